@@ -1,0 +1,1 @@
+"""The claims of the bundled papers, installed as ``theory_checks.corpus``."""
