@@ -1,0 +1,155 @@
+"""The author's API: a paper, and the ways to state its claims."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from types import FrameType, ModuleType
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from .claim import (
+    Body,
+    Cited,
+    Claim,
+    Details,
+    Experiment,
+    Formula,
+    Implication,
+    Misprint,
+    Parts,
+    Point,
+    Property,
+    Texts,
+    as_tuple,
+)
+
+if TYPE_CHECKING:
+    from .language import Definitions
+
+Decorator = Callable[[Callable[..., Any]], Claim]
+_DECLARED = "__claims__"
+_ORDERS = {"O": "BigO", "Theta": "BigTheta", "o": "LittleO", "~": "Equivalent"}
+
+
+@dataclass(eq=False)
+class Paper:
+    """A paper. ``name`` starts the id of each of its claims; the rest heads its report and errata page."""
+
+    name: str
+    _: KW_ONLY
+    title: str = ""
+    authors: str = ""
+    version: str = ""
+    summary: str = ""
+    causes: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[\w-]+", self.name):
+            raise ValueError(f"{self.name!r} cannot name a paper. Use letters, digits, '_' and '-', as in 'bach'.")
+
+    @cached_property
+    def definitions(self) -> "Definitions":
+        from .language import Definitions
+
+        return Definitions()
+
+    def define(self, *definitions: str) -> None:
+        """Add notation, as in ``define("omega(d) = 2*pi**((d+1)/2) / gamma((d+1)/2)")``."""
+        for definition in definitions:
+            self.definitions.define(definition)
+
+    def claim(
+        self,
+        name: str,
+        statement: Any,
+        over: Texts = (),
+        given: Any = (),
+        *,
+        exists: Texts = (),
+        corrected: Any = None,
+        witness: Point | Iterable[Point] = (),
+        **details: Unpack[Details],
+    ) -> Claim:
+        """State a relation, in the statement language or in SymPy. ``witness`` suggests where it fails."""
+        hints = tuple({variable: str(value) for variable, value in point.items()} for point in as_tuple(witness))
+        formula = Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists), hints)
+        claim = self.declare(name, formula, "", details)
+        if corrected is not None:
+            claim.correct(corrected)
+        return claim
+
+    def asymptotic(
+        self, name: str, f: str, order: Literal["O", "Theta", "o", "~"], g: str, *, limit: str, **options: Any
+    ) -> Claim:
+        """State that ``f`` is O, Theta, o of, or ~ ``g``, in a ``limit`` such as ``"k -> oo"``."""
+        variable, arrow, point = limit.partition("->")
+        if order not in _ORDERS:
+            raise ValueError(f"{order!r} is not an order of growth. Use one of {', '.join(map(repr, _ORDERS))}.")
+        if not arrow:
+            raise ValueError(f"limit={limit!r} does not say what tends where. Write it as in 'k -> oo'.")
+        return self.claim(name, f"{_ORDERS[order]}({f}, {g}, ({variable.strip()}, {point.strip()}))", **options)
+
+    def property(
+        self,
+        name: str,
+        text: str = "",
+        *,
+        over: Mapping[str, Any] | None = None,
+        examples: Point | Iterable[Point] = (),
+        runs: int = 50,
+        **details: Unpack[Details],
+    ) -> Decorator:
+        """Test a function on ``examples``, then on arguments drawn from the Hypothesis strategies in ``over``."""
+        return lambda function: self.declare(
+            name, Property(function, over or {}, as_tuple(examples), runs), text or _summary(function), details
+        )
+
+    def experiment(self, name: str, text: str = "", *, seed: int = 0, **details: Unpack[Details]) -> Decorator:
+        """Run a function once. If it takes an argument, that is a NumPy generator seeded with ``seed``."""
+        return lambda function: self.declare(name, Experiment(function, seed), text or _summary(function), details)
+
+    def cited(self, name: str, text: str, *, source: str, **details: Unpack[Details]) -> Claim:
+        """Record a result that the paper takes from ``source``. It is not checked."""
+        return self.declare(name, Cited(source), text, details)
+
+    def implies(self, name: str, text: str, *, consequence: str, **details: Unpack[Details]) -> Claim:
+        """Record an erratum that is refuted through ``consequence``, a refuted claim that follows from it."""
+        return self.declare(name, Implication(consequence), text, details).erratum()
+
+    def misprint(self, name: str, text: str, *, cause: str = "", effect: str = "", **details: Unpack[Details]) -> Claim:
+        """Record a misprint that cannot be stated as printed. Its intended reading is the claim ``name.corrected``."""
+        return self.declare(name, Misprint(), text, details).erratum(cause=cause, effect=effect, misprint=True)
+
+    def parts(self, name: str, text: str = "", **details: Unpack[Details]) -> Claim:
+        """Describe a result whose parts are the claims ``name.part``."""
+        return self.declare(name, Parts(), text, details)
+
+    def declare(self, name: str, body: Body, text: str, details: Details) -> Claim:
+        """Add a claim to the module that is being imported."""
+        if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", name):
+            raise ValueError(f"{name!r} cannot name a claim. Use letters, digits, '_' and '-', with '.' before a part.")
+        if unknown := details.keys() - Details.__annotations__.keys():
+            known = ", ".join(Details.__annotations__)
+            raise TypeError(f"claim {name!r} has no option {min(unknown)!r}. Every claim takes {known}.")
+        frame = _module_frame()
+        fields: dict[str, Any] = {**details, "uses": as_tuple(details.get("uses"))}
+        claim = Claim(self, name, body, text, frame.f_code.co_filename, frame.f_lineno, **fields)
+        frame.f_globals.setdefault(_DECLARED, []).append(claim)
+        return claim
+
+
+def declared_in(module: ModuleType) -> list[Claim]:
+    return vars(module).get(_DECLARED, [])
+
+
+def _module_frame() -> FrameType:
+    """Find the top-level line being run, so that a claim made by a shared helper belongs to the helper's caller."""
+    frame = sys._getframe()
+    while frame.f_code.co_name != "<module>" and frame.f_back:
+        frame = frame.f_back
+    return frame
+
+
+def _summary(function: Callable[..., Any]) -> str:
+    return " ".join((function.__doc__ or "").split())
