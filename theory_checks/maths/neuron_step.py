@@ -1,0 +1,133 @@
+r"""The neuron-adding step: maximise $\sum_i y_i (v \cdot z_i)_+^\alpha$ over $\|v\|_p \le 1$ (Bach, Sections 3.2-3.4).
+
+It is NP-hard in general. ``ExactStep`` solves it in low dimension; ``LocalSearchStep`` works in any, with no guarantee.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrangements import Array, faces
+
+
+@dataclass(frozen=True)
+class Neuron:
+    direction: Array
+    correlation: float
+    r"""$\sum_i y_i (v \cdot z_i)_+^\alpha$ at this direction."""
+
+
+def activations(directions: ArrayLike, inputs: ArrayLike, alpha: int = 1) -> Array:
+    r"""$(v \cdot z)_+^\alpha$, with a row for each direction and a column for each input; it is 0 at $v \cdot z = 0$."""
+    v, z = np.asarray(directions, dtype=float), np.asarray(inputs, dtype=float)
+    if alpha:
+        return np.maximum(v @ z.T, 0) ** alpha
+    # A threshold must not fire on an input that lies in its hyperplane but for rounding.
+    rounding = 1e-14 * np.multiply.outer(np.linalg.norm(v, axis=-1), np.linalg.norm(z, axis=-1))
+    return (v @ z.T > rounding).astype(float)
+
+
+class NeuronStep(ABC):
+    """Finds neurons that correlate with weights on fixed inputs, given an input to a row."""
+
+    def __init__(self, inputs: ArrayLike, alpha: int = 1, p: float = 2) -> None:
+        self.inputs, self.alpha, self.p = np.asarray(inputs, dtype=float), alpha, p
+        if self.inputs.ndim != 2 or not self.inputs.size or not np.isfinite(self.inputs).all():
+            raise ValueError(f"inputs (shape {self.inputs.shape}) must be a finite matrix with an input to a row")
+        if alpha < 0 or alpha != int(alpha):
+            raise ValueError(f"alpha is {alpha}; the power of the activation must be 0, 1, 2, ...")
+        if p not in (1, 2):
+            raise ValueError(f"p is {p}; input weights are measured with p = 1 or p = 2")
+
+    def maximise(self, weights: ArrayLike) -> Neuron:
+        """The neuron with the largest correlation; the zero direction if none is positive."""
+        y = np.asarray(weights, dtype=float)
+        if y.shape != (len(self.inputs),):
+            raise ValueError(f"weights has shape {y.shape}, but there are {len(self.inputs)} inputs: give one each")
+        directions = np.vstack([np.zeros(self.inputs.shape[1]), self._normalised(self._candidates(y))])
+        correlations = self._correlations(directions, y)
+        best = correlations.argmax()
+        return Neuron(directions[best], float(correlations[best]))
+
+    def __call__(self, weights: ArrayLike) -> Neuron:
+        """The neuron with the largest correlation in absolute value, which is the dual norm of γ1."""
+        above, below = self.maximise(weights), self.maximise(np.negative(weights))
+        return above if above.correlation >= below.correlation else Neuron(below.direction, -below.correlation)
+
+    @abstractmethod
+    def _candidates(self, weights: Array) -> Array:
+        """Directions among which to choose, of any length."""
+
+    def _correlations(self, directions: Array, weights: Array) -> Array:
+        return activations(directions, self.inputs, self.alpha) @ weights
+
+    def _normalised(self, directions: Array) -> Array:
+        lengths = np.linalg.norm(directions, self.p, axis=1, keepdims=True)
+        return directions / np.where(lengths > 0, lengths, 1)
+
+
+class ExactStep(NeuronStep):
+    """The global optimum, up to rounding, for α = 0 or 1, and for α = 2 with p = 2.
+
+    On each face of the arrangement normal to the inputs the objective is one polynomial of degree α, whose maximum
+    has a closed form. The O(n^d) faces of n inputs in R^(d+1) are listed once, so further calls are cheap.
+
+    >>> neuron = ExactStep([[3, 4], [-1, 0]])([1, -1])
+    >>> neuron.direction, neuron.correlation
+    (array([0.6, 0.8]), 5.0)
+    """
+
+    def __init__(self, inputs: ArrayLike, alpha: int = 1, p: float = 2) -> None:
+        super().__init__(inputs, alpha, p)
+        if alpha > 2 or (alpha, p) == (2, 1):
+            raise ValueError(f"there is no exact step for alpha = {alpha} and p = {p}; use LocalSearchStep")
+        # The ℓ1 norm is linear between the coordinate hyperplanes, so with them added a ray attains the maximum.
+        axes = np.eye(self.inputs.shape[1])
+        self._faces = faces(np.vstack([self.inputs, axes]) if (alpha, p) == (1, 1) else self.inputs)
+
+    def _candidates(self, weights: Array) -> Array:
+        signs, projectors = self._faces.signs, self._faces.projectors
+        if self.alpha == 0 or self.p == 1:
+            return self._faces.points
+        active = (signs > 0) * weights
+        if self.alpha == 1:
+            return np.einsum("fij,fj->fi", projectors, active @ self.inputs)
+        forms = np.tensordot(active, np.einsum("ni,nj->nij", self.inputs, self.inputs), 1)
+        leading = np.linalg.eigh(projectors @ forms @ projectors).eigenvectors[:, :, -1]
+        return np.vstack([leading, -leading])
+
+
+class LocalSearchStep(NeuronStep):
+    """The best of ``starts`` seeded hill climbs on the sphere: a lower bound on the optimum, in any dimension."""
+
+    def __init__(
+        self, inputs: ArrayLike, alpha: int = 1, p: float = 2, *, starts: int = 16, moves: int = 40, seed: int = 0
+    ) -> None:
+        super().__init__(inputs, alpha, p)
+        self.starts, self.moves, self._random = starts, moves, np.random.default_rng(seed)
+
+    def _candidates(self, weights: Array) -> Array:
+        directions = self._normalised(self._random.normal(size=(self.starts, self.inputs.shape[1])))
+        heights = self._correlations(directions, weights)
+        strides = np.ones((self.starts, 1))
+        for _ in range(self.moves):
+            trial = self._normalised(directions + strides * (self._uphill(directions, weights) - directions))
+            trial_heights = self._correlations(trial, weights)
+            better = trial_heights > heights
+            directions[better], heights[better] = trial[better], trial_heights[better]
+            if self.alpha:
+                strides = np.where(better[:, None], np.minimum(2 * strides, 1), strides / 2)
+            else:
+                strides = self._random.uniform(size=strides.shape)
+        return directions
+
+    def _uphill(self, directions: Array, weights: Array) -> Array:
+        """The unit vectors most aligned with the gradients; random ones for α = 0, which has no slope to follow."""
+        if self.alpha == 0:
+            return self._normalised(self._random.normal(size=directions.shape))
+        slopes = (activations(directions, self.inputs, self.alpha - 1) * weights) @ self.inputs
+        if self.p == 1:
+            slopes *= np.abs(slopes) == np.abs(slopes).max(axis=1, keepdims=True)
+        return self._normalised(slopes)
