@@ -55,7 +55,7 @@ def test_zero_targets_give_the_zero_network():
     ("changes", "message"),
     [
         ({"budget": 0}, "positive"),
-        ({"points": POINTS[:, 0]}, "to a row"),
+        ({"points": POINTS[:, 0]}, "2-dimensional"),
         ({"targets": LABELS[1:]}, "each of the 12"),
         ({"targets": LABELS + 1, "loss": LogisticLoss}, "labels -1 and 1"),
         ({"rule": "fast"}, "fast"),

@@ -101,9 +101,9 @@ def test_relaxations_bracket_the_exact_step(seed):
     [
         (lambda: ExactStep(np.random.default_rng(0).normal(size=(100, 10))), "LocalSearchStep"),
         (lambda: ExactStep([[1, 2]], alpha=3), "no exact step"),
-        (lambda: ExactStep([[1, 2]], alpha=0.5), "power"),
+        (lambda: ExactStep([[1, 2]], alpha=0.5), "alpha is 0.5"),
         (lambda: ExactStep([[1, 2]], p=3), "p = 1 or"),
-        (lambda: ExactStep([1, 2]), "to a row"),
+        (lambda: ExactStep([1, 2]), "2-dimensional"),
         (lambda: ExactStep([[1, 2]])([1, 2]), "one each"),
         (lambda: Zonotope([[1, 2]]).nearest([0, 0], q=3), "q is 3"),
         (lambda: joint_relaxation([[1, 2]], [1, 2]), "expected"),

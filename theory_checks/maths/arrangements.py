@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[np.float64]
+from .arguments import Floats
 
 ANGLE_TOLERANCE = 1e-10
 """Normals within this angle of a subspace are taken to lie in it."""
@@ -18,9 +18,9 @@ class Faces:
     """One row for each face: a cone on which every ``sign(normal @ v)`` is constant."""
 
     signs: NDArray[np.int8]
-    points: Array
+    points: Floats
     """A point inside each face."""
-    projectors: Array
+    projectors: Floats
     """The orthogonal projector on the span of each face."""
 
 
@@ -46,7 +46,7 @@ def faces(normals: ArrayLike) -> Faces:
     return _faces_within(rows / np.where(lengths > 0, lengths, 1), np.eye(rows.shape[1]))
 
 
-def _faces_within(normals: Array, projector: Array) -> Faces:
+def _faces_within(normals: Floats, projector: Floats) -> Faces:
     """The faces inside a subspace. Each lies in a hyperplane, or is a cell next to a facet that does."""
     projected = normals @ projector
     lengths = np.linalg.norm(projected, axis=1)
@@ -73,7 +73,7 @@ def _faces_within(normals: Array, projector: Array) -> Faces:
 
 
 def _cells_beside(
-    inside: Faces, normals: Array, normal: Array, parallel: NDArray[np.bool_], projector: Array
+    inside: Faces, normals: Floats, normal: Floats, parallel: NDArray[np.bool_], projector: Floats
 ) -> list[Faces]:
     """Step off each facet in a hyperplane, to either side, by half the way to the next hyperplane."""
     crossing = inside.signs.any(axis=0)

@@ -48,7 +48,7 @@ class Loss(ABC):
         """The share of ``move``, in [0, 1], that lowers the loss most."""
 
         def slope(share: float) -> float:
-            return self.gradient(point + share * move) @ move
+            return float(self.gradient(point + share * move) @ move)
 
         if slope(0) >= 0:
             return 0

@@ -6,15 +6,16 @@ slightly infeasible, so they propose: round them and check exactly before drawin
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import clarabel
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import sparse
 
-Array = NDArray[np.float64]
-Matrix = ArrayLike | sparse.sparray
+from .arguments import Floats
+
+Matrix: TypeAlias = ArrayLike | sparse.sparray
 
 
 class SolverError(ArithmeticError):
@@ -34,15 +35,15 @@ class Constraint:
     """``matrix @ x + offset`` lies in the product of ``cones``."""
 
     matrix: sparse.csr_array
-    offset: Array
+    offset: Floats
     cones: list[Any]
 
 
 @dataclass(frozen=True)
 class Solution:
-    x: Array
+    x: Floats
     value: float
-    duals: list[Array]
+    duals: list[Floats]
     """A multiplier in the dual cone for each constraint, in the order given."""
 
 
@@ -73,7 +74,7 @@ def exponential(matrix: Matrix, offset: ArrayLike = 0) -> Constraint:
 
 
 def semidefinite(matrices: ArrayLike, offset: ArrayLike = 0) -> Constraint:
-    """The symmetric matrix ``matrices @ x + offset`` is positive semidefinite; ``matrices`` has shape (m, m, len(x))."""
+    """``matrices @ x + offset`` is symmetric positive semidefinite; ``matrices`` has shape (m, m, len(x))."""
     stack = np.asarray(matrices, dtype=float)
     size = len(stack)
     # Clarabel reads the upper triangle by columns (the lower one by rows), with off-diagonal entries times sqrt(2).
@@ -111,7 +112,7 @@ def minimise(cost: ArrayLike, constraints: Iterable[Constraint], quadratic: Matr
     return Solution(np.array(result.x), result.obj_val, np.split(np.array(result.z), ends[:-1]))
 
 
-def _affine(matrix: Matrix, offset: ArrayLike) -> tuple[sparse.csr_array, Array]:
+def _affine(matrix: Matrix, offset: ArrayLike) -> tuple[sparse.csr_array, Floats]:
     rows = sparse.csr_array(matrix if sparse.issparse(matrix) else np.atleast_2d(matrix), dtype=float)
     return rows, np.broadcast_to(np.asarray(offset, dtype=float), rows.shape[0])
 

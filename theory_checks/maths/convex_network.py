@@ -7,8 +7,9 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrangements import Array
+from .arguments import Floats
 from .conditional_gradient import Loss, Rule, SquaredLoss, conditional_gradient
+from .kernels import lift
 from .neuron_step import ExactStep, NeuronStep, activations
 
 
@@ -16,13 +17,13 @@ from .neuron_step import ExactStep, NeuronStep, activations
 class Network:
     r"""$f(x) = \sum_j \eta_j (v_j \cdot (x/R, 1))_+^\alpha$, with unit directions $v_j$ and output weights $\eta_j$."""
 
-    directions: Array
-    output_weights: Array
+    directions: Floats
+    output_weights: Floats
     alpha: int = 1
     radius: float = 1
 
-    def __call__(self, points: ArrayLike) -> Array:
-        return self.output_weights @ activations(self.directions, _with_bias(points, self.radius), self.alpha)
+    def __call__(self, points: ArrayLike) -> Floats:
+        return self.output_weights @ activations(self.directions, lift(points, self.radius), self.alpha)
 
     @property
     def variation(self) -> float:
@@ -33,7 +34,7 @@ class Network:
 @dataclass(frozen=True)
 class Fit:
     network: Network
-    losses: Array
+    losses: Floats
     """The training loss after 0, 1, 2, ... steps."""
     lower_bound: float | None
     """No function in the ball has a smaller training loss. ``None`` unless the step was exact."""
@@ -50,7 +51,7 @@ def fit_convex_network(
     radius: float = 1,
     loss: Callable[[ArrayLike], Loss] = SquaredLoss,
     rule: Rule | str = Rule.FULLY_CORRECTIVE,
-    step: Callable[[Array, int, float], NeuronStep] = ExactStep,
+    step: Callable[[Floats, int, float], NeuronStep] = ExactStep,
 ) -> Fit:
     """Minimise the mean loss at ``points`` (one to a row) subject to γ1(f) <= ``budget``, starting from f = 0.
 
@@ -62,15 +63,15 @@ def fit_convex_network(
     >>> bool(abs(fit.network([[0.25]])[0] - 0.25) < 0.01), fit.network.variation <= 2 + 1e-12
     (True, True)
     """
-    if not (0 < budget < np.inf and radius > 0 and steps >= 1):
-        raise ValueError(f"budget ({budget}), radius ({radius}) and steps ({steps}) must be positive and finite")
-    inputs, y = _with_bias(points, radius), np.asarray(targets, dtype=float)
+    if not (0 < budget < np.inf and steps >= 1):
+        raise ValueError(f"budget ({budget}) and steps ({steps}) must be positive and finite")
+    inputs, y = lift(points, radius), np.asarray(targets, dtype=float)
     if y.shape != (len(inputs),) or not np.isfinite(y).all():
         raise ValueError(f"targets has shape {y.shape}; give one finite number for each of the {len(inputs)} points")
     objective, best_neuron = loss(y), step(inputs, alpha, p)
     directions, amplitudes = [], []
 
-    def oracle(descent: Array) -> Array:
+    def oracle(descent: Floats) -> Floats:
         neuron = best_neuron(descent)
         directions.append(neuron.direction)
         amplitudes.append(budget * np.sign(neuron.correlation))
@@ -82,10 +83,3 @@ def fit_convex_network(
     lower_bound = float(np.max(losses[:-1] - [iterate.gap for iterate in iterates]))
     network = Network(np.array(directions), iterates[-1].shares[1:] * amplitudes, alpha, radius)
     return Fit(network, losses, lower_bound if isinstance(best_neuron, ExactStep) else None)
-
-
-def _with_bias(points: ArrayLike, radius: float) -> Array:
-    rows = np.asarray(points, dtype=float)
-    if rows.ndim != 2:
-        raise ValueError(f"points has shape {rows.shape}; give a point to a row, as x[:, None] in one dimension")
-    return np.column_stack([rows / radius, np.ones(len(rows))])

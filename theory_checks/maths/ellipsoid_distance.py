@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq, minimize_scalar
 
-from .arrangements import Array
+from .arguments import Floats
 from .zonotopes import Excess
 
 
 @dataclass(frozen=True)
 class BallMinimum:
-    x: Array
+    x: Floats
     value: float
     multiplier: float
     """The λ >= 0 for which (Q + λI) x = q and Q + λI is positive semidefinite."""
@@ -56,18 +56,19 @@ def ellipsoid_excess(centre: ArrayLike, shape: ArrayLike, other_centre: ArrayLik
     4.0
     """
     root, other_root = _square_root(shape), _square_root(other_shape)
-    offset, other = np.subtract(centre, other_centre, dtype=float), other_root @ other_root
+    origin = np.asarray(other_centre, dtype=float)
+    offset, other = np.asarray(centre, dtype=float) - origin, other_root @ other_root
 
-    def farthest(log_multiplier: float) -> tuple[float, Array]:
+    def farthest(log_multiplier: float) -> tuple[float, Floats]:
         multiplier = np.exp(log_multiplier)
         metric = np.linalg.inv(np.eye(len(offset)) + other / multiplier)
         best = minimise_on_ball(-root @ metric @ root, root @ metric @ offset)
         return (offset @ metric @ offset - multiplier) / 2 - best.value, best.x
 
-    def excess_at(u: Array) -> Excess:
+    def excess_at(u: Floats) -> Excess:
         reached = offset + root @ u
         nearest = other_root @ minimise_on_ball(other, other_root @ reached).x
-        return Excess(float(np.linalg.norm(reached - nearest)), reached + other_centre, nearest + other_centre)
+        return Excess(float(np.linalg.norm(reached - nearest)), origin + reached, origin + nearest)
 
     largest = (np.linalg.norm(offset) + np.linalg.norm(root, 2)) ** 2
     grid = np.log(largest) + np.linspace(-30, 0.5, 62)
@@ -88,7 +89,7 @@ def ellipsoid_hausdorff_distance(
     return max(ellipsoid_excess(*first, *second).distance, ellipsoid_excess(*second, *first).distance)
 
 
-def _square_root(shape: ArrayLike) -> Array:
+def _square_root(shape: ArrayLike) -> Floats:
     matrix = np.asarray(shape, dtype=float)
     eigenvalues, axes = np.linalg.eigh(matrix)
     if eigenvalues[0] <= 0 or not np.allclose(matrix, matrix.T):

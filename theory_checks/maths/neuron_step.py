@@ -9,21 +9,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrangements import Array, faces
+from .arguments import Floats, as_finite, require_integer
+from .arrangements import faces
+from .kernels import activation
 
 
 @dataclass(frozen=True)
 class Neuron:
-    direction: Array
+    direction: Floats
     correlation: float
     r"""$\sum_i y_i (v \cdot z_i)_+^\alpha$ at this direction."""
 
 
-def activations(directions: ArrayLike, inputs: ArrayLike, alpha: int = 1) -> Array:
-    r"""$(v \cdot z)_+^\alpha$, with a row for each direction and a column for each input; it is 0 at $v \cdot z = 0$."""
+def activations(directions: ArrayLike, inputs: ArrayLike, alpha: int = 1) -> Floats:
+    r"""$(v \cdot z)_+^\alpha$, with a row for each direction and a column for each input."""
     v, z = np.asarray(directions, dtype=float), np.asarray(inputs, dtype=float)
     if alpha:
-        return np.maximum(v @ z.T, 0) ** alpha
+        return activation(alpha, v @ z.T)
     # A threshold must not fire on an input that lies in its hyperplane but for rounding.
     rounding = 1e-14 * np.multiply.outer(np.linalg.norm(v, axis=-1), np.linalg.norm(z, axis=-1))
     return (v @ z.T > rounding).astype(float)
@@ -33,17 +35,14 @@ class NeuronStep(ABC):
     """Finds neurons that correlate with weights on fixed inputs, given an input to a row."""
 
     def __init__(self, inputs: ArrayLike, alpha: int = 1, p: float = 2) -> None:
-        self.inputs, self.alpha, self.p = np.asarray(inputs, dtype=float), alpha, p
-        if self.inputs.ndim != 2 or not self.inputs.size or not np.isfinite(self.inputs).all():
-            raise ValueError(f"inputs (shape {self.inputs.shape}) must be a finite matrix with an input to a row")
-        if alpha < 0 or alpha != int(alpha):
-            raise ValueError(f"alpha is {alpha}; the power of the activation must be 0, 1, 2, ...")
+        self.inputs, self.alpha, self.p = as_finite("inputs", inputs, axes=2), alpha, p
+        require_integer("alpha", alpha, 0)
         if p not in (1, 2):
             raise ValueError(f"p is {p}; input weights are measured with p = 1 or p = 2")
 
     def maximise(self, weights: ArrayLike) -> Neuron:
         """The neuron with the largest correlation; the zero direction if none is positive."""
-        y = np.asarray(weights, dtype=float)
+        y = as_finite("weights", weights, axes=1)
         if y.shape != (len(self.inputs),):
             raise ValueError(f"weights has shape {y.shape}, but there are {len(self.inputs)} inputs: give one each")
         directions = np.vstack([np.zeros(self.inputs.shape[1]), self._normalised(self._candidates(y))])
@@ -57,13 +56,13 @@ class NeuronStep(ABC):
         return above if above.correlation >= below.correlation else Neuron(below.direction, -below.correlation)
 
     @abstractmethod
-    def _candidates(self, weights: Array) -> Array:
+    def _candidates(self, weights: Floats) -> Floats:
         """Directions among which to choose, of any length."""
 
-    def _correlations(self, directions: Array, weights: Array) -> Array:
+    def _correlations(self, directions: Floats, weights: Floats) -> Floats:
         return activations(directions, self.inputs, self.alpha) @ weights
 
-    def _normalised(self, directions: Array) -> Array:
+    def _normalised(self, directions: Floats) -> Floats:
         lengths = np.linalg.norm(directions, self.p, axis=1, keepdims=True)
         return directions / np.where(lengths > 0, lengths, 1)
 
@@ -87,7 +86,7 @@ class ExactStep(NeuronStep):
         axes = np.eye(self.inputs.shape[1])
         self._faces = faces(np.vstack([self.inputs, axes]) if (alpha, p) == (1, 1) else self.inputs)
 
-    def _candidates(self, weights: Array) -> Array:
+    def _candidates(self, weights: Floats) -> Floats:
         signs, projectors = self._faces.signs, self._faces.projectors
         if self.alpha == 0 or self.p == 1:
             return self._faces.points
@@ -108,7 +107,7 @@ class LocalSearchStep(NeuronStep):
         super().__init__(inputs, alpha, p)
         self.starts, self.moves, self._random = starts, moves, np.random.default_rng(seed)
 
-    def _candidates(self, weights: Array) -> Array:
+    def _candidates(self, weights: Floats) -> Floats:
         directions = self._normalised(self._random.normal(size=(self.starts, self.inputs.shape[1])))
         heights = self._correlations(directions, weights)
         strides = np.ones((self.starts, 1))
@@ -123,7 +122,7 @@ class LocalSearchStep(NeuronStep):
                 strides = self._random.uniform(size=strides.shape)
         return directions
 
-    def _uphill(self, directions: Array, weights: Array) -> Array:
+    def _uphill(self, directions: Floats, weights: Floats) -> Floats:
         """The unit vectors most aligned with the gradients; random ones for α = 0, which has no slope to follow."""
         if self.alpha == 0:
             return self._normalised(self._random.normal(size=directions.shape))

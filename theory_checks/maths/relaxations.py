@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import conic
-from .arrangements import Array
+from .arguments import Floats
 from .neuron_step import Neuron, activations
 
 
@@ -19,7 +19,7 @@ class Relaxation:
     """At least the true maximum, to the solver's accuracy."""
     neuron: Neuron
     """A true neuron rounded from the solution, and so a lower bound."""
-    magnitudes: Array
+    magnitudes: Floats
     r"""What stands for each $|v \cdot z_i|$ in the solution."""
 
 
@@ -46,18 +46,18 @@ class _Moments:
         self.ss, self.sv = self.matrix[1:-dimension, 1:-dimension], self.matrix[1:-dimension, -dimension:]
         self.vv = self.matrix[-dimension:, -dimension:]
 
-    def products(self) -> Array:
+    def products(self) -> Floats:
         """``z_i @ V @ z_j`` for every i and j."""
         return np.einsum("ia,jb,abx->ijx", self.inputs, self.inputs, self.vv, optimize=True)
 
-    def maximise(self, magnitudes: Array, constraints: list[conic.Constraint]) -> Relaxation:
+    def maximise(self, magnitudes: Floats, constraints: list[conic.Constraint]) -> Relaxation:
         """Solve, adding what all three relaxations share: the moment matrix, trace 1, and |V z_i| <= magnitude i."""
         shared = [conic.semidefinite(self.matrix), conic.zero([self.one, np.trace(self.vv)], -1)]
         shared += [conic.second_order([top, *z @ self.vv]) for top, z in zip(magnitudes, self.inputs, strict=True)]
         solution = conic.minimise(-self.weights @ (magnitudes + self.inputs @ self.v) / 2, shared + constraints)
         return Relaxation(-solution.value, self._rounded(solution.x), magnitudes @ solution.x)
 
-    def _rounded(self, x: Array) -> Neuron:
+    def _rounded(self, x: Floats) -> Neuron:
         axes, mean = np.linalg.eigh(self.vv @ x).eigenvectors.T, self.v @ x
         directions = np.vstack([axes, -axes, mean / np.linalg.norm(mean) if mean.any() else axes[0]])
         correlations = activations(directions, self.inputs) @ self.weights

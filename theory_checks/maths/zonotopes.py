@@ -7,16 +7,17 @@ from numpy.typing import ArrayLike
 from scipy.optimize import lsq_linear
 
 from . import conic
-from .arrangements import Array, faces
+from .arguments import Floats
+from .arrangements import faces
 
 
 @dataclass(frozen=True)
 class Excess:
-    """How far one set reaches outside another: ``point`` of the first is ``distance`` from ``nearest`` in the second."""
+    """How far one set reaches outside another: its ``point`` is ``distance`` from ``nearest`` in the other."""
 
     distance: float
-    point: Array
-    nearest: Array
+    point: Floats
+    nearest: Floats
 
 
 class Zonotope:
@@ -33,20 +34,20 @@ class Zonotope:
             raise ValueError(f"generators has shape {self.generators.shape}; give a matrix with a generator to a row")
 
     @property
-    def centre(self) -> Array:
+    def centre(self) -> Floats:
         return self.generators.sum(axis=0) / 2
 
-    def support(self, directions: ArrayLike) -> Array:
+    def support(self, directions: ArrayLike) -> Floats:
         r"""$\max_{y} y \cdot v = \sum_i (t_i \cdot v)_+$, for each $v$ along the last axis."""
         return np.maximum(np.asarray(directions) @ self.generators.T, 0).sum(axis=-1)
 
-    def vertices(self) -> Array:
+    def vertices(self) -> Floats:
         """One vertex for each cell of the arrangement normal to the generators: O(r^(m-1)) in R^m."""
         signs = faces(self.generators).signs
         cells = signs[signs[:, signs.any(axis=0)].all(axis=1)]
         return (cells > 0) @ self.generators
 
-    def nearest(self, point: ArrayLike, q: float = 2) -> Array:
+    def nearest(self, point: ArrayLike, q: float = 2) -> Floats:
         """A point of the zonotope closest to ``point`` in the ℓq norm, for ``q`` 2 or infinity."""
         if q not in (2, np.inf):
             raise ValueError(f"q is {q}, but distances are available only for q = 2 and q = inf")
