@@ -10,7 +10,7 @@ from .arguments import Floats
 
 ANGLE_TOLERANCE = 1e-10
 """Normals within this angle of a subspace are taken to lie in it."""
-MAX_SIGNS = 30_000_000
+MAX_SIGNS = 10_000_000
 
 
 @dataclass(frozen=True)
