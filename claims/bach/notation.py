@@ -1,0 +1,72 @@
+"""The paper, and the notation that its claims share.
+
+As in the paper, ``d`` is the dimension of the sphere S^d, which lies in R^(d+1). The built-ins of the statement
+language and `theory_checks.maths` take the ambient dimension, ``d + 1``.
+"""
+
+from theory_checks import Paper
+
+bach = Paper(
+    "bach",
+    title="Breaking the Curse of Dimensionality with Convex Neural Networks",
+    authors="Francis Bach",
+    version="a text extraction of one version of the paper; other versions may differ",
+    summary=(
+        "The main results stand: no power of n in Tables 1 and 2 changes, nor any rate in Propositions 2, 3, 5 and 6. "
+        "Most errata are constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with a "
+        "second slip this changes both values of gamma2 in Proposition 4, though not their growth in d. "
+        "Propositions 3 and 6 need their threshold on delta/eta. The dimension-free remark of Section 4.5 fails on "
+        "the sphere, but holds on the ball, where Section 5 uses it. The constant of Proposition 7 must grow faster "
+        "with alpha than printed. Anyone who implements Section 6, Appendix B or Appendix E needs the corrections."
+    ),
+    causes={
+        "area_ratio": "The ratio omega(d-1)/omega(d) of sphere areas is replaced by (d-1)/(2 pi), "
+        "which is omega(d-2)/omega(d).",
+        "second_moment": "The mean of x x' on S^d is I/(d+1), but is taken to be I or I/d.",
+        "bias": "The bias coordinate is overlooked: the lifted input (x, R) has d + 1 coordinates, "
+        "and its norm reaches 2^(1/q) R.",
+        "factor_two": "A factor 2 is lost, between a radius and a diameter or between one sign and both.",
+        "antipodal": "The Poisson kernel is folded onto a hemisphere as if it were even.",
+        "hypothesis": "A hypothesis, a constraint or an edge case is missing.",
+        "slip": "An isolated slip in a calculation.",
+        "misprint": "A misprint that one local edit, fixed by the context, repairs.",
+    },
+)
+
+NO_RATE_CHANGES = "Constants only: no rate changes."
+
+SPHERES = "d in 1..oo"
+POWERS = "alpha in 0..oo"
+DEGREES = "k in 0..oo"
+RADII = "r in (0, 1)"
+
+
+def mean(profile: str, start: int = -1) -> str:
+    """The mean over S^d of an expression in t, one coordinate. With ``start=0``, the upper hemisphere's share."""
+    return f"(omega(d-1)/omega(d) * Integral(({profile}) * (1 - t**2)**(d/2 - 1), (t, {start}, 1)))"
+
+
+bach.define(
+    "omega(d) = 2*pi**((d+1)/2) / gamma((d+1)/2)",
+    "N(d, k) = harmonic_dimension(d + 1, k)",
+    "P(d, k, t) = spherical_legendre(d + 1, k, t)",
+    "poisson(d, r, t) = (1 - r**2) / (1 + r**2 - 2*r*t)**((d+1)/2)",
+    # The multiplier of the activation on harmonics of degree k, by its definition.
+    f"lambda_k(d, alpha, k) = {mean('t**alpha * P(d, k, t)', start=0)}",
+    # The same for the profile t**n on the whole sphere.
+    f"power_coefficient(d, n, k) = {mean('t**n * P(d, k, t)')}",
+    # Above alpha, these are the degrees at which lambda_k is not zero.
+    "degree(alpha, j) = alpha + 1 + 2*j",
+    # Closed forms, for limits. lambda_k_closed_form.corrected and lambda_modulus check them against the definition.
+    "lambda_closed(d, alpha, k) = factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1)"
+    " / (2**(alpha+1) * gamma((k+d+alpha+1)/2))",
+    "lambda_modulus(d, alpha, k) = factorial(alpha) * gamma((d+1)/2) * gamma((k-alpha)/2)"
+    " / (2**(alpha+1) * pi * gamma((k+d+alpha+1)/2))",
+    # A linear function is one harmonic of degree 1, so its gamma2 is its L2 norm over lambda_1.
+    f"gamma2_linear(d, alpha) = sqrt({mean('t**2')}) / lambda_k(d, alpha, 1)",
+    # Section 3.1. The lifted points have lengths z and u and make the angle phi. Only the projection of the weight
+    # on their plane matters: its direction is uniform, and its squared length has these moments.
+    "planar_moment(d, alpha) = factorial(alpha) / rf((d+1)/2, alpha)",
+    "unit_kernel(d, alpha, z, u, phi) = planar_moment(d, alpha) * (z*u)**alpha / (2*pi)"
+    " * Integral(cos(t)**alpha * cos(t - phi)**alpha, (t, phi - pi/2, pi/2))",
+)
