@@ -1,0 +1,33 @@
+"""Limits on work. Counting work, not time, gives the same verdict on a slow machine."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Exhausted(Exception):
+    """The budget is spent."""
+
+
+class Budget:
+    """A unit is about one ball operation called from Python: some 5 microseconds."""
+
+    def __init__(self, units: float) -> None:
+        self.left = units
+
+    def spend(self, units: float = 1) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise Exhausted
+
+    @contextmanager
+    def at_most(self, units: float) -> Iterator[None]:
+        """Give the block part of what is left. If it runs out, the block just ends, and what follows goes on."""
+        withheld = max(0, self.left - units)
+        self.left -= withheld
+        try:
+            yield
+        except Exhausted:
+            if self.left + withheld < 0:
+                raise
+        finally:
+            self.left += withheld

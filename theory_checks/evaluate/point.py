@@ -1,0 +1,268 @@
+"""A tree at one point, exactly or in balls, at the current precision."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flint import acb, arb, ctx, fmpq
+
+from ..budget import Budget
+from ..language.build import call, substitute
+from ..language.conditions import defined_when, real_when, undefined_when
+from ..language.functions import Function, function
+from ..language.logic import ORDERS, RELATIONS, branches
+from ..language.text import abridged
+from ..language.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Number, Symbol
+from .values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, real_part
+
+Point = Mapping[Symbol, Any]
+"""Each symbol's value: a closed tree, a rational or a ball. What is shown for a ball holds at all its points."""
+
+
+class Evaluator:
+    """Evaluates trees at one point, and remembers each node. Keep the precision fixed while it lives.
+
+    A ``careful`` evaluator also asks exact algebra about every value that might be an integer in disguise.
+    """
+
+    def __init__(self, point: Point, budget: Budget, careful: bool = False, outer: "Evaluator | None" = None) -> None:
+        self.point, self.budget, self.careful, self.outer = point, budget, careful, outer
+        self.known: dict[Expr, Value] = {}
+
+    def where(self, point: Point) -> "Evaluator":
+        """An evaluator with more symbols, or other values for some. Trees in ``point`` must be closed."""
+        return Evaluator(point, self.budget, self.careful, self)
+
+    def closed(self, expr: Expr) -> Expr | None:
+        """The tree with the point written into it, unless it depends on a ball."""
+        values = {symbol: self._given(symbol) for symbol in expr.free}
+        return None if any(isinstance(value, arb | acb) for value in values.values()) else substitute(expr, values)
+
+    def _given(self, symbol: Symbol) -> Any:
+        if symbol in self.point or self.outer is None:
+            return self.point[symbol]
+        return self.outer._given(symbol)
+
+    def value(self, expr: Expr) -> Value:
+        """The finite value. Raises ``Undefined`` if there certainly is none, and ``Undecided`` if none is found."""
+        if isinstance(expr, Number):
+            return expr.value
+        found = self.known.get(expr)
+        if found is None:
+            if self.outer is not None and expr.free.isdisjoint(self.point):
+                found = self.outer.value(expr)
+            else:
+                self.budget.spend(1 + ctx.prec // 512)
+                found = self._compute(expr)
+                if self.careful and not isinstance(found, fmpq):
+                    found = self._sharpened(expr, found)
+            self.known[expr] = found
+        return found
+
+    def integer(self, expr: Expr) -> int:
+        """The value of something that should be an integer, such as the end of a sum."""
+        value = self.value(expr)
+        if isinstance(value, fmpq) and value.q == 1:
+            return int(value.p)
+        raise Undecided(f"{abridged(expr)} is not known to be an integer")
+
+    def _compute(self, expr: Expr) -> Value:
+        op = expr.op
+        if op == "symbol":
+            given = self.point[expr]  # type: ignore[index]
+            return self.value(given) if isinstance(given, Expr) else fmpq(given) if isinstance(given, int) else given
+        if op == "Piecewise":
+            return self._finite(self.selected(expr))
+        if isinstance(expr, Binder):
+            from .operators import enclose
+
+            return narrowed(enclose(expr, self))
+        values = self._arguments(expr.args)
+        if op == "-":
+            return -values[0]
+        if op == "+" or op == "*":
+            total = values[0]
+            for value in values[1:]:
+                total = total + value if op == "+" else total * value
+            return narrowed(total)
+        entry = function(op, len(values))
+        if entry is None:
+            raise Undecided(f"{abridged(expr)} is not a number")
+        return self._apply(entry, expr, values)
+
+    def _finite(self, expr: Expr) -> Value:
+        try:
+            return self.value(expr)
+        except Infinite as infinite:
+            raise Undefined(str(infinite)) from None
+
+    def _arguments(self, args: tuple[Expr, ...]) -> list[Any]:
+        """The values of all the arguments. One that is undefined settles the matter, whatever the others are."""
+        values: list[Any] = []
+        doubt = None
+        for arg in args:
+            try:
+                values.append(tuple(self._arguments(arg.args)) if arg.op == "list" else self.value(arg))
+            except Infinite as infinite:
+                raise Undefined(str(infinite)) from None
+            except Undecided as undecided:
+                doubt = undecided
+        if doubt:
+            raise doubt
+        return values
+
+    def selected(self, piecewise: Expr) -> Expr:
+        """The branch that applies."""
+        for value, condition in branches(piecewise):
+            holds = self.truth(condition)
+            if holds is None:
+                raise Undecided(f"could not decide {abridged(condition)}")
+            if holds:
+                return value
+        raise Undefined(f"no branch of {abridged(piecewise)} applies")
+
+    def _apply(self, entry: Function, node: Expr, values: list[Any]) -> Value:
+        flat = [*values[0], *values[1], values[2]] if node.op == "hyper" else values
+        if all(type(value) is fmpq for value in flat) and (exact := _exactly(entry, values)) is not None:
+            return exact
+        if entry.largest:
+            self.budget.spend(20 + ctx.prec // 4)
+        real_arguments = not any(type(value) is acb for value in flat)
+        result = _in_balls(entry, values, real_arguments)
+        if result is None:
+            if self.meets(undefined_when(node)):
+                raise Undefined(f"{abridged(node)} is undefined")
+            raise Undecided(f"could not enclose {abridged(node)}")
+        # Where conventions differ, Arb's finite value is only one of them.
+        if entry.undefined and not self.meets(defined_when(node)):
+            raise Undecided(f"{abridged(node)} has no agreed value here")
+        if type(result) is acb and real_arguments and result.imag.contains(0) and self.meets(real_when(node)):
+            result = result.real
+        return narrowed(result)
+
+    def meets(self, condition: Expr) -> bool:
+        """Whether the condition is shown to hold."""
+        try:
+            return self.truth(condition) is True
+        except (Undecided, Undefined):
+            return False
+
+    def truth(self, formula: Expr) -> bool | None:
+        """``None`` means that the formula is defined here, but the balls are too wide to decide it."""
+        op = formula.op
+        if op in RELATIONS:
+            return self._relation(op, *formula.args)
+        if op in ("True", "False"):
+            return formula is TRUE
+        if op == "not":
+            inner = self.truth(formula.args[0])
+            return None if inner is None else not inner
+        if isinstance(formula, Binder):
+            from .operators import asymptotic_truth
+
+            return asymptotic_truth(formula, self)
+        decisive, in_doubt = op == "or", False
+        for part in formula.args:
+            try:
+                holds = self.truth(part)
+            except Undefined as undefined:
+                if in_doubt:  # An earlier part may have stopped the reading before this one.
+                    raise Undecided(str(undefined)) from None
+                raise
+            if holds is decisive:
+                return decisive
+            in_doubt |= holds is None
+        return None if in_doubt else not decisive
+
+    def _relation(self, op: str, left: Expr, right: Expr) -> bool | None:
+        if left in INFINITIES or right in INFINITIES:
+            return bool(RELATIONS[op](self._extended(left, op), self._extended(right, op)))
+        values = self._arguments((left, right))
+        if op in ORDERS:
+            values = [self._real(side, value) for side, value in zip((left, right), values, strict=True)]
+        holds = compare(op, fmpq(0) if left is right else values[0] - values[1])
+        if holds is None and self.careful and self._vanishes(left - right):
+            return op in ("==", "<=")
+        return holds
+
+    def _real(self, side: Expr, value: Value) -> Value:
+        if not isinstance(value, acb):
+            return value
+        if value.imag != 0:
+            raise Undefined(f"{abridged(side)} is not real")
+        raise Undecided(f"could not show that {abridged(side)} is real")
+
+    def _extended(self, side: Expr, op: str) -> int:
+        """1 for +oo, -1 for -oo, and 0 for any finite value."""
+        if side in INFINITIES:
+            return 1 if side is INFINITY else -1
+        if side.op == "-":
+            return -self._extended(side.args[0], op)
+        try:
+            value = self.value(side)
+        except Infinite as infinite:
+            return infinite.sign
+        except Undefined as undefined:
+            if isinstance(side, Binder) and side.op in ("Limit", "Expect", "Sum", "Integral", "Product"):
+                raise
+            raise Undecided(f"{undefined}, and only a limit, sum or integral can be compared with oo") from None
+        if op in ORDERS:
+            self._real(side, value)
+        return 0
+
+    def _vanishes(self, expr: Expr) -> bool:
+        from .exact import vanishes
+
+        closed = self.closed(expr)
+        return closed is not None and vanishes(closed, self.budget)
+
+    def _sharpened(self, expr: Expr, value: arb | acb) -> Value:
+        """The value, with each part that is exactly an integer or a half made exact."""
+        if isinstance(expr, Call) and not expr.args:
+            return value
+        real, imaginary = _candidate(value.real), _candidate(value.imag)
+        if isinstance(value, arb):
+            return real if real is not None and self._vanishes(expr - real) else value
+        if real is not None and imaginary is not None and self._vanishes(expr - real - imaginary * Call("I")):
+            return narrowed(acb(ball(real), ball(imaginary)))
+        if imaginary == 0 and self._vanishes(call("im", expr)):
+            return real_part(value)
+        if real is not None and not value.real.is_exact() and self._vanishes(call("re", expr) - real):
+            return acb(ball(real), value.imag)
+        return value
+
+
+def _candidate(part: arb) -> fmpq | None:
+    doubled = (2 * part).unique_fmpz() if part.rad() < 2.0**-20 and abs(part) < arb(2) ** ctx.prec else None
+    return None if doubled is None else fmpq(doubled, 2)
+
+
+def _exactly(entry: Function, values: list[Any]) -> fmpq | None:
+    if entry.exact:
+        return entry.exact(*values)
+    polynomial = entry.polynomial(*values[:-1]) if entry.polynomial else None
+    return None if polynomial is None else polynomial(values[-1])
+
+
+def _in_balls(entry: Function, values: list[Any], real_arguments: bool) -> arb | acb | None:
+    assert entry.ball is not None
+    for value, largest in zip(values, entry.largest or (), strict=False):
+        if not all(abs(ball(item)) <= largest for item in (value if isinstance(value, tuple) else (value,))):
+            return None
+    if real_arguments and not entry.complex_only:
+        result = entry.ball(*map(ball, values))
+        if result.is_finite():
+            return result
+    result = entry.ball(
+        *(tuple(acb(ball(item)) for item in v) if isinstance(v, tuple) else acb(ball(v)) for v in values)
+    )
+    if result.is_finite():
+        return result
+    # Arb's recurrences have poles at some parameters where the polynomial itself has none.
+    if entry.polynomial and all(type(value) is fmpq for value in values[:-1]):
+        polynomial = entry.polynomial(*values[:-1])
+        if polynomial is not None:
+            total = 0 * ball(values[-1])
+            for coefficient in reversed(polynomial.coeffs()):
+                total = total * values[-1] + coefficient
+            return total
+    return None

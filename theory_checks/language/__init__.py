@@ -1,0 +1,18 @@
+"""The statement language: text to trees, and trees back to text, LaTeX and SymPy."""
+
+from .definitions import Definitions
+from .domains import Variable
+from .errors import InputError
+from .statement import Statement, parse_formula, parse_statement, parse_value
+from .text import to_text
+
+__all__ = [
+    "Definitions",
+    "InputError",
+    "Statement",
+    "Variable",
+    "parse_formula",
+    "parse_statement",
+    "parse_value",
+    "to_text",
+]

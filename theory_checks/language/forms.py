@@ -1,0 +1,35 @@
+"""The forms of the language that are not functions: operators that bind a variable, laws, and vector operations."""
+
+from .logic import ASYMPTOTICS
+from .tree import Kind
+
+RANGED = {"Sum": Kind.INTEGER, "Product": Kind.INTEGER, "Integral": Kind.REAL, "Sup": Kind.REAL, "Inf": Kind.REAL}
+"""Operators over ``(variable, low, high)``, with the kind of the variable."""
+
+USAGE = {
+    **{name: f"{name}(f, (k, a, b))" for name in ("Sum", "Product")},
+    **{name: f"{name}(f, (t, a, b))" for name in ("Integral", "Sup", "Inf")},
+    **{name: f"{name}(f, g, (x, oo))" for name in ASYMPTOTICS},
+    "Derivative": "Derivative(f, x) or Derivative(f, (x, n))",
+    "Limit": "Limit(f, x, a) or Limit(f, x, a, '+')",
+    "Expect": "Expect(f, (g, Normal(0, 1)))",
+    "Prob": "Prob(g > t, (g, Normal(0, 1)))",
+}
+"""Every operator that binds a variable, with how it is written."""
+
+LAWS = {
+    "Normal": (("mean", "sd"), Kind.REAL),
+    "Uniform": (("a", "b"), Kind.REAL),
+    "ChiSquared": (("k",), Kind.REAL),
+    "Bernoulli": (("p",), Kind.INTEGER),
+    "Binomial": (("n", "p"), Kind.INTEGER),
+    "Poisson": (("rate",), Kind.INTEGER),
+    "Rademacher": ((), Kind.INTEGER),
+    "Sphere": (("d",), Kind.VECTOR),
+    "StandardNormal": (("d",), Kind.VECTOR),
+}
+"""The parameters of each law, and the kind of what it draws."""
+
+OTHER_CALLS = {"dot": [("x", "y")], "norm": [("x",), ("x", "p")], "Indicator": [("condition",)]}
+
+TRUTH_OPS = frozenset(["<", "<=", "==", "!=", ">", ">=", "chain", "and", "or", "not", "True", "False", *ASYMPTOTICS])

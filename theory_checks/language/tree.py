@@ -1,0 +1,277 @@
+"""The tree that statements are parsed into.
+
+Nodes are immutable and shared: equal trees are the same object, so ``==`` and ``is`` agree and are instant.
+The classes build exactly the node asked for. Python's operators go through ``arithmetic`` instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import Any, Self
+from weakref import WeakValueDictionary
+from zlib import crc32
+
+from flint import fmpq
+
+
+class Kind(IntEnum):
+    """What a node is wherever it is defined. Each of the first three includes those before it."""
+
+    INTEGER = 0
+    REAL = 1
+    COMPLEX = 2
+    VECTOR = 3
+    TRUTH = 4
+    LAW = 5
+    LIST = 6
+
+
+_NODES: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_CLOSED: frozenset[Symbol] = frozenset()
+
+
+@cache
+def _code(name: str) -> int:
+    """Stands in for a string's hash, so that sets of trees have the same order on every run."""
+    return crc32(name.encode())
+
+
+class Expr:
+    """A node. ``free`` holds its unbound symbols, and ``size`` counts its nodes as if none were shared."""
+
+    __slots__ = ("__weakref__", "_hash", "args", "depth", "free", "op", "size")
+    op: str
+    args: tuple[Expr, ...]
+    free: frozenset[Symbol]
+    size: int
+    depth: int
+    _hash: int
+
+    @classmethod
+    def _make(cls, key: tuple[Any, ...], op: str, args: tuple[Expr, ...], salt: object = 0) -> Self:
+        node = _NODES[key] = object.__new__(cls)
+        free, size, depth, code = _CLOSED, 1, 0, hash((_code(op), salt))
+        for arg in args:
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
+            size += arg.size
+            if arg.depth > depth:
+                depth = arg.depth
+            code = hash((code, arg._hash))
+        node.op, node.args, node.free, node.size, node.depth, node._hash = op, args, free, size, depth + 1, code
+        return node
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return self.args
+
+    def with_children(self, children: Sequence[Expr]) -> Expr:
+        """The same node over other children, with nothing folded."""
+        return self
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        from .text import to_text
+
+        return to_text(self)
+
+    def __neg__(self) -> Expr:
+        return arithmetic.negative(self)
+
+    def __add__(self, other: Operand) -> Expr:
+        return arithmetic.add(self, lift(other))
+
+    def __radd__(self, other: Operand) -> Expr:
+        return arithmetic.add(lift(other), self)
+
+    def __sub__(self, other: Operand) -> Expr:
+        return arithmetic.add(self, -lift(other))
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return arithmetic.add(lift(other), -self)
+
+    def __mul__(self, other: Operand) -> Expr:
+        return arithmetic.multiply(self, lift(other))
+
+    def __rmul__(self, other: Operand) -> Expr:
+        return arithmetic.multiply(lift(other), self)
+
+    def __truediv__(self, other: Operand) -> Expr:
+        return arithmetic.divide(self, lift(other))
+
+    def __rtruediv__(self, other: Operand) -> Expr:
+        return arithmetic.divide(lift(other), self)
+
+    def __pow__(self, other: Operand) -> Expr:
+        return arithmetic.power(self, lift(other))
+
+    def __rpow__(self, other: Operand) -> Expr:
+        return arithmetic.power(lift(other), self)
+
+
+class Number(Expr):
+    """An exact rational. ``written`` keeps a decimal as it was typed, in printed trees only."""
+
+    __slots__ = ("value", "written")
+    __match_args__ = ("value",)
+    value: fmpq
+    written: str | None
+
+    def __new__(cls, value: Any, written: str | None = None) -> Number:
+        exact = fmpq(value)
+        ratio = int(exact.p), int(exact.q)
+        node = _NODES.get(key := (*ratio, written))
+        if node is None:
+            node = cls._make(key, "number", (), ratio)
+            node.value, node.written = exact, written
+        return node
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Number, (self.value, self.written)
+
+
+class Symbol(Expr):
+    __slots__ = ("kind", "name")
+    __match_args__ = ("name", "kind")
+    name: str
+    kind: Kind
+
+    def __new__(cls, name: str, kind: Kind = Kind.REAL) -> Symbol:
+        node = _NODES.get(key := (name, kind))
+        if node is None:
+            node = cls._make(key, "symbol", (), (crc32(name.encode()), int(kind)))
+            node.name, node.kind, node.free = name, kind, frozenset([node])
+        return node
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Symbol, (self.name, self.kind)
+
+
+class Call(Expr):
+    """A function, a constant (no arguments), or one of these forms.
+
+    ``+ *`` (two or more arguments), ``-`` (one), ``/ **`` (two), ``< <= == !=`` (two), ``and or`` (two or more),
+    ``Piecewise`` (value, condition, value, condition, ...), ``list``, ``index`` (vector, position), and the laws.
+    Printed trees also have ``> >= not``, and ``chain`` over the relations of ``a < b < c``.
+    """
+
+    __slots__ = ()
+    __match_args__ = ("op", "args")
+
+    def __new__(cls, op: str, args: tuple[Expr, ...] = ()) -> Call:
+        return _NODES.get(key := (op, args)) or cls._make(key, op, args)
+
+    def with_children(self, children: Sequence[Expr]) -> Expr:
+        return Call(self.op, tuple(children))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Call, (self.op, self.args)
+
+
+class Binder(Expr):
+    """An operator that binds ``variable`` in ``body``, but not in ``args``.
+
+    ``Sum Product Integral Sup Inf``: (low, high). ``Derivative``: (point, order). ``Expect Prob``: (law,).
+    ``Limit``: (point, side), the side being 1, -1, or 0 for both.
+    ``BigO BigTheta LittleO Equivalent``: as for a limit, with the list of the two functions as body.
+    """
+
+    __slots__ = ("body", "variable")
+    __match_args__ = ("op", "variable", "body", "args")
+    variable: Symbol
+    body: Expr
+
+    def __new__(cls, op: str, variable: Symbol, body: Expr, args: tuple[Expr, ...]) -> Binder:
+        node = _NODES.get(key := (op, variable, body, args))
+        if node is None:
+            node = cls._make(key, op, (body, *args), variable)
+            node.variable, node.body, node.args = variable, body, args
+            node.free = (body.free - {variable}).union(*(arg.free for arg in args))
+        return node
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.body, *self.args)
+
+    def with_children(self, children: Sequence[Expr]) -> Expr:
+        return Binder(self.op, self.variable, children[0], tuple(children[1:]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Binder, (self.op, self.variable, self.body, self.args)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """An author's abbreviation. The body is a printed tree."""
+
+    name: str
+    parameters: tuple[Symbol, ...]
+    body: Expr
+
+
+class Use(Expr):
+    """A use of a definition, in printed trees only."""
+
+    __slots__ = ("definition",)
+    __match_args__ = ("definition", "args")
+    definition: Definition
+
+    def __new__(cls, definition: Definition, args: tuple[Expr, ...]) -> Use:
+        node = _NODES.get(key := (definition, args))
+        if node is None:
+            node = cls._make(key, "use", args, definition.body)
+            node.definition = definition
+        return node
+
+    def with_children(self, children: Sequence[Expr]) -> Expr:
+        return Use(self.definition, tuple(children))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Use, (self.definition, self.args)
+
+
+Operand = Expr | int | fmpq
+
+ZERO, ONE, HALF = Number(0), Number(1), Number(fmpq(1, 2))
+TRUE, FALSE = Call("True"), Call("False")
+PI, E, I, INFINITY = Call("pi"), Call("E"), Call("I"), Call("oo")  # noqa: E741
+MINUS_INFINITY = Call("-", (INFINITY,))
+INFINITIES = (INFINITY, MINUS_INFINITY)
+
+
+def lift(value: Operand) -> Expr:
+    return value if isinstance(value, Expr) else Number(value)
+
+
+def as_integer(expr: Expr) -> int | None:
+    """The value of an integer literal."""
+    return int(expr.value.p) if isinstance(expr, Number) and expr.value.q == 1 else None
+
+
+def walk(*roots: Expr) -> Iterator[Expr]:
+    """Each distinct node once, children first. Goes into the bodies of binders."""
+    seen: set[Expr] = set()
+    pending = [(root, False) for root in reversed(roots)]
+    while pending:
+        node, finished = pending.pop()
+        if finished:
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            pending.append((node, True))
+            pending.extend([(child, False) for child in reversed(node.children)])
+
+
+def fresh(name: str, kind: Kind, *around: Expr) -> Symbol:
+    """A symbol whose name is not free in any of the given trees."""
+    taken = {symbol.name for expr in around for symbol in expr.free}
+    candidates = (f"{name}_{count}" if count else name for count in range(len(taken) + 1))
+    return Symbol(next(candidate for candidate in candidates if candidate not in taken), kind)
+
+
+from . import arithmetic  # noqa: E402  (it needs the classes above)
