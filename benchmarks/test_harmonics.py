@@ -52,7 +52,7 @@ def exact_kernel(alpha, x, y):
         return sum(arb(a) * arb(b) for a, b in zip(left, right, strict=True))
 
     area = (dot(x, x) * dot(y, y) - dot(x, y) * dot(x, y)).nonnegative_part().sqrt()
-    supplement = arb.atan2(area, -dot(x, y))
+    supplement = arb.pi() - arb.atan2(area, dot(x, y))
     return float((supplement if alpha == 0 else (area + supplement * dot(x, y)) / len(x)) / (2 * arb.pi()))
 
 

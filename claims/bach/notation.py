@@ -39,6 +39,8 @@ SPHERES = "d in 1..oo"
 POWERS = "alpha in 0..oo"
 DEGREES = "k in 0..oo"
 RADII = "r in (0, 1)"
+COSINES = "t in [-1, 1]"
+HIGH_DEGREES = [SPHERES, POWERS, "j in 0..oo"]
 
 
 def mean(profile: str, start: int = -1) -> str:

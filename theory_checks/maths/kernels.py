@@ -81,7 +81,7 @@ def log_activation_coefficients(dimension: int, alpha: int, max_degree: int) -> 
 
 def _profile(dimension: int, alpha: int, cosines: Floats, supplements: Floats) -> Floats:
     """The kernel from the cosine of the angle and from pi minus the angle, by a recurrence in alpha."""
-    previous = supplements / (2 * np.pi)
+    previous = supplements * (0.5 / np.pi)
     if alpha == 0:
         return previous
     squared_sines = (1 - cosines) * (1 + cosines)
@@ -111,7 +111,8 @@ def _polar(name: str, points: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def _unit_gram(alpha: int, left: Floats, right: Floats) -> Floats:
-    cosines = np.clip(left @ right.T, -1, 1)
+    cosines = left @ right.T
+    np.clip(cosines, -1, 1, out=cosines)
     supplements = np.arccos(-cosines)
     if alpha == 0:
         # The step's kernel has infinite slope at cosines of 1 and -1, so there the angle comes from the chords.
@@ -136,12 +137,14 @@ def gram_matrix(alpha: int, points: ArrayLike, others: ArrayLike | None = None) 
     if left.shape[1] != right.shape[1]:
         raise ValueError(f"points has {left.shape[1]} columns and others has {right.shape[1]}; they must agree.")
     left_scales, right_scales = activation(alpha, left_lengths), activation(alpha, right_lengths)
+    scaled = (left_scales != 1).any() or (right_scales != 1).any()
     gram = np.empty((len(left), len(right)))
-    height = max(16, _BLOCK_ENTRIES // len(right))
+    height = max(32, _BLOCK_ENTRIES // len(right))
     for start in range(0, len(left), height):
         rows, columns = slice(start, start + height), slice(start if others is None else 0, None)
         block = _unit_gram(alpha, left[rows], right[columns])
-        block *= left_scales[rows, None] * right_scales[columns]
+        if scaled:
+            block *= left_scales[rows, None] * right_scales[columns]
         gram[rows, columns] = block
         if others is None:
             gram[columns, rows] = block.T
