@@ -1,0 +1,201 @@
+"""Appendix C: Fourier series on the circle, d = 1."""
+
+from .notation import DEGREES, NO_RATE_CHANGES, POWERS, RADII, bach
+
+bach.define(
+    "circle_lambda(alpha, k) = Integral(cos(u)**alpha * cos(k*u), (u, -pi/2, pi/2)) / (2*pi)",
+    "circle_chord_mean(r) = (1 - r) * 2/(pi*sqrt(r)) * log((1 + sqrt(r)) / (1 - sqrt(r)))",
+)
+
+bach.claim(
+    "circle_multiplier",
+    "Integral(cos(k*u) * cos(u - theta)**alpha, (u, theta - pi/2, theta + pi/2)) / (2*pi)"
+    " == circle_lambda(alpha, k) * cos(k*theta)",
+    over=[POWERS, DEGREES, "theta in [0, 2*pi]"],
+    where="Appendix C, Equation (8)",
+    title="A density p on the circle gives the function g with g_k = lambda_k p_k",
+    uses="rkhs_kernel",
+    scope="each Fourier mode of the density; Equation (8) then follows by Parseval's identity",
+)
+
+bach.claim(
+    "circle_lambda_is_lambda_k",
+    "circle_lambda(alpha, k) == lambda_k(1, alpha, k)",
+    over=[POWERS, DEGREES],
+    where="Appendix D.1",
+    title="For d = 1, Appendix D recovers Appendix C",
+)
+
+for alpha, closed_form in enumerate(
+    (
+        "Piecewise((1/2, k == 0), (sin(k*pi/2) / (pi*k), True))",
+        "Piecewise((1/4, k == 1), (-cos(k*pi/2) / (pi*(k**2 - 1)), True))",
+        "Piecewise((1/4, k == 0), (1/8, k == 2), (-8*sin(k*pi/2) / (4*pi*k*(k**2 - 4)), True))",
+    )
+):
+    bach.claim(
+        f"circle_lambda_alpha{alpha}",
+        f"circle_lambda({alpha}, k) == {closed_form}",
+        over=DEGREES,
+        where="Appendix C.1",
+        uses="circle_multiplier",
+    )
+
+bach.claim(
+    "circle_multiplier_sign",
+    "1 / circle_lambda(alpha, degree(alpha, j)) > 0",
+    over=[POWERS, "j in 0..oo"],
+    witness={"alpha": 0, "j": 1},
+    where="Appendix C.2",
+    title="The density comes from g through a positive sequence of order k^(alpha+1)",
+    uses="circle_lambda_alpha0",
+).erratum(cause="misprint", effect="None: only the modulus enters the norm.", misprint=True)
+bach.claim(
+    "circle_multiplier_sign.corrected.signs",
+    "(-1)**j / circle_lambda(alpha, degree(alpha, j)) > 0",
+    over=[POWERS, "j in 0..oo"],
+    where="Appendix C.2",
+    note="The factors alternate in sign.",
+)
+bach.claim(
+    "circle_multiplier_sign.corrected.order",
+    "BigTheta(1 / lambda_modulus(1, alpha, degree(alpha, j)), degree(alpha, j)**(alpha + 1), (j, oo))",
+    over=[POWERS, "j in 0..oo"],
+    where="Appendix C.2",
+    uses=["lambda_modulus", "circle_lambda_is_lambda_k"],
+)
+
+bach.claim(
+    "circle_alpha0_norm",
+    "sqrt(Integral(cos(u)**2, (u, 0, 2*pi)) / (2*pi)) / circle_lambda(0, 1) <= 1",
+    where="Appendix C.3",
+    title="For alpha = 0, an odd function that is bounded by 1 and 1-Lipschitz has gamma2 at most 1",
+    uses=["circle_multiplier", "circle_lambda_alpha0"],
+    scope="the function g = cos, whose gamma2 is the left side",
+).erratum(cause="slip", effect=NO_RATE_CHANGES).correct(
+    "1 / circle_lambda(0, 2*j + 1)**2 == pi**2 * (2*j + 1)**2",
+    over="j in 0..oo",
+    title="For alpha = 0, an odd 1-Lipschitz function has gamma2 at most pi",
+    scope="each odd Fourier mode; by Equation (8), gamma2(g) is then pi times the L2 norm of the derivative of g",
+)
+
+bach.parts("power_geometric_maximum", "The maximum of r^(2k) k^(2a) over real k > 0.", where="Appendix C.3")
+PEAK = "exp(-2*a) * (a / log(1/r))**(2*a)"
+for part, statement, more in (
+    ("bound", f"r**(2*k) * k**(2*a) <= {PEAK}", ["k in (0, oo)"]),
+    ("attained", f"r**(2*a/log(1/r)) * (a/log(1/r))**(2*a) == {PEAK}", []),
+    ("order", f"{PEAK} <= exp(-2*a) * (a / (1 - r))**(2*a)", []),
+):
+    bach.claim(f"power_geometric_maximum.{part}", statement, over=["a in (0, oo)", RADII, *more], where="Appendix C.3")
+
+bach.claim(
+    "poisson_kernel_circle",
+    "1 + 2*Sum(r**k * cos(k*u), (k, 1, oo)) == poisson(1, r, cos(u))",
+    over=[RADII, "u in reals"],
+    where="Appendix C.3",
+    title="The Poisson kernel of the circle",
+)
+
+bach.claim(
+    "poisson_kernel_real_part",
+    "re(1 / (1 - r*exp(I*u))) == (1 - r*cos(u)) / (1 + r**2 - 2*r*cos(u))",
+    over=[RADII, "u in reals"],
+    where="Appendix C.3",
+)
+
+bach.claim(
+    "circle_parity_fold",
+    "Integral(poisson(1, r, cos(u)) * (1 - cos(k*u))/k, (u, -pi, pi)) / (2*pi)"
+    " == Integral(poisson(1, r, cos(u)) * (1 - cos(k*u))/k, (u, -pi/2, pi/2)) / pi",
+    over=[RADII, "k in 1..oo"],
+    witness={"r": "1/2", "k": 2},
+    where="Appendix C.3",
+    title="By the parity of g, the mean increment folds onto half the circle",
+    uses="poisson_kernel_circle",
+    scope="the functions g(u) = cos(k u)/k at theta = 0",
+    note="The lower limits appear without their minus signs, which may be a loss in extraction. They are restored.",
+).erratum(cause="antipodal", effect=NO_RATE_CHANGES).correct(
+    "Integral(poisson(1, r, cos(u)) * (1 - cos(2*j*u))/(2*j), (u, -pi, pi))"
+    " == Integral((poisson(1, r, cos(u)) + poisson(1, r, -cos(u))) * (1 - cos(2*j*u))/(2*j), (u, -pi/2, pi/2))",
+    over=[RADII, "j in 1..oo"],
+    scope="the even functions g(u) = cos(2 j u)/(2 j) at theta = 0",
+    note="For even g, fold the kernel too. For any g, skip the fold, as poisson_smoothing_circle does.",
+)
+
+bach.claim(
+    "circle_chord_sine",
+    "2*Abs(sin(u/2)) <= sqrt(2)*Abs(sin(u))",
+    over="u in [-pi/2, pi/2]",
+    where="Appendix C.3",
+    title="The chord is bounded by the sine",
+)
+
+SINE_INTEGRAL = "Integral(poisson(1, r, cos(u)) * sin(u), (u, 0, pi))"
+HALF_SINE_INTEGRAL = "Integral(poisson(1, r, cos(u)) * sin(u), (u, 0, pi/2))"
+bach.claim(
+    "circle_sine_integral",
+    f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2/pi * {SINE_INTEGRAL}",
+    over=RADII,
+    witness={"r": "1/2"},
+    where="Appendix C.3",
+    title="The step from half the circle to the integral over [0, pi]",
+    uses="circle_chord_sine",
+    note="The left side is the printed integral of sqrt(2) |sin u| over [-pi/2, pi/2], taken as twice its half.",
+).erratum(cause="slip", effect=NO_RATE_CHANGES).correct(
+    f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2*sqrt(2)/pi * {SINE_INTEGRAL}", note="Keep the factor sqrt(2)."
+)
+
+bach.claim(
+    "circle_change_of_variable",
+    f"2/pi * {SINE_INTEGRAL} == 1/pi * Integral(poisson(1, r, t), (t, 0, 1))",
+    over=RADII,
+    witness={"r": "1/2"},
+    where="Appendix C.3",
+    title="The change of variable t = cos(u)",
+    uses="poisson_kernel_circle",
+).erratum(cause="slip", effect=NO_RATE_CHANGES).correct(
+    f"2/pi * {SINE_INTEGRAL} == 2/pi * Integral(poisson(1, r, t), (t, -1, 1))",
+    note="The factor 2 stays, and t runs from -1. The kernel increases, so this is at most 4 times the printed value.",
+)
+
+bach.parts("circle_log_bound", "The last integral of the proof, and its bound.", where="Appendix C.3")
+bach.claim(
+    "circle_log_bound.integral",
+    "Integral(1 / (1 + r**2 - 2*r*t), (t, 0, 1)) == log((1 + r**2) / (1 - r)**2) / (2*r)",
+    over=RADII,
+    where="Appendix C.3",
+)
+bach.claim(
+    "circle_log_bound.bound",
+    "log((1 + r**2) / (1 - r)**2) / (2*r) <= 5/2 * log(1/(1 - r))",
+    over="r in (1/2, 1)",
+    where="Appendix C.3",
+)
+
+bach.parts(
+    "poisson_smoothing_circle",
+    "Poisson smoothing moves a 1-Lipschitz function by at most C (1-r) log(1/(1-r)), "
+    "which is O(delta^(-1/alpha) log delta) at the paper's choice of r.",
+    where="Appendix C.3",
+    uses=["poisson_kernel_circle", "circle_log_bound"],
+)
+bach.claim(
+    "poisson_smoothing_circle.chord",
+    "Integral(2*sin(u/2) * poisson(1, r, cos(u)), (u, 0, pi)) / pi == circle_chord_mean(r)",
+    over=RADII,
+    where="Appendix C.3",
+    note="The mean chord under the kernel bounds the change in any 1-Lipschitz function. No parity is needed.",
+)
+bach.claim(
+    "poisson_smoothing_circle.bound",
+    "circle_chord_mean(r) <= 5/2 * (1 - r) * log(1/(1 - r))",
+    over="r in (1/2, 1)",
+    where="Appendix C.3",
+    note="The paper leaves the constant unnamed; 5/2 serves.",
+)
+bach.claim(
+    "poisson_smoothing_circle.rate",
+    "BigO((C/delta)**(1/alpha) * log((C/delta)**(-1/alpha)), delta**(-1/alpha) * log(delta), (delta, oo))",
+    over=["alpha in 1..oo", "C in (0, oo)", "delta in (1, oo)"],
+    where="Appendix C.3",
+)

@@ -1,0 +1,114 @@
+"""Sections 4.4 and 4.5 with Appendix D.6: linear functions and functions of projections, on the sphere."""
+
+from .notation import POWERS, SPHERES, bach, mean
+
+WHERE = "Proposition 4"
+BOTH_SLIPS = "The value changes, through this and through linear_l2_norm. The printed one is still an upper bound."
+
+bach.define(
+    "printed_gamma2(d, alpha) = d/(d-1) * 4*pi/alpha * gamma(alpha/2 + d/2 + 1) / (gamma(alpha/2) * gamma(d/2 + 1))",
+    "linear_gamma2_closed(d, alpha) = 2*sqrt(pi) * gamma((d+alpha)/2 + 1)"
+    " / (sqrt(d+1) * gamma((d+1)/2) * gamma(alpha/2 + 1))",
+)
+
+bach.claim(
+    "linear_l2_norm",
+    f"{mean('t**2')} == 1",
+    over=SPHERES,
+    witness={"d": 2},
+    where="Appendix D.6",
+    title="A unit linear function has mean square 1, so its gamma2 is 1/lambda_1",
+    uses="gamma2_series",
+).erratum(cause="second_moment", effect="A second change to Proposition 4, independent of omega_ratio.").correct(
+    f"{mean('t**2')} == 1/(d + 1)",
+    title="A unit linear function has mean square 1/(d+1), so its gamma2 is 1/(lambda_1 sqrt(d+1))",
+)
+
+bach.claim(
+    "prop4_gamma2_alpha0",
+    "gamma2_linear(d, 0) == 2*d*pi / (d - 1)",
+    over=SPHERES,
+    witness={"d": 2},
+    where=WHERE,
+    title="gamma2 of a linear function, for alpha = 0",
+    uses=["lambda1_alpha0", "linear_l2_norm"],
+).erratum(cause="area_ratio", effect=BOTH_SLIPS).correct(
+    "gamma2_linear(d, 0) == d*sqrt(pi) * gamma(d/2) / (sqrt(d+1) * gamma((d+1)/2))"
+)
+
+bach.claim(
+    "prop4_gamma2",
+    "gamma2_linear(d, alpha) == printed_gamma2(d, alpha)",
+    over=[SPHERES, "alpha in 1..oo"],
+    witness={"d": 2, "alpha": 1},
+    where=WHERE,
+    title="gamma2 of a linear function",
+    uses=["lambda1_closed_form", "linear_l2_norm"],
+).erratum(cause="area_ratio", effect=BOTH_SLIPS).correct(
+    "gamma2_linear(d, alpha) == linear_gamma2_closed(d, alpha)",
+    over=[SPHERES, POWERS],
+    note="The formula covers alpha = 0 too. For alpha = 1 it is 2 sqrt(d+1).",
+)
+
+bach.claim(
+    "prop4_limit_alpha0",
+    "Limit(linear_gamma2_closed(d, 0), d, oo) == 2*pi",
+    where=WHERE,
+    title="The limit of gamma2 of a linear function, for alpha = 0",
+    uses="prop4_gamma2",
+).erratum(cause="area_ratio", effect="The norm is still bounded in d.").correct(
+    "Limit(linear_gamma2_closed(d, 0), d, oo) == sqrt(2*pi)"
+)
+
+bach.claim(
+    "prop4_upper_bound",
+    "linear_gamma2_closed(d, 0) <= 2*d*pi/(d - 1) and linear_gamma2_closed(d, alpha) <= printed_gamma2(d, alpha)",
+    over=["d in 2..oo", "alpha in 1..oo"],
+    where=WHERE,
+    title="The printed values are upper bounds",
+    uses="prop4_gamma2",
+    note="So the proposition's bounds on gamma1 stand.",
+)
+
+bach.claim(
+    "prop4_growth",
+    "Equivalent(linear_gamma2_closed(d, alpha), sqrt(2*pi) / gamma(alpha/2 + 1) * (d/2)**(alpha/2), (d, oo))",
+    over=[SPHERES, "alpha in 1..oo"],
+    where=WHERE,
+    title="gamma2 of a linear function grows as d^(alpha/2)",
+    uses="prop4_gamma2",
+    note="This holds although the printed closed form does not: its two errors cancel in order.",
+)
+
+bach.claim(
+    "prop4_gamma1",
+    "t == Max(t, 0) - Max(-t, 0)",
+    over="t in [-1, 1]",
+    where=WHERE,
+    title="For alpha = 1, a unit linear function has gamma1 at most 2",
+    uses="variation_finite_sum",
+    note="With t = v.x, the function is the difference of the units v and -v.",
+)
+
+bach.claim(
+    "ridge_sphere_gamma1",
+    "1 / lambda_k(d, 1, 0) <= 1 / lambda_k(1, 1, 0)",
+    over=SPHERES,
+    witness={"d": 2},
+    where="Section 4.5",
+    title="On S^d, phi(w.x) has no larger gamma1 than the same profile on the circle",
+    uses="lambda_definition",
+    scope="phi = 1 and alpha = 1",
+    note="Every unit has mean lambda_0, so the constant 1 has gamma1 at least 1/lambda_0, and the uniform measure "
+    "attains that. A measure on a great circle gives a function of two coordinates, not of w.x alone.",
+).erratum(
+    cause="hypothesis",
+    effect="The remark fails on the sphere. Section 5 uses the version on the ball, so the adaptivity results stand.",
+).correct(
+    "(R*length*u)**2 + b**2 <= (R*eta*u)**2 + b**2",
+    over=["R in (0, oo)", "eta in (0, oo)", "length in [0, eta]", "u in reals", "b in reals"],
+    title="On the ball of radius R, phi(w.x) with |w| <= eta has no larger gamma1 than phi on [-R eta, R eta]",
+    uses="projection_transfer",
+    scope="one unit (u, b) of the interval becomes the unit (u w, b) of the ball, whose scaled weight is no longer",
+    note="On the ball the bias is a coordinate of its own. The length of w is at most eta.",
+)

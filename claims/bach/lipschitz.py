@@ -1,0 +1,190 @@
+"""Proposition 3 and Appendix D.4: approximating a Lipschitz function by its Poisson smoothing."""
+
+import numpy as np
+
+from theory_checks import holds, plot
+from theory_checks.maths.harmonics import log_harmonic_dimensions
+from theory_checks.maths.kernels import activation_coefficients
+from theory_checks.maths.norms import gamma2_norm
+from theory_checks.maths.poisson import poisson_smoothing
+
+from .notation import HIGH_DEGREES, NO_RATE_CHANGES, RADII, SPHERES, bach, mean
+
+WHERE = "Appendix D.4"
+ORDERS = "m in (0, oo)"
+ORDER_NOTE = "Here m stands for alpha + (d-1)/2, which must be positive."
+
+bach.define(
+    # The mean of |x - y| against the Poisson kernel at x, over the cap of that angle around x.
+    "chord_mean(d, r, angle) = omega(d-1)/omega(d)"
+    " * Integral(2*sin(u/2) * poisson(d, r, cos(u)) * sin(u)**(d-1), (u, 0, angle))",
+    # The same for the distance to the nearer of x and -x, over the whole sphere.
+    "axis_distance_mean(d, r) = chord_mean(d, r, pi/2) + omega(d-1)/omega(d)"
+    " * Integral(2*cos(u/2) * poisson(d, r, cos(u)) * sin(u)**(d-1), (u, pi/2, pi))",
+    # The paper's 1 - r, which spends the budget delta = ratio * eta.
+    "smoothing_width(m, C, ratio) = (C/ratio)**(1/m)",
+)
+
+bach.parts(
+    "prop3_lipschitz_rate",
+    "Within gamma2 <= delta, a function of the right parity that is bounded by eta and eta-Lipschitz is approximated "
+    "uniformly to C(d, alpha) eta (delta/eta)^(-1/m) log(delta/eta), where m = alpha + (d-1)/2.",
+    where="Proposition 3",
+    uses=["poisson_norm_bound", "poisson_smoothing_sphere", "poisson_smoothing_circle"],
+    note="The hypotheses are those of the correction to prop3_hypotheses.",
+)
+bach.claim(
+    "prop3_lipschitz_rate.norm",
+    "C * eta * smoothing_width(m, C, delta/eta)**(-m) == delta",
+    over=[ORDERS, "C in [1, oo)", "eta in (0, oo)", "delta in (0, oo)"],
+    where="Proposition 3",
+    scope="the choice of r turns the bound on the norm of the smoothing into delta",
+    note=ORDER_NOTE,
+)
+bach.claim(
+    "prop3_lipschitz_rate.error",
+    "smoothing_width(m, C, ratio) * log(1/smoothing_width(m, C, ratio)) <= C**(1/m)/m * ratio**(-1/m) * log(ratio)",
+    over=[ORDERS, "C in [1, oo)", "ratio in [1, oo)"],
+    where="Proposition 3",
+    scope="the choice of r turns the bound on the error of the smoothing into the rate, with ratio = delta/eta",
+    note=ORDER_NOTE,
+)
+
+bach.claim(
+    "prop3_hypotheses",
+    "eta - lambda_k(d, 1, 0)*delta <= eta * (delta/eta)**(-2/(d+1)) * log(delta/eta)",
+    over=[SPHERES, "delta in [1, oo)", "eta in [delta, oo)"],
+    witness={"d": 2, "delta": 1, "eta": 1},
+    where="Propositions 3 and 6",
+    title="The bound holds for every eta, once delta exceeds a constant that depends on d and alpha",
+    uses="prop3_lipschitz_rate",
+    scope="alpha = 1 and the constant g = eta, where eta >= delta",
+    note="A function with gamma2 <= delta has mean at most lambda_0 delta, so the error is at least the left side. "
+    "At eta = delta the bound is 0 whatever its constant, and scaling both passes any threshold on delta.",
+).erratum(cause="hypothesis", effect="No rate changes: Section 5 uses the scaled form.").correct(
+    "1/2 < 1 - smoothing_width(m, C, ratio) < 1",
+    over=[ORDERS, "C in (0, oo)", "ratio in (2**m * C, oo)"],
+    title="The bound holds once delta/eta exceeds a constant that depends on d and alpha",
+    scope="above a threshold on ratio = delta/eta, the proof's r lies in (1/2, 1), where its two estimates apply",
+    note="Also assume |g| <= eta, not g <= eta, and exclude (d, alpha) = (1, 0), where m = alpha + (d-1)/2 is 0.",
+)
+
+bach.claim(
+    "prop3_sobolev_step",
+    "BigO(degree(alpha, j)**2 / lambda_modulus(d, alpha, degree(alpha, j))**2,"
+    " degree(alpha, j)**(d - 1 + 2*alpha), (j, oo))",
+    over=HIGH_DEGREES,
+    witness={"d": 2, "alpha": 1},
+    where=WHERE,
+    title="From |g_k|^2 <= C k^2 |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 alpha))",
+    uses=["laplace_eigenvalue", "lambda_modulus"],
+).erratum(cause="misprint", effect="None: the next line uses the intended power.", misprint=True).correct(
+    "BigO(degree(alpha, j)**(-2) / lambda_modulus(d, alpha, degree(alpha, j))**2,"
+    " degree(alpha, j)**(d - 1 + 2*alpha), (j, oo))",
+    title="From |g_k|^2 <= k^(-2) |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 alpha))",
+    note="Take f = (-Laplacian)^(1/2) g, and keep the term k = 0 apart.",
+)
+
+bach.claim(
+    "poisson_norm_bound",
+    "r**k * k**m <= (m/E)**m * (1 - r)**(-m)",
+    over=[ORDERS, RADII, "k in 1..oo"],
+    where="Appendices C.3 and D.4",
+    title="The smoothing of a bounded 1-Lipschitz function has gamma2 at most C(d, alpha) (1-r)^(-m)",
+    uses=["prop3_sobolev_step", "lambda_decay", "power_geometric_maximum", "gamma2_series"],
+    scope="the largest damped weight r^k k^m; the correction to prop3_sobolev_step shows that the weights are O(k^m)",
+    note=ORDER_NOTE,
+)
+
+bach.parts(
+    "poisson_kernel_sphere",
+    "Damping degree k by r^k is averaging against the Poisson kernel, which has mean 1.",
+    where=WHERE,
+    uses=["harmonic_dimension", "rodrigues"],
+)
+bach.claim(
+    "poisson_kernel_sphere.series",
+    "Sum(r**k * N(d, k) * P(d, k, t), (k, 0, oo)) == poisson(d, r, t)",
+    over=[SPHERES, RADII, "t in [-1, 1]"],
+    where=WHERE,
+)
+bach.claim("poisson_kernel_sphere.mean", f"{mean('poisson(d, r, t)')} == 1", over=[SPHERES, RADII], where=WHERE)
+
+bach.claim(
+    "sphere_parity_fold",
+    f"{mean('(1 - t**n) * poisson(d, r, t)')} == 2 * {mean('(1 - t**n) * poisson(d, r, t)', start=0)}",
+    over=[SPHERES, RADII, "n in 1..oo"],
+    witness={"d": 2, "r": "1/2", "n": 2},
+    where=WHERE,
+    title="By the parity of g, the smoothing error at x is twice its part on the hemisphere around x",
+    uses="poisson_kernel_sphere",
+    scope="the functions g(y) = (x.y)^n",
+    note="The kernel is printed with w in place of y.",
+).erratum(cause="antipodal", effect=NO_RATE_CHANGES).correct(
+    f"{mean('(1 - t**(2*n)) * poisson(d, r, t)')}"
+    f" == {mean('(1 - t**(2*n)) * (poisson(d, r, t) + poisson(d, r, -t))', start=0)}",
+    title="For even g, the smoothing error folds onto the hemisphere along with the kernel",
+    scope="the functions g(y) = (x.y)^(2n)",
+    note="For any g, skip the fold and integrate over the whole sphere.",
+)
+
+bach.claim(
+    "sphere_hemisphere_bound",
+    "axis_distance_mean(d, r) <= chord_mean(d, r, pi/2)",
+    over=[SPHERES, RADII],
+    witness={"d": 2, "r": "1/2"},
+    where=WHERE,
+    title="The smoothing error of a 1-Lipschitz function is at most the mean chord over a hemisphere",
+    uses="sphere_parity_fold",
+    scope="the even function g(y) = min(|y - x|, |y + x|) - 1/2, whose error at x is the left side",
+).erratum(cause="antipodal", effect=NO_RATE_CHANGES).correct(
+    "axis_distance_mean(d, r) <= chord_mean(d, r, pi)",
+    title="The smoothing error of a 1-Lipschitz function is at most the mean chord over the whole sphere",
+)
+
+bach.claim(
+    "poisson_smoothing_sphere",
+    "chord_mean(d, r, pi) <= 3*sqrt(d) * (1 - r) * log(1/(1 - r))",
+    over=[SPHERES, "r in [1/2, 1)"],
+    where=WHERE,
+    title="The mean chord under the Poisson kernel",
+    uses="poisson_kernel_sphere",
+    note="The paper takes this from Bourgain and Lindenstrauss (1988), for a hemisphere and with an unnamed C(d). "
+    "The corrected proof needs the whole sphere, so that is stated here, with 3 sqrt(d) for the constant.",
+)
+
+bach.misprint(
+    "prop3_final_exponent",
+    "The proof ends with an error of O(delta^(1/m) log delta), which is true but grows with delta.",
+    cause="misprint",
+    effect="None: Proposition 3 itself has the exponent -1/m.",
+    where=WHERE,
+    uses=["poisson_smoothing_sphere", "poisson_norm_bound"],
+)
+bach.claim(
+    "prop3_final_exponent.corrected",
+    "BigTheta(smoothing_width(m, C, delta) * log(1/smoothing_width(m, C, delta)),"
+    " delta**(-1/m) * log(delta), (delta, oo))",
+    over=[ORDERS, "C in (0, oo)", "delta in (1, oo)"],
+    where=WHERE,
+    note=ORDER_NOTE,
+)
+
+
+@bach.experiment("prop3_error_against_budget", where="Proposition 3", uses="prop3_lipschitz_rate")
+def prop3_error_against_budget():
+    """For |x_1| and ReLU units, smoothings of norm delta have an error below 2 delta^(-2/(d+1)) log delta.
+
+    The error is the largest on a grid that holds the kink.
+    """
+    radii, cosines, degrees = 1 - np.geomspace(0.3, 0.002, 8), np.linspace(0, 1, 5), np.arange(10_001)
+    for d in (1, 2, 4):
+        # |t| is twice the even part of (t)_+.
+        multipliers = np.where(degrees % 2, 0, 2 * activation_coefficients(d + 1, 1, degrees[-1]))
+        coefficients = np.exp(log_harmonic_dimensions(d + 1, degrees[-1])) * multipliers
+        budgets = np.array([gamma2_norm(d + 1, 1, coefficients * r**degrees) for r in radii])
+        errors = [np.abs(poisson_smoothing(d + 1, r, np.abs, cosines, kinks=[0]) - cosines).max() for r in radii]
+        rates = budgets ** (-2 / (d + 1)) * np.log(budgets)
+        yield holds("error <= 2*rate", error=errors, rate=rates)
+        series = {"error": errors, "delta^(-2/(d+1)) log delta": rates}
+        yield plot(f"d = {d}", budgets, series, x_label="gamma2 of the smoothing", y_label="uniform error", log="xy")

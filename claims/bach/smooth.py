@@ -1,0 +1,172 @@
+"""Proposition 2 with Appendices D.3 and D.5: how much smoothness a finite gamma2 needs."""
+
+import numpy as np
+
+from theory_checks import figures, holds, plot
+from theory_checks.maths.harmonics import log_harmonic_dimensions
+from theory_checks.maths.kernels import activation_coefficients
+from theory_checks.maths.norms import approximation_error
+
+from .notation import POWERS, SPHERES, bach, mean
+
+THRESHOLD = "(d-1)/2 + alpha + 1"
+LARGER_CONSTANT = "Proposition 2 stands, with a larger constant."
+
+bach.define(
+    # What one unit of squared L2 norm costs in squared gamma2, at the j-th degree that the units reach above alpha.
+    "cost(d, alpha, j) = 1 / lambda_modulus(d, alpha, degree(alpha, j))**2",
+    # The squared norm of the harmonic of degree k of (w.x)_+**s.
+    "ridge_energy(d, s, k) = N(d, k) * lambda_modulus(d, s, k)**2",
+    # With the multiplier mu, the squared norm of the best approximation and its squared error scale as these powers.
+    "norm_scaling(d, alpha, s) = -(d + 2*alpha - 2*s) / (d + 2*alpha + 1)",
+    "error_scaling(d, alpha, s) = 2 - (2*d + 4*alpha - 2*s + 1) / (d + 2*alpha + 1)",
+)
+
+bach.claim(
+    "prop2_smooth_in_rkhs",
+    "BigO(cost(d, alpha, j) / (degree(alpha, j) * (degree(alpha, j) + d - 1))**s, 1, (j, oo))",
+    over=[SPHERES, POWERS, f"s in [{THRESHOLD}, oo)", "j in 0..oo"],
+    where="Proposition 2",
+    title="A function of the right parity with s bounded derivatives has gamma2 at most C(d, alpha) eta",
+    uses=["gamma2_series", "lambda_decay", "prop2_exponent", "prop2_sobolev_step"],
+    scope="the weights of gamma2 are bounded by those of the Sobolev norm of order s; "
+    "that bounded derivatives bound the Sobolev norm is not checked",
+)
+
+bach.claim(
+    "prop2_sobolev_step",
+    "1 / lambda_k(d, 1, 0)**2 <= 0",
+    over=SPHERES,
+    witness={"d": 2},
+    where="Appendix D.3",
+    title="g is a power of the Laplacian of some f, and gamma2(g)^2 is at most the sum over k >= 1",
+    uses=["gamma2_series", "laplace_eigenvalue"],
+    scope="g = 1 with alpha = 1: the left side is gamma2(g)^2, and every term of the printed sum is 0",
+).erratum(cause="hypothesis", effect=LARGER_CONSTANT).correct(
+    "Sum(N(d, k) * power_coefficient(d, n, k)**2 * (k*(k + d - 1))**2, (k, 1, n))"
+    f" == {mean('(n*(n - 1)*t**(n-2) - n*(n + d - 1)*t**n)**2')}",
+    over=[SPHERES, "n in 2..oo"],
+    title="With f = (-Laplacian)^(s/2) g, |f_k|^2 = (k(k+d-1))^s |g_k|^2 for k >= 1",
+    scope="s = 2 and g = (v.x)^n, summed over k: the right side is the squared norm of the Laplacian of g",
+    note="The Laplacian acts on g, not on f. The term k = 0 is kept apart, and k = 1 joins the maximum.",
+)
+
+bach.claim(
+    "prop2_laplacian_norm",
+    f"{mean('(d*t)**2')} <= 1",
+    over=SPHERES,
+    witness={"d": 2},
+    where="Appendix D.3",
+    title="If the derivatives of g are bounded by eta, then f has L2 norm at most eta",
+    uses="laplace_eigenvalue",
+    scope="g(x) = x_1, eta = 1 and s = 2, with f = -Laplacian(g) = d x_1, as the rest of the proof needs",
+).erratum(cause="slip", effect=LARGER_CONSTANT).correct(
+    f"{mean('(d*t)**2')} <= d**2",
+    title="If the derivatives of g are bounded by eta, then f has L2 norm at most C(d, s) eta",
+    note="The Laplacian is a sum of d second derivatives.",
+)
+
+bach.parts(
+    "prop2_exponent",
+    "The weights lambda_k^(-2) k^(-2s) are bounded exactly when s >= (d-1)/2 + alpha + 1.",
+    where="Appendix D.3",
+    uses="lambda_decay",
+)
+bach.claim(
+    "prop2_exponent.eigenvalue",
+    "1 / (k*(k + d - 1))**s <= 1 / k**(2*s)",
+    over=[SPHERES, "k in 1..oo", "s in 0..oo"],
+    where="Appendix D.3",
+)
+bach.claim(
+    "prop2_exponent.bounded",
+    "BigO(cost(d, alpha, j) / degree(alpha, j)**(2*s), 1, (j, oo))",
+    over=[SPHERES, POWERS, f"s in [{THRESHOLD}, oo)", "j in 0..oo"],
+    where="Appendix D.3",
+)
+bach.claim(
+    "prop2_exponent.unbounded",
+    "LittleO(1, cost(d, alpha, j) / degree(alpha, j)**(2*s), (j, oo))",
+    over=[SPHERES, POWERS, f"s in [0, {THRESHOLD})", "j in 0..oo"],
+    where="Appendix D.3",
+)
+
+bach.parts(
+    "smooth_not_in_rkhs",
+    "For even s - alpha, (w.x)_+^s without its harmonics of degree up to s has infinite gamma2 "
+    "exactly when s <= alpha + d/2.",
+    where="Appendix D.5",
+    uses=["ridge_harmonic_norm", "lambda_decay", "gamma2_series", "harmonic_dimension_growth"],
+)
+bach.claim(
+    "smooth_not_in_rkhs.harmonics",
+    "BigTheta(ridge_energy(d, s, degree(s, j)), degree(s, j)**(-2*s - 2), (j, oo))",
+    over=[SPHERES, "s in 0..oo", "j in 0..oo"],
+    where="Appendix D.5",
+)
+bach.claim(
+    "smooth_not_in_rkhs.summand",
+    "BigTheta(ridge_energy(d, s, degree(s, j)) / lambda_modulus(d, alpha, degree(s, j))**2,"
+    " degree(s, j)**(d + 2*alpha - 2*s - 1), (j, oo))",
+    over=[SPHERES, POWERS, "s in 0..oo", "j in alpha..oo"],
+    where="Appendix D.5",
+    note="The order is the same for either parity of s - alpha.",
+)
+bach.claim(
+    "smooth_not_in_rkhs.threshold",
+    "(d + 2*alpha - 2*s - 1 >= -1 and s <= alpha + d/2) or (d + 2*alpha - 2*s - 1 < -1 and s > alpha + d/2)",
+    over=[SPHERES, POWERS, "s in 0..oo"],
+    where="Appendix D.5",
+    note="A series of powers of k diverges exactly when the exponent is at least -1.",
+)
+
+bach.parts(
+    "best_approximation_rate",
+    "Within gamma2 <= delta, the least L2 error for that function has order delta^(-(2s+1)/(d + 2 alpha - 2s)).",
+    where="Appendix D.5",
+    uses="smooth_not_in_rkhs",
+)
+bach.claim(
+    "best_approximation_rate.shrinkage",
+    "(1 - a)**2 + mu*c*a**2 >= (1 - 1/(1 + mu*c))**2 + mu*c/(1 + mu*c)**2",
+    over=["a in reals", "mu in (0, oo)", "c in (0, oo)"],
+    where="Appendix D.5",
+    note="A harmonic that costs c is best shrunk by the factor a = 1/(1 + mu c).",
+)
+bach.claim(
+    "best_approximation_rate.exponent",
+    "error_scaling(d, alpha, s) / norm_scaling(d, alpha, s) == -(2*s + 1) / (d + 2*alpha - 2*s)",
+    over=[SPHERES, POWERS, "s in [0, alpha + d/2)"],
+    where="Appendix D.5",
+    scope="the elimination of mu between the two scalings; best_approximation_slope measures the rate itself",
+)
+
+bach.claim(
+    "prop3_tightness_exponent",
+    "error_scaling(d, 2*i + 1, 1) / norm_scaling(d, 2*i + 1, 1) == -2 / (d/2 + (2*i + 1) - 2)",
+    over=[SPHERES, "i in 0..oo"],
+    witness={"d": 4, "i": 0},
+    where="Section 4.3",
+    title="The rate for the Lipschitz example of Appendix D.5",
+    uses="best_approximation_rate",
+    note="The example has s = 1, so alpha = 2i + 1 is odd. The left side is the exponent that Appendix D.5 derives.",
+).erratum(cause="slip", effect="The remark that the exponent scales as 1/(d/2 + alpha) stands.").correct(
+    "error_scaling(d, 2*i + 1, 1) / norm_scaling(d, 2*i + 1, 1) == -3 / (d + 2*(2*i + 1) - 2)"
+)
+
+
+@bach.experiment("best_approximation_slope", where="Appendix D.5", uses="best_approximation_rate")
+def best_approximation_slope():
+    """With 20,000 harmonics of (w.x)_+^s, the least error falls against the budget at the predicted slope, to 2%."""
+    for d, alpha, s, largest_budget in ((2, 1, 1, 300), (4, 1, 1, 1e5), (3, 2, 2, 2e4), (6, 1, 1, 1e7)):
+        coefficients = np.exp(log_harmonic_dimensions(d + 1, 20_000)) * activation_coefficients(d + 1, s, 20_000)
+        coefficients[: s + 1] = 0
+        budgets = np.geomspace(1, largest_budget, 12)
+        errors = np.array([approximation_error(d + 1, alpha, coefficients, budget) for budget in budgets])
+        slope = np.log(errors[-1] / errors[-2]) / np.log(budgets[-1] / budgets[-2])
+        predicted = -(2 * s + 1) / (d + 2 * alpha - 2 * s)
+        yield holds("Abs(slope/predicted - 1) <= 1/50", slope=slope, predicted=predicted)
+        yield figures(**{f"slope_d{d}_alpha{alpha}": slope})
+        series = {"least error": errors, f"slope {predicted:.3g}": errors[-1] * (budgets / budgets[-1]) ** predicted}
+        title = f"d = {d}, alpha = {alpha}, s = {s}"
+        yield plot(title, budgets, series, x_label="budget for gamma2", y_label="L2 error", log="xy")
