@@ -40,7 +40,7 @@ def decide(formula: Expr, values: Mapping[Any, Any], budget: Budget | None = Non
 
 
 def enclosure(expr: Expr, values: Mapping[Any, Any], budget: Budget | None = None) -> Value:
-    """A finite value, at the current precision or above. Raises ``Undefined`` or ``Undecided`` as ``Evaluator`` does."""
+    """A finite value, at the current precision or above. May raise ``Undefined`` or ``Undecided``."""
     budget = budget or Budget(_DEFAULT_WORK)
     doubt = Undecided("the budget ran out")
     with budget.at_most(_DEFAULT_WORK):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import factorial
-from typing import Any
+from typing import Any, TypeAlias
 
 from flint import acb, acb_poly, acb_series, arb, arb_poly, arb_series, ctx, fmpq
 
@@ -17,7 +17,7 @@ from ..language.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Sym
 from .point import Evaluator
 from .values import Undecided, Undefined, Value, ball
 
-Series = arb_series | acb_series
+Series: TypeAlias = arb_series | acb_series
 _NATIVE = {
     "exp": "exp", "log": "log", "sqrt": "sqrt", "sin": "sin", "cos": "cos", "tan": "tan", "atan": "atan",
     "gamma": "gamma", "rgamma": "rgamma", "zeta": "zeta", "erf": "erf", "erfc": "erfc", "erfi": "erfi", "Si": "si",

@@ -1,8 +1,10 @@
 """Rigorous values: exact rationals and finite balls. A value of type ``arb`` is known to be real."""
 
+from typing import TypeAlias
+
 from flint import acb, arb, ctx, fmpq
 
-Value = fmpq | arb | acb
+Value: TypeAlias = fmpq | arb | acb
 
 
 class Undecided(Exception):

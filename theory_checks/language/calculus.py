@@ -51,7 +51,7 @@ def partial(node: Expr, position: int) -> Expr:
     match node:
         case Call("/", (top, bottom)):
             return 1 / bottom if position == 0 else -(top / bottom**2)
-        case Call("**", (base, Number(value))) if value in (0, 1) and position == 0:
+        case Call("**", (_, Number(value))) if value in (0, 1) and position == 0:
             return Number(value)
         case Call("hyper", (upper, lower, x)) if position == 2:
             raised = (Call("list", tuple(item + 1 for item in items.args)) for items in (upper, lower))

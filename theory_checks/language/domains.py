@@ -57,14 +57,14 @@ def read_domain(parser: Parser) -> list[Variable]:
     while parser.accept(","):
         names.append(parser.name(_USAGE))
     if not parser.accept("in"):
-        parser.fail("Expected `in`", _USAGE)
+        raise parser.error("Expected `in`", _USAGE)
     shared = _read_set(parser, names[0])
     if parser.tokens[parser.at] in (",", ";", "and"):
-        parser.fail("This holds more than one domain", "Give each its own --for, or its own item in a list.")
+        raise parser.error("This holds more than one domain", "Give each its own --for, or its own item in a list.")
     parser.expect(END)
     for position, name in enumerate(names):
         if name in parser.scope or name in names[:position]:
-            parser.fail(
+            raise parser.error(
                 f"{name} is declared twice", "Keep one domain, and put further limits under given.", 2 * position
             )
     return [shared, *(replace(shared, symbol=Symbol(name, shared.symbol.kind)) for name in names[1:])]
@@ -85,7 +85,7 @@ def _read_set(parser: Parser, name: str) -> Variable:
         parser.expect("..", _USAGE)
         return Variable.closed(Symbol(name, Kind.INTEGER), low, parser.value(infinite=True))
     if opening not in ("[", "("):
-        parser.fail("This is not a set", _USAGE)
+        raise parser.error("This is not a set", _USAGE)
     parser.at += 1
     low = parser.value(infinite=True)
     parser.expect(",", _USAGE)

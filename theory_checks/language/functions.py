@@ -258,13 +258,17 @@ _SINGULAR_BESSEL: dict[str, Any] = {
 }
 _BESSEL_HIGHER = "Sum({sign}*binomial(k, j)*{name}(nu - k + 2*j, x), (j, 0, k))/2**k"  # DLMF 10.6.7, 10.29.5
 _entry("besselj(nu, x)", "bessel_j", "scipy.special:jv", **_REGULAR_BESSEL,
-       slope="(besselj(nu - 1, x) - besselj(nu + 1, x))/2", higher=_BESSEL_HIGHER.format(sign="(-1)**j", name="besselj"))
+       slope="(besselj(nu - 1, x) - besselj(nu + 1, x))/2",
+       higher=_BESSEL_HIGHER.format(sign="(-1)**j", name="besselj"))
 _entry("bessely(nu, x)", "bessel_y", "scipy.special:yv", **_SINGULAR_BESSEL,
-       slope="(bessely(nu - 1, x) - bessely(nu + 1, x))/2", higher=_BESSEL_HIGHER.format(sign="(-1)**j", name="bessely"))
+       slope="(bessely(nu - 1, x) - bessely(nu + 1, x))/2",
+       higher=_BESSEL_HIGHER.format(sign="(-1)**j", name="bessely"))
 _entry("besseli(nu, x)", "bessel_i", "scipy.special:iv", **_REGULAR_BESSEL,
-       slope="(besseli(nu - 1, x) + besseli(nu + 1, x))/2", higher=_BESSEL_HIGHER.format(sign="1", name="besseli"))
+       slope="(besseli(nu - 1, x) + besseli(nu + 1, x))/2",
+       higher=_BESSEL_HIGHER.format(sign="1", name="besseli"))
 _entry("besselk(nu, x)", "bessel_k", "scipy.special:kv", **_SINGULAR_BESSEL,
-       slope="-(besselk(nu - 1, x) + besselk(nu + 1, x))/2", higher=_BESSEL_HIGHER.format(sign="(-1)**k", name="besselk"))
+       slope="-(besselk(nu - 1, x) + besselk(nu + 1, x))/2",
+       higher=_BESSEL_HIGHER.format(sign="(-1)**k", name="besselk"))
 _entry("airyai(x)", "airy_ai", slope="airyaiprime(x)")
 _entry("airybi(x)", "airy_bi", slope="airybiprime(x)")
 _entry("airyaiprime(x)", lambda x: x.airy_ai(derivative=1), slope="x*airyai(x)")
@@ -301,7 +305,8 @@ _entry("elliptic_e(m)", "elliptic_e", "scipy.special:ellipe", real="m <= 1", ana
 # On the unit sphere of R^d.
 _spherical = by_degree(special.spherical_polynomial)
 _entry("spherical_legendre(d, n, t)", special.spherical_legendre, defined="natural(n) and im(d) == 0 and re(d) > 1",
-       undefined="False", slope="Piecewise((0, n == 0), (n*(n + d - 2)/(d - 1)*spherical_legendre(d + 2, n - 1, t), True))",
+       undefined="False",
+       slope="Piecewise((0, n == 0), (n*(n + d - 2)/(d - 1)*spherical_legendre(d + 2, n - 1, t), True))",
        means="hyper([-n, n + d - 2], [(d - 1)/2], (1 - t)/2)", polynomial=lambda d, n: _spherical(n, d),
        largest=(1e9, 1e4, _ANY))
 _alias("harmonic_dimension(d, n)", "binomial(n + d - 1, n) - binomial(n + d - 3, n - 2)")

@@ -1,6 +1,7 @@
 """Typesets a tree."""
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from .domains import Variable
@@ -104,7 +105,7 @@ def _number(number: Number) -> str:
 
 def _product(factors: tuple[Expr, ...]) -> str:
     latex = to_latex(factors[0], SIGN)
-    for before, factor in zip(factors, factors[1:], strict=False):
+    for before, factor in pairwise(factors):
         written = to_latex(factor, POWER)
         # Without a dot, these would read as a longer number, a mixed fraction or a function call.
         needs_dot = written[0].isdigit() or written[0] == "." or (written.startswith(r"\frac") and latex[-1].isdigit())

@@ -23,7 +23,7 @@ def read_piecewise(parser: Parser) -> Expr:
 
     pairs = parser.sequence(branch, ")")
     if not pairs:
-        parser.fail("Piecewise has no branch", usage, parser.at - 1)
+        raise parser.error("Piecewise has no branch", usage, parser.at - 1)
     return Call("Piecewise", tuple(part for pair in pairs for part in pair.args))
 
 
@@ -33,7 +33,7 @@ def read_operator(parser: Parser, op: str) -> Expr:
     *starts, after = _argument_starts(parser)
     bodies = 2 if op in ASYMPTOTICS else 1
     if len(starts) <= bodies:
-        parser.fail(f"{op} needs a variable", usage, after - 1)
+        raise parser.error(f"{op} needs a variable", usage, after - 1)
     bindings = []
     for start in starts[bodies : bodies + 1] if op == "Limit" else reversed(starts[bodies:]):
         parser.at = start
@@ -64,7 +64,7 @@ def _argument_starts(parser: Parser) -> list[int]:
             return [*starts, position + 1]
         if depth == 1 and token == ",":
             starts.append(position + 1)
-    parser.fail("This bracket is never closed", "Add the missing ).", parser.at - 1)
+    raise parser.error("This bracket is never closed", "Add the missing ).", parser.at - 1)
 
 
 def _binding(parser: Parser, op: str, usage: str) -> Binding:
@@ -94,7 +94,7 @@ def _ranged(parser: Parser, name: str, kind: Kind, usage: str) -> Binding:
 def _drawn(parser: Parser, name: str) -> Binding:
     start, law = parser.at, parser.tokens[parser.at]
     if law not in LAWS:
-        parser.fail(f"Unknown law {law if law != END else ''}", f"The laws are {', '.join(LAWS)}.")
+        raise parser.error(f"Unknown law {law if law != END else ''}", f"The laws are {', '.join(LAWS)}.")
     parser.at += 1
     parser.expect("(", f"Write {law}({', '.join(LAWS[law][0])}).")
     return Symbol(name, LAWS[law][1]), (Call(law, parser.arguments(law, start)),)
@@ -103,7 +103,7 @@ def _drawn(parser: Parser, name: str) -> Binding:
 def _differentiated(parser: Parser, usage: str, has_order: bool) -> Binding:
     name = parser.name(usage)
     if name not in parser.scope:
-        parser.fail(f"{name} has no domain", f'Declare it, as in "{name} in reals".', parser.at - 1)
+        raise parser.error(f"{name} has no domain", f'Declare it, as in "{name} in reals".', parser.at - 1)
     order: Expr = ONE
     if has_order:
         parser.expect(",", usage)
@@ -119,7 +119,7 @@ def _approach(parser: Parser, usage: str) -> Binding:
     if parser.accept(","):
         token = parser.tokens[parser.at]
         if token[1:-1] not in _SIDES:
-            parser.fail("The side of a limit is '+' or '-'", usage)
+            raise parser.error("The side of a limit is '+' or '-'", usage)
         parser.at += 1
         side = Number(_SIDES[token[1:-1]])
     if point not in INFINITIES:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import NoReturn
 
 from flint import fmpq
 
@@ -52,8 +51,8 @@ class Parser:
         self.call: Callable[[str, tuple[Expr, ...]], Expr] = Call if printed else settled_call
         self.nesting = 0
 
-    def fail(self, cause: str, remedy: str, at: int | None = None) -> NoReturn:
-        raise InputError(cause, remedy, self.text, span(self.text, self.at if at is None else at)[0])
+    def error(self, cause: str, remedy: str, at: int | None = None) -> InputError:
+        return InputError(cause, remedy, self.text, span(self.text, self.at if at is None else at)[0])
 
     def accept(self, token: str) -> bool:
         found = self.tokens[self.at] == token
@@ -65,16 +64,16 @@ class Parser:
             return
         found = self.tokens[self.at]
         if self.at and found not in KEYWORDS and (found[:1].isalnum() or found in ("(", "√")):
-            self.fail("An operator is missing", f"For a product, write {self.tokens[self.at - 1]}*{found}.")
+            raise self.error("An operator is missing", f"For a product, write {self.tokens[self.at - 1]}*{found}.")
         if token == END:
-            self.fail(f"Unexpected {found!r}", _STRAYS.get(found, "Remove it, or check the brackets before it."))
+            raise self.error(f"Unexpected {found!r}", _STRAYS.get(found, "Remove it, or check the brackets before it."))
         got = repr(found) if found else "the end of the text"
-        self.fail(f"Expected {token!r}, but found {got}", remedy or _STRAYS.get(found, "Check the brackets."))
+        raise self.error(f"Expected {token!r}, but found {got}", remedy or _STRAYS.get(found, "Check the brackets."))
 
     def name(self, remedy: str) -> str:
         token = self.tokens[self.at]
         if not token.isidentifier() or token in KEYWORDS:
-            self.fail("A variable's name is expected here", remedy)
+            raise self.error("A variable's name is expected here", remedy)
         self.at += 1
         return token
 
@@ -90,14 +89,18 @@ class Parser:
         if not is_truth(expr):
             if self.tokens[self.at] not in (END, ")", ",", "and", "or"):
                 self.expect(END)
-            self.fail("This is a value, where a statement is needed", "Add a relation, such as == 0 or <= 1.", at)
+            raise self.error(
+                "This is a value, where a statement is needed", "Add a relation, such as == 0 or <= 1.", at
+            )
         return expr
 
     def _number(self, expr: Expr, at: int, infinite: bool = False) -> Expr:
         if is_truth(expr):
-            self.fail("This is a statement, where a value is needed", "For 1 or 0, write Indicator(...).", at)
+            raise self.error("This is a statement, where a value is needed", "For 1 or 0, write Indicator(...).", at)
         if expr in INFINITIES and not infinite:
-            self.fail("oo is not a number", "Use it alone, as a side or as the end of a range, or write a Limit.", at)
+            raise self.error(
+                "oo is not a number", "Use it alone, as a side or as the end of a range, or write a Limit.", at
+            )
         return expr
 
     def expression(self, level: int = OR) -> Expr:
@@ -117,7 +120,9 @@ class Parser:
                 left = self._chain(self._number(left, start, infinite=True))
             else:
                 left = self._arithmetic(self._number(left, start), token, binding)
-        self.fail(f"This is nested more than {MAX_NESTING} deep", "Remove brackets, or write it as a Sum or Product.")
+        raise self.error(
+            f"This is nested more than {MAX_NESTING} deep", "Remove brackets, or write it as a Sum or Product."
+        )
 
     def _connective(self, first: Expr, token: str, binding: int) -> Expr:
         parts = [first]
@@ -129,7 +134,9 @@ class Parser:
         links = []
         while _LEVELS.get(relation := self.tokens[self.at]) == RELATION:
             if relation == "!=" and "!" in self.tokens and not self.text[span(self.text, self.at)[0] - 1].isspace():
-                self.fail("This may be `!=`, or a factorial before `=`", "Add spaces: write `n! == m` or `n != m`.")
+                raise self.error(
+                    "This may be `!=`, or a factorial before `=`", "Add spaces: write `n! == m` or `n != m`."
+                )
             self.at += 1
             right = self.value(infinite=True)
             links.append(self.call(relation, (left, right)))
@@ -164,7 +171,7 @@ class Parser:
     def _raised(self, exponent: str) -> Expr:
         digits = exponent[1:] if exponent[0] in "+-" else exponent
         if not digits.isdigit():
-            self.fail("This exponent is not a number", "Write it with **.", self.at - 1)
+            raise self.error("This exponent is not a number", "Write it with **.", self.at - 1)
         return self.call("-", (self._literal(digits),)) if exponent[0] == "-" else self._literal(digits)
 
     def _operand(self) -> Expr:
@@ -190,17 +197,21 @@ class Parser:
         if token == "√":
             inner = self.value(POWER + 1)
             if _LEVELS.get(self.tokens[self.at]) == POWER or self.tokens[self.at][:1] == "^":
-                self.fail("It is not clear how far the root reaches", "Write sqrt(...).")
+                raise self.error("It is not clear how far the root reaches", "Write sqrt(...).")
             return self.call("sqrt", (inner,))
         self.at -= 1
         if token == END:
-            self.fail("The text ends where a value is expected", "Complete it, as in sin(x) <= x.")
-        self.fail(f"Unexpected {token!r}", _STRAYS.get(token, "A number, a name or a bracket should stand here."))
+            raise self.error("The text ends where a value is expected", "Complete it, as in sin(x) <= x.")
+        raise self.error(
+            f"Unexpected {token!r}", _STRAYS.get(token, "A number, a name or a bracket should stand here.")
+        )
 
     def _literal(self, token: str) -> Expr:
         digits, _, exponent = token.lower().partition("e")
         if len(token) > MAX_DIGITS or (exponent and abs(int(exponent)) > MAX_DIGITS):
-            self.fail(f"This number has more than {MAX_DIGITS:,} digits", "Write it with a power of 10.", self.at - 1)
+            raise self.error(
+                f"This number has more than {MAX_DIGITS:,} digits", "Write it with a power of 10.", self.at - 1
+            )
         if not exponent and "." not in digits:
             return Number(int(token))
         exact = Fraction(token)
@@ -219,8 +230,8 @@ class Parser:
         elif similar := nearest(name, [*self.scope, *self.definitions, *CONSTANTS]) or " or ".join(
             list(self.scope)[:3]
         ):
-            self.fail(f"{name} has no domain", f"{remedy}, or did you mean {similar}?", self.at - 1)
-        self.fail(f"{name} has no domain", f"{remedy}.", self.at - 1)
+            raise self.error(f"{name} has no domain", f"{remedy}, or did you mean {similar}?", self.at - 1)
+        raise self.error(f"{name} has no domain", f"{remedy}.", self.at - 1)
 
     def _called(self, written: str) -> Expr:
         from .operators import read_operator, read_piecewise
@@ -234,13 +245,13 @@ class Parser:
         if name == "Piecewise":
             return read_piecewise(self)
         if name in LAWS:
-            self.fail(f"{name} is a law, not a value", f"Use it as in Expect(f, (g, {name}(...))).", start)
+            raise self.error(f"{name} is a law, not a value", f"Use it as in Expect(f, (g, {name}(...))).", start)
         if name not in SIGNATURES:
             if written in self.scope or name in CONSTANTS:
-                self.fail(f"{written} is not a function", f"For a product, write {written}*(...).", start)
+                raise self.error(f"{written} is not a function", f"For a product, write {written}*(...).", start)
             similar = nearest(written, [*CALLABLE, *self.definitions])
             advice = f"Did you mean {similar}?" if similar else "Define it first, or use a built-in function."
-            self.fail(f"Unknown function {written}", advice, start)
+            raise self.error(f"Unknown function {written}", advice, start)
         return self.call(name, self.arguments(name, start))
 
     def arguments(self, name: str, start: int) -> tuple[Expr, ...]:
@@ -277,7 +288,7 @@ class Parser:
         if all(len(parameters) != len(args) for parameters in signatures):
             counts = " or ".join(str(len(parameters)) for parameters in signatures)
             usage = " or ".join(f"{name}({', '.join(parameters)})" for parameters in signatures)
-            self.fail(
+            raise self.error(
                 f"{name} takes {counts} argument{'s' * (counts != '1')}, not {len(args)}", f"Write {usage}.", start
             )
 
@@ -297,12 +308,12 @@ def parse_definition(text: str, definitions: Mapping[str, Definition]) -> Defini
     parameters = parser.sequence(lambda: Symbol(parser.name(usage), Kind.COMPLEX), ")") if parser.accept("(") else ()
     parser.scope = {symbol.name: symbol for symbol in parameters if isinstance(symbol, Symbol)}
     if len(parser.scope) < len(parameters):
-        parser.fail("Two parameters have the same name", "Rename one.", 0)
+        raise parser.error("Two parameters have the same name", "Rename one.", 0)
     parser.expect("==", usage)
     body = parser.expression()
     parser.expect(END)
     if body in INFINITIES:
-        parser.fail("oo is not a number", "Write it where it is used.", 0)
+        raise parser.error("oo is not a number", "Write it where it is used.", 0)
     return Definition(name, tuple(parser.scope.values()), body)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import lru_cache
 from math import prod
+from typing import TypeAlias
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 
-Ball = arb | acb
+Ball: TypeAlias = arb | acb
 
 
 def whole(value: fmpq | Ball) -> int | None:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
 
@@ -235,7 +235,7 @@ class Use(Expr):
         return Use, (self.definition, self.args)
 
 
-Operand = Expr | int | fmpq
+Operand: TypeAlias = Expr | int | fmpq
 
 ZERO, ONE, HALF = Number(0), Number(1), Number(fmpq(1, 2))
 TRUE, FALSE = Call("True"), Call("False")

@@ -1,0 +1,8 @@
+import os
+
+from hypothesis import HealthCheck, settings
+
+_QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=60, derandomize=True, **_QUIET)
+settings.register_profile("long", max_examples=5000, derandomize=False, **_QUIET)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
