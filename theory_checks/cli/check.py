@@ -1,0 +1,66 @@
+"""``theory-checks check``."""
+
+import re
+import sys
+from typing import TextIO
+
+import click
+
+from ..claim import Formula
+from ..results import CASE_TIMEOUT, exit_status, tally
+from ..running.cases import Case, check_cases, import_engine, import_every_method, read_cases
+from .shared import explain_option, jobs_option, json_option, print_result, timeout_option
+
+
+# A statement may start with a minus sign, so this command has no short options, and unknown ones are statements.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("words", metavar="[STATEMENT]", nargs=-1)
+@click.option("--for", "over", multiple=True, metavar="DOMAIN", help='A variable and its range: "x in [0, 2]".')
+@click.option("--given", multiple=True, metavar="CONDITION", help='A further condition: "x != 1".')
+@click.option("--exists", multiple=True, metavar="DOMAIN", help='A constant that serves throughout: "C in (0, oo)".')
+@click.option(
+    "--file", type=click.File(encoding="utf-8-sig", errors="replace"), help="Check each line of a JSON Lines file."
+)
+@explain_option
+@json_option
+@timeout_option(CASE_TIMEOUT)
+@jobs_option
+def check(
+    words: tuple[str, ...],
+    over: tuple[str, ...],
+    given: tuple[str, ...],
+    exists: tuple[str, ...],
+    file: TextIO | None,
+    explain: bool,
+    as_json: bool,
+    timeout: float,
+    jobs: int | None,
+) -> None:
+    """Check one statement, or a file of them.
+
+    Exits with 2 on an error, else 1 if refuted, else 3 if unknown, else 0.
+    """
+    _refuse_misspelt_options(words)
+    if file and (words or over or given or exists):
+        raise click.UsageError("--file takes its statements and domains from the file. Give one or the other.")
+    if not file and len(words) != 1:
+        raise click.UsageError('Give one statement, in quotes: theory-checks check "sin(x) <= x" --for "x in [0, 2]"')
+    cases = read_cases(file) if file else [Case(None, Formula(words[0], over, given, exists))]
+    verdicts = []
+    for row in check_cases(cases, jobs=jobs, timeout=timeout, prepare=import_every_method if file else import_engine):
+        print_result(row, as_json, explain)
+        verdicts.append(row["verdict"])
+    if file and not (as_json and verdicts):
+        click.echo(tally(verdicts), err=as_json)
+    sys.exit(exit_status(verdicts))
+
+
+def _refuse_misspelt_options(words: tuple[str, ...]) -> None:
+    context = click.get_current_context()
+    for word in words:
+        if word == "-h":
+            click.echo(context.get_help())
+            context.exit()
+        if re.fullmatch(r"--[a-z-]+", word):
+            known = [name for parameter in context.command.params for name in parameter.opts if name[0] == "-"]
+            raise click.NoSuchOption(word, possibilities=known, ctx=context)

@@ -1,0 +1,186 @@
+"""The commands on claim modules: ``run``, ``lock``, ``report``, ``show`` and ``init``."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from ..results import CLAIM_TIMEOUT, Refusal, Row, suite_status, tally
+from .shared import explain_option, jobs_option, json_option, print_result, timeout_option
+
+if TYPE_CHECKING:
+    from ..suite.selection import Selection
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+_papers_option = click.option("--papers", is_flag=True, help="The bundled papers, from any folder.")
+
+
+def _read_shard(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise click.BadParameter(f"{text!r} is not I/N with I from 1 to N. Write it as in 2/4.")
+    return int(found[1]), int(found[2])
+
+
+@click.command()
+@_paths_argument
+@_papers_option
+@click.option("-k", "keyword", default="", metavar="WORDS", help="Only ids that match: 'legendre and not tail'.")
+@click.option("--shard", default="1/1", metavar="I/N", callback=_read_shard, help="Only the I-th of N shares.")
+@click.option("--report", "folder", type=_FOLDER, help="Write the results and the report here.")
+@click.option("--verbose", "-v", is_flag=True, help="Print every result in full.")
+@explain_option
+@json_option
+@timeout_option(CLAIM_TIMEOUT)
+@jobs_option
+def run(
+    paths: tuple[Path, ...],
+    papers: bool,
+    keyword: str,
+    shard: tuple[int, int],
+    folder: Path | None,
+    verbose: bool,
+    explain: bool,
+    as_json: bool,
+    timeout: float,
+    jobs: int | None,
+) -> None:
+    """Check the claim modules under each path (default: claims/).
+
+    Exits with 0 when every claim is as declared and as locked, 1 when not, 2 on an error.
+    """
+    from ..report.document import assemble, papers_of, shard_label
+    from ..report.write import write_report
+    from ..runner import run_selections
+    from ..suite.selection import identity, select
+
+    selections = select(paths, keyword, shard, papers=papers)
+    rows = []
+    for row in _with_progress(run_selections(selections, jobs, timeout), selections):
+        rows.append(row)
+        if as_json or verbose or explain or row["problems"]:
+            print_result(row, as_json, explain)
+        else:
+            click.echo(f"{row['verdict']:9} {row['id']}{' (a declared erratum)' if row['erratum'] else ''}")
+    if not as_json:
+        _summarise(rows)
+    if folder:
+        label = shard_label(*shard, identity(selections, keyword))
+        write_report(assemble(rows, papers_of(each.suite for each in selections), label), folder)
+        click.echo(f"The report is in {folder}", err=as_json)
+    sys.exit(suite_status(rows))
+
+
+@click.command()
+@_paths_argument
+@click.option("--force", is_flag=True, help="Replace a lock file that is damaged, or of a newer version.")
+@timeout_option(CLAIM_TIMEOUT)
+@jobs_option
+def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None) -> None:
+    """Record each claim's statement and verdict, so that later runs fail on a change for the worse."""
+    from ..runner import run_selections, update_lock
+    from ..suite.layout import lock_path
+    from ..suite.lock import read_lock
+    from ..suite.selection import select
+
+    for selection in select(paths):
+        path = lock_path(selection.suite.root)
+        try:
+            before = read_lock(path) or {}
+        except Refusal:
+            if not force:
+                raise
+            before = {}
+        rows = list(_with_progress(run_selections([selection], jobs, timeout, locked=False), [selection]))
+        if status := suite_status(rows):
+            _print_failures(rows)
+            click.echo("The lock was not written: every claim must first be as declared.")
+            sys.exit(status)
+        for change in update_lock(selection, rows, before):
+            click.echo(change)
+        click.echo(f"Locked in {path}: {tally(row['verdict'] for row in rows)}.")
+
+
+@click.command()
+@click.argument("results", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--report", "-o", "folder", type=_FOLDER, default="report", show_default=True, help="Where to write.")
+def report(results: tuple[Path, ...], folder: Path) -> None:
+    """Build one report from saved results: those of a whole run, or of each of its shards. Exits as run does."""
+    from ..report.document import merge
+    from ..report.write import write_report
+
+    document = merge(results)
+    write_report(document, folder)
+    _print_failures(document["claims"])
+    _summarise(document["claims"])
+    click.echo(f"The report is in {folder}")
+    sys.exit(suite_status(document["claims"]))
+
+
+@click.command()
+@click.argument("name", metavar="ID")
+@_paths_argument
+@_papers_option
+@timeout_option(CLAIM_TIMEOUT)
+@jobs_option
+def show(name: str, paths: tuple[Path, ...], papers: bool, timeout: float, jobs: int | None) -> None:
+    """Check one claim, and print it with what it uses and what uses it."""
+    from ..report.text import portrait
+    from ..runner import run_selections
+    from ..suite.selection import around, select
+    from ..suite.support import with_support
+
+    selection, name, users = around(name, select(paths, papers=papers))
+    rows = with_support(list(_with_progress(run_selections([selection], jobs, timeout), [selection])))
+    by_id = {row["id"]: row for row in rows}
+    click.echo(portrait(name, by_id, users, selection.suite.papers()[by_id[name]["paper"]]["causes"]))
+    sys.exit(suite_status([by_id[name]]))
+
+
+@click.command()
+@click.argument("folder", default=".", type=_FOLDER)
+@click.pass_context
+def init(context: click.Context, folder: Path) -> None:
+    """Start a suite: a claim module, its lock and a CI workflow. Overwrites nothing."""
+    from ..scaffold import scaffold
+    from ..suite.layout import FOLDER_NAME, LOCK_NAME
+
+    for message in scaffold(folder):
+        click.echo(message)
+    if not (folder / FOLDER_NAME / LOCK_NAME).exists():
+        context.invoke(lock, paths=(folder / FOLDER_NAME,))
+    click.echo("Check the claims with `theory-checks run`, or with `pytest claims`.")
+
+
+def _with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterator[Row]:
+    """Keep a count on the last line of a terminal while waiting, and clear it before anything is printed."""
+    if not sys.stderr.isatty():
+        yield from rows
+        return
+    total, done = sum(len(selection.names) for selection in selections), 0
+    while True:
+        click.echo(f"\rchecked {done} of {total}", nl=False, err=True)
+        try:
+            row = next(rows, None)
+        finally:
+            click.echo("\r\x1b[K", nl=False, err=True)
+        if row is None:
+            return
+        done += bool(row["paper"])
+        yield row
+
+
+def _print_failures(rows: list[Row]) -> None:
+    for row in rows:
+        if row["problems"]:
+            print_result(row)
+
+
+def _summarise(rows: list[Row]) -> None:
+    failing = [row["id"] for row in rows if row["problems"]]
+    outcome = f"Not as declared or locked: {', '.join(failing)}" if failing else "Every claim is as declared."
+    click.echo(f"\n{tally(row['verdict'] for row in rows)}.\n{outcome}")

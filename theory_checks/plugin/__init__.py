@@ -1,0 +1,62 @@
+"""The pytest plugin. Every pytest run loads this, so the rest is imported only once a claim module is found."""
+
+from collections.abc import Generator
+from functools import lru_cache
+from pathlib import Path
+
+import pytest
+
+from ..results import CLAIM_TIMEOUT
+from ..suite.layout import LOCK_NAME, enclosing_folder, module_files
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("theory-checks")
+    group.addoption("--claims-report", metavar="DIR", help="write the claims' results and report here")
+    group.addoption(
+        "--claims-timeout", metavar="SECONDS", type=float, default=CLAIM_TIMEOUT, help="the time-out of each claim"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    _modules.cache_clear()
+    if (folder := config.getoption("claims_report")) and not hasattr(config, "workerinput"):
+        from .reporter import Reporter
+
+        config.pluginmanager.register(Reporter(config.invocation_params.dir / folder))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """Collect a suite's packages as plain folders, or pytest would import them a second time."""
+    return pytest.Dir.from_parent(parent, path=path) if _suite_root(path) else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    others = yield
+    root = _suite_root(file_path.parent) if file_path.suffix == ".py" or file_path.name == LOCK_NAME else None
+    if root is None or (
+        file_path.name != LOCK_NAME and file_path.parent.resolve() / file_path.name not in _modules(root)
+    ):
+        return others
+    from .items import ClaimFile
+
+    # pytest takes any file named on the command line for a test module.
+    tests = others if any(map(file_path.match, parent.config.getini("python_files"))) else []
+    return [ClaimFile.from_parent(parent, path=file_path, root=root), *tests]
+
+
+def _suite_root(folder: Path) -> Path | None:
+    root = enclosing_folder(folder.resolve())
+    return root if root and _modules(root) else None
+
+
+@lru_cache
+def _modules(root: Path) -> frozenset[Path]:
+    """A suite's modules. Another project's package called ``claims`` has none, and is left alone."""
+    files = module_files(root)
+    ours = (root / LOCK_NAME).exists() or any(b"theory_checks" in file.read_bytes() for file in files)
+    return frozenset(files if ours else ())

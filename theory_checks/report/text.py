@@ -1,0 +1,73 @@
+"""A result in plain text, for terminals, pytest and the code blocks of a report."""
+
+from collections.abc import Iterator, Mapping
+from textwrap import indent
+
+from ..results import Row
+
+SUPPORT = {
+    "restored": "unsupported as printed, and supported again by corrections",
+    "unsupported": "unsupported as printed",
+    "unsettled": "rests on claims that are not settled",
+    "unchecked": "rests on claims that this run did not check",
+}
+_LONGEST_ECHO = 2000
+
+
+def describe(row: Row, *, explain: bool = False) -> str:
+    """The verdict on one line, then the statement and the evidence under it."""
+    statement = [line if len(line) < _LONGEST_ECHO else line[:_LONGEST_ECHO] + " ..." for line in stated(row)]
+    lines = [*statement, *evidence(row)]
+    if explain:
+        lines += [f"where {definition}" for definition in row.get("definitions", ())]
+        lines += [f"method: {row['method']}"] if row["method"] else []
+        lines += [f"  {step}" for step in row["steps"]]
+    if row["verdict"] != "error" and row.get("kind") != "vanished":
+        lines += [f"FAILS: {problem}" for problem in row.get("problems", ())]
+    return "\n".join([headline(row), *(indent(line, "  ") for line in lines)])
+
+
+def headline(row: Row) -> str:
+    place = row.get("location") if row.get("kind") != "fault" else None
+    name = row["location"] if row.get("kind") == "fault" and "location" in row else row["id"]
+    words = [row["verdict"].upper(), "" if name is None else str(name), f"({place})" if place else ""]
+    return " ".join(filter(None, words))
+
+
+def stated(row: Row) -> Iterator[str]:
+    if row["statement"]:
+        yield row["statement"]
+    for key in ("exists", "for", "given"):
+        if row[key]:
+            yield f"  {key} {', '.join(row[key])}"
+
+
+def evidence(row: Row) -> Iterator[str]:
+    if row["witness"]:
+        yield f"fails at {assignments(row['witness'])}"
+    if row["reason"]:
+        yield row["reason"]
+    yield from (f"  {name} = {value}" for name, value in row["values"].items())
+    if row["scope"]:
+        yield f"scope: {row['scope']}"
+
+
+def assignments(values: Mapping[str, str]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+def portrait(name: str, rows: Mapping[str, Row], users: list[str], causes: Mapping[str, str]) -> str:
+    """All that is known of one claim, with the claims around it."""
+    row = rows[name]
+    erratum = row["erratum"] or {}
+    facts = {key: row[key] for key in ("title", "where", "note")}
+    cause = erratum.get("cause", "")
+    facts |= {"cause": causes.get(cause, cause), "effect": erratum.get("effect")} | row["figures"]
+    if row["support"] in SUPPORT:
+        facts["support"] = f"{SUPPORT[row['support']]} ({', '.join(row['rests_on'])})"
+    lines = [describe(row, explain=True), *(f"  {key}: {value}" for key, value in facts.items() if value)]
+    around = {"parts": row["parts"], "correction": [row["correction"]], "uses": row["uses"], "used by": users}
+    for label, names in around.items():
+        if any(names):
+            lines += [f"  {label}:", *(f"    {rows[other]['verdict']:9} {other}" for other in names)]
+    return "\n".join(lines)

@@ -1,0 +1,80 @@
+"""A result is a plain JSON object, so that it crosses processes and machines unchanged."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from .verdict import Evidence, Verdict
+
+Row = dict[str, Any]
+
+CASE_TIMEOUT = 60.0
+CLAIM_TIMEOUT = 300.0
+WEAK_TO_STRONG = (
+    Verdict.ERROR,
+    Verdict.REFUTED,
+    Verdict.UNKNOWN,
+    Verdict.CITED,
+    Verdict.TESTED,
+    Verdict.CERTIFIED,
+    Verdict.PROVED,
+)
+UNSETTLED = (Verdict.UNKNOWN, Verdict.ERROR)
+
+
+class Refusal(ValueError):
+    """A command cannot go on. The message gives the cause and the remedy."""
+
+
+def strength(row: Row) -> int:
+    return WEAK_TO_STRONG.index(row["verdict"])
+
+
+def stands(row: Row) -> bool:
+    return strength(row) >= WEAK_TO_STRONG.index(Verdict.CITED)
+
+
+def as_row(evidence: Evidence) -> Row:
+    return {
+        "verdict": evidence.verdict.value,
+        "method": evidence.method,
+        "scope": evidence.scope,
+        "witness": None if evidence.witness is None else dict(evidence.witness),
+        "reason": evidence.reason,
+        "values": dict(evidence.values),
+        "steps": list(evidence.steps),
+        "ranges": {name: list(ends) for name, ends in evidence.ranges.items()},
+        "points": evidence.points,
+    }
+
+
+BLANK_CLAIM: Row = {
+    **dict.fromkeys(("id", "paper", "kind", "title", "where", "note", "file", "location"), ""),
+    **dict.fromkeys(("statement", "latex", "latex_domain", "core", "code"), ""),
+    **dict.fromkeys(("for", "given", "exists", "definitions", "relations", "uses", "parts", "plots", "problems"), ()),
+    **dict.fromkeys(("erratum", "correction", "consequence")),
+    "figures": {}, "line": 1, "position": -1, "seconds": 0.0, "timed_out": False,
+    **as_row(Evidence(Verdict.UNKNOWN)),
+}
+"""Every field of a claim's result. docs/results.md describes them."""
+
+
+def error_row(reason: str) -> Row:
+    return as_row(Evidence(Verdict.ERROR, reason=reason))
+
+
+def exit_status(verdicts: Iterable[str]) -> int:
+    """The exit status of ``check``."""
+    seen = set(verdicts)
+    return 2 if Verdict.ERROR in seen else 1 if Verdict.REFUTED in seen else 3 if Verdict.UNKNOWN in seen else 0
+
+
+def suite_status(rows: Iterable[Row]) -> int:
+    """The exit status of ``run``."""
+    return max((2 if row["verdict"] == Verdict.ERROR else int(bool(row["problems"])) for row in rows), default=0)
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    """Count verdicts, as in ``3 proved, 1 refuted``."""
+    counts = Counter(verdicts)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "nothing checked"

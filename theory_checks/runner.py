@@ -1,0 +1,77 @@
+"""The one runner of claim modules, behind the command line, the Python calls and the pytest plugin."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import cached_property, partial
+
+from .results import CLAIM_TIMEOUT, Refusal, Row
+from .running.cases import import_every_method
+from .running.workers import Workers
+from .suite.collect import Suite
+from .suite.judge import Judge, needs_worker
+from .suite.layout import lock_path
+from .suite.lock import Lock, entry, read_lock, write_lock
+from .suite.selection import Selection
+
+
+class Runner:
+    """Checks claims of one suite on demand, each at most once. Close it to end its workers."""
+
+    def __init__(self, suite: Suite, lock: Lock | None, jobs: int | None, timeout: float) -> None:
+        self.suite = suite
+        self.judge = Judge(suite, lock)
+        self._jobs, self._timeout = jobs, timeout
+
+    def check(self, names: list[str]) -> Iterator[Row]:
+        """Yield the result of each claim as soon as it is known. A whole comes after its parts."""
+        rows, wanted = self.judge.rows, set(names)
+        order = list(self._with_needs(names, set()))
+        tasks = [name for name in order if name not in rows and needs_worker(self.suite.claims[name])]
+        found = self._workers.map(tasks) if tasks else iter(())
+        for name in order:
+            if name not in rows:
+                self.judge.record(name, next(found) if needs_worker(self.suite.claims[name]) else None)
+            if name in wanted:
+                yield rows[name]
+
+    def close(self) -> None:
+        if workers := vars(self).get("_workers"):
+            workers.close()
+
+    @cached_property
+    def _workers(self) -> Workers:
+        from .running.claims import examine
+
+        return Workers(partial(examine, self.suite), import_every_method, jobs=self._jobs, timeout=self._timeout)
+
+    def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
+        for name in names:
+            if name not in seen:
+                seen.add(name)
+                yield from self._with_needs(self.suite.needs[name], seen)
+                yield name
+
+
+def run_selections(
+    selections: Iterable[Selection], jobs: int | None = None, timeout: float = CLAIM_TIMEOUT, *, locked: bool = True
+) -> Iterator[Row]:
+    for selection in selections:
+        lock = read_lock(lock_path(selection.suite.root)) if locked else None
+        with closing(Runner(selection.suite, lock, jobs, timeout)) as runner:
+            yield from (row for row in runner.judge.faults() if selection.covers(row["file"]))
+            yield from runner.check(selection.names)
+
+
+def update_lock(selection: Selection, rows: list[Row], before: Lock) -> list[str]:
+    """Lock the selected claims, keep the other entries, and say what changed."""
+    if late := [row["id"] for row in rows if row["timed_out"]]:
+        raise Refusal(f"{', '.join(late)} timed out, so the lock was not written. Raise --timeout.")
+    path, chosen = lock_path(selection.suite.root), set(selection.names)
+    kept = {} if selection.covers(path.name) else before
+    after = kept | {row["id"]: entry(row) for row in rows if row["id"] in chosen}
+    write_lock(path, after)
+    return [
+        f"{'removed' if name not in after else 'changed' if name in before else 'added'} {name}"
+        for name in sorted(before.keys() | after.keys())
+        if before.get(name) != after.get(name)
+    ]

@@ -1,0 +1,1 @@
+"""From cases and claims to results, in worker processes that can be killed."""

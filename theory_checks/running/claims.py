@@ -1,0 +1,48 @@
+"""What a worker does with one claim of a suite. Importing this loads the engine and Hypothesis."""
+
+from collections.abc import Iterator
+
+from flint import ctx
+
+from ..claim import Claim, Experiment, Formula, Property
+from ..engine import cross_check, evidence_for
+from ..language import InputError, parse_statement
+from ..results import Row, as_row, error_row
+from ..suite.collect import Suite
+from .cases import as_read
+from .programs import run_experiment, run_property, steady_hypothesis
+from .trial import Trial
+
+
+def examine(suite: Suite, name: str) -> Iterator[Row]:
+    claim = suite.claims[name]
+    steady_hypothesis()
+    try:
+        # One claim's change of precision must not reach the next.
+        with ctx.workprec(ctx.prec):
+            yield from _formula(claim, claim.body) if isinstance(claim.body, Formula) else _program(suite, claim)
+    except InputError as error:
+        yield error_row(str(error))
+
+
+def _formula(claim: Claim, formula: Formula) -> Iterator[Row]:
+    statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, claim.paper.definitions)
+    yield as_read(statement)
+    for evidence in evidence_for(statement, formula.hints):
+        yield as_row(evidence)
+    yield as_row(cross_check(statement, evidence))
+
+
+def _program(suite: Suite, claim: Claim) -> Iterator[Row]:
+    body = claim.body
+    assert isinstance(body, Property | Experiment)
+    trial = Trial(body.function, claim.paper.definitions)
+    try:
+        evidence = run_property(body, trial) if isinstance(body, Property) else run_experiment(body, trial)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        fault = suite.explain(error, suite.files[claim.id])
+        yield error_row(f"its code failed at {suite.relative(fault.file)}:{fault.line}\n{fault.message}")
+    else:
+        yield as_row(evidence) | trial.details()

@@ -1,0 +1,110 @@
+"""The claims that are Python functions: properties and experiments."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import hypothesis
+import numpy as np
+from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.internal.conjecture import providers
+from hypothesis.strategies import fixed_dictionaries
+
+from ..claim import Experiment, Property
+from ..verdict import Evidence, Verdict
+from .relations import Instance, Outcome, exact_text
+from .trial import Trial, values_of
+
+_SHRINKING_CALLS = 300
+
+
+class _Refuted(Exception):
+    """Asks Hypothesis for a simpler example."""
+
+
+class _SimpleEnough(BaseException):
+    """Stops Hypothesis, whose own limit on shrinking is a time."""
+
+
+def steady_hypothesis() -> None:
+    """Hypothesis draws the literals of whichever modules are imported, and has no setting against it."""
+    nothing = providers.Constants()
+    providers._get_local_constants = lambda: nothing
+    providers.CONSTANTS_CACHE.cache.clear()
+
+
+def run_property(claim: Property, trial: Trial) -> Evidence:
+    refutation: Evidence | None = None
+    evaluated = shrinking = 0
+
+    def attempt(arguments: Mapping[str, Any]) -> None:
+        nonlocal refutation, evaluated, shrinking
+        shrinking += refutation is not None
+        if shrinking > _SHRINKING_CALLS:
+            raise _SimpleEnough
+        witness = {name: exact_text(value) for name, value in arguments.items()}  # The call may alter them.
+        passes = trial.passes
+        if instance := trial.call(**arguments):
+            refutation = _refutation("property", instance, witness)
+            raise _Refuted
+        evaluated += trial.passes > passes
+
+    with suppress(_Refuted, _SimpleEnough, Unsatisfiable):
+        for example in claim.examples or ([] if claim.strategies else [{}]):
+            with suppress(UnsatisfiedAssumption):
+                attempt(example)
+        if claim.strategies:
+            _draw(claim, attempt)
+    scope = _count(evaluated, "example") + _undecided(trial)
+    return refutation or trial.doubt("property") or Evidence(Verdict.TESTED, "property", scope, points=evaluated)
+
+
+def _draw(claim: Property, attempt: Callable[[Mapping[str, Any]], None]) -> None:
+    @hypothesis.seed(0)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=claim.runs,
+        deadline=None,
+        database=None,
+        derandomize=False,
+        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
+        suppress_health_check=list(hypothesis.HealthCheck),
+        report_multiple_bugs=False,
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(fixed_dictionaries(dict(claim.strategies)))
+    def search(arguments: Mapping[str, Any]) -> None:
+        attempt(arguments)
+
+    search()
+
+
+def run_experiment(claim: Experiment, trial: Trial) -> Evidence:
+    seeded = bool(inspect.signature(claim.function).parameters)
+    instance = trial.call(*([np.random.default_rng(claim.seed)] if seeded else []))
+    if instance:
+        exact = {
+            name: exact_text(value) for name, value in instance.values.items() if isinstance(value, int | Fraction)
+        }
+        return _refutation("experiment", instance, exact or {"seed": str(claim.seed)})
+    scope = _count(trial.passes, "computed instance") + (f", seed {claim.seed}" if seeded else "") + _undecided(trial)
+    evidence = Evidence(Verdict.TESTED, "experiment", scope, points=trial.passes)
+    rigorous = trial.outcomes.keys() == {Outcome.TRUE}
+    return trial.doubt("experiment") or (replace(evidence, verdict=Verdict.CERTIFIED) if rigorous else evidence)
+
+
+def _refutation(method: str, instance: Instance, witness: Mapping[str, str]) -> Evidence:
+    values = {name: text for name, text in values_of(instance).items() if witness.get(name) != text}
+    return Evidence(Verdict.REFUTED, method, reason=f"{instance.text} fails", witness=witness, values=values)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _undecided(trial: Trial) -> str:
+    number = trial.outcomes[Outcome.UNDECIDED]
+    return f"; {_count(number, 'comparison')} undecided" if number else ""

@@ -1,0 +1,170 @@
+"""A pool of processes that report as they go, so that a time-out or a crash keeps the best verdict so far."""
+
+import multiprocessing
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any, Self
+
+from ..results import Row, as_row
+from ..verdict import Evidence, Verdict
+from .confine import MEMORY_VARIABLE, confine, memory_allowance
+
+START_METHOD_VARIABLE = "THEORY_CHECKS_START_METHOD"
+_LONGEST_WAIT = 3600.0
+
+Work = Callable[[Any], Iterable[Row]]
+"""Takes a task, and yields updates to its result."""
+
+
+class Workers:
+    """Runs ``work`` on tasks. ``prepare`` does the imports, off the clock. Close it, or use it in ``with``."""
+
+    def __init__(self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float) -> None:
+        method = os.environ.get(START_METHOD_VARIABLE, "fork" if sys.platform == "linux" else "spawn")
+        if method == "fork":
+            prepare()
+        self._context = multiprocessing.get_context(method)
+        self._arguments = (work, None if method == "fork" else prepare, memory_allowance())
+        self._jobs = jobs or _cores()
+        self._timeout = timeout
+        self._idle: list[_Worker] = []
+        self._busy: dict[Any, _Worker] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for worker in [*self._idle, *self._busy.values()]:
+            worker.kill()
+        self._idle, self._busy = [], {}
+
+    def map(self, tasks: Iterable[Any]) -> Iterator[Row]:
+        """Yield a result for each task, in order. Tasks are read only as workers come free."""
+        waiting = enumerate(tasks)
+        finished: dict[int, Row] = {}
+        turn = 0
+        while True:
+            while len(self._busy) < self._jobs and (numbered := next(waiting, None)):
+                worker = self._free_worker()
+                self._busy[worker.connection] = worker
+                worker.begin(*numbered)
+            while turn in finished:
+                yield finished.pop(turn)
+                turn += 1
+            if not self._busy:
+                return
+            finished.update(self._listen())
+
+    def _free_worker(self) -> "_Worker":
+        while self._idle:
+            worker = self._idle.pop()
+            if worker.process.is_alive():
+                return worker
+            worker.kill()
+        return _Worker(self._context, self._arguments, self._timeout)
+
+    def _listen(self) -> Iterator[tuple[int, Row]]:
+        patience = min(worker.deadline for worker in self._busy.values()) - time.monotonic()
+        speaking = wait(list(self._busy), min(max(patience, 0), _LONGEST_WAIT))
+        for connection, worker in list(self._busy.items()):
+            if connection in speaking:
+                done = worker.receive()
+            elif done := time.monotonic() >= worker.deadline:
+                worker.time_out()
+            if done:
+                del self._busy[connection]
+                if not connection.closed:
+                    self._idle.append(worker)
+                yield worker.number, worker.row
+
+
+class _Worker:
+    """The parent's view of one process, and of the task that it is on."""
+
+    def __init__(self, context: Any, arguments: tuple[Any, ...], timeout: float) -> None:
+        self.connection, far_end = context.Pipe()
+        self.process = context.Process(target=_serve, args=(far_end, *arguments), daemon=True)
+        self.process.start()
+        far_end.close()
+        self.timeout = timeout
+        self.cpu_before_task = 0.0
+        with suppress(EOFError, OSError):  # A death shows when the first task is received.
+            self.cpu_before_task = self.connection.recv()
+
+    def begin(self, number: int, task: Any) -> None:
+        self.number = number
+        self.row = as_row(Evidence(Verdict.UNKNOWN)) | {"timed_out": False}
+        with suppress(OSError):
+            self.connection.send(task)
+        self.deadline = time.monotonic() + self.timeout
+
+    def receive(self) -> bool:
+        """Take one message, and say whether the task is over."""
+        try:
+            update, cpu_so_far = self.connection.recv()
+        except (EOFError, OSError):
+            self.row["seconds"] = self.kill()
+            self.row |= _unknown(
+                f"the worker process died (exit status {self.process.exitcode}). "
+                f"If it ran out of memory, raise {MEMORY_VARIABLE}."
+            )
+            return True
+        self.row |= update
+        if cpu_so_far is None:
+            return False
+        self.cpu_before_task = cpu_so_far
+        return True
+
+    def time_out(self) -> None:
+        self.row |= {"seconds": self.kill(), "timed_out": True}
+        if self.row["verdict"] not in (Verdict.REFUTED, Verdict.ERROR):
+            self.row["reason"] = f"timed out after {self.timeout:g} s; a longer time-out may settle more"
+
+    def kill(self) -> float:
+        """End the process, and return the CPU time that it spent on its last task."""
+        before = os.times()
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+        after = os.times()
+        spent = after.children_user + after.children_system - before.children_user - before.children_system
+        return max(spent - self.cpu_before_task, 0.0)
+
+
+def _serve(connection: Connection, work: Work, prepare: Callable[[], object] | None, megabytes: int) -> None:
+    confine(megabytes)
+    if prepare:
+        prepare()
+    with suppress(EOFError, ConnectionError):
+        connection.send(time.process_time())
+        while True:
+            task = connection.recv()
+            start = time.process_time()
+            for update in _guarded(work, task):
+                connection.send((update, None))
+            end = time.process_time()
+            connection.send(({"seconds": end - start}, end))
+
+
+def _guarded(work: Work, task: Any) -> Iterator[Row]:
+    try:
+        yield from work(task)
+    except MemoryError:
+        yield _unknown(f"ran out of memory. Raise {MEMORY_VARIABLE} to allow more.")
+    except Exception as error:
+        yield _unknown(f"internal error, please report it: {type(error).__name__}: {error}")
+
+
+def _unknown(reason: str) -> Row:
+    return as_row(Evidence(Verdict.UNKNOWN, reason=reason))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -1,0 +1,162 @@
+"""Loading a suite: its claims, how they refer to each other, and what is wrong with their declarations."""
+
+import difflib
+import graphlib
+import os
+import sys
+import traceback
+from collections import defaultdict
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..claim import CORRECTED, Claim, Implication, Misprint, Parts
+from ..paper import declared_in
+from ..results import Row
+from .importing import import_file, open_package
+from .layout import module_files
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A mistake in a module that belongs to no one verdict."""
+
+    file: Path
+    line: int
+    message: str
+
+
+class Suite:
+    """The claims under ``root``, a folder or a single module."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.folder = root.parent if root.is_file() else root
+        self.claims: dict[str, Claim] = {}
+        self.files: dict[str, Path] = {}
+        self.faults: list[Fault] = []
+        self.parts: dict[str, list[str]] = defaultdict(list)
+        self.complete = True
+        """Whether every module could be imported."""
+        self._import_modules()
+        self._gather_parts()
+        self.uses = {name: self._resolve_all(claim, claim.uses) for name, claim in self.claims.items()}
+        self.needs = {name: self._needs(claim) for name, claim in self.claims.items()}
+        """The claims from whose verdicts each claim's own verdict is derived."""
+        self._break_cycles(self.needs)
+        self._break_cycles(self.uses)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Suite, (self.root,)  # A spawned worker imports the modules for itself.
+
+    def correction(self, name: str) -> str | None:
+        return corrected if (corrected := f"{name}.{CORRECTED}") in self.claims else None
+
+    def relative(self, file: Path) -> str:
+        return file.relative_to(self.folder).as_posix()
+
+    def papers(self) -> dict[str, Row]:
+        """What is said of each paper. Several modules may each make a ``Paper`` of one name."""
+        papers: dict[str, Row] = {}
+        for paper in dict.fromkeys(claim.paper for claim in self.claims.values()):
+            known = papers.setdefault(paper.name, {"causes": {}})
+            known["causes"] |= paper.causes
+            for key in ("title", "authors", "version", "summary"):
+                known[key] = known.get(key) or getattr(paper, key)
+        return papers
+
+    def explain(self, error: BaseException, file: Path) -> Fault:
+        """Say what went wrong at the author's own line, without our stack."""
+        line, message = 1, f"{type(error).__name__}: {error}"
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            if Path(frame.f_code.co_filename).is_relative_to(self.folder):
+                file, line = Path(frame.f_code.co_filename), number
+        if isinstance(error, SyntaxError) and Path(error.filename or "").is_relative_to(self.folder):
+            file, line, message = Path(error.filename or ""), error.lineno or 1, f"SyntaxError: {error.msg}"
+        return Fault(file, line, message)
+
+    def _import_modules(self) -> None:
+        open_package(self.folder)
+        for file in module_files(self.root):
+            try:
+                with redirect_stdout(sys.stderr):
+                    module = import_file(self.folder, file)
+            except (Exception, SystemExit) as error:
+                self.complete = False
+                cause = self.explain(error, file)
+                inner = "" if cause.file == file else f" ({self.relative(cause.file)}, line {cause.line})"
+                message = f"this module cannot be imported, so its claims were not checked{inner}.\n{cause.message}"
+                self.faults.append(Fault(file, 1 if inner else cause.line, message))
+            else:
+                for claim in declared_in(module):
+                    self._add(claim, file)
+
+    def _add(self, claim: Claim, file: Path) -> None:
+        if first := self.claims.get(claim.id):
+            place = f"{self.relative(self.files[claim.id])}:{first.line}"
+            message = f"duplicate id: {claim.id!r} is already declared at {place}. Give one of them another name."
+            self.faults.append(Fault(file, claim.line, message))
+            return
+        self.claims[claim.id], self.files[claim.id] = claim, file
+
+    def _gather_parts(self) -> None:
+        """Put each claim after the whole that it is a part of, and declare the wholes that the author left out."""
+        declared, self.claims = self.claims, {}
+
+        def place(claim: Claim, file: Path) -> None:
+            if claim.id in self.claims:
+                return
+            whole_name, _, last = claim.name.rpartition(".")
+            if whole_name:
+                implied = Claim(claim.paper, whole_name, Parts(), line=claim.line, where=claim.where)
+                whole = declared.get(implied.id, implied)
+                place(whole, file)
+                if last != CORRECTED and isinstance(whole.body, Parts):
+                    self.parts[whole.id].append(claim.id)
+            self.claims[claim.id] = claim
+            self.files.setdefault(claim.id, file)
+
+        for claim in declared.values():
+            place(claim, self.files[claim.id])
+
+    def _needs(self, claim: Claim) -> list[str]:
+        match claim.body:
+            case Implication(consequence):
+                return self._resolve_all(claim, (consequence,))
+            case Misprint():
+                return [correction] if (correction := self.correction(claim.id)) else []
+        return self.parts.get(claim.id, [])
+
+    def _resolve_all(self, claim: Claim, names: tuple[str, ...]) -> list[str]:
+        return list(dict.fromkeys(found for name in names if (found := self._resolve(claim, name))))
+
+    def _resolve(self, claim: Claim, name: str) -> str | None:
+        candidates = [f"{claim.paper.name}.{name}", name]
+        if found := next((candidate for candidate in candidates if candidate in self.claims), None):
+            return found
+        message = f"claim {claim.id!r} refers to {candidates[-1]!r}, which is not declared."
+        self._fault(claim.id, f"{message} {self.nearest(candidates[0]) or 'Declare it, or remove the reference.'}")
+        return None
+
+    def nearest(self, name: str) -> str:
+        close = difflib.get_close_matches(name, self.claims, n=1, cutoff=0.8)
+        return f"Did you mean {close[0]!r}?" if close else ""
+
+    def _break_cycles(self, graph: dict[str, list[str]]) -> None:
+        while True:
+            try:
+                return graphlib.TopologicalSorter(graph).prepare()
+            except graphlib.CycleError as error:
+                cycle = error.args[1][::-1]
+                self._fault(cycle[0], f"circular references: {' -> '.join(cycle)}. Remove one of them.")
+                graph[cycle[0]] = [name for name in graph[cycle[0]] if name != cycle[1]]
+
+    def _fault(self, name: str, message: str) -> None:
+        self.faults.append(Fault(self.files[name], self.claims[name].line, message))
+
+
+def location(file: Path, line: int) -> str:
+    """A place that an editor can open from here."""
+    here = Path(os.getcwd())
+    return f"{file.relative_to(here) if file.is_relative_to(here) else file}:{line}"

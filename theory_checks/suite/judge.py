@@ -1,0 +1,128 @@
+"""From what a worker found to a claim's full result, held against its declaration and the lock."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+from ..claim import CORRECTED, Cited, Claim, Erratum, Experiment, Formula, Implication, Misprint, Parts, Property
+from ..results import BLANK_CLAIM, Row, as_row, error_row, stands, strength
+from ..running.cases import as_typed
+from ..verdict import Evidence, Verdict
+from .collect import Fault, Suite, location
+from .fingerprint import Fingerprints
+from .layout import lock_path, module_files
+from .lock import Lock, regressions
+
+
+def needs_worker(claim: Claim) -> bool:
+    return isinstance(claim.body, Formula | Property | Experiment)
+
+
+class Judge:
+    """Keeps the results of one suite. Tell it of a claim only after those that the claim needs."""
+
+    def __init__(self, suite: Suite, lock: Lock | None) -> None:
+        self.suite = suite
+        self.lock = lock or {}
+        self.rows: dict[str, Row] = {}
+        self._positions = {name: position for position, name in enumerate(suite.claims)}
+        self._fingerprints = Fingerprints(module_files(suite.root))
+
+    def record(self, name: str, found: Row | None) -> Row:
+        """Complete a result. ``found`` is None for a claim that needs no worker."""
+        claim = self.suite.claims[name]
+        row = self._declaration(claim) | (found or self._derive(claim))
+        if claim.scope:
+            row["scope"] = "; ".join(filter(None, [claim.scope, row["scope"]]))
+            if row["verdict"] == Verdict.PROVED:
+                row["verdict"] = Verdict.CERTIFIED.value
+        row["problems"] = list(self._surprises(row))
+        if name in self.lock and row["verdict"] != Verdict.ERROR:
+            row["problems"] += regressions(row, self.lock[name])
+        self.rows[name] = row
+        return row
+
+    def faults(self) -> list[Row]:
+        """A result for each mistake in the modules, and for each locked claim that has vanished."""
+        rows = [self._fault_row(fault) for fault in self.suite.faults]
+        for name in self.lock if self.suite.complete else ():
+            if name not in self.suite.claims:
+                reason = "it is in the lock, but has vanished from the modules"
+                row = BLANK_CLAIM | {"id": name} | self._place(lock_path(self.suite.root), 1) | {"kind": "vanished"}
+                rows.append(row | as_row(Evidence(Verdict.UNKNOWN, reason=reason)) | {"problems": [reason]})
+        return rows
+
+    def _fault_row(self, fault: Fault) -> Row:
+        place = self._place(fault.file, fault.line)
+        row = BLANK_CLAIM | {"id": f"{place['file']}:{fault.line}"} | place | error_row(fault.message)
+        return row | {"kind": "fault", "problems": ["the module has an error"]}
+
+    def _place(self, file: Path, line: int) -> Row:
+        return {"file": self.suite.relative(file), "line": line, "location": location(file, line)}
+
+    def _declaration(self, claim: Claim) -> Row:
+        suite, body = self.suite, claim.body
+        correction = suite.correction(claim.id)
+        fault = claim.fault or (Erratum() if correction else None)
+        row = BLANK_CLAIM | {"id": claim.id} | self._place(suite.files[claim.id], claim.line)
+        row |= {key: getattr(claim, key) for key in ("kind", "title", "where", "note")}
+        row |= {"paper": claim.paper.name, "position": self._positions[claim.id], "statement": claim.text}
+        row |= {"uses": suite.uses[claim.id], "parts": suite.parts.get(claim.id, []), "core": claim.scope}
+        row |= {"erratum": asdict(fault) if fault else None, "correction": correction}
+        if isinstance(body, Formula):
+            row |= as_typed(body)
+        elif isinstance(body, Property | Experiment):
+            row["code"] = self._fingerprints.of(body.function)
+        return row
+
+    def _derive(self, claim: Claim) -> Row:
+        needed = [self.rows[name] for name in self.suite.needs[claim.id]]
+        match claim.body, needed:
+            case Cited(source), _:
+                return as_row(Evidence(Verdict.CITED, reason=f"taken from {source}"))
+            case Parts(), [_, *_]:
+                return _weakest(needed)
+            case Implication(), [consequence]:
+                return _implied(consequence)
+            case Misprint(), [reading]:
+                scope = "; ".join(filter(None, [f"the intended reading only, {reading['id']}", reading["scope"]]))
+                return _borrowed(reading) | {"method": "intended reading", "scope": scope}
+            case Misprint(), _:
+                return error_row(f"a misprint needs its intended reading. Declare '{claim.name}.{CORRECTED}'.")
+            case Parts(), _:
+                return error_row(f"{claim.id!r} has neither a statement nor parts. Declare it, or '{claim.name}.PART'.")
+        return error_row("its consequence is missing or circular. Name a refuted claim that follows from it.")
+
+    def _surprises(self, row: Row) -> Iterator[str]:
+        verdict = row["verdict"]
+        if verdict == Verdict.ERROR:
+            yield "it has an error"
+        elif verdict == Verdict.UNKNOWN:
+            yield "it could not be settled"
+        elif verdict == Verdict.REFUTED and not self._expects_refutation(row):
+            yield "it is refuted. Mend it, or declare it an erratum with corrected=... or .erratum()"
+        elif stands(row) and row["erratum"] and row["kind"] != "misprint":
+            yield f"it is declared an erratum, but is {verdict}. Suggest a witness=..., or withdraw the erratum"
+
+    def _expects_refutation(self, row: Row) -> bool:
+        parts = (self.rows[part] for part in row["parts"])
+        return (bool(row["erratum"]) and row["kind"] != "misprint") or any(map(self._expects_refutation, parts))
+
+
+def _borrowed(row: Row) -> Row:
+    return as_row(Evidence(Verdict(row["verdict"]), reason=row["reason"], witness=row["witness"], values=row["values"]))
+
+
+def _weakest(parts: list[Row]) -> Row:
+    weakest = min(parts, key=strength)
+    row = _borrowed(weakest) | {"method": "parts"}
+    if stands(weakest):
+        scopes = [f"{part['id'].rpartition('.')[2]}: {part['scope']}" for part in parts if part["scope"]]
+        return row | {"scope": "; ".join(scopes) or None, "values": {}}
+    return row | {"reason": f"its part {weakest['id']} is {weakest['verdict']}"}
+
+
+def _implied(consequence: Row) -> Row:
+    verdict = Verdict.REFUTED if consequence["verdict"] == Verdict.REFUTED else Verdict.UNKNOWN
+    reason = f"it implies {consequence['id']}, which is {consequence['verdict']}"
+    return as_row(Evidence(verdict, "implication", reason=reason)) | {"consequence": consequence["id"]}

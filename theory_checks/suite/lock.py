@@ -1,0 +1,89 @@
+"""The lock file: what each claim said, and how well it stood, when the author last accepted it."""
+
+import json
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ..files import write_atomically
+from ..results import WEAK_TO_STRONG, Refusal, Row, strength
+from ..verdict import Verdict
+
+VERSION = 1
+Lock = dict[str, Row]
+_HEADER = "# Written by `theory-checks lock`. Commit it, and review its changes as you would a proof's.\n"
+_STATED = {
+    "kind": "kind",
+    "statement": "statement",
+    "for": "domain",
+    "given": "conditions",
+    "exists": "constants",
+    "definitions": "definitions",
+    "core": "declared scope",
+    "parts": "parts",
+    "consequence": "consequence",
+    "code": "code",
+}
+
+
+def read_lock(path: Path) -> Lock | None:
+    remedy = "Restore it from version control, or replace it with `theory-checks lock --force`."
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, RecursionError) as error:
+        raise Refusal(f"the lock file {path} is damaged: {error}. {remedy}") from error
+    version, claims = content.get("version"), content.get("claims")
+    if isinstance(version, int) and version > VERSION:
+        raise Refusal(f"the lock file {path} has version {version}, newer than {VERSION}. Upgrade theory-checks.")
+    if version != VERSION or not isinstance(claims, dict):
+        raise Refusal(f"the lock file {path} is damaged: it needs `version = {VERSION}` and its claims. {remedy}")
+    for name, locked in claims.items():
+        if not _is_entry(locked):
+            raise Refusal(f"the lock file {path} is damaged at the claim {name!r}. {remedy}")
+    return claims
+
+
+def _is_entry(locked: Any) -> bool:
+    if not isinstance(locked, dict) or locked.get("verdict") not in WEAK_TO_STRONG:
+        return False
+    ranges = locked.get("ranges", {})
+    return isinstance(ranges, dict) and all(
+        isinstance(ends, list) and list(map(type, ends)) == [int, int] for ends in ranges.values()
+    )
+
+
+def write_lock(path: Path, lock: Lock) -> None:
+    write_atomically(path, _HEADER + tomli_w.dumps({"version": VERSION, "claims": dict(sorted(lock.items()))}))
+
+
+def entry(row: Row) -> Row:
+    """What is kept of a result. Witnesses, sample counts and methods may change freely."""
+    return {key: row[key] for key in (*_STATED, "verdict", "ranges") if row.get(key)}
+
+
+def regressions(row: Row, locked: Row) -> Iterator[str]:
+    """Say how a result falls short of its entry."""
+    now = entry(row)
+    for key, label in _STATED.items():
+        if now.get(key) != locked.get(key):
+            before, after = _show(locked.get(key)), _show(now.get(key))
+            yield f"its {label} changed since the lock\n  locked: {before}\n  now:    {after}"
+    if strength(now) < strength(locked):
+        yield f"its verdict is weaker than in the lock: it was {locked['verdict']}, and is now {now['verdict']}"
+    elif locked["verdict"] == Verdict.REFUTED != now["verdict"]:
+        yield f"it is refuted in the lock, but is now {now['verdict']}"
+    elif now["verdict"] == locked["verdict"] == Verdict.CERTIFIED:
+        for variable, (low, high) in now.get("ranges", {}).items():
+            before = locked.get("ranges", {}).get(variable)
+            if before is None or low > before[0] or high < before[1]:
+                was = f"{before[0]}..{before[1]}" if before else "its whole domain"
+                yield f"its scope is smaller than in the lock: {variable} covered {was}, and now {low}..{high}"
+
+
+def _show(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str) if value else "none"
