@@ -134,7 +134,9 @@ class Paper:
             raise TypeError(f"claim {name!r} has no option {min(unknown)!r}. Every claim takes {known}.")
         frame = _module_frame()
         fields: dict[str, Any] = {key: str(value) for key, value in details.items() if value is not None}
-        fields["uses"] = tuple(used.id if isinstance(used, Claim) else str(used) for used in as_tuple(details.get("uses")))
+        fields["uses"] = tuple(
+            used.id if isinstance(used, Claim) else str(used) for used in as_tuple(details.get("uses"))
+        )
         claim = Claim(self, name, body, text, frame.f_code.co_filename, frame.f_lineno, **fields)
         frame.f_globals.setdefault(_DECLARED, []).append(claim)
         return claim

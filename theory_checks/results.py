@@ -53,7 +53,11 @@ BLANK_CLAIM: Row = {
     **dict.fromkeys(("statement", "latex", "latex_domain", "core", "code"), ""),
     **dict.fromkeys(("for", "given", "exists", "definitions", "relations", "uses", "parts", "plots", "problems"), ()),
     **dict.fromkeys(("erratum", "correction", "consequence")),
-    "figures": {}, "line": 1, "position": -1, "seconds": 0.0, "timed_out": False,
+    "figures": {},
+    "line": 1,
+    "position": -1,
+    "seconds": 0.0,
+    "timed_out": False,
     **as_row(Evidence(Verdict.UNKNOWN)),
 }
 """Every field of a claim's result. docs/results.md describes them."""

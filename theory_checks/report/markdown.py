@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from ..claim import as_tuple
 from ..results import Row, tally
 from ..verdict import Verdict
 from .text import SUPPORT, assignments, evidence, stated
@@ -60,8 +61,8 @@ def claim_blocks(row: Row) -> Iterator[str]:
     yield fenced(evidence(row))
     yield plain(assignments(row.get("figures", {})))
     yield prose(row.get("note", ""))
-    links = {"Parts": row.get("parts"), "Uses": row.get("uses"), "Correction": [row.get("correction")]}
-    yield " ".join(f"{label}: {_names(names)}." for label, names in links.items() if names and any(names))
+    links = {key: as_tuple(row.get(key)) for key in ("parts", "uses", "correction")}
+    yield " ".join(f"{label.capitalize()}: {_names(names)}." for label, names in links.items() if names)
     if row.get("support") in SUPPORT:
         yield f"Inherited status: {SUPPORT[row['support']]} ({_names(row['rests_on'])})."
 

@@ -21,7 +21,9 @@ from ..language.tree import Expr, Kind, Symbol
 
 _RELATIVE_ROUNDING = 1e-9
 _ABSOLUTE_ROUNDING = 1e-12
-_KINDS = {int: Kind.INTEGER, complex: Kind.COMPLEX, acb: Kind.COMPLEX} | dict.fromkeys((Fraction, float, arb), Kind.REAL)
+_KINDS = {int: Kind.INTEGER, complex: Kind.COMPLEX, acb: Kind.COMPLEX} | dict.fromkeys(
+    (Fraction, float, arb), Kind.REAL
+)
 _BALLS: dict[type, Any] = {float: arb, complex: acb}
 
 
@@ -60,7 +62,9 @@ class Relations:
         return list(dict.fromkeys(text for text, _ in self._formulas))
 
     def definitions(self) -> list[str]:
-        printed = [Parser(text, {s.name: s for s in symbols}, self._definitions, True) for text, symbols in self._formulas]
+        printed = [
+            Parser(text, {s.name: s for s in symbols}, self._definitions, True) for text, symbols in self._formulas
+        ]
         return [definition_text(used) for used in definitions_in(*(parser.formula() for parser in printed))]
 
 
