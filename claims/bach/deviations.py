@@ -1,0 +1,307 @@
+"""Losses, Rademacher averages and the uniform deviation (Section 5.1, Proposition 7)."""
+
+from fractions import Fraction
+from itertools import combinations_with_replacement
+
+import numpy as np
+from hypothesis import strategies as st
+
+from theory_checks import figures, holds, plot
+from theory_checks.maths.arrangements import faces
+from theory_checks.maths.kernels import lift
+from theory_checks.maths.neuron_step import ExactStep
+
+from . import homogeneity  # noqa: F401  (defines lifted_norm)
+from .instances import exact, matrices, sign_vectors
+from .notation import bach
+
+bach.define(
+    "square_loss_constant(delta, Y) = Max(sqrt(2)*delta + Y, Y**2/(sqrt(2)*delta))",
+    "unit_slope(alpha, q) = alpha * 2**((alpha - 1)/q)",
+    "linear_average(q) = 2**(1/q) * sqrt(q - 1)",
+    "corrected_deviation(alpha, q) = 1 + 8*alpha*2**(alpha/q)*sqrt(q - 1)",
+)
+PROOF = "Proof of Proposition 7"
+BOUNDED = ["delta in (0, oo)", "Y in [0, oo)", "y in [-Y, Y]"]
+
+bach.parts(
+    "loss_constants",
+    "The logistic and hinge losses have G = 1, and the square loss the stated G.",
+    where="Section 5",
+    note="The square loss is (y - u)²/2. The condition loss(y, 0) <= Gδ also needs δ >= 1 for the hinge loss, and "
+    "δ >= log 2 for the logistic loss.",
+)
+bach.claim("loss_constants.logistic", "Abs(Derivative(log(1 + exp(-u)), u)) <= 1", over="u in reals", where="Section 5")
+bach.claim(
+    "loss_constants.hinge",
+    "Abs(Max(1 - u, 0) - Max(1 - w, 0)) <= Abs(u - w)",
+    over=["u in reals", "w in reals"],
+    where="Section 5",
+)
+bach.claim(
+    "loss_constants.square_slope",
+    "Abs(u - y) <= square_loss_constant(delta, Y)",
+    over=[*BOUNDED, "u in [-sqrt(2)*delta, sqrt(2)*delta]"],
+    where="Section 5",
+)
+bach.claim(
+    "loss_constants.square_at_zero", "y**2/2 <= square_loss_constant(delta, Y)*delta", over=BOUNDED, where="Section 5"
+)
+
+bach.claim(
+    "prediction_range",
+    "delta * u**alpha <= sqrt(2)*delta",
+    over=["alpha in 0..oo", "delta in (0, oo)", "u in [0, sqrt(2)]"],
+    witness={"alpha": 2, "delta": 1, "u": "4/3"},
+    title="The loss need be Lipschitz only on |u| <= √2 δ, which holds every prediction",
+    where="Section 5",
+    uses="feature_bound",
+    note="The paper leaves this implicit. For p = 2, one unit with v·z = u and weight δ predicts δu^α.",
+).erratum(cause="bias", effect="For α >= 2 the loss must be Lipschitz on a wider interval. No rate changes.").correct(
+    "delta * u**alpha <= 2**(alpha/2)*delta", title="Predictions lie within 2^(α/2) δ"
+)
+
+bach.claim(
+    "prop7_uniform_deviation",
+    "2**(alpha*(p - 1)/p) <= 4*alpha/sqrt(p - 1)",
+    over=["alpha in 1..oo", "p in (1, 2]"],
+    witness={"alpha": 11, "p": 2},
+    title="The expected uniform deviation is at most 4Gδα/√((p-1)n)",
+    where="Proposition 7",
+    uses=["prop7_contraction", "rademacher_lq", "rademacher_linf", "feature_bound", "prediction_range"],
+    note="Take n = d = R = G = δ = 1, x = 1, a fair sign y and the loss yu. Then J = 0, and the deviation is the "
+    "largest value of a unit at z = (1, 1), which is 2^(α/q). No counterexample is known for small α, or for p = 1.",
+    scope="one observation",
+).erratum(
+    cause="bias",
+    effect="For p > 1 the constant is exponential in α. The dependence on n and d, and Tables 1 and 2, stand.",
+).correct(
+    "1 + 2 * 2 * 2*unit_slope(alpha, q) * linear_average(q) == corrected_deviation(alpha, q)",
+    over=["alpha in 1..oo", "q in [2, oo)"],
+    title="The expected uniform deviation is at most (Gδ/√n)(1 + 8α 2^(α/q) √(q-1))",
+    note="The loss at 0 gives the 1. Symmetrisation and each of the two contractions cost a factor 2. The loss is "
+    "G-Lipschitz on |u| <= 2^(α/q) δ, and at most Gδ in size at 0. For p = 1 the same chain gives "
+    "1 + 8α √(2 log(2d+2)).",
+    scope="the chain of constants, from the corrected steps of the proof",
+)
+
+
+def unit_average(inputs, alpha, p):
+    """E sup |mean of τ_i (v·z_i)₊^α| over |v|_p <= 1, by listing every vector of signs τ."""
+    step = ExactStep(inputs, alpha, p)
+    return np.mean([abs(step(signs).correlation) for signs in sign_vectors(len(inputs))]) / len(inputs)
+
+
+@bach.property(
+    "prop7_uniform_deviation.corrected.instances",
+    over={"points": matrices(4, 2, bound=2), "alpha": st.integers(1, 2)},
+    runs=10,
+    where="Proposition 7",
+    scope="four points of the disc, p = 2 and α <= 2",
+)
+def prop7_instances(points, alpha):
+    """With fair signs for labels and the loss yu, the deviation is a Rademacher average, and meets the bound."""
+    average = unit_average(lift(points, radius=3), alpha, 2)
+    return holds("average <= corrected_deviation(alpha, 2)/sqrt(4)", average=average, alpha=alpha)
+
+
+def averages_on_the_line(points):
+    """The Rademacher averages of ReLUs and of linear maps for d = p = R = 1, exactly.
+
+    On the ℓ1 circle both suprema are piecewise linear in v, so they are attained at a corner or at a kink.
+    """
+    corners = exact([[1, 0], [0, 1], *([1 / (1 + abs(x)), -x / (1 + abs(x))] for x in exact(points))])
+    products = np.vstack([corners, -corners]) @ exact([points, [1] * len(points)])
+    signs = sign_vectors(len(points))[: 2 ** (len(points) - 1)].T  # Negating every sign changes nothing.
+    return [np.abs(units @ signs).max(axis=0).mean() / len(points) for units in (np.maximum(products, 0), products)]
+
+
+bach.parts(
+    "prop7_contraction",
+    "The unit (u)₊^α can be removed from the Rademacher average at the price of a factor α.",
+    where=PROOF,
+    uses="dual_norm",
+)
+
+
+@bach.property("prop7_contraction.factor", examples={"points": [Fraction(-1, 4), 0, 0, Fraction(1, 4)]}, where=PROOF)
+def contraction(points):
+    """Removing a 1-Lipschitz map does not lower E sup |mean of τ_i (.)|."""
+    relu, linear = averages_on_the_line(points)
+    return holds("relu <= linear", relu=relu, linear=linear)
+
+
+contraction.erratum(cause="factor_two", effect="Constants only.")
+
+
+@bach.experiment(
+    "prop7_contraction.factor.corrected",
+    where=PROOF,
+    scope="ReLUs with d = p = R = 1, on every sample of up to four points from -1, -1/4, 0, 1/4 and 1",
+)
+def contraction_with_factor_two():
+    """With the absolute value inside the supremum, contraction costs a factor 2."""
+    grid = exact([-4, -1, 0, 1, 4], 4)
+    samples = [sample for n in range(1, 5) for sample in combinations_with_replacement(grid, n)]
+    relu, linear = np.transpose([averages_on_the_line(sample) for sample in samples])
+    yield holds("relu <= 2*linear", relu=relu, linear=linear)
+    yield figures(largest_ratio=max(relu / linear))
+
+
+bach.claim(
+    "prop7_contraction.slope",
+    "alpha * (t * 2**(1/q))**(alpha - 1) <= alpha",
+    over=["alpha in 1..oo", "q in [2, oo)", "t in (0, 1]"],
+    witness={"alpha": 2, "q": 2, "t": 1},
+    title="The unit's slope is at most α wherever v·z can fall",
+    where=PROOF,
+    note="The paper takes v·z in [-1, 1], but it reaches 2^(1/q).",
+).erratum(cause="bias", effect="Constants only.").correct(
+    "alpha * (t * 2**(1/q))**(alpha - 1) <= unit_slope(alpha, q)",
+    title="The unit's slope is at most α 2^((α-1)/q)",
+)
+
+bach.cited(
+    "rademacher_linear_classes",
+    "Bounds on E|Σ τ_i z_i|_q, in terms of the largest |z_i|_q.",
+    source="Kakade, Sridharan and Tewari (2009)",
+    where=PROOF,
+)
+bach.claim(
+    "rademacher_lq",
+    "lifted_norm(t, q) <= sqrt(q - 1)",
+    over=["q in [2, oo)", "t in [0, 1]"],
+    witness={"q": 2, "t": 1},
+    title="E|Σ τ_i z_i|_q <= R √((q-1)n)",
+    where=PROOF,
+    uses=["feature_bound", "rademacher_linear_classes"],
+    note="With one point the left side is |z|_q. Here R = 1 and t = |x|_q.",
+    scope="one observation",
+).erratum(cause="bias", effect="Constants only.").correct(
+    "lifted_norm(t, q) * sqrt(q - 1) <= linear_average(q)",
+    title="E|Σ τ_i z_i|_q <= 2^(1/q) R √((q-1)n)",
+    scope="the cited bound, with the true size of z_i in place of R",
+)
+
+
+def signed_sums(grid, largest):
+    """For each sample of n <= largest points of the grid: n, and Σ τ_i (x_i, 1) for every τ."""
+    for n in range(1, largest + 1):
+        for sample in combinations_with_replacement(grid, n):
+            yield n, sign_vectors(n) @ np.column_stack([sample, np.ones(n, dtype=int)])
+
+
+@bach.experiment(
+    "rademacher_lq.corrected.instances",
+    where=PROOF,
+    scope="q = 2, 4 and 6, on every sample of up to five points from 0, ±e_1 and ±e_2",
+)
+def rademacher_lq_moments():
+    """The q-th moment obeys the corrected bound, and so by Jensen's inequality does the mean."""
+    samples = list(signed_sums([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], 5))
+    for q in (2, 4, 6):
+        moments = [Fraction(int((sums**q).sum()), 2**n) for n, sums in samples]
+        yield holds("moment <= 2*((q - 1)*n)**(q/2)", moment=moments, q=q, n=[n for n, _ in samples])
+
+
+bach.claim(
+    "rademacher_linf",
+    "(Max(Abs(x + y), 2) + Abs(x - y))/2 <= sqrt(2) * sqrt(2*log(2))",
+    over=["x in [-1, 1]", "y in [-1, 1]"],
+    witness={"x": 1, "y": -1},
+    title="E|Σ τ_i z_i|_∞ <= R √(2n log(d+1))",
+    where=PROOF,
+    uses="rademacher_linear_classes",
+    note="With n = 2 and d = R = 1 the sum is ±(x + y, 2) or ±(x - y, 0), with equal chances.",
+    scope="two observations in one dimension",
+).erratum(cause="factor_two", effect="Constants only: log(2d+2) replaces log(d+1).")
+bach.parts(
+    "rademacher_linf.corrected",
+    "E|Σ τ_i z_i|_∞ <= R √(2n log(2d+2)): each of the d + 1 coordinates counts with both signs.",
+    where=PROOF,
+)
+MASSART = "the two steps of the bound on a maximum by exponential moments"
+bach.claim("rademacher_linf.corrected.moment", "cosh(s) <= exp(s**2/2)", over="s in reals", where=PROOF, scope=MASSART)
+bach.define("maximum_bound(s, n, count) = log(count)/s + n*s/2")
+bach.claim(
+    "rademacher_linf.corrected.best_exponent",
+    "maximum_bound(sqrt(2*log(2*d + 2)/n), n, 2*d + 2) == sqrt(2*n*log(2*d + 2))",
+    over=["n in 1..oo", "d in 1..oo"],
+    where=PROOF,
+    scope=MASSART,
+)
+
+
+@bach.experiment(
+    "rademacher_linf.corrected.instances",
+    where=PROOF,
+    scope="every sample of up to six corners of the square",
+)
+def rademacher_linf_corners():
+    """The mean is convex in each point, so corners are the worst samples."""
+    samples = list(signed_sums(sign_vectors(2), 6))
+    means = [Fraction(int(np.abs(sums).max(axis=1).sum()), 2**n) for n, sums in samples]
+    return holds("mean <= sqrt(2*n*log(2*2 + 2))", mean=means, n=[n for n, _ in samples])
+
+
+@bach.property("halfspace_vc_dimension", examples={"d": 1}, where=PROOF)
+def halfspace_vc_dimension(d):
+    """The half-spaces of R^d have VC dimension d, so they cannot give 0, e_1, ..., e_d every labelling."""
+    inputs = np.column_stack([np.eye(d + 1, d, -1, dtype=int), np.ones(d + 1, dtype=int)])
+    neurons = np.array([[*(labels[1:] - labels[0]), labels[0]] for labels in sign_vectors(d + 1)])
+    return holds("labellings < 2**(d + 1)", labellings=len(np.unique(neurons @ inputs.T > 0, axis=0)), d=d)
+
+
+halfspace_vc_dimension.erratum(cause="bias", effect="None: the bound on the same line uses d + 1.", misprint=True)
+bach.define("dichotomies(n, d) = 2*Sum(binomial(n - 1, k), (k, 0, d))")
+bach.claim(
+    "halfspace_vc_dimension.corrected",
+    "dichotomies(d + 1, d) == 2**(d + 1) and dichotomies(d + 2, d) < 2**(d + 2)",
+    over="d in 1..oo",
+    title="The half-spaces of R^d have VC dimension d + 1",
+    where=PROOF,
+    scope="the arithmetic, given Cover's count of the labellings of n points in general position",
+)
+
+bach.cited(
+    "vc_rademacher_bound",
+    "The Rademacher average of half-spaces is at most a universal constant times √((d+1)/n).",
+    source="Bartlett and Mendelson (2003), Theorem 6",
+    where=PROOF,
+)
+bach.claim(
+    "prop7_alpha0",
+    "1/sqrt(n) + 2 * 2 * C*sqrt((d + 1)/n) <= (1 + 4*C) * sqrt((d + 1)/n)",
+    over=["n in 1..oo", "d in 1..oo", "C in (0, oo)"],
+    title="For α = 0 the expected uniform deviation is at most a universal constant times Gδ √((d+1)/n)",
+    where="Proposition 7",
+    uses=["halfspace_vc_dimension", "vc_rademacher_bound"],
+    scope="the chain of constants, given the cited bound with constant C",
+)
+
+
+@bach.experiment(
+    "prop7_alpha0.instances", where="Proposition 7", scope="one Gaussian sample for each n <= 10 and d <= 3"
+)
+def halfspace_averages(rng):
+    """The Rademacher average of half-spaces, over every labelling and sign, is below √((d+1)/n)."""
+    sizes, ratios = np.arange(2, 11, 2), {}
+    for d in (1, 2, 3):
+        labellings = [faces(lift(rng.normal(size=(n, d)))).signs > 0 for n in sizes]
+        sums = [np.abs(sign_vectors(n) @ inside.T).max(axis=1) for n, inside in zip(sizes, labellings, strict=True)]
+        averages = np.array([total.mean() for total in sums]) / sizes
+        yield holds("average <= sqrt((d + 1)/n)", average=averages, d=d, n=sizes)
+        ratios[f"d = {d}"] = averages / np.sqrt((d + 1) / sizes)
+    yield plot("Rademacher average of half-spaces", sizes, ratios, x_label="n", y_label="average / √((d+1)/n)")
+
+
+bach.claim(
+    "prop7_high_probability",
+    "(1 + sqrt(2)) * sqrt(log(1/u)/(2*n)) <= 2/sqrt(n) * sqrt(log(2/u))",
+    over=["n in 1..oo", "u in (0, 1)"],
+    title="With probability 1 - u the deviation exceeds its mean by at most 2Gδ √(log(2/u)/n)",
+    where="Section 5.1",
+    uses=["loss_constants", "prediction_range"],
+    note="A non-negative loss ranges over at most (1 + √2)Gδ when predictions lie within √2 δ, as they do for α <= 1.",
+    scope="the constant, in units of Gδ, that the bounded-differences inequality gives",
+)

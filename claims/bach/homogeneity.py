@@ -1,0 +1,85 @@
+"""Positively homogeneous units: their size, the choice of norm, and the lift from ball to sphere (Section 3)."""
+
+from .notation import bach
+
+# The ℓq norm of z/R = (x/R, 1), where t = |x|_q / R.
+bach.define("lifted_norm(t, q) = (t**q + 1)**(1/q)")
+
+bach.parts(
+    "feature_bound",
+    "|z|_q <= √2 R, so every unit, and every f with γ1(f) <= 1, has square at most 2^α.",
+    where="Section 3",
+)
+bach.claim(
+    "feature_bound.input",
+    "lifted_norm(t, q) <= sqrt(2)",
+    over=["t in [0, 1]", "q in [2, oo)"],
+    where="Section 3",
+    note="t is |x|_q / R. For q = ∞ the left side is 1.",
+)
+bach.claim(
+    "feature_bound.unit",
+    "Max(u, 0)**(2*alpha) <= 2**alpha",
+    over=["u in [-sqrt(2), sqrt(2)]", "alpha in 0..oo"],
+    where="Section 3",
+    note="u is v·z, which Hölder's inequality keeps within √2.",
+)
+
+bach.claim(
+    "l1_l2_comparison",
+    "sqrt(m)*head + last <= sqrt(m + 1)*sqrt(head**2 + last**2)",
+    over=["m in 0..oo", "head in [0, oo)", "last in [0, oo)"],
+    title="|v|_1 <= √m |v|_2 for a vector with m non-zero entries",
+    where="Sections 3 and 5.3",
+    scope="the induction on m: head is the ℓ2 norm of the first m entries, and last the size of one more",
+)
+
+bach.claim(
+    "gamma1_norm_equivalence",
+    "Max(w*x + b, 0)**alpha <= d**(alpha/2) * (w**2 + b**2)**(alpha/2)",
+    over=["d in 1..1", "alpha in 1..oo", "x in [-1, 1]", "w in reals", "b in reals"],
+    witness={"d": 1, "alpha": 1, "x": 1, "w": 1, "b": 1},
+    title="The norms γ1 for p in [1, 2] differ by a factor of at most d^(α/2)",
+    where="Section 3",
+    uses="dual_norm",
+    note="With R = 1 the units for p = 1 are at most 1, so each value of a function is at most its γ1 for p = 1. "
+    "The unit (wx + b)₊^α has γ1 at most (w² + b²)^(α/2) for p = 2.",
+    scope="one unit in one dimension",
+).erratum(cause="bias", effect="Constants only.").correct(
+    "(sqrt(d)*w + b)**alpha <= (d + 1)**(alpha/2) * (w**2 + b**2)**(alpha/2)",
+    over=["d in 1..oo", "alpha in 0..oo", "w in [0, oo)", "b in [0, oo)"],
+    title="The norms γ1 for p in [1, 2] differ by a factor of at most (d+1)^(α/2)",
+    uses=["dual_norm", "l1_l2_comparison"],
+    note="w is the ℓ2 norm of the d input weights and b the size of the bias, so √d w + b bounds the unit's ℓ1 norm.",
+    scope="the cost of rescaling one unit, which bounds the ratio for every mixture",
+)
+
+BALL = ["R in (0, oo)", "r in [0, R]"]
+bach.parts(
+    "homogeneous_lift",
+    "A measure that represents g on the sphere represents f(x) = (1 + |x|²/R²)^(α/2) g((x, R)/|(x, R)|) on the ball, "
+    "and g(t, a) = a^α f(Rt/a) on the cap a >= 1/√2.",
+    where="Section 3",
+)
+bach.claim(
+    "homogeneous_lift.unit",
+    "(1 + r**2/R**2)**(alpha/2) * Max((s + b*R)/sqrt(r**2 + R**2), 0)**alpha == Max(s/R + b, 0)**alpha",
+    over=[*BALL, "alpha in 1..oo", "s in reals", "b in reals"],
+    where="Section 3",
+    note="For the unit v = (w, b), with r = |x| and s = w·x. Both sides are linear in the measure.",
+)
+bach.claim(
+    "homogeneous_lift.threshold",
+    "sign((s + b*R)/sqrt(r**2 + R**2)) == sign(s/R + b)",
+    over=[*BALL, "s in reals", "b in reals"],
+    where="Section 3",
+    note="The same for α = 0.",
+)
+bach.claim("homogeneous_lift.cap", "R/sqrt(r**2 + R**2) >= 1/sqrt(2)", over=BALL, where="Section 3")
+bach.claim(
+    "homogeneous_lift.inverse",
+    "a**alpha * (1 + (1 - a**2)/a**2)**(alpha/2) == 1",
+    over=["a in [1/sqrt(2), 1]", "alpha in 0..oo"],
+    where="Section 3",
+    note="At x = Rt/a, |x|²/R² is (1 - a²)/a², and the two factors cancel.",
+)

@@ -1,0 +1,158 @@
+"""Convex relaxations of the step that adds a neuron (Sections 5.5 and 6).
+
+A rank-one point enters each constraint only through the products t = v·z, so they are the variables here.
+"""
+
+import numpy as np
+from hypothesis import assume
+
+from theory_checks import holds
+from theory_checks.maths.neuron_step import ExactStep
+from theory_checks.maths.relaxations import direction_relaxation, joint_relaxation, sign_relaxation
+
+from .instances import circle, matrices, sign_vectors, vectors
+from .notation import bach
+
+PROBLEMS = {"inputs": matrices(4, 2), "y": vectors(4)}
+FOUR_INPUTS = "four inputs in the plane, to the solver's accuracy"
+
+bach.asymptotic(
+    "relaxation_condition",
+    "Abs(y)",
+    "O",
+    "1",
+    limit="y -> oo",
+    over="y in reals",
+    title="Some κ bounds the relaxed dual norm by κR/√n for a standard Gaussian y",
+    where="Equation (6)",
+    uses="dual_norm",
+    note="With n = R = α = 1 the dual norm is at least |y|, and a Gaussian y passes every κ with positive probability.",
+    scope="one observation",
+).erratum(cause="The expectation over y is left out.", effect="No family of units meets it as printed.", misprint=True)
+
+
+@bach.property(
+    "relaxation_condition.corrected",
+    over={"inputs": matrices(5, 2)},
+    runs=10,
+    where="Equation (6)",
+    scope="five inputs in the plane, with random signs for y",
+)
+def relaxation_condition(inputs):
+    """In expectation over y the condition can be met: the ReLUs themselves meet it with κ = 2."""
+    step = ExactStep(inputs)
+    mean = np.mean([abs(step(signs).correlation) for signs in sign_vectors(5)]) / 5
+    return holds("mean <= 2*R/sqrt(5)", mean=mean, R=np.linalg.norm(inputs, axis=1).max())
+
+
+bach.parts(
+    "sdp_rank_one",
+    "For a unit v and V = vvᵀ, u = (v·z)₊ if and only if |Vz| <= 2u - v·z <= √(zᵀVz).",
+    where="Section 6.1",
+    uses="relu_abs_identity",
+    note="With t = v·z, Vz is tv, so |Vz| = |t| and zᵀVz = t².",
+)
+bach.claim("sdp_rank_one.necessary", "Abs(t) <= 2*Max(t, 0) - t <= sqrt(t**2)", over="t in reals", where="Section 6.1")
+bach.claim(
+    "sdp_rank_one.sufficient",
+    "u == Max(t, 0)",
+    over=["t in reals", "u in [(t + Abs(t))/2, (t + sqrt(t**2))/2]"],
+    where="Section 6.1",
+)
+
+bach.asymptotic(
+    "sdp_d_relaxation",
+    "(M + 1)/2",
+    "O",
+    "1",
+    limit="M -> oo",
+    over="M in reals",
+    title="The d-dimensional relaxation is a finite upper bound on the step",
+    where="Section 6.1",
+    uses="sdp_rank_one",
+    note="Nothing constrains v. For y = 1, z = (1, 0) and V = diag(1, 0) the constraints say 2u - v·z = 1, so "
+    "v = (M, 0) gives the objective u = (M + 1)/2. The true optimum is 1.",
+    scope="one input",
+).erratum(
+    cause="hypothesis", effect="No main result changes. An implementation needs V - vvᵀ to be semidefinite."
+).correct(
+    "Abs(t + s)/2 <= size",
+    over=["size in [0, oo)", "root in [0, size]", "t in [-root, root]", "s in [0, root]"],
+    title="With V - vvᵀ positive semidefinite, the relaxation is finite",
+    note="size is |z|, root is √(zᵀVz) and s = 2u - t. The new constraint gives |t| <= root, so |u| <= |z|.",
+    scope="the bound on each term of the objective",
+)
+
+
+def brackets_the_step(relax, inputs, y):
+    """The relaxation lies between the true maximum on the circle and the trivial bound."""
+    return holds(
+        "swept - 1e-5 <= relaxed <= trivial + 1e-5",
+        swept=(np.maximum(circle(3600) @ np.transpose(inputs), 0) @ y).max(),
+        relaxed=relax(inputs, y).bound,
+        trivial=np.abs(y) @ np.linalg.norm(inputs, axis=1),
+    )
+
+
+@bach.property("sdp_d_relaxation.corrected.instances", over=PROBLEMS, runs=15, where="Section 6.1", scope=FOUR_INPUTS)
+def sdp_d_relaxation(inputs, y):
+    """The corrected program gives a finite upper bound."""
+    return brackets_the_step(direction_relaxation, inputs, y)
+
+
+bach.claim(
+    "sdp_nd_relaxation",
+    "4*Max(a, 0)*Max(b, 0) + a*b - 2*Max(a, 0)*b - 2*Max(b, 0)*a == Abs(a*b)",
+    over=["a in reals", "b in reals"],
+    title="Every neuron meets the constraints of the (n+d)-dimensional relaxation",
+    where="Section 6.1",
+    uses="sdp_rank_one",
+    note="a = v·z_i and b = v·z_j. The paper writes x_j for z_j once.",
+)
+bach.claim(
+    "sdp_nd_relaxation.lipschitz",
+    "Vii + Vjj - 2*Sij <= Vii + Vjj - 2*Vij",
+    over=["Vii in [0, oo)", "Vjj in [0, oo)", "Vij in reals", "Sij in [Abs(Vij), oo)"],
+    title="At a feasible point, s_i = 2u_i - v·z_i is 1-Lipschitz in z_i",
+    where="Section 6.1",
+    note="Vij is z_iᵀVz_j and Sij the lift of s_i s_j. Semidefiniteness puts (s_i - s_j)² below the left side, and "
+    "the trace of V puts the right side below |z_i - z_j|².",
+    scope="the middle step of the chain",
+)
+
+
+@bach.property("sdp_nd_relaxation.instances", over=PROBLEMS, runs=15, where="Section 6.1", scope=FOUR_INPUTS)
+def sdp_nd_relaxation(inputs, y):
+    """The program gives an upper bound, and its solution is 1-Lipschitz in the inputs."""
+    assume(any(y))
+    yield brackets_the_step(joint_relaxation, inputs, y)
+    s, z = joint_relaxation(inputs, y).magnitudes, np.array(inputs)
+    distances = np.linalg.norm(z[:, None] - z, axis=2)
+    yield holds("change**2 <= distance**2 + 1e-5", change=(s[:, None] - s).ravel(), distance=distances.ravel())
+
+
+bach.claim(
+    "sdp_sign_relaxation",
+    "sqrt(w*a**2 + (1 - w)*b**2) <= w*a + (1 - w)*b",
+    over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]"],
+    witness={"a": 1, "b": 0, "w": "1/2"},
+    title="The constraint √(xᵀVx) <= (Jx)_i is convex, so the relaxation is a semidefinite program",
+    where="Section 6.2",
+    uses="relu_abs_identity",
+    note="Two neurons with v·x = a and b, and sign 1, each meet it with equality. This is the constraint at their "
+    "mixture with weights w and 1 - w.",
+    scope="mixtures of two neurons",
+).erratum(cause="hypothesis", effect="No main result changes. The constraint does hold at rank one.").correct(
+    "(w*a)**2 + 2*w*a*(1 - w)*b*c + ((1 - w)*b)**2 <= (w*a + (1 - w)*b)**2",
+    over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]", "c in [-1, 1]"],
+    title="The constraint |Vx| <= (Jx)_i holds at every neuron, and is convex",
+    note="One possible repair. Both sides are squared, and c is the cosine between the two neurons.",
+)
+
+
+@bach.property(
+    "sdp_sign_relaxation.corrected.instances", over=PROBLEMS, runs=15, where="Section 6.2", scope=FOUR_INPUTS
+)
+def sdp_sign_relaxation(inputs, y):
+    """The repaired program gives a finite upper bound."""
+    return brackets_the_step(sign_relaxation, inputs, y)

@@ -1,0 +1,146 @@
+"""The variation norm γ1, the kernel norm γ2, and the split of the excess risk (Sections 2.1 to 2.4, Appendix A)."""
+
+from itertools import combinations
+
+import numpy as np
+from flint import fmpq_mat
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from theory_checks import holds
+
+from .instances import exact, least_variation_weights, matrices, variation, vectors
+from .notation import bach
+
+UNITS = matrices(6, 3)
+MASSES = st.lists(st.integers(1, 5), min_size=6, max_size=6)
+SIX_UNITS = "six units on three inputs"
+
+
+@bach.property("variation_finite_sum", over={"units": UNITS, "eta": vectors(6)}, where="Section 2.1", scope=SIX_UNITS)
+def variation_finite_sum(units, eta):
+    """A finite combination of units has γ1 at most the ℓ1 norm of its weights."""
+    return holds("gamma1 <= l1", gamma1=variation(units, np.dot(eta, units)), l1=sum(map(abs, eta)))
+
+
+bach.implies(
+    "variation_density_infimum",
+    "For every f in F1, γ1(f) is the infimum of ∫|p| dτ over the densities p that represent f.",
+    consequence="variation_density_infimum.no_kink",
+    where="Sections 2.1 and 2.3",
+).erratum(cause="hypothesis", effect="None: only the inequality is used.")
+bach.claim(
+    "variation_density_infimum.no_kink",
+    "Limit((Max(sin(h), 0) + Max(-sin(h), 0)) / h, h, 0, '+') == 0",
+    where="Section 2.1",
+    note="One ReLU on the circle has γ1 <= 1, so some density would represent it. A mixture of ReLUs with a density "
+    "is differentiable, by dominated convergence, so its slopes on the two sides of the kink would agree.",
+).erratum(cause="hypothesis", effect="For a single unit the infimum is over the empty set.")
+
+
+@bach.property(
+    "variation_density_infimum.corrected",
+    over={"units": UNITS, "masses": MASSES, "density": vectors(6)},
+    where="Sections 2.1 and 2.3",
+    scope=SIX_UNITS,
+)
+def variation_below_densities(units, masses, density):
+    """γ1(f) is at most ∫|p| dτ for every density p that represents f."""
+    tau = np.divide(masses, sum(masses))
+    return holds("gamma1 <= mean", gamma1=variation(units, (tau * density) @ units), mean=tau @ np.abs(density))
+
+
+@bach.property(
+    "caratheodory_representer", over={"units": UNITS, "eta": vectors(6)}, runs=25, where="Section 2.2", scope=SIX_UNITS
+)
+def caratheodory_representer(units, eta):
+    """On n inputs, some measure of least variation has at most n atoms."""
+    values, costs = np.dot(eta, units), []
+    for chosen in combinations(units, 3):
+        weights = np.linalg.lstsq(np.transpose(chosen), values)[0]
+        if np.allclose(weights @ chosen, values):
+            costs.append(np.abs(weights).sum())
+    least = np.abs(least_variation_weights(units, values)).sum()
+    return holds("with_n_atoms == gamma1", with_n_atoms=min(costs), gamma1=least)
+
+
+def kernel_density(units, masses, density):
+    """f's values; the coefficients a of f = Σ a_i k(., x_i); and the density Σ a_i φ_v(x_i), all exact."""
+    assume(np.linalg.matrix_rank(units) == 3)
+    weighted = np.transpose(units) * masses
+    values = weighted @ density
+    solved = fmpq_mat((weighted @ units).tolist()).solve(fmpq_mat(3, 1, values.tolist()))
+    coefficients = exact([str(entry) for entry in solved.entries()])
+    return exact(values.tolist(), sum(masses)), coefficients, exact(units) @ coefficients
+
+
+@bach.property(
+    "rkhs_kernel",
+    over={"units": UNITS, "masses": MASSES, "density": vectors(6)},
+    where="Section 2.3 and Appendix A",
+    scope=SIX_UNITS,
+)
+def rkhs_kernel(units, masses, density):
+    """The least ∫p² dτ over densities that represent f is f's squared norm for the kernel ∫φ_v(x) φ_v(y) dτ(v)."""
+    values, coefficients, best = kernel_density(units, masses, density)
+    tau = exact(masses, sum(masses))
+    yield holds("mixture == f", mixture=(tau * best) @ exact(units), f=values)
+    yield holds(
+        "kernel_norm == least <= other",
+        kernel_norm=coefficients @ values,
+        least=tau @ best**2,
+        other=tau @ exact(density) ** 2,
+    )
+
+
+bach.claim(
+    "gamma1_le_gamma2",
+    "Abs(p) <= (p**2 / gamma2 + gamma2) / 2",
+    over=["p in reals", "gamma2 in (0, oo)"],
+    title="γ1 is at most γ2",
+    where="Section 2.3",
+    uses="rkhs_kernel",
+    scope="the pointwise bound on the best density p, whose mean under τ is the claim",
+)
+
+
+@bach.property(
+    "gamma1_le_gamma2.instances",
+    over={"units": UNITS, "masses": MASSES, "density": vectors(6)},
+    runs=25,
+    where="Section 2.3",
+    scope=SIX_UNITS,
+)
+def gamma1_le_gamma2(units, masses, density):
+    """The linear program for γ1 never exceeds the kernel norm."""
+    values, coefficients, _ = kernel_density(units, masses, density)
+    return holds("gamma1**2 <= squared", gamma1=variation(units, values.astype(float)), squared=coefficients @ values)
+
+
+bach.claim(
+    "neuron_not_in_rkhs",
+    "lambda_closed(d, alpha, degree(alpha, j)) != 0 and N(d, degree(alpha, j)) >= 1",
+    over=["d in 1..oo", "alpha in 0..oo", "j in 0..oo"],
+    title="A single unit has infinite γ2",
+    where="Sections 2.3 and 3.1",
+    uses=["gamma2_series", "lambda_parity", "lambda_k_closed_form"],
+    scope="that the series for γ2² of one unit, Σ N(d,k) over the k with λ_k ≠ 0, has infinitely many terms >= 1",
+)
+
+bach.claim(
+    "risk_decomposition",
+    "risk - best <= (rival - best) + 2*deviation + epsilon",
+    over=[
+        *(f"{name} in reals" for name in ("risk", "empirical", "rival", "rival_empirical", "best")),
+        "deviation in [0, oo)",
+        "epsilon in [0, oo)",
+    ],
+    given=[
+        "empirical <= rival_empirical + epsilon",
+        "Abs(empirical - risk) <= deviation",
+        "Abs(rival_empirical - rival) <= deviation",
+    ],
+    title="Excess risk is at most approximation, estimation and optimisation error",
+    where="Section 2.4",
+    note="risk and empirical belong to the estimator, rival and rival_empirical to any other function in the ball.",
+)
