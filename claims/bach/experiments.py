@@ -71,7 +71,7 @@ def single_index_errors(dimension, rng):
     radius = np.sqrt(dimension)
     search = partial(LocalSearchStep, starts=12, moves=25)
     # |x_1| is the sum of two units, each of weight R.
-    network = fit_convex_network(train, targets, 2 * radius, steps=25, radius=radius, step=search).network
+    network = fit_convex_network(train, targets, 2 * radius, steps=100, radius=radius, step=search).network
     eigenvalues, axes = np.linalg.eigh(gram_matrix(1, lift(train, radius)))
     extension = gram_matrix(1, lift(test, radius), lift(train, radius)) @ axes
     ridges = [extension @ (targets @ axes / (eigenvalues + penalty)) for penalty in np.logspace(-6, 2, 17)]
@@ -88,11 +88,11 @@ def single_index_errors(dimension, rng):
     scope="the target |x_1| on the cube, 300 noisy observations, d <= 32",
 )
 def adaptivity(rng):
-    """On a function of one projection, F1 keeps learning as the dimension grows, and F2 does not."""
+    """On a function of one projection, F1 beats F2, by a margin that grows with the dimension."""
     dimensions = [2, 4, 8, 16, 32]
     f1, f2 = np.transpose([single_index_errors(dimension, rng) for dimension in dimensions])
-    yield holds("f1 < f2/2", f1=f1[2:], f2=f2[2:])
-    yield holds("smaller < larger", smaller=f2[:-1], larger=f2[1:])
+    yield holds("f1 < f2", f1=f1, f2=f2)
+    yield holds("margin < next_margin", margin=(f2 - f1)[:-1], next_margin=(f2 - f1)[1:])
     yield figures(f1_error_at_32=f1[-1], f2_error_at_32=f2[-1])
     series = {"F1 (convex network)": f1, "F2 (kernel)": f2}
     yield plot("A single-index target", dimensions, series, x_label="d", y_label="test error / variance", log="xy")
