@@ -1,10 +1,11 @@
 """What is known at a step of a proof."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..language import Statement, Variable
+from ..language.build import substitute
 from ..language.logic import conjuncts
-from ..language.tree import Expr
+from ..language.tree import Expr, Kind, Symbol, fresh
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,22 @@ class Facts:
         if any(known.symbol.name == variable.symbol.name for known in self.variables):
             raise ValueError(f"{variable.symbol.name} is already declared")
         return Facts((*self.variables, variable), self.conditions)
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return tuple(variable.symbol for variable in self.variables)
+
+    @property
+    def relations(self) -> tuple[Expr, ...]:
+        """The ends of the domains as relations, then the conditions."""
+        return (*(bound for variable in self.variables for bound in variable.bounds), *self.conditions)
+
+    def fresh(self, name: str, kind: Kind, *around: Expr) -> Symbol:
+        """A symbol whose name is new to the facts and to the given trees."""
+        return fresh(name, kind, *self.symbols, *self.conditions, *around)
+
+    def under(self, variable: Variable, body: Expr) -> tuple["Facts", Symbol, Expr]:
+        """Declare a bound variable, renamed if its name is taken. Gives the facts, the symbol and the body."""
+        old = variable.symbol
+        new = self.fresh(old.name, old.kind, variable.low, variable.high, *(body.free - {old}))
+        return self.declare(replace(variable, symbol=new)), new, body if new is old else substitute(body, {old: new})
