@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve, qr, solve_triangular
+
+from .arguments import Floats, as_finite
 
 _NEWTON_STEPS = 100
 _LEAST_TOLERANCE = 1e-12
@@ -14,19 +16,19 @@ _LEAST_TOLERANCE = 1e-12
 class Ellipsoid:
     r"""The set of $x$ with $|T(x - c)| \le 1$, where $T$ is ``transform`` and $c$ is ``centre``."""
 
-    centre: NDArray[np.float64]
-    transform: NDArray[np.float64]
-    weights: NDArray[np.float64]
+    centre: Floats
+    transform: Floats
+    weights: Floats
     """A probability for each point, next to nothing away from the boundary: the solution of the dual program."""
     inner_radius: float
     """Shrunk by this factor, the ellipsoid lies in the hull of the points (and of their negatives, if symmetric)."""
 
     @property
-    def matrix(self) -> NDArray[np.float64]:
+    def matrix(self) -> Floats:
         r"""The $A$ in $(x - c)^\top A (x - c) \le 1$."""
         return self.transform.T @ self.transform
 
-    def to_ball(self, points: ArrayLike) -> NDArray[np.float64]:
+    def to_ball(self, points: ArrayLike) -> Floats:
         """The points, one a row, in coordinates that make the ellipsoid the unit ball."""
         return (np.asarray(points, dtype=float) - self.centre) @ self.transform.T
 
@@ -48,9 +50,7 @@ def minimum_volume_ellipsoid(points: ArrayLike, *, symmetric: bool = False, tole
     Traceback (most recent call last):
     ValueError: the points span only 1 of their 2 dimensions; give them in coordinates of their span
     """
-    cloud = np.asarray(points, dtype=float)
-    if cloud.ndim != 2 or cloud.size == 0 or not np.isfinite(cloud).all():
-        raise ValueError(f"points must be finite numbers, one point a row; got an array of shape {cloud.shape}")
+    cloud = as_finite("points", points, axes=2)
     if not _LEAST_TOLERANCE <= tolerance < 1:
         raise ValueError(f"tolerance is {tolerance}; double precision needs it in [{_LEAST_TOLERANCE}, 1)")
     count, dimension = cloud.shape
@@ -68,7 +68,7 @@ def minimum_volume_ellipsoid(points: ArrayLike, *, symmetric: bool = False, tole
     return Ellipsoid(centre, whitening / reach, weights, 1 / reach if symmetric else 1 / reach**2)
 
 
-def _orthonormal_columns(cloud: NDArray[np.float64]) -> NDArray[np.float64]:
+def _orthonormal_columns(cloud: Floats) -> Floats:
     scales = np.abs(cloud).max(axis=0)
     balanced = cloud / np.where(scales > 0, scales, 1)
     rank = np.linalg.matrix_rank(balanced)
@@ -79,13 +79,13 @@ def _orthonormal_columns(cloud: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.linalg.qr(balanced).Q
 
 
-def _whitening(cloud: NDArray[np.float64], weights: NDArray[np.float64]) -> NDArray[np.float64]:
+def _whitening(cloud: Floats, weights: Floats) -> Floats:
     """A linear map under which the weighted second moment of the points is the identity."""
     triangle = np.linalg.qr(np.sqrt(weights)[:, None] * cloud, mode="r")
     return solve_triangular(triangle, np.eye(cloud.shape[1]), check_finite=False).T
 
 
-def _optimal_weights(cloud: NDArray[np.float64], tolerance: float) -> NDArray[np.float64]:
+def _optimal_weights(cloud: Floats, tolerance: float) -> Floats:
     """Maximise log det of the weighted second moment on a working set, which grows until no point is left outside."""
     count, dimension = cloud.shape
     batch = max(50, 8 * dimension)
@@ -100,7 +100,7 @@ def _optimal_weights(cloud: NDArray[np.float64], tolerance: float) -> NDArray[np
         working = np.union1d(working, outside[np.argsort(-excess[outside], kind="stable")[:batch]])
 
 
-def _interior_point(cloud: NDArray[np.float64], tolerance: float) -> NDArray[np.float64]:
+def _interior_point(cloud: Floats, tolerance: float) -> Floats:
     """Newton's method on ``leverage + slack = 1`` and ``mass * slack = barrier``, as the barrier falls to 0."""
     count, dimension = cloud.shape
     mass, slack, step = np.full(count, dimension / count), np.ones(count), 0.0
