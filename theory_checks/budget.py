@@ -15,19 +15,23 @@ class Budget:
         self.left = units
 
     def spend(self, units: float = 1) -> None:
-        self.left -= units
-        if self.left < 0:
+        if units > self.left:
+            self.left = 0
             raise Exhausted
+        self.left -= units
 
     @contextmanager
     def at_most(self, units: float) -> Iterator[None]:
-        """Give the block part of what is left. If it runs out, the block just ends, and what follows goes on."""
+        """Give the block part of what is left. If it runs out, the block just ends, and what follows goes on.
+
+        ``Exhausted`` passes on only if nothing at all is left.
+        """
         withheld = max(0, self.left - units)
         self.left -= withheld
         try:
             yield
         except Exhausted:
-            if self.left + withheld < 0:
+            if self.left + withheld <= 0:
                 raise
         finally:
             self.left += withheld

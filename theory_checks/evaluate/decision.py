@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from flint import ctx, fmpq
@@ -25,7 +26,7 @@ def decide(formula: Expr, values: Mapping[Any, Any], budget: Budget | None = Non
 
     Values go by symbol or by name, and may be integers, fractions, balls or closed trees.
     """
-    budget = budget or Budget(_DEFAULT_WORK)
+    budget = budget or Budget(inf)
     with budget.at_most(_DEFAULT_WORK):
         for bits, evaluator in evaluators(_point(formula, values), budget):
             try:
@@ -41,7 +42,7 @@ def decide(formula: Expr, values: Mapping[Any, Any], budget: Budget | None = Non
 
 def enclosure(expr: Expr, values: Mapping[Any, Any], budget: Budget | None = None) -> Value:
     """A finite value, at the current precision or above. May raise ``Undefined`` or ``Undecided``."""
-    budget = budget or Budget(_DEFAULT_WORK)
+    budget = budget or Budget(inf)
     doubt = Undecided("the budget ran out")
     with budget.at_most(_DEFAULT_WORK):
         for bits, evaluator in evaluators(_point(expr, values), budget):

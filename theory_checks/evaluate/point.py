@@ -232,8 +232,11 @@ class Evaluator:
 
 
 def _candidate(part: arb) -> fmpq | None:
-    doubled = (2 * part).unique_fmpz() if part.rad() < 2.0**-20 and abs(part) < arb(2) ** ctx.prec else None
-    return None if doubled is None else fmpq(doubled, 2)
+    if not (part.rad() < 2.0**-20 and abs(part) < arb(2) ** ctx.prec):
+        return None
+    doubled = (2 * part.mid() + 0.5).floor()
+    # FLINT aborts the process if `unique_fmpz` meets a huge exponent, so it only gets a rounded number.
+    return fmpq(doubled.unique_fmpz(), 2) if doubled.is_exact() and (2 * part).contains(doubled) else None
 
 
 def _exactly(entry: Function, values: list[Any]) -> fmpq | None:

@@ -70,4 +70,4 @@ def show(value: Value, digits: int = 12) -> str:
         return "0"
     if value.contains(0):
         return f"0 ± {value.abs_upper().str(2, radius=False)}"
-    return str(value.str(digits, radius=False) + "..." if value.rel_accuracy_bits() > 8 else value.str(digits))
+    return str(value.str(digits, radius=False) if value.rel_accuracy_bits() > 8 else value.str(digits))

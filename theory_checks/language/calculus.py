@@ -39,8 +39,8 @@ def derivative(expr: Expr, variable: Symbol) -> Expr:
         case Binder("Sum", index, term, ends) if not any(end in INFINITIES or variable in end.free for end in ends):
             return bind("Sum", index, derivative(term, variable), *ends)
         case Binder("Integral", dummy, body, (low, high)) if variable not in body.free - {dummy}:
-            ends = (high, derivative(high, variable)), (low, -derivative(low, variable))
-            return add(*(_product(substitute(body, {dummy: end}), speed) for end, speed in ends))
+            moving = (high, derivative(high, variable)), (low, -derivative(low, variable))
+            return add(*(_product(substitute(body, {dummy: end}), speed) for end, speed in moving))
         case Call():
             return _chain_rule(expr, variable)
     raise NoDerivative(expr.op)

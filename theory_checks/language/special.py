@@ -144,7 +144,7 @@ def exact_bernoulli(n: fmpq) -> fmpq | None:
 
 def bernoulli(n: Ball, x: Ball) -> Ball:
     k = count(n)
-    return -n * (1 - n).zeta(x) if k is None else x.bernoulli_poly(k)
+    return -n * (-n + 1).zeta(x) if k is None else x.bernoulli_poly(k)
 
 
 def exact_fibonacci(n: fmpq) -> fmpq | None:
@@ -266,4 +266,4 @@ def spherical_legendre(d: Ball, n: Ball, t: Ball) -> Ball:
     degree = whole(n)
     if degree is None or degree < 0 or not (d.imag.is_zero() and d.real > 1):
         return arb.nan()
-    return ((1 - t) / 2).hypgeom_2f1(-n, n + d - 2, (d - 1) / 2)
+    return ((-t + 1) / 2).hypgeom_2f1(-n, n + d - 2, (d - 1) / 2)

@@ -1,0 +1,143 @@
+"""Proves a statement case by case, on as large a range of its integer variables as the budget allows."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import inf
+
+from flint import arb
+
+from .budget import Budget
+from .evaluate import Undecided, Undefined, decide, enclosure
+from .evaluate.values import ball
+from .language import Statement, Variable
+from .language.build import substitute
+from .language.tree import INFINITIES, Expr, Kind, Number, Symbol
+from .prove.facts import Facts
+from .prove.goals import prove
+from .search.judge import Judge, Outcome
+from .search.witness import refutation
+from .verdict import Evidence, Verdict
+
+Ranges = dict[Symbol, tuple[int, int]]
+_WIDTHS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 30, 40, 50, 64, 80, 100, 128, 160, 200, 300, 500, 1000)
+_FINITE_WIDTHS = (2_000, 5_000, 10_000, 100_000)
+_WORK_A_CASE = 20_000
+_LEAST_CASES = 3
+
+
+def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
+    """Ever wider certificates; a proof if the domain is finite and gets covered; a refutation if a case fails."""
+    used = frozenset().union(*(tree.free for tree in statement.trees))
+    integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in used]
+    judge = Judge(statement)
+    # Cutting one variable leaves the others whole, which says more and costs less.
+    choices = [[variable] for variable in integers] * (len(integers) > 1) + [integers] * bool(integers)
+    for cut in choices:
+        cases = _Cases(statement, judge, cut, budget)
+        if cut is integers or cases.look_promising():
+            yield from cases.certificates()
+            if cases.widest >= 8 or cases.refuted:
+                return
+
+
+class _Cases:
+    def __init__(self, statement: Statement, judge: Judge, cut: list[Variable], budget: Budget) -> None:
+        self.statement, self.judge, self.cut, self.budget = statement, judge, cut, budget
+        self.rest = [variable for variable in statement.variables if variable not in cut]
+        self.spans = _spans(statement, budget)
+        self.done: set[tuple[int, ...]] = set()
+        self.proved, self.widest = 0, 0
+        self.refuted: Evidence | None = None
+
+    def look_promising(self) -> bool:
+        (symbol,) = (variable.symbol for variable in self.cut)
+        return self._holds({symbol: Number(self._ranges(5)[symbol][1])}) and self.proved > 0
+
+    def certificates(self) -> Iterator[Evidence]:
+        is_finite = all(high - low < inf for low, high in (self.spans[v.symbol] for v in self.cut))
+        for width in _WIDTHS + _FINITE_WIDTHS * is_finite:
+            ranges = self._ranges(width)
+            for values in product(*(range(low, high + 1) for low, high in ranges.values())):
+                if values not in self.done and not self._holds(dict(zip(ranges, map(Number, values), strict=True))):
+                    yield from filter(None, [self.refuted])
+                    return
+                self.done.add(values)
+            self.widest = width
+            if all(ranges[symbol] == self.spans[symbol] for symbol in ranges):
+                yield Evidence(Verdict.PROVED, "cases", steps=(self._step(ranges),))
+                return
+            if self.proved >= _LEAST_CASES:
+                yield self._certificate(ranges)
+
+    def _ranges(self, width: int) -> Ranges:
+        ranges = {}
+        for symbol in (variable.symbol for variable in self.cut):
+            low, high = self.spans[symbol]
+            anchor = min(max(0, low), high)
+            centre = 0 if abs(anchor) <= width // 2 else anchor
+            ranges[symbol] = int(max(low, centre - width)), int(min(high, centre + width))
+        return ranges
+
+    def _holds(self, case: dict[Symbol, Expr]) -> bool:
+        self.budget.spend(4)
+        with self.budget.at_most(_WORK_A_CASE):
+            if not self.rest:
+                point = {symbol: case[symbol] for symbol in self.statement.symbols}
+                judgement = self.judge(point, self.budget)
+                if judgement.outcome is Outcome.FAILS:
+                    self.refuted = refutation(self.judge, point, judgement, "cases")
+                    return False
+                if judgement.outcome is Outcome.HOLDS:
+                    self.proved += 1
+                    return True
+            return self._prove(case)
+        return False
+
+    def _prove(self, case: dict[Symbol, Expr]) -> bool:
+        bounds = (bound for variable in self.cut for bound in variable.bounds)
+        conditions = [substitute(condition, case) for condition in (*bounds, *self.statement.conditions)]
+        if any(not c.free and decide(c, {}, self.budget) is False for c in conditions):
+            return True
+        variables = tuple(variable.map(lambda end: substitute(end, case)) for variable in self.rest)
+        facts = Facts(variables).assume(*(condition for condition in conditions if condition.free))
+        self.budget.spend(self.statement.formula.size)
+        holds = prove(substitute(self.statement.formula, case), facts, self.budget) is not None
+        self.proved += holds
+        return holds
+
+    def _step(self, ranges: Ranges) -> str:
+        spans = ", ".join(f"{symbol.name} in {low}..{high}" for symbol, (low, high) in ranges.items())
+        return f"Each case of {spans} that is in the domain is shown on its own, exactly or in balls"
+
+    def _certificate(self, ranges: Ranges) -> Evidence:
+        limits = []
+        for symbol, (low, high) in ranges.items():
+            lower, upper = low > self.spans[symbol][0], high < self.spans[symbol][1]
+            if lower or upper:
+                limits.append(f"{low} <= " * lower + symbol.name + f" <= {high}" * upper)
+        named = {symbol.name: span for symbol, span in ranges.items()}
+        return Evidence(Verdict.CERTIFIED, "cases", ", ".join(limits), steps=(self._step(ranges),), ranges=named)
+
+
+def _spans(statement: Statement, budget: Budget) -> dict[Symbol, tuple[float, float]]:
+    """For each variable, integers between which all its values lie; for an integer variable, close ones."""
+    spans: dict[Symbol, tuple[float, float]] = {}
+    for variable in statement.variables:
+        hulls = {symbol: arb(low).union(arb(high)) for symbol, (low, high) in spans.items() if high - low < inf}
+        low, high = (_hull(end, hulls, budget) for end in (variable.low, variable.high))
+        inward = variable.symbol.kind is Kind.INTEGER
+        spans[variable.symbol] = (
+            -inf if low is None else int((low.lower().ceil() if inward else low.lower().floor()).unique_fmpz()),
+            inf if high is None else int((high.upper().floor() if inward else high.upper().ceil()).unique_fmpz()),
+        )
+    return spans
+
+
+def _hull(end: Expr, hulls: dict[Symbol, arb], budget: Budget) -> arb | None:
+    if end in INFINITIES or not end.free <= hulls.keys():
+        return None
+    try:
+        value = ball(enclosure(end, hulls, budget))
+    except (Undecided, Undefined):
+        return None
+    return value if isinstance(value, arb) and abs(value) < 2**50 else None

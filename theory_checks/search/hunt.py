@@ -1,0 +1,216 @@
+"""The search for a counterexample. Floats and landmarks suggest points; only the judge counts them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from math import inf
+
+from flint import arb, ctx, fmpq
+
+from ..budget import Budget
+from ..evaluate import Evaluator, Undecided, Undefined
+from ..evaluate.series import taylor
+from ..evaluate.values import ball
+from ..language import InputError, Statement, parse_value
+from ..language.text import abridged
+from ..language.tree import Expr, Kind, Number, Symbol
+from ..verdict import Evidence, Verdict
+from .judge import ExactPoint, Judge, Judgement, Outcome
+from .landmarks import Landmarks, critical_expressions, resolved, solved_variables
+from .naming import rational
+from .witness import refutation, written
+
+_DEEP_AGREEMENT = 1024
+
+
+class Found(Exception):
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+
+
+class Hunt:
+    """One statement's search, in stages. Each stage returns a refutation if it finds one."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.judge = statement, Judge(statement)
+        self.budget = Budget(inf)
+        self.judged: dict[tuple[Expr, ...], Judgement] = {}
+        # Integrals and infinite sums need more work a point, and so get fewer points.
+        self.scale = 5 if self.judge.is_costly else 1
+
+    def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
+        return self._stage([self._read(hint) for hint in hints], 400_000, each=400_000)
+
+    def try_points(self, points: Iterable[ExactPoint]) -> Evidence | None:
+        return self._stage(points, 15_000 * self.scale)
+
+    def quick(self) -> Evidence | None:
+        if not self.statement.variables:
+            return self._stage([{}], 400_000, each=400_000)
+        found = self._stage(self._landmarks(12, thorough=False), 1_000 * self.scale**2, each=400 * self.scale**2)
+        return found or self._stage(self._suspects(thorough=False), 3_000)
+
+    def thorough(self) -> Evidence | None:
+        if not self.statement.variables:
+            return self._stage([{}], 600_000, each=600_000, agreement=256 if self.scale > 1 else 2 * _DEEP_AGREEMENT)
+        from .screening import samples
+
+        stages = [
+            (self._landmarks(150, thorough=True), 30_000),
+            (self._suspects(thorough=True), 60_000 // self.scale),
+            (samples(self.statement, self.budget, 120), 20_000),
+            (self._zeros(), 10_000 // self.scale),
+            (self._descent(), 8_000),
+        ]
+        for points, work in stages:
+            if found := self._stage(points, work * self.scale):
+                return found
+        agreeing = [self._point(key) for key, judgement in self.judged.items() if judgement.outcome is Outcome.AGREES]
+        closer = 256 if self.scale > 1 else _DEEP_AGREEMENT
+        return self._stage(agreeing[:2] + agreeing[2 :: 1 + len(agreeing) // 3], 15_000 * self.scale, 50_000, closer)
+
+    def finds_member(self) -> bool:
+        """Whether some point is shown to be in the domain."""
+        if any(judgement.outcome is not Outcome.OUTSIDE for judgement in self.judged.values()):
+            return True
+        with self.budget.at_most(100_000):
+            return any(self.judge.contains(point, self.budget) for point in self._members())
+        return False
+
+    def _members(self) -> Iterator[ExactPoint]:
+        yield from self._landmarks(12, thorough=False)
+        from .screening import members
+
+        yield from members(self.statement, self.budget)
+        yield from self._landmarks(300, thorough=True)
+
+    def summary(self) -> Evidence:
+        """What the points so far come to, none having failed."""
+        shown = [j for j in self.judged.values() if j.outcome in (Outcome.HOLDS, Outcome.AGREES)]
+        if shown:
+            scope = f"{len(shown)} point{'s' * (len(shown) > 1)}"
+            if not self.statement.variables and shown[0].sides:
+                gap = ball(shown[0].sides[0] - shown[0].sides[1]).abs_upper()
+                scope = f"1 point, where the sides differ by at most {(gap * 1.1).str(2, radius=False)}"
+            return Evidence(Verdict.TESTED, "search", scope, points=len(shown))
+        doubts = [j.reason for j in self.judged.values() if j.outcome is Outcome.UNSURE]
+        if not doubts and not self.finds_member():
+            return Evidence(Verdict.UNKNOWN, reason="no point was found that is in the domain and meets `given`")
+        return Evidence(Verdict.UNKNOWN, reason=f"nothing could be evaluated: {next(iter(doubts), 'too much work')}")
+
+    def _stage(self, points: Iterable[ExactPoint], work: float, each: float = 0, agreement: int = 0) -> Evidence | None:
+        failures: list[tuple[ExactPoint, Judgement]] = []
+        try:
+            with self.budget.at_most(work + 1):
+                remaining = iter(points)
+                for point in remaining:
+                    if (judgement := self._try(point, each, agreement)).outcome is Outcome.FAILS:
+                        failures.append((point, judgement))
+                        # A wrong value says more than an undefined one, so look a little further for one.
+                        for other in islice(remaining, 8 if judgement.reason else 0):
+                            failures.append((other, self._try(other, each, agreement)))
+                        break
+        except Found as found:
+            return found.evidence
+        failed = [failure for failure in failures if failure[1].outcome is Outcome.FAILS]
+        return refutation(self.judge, *min(failed, key=lambda failure: bool(failure[1].reason))) if failed else None
+
+    def _try(self, point: ExactPoint, work: float = 0, agreement: int = 0) -> Judgement:
+        key = tuple(point.values())
+        judgement = self.judged.get(key)
+        if judgement is None or agreement or (judgement.outcome is Outcome.UNSURE and not judgement.relation):
+            judgement = judgement or Judgement(Outcome.UNSURE, reason="too much work")
+            with self.budget.at_most(work or 1_500 * self.scale**2):
+                self.budget.spend(8)
+                latest = self.judge(point, self.budget, agreement)
+                if latest.outcome is not Outcome.UNSURE or judgement.outcome is Outcome.UNSURE:
+                    judgement = latest
+            if judgement.relation or judgement.outcome is not Outcome.UNSURE:
+                self.judged[key] = judgement
+        return judgement
+
+    def _point(self, key: tuple[Expr, ...]) -> ExactPoint:
+        return dict(zip(self.statement.symbols, key, strict=True))
+
+    def _read(self, hint: Mapping[str, str]) -> ExactPoint:
+        names = [symbol.name for symbol in self.statement.symbols]
+        if sorted(hint) != sorted(names):
+            raise InputError(f"The witness names {', '.join(hint)}", f"Give a value for each of {', '.join(names)}.")
+        return {symbol: parse_value(str(hint[symbol.name])) for symbol in self.statement.symbols}
+
+    def _landmarks(self, combinations: int, thorough: bool) -> Iterator[ExactPoint]:
+        yield from Landmarks(self.statement, self.budget, thorough).points(combinations)
+
+    def _suspects(self, thorough: bool) -> Iterator[ExactPoint]:
+        from .screening import suspects
+
+        yield from suspects(self.statement, self.budget, thorough)
+
+    def _descent(self) -> Iterator[ExactPoint]:
+        """Climbs down the margin in balls, which reach where floats overflow."""
+        ranked = sorted((j.margin, i) for i, j in enumerate(self.judged.values()) if 0 < j.margin < inf)
+        keys, tied = list(self.judged), solved_variables(self.statement)
+        for margin, index in ranked[:1] + ranked[len(ranked) // 4 :][:1]:
+            point = self._point(keys[index])
+            for step in (4, 1, 0.25, 0.06, 0.015, 0.004):
+                for symbol, factor in ((s, f) for s in point if s not in tied for f in (1 + step, 1 / (1 + step))):
+                    for _ in range(6):
+                        moved = _scaled(point, symbol, factor, tied, self.budget)
+                        if moved is None or not (closer := self._try(moved).margin) < margin:
+                            break
+                        point, margin = moved, closer
+                        yield point
+
+    def _zeros(self) -> Iterator[ExactPoint]:
+        """Where a denominator, or the difference under ``!=``, changes sign."""
+        from .screening import crossings
+
+        fatal = _fatal_zeros(self.statement.formula)
+        for expr in critical_expressions(self.statement)[:8]:
+            for before, after in crossings(self.statement, expr, self.budget):
+                yield before
+                if expr in fatal and before != after and self._vanishes_between(expr, before, after):
+                    place = ", ".join(
+                        f"{s.name} = {written(v)}"
+                        if v is after[s]
+                        else f"{s.name} between {written(v)} and {written(after[s])}"
+                        for s, v in before.items()
+                    )
+                    reason = f"{abridged(expr)} is continuous and changes sign, so it is 0 for some {place}"
+                    raise Found(Evidence(Verdict.REFUTED, "intermediate value", reason=reason))
+
+    def _vanishes_between(self, expr: Expr, before: ExactPoint, after: ExactPoint) -> bool:
+        (symbol,) = (symbol for symbol in before if before[symbol] is not after[symbol])
+        try:
+            with ctx.workprec(128):
+                ends = [Evaluator(point, self.budget) for point in (before, after)]
+                segment = ball(ends[0].value(symbol)).union(ball(ends[1].value(symbol)))
+                across = Evaluator({**before, symbol: segment}, self.budget)
+                is_continuous = isinstance(taylor(expr, symbol, 2, across)[0], arb)
+                changes = is_continuous and ends[0].value(expr) * ends[1].value(expr) < 0
+                return bool(changes and all(map(across.meets, self.judge.membership)))
+        except (Undecided, Undefined):
+            return False
+
+
+def _scaled(
+    point: ExactPoint, symbol: Symbol, factor: float, tied: dict[Symbol, list[Expr]], budget: Budget
+) -> ExactPoint | None:
+    value = point[symbol]
+    if not isinstance(value, Number) or value.value == 0 or value.value.height_bits() > 900:
+        return None
+    moved = rational(float(value.value) * factor, 4)
+    if symbol.kind is Kind.INTEGER and moved.value > value.value:
+        moved = Number(fmpq(moved.value.ceil()))
+    return resolved({**point, symbol: moved, **{other: values[0] for other, values in tied.items()}}, budget)
+
+
+def _fatal_zeros(formula: Expr) -> set[Expr]:
+    """Expressions that cannot vanish where the formula is true."""
+    if formula.op in ("or", "Piecewise") or not formula.args or formula.children != formula.args:
+        return set()
+    found = set().union(*map(_fatal_zeros, formula.args))
+    if formula.op == "!=":
+        found.add(formula.args[0] - formula.args[1])
+    elif formula.op in ("/", "log"):
+        found.add(formula.args[-1])
+    return found

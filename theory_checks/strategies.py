@@ -1,0 +1,74 @@
+"""Hypothesis strategies derived from domains."""
+
+from math import inf
+
+from flint import fmpq
+from hypothesis import HealthCheck, Phase, given, reject, settings
+from hypothesis import strategies as st
+from hypothesis.errors import Unsatisfiable
+
+from .budget import Budget
+from .language import Statement, Variable
+from .language.build import call
+from .language.tree import INFINITIES, Expr, Kind, Number
+from .search.judge import ExactPoint, Judge
+from .search.landmarks import resolved, solved_variables
+from .search.naming import complex_number
+
+_SAMPLES = 16
+_STEPS = 120
+_OFFSETS = st.integers(0, 12) | st.integers(0, 200)
+_RATIOS = st.builds(lambda top, bottom: Number(fmpq(top, bottom)), st.integers(0, 200), st.integers(1, 24))
+
+
+def points(statement: Statement) -> st.SearchStrategy[ExactPoint]:
+    """Exact points of the statement's domain that meet its conditions: each maps symbols to closed trees."""
+    judge = Judge(statement)
+    return _candidates(statement).filter(lambda point: judge.contains(point, Budget(inf)))
+
+
+def sample(statement: Statement) -> list[ExactPoint]:
+    """The same few draws on every run. Some may miss the conditions."""
+    drawn: list[ExactPoint] = []
+
+    @settings(
+        max_examples=_SAMPLES,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(_candidates(statement))
+    def collect(point: ExactPoint) -> None:
+        drawn.append(point)
+
+    try:
+        collect()
+    except Unsatisfiable:
+        return []
+    return drawn
+
+
+def _candidates(statement: Statement) -> st.SearchStrategy[ExactPoint]:
+    solved = {symbol: st.sampled_from(values) for symbol, values in solved_variables(statement).items()}
+    values = {variable.symbol: solved.get(variable.symbol, _values(variable)) for variable in statement.variables}
+    chosen = st.tuples(*values.values()).map(lambda drawn: dict(zip(values, drawn, strict=True)))
+    return chosen.map(lambda point: resolved(point, Budget(inf)) or reject())
+
+
+def _values(variable: Variable) -> st.SearchStrategy[Expr]:
+    """Values between the variable's ends, in terms of the earlier variables."""
+    low, high, is_integer = variable.low, variable.high, variable.symbol.kind is Kind.INTEGER
+    sizes = _OFFSETS.map(Number) if is_integer else _RATIOS
+    signed = st.builds(lambda size, is_negative: -size if is_negative else size, sizes, st.booleans())
+    if variable.symbol.kind is Kind.COMPLEX:
+        return st.builds(complex_number, signed, signed)
+    if is_integer and low not in INFINITIES:
+        low = call("ceiling", low)
+    if low in INFINITIES:
+        return signed if high in INFINITIES else sizes.map(lambda size: high - size)
+    if high in INFINITIES:
+        return sizes.map(lambda size: low + size)
+    steps = st.integers(variable.low_open, _STEPS - variable.high_open)
+    return steps.map(lambda step: low + (high - low) * fmpq(step, _STEPS))
