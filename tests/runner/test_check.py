@@ -1,0 +1,79 @@
+import json
+
+import pytest
+import sympy
+
+import theory_checks
+from theory_checks.running import cases
+
+TRUE = json.dumps({"id": "true", "statement": "1 + 1 == 2"})
+FALSE = json.dumps({"id": "false", "statement": "n < 3", "for": ["n in 0..3"], "note": "ignored"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "shown"),
+    [
+        (["1 + 1 == 2"], 0, "PROVED"),
+        (["-n <= 0", "--for", "n in 0..3"], 0, "PROVED"),
+        (["--for", "h in 0..3", "-h<=0", "--given", "-h < 0"], 0, "PROVED"),
+        (["n < 3", "--for", "n in 0..3"], 1, "fails at n = 3"),
+        (["sinn(1) > 0"], 2, "sin"),
+        (["x > 0", "--for", "x in [0, 1]", "--given", "x > 2"], 3, "UNKNOWN"),
+        (["1 < 2", "--explain"], 0, "method:"),
+        (["1 < 2", "--jsno"], 2, "--json"),
+        (["1", "<", "2"], 2, "in quotes"),
+        (["1 < 2", "--timeout", "0"], 2, "--timeout"),
+        (["--file", "absent.jsonl"], 2, "absent.jsonl"),
+    ],
+)
+def test_one_statement(project, arguments, status, shown):
+    done = project.cli("check", *arguments)
+    assert (done.exit_code, shown in done.output, "\x1b" in done.output) == (status, True, False), done.output
+
+
+def test_a_file_from_windows(project):
+    (project.folder / "é .jsonl").write_bytes(f"\ufeff{TRUE}\r\n\r\n  \r\n{FALSE}".encode())
+    status, rows = project.results("check", "--file", "é .jsonl")
+    assert (status, list(rows)) == (1, ["true", "false"])
+    assert rows["false"]["witness"] == {"n": "3"}
+    assert rows["true"].keys() >= {"verdict", "method", "scope", "witness", "reason", "seconds", "steps", "statement"}
+    assert rows["true"]["seconds"] > 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"{",
+        b"[1]",
+        b"\xff\xfe",
+        b'{"statement": 3}',
+        b'{"statement": "1 < 2", "for": [1]}',
+        b'{"statement": "1 < 2", "id": {}}',
+        b'{"statement": "\\ud800"}',
+        b'{"statement": "__import__(\'os\').mkdir(\'ran\') == 1"}',
+        pytest.param(b"[" * 10_000, id="nested"),
+        pytest.param(b'{"statement": "' + b"1" * 50_000 + b'"}', id="long"),
+    ],
+)
+def test_a_bad_line_does_not_stop_the_rest(project, monkeypatch, line):
+    monkeypatch.setattr(cases, "MAX_LINE", 20_000)
+    (project.folder / "cases.jsonl").write_bytes(line + b"\n" + TRUE.encode())
+    status, rows = project.results("check", "--file", "cases.jsonl")
+    assert (status, {name: row["verdict"] for name, row in rows.items()}) == (2, {"line 1": "error", "true": "proved"})
+    assert not (project.folder / "ran").exists()
+
+
+def test_a_closed_pipe_is_quiet(project):
+    project.write("cases.jsonl", f"{TRUE}\n" * 5000)
+    with project.start("theory_checks", "check", "--file", "cases.jsonl", "--json", "--jobs", "1") as process:
+        assert json.loads(process.stdout.readline())["id"] == "true"
+        process.stdout.close()
+        assert process.wait(timeout=60) == 141
+
+
+def test_the_python_calls():
+    n = sympy.Symbol("n")
+    result = theory_checks.check(n < 3, "n in 0..3")
+    assert (bool(result), result.verdict, result.witness) == (False, "refuted", {"n": "3"})
+    assert result._repr_markdown_().startswith("$$n < 3")
+    assert [bool(result) for result in theory_checks.check_all(map(json.loads, [TRUE, FALSE]))] == [True, False]

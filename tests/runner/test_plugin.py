@@ -1,0 +1,35 @@
+import re
+
+
+def test_one_item_a_claim_and_one_for_each_mistake(project):
+    project.write("claims/notation.py", "from theory_checks import Paper\ndemo = Paper('demo')")
+    module = "from .notation import demo\ndemo.claim('true', '1 < 2')\ndemo.claim('slip', 'n < 4', 'n in 0..3')\n"
+    project.write("claims/lemmas.py", module + "demo.claim('gone', '1 < 3')")
+    project.cli("lock")
+    project.write("claims/lemmas.py", module.replace("n < 4", "n < 3"))
+    status, output = project.finish("pytest", "-v")
+    outcomes = dict(re.findall(r"::demo.(\w+) (PASSED|FAILED)", output))
+    assert (status, outcomes) == (1, {"true": "PASSED", "slip": "FAILED", "gone": "FAILED"}), output
+    assert "REFUTED demo.slip (claims/lemmas.py:3)" in output
+    assert "fails at n = 3" in output
+
+    project.write("claims/broken.py", "1 / 0")
+    status, output = project.finish("pytest", "claims/broken.py", "claims/lemmas.py", "-k", "not slip")
+    assert "1 failed, 1 passed, 1 deselected" in output
+    assert "ZeroDivisionError" in output
+
+
+def test_an_unrelated_project_is_left_alone(project):
+    project.write("claims/insurance.py", "raise SystemExit('not to be imported')")
+    project.write(
+        "test_light.py",
+        """
+        import sys
+
+        def test_light():
+            assert "theory_checks.plugin" in sys.modules
+            assert not {"flint", "numpy", "sympy", "theory_checks.runner"} & sys.modules.keys()
+        """,
+    )
+    status, output = project.finish("pytest")
+    assert status == 0, output

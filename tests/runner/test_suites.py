@@ -1,0 +1,144 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import theory_checks
+
+TRUE, FALSE = '"n < 4", "n in 0..3"', '"n < 3", "n in 0..3"'
+
+
+def verdicts(results):
+    return {name.removeprefix("demo."): result.verdict for name, result in results.items()}
+
+
+@pytest.mark.parametrize(
+    ("declaration", "status"),
+    [
+        (f"claim('a', {TRUE})", 0),
+        (f"claim('a', {FALSE})", 1),
+        (f"claim('a', {FALSE}).erratum()", 0),
+        (f"claim('a', {TRUE}).erratum()", 1),
+        (f"claim('a', {FALSE}, corrected='n <= 3')", 0),
+        (f"claim('a', {FALSE}, corrected='n <= 2')", 1),
+        (f"claim('a', {FALSE}).correct(given='n != 3')", 0),
+        (f"claim('a.first', {FALSE}).correct(over='n in 0..2')", 0),
+        (f"claim('a', {TRUE}, given='n > 9')", 1),
+        ("claim('a', 'm < 3')", 2),
+        (f"claim('a.corrected', {TRUE})", 2),
+        ("misprint('a', 'No reading is given.')", 2),
+    ],
+)
+def test_claims_must_be_as_declared(project, declaration, status):
+    project.claims(f"demo.{declaration}")
+    assert project.results("run")[0] == status
+
+
+def test_derived_verdicts(project):
+    project.claims(f"""
+        demo.claim("whole.true", {TRUE})
+        demo.claim("whole.false", {FALSE}, corrected="n <= 3")
+        demo.implies("stronger", "Some theorem.", consequence="whole.false")
+        demo.implies("unshaken", "Another.", consequence="whole.true")
+        demo.claim("core", {TRUE}, scope="its first cases")
+        demo.misprint("garbled", "A stray letter.")
+        demo.claim("garbled.corrected", {TRUE})
+    """)
+    results = theory_checks.run()
+    assert verdicts(results) == {
+        "whole": "refuted",
+        "whole.true": "proved",
+        "whole.false": "refuted",
+        "whole.false.corrected": "proved",
+        "stronger": "refuted",
+        "unshaken": "unknown",
+        "core": "certified",
+        "garbled": "proved",
+        "garbled.corrected": "proved",
+    }
+    assert (results["demo.stronger"].witness, "demo.whole.false" in results["demo.stronger"].reason) == (None, True)
+    assert "its first cases" in results["demo.core"].scope
+    assert "intended reading" in results["demo.garbled"].scope
+
+
+def test_inherited_status_is_kept_apart(project):
+    project.claims(f"""
+        demo.claim("mended.part", {FALSE}, corrected="n <= 3")
+        demo.claim("broken", {FALSE}).erratum()
+        demo.claim("badly_mended", {FALSE}).correct("n <= 3", uses="broken")
+        demo.claim("a", {TRUE}, uses="mended")
+        demo.claim("b.part", {TRUE}, uses="demo.a")
+        demo.claim("c", {TRUE}, uses=["b", "broken"])
+        demo.claim("d", {TRUE}, uses="badly_mended")
+    """)
+    results = theory_checks.run()
+    support = [results[f"demo.{name}"].support for name in ("mended", "badly_mended", "a", "b", "c", "d")]
+    assert support == ["supported", "supported", "restored", "restored", "unsupported", "unsupported"]
+    assert (results["demo.c"].verdict, results["demo.c"].rests_on) == ("proved", ["demo.broken", "demo.mended"])
+    assert theory_checks.run(keyword="demo.c")["demo.c"].support == "unchecked"
+    shown = project.cli("show", "a").output
+    assert re.search(r"uses:\s+refuted +demo.mended\s+used by:\s+proved +demo.b.part", shown)
+    assert "Did you mean 'demo.broken'" in project.cli("show", "demo.brokn").output
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"demo.claim('good', {TRUE})", "duplicate id"),
+        (f"demo.claim('a', {TRUE}, uses='god')", "Did you mean 'demo.good'"),
+        (f"demo.claim('a', {TRUE}, uses='b'); demo.claim('b', {TRUE}, uses='a')", "circular"),
+        (f"demo.claim('a', {TRUE}, were='Lemma 1')", "no option 'were'"),
+        ("demo.define('f(x) = y')", "InputError"),
+        ("import no_such_module", "no_such_module"),
+        ("def (", "SyntaxError"),
+        ("raise SystemExit", "cannot be imported"),
+    ],
+)
+def test_a_faulty_module_does_not_stop_the_others(project, text, message):
+    project.claims(f"print('noise'); demo.claim('good', {TRUE})", "first.py")
+    project.claims(text, "second.py")
+    status, rows = project.results("run")
+    assert (status, rows["demo.good"]["verdict"]) == (2, "proved")
+    assert message in rows["second.py:6"]["reason"]
+
+
+@pytest.mark.parametrize("package", [True, False])
+def test_every_style_of_import_reaches_one_module(project, package):
+    project.claims(f"demo.define('two = 2'); demo.claim('base', {TRUE})", "notation.py")
+    if package:
+        project.write("claims/__init__.py", "")
+    modules = {"a": "from notation import demo", "deep/b": "from ..notation import demo"}
+    modules |= {"random": "import claims.notation; demo = claims.notation.demo"}
+    modules |= {"lemma 3.1": "import random, notation; random.seed; demo = notation.demo"}
+    for number, (name, line) in enumerate(modules.items()):
+        project.write(f"claims/{name}.py", f"{line}\ndemo.claim('n{number}', 'two == 2', uses='base')")
+    assert verdicts(theory_checks.run()) == dict.fromkeys(["base", "n0", "n1", "n2", "n3"], "proved")
+    assert verdicts(theory_checks.run("claims/deep")) == {"n1": "proved"}
+    assert verdicts(theory_checks.run(keyword="n0 or demo.n and not 1 and not 2")).keys() == {"n0", "n3"}
+
+
+def test_finding_nothing_is_an_error(project):
+    assert project.cli("run").exit_code == 2
+    project.claims("")
+    assert project.cli("run").exit_code == 2
+    project.claims(f"demo.claim('a', {TRUE})")
+    assert project.cli("run", "-k", "absent").exit_code == 2
+
+
+def test_init_passes_at_once_and_overwrites_nothing(project):
+    assert project.cli("init").exit_code == 0
+    assert project.cli("run").exit_code == 0
+    files = [path for path in project.folder.rglob("*") if path.is_file()]
+    assert {path.name for path in files} == {"lemmas.py", "claims.lock", "claims.yml"}
+    for path in files:
+        path.write_text("mine")
+    project.cli("init")
+    assert {path.read_text() for path in files} == {"mine"}
+
+
+def test_the_documented_module_is_as_declared(project):
+    page = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
+    project.write("claims/demo.py", "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
+    results = theory_checks.run()
+    assert results, results
+    assert "| demo.jordan | Lemma 1 |" in results._repr_markdown_()

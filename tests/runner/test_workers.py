@@ -1,0 +1,90 @@
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from theory_checks.running.workers import Workers
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /proc and a memory limit")
+
+
+def work(task):
+    yield {"verdict": "tested"}
+    match task:
+        case "hang":
+            time.sleep(600)
+        case "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        case "hoard":
+            bytearray(3 * 2**30)
+        case "raise":
+            raise KeyError("a bug")
+        case "dawdle":
+            time.sleep(0.05)
+    yield {"verdict": "proved", "task": task}
+
+
+def outcomes(tasks, jobs=1, timeout=60):
+    with Workers(work, lambda: None, jobs=jobs, timeout=timeout) as workers:
+        return list(workers.map(tasks))
+
+
+def test_results_keep_their_order():
+    tasks = ["dawdle", *range(20)]
+    assert [row["task"] for row in outcomes(tasks, jobs=3)] == tasks
+
+
+def test_results_stream():
+    with Workers(work, lambda: None, jobs=1, timeout=60) as workers:
+        assert next(workers.map(range(10**12)))["task"] == 0
+
+
+def test_a_time_out_keeps_the_best_verdict_so_far():
+    late, after = outcomes(["hang", 1], timeout=1)
+    assert (late["verdict"], late["timed_out"], after["verdict"]) == ("tested", True, "proved")
+
+
+@pytest.mark.parametrize(("task", "reason"), [("die", "died"), ("hoard", "memory"), ("raise", "a bug")])
+def test_a_crash_costs_one_unknown(task, reason):
+    rows = outcomes([0, task, 1])
+    assert [row["verdict"] for row in rows] == ["proved", "unknown", "proved"]
+    assert reason in rows[1]["reason"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def is_gone(pid):
+    try:
+        return "zombie" in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return True
+
+
+@pytest.mark.parametrize(("blow", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_no_worker_outlives_its_parent(project, blow, status):
+    project.claims("""
+        @demo.experiment("endless")
+        def endless():
+            import os, pathlib
+            pathlib.Path("draft").write_text(str(os.getpid()))
+            os.rename("draft", "pid")
+            sum(range(10**11))  # One call into C, which no thread or handler can interrupt.
+    """)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background shell passes on "ignore".
+    with project.start("theory_checks", "lock") as parent:
+        signal.signal(signal.SIGINT, handler)
+        started = eventually(Path("pid").exists)
+        parent.send_signal(blow)
+        assert started
+        assert parent.wait(timeout=60) == status
+        assert eventually(lambda: is_gone(Path("pid").read_text()))
+        assert "Traceback" not in parent.stdout.read()
+    assert os.listdir("claims") == ["lemmas.py"]
