@@ -50,7 +50,7 @@ def test_a_file_from_windows(project):
         b'{"statement": "1 < 2", "for": [1]}',
         b'{"statement": "1 < 2", "id": {}}',
         b'{"statement": "\\ud800"}',
-        b'{"statement": "__import__(\'os\').mkdir(\'ran\') == 1"}',
+        b"{\"statement\": \"__import__('os').mkdir('ran') == 1\"}",
         pytest.param(b"[" * 10_000, id="nested"),
         pytest.param(b'{"statement": "' + b"1" * 50_000 + b'"}', id="long"),
     ],

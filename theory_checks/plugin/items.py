@@ -73,7 +73,7 @@ class ClaimItem(pytest.Item):
             pytest.fail(describe(self.row), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.line - 1, self.name
+        return self.path, self.line - 1, f"claim {self.name}"
 
 
 class _Courier:
