@@ -38,6 +38,7 @@ def locked(project):
         ("top = 4", "top = 5", "definitions changed"),
         ('"1 < 2"', '"1 < 2", scope="a part"', "was proved, and is now certified"),
         ('demo.claim("other", "1 < 2")', "", "vanished"),
+        ("Some prose", "Other prose", "statement changed"),
         ("a < b", "a <= b", "code changed"),
         ("2 * n", "1 * n", "code changed"),
         ("LIMIT = 9", "LIMIT = 99", "code changed"),
@@ -52,7 +53,7 @@ def test_a_change_fails_until_it_is_locked(locked, old, new, message):
 
 
 def test_layout_prose_new_claims_and_deselection_pass(locked):
-    edited = MODULE.replace("n < top", "n<top").replace("2 * n", "(2*n)  # twice").replace("Some prose", "Other prose")
+    edited = MODULE.replace("n < top", "n<top").replace("2 * n", "(2*n)  # twice")
     locked.claims(edited.replace("Lemma 1", "Lemma 2").replace("A remark", "Another"))
     locked.claims("demo.claim('new', '1 < 3')", "more.py")
     assert [locked.cli("run", *options).exit_code for options in ([], ["-k", "bound"], ["claims/more.py"])] == [0, 0, 0]

@@ -76,7 +76,7 @@ def test_spawned_workers_and_another_hash_seed(project, expected):
 
 
 def test_pytest_workers_that_share_no_folder(project, expected):
-    options = ["claims", "--dist", "load", "--claims-report", "remote", "--junitxml", "junit.xml"]
+    options = ["--dist", "load", "--claims-report", "remote", "--junitxml", "junit.xml"]
     with ExitStack() as servers:
         for name in ("east", "west"):
             home = project.folder.parent / name
@@ -89,5 +89,6 @@ def test_pytest_workers_that_share_no_folder(project, expected):
             assert any("Entering Accept loop" in line for line in server.stdout)
             options += ["--tx", f"socket={address}//chdir={home}"]
         status, output = project.finish("pytest", *options)
-    assert (status, contents("remote")) == (0, expected), output
+    assert status == 0, output
+    assert contents("remote") == expected
     assert len(ElementTree.parse("junit.xml").findall(".//testcase")) == 7
