@@ -1,0 +1,139 @@
+"""One variable: bisect, bound each piece by a Taylor form, and treat touching points by expansions."""
+
+from flint import arb, arb_series, ctx
+
+from ...language.tree import Expr
+from ..proof import Proof
+from .claims import Claim, LooksFalse, end_enclosure
+from .expansions import sign_beside
+from .intervals import Interval, enclose
+from .landmarks import landmarks
+from .taylor import NotSmooth, control_points, expand
+
+_DEGREE = 7
+_DEEPEST = 90
+
+
+def by_bisection(claim: Claim) -> Proof | None:
+    cap, ctx.cap = ctx.cap, _DEGREE + 1
+    try:
+        return _Bisection(claim).run()
+    finally:
+        ctx.cap = cap
+
+
+class _Bisection:
+    def __init__(self, claim: Claim) -> None:
+        self.claim, self.tape, self.output = claim, claim.tape, claim.output
+        (self.variable,) = claim.region.variables
+        self.constraints = [self.tape.places[gap] for gap, _ in claim.region.constraints]
+        self.tried: set[Expr] = set()
+        self.settled: list[Interval] = []
+        self.premises: list[Proof] = []
+
+    def run(self) -> Proof | None:
+        variable = self.variable
+        for end, side, is_open in ((variable.low, 1, variable.low_open), (variable.high, -1, variable.high_open)):
+            self.tried.add(end)
+            if self._is_delicate(end, is_open) and not self._settle_near(end, (side,), is_open):
+                return None
+        pending, pieces = [(*self.claim.region.box[0], 0)], 0
+        while pending:
+            low, high, depth = pending.pop()
+            if any(start <= low < end or start < high <= end or low < start < high for start, end in self.settled):
+                pending += [(*part, depth) for part in self._unsettled(low, high)]
+            elif self._holds_on(low, high):
+                pieces += 1
+            elif depth > _DEEPEST:
+                return None
+            elif (point := self._touching_point(low, high, depth)) is not None:
+                if not self._settle_near(point, (-1, 1), excluded=False):
+                    return None
+                pending.append((low, high, depth + 1))
+            else:
+                middle = _splitting_point(low, high)
+                pending += [(middle, high, depth + 1), (low, middle, depth + 1)]
+        reason = "by Taylor forms in ball arithmetic on {} intervals" + (", and expansions:" if self.premises else "")
+        return self.claim.proof("taylor", reason, pieces, premises=self.premises)
+
+    def _unsettled(self, low: arb, high: arb) -> list[Interval]:
+        parts = [(low, high)]
+        for start, end in self.settled:
+            parts = [(a, b) for c, d in parts for a, b in ((c, min(d, start)), (max(c, end), d)) if a < b]
+        return parts
+
+    def _is_delicate(self, point: Expr, excluded: bool = False) -> bool:
+        """Whether the gap seems to vanish or to be singular at a point that no constraint clearly rules out."""
+        found = enclose(self.tape, [end_enclosure(point)])
+        low, high = found[self.output]
+        if any(found[place][1] < 0 for place in self.constraints):
+            return False
+        if high < 0 and not excluded and all(found[place][0] > 0 for place in self.constraints):
+            raise LooksFalse
+        return not low > 0 and not (high < 0 and self.constraints)
+
+    def _touching_point(self, low: arb, high: arb, depth: int) -> Expr | None:
+        if depth < 4 or depth % 2:
+            return None
+        self.claim.budget.spend(10)
+        start, end = end_enclosure(self.variable.low)[1], end_enclosure(self.variable.high)[0]
+        margin = 2 * (high - low)
+        for point in landmarks(float(low - margin), float(high + margin), irrational=depth >= 10):
+            if point not in self.tried:
+                self.tried.add(point)
+                below, above = end_enclosure(point)
+                if start < below and above < end and self._is_delicate(point):
+                    return point
+        return None
+
+    def _settle_near(self, point: Expr, sides: tuple[int, ...], excluded: bool) -> bool:
+        if not excluded and not self.claim.holds_at([point]):
+            return False
+        start, end = below, above = end_enclosure(point)
+        for side in sides:
+            found = sign_beside(self.claim, point, side)
+            if found is None:
+                return False
+            reach, proof = found
+            start, end = (start, (below + reach).lower()) if side > 0 else ((above - reach).upper(), end)
+            self.premises.append(proof)
+        self.settled.append((start, end))
+        return True
+
+    def _holds_on(self, low: arb, high: arb) -> bool:
+        middle = ((low + high) / 2).mid()
+        radius = max((high - middle).upper(), (middle - low).upper())
+        self.claim.budget.spend(6)
+        try:
+            wide = expand(self.tape, arb(middle, radius), radius, _DEGREE + 1)
+            if wide[self.output][0] > 0:
+                return True
+            central = expand(self.tape, middle, radius, _DEGREE)
+        except NotSmooth:
+            return self._holds_by_intervals(low, high)
+        if central[self.output][0] < 0 and all(central[place][0] > 0 for place in self.constraints):
+            raise LooksFalse
+        follows = self.claim.sign.follows_from
+        if all(map(follows, _bounds(central[self.output], wide[self.output]))):
+            return True
+        excluded = (all(bound < 0 for bound in _bounds(central[place], wide[place])) for place in self.constraints)
+        return any(excluded) or self._holds_by_intervals(low, high)
+
+    def _holds_by_intervals(self, low: arb, high: arb) -> bool:
+        found = enclose(self.tape, [(low, high)])
+        if found[self.output][1] < 0 and all(found[place][0] > 0 for place in self.constraints):
+            raise LooksFalse
+        return self.claim.sign.follows_from(found[self.output][0]) or any(found[p][1] < 0 for p in self.constraints)
+
+
+def _bounds(central: arb_series, wide: arb_series) -> list[arb]:
+    """Control points of the Taylor form, of the degree whose remainder is narrowest."""
+    degree = _DEGREE if wide[_DEGREE].rad() <= wide[2].rad() else 2
+    return control_points([*(central[k] for k in range(degree)), wide[degree]])
+
+
+def _splitting_point(low: arb, high: arb) -> arb:
+    """The middle, taken on a logarithmic scale if the ends are far apart in size."""
+    if low > 0 and high > 16 * low:
+        return (low * high).sqrt().mid()
+    return ((low + high) / 2).mid()

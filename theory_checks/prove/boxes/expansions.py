@@ -1,0 +1,2 @@
+def sign_beside(claim, point, side):
+    return None

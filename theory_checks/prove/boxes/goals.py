@@ -1,0 +1,149 @@
+"""Takes a goal apart into claims on boxes."""
+
+from collections.abc import Iterable
+
+from flint import ctx
+
+from ...budget import Budget
+from ...language.build import substitute
+from ...language.logic import ORDERS, at_most, conjuncts, negate
+from ...language.tree import Expr
+from ..facts import Facts
+from ..proof import Proof
+from . import cases
+from .claims import PRECISION, Claim, Region, Sign, all_proved
+from .definedness import show_condition, show_defined
+from .framing import Empty, Frame, framed
+from .methods import settle
+from .tape import Unsupported
+
+_MOST_KINKS = 6
+
+
+def prove_on_box(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
+    """A proof that ``<``, ``<=`` or ``!=`` relations are defined, real and true wherever the facts hold.
+
+    May raise ``Exhausted``.
+
+    >>> from theory_checks.language import parse_statement
+    >>> jordan = parse_statement("2*x/pi <= sin(x)", over="x in [0, pi/2]")
+    >>> prove_on_box(jordan.formula, Facts.of(jordan), Budget(10**5)).method
+    'taylor'
+    """
+    parts = conjuncts(goal)
+    if not parts or not all(part.op in (*ORDERS, "!=") for part in parts):
+        return None
+    with ctx.workprec(PRECISION):
+        proofs = all_proved(_relation(part, facts, budget) for part in parts)
+    if proofs is None:
+        return None
+    return proofs[0] if len(proofs) == 1 else Proof(proofs[-1].method, "{}, part by part", (goal,), tuple(proofs))
+
+
+def _relation(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
+    try:
+        proof = _relaxed(goal, facts, budget)
+    except Empty:
+        return Proof("intervals", "no point meets the conditions")
+    except Unsupported:
+        proof = None
+    if proof is None and (split := cases.by_holes(goal, facts)):
+        return _in_cases(goal, split[1], split[0], budget)
+    if proof is None and all(len(v.bounds) == 2 for v in facts.variables if v.symbol in goal.free):
+        return _in_cases(goal, cases.by_integer(goal, facts), facts, budget)
+    return proof
+
+
+def _in_cases(
+    goal: Expr, split: list[cases.Case] | None, facts: Facts, budget: Budget, premises: Iterable[Proof] = ()
+) -> Proof | None:
+    if split is None:
+        return None
+    budget.spend(len(split) * (10 + goal.size))
+    proofs = all_proved(_case(part, conditions, facts, budget) for part, conditions in split)
+    return proofs and Proof(proofs[-1].method, "{}, by cases", (goal,), (*premises, *proofs)) or None
+
+
+def _case(goal: Expr, conditions: tuple[Expr, ...], facts: Facts, budget: Budget) -> Proof | None:
+    facts = facts.assume(*conditions)
+    if goal.op in (*ORDERS, "!="):
+        proof = _relation(goal, facts, budget)
+    else:
+        proof = _impossible(conditions, facts, budget)
+    if proof is None and conditions and not all(condition.free <= goal.free for condition in conditions):
+        proof = _impossible(conditions, facts, budget)
+    return Proof(proof.method, "where {}:", conditions, (proof,)) if proof and conditions else proof
+
+
+def _impossible(conditions: tuple[Expr, ...], facts: Facts, budget: Budget) -> Proof | None:
+    """Shows that a case never arises: its own condition fails wherever it holds."""
+    latest = conditions or facts.conditions[-1:]
+    if not latest or latest[0].op not in (*ORDERS, "=="):
+        return None
+    return _relation(negate(latest[0]), facts, budget)
+
+
+def _relaxed(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
+    frame = framed(goal, facts, budget)
+    relation = substitute(goal, frame.changes)
+    try:
+        proof = _on_region(relation, _region(frame, budget), budget)
+    except Unsupported:
+        return _with_operators(goal, facts, budget)
+    if proof and (changes := str(frame)):
+        return Proof(proof.method, "{}, putting {}", (goal, changes), (proof,))
+    return proof
+
+
+def _with_operators(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
+    """For a goal with a sum, a product or a ``Piecewise``."""
+    budget.spend(min(goal.size, 1000) / 4)
+    if split := cases.by_branches(goal):
+        sides, branches = split
+        defined = all_proved(_relation(at_most(side, side), facts, budget) for side in sides if side.args)
+        return None if defined is None else _in_cases(goal, branches, facts, budget)
+    expanded = cases.written_out(goal, budget)
+    return None if expanded is goal else _relation(expanded, facts, budget)
+
+
+def _region(frame: Frame, budget: Budget) -> Region:
+    """The box, with those conditions as constraints that restrict it and are shown to be real-valued."""
+    region = Region(tuple(frame.variables))
+    for condition in frame.conditions:
+        sides = condition.args
+        for relation in (at_most(*sides), at_most(*reversed(sides))) if condition.op == "==" else (condition,):
+            if relation.op in ORDERS and _restricts(Claim(sign := Sign.of(relation), region, budget)):
+                region = Region(region.variables, (*region.constraints, sign))
+    return region
+
+
+def _restricts(claim: Claim) -> bool:
+    try:
+        if show_defined(claim, settle) is None:
+            return False
+    except Unsupported:
+        return False
+    low, high = claim.enclosures[claim.output]
+    if high < 0 or (claim.strict and high == 0):
+        raise Empty
+    return bool(claim.gap.free) and not claim.sign.follows_from(low)
+
+
+def _on_region(goal: Expr, region: Region, budget: Budget) -> Proof | None:
+    claim = Claim(Sign.of(goal), region, budget)
+    defined = show_defined(claim, settle)
+    if defined is None:
+        return None
+    ops = {step.op for step in claim.tape.steps}
+    has_kinks = not ops.isdisjoint(cases.KINKS)
+    if has_kinks and not claim.sign.follows_from(claim.enclosures[claim.output][0]):
+        straight = cases.by_kink(goal, only_straight=True)
+        if straight and sum(step.op in cases.KINKS for step in claim.tape.steps) <= _MOST_KINKS:
+            return _in_cases(goal, straight, region.facts, budget, defined)
+    proof = show_condition(goal, claim, settle) if goal.op == "!=" else settle(claim)
+    if proof is None:
+        retry = has_kinks and not claim.looks_false
+        return _in_cases(goal, cases.by_kink(goal, only_straight=False), region.facts, budget, defined) if retry else None
+    if not defined:
+        return proof
+    return Proof(proof.method, "{}", (goal,), (Proof("intervals", "both sides are defined:", (), tuple(defined)), proof))

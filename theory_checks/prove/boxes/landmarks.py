@@ -1,0 +1,54 @@
+"""Guesses the exact point at which an inequality touches. Every guess is checked by whoever uses it."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import ceil, copysign, exp, floor, log, pi
+
+from flint import fmpq
+
+from ...language.build import call
+from ...language.tree import PI, Expr, Number
+
+_MOST_COMPLEX = 10**6
+
+
+def simplest(low: float | Fraction, high: float | Fraction) -> Fraction:
+    """The fraction with the least denominator between two numbers."""
+    low, high = Fraction(low), Fraction(high)
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest(-high, -low)
+    if ceil(low) <= high:
+        return Fraction(ceil(low))
+    whole = floor(low)
+    return whole + 1 / simplest(1 / (high - whole), 1 / (low - whole))
+
+
+def _signed_root(square: Number) -> Expr:
+    root = call("sqrt", abs(square.value))
+    return root if square.value > 0 else -root
+
+
+# Each family of constants: an increasing map that makes its members rational, and the way back.
+_FAMILIES: tuple[tuple[Callable[[float], float], Callable[[Number], Expr]], ...] = (
+    (lambda x: x, lambda number: number),
+    (lambda x: x / pi, lambda number: number * PI),
+    (lambda x: copysign(x * x, x), _signed_root),
+    (log, lambda number: call("exp", number)),
+    (exp, lambda number: call("log", number)),
+)
+
+
+def landmarks(low: float, high: float, irrational: bool = True) -> list[Expr]:
+    """Simple constants that seem to lie between two numbers, the simplest first."""
+    found = []
+    for rank, (forth, back) in enumerate(_FAMILIES if irrational else _FAMILIES[:1]):
+        try:
+            fraction = simplest(*sorted((forth(low), forth(high))))
+        except (ValueError, OverflowError):
+            continue
+        complexity = (abs(fraction.numerator) + fraction.denominator) * (2 if rank else 1)
+        if not rank or (fraction and complexity < _MOST_COMPLEX):
+            found.append((complexity, rank, back(Number(fmpq(fraction.numerator, fraction.denominator)))))
+    return [constant for _, _, constant in sorted(found)]

@@ -1,0 +1,119 @@
+"""Bounds a function of one variable on an interval, by its Taylor polynomial and Lagrange's remainder."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import comb
+
+from flint import arb, arb_mat, arb_series, fmpq, fmpq_mat
+
+from ...language.tree import Call
+from .intervals import polynomial_about, special_about
+from .tape import ARGUMENT, JUMPS, Step, Tape
+
+_ENTIRE = frozenset(["exp", "sin", "cos", "atan", "erf", "erfc"])
+_GAMMAS = {"gamma": "gamma", "loggamma": "lgamma", "rgamma": "rgamma"}
+
+
+class NotSmooth(Exception):
+    """The function is not shown to be analytic on the whole ball."""
+
+
+def expand(tape: Tape, centre: arb, scale: arb, length: int) -> list[arb_series]:
+    """Each step's series in s at ``c + scale*s``, for every c in the ball. ``ctx.cap`` must be at least the length."""
+    tape.budget.spend(len(tape.steps) * (1 + length / 8) / 2)
+    found = [arb_series([centre, scale], prec=length)]
+    for step in tape.steps[1:]:
+        op, args, data = step
+        if op == "sum":
+            series = data[1]
+            for arg, weight in zip(args, data[0], strict=True):
+                series = (found[arg] if weight == 1 else found[arg] * weight) + series
+        elif op == "*":
+            series = found[args[0]] * found[args[1]]
+        elif op == "constant":
+            series = arb_series([data], prec=length)
+        elif op == "/":
+            _side_of_zero(found[args[1]])
+            series = found[args[0]] / found[args[1]]
+        elif op in ("Max", "Min"):
+            first_is_larger = _side_of_zero(found[args[0]] - found[args[1]]) > 0
+            series = found[args[first_is_larger != (op == "Max")]]
+        else:
+            series = _function(step, found[args[0]], length, tape)
+        found.append(series)
+    return found
+
+
+def _side_of_zero(series: arb_series) -> int:
+    if series[0] > 0:
+        return 1
+    if series[0] < 0:
+        return -1
+    raise NotSmooth
+
+
+def _function(step: Step, inner: arb_series, length: int, tape: Tape) -> arb_series:
+    op, _, data = step
+    value = inner[0]
+    if op == "power":
+        result = inner
+        for bit in bin(data)[3:]:
+            result = result * result * inner if bit == "1" else result * result
+        return result
+    if not value.is_finite():
+        raise NotSmooth
+    if op in _ENTIRE:
+        return getattr(inner, op)()
+    if op in ("log", "sqrt", "root") and value > 0:
+        return (inner.log() * data).exp() if op == "root" else getattr(inner, op)()
+    if (op in ("asin", "acos") and abs(value) < 1) or (op == "tan" and value.cos() != 0):
+        return getattr(inner, op)()
+    if op in ("sinh", "cosh", "tanh"):
+        return _hyperbolic(op, inner)
+    if op == "Abs":
+        return inner * _side_of_zero(inner)
+    if op == "sign":
+        return arb_series([_side_of_zero(inner)], prec=length)
+    if op in JUMPS and not value.contains_integer():
+        return arb_series([value.floor() if op == "floor" else value.ceil()], prec=length)
+    if op == "polynomial":
+        tape.budget.spend(data.degree() ** 2 / 50)
+        return _compose(polynomial_about(data, value, length), inner)
+    if op == "special" and data[0].op in _GAMMAS and not data[1] and value > 0:
+        tape.budget.spend(2 * length)
+        return getattr(inner, _GAMMAS[data[0].op])()
+    if op in ("special", "asinh", "acosh", "atanh"):
+        shape, order = data or (Call(op, (ARGUMENT,)), 0)
+        if not order and (outer := special_about(shape, value, length, tape.budget)):
+            return _compose(outer, inner)
+    raise NotSmooth
+
+
+def _hyperbolic(op: str, inner: arb_series) -> arb_series:
+    if op != "tanh":
+        return (inner.exp() + (-inner).exp() * (1 if op == "cosh" else -1)) / 2
+    side = 1 if inner[0].mid() > 0 else -1
+    denominator = 1 + (inner * (-2 * side)).exp()
+    _side_of_zero(denominator)
+    return (2 * denominator.inv() - 1) * side
+
+
+def _compose(outer: list[arb], inner: arb_series) -> arb_series:
+    offset = arb_series([0, *inner.coeffs()[1:]], prec=len(outer))
+    return arb_series(outer, prec=len(outer))(offset) if offset.length() else arb_series(outer[:1], prec=len(outer))
+
+
+@cache
+def _to_bernstein(degree: int) -> arb_mat:
+    """From the coefficients of powers to those of the Bernstein basis of [-1, 1]."""
+
+    def entry(i: int, k: int) -> fmpq:
+        signed = sum((-1) ** (k - j) * comb(i, j) * comb(degree - i, k - j) for j in range(k + 1))
+        return fmpq(signed, comb(degree, k))
+
+    return arb_mat(fmpq_mat([[entry(i, k) for k in range(degree + 1)] for i in range(degree + 1)]))
+
+
+def control_points(coefficients: Sequence[arb]) -> list[arb]:
+    """Balls whose hull holds the values of the polynomial on [-1, 1]."""
+    return list((_to_bernstein(len(coefficients) - 1) * arb_mat(len(coefficients), 1, coefficients)).entries())
