@@ -27,7 +27,7 @@ bach.claim(
     "lambda_stirling",
     f"BigTheta({MODULUS}, stirling_printed(d, alpha, degree(alpha, j)), (j, oo))",
     over=HIGH_DEGREES,
-    witness={"d": 2, "alpha": 1},
+    witness={"d": 2, "alpha": 1, "j": 0},
     where=WHERE,
     title="The order of lambda_k as k or d grows",
     uses=["lambda_k_closed_form", "lambda_modulus", "stirling_formula"],

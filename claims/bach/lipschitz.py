@@ -74,7 +74,7 @@ bach.claim(
     "BigO(degree(alpha, j)**2 / lambda_modulus(d, alpha, degree(alpha, j))**2,"
     " degree(alpha, j)**(d - 1 + 2*alpha), (j, oo))",
     over=HIGH_DEGREES,
-    witness={"d": 2, "alpha": 1},
+    witness={"d": 2, "alpha": 1, "j": 0},
     where=WHERE,
     title="From |g_k|^2 <= C k^2 |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 alpha))",
     uses=["laplace_eigenvalue", "lambda_modulus"],
