@@ -27,7 +27,7 @@ class Budget:
         ``Exhausted`` passes on only if nothing at all is left.
         """
         withheld = max(0, self.left - units)
-        self.left -= withheld
+        self.left = min(self.left, units)
         try:
             yield
         except Exhausted:
