@@ -1,36 +1,87 @@
-"""The values of sums, products, integrals, derivatives and limits at a point."""
+"""The values of sums, products, integrals, derivatives, extrema and limits at a point."""
 
+from collections.abc import Callable
 from math import factorial
 from typing import Any
 
-from flint import fmpq
+from flint import acb, arb, ctx, fmpq
 
+from ..language.build import substitute
+from ..language.calculus import NoDerivative, derivative
 from ..language.text import abridged
-from ..language.tree import INFINITIES, Binder, Symbol
+from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
+from .derivatives import derivative_at
+from .extrema import extremum
+from .integrals import integral
+from .integrals.holomorphic import complexified, guarded, with_fixed_ends
 from .point import Evaluator
-from .series import taylor
-from .values import Undecided, Value, narrowed
+from .sums import sum_or_product
+from .values import Undecided, Undefined, Value, ball
+
+_METHODS: dict[str, Callable[[Binder, Evaluator, int], Value]] = {
+    "Integral": integral,
+    "Sum": sum_or_product,
+    "Product": sum_or_product,
+    "Sup": extremum,
+    "Inf": extremum,
+}
+_GUARD_BITS = 32
+_HIGHEST_GOAL = 320
+_LONGEST_SERIES = 13
 
 
 def enclose(node: Binder, at: Evaluator) -> Value:
+    """Aims at five eighths of the working precision: the rest is room for cancellation."""
+    if node.op == "Derivative":
+        return derivative_at(node, at)
+    goal = min(ctx.prec * 5 // 8, _HIGHEST_GOAL)
     if node.op in ("Sum", "Product") and not any(end in INFINITIES for end in node.args):
-        low, high = map(at.integer, node.args)
-        at.budget.spend(max(0, high - low))
-        total: Value = fmpq(node.op == "Product")
-        for k in range(low, high + 1):
-            term = at.where({node.variable: fmpq(k)}).value(node.body)
-            total = narrowed(total + term if node.op == "Sum" else total * term)
-        return total
-    if node.op == "Derivative" and 0 <= (order := at.integer(node.args[1])) <= 1000:
-        there = at.where({node.variable: at.closed(node.args[0]) or at.value(node.args[0])})
-        there.value(node.body)
-        return taylor(node.body, node.variable, order + 1, there)[order] * factorial(order)
-    raise Undecided(f"no method encloses {abridged(node)}")
+        return enclose_to(node, at, goal)
+    with ctx.workprec(min(ctx.prec, 2 * _HIGHEST_GOAL) + _GUARD_BITS):
+        return enclose_to(node, at, goal)
+
+
+def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
+    """The value, aiming at ``goal`` good bits relative to the size of its parts."""
+    if node.op not in _METHODS:
+        raise Undecided(f"no method encloses {abridged(node)}")
+    if any(symbol.name == node.variable.name for symbol in node.free):
+        renamed = fresh(node.variable.name, node.variable.kind, node, node.body)
+        node = Binder(node.op, renamed, substitute(node.body, {node.variable: renamed}), node.args)
+    point = {symbol: at.closed(symbol) or at.value(symbol) for symbol in node.free}
+    careful = at.careful and node.op in ("Sum", "Product") and not any(end in INFINITIES for end in node.args)
+    try:
+        value = _METHODS[node.op](node, Evaluator(point, at.budget, careful), goal)
+    except Undefined as undefined:
+        undefined.args = (f"{abridged(node)}: {undefined}",)
+        raise
+    if not isinstance(value, fmpq) and not value.is_finite():
+        raise Undecided(f"could not enclose {abridged(node)}")
+    return value
 
 
 def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) -> list[Any]:
-    """Taylor coefficients of an operator in one of its parameters, with the promises of ``taylor``."""
-    raise Undecided(f"no series is known for {abridged(node)}")
+    """Taylor coefficients of an operator in one of its parameters, with the promises of ``taylor``.
+
+    Where a sum or an integral converges uniformly on a complex neighbourhood, it may be differentiated term by term.
+    """
+    if node.op not in ("Sum", "Integral") or length > _LONGEST_SERIES:
+        raise Undecided(f"no series is known for {abridged(node)}")
+    centre, z = acb(ball(at.value(variable))), fresh("z", Kind.COMPLEX, node, node.body)
+    margin = arb(0, (1 + abs(centre)) * 2.0**-24)
+    safe = guarded(complexified(node, variable, z), z)
+    assert isinstance(safe, Binder)
+    try:
+        enclose_to(safe, at.where({z: centre + acb(margin, margin)}), goal=3)
+        fixed = with_fixed_ends(node, variable)
+        assert isinstance(fixed, Binder)
+        bodies: list[Expr] = [fixed.body]
+        for _ in range(1, length):
+            bodies.append(derivative(bodies[-1], variable))
+            at.budget.spend(bodies[-1].size // 16)
+        return [ball(at.value(fixed.with_children([body, *fixed.args]))) / factorial(k) for k, body in enumerate(bodies)]
+    except (NoDerivative, Undefined) as error:
+        raise Undecided(f"no series is known for {abridged(node)}") from error
 
 
 def asymptotic_truth(node: Binder, at: Evaluator) -> bool | None:

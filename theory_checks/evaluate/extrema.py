@@ -1,0 +1,167 @@
+"""Suprema and infima over a real interval, by branch and bound, with a germ for each infinite end."""
+
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any
+
+from flint import acb, arb, ctx, fmpq
+
+from ..language.build import substitute
+from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
+from .germs.constants import rational, size
+from .germs.expansion import germs
+from .germs.germ import Germ
+from .germs.monomials import LEVEL, TooNear
+from .integrals.pieces import order
+from .integrals.quadrature import Hull
+from .point import Evaluator
+from .series import taylor
+from .values import Infinite, Undecided, Undefined, Value, ball
+
+
+def extremum(node: Binder, at: Evaluator, goal: int) -> Value:
+    if node.op == "Sup":
+        return _Search(node.body, node.variable, at, goal).supremum(*node.args)
+    try:
+        return -_Search(-node.body, node.variable, at, goal).supremum(*node.args)
+    except Infinite:
+        raise Infinite("it is unbounded below", -1) from None
+
+
+class _Search:
+    """``reached`` is a value that the supremum is at least. What is not yet ruled out waits in ``heap``."""
+
+    def __init__(self, body: Expr, t: Symbol, at: Evaluator, goal: int) -> None:
+        self.body, self.t, self.at, self.goal = body, t, at, goal
+        self.reached: Any = None
+        self.noise = arb(0)
+        self.heap: list[Any] = []
+        self.ticket = count()
+
+    def supremum(self, low: Expr, high: Expr) -> Value:
+        direction = order(low, high, self.at)
+        if direction < 0 or (direction == 0 and low in INFINITIES):
+            raise Undecided("the interval is empty")
+        for end in (low, high):
+            if end not in INFINITIES:
+                value = self._real(self.at.where({self.t: self.at.closed(end) or self.at.value(end)}))
+                if direction == 0:
+                    return value
+                self._attained(value)
+        far = max((size(self.at.value(end)) for end in (low, high) if end not in INFINITIES), default=arb(0))
+        if not far < 2**200:
+            raise Undecided("the interval is too far out")
+        start = int(far.ceil().unique_fmpz()) + 1
+        unbounded = False
+        ends = []
+        for end, side in ((low, -1), (high, 1)):
+            if end in INFINITIES:
+                germ = self._germ(side, start)
+                ends.append(arb(side * germ.scale.start))
+                if not germ.is_bounded and germ.factored()[1].is_bounded and germ.sign() > 0:
+                    unbounded = True
+                else:
+                    self._push_tail(germ, side, arb(germ.scale.start))
+            else:
+                ends.append(ball(self.at.value(end)))
+        self._push(*ends)
+        return self._refine(unbounded)
+
+    def _germ(self, side: int, start: int) -> Germ:
+        x = fresh("x", Kind.REAL, self.body)
+        along = substitute(self.body, {self.t: side * x})
+        for expansion in germs(along, x, self.at, (3, 8), start):
+            germ = expansion.germ(along)
+            if germ.real and (germ.terms or germ.is_bounded):
+                if germ.is_bounded or not germ.factored()[1].offset.decays or germ.factored()[1].range() != 0:
+                    return germ
+                return self._germ(side, 4 * expansion.scale.start)
+        raise Undecided("the behaviour at infinity is not known")
+
+    def _real(self, there: Evaluator) -> Any:
+        try:
+            value = there.value(self.body)
+        except Infinite as infinite:
+            raise Undefined(str(infinite)) from None
+        if isinstance(value, acb):
+            raise (Undefined if value.imag != 0 else Undecided)("the function is not real")
+        return value
+
+    def _attained(self, value: Value) -> None:
+        least = ball(value).lower()
+        if self.reached is None or least > self.reached:
+            self.reached, self.noise = least, ball(value).rad()
+
+    def _push_tail(self, germ: Germ, side: int, x: arb) -> None:
+        top = None
+        try:
+            if germ.is_bounded:
+                spread, limit = germ.offset.magnitude, ball(germ.centre.value).real
+                top = limit + (spread.factor * spread.envelope.peak_from(x) if spread else 0)
+                if germ.offset.decays:
+                    self._attained(limit)
+            else:
+                lead, unit = germ.factored()
+                if germ.sign() > 0 or lead.floor.rank < LEVEL:
+                    raise Undecided("the behaviour at infinity is not known")
+                top = unit.range().upper() / lead.floor.inverse.peak_from(x)
+        except TooNear:
+            pass
+        self._wait(top, (germ, side, x))
+
+    def _wait(self, top: arb | None, task: tuple[Any, ...]) -> None:
+        ticket = next(self.ticket)
+        heappush(self.heap, (0, -ticket, ticket, task) if top is None else (1, -top.upper(), ticket, task))
+
+    def _push(self, low: arb, high: arb) -> None:
+        span, middle = low.union(high), ((low + high) / 2).mid()
+        there = Hull({self.t: span}, self.at.budget, outer=self.at)
+        tops = []
+        try:
+            centre = self.at.where({self.t: rational(middle) if 2.0**-999 < abs(middle) < 2.0**999 else middle})
+            value = self._real(centre)
+            if low < middle < high:
+                self._attained(value)
+            tops.append(ball(self._real(there)).upper())
+            if tops[0] > self.reached:
+                tops.append(self._by_taylor(there, centre, span - middle, low, high).upper())
+        except Undecided:
+            pass
+        self._wait(min(tops, default=None), (low, high))
+
+    def _by_taylor(self, there: Evaluator, centre: Evaluator, step: arb, low: arb, high: arb) -> arb:
+        wide = taylor(self.body, self.t, 4, Evaluator(there.point, self.at.budget, outer=self.at))
+        if not isinstance(wide[0], arb):
+            raise Undecided("the function is not real")
+        if wide[1] != 0:
+            return ball(self._real(self.at.where({self.t: high if wide[1] > 0 else low})))
+        value, slope, curve = (coefficient.real for coefficient in taylor(self.body, self.t, 3, centre))
+        bend = (curve + wide[3] * step).upper()
+        if bend < 0:  # The top of a parabola that lies above the function.
+            return min((value + slope * step).upper(), (value - slope * slope / (4 * bend)).upper())
+        return value + slope * step + bend * size(step) * size(step)
+
+    def _refine(self, unbounded: bool) -> Value:
+        for _ in range(30 * self.goal + 200):
+            bounded, minus_top, _, task = self.heap[0]
+            if bounded and unbounded:  # It is defined and real everywhere.
+                raise Infinite("it is unbounded", 1)
+            if bounded and self.reached is not None:
+                slack = (size(self.reached).max(arb(2) ** -8) * arb(2) ** -self.goal).max(8 * self.noise)
+                if -minus_top - self.reached <= slack:
+                    break
+            if isinstance(task[0], Germ):
+                germ, side, x = heappop(self.heap)[-1]
+                self._push(*sorted((side * x, side * x * 4)))
+                self._push_tail(germ, side, x * 4)
+                continue
+            middle = ((task[0] + task[1]) / 2).mid()
+            if not (task[0] < middle < task[1] and task[1] - task[0] > arb(2) ** -ctx.prec):
+                break
+            heappop(self.heap)
+            self._push(task[0], middle)
+            self._push(middle, task[1])
+        bounded, minus_top = self.heap[0][:2]
+        if not bounded or unbounded or self.reached is None:
+            raise Undecided("the function could not be bounded")
+        return self.reached.union(-minus_top) if -minus_top != self.reached else self.reached + fmpq(0)

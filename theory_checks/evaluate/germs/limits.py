@@ -1,0 +1,110 @@
+"""Chooses how deep to expand a tail and where to begin it, and adds up parts that may diverge."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from flint import arb, fmpq
+
+from ...language.text import abridged
+from ...language.tree import Expr, Kind, Symbol
+from ..point import Evaluator
+from ..values import Infinite, Undecided, Undefined, Value, ball
+from .constants import size
+from .expansion import germs
+from .germ import TooShallow
+from .monomials import POWER, TooNear
+from .tails import Tail
+
+_DEPTHS = (3, 8, 16, 28)
+
+
+def total(parts: Iterable[Callable[[], Value]]) -> Value:
+    """The sum of improper parts, each of which has to converge on its own."""
+    value: Value = fmpq(0)
+    infinite: Infinite | None = None
+    doubt: Undecided | None = None
+    for part in parts:
+        try:
+            value += part()
+        except Infinite as found:
+            if infinite and infinite.sign != found.sign:
+                raise Undefined("it diverges to both +oo and -oo") from None
+            infinite = found
+        except Undecided as undecided:
+            doubt = undecided
+    if doubt or infinite:
+        raise doubt or infinite  # type: ignore[misc]
+    return value
+
+
+class Reach:
+    """The tail of ``expr`` up to ``end``, or to infinity. The expression is defined from ``start`` on.
+
+    If the tail certainly diverges, ``divergence`` says how.
+    """
+
+    def __init__(self, expr: Expr, x: Symbol, at: Evaluator, kind: type[Tail], start: int, end: int | None = None):
+        self.at, self.end, self.whole = at, end, x.kind is Kind.INTEGER
+        self.divergence: Undefined | None = None
+        self.tails = self._tails(expr, x, kind, start)
+        first = next(self.tails, None)
+        if first is None:
+            raise Undecided(f"could not expand {abridged(expr)} far enough")
+        self.tail, self.start, self.real = first, first.scale.start, first.germ.real
+
+    def _tails(self, expr: Expr, x: Symbol, kind: type[Tail], start: int) -> Iterator[Tail]:
+        for expansion in germs(expr, x, self.at, _DEPTHS, start):
+            tail = kind(expansion.germ(expr))
+            try:
+                if self.end is None:
+                    tail.require_convergence()
+            except TooShallow:
+                continue
+            except Undefined as undefined:
+                self.divergence = undefined
+            yield tail
+
+    def until(self, scale: arb, goal: int) -> tuple[int, Value, arb]:
+        """Where to begin the tail for an error of about ``scale * 2**-goal``, with its value and error from there."""
+        best = None
+        tail: Tail | None = self.tail
+        while tail is not None:
+            found, enough = self._beginning(tail, scale, goal, self._affordable(tail, goal))
+            if found and (best is None or found[2] < best[2]):
+                best = found
+            if enough and found:
+                return found
+            try:
+                tail = next(self.tails, None)
+            except Undecided:
+                break
+        if best is None:
+            raise Undecided("could not bound a tail")
+        return best
+
+    def _affordable(self, tail: Tail, goal: int) -> int:
+        """How far out it is cheaper to go on term by term, or by quadrature, than to expand more deeply."""
+        depth, start = tail.scale.depth, tail.scale.start
+        waves = any(not monomial.is_positive and monomial.fastest > POWER for monomial in tail.terms)
+        if not self.whole and not waves:
+            return start << (goal // 4 + 6 if depth == _DEPTHS[0] else goal)
+        return max(4 * start, {3: 2 * goal + 40, 8: 4 * goal + 100, 16: 2000, 28: 30_000}[depth])
+
+    def _beginning(self, tail: Tail, scale: arb, goal: int, limit: int) -> tuple[tuple[int, Value, arb] | None, bool]:
+        found, reached = None, max(self.start, tail.scale.start)
+        while reached <= limit and (self.end is None or reached <= self.end):
+            x = arb(reached)
+            try:
+                error = tail.error(x)
+                if found is None or error <= scale * arb(2) ** -goal or 2 * reached > limit or not self.whole:
+                    value = ball((0 if self.end is None else tail.primitive(arb(self.end))) - tail.primitive(x))
+                    if value.is_finite() and error.is_finite():
+                        found = reached, value, error
+                        scale = scale.max(value.abs_lower() - error)
+                        if error <= (scale * arb(2) ** -goal).max(size(value.rad())):
+                            return found, True
+            except TooShallow:
+                break
+            except TooNear:
+                pass
+            reached *= 2 if reached < 2**12 or self.whole else 16
+        return found, False

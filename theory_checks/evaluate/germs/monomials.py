@@ -1,0 +1,194 @@
+"""The functions of x that germs are made of: x**a * log(x)**b * exp(c1*x**p1 + c2*x*log(x) + ...).
+
+Each is the exponential of a combination of growths. The growth (p, m) is x**p * log(x)**m, except that (0, 0) is
+log(log(x)). Growths compare as tuples, and all are positive and increasing for x >= 16.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from math import floor, pi
+from typing import Any, TypeAlias
+
+from flint import acb, arb, fmpq
+
+from ...language.tree import PI, I
+from ..point import Evaluator
+from ..values import Undecided, Value, ball
+from .constants import Constant, rational
+
+Growth: TypeAlias = tuple[Any, int]
+Rank: TypeAlias = tuple[tuple[Any, ...], ...]
+LINEAR, POWER, LOGS = (1, 0), (0, 1), (0, 0)
+LEVEL: Rank = ((0,),)
+"""The rank of a constant."""
+NEAREST = 16
+
+
+class TooNear(Undecided):
+    """The asymptotic behaviour has not set in yet: a later start may do."""
+
+
+def rank(exponents: Mapping[Growth, fmpq]) -> Rank:
+    """A key that sorts positive monomials by their eventual size."""
+    ordered = sorted(exponents.items(), reverse=True)
+    return (*((1, p, m, c) if c > 0 else (-1, -p, -m, c) for (p, m), c in ordered if c), (0,))
+
+
+def growth_at(growth: Growth, x: arb) -> arb:
+    return x.log().log() if growth == LOGS else x ** arb(growth[0]) * x.log() ** growth[1]
+
+
+class Monomial:
+    """Made by a ``Scale``, which shares equal ones. The exponents that are not rational are in ``twist``."""
+
+    def __init__(self, scale: "Scale", plain: dict[Growth, fmpq], twist: dict[Growth, Constant]) -> None:
+        self.scale, self.plain, self.twist = scale, plain, twist
+        self._products: dict[Monomial, Monomial] = {}
+
+    def __mul__(self, other: "Monomial") -> "Monomial":
+        found = self._products.get(other)
+        if found is None:
+            plain = dict(self.plain)
+            for growth, exponent in other.plain.items():
+                plain[growth] = plain.get(growth, 0) + exponent
+            if self.twist and other.twist:
+                shared = {g: self.twist[g] + c for g, c in other.twist.items() if g in self.twist}
+                found = self.scale.monomial(self.twist | other.twist | shared, plain)
+            else:
+                found = self.scale.shared(plain, self.twist or other.twist)
+            self._products[other] = found
+        return found
+
+    @cached_property
+    def exponents(self) -> dict[Growth, Constant]:
+        found = {growth: Constant(exponent) for growth, exponent in self.plain.items()}
+        return found | {growth: found[growth] + c if growth in found else c for growth, c in self.twist.items()}
+
+    def exponent(self, growth: Growth) -> Value:
+        return self.exponents[growth].value if growth in self.exponents else fmpq(0)
+
+    def raised(self, power: Constant) -> "Monomial":
+        """The principal power, if the monomial is positive or the power is an integer."""
+        return self.scale.monomial({growth: c * power for growth, c in self.exponents.items()})
+
+    @cached_property
+    def inverse(self) -> "Monomial":
+        return self.raised(Constant(fmpq(-1)))
+
+    def conjugate(self) -> "Monomial":
+        if self.is_positive:
+            return self
+        return self.scale.monomial({growth: c.conjugate() for growth, c in self.twist.items()}, self.plain)
+
+    @cached_property
+    def is_positive(self) -> bool:
+        return not any(isinstance(c.value, acb) for c in self.twist.values())
+
+    def _rounded(self, direction: Any) -> dict[Growth, fmpq]:
+        rounded = {g: rational(direction(c.value.real)) + self.plain.get(g, 0) for g, c in self.twist.items()}
+        return self.plain | rounded
+
+    @cached_property
+    def envelope(self) -> "Monomial":
+        """A positive monomial with rational exponents that is at least the modulus of this one."""
+        return self.scale.shared(self._rounded(arb.upper)) if self.twist else self
+
+    @cached_property
+    def floor(self) -> "Monomial":
+        """The same, but at most the modulus."""
+        return self.scale.shared(self._rounded(arb.lower)) if self.twist else self
+
+    @cached_property
+    def rank(self) -> Rank:
+        return rank(self.envelope.plain)
+
+    @cached_property
+    def fastest(self) -> Growth:
+        return max(self.exponents, default=LOGS)
+
+    def at(self, x: arb) -> arb | acb:
+        self.scale.at.budget.spend(1 + len(self.exponents))
+        return sum((c.value * growth_at(growth, x) for growth, c in self.exponents.items()), arb(0)).exp()
+
+    @cached_property
+    def peak(self) -> arb:
+        return self.peak_from(arb(self.scale.start))
+
+    def peak_from(self, x: arb) -> arb:
+        """A bound on the modulus from x on.
+
+        The logarithm is the fastest growth times a bracket. Where the rising parts of the bracket have begun to
+        fall and the bracket is negative, the product is largest at the start.
+        """
+        envelope = self.envelope
+        if envelope.rank > LEVEL:
+            raise Undecided("a remainder is unbounded")
+        rising = [growth for growth, exponent in envelope.plain.items() if exponent > 0]
+        if rising:
+            (p, m), logarithm = envelope.fastest, x.log()
+            falling = all(q == p or arb(p - q) * logarithm >= max(n, 1) - m for q, n in rising)
+            if not (falling and sum(envelope.plain[g] * growth_at(g, x) for g in ((p, m), *rising)) <= 0):
+                raise TooNear("a remainder is still growing")
+        return envelope.at(x).upper()
+
+    @cached_property
+    def slope(self) -> dict["Monomial", Value]:
+        """The derivative of the logarithm."""
+        terms: dict[Monomial, Value] = {}
+        for (p, m), c in self.exponents.items():
+            for factor, logs in ((1, -1),) if (p, m) == LOGS else ((p, m), (m, m - 1)):
+                if factor:
+                    term = self.scale.power(p - 1, logs)
+                    terms[term] = terms.get(term, 0) + factor * c.value
+        return terms
+
+
+class Scale:
+    """The monomials of one expansion, which holds for every x >= ``start``: every integer one, if ``whole``."""
+
+    def __init__(self, at: Evaluator, start: int, depth: int, whole: bool) -> None:
+        self.at, self.start, self.depth, self.whole = at, start, depth, whole
+        self._monomials: dict[Any, Monomial] = {}
+        self._twists: list[dict[Growth, Constant]] = []
+        self.one, self.x = self.power(0), self.power(1)
+
+    def power(self, power: Any, logs: Any = 0) -> Monomial:
+        return self.shared({POWER: fmpq(power), LOGS: fmpq(logs)})
+
+    def shared(self, plain: Mapping[Growth, fmpq], twist: dict[Growth, Constant] | None = None) -> Monomial:
+        self.at.budget.spend(2)
+        kept = {growth: exponent for growth, exponent in plain.items() if exponent}
+        key = frozenset((growth, c.p, c.q) for growth, c in kept.items()), id(twist) if twist else None
+        if key not in self._monomials:
+            self._monomials[key] = Monomial(self, kept, twist or {})
+        return self._monomials[key]
+
+    def monomial(self, exponents: Mapping[Growth, Constant], times: Mapping[Growth, fmpq] | None = None) -> Monomial:
+        plain, twist = dict(times or {}), {}
+        for growth, given in exponents.items():
+            exponent = (self._aliased(given) if self.whole and growth == LINEAR else given).sharpened(self.at)
+            if isinstance(exponent.value, fmpq):
+                plain[growth] = plain.get(growth, 0) + exponent.value
+                continue
+            if not abs(exponent.value) < 2.0**200 or 0 < abs(exponent.value.real.mid()) < 2.0**-1000:
+                raise Undecided("a rate of growth is out of range")
+            if growth == POWER:  # So that x*x**a and x**(a + 1) are one monomial.
+                whole = fmpq(floor(float(exponent.value.real) + 0.37))
+                plain[growth], exponent = plain.get(growth, 0) + whole, exponent + Constant(-whole)
+            twist[growth] = exponent
+        return self.shared(plain, self._known(twist) if twist else None)
+
+    def _aliased(self, rate: Constant) -> Constant:
+        """At the integers, frequencies that differ by whole turns are the same."""
+        frequency = ball(rate.value).imag
+        turns = floor(float(frequency) / (2 * pi) + 0.49) if abs(frequency) < 2**40 else 0
+        return rate + Constant.of(-2 * turns * PI * I, self.at) if turns else rate
+
+    def _known(self, twist: dict[Growth, Constant]) -> dict[Growth, Constant]:
+        self.at.budget.spend(len(self._twists) // 4)
+        for known in self._twists:
+            near = known.keys() == twist.keys() and not any(known[g].value != c.value for g, c in twist.items())
+            if near and all(c.tree is known[g].tree or (known[g] + -c).is_zero(self.at) for g, c in twist.items()):
+                return known
+        self._twists.append(twist)
+        return twist

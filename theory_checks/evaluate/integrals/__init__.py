@@ -1,0 +1,5 @@
+"""Enclosures of integrals."""
+
+from .improper import integral
+
+__all__ = ["integral"]

@@ -1,0 +1,114 @@
+"""Integrals that need no quadrature: polynomials, alone or against the weight (1 - t**2)**a of a sphere."""
+
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq, fmpq_poly
+
+from ...language.build import call, substitute
+from ...language.tree import HALF, INFINITIES, ONE, PI, Binder, Call, Expr, Number, Symbol
+from ..point import Evaluator
+from ..shapes import polynomial
+from ..values import Value
+from .pieces import Piece
+
+_CIRCLE, _T = fmpq_poly([1, 0, -1]), fmpq_poly([0, 1])
+_LARGEST_EXACT = 2000
+
+
+class _Weighted(NamedTuple):
+    """``factor * polynomial(t) * (1 - t**2)**power``"""
+
+    factor: Expr
+    polynomial: fmpq_poly
+    power: fmpq
+
+
+def exact_integral(piece: Piece, t: Symbol, at: Evaluator) -> Value | None:
+    form = _weighted(piece.body, t, at)
+    if form is None or piece.low in INFINITIES or piece.high in INFINITIES:
+        return None
+    low, high = at.value(piece.low), at.value(piece.high)
+    if form.power == 0:
+        primitive = form.polynomial.integral()
+        total = _at(primitive, high) - _at(primitive, low)
+    elif form.power > -1 and all(isinstance(end, fmpq) and end in (-1, 0, 1) for end in (low, high)):
+        upper, lower = (_moments(end * form.polynomial(end * _T), form.power) for end in (high, low))
+        even, odd = upper[0] - lower[0], upper[1] - lower[1]
+        total = odd + even * at.value(_half_area(form.power)) if even else odd
+    else:
+        return None
+    return total * at.value(form.factor)
+
+
+def _weighted(expr: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
+    if t not in expr.free:
+        return _Weighted(expr, fmpq_poly([1]), fmpq(0))
+    match expr:
+        case Call("-", (inner,)):
+            return _weighted(-ONE * inner, t, at)
+        case Call("/", (top, bottom)):
+            return _weighted(Call("*", (top, bottom**-1)), t, at)
+        case Call("*", factors):
+            total = _Weighted(ONE, fmpq_poly([1]), fmpq(0))
+            for factor in factors:
+                if (part := _weighted(factor, t, at)) is None:
+                    return None
+                total = _Weighted(total.factor * part.factor, total.polynomial * part.polynomial, total.power + part.power)
+            return total
+        case Call("sqrt", (base,)):
+            return _power(base, HALF, t, at)
+        case Call("**", (Call("sqrt", (base,)), exponent)):
+            return _power(base, exponent / 2, t, at)
+        case Call("**", (base, exponent)) if form := _power(base, exponent, t, at):
+            return form
+        case Binder("Derivative", variable, body, (point, order)) if point is t and t not in order.free:
+            if t in body.free - {variable} or not 0 <= at.integer(order) <= _LARGEST_EXACT:
+                return None
+            form = _weighted(substitute(body, {variable: t}), t, at)
+            for _ in range(at.integer(order)):
+                at.budget.spend(len(form.polynomial) if form else 0)
+                form = form and _slope(form)
+            return form
+    exact = polynomial(expr, t, at)
+    return None if exact is None else _Weighted(ONE, exact, fmpq(0))
+
+
+def _power(base: Expr, exponent: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
+    if t in exponent.free or polynomial(base, t, at) != _CIRCLE or not isinstance(power := at.value(exponent), fmpq):
+        return None
+    return None if power.q == 1 and 0 <= power <= 100 else _Weighted(ONE, fmpq_poly([1]), power)
+
+
+def _slope(form: _Weighted) -> _Weighted:
+    factor, exact, power = form
+    if power == 0:
+        return _Weighted(factor, exact.derivative(), power)
+    return _Weighted(factor, exact.derivative() * _CIRCLE - 2 * power * _T * exact, power - 1)
+
+
+def _at(exact: fmpq_poly, x: Value) -> Value:
+    if isinstance(x, fmpq):
+        return exact(x)
+    with ctx.workprec(ctx.prec + 2 * len(exact)):
+        total = arb(0)
+        for coefficient in reversed(exact.coeffs()):
+            total = total * x + coefficient
+        return total
+
+
+def _moments(exact: fmpq_poly, a: fmpq) -> list[fmpq]:
+    """The integrals over [0, 1] of the even part, in units of ``_half_area``, and of the odd part.
+
+    That of t**k is B((k + 1)/2, a + 1)/2.
+    """
+    sums, moments = [fmpq(0), fmpq(0)], [fmpq(1), 1 / (2 * a + 2)]
+    for k, coefficient in enumerate(exact.coeffs()):
+        sums[k % 2] += coefficient * moments[k % 2]
+        moments[k % 2] *= (k + 1) / (k + 2 * a + 3)
+    return sums
+
+
+def _half_area(a: fmpq) -> Expr:
+    if a.q != 2 or a > _LARGEST_EXACT:
+        return call("beta", HALF, a + 1) / 2
+    return PI / 2 * call("binomial", 2 * a + 1, a + fmpq(1, 2)) / Number(2) ** (2 * a + 1)

@@ -1,0 +1,166 @@
+"""Enclosures of sums and products."""
+
+from functools import partial
+from math import lcm
+
+from flint import acb, arb, ctx, fmpq, fmpq_poly
+
+from ..language.build import call, substitute
+from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
+from .germs.constants import blurred, size
+from .germs.expansion import germs
+from .germs.limits import Reach, total
+from .germs.tails import SumTail
+from .point import Evaluator
+from .shapes import polynomial
+from .values import Infinite, Undecided, Undefined, Value, ball, narrowed
+
+_SHORT = 2000
+"""So many terms are simply added."""
+_LONGEST = 200_000
+_LONGEST_PERIOD = 12
+
+
+class Terms:
+    """A sequence, to add or to multiply."""
+
+    def __init__(self, body: Expr, index: Symbol, at: Evaluator, goal: int, multiplied: bool) -> None:
+        self.body, self.index, self.at, self.goal, self.multiplied = body, index, at, goal, multiplied
+        self.neutral = fmpq(multiplied)
+
+    def _like(self, body: Expr) -> "Terms":
+        return Terms(body, self.index, self.at, self.goal, self.multiplied)
+
+    def _combine(self, first: Value, second: Value) -> Value:
+        return narrowed(first * second if self.multiplied else first + second)
+
+    def directly(self, low: int, end: int) -> Value:
+        """Over ``low <= k < end``. A term that is undefined settles the matter, whatever the others are."""
+        if end - low > _LONGEST:
+            raise Undecided("there are too many terms")
+        self.at.budget.spend(max(0, end - low))
+        value, doubt = self.neutral, None
+        for k in range(low, end):
+            try:
+                term = self.at.where({self.index: fmpq(k)}).value(self.body)
+            except Infinite as infinite:
+                raise Undefined(str(infinite)) from None
+            except Undecided as undecided:
+                doubt = undecided
+                continue
+            value = self._combine(value, term)
+        if doubt:
+            raise doubt
+        return value
+
+    def mirrored(self) -> "Terms":
+        return self._like(substitute(self.body, {self.index: -self.index}))
+
+    def between(self, low: int, end: int) -> Value:
+        if end - low <= _SHORT:
+            return self.directly(low, end)
+        if not self.multiplied and (exact := polynomial(self.body, self.index, self.at)) is not None:
+            self.at.budget.spend(len(exact) ** 2)
+            parts = (c * fmpq_poly.bernoulli_poly(n) / n for n, c in enumerate(exact.coeffs(), 1))
+            primitive = sum(parts, fmpq_poly())
+            return primitive(end) - primitive(low)
+        if low < -_SHORT:
+            split = min(end, 0)
+            return self._combine(self.mirrored().between(1 - split, 1 - low), self.between(split, end))
+        # Exactness is worth its cost only once a ball has failed to decide.
+        if end - low > 16 * ctx.prec:
+            try:
+                return self.onwards(low, end)
+            except Undecided:
+                pass
+        return self.directly(low, end)
+
+    def onwards(self, low: int, end: int | None = None) -> Value:
+        period = self._period()
+        if period > 1 and end is None and not self.multiplied:
+            try:
+                return self._in_groups(low, period)
+            except Undecided:
+                pass
+        summand = call("log", self.body) if self.multiplied else self.body
+        try:
+            reach = Reach(summand, self.index, self.at, SumTail, low, end)
+        except Undecided:
+            if self.multiplied and end is None and (value := self._vanishing(low)) is not None:
+                return value
+            self.directly(low, low + 16)  # An undefined term needs no tail.
+            raise
+        if end is not None and reach.start > end:
+            return self.directly(low, end)
+        head = self.directly(low, reach.start)
+        if self.multiplied and head == 0:
+            return head
+        if reach.divergence:
+            return self._diverged(low, head, reach.divergence)
+        farthest, tail, error = reach.until(arb(1) if self.multiplied else size(head), self.goal)
+        rest = blurred(tail, error, reach.real)
+        head = self._combine(head, self.directly(reach.start, farthest))
+        return self._combine(head, rest.exp() if self.multiplied else rest)
+
+    def _diverged(self, low: int, head: Value, divergence: Undefined) -> Value:
+        """What a sum or a product comes to, if the sum of its terms or of their logarithms diverges."""
+        if not self.multiplied:
+            if isinstance(divergence, Infinite) and isinstance(head, acb):
+                raise Undecided("the sum diverges, and may not be real")
+            raise divergence
+        if isinstance(divergence, Infinite) and divergence.sign < 0:
+            return fmpq(0)
+        if isinstance(divergence, Infinite) and not isinstance(head, acb) and head != 0:
+            raise Infinite("the product diverges", 1 if head > 0 else -1)
+        if (value := self._vanishing(low)) is not None:
+            return value
+        raise Undecided("the product may diverge")
+
+    def _vanishing(self, low: int) -> Value | None:
+        """0, if the moduli of the factors take the product there."""
+        for expansion in germs(self.body, self.index, self.at, (3,), low):
+            germ = expansion.germ(self.body)
+            if germ.decays or (germ.is_bounded and germ.offset.decays and abs(ball(germ.centre.value)) < 1):
+                self.directly(low, expansion.scale.start)
+                return fmpq(0)
+        return None
+
+    def _period(self) -> int:
+        """A guess at the period of the terms' signs and remainders."""
+        period = 1
+        for node in walk(self.body):
+            signed = node.op == "**" and node.args[0] is Number(-1) and node.args[1].size > 5
+            if self.index in node.free and (signed or node.op in ("floor", "ceiling", "Mod")):
+                numbers = [part.value for part in walk(node) if isinstance(part, Number)]
+                divisors = [part.args[1] for part in walk(node) if part.op in ("/", "Mod")]
+                wholes = [int(divisor.value.p) for divisor in divisors if isinstance(divisor, Number)]
+                period = lcm(period, (1 + signed) * lcm(*wholes, *(int(number.q) for number in numbers)))
+        return period if period <= _LONGEST_PERIOD else 1
+
+    def _in_groups(self, low: int, period: int) -> Value:
+        """Terms that tend to 0 may be added a period at a time."""
+        members = [substitute(self.body, {self.index: period * self.index + (low + r)}) for r in range(period)]
+        for member in members:
+            if not any(expansion.germ(member).decays for expansion in germs(member, self.index, self.at, (3, 8))):
+                raise Undecided("the terms may not tend to 0")
+        groups = self._like(sum(members[1:], members[0]))
+        groups._period = lambda: 1  # type: ignore[method-assign]
+        return groups.onwards(0)
+
+
+def sum_or_product(node: Binder, at: Evaluator, goal: int) -> Value:
+    assert node.variable.kind is Kind.INTEGER
+    terms = Terms(node.body, node.variable, at, goal, multiplied=node.op == "Product")
+    low, high = node.args
+    if low is INFINITY or high is MINUS_INFINITY:
+        return terms.neutral
+    if low not in INFINITIES:
+        return terms.onwards(at.integer(low)) if high is INFINITY else terms.between(at.integer(low), at.integer(high) + 1)
+    if high is not INFINITY:
+        return terms.mirrored().onwards(-at.integer(high))
+    if not terms.multiplied:
+        return total([partial(terms.onwards, 0), partial(terms.mirrored().onwards, 1)])
+    try:
+        return terms.onwards(0) * terms.mirrored().onwards(1)
+    except Infinite:
+        raise Undecided("half of the product diverges") from None
