@@ -79,7 +79,9 @@ def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) 
         for _ in range(1, length):
             bodies.append(derivative(bodies[-1], variable))
             at.budget.spend(bodies[-1].size // 16)
-        return [ball(at.value(fixed.with_children([body, *fixed.args]))) / factorial(k) for k, body in enumerate(bodies)]
+        return [
+            ball(at.value(fixed.with_children([body, *fixed.args]))) / factorial(k) for k, body in enumerate(bodies)
+        ]
     except (NoDerivative, Undefined) as error:
         raise Undecided(f"no series is known for {abridged(node)}") from error
 

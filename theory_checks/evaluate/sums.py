@@ -155,7 +155,9 @@ def sum_or_product(node: Binder, at: Evaluator, goal: int) -> Value:
     if low is INFINITY or high is MINUS_INFINITY:
         return terms.neutral
     if low not in INFINITIES:
-        return terms.onwards(at.integer(low)) if high is INFINITY else terms.between(at.integer(low), at.integer(high) + 1)
+        return (
+            terms.onwards(at.integer(low)) if high is INFINITY else terms.between(at.integer(low), at.integer(high) + 1)
+        )
     if high is not INFINITY:
         return terms.mirrored().onwards(-at.integer(high))
     if not terms.multiplied:

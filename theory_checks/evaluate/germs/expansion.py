@@ -64,7 +64,9 @@ class Expansion:
     def is_laurent(self) -> bool:
         """Whether every part so far has an expansion in whole powers."""
         monomials = (monomial for germ in self.known.values() for monomial in germ.terms)
-        return self.tame and all(not m.twist and m.plain.keys() <= {POWER} and m.exponent(POWER).q == 1 for m in monomials)
+        return self.tame and all(
+            not m.twist and m.plain.keys() <= {POWER} and m.exponent(POWER).q == 1 for m in monomials
+        )
 
     def _constant(self, constant: Constant) -> Germ:
         return Germ.term(self.scale.one, constant)

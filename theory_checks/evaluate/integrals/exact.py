@@ -53,7 +53,9 @@ def _weighted(expr: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
             for factor in factors:
                 if (part := _weighted(factor, t, at)) is None:
                     return None
-                total = _Weighted(total.factor * part.factor, total.polynomial * part.polynomial, total.power + part.power)
+                total = _Weighted(
+                    total.factor * part.factor, total.polynomial * part.polynomial, total.power + part.power
+                )
             return total
         case Call("sqrt", (base,)):
             return _power(base, HALF, t, at)

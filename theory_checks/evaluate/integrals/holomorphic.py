@@ -30,7 +30,11 @@ class NotHolomorphic(Undecided):
 def _require_holomorphic(node: Expr, z: Symbol) -> None:
     entry = function(node.op, len(node.args))
     if entry is not None and not is_rough(node):
-        known = {*entry.derivatives, *entry.parameters[: node.op in _ENTIRE_IN_THE_FIRST], *(["x"] * (node.op == "hyper"))}
+        known = {
+            *entry.derivatives,
+            *entry.parameters[: node.op in _ENTIRE_IN_THE_FIRST],
+            *(["x"] * (node.op == "hyper")),
+        }
         if all(z not in arg.free or name in known for name, arg in zip(entry.parameters, node.args, strict=True)):
             return
     raise NotHolomorphic(f"{abridged(node)} is not known to be holomorphic")
@@ -175,7 +179,9 @@ class Holomorphic:
 
         try:
             there = self.at.where({self.z: z.real if z.imag.is_zero() else z})
-            return acb(ball(enclose_to(safe, there, _ROUGH_GOAL) if self.checking else enclose_to(node, there, self.goal)))
+            return acb(
+                ball(enclose_to(safe, there, _ROUGH_GOAL) if self.checking else enclose_to(node, there, self.goal))
+            )
         except (Undecided, Undefined):
             return _NAN
 

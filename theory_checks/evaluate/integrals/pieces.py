@@ -11,7 +11,21 @@ from ...language.calculus import NoDerivative, derivative
 from ...language.functions import function
 from ...language.logic import RELATIONS
 from ...language.tree import (
-    FALSE, INFINITIES, INFINITY, MINUS_INFINITY, PI, TRUE, ZERO, Binder, Call, Expr, I, Number, Symbol, as_integer, walk,
+    FALSE,
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    PI,
+    TRUE,
+    ZERO,
+    Binder,
+    Call,
+    Expr,
+    I,
+    Number,
+    Symbol,
+    as_integer,
+    walk,
 )  # fmt: skip
 from ..germs.constants import is_zero
 from ..point import Evaluator

@@ -7,13 +7,13 @@ from itertools import count
 from math import ceil, log
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx
 
-from ...language.build import bind, call, rebuild, template
+from ...language.build import bind, rebuild, template
 from ...language.kinds import is_real
 from ...language.logic import branches
 from ...language.text import abridged
-from ...language.tree import ZERO, Binder, Call, Expr, Kind, Symbol, as_integer, walk
+from ...language.tree import ZERO, Binder, Expr, Symbol, as_integer, walk
 from ..germs.constants import blurred, size
 from ..point import Evaluator
 from ..values import Undecided, Undefined, Value, ball
@@ -100,7 +100,10 @@ class Quadrature:
             if interval.values is None:  # The deepest first, to find a singular point soon.
                 heappush(heap, (0, -interval.depth, next(ticket), interval))
             else:
-                heappush(heap, (1, -(interval.values.rad() * size(interval.high - interval.low)).mid(), next(ticket), interval))
+                heappush(
+                    heap,
+                    (1, -(interval.values.rad() * size(interval.high - interval.low)).mid(), next(ticket), interval),
+                )
 
         push(self._interval(low, high, body, 0))
         while heap:
