@@ -1,14 +1,224 @@
 """Proves a formula, by taking it apart and trying each method on its relations."""
 
+from collections.abc import Iterator
+from importlib.util import find_spec
+
 from ..budget import Budget
-from ..evaluate import decide
-from ..language.tree import Expr
+from ..language.build import call, replace, substitute
+from ..language.calculus import NoDerivative, derivative
+from ..language.kinds import kind
+from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, any_of, at_most, less, negate, unequal
+from ..language.tree import (
+    FALSE,
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    TRUE,
+    ZERO,
+    Binder,
+    Expr,
+    Kind,
+    as_integer,
+    walk,
+)
+from . import cases, signs
+from .definedness import defined, holds, real_throughout, real_valued, smooth_where
 from .facts import Facts
+from .inequalities.induction import equal_by_induction
+from .inequalities.orders import on_sight, order
 from .proof import Proof
+from .scope import PLAIN, Scope, deepening, first, other_prover, remembered, resting_on
+
+LAZY_MODULES = tuple(
+    name
+    for name in (f"theory_checks.{name}" for name in ("prove.boxes", "algebra", "limits", "closed_forms"))
+    if find_spec(name)
+)
+"""The other provers, each imported only when a goal needs it."""
+
+_FEW_VALUES, _MANY_VALUES = 4, 200
 
 
 def prove(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
     """A proof that the goal is defined and true wherever the facts hold. May raise ``Exhausted``."""
-    if not goal.free and decide(goal, {}, budget):
-        return Proof("evaluation", "{}, by rigorous evaluation", (goal,))
+    proof = deepening(facts, budget, lambda scope: formula(scope, goal))
+    return Proof("evident", "{}, by its form", (goal,)) if proof is PLAIN else proof
+
+
+@remembered
+def formula(scope: Scope, goal: Expr) -> Proof | None:
+    if goal is TRUE:
+        return PLAIN
+    scope.budget.spend(20 + min(goal.size, 1000))
+    if signs.is_contradictory(scope.facts):
+        return Proof("evident", "there is no such point")
+    if goal.op == "and":
+        return resting_on(map(scope.prove, goal.args), "conjunction", "each part of {} holds", goal)
+    if goal.free and (fixed := cases.fixed_variable(scope)):
+        return cases.at_value(scope, goal, *fixed)
+    if not goal.free and not _needs_algebra(goal) and (truth := scope.truth(goal)) is not None:
+        return Proof("evaluation", "{}, by rigorous evaluation", (goal,)) if truth else _no_point(scope)
+    return first(_methods(scope.about(goal), goal))
+
+
+def _needs_algebra(goal: Expr) -> bool:
+    """Balls never show that an infinite sum or an integral has exactly some value."""
+    return goal.op == "==" and not {*goal.args} & {*INFINITIES} and not _is_finitary(goal)
+
+
+def _has_operator(goal: Expr) -> bool:
+    return any(isinstance(node, Binder) for node in walk(goal))
+
+
+def _is_finitary(goal: Expr) -> bool:
+    operators = (node for node in walk(goal) if isinstance(node, Binder))
+    return all(node.op in ("Sum", "Product", "Derivative") and not {*node.args} & {*INFINITIES} for node in operators)
+
+
+def _no_point(scope: Scope) -> Proof | None:
+    """A proof that one of the conditions fails wherever the others hold."""
+    if not scope.facts.conditions or not scope.samples.is_empty:
+        return None
+    *others, last = scope.facts.conditions
+    refutation = scope.within(Facts(scope.facts.variables, tuple(others))).prove(negate(last))
+    return resting_on([refutation], "cases", "there is no such point")
+
+
+def _methods(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    if scope.evident(goal) and (proof := defined(scope, goal)):
+        yield on_sight(goal, proof)
+    if goal.op in ASYMPTOTICS:
+        yield scope.lend(scope.budget.left, other_prover("limits", "prove_asymptotic"), goal)
+    if not _has_operator(goal) and scope.samples.refute(goal):
+        return
+    if goal.op == "or":
+        yield from _alternatives(scope, goal)
+    elif goal.op in RELATIONS:
+        yield from _relation(scope, goal)
+    yield cases.by_given_alternatives(scope, goal)
+    yield _no_point(scope)
+    if deeper := scope.deeper():
+        yield cases.by_each_integer(deeper, goal, _FEW_VALUES if scope.depth < 3 else _MANY_VALUES)
+
+
+def _alternatives(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    head, tail = goal.args[0], any_of(*goal.args[1:])
+    yield scope.prove(head)
+    if readable := defined(scope, head):
+        yield resting_on([readable, cases.in_case(scope, negate(head), tail)], "cases", "{}", goal)
+        if not scope.evident(head) and (readable := defined(scope, goal)) and defined(scope, tail):
+            yield resting_on([readable, cases.in_case(scope, negate(tail), head)], "cases", "{}", goal)
+
+
+def _relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    if _has_operator(goal):
+        yield _with_derivatives_taken(scope, goal)
+        if found := closed_form(scope, goal):
+            yield resting_on([found[1], scope.prove(found[0])], "closed form", "{}, as {}", goal, found[0])
+    if {*goal.args} & {*INFINITIES}:
+        yield _against_infinity(scope, goal)
+        return
+    if not (readable := defined(scope, goal)) or scope.samples.refute(goal, most=4):
+        return
+    for proof in _defined_relation(scope, goal):
+        if proof and readable is not PLAIN and readable not in proof.premises:
+            yield Proof(proof.method, proof.text, proof.subjects, (readable, *proof.premises))
+        yield proof
+
+
+def _defined_relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    left, right = goal.args
+    if goal.op == "==":
+        yield scope.lend(scope.budget.left / 2, other_prover("algebra", "prove_identity"), left, right)
+    if goal.op in ORDERS:
+        yield order(scope, goal)
+    elif node := cases.piecewise_node(scope, goal):
+        yield cases.by_pieces(scope, goal, node)
+    elif goal.op == "==":
+        yield from _equality(scope, goal)
+    else:
+        yield from _difference(scope, goal)
+    yield cases.by_residues(scope, goal)
+    yield cases.by_sign_of_a_base(scope, goal)
+
+
+def _equality(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    left, right = goal.args
+    if real_throughout(scope, left - right):
+        if not scope.expansion.terms(left - right):
+            yield Proof("algebra", "{}, as the terms cancel", (goal,))
+        if not scope.expansion.factored(left - right).coefficient:
+            yield Proof("algebra", "{}, over a common denominator", (goal,))
+    if deeper := scope.deeper():
+        yield equal_by_induction(deeper, goal)
+        if (
+            scope.depth <= 3
+            and (scope.facts.conditions or not _has_operator(goal))
+            and real_throughout(scope, left - right)
+        ):
+            both = map(deeper.prove, (at_most(left, right), at_most(right, left)))
+            yield resting_on(both, "two inequalities", "{}, as neither side exceeds the other", goal)
+
+
+def _difference(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    left, right = goal.args
+    gap = left if right is ZERO else left - right
+    if gap.op in ("*", "/", "**", "-", "Abs", "sqrt"):
+        factors = gap.args if gap.op == "*" else gap.args[:1]
+        yield resting_on((holds(scope, unequal(part, 0)) for part in factors), "factors", "no factor of {} is 0", gap)
+    if real_throughout(scope, gap):
+        if found := scope.sign(gap, strict=True):
+            yield found[1]
+        elif len((product := scope.expansion.factored(gap)).factors) > 1:
+            above = (base for base, exponent in product.factors.items() if exponent > 0)
+            nonzero = (holds(scope, unequal(base, 0)) for base in above)
+            yield resting_on(nonzero, "factors", "{} = {}, and no factor is 0", gap, product.tree())
+    elif deeper := scope.deeper():
+        parts = (unequal(call("re", gap), 0), unequal(call("im", gap), 0), less(0, call("Abs", gap)))
+        yield resting_on([first(map(deeper.prove, parts))], "complex parts", "{}", goal)
+    if gap.op in ("sin", "cos", "sinh", "cosh"):
+        yield resting_on([scope.prove(_off_zeros(gap))], "zeros", "{}, by where its zeros are", goal)
+
+
+def _off_zeros(wave: Expr) -> Expr:
+    """The zeros of these four lie on one axis, at the multiples of pi or half way between them."""
+    along, across = ("re", "im") if wave.op in ("sin", "cos") else ("im", "re")
+    turns = call(along, wave.args[0] / call("pi")) + (0 if wave.op.startswith("sin") else call("/", 1, 2))
+    return any_of(unequal(call(across, wave.args[0]), 0), unequal(turns, call("floor", turns)))
+
+
+def _against_infinity(scope: Scope, goal: Expr) -> Proof | None:
+    left, right = goal.args
+    if left in INFINITIES and right in INFINITIES:
+        return None
+    side = right if left in INFINITIES else left
+    if goal.op == "!=":
+        return resting_on([defined(scope, side)], "definedness", "{} is finite", side)
+    if goal.op in ORDERS and (left is MINUS_INFINITY or right is INFINITY):
+        return resting_on([real_valued(scope, side)], "definedness", "{} is finite and real", side)
+    return None
+
+
+def closed_form(scope: Scope, expr: Expr) -> tuple[Expr, Proof] | None:
+    """The tree with closed forms for some of its operators. Where the result is defined, so is the tree."""
+    found = scope.lend(scope.budget.left / 2, other_prover("closed_forms", "eliminate"), expr)
+    return found if found and found[0] is not expr else None
+
+
+def _with_derivatives_taken(scope: Scope, goal: Expr) -> Proof | None:
+    for node in cases.evaluated_parts(goal):
+        if isinstance(node, Binder) and node.op == "Derivative" and kind(node.args[0]) <= Kind.COMPLEX:
+            point, count = node.args[0], as_integer(node.args[1])
+            if count is None or not 0 <= count <= 8 or smooth_where(node.body, node.variable) is FALSE:
+                continue
+            slope = node.body
+            try:
+                for _ in range(count):
+                    scope.budget.spend(slope.size)
+                    slope = derivative(slope, node.variable)
+            except NoDerivative:
+                continue
+            taken = replace(goal, {node: substitute(slope, {node.variable: point})})
+            steps = (step() for step in (lambda: defined(scope, node), lambda: scope.prove(taken)))  # noqa: B023
+            return resting_on(steps, "derivative", "{}, with the derivative worked out", goal)
     return None

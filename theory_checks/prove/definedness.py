@@ -1,0 +1,201 @@
+"""Proves that a tree has a value, a real one, or derivatives, at every point of the facts."""
+
+from collections.abc import Iterator
+
+from flint import acb
+
+from ..budget import Budget
+from ..evaluate import Undecided, Undefined, enclosure
+from ..language import Variable
+from ..language.build import call, substitute, template
+from ..language.calculus import NoDerivative, partial
+from ..language.conditions import analytic_when, defined_when, real_when, smooth_when
+from ..language.functions import function
+from ..language.kinds import is_real, kind
+from ..language.logic import ORDERS, RELATIONS, all_of, any_of, at_most, branches, equal, negate
+from ..language.tree import FALSE, INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, walk
+from . import signs
+from .facts import Facts
+from .inequalities.rewriting import OF_COMPLEX_ARGUMENTS
+from .proof import Proof
+from .scope import PLAIN, Scope, deepening, distinct, first, remembered, resting_on
+
+_CONTINUOUS_KINKS = ("Abs", "Max", "Min", "re", "im", "conjugate")
+
+
+def prove_defined(expr: Expr, facts: Facts, budget: Budget, real: bool = False) -> Proof | None:
+    """A proof that a value or a formula is defined, and if asked real, wherever the facts hold."""
+    proof = deepening(facts, budget, lambda scope: (real_valued if real else defined)(scope, expr))
+    return Proof("definedness", "{} is defined, by its form", (expr,)) if proof is PLAIN else proof
+
+
+def defined(scope: Scope, expr: Expr) -> Proof | None:
+    return _gathered("{} is defined", expr, [_valued(scope, expr, False)])
+
+
+def real_throughout(scope: Scope, expr: Expr) -> Proof | None:
+    """Every part is defined and real, though the arguments of ``Abs``, ``re``, ``im`` and ``arg`` need not be real."""
+    return _gathered("{} is defined and real", expr, [_valued(scope, expr, True)])
+
+
+def real_valued(scope: Scope, expr: Expr) -> Proof | None:
+    if proof := real_throughout(scope, expr):
+        return proof
+    if proof := defined(scope, expr):
+        vanishing = PLAIN if signs.is_real(expr, scope.facts) else scope.prove(equal(call("im", expr), 0))
+        return _gathered("{} is defined and real", expr, [proof, vanishing])
+    return None
+
+
+def _gathered(text: str, expr: Expr, premises: "Iterator[Proof | None] | list[Proof | None]") -> Proof | None:
+    """One step for all the side conditions that were not plain."""
+    proof = resting_on(premises, "definedness", text, expr)
+    if proof is None or not proof.premises:
+        return proof and PLAIN
+    flat = (part for step in proof.premises for part in (step.premises if step.method == "definedness" else (step,)))
+    return Proof("definedness", text, (expr,), distinct(flat))
+
+
+def holds(scope: Scope, condition: Expr) -> Proof | None:
+    """A side condition about parts that are known to be defined."""
+    if condition is TRUE or scope.evident(condition):
+        return PLAIN
+    return None if condition is FALSE else scope.prove(condition)
+
+
+def _valued(scope: Scope, expr: Expr, real: bool) -> Proof | None:
+    if not expr.args and not isinstance(expr, Binder):
+        is_value = expr not in INFINITIES and kind(expr) is not Kind.VECTOR
+        return (
+            PLAIN if is_value and (not real or kind(expr) > Kind.COMPLEX or signs.is_real(expr, scope.facts)) else None
+        )
+    return _compound(scope, expr, real)
+
+
+@remembered
+def _compound(scope: Scope, expr: Expr, real: bool) -> Proof | None:
+    if isinstance(expr, Binder):
+        return _operator(scope, expr, real)
+    return _gathered("{} is defined", expr, _obligations(scope, expr, real))
+
+
+def _obligations(scope: Scope, expr: Expr, real: bool) -> Iterator[Proof | None]:
+    match expr:
+        case Call("and" | "or" as op, parts):
+            for part in parts:
+                yield _valued(scope, part, False)
+                scope = scope.assuming(part if op == "and" else negate(part))
+                if signs.is_contradictory(scope.facts):
+                    return
+        case Call(op, sides) if op in RELATIONS:
+            yield from ((real_valued if op in ORDERS else defined)(scope, s) for s in sides if s not in INFINITIES)
+        case Call("Piecewise"):
+            for value, condition in branches(expr):
+                yield _valued(scope, condition, False)
+                if not signs.is_contradictory((selected := scope.assuming(condition)).facts):
+                    yield _valued(selected, value, real)
+                if signs.is_contradictory((scope := scope.assuming(negate(condition))).facts):
+                    return
+            yield scope.prove(any_of(*expr.args[1::2]))
+        case Call("+" | "*" | "-" | "list", parts):
+            yield from (_valued(scope, part, real) for part in parts)
+        case Call(op, args) if function(op, len(args)):
+            yield from (_valued(scope, arg, real and op not in OF_COMPLEX_ARGUMENTS) for arg in args)
+            yield holds(scope, defined_when(expr))
+            if real and not is_real(expr):
+                yield holds(scope, real_when(expr))
+        case _:
+            yield None
+
+
+def _operator(scope: Scope, node: Binder, real: bool) -> Proof | None:
+    from .goals import closed_form
+
+    def methods() -> Iterator[Proof | None]:
+        yield _gathered("{} is defined", node, _operator_obligations(scope, node, real))
+        if not node.free and kind(node) <= Kind.COMPLEX:
+            value = scope.lend(scope.budget.left / 3, _enclosed, node)
+            if value is not None and not (real and isinstance(value, acb)):
+                yield Proof("evaluation", "{} has a finite value, by rigorous evaluation", (node,))
+        if kind(node) <= Kind.COMPLEX and (found := closed_form(scope, node)):
+            yield resting_on([found[1], _valued(scope, found[0], real)], "closed form", "{} is defined", node)
+
+    return first(methods())
+
+
+def _enclosed(node: Expr, facts: Facts, budget: Budget) -> object:
+    try:
+        return enclosure(node, {}, budget)
+    except (Undecided, Undefined):
+        return None
+
+
+def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Proof | None]:
+    if node.op not in ("Sum", "Product", "Integral", "Sup", "Inf", "Derivative") or {*node.args} & {*INFINITIES}:
+        yield None
+        return
+    yield from (_valued(scope, arg, real or node.op != "Derivative") for arg in node.args)
+    if node.op == "Derivative":
+        point, order = node.args
+        yield holds(scope, template("natural(n)", n=order))
+        yield _valued(scope, substitute(node.body, {node.variable: point}), False)
+        yield holds(scope, substitute(smooth_where(node.body, node.variable), {node.variable: point}))
+        yield PLAIN if not real or is_real(node) else None
+        return
+    low, high = node.args
+    if node.op in ("Sup", "Inf"):
+        yield holds(scope, at_most(low, high))
+    elif node.op == "Integral" and not scope.evident(at_most(low, high)):
+        low, high = (high, low) if scope.evident(at_most(high, low)) else (Call(op, node.args) for op in ("Min", "Max"))
+    facts, variable, body = scope.facts.under(Variable.closed(node.variable, low, high), node.body)
+    if not signs.is_contradictory(facts):
+        yield _valued(scope.within(facts), body, real)
+        if node.op not in ("Sum", "Product"):
+            yield holds(scope.within(facts), continuous_where(body, variable, facts))
+
+
+def smooth_where(expr: Expr, x: Symbol, all_real: bool = False) -> Expr:
+    """Enough for a tree to be analytic in x at a point where it is defined; along the real line if x is real.
+
+    ``all_real`` says that it is ``real_throughout`` all around the point.
+    """
+    return all_of(*(_smooth_node(node, x, all_real) for node in _moving_parts(expr, x)))
+
+
+def _moving_parts(expr: Expr, x: Symbol) -> Iterator[Expr]:
+    return (node for node in walk(expr) if x in node.free and node.op not in ("symbol", "+", "*", "-", "list"))
+
+
+def _smooth_node(node: Expr, x: Symbol, all_real: bool) -> Expr:
+    if isinstance(node, Binder) or not function(node.op, len(node.args)):
+        return FALSE
+    try:
+        for position, arg in enumerate(node.args):
+            if x in arg.free and (node.op, len(node.args)) != ("zeta", 1):
+                partial(node, position)
+    except NoDerivative:
+        return FALSE
+    if x.kind is Kind.COMPLEX or (node.op == "**" and x in node.args[1].free):
+        return analytic_when(node)
+    if node.op in ("re", "im", "conjugate", "Abs"):
+        return smooth_when(node)
+    has_real_arguments = all(map(is_real, node.args)) or (all_real and node.op != "arg")
+    return smooth_when(node) if has_real_arguments else analytic_when(node)
+
+
+def continuous_where(expr: Expr, x: Symbol, facts: Facts) -> Expr:
+    """Enough for a tree to be continuous in a real x on the facts, if it is defined on them."""
+    needs = (node for node in _moving_parts(expr, x) if not _is_continuous_on_its_domain(node, x, facts))
+    return all_of(*(_smooth_node(node, x, False) for node in needs))
+
+
+def _is_continuous_on_its_domain(node: Expr, x: Symbol, facts: Facts) -> bool:
+    """Along the real line, a function of the table that is analytic somewhere has no jump where it is finite."""
+    if node.op in (*_CONTINUOUS_KINKS, "/"):
+        return True
+    entry = function(node.op, len(node.args)) if isinstance(node, Call) else None
+    if entry is None or entry.analytic == "False":
+        return False
+    if (len(node.args) > 1 and (node.op != "**" or x in node.args[1].free)) or node.op == "bernoulli":
+        return False
+    return signs.is_real(node.args[0], facts)

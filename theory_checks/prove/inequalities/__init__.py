@@ -1,0 +1,1 @@
+"""Proves inequalities on open and unbounded domains. ``orders`` chooses among the methods."""

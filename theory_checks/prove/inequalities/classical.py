@@ -1,0 +1,142 @@
+"""Classical bounds on single functions, each with its side condition and its source."""
+
+from functools import cache
+from math import factorial
+from typing import NamedTuple
+
+from flint import fmpq
+
+
+class Bound(NamedTuple):
+    """Where the arguments a, b, c are real and meet the condition, ``lower <= function(a, b, c) <= upper``."""
+
+    function: str
+    arity: int
+    condition: str
+    lower: str | None
+    upper: str | None
+
+
+class Family(NamedTuple):
+    """Bounds that are tried together. ``special`` ones put elementary functions in place of others."""
+
+    name: str
+    bounds: tuple[Bound, ...]
+    special: bool = True
+
+
+def _stirling(terms: int, shift: int) -> Family:
+    """For positive arguments, each series lies between any two of its consecutive partial sums."""
+    x = f"(a + {shift})"
+    numbers = [(2 * k, fmpq.bernoulli(2 * k)) for k in range(1, terms + 2)]
+
+    def bracket(head: str, tail: list[str], falling: bool = False) -> tuple[str, str]:
+        sums = (" + ".join([head, *tail[:count]]) for count in (terms, terms + 1))
+        first, second = sums
+        return (first, second) if (terms % 2 == 0) != falling else (second, first)
+
+    loggamma = bracket(
+        f"({x} - 1/2)*log({x}) - {x} + log(2*pi)/2" + "".join(f" - log(a + {j})" for j in range(shift)),
+        [f"({b / (n * (n - 1))})/{x}**{n - 1}" for n, b in numbers],
+    )
+    digamma = bracket(
+        f"log({x}) - 1/(2*{x})" + "".join(f" - 1/(a + {j})" for j in range(shift)),
+        [f"({-b / n})/{x}**{n}" for n, b in numbers],
+        falling=True,
+    )
+    y = f"(b + {shift})"
+    size = bracket(
+        f"gamma(a)/{y}**a + gamma(a + 1)/(2*{y}**(a + 1))"
+        + "".join(f" + gamma(a + 1)/(b + {j})**(a + 1)" for j in range(shift)),
+        [f"({b / factorial(n)})*gamma(a + {n})/{y}**(a + {n})" for n, b in numbers],
+    )
+    bounds = (
+        Bound("loggamma", 1, "a > 0", *loggamma),
+        Bound("gamma", 1, "a > 0", *(f"exp({side})" for side in loggamma)),
+        Bound("digamma", 1, "a > 0", *digamma),
+        Bound("polygamma", 2, "a > 0 and b > 0 and (a + 1)/2 == floor((a + 1)/2)", *size),
+        Bound("polygamma", 2, "a > 0 and b > 0 and a/2 == floor(a/2)", f"-({size[1]})", f"-({size[0]})"),
+    )
+    return Family(
+        "Stirling's series and its derivatives, whose partial sums bracket them (DLMF 5.11(ii), 5.15.8)", bounds
+    )
+
+
+@cache
+def families() -> tuple[Family, ...]:
+    return (
+        Family(
+            "the tangents of log and exp (DLMF 4.5.1, 4.5.7)",
+            (Bound("log", 1, "a > 0", "1 - 1/a", "a - 1"), Bound("exp", 1, "True", "1 + a", None)),
+            special=False,
+        ),
+        Family(
+            "x - 1 < floor(x) <= x",
+            (
+                Bound("floor", 1, "True", "a - 1", "a"),
+                Bound("ceiling", 1, "True", "a", "a + 1"),
+                Bound("Mod", 2, "b > 0", "0", "b"),
+            ),
+        ),
+        *(_stirling(terms, shift) for terms, shift in ((0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (3, 3))),
+        Family("|sin| <= 1 and |cos| <= 1", (Bound("sin", 1, "True", "-1", "1"), Bound("cos", 1, "True", "-1", "1"))),
+        Family(
+            "the Taylor bounds on sin and cos (DLMF 4.18.1, 4.19.1, 4.19.2)",
+            (
+                Bound("sin", 1, "a >= 0", "a - a**3/6", "a"),
+                Bound("sin", 1, "a <= 0", "a", "a - a**3/6"),
+                Bound("cos", 1, "True", "1 - a**2/2", "1 - a**2/2 + a**4/24"),
+            ),
+        ),
+        Family(
+            "the bounds on Mills' ratio (DLMF 7.8.2)",
+            (Bound("erfc", 1, "a >= 0", *(f"2*exp(-a**2)/(sqrt(pi)*(a + sqrt(a**2 + {c})))" for c in ("2", "4/pi"))),),
+        ),
+        Family(
+            "comparing the series of zeta with an integral (DLMF 25.2.8)",
+            (Bound("zeta", 1, "a > 1", "1 + 2**(-a)*(1/2 + 2/(a - 1))", "1 + 2**(-a)*(1 + 2/(a - 1))"),),
+        ),
+        Family(
+            "bounding each factor of a binomial coefficient",
+            (Bound("binomial", 2, "a == floor(a) and b == floor(b) and 1 <= b <= a", "(a/b)**b", "a**b/factorial(b)"),),
+        ),
+        Family(
+            "the binomial theorem",
+            (Bound("binomial", 2, "a == floor(a) and b == floor(b) and 0 <= b <= a", "1", "2**a"),),
+        ),
+        Family(
+            "the bounds on orthogonal polynomials and Bessel functions (DLMF 18.14.1, 18.14.4, 10.14.1, 10.14.4)",
+            (
+                _within("legendre", 2, "a == floor(a) and -1 <= b <= 1", "1"),
+                _within("chebyshevt", 2, "a == floor(a) and -1 <= b <= 1", "1"),
+                _within("chebyshevu", 2, "a == floor(a) and -1 <= b <= 1", "Abs(a + 1)"),
+                _within("spherical_legendre", 3, "a >= 2 and b >= 0 and b == floor(b) and -1 <= c <= 1", "1"),
+                _within(
+                    "gegenbauer", 3, "a >= 0 and a == floor(a) and b > 0 and -1 <= c <= 1", "rf(2*b, a)/factorial(a)"
+                ),
+                _within("besselj", 2, "a >= 0 and b >= 0", "(b/2)**a/gamma(a + 1)"),
+            ),
+        ),
+    )
+
+
+def _within(function: str, arity: int, condition: str, size: str) -> Bound:
+    return Bound(function, arity, condition, f"-({size})", size)
+
+
+MODULI: tuple[tuple[str, dict[str, str]], ...] = (
+    (
+        "the moduli of the terms of the power series",
+        {"sin": "sinh(Abs(a))", "sinh": "sinh(Abs(a))", "cos": "cosh(Abs(a))", "cosh": "cosh(Abs(a))",
+         "exp": "exp(Abs(a))", "erf": "erfi(Abs(a))"},
+    ),
+    (
+        "the moduli of the exponentials that make it up (DLMF 4.18.5, 4.18.6)",
+        {"sin": "cosh(im(a))", "cos": "cosh(im(a))", "sinh": "cosh(re(a))", "cosh": "cosh(re(a))",
+         "sinc": "cosh(im(a))", "log": "Abs(log(Abs(a))) + pi"},
+    ),
+)  # fmt: skip
+"""Upper bounds on the modulus of a function of one complex argument, wherever it is defined."""
+
+MODULI_ON_A_HALF_PLANE = {"gamma": ("re(a) > 0", "gamma(re(a))"), "zeta": ("re(a) > 1", "zeta(re(a))")}
+"""The same, by the triangle inequality in Euler's integral and in Dirichlet's series."""

@@ -1,0 +1,345 @@
+"""Proves an inequality from the sign of a derivative, with values or limits at the ends."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ...language import Variable
+from ...language.arithmetic import add
+from ...language.build import substitute
+from ...language.calculus import NoDerivative, derivative
+from ...language.logic import at_most, less, unequal
+from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, walk
+from .. import signs
+from ..definedness import continuous_where, holds, real_throughout, smooth_where
+from ..proof import Proof
+from ..regions import End, between, ends, solved, without
+from ..scope import PLAIN, Scope, claim, first, other_prover, resting_on
+from .terms import CONSTANT, Exponent, grouped, term_tree, tree
+
+_SIMPLER_WHEN_DIFFERENTIATED = (
+    "log", "atan", "asin", "asinh", "acosh", "erf", "erfc", "erfi", "loggamma", "digamma", "polygamma",
+    "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW",
+)  # fmt: skip
+_LIMIT_WORK = 30_000
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A real variable between two ends, for each point of ``rest``, which is about the other variables."""
+
+    x: Symbol
+    low: End
+    high: End
+    rest: Scope
+
+    @cached_property
+    def inner(self) -> Scope:
+        low, high = End(self.low.value, True), End(self.high.value, True)
+        return self.rest.within(between(self.x, low, high, self.proper.facts))
+
+    @cached_property
+    def proper(self) -> Scope:
+        """The points of ``rest`` at which the ends differ."""
+        is_finite = not {self.low.value, self.high.value} & {*INFINITIES}
+        return self.rest.assuming(less(self.low.value, self.high.value)) if is_finite else self.rest
+
+    def end(self, side: int) -> End:
+        return self.low if side < 0 else self.high
+
+    def deeper(self) -> "Stretch | None":
+        rest = self.rest.deeper()
+        return rest and replace(self, rest=rest)
+
+    def slope(self, expr: Expr) -> tuple[Expr, Proof] | None:
+        """The derivative of a tree that is real throughout the inside, where it is analytic."""
+        condition = smooth_where(expr, self.x, all_real=True)
+        try:
+            slope = derivative(expr, self.x)
+        except NoDerivative:
+            return None
+        self.rest.budget.spend(10 + slope.size)
+        if condition is FALSE or self.inner.samples.is_empty:
+            return None
+        steps = (step() for step in (lambda: holds(self.inner, condition), lambda: real_throughout(self.inner, slope)))
+        proof = resting_on(steps, "definedness", "it is differentiable there")
+        return proof and (self.inner.expansion.factored(slope).tree(), proof if proof.premises else PLAIN)
+
+    def reaches(self, expr: Expr, side: int, scope: Scope) -> Proof | None:
+        """The tree, real throughout the inside, is real and continuous up to a finite end."""
+        point = self.end(side).value
+        if point in INFINITIES or not (valued := real_throughout(scope, substitute(expr, {self.x: point}))):
+            return None
+        condition = substitute(continuous_where(expr, self.x, self.inner.facts), {self.x: point})
+        return valued if holds(scope, condition) else None
+
+    def at_end(self, expr: Expr, side: int, strict: bool) -> Proof | None:
+        """The limit at an end is at least 0, or above 0; +oo will do."""
+        point, scope = self.end(side).value, self.proper
+        if self.reaches(expr, side, scope):
+            proof = scope.prove(claim(substitute(expr, {self.x: point}), strict))
+            return resting_on([proof], "end", "at {} = {}:", self.x, point)
+        value = self.limit(expr, side)
+        if value in INFINITIES:
+            return Proof("limit", "it tends to oo as {} tends to {}", (self.x, point)) if value is INFINITY else None
+        if value is ZERO and not strict:
+            return Proof("limit", "it tends to 0 as {} tends to {}", (self.x, point))
+        proof = value and scope.prove(claim(value, strict))
+        return resting_on([proof], "limit", "it tends to {} as {} tends to {}", value, self.x, point)
+
+    def limit(self, expr: Expr, side: int) -> Expr | None:
+        point = self.end(side).value
+        approach = 0 if point in INFINITIES else -side
+        return self.proper.lend(_LIMIT_WORK, other_prover("limits", "limit"), expr, self.x, point, approach)
+
+    @property
+    def domain(self) -> Variable:
+        return Variable(self.x, self.low.value, self.high.value, self.low.is_open, self.high.is_open)
+
+
+def stretches(scope: Scope, x: Symbol) -> Iterator[Stretch]:
+    """Each covers the facts. An integer is let run over the reals."""
+    lows, highs, _ = ends(x, scope.facts)
+    rest = scope.within(without(x, scope.facts))
+    pairs = [(low, highs[0]) for low in lows[:3]] + [(lows[0], high) for high in highs[1:3]]
+    return (Stretch(Symbol(x.name), low, high, rest) for low, high in pairs)
+
+
+def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Proof | None:
+    """``as_written`` keeps the denominators of the tree, which are otherwise cleared."""
+    if as_written and not any(node.op == "/" and node.args[1].free for node in walk(expr)):
+        return None
+    for x in _variables(scope, expr):
+        relaxed = substitute(expr, {x: Symbol(x.name)})
+        if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
+            continue
+        for stretch in stretches(scope, x):
+            if not stretch.inner.samples.refute(claim(relaxed, False)) and (
+                valued := real_throughout(stretch.inner, relaxed)
+            ):
+                if proof := _on_stretch(stretch, relaxed, strict, as_written):
+                    return Proof(
+                        proof.method, proof.text, proof.subjects, (*[valued] * (valued is not PLAIN), *proof.premises)
+                    )
+    return None
+
+
+def _variables(scope: Scope, expr: Expr) -> list[Symbol]:
+    """Those that enter most simply come first."""
+    real = [x for x in reversed(scope.facts.symbols) if x in expr.free and x.kind <= Kind.REAL]
+    return sorted(real, key=lambda x: sum(x in node.free and node.op not in ("+", "*", "-") for node in walk(expr)))
+
+
+def _on_stretch(stretch: Stretch, expr: Expr, strict: bool, as_written: bool, splits: int = 2) -> Proof | None:
+    for divisor, quotient in [(ONE, expr)] if as_written else _quotients(stretch, expr):
+        seen = {1} if divisor is ONE else stretch.inner.samples.signs(divisor)
+        if {1, -1} <= seen:
+            pivot = next(_roots(stretch, divisor), None) if splits else None
+            proof = pivot and _around(stretch, pivot, expr, strict, as_written, splits)
+        elif signed := (1, PLAIN) if divisor is ONE else stretch.inner.sign(divisor, strict=True):
+            shape = Shape(stretch, expr, signed[0] * divisor, quotient if signed[0] > 0 else -quotient, signed[1])
+            proof = _by_shape(shape, strict, as_written, splits)
+        else:
+            proof = None
+        if proof:
+            return proof
+    return None
+
+
+def _quotients(stretch: Stretch, expr: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Divisors that may leave a simpler derivative, each with the quotient."""
+    at, x = stretch.inner.expansion, stretch.x
+
+    def is_peelable(base: Expr, exponent: Exponent) -> bool:
+        return base.op in _SIMPLER_WHEN_DIFFERENTIATED and x in base.free
+
+    groups = {term_tree(key): tree(part) for key, part in grouped(at.terms(expr), is_peelable).items()}
+    divisors = []
+    for key in sorted(groups, key=lambda key: (-key.size, hash(key)))[:2]:
+        if key is not ONE:
+            divisors.append(term_tree(pair for pair in at.factored(groups[key]).factors.items() if x in pair[0].free))
+    divisors.append(ONE)
+    if groups.keys() == {ONE}:
+        growing = grouped(at.terms(expr), lambda base, _: base.op == "exp" and x in base.free).keys() - {CONSTANT}
+        divisors += sorted(map(term_tree, growing), key=hash) if len(growing) == 1 else []
+    for divisor in dict.fromkeys(divisors):
+        yield divisor, expr if divisor is ONE else add(*(key * (part / divisor) for key, part in groups.items()))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Inside the stretch, the tree is the quotient times a divisor, which is positive."""
+
+    stretch: Stretch
+    expr: Expr
+    divisor: Expr
+    raw_quotient: Expr
+    reason: Proof
+
+    @cached_property
+    def quotient(self) -> Expr:
+        return self.raw_quotient if self.divisor is ONE else _cancelled(self.stretch.inner, self.raw_quotient)
+
+    def at_end(self, side: int, strict: bool) -> Proof | None:
+        return self.stretch.at_end(self.quotient, side, strict)
+
+    def closed_ends(self, anchors: tuple[int, ...], strict: bool) -> Iterator[Proof | None]:
+        """The inequality at each end that belongs to the stretch, once it is known inside."""
+        stretch, rest = self.stretch, self.stretch.rest
+        for side in (-1, 1):
+            if stretch.end(side).is_open:
+                continue
+            point = {stretch.x: stretch.end(side).value}
+            if side not in anchors and stretch.reaches(self.expr, side, stretch.proper):
+                # Where the ends meet, the anchor is closed too and covers the point.
+                if not strict or (
+                    stretch.reaches(self.divisor, side, stretch.proper)
+                    and stretch.proper.evident(unequal(substitute(self.divisor, point), 0))
+                ):
+                    continue
+            proof = rest.prove(claim(substitute(self.expr, point), strict))
+            is_shown = self.divisor is ONE and side in anchors and stretch.proper.facts == rest.facts and not strict
+            yield proof and (
+                PLAIN if is_shown else resting_on([proof], "end", "at {} = {}:", stretch.x, point[stretch.x])
+            )
+
+
+def _cancelled(scope: Scope, quotient: Expr) -> Expr:
+    if quotient.op == "-":
+        return -_cancelled(scope, quotient.args[0])
+    return add(
+        *(scope.expansion.factored(part).tree() for part in (quotient.args if quotient.op == "+" else (quotient,)))
+    )
+
+
+def _by_shape(shape: Shape, strict: bool, as_written: bool, splits: int) -> Proof | None:
+    stretch = shape.stretch
+    if not (found := stretch.slope(shape.quotient)):
+        return None
+    slope, smooth = found
+    seen = stretch.inner.samples.signs(slope)
+    if {1, -1} <= seen and splits:
+        for pivot in _roots(stretch, slope):
+            if proof := _around(stretch, pivot, shape.expr, strict, as_written, splits):
+                return proof
+            break
+    anchors = (-1, 1) if {1, -1} <= seen else (1,) if -1 in seen else (-1,)
+    if not seen & {1, -1} and stretch.low.value in INFINITIES:
+        anchors = (1,)
+    if len(anchors) == 2 and not _seems_to_rise_then_fall(stretch, slope):
+        return None
+    # A function that is analytic and not constant is constant on no interval.
+    moves = (
+        shape.quotient.free == {stretch.x} and not stretch.inner.facts.variables[:-1] and _is_not_zero(stretch, slope)
+    )
+    for strict_end, strict_slope in ((False, not moves), (True, False)) if strict else ((False, False),):
+
+        def premises(strict_end: bool = strict_end, strict_slope: bool = strict_slope) -> Iterator[Proof | None]:
+            yield from (shape.reason, smooth)
+            if len(anchors) == 1:
+                yield stretch.inner.positive(slope if anchors[0] < 0 else -slope, strict_slope)
+            else:
+                yield _crosses_downwards(stretch, slope, strict_slope)
+            yield from (shape.at_end(side, strict_end) for side in anchors)
+            yield from shape.closed_ends(anchors, strict)
+
+        trend = "rises and then falls" if anchors[1:] else "increases" if anchors[0] < 0 else "decreases"
+        text = "{}, as {} " + trend + " for {}"
+        subject = "it" if shape.divisor is ONE else shape.quotient
+        if proof := resting_on(premises(), "monotonicity", text, claim(shape.expr, strict), subject, stretch.domain):
+            return proof
+    return None
+
+
+def _is_not_zero(stretch: Stretch, slope: Expr) -> bool:
+    low, high = stretch.low.value, stretch.high.value
+    finite = [end for end in (low, high) if end not in INFINITIES]
+    point = (3 * low + 4 * high) / 7 if finite[1:] else low + HALF if low in finite else high - HALF if finite else HALF
+    return not point.free and bool(stretch.rest.truth(unequal(substitute(slope, {stretch.x: point}), 0)))
+
+
+def _seems_to_rise_then_fall(stretch: Stretch, slope: Expr) -> bool:
+    """Steers only: along the points of one variable, the slope never turns from negative to positive."""
+    if len(stretch.inner.facts.variables) > 1:
+        return True
+    samples = stretch.inner.samples
+    pairs = [
+        (x, s)
+        for x, s in zip(samples.values(stretch.x), samples.values(slope), strict=True)
+        if hasattr(s, "__lt__") and s is not None
+    ]
+    try:
+        return not any(a < b and s < 0 and t > 0 for a, s in pairs for b, t in pairs)
+    except (TypeError, ValueError):
+        return False
+
+
+def _crosses_downwards(stretch: Stretch, expr: Expr, strict: bool) -> Proof | None:
+    """The tree is never positive after it has been negative; if strict, it is 0 on no interval."""
+    inner = stretch.inner
+    coefficient, factors = inner.expansion.factored(expr)
+    kept = [pair for pair in factors.items() if not inner.expansion.base_range(*pair).is_positive]
+    core = term_tree(((b, e) for b, e in kept if strict or e % 2), coefficient)
+    for divisor, quotient in _quotients(stretch, core):
+        signed = (1, PLAIN) if divisor is ONE else inner.sign(divisor, strict=True)
+        if signed and (found := stretch.slope(curve := _cancelled(inner, signed[0] * quotient))):
+            if proof := first(_crossings(stretch, curve, found[0], strict)):
+                return resting_on([signed[1], found[1], proof], "convexity", "its slope has the sign of {}", curve)
+    return None
+
+
+def _crossings(stretch: Stretch, curve: Expr, slope: Expr, strict: bool) -> Iterator[Proof | None]:
+    seen = stretch.inner.samples.signs(slope)
+    if 1 not in seen:
+        yield resting_on([stretch.inner.positive(-slope, strict)], "convexity", "which decreases")
+    elif -1 in seen and (deeper := stretch.deeper()):
+        for side, text in (
+            (-1, "which starts at 0 or above, rises and falls"),
+            (1, "which falls, and rises to 0 at most"),
+        ):
+            if _seems_to_rise_then_fall(stretch, -side * slope) and (end := stretch.at_end(-side * curve, side, False)):
+                yield resting_on([end, _crosses_downwards(deeper, -side * slope, strict)], "convexity", text)
+
+
+def _roots(stretch: Stretch, expr: Expr) -> Iterator[Expr]:
+    """Proposes points inside the stretch where the tree changes sign."""
+    inner, x = stretch.inner, stretch.x
+    for base, exponent in inner.expansion.factored(expr).factors.items():
+        if exponent % 2 != 1 or x not in base.free or not {1, -1} <= inner.samples.signs(base):
+            continue
+        candidates = [value for side in (base, -base) for _, value in solved(side, x, inner.facts)]
+        others = [y for y in inner.facts.symbols if y in base.free and y is not x and y.kind <= Kind.REAL]
+        guesses = [ZERO, ONE, HALF, *others, *(-y for y in others), *(1 - y for y in others), *(1 / y for y in others)]
+        for point in dict.fromkeys([*candidates, *guesses]):
+            if {1, -1} <= inner.samples.signs(x - point) and not inner.samples.signs(substitute(base, {x: point})) - {
+                0
+            }:
+                if real_throughout(stretch.rest, point):
+                    yield point
+                    break
+
+
+def _around(stretch: Stretch, pivot: Expr, expr: Expr, strict: bool, as_written: bool, splits: int) -> Proof | None:
+    """The inequality on each side of a point, and on the whole stretch where the point lies beyond it."""
+    low, high, rest = stretch.low, stretch.high, stretch.rest
+    beyond = [at_most(a, b) for a, b in ((pivot, low.value), (high.value, pivot)) if not {a, b} & {*INFINITIES}]
+
+    def premises() -> Iterator[Proof | None]:
+        inside = rest
+        for condition in beyond:
+            inwards = less(*reversed(condition.args))
+            touching = not any(end.is_open and end.value in condition.args for end in (low, high))
+            if not (reason := holds(rest, inwards) or (touching and holds(rest, at_most(*inwards.args)))):
+                outside = replace(stretch, rest=rest.assuming(condition))
+                if not signs.is_contradictory(outside.rest.facts):
+                    yield resting_on(
+                        [_on_stretch(outside, expr, strict, as_written, splits - 1)], "cases", "where {}:", condition
+                    )
+                inside = inside.assuming(inwards)
+            else:
+                yield reason
+                inside = inside.assuming(at_most(*inwards.args) if touching and not holds(rest, inwards) else inwards)
+        for ends_of_part in ((End(pivot, False), high), (low, End(pivot, False))):
+            yield _on_stretch(Stretch(stretch.x, *ends_of_part, inside), expr, strict, as_written, splits - 1)
+
+    return resting_on(premises(), "monotonicity", "{}, on each side of {} = {}", claim(expr, strict), stretch.x, pivot)

@@ -1,0 +1,148 @@
+"""Chooses among the methods for an inequality, the cheap and the sure ones first."""
+
+from collections.abc import Iterator
+
+from ...language.logic import less, unequal
+from ...language.tree import ZERO, Expr, Kind, walk
+from .. import cases
+from ..definedness import real_throughout
+from ..images import VALUES
+from ..proof import Proof
+from ..scope import PLAIN, Scope, claim, first, remembered, resting_on
+from . import combinations, estimates, induction, moduli, monotone, polynomials, tails, transforms
+from .terms import Exponent, Factored, term_tree
+
+_CLASSICAL = ("besselj", "legendre", "chebyshevt", "spherical_legendre")
+
+
+def on_sight(goal: Expr, *premises: Proof) -> Proof | None:
+    listed = sorted({node.op for node in walk(goal) if node.op in _CLASSICAL and (node.op, len(node.args)) in VALUES})
+    if listed:
+        return resting_on(premises, "table", "{}, by looking up the classical range of {}", goal, " and ".join(listed))
+    return resting_on(premises, "ranges", "{}, by the ranges of its parts", goal)
+
+
+def order(scope: Scope, goal: Expr) -> Proof | None:
+    """An inequality whose sides are known to be defined and real."""
+    return first(_on_the_tree(scope, goal))
+
+
+def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
+    """The methods that use the way in which the inequality is written."""
+    left, right = goal.args
+    gap, strict = right if left is ZERO else right - left, goal.op == "<"
+    if not real_throughout(scope, gap):
+        yield moduli.by_real_parts(scope, goal)
+        return
+    yield transforms.by_each_branch(scope, goal)
+    if node := cases.piecewise_node(scope, goal):
+        yield transforms.by_naming(scope, gap, strict, node)
+        yield cases.by_pieces(scope, goal, node)
+    else:
+        if proof := scope.positive(gap, strict):
+            yield proof if left is ZERO else resting_on([proof], proof.method, "{}", goal)
+        yield transforms.by_naming(scope, gap, strict)
+    if any(x.kind is Kind.COMPLEX for x in goal.free) or moduli.complex_parts(scope, goal):
+        yield moduli.by_real_parts(scope, goal)
+    if deeper := scope.deeper():
+        yield transforms.by_arguments(scope, goal)
+        yield estimates.by_estimates(deeper, gap, strict)
+        if not node:
+            yield monotone.by_monotonicity(deeper, gap, strict, as_written=True)
+
+
+@remembered
+def positive(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
+    if scope.evident(goal := claim(expr, strict)):
+        return on_sight(goal)
+    if not expr.free:
+        return first(_constant(scope, expr, strict))
+    product = scope.expansion.factored(expr)
+    if not product.coefficient:
+        return None if strict else Proof("algebra", "{} is 0", (expr,))
+    base, exponent = next(iter(product.factors.items()), (ZERO, 0))
+    if len(product.factors) == 1 and exponent == 1:
+        core = scope.expansion.normal(base if product.coefficient > 0 else -base)
+        if core is expr:
+            return first(_on_the_terms(scope, expr, strict))
+        proof = scope.positive(core, strict)
+        if abs(product.coefficient) == 1 and proof:
+            return proof
+    else:
+        proof = _by_factors(scope, product, strict)
+    return resting_on([proof], proof.method if proof else "", "{}, as it equals {}", goal, product.tree())
+
+
+def _constant(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | None]:
+    if not strict and not scope.expansion.factored(expr).coefficient:
+        yield Proof("algebra", "{} is 0", (expr,))
+    if scope.truth(claim(expr, strict)):
+        yield Proof("evaluation", "{}, by rigorous evaluation", (claim(expr, strict),))
+
+
+def _by_factors(scope: Scope, product: Factored, strict: bool) -> Proof | None:
+    sign, deciding, changing = 1 if product.coefficient > 0 else -1, [], []
+    for base, exponent in product.factors.items():
+        must_not_vanish = strict and exponent > 0
+        values = scope.expansion.base_range(base, exponent)
+        if values.is_positive or (not must_not_vanish and (values.is_nonnegative or exponent % 2 == 0)):
+            continue
+        seen = (
+            {1} if values.is_nonnegative else {-1} if values.is_nonpositive else scope.about(base).samples.signs(base)
+        )
+        if {1, -1} <= seen or not seen & {1, -1}:
+            changing.append((base, exponent))
+        else:
+            side = 1 if 1 in seen else -1
+            deciding.append((base if side > 0 else -base, must_not_vanish))
+            sign *= side if exponent % 2 else 1
+    if not changing and sign < 0:
+        return None
+
+    def premises() -> Iterator[Proof | None]:
+        yield _by_signs_of_factors(scope, changing, sign, strict) if changing else PLAIN
+        yield from (scope.positive(*factor) for factor in deciding)
+
+    proof = resting_on(premises(), "factors", "each factor keeps its sign")
+    return proof and (proof.premises[0] if len(proof.premises) == 1 else proof)
+
+
+def _by_signs_of_factors(scope: Scope, factors: list[tuple[Expr, Exponent]], sign: int, strict: bool) -> Proof | None:
+    """A product of factors that change sign together."""
+    (base, exponent), *others = factors
+    if not others and exponent % 2:
+        return scope.positive(sign * base, strict and exponent > 0) if scope.samples.is_empty else None
+    if scope.samples.refute(claim(whole := term_tree(factors, sign), strict)):
+        return None
+
+    def premises() -> Iterator[Proof | None]:
+        if strict and exponent > 0:
+            yield scope.prove(unequal(base, 0))
+        for side in (1, -1):
+            rest = term_tree(others, sign * (side if exponent % 2 else 1))
+            yield cases.in_case(scope, less(0, base) if side > 0 else less(base, 0), claim(rest, strict))
+
+    return resting_on(premises(), "cases", "{}, by the sign of {}", claim(whole, strict), base)
+
+
+def _on_the_terms(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | None]:
+    """The methods for a sum that has no denominator and does not factor."""
+    yield polynomials.by_coefficients(scope, expr, strict)
+    if scope.samples.refute(goal := claim(expr, strict)):
+        return
+    if node := cases.piecewise_node(scope, goal):
+        yield cases.by_pieces(scope, goal, node)
+        return
+    yield tails.in_one_variable(scope, expr, strict)
+    yield polynomials.by_discriminant(scope, expr, strict)
+    yield transforms.by_inverse_function(scope, expr, strict)
+    yield combinations.by_combination(scope, expr, strict)
+    yield transforms.by_squaring(scope, expr, strict)
+    if deeper := scope.deeper():
+        yield transforms.by_logarithms(deeper, expr, strict)
+        yield monotone.by_monotonicity(deeper, expr, strict)
+        yield induction.by_induction(deeper, expr, strict)
+        yield estimates.by_estimates(deeper, estimates.collected(scope, expr), strict, special_only=True)
+        if deepest := deeper.deeper():
+            yield tails.by_cutting(deeper, expr, strict)
+            yield tails.on_a_box(deepest, expr, strict)
