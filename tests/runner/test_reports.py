@@ -25,6 +25,11 @@ def drawn(n):
     return holds("Mod(n, 7) != 3 or n < 1000", n=n)
 
 drawn.erratum()
+
+@demo.experiment("unseeded")
+def unseeded():
+    import numpy, random
+    return holds("a < 2", a=1), figures(draw=random.random() + numpy.random.rand())
 """
 
 
@@ -91,4 +96,4 @@ def test_pytest_workers_that_share_no_folder(project, expected):
         status, output = project.finish("pytest", *options)
     assert status == 0, output
     assert contents("remote") == expected
-    assert len(ElementTree.parse("junit.xml").findall(".//testcase")) == 7
+    assert len(ElementTree.parse("junit.xml").findall(".//testcase")) == 8

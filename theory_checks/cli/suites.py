@@ -65,7 +65,8 @@ def run(
         if as_json or verbose or explain or row["problems"]:
             print_result(row, as_json, explain)
         else:
-            click.echo(f"{row['verdict']:9} {row['id']}{' (a declared erratum)' if row['erratum'] else ''}")
+            declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
+            click.echo(f"{row['verdict']:9} {row['id']}{declared or ''}")
     if not as_json:
         _summarise(rows)
     if folder:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ..claim import as_tuple
-from ..results import Row, tally
+from ..results import Row, stands, tally
 from ..verdict import Verdict
 from .text import SUPPORT, assignments, evidence, stated
 
@@ -45,6 +45,12 @@ def errata_page(document: Row, name: str) -> str:
     for row in document["claims"]:
         for used in row["rests_on"]:
             touched[used].append(row["id"])
+    others = [row for row in rows.values() if not _is_erratum(row)]
+    sound = sum(stands(row) and not row["rests_on"] for row in others)
+    blocks.append(
+        f"Claims that are refuted or misprinted: {len(errata)}. Claims that stand, and rest on none of these: {sound}. "
+        "The [report](report.md) says how far each was checked."
+    )
     blocks += [*_root_causes(paper, errata), "## The claims"]
     for row in errata:
         blocks += _erratum(row, rows, paper, touched)

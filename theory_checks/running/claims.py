@@ -10,7 +10,7 @@ from ..language import InputError, parse_statement
 from ..results import Row, as_row, error_row
 from ..suite.collect import Suite
 from .cases import as_read
-from .programs import run_experiment, run_property, steady_hypothesis
+from .programs import run_experiment, run_property, seed_global_generators, steady_hypothesis
 from .trial import Trial
 
 
@@ -36,6 +36,7 @@ def _formula(claim: Claim, formula: Formula) -> Iterator[Row]:
 def _program(suite: Suite, claim: Claim) -> Iterator[Row]:
     body = claim.body
     assert isinstance(body, Property | Experiment)
+    seed_global_generators(body.seed if isinstance(body, Experiment) else 0)
     trial = Trial(body.function, claim.paper.definitions)
     try:
         evidence = run_property(body, trial) if isinstance(body, Property) else run_experiment(body, trial)

@@ -1,6 +1,7 @@
 """The claims that are Python functions: properties and experiments."""
 
 import inspect
+import random
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -34,6 +35,12 @@ def steady_hypothesis() -> None:
     nothing = providers.Constants()
     providers._get_local_constants = lambda: nothing
     providers.CONSTANTS_CACHE.cache.clear()
+
+
+def seed_global_generators(seed: int) -> None:
+    """Code that draws from these must not depend on which claims ran before it."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def run_property(claim: Property, trial: Trial) -> Evidence:

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import theory_checks
+from theory_checks.suite.layout import bundled_papers, lock_path
+from theory_checks.suite.lock import read_lock
+
+REPORTS = Path(__file__).parents[2] / "reports"
+REMEDY = "stale: run `theory-checks lock && theory-checks run --report reports`"
+
+
+def pages(folder):
+    return {path.name: path.read_text(encoding="utf-8") for path in folder.glob("*.md")}
+
+
+def test_the_papers_are_as_locked_and_as_reported(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = theory_checks.run(papers=True, report=tmp_path)
+    assert results, results
+    assert set(read_lock(lock_path(bundled_papers())) or ()) == set(results), REMEDY
+    assert pages(REPORTS) == pages(tmp_path), REMEDY
