@@ -128,6 +128,7 @@ class Claim:
             over=self.body.over if over is None else as_tuple(over),
             given=self.body.given if given is None else as_tuple(given),
             exists=self.body.exists if exists is None else as_tuple(exists),
+            hints=self.body.hints if over is None else (),  # A new domain may have other variables.
         )
         kept: Details = {"where": self.where, "title": self.title, "uses": self.uses, "scope": self.scope}
         return self.paper.declare(f"{self.name}.{CORRECTED}", amended, "", kept | details)

@@ -22,6 +22,7 @@ def verdicts(results):
         (f"claim('a', {FALSE}, corrected='n <= 3')", 0),
         (f"claim('a', {FALSE}, corrected='n <= 2')", 1),
         (f"claim('a', {FALSE}).correct(given='n != 3')", 0),
+        (f"claim('a', {FALSE}, witness=dict(n=3)).correct('m <= 3', over='m in 0..3')", 0),
         (f"claim('a.first', {FALSE}).correct(over='n in 0..2')", 0),
         (f"claim('a', {TRUE}, given='n > 9')", 1),
         ("claim('a', 'm < 3')", 2),
