@@ -135,7 +135,10 @@ class Arrays:
     def _off_the_real_line(self, name: str, args: list[Any], result: Any) -> Any:
         if not name.startswith("numpy"):
             return result
-        return _library(name)(args[0] + 0j, *args[1:])
+        lifted = np.asarray(args[0], dtype=complex)
+        if name.endswith(("arcsin", "arccos", "arctanh")):  # Their cut on the right is joined from below.
+            lifted = np.where(lifted.real > 0, lifted.conj(), lifted)
+        return _library(name)(lifted, *args[1:])
 
     def _through_arb(self, node: Expr) -> Any:
         leaves = [item for arg in node.args for item in (arg.args if arg.op == "list" else (arg,))]

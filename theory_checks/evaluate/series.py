@@ -11,9 +11,9 @@ from ..language.build import meaning, substitute, template
 from ..language.calculus import NoDerivative, partial
 from ..language.conditions import analytic_when, real_when, smooth_when
 from ..language.functions import function
-from ..language.logic import RELATIONS
+from ..language.logic import RELATIONS, less
 from ..language.text import abridged
-from ..language.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Symbol
+from ..language.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from .point import Evaluator
 from .values import Undecided, Undefined, Value, ball
 
@@ -32,6 +32,9 @@ def taylor(expr: Expr, variable: Symbol, length: int, at: Evaluator) -> list[Any
     on all of it: along the real line, or in the plane if the variable is complex. They are ``arb`` only if the
     expression is real there. Raises ``Undecided`` where analyticity cannot be shown, as at a kink.
     """
+    if variable.kind is Kind.INTEGER:  # Between the integers, nothing that holds of integers may be used.
+        real = fresh(variable.name, Kind.REAL, expr)
+        return taylor(substitute(expr, {variable: real}), real, length, at.where({real: at.value(variable)}))
     with _capped(length):
         series = _Expansion(variable, length, at).series(expr)
     coefficients = _coefficients(series, length)
@@ -162,6 +165,10 @@ class _Expansion:
         return self._of([acb(ball(value)), *coefficients[1:]])
 
     def _stays_real(self, node: Expr) -> bool:
+        if node.op in ("**", "zeta") and node.args[1:]:
+            base, exponent = node.args if node.op == "**" else node.args[::-1]
+            if self.variable in exponent.free:  # It is an integer at one point at most.
+                return self.at.meets(less(0, base))
         lists = [item for arg in node.args if arg.op == "list" for item in arg.args]
         return not any(isinstance(self.at.value(item), acb) for item in lists) and self.at.meets(real_when(node))
 

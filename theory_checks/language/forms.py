@@ -30,6 +30,10 @@ LAWS = {
 }
 """The parameters of each law, and the kind of what it draws."""
 
-OTHER_CALLS: dict[str, list[tuple[str, ...]]] = {"dot": [("x", "y")], "norm": [("x",), ("x", "p")], "Indicator": [("condition",)]}
+OTHER_CALLS: dict[str, list[tuple[str, ...]]] = {
+    "dot": [("x", "y")],
+    "norm": [("x",), ("x", "p")],
+    "Indicator": [("condition",)],
+}
 
 TRUTH_OPS = frozenset(["<", "<=", "==", "!=", ">", ">=", "chain", "and", "or", "not", "True", "False", *ASYMPTOTICS])

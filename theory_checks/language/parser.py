@@ -63,7 +63,7 @@ class Parser:
         if self.accept(token):
             return
         found = self.tokens[self.at]
-        if self.at and found not in KEYWORDS and (found[:1].isalnum() or found in ("(", "√")):
+        if self.at and token != "(" and found not in KEYWORDS and (found[:1].isalnum() or found in ("(", "√")):
             raise self.error("An operator is missing", f"For a product, write {self.tokens[self.at - 1]}*{found}.")
         if token == END:
             raise self.error(f"Unexpected {found!r}", _STRAYS.get(found, "Remove it, or check the brackets before it."))
