@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
+from flint import fmpq
+
 from ...budget import Budget
 from ...evaluate import decide
 from ...language import Variable
 from ...language.build import substitute
 from ...language.logic import at_most, less
-from ...language.tree import INFINITIES, ZERO, Expr, Symbol
+from ...language.tree import INFINITIES, ZERO, Expr, Number, Symbol
 from ..facts import Facts
 from ..proof import Proof
 from .intervals import WHOLE, Interval, around, enclose, is_bounded
@@ -46,6 +48,11 @@ class Sign(NamedTuple):
 @lru_cache(maxsize=1 << 10)
 def end_enclosure(end: Expr) -> Interval:
     return WHOLE if end in INFINITIES else around(real_constant(end, Budget(_WORK_FOR_AN_END)))
+
+
+def rational_end(end: Expr, side: int) -> fmpq:
+    """A finite lower (0) or upper (1) end, moved outwards if it is not rational."""
+    return end.value if isinstance(end, Number) else end_enclosure(end)[side].fmpq()
 
 
 @dataclass(frozen=True)
@@ -91,13 +98,15 @@ class Region:
 class Claim:
     """A sign on a region. The methods take for granted that the gap is defined and real there.
 
-    ``depth`` counts the symbolic steps that led here, so that they come to an end.
+    ``depth`` counts the symbolic steps that led here, so that they come to an end. A search that fails leaves in
+    ``contact`` a point where the gap seems to vanish, if it met one.
     """
 
     def __init__(self, sign: Sign, region: Region, budget: Budget, depth: int = 0) -> None:
         self.sign, self.region, self.budget, self.depth = sign, region.seen_by(sign.gap), budget, depth
         self.gap, self.strict = sign
         self.looks_false = False
+        self.contact: tuple[Expr, ...] | None = None
 
     @cached_property
     def tape(self) -> Tape:

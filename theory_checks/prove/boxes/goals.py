@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from flint import ctx
 
 from ...budget import Budget
+from ...evaluate import decide
 from ...language.build import substitute
 from ...language.logic import ORDERS, at_most, conjuncts, negate
 from ...language.tree import Expr
@@ -98,12 +99,14 @@ def _relaxed(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
 def _with_operators(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
     """For a goal with a sum, a product or a ``Piecewise``."""
     budget.spend(min(goal.size, 1000) / 4)
-    if split := cases.by_branches(goal):
-        sides, branches = split
-        defined = all_proved(_relation(at_most(side, side), facts, budget) for side in sides if side.args)
-        return None if defined is None else _in_cases(goal, branches, facts, budget)
-    expanded = cases.written_out(goal, budget)
-    return None if expanded is goal else _relation(expanded, facts, budget)
+    if (expanded := cases.written_out(goal, budget)) is not goal:
+        return _relation(expanded, facts, budget)
+    split = cases.by_branches(goal)
+    if split is None:
+        return None
+    sides, branches = split
+    defined = all_proved(_relation(at_most(side, side), facts, budget) for side in sides if side.args)
+    return None if defined is None else _in_cases(goal, branches, facts, budget)
 
 
 def _region(frame: Frame, budget: Budget) -> Region:
@@ -130,6 +133,8 @@ def _restricts(claim: Claim) -> bool:
 
 
 def _on_region(goal: Expr, region: Region, budget: Budget) -> Proof | None:
+    if not goal.free:
+        return Proof("evaluation", "{}, by rigorous evaluation", (goal,)) if decide(goal, {}, budget) else None
     claim = Claim(Sign.of(goal), region, budget)
     defined = show_defined(claim, settle)
     if defined is None:

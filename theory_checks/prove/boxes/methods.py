@@ -1,9 +1,27 @@
 """Chooses the methods for a claim, the cheapest first."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
+
 from ..proof import Proof
+from . import touching
 from .bisection import by_bisection
 from .cases import worst_branches
 from .claims import Claim, LooksFalse, all_proved
+from .polynomials import by_bernstein
+from .rational import is_rational
+from .roots import by_roots
+from .search import by_search
+from .tape import Unsupported
+
+_DEEPEST = 3
+_SYMBOLIC = (
+    touching.by_factors,
+    touching.by_multipliers,
+    touching.by_discriminant,
+    touching.by_lines,
+    touching.by_orderings,
+)
 
 
 def settle(claim: Claim) -> Proof | None:
@@ -22,4 +40,31 @@ def _settle(claim: Claim) -> Proof | None:
     if gaps := worst_branches(claim.gap):
         proofs = all_proved(_settle(claim.about(gap)) for gap in gaps)
         return claim.proof(proofs[-1].method, "as the least of these:", premises=proofs) if proofs else None
-    return by_bisection(claim) if len(claim.region.variables) == 1 and claim.region.is_bounded else None
+    for method in _methods(claim):
+        try:
+            with claim.budget.at_most(0.8 * claim.budget.left):
+                if proof := method(claim):
+                    return proof
+        except Unsupported:
+            continue
+    return None
+
+
+def _methods(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
+    rational = all(map(is_rational, claim.tape.steps))
+    is_line = len(claim.region.variables) == 1
+    if rational and is_line:
+        yield by_roots
+    if not claim.region.is_bounded:
+        return
+    if rational and not is_line:
+        yield by_bernstein
+    if claim.depth:
+        yield partial(touching.by_identity, settle=settle)
+    yield by_bisection if is_line else by_search
+    if rational and not is_line:
+        yield partial(by_bernstein, exact=True)
+    if not claim.depth:
+        yield partial(touching.by_identity, settle=settle)
+    for method in _SYMBOLIC if claim.depth < _DEEPEST else _SYMBOLIC[:1] if claim.depth == _DEEPEST else ():
+        yield partial(method, settle=settle)

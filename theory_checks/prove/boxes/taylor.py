@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from math import comb
 
 from flint import arb, arb_mat, arb_series, fmpq, fmpq_mat
 
 from ...language.tree import Call
+from .bernstein import basis_change
 from .intervals import polynomial_about, special_about
 from .tape import ARGUMENT, JUMPS, Step, Tape
 
@@ -105,13 +105,7 @@ def _compose(outer: list[arb], inner: arb_series) -> arb_series:
 
 @cache
 def _to_bernstein(degree: int) -> arb_mat:
-    """From the coefficients of powers to those of the Bernstein basis of [-1, 1]."""
-
-    def entry(i: int, k: int) -> fmpq:
-        signed = sum((-1) ** (k - j) * comb(i, j) * comb(degree - i, k - j) for j in range(k + 1))
-        return fmpq(signed, comb(degree, k))
-
-    return arb_mat(fmpq_mat([[entry(i, k) for k in range(degree + 1)] for i in range(degree + 1)]))
+    return arb_mat(fmpq_mat(basis_change(degree, fmpq(-1), fmpq(1))))
 
 
 def control_points(coefficients: Sequence[arb]) -> list[arb]:
