@@ -60,11 +60,11 @@ def _methods(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
     if rational and not is_line:
         yield by_bernstein
     if claim.depth:
-        yield partial(touching.by_identity, settle=settle)
+        pass  # IDENTITY
     yield by_bisection if is_line else by_search
     if rational and not is_line:
         yield partial(by_bernstein, exact=True)
     if not claim.depth:
-        yield partial(touching.by_identity, settle=settle)
+        pass  # IDENTITY
     for method in _SYMBOLIC if claim.depth < _DEEPEST else _SYMBOLIC[:1] if claim.depth == _DEEPEST else ():
         yield partial(method, settle=settle)
