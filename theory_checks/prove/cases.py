@@ -9,7 +9,7 @@ from ..language.build import call, replace, substitute
 from ..language.logic import all_of, at_most, branches, equal, less, negate, unequal
 from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from . import signs
-from .definedness import defined, holds, real_throughout
+from .definedness import defined, real_throughout
 from .linear import canonical, linear
 from .proof import Proof
 from .regions import affine, substituted
@@ -86,7 +86,7 @@ def _period(node: Expr, x: Symbol) -> int:
             turns = top / bottom
         case Call("floor" | "ceiling", (inner,)):
             turns = inner
-        case Call("factorial2", (inner,)):
+        case Call("factorial2" | "fibonacci", (inner,)):
             turns = inner / 2
         case Call("sin" | "cos", (angle,)):
             turns = angle / (2 * Call("pi"))

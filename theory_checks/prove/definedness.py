@@ -1,6 +1,6 @@
 """Proves that a tree has a value, a real one, or derivatives, at every point of the facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from flint import acb
 
@@ -47,7 +47,7 @@ def real_valued(scope: Scope, expr: Expr) -> Proof | None:
     return None
 
 
-def _gathered(text: str, expr: Expr, premises: "Iterator[Proof | None] | list[Proof | None]") -> Proof | None:
+def _gathered(text: str, expr: Expr, premises: Iterable[Proof | None]) -> Proof | None:
     """One step for all the side conditions that were not plain."""
     proof = resting_on(premises, "definedness", text, expr)
     if proof is None or not proof.premises:
@@ -149,7 +149,7 @@ def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Pr
         low, high = (high, low) if scope.evident(at_most(high, low)) else (Call(op, node.args) for op in ("Min", "Max"))
     facts, variable, body = scope.facts.under(Variable.closed(node.variable, low, high), node.body)
     if not signs.is_contradictory(facts):
-        yield _valued(scope.within(facts), body, real)
+        yield _valued(scope.within(facts), body, real or node.op in ("Sup", "Inf"))
         if node.op not in ("Sum", "Product"):
             yield holds(scope.within(facts), continuous_where(body, variable, facts))
 
@@ -159,7 +159,13 @@ def smooth_where(expr: Expr, x: Symbol, all_real: bool = False) -> Expr:
 
     ``all_real`` says that it is ``real_throughout`` all around the point.
     """
-    return all_of(*(_smooth_node(node, x, all_real) for node in _moving_parts(expr, x)))
+    maybe_complex = {*walk(*(node.args[0] for node in walk(expr) if node.op in OF_COMPLEX_ARGUMENTS))}
+    return _all(_smooth_node(node, x, all_real and node not in maybe_complex) for node in _moving_parts(expr, x))
+
+
+def _all(conditions: Iterable[Expr]) -> Expr:
+    found = list(conditions)
+    return FALSE if FALSE in found else all_of(*found)
 
 
 def _moving_parts(expr: Expr, x: Symbol) -> Iterator[Expr]:
@@ -167,6 +173,9 @@ def _moving_parts(expr: Expr, x: Symbol) -> Iterator[Expr]:
 
 
 def _smooth_node(node: Expr, x: Symbol, all_real: bool) -> Expr:
+    if isinstance(node, Binder) and node.op == "Integral" and x not in node.body.free and x.kind is Kind.REAL:
+        at_an_end = smooth_where(node.body, node.variable)
+        return _all(substitute(at_an_end, {node.variable: end}) for end in node.args if x in end.free)
     if isinstance(node, Binder) or not function(node.op, len(node.args)):
         return FALSE
     try:
@@ -186,7 +195,7 @@ def _smooth_node(node: Expr, x: Symbol, all_real: bool) -> Expr:
 def continuous_where(expr: Expr, x: Symbol, facts: Facts) -> Expr:
     """Enough for a tree to be continuous in a real x on the facts, if it is defined on them."""
     needs = (node for node in _moving_parts(expr, x) if not _is_continuous_on_its_domain(node, x, facts))
-    return all_of(*(_smooth_node(node, x, False) for node in needs))
+    return _all(_smooth_node(node, x, False) for node in needs)
 
 
 def _is_continuous_on_its_domain(node: Expr, x: Symbol, facts: Facts) -> bool:

@@ -1,25 +1,23 @@
 """Puts bounds in place of parts of a tree, so that it can only get smaller, and proves the result positive."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from ...language.arithmetic import add, multiply
 from ...language.build import call, rebuild, template
 from ...language.logic import at_most, less
-from ...language.tree import Call, Expr, Number, walk
+from ...language.tree import Call, Expr, walk
 from .. import cases, signs
-from ..definedness import holds
+from ..definedness import holds, real_throughout
 from ..proof import Proof
 from ..ranges import MONOTONE
 from ..scope import PLAIN, Scope, claim, resting_on
 from .classical import MODULI, MODULI_ON_A_HALF_PLANE, Family, families
-from .sums import operator_rules
+from .sums import Estimate, Rule, operator_rules, summand
 from .terms import grouped, term_tree, tree
 from .transforms import within
 
-Estimate = tuple[Expr, Proof]
-Rule = Callable[[Expr, int], Estimate | None]
-"""Gives a bound on a node, from above for side 1 and from below for side -1, with what it rests on."""
-
+_LINEAR = ("Sum", "Integral")
 _ELEMENTARY = ("symbol", "number", "+", "*", "-", "/", "exp", "log", "pi")
 
 
@@ -36,7 +34,7 @@ def by_estimates(scope: Scope, expr: Expr, strict: bool, special_only: bool = Fa
         if smaller is expr or scope.samples.refute(goal := claim(smaller, strict)):
             continue
         if proof := scope.prove(goal):
-            is_look_up = not scope.expansion.terms(smaller) if cases.real_throughout(scope, smaller) else False
+            is_look_up = not scope.expansion.terms(smaller) if real_throughout(scope, smaller) else False
             text = "{} is a look-up: it is just {}" if is_look_up else "{}, by {}"
             return resting_on(
                 [*weakening.reasons, proof], "table" if is_look_up else "estimates", text, claim(expr, strict), name
@@ -49,19 +47,27 @@ def _rules(scope: Scope, expr: Expr, special_only: bool) -> Iterator[tuple[str, 
     if "Abs" in present:
         yield "the triangle inequality", _triangle
         for name, table in MODULI:
-            yield name, lambda node, side, table=table: _modulus(scope, table, node, side)
+            yield name, partial(_modulus, scope, table)
     yield from operator_rules(scope, expr)
+    if present & {*_LINEAR}:
+        for family in families():
+            if any(node.op == bound.function for node in walk(expr) for bound in family.bounds):
+                yield f"{family.name}, under the sum or integral", partial(_under_operator, scope, family)
     for family in families():
         if (family.special or not special_only) and any(bound.function in present for bound in family.bounds):
-            yield family.name, lambda node, side, family=family: _listed(scope, family, node, side)
-            if not family.special:
-                for only in (bound.function for bound in family.bounds if {"log", "exp"} <= present):
-                    yield (
-                        family.name,
-                        lambda node, side, f=family, only=only: (
-                            _listed(scope, f, node, side) if node.op == only else None
-                        ),
-                    )
+            yield family.name, partial(_listed, scope, family)
+            if not family.special and all(bound.function in present for bound in family.bounds):
+                singles = (family._replace(bounds=(bound,)) for bound in family.bounds)
+                yield from ((family.name, partial(_listed, scope, single)) for single in singles)
+
+
+def _under_operator(scope: Scope, family: Family, node: Expr, side: int) -> Estimate | None:
+    if not (entered := summand(scope, node)):
+        return None
+    weakening = Weakening(entered.scope, partial(_listed, entered.scope, family))
+    if (body := weakening.bound(entered.body, side)) is entered.body:
+        return None
+    return entered.with_body(body), resting_on(weakening.reasons, "estimates", "term by term") or PLAIN
 
 
 def _listed(scope: Scope, family: Family, node: Expr, side: int) -> Estimate | None:
@@ -111,22 +117,19 @@ class Weakening:
             shown = at_most(expr, found[0]) if side > 0 else at_most(found[0], expr)
             self.reasons.append(resting_on([found[1]], "estimates", "{}", shown) or PLAIN)
             return found[0]
-        if not isinstance(expr, Call) or not any(map(self._applies, walk(expr))):
+        if not isinstance(expr, Call):
             return expr
         node = expr
         for position in range(len(expr.args)):
-            if (
-                node.op == expr.op
-                and len(node.args) == len(expr.args)
-                and any(map(self._applies, walk(node.args[position])))
-            ):
+            if node.op == expr.op and len(node.args) == len(expr.args) and self._applies(node.args[position]):
                 node = self._in_argument(node, position, side)
         return rebuild(node, node.args)
 
-    def _applies(self, node: Expr) -> bool:
-        if not node.free and isinstance(node, Call | Number) or not node.free <= {*self.scope.facts.symbols}:
-            return False
-        return self.scope.once((self.rule, node), lambda: bool(self.rule(node, 1) or self.rule(node, -1)))
+    def _applies(self, expr: Expr) -> bool:
+        def on_either_side(node: Expr) -> bool:
+            return self.scope.once((self, node), lambda: bool(self.rule(node, 1) or self.rule(node, -1)))
+
+        return any(on_either_side(node) for node in cases.evaluated_parts(expr) if node.free)
 
     def _in_argument(self, node: Call, position: int, side: int) -> Call:
         if not (found := trend(self.scope, node, position)):
@@ -141,14 +144,12 @@ class Weakening:
         return node
 
 
-def trend(
-    scope: Scope, node: Expr, position: int, plainly: bool = False
-) -> tuple[int, Proof, Callable[[Expr], Expr]] | None:
+def trend(scope: Scope, node: Expr, position: int) -> tuple[int, Proof, Callable[[Expr], Expr]] | None:
     """1 if the node increases with an argument or -1 if it decreases, why, and what a new argument must meet."""
     anywhere: Callable[[Expr], Expr] = lambda _: call("True")  # noqa: E731
 
     def sign(expr: Expr) -> tuple[int, Proof] | None:
-        if plainly or not cases.real_throughout(scope, expr):
+        if not real_throughout(scope, expr):
             values = scope.bounds(expr) if signs.is_real(expr, scope.facts) else None
             return values and ((1, PLAIN) if values.is_nonnegative else (-1, PLAIN) if values.is_nonpositive else None)
         return scope.sign(expr, strict=False)
@@ -176,27 +177,3 @@ def trend(
             if op in ("sqrt", "log") or scope.evident(within(argument, domain)):
                 return direction, PLAIN, lambda new: within(new, domain)
     return None
-
-
-def polarities(scope: Scope, expr: Expr) -> dict[Expr, int]:
-    """The outermost maxima, minima and moduli of which the tree is an affine function, with the sign of the slope."""
-    found: dict[Expr, int] = {}
-    elsewhere: list[Expr] = []
-
-    def visit(node: Expr, polarity: int) -> None:
-        if node.op in ("Abs", "Max", "Min"):
-            found[node] = polarity if found.get(node, polarity) == polarity else 0
-            elsewhere.extend(node.args)
-            return
-        for position, arg in enumerate(node.args):
-            if any(part.op in ("Abs", "Max", "Min") for part in walk(arg)):
-                is_affine = node.op in ("+", "-", "*") or (node.op == "/" and position == 0)
-                if is_affine and (slope := trend(scope, node, position, plainly=True)):
-                    visit(arg, polarity * slope[0])
-                else:
-                    elsewhere.append(arg)
-        elsewhere.extend(node.children[: len(node.children) - len(node.args)])
-
-    visit(expr, 1)
-    hidden = {*walk(*elsewhere)}
-    return {node: polarity for node, polarity in found.items() if polarity and node not in hidden}

@@ -9,7 +9,7 @@ from ...language.arithmetic import add
 from ...language.build import substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.logic import at_most, less, unequal
-from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, walk
+from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Symbol, walk
 from .. import signs
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
 from ..proof import Proof

@@ -9,7 +9,7 @@ from ..definedness import real_throughout
 from ..images import VALUES
 from ..proof import Proof
 from ..scope import PLAIN, Scope, claim, first, remembered, resting_on
-from . import combinations, estimates, induction, moduli, monotone, polynomials, tails, transforms
+from . import combinations, estimates, induction, moduli, monotone, polynomials, sums, tails, transforms
 from .terms import Exponent, Factored, term_tree
 
 _CLASSICAL = ("besselj", "legendre", "chebyshevt", "spherical_legendre")
@@ -39,6 +39,7 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield transforms.by_naming(scope, gap, strict, node)
         yield cases.by_pieces(scope, goal, node)
     else:
+        yield transforms.by_squaring_sides(scope, goal)
         if proof := scope.positive(gap, strict):
             yield proof if left is ZERO else resting_on([proof], proof.method, "{}", goal)
         yield transforms.by_naming(scope, gap, strict)
@@ -135,12 +136,15 @@ def _on_the_terms(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | No
         return
     yield tails.in_one_variable(scope, expr, strict)
     yield polynomials.by_discriminant(scope, expr, strict)
+    yield transforms.by_exponentials(scope, expr, strict)
     yield transforms.by_inverse_function(scope, expr, strict)
     yield combinations.by_combination(scope, expr, strict)
     yield transforms.by_squaring(scope, expr, strict)
     if deeper := scope.deeper():
         yield transforms.by_logarithms(deeper, expr, strict)
         yield monotone.by_monotonicity(deeper, expr, strict)
+        yield transforms.by_exponentials(deeper, expr, strict, with_rest=True)
+        yield sums.term_by_term(deeper, expr, strict)
         yield induction.by_induction(deeper, expr, strict)
         yield estimates.by_estimates(deeper, estimates.collected(scope, expr), strict, special_only=True)
         if deepest := deeper.deeper():

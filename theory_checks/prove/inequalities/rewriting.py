@@ -27,7 +27,7 @@ from .terms import (
 )
 
 OF_COMPLEX_ARGUMENTS = ("Abs", "re", "im", "arg")
-_BY_MEANING = ("sinh", "cosh", "tanh", "atanh", "tan", "acos", "GoldenRatio", "ceiling", "Mod")
+_BY_MEANING = ("sinh", "cosh", "tanh", "atanh", "tan", "acos", "GoldenRatio", "ceiling", "Mod", "fibonacci")
 _THROUGH_GAMMA = ("beta", "binomial", "rf")
 _SHIFTED = ("gamma", "loggamma", "digamma", "polygamma")
 _PARITY = {"sin": -1, "cos": 1, "atan": -1, "asin": -1, "asinh": -1, "erf": -1, "sinc": 1}
@@ -227,11 +227,10 @@ def _plainer(node: Call, at: Expansion) -> Expr | None:
             return call("sqrt", PI) if op == "gamma" else call("log", PI) / 2
         case Call("digamma", (x,)) if x in (ONE, HALF):
             return -Call("EulerGamma") - (0 if x is ONE else 2 * call("log", 2))
-        case Call("sin" | "cos" as op, (x,)) if (
-            turns := as_constant(at.times(at.terms(x), single(PI, -1)))
-        ) is not None:
-            quarters = 2 * turns + (op == "cos")
-            return Number((0, 1, 0, -1)[int(quarters.p) % 4]) if quarters.q == 1 else None
+        case Call("sin" | "cos" as op, (x,)) if mentions(x, "pi"):
+            quarters = 2 * at.normal(x / PI) + int(op == "cos")
+            turns = (turn for turn in range(4) if is_integer((quarters - turn) / 4, at.facts))
+            return next((Number((0, 1, 0, -1)[turn]) for turn in turns), None)
         case Call("atan" | "asin" as op, (Number(value),)) if abs(value) == 1:
             return value * PI / (4 if op == "atan" else 2)
         case Call("LambertW", (x,)) if x is Call("exp", (ONE,)) or x is E:

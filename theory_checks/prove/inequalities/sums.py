@@ -1,11 +1,235 @@
 """Bounds on sums, products and integrals."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from ...language.tree import Expr
+from ...language import Variable
+from ...language.arithmetic import add, multiply
+from ...language.build import bind, call, substitute
+from ...language.logic import all_of, at_most, less
+from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Call, Expr, Symbol, walk
+from .. import cases
+from ..definedness import holds, real_throughout, smooth_where
 from ..proof import Proof
-from ..scope import Scope
+from ..regions import End, numeric_ends
+from ..scope import PLAIN, Scope, claim, resting_on
+from ..signs import is_integer
+from .monotone import Stretch
+from .terms import CONSTANT, grouped, term_tree, tree
+
+Estimate = tuple[Expr, Proof]
+Rule = Callable[[Expr, int], Estimate | None]
+"""Gives a bound on a node, from above for side 1 and from below for side -1, with what it rests on."""
 
 
-def operator_rules(scope: Scope, expr: Expr) -> Iterator[tuple[str, Callable[[Expr, int], tuple[Expr, Proof] | None]]]:
-    yield from ()
+class Summand(NamedTuple):
+    """The body of an operator that runs forwards, real throughout a scope in which the variable is in its range."""
+
+    node: Binder
+    scope: Scope
+    variable: Symbol
+    body: Expr
+
+    def with_body(self, body: Expr, op: str | None = None) -> Expr:
+        return bind(op or self.node.op, self.variable, body, *self.node.args)
+
+    def at(self, point: Expr) -> Expr:
+        return substitute(self.body, {self.variable: point})
+
+
+def summand(scope: Scope, node: Expr, ops: tuple[str, ...] = ("Sum", "Integral")) -> Summand | None:
+    if not isinstance(node, Binder) or node.op not in ops:
+        return None
+    low, high = node.args
+    if low is INFINITY or -high is INFINITY:
+        return None
+    if node.op == "Integral" and not {low, high} & {*INFINITIES} and not scope.evident(at_most(low, high)):
+        return None
+    domain = Variable(node.variable, low, high) if node.op == "Integral" else Variable.closed(node.variable, low, high)
+    facts, variable, body = scope.facts.under(domain, node.body)
+    return Summand(node, scope.within(facts), variable, body) if real_throughout(scope.within(facts), body) else None
+
+
+def _measure(scope: Scope, node: Binder) -> Expr | None:
+    """The number of terms, or the length."""
+    low, high = node.args
+    if {low, high} & {*INFINITIES}:
+        return None
+    size = high - low + int(node.op != "Integral")
+    return size if scope.evident(at_most(0, size)) else None
+
+
+def term_by_term(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
+    """Sums or integrals over one range, with the other terms spread evenly over it."""
+    groups = grouped(scope.expansion.terms(expr), lambda base, _: base.op in ("Sum", "Integral"))
+    rest = tree(groups.pop(CONSTANT, {}))
+    nodes = {term_tree(key): tree(part) for key, part in groups.items()}
+    if not nodes or not (entered := summand(scope, next(iter(nodes)))):
+        return None
+    shared = entered.node
+    if any(not isinstance(node, Binder) or (node.op, node.args) != (shared.op, shared.args) for node in nodes):
+        return None
+    bodies = (substitute(node.body, {node.variable: entered.variable}) for node in nodes if isinstance(node, Binder))
+    combined = add(*map(multiply, nodes.values(), bodies))
+    if rest is not ZERO or strict:
+        if (size := _measure(scope, shared)) is None:
+            return None
+        if not scope.evident(less(0, size)):
+            both = (cases.in_case(scope, case, claim(expr, strict)) for case in (less(0, size), call("==", size, 0)))
+            return resting_on(both, "cases", "{}, by whether the range is empty", claim(expr, strict))
+        combined += rest / size
+    return resting_on(
+        [entered.scope.prove(claim(combined, strict))], "termwise", "{}, term by term", claim(expr, strict)
+    )
+
+
+def operator_rules(scope: Scope, expr: Expr) -> Iterator[tuple[str, Rule]]:
+    present = {node.op for node in cases.evaluated_parts(expr) if isinstance(node, Binder)}
+    if "Product" in present:
+        yield "taking the logarithm of the product", partial(_product_as_sum, scope)
+    if "Sum" in present:
+        for boldness in (0, 1):
+            yield (
+                "Chernoff's method: weigh term k by t**k, and add the missing terms",
+                partial(_tilted, scope, boldness),
+            )
+        for written_out in (1, 0, 4):
+            yield "comparing the monotone terms with an integral", partial(_by_integral, scope, written_out)
+        yield "adding terms of one sign", partial(_extended, scope)
+    if present & {"Sum", "Integral"}:
+        yield "the triangle inequality", partial(_modulus_inside, scope)
+        yield "the largest and smallest of the monotone terms", partial(_by_extreme_term, scope)
+        for position in (None, 0, 1, 2):
+            yield "bounding a factor of the terms", partial(_with_factor_bounded, scope, position)
+
+
+def _product_as_sum(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    if (entered := summand(scope, node, ("Product",))) and (reason := holds(entered.scope, less(0, entered.body))):
+        return call("exp", entered.with_body(call("log", entered.body), "Sum")), reason
+    return None
+
+
+def _modulus_inside(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    if node.op == "Abs" and side > 0 and (entered := summand(scope, node.args[0])):
+        return entered.with_body(multiply(*(call("Abs", factor) for factor in _factors(entered.body)))), PLAIN
+    return None
+
+
+def _factors(expr: Expr) -> list[Expr]:
+    match expr:
+        case Call("*", args):
+            return [factor for arg in args for factor in _factors(arg)]
+        case Call("/", (top, bottom)):
+            return [*(_factors(top) if top is not ONE else ()), *(1 / factor for factor in _factors(bottom))]
+    return [expr]
+
+
+def _with_factor_bounded(scope: Scope, position: int | None, node: Expr, side: int) -> Estimate | None:
+    """A number in place of one bounded factor of the terms, or of those that oscillate."""
+    if not (entered := summand(scope, node)):
+        return None
+    factors = _factors(entered.body)
+    moving = [factor for factor in factors if entered.variable in factor.free]
+    waves = [factor for factor in moving if any(part.op in ("sin", "cos", "sinc") for part in walk(factor))]
+    chosen = waves if position is None else moving[position : position + 1]
+    if not chosen or len(chosen) == len(moving):
+        return None
+    others = multiply(*(factor for factor in factors if factor not in chosen))
+    end = numeric_ends(entered.scope.bounds(multiply(*(factor for factor in factors if factor in chosen))))[side > 0]
+    if end.value in INFINITIES or not (reason := holds(entered.scope, at_most(0, others))):
+        return None
+    return end.value * entered.with_body(others), reason
+
+
+def _extended(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    if not isinstance(node, Binder) or node.op != "Sum" or node.args[1] in INFINITIES:
+        return None
+    endless = bind("Sum", node.variable, node.body, node.args[0], INFINITY)
+    if (entered := summand(scope, endless)) and (reason := holds(entered.scope, at_most(0, side * entered.body))):
+        return endless, reason
+    return None
+
+
+def _direction(scope: Scope, entered: Summand, low: Expr, high: Expr) -> tuple[int, Symbol, Expr, Proof] | None:
+    """1 if the body increases between two reals or -1 if it decreases; with a real variable, and the body in it."""
+    x = Symbol(entered.variable.name)
+    body = entered.at(x)
+    stretch = Stretch(x, End(low, low in INFINITIES), End(high, high in INFINITIES), scope)
+    if smooth_where(body, x, all_real=True) is FALSE or not real_throughout(stretch.inner, body):
+        return None
+    if not all(stretch.end(side).is_open or stretch.reaches(body, side, scope) for side in (-1, 1)):
+        return None
+    if not (found := stretch.slope(body)) or not (signed := stretch.inner.sign(found[0], strict=False)):
+        return None
+    text = "{} increases" if signed[0] > 0 else "{} decreases"
+    return signed[0], x, body, resting_on([found[1], signed[1]], "monotonicity", text, body) or PLAIN
+
+
+def _by_extreme_term(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    entered = summand(scope, node)
+    if (
+        not entered
+        or (size := _measure(scope, entered.node)) is None
+        or not (found := _direction(scope, entered, *node.args))
+    ):
+        return None
+    return size * entered.at(node.args[found[0] * side > 0]), found[3]
+
+
+def _by_integral(scope: Scope, written_out: int, node: Expr, side: int) -> Estimate | None:
+    """Each term of a monotone sum lies between the integrals over the unit intervals on either side of it."""
+    if not (entered := summand(scope, node, ("Sum",))) or node.args[0] in INFINITIES:
+        return None
+    low, high = node.args
+    start = low + written_out - 1
+    if high is not INFINITY and not scope.evident(at_most(start, high)):
+        return None
+    first_terms = add(*(entered.at(low + offset) for offset in range(written_out)))
+    if not (found := _direction(scope, entered, start, high)):
+        return None
+    direction, x, body, reason = found
+    integral = first_terms + bind("Integral", x, body, start, high)
+    if direction != side:
+        return integral, reason
+    if high is INFINITY:
+        return (integral - entered.at(start), reason) if direction < 0 else None
+    return integral + entered.at(high) - entered.at(start), reason
+
+
+def _tilted(scope: Scope, boldness: int, node: Expr, side: int) -> Estimate | None:
+    """An upper bound on the head or the tail of a binomial or exponential series, c*w(k)*r**k with c and r positive."""
+    if side < 0 or not (entered := summand(scope, node, ("Sum",))):
+        return None
+    k, (low, high) = entered.variable, node.args
+    factors = _factors(entered.body)
+    weight = next(
+        (f for f in factors if f is 1 / call("factorial", k) or (f.op == "binomial" and f.args[1] is k)), None
+    )
+    if weight is None or factors.count(weight) > 1 or low in INFINITIES:
+        return None
+    others = multiply(*(factor for factor in factors if factor is not weight))
+    if not (geometric := _geometric(entered.scope, others, k)):
+        return None
+    scale, ratio = geometric
+    n = weight.args[0] if weight.op == "binomial" else None
+    is_tail = high is INFINITY or high is n
+    edge = low if is_tail else high
+    if n is not None and (k in n.free or not is_integer(n, scope.facts)):
+        return None
+    # The weighted ratio that is best, or one that gives a plainer bound.
+    tilt = edge if n is None else edge / (n - edge) if boldness else edge / n
+    provisos = [at_most(0, low), less(0, tilt), at_most(ratio, tilt) if is_tail else at_most(tilt, ratio)]
+    if not (reason := scope.prove(all_of(*provisos, *([] if n is None else [at_most(0, n)])))):
+        return None
+    return scale * (ratio / tilt) ** edge * (call("exp", tilt) if n is None else (1 + tilt) ** n), reason
+
+
+def _geometric(scope: Scope, expr: Expr, k: Symbol) -> tuple[Expr, Expr] | None:
+    """Positive c and r, free of k, with c*r**k equal to the tree."""
+    if not scope.evident(less(0, expr)):
+        return None
+    groups = grouped(scope.expansion.terms(call("log", expr)), lambda base, _: k in base.free)
+    constant, slope = groups.pop(CONSTANT, {}), groups.pop(frozenset([(k, 1)]), {})
+    scale, ratio = (scope.expansion.normal(call("exp", tree(part))) for part in (constant, slope))
+    return None if groups else (scale, ratio)

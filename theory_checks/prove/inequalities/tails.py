@@ -79,7 +79,7 @@ def _cuts(scope: Scope, expr: Expr, strict: bool, x: Symbol) -> Iterator[Proof |
     for cut in cuts:
         far = at_most(cut, x) if side > 0 else at_most(x, -cut)
         tail = uncut.assuming(far)
-        if proof := tail.positive(expr, strict) or _by_reciprocal(tail, goal, x, side * cut):
+        if proof := tail.positive(expr, strict) or _by_reciprocal(tail, goal, x, side, cut):
             if x.kind is Kind.INTEGER:
                 near = (cases.at_value(scope, goal, x, Number(side * n)) for n in range(start, cut))
                 rest = resting_on(near, "cases", "each of the first values of {}", x)
@@ -93,17 +93,11 @@ def _near(scope: Scope, goal: Expr, far: Expr) -> Proof | None:
     return cases.in_case(scope, less(*reversed(far.args)), goal)
 
 
-def _by_reciprocal(scope: Scope, goal: Expr, x: Symbol, cut: int) -> Proof | None:
-    if (
-        goal.free != {x}
-        or not cut
-        or (cut > 0) != scope.bounds(x).is_positive
-        or mentions(goal, "Sum", "Product", "Integral")
-    ):
+def _by_reciprocal(scope: Scope, goal: Expr, x: Symbol, side: int, cut: int) -> Proof | None:
+    """The goal where side*x is at least the cut."""
+    if goal.free != {x} or cut <= 0 or mentions(goal, "Sum", "Product", "Integral"):
         return None
     t = Symbol("t")
-    facts = between(t, End(Number(0), True), End(Number(1) / abs(cut), False), Facts())
-    value = (1 if cut > 0 else -1) / t
-    return resting_on(
-        [_boxes(scope, facts, substitute(goal, {x: value}), _BOX_WORK // 4)], "tail", "put {} = {}", x, value
-    )
+    facts = between(t, End(Number(0), True), End(Number(1) / cut, False), Facts())
+    proof = _boxes(scope, facts, substitute(goal, {x: side / t}), _BOX_WORK // 4)
+    return resting_on([proof], "tail", "put {} = {}", x, side / t)

@@ -1,101 +1,96 @@
 """Replaces an inequality by an equivalent or a stronger one: by squares, logarithms, arguments and new variables."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from math import lcm
 
-from ...language.arithmetic import multiply
+from ...language.arithmetic import add, multiply
 from ...language.build import call, replace
 from ...language.kinds import kind
 from ...language.logic import all_of, at_most, less
-from ...language.tree import INFINITIES, ONE, Binder, Call, Expr, Kind, Number, walk
+from ...language.tree import INFINITIES, Binder, Call, Expr, Kind, Number, walk
 from .. import cases
+from ..definedness import holds, real_throughout
 from ..facts import Facts
 from ..proof import Proof
 from ..ranges import MONOTONE, Range
-from ..regions import between, numeric_ends, with_news, without
+from ..regions import affine, between, numeric_ends, with_news, without
 from ..scope import Scope, claim, first, resting_on
-from .terms import CONSTANT, Exponent, bases, by_powers, grouped, scaled, term_tree, total, tree
+from .rewriting import mentions
+from .terms import CONSTANT, Exponent, Terms, bases, by_powers, grouped, scaled, term_tree, total, tree
 
 _MULTIPLICATIVE = ("exp", "gamma", "Product")
 
 
 def by_each_branch(scope: Scope, goal: Expr) -> Proof | None:
     """A maximum is at most a bound if each of its arguments is, and at least a bound if one is."""
-    from .estimates import polarities
-
-    left, right = goal.args
-    for node, polarity in polarities(scope, right - left).items():
-        if node.op == "Abs" and scope.evident(at_most(0, node.args[0])):
+    gap = goal.args[1] - goal.args[0]
+    kinks = [node for node in cases.evaluated_parts(gap) if node.op in ("Abs", "Max", "Min") and node.free]
+    for node in dict.fromkeys(reversed(kinks)):
+        if not (pieces := affine(gap, node)) or not real_throughout(scope, node.args[0]):
             continue
-        if node.op in ("Max", "Min") or (node.op == "Abs" and cases.real_throughout(scope, node.args[0])):
-            values = node.args if node.op != "Abs" else (node.args[0], -node.args[0])
-            goals = [replace(goal, {node: value}) for value in values]
-            if any(map(scope.samples.refute, goals)) == (polarity == (1 if node.op == "Min" else -1)):
-                continue
-            if polarity == (1 if node.op == "Min" else -1):
-                return resting_on(map(scope.prove, goals), "cases", "{}, for each value that {} can be", goal, node)
-            if polarity and (proof := first(map(scope.prove, goals))):
-                return resting_on([proof], "cases", "{}, as one of the values that {} can be is enough", goal, node)
+        values = node.args if node.op != "Abs" else (node.args[0], -node.args[0])
+        goals = [replace(goal, {node: value}) for value in values]
+        slope = -pieces[0] if node.op == "Min" else pieces[0]
+        if scope.evident(at_most(slope, 0)):
+            return resting_on(map(scope.prove, goals), "cases", "{}, for each value that {} can be", goal, node)
+        if scope.evident(at_most(0, slope)) and (proof := first(map(scope.prove, goals))):
+            return resting_on([proof], "cases", "{}, as one of the values that {} can be is enough", goal, node)
+    return None
+
+
+def by_squaring_sides(scope: Scope, goal: Expr) -> Proof | None:
+    """A side that is a square root, as it is written."""
+    left, right = goal.args
+    if right.op == "sqrt" and right.args[0].size > 8:
+        return _by_squares(scope, goal, right, left, right.args[0] - left**2)
+    if left.op == "sqrt" and left.args[0].size > 8:
+        return _by_squares(scope, goal, right, left, right**2 - left.args[0])
     return None
 
 
 def by_squaring(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
-    """Compare a*sqrt(u) with b by their squares."""
+    """Compare two parts of a sum by their squares, if that leaves fewer square roots."""
     terms = scope.expansion.terms(expr)
-    roots = [b for b in bases(terms) if b.free and b.op != "exp" and _denominator(terms, b) == 2]
+    roots = [base for base in bases(terms) if any(_is_root(base, power) for power in by_powers(terms, base))]
     if not roots or len(terms) > 30:
         return None
-    for root in roots[:2]:
-        groups = grouped(terms, lambda base, exponent: False)[CONSTANT]
-        odd = {m: c for m, c in groups.items() if dict(m).get(root, 0).denominator == 2}
-        halves = [odd, total([terms, scaled(odd, -1)])]
-        if len(roots) > 1 and root is roots[0]:
-            above = {m: c for m, c in terms.items() if c > 0}
-            if proof := _by_squares(
-                scope, expr, strict, tree(above), tree(total([terms, scaled(above, -1)])), len(roots)
-            ):
-                return proof
-        if proof := _by_squares(scope, expr, strict, *map(tree, halves)):
-            return proof
-    return None
-
-
-def _denominator(terms: dict, base: Expr) -> int:
-    return lcm(*(power.denominator for power in by_powers(terms, base)))
-
-
-def _by_squares(
-    scope: Scope, expr: Expr, strict: bool, one: Expr, other: Expr, fewer_than: int | None = None
-) -> Proof | None:
-    """The sum of two parts, of which one is at least 0 and outweighs the other wherever that is negative."""
-    for larger, smaller in ((one, other), (other, one)):
-        squares = larger**2 - smaller**2
-        if -1 in scope.samples.signs(larger):
-            continue
-        if fewer_than is not None:
-            terms = scope.expansion.terms(squares)
-            if (
-                len({frozenset(b for b, e in m if e.denominator == 2 and b.free) for m in terms} - {CONSTANT})
-                >= fewer_than
-            ):
+    parts = [{m: c for m, c in terms.items() if _is_root(root, dict(m).get(root, 0))} for root in roots[:2]]
+    for part in [{m: c for m, c in terms.items() if c > 0}] * (len(roots) > 1) + parts:
+        one, other = tree(part), tree(total([terms, scaled(part, -1)]))
+        for larger, smaller in ((one, -other), (other, -one)):
+            if -1 in scope.samples.signs(larger):
                 continue
-        is_everywhere = not scope.samples.refute(claim(squares, strict))
-
-        def premises(
-            larger: Expr = larger, smaller: Expr = smaller, squares: Expr = squares, is_everywhere: bool = is_everywhere
-        ) -> Iterator[Proof | None]:
-            yield scope.positive(larger, False)
-            proof = scope.positive(squares, strict) if is_everywhere else None
-            if proof is None and 1 in scope.samples.signs(smaller):
-                proof = scope.assuming((at_most if strict else less)(smaller, 0)).positive(squares, strict)
-            yield proof
-
-        if proof := resting_on(
-            premises(), "squaring", "{}, on comparing the squares of {} and {}", claim(expr, strict), larger, smaller
-        ):
-            return proof
+            squares = larger**2 - smaller**2
+            if _radicals(scope.expansion.terms(squares)) < _radicals(terms):
+                if proof := _by_squares(
+                    scope, (less if strict else at_most)(smaller, larger), larger, smaller, squares
+                ):
+                    return proof
     return None
+
+
+def _is_root(base: Expr, exponent: Exponent) -> bool:
+    return exponent.denominator == 2 and bool(base.free) and base.op != "exp"
+
+
+def _radicals(terms: Terms) -> tuple[list[int], int]:
+    """Orders sums by the sizes of their square roots, the largest first, then by the products of these."""
+    products = {frozenset(base for base, e in monomial if _is_root(base, e)) for monomial in terms} - {CONSTANT}
+    return sorted((base.size for base in frozenset().union(*products)), reverse=True), len(products)
+
+
+def _by_squares(scope: Scope, goal: Expr, larger: Expr, smaller: Expr, squares: Expr) -> Proof | None:
+    """The larger side is at least 0, and has the larger square wherever the other is positive."""
+    strict = goal.op == "<"
+
+    def premises() -> Iterator[Proof | None]:
+        yield scope.positive(larger, False)
+        is_needed_everywhere = -1 not in scope.samples.signs(smaller) or not scope.samples.refute(
+            claim(squares, strict)
+        )
+        where = scope if is_needed_everywhere else scope.assuming(claim(smaller, not strict))
+        yield where.positive(squares, strict)
+
+    return resting_on(premises(), "squaring", "{}, on squaring both sides", goal)
 
 
 def _is_multiplicative(base: Expr, exponent: Exponent) -> bool:
@@ -147,23 +142,26 @@ def _positive_when(scope: Scope, expr: Expr) -> list[Expr]:
     return [*(less(0, base) for base, _ in signed), less(0, rest)]
 
 
+def by_exponentials(scope: Scope, expr: Expr, strict: bool, with_rest: bool = False) -> Proof | None:
+    """A combination of logarithms with whole coefficients, as a product; ``with_rest`` allows other terms."""
+    parts = [(term_tree(monomial), coefficient) for monomial, coefficient in scope.expansion.terms(expr).items()]
+    logs = [(part.args[0], c) for part, c in parts if part.op == "log" and part.free]
+    rest = [c * part for part, c in parts if not (part.op == "log" and part.free)]
+    if not logs or any(c.q != 1 or abs(c) > 12 for _, c in logs) or any(part.free for part in rest) != with_rest:
+        return None
+    if with_rest and (mentions(add(*(part for part in rest if part.free)), "log") or not mentions(expr, "exp")):
+        return None
+    above, below = (multiply(*(base ** Number(sign * c) for base, c in logs if sign * c > 0)) for sign in (1, -1))
+    proof = scope.positive(above * call("exp", add(*rest)) - below, strict)
+    return resting_on([proof], "exponentials", "{}, on exponentiating", claim(expr, strict))
+
+
 def by_inverse_function(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
-    """A rational combination of logarithms, as a product; two values of a monotone function, by their arguments."""
-    terms = scope.expansion.terms(expr)
-    parts = [(term_tree(monomial), coefficient) for monomial, coefficient in terms.items()]
-    if all(part.op == "log" or not part.free for part, _ in parts) and all(
-        abs(c) <= 12 and c.q == 1 for p, c in parts if p.free
-    ):
-        powers = [(part.args[0] if part.op == "log" else call("exp", part), c) for part, c in parts]
-        above, below = (multiply(*(base ** Number(sign * c) for base, c in powers if sign * c > 0)) for sign in (1, -1))
-        if all(abs(c) <= 200 for _, c in parts):
-            return resting_on(
-                [scope.positive(above - below, strict)], "exponentials", "{}, on exponentiating", claim(expr, strict)
-            )
-    if len(parts) == 2 and parts[0][1] == -parts[1][1]:
-        (left, _), (right, _) = sorted(parts, key=lambda part: part[1])
-        return by_arguments(scope, (less if strict else at_most)(left, right))
-    return None
+    """The difference of two values of a monotone function, by their arguments."""
+    parts = sorted(scope.expansion.terms(expr).items(), key=lambda term: term[1])
+    if len(parts) != 2 or parts[0][1] != -parts[1][1]:
+        return None
+    return by_arguments(scope, (less if strict else at_most)(*(term_tree(monomial) for monomial, _ in parts)))
 
 
 def by_arguments(scope: Scope, goal: Expr) -> Proof | None:
@@ -180,7 +178,7 @@ def by_arguments(scope: Scope, goal: Expr) -> Proof | None:
     else:
         return None
     inner = Call(goal.op, (left.args[0], right.args[0])[::direction])
-    premises = (cases.holds(scope, part) if part is not inner else scope.prove(part) for part in (*provisos, inner))
+    premises = (holds(scope, part) if part is not inner else scope.prove(part) for part in (*provisos, inner))
     return resting_on(premises, "monotone function", "{}, on comparing the arguments", goal)
 
 
