@@ -78,7 +78,7 @@ class Patches:
     def _first_error(self, terms: Terms, sides: Sides) -> float:
         """An entry of a basis change is at most the power of the larger end. The factor 2 covers these floats."""
         reaches = [max(abs(low), abs(high)) for low, high in sides]
-        _nearest(prod(max(reach, 1) ** degree for reach, degree in zip(reaches, self.degrees, strict=True)))
+        _nearest(prod(max(reach, fmpq(1)) ** degree for reach, degree in zip(reaches, self.degrees, strict=True)))
         size = sum(abs(c) * prod(reaches[i] ** e for i, e in enumerate(powers) if e) for powers, c in terms.items())
         return 2 * sum(degree + 3 for degree in self.degrees) * _EPSILON * _nearest(size) + _UNDERFLOW
 

@@ -1,5 +1,7 @@
 """One variable: bisect, bound each piece by a Taylor form, and treat touching points by expansions."""
 
+from enum import Enum, auto
+
 from flint import arb, arb_series, ctx
 
 from ...language.tree import Expr
@@ -12,6 +14,13 @@ from .taylor import NotSmooth, control_points, expand
 
 _DEGREE = 7
 _DEEPEST = 90
+
+
+class _Outlook(Enum):
+    HOLDS = auto()
+    TOO_WIDE = auto()
+    CLOSE = auto()
+    """The gap may come near 0, or be singular."""
 
 
 def by_bisection(claim: Claim) -> Proof | None:
@@ -40,13 +49,15 @@ class _Bisection:
         pending, pieces = [(*self.claim.region.box[0], 0)], 0
         while pending:
             low, high, depth = pending.pop()
-            if any(start <= low < end or start < high <= end or low < start < high for start, end in self.settled):
+            if self.settled and any(start < high and low < end for start, end in self.settled):
                 pending += [(*part, depth) for part in self._unsettled(low, high)]
-            elif self._holds_on(low, high):
+                continue
+            outlook = self._outlook(low, high)
+            if outlook is _Outlook.HOLDS:
                 pieces += 1
             elif depth > _DEEPEST:
                 return None
-            elif (point := self._touching_point(low, high, depth)) is not None:
+            elif outlook is _Outlook.CLOSE and (point := self._touching_point(low, high, depth)) is not None:
                 if not self._settle_near(point, (-1, 1), excluded=False):
                     return None
                 pending.append((low, high, depth + 1))
@@ -73,12 +84,12 @@ class _Bisection:
         return not low > 0 and not (high < 0 and self.constraints)
 
     def _touching_point(self, low: arb, high: arb, depth: int) -> Expr | None:
-        if depth < 4 or depth % 2:
+        if depth < 5:
             return None
         self.claim.budget.spend(10)
         start, end = end_enclosure(self.variable.low)[1], end_enclosure(self.variable.high)[0]
         margin = 2 * (high - low)
-        for point in landmarks(float(low - margin), float(high + margin), irrational=depth >= 10):
+        for point in landmarks(float(low - margin), float(high + margin), irrational=depth >= 10 and depth % 4 == 0):
             if point not in self.tried:
                 self.tried.add(point)
                 below, above = end_enclosure(point)
@@ -100,24 +111,27 @@ class _Bisection:
         self.settled.append((start, end))
         return True
 
-    def _holds_on(self, low: arb, high: arb) -> bool:
+    def _outlook(self, low: arb, high: arb) -> _Outlook:
         middle = ((low + high) / 2).mid()
         radius = max((high - middle).upper(), (middle - low).upper())
         self.claim.budget.spend(6)
         try:
             wide = expand(self.tape, arb(middle, radius), radius, _DEGREE + 1)
             if wide[self.output][0] > 0:
-                return True
+                return _Outlook.HOLDS
             central = expand(self.tape, middle, radius, _DEGREE)
         except NotSmooth:
-            return self._holds_by_intervals(low, high)
-        if central[self.output][0] < 0 and all(central[place][0] > 0 for place in self.constraints):
+            return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
+        gap, follows = central[self.output], self.claim.sign.follows_from
+        if gap[0] < 0 and all(central[place][0] > 0 for place in self.constraints):
             raise LooksFalse
-        follows = self.claim.sign.follows_from
-        if all(map(follows, _bounds(central[self.output], wide[self.output]))):
-            return True
-        excluded = (all(bound < 0 for bound in _bounds(central[place], wide[place])) for place in self.constraints)
-        return any(excluded) or self._holds_by_intervals(low, high)
+        if all(map(follows, _bounds(gap, wide[self.output]))) or any(
+            all(bound < 0 for bound in _bounds(central[place], wide[place])) for place in self.constraints
+        ):
+            return _Outlook.HOLDS
+        if gap[0] > abs(gap[1]) + abs(gap[2]):
+            return _Outlook.TOO_WIDE
+        return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
 
     def _holds_by_intervals(self, low: arb, high: arb) -> bool:
         found = enclose(self.tape, [(low, high)])
@@ -134,6 +148,6 @@ def _bounds(central: arb_series, wide: arb_series) -> list[arb]:
 
 def _splitting_point(low: arb, high: arb) -> arb:
     """The middle, taken on a logarithmic scale if the ends are far apart in size."""
-    if low > 0 and high > 16 * low:
-        return (low * high).sqrt().mid()
+    if (low > 0 and high > 4 * low) or (high < 0 and low < 4 * high):
+        return ((low * high).sqrt() * low.sgn()).mid()
     return ((low + high) / 2).mid()

@@ -10,8 +10,8 @@ from .bernstein import basis_change
 from .intervals import polynomial_about, special_about
 from .tape import ARGUMENT, JUMPS, Step, Tape
 
-_ENTIRE = frozenset(["exp", "sin", "cos", "atan", "erf", "erfc"])
-_GAMMAS = {"gamma": "gamma", "loggamma": "lgamma", "rgamma": "rgamma"}
+_ENTIRE = frozenset(["sin", "cos", "atan", "erf", "erfc"])
+_GAMMA, _LOGGAMMA = ((Call(name, (ARGUMENT,)), 0) for name in ("gamma", "loggamma"))
 
 
 class NotSmooth(Exception):
@@ -22,12 +22,16 @@ def expand(tape: Tape, centre: arb, scale: arb, length: int) -> list[arb_series]
     """Each step's series in s at ``c + scale*s``, for every c in the ball. ``ctx.cap`` must be at least the length."""
     tape.budget.spend(len(tape.steps) * (1 + length / 8) / 2)
     found = [arb_series([centre, scale], prec=length)]
+    logarithms: dict[int, arb_series] = {}  # Of steps that grow fast. Their ratios are far tighter this way.
     for step in tape.steps[1:]:
         op, args, data = step
         if op == "sum":
-            series = data[1]
+            series = data[1] or None
             for arg, weight in zip(args, data[0], strict=True):
-                series = (found[arg] if weight == 1 else found[arg] * weight) + series
+                term = found[arg] if weight == 1 else found[arg] * weight
+                series = term if series is None else term + series
+        elif (logarithm := _logarithm(step, found, logarithms, tape)) is not None:
+            logarithms[len(found)], series = logarithm, logarithm.exp()
         elif op == "*":
             series = found[args[0]] * found[args[1]]
         elif op == "constant":
@@ -42,6 +46,28 @@ def expand(tape: Tape, centre: arb, scale: arb, length: int) -> list[arb_series]
             series = _function(step, found[args[0]], length, tape)
         found.append(series)
     return found
+
+
+def _logarithm(step: Step, found: list[arb_series], known: dict[int, arb_series], tape: Tape) -> arb_series | None:
+    op, args, data = step
+    if op == "exp":
+        return found[args[0]]
+    if op == "special" and data == _GAMMA and found[args[0]][0] > 0:
+        return _loggamma(found[args[0]], tape)
+    if known and op in ("*", "/") and args[0] in known and args[1] in known:
+        return known[args[0]] + known[args[1]] if op == "*" else known[args[0]] - known[args[1]]
+    return None
+
+
+def _loggamma(inner: arb_series, tape: Tape) -> arb_series:
+    """On the positive axis each derivative is monotone (DLMF 5.15.1), so the ends of the ball bound it."""
+    value, length = inner[0], inner.prec
+    tape.budget.spend(4 * length)
+    if value.rad() < value.mid() * 2.0**-40:
+        return inner.lgamma()
+    low, high = (arb_series([end, 1], prec=length).lgamma() for end in (value.lower(), value.upper()))
+    slopes = [low[k].union(high[k]) for k in range(1, length)]
+    return _compose([value.mid().lgamma() + slopes[0] * (value - value.mid()), *slopes], inner)
 
 
 def _side_of_zero(series: arb_series) -> int:
@@ -79,9 +105,8 @@ def _function(step: Step, inner: arb_series, length: int, tape: Tape) -> arb_ser
     if op == "polynomial":
         tape.budget.spend(data.degree() ** 2 / 50)
         return _compose(polynomial_about(data, value, length), inner)
-    if op == "special" and data[0].op in _GAMMAS and not data[1] and value > 0:
-        tape.budget.spend(2 * length)
-        return getattr(inner, _GAMMAS[data[0].op])()
+    if op == "special" and data == _LOGGAMMA and value > 0:
+        return _loggamma(inner, tape)
     if op in ("special", "asinh", "acosh", "atanh"):
         shape, order = data or (Call(op, (ARGUMENT,)), 0)
         if not order and (outer := special_about(shape, value, length, tape.budget)):
