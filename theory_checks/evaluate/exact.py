@@ -1,9 +1,16 @@
 """Shows that a constant is exactly zero, which no ball can."""
 
 from ..budget import Budget
-from ..language.tree import ZERO, Expr
+from ..language.tree import Expr
+
+_MOST_WORK = 40_000
 
 
 def vanishes(constant: Expr, budget: Budget) -> bool:
     """Whether a closed tree, known to be defined, is shown to be 0."""
-    return constant is ZERO
+    from ..algebra import is_zero
+    from ..prove.facts import Facts
+
+    with budget.at_most(_MOST_WORK):
+        return is_zero(constant, Facts(), budget)
+    return False

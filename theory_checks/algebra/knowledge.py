@@ -1,0 +1,166 @@
+"""Decides side conditions, by normal forms, balls, and what the facts make evident."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from flint import acb, ctx, fmpq
+
+from ..evaluate.point import Evaluator
+from ..evaluate.values import Undecided, Undefined, Value, compare
+from ..language.logic import ORDERS, RELATIONS, at_most, unequal
+from ..language.tree import INFINITIES, TRUE, Expr, Symbol
+from ..prove import signs
+from . import elementary
+from .forms import Atom, Form
+from .polynomials import Declined
+
+if TYPE_CHECKING:
+    from .context import Context
+
+_BITS = 128
+
+
+class Knowledge:
+    """Every answer is about the points where the thing asked about is defined. ``False`` means "not shown"."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.generic: frozenset[Symbol] = frozenset()
+        """Variables that may be taken to avoid any closed set with no interior."""
+        self._answers: dict[Expr, bool] = {}
+        self._nonzero: set[Form] | None = None
+
+    def __call__(self, condition: Expr) -> bool:
+        found = self._answers.get(condition)
+        if found is None:
+            self._answers[condition] = False  # A question that comes back to itself has no answer.
+            try:
+                found = self._answers[condition] = self._decide(condition)
+            except Declined:
+                return False
+        return found
+
+    def _decide(self, condition: Expr) -> bool:
+        if condition is TRUE or condition in self.context.facts.conditions:
+            return True
+        if condition.op == "and":
+            return all(map(self, condition.args))
+        if condition.op == "or":
+            return any(map(self, condition.args)) or self._evident(condition)
+        if condition.op not in RELATIONS or any(side in INFINITIES for side in condition.args):
+            return False
+        left, right = map(self.context.form, condition.args)
+        difference = (right - left).cancelled()
+        if condition.op in ORDERS and not (self.is_real(left) or self.is_real(right)):
+            return False
+        return self._compares(condition.op, difference) or (not difference.is_closed and self._evident(condition))
+
+    def _compares(self, op: str, difference: Form) -> bool:
+        """Whether ``0 op difference``."""
+        if op == "==":
+            return not difference
+        if op == "!=":
+            return self.is_nonzero(difference)
+        return self.is_nonnegative(difference) and (op == "<=" or self.is_nonzero(difference))
+
+    def _evident(self, condition: Expr) -> bool:
+        self.context.budget.spend(15 + condition.size)
+        return bool(condition.free) and signs.evident(condition, self.context.facts)
+
+    def value(self, constant: Form, bits: int = _BITS) -> Value | None:
+        if constant.rational is not None:
+            return constant.rational
+        return self.value_at(self.context.tree(constant), {}, bits)
+
+    def value_at(self, tree: Expr, point: dict[Symbol, Expr], bits: int) -> Value | None:
+        try:
+            with ctx.workprec(bits):
+                return Evaluator(point, self.context.budget).value(tree)
+        except (Undecided, Undefined):
+            return None
+
+    def is_real(self, form: Form) -> bool:
+        if form.rational is not None:
+            return True
+        if form.is_closed and (value := self.value(form)) is not None:
+            return not isinstance(value, acb)
+        return signs.is_real(self.context.tree(form), self.context.facts)
+
+    def is_integer(self, form: Form) -> bool:
+        if form.rational is not None:
+            return form.integer is not None
+        return signs.is_integer(self.context.tree(form), self.context.facts)
+
+    def is_nonnegative(self, form: Form) -> bool:
+        if form.is_closed:
+            value = self.value(form)
+            return value is not None and not isinstance(value, acb) and compare("<=", -value) is True
+        return self._evident(at_most(0, self.context.tree(form)))
+
+    def sign(self, form: Form) -> int | None:
+        """1 for a form that is never negative, and -1 for one that is never positive."""
+        return 1 if self.is_nonnegative(form) else -1 if self.is_nonnegative(-form) else None
+
+    def is_nonzero(self, form: Form) -> bool:
+        if form.is_closed:
+            value = self.value(form)
+            return value is not None and compare("!=", value) is True
+        _, monomial, factors = form.top.split()
+        atoms = [atom for atom, e in monomial if e > 0 or atom.op == "root"]
+        if all(map(self._atom_is_nonzero, atoms)) and all(self._factor_is_nonzero(f) for f, _ in factors):
+            return True
+        return self._evident(unequal(self.context.tree(form), 0))
+
+    def _atom_is_nonzero(self, atom: Atom) -> bool:
+        if atom.op in ("exp", "gamma"):
+            return True
+        if atom.op in ("root", "Abs", "**") and self.is_nonzero(atom.args[0]):
+            return True
+        if atom.op == "rgamma":
+            return self(self.context.formula("not pole(x)", x=atom.args[0]))
+        return atom.op != "root" and self._factor_is_nonzero(self.context.raised(atom))
+
+    def _factor_is_nonzero(self, factor: Form) -> bool:
+        if factor.is_closed:
+            return self.is_nonzero(factor)
+        if self._is_generic(factor) or self._evident(unequal(self.context.tree(factor), 0)):
+            return True
+        if factor in self._stated_nonzero():
+            return True
+        roots = [atom for atom, e in factor.powers if atom.op == "root" and e == fmpq(1, 2)]
+        if roots and all(e.denominator <= 2 for _, e in factor.powers):
+            norm = factor * factor.flipped(max(roots))
+            return max(roots) not in norm.atoms and self.is_nonzero(elementary.shortest(self.context, norm))
+        return False
+
+    def _stated_nonzero(self) -> set[Form]:
+        if self._nonzero is None:
+            self._nonzero = set()
+            for condition in self.context.facts.conditions:
+                if condition.op in ("!=", "<") and not set(condition.args) & set(INFINITIES):
+                    _, monomial, factors = self.context.form(condition.args[0] - condition.args[1]).split()
+                    self._nonzero.update(factor for factor, _ in factors)
+                    self._nonzero.update(self.context.raised(a) for a, _ in monomial if a.op not in ("root", "exp"))
+        return self._nonzero
+
+    def _is_generic(self, factor: Form) -> bool:
+        """Whether the zeros of the factor lie in a closed set with no interior, for each value of the other symbols."""
+        if not self.generic:
+            return False
+        for atom in factor.atoms:
+            if atom.op == "floor" and factor == self.context.raised(atom) - atom.args[0]:
+                return self._is_generic(atom.args[0])
+        moving = {atom for atom in factor.atoms if self.context.tree.atom(atom).free & self.generic}
+        symbols = [self.context.tree.atom(a.args[0].atoms[-1] if a.op in ("re", "im") else a) for a in sorted(moving)]
+        if not moving or len(set(symbols)) < len(symbols) or not self.generic.issuperset(symbols) or factor.bottom:
+            return False
+        if any(e.denominator != 1 or e < 0 for atom, e in factor.powers if atom in moving):
+            return False
+        if any(atom.args and atom.args[0] != self.context.raised(atom.args[0].atoms[-1]) for atom in moving):
+            return False
+        keys = [tuple(power for power in monomial if power[0] in moving) for monomial in factor.terms]
+        return any(
+            key and keys.count(key) == 1 and all(atom in moving or atom.op == "pi" for atom, _ in monomial)
+            for key, monomial in zip(keys, factor.terms, strict=True)
+        )

@@ -1,0 +1,76 @@
+"""Trigonometric and hyperbolic functions, their inverses, Lambert's W, and functions with corners."""
+
+from .rule import definition, last_resort, link, recurrence, symmetry, value
+
+_ODD = {"tan": "4.14.4", "sinh": "4.28.1", "tanh": "4.28.4", "asin": "4.23.10", "atan": "4.23.12", "asinh": "4.37.10",
+        "atanh": "4.37.12", "sign": "definition", "erf": "7.4.1", "erfi": "7.4.1", "Si": "6.2.9"}  # fmt: skip
+
+# fmt: off
+RULES = [
+    value("E == exp(1)", "4.2.11"),
+    definition("GoldenRatio == (1 + sqrt(5))/2", "definition"),
+    *(symmetry(f"{name}(x) == -{name}(-x)", source) for name, source in _ODD.items()),
+    symmetry("cosh(x) == cosh(-x)", "4.28.2"),
+    symmetry("sinc(x) == sinc(-x)", "definition"),
+
+    value("sin(0) == 0", "4.17"),
+    value("cos(0) == 1", "4.17"),
+    value("sin(pi/6) == 1/2", "4.17"),
+    value("cos(pi/6) == sqrt(3)/2", "4.17"),
+    value("sin(pi/4) == sqrt(2)/2", "4.17"),
+    value("cos(pi/4) == sqrt(2)/2", "4.17"),
+    value("asin(1) == pi/2", "4.23.1"),
+    value("atan(1) == pi/4", "4.23.3"),
+    value("sin(asin(x)) == x", "4.16"),
+    value("cos(asin(x)) == sqrt(1 - x**2)", "4.16"),
+    value("sin(acos(x)) == sqrt(1 - x**2)", "4.16"),
+    value("cos(acos(x)) == x", "4.16"),
+    value("tan(atan(x)) == x", "4.16"),
+    value("sin(atan(x)) == x/sqrt(1 + x**2)", "4.16"),
+    value("cos(atan(x)) == 1/sqrt(1 + x**2)", "4.16"),
+    value("asin(sin(x)) == x", "4.23.1", "-pi/2 < re(x) < pi/2 or -pi/2 <= x <= pi/2"),
+    value("acos(cos(x)) == x", "4.23.2", "0 < re(x) < pi or 0 <= x <= pi"),
+    value("atan(tan(x)) == x", "4.23.3", "-pi/2 < re(x) < pi/2"),
+    value("asinh(sinh(x)) == x", "4.37.1", "-pi/2 < im(x) < pi/2"),
+    value("acosh(cosh(x)) == Abs(x)", "4.37.2", "im(x) == 0"),
+    value("atanh(tanh(x)) == x", "4.37.3", "-pi/2 < im(x) < pi/2"),
+
+    definition("sin(x) == (exp(I*x) - exp(-I*x))/(2*I)", "4.14.1"),
+    definition("cos(x) == (exp(I*x) + exp(-I*x))/2", "4.14.2"),
+    definition("tan(x) == sin(x)/cos(x)", "4.14.4"),
+    definition("sinh(x) == (exp(x) - exp(-x))/2", "4.28.1"),
+    definition("cosh(x) == (exp(x) + exp(-x))/2", "4.28.2"),
+    definition("tanh(x) == sinh(x)/cosh(x)", "4.28.4"),
+    definition("sinc(x) == sin(x)/x", "definition", "x != 0"),
+    definition("acos(x) == pi/2 - asin(x)", "4.23.16"),
+    definition("atanh(x) == (log(1 + x) - log(1 - x))/2", "4.37.24"),
+    last_resort("asin(x) == -I*log(sqrt(1 - x**2) + I*x)", "4.23.19"),
+    last_resort("atan(x) == I/2*(log(1 - I*x) - log(1 + I*x))", "4.23.26"),
+    last_resort("asinh(x) == log(sqrt(x**2 + 1) + x)", "4.37.16"),
+    last_resort("acosh(x) == log(x + sqrt(x + 1)*sqrt(x - 1))", "4.37.21"),
+    recurrence("x**y == x*x**(y - 1)", "4.2.26", "x != 0 or re(y) > 1 or y == 1", near="x**(y - 1)"),
+
+    value("sign(x) == 1", "definition", "x > 0"),
+    value("sign(x) == -1", "definition", "x < 0"),
+    value("Max(x, y) == x", "definition", "y <= x"),
+    value("Max(x, y) == y", "definition", "x <= y"),
+    value("Min(x, y) == x", "definition", "x <= y"),
+    value("Min(x, y) == y", "definition", "y <= x"),
+    value("ceiling(x) == -floor(-x)", "definition"),
+    definition("sign(x) == x/Abs(x)", "definition", "x != 0"),
+    definition("Max(x, y) == (x + y + Abs(x - y))/2", "definition"),
+    definition("Min(x, y) == (x + y - Abs(x - y))/2", "definition"),
+    definition("Mod(x, y) == x - y*floor(x/y)", "definition"),
+    definition("atan2(y, x) == arg(x + I*y)", "definition"),
+    definition("arg(x) == im(log(x))", "4.2.3"),
+    definition("re(sqrt(x)) == sqrt((Abs(x) + re(x))/2)", "1.9.18"),
+    definition("im(sqrt(x)) == Piecewise((1, im(x) >= 0), (-1, True))*sqrt((Abs(x) - re(x))/2)", "1.9.18"),
+    last_resort("Abs(x) == sqrt(re(x)**2 + im(x)**2)", "1.9.7"),
+    link("floor(x) == -floor(-x) - 1", "definition", "im(x) == 0 and x != floor(x)", near="floor(-x)"),
+
+    value("LambertW(x, 0) == LambertW(x)", "4.13"),
+    value("LambertW(x*exp(x)) == x", "4.13.1", "x >= -1 or (re(x) >= 0 and -pi/2 < im(x) <= pi/2)"),
+    value("LambertW(x*exp(x), -1) == x", "4.13.1", "x <= -1 or (re(x) <= 0 and -pi <= im(x) <= -pi/2)"),
+    value("log(LambertW(x)) == log(x) - LambertW(x)", "4.13.1", "x > 0"),
+]
+# fmt: on
