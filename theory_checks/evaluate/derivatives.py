@@ -98,10 +98,10 @@ def _peano(germ: Germ, order: int, node: Binder) -> list[Constant]:
         rate = lead.exponent(POWER)
         distinct = not lead.twist or lead.fastest > POWER or all(rate != -k for k in range(order + 1))
         alone = unit.offset.decays or all(m.fastest > POWER for m in other.terms if m.rank == lead.rank)
-        clear = other.rest is None or other.rest.envelope.rank < lead.floor.rank
-        if distinct and alone and clear and unit.centre.value != 0 and lead.floor.rank >= powers[-1].rank:
-            if _surely_apart(other):
-                raise Undefined(f"{abridged(node)} does not exist")
+        clear = other.rest is None or other.rest.envelope.below(lead)
+        large = (lead * powers[-1].inverse).lasts
+        if distinct and alone and clear and large and unit.centre.value != 0 and _surely_apart(other):
+            raise Undefined(f"{abridged(node)} does not exist")
         raise Undecided(f"could not show that {abridged(node)} exists")
     return [germ.terms.get(power, Constant(fmpq(0))) for power in powers]
 

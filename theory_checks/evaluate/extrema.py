@@ -1,22 +1,24 @@
 """Suprema and infima over a real interval, by branch and bound, with a germ for each infinite end."""
 
+from contextlib import suppress
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, ctx
 
 from ..language.build import substitute
 from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
-from .germs.constants import rational, size
+from .germs.constants import rational, size, whole_above
 from .germs.expansion import germs
 from .germs.germ import Germ
-from .germs.monomials import LEVEL, TooNear
-from .integrals.pieces import order
+from .germs.monomials import TooNear
+from .germs.tails import Diverges
+from .integrals.pieces import inside, order
 from .integrals.quadrature import Hull
 from .point import Evaluator
 from .series import taylor
-from .values import Infinite, Undecided, Undefined, Value, ball
+from .values import Undecided, Undefined, Value, ball
 
 
 def extremum(node: Binder, at: Evaluator, goal: int) -> Value:
@@ -24,8 +26,8 @@ def extremum(node: Binder, at: Evaluator, goal: int) -> Value:
         return _Search(node.body, node.variable, at, goal).supremum(*node.args)
     try:
         return -_Search(-node.body, node.variable, at, goal).supremum(*node.args)
-    except Infinite:
-        raise Infinite("it is unbounded below", -1) from None
+    except Diverges:
+        raise Diverges("it is unbounded below", -1) from None
 
 
 class _Search:
@@ -37,6 +39,7 @@ class _Search:
         self.noise = arb(0)
         self.heap: list[Any] = []
         self.ticket = count()
+        self.x, self.unbounded = fresh("x", Kind.REAL, body, t, *at.point), False
 
     def supremum(self, low: Expr, high: Expr) -> Value:
         direction = order(low, high, self.at)
@@ -48,41 +51,45 @@ class _Search:
                 if direction == 0:
                     return value
                 self._attained(value)
-        far = max((size(self.at.value(end)) for end in (low, high) if end not in INFINITIES), default=arb(0))
-        if not far < 2**200:
-            raise Undecided("the interval is too far out")
-        start = int(far.ceil().unique_fmpz()) + 1
-        unbounded = False
-        ends = []
-        for end, side in ((low, -1), (high, 1)):
-            if end in INFINITIES:
-                germ = self._germ(side, start)
-                ends.append(arb(side * germ.scale.start))
-                if not germ.is_bounded and germ.factored()[1].is_bounded and germ.sign() > 0:
-                    unbounded = True
-                else:
-                    self._push_tail(germ, side, arb(germ.scale.start))
-            else:
-                ends.append(ball(self.at.value(end)))
-        self._push(*ends)
-        return self._refine(unbounded)
+        middle = ball(self.at.value(inside(low, high)))
+        self._push(*(self._end(end, side, middle) for end, side in ((low, -1), (high, 1))))
+        return self._refine()
 
-    def _germ(self, side: int, start: int) -> Germ:
-        x = fresh("x", Kind.REAL, self.body)
-        along = substitute(self.body, {self.t: side * x})
-        for expansion in germs(along, x, self.at, (3, 8), start):
+    def _end(self, end: Expr, side: int, middle: arb) -> arb:
+        """Where the intervals stop. A germ covers what lies beyond, towards an infinite or a singular end."""
+        if end in INFINITIES:
+            path, nearest = side * self.x, 2 * size(middle)
+        else:
+            place = ball(self.at.value(end))
+            with suppress(Undecided):
+                self._real(Hull({self.t: place + arb(0, 2.0**-40)}, self.at.budget, outer=self.at))
+                return place
+            path, nearest = end - side * self.x**-1, 2 / abs(place - middle)
+        germ = self._germ(substitute(self.body, {self.t: path}), nearest)
+        if not germ.is_bounded and germ.sign() > 0 and germ.scale.one.below(germ.factored()[0]):
+            self.unbounded = True
+        else:
+            self._push_tail(germ, path, arb(germ.scale.start))
+        return self._along(path, arb(germ.scale.start))
+
+    def _along(self, path: Expr, x: arb) -> arb:
+        return ball(self.at.where({self.x: x}).value(path))
+
+    def _germ(self, along: Expr, nearest: arb) -> Germ:
+        """One that is real, and bounded or of one sign."""
+        for expansion in germs(along, self.x, self.at, (3, 8), whole_above(nearest)):
             germ = expansion.germ(along)
-            if germ.real and (germ.terms or germ.is_bounded):
-                if germ.is_bounded or not germ.factored()[1].offset.decays or germ.factored()[1].range() != 0:
-                    return germ
-                return self._germ(side, 4 * expansion.scale.start)
-        raise Undecided("the behaviour at infinity is not known")
+            if germ.real and (germ.is_bounded or germ.terms):
+                try:
+                    if not germ.is_bounded:
+                        germ.sign()
+                except TooNear:
+                    return self._germ(along, arb(16 * expansion.scale.start))
+                return germ
+        raise Undecided("the behaviour at an end is not known")
 
     def _real(self, there: Evaluator) -> Any:
-        try:
-            value = there.value(self.body)
-        except Infinite as infinite:
-            raise Undefined(str(infinite)) from None
+        value = there.value(self.body)
         if isinstance(value, acb):
             raise (Undefined if value.imag != 0 else Undecided)("the function is not real")
         return value
@@ -92,7 +99,7 @@ class _Search:
         if self.reached is None or least > self.reached:
             self.reached, self.noise = least, ball(value).rad()
 
-    def _push_tail(self, germ: Germ, side: int, x: arb) -> None:
+    def _push_tail(self, germ: Germ, path: Expr, x: arb) -> None:
         top = None
         try:
             if germ.is_bounded:
@@ -102,12 +109,12 @@ class _Search:
                     self._attained(limit)
             else:
                 lead, unit = germ.factored()
-                if germ.sign() > 0 or lead.floor.rank < LEVEL:
+                if germ.sign() > 0 or not lead.lasts:
                     raise Undecided("the behaviour at infinity is not known")
-                top = unit.range().upper() / lead.floor.inverse.peak_from(x)
+                top = unit.range().upper() / lead.inverse.peak_from(x)
         except TooNear:
             pass
-        self._wait(top, (germ, side, x))
+        self._wait(top, (germ, path, x))
 
     def _wait(self, top: arb | None, task: tuple[Any, ...]) -> None:
         ticket = next(self.ticket)
@@ -141,19 +148,19 @@ class _Search:
             return min((value + slope * step).upper(), (value - slope * slope / (4 * bend)).upper())
         return value + slope * step + bend * size(step) * size(step)
 
-    def _refine(self, unbounded: bool) -> Value:
+    def _refine(self) -> Value:
         for _ in range(30 * self.goal + 200):
             bounded, minus_top, _, task = self.heap[0]
-            if bounded and unbounded:  # It is defined and real everywhere.
-                raise Infinite("it is unbounded", 1)
+            if bounded and self.unbounded:  # It is defined and real everywhere.
+                raise Diverges("it is unbounded", 1)
             if bounded and self.reached is not None:
                 slack = (size(self.reached).max(arb(2) ** -8) * arb(2) ** -self.goal).max(8 * self.noise)
                 if -minus_top - self.reached <= slack:
                     break
             if isinstance(task[0], Germ):
-                germ, side, x = heappop(self.heap)[-1]
-                self._push(*sorted((side * x, side * x * 4)))
-                self._push_tail(germ, side, x * 4)
+                germ, path, x = heappop(self.heap)[-1]
+                self._push(*sorted((self._along(path, x), self._along(path, 4 * x)), key=arb.mid))
+                self._push_tail(germ, path, 4 * x)
                 continue
             middle = ((task[0] + task[1]) / 2).mid()
             if not (task[0] < middle < task[1] and task[1] - task[0] > arb(2) ** -ctx.prec):
@@ -162,6 +169,6 @@ class _Search:
             self._push(task[0], middle)
             self._push(middle, task[1])
         bounded, minus_top = self.heap[0][:2]
-        if not bounded or unbounded or self.reached is None:
+        if not bounded or self.unbounded or self.reached is None:
             raise Undecided("the function could not be bounded")
-        return self.reached.union(-minus_top) if -minus_top != self.reached else self.reached + fmpq(0)
+        return self.reached.union(self.reached.max(-minus_top))

@@ -6,17 +6,19 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from ..language.build import substitute
+from ..language.arithmetic import multiply
+from ..language.build import bind, call, substitute
 from ..language.calculus import NoDerivative, derivative
 from ..language.text import abridged
 from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
 from .derivatives import derivative_at
 from .extrema import extremum
+from .germs.tails import Diverges
 from .integrals import integral
 from .integrals.holomorphic import complexified, guarded, with_fixed_ends
 from .point import Evaluator
 from .sums import sum_or_product
-from .values import Undecided, Undefined, Value, ball
+from .values import Infinite, Undecided, Undefined, Value, ball
 
 _METHODS: dict[str, Callable[[Binder, Evaluator, int], Value]] = {
     "Integral": integral,
@@ -52,12 +54,24 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     careful = at.careful and node.op in ("Sum", "Product") and not any(end in INFINITIES for end in node.args)
     try:
         value = _METHODS[node.op](node, Evaluator(point, at.budget, careful), goal)
+    except Diverges as infinite:
+        raise Infinite(f"{abridged(node)} is {'+' if infinite.sign > 0 else '-'}oo", infinite.sign) from None
     except Undefined as undefined:
-        undefined.args = (f"{abridged(node)}: {undefined}",)
-        raise
+        raise Undefined(f"{abridged(node)} has no value: {undefined}") from None
     if not isinstance(value, fmpq) and not value.is_finite():
         raise Undecided(f"could not enclose {abridged(node)}")
     return value
+
+
+def hyper_by_series(node: Expr, at: Evaluator) -> Value:
+    """A hypergeometric function where Arb gives up, as for 3F2 at 1. Where its series converges, that is its value."""
+    upper, lower, x = node.args
+    k = fresh("k", Kind.INTEGER, node)
+    top, bottom = (multiply(*(call("rf", item, k) for item in items.args)) for items in (upper, lower))
+    try:
+        return at.value(bind("Sum", k, top * x**k / (bottom * call("gamma", k + 1)), 0, INFINITIES[0]))
+    except Undefined as undefined:
+        raise Undecided(str(undefined)) from None
 
 
 def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) -> list[Any]:

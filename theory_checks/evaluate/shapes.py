@@ -9,19 +9,21 @@ from ..language.build import substitute
 from ..language.functions import function
 from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Symbol
 from .point import Evaluator
-from .values import Undecided
+from .values import Undecided, Undefined
 
 _LONGEST_UNROLLED = 400
 _HIGHEST_DEGREE = 2000
 
 
-def unrolled(node: Expr, at: Evaluator) -> Expr | None:
-    """A short sum or product, written out, if the point fixes its ends."""
-    if not isinstance(node, Binder) or node.op not in ("Sum", "Product") or any(e in INFINITIES for e in node.args):
+def unrolled(node: Expr, moving: Symbol, at: Evaluator) -> Expr | None:
+    """A short sum or product, written out, if its ends stay put."""
+    if not isinstance(node, Binder) or node.op not in ("Sum", "Product"):
+        return None
+    if any(end in INFINITIES or moving in end.free for end in node.args):
         return None
     try:
         low, high = map(at.integer, node.args)
-    except (KeyError, Undecided):  # An end holds a symbol that is still moving.
+    except (Undecided, Undefined):
         return None
     if high - low > _LONGEST_UNROLLED:
         return None
@@ -95,3 +97,15 @@ def _product(first: list[Expr], second: list[Expr]) -> list[Expr]:
         for j, right in enumerate(second):
             total[i + j] += left * right
     return total
+
+
+def factors(expr: Expr) -> list[Expr]:
+    """Trees whose product is the tree, and is defined at the same points."""
+    match expr:
+        case Call("*", parts):
+            return [factor for part in parts for factor in factors(part)]
+        case Call("-", (inner,)):
+            return [-ONE, *factors(inner)]
+        case Call("/", (top, bottom)):
+            return [*factors(top), *(factor**-1 for factor in factors(bottom))]
+    return [expr]

@@ -1,5 +1,6 @@
 """Enclosures of sums and products."""
 
+from contextlib import suppress
 from functools import partial
 from math import lcm
 
@@ -9,11 +10,11 @@ from ..language.build import call, substitute
 from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
 from .germs.constants import blurred, size
 from .germs.expansion import germs
-from .germs.limits import Reach, total
-from .germs.tails import SumTail
+from .germs.limits import Reach, beside, total
+from .germs.tails import Diverges, SumTail
 from .point import Evaluator
 from .shapes import polynomial
-from .values import Infinite, Undecided, Undefined, Value, ball, narrowed
+from .values import Undecided, Undefined, Value, ball, narrowed
 
 _SHORT = 2000
 """So many terms are simply added."""
@@ -43,8 +44,6 @@ class Terms:
         for k in range(low, end):
             try:
                 term = self.at.where({self.index: fmpq(k)}).value(self.body)
-            except Infinite as infinite:
-                raise Undefined(str(infinite)) from None
             except Undecided as undecided:
                 doubt = undecided
                 continue
@@ -69,19 +68,17 @@ class Terms:
             return self._combine(self.mirrored().between(1 - split, 1 - low), self.between(split, end))
         # Exactness is worth its cost only once a ball has failed to decide.
         if end - low > 16 * ctx.prec:
-            try:
-                return self.onwards(low, end)
-            except Undecided:
-                pass
+            with suppress(Undecided):
+                return self._with_tail(low, end)
         return self.directly(low, end)
 
-    def onwards(self, low: int, end: int | None = None) -> Value:
-        period = self._period()
-        if period > 1 and end is None and not self.multiplied:
-            try:
+    def onwards(self, low: int) -> Value:
+        if not self.multiplied and (period := self._period()) > 1:
+            with suppress(Undecided):
                 return self._in_groups(low, period)
-            except Undecided:
-                pass
+        return self._with_tail(low, None)
+
+    def _with_tail(self, low: int, end: int | None) -> Value:
         summand = call("log", self.body) if self.multiplied else self.body
         try:
             reach = Reach(summand, self.index, self.at, SumTail, low, end)
@@ -105,13 +102,11 @@ class Terms:
     def _diverged(self, low: int, head: Value, divergence: Undefined) -> Value:
         """What a sum or a product comes to, if the sum of its terms or of their logarithms diverges."""
         if not self.multiplied:
-            if isinstance(divergence, Infinite) and isinstance(head, acb):
-                raise Undecided("the sum diverges, and may not be real")
-            raise divergence
-        if isinstance(divergence, Infinite) and divergence.sign < 0:
+            raise beside(divergence, head)
+        if isinstance(divergence, Diverges) and divergence.sign < 0:
             return fmpq(0)
-        if isinstance(divergence, Infinite) and not isinstance(head, acb) and head != 0:
-            raise Infinite("the product diverges", 1 if head > 0 else -1)
+        if isinstance(divergence, Diverges) and not isinstance(head, acb) and head != 0:
+            raise Diverges("the product diverges", 1 if head > 0 else -1)
         if (value := self._vanishing(low)) is not None:
             return value
         raise Undecided("the product may diverge")
@@ -143,9 +138,7 @@ class Terms:
         for member in members:
             if not any(expansion.germ(member).decays for expansion in germs(member, self.index, self.at, (3, 8))):
                 raise Undecided("the terms may not tend to 0")
-        groups = self._like(sum(members[1:], members[0]))
-        groups._period = lambda: 1  # type: ignore[method-assign]
-        return groups.onwards(0)
+        return self._like(sum(members[1:], members[0]))._with_tail(0, None)
 
 
 def sum_or_product(node: Binder, at: Evaluator, goal: int) -> Value:
@@ -164,5 +157,5 @@ def sum_or_product(node: Binder, at: Evaluator, goal: int) -> Value:
         return total([partial(terms.onwards, 0), partial(terms.mirrored().onwards, 1)])
     try:
         return terms.onwards(0) * terms.mirrored().onwards(1)
-    except Infinite:
+    except Diverges:
         raise Undecided("half of the product diverges") from None

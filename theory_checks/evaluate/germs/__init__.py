@@ -1,1 +1,1 @@
-"""Expansions at infinity with explicit remainders: the tails of sums and integrals, and behaviour at singular points."""
+"""Expansions at infinity with explicit remainders: tails, and the behaviour at singular points."""

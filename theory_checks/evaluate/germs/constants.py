@@ -7,7 +7,7 @@ from flint import acb, arb, ctx, fmpq
 from ...language.build import call
 from ...language.tree import Expr, I, Number
 from ..point import Evaluator
-from ..values import Value, ball, narrowed
+from ..values import Undecided, Value, ball, narrowed
 
 
 class Constant:
@@ -43,6 +43,9 @@ class Constant:
         if not isinstance(self.value, acb):
             return self
         return Constant(self.value.conjugate(), lambda: call("conjugate", self.tree))
+
+    def real(self) -> "Constant":
+        return Constant(self.value.real, lambda: call("re", self.tree)) if isinstance(self.value, acb) else self
 
     def is_zero(self, at: Evaluator) -> bool:
         """Whether it is shown to be exactly 0."""
@@ -80,6 +83,12 @@ def is_zero(expr: Expr, at: Evaluator) -> bool:
 def size(value: Value) -> arb:
     """An upper bound on the modulus."""
     return ball(value).abs_upper()
+
+
+def whole_above(value: arb) -> int:
+    if not abs(value) < 2.0**1000:
+        raise Undecided("a number is out of range")
+    return int(value.abs_upper().ceil().unique_fmpz())
 
 
 def rational(exact: arb) -> fmpq:

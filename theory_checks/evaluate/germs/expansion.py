@@ -7,19 +7,21 @@ from math import factorial
 
 from flint import acb, arb, fmpq
 
-from ...language.build import call, substitute, template
+from ...language.build import call, substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.conditions import real_when
 from ...language.functions import function
+from ...language.kinds import is_real
 from ...language.logic import ORDERS, RELATIONS, branches
 from ...language.text import abridged
-from ...language.tree import HALF, TRUE, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
+from ...language.tree import HALF, PI, TRUE, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from ..point import Evaluator
 from ..series import taylor
 from ..shapes import unrolled
 from ..values import Undecided, Undefined, ball, narrowed
-from .constants import UNIT, Constant, rational, size
+from .constants import IMAGINARY_UNIT, UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow
+from .majorants import separated
 from .monomials import LEVEL, LINEAR, LOGS, NEAREST, POWER, Growth, Monomial, Scale, TooNear
 from .rules import BOUNDED, rewritings
 
@@ -103,10 +105,16 @@ class Expansion:
                 with suppress(_NoRule):
                     return self._rough(expr)
             case Binder():
-                if (flat := unrolled(expr, self.at)) is None:
-                    raise Undecided(f"no expansion is known for {abridged(expr)}")
-                return self.germ(flat)
+                return self._operator(expr)
         return self._function(expr)
+
+    def _operator(self, node: Binder) -> Germ:
+        if (flat := unrolled(node, self.x, self.at)) is not None:
+            return self.germ(flat)
+        try:
+            return self._attempt(separated(node, self.x, self.at)).known_real(is_real(node))
+        except (_NoRule, Undefined):
+            raise Undecided(f"no expansion is known for {abridged(node)}") from None
 
     def holds(self, condition: Expr) -> bool:
         """The one truth value that the condition has from the start on."""
@@ -203,15 +211,23 @@ class Expansion:
         integer = isinstance(power.value, fmpq) and power.value.q == 1
         if not (integer or lead.is_positive):
             raise Undecided("the base of a power oscillates")
+        if not integer and _ends_on_the_cut(unit):
+            return Germ.term(lead.raised(power)) * self._exp(self._constant(power) * self._log(unit))
         argument = self._argument(unit, exponent)
         result = Germ.term(lead.raised(power)) * self._composed(Call("**", (argument, exponent)), argument, unit)
         return result.known_real(inner.real and integer)
 
     def _log(self, inner: Germ) -> Germ:
         lead, unit = inner.factored()
-        if not lead.is_positive or LOGS in lead.exponents:
-            raise Undecided("no expansion is known for a logarithm")
-        logarithm = Germ(self.scale, {self.scale.power(*growth): c for growth, c in lead.exponents.items()}, (), True)
+        if not lead.is_positive:
+            raise Undecided("the argument of a logarithm oscillates")
+        terms = {self.scale.power(*growth): c for growth, c in lead.exponents.items() if growth != LOGS}
+        # log(log(x)) is no monomial, but it is below log(x).
+        logarithm = Germ(self.scale, terms, [Bound(self.scale.power(0, 1), size(lead.exponent(LOGS)))], True)
+        if _ends_on_the_cut(unit):
+            height = ((unit + -unit.conjugate()) * self._constant(-IMAGINARY_UNIT)).known_real()
+            turn = self._constant(Constant.of(PI * I if height.sign() >= 0 else -PI * I, self.at))
+            logarithm, unit = logarithm + turn, -unit
         argument = self._argument(unit)
         return logarithm + self._composed(call("log", argument), argument, unit)
 
@@ -332,6 +348,11 @@ class _NoRule(Exception):
     """This way of expanding does not apply, but another may."""
 
 
+def _ends_on_the_cut(germ: Germ) -> bool:
+    limit = ball(germ.centre.value)
+    return not germ.real and germ.offset.decays and limit.real < 0 and limit.imag.contains(0)
+
+
 def _coefficient(outer: Expr, argument: Symbol, order: int, centre: Constant) -> Expr:
     try:
         slope = reduce(lambda expr, _: derivative(expr, argument), range(order), outer) if order <= 6 else None
@@ -339,7 +360,7 @@ def _coefficient(outer: Expr, argument: Symbol, order: int, centre: Constant) ->
         slope = None
     if slope is None or outer.op == "sinc":
         return Binder("Derivative", argument, outer, (centre.tree, Number(order))) / factorial(order)
-    return template("f/n", f=substitute(slope, {argument: centre.tree}), n=factorial(order))
+    return substitute(slope, {argument: centre.tree}) / factorial(order)
 
 
 def _as_growth(monomial: Monomial) -> Growth | None:

@@ -29,6 +29,8 @@ def combined(bounds: Sequence[Bound]) -> Bound | None:
     if len(bounds) < 2:
         return bounds[0] if bounds else None
     top = max((bound.envelope for bound in bounds), key=lambda envelope: envelope.rank)
+    if top.twist and any((envelope * top.inverse).rank > LEVEL for envelope, _ in bounds):
+        top = top.ceiling
     return Bound(top, sum(factor * (envelope * top.inverse).peak for envelope, factor in bounds).upper())
 
 
@@ -140,7 +142,7 @@ class Germ:
         terms = {self.scale.one if m is lead else m * lead.inverse: c for m, c in self.terms.items()}
         if len(terms) < len(self.terms):
             raise Undecided("two terms could not be told apart")
-        rest = self.rest and self.rest.times(Bound(lead.inverse.envelope, arb(1)))
+        rest = self.rest and self.rest.times(Bound(lead.envelope.inverse, arb(1)))
         return lead, Germ(self.scale, terms, [rest], self.real and lead.is_positive)
 
     def sign(self) -> int:

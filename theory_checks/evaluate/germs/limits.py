@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from flint import arb, fmpq
+from flint import acb, arb, fmpq
 
 from ...language.text import abridged
 from ...language.tree import Expr, Kind, Symbol
 from ..point import Evaluator
-from ..values import Infinite, Undecided, Undefined, Value, ball
+from ..values import Undecided, Undefined, Value, ball
 from .constants import size
 from .expansion import germs
 from .germ import TooShallow
 from .monomials import POWER, TooNear
-from .tails import Tail
+from .tails import Diverges, Tail
 
 _DEPTHS = (3, 8, 16, 28)
 
@@ -20,20 +20,29 @@ _DEPTHS = (3, 8, 16, 28)
 def total(parts: Iterable[Callable[[], Value]]) -> Value:
     """The sum of improper parts, each of which has to converge on its own."""
     value: Value = fmpq(0)
-    infinite: Infinite | None = None
+    infinite: Diverges | None = None
     doubt: Undecided | None = None
     for part in parts:
         try:
             value += part()
-        except Infinite as found:
+        except Diverges as found:
             if infinite and infinite.sign != found.sign:
                 raise Undefined("it diverges to both +oo and -oo") from None
             infinite = found
         except Undecided as undecided:
             doubt = undecided
-    if doubt or infinite:
-        raise doubt or infinite  # type: ignore[misc]
+    if doubt:
+        raise doubt
+    if infinite:
+        raise beside(infinite, value)
     return value
+
+
+def beside(divergence: Undefined, finite: Value) -> Exception:
+    """What a divergence comes to once a finite part is added."""
+    if isinstance(divergence, Diverges) and isinstance(finite, acb):
+        return Undecided("it diverges, and may not be real")
+    return divergence
 
 
 class Reach:

@@ -18,6 +18,7 @@ from .constants import Constant, rational
 
 Growth: TypeAlias = tuple[Any, int]
 Rank: TypeAlias = tuple[tuple[Any, ...], ...]
+Twist: TypeAlias = dict[Growth, Constant]
 LINEAR, POWER, LOGS = (1, 0), (0, 1), (0, 0)
 LEVEL: Rank = ((0,),)
 """The rank of a constant."""
@@ -41,7 +42,7 @@ def growth_at(growth: Growth, x: arb) -> arb:
 class Monomial:
     """Made by a ``Scale``, which shares equal ones. The exponents that are not rational are in ``twist``."""
 
-    def __init__(self, scale: "Scale", plain: dict[Growth, fmpq], twist: dict[Growth, Constant]) -> None:
+    def __init__(self, scale: "Scale", plain: dict[Growth, fmpq], twist: Twist) -> None:
         self.scale, self.plain, self.twist = scale, plain, twist
         self._products: dict[Monomial, Monomial] = {}
 
@@ -51,12 +52,13 @@ class Monomial:
             plain = dict(self.plain)
             for growth, exponent in other.plain.items():
                 plain[growth] = plain.get(growth, 0) + exponent
+            twist = self.twist or other.twist
             if self.twist and other.twist:
-                shared = {g: self.twist[g] + c for g, c in other.twist.items() if g in self.twist}
-                found = self.scale.monomial(self.twist | other.twist | shared, plain)
-            else:
-                found = self.scale.shared(plain, self.twist or other.twist)
-            self._products[other] = found
+                both = self.scale.twisted(self.twist, other.twist)
+                twist = both.twist
+                for growth, exponent in both.plain.items():
+                    plain[growth] = plain.get(growth, 0) + exponent
+            found = self._products[other] = self.scale.shared(plain, twist)
         return found
 
     @cached_property
@@ -73,7 +75,8 @@ class Monomial:
 
     @cached_property
     def inverse(self) -> "Monomial":
-        return self.raised(Constant(fmpq(-1)))
+        plain = self.scale.shared({growth: -exponent for growth, exponent in self.plain.items()})
+        return plain * self.scale.untwisted(self.twist) if self.twist else plain
 
     def conjugate(self) -> "Monomial":
         if self.is_positive:
@@ -84,23 +87,31 @@ class Monomial:
     def is_positive(self) -> bool:
         return not any(isinstance(c.value, acb) for c in self.twist.values())
 
-    def _rounded(self, direction: Any) -> dict[Growth, fmpq]:
-        rounded = {g: rational(direction(c.value.real)) + self.plain.get(g, 0) for g, c in self.twist.items()}
-        return self.plain | rounded
-
     @cached_property
     def envelope(self) -> "Monomial":
-        """A positive monomial with rational exponents that is at least the modulus of this one."""
-        return self.scale.shared(self._rounded(arb.upper)) if self.twist else self
+        """The modulus."""
+        return self if self.is_positive else self.scale.shared(self.plain) * self.scale.modulus(self.twist)
 
     @cached_property
-    def floor(self) -> "Monomial":
-        """The same, but at most the modulus."""
-        return self.scale.shared(self._rounded(arb.lower)) if self.twist else self
+    def ceiling(self) -> "Monomial":
+        """A positive monomial with rational exponents that is at least the modulus."""
+        modulus = self.envelope
+        rounded = {g: rational(c.value.upper()) + modulus.plain.get(g, 0) for g, c in modulus.twist.items()}
+        return self.scale.shared(modulus.plain | rounded) if rounded else modulus
 
     @cached_property
     def rank(self) -> Rank:
-        return rank(self.envelope.plain)
+        """The ceiling's: compare it only with that of a monomial whose exponents are rational, or use ``below``."""
+        return rank(self.ceiling.plain)
+
+    def below(self, other: "Monomial") -> bool:
+        """Whether its ratio to the other certainly tends to 0."""
+        return (self.envelope * other.envelope.inverse).rank < LEVEL
+
+    @property
+    def lasts(self) -> bool:
+        """Whether its modulus certainly stays away from 0."""
+        return self.envelope.inverse.rank <= LEVEL
 
     @cached_property
     def fastest(self) -> Growth:
@@ -120,7 +131,7 @@ class Monomial:
         The logarithm is the fastest growth times a bracket. Where the rising parts of the bracket have begun to
         fall and the bracket is negative, the product is largest at the start.
         """
-        envelope = self.envelope
+        envelope = self.ceiling
         if envelope.rank > LEVEL:
             raise Undecided("a remainder is unbounded")
         rising = [growth for growth, exponent in envelope.plain.items() if exponent > 0]
@@ -150,12 +161,13 @@ class Scale:
         self.at, self.start, self.depth, self.whole = at, start, depth, whole
         self._monomials: dict[Any, Monomial] = {}
         self._twists: list[dict[Growth, Constant]] = []
+        self._derived: dict[tuple[Any, ...], Monomial] = {}
         self.one, self.x = self.power(0), self.power(1)
 
     def power(self, power: Any, logs: Any = 0) -> Monomial:
         return self.shared({POWER: fmpq(power), LOGS: fmpq(logs)})
 
-    def shared(self, plain: Mapping[Growth, fmpq], twist: dict[Growth, Constant] | None = None) -> Monomial:
+    def shared(self, plain: Mapping[Growth, fmpq], twist: Twist | None = None) -> Monomial:
         self.at.budget.spend(2)
         kept = {growth: exponent for growth, exponent in plain.items() if exponent}
         key = frozenset((growth, c.p, c.q) for growth, c in kept.items()), id(twist) if twist else None
@@ -166,7 +178,8 @@ class Scale:
     def monomial(self, exponents: Mapping[Growth, Constant], times: Mapping[Growth, fmpq] | None = None) -> Monomial:
         plain, twist = dict(times or {}), {}
         for growth, given in exponents.items():
-            exponent = (self._aliased(given) if self.whole and growth == LINEAR else given).sharpened(self.at)
+            periodic = self.whole and isinstance(growth[0], int) and growth[0] > 0 and growth[1] == 0
+            exponent = (self._aliased(given) if periodic else given).sharpened(self.at)
             if isinstance(exponent.value, fmpq):
                 plain[growth] = plain.get(growth, 0) + exponent.value
                 continue
@@ -178,16 +191,41 @@ class Scale:
             twist[growth] = exponent
         return self.shared(plain, self._known(twist) if twist else None)
 
+    def twisted(self, first: Twist, second: Twist) -> Monomial:
+        """The product."""
+        key = "product", *sorted((id(first), id(second)))
+        if key not in self._derived:
+            self._derived[key] = self.monomial(first | second | {g: first[g] + c for g, c in second.items() if g in first})
+        return self._derived[key]
+
+    def untwisted(self, twist: Twist) -> Monomial:
+        """The inverse. That the two cancel needs no algebra."""
+        key = "inverse", id(twist)
+        if key not in self._derived:
+            found = self._derived[key] = self.monomial({growth: -c for growth, c in twist.items()})
+            if found.twist:
+                product = self.shared({growth: -exponent for growth, exponent in found.plain.items()})
+                self._derived["product", *sorted((id(twist), id(found.twist)))] = product
+        return self._derived[key]
+
+    def modulus(self, twist: Twist) -> Monomial:
+        key = "modulus", id(twist)
+        if key not in self._derived:
+            self._derived[key] = self.monomial({growth: c.real() for growth, c in twist.items()})
+        return self._derived[key]
+
     def _aliased(self, rate: Constant) -> Constant:
         """At the integers, frequencies that differ by whole turns are the same."""
         frequency = ball(rate.value).imag
         turns = floor(float(frequency) / (2 * pi) + 0.49) if abs(frequency) < 2**40 else 0
         return rate + Constant.of(-2 * turns * PI * I, self.at) if turns else rate
 
-    def _known(self, twist: dict[Growth, Constant]) -> dict[Growth, Constant]:
+    def _known(self, twist: Twist) -> dict[Growth, Constant]:
         self.at.budget.spend(len(self._twists) // 4)
         for known in self._twists:
             near = known.keys() == twist.keys() and not any(known[g].value != c.value for g, c in twist.items())
+            # A positive monomial has to stay visibly positive.
+            near = near and all(type(known[g].value) is type(c.value) for g, c in twist.items())
             if near and all(c.tree is known[g].tree or (known[g] + -c).is_zero(self.at) for g, c in twist.items()):
                 return known
         self._twists.append(twist)

@@ -31,6 +31,8 @@ ANYWHERE: Rules = {
     "tan(x)": [("True", "sin(x)/cos(x)")],
     "atanh(x)": [("True", "(log(1 + x) - log(1 - x))/2")],
     "acosh(x)": [("True", "log(x + sqrt(x + 1)*sqrt(x - 1))")],
+    "asin(x)": [("True", "-I*log(I*x + sqrt(1 - x**2))")],
+    "acos(x)": [("True", "pi/2 + I*log(I*x + sqrt(1 - x**2))")],
     "arg(x)": [("True", "im(log(x))")],
     "atan2(y, x)": [("im(x) == 0 and im(y) == 0", "im(log(x + I*y))")],
     "ceiling(x)": [("True", "-floor(-x)")],
@@ -49,6 +51,8 @@ ANYWHERE: Rules = {
 AT_A_POINT: Rules = {
     "acos(x)": [("0 < x <= 1", "2*asin(sqrt((1 - x)/2))"), ("-1 <= x < 0", "pi - acos(-x)")],
     "asin(x)": [("-1 <= x <= 1", "pi/2 - acos(x)")],
+    "asinh(x)": [("True", "log(x + sqrt(x**2 + 1))")],
+    "atan(x)": [("True", "I/2*(log(1 - I*x) - log(1 + I*x))")],
     "gamma(x)": [("re(x) < 1/2", "pi*rgamma(1 - x)/sin(pi*x)")],
     "loggamma(x)": [("0 < x < 1/2", "loggamma(x + 1) - log(x)")],
     "digamma(x)": [("re(x) < 1/2", "digamma(1 - x) - pi*cos(pi*x)/sin(pi*x)")],
@@ -159,7 +163,8 @@ AT_INFINITY: Rules = {
         ("natural(n)", "theta*Max(Abs(x + sqrt(x**2 - 1)), Abs(x - sqrt(x**2 - 1)))**n"),
     ],
     "chebyshevt(n, x)": [("natural(n)", "cos(n*acos(x))")],
-    "chebyshevu(n, x)": [("natural(n)", "sin((n + 1)*acos(x))/sin(acos(x))"), ("natural(n) and x**2 == 1", "(n + 1)*x**n")],
+    "chebyshevu(n, x)": [("natural(n)", "sin((n + 1)*acos(x))/sin(acos(x))"),
+                         ("natural(n) and x**2 == 1", "(n + 1)*x**n")],
     "gegenbauer(n, a, x)": [("natural(n) and a > 0 and -1 <= x <= 1", "theta*rf(2*a, n)*rgamma(n + 1)")],  # 18.14.4
     "spherical_legendre(d, n, t)": [("natural(n) and d >= 2 and -1 <= t <= 1", "theta")],  # 18.14.4
     "hermite(n, x)": [("natural(n) and im(x) == 0", "theta*exp(x**2/2 + loggamma(n + 1)/2)*2**(n/2)")],  # 18.14.9

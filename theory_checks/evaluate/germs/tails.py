@@ -14,6 +14,10 @@ from .monomials import LEVEL, LINEAR, LOGS, POWER, Monomial
 Terms: TypeAlias = dict[Monomial, Value]
 
 
+class Diverges(Infinite):
+    """The operator at hand tends to infinity, rather than one inside it."""
+
+
 def _add(terms: Terms, monomial: Monomial, coefficient: Value) -> None:
     terms[monomial] = terms.get(monomial, 0) + coefficient
 
@@ -49,8 +53,10 @@ def _power_primitive(monomial: Monomial, x: arb) -> Value:
 def _absolute(terms: Mapping[Monomial, Value], x: arb) -> arb:
     """A bound on the integral of the modulus from x on, and on its sum over the integers after x."""
     total = arb(0)
+    sizes: Terms = {}
     for monomial, coefficient in terms.items():
-        envelope = monomial.envelope
+        _add(sizes, monomial.ceiling, size(coefficient))
+    for envelope, coefficient in sizes.items():
         if not _is_integrable(envelope):
             raise TooShallow("a remainder is not integrable")
         if _is_exponential(envelope):
@@ -131,7 +137,7 @@ class Tail:
         return None if rest is None or _is_integrable(rest.envelope) else self._accumulated(rest.envelope)
 
     def require_convergence(self) -> None:
-        """Raises ``Undefined`` or ``Infinite`` where divergence is certain, and ``Undecided`` where either is open."""
+        """Raises ``Undefined`` or ``Diverges`` where divergence is certain, and ``Undecided`` where either is open."""
         orders = {monomial: self._accumulated(monomial) for monomial in self.terms if not _is_integrable(monomial)}
         lasting = {monomial: order for monomial, order in orders.items() if order.rank >= LEVEL}
         rest = self._rest_order()
@@ -139,28 +145,29 @@ class Tail:
             if rest:
                 raise TooShallow("a remainder is not integrable")
             return
-        lead = max(lasting, key=lambda monomial: (lasting[monomial].floor.rank, size(self.terms[monomial])))
-        least, coefficient = lasting[lead].floor.rank, ball(self.terms[lead])
-        rivals = [monomial for monomial, order in lasting.items() if monomial is not lead and order.rank >= least]
-        if least < LEVEL or not coefficient != 0:
+        lead = max(lasting, key=lambda monomial: (lasting[monomial].rank, size(self.terms[monomial])))
+        least, coefficient = lasting[lead], ball(self.terms[lead])
+        rivals = [monomial for monomial, order in lasting.items() if monomial is not lead and not order.below(least)]
+        if not (least.lasts and coefficient != 0):
             raise Undecided("the leading term is not known well enough")
-        if rest and rest.rank >= least:
+        if rest and not rest.below(least):
             self._compare(lead, rivals)
         if lead.is_positive and not rivals:
             if self.germ.real:
-                raise Infinite("it diverges", 1 if coefficient.real > 0 else -1)
+                raise Diverges("it diverges", 1 if coefficient.real > 0 else -1)
             if coefficient.imag != 0:
                 raise Undefined("it diverges")
         # Waves of different phases cannot cancel, and have no mean to carry them to infinity.
-        elif all(self._out_of_phase(lead, other) for other in (self.scale.one, *rivals)):
-            if all(self._out_of_phase(other, self.scale.one) for other in rivals):
-                raise Undefined("it oscillates without a limit")
+        elif all(self._out_of_phase(lead, other) for other in rivals) and all(
+            self._out_of_phase(wave, self.scale.one) for wave in (lead, *rivals)
+        ):
+            raise Undefined("it oscillates without a limit")
         raise Undecided("it may diverge")
 
     def _compare(self, lead: Monomial, rivals: list[Monomial]) -> None:
         """The comparison test, for a germ that stays above a multiple of its leading term."""
         if self.germ.real and not rivals and self.germ.factored()[0] is lead and self.germ.factored()[1].is_bounded:
-            raise Infinite("it diverges", self.germ.sign())
+            raise Diverges("it diverges", self.germ.sign())
         raise TooShallow("a remainder hides the leading term")
 
     def _out_of_phase(self, first: Monomial, second: Monomial) -> bool:

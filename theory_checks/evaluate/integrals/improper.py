@@ -8,11 +8,11 @@ from flint import arb, fmpq
 
 from ...language.build import call, substitute
 from ...language.tree import INFINITIES, PI, Binder, Expr, Kind, Number, Symbol, fresh
-from ..germs.constants import blurred, rational, size
-from ..germs.limits import Reach, total
-from ..germs.tails import Tail
+from ..germs.constants import blurred, rational, size, whole_above
+from ..germs.limits import Reach, beside, total
+from ..germs.tails import Diverges, Tail
 from ..point import Evaluator
-from ..values import Infinite, Undecided, Value, ball
+from ..values import Undecided, Value, ball
 from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
 from .quadrature import Quadrature, Stuck
@@ -31,12 +31,12 @@ def integral(node: Binder, at: Evaluator, goal: int) -> Value:
     if direction < 0:
         try:
             return -integral(Binder("Integral", node.variable, node.body, (high, low)), at, goal)
-        except Infinite as infinite:
-            raise Infinite(str(infinite), -infinite.sign) from None
+        except Diverges as infinite:
+            raise Diverges(str(infinite), -infinite.sign) from None
     if (exact := exact_integral(Piece(node.body, low, high), node.variable, at)) is not None:
         return exact
     quadrature = Quadrature(node.variable, at, goal)
-    return _over(Piece(written_out(node.body, at), low, high), quadrature)
+    return _over(Piece(written_out(node.body, node.variable, at), low, high), quadrature)
 
 
 def _over(whole: Piece, quadrature: Quadrature) -> Value:
@@ -60,10 +60,10 @@ def _piece(piece: Piece, quadrature: Quadrature) -> Value:
     except Stuck as stuck:
         for point in _guesses(stuck.where):
             place = ball(at.value(point))
-            if stuck.where.overlaps(place) and order(low, point, at) > 0 < order(point, high, at):
-                if not quadrature.is_regular(body, place):
-                    halves = Piece(body, low, point), Piece(body, point, high)
-                    return total(partial(_piece, half, quadrature) for half in halves)
+            within = stuck.where.overlaps(place) and order(low, point, at) > 0 < order(point, high, at)
+            if within and not quadrature.is_regular(body, place):
+                halves = Piece(body, low, point), Piece(body, point, high)
+                return total(partial(_piece, half, quadrature) for half in halves)
         raise
 
 
@@ -95,17 +95,20 @@ def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadratur
     else:
         path = end - side * x**-1
         integrand, nearest = substitute(body, {t: path}) * x**-2, 2 / abs(at.value(end) - start)
-    if not nearest < 2**1000:
-        raise Undecided("the range is too narrow or too far out")
 
     def between(first: arb, reached: int) -> tuple[Value, arb]:
         last = ball(at.where({x: fmpq(reached)}).value(path))
         return quadrature.integrate(body, *((first, last) if side > 0 else (last, first))), last
 
-    reach = Reach(integrand, x, at, Tail, int(nearest.upper().ceil().unique_fmpz()))
+    try:
+        reach = Reach(integrand, x, at, Tail, whole_above(nearest))
+    except Undecided:
+        if end in INFINITIES:
+            raise
+        return quadrature.integrate(body, *(start, ball(at.value(end)))[::side])  # It may at least be bounded.
     value, place = between(start, reach.start)
     if reach.divergence:
-        raise reach.divergence
+        raise beside(reach.divergence, value)
     farthest, tail, error = reach.until(quadrature.scale.max(size(value)), quadrature.goal)
     if farthest > reach.start:
         value += between(place, farthest)[0]

@@ -67,15 +67,15 @@ def inside(low: Expr, high: Expr) -> Expr:
     return low + 1 if high in INFINITIES else (low + high) / 2
 
 
-def written_out(expr: Expr, at: Evaluator) -> Expr:
+def written_out(expr: Expr, t: Symbol, at: Evaluator) -> Expr:
     """The same function but for isolated points, without short sums and products, or derivatives of smooth trees."""
-    if (flat := unrolled(expr, at)) is not None:
-        return written_out(flat, at)
+    if (flat := unrolled(expr, t, at)) is not None:
+        return written_out(flat, t, at)
     if isinstance(expr, Binder):
         count = as_integer(expr.args[1]) if expr.op == "Derivative" else None
         if count is None or not 0 <= count <= 8:
             return expr
-        slope = body = written_out(expr.body, at)
+        slope = body = expr.body
         if any(is_rough(node) or isinstance(node, Binder) for node in walk(body)):
             return expr
         try:
@@ -86,7 +86,7 @@ def written_out(expr: Expr, at: Evaluator) -> Expr:
         return substitute(slope + 0 * body, {expr.variable: expr.args[0]})
     if not any(isinstance(node, Binder) for node in walk(expr)):
         return expr
-    return rebuild(expr, [written_out(arg, at) for arg in expr.args])
+    return rebuild(expr, [written_out(arg, t, at) for arg in expr.args])
 
 
 def branch(node: Expr, there: Evaluator) -> Expr | None:

@@ -84,6 +84,7 @@ class Quadrature:
     def __init__(self, t: Symbol, at: Evaluator, goal: int) -> None:
         self.t, self.at, self.goal = t, at, goal
         self.scale, self.accuracy = arb(0), arb(2) ** -goal
+        self.blur = max((value.rad() for value in at.point.values() if isinstance(value, arb | acb)), default=arb(0))
         self.compiled: dict[Expr, Holomorphic | None] = {}
 
     def is_regular(self, body: Expr, point: arb) -> bool:
@@ -114,7 +115,7 @@ class Quadrature:
             if interval.values is None:
                 if spent or (interval.depth > 20 and width < (abs(middle) * arb(2) ** (-24 - self.goal // 2))):
                     raise Stuck(interval.low.union(interval.high))
-            elif spent or interval.values.rad() * size(width) <= self.scale * self.accuracy:
+            elif spent or (not interval.function and width < self.blur) or interval.values.rad() * size(width) <= self.scale * self.accuracy:
                 total += interval.values * width
                 continue
             elif interval.function and (part := self._gauss(interval, interval.function)) is not None:
