@@ -8,6 +8,7 @@ from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Undecided, Undefined
+from ..language.functions import function
 from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
 from .facts import Facts
 from .regions import End, ends, without
@@ -17,7 +18,7 @@ _WORK_AT_A_POINT = 1500
 _SHARES = ("0.41", "0", "1", "0.93", "0.06", "0.68", "0.22", "0.0007", "0.9993", "0.53", "0.81", "0.13")
 _DISTANCES = ("1.3", "0", "0.27", "4.3", "0.003", "31", "0.63", "2.3", "0.07", "9.7", "1009", "100003")
 _STEPS = (2, 0, 1, 7, 3, 24, 4, 13, 101, 1000, 5, 100003)
-_LONG_SUM = 30
+_FAR = 32
 
 
 class Samples:
@@ -99,14 +100,16 @@ class Samples:
         return None
 
     def _suited(self, expr: Expr) -> Iterator[Evaluator]:
-        """The points, but only a few with small integers if sums or integrals must be worked out."""
+        """The points; but none far out if the tree is costly there, and only a few if it has an integral."""
         if not expr.free <= {*self.facts.symbols}:
             return
         operators = {node.op for node in walk(expr) if isinstance(node, Binder)}
+        entries = (function(node.op, len(node.args)) for node in walk(expr) if node.op != "polygamma")
+        is_costly = bool(operators) or any(entry and entry.largest for entry in entries)
         for position, at in enumerate(self._points()):
             if position > 5 and operators - {"Sum", "Product"}:
                 return
-            if not operators or all(abs(v) <= _LONG_SUM for v in at.point.values() if isinstance(v, fmpq)):
+            if not is_costly or all(abs(value) <= _FAR for value in at.point.values()):
                 yield at
 
     def signs(self, expr: Expr) -> set[int]:

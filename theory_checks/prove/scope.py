@@ -21,6 +21,7 @@ from .regions import about, with_news
 from .samples import Samples
 
 _DEEPEST = 12
+_FIRST_VENTURE, _GROWTH = 8000, 1.8
 _Value = TypeVar("_Value")
 _Arguments = ParamSpec("_Arguments")
 
@@ -72,14 +73,21 @@ class Scope:
         return self.search.known[entry]
 
     def lend(self, units: float, method: Callable[..., _Value], *subjects: Any) -> _Value | None:
-        """Call another prover once, as ``method(*subjects, facts, budget)``, with part of the budget."""
-
-        def limited() -> _Value | None:
+        """Ask another prover, as ``method(*subjects, facts, budget)``. It is asked again only with far more units."""
+        key = method, subjects, self.facts
+        if key not in self.search.known and units > 3 * self.search.failed_at.get(key, 0):
             with self.budget.at_most(units):
-                return method(*subjects, self.facts, self.budget)
-            return None
+                self.search.known[key] = method(*subjects, self.facts, self.budget)
+            self.search.failed_at[key] = units
+        return self.search.known.get(key)
 
-        return self.once((method, subjects), limited)
+    def venture(self, method: Callable[..., Proof | None], *subjects: Any, **options: Any) -> Proof | None:
+        """Try ``method(scope, ...)`` one step deeper, with work in keeping with the depth, so that none starves."""
+        if deeper := self.deeper():
+            with self.budget.at_most(min(_FIRST_VENTURE * _GROWTH**deeper.depth, self.budget.left * 3 / 4)):
+                return method(deeper, *subjects, **options)
+            self.search.cutoffs += 1
+        return None
 
     @property
     def samples(self) -> Samples:

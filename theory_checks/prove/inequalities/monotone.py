@@ -107,8 +107,6 @@ def stretches(scope: Scope, x: Symbol) -> Iterator[Stretch]:
 
 def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Proof | None:
     """``as_written`` keeps the denominators of the tree, which are otherwise cleared."""
-    if as_written and not any(node.op == "/" and node.args[1].free for node in walk(expr)):
-        return None
     for x in _variables(scope, expr):
         relaxed = substitute(expr, {x: Symbol(x.name)})
         if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
@@ -307,10 +305,10 @@ def _roots(stretch: Stretch, expr: Expr) -> Iterator[Expr]:
     for base, exponent in inner.expansion.factored(expr).factors.items():
         if exponent % 2 != 1 or x not in base.free or not {1, -1} <= inner.samples.signs(base):
             continue
-        candidates = [value for side in (base, -base) for _, value in solved(side, x, inner.facts)]
+        candidates = [root for side in (base, -base) for _, root in solved(side, x, inner.facts) if root.size < 25]
         others = [y for y in inner.facts.symbols if y in base.free and y is not x and y.kind <= Kind.REAL]
         guesses = [ZERO, ONE, HALF, *others, *(-y for y in others), *(1 - y for y in others), *(1 / y for y in others)]
-        for point in dict.fromkeys([*candidates, *guesses]):
+        for point in dict.fromkeys([*guesses[:3], *candidates, *guesses[3:]]):
             if {1, -1} <= inner.samples.signs(x - point) and not inner.samples.signs(substitute(base, {x: point})) - {
                 0
             }:

@@ -7,6 +7,7 @@ from ...language.tree import ZERO, Expr, Kind, walk
 from .. import cases
 from ..definedness import real_throughout
 from ..images import VALUES
+from ..linear import linear
 from ..proof import Proof
 from ..scope import PLAIN, Scope, claim, first, remembered, resting_on
 from . import combinations, estimates, induction, moduli, monotone, polynomials, sums, tails, transforms
@@ -16,6 +17,8 @@ _CLASSICAL = ("besselj", "legendre", "chebyshevt", "spherical_legendre")
 
 
 def on_sight(goal: Expr, *premises: Proof) -> Proof | None:
+    if goal.op in ("<=", "==") and not linear(goal.args[0] - goal.args[1]):
+        return resting_on(premises, "algebra", "{}, as the terms cancel", goal)
     listed = sorted({node.op for node in walk(goal) if node.op in _CLASSICAL and (node.op, len(node.args)) in VALUES})
     if listed:
         return resting_on(premises, "table", "{}, by looking up the classical range of {}", goal, " and ".join(listed))
@@ -45,11 +48,10 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield transforms.by_naming(scope, gap, strict)
     if any(x.kind is Kind.COMPLEX for x in goal.free) or moduli.complex_parts(scope, goal):
         yield moduli.by_real_parts(scope, goal)
-    if deeper := scope.deeper():
-        yield transforms.by_arguments(scope, goal)
-        yield estimates.by_estimates(deeper, gap, strict)
-        if not node:
-            yield monotone.by_monotonicity(deeper, gap, strict, as_written=True)
+    yield scope.venture(transforms.by_arguments, goal)
+    yield scope.venture(estimates.by_estimates, gap, strict)
+    if not node and sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
+        yield scope.venture(monotone.by_monotonicity, gap, strict, as_written=True)
 
 
 @remembered
@@ -62,16 +64,10 @@ def positive(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     if not product.coefficient:
         return None if strict else Proof("algebra", "{} is 0", (expr,))
     base, exponent = next(iter(product.factors.items()), (ZERO, 0))
-    if len(product.factors) == 1 and exponent == 1:
-        core = scope.expansion.normal(base if product.coefficient > 0 else -base)
-        if core is expr:
-            return first(_on_the_terms(scope, expr, strict))
-        proof = scope.positive(core, strict)
-        if abs(product.coefficient) == 1 and proof:
-            return proof
-    else:
-        proof = _by_factors(scope, product, strict)
-    return resting_on([proof], proof.method if proof else "", "{}, as it equals {}", goal, product.tree())
+    if len(product.factors) != 1 or exponent != 1:
+        return _by_factors(scope, goal, product, strict)
+    core = scope.expansion.normal(base if product.coefficient > 0 else -base)
+    return first(_on_the_terms(scope, expr, strict)) if core is expr else scope.positive(core, strict)
 
 
 def _constant(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | None]:
@@ -81,7 +77,7 @@ def _constant(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | None]:
         yield Proof("evaluation", "{}, by rigorous evaluation", (claim(expr, strict),))
 
 
-def _by_factors(scope: Scope, product: Factored, strict: bool) -> Proof | None:
+def _by_factors(scope: Scope, goal: Expr, product: Factored, strict: bool) -> Proof | None:
     sign, deciding, changing = 1 if product.coefficient > 0 else -1, [], []
     for base, exponent in product.factors.items():
         must_not_vanish = strict and exponent > 0
@@ -104,8 +100,7 @@ def _by_factors(scope: Scope, product: Factored, strict: bool) -> Proof | None:
         yield _by_signs_of_factors(scope, changing, sign, strict) if changing else PLAIN
         yield from (scope.positive(*factor) for factor in deciding)
 
-    proof = resting_on(premises(), "factors", "each factor keeps its sign")
-    return proof and (proof.premises[0] if len(proof.premises) == 1 else proof)
+    return resting_on(premises(), "factors", "{}, by the signs of the factors of {}", goal, product.tree())
 
 
 def _by_signs_of_factors(scope: Scope, factors: list[tuple[Expr, Exponent]], sign: int, strict: bool) -> Proof | None:
@@ -140,13 +135,13 @@ def _on_the_terms(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | No
     yield transforms.by_inverse_function(scope, expr, strict)
     yield combinations.by_combination(scope, expr, strict)
     yield transforms.by_squaring(scope, expr, strict)
-    if deeper := scope.deeper():
-        yield transforms.by_logarithms(deeper, expr, strict)
-        yield monotone.by_monotonicity(deeper, expr, strict)
-        yield transforms.by_exponentials(deeper, expr, strict, with_rest=True)
-        yield sums.term_by_term(deeper, expr, strict)
-        yield induction.by_induction(deeper, expr, strict)
-        yield estimates.by_estimates(deeper, estimates.collected(scope, expr), strict, special_only=True)
-        if deepest := deeper.deeper():
-            yield tails.by_cutting(deeper, expr, strict)
-            yield tails.on_a_box(deepest, expr, strict)
+    yield scope.venture(sums.term_by_term, expr, strict)
+    yield scope.venture(transforms.by_logarithms, expr, strict)
+    yield scope.venture(monotone.by_monotonicity, expr, strict)
+    yield scope.venture(transforms.by_exponentials, expr, strict, with_rest=True)
+    yield scope.venture(induction.by_induction, expr, strict)
+    yield scope.venture(estimates.by_estimates, estimates.collected(scope, expr), strict, special_only=True)
+    if scope.depth > 1:
+        yield scope.venture(tails.by_cutting, expr, strict)
+    if scope.depth > 2:
+        yield scope.venture(tails.on_a_box, expr, strict)

@@ -219,7 +219,13 @@ def _tilted(scope: Scope, boldness: int, node: Expr, side: int) -> Estimate | No
         return None
     # The weighted ratio that is best, or one that gives a plainer bound.
     tilt = edge if n is None else edge / (n - edge) if boldness else edge / n
-    provisos = [at_most(0, low), less(0, tilt), at_most(ratio, tilt) if is_tail else at_most(tilt, ratio)]
+    provisos = [
+        at_most(0, low),
+        less(0, scale),
+        less(0, ratio),
+        less(0, tilt),
+        at_most(ratio, tilt) if is_tail else at_most(tilt, ratio),
+    ]
     if not (reason := scope.prove(all_of(*provisos, *([] if n is None else [at_most(0, n)])))):
         return None
     return scale * (ratio / tilt) ** edge * (call("exp", tilt) if n is None else (1 + tilt) ** n), reason

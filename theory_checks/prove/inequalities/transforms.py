@@ -55,10 +55,7 @@ def by_squaring(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
         return None
     parts = [{m: c for m, c in terms.items() if _is_root(root, dict(m).get(root, 0))} for root in roots[:2]]
     for part in [{m: c for m, c in terms.items() if c > 0}] * (len(roots) > 1) + parts:
-        one, other = tree(part), tree(total([terms, scaled(part, -1)]))
-        for larger, smaller in ((one, -other), (other, -one)):
-            if -1 in scope.samples.signs(larger):
-                continue
+        for larger, smaller in _sides(scope, terms, part):
             squares = larger**2 - smaller**2
             if _radicals(scope.expansion.terms(squares)) < _radicals(terms):
                 if proof := _by_squares(
@@ -66,6 +63,14 @@ def by_squaring(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
                 ):
                     return proof
     return None
+
+
+def _sides(scope: Scope, terms: Terms, part: Terms) -> Iterator[tuple[Expr, Expr]]:
+    """The sum as a difference of the part and the rest, in each way that the first seems never to be negative."""
+    rest = total([terms, scaled(part, -1)])
+    for larger, smaller in ((part, rest), (rest, part)):
+        if -1 not in scope.samples.signs(tree(larger)):
+            yield tree(larger), tree(scaled(smaller, -1))
 
 
 def _is_root(base: Expr, exponent: Exponent) -> bool:
@@ -101,7 +106,7 @@ def by_logarithms(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     """Compare a product of exponentials, powers and gamma functions with the rest by their logarithms."""
     terms = scope.expansion.terms(expr)
     groups = grouped(terms, _is_multiplicative)
-    if not 2 <= len(groups) <= 5:
+    if not 2 <= len(groups) <= 4 or mentions(expr, "Sum", "Integral"):
         return None
     key = max(groups, key=lambda monomial: (term_tree(monomial).size, hash(term_tree(monomial))))
     own = {monomial | key: coefficient for monomial, coefficient in groups[key].items()}
@@ -109,24 +114,23 @@ def by_logarithms(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     if len(groups) > 2:
         splits.append({monomial: coefficient for monomial, coefficient in terms.items() if coefficient > 0})
     for part in splits:
-        one, other = tree(part), tree(total([terms, scaled(part, -1)]))
-        for larger, smaller in ((one, -other), (other, -one)):
-            if scope.samples.signs(larger) <= {0, 1} and (proof := _by_logarithms(scope, larger, smaller, strict)):
+        for larger, smaller in _sides(scope, terms, part):
+            larger, smaller = (scope.expansion.factored(side).tree() for side in (larger, smaller))
+            if proof := _by_logarithms(scope, larger, smaller, strict):
                 return proof
     return None
 
 
 def _by_logarithms(scope: Scope, larger: Expr, smaller: Expr, strict: bool) -> Proof | None:
     def premises() -> Iterator[Proof | None]:
-        yield scope.positive(larger, strict)
         inside = scope
         if reason := scope.positive(smaller, True):
             yield reason
-        else:  # Where it is not positive, there is nothing left to show.
+        else:  # Where it is not positive, there is little left to show.
+            yield scope.positive(larger, strict)
             inside = scope.assuming(*_positive_when(scope, smaller))
         yield inside.positive(larger, True)
-        sides = (call("log", scope.expansion.factored(side).tree()) for side in (larger, smaller))
-        yield inside.positive(next(sides) - next(sides), strict)
+        yield inside.positive(call("log", larger) - call("log", smaller), strict)
 
     goal = (less if strict else at_most)(smaller, larger)
     return resting_on(premises(), "logarithms", "{}, on taking logarithms", goal)
