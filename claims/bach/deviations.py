@@ -11,7 +11,7 @@ from theory_checks.maths.arrangements import faces
 from theory_checks.maths.kernels import lift
 from theory_checks.maths.neuron_step import ExactStep
 
-from . import homogeneity  # noqa: F401  (defines lifted_norm)
+from .homogeneity import SIZE
 from .instances import exact, matrices, sign_vectors
 from .notation import bach
 
@@ -170,7 +170,7 @@ bach.cited(
 bach.claim(
     "rademacher_lq",
     "lifted_norm(t, q) <= sqrt(q - 1)",
-    over=["q in [2, oo)", "t in [0, 1]"],
+    over=SIZE,
     witness={"q": 2, "t": 1},
     title="E|Σ τ_i z_i|_q <= R √((q-1)n)",
     where=PROOF,

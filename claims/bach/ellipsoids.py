@@ -115,6 +115,8 @@ def trust_region_concave(factor, q):
     return holds(SOLVER_AGREES, left=dual, right=-maximum_on_circle(lambda w: quadratic_form(Q, w) / 2 - w @ q)[0])
 
 
+# |(λI - Q)⁻¹q|² for q = (first, other), Q = diag(top, top - gap) and λ = top + excess.
+bach.define("secular(first, other, gap, excess) = first**2/excess**2 + other**2/(excess + gap)**2")
 bach.claim(
     "trust_region_secular",
     "q**2/top**2 >= 1",
@@ -131,8 +133,7 @@ bach.claim(
     effect="No main result changes. Otherwise λ = λ_max(Q), and x is completed along the top eigenvector. "
     "Concentric ellipsoids are such a case.",
 ).correct(
-    "first**2/first**2 + other**2/(first + gap)**2 >= 1 "
-    "and first**2/(first**2 + other**2) + other**2/(sqrt(first**2 + other**2) + gap)**2 <= 1",
+    "secular(first, other, gap, sqrt(first**2 + other**2)) <= 1 <= secular(first, other, gap, first)",
     over=["first in (0, oo)", "other in reals", "gap in [0, oo)"],
     title="If q has a component along the top eigenvector, the equation has a root with λ - λ_max(Q) in (0, |q|]",
     note="q = (first, other), and gap separates the eigenvalues. The squared norm is at least 1 where λ - λ_max(Q) "

@@ -4,6 +4,7 @@ from .notation import bach
 
 # The ℓq norm of z/R = (x/R, 1), where t = |x|_q / R.
 bach.define("lifted_norm(t, q) = (t**q + 1)**(1/q)")
+SIZE = ["q in [2, oo)", "t in [0, 1]"]
 
 bach.parts(
     "feature_bound",
@@ -13,7 +14,7 @@ bach.parts(
 bach.claim(
     "feature_bound.input",
     "lifted_norm(t, q) <= sqrt(2)",
-    over=["t in [0, 1]", "q in [2, oo)"],
+    over=SIZE,
     where="Section 3",
     note="t is |x|_q / R. For q = ∞ the left side is 1.",
 )

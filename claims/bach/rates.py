@@ -110,7 +110,7 @@ bach.asymptotic(
 
 def table_entry(name, derived, printed, over, **details):
     """A table's entry against the bound derived for it. The norm of the target scales as R = √d, or as √q for p = 1."""
-    table = f"Table {name[5]}"
+    table = "Table 1" if name.startswith("table1") else "Table 2"
     return bach.claim(name, f"{derived} == {printed}", over=over, where=table, scope=DERIVED, **details)
 
 

@@ -108,6 +108,7 @@ bach.claim(
     where="Section 6.1",
     uses="sdp_rank_one",
     note="a = v·z_i and b = v·z_j. The paper writes x_j for z_j once.",
+    scope="the constraints at rank one",
 )
 bach.claim(
     "sdp_nd_relaxation.lipschitz",
