@@ -1,0 +1,98 @@
+"""Section 6: a surrogate that is chosen according to the margin."""
+
+from .notation import MARGINS, dls
+
+WHERE = "Section 6"
+DISCUSSION = "None on the main theorems: Section 6 is a discussion."
+SCALES = ["C in [1, oo)", "x in reals"]
+
+dls.define(
+    "universal(s) = 1/(1 - s/2)",
+    "point_risk(p, f) = p*hinge(f) + (1 - p)*hinge(-f)",
+    "adapted(C, x) = Piecewise((1 - x, x <= 1/C), (1 - 1/C, True))",
+)
+
+dls.claim(
+    "universal_kernel_normalised",
+    "universal(r**2) <= 1",
+    over="r in [0, 1]",
+    witness={"r": 1},
+    where=WHERE,
+    title="The kernel embeds the ball in the unit ball, as program (2) asks",
+    note="r is the length of the point.",
+    corrected="universal(r**2)/2 <= 1",
+).erratum(cause="quotation", effect="None: halving the kernel changes C by a factor sqrt(2).")
+
+dls.claim(
+    "single_point_optimum",
+    "Min(point_risk(p, 1), point_risk(p, -1)) == 2*Min(p, 1 - p) <= point_risk(p, f)",
+    over=["p in [0, 1]", "f in reals"],
+    where=WHERE,
+    title="On one point, the least hinge risk is twice the least error",
+)
+
+dls.parts(
+    "universal_kernel_hinge_bound",
+    "With a large enough radius, this kernel's hinge optimum is within gamma of the best margin error, so a solution "
+    "within gamma of the optimum has 0-1 error within 2 gamma of it.",
+    where=WHERE,
+    uses=["loss_dominates_zero_one", "single_point_optimum"],
+)
+APPROXIMATE_SIGN = [MARGINS, "t in [-1, 1]", "g in [-1, 1]"]
+QUOTED = "at a point, for a g within gamma of the sign outside the margin; that one has small norm is quoted"
+dls.claim(
+    "universal_kernel_hinge_bound.optimum",
+    "2*Min(p, 1 - p) <= Min(p, 1 - p) + gamma",
+    over=[MARGINS, "p in [0, 1]"],
+    witness={"gamma": "1/10", "p": "1/2"},
+    note="On one point, labelled +1 with probability p, whatever the kernel and the radius.",
+).erratum(cause="quotation", effect=DISCUSSION).correct(
+    "hinge(g) <= 2*margin_loss(gamma, t) + gamma",
+    over=APPROXIMATE_SIGN,
+    given="t <= gamma or g >= 1 - gamma",
+    scope=QUOTED,
+    note="The optimum is at most twice the margin error, plus gamma.",
+)
+dls.claim(
+    "universal_kernel_hinge_bound.error",
+    "zero_one(-eta) <= 1/2 + 2*gamma",
+    over=[MARGINS, "C in [2, oo)", "eta in (0, gamma]"],
+    given="hinge(-eta) <= 1 - C*sqrt((universal(eta**2) - universal(-eta**2))/2) + gamma",
+    witness={"gamma": "1/10", "C": "10**10", "eta": "10**-12"},
+    note="The points eta e and -eta e have their signs as labels, so the best margin error is 1/2. The condition says "
+    "that -<e, x> is within gamma of a lower bound on the optimum; it mislabels both points.",
+).erratum(cause="quotation", effect=DISCUSSION).correct(
+    "zero_one(x) <= 2*margin_loss(gamma, t) + 2*gamma",
+    over=[*APPROXIMATE_SIGN, "x in reals"],
+    given=["t <= gamma or g >= 1 - gamma", "hinge(x) <= hinge(g) + gamma"],
+    scope=QUOTED,
+    note="The 0-1 error is at most twice the margin error, plus 2 gamma. x is the solution's value times the label.",
+)
+
+dls.parts(
+    "margin_surrogate_equivalence",
+    "The adapted loss is a 1-Lipschitz surrogate, and a rescaled hinge loss; so the two programs have the same "
+    "solutions, up to the factor C.",
+    where="Section 6, Claim 1",
+)
+dls.claim("margin_surrogate_equivalence.rescaled", "C*(adapted(C, x) - (1 - 1/C)) == hinge(C*x)", over=SCALES)
+dls.claim(
+    "margin_surrogate_equivalence.surrogate",
+    "adapted(C, x) == Max(1 - x, 1 - 1/C) >= zero_one(x)",
+    over=SCALES,
+    note="As a maximum of two lines, it is convex.",
+)
+dls.claim(
+    "margin_surrogate_equivalence.lipschitz",
+    "Abs(adapted(C, x) - adapted(C, z)) <= Abs(x - z)",
+    over=[*SCALES, "z in reals"],
+)
+
+dls.claim(
+    "zero_is_near_optimal",
+    "adapted(C, x) >= 1 - 1/C and adapted(C, 0) == 1",
+    over=SCALES,
+    where=WHERE,
+    uses="margin_surrogate_equivalence",
+    title="Under the adapted loss, the zero function is within 1/C of the optimum",
+)

@@ -1,0 +1,111 @@
+"""Section 5.1.3: spherical harmonics; and Levy's lemma, from Section 5.5.1."""
+
+from itertools import product
+
+from flint import fmpq_mat
+from hypothesis import strategies as st
+
+from theory_checks import holds
+
+from ..bach.instances import vectors
+from ..bach.polynomials import harmonic_basis, rational_point, sphere_mean
+from .instances import inner_product
+from .notation import AS_MEANT, DIMENSIONS, dls
+
+dls.parts("harmonic_dimension", "The harmonics of degree n on S^(d-1) have dimension N(d, n).", where="Equation (8)")
+dls.claim(
+    "harmonic_dimension.forms",
+    "N(d, n) == binomial(d + n - 1, d - 1) - binomial(d + n - 3, d - 1)"
+    " == (2*n + d - 2) * factorial(n + d - 3) / (factorial(n) * factorial(d - 2))",
+    over=[DIMENSIONS, "n in 0..oo"],
+    given="n + d >= 3",
+    note="For the constants on the circle, d = 2 and n = 0, the last form is 0 times (-1)!, and is to be read as 1.",
+)
+
+
+@dls.experiment("harmonic_dimension.nullity", scope="d <= 5 and n <= 5")
+def nullity():
+    """The Laplacian on forms of degree n in d variables has a null space of dimension N(d, n)."""
+    for d, n in product(range(2, 6), range(6)):
+        yield holds("nullity == N(d, n)", nullity=len(harmonic_basis(d - 1, n)), d=d, n=n)
+
+
+dls.claim(
+    "harmonic_decomposition",
+    "Sum(N(d, j), (j, 0, n)) == binomial(d + n - 1, d - 1) + binomial(d + n - 2, d - 1)",
+    over=[DIMENSIONS, "n in 0..oo"],
+    where="Theorem 5.6",
+    uses=["harmonic_dimension", "complete_reducibility"],
+    title="The harmonics decompose L2 of the sphere",
+    scope="the count: the harmonics up to degree n are as many as the polynomials of that degree on the sphere",
+    note="The paper takes the theorem from Atkinson and Han (2012).",
+)
+
+
+@dls.experiment(
+    "addition_diagonal",
+    where="Lemma 5.7",
+    uses="harmonic_dimension",
+    scope="d <= 4 and n <= 4, exactly, at three rational points each",
+    note="The basis is orthonormal for the uniform probability, which takes the sphere's area out of both sides.",
+)
+def addition_diagonal(rng):
+    """Over an orthonormal basis of the harmonics of degree n, the sum of Y(x)^2 is N(d, n) over the sphere's area."""
+    for d, n in product(range(2, 5), range(5)):
+        basis = harmonic_basis(d - 1, n)
+        gram = fmpq_mat([[sphere_mean(left * right) for right in basis] for left in basis])
+        for point in [rational_point(d - 1, rng) for _ in range(3)]:
+            values = [harmonic(*point) for harmonic in basis]
+            yield holds("total == N(d, n)", total=inner_product(gram, values, values), d=d, n=n)
+
+
+dls.define("zonal_square(d, n) = sphere_area(d - 1) * Integral(P(d, n, t)**2 * (1 - t**2)**((d - 3)/2), (t, -1, 1))")
+dls.claim(
+    "zonal_l2_norm",
+    "sqrt(zonal_square(d, n)) == sphere_area(d) / N(d, n)",
+    over=[DIMENSIONS, "n in 0..oo"],
+    witness={"d": 3, "n": 1},
+    where="Proof of Lemma 5.22",
+    uses=["legendre_orthogonality", "harmonic_dimension"],
+    corrected="zonal_square(d, n) == sphere_area(d) / N(d, n)",
+).erratum(cause="misprint", effect="None: the next line uses it as the squared norm.", misprint=True)
+
+dls.claim(
+    "levy_concentration",
+    "2 * sphere_area(d - 1)/sphere_area(d) * Integral((1 - t**2)**((d - 3)/2), (t, epsilon, 1))"
+    " <= exp(-d*epsilon**2/2)",
+    over=[DIMENSIONS, "epsilon in (0, 1)"],
+    where="Theorem 5.24, inequality (12)",
+    uses="modulus_composition",
+    title="Levy's lemma",
+    scope="linear functions, with eta = 1/2",
+    note="The paper takes the lemma from Milman and Schechtman (2002).",
+)
+
+dls.claim(
+    "modulus_composition",
+    "Abs(a*b)*epsilon <= Abs(a)*epsilon * Abs(b)*epsilon",
+    over=["a in reals", "b in reals", "epsilon in (0, oo)"],
+    witness={"a": 1, "b": 1, "epsilon": "1/2"},
+    where="Section 5.5.1",
+    title="The modulus of a composition is at most the product of the moduli",
+    note="For the maps x -> a x and x -> b x of the line.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True)
+
+
+def modulus(values, epsilon):
+    """Of the map that takes each of 0, 1, 2, ... to its value."""
+    return max(abs(u - v) for (i, u), (j, v) in product(enumerate(values), repeat=2) if abs(i - j) <= epsilon)
+
+
+@dls.property(
+    "modulus_composition.corrected",
+    over={"f": vectors(8, 20), "g": st.lists(st.integers(0, 7), min_size=2, max_size=8), "epsilon": st.integers(1, 7)},
+    where="Section 5.5.1",
+    scope="maps between sets of up to eight integers",
+)
+def composed_moduli(f, g, epsilon):
+    """The modulus of a composition is at most the composition of the moduli."""
+    return holds(
+        "whole <= composed", whole=modulus([f[x] for x in g], epsilon), composed=modulus(f, modulus(g, epsilon))
+    )

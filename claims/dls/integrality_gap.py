@@ -1,0 +1,115 @@
+"""Theorems 3.2 to 3.4: the programs really solved on the hard distribution, and their optima enclosed."""
+
+from itertools import product
+
+import numpy as np
+from flint import fmpq
+
+from theory_checks import figures, holds, plot
+from theory_checks.maths.dot_product_kernels import GAUSSIAN, INVERSE, LINEAR, polynomial_kernel
+from theory_checks.maths.hard_distribution import HardDistribution, lift_to_sphere, noise_nodes
+from theory_checks.maths.integrality_gap import certify_gap
+from theory_checks.maths.surrogate import solve_kernel_program, surrogate_risk
+
+from .notation import MARGINS, dls
+
+KERNELS = [LINEAR, polynomial_kernel(3), GAUSSIAN, INVERSE]
+SETTING = "the hinge loss; the kernels t, ((1 + t)/2)^3, exp(t - 1) and 1/(2 - t); C = gamma^-2; lambda = 400 gamma"
+STRICT = "Read with the strict margin loss."
+
+
+def hard(gamma):
+    return HardDistribution(gamma, noise=400 * gamma)
+
+
+@dls.experiment(
+    "kernel_integrality_gap",
+    where="Theorem 3.3",
+    uses=["hinge_reduction", "symmetrised_optimum", "symmetric_kernel_lower_bound", "hard_margin_error"],
+    scope=f"{SETTING}; d = 50; gamma = 1e-3, 1e-4, 1e-6 and 1e-8",
+    note=f"{STRICT} Each optimum is bounded below by an exactly feasible dual point, for the paper's continuous noise.",
+)
+def kernel_integrality_gap():
+    """On some distribution the kernel program's optimum is Omega(1/(gamma poly(log C))) times the best margin error."""
+    margins = [fmpq(1, 10**digits) for digits in (3, 4, 6, 8)]
+    gaps = {}
+    for kernel in KERNELS:
+        found = [certify_gap(kernel, 50, hard(gamma), gamma**-2) for gamma in margins]
+        gaps[kernel.name] = [certificate.gap for certificate in found]
+        yield holds("optimum_at_least >= 0.59", optimum_at_least=[certificate.lower for certificate in found])
+        yield holds("gap >= 1/(2*gamma*log(gamma**-2)**2)", gap=gaps[kernel.name], gamma=margins)
+    yield figures(least_gap_at_the_least_margin=min(float(series[-1]) for series in gaps.values()))
+    yield plot(
+        "The certified integrality gap", margins, gaps, x_label="gamma", y_label="optimum / margin error", log="xy"
+    )
+
+
+@dls.experiment(
+    "symmetric_kernel_lower_bound",
+    where="Theorem 3.2",
+    uses=["main_lemma", "zonal_projection", "noise_l1_bound", "class_weight_choice", "hard_margin_error"],
+    scope=f"{SETTING}; d = 5 and 28; gamma = 1e-6",
+    note=f"{STRICT} A second dual point shows that each function that is right on the class -1 is worse than one that "
+    "we found. So every minimiser that depends on the height alone mislabels that whole class.",
+)
+def symmetric_kernel_lower_bound():
+    """For a symmetric kernel, some exact minimiser has 0-1 error Omega(1/(gamma poly(log m))) times the margin error."""
+    gamma = fmpq(1, 10**6)
+    for kernel, d in product(KERNELS, [5, 28]):
+        found = certify_gap(kernel, d, hard(gamma), gamma**-2)
+        yield holds("attained < if_correct", attained=found.upper, if_correct=found.lower_if_correct)
+    ratio = hard(gamma).clean_masses[1] / hard(gamma).margin_error()
+    yield holds("ratio >= 1/(gamma*log(gamma**-2)**2)", ratio=ratio, gamma=gamma)
+    yield figures(ratio=ratio)
+
+
+dls.parts(
+    "finite_dim_integrality_gap",
+    "In m dimensions, on some distribution the optimum is Omega(1/(gamma polylog(m/gamma))) times the margin error.",
+    where="Theorem 3.4",
+    uses=["john_measure", "kernel_integrality_gap"],
+    scope="the reduction to a bounded norm, and one space of polynomials",
+    note=f"{STRICT} The proof's second bound on the margin error should name the mixture, not its first part.",
+)
+dls.claim(
+    "finite_dim_integrality_gap.radius",
+    "2*m**1.5 * noise_risk <= 2*m**1.5/gamma",
+    over=[MARGINS, "m in 1..oo", "hard_risk in [0, oo)", "noise_risk in [0, oo)"],
+    given="(1 - gamma)*hard_risk + gamma*noise_risk <= hinge(0)",
+    note="The left side bounds the norm of a function that is no worse than 0, by Lemma 5.25.",
+)
+
+
+@dls.experiment("finite_dim_integrality_gap.cubics", scope="d = 50, norms up to 1e40, gamma = 1e-4, 1e-6 and 1e-8")
+def cubics():
+    """The polynomials of degree 3 have a gap of order 1/gamma, however large their coefficients may be."""
+    for gamma in [fmpq(1, 10**digits) for digits in (4, 6, 8)]:
+        found = certify_gap(polynomial_kernel(3), 50, hard(gamma), radius=10**40)
+        yield holds("gap >= 1/(400*gamma)", gap=found.gap, gamma=gamma)
+
+
+@dls.experiment(
+    "sampled_svm",
+    where="Section 2.2",
+    uses=["zonal_projection", "pullback_zonal_loss"],
+    scope="the kernel exp(t - 1), d = 4, gamma = 1/16, lambda = 1/5 on four heights, and C = 5, 15 and 25",
+    note="The SVM sees 320 sampled points of the sphere, and is not told the axis. Its risk is estimated on 20,000 more.",
+)
+def sampled_svm(rng):
+    """The kernel SVM in the full dimension reaches the optimum of the program reduced to heights, to within 0.02."""
+    distribution, axis, radii = HardDistribution("1/16", "1/5", nodes=4), rng.normal(size=4), [5, 15, 25]
+    margin, noise = float(distribution.margin), [float(node) for node in noise_nodes(4)]
+    counts = [80, 80] + [20] * 8
+    points = lift_to_sphere(np.repeat([margin, -margin, *noise, *noise], counts), axis, rng)
+    labels = np.repeat([1, -1] + [1] * 4 + [-1] * 4, counts)
+    masses = np.array([*distribution.clean_masses, *[distribution.noise / 8] * 8], dtype=float)
+    weights = np.repeat(masses / counts, counts)
+    fresh, fresh_labels = distribution.sample(20_000, axis, rng)
+
+    gram, against_fresh = GAUSSIAN(points, points), GAUSSIAN(fresh, points)
+    fits = [solve_kernel_program(gram, labels, radius=radius, weights=weights) for radius in radii]
+    risks = [surrogate_risk(fit(against_fresh), fresh_labels) for fit in fits]
+    reduced = [certify_gap(GAUSSIAN, 4, distribution, radius).lower for radius in radii]
+    yield holds("Abs(sampled - reduced) <= 0.02", sampled=risks, reduced=reduced)
+    series = {"sampled, in full dimension": risks, "reduced program": reduced}
+    yield plot("The SVM against the reduced program", radii, series, x_label="C", y_label="hinge risk")

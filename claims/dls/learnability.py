@@ -1,0 +1,130 @@
+"""Section 5.2: what can be learnt from m examples has norm O(m^3), in a suitable inner product."""
+
+from itertools import combinations, product
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from theory_checks import holds
+
+from ..bach.instances import matrices
+from .notation import ABOVE_TANGENT, AS_MEANT, FALLING_SURROGATE, VALUE_AT_X, dls
+
+
+def edges(corners):
+    return fmpq_mat(len(corners) - 1, len(corners[0]), np.subtract(corners, corners[0])[1:].ravel().tolist())
+
+
+def squared_volume(corners):
+    return (edges(corners) * edges(corners).transpose()).det()
+
+
+def every_span_misses_a_point(points, t, C):
+    """Whether each affine span of up to t of the points is farther than t/C from one of them."""
+    spans = (corners for size in range(1, t + 1) for corners in combinations(points, size))
+    return all(
+        any(squared_volume([*corners, x]) > base * (t / C) ** 2 for x in points)
+        for corners in spans
+        if (base := squared_volume(corners))
+    )
+
+
+@dls.property(
+    "affine_shattering",
+    over={"points": matrices(6, 3, 5), "quarters": st.integers(1, 12)},
+    runs=30,
+    where="Lemma 5.13",
+    scope="six points of R^3",
+    note="The feasible values form a convex set, so it is enough to match every pattern of signs.",
+)
+def affine_shattering(points, quarters):
+    """If every span of dimension below t misses a point by t/C, functionals of norm C take all values on t points."""
+    C = fmpq(quarters, 4)
+    t = max(t for t in range(4) if every_span_misses_a_point(points, t, C))
+    assume(t > 0)
+    sides = edges(max(combinations(points, t + 1), key=squared_volume))
+    for signs in product([-1, 1], repeat=t):
+        w = sides.transpose() * (sides * sides.transpose()).solve(fmpq_mat(t, 1, signs))
+        yield holds("value == wanted", value=(sides * w).entries(), wanted=signs)
+        yield holds("norm_squared <= C**2", norm_squared=(w.transpose() * w)[0, 0], C=C)
+
+
+# The inner product of (a, b) and (c, d), once their parts along (p, q) are removed.
+dls.define("across(a, b, c, d, p, q) = a*c + b*d - (a*p + b*q)*(c*p + d*q)/(p**2 + q**2)")
+dls.claim(
+    "shattering_interpolation",
+    "f * (x1 - x0) * ((x1 - x0) - x0) / (x1 - x0)**2 == f",
+    over=["x0 in reals", "x1 in (x0, oo)", "f in [-1, 1]"],
+    witness={"x0": 1, "x1": 2, "f": 1},
+    where="Proof of Lemma 5.13",
+    uses="affine_shattering",
+    title="The functional takes the value f(x_j) at x_j",
+    note="On the line, with t = 1: v_1 = x_1 - x_0, and every point projects to x_0.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+    "f1 * across(a, b, a, b, p, q)/across(a, b, a, b, p, q)"
+    " + f2 * across(p, q, a, b, a, b)/across(p, q, p, q, a, b) == f1",
+    over=[*(f"{name} in reals" for name in "abpq"), "f1 in [-1, 1]", "f2 in [-1, 1]"],
+    given="a*q != b*p",
+    scope="t = 2",
+    note="x_j takes the place of v_j in the second argument. Here x_0 = 0, x_1 = (a, b), x_2 = (p, q) and j = 1.",
+)
+
+dls.claim(
+    "all_samples_clean",
+    "(1 - 1/m)**m > 1/(2*E)",
+    over="m in 1..oo",
+    where="Proof of Lemma 5.14",
+).erratum(cause="hypothesis", effect="None: a learner can always be given a second example.").correct(over="m in 2..oo")
+
+dls.claim(
+    "risk_transfer",
+    "hinge(-c) <= m*(hinge(0) + epsilon)",
+    over=["c in reals", "m in 1..oo", "epsilon in [0, 1]"],
+    witness={"c": 100, "m": 2, "epsilon": 0},
+    where="Lemma 5.14",
+    uses="all_samples_clean",
+    title="A learner's output has risk at most m (l(0) + epsilon) on any other distribution",
+    note="The class holds only the constant c, so it is learnt with delta = 0. The other distribution always says -1.",
+).erratum(
+    cause="hypothesis", effect="None: the class that it is applied to holds 0, and m can be raised to 2."
+).correct(
+    "(1 - 1/m)*own + other/m > l0 + epsilon and 2*E*delta * (1 - 1/m)**m > delta",
+    over=[
+        "m in 2..oo",
+        "l0 in [1, oo)",
+        "epsilon in [0, oo)",
+        "delta in (0, 1)",
+        "own in [0, oo)",
+        "other in (m*(l0 + epsilon), oo)",
+    ],
+    scope="the arithmetic of the contradiction",
+    note="Assume m >= 2, and that the class holds 0. A larger risk on the other distribution would then make the "
+    "learner fail on the mixture of the two, with probability above delta.",
+)
+
+dls.claim(
+    "hinge_transfer",
+    "hinge(x + shift) <= ((l0 + 1)/a + 2) * m",
+    over=[*FALLING_SURROGATE, *VALUE_AT_X, "m in 1..oo", "shift in [-m, m]"],
+    given=[ABOVE_TANGENT, "value <= (l0 + 1)*m"],
+    witness={"l0": 1, "a": -1, "x": 0, "value": 1, "m": 1, "shift": 0},
+    where="Proof of Lemma 5.15",
+    uses="risk_transfer",
+    note="Moving a point by m/C shifts a functional of norm C by at most m.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+    "hinge(x + shift) <= 1 + value/Abs(a) + m <= ((l0 + 1)/Abs(a) + 2) * m",
+    scope="the chain at a point; its first step is linear in the loss, so it holds for the risks",
+)
+
+dls.claim(
+    "small_radius",
+    "2*(4*d**2 * B*m)**2 + 2*d**2 <= (32*c**4*B**2 + 2*c**2) * m**6",
+    over=["c in (0, oo)", "B in (0, oo)", "m in 1..oo", "d in [0, c*m]"],
+    where="Lemma 5.15, Remark 5.16",
+    uses=["affine_shattering", "risk_transfer", "john_measure_affine", "hinge_transfer"],
+    title="A learner's output has norm O(m^3)",
+    scope="the chain of constants, given a subspace of dimension d <= c m and a hinge risk of at most B m",
+    note="The proof asserts d = O(m) without argument; that needs epsilon and delta to be small.",
+)

@@ -1,0 +1,148 @@
+"""Section 5.1.4 and Lemma 5.19: Legendre and Chebyshev polynomials, and how fast they decay near 0."""
+
+from .notation import DIMENSIONS, HEIGHTS, HIGH_DIMENSIONS, dls
+
+DEGREES = "n in 0..oo"
+DECAY = [HIGH_DIMENSIONS, "n in 1..oo"]
+PROOF = "Proof of Lemma 5.19"
+
+dls.claim("legendre_start", "P(d, 0, t) == 1 and P(d, 1, t) == t", over=[DIMENSIONS, HEIGHTS], where="Section 5.1.4")
+dls.claim(
+    "legendre_recursion",
+    "P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) + (n - 1)/(n + d - 3) * P(d, n - 2, t)",
+    over=[DIMENSIONS, "n in 2..oo", HEIGHTS],
+    witness={"d": 3, "n": 2, "t": 1},
+    where="Section 5.1.4",
+    uses="legendre_start",
+    note="P is the polynomial that the rest of the paper needs: Gegenbauer's, scaled to 1 at t = 1.",
+).erratum(cause="slip", effect="None: its one use, in Lemma 5.19, takes the size of each term.").correct(
+    "P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) - (n - 1)/(n + d - 3) * P(d, n - 2, t)"
+)
+
+dls.claim(
+    "legendre_orthogonality",
+    "Integral(P(d, n, t) * P(d, m, t) * (1 - t**2)**((d - 3)/2), (t, -1, 1)) == 0",
+    over=[DIMENSIONS, "n in 1..oo", "m in 0..n - 1"],
+    where="Proposition 5.8, part 1",
+    uses="legendre_recursion",
+    scope="orthogonality; completeness is Weierstrass's theorem",
+)
+
+dls.parts(
+    "legendre_sup_norm",
+    "The largest size of P on [-1, 1] is 1.",
+    where="Proposition 5.8, part 2",
+    uses="legendre_recursion",
+)
+dls.claim("legendre_sup_norm.bound", "Abs(P(d, n, t)) <= 1", over=[DIMENSIONS, DEGREES, HEIGHTS])
+dls.claim("legendre_sup_norm.attained", "P(d, n, 1) == 1", over=[DIMENSIONS, DEGREES])
+
+dls.define("T(n, t) = P(2, n, t)", "U(n, t) = chebyshevu(n, t)")
+dls.parts(
+    "chebyshev_second_kind",
+    "The derivative of T_n is n U_(n-1), and the largest size of U_n on [-1, 1] is n + 1.",
+    where="Proposition 5.9",
+    uses="legendre_recursion",
+)
+dls.claim(
+    "chebyshev_second_kind.recursion",
+    "U(0, t) == 1 and U(1, t) == 2*t and U(n, t) == 2*t*U(n - 1, t) - U(n - 2, t)",
+    over=["n in 2..oo", HEIGHTS],
+)
+dls.claim("chebyshev_second_kind.derivative", "Derivative(T(n, t), t) == n*U(n - 1, t)", over=["n in 1..oo", HEIGHTS])
+dls.claim("chebyshev_second_kind.bound", "Abs(U(n, t)) <= n + 1", over=[DEGREES, HEIGHTS])
+dls.claim("chebyshev_second_kind.attained", "U(n, 1) == n + 1", over=DEGREES)
+
+dls.define("arcsine_product(n, m) = Integral(T(n, t) * T(m, t) / (pi*sqrt(1 - t**2)), (t, -1, 1))")
+dls.parts(
+    "chebyshev_orthonormal",
+    "1 and sqrt(2) T_n are orthonormal under the arcsine law.",
+    where="Section 5.1.4",
+    uses="legendre_orthogonality",
+)
+dls.claim("chebyshev_orthonormal.constant", "arcsine_product(0, 0) == 1")
+dls.claim("chebyshev_orthonormal.norm", "2*arcsine_product(n, n) == 1", over="n in 1..oo")
+dls.claim("chebyshev_orthonormal.orthogonal", "arcsine_product(n, m) == 0", over=["n in 1..oo", "m in 0..n - 1"])
+
+dls.define("decay(d, n, t) = n/(n + d - 2) + 2*Abs(t)")
+dls.claim(
+    "legendre_gamma_bound",
+    "Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
+    over=[*DECAY, "t in (-1, 1)"],
+    where="Lemma 5.19, first bound",
+    uses="legendre_recursion",
+    note="At t = 1 and t = -1 this bound is infinite, and the lemma's minimum is its second bound.",
+)
+dls.claim(
+    "legendre_power_bound",
+    "Abs(P(d, n, t)) <= decay(d, n, t)**(n/2)",
+    over=[*DECAY, HEIGHTS],
+    where="Lemma 5.19, second bound",
+    uses=["legendre_product_bound", "legendre_sup_norm"],
+)
+dls.claim(
+    "legendre_product_bound",
+    "P(d, n, t)**2 <= Product(decay(d, i, t), (i, 1, n))",
+    over=[*DECAY, HEIGHTS],
+    given="decay(d, n, t) <= 1",
+    where="Lemma 5.19, third bound",
+    uses=["legendre_recursion", "legendre_induction_step"],
+    note="Both sides of the printed bound are squared.",
+)
+dls.claim(
+    "legendre_induction_step",
+    "(2*n + d - 4)/(n + d - 3) <= 2 and (2*Abs(t) + (n - 1)/(n + d - 3))**2 <= decay(d, n - 1, t) * decay(d, n, t)",
+    over=[HIGH_DIMENSIONS, "n in 2..oo", HEIGHTS],
+    where=PROOF,
+)
+
+dls.claim(
+    "legendre_tail",
+    "Sum(Abs(P(d, n, t)), (n, K, M)) <= E_tail * r_tail**K + E_tail * s_tail**d",
+    over=[HIGH_DIMENSIONS, "K in 1..oo", "M in K..oo", "t in [-1/8, 1/8]"],
+    where="Lemma 5.19, last bound",
+    uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step", "legendre_tail_steps"],
+    note="The series has no negative term, so it obeys the bound when all its partial sums do. The lemma only says "
+    "that constants exist; these are the ones that its proof gives.",
+)
+
+dls.parts("legendre_tail_steps", "The two sums that make up the tail, and their constants.", where=PROOF)
+dls.claim(
+    "legendre_tail_steps.low_degrees",
+    "decay(d, n, t) <= r_tail**2",
+    over=[HIGH_DIMENSIONS, "n in 1..d - 2", "t in [-1/8, 1/8]"],
+)
+dls.claim(
+    "legendre_tail_steps.high_degrees",
+    "4/(1 - t**2) <= 4.07 and (d - 2)/((d - 4)/2) <= 6",
+    over=[HIGH_DIMENSIONS, "t in [-1/8, 1/8]"],
+)
+dls.claim(
+    "legendre_tail_steps.constants",
+    "0 < r_tail < 1 and 0 < s_tail < 1 and 1/(1 - r_tail) <= E_tail and 12/s_tail**2 <= E_tail",
+)
+
+dls.define(
+    "printed_stirling(a) = sqrt(2*pi/a) * (a/E)**a",
+    "high_degrees(d, g) = 6*g/sqrt(pi) * (4.07/(d - 2))**((d - 2)/2)",
+)
+OFFSETTING = "None: the two slips offset each other, and the final bound with the factor 12 is valid."
+dls.parts("stirling_step", "Stirling's formula turns the bound on the high degrees into 12 s^(d-2).", where=PROOF)
+dls.asymptotic(
+    "stirling_step.formula",
+    "gamma((d - 1)/2)",
+    "~",
+    "printed_stirling((d - 2)/2)",
+    limit="d -> oo",
+    over=HIGH_DIMENSIONS,
+).erratum(cause="stirling", effect=OFFSETTING).correct(
+    "Equivalent(gamma((d - 1)/2), sqrt(2*pi) * ((d - 2)/(2*E))**((d - 2)/2), (d, oo))"
+)
+dls.claim(
+    "stirling_step.prefactor",
+    "high_degrees(d, printed_stirling((d - 2)/2)) == 12 * (4.07/(2*E))**((d - 2)/2)",
+    over=HIGH_DIMENSIONS,
+).erratum(cause="stirling", effect=OFFSETTING).correct(
+    "high_degrees(d, gamma((d - 1)/2)) <= 6*sqrt(2) * (4.07/(2*E))**((d - 2)/2)",
+    note="With the gamma function itself, and for every d, not only in the limit.",
+)

@@ -1,0 +1,200 @@
+"""Surrogate losses: Sections 1.2, 2 and 3, and the steps of Section 5.5 that concern the loss alone."""
+
+from .notation import ABOVE_TANGENT, FALLING_SURROGATE, MARGINS, POINTWISE, VALUE_AT_X, dls, for_each_loss
+
+dls.claim(
+    "hinge_sandwich",
+    "zero_one(x) <= hinge(x/gamma) <= (1 + 2/gamma) * margin_loss(gamma, x)",
+    over=[MARGINS, "x in [-2, 2]"],
+    where="Section 1.2",
+)
+
+dls.parts(
+    "svm_ratio",
+    "The SVM of radius 1/gamma has 0-1 error at most (1 + 2/gamma) times the best margin error.",
+    where="Section 1.2, program (1)",
+    uses="hinge_sandwich",
+    scope="that each halfspace has a feasible rival whose hinge loss is within that factor of its margin loss",
+    note="Here u = y <w, x>, and c = y b. A halfspace with |b| > 1 is rivalled by the constant sign(b).",
+)
+dls.claim(
+    "svm_ratio.small_offset",
+    "hinge((u + c)/gamma) <= (1 + 2/gamma) * margin_loss(gamma, u + c)",
+    over=[MARGINS, "u in [-1, 1]", "c in [-1, 1]"],
+)
+dls.claim(
+    "svm_ratio.large_offset",
+    "hinge(sign(c)) <= (1 + 2/gamma) * margin_loss(gamma, u + c)",
+    over=[MARGINS, "u in [-1, 1]", "c in reals"],
+    given="c > 1 or c < -1",
+)
+
+dls.claim(
+    "regularised_norm",
+    "w**2 / C**2 <= 2 and w <= 2*C",
+    over=["C in (0, oo)", "w in [0, oo)", "risk in [0, oo)"],
+    given="w**2 / C**2 + risk <= hinge(0) + 1",
+    where="Section 1.2, program (3)",
+    note="w is the norm of a point within 1 of the optimum, which is at most the value of the zero function.",
+)
+
+dls.parts(
+    "surrogate_examples",
+    "The absolute, squared, logistic and hinge losses are convex, and at least the 0-1 loss.",
+    where="Section 2, Definition 2.1",
+    note="For a continuous function, convexity at midpoints is convexity.",
+)
+for_each_loss(
+    "surrogate_examples",
+    "{l}(x) >= zero_one(x) and {l}((x + z)/2) <= ({l}(x) + {l}(z))/2",
+    losses=["hinge", "absolute", "squared"],
+    over=["x in reals", "z in reals"],
+)
+dls.claim(
+    "surrogate_examples.logistic",
+    "logistic(x) >= zero_one(x) and Derivative(logistic(x), (x, 2)) >= 0",
+    over="x in reals",
+)
+
+dls.parts("surrogate_slopes", "Each of the four examples falls at 0, as the proofs assume.", where="Section 5.5")
+for_each_loss("surrogate_slopes", "Limit(({l}(x) - {l}(0))/x, x, 0, '+') == {a}")
+
+dls.parts(
+    "loss_dominates_zero_one",
+    "The 0-1 risk of a function is at most its surrogate risk.",
+    where="Section 3",
+    uses="surrogate_examples",
+    scope="the four example losses, at a point whose label is +1 with probability p",
+)
+for_each_loss(
+    "loss_dominates_zero_one",
+    "p*zero_one(f) + (1 - p)*zero_one(-f) <= p*{l}(f) + (1 - p)*{l}(-f)",
+    over=["p in [0, 1]", "f in reals"],
+)
+
+dls.define("flat(x) = Max(1, 1 - x)")
+dls.claim(
+    "flat_loss_example",
+    "flat(x) >= zero_one(x) and flat(x) >= flat(0) and flat(Abs(x)) == flat(0)",
+    over="x in reals",
+    where="Section 5.5",
+    note="As a maximum of two lines it is convex. So it is a surrogate, least at 0 and with right slope 0 there.",
+)
+dls.claim(
+    "flat_loss_reduction",
+    "x <= 0",
+    over="x in reals",
+    given="flat(x) <= flat(0)",
+    witness={"x": 1},
+    where="Section 5.5",
+    uses="flat_loss_example",
+    title="A loss that does not fall at 0 mislabels a single positive point",
+    note="x is the value of a minimiser at the point, for the surrogate max(1, 1 - x).",
+).erratum(
+    cause="hypothesis",
+    effect="The results on learners should assume that the loss falls at 0, as all four examples do. Where its slope "
+    "is 0, a small multiple of any halfspace is nearly optimal, so no constant 0-1 error can be forced.",
+).correct(
+    over=["l0 in [1, oo)", "a in (0, oo)", *VALUE_AT_X],
+    given=[ABOVE_TANGENT, "value <= l0"],
+    uses=[],
+    note="It holds for a slope a > 0. A minimiser's loss is at most l(0), and a convex loss lies above its tangent.",
+)
+
+dls.parts(
+    "noise_l1_bound",
+    "Under fair labels, the mean of |f| is at most 2/|a| times the risk of f, where a is the loss's slope at 0.",
+    where="Lemma 5.23",
+    uses="surrogate_examples",
+    scope=POINTWISE,
+)
+dls.claim(
+    "noise_l1_bound.general",
+    "Abs(x) <= 2/Abs(a) * (value + mirrored)/2",
+    over=["l0 in [1, oo)", "a in reals", *VALUE_AT_X, "mirrored in [0, oo)"],
+    given=["a != 0", ABOVE_TANGENT, "mirrored >= l0 - a*x"],
+    note="value and mirrored are l(x) and l(-x), for any surrogate.",
+)
+dls.claim("noise_l1_bound.hinge", "(1 + Abs(x))/2 <= fair_hinge(x)", over="x in reals", where="Section 2.2")
+
+dls.parts(
+    "class_weight_choice",
+    "Some weight theta < 1 makes the constant beta beat every function that is at most alpha on the positive class.",
+    where="Proof of Theorem 2.6",
+    uses="surrogate_examples",
+    note="A, B and Z are l(alpha), l(beta) and l(-beta). The outline's theta = 0.7 does not suit every loss.",
+)
+LOSS_VALUES = ["B in [0, oo)", "A in (B, oo)", "Z in [1, oo)"]
+dls.claim(
+    "class_weight_choice.weight",
+    "0 < Z/(Z + A - B) < 1 and (theta <= Z/(Z + A - B) or (1 - theta)*Z + theta*B < theta*A)",
+    over=[*LOSS_VALUES, "theta in (0, 1)"],
+)
+dls.claim(
+    "class_weight_choice.small_noise",
+    "lambda*Z + (1 - lambda)*((1 - theta)*Z + theta*B) < (1 - lambda)*theta*A",
+    over=[*LOSS_VALUES, "theta in (0, 1)", "lambda in (0, 1)"],
+    given="lambda*(theta*A + Z) < theta*A - (1 - theta)*Z - theta*B",
+)
+for_each_loss("class_weight_choice", "{l}(0.1) > {l}(1) and 0.1*{l}(-1) + 0.9*{l}(1) < 0.9*{l}(0.1)")
+
+dls.define("rebounding(L, x) = Max(1 - x, L*(x - 1))")
+dls.claim(
+    "constant_noise_loss",
+    "(rebounding(L, delta) + rebounding(L, -delta))/2 <= rebounding(L, -Abs(delta))",
+    over=["L in [1, oo)", "delta in reals"],
+    witness={"L": 3, "delta": 3},
+    where="Proofs of Theorems 3.1 and 2.7",
+    uses="surrogate_examples",
+    title="The risk of a constant under fair labels",
+    note="It is stated for every Lipschitz surrogate. This one has slope -1 at 0 and Lipschitz constant L.",
+).erratum(
+    cause="asymmetry",
+    effect="Constants only: the term gains the factor 1 + L/|a| and still vanishes. The hinge, absolute and logistic "
+    "losses satisfy the printed form.",
+).correct(
+    "(ahead + behind)/2 <= (1 + L/Abs(a)) * behind",
+    over=[*FALLING_SURROGATE, "L in (0, oo)", "u in [0, oo)", "ahead in [0, oo)", "behind in [0, oo)"],
+    given=["behind >= l0 - a*u", "ahead <= behind + 2*L*u"],
+    note="u is |delta|; ahead and behind are l(u) and l(-u), for any L-Lipschitz surrogate that falls at 0.",
+)
+dls.parts(
+    "constant_noise_examples",
+    "The printed bound on the risk of a constant holds for the three Lipschitz examples.",
+    where="Proofs of Theorems 3.1 and 2.7",
+)
+for_each_loss(
+    "constant_noise_examples",
+    "({l}(u) + {l}(-u))/2 <= {l}(-u)",
+    losses=["hinge", "absolute", "logistic"],
+    over="u in [0, oo)",
+)
+
+dls.claim(
+    "markov_sign_step",
+    "1 - zero_one(x) >= 1 - value/l0",
+    over=[*FALLING_SURROGATE, *VALUE_AT_X],
+    given=ABOVE_TANGENT,
+    where="Proofs of Theorems 3.1 and 2.7",
+    uses="surrogate_examples",
+    title="P(G > 0) >= 1 - E l(G)/l(0)",
+    scope=POINTWISE,
+)
+
+dls.define("tangent_loss(a, x) = Piecewise((a*x + 1, x <= 1/(-a)), (0, True))")
+dls.parts(
+    "hinge_reduction",
+    "A surrogate with slope a < 0 at 0 lies above another with that slope, which is the hinge loss rescaled by |a|.",
+    where="Section 5.5.3",
+    uses="surrogate_examples",
+    note="Convexity, and the slope at 0, follow from the rescaling.",
+)
+FALLING_LINE = ["a in (-oo, 0)", "x in reals"]
+dls.claim("hinge_reduction.rescaled", "tangent_loss(a, x) == hinge(Abs(a)*x)", over=FALLING_LINE)
+dls.claim("hinge_reduction.surrogate", "tangent_loss(a, x) >= zero_one(x)", over=FALLING_LINE)
+dls.claim(
+    "hinge_reduction.below",
+    "tangent_loss(a, x) <= value",
+    over=[*FALLING_SURROGATE, *VALUE_AT_X],
+    given=ABOVE_TANGENT,
+)

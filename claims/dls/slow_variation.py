@@ -1,0 +1,125 @@
+"""Lemmas 5.20 to 5.22: a function of small norm, and small on the noise, hardly changes across the margin."""
+
+import numpy as np
+from flint import arb, fmpq, fmpq_poly
+from hypothesis import strategies as st
+
+from theory_checks import holds
+from theory_checks.maths.dot_product_kernels import legendre_expansion, legendre_polynomials, polynomial_kernel
+
+from .instances import arcsine_norms, chebyshev_coefficients, orthogonalise
+from .notation import AS_MEANT, HEIGHTS, dls
+
+SERIES = st.lists(st.integers(-9, 9), min_size=2, max_size=10).filter(any)
+CUTS = {"d": st.integers(5, 200), "K": st.integers(1, 80), "inverse_margin": st.integers(9, 10**9)}
+SLOW = "change <= steepness(gamma, K) * l1 + (steepness(gamma, K) + 2) * C * tail(K, d)"
+
+
+@dls.property(
+    "l2_l1_polynomials",
+    over={"masses": st.dictionaries(st.integers(-8, 8), st.integers(1, 50), min_size=1, max_size=9), "f": SERIES},
+    where="Lemma 5.20",
+    scope="measures on up to nine multiples of 1/8",
+    note="The polynomials must be orthonormal. Their sizes are taken on the support only, which asks for more.",
+)
+def l2_l1_polynomials(masses, f):
+    """A polynomial of degree below K has |f|_2 <= sqrt(K) |f|_1 times the largest size of p_0, ..., p_(K-1)."""
+    nodes = np.array([fmpq(node, 8) for node in masses])
+    measure = np.array([fmpq(mass, sum(masses.values())) for mass in masses.values()])
+    powers = [nodes**degree for degree in range(len(f))]
+    basis = orthogonalise(powers, lambda left, right: measure @ (left * right))
+    values = np.dot(f, powers)
+    return holds(
+        "l2_squared <= K * l1**2 * largest_square",
+        l2_squared=measure @ values**2,
+        l1=measure @ np.abs(values),
+        K=len(basis),
+        largest_square=max(max(p**2) / (measure @ p**2) for p in basis),
+    )
+
+
+@dls.property(
+    "chebyshev_coefficient_bound",
+    over={"beta": SERIES},
+    where="Proof of Lemma 5.21",
+    uses=["l2_l1_polynomials", "chebyshev_second_kind", "chebyshev_orthonormal"],
+    scope="K <= 10",
+)
+def chebyshev_coefficient_bound(beta):
+    """A Chebyshev series of K terms has |beta_n| <= sqrt(2) |g|_2 <= 2 sqrt(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
+    l1, l2 = arcsine_norms(beta)
+    yield holds("largest <= sqrt(2)*l2 <= 2*sqrt(K)*l1", largest=max(map(abs, beta)), l1=l1, l2=l2, K=len(beta))
+    slope = sum(abs(coefficient) * n**2 for n, coefficient in enumerate(beta))
+    yield holds("slope <= 2 * K**3.5 * l1", slope=slope, l1=l1, K=len(beta))
+
+
+def variation(d, alpha, inverse_margin):
+    """The change of a Legendre series across the margin, and its L1 norm under the noise."""
+    f = sum(a * p for a, p in zip(alpha, legendre_polynomials(d, len(alpha) - 1), strict=True))
+    gamma = fmpq(1, inverse_margin)
+    l1, _ = arcsine_norms(chebyshev_coefficients(f(fmpq_poly([0, fmpq(1, 8)]))))
+    return {"change": abs(f(gamma) - f(-gamma)), "l1": l1, "gamma": gamma}
+
+
+@dls.property(
+    "slow_variation",
+    over={"alpha": SERIES, **CUTS},
+    where="Lemma 5.21",
+    uses=["legendre_tail", "chebyshev_coefficient_bound", "noise_density"],
+    scope="series of up to ten terms",
+    note="Each series is also checked with K its own length and no tail term, which asks for much more.",
+)
+def slow_variation(alpha, d, K, inverse_margin):
+    """With q = 32 gamma K^3.5, |f(gamma) - f(-gamma)| <= q |f|_1 + (q + 2) C E (r^K + s^d), where C = sup |alpha_n|."""
+    sides = variation(d, alpha, inverse_margin)
+    yield holds(SLOW, **sides, C=max(map(abs, alpha)), K=K, d=d)
+    yield holds("change <= steepness(gamma, K) * l1", **sides, K=len(alpha))
+
+
+@dls.property(
+    "main_lemma",
+    over={"weights": SERIES, **CUTS},
+    where="Lemma 5.22",
+    uses=["slow_variation", "zonal_projection", "zonal_coefficient_bound", "kernel_symmetrization"],
+    scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5",
+    note="The averaging argument fixes K and gamma before it finds the axis, so it shows the lemma with an axis that "
+    "may depend on them. That is all the theorems use.",
+)
+def main_lemma(weights, d, K, inverse_margin):
+    """For some axis, the means of f at the heights gamma and -gamma obey the bound of Lemma 5.21, with C its norm."""
+    kernel = polynomial_kernel(len(weights) - 1)
+    b = np.array(legendre_expansion(d, [kernel.taylor(power) for power in range(len(weights))]))
+    norm = arb(b @ np.square(weights)).sqrt()
+    return holds(SLOW, **variation(d, b * weights, inverse_margin), C=norm, K=K, d=d)
+
+
+dls.parts(
+    "main_lemma_contrary_hypothesis",
+    "Two formulas in the proof of the main lemma.",
+    where="Proof of Lemma 5.22, inequality (10)",
+    uses="main_lemma",
+)
+TWO_AXES = [f"{name} in (0, oo)" for name in ("q", "rest", "l1_a", "l1_b", "norm_a", "norm_b")]
+dls.claim(
+    "main_lemma_contrary_hypothesis.tail",
+    "1 > q*(l1_a + l1_b)/2 + (q + 2) * E_tail * (norm_a + norm_b)/2 * rest",
+    over=[*TWO_AXES, "C in (0, oo)"],
+    given=["1 > q*l1_a + (q + 2)*norm_a*C*rest", "1 > q*l1_b + (q + 2)*norm_b*C*rest"],
+    witness={"q": 1, "rest": "1/10", "l1_a": "1/2", "l1_b": "1/2", "norm_a": 1, "norm_b": 1, "C": 1},
+    note="Inequality (10) for two axes should make their average break the lemma for the symmetrised kernel. Here "
+    "q = 32 gamma K^3.5 and rest = r^K + s^d.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+    over=TWO_AXES,
+    given=["1 > q*l1_a + (q + 2)*norm_a*E_tail*rest", "1 > q*l1_b + (q + 2)*norm_b*E_tail*rest"],
+    scope="an average over two axes",
+    note="E takes the place of C.",
+)
+dls.claim(
+    "main_lemma_contrary_hypothesis.profile",
+    "t**2 == 1",
+    over=HEIGHTS,
+    witness={"t": "1/2"},
+    note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+    "t**2 + sqrt(1 - t**2)**2 == 1", note="The point is t e + sqrt(1 - t^2) z, for any unit z across the axis."
+)

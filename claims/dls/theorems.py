@@ -1,0 +1,197 @@
+"""The main theorems on learners, Sections 2.1 and 3: the arithmetic that takes the lemmas to the rates."""
+
+from .notation import FALLING_SURROGATE, MARGINS, SMALL_MARGINS, dls
+
+READING = "Read with the strict margin loss, and a surrogate that falls at 0."
+DEGREES = "K in [1, oo)"
+THRESHOLD = "the exponent: the size at which the lower bound, which falls as m grows, meets the assumed ratio"
+
+dls.parts(
+    "proof_constants",
+    "The constants that join Lemmas 5.22 and 5.23 to Theorem 2.6.",
+    where="Lemma 5.22; proof of Theorem 2.6",
+    uses=["main_lemma", "noise_l1_bound"],
+)
+dls.claim("proof_constants.ten", "steepness(gamma, K) + 2 <= 10 * K**3.5", over=[SMALL_MARGINS, DEGREES])
+dls.claim("proof_constants.risk", "l0 + sqrt(gamma) <= 2*l0", over=[SMALL_MARGINS, "l0 in [1, oo)"])
+dls.claim("proof_constants.confidence", "1 - (1 + 2*E)*exp(-1/gamma) >= 1 - 10*exp(-1/gamma)", over=MARGINS)
+dls.claim(
+    "proof_constants.leading",
+    "steepness(gamma, K) * 2/Abs(a) * 2*l0/lambda == 128*l0*gamma*K**3.5 / (Abs(a)*lambda)",
+    over=[SMALL_MARGINS, DEGREES, *FALLING_SURROGATE, "lambda in (0, 1)"],
+)
+dls.claim(
+    "proof_constants.exponent",
+    "gamma * K**3.5 == (K / gamma**(-2/7))**3.5",
+    over=[MARGINS, DEGREES],
+    note="So the noise tends to 0 exactly when K, of order log m, is o(gamma^(-2/7)).",
+)
+
+dls.parts(
+    "kernel_lower_bound",
+    "A kernel learner with m = exp(o(gamma^(-2/7))) examples has ratio Omega(1/(gamma poly(log m))).",
+    where="Theorem 2.6",
+    uses=[
+        "small_radius",
+        "main_lemma",
+        "noise_l1_bound",
+        "levy_concentration",
+        "class_weight_choice",
+        "proof_constants",
+        "hard_margin_error",
+        "flat_loss_reduction",
+    ],
+    scope="the choice of the noise, the degree and the dimension, and the ratio that results",
+    note=f"{READING} The proof gives the power 3.5 of log m.",
+)
+dls.define("chosen_noise(gamma, K, l0, a, alpha) = 512*l0*gamma*K**3.5 / (Abs(a)*alpha)")
+CHOICE = [SMALL_MARGINS, DEGREES, *FALLING_SURROGATE, "alpha in (0, oo)"]
+dls.claim(
+    "kernel_lower_bound.noise",
+    "steepness(gamma, K) * 2/Abs(a) * 2*l0/chosen_noise(gamma, K, l0, a, alpha) == alpha/4",
+    over=CHOICE,
+)
+dls.claim(
+    "kernel_lower_bound.tail",
+    "Limit((28*log(m))**3.5 * m**3 * tail(28*log(m), 28*log(m)), m, oo) == 0",
+    note="K = d = 28 log m makes the other term vanish.",
+)
+dls.claim(
+    "kernel_lower_bound.ratio",
+    "(1 - theta)*(1 - chosen_noise(gamma, K, l0, a, alpha))/2 / chosen_noise(gamma, K, l0, a, alpha)"
+    " >= (1 - theta)*Abs(a)*alpha/(2048*l0) / (gamma*K**3.5)",
+    over=[*CHOICE, "theta in (0, 1)"],
+    given="chosen_noise(gamma, K, l0, a, alpha) <= 1/2",
+)
+
+dls.claim(
+    "efficient_kernel_lower_bound",
+    "LittleO(log(x**k), x**(2/7), (x, oo)) and BigTheta(x / log(x**k)**3.5, x / log(x)**3.5, (x, oo))",
+    over="k in (0, oo)",
+    where="Theorem 2.4",
+    uses="kernel_lower_bound",
+    title="An efficient kernel learner has ratio Omega(1/(gamma polylog(1/gamma)))",
+    scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.6 and gives this rate",
+    note=READING,
+)
+dls.claim(
+    "kernel_exponential_samples",
+    "1/(gamma * ((1/gamma)**(2*epsilon/7))**3.5) == (1/gamma)**(1 - epsilon)",
+    over=[MARGINS, "epsilon in (0, oo)"],
+    where="Theorem 2.5",
+    uses="kernel_lower_bound",
+    title="A kernel learner with ratio gamma^-(1 - epsilon) needs exponentially many examples",
+    scope=THRESHOLD,
+    note=f"{READING} That size is log m = (1/gamma)^(2 epsilon/7).",
+)
+
+dls.parts(
+    "sqrt_parameter_choice",
+    "With lambda_2 = sqrt(gamma) K^4, lambda_3 = sqrt(gamma) and lambda_N = gamma, each error term vanishes as K grows "
+    "and gamma K^8 tends to 0.",
+    where="Proofs of Theorems 3.1 and 2.7, inequalities (13)-(16), (19)-(22)",
+    uses=["proof_constants", "legendre_tail"],
+)
+dls.define("flipped(gamma, K) = sqrt(gamma) * K**4")
+for part, bound in {
+    "flipped": "flipped(gamma, K) == sqrt(gamma*K**8)",
+    "variation": "gamma*K**3.5 / sqrt(gamma) <= sqrt(gamma*K**8)",
+    "weighted_variation": "gamma*K**3.5 / (flipped(gamma, K)*sqrt(gamma)) == 1/sqrt(K)",
+    "other_noise": "(sqrt(gamma) + gamma + sqrt(gamma)) / flipped(gamma, K) <= 3/K**4",
+}.items():
+    dls.claim(f"sqrt_parameter_choice.{part}", bound, over=[MARGINS, DEGREES])
+dls.claim(
+    "sqrt_parameter_choice.tail",
+    "Max(r_tail, s_tail)**28 <= exp(-4) and K**3.5/flipped(gamma, K) * m**3 * (gamma/m)**4 <= gamma",
+    over=[MARGINS, DEGREES, "m in 1..oo"],
+    note="So once K and d are 28 log(m/gamma), r^K and s^d are below (gamma/m)^4, and the tail term is O(gamma).",
+)
+
+dls.claim(
+    "low_dimension_lower_bound",
+    "share*(1 - flipped(gamma, K) - sqrt(gamma)) / (flipped(gamma, K) + sqrt(gamma)) >= share/(4*sqrt(gamma)*K**4)",
+    over=[MARGINS, DEGREES, "share in (0, 1)"],
+    given="flipped(gamma, K) <= 1/4",
+    where="Theorem 3.1",
+    uses=[
+        "small_radius",
+        "main_lemma",
+        "mixture_weights",
+        "constant_noise_loss",
+        "sqrt_parameter_choice",
+        "markov_sign_step",
+    ],
+    title="In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m)))",
+    scope="the ratio that results when a fixed share of the clean points is mislabelled",
+    note=f"{READING} The proof gives the probability 1 - 10 exp(-1/gamma), and K of order log(m/gamma).",
+)
+
+dls.claim(
+    "finite_dim_norm_bound",
+    "fair_hinge(c) <= hinge(0)",
+    over=[MARGINS, "c in reals"],
+    given="fair_hinge(c) <= 1 + sqrt(gamma)",
+    witness={"gamma": "1/100", "c": "6/5"},
+    where="Proof of Theorem 2.7",
+    uses="john_measure",
+    title="A solution within sqrt(gamma) of the optimum has risk at most l(0)",
+    note="For the constant c under fair labels, where the optimum is 1. If the constraint set lacks 0, even the "
+    "optimum can exceed l(0).",
+).erratum(
+    cause="hypothesis",
+    effect="No rate changes. Theorem 2.7 and its corollaries are proved when the constraint set holds 0, which "
+    "Definition 2.3 does not ask; we know no counterexample without it.",
+).correct(
+    "2*(m + 1)**1.5/Abs(a) * noise_risk <= 2*(m + 1)**1.5/Abs(a) * 2*l0/lambda_N",
+    over=[MARGINS, *FALLING_SURROGATE, "m in 1..oo", "lambda_N in (0, 1)", "noise_risk in [0, oo)"],
+    given="lambda_N*noise_risk <= l0 + sqrt(gamma)",
+    note="If the set holds 0, the whole risk is at most l(0) + sqrt(gamma). The left side bounds the norm, by "
+    "Lemma 5.25 for a space of dimension m + 1.",
+)
+
+dls.parts(
+    "finite_dim_lower_bound",
+    "A learner in m = exp(o(gamma^(-1/8))) dimensions has ratio Omega(1/(sqrt(gamma) polylog(m/gamma))).",
+    where="Theorem 2.7",
+    uses=[
+        "john_measure",
+        "main_lemma",
+        "noise_l1_bound",
+        "finite_dim_norm_bound",
+        "sqrt_parameter_choice",
+        "markov_sign_step",
+        "constant_noise_loss",
+    ],
+    scope="that the norm C has log(C/gamma) = O(log(m/gamma)), and the margin error that results",
+    note=f"{READING} The constraint set must hold 0.",
+)
+dls.claim(
+    "finite_dim_lower_bound.norm",
+    "4*(m + 1)**1.5*l0/(Abs(a)*gamma) / gamma <= 12*l0/Abs(a) * (m/gamma)**2",
+    over=[MARGINS, *FALLING_SURROGATE, "m in 1..oo"],
+)
+dls.claim(
+    "finite_dim_lower_bound.margin_error",
+    "flipped(gamma, K) + sqrt(gamma) + gamma <= 3*sqrt(gamma)*K**4",
+    over=[MARGINS, DEGREES],
+)
+
+dls.claim(
+    "efficient_finite_dim_lower_bound",
+    "LittleO(log(x**k), x**(1/8), (x, oo)) and BigTheta(log(x**k * x), log(x), (x, oo))",
+    over="k in (0, oo)",
+    where="Corollary 2.8",
+    uses="finite_dim_lower_bound",
+    title="An efficient finite-dimensional learner has ratio Omega(1/(sqrt(gamma) polylog(1/gamma)))",
+    scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
+)
+dls.claim(
+    "finite_dim_exponential_size",
+    "1/flipped(gamma, (1/gamma)**(epsilon/4)) == (1/gamma)**(1/2 - epsilon)",
+    over=[MARGINS, "epsilon in (0, oo)"],
+    where="Corollary 2.9",
+    uses="finite_dim_lower_bound",
+    title="A learner with ratio gamma^-(1/2 - epsilon) needs exponentially many dimensions",
+    scope=THRESHOLD,
+    note="That size is log(m/gamma) of order (1/gamma)^(epsilon/4).",
+)
