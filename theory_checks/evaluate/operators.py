@@ -1,20 +1,22 @@
 """The values of sums, products, integrals, derivatives, extrema and limits at a point."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import factorial
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
+from ..budget import Budget
 from ..language.arithmetic import multiply
-from ..language.build import bind, call, substitute
+from ..language.build import bind, call, replace, substitute
 from ..language.calculus import NoDerivative, derivative
 from ..language.text import abridged
-from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
+from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh, walk
 from .derivatives import derivative_at
 from .extrema import extremum
 from .germs.tails import Diverges
-from .integrals import integral
+from .integrals import closed_integral, integral
 from .integrals.holomorphic import complexified, guarded, with_fixed_ends
 from .point import Evaluator
 from .sums import sum_or_product
@@ -37,10 +39,16 @@ def enclose(node: Binder, at: Evaluator) -> Value:
     if node.op == "Derivative":
         return derivative_at(node, at)
     goal = min(ctx.prec * 5 // 8, _HIGHEST_GOAL)
-    if node.op in ("Sum", "Product") and not any(end in INFINITIES for end in node.args):
+    if _is_finite_sum(node):
         return enclose_to(node, at, goal)
+    if any(part.op == "Integral" and node.variable in part.free for part in walk(node.body)):
+        goal = goal * 4 // 5  # The work grows with the cube of the goal or faster.
     with ctx.workprec(min(ctx.prec, 2 * _HIGHEST_GOAL) + _GUARD_BITS):
         return enclose_to(node, at, goal)
+
+
+def _is_finite_sum(node: Binder) -> bool:
+    return node.op in ("Sum", "Product") and not any(end in INFINITIES for end in node.args)
 
 
 def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
@@ -51,7 +59,7 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
         renamed = fresh(node.variable.name, node.variable.kind, node, node.body)
         node = Binder(node.op, renamed, substitute(node.body, {node.variable: renamed}), node.args)
     point = {symbol: at.closed(symbol) or at.value(symbol) for symbol in node.free}
-    careful = at.careful and node.op in ("Sum", "Product") and not any(end in INFINITIES for end in node.args)
+    careful = at.careful and _is_finite_sum(node)
     try:
         value = _METHODS[node.op](node, Evaluator(point, at.budget, careful), goal)
     except Diverges as infinite:
@@ -61,6 +69,16 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     if not isinstance(value, fmpq) and not value.is_finite():
         raise Undecided(f"could not enclose {abridged(node)}")
     return value
+
+
+def without_plain_integrals(constant: Expr, budget: Budget) -> Expr:
+    """A closed tree, with its integrals of polynomials, trigonometric or weighted ones too, written out exactly."""
+    at, found = Evaluator({}, budget), {}
+    for node in walk(constant):
+        if isinstance(node, Binder) and node.op == "Integral" and not node.free:
+            with suppress(Undecided, Undefined):
+                found[node] = closed_integral(node, at) or node
+    return replace(constant, found) if found else constant
 
 
 def hyper_by_series(node: Expr, at: Evaluator) -> Value:

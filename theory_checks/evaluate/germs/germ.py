@@ -42,7 +42,7 @@ class Germ:
 
     def __init__(self, scale: Scale, terms: dict[Monomial, Constant], rests: Iterable[Bound | None], real: bool):
         self.scale, self.real = scale, real
-        scale.at.budget.spend((2 + len(terms)) * cost())
+        scale.at.budget.spend((1 + len(terms) / 2) * cost())
         bounds = [bound for bound in rests if bound and not bound.factor.is_zero()]
         cutoff = max((bound.envelope.rank for bound in bounds), default=None)
         self.terms: dict[Monomial, Constant] = {}
@@ -82,7 +82,7 @@ class Germ:
         return Germ(self.scale, {monomial: -c for monomial, c in self.terms.items()}, [self.rest], self.real)
 
     def __mul__(self, other: "Germ") -> "Germ":
-        self.scale.at.budget.spend(len(self.terms) * len(other.terms) * cost() // 2)
+        self.scale.at.budget.spend(len(self.terms) * len(other.terms) * cost() / 4)
         terms: dict[Monomial, Constant] = {}
         for first, left in self.terms.items():
             for second, right in other.terms.items():

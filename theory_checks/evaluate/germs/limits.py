@@ -1,6 +1,7 @@
 """Chooses how deep to expand a tail and where to begin it, and adds up parts that may diverge."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from flint import acb, arb, fmpq
 
@@ -11,10 +12,11 @@ from ..values import Undecided, Undefined, Value, ball
 from .constants import size
 from .expansion import germs
 from .germ import TooShallow
-from .monomials import POWER, TooNear
+from .monomials import LOGS, POWER, TooNear, rank
 from .tails import Diverges, Tail
 
 _DEPTHS = (3, 8, 16, 28)
+_MOST_TERMS = 2**14
 
 
 def total(parts: Iterable[Callable[[], Value]]) -> Value:
@@ -43,6 +45,15 @@ def beside(divergence: Undefined, finite: Value) -> Exception:
     if isinstance(divergence, Diverges) and isinstance(finite, acb):
         return Undecided("it diverges, and may not be real")
     return divergence
+
+
+def _gains(deeper: Tail, tail: Tail) -> bool:
+    """Whether the deeper expansion has gained more than logarithms."""
+    before, after = tail.germ.rest, deeper.germ.rest
+    if before is None or after is None:
+        return True
+    old, new = ({g: c for g, c in rest.envelope.ceiling.plain.items() if g != LOGS} for rest in (before, after))
+    return rank(new) < rank(old)
 
 
 class Reach:
@@ -74,37 +85,45 @@ class Reach:
 
     def until(self, scale: arb, goal: int) -> tuple[int, Value, arb]:
         """Where to begin the tail for an error of about ``scale * 2**-goal``, with its value and error from there."""
-        best = None
-        tail: Tail | None = self.tail
-        while tail is not None:
+        found, tail = None, self.tail
+        while True:
             found, enough = self._beginning(tail, scale, goal, self._affordable(tail, goal))
-            if found and (best is None or found[2] < best[2]):
-                best = found
             if enough and found:
                 return found
-            try:
-                tail = next(self.tails, None)
-            except Undecided:
+            deeper = None
+            with suppress(Undecided):
+                deeper = next(self.tails, None)
+            if deeper is None or not _gains(deeper, tail):
                 break
-        if best is None:
+            tail = deeper
+        farthest = tail.scale.start << 2 * goal if self._goes_far_cheaply(tail) else max(_MOST_TERMS, tail.scale.start)
+        found, enough = self._beginning(tail, scale, goal, farthest)
+        if found and not enough:  # The goal is out of reach: a near beginning may do almost as well.
+            near = self._beginning(tail, scale, goal, self._affordable(tail, goal))[0]
+            found = near if near and near[2] < 16 * found[2] else found
+        if found is None:
             raise Undecided("could not bound a tail")
-        return best
+        return found
+
+    def _goes_far_cheaply(self, tail: Tail) -> bool:
+        """Whether the work up to x grows only like log(x)."""
+        return not self.whole and all(monomial.is_positive or monomial.fastest <= POWER for monomial in tail.terms)
 
     def _affordable(self, tail: Tail, goal: int) -> int:
         """How far out it is cheaper to go on term by term, or by quadrature, than to expand more deeply."""
         depth, start = tail.scale.depth, tail.scale.start
-        waves = any(not monomial.is_positive and monomial.fastest > POWER for monomial in tail.terms)
-        if not self.whole and not waves:
-            return start << (goal // 4 + 6 if depth == _DEPTHS[0] else goal)
-        return max(4 * start, {3: 2 * goal + 40, 8: 4 * goal + 100, 16: 2000, 28: 30_000}[depth])
+        if self._goes_far_cheaply(tail):
+            return start << (6 if depth == _DEPTHS[0] else max(8, goal // 6))
+        crowding = max(1, len(tail.terms) // (4 * depth))
+        return max(4 * start, crowding * {3: 2 * goal + 48, 8: 4 * goal + 100}.get(depth, 2048))
 
     def _beginning(self, tail: Tail, scale: arb, goal: int, limit: int) -> tuple[tuple[int, Value, arb] | None, bool]:
         found, reached = None, max(self.start, tail.scale.start)
         while reached <= limit and (self.end is None or reached <= self.end):
-            x = arb(reached)
+            x, step = arb(reached), 2 if reached < 2**12 or not self._goes_far_cheaply(tail) else 16
             try:
                 error = tail.error(x)
-                if found is None or error <= scale * arb(2) ** -goal or 2 * reached > limit or not self.whole:
+                if found is None or error <= scale * arb(2) ** -goal or step * reached > limit:
                     value = ball((0 if self.end is None else tail.primitive(arb(self.end))) - tail.primitive(x))
                     if value.is_finite() and error.is_finite():
                         found = reached, value, error
@@ -115,5 +134,5 @@ class Reach:
                 break
             except TooNear:
                 pass
-            reached *= 2 if reached < 2**12 or self.whole else 16
+            reached *= step
         return found, False

@@ -118,7 +118,7 @@ class Monomial:
         return max(self.exponents, default=LOGS)
 
     def at(self, x: arb) -> arb | acb:
-        self.scale.at.budget.spend(1 + len(self.exponents))
+        self.scale.at.budget.spend(len(self.exponents) / 2)
         return sum((c.value * growth_at(growth, x) for growth, c in self.exponents.items()), arb(0)).exp()
 
     @cached_property
@@ -168,7 +168,7 @@ class Scale:
         return self.shared({POWER: fmpq(power), LOGS: fmpq(logs)})
 
     def shared(self, plain: Mapping[Growth, fmpq], twist: Twist | None = None) -> Monomial:
-        self.at.budget.spend(2)
+        self.at.budget.spend()
         kept = {growth: exponent for growth, exponent in plain.items() if exponent}
         key = frozenset((growth, c.p, c.q) for growth, c in kept.items()), id(twist) if twist else None
         if key not in self._monomials:

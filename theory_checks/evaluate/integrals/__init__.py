@@ -1,5 +1,5 @@
 """Enclosures of integrals."""
 
-from .improper import integral
+from .improper import closed_integral, integral
 
-__all__ = ["integral"]
+__all__ = ["closed_integral", "integral"]

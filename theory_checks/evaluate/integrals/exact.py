@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly
 
+from ...language.arithmetic import add
 from ...language.build import call, substitute
 from ...language.tree import HALF, INFINITIES, ONE, PI, Binder, Call, Expr, Number, Symbol
 from ..point import Evaluator
@@ -13,6 +14,7 @@ from .pieces import Piece
 
 _CIRCLE, _T = fmpq_poly([1, 0, -1]), fmpq_poly([0, 1])
 _LARGEST_EXACT = 2000
+_LONGEST_WRITTEN = 24
 
 
 class _Weighted(NamedTuple):
@@ -23,21 +25,22 @@ class _Weighted(NamedTuple):
     power: fmpq
 
 
-def exact_integral(piece: Piece, t: Symbol, at: Evaluator) -> Value | None:
+def exact_integral(piece: Piece, t: Symbol, at: Evaluator) -> Expr | None:
+    """The integral, as a tree without one."""
     form = _weighted(piece.body, t, at)
     if form is None or piece.low in INFINITIES or piece.high in INFINITIES:
         return None
     low, high = at.value(piece.low), at.value(piece.high)
     if form.power == 0:
         primitive = form.polynomial.integral()
-        total = _at(primitive, high) - _at(primitive, low)
-    elif form.power > -1 and all(isinstance(end, fmpq) and end in (-1, 0, 1) for end in (low, high)):
+        if len(primitive) > _LONGEST_WRITTEN and not (isinstance(low, fmpq) and isinstance(high, fmpq)):
+            return None
+        return form.factor * (_at(primitive, piece.high, high) - _at(primitive, piece.low, low))
+    if form.power > -1 and all(isinstance(end, fmpq) and end in (-1, 0, 1) for end in (low, high)):
         upper, lower = (_moments(end * form.polynomial(end * _T), form.power) for end in (high, low))
-        even, odd = upper[0] - lower[0], upper[1] - lower[1]
-        total = odd + even * at.value(_half_area(form.power)) if even else odd
-    else:
-        return None
-    return total * at.value(form.factor)
+        even, odd = Number(upper[0] - lower[0]), Number(upper[1] - lower[1])
+        return form.factor * (odd + even * _half_area(form.power) if even.value else odd)
+    return None
 
 
 def _weighted(expr: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
@@ -88,14 +91,10 @@ def _slope(form: _Weighted) -> _Weighted:
     return _Weighted(factor, exact.derivative() * _CIRCLE - 2 * power * _T * exact, power - 1)
 
 
-def _at(exact: fmpq_poly, x: Value) -> Value:
-    if isinstance(x, fmpq):
-        return exact(x)
-    with ctx.workprec(ctx.prec + 2 * len(exact)):
-        total = arb(0)
-        for coefficient in reversed(exact.coeffs()):
-            total = total * x + coefficient
-        return total
+def _at(exact: fmpq_poly, x: Expr, value: Value) -> Expr:
+    if isinstance(value, fmpq):
+        return Number(exact(value))
+    return add(*(Number(coefficient) * x**k for k, coefficient in enumerate(exact.coeffs()) if coefficient))
 
 
 def _moments(exact: fmpq_poly, a: fmpq) -> list[fmpq]:

@@ -96,7 +96,7 @@ class Holomorphic:
         self.places: dict[Expr, int] = {self.z: 0}
         self.steps: list[tuple[int, Callable[..., acb], list[int]]] = []
         self.checks: list[tuple[Expr, Expr]] = []
-        self.work = 1.0
+        self.work = 0.3
         self.checking = False
         self.result = self._place(complexified(expr, t, self.z))
 
@@ -134,7 +134,7 @@ class Holomorphic:
                 sources = [self._place(arg) for arg in args]
                 self.steps.append((len(self.values), apply, sources))
                 self.values.append(None)
-                self.work += 0.3
+                self.work += 0.1
             elif expr.op == "list":
                 self.values.append(tuple(acb(ball(self.at.value(item))) for item in expr.args))
             else:
@@ -145,7 +145,7 @@ class Holomorphic:
     def _operation(self, node: Expr) -> tuple[Callable[..., acb], tuple[Expr, ...]]:
         if node.op in _ARITHMETIC:
             apply = _ARITHMETIC[node.op]
-            self.work += len(node.args) / 8
+            self.work += len(node.args) / 16
             return apply if len(node.args) <= 2 else lambda *parts: reduce(apply, parts), node.args
         if isinstance(node, Binder):
             return partial(self._operator, node, guarded(node, self.z)), (self.z,)
@@ -167,7 +167,7 @@ class Holomorphic:
         constant_base = node.op == "**" and self.z not in node.args[0].free
         condition = template("x != 0", x=node.args[0]) if constant_base else analytic_when(node)
         self.checks += [(node, part) for part in (condition, defined_when(node) if entry.undefined else TRUE)]
-        self.work += 20 if entry.largest else 1
+        self.work += 8 if entry.largest else 0.4
         return partial(_within, entry.ball, entry.largest) if entry.largest else entry.ball, node.args
 
     def _mirrored(self, mirror: "Holomorphic", z: acb) -> acb:

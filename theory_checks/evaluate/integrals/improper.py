@@ -1,21 +1,21 @@
 """An integral: cut into pieces, with a germ for the tail at each end that is infinite or singular."""
 
-from collections.abc import Iterator
-from fractions import Fraction
 from functools import partial
 
 from flint import arb, fmpq
 
-from ...language.build import call, substitute
-from ...language.tree import INFINITIES, PI, Binder, Expr, Kind, Number, Symbol, fresh
-from ..germs.constants import blurred, rational, size, whole_above
+from ...language.arithmetic import add
+from ...language.build import substitute
+from ...language.tree import INFINITIES, Binder, Expr, Kind, Number, Symbol, fresh
+from ..germs.constants import blurred, size, whole_above
 from ..germs.limits import Reach, beside, total
 from ..germs.tails import Diverges, Tail
 from ..point import Evaluator
 from ..values import Undecided, Value, ball
 from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
-from .quadrature import Quadrature, Stuck
+from .quadrature import Break, Quadrature
+from .waves import wave_integral
 
 
 def integral(node: Binder, at: Evaluator, goal: int) -> Value:
@@ -34,9 +34,24 @@ def integral(node: Binder, at: Evaluator, goal: int) -> Value:
         except Diverges as infinite:
             raise Diverges(str(infinite), -infinite.sign) from None
     if (exact := exact_integral(Piece(node.body, low, high), node.variable, at)) is not None:
-        return exact
+        return at.value(exact)
     quadrature = Quadrature(node.variable, at, goal)
     return _over(Piece(written_out(node.body, node.variable, at), low, high), quadrature)
+
+
+def closed_integral(node: Binder, at: Evaluator) -> Expr | None:
+    """A tree without the integral that has its value at the point, if each piece is a polynomial of some kind."""
+    t, (low, high) = node.variable, node.args
+    if t in node.free or low in INFINITIES or high in INFINITIES or order(low, high, at) <= 0:
+        return None
+    if (exact := exact_integral(Piece(node.body, low, high), t, at)) is not None:
+        return exact
+    parts = []
+    for piece in pieces(Piece(written_out(node.body, t, at), low, high), t, at):
+        if (part := exact_integral(piece, t, at) or wave_integral(piece, t, at)) is None:
+            return None
+        parts.append(part)
+    return add(*parts)
 
 
 def _over(whole: Piece, quadrature: Quadrature) -> Value:
@@ -47,7 +62,7 @@ def _piece(piece: Piece, quadrature: Quadrature) -> Value:
     body, low, high = piece
     t, at = quadrature.t, quadrature.at
     if (exact := exact_integral(piece, t, at)) is not None:
-        return exact
+        return at.value(exact)
     try:
         singular = [end in INFINITIES or not quadrature.is_regular(body, ball(at.value(end))) for end in (low, high)]
         if not any(singular):
@@ -57,33 +72,9 @@ def _piece(piece: Piece, quadrature: Quadrature) -> Value:
             middle = ball(at.value(high if singular[0] else low))
         sides = [(end, side) for end, side, needed in zip((low, high), (-1, 1), singular, strict=True) if needed]
         return total(partial(_towards, body, middle, end, side, quadrature) for end, side in sides)
-    except Stuck as stuck:
-        for point in _guesses(stuck.where):
-            place = ball(at.value(point))
-            within = stuck.where.overlaps(place) and order(low, point, at) > 0 < order(point, high, at)
-            if within and not quadrature.is_regular(body, place):
-                halves = Piece(body, low, point), Piece(body, point, high)
-                return total(partial(_piece, half, quadrature) for half in halves)
-        raise
-
-
-def _guesses(where: arb) -> Iterator[Expr]:
-    """Plain numbers that may lie in a narrow ball."""
-    if not 2.0**-200 < size(where) < 2.0**200 or where.contains(0):
-        yield Number(0)
-        return
-    sign = 1 if where > 0 else -1
-    forms = [
-        (where, lambda q: q),
-        (where / arb.pi(), lambda q: q * PI),
-        (where * where, lambda q: sign * call("sqrt", q)),
-        (abs(where).log(), lambda q: sign * call("exp", q)),
-        (where.min(arb(50)).max(arb(-5)).exp(), lambda q: call("log", q)),
-    ]
-    for value, form in forms:
-        exact = rational(value.mid())
-        simple = Fraction(int(exact.p), int(exact.q)).limit_denominator(1000)
-        yield form(Number(fmpq(simple.numerator, simple.denominator)))
+    except Break as found:
+        halves = Piece(body, low, found.point), Piece(body, found.point, high)
+        return total(partial(_piece, half, quadrature) for half in halves)
 
 
 def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadrature) -> Value:

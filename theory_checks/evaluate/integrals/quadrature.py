@@ -1,19 +1,21 @@
 """Proper integrals, by Gauss-Legendre rules with error bounds, and bisection wherever those do not apply."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
 from math import ceil, log
 from typing import Any
 
-from flint import acb, arb, ctx
+from flint import acb, arb, ctx, fmpq
 
-from ...language.build import bind, rebuild, template
+from ...language.build import bind, call, rebuild, template
 from ...language.kinds import is_real
 from ...language.logic import branches
 from ...language.text import abridged
-from ...language.tree import ZERO, Binder, Expr, Symbol, as_integer, walk
+from ...language.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
 from ..germs.constants import blurred, size
 from ..point import Evaluator
 from ..values import Undecided, Undefined, Value, ball
@@ -27,12 +29,11 @@ _THROUGH_CONJUGATES = {
 }  # fmt: skip
 
 
-class Stuck(Undecided):
-    """The integrand could not be bounded on a narrow interval."""
+class Break(Exception):
+    """The integrand has a singular point strictly inside the range."""
 
-    def __init__(self, where: arb) -> None:
-        super().__init__(f"could not bound the integrand near {where.mid().str(6, radius=False)}")
-        self.where = where
+    def __init__(self, point: Expr) -> None:
+        self.point = point
 
 
 class Hull(Evaluator):
@@ -68,6 +69,7 @@ class _Interval:
     function: Holomorphic | None
     values: Any
     """A ball that holds the integrand's values, or ``None``."""
+    holomorphic: bool
     depth: int
 
 
@@ -78,6 +80,25 @@ def _rule(points: int, bits: int) -> list[tuple[arb, arb]]:
         return [arb.legendre_p_root(points, k, weight=True) for k in range(points // 2)]
 
 
+def _guesses(where: arb) -> Iterator[Expr]:
+    """Plain numbers that may lie in a narrow ball."""
+    if where.contains(0):
+        yield ZERO
+    elif 2.0**-60 < abs(where) < 2.0**60:
+        sign = 1 if where > 0 else -1
+        forms = [
+            (where, lambda q: q),
+            (where / arb.pi(), lambda q: q * PI),
+            (where * where, lambda q: sign * call("sqrt", q)),
+            (abs(where).log(), lambda q: sign * call("exp", q)),
+            (where.min(arb(20)).exp(), lambda q: call("log", q)),
+        ]
+        for value, form in forms:
+            largest = int(max(1.0, min(1e6, float(value.rad() + 1e-20) ** -0.5)))
+            if simple := Fraction(float(value)).limit_denominator(largest):
+                yield form(Number(fmpq(simple.numerator, simple.denominator)))
+
+
 class Quadrature:
     """Aims at an error of ``2**-goal`` times ``scale``, the size of the largest part found so far."""
 
@@ -85,6 +106,7 @@ class Quadrature:
         self.t, self.at, self.goal = t, at, goal
         self.scale, self.accuracy = arb(0), arb(2) ** -goal
         self.blur = max((value.rad() for value in at.point.values() if isinstance(value, arb | acb)), default=arb(0))
+        self.tried: set[Expr] = set()
         self.compiled: dict[Expr, Holomorphic | None] = {}
 
     def is_regular(self, body: Expr, point: arb) -> bool:
@@ -112,13 +134,15 @@ class Quadrature:
             width, middle = interval.high - interval.low, ((interval.low + interval.high) / 2).mid()
             narrow = not (interval.low < middle < interval.high and width > abs(middle) * arb(2) ** (16 - ctx.prec))
             spent = narrow or interval.depth > 2 * ctx.prec or splits > 40 + 2 * self.goal**2
+            if interval.depth % 5 == 4 and (interval.values is None or self._touches_a_cut(interval)):
+                self._look_for_a_break(body, middle + arb(0, 2 * size(width)), low, high)
             if interval.values is None:
                 if spent or (interval.depth > 20 and width < (abs(middle) * arb(2) ** (-24 - self.goal // 2))):
-                    raise Stuck(interval.low.union(interval.high))
+                    raise Undecided(f"could not bound the integrand near {middle.str(6, radius=False)}")
             elif spent or (not interval.function and width < self.blur) or interval.values.rad() * size(width) <= self.scale * self.accuracy:
                 total += interval.values * width
                 continue
-            elif interval.function and (part := self._gauss(interval, interval.function)) is not None:
+            elif interval.function and interval.holomorphic and (part := self._gauss(interval, interval.function)) is not None:
                 total += part
                 self.scale = self.scale.max(size(part))
                 continue
@@ -127,14 +151,26 @@ class Quadrature:
             push(self._interval(middle, interval.high, interval.body, interval.depth + 1))
         return ball(total).real if is_real(body) else total
 
+    def _touches_a_cut(self, interval: _Interval) -> bool:
+        return interval.function is not None and not interval.holomorphic
+
+    def _look_for_a_break(self, body: Expr, where: arb, low: arb, high: arb) -> None:
+        for point in _guesses(where) if self.blur < 2.0**-30 else ():
+            place = ball(self.at.value(point))
+            if point not in self.tried and where.overlaps(place) and low < place < high:
+                self.tried.add(point)
+                if not self.is_regular(body, place):
+                    raise Break(point)
+
     def _interval(self, low: arb, high: arb, body: Expr, depth: int) -> _Interval:
-        self.at.budget.spend(6)
+        self.at.budget.spend(4)
         span = low.union(high)
         function = self._compile(body)
         values = function.over(acb(span)) if function else None
         there = Hull({self.t: span}, self.at.budget, outer=self.at)
         if values is None and (smoother := self._smoothed(body, there)) is not body:
             return self._interval(low, high, smoother, depth)
+        holomorphic = values is not None
         if values is not None and values.imag.is_zero():
             values = values.real
         elif values is None or values.imag.contains(0):
@@ -144,7 +180,7 @@ class Quadrature:
                 values = ball(there.value(body))
             except Undecided:
                 pass
-        return _Interval(low, high, body, function, values, depth)
+        return _Interval(low, high, body, function, values, holomorphic, depth)
 
     def _compile(self, body: Expr) -> Holomorphic | None:
         if body not in self.compiled:
@@ -166,6 +202,8 @@ class Quadrature:
                 return self._inner_integral(expr, there) if expr.op == "Integral" else expr
             if expr.op == "atan2" and not any(isinstance(there.value(arg), acb) for arg in expr.args):
                 return self._smoothed(template("arg(x + I*y)", y=expr.args[0], x=expr.args[1]), there)
+            if expr.op == "**" and expr.args[0].op == "Abs" and (as_integer(expr.args[1]) or 1) % 2 == 0:
+                return self._smoothed(template("(x*conjugate(x))**(n/2)", x=expr.args[0].args[0], n=expr.args[1]), there)
             on_cut = expr.op in ("log", "sqrt") or (expr.op == "**" and as_integer(expr.args[1]) is None)
             if is_rough(expr) or (on_cut and self.t in expr.args[0].free):
                 smoother = branch(expr, there)
@@ -193,8 +231,9 @@ class Quadrature:
     def _gauss(self, interval: _Interval, function: Holomorphic) -> Value | None:
         middle, half = (interval.low + interval.high) / 2, (interval.high - interval.low) / 2
         tolerance = self.scale * self.accuracy
+        nested = any(isinstance(node, Binder) for node in function.places)
         best: tuple[int, arb, float] | None = None
-        for rho in _ELLIPSES:
+        for rho in _ELLIPSES[: 2 if nested else None]:
             long, short = (half * (arb(rho) + sign / arb(rho)) / 2 for sign in (1, -1))
             values = function.over(acb(middle + arb(0, size(long)), arb(0, size(short))))
             if values is None:
