@@ -118,6 +118,14 @@ def test_every_style_of_import_reaches_one_module(project, package):
     assert verdicts(theory_checks.run(keyword="n0 or demo.n and not 1 and not 2")).keys() == {"n0", "n3"}
 
 
+def test_paths_outside_a_claims_folder(project):
+    project.claims(f"demo.claim('a', {TRUE})")
+    project.write("setup.py", "raise SystemExit('not to be run')")
+    project.write("notes/b.py", f"import theory_checks\ntheory_checks.Paper('demo').claim('b', {TRUE})")
+    done = project.cli("run", ".", "notes", "notes/b.py")
+    assert (done.exit_code, re.findall(r"demo\.\w", done.output)) == (0, ["demo.a", "demo.b"])
+
+
 def test_finding_nothing_is_an_error(project):
     assert project.cli("run").exit_code == 2
     project.claims("")

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
@@ -159,7 +160,9 @@ def _guarded(work: Work, task: Any) -> Iterator[Row]:
     except MemoryError:
         yield _unknown(f"ran out of memory. Raise {MEMORY_VARIABLE} to allow more.")
     except Exception as error:
-        yield _unknown(f"internal error, please report it: {type(error).__name__}: {error}")
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        place = f"{frame.f_globals.get('__name__')}:{line}"
+        yield _unknown(f"internal error at {place}, please report it: {type(error).__name__}: {error}")
 
 
 def _unknown(reason: str) -> Row:

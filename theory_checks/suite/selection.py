@@ -27,13 +27,10 @@ def select(
 ) -> list[Selection]:
     """Load the suites at ``paths``, and the bundled one if ``papers``; with neither, ``claims/``."""
     by_root: dict[Path, list[Path]] = {}
-    for path in [*paths, *([bundled_papers()] if papers else [])] or [Path(FOLDER_NAME)]:
-        if not path.exists() or not (path.is_dir() or path.suffix == ".py"):
-            raise Refusal(f"{path} is no folder or .py file. Name a claims folder, or start one: theory-checks init")
-        path = path.resolve()
-        if not enclosing_folder(path) and (path / FOLDER_NAME).is_dir():
-            path /= FOLDER_NAME  # A project's other Python files are not to be run.
-        by_root.setdefault(enclosing_folder(path) or path, []).append(path)
+    located = [_locate(path) for path in [*paths, *([bundled_papers()] if papers else [])] or [Path(FOLDER_NAME)]]
+    for path in located:
+        outermost = min(filter(path.is_relative_to, located))
+        by_root.setdefault(enclosing_folder(path) or outermost, []).append(path)
     selections = [_select(Suite(root), chosen) for root, chosen in by_root.items()]
     _refuse_shared_ids(selections)
     for selection in selections:
@@ -43,6 +40,14 @@ def select(
     for selection in selections:
         selection.names[:] = _share(selection.names, *shard)
     return selections
+
+
+def _locate(path: Path) -> Path:
+    if not path.exists() or not (path.is_dir() or path.suffix == ".py"):
+        raise Refusal(f"{path} is no folder or .py file. Name a claims folder, or start one: theory-checks init")
+    path = path.resolve()
+    is_project = not enclosing_folder(path) and (path / FOLDER_NAME).is_dir()
+    return path / FOLDER_NAME if is_project else path  # A project's other Python files are not to be run.
 
 
 def _select(suite: Suite, paths: list[Path]) -> Selection:
