@@ -205,6 +205,6 @@ def _is_continuous_on_its_domain(node: Expr, x: Symbol, facts: Facts) -> bool:
     entry = function(node.op, len(node.args)) if isinstance(node, Call) else None
     if entry is None or entry.analytic == "False":
         return False
-    if (len(node.args) > 1 and (node.op != "**" or x in node.args[1].free)) or node.op == "bernoulli":
-        return False
-    return signs.is_real(node.args[0], facts)
+    position = {"**": 0, "lowergamma": 1, "uppergamma": 1}.get(node.op, 0 if len(node.args) == 1 else None)
+    moves_only_there = all((x in arg.free) == (index == position) for index, arg in enumerate(node.args))
+    return position is not None and moves_only_there and signs.is_real(node.args[position], facts)

@@ -27,7 +27,7 @@ from .facts import Facts
 from .inequalities.induction import equal_by_induction
 from .inequalities.orders import on_sight, order
 from .proof import Proof
-from .scope import PLAIN, Scope, deepening, first, other_prover, remembered, resting_on
+from .scope import PLAIN, Scope, deepening, first, other_prover, preceded, remembered, resting_on
 
 LAZY_MODULES = tuple(
     name
@@ -120,16 +120,16 @@ def _relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         return
     if not (readable := defined(scope, goal)) or scope.samples.refute(goal, most=4):
         return
-    for proof in _defined_relation(scope, goal):
-        if proof and readable is not PLAIN and readable not in proof.premises:
-            yield Proof(proof.method, proof.text, proof.subjects, (readable, *proof.premises))
-        yield proof
+    if proof := first(_defined_relation(scope, goal)):
+        yield preceded(proof, readable)
 
 
 def _defined_relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     left, right = goal.args
     if goal.op == "==":
         yield scope.lend(scope.budget.left / 2, other_prover("algebra", "prove_identity"), left, right)
+    if any(node.op == "**" and as_integer(node.args[0]) == -1 for node in cases.evaluated_parts(goal)):
+        yield cases.by_residues(scope, goal)
     if goal.op in ORDERS:
         yield order(scope, goal)
     elif node := cases.piecewise_node(scope, goal):

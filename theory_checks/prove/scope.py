@@ -21,7 +21,7 @@ from .regions import about, with_news
 from .samples import Samples
 
 _DEEPEST = 12
-_FIRST_VENTURE, _GROWTH = 8000, 1.8
+_FIRST_VENTURE, _GROWTH = 9000, 1.7
 _Value = TypeVar("_Value")
 _Arguments = ParamSpec("_Arguments")
 
@@ -59,9 +59,9 @@ class Scope:
     def about(self, expr: Expr) -> "Scope":
         return self.within(about(expr.free, self.facts))
 
-    def deeper(self) -> "Scope | None":
-        if self.depth > 0:
-            return replace(self, depth=self.depth - 1)
+    def deeper(self, steps: int = 1) -> "Scope | None":
+        if self.depth >= steps:
+            return replace(self, depth=self.depth - steps)
         self.search.cutoffs += 1
         return None
 
@@ -81,11 +81,11 @@ class Scope:
             self.search.failed_at[key] = units
         return self.search.known.get(key)
 
-    def venture(self, method: Callable[..., Proof | None], *subjects: Any, **options: Any) -> Proof | None:
-        """Try ``method(scope, ...)`` one step deeper, with work in keeping with the depth, so that none starves."""
-        if deeper := self.deeper():
+    def venture(self, method: Callable[..., Proof | None], *subjects: Any, steps: int = 1) -> Proof | None:
+        """Try ``method(scope, *subjects)`` some steps deeper, with work in keeping with the depth, so none starves."""
+        if deeper := self.deeper(steps):
             with self.budget.at_most(min(_FIRST_VENTURE * _GROWTH**deeper.depth, self.budget.left * 3 / 4)):
-                return method(deeper, *subjects, **options)
+                return method(deeper, *subjects)
             self.search.cutoffs += 1
         return None
 
@@ -200,6 +200,10 @@ def resting_on(premises: Iterable[Proof | None], method: str, text: str, *subjec
             return None
         found.append(premise)
     return Proof(method, text, subjects, distinct(found))
+
+
+def preceded(proof: Proof, premise: Proof) -> Proof:
+    return proof if premise is PLAIN else replace(proof, premises=distinct([premise, *proof.premises]))
 
 
 def distinct(proofs: Iterable[Proof]) -> tuple[Proof, ...]:

@@ -18,11 +18,19 @@ class Bound(NamedTuple):
 
 
 class Family(NamedTuple):
-    """Bounds that are tried together. ``special`` ones put elementary functions in place of others."""
+    """Bounds that are tried together. ``strict`` ones are never attained.
+
+    They are tried on the tree as it is ``written``, on its ``expanded`` terms, or on both.
+    """
 
     name: str
     bounds: tuple[Bound, ...]
-    special: bool = True
+    strict: bool = False
+    written: bool = True
+    expanded: bool = True
+
+    def bears_on(self, functions: set[str]) -> bool:
+        return any(bound.function in functions for bound in self.bounds)
 
 
 def _stirling(terms: int, shift: int) -> Family:
@@ -58,7 +66,10 @@ def _stirling(terms: int, shift: int) -> Family:
         Bound("polygamma", 2, "a > 0 and b > 0 and a/2 == floor(a/2)", f"-({size[1]})", f"-({size[0]})"),
     )
     return Family(
-        "Stirling's series and its derivatives, whose partial sums bracket them (DLMF 5.11(ii), 5.15.8)", bounds
+        "Stirling's series and its derivatives, whose partial sums bracket them (DLMF 5.11(ii), 5.15.8)",
+        bounds,
+        strict=True,
+        written=False,
     )
 
 
@@ -68,7 +79,7 @@ def families() -> tuple[Family, ...]:
         Family(
             "the tangents of log and exp (DLMF 4.5.1, 4.5.7)",
             (Bound("log", 1, "a > 0", "1 - 1/a", "a - 1"), Bound("exp", 1, "True", "1 + a", None)),
-            special=False,
+            expanded=False,
         ),
         Family(
             "x - 1 < floor(x) <= x",
@@ -105,6 +116,17 @@ def families() -> tuple[Family, ...]:
             (Bound("binomial", 2, "a == floor(a) and b == floor(b) and 0 <= b <= a", "1", "2**a"),),
         ),
         Family(
+            "comparing the power series of a Bessel function, term by term (DLMF 10.25.2)",
+            (
+                Bound(
+                    "besseli",
+                    2,
+                    "a >= 0 and b >= 0",
+                    *(f"(b/2)**a/gamma(a + 1)*{rest}" for rest in ("(1 + b**2/(4*a + 4))", "exp(b**2/(4*a + 4))")),
+                ),
+            ),
+        ),
+        Family(
             "the bounds on orthogonal polynomials and Bessel functions (DLMF 18.14.1, 18.14.4, 10.14.1, 10.14.4)",
             (
                 _within("legendre", 2, "a == floor(a) and -1 <= b <= 1", "1"),
@@ -124,19 +146,81 @@ def _within(function: str, arity: int, condition: str, size: str) -> Bound:
     return Bound(function, arity, condition, f"-({size})", size)
 
 
-MODULI: tuple[tuple[str, dict[str, str]], ...] = (
-    (
-        "the moduli of the terms of the power series",
-        {"sin": "sinh(Abs(a))", "sinh": "sinh(Abs(a))", "cos": "cosh(Abs(a))", "cosh": "cosh(Abs(a))",
-         "exp": "exp(Abs(a))", "erf": "erfi(Abs(a))"},
-    ),
-    (
-        "the moduli of the exponentials that make it up (DLMF 4.18.5, 4.18.6)",
-        {"sin": "cosh(im(a))", "cos": "cosh(im(a))", "sinh": "cosh(re(a))", "cosh": "cosh(re(a))",
-         "sinc": "cosh(im(a))", "log": "Abs(log(Abs(a))) + pi"},
-    ),
-)  # fmt: skip
-"""Upper bounds on the modulus of a function of one complex argument, wherever it is defined."""
+def _modulus(function: str, upper: str | None, condition: str = "True", lower: str | None = None) -> Bound:
+    return Bound(function, 1, condition, lower, upper)
 
-MODULI_ON_A_HALF_PLANE = {"gamma": ("re(a) > 0", "gamma(re(a))"), "zeta": ("re(a) > 1", "zeta(re(a))")}
-"""The same, by the triangle inequality in Euler's integral and in Dirichlet's series."""
+
+_STIRLING_SIZE = "sqrt(2*pi)*Abs(a**(a - 1/2)*exp(-a))"
+
+MODULI = (
+    Family(
+        "the moduli of the exponentials that make it up (DLMF 4.18.5, 4.18.6)",
+        (
+            *(_modulus(name, "cosh(im(a))", lower="sinh(Abs(im(a)))") for name in ("sin", "cos")),
+            *(_modulus(name, "cosh(re(a))", lower="sinh(Abs(re(a)))") for name in ("sinh", "cosh")),
+            _modulus("sinc", "cosh(im(a))"),
+            _modulus("log", "Abs(log(Abs(a))) + pi", "a != 0", "Abs(log(Abs(a)))"),
+        ),
+    ),
+    Family(
+        "the moduli in Euler's integral and products, and in Dirichlet's series (DLMF 5.6.6, 5.6.7, 25.2.11)",
+        (
+            _modulus("gamma", "gamma(re(a))", "re(a) > 0"),
+            _modulus("gamma", None, "re(a) >= 1/2", "gamma(re(a))/sqrt(cosh(pi*im(a)))"),
+            _modulus("zeta", "zeta(re(a))", "re(a) > 1", "zeta(2*re(a))/zeta(re(a))"),
+        ),
+    ),
+    Family(
+        "the remainder of Stirling's series in the right half-plane (DLMF 5.11(ii))",
+        (
+            _modulus(
+                "gamma",
+                f"{_STIRLING_SIZE}*exp(1/(6*Abs(a)))",
+                "re(a) >= 0 and a != 0",
+                f"{_STIRLING_SIZE}*exp(-1/(6*Abs(a)))",
+            ),
+        ),
+    ),
+)
+"""Here the bounds are on the modulus of the function, and its argument may be complex."""
+
+BRANCHES = Family(
+    "the strips that hold the branches of Lambert's W (DLMF 4.13, figure 4.13.2)",
+    (
+        Bound("LambertW", 1, "True", "-pi", "pi"),
+        Bound("LambertW", 2, "b == 0", "-pi", "pi"),
+        Bound("LambertW", 2, "a != 0 and b == floor(b) and b >= 1", "(2*b - 2)*pi", "(2*b + 1)*pi"),
+        Bound("LambertW", 2, "a != 0 and b == floor(b) and b <= -1", "(2*b - 1)*pi", None),
+        Bound("LambertW", 2, "a != 0 and b == floor(b) and b <= -2", None, "(2*b + 2)*pi"),
+    ),
+    strict=True,
+)
+REAL_BRANCH = Family(BRANCHES.name, (Bound("LambertW", 2, "a != 0 and b == -1", None, "0"),))
+"""Here the bounds are on the imaginary part. Branch -1 reaches the real axis."""
+
+
+class Series(NamedTuple):
+    """The function at ``centre + u`` starts with these terms. Within the radius, its series with the modulus of each
+    term, in r = |u|, adds up to the majorant."""
+
+    centre: int
+    terms: tuple[str, ...]
+    majorant: str
+    radius: str | None = None
+
+
+SERIES = {
+    "exp": Series(0, ("1", "u", "u**2/2", "u**3/6", "u**4/24"), "exp(r)"),
+    "sin": Series(0, ("u", "-u**3/6", "u**5/120"), "sinh(r)"),
+    "cos": Series(0, ("1", "-u**2/2", "u**4/24"), "cosh(r)"),
+    "sinh": Series(0, ("u", "u**3/6", "u**5/120"), "sinh(r)"),
+    "cosh": Series(0, ("1", "u**2/2", "u**4/24"), "cosh(r)"),
+    "erf": Series(0, ("2*u/sqrt(pi)",), "erfi(r)"),
+    "log": Series(1, ("u", "-u**2/2", "u**3/3"), "-log(1 - r)", "1"),
+    "atan": Series(0, ("u", "-u**3/3"), "atanh(r)", "1"),
+    "atanh": Series(0, ("u", "u**3/3"), "atanh(r)", "1"),
+    "asin": Series(0, ("u", "u**3/6"), "asin(r)", "1"),
+    "asinh": Series(0, ("u", "-u**3/6"), "asin(r)", "1"),
+    "tan": Series(0, ("u", "u**3/3"), "tan(r)", "pi/2"),
+    "tanh": Series(0, ("u", "-u**3/3"), "tan(r)", "pi/2"),
+}

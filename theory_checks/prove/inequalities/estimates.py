@@ -1,105 +1,122 @@
 """Puts bounds in place of parts of a tree, so that it can only get smaller, and proves the result positive."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from ...language.arithmetic import add, multiply
 from ...language.build import call, rebuild, template
-from ...language.logic import at_most, less
+from ...language.conditions import tidy
+from ...language.logic import at_most, less, unequal
 from ...language.tree import Call, Expr, walk
 from .. import cases, signs
 from ..definedness import holds, real_throughout
+from ..linear import canonical, linear
 from ..proof import Proof
 from ..ranges import MONOTONE
-from ..scope import PLAIN, Scope, claim, resting_on
-from .classical import MODULI, MODULI_ON_A_HALF_PLANE, Family, families
+from ..scope import PLAIN, Scope, claim, distinct, resting_on
+from .classical import BRANCHES, MODULI, REAL_BRANCH, SERIES, Family, families
 from .sums import Estimate, Rule, operator_rules, summand
 from .terms import grouped, term_tree, tree
 from .transforms import within
 
-_LINEAR = ("Sum", "Integral")
+_USING = "using:"
 _ELEMENTARY = ("symbol", "number", "+", "*", "-", "/", "exp", "log", "pi")
 
 
-def collected(scope: Scope, expr: Expr) -> Expr:
-    """The sum, with one term for each product of special functions."""
-    groups = grouped(scope.expansion.terms(expr), lambda base, _: bool(base.free) and base.op not in _ELEMENTARY)
-    return add(*(tree(part) * term_tree(key) for key, part in groups.items()))
+def by_estimates(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Iterator[Proof | None]:
+    """An attempt for each rule that bears on the tree: as it is written, or with like special terms collected."""
+    if not as_written:
+        groups = grouped(scope.expansion.terms(expr), lambda base, _: bool(base.free) and base.op not in _ELEMENTARY)
+        expr = add(*(tree(part) * term_tree(key) for key, part in groups.items()))
+    return (scope.venture(_by_rule, expr, strict, name, rule) for name, rule in _rules(scope, expr, as_written))
 
 
-def by_estimates(scope: Scope, expr: Expr, strict: bool, special_only: bool = False) -> Proof | None:
-    for name, rule in _rules(scope, expr, special_only):
-        weakening = Weakening(scope, rule)
-        smaller = weakening.bound(expr, -1)
-        if smaller is expr or scope.samples.refute(goal := claim(smaller, strict)):
-            continue
-        if proof := scope.prove(goal):
-            is_look_up = not scope.expansion.terms(smaller) if real_throughout(scope, smaller) else False
-            text = "{} is a look-up: it is just {}" if is_look_up else "{}, by {}"
-            return resting_on(
-                [*weakening.reasons, proof], "table" if is_look_up else "estimates", text, claim(expr, strict), name
-            )
-    return None
+def _by_rule(scope: Scope, expr: Expr, strict: bool, name: str, rule: Rule) -> Proof | None:
+    if not (smaller := Weakening(scope, rule).estimate(expr, -1)):
+        return None
+    goal = claim(smaller.bound, strict and not smaller.strict)
+    if scope.samples.refute(goal) or not (proof := scope.prove(goal)):
+        return None
+    if real_throughout(scope, smaller.bound) and not scope.expansion.factored(smaller.bound).coefficient:
+        return resting_on(
+            [smaller.reason], "table", "{} is only looked up: it is what is given by {}", claim(expr, strict), name
+        )
+    return resting_on([smaller.reason, proof], "estimates", "{}, by {}", claim(expr, strict), name)
 
 
-def _rules(scope: Scope, expr: Expr, special_only: bool) -> Iterator[tuple[str, Rule]]:
+def _rules(scope: Scope, expr: Expr, as_written: bool) -> Iterator[tuple[str, Rule]]:
     present = {node.op for node in cases.evaluated_parts(expr) if node.free}
-    if "Abs" in present:
+    anywhere = {node.op for node in walk(expr) if node.free}
+    if as_written and "Abs" in present:
         yield "the triangle inequality", _triangle
-        for name, table in MODULI:
-            yield name, partial(_modulus, scope, table)
-    yield from operator_rules(scope, expr)
-    if present & {*_LINEAR}:
-        for family in families():
-            if any(node.op == bound.function for node in walk(expr) for bound in family.bounds):
-                yield f"{family.name}, under the sum or integral", partial(_under_operator, scope, family)
+        if present & SERIES.keys():
+            yield "the moduli of the terms of the power series", _by_series
+        yield from ((f.name, partial(_taken_of, "Abs", f)) for f in MODULI if f.bears_on(present))
+    if as_written and BRANCHES.bears_on(present):
+        yield from ((f.name, partial(_taken_of, "im", f)) for f in (BRANCHES, REAL_BRANCH))
+    if as_written:
+        yield from operator_rules(present)
     for family in families():
-        if (family.special or not special_only) and any(bound.function in present for bound in family.bounds):
-            yield family.name, partial(_listed, scope, family)
-            if not family.special and all(bound.function in present for bound in family.bounds):
+        if (family.written if as_written else family.expanded) and family.bears_on(present):
+            yield family.name, partial(_listed, family)
+            if not family.expanded and all(bound.function in present for bound in family.bounds):
                 singles = (family._replace(bounds=(bound,)) for bound in family.bounds)
-                yield from ((family.name, partial(_listed, scope, single)) for single in singles)
+                yield from ((family.name, partial(_listed, single)) for single in singles)
+        if as_written and present & {"Sum", "Integral"} and family.bears_on(anywhere):
+            yield f"{family.name}, term by term", partial(_under_operator, family)
 
 
-def _under_operator(scope: Scope, family: Family, node: Expr, side: int) -> Estimate | None:
-    if not (entered := summand(scope, node)):
-        return None
-    weakening = Weakening(entered.scope, partial(_listed, entered.scope, family))
-    if (body := weakening.bound(entered.body, side)) is entered.body:
-        return None
-    return entered.with_body(body), resting_on(weakening.reasons, "estimates", "term by term") or PLAIN
+def _under_operator(family: Family, scope: Scope, node: Expr, side: int) -> Estimate | None:
+    entered = summand(scope, node)
+    found = entered and Weakening(entered.scope, partial(_listed, family)).estimate(entered.body, side)
+    return Estimate(entered.with_body(found.bound), found.reason) if entered and found else None
 
 
-def _listed(scope: Scope, family: Family, node: Expr, side: int) -> Estimate | None:
-    if node.op == "Abs" and side > 0:  # Where it lies between two opposite bounds.
-        upper, lower = (_listed(scope, family, node.args[0], direction) for direction in (1, -1))
-        return upper if upper and lower and lower[0] is -upper[0] else None
+def _looked_up(family: Family, scope: Scope, node: Expr, side: int) -> Estimate | None:
     arguments = dict(zip("abc", node.args, strict=False))
     for bound in family.bounds:
         text = bound.upper if side > 0 else bound.lower
         if text and (bound.function, bound.arity) == (node.op, len(node.args)) and node.free:
-            condition = template(bound.condition, **arguments)
-            if all(signs.is_real(arg, scope.facts) for arg in node.args) and (reason := holds(scope, condition)):
-                return template(text, **arguments), reason
+            if reason := holds(scope, tidy(template(bound.condition, **arguments))):
+                return Estimate(template(text, **arguments), reason, family.strict)
     return None
 
 
-def _triangle(node: Expr, side: int) -> Estimate | None:
+def _listed(family: Family, scope: Scope, node: Expr, side: int) -> Estimate | None:
+    if node.op == "Abs" and side > 0:  # Where it lies between two opposite bounds.
+        upper, lower = (_listed(family, scope, node.args[0], direction) for direction in (1, -1))
+        return upper if upper and lower and lower.bound is -upper.bound else None
+    if not family.bears_on({node.op}) or not all(signs.is_real(arg, scope.facts) for arg in node.args):
+        return None
+    return _looked_up(family, scope, node, side)
+
+
+def _taken_of(op: str, family: Family, scope: Scope, node: Expr, side: int) -> Estimate | None:
+    return _looked_up(family, scope, node.args[0], side) if node.op == op else None
+
+
+def _triangle(scope: Scope, node: Expr, side: int) -> Estimate | None:
     if node.op == "Abs" and node.args[0].op == "+":
         first, *others = sorted(node.args[0].args, key=lambda part: -part.size)
-        sizes = add(*(call("Abs", part) for part in others))
-        return call("Abs", first) + side * sizes, PLAIN
+        return Estimate(call("Abs", first) + side * add(*(call("Abs", part) for part in others)))
     return None
 
 
-def _modulus(scope: Scope, table: dict[str, str], node: Expr, side: int) -> Estimate | None:
-    if node.op != "Abs" or side < 0 or len((inner := node.args[0]).args) != 1:
+def _by_series(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    """A function less its first terms is, in modulus, at most the sum of the moduli of the other terms."""
+    if node.op != "Abs" or side < 0:
         return None
-    if inner.op in table:
-        return template(table[inner.op], a=inner.args[0]), PLAIN
-    if inner.op in MODULI_ON_A_HALF_PLANE:
-        condition, bound = (template(text, a=inner.args[0]) for text in MODULI_ON_A_HALF_PLANE[inner.op])
-        return (bound, reason) if (reason := holds(scope, condition)) else None
+    form = linear(node.args[0])
+    for part in (atom for atom in form if atom.op in SERIES and abs(form[atom]) == 1):
+        series = SERIES[part.op]
+        u = canonical(part.args[0] - series.centre)
+        size = call("Abs", u)
+        for count in range(len(series.terms) + 1):
+            head = series.terms[:count]
+            if not linear(int(form[part]) * node.args[0] - part + add(*(template(term, u=u) for term in head))):
+                majorant = template(series.majorant, r=size) - add(*(template(t.lstrip("-"), u=size) for t in head))
+                reason = holds(scope, less(size, template(series.radius))) if series.radius else PLAIN
+                return reason and Estimate(majorant, reason)
     return None
 
 
@@ -107,41 +124,43 @@ class Weakening:
     """Bounds a tree that is real throughout, by applying a rule wherever the tree is monotone in a part."""
 
     def __init__(self, scope: Scope, rule: Rule) -> None:
-        self.scope, self.rule = scope, rule
-        self.reasons: list[Proof] = []
+        self.scope, self.rule = scope, cache(partial(rule, scope))
 
-    def bound(self, expr: Expr, side: int) -> Expr:
+    def estimate(self, expr: Expr, side: int) -> Estimate | None:
         """A tree that, if it is defined and real, is at least this one for side 1 and at most it for side -1."""
         self.scope.budget.spend(3)
         if found := self.rule(expr, side):
-            shown = at_most(expr, found[0]) if side > 0 else at_most(found[0], expr)
-            self.reasons.append(resting_on([found[1]], "estimates", "{}", shown) or PLAIN)
-            return found[0]
+            shown = (less if found.strict else at_most)(*(expr, found.bound)[::side])
+            return found._replace(reason=Proof("estimates", "{}", (shown,), distinct([found.reason])))
         if not isinstance(expr, Call):
-            return expr
-        node = expr
-        for position in range(len(expr.args)):
-            if node.op == expr.op and len(node.args) == len(expr.args) and self._applies(node.args[position]):
-                node = self._in_argument(node, position, side)
-        return rebuild(node, node.args)
+            return None
+        node, reasons, strict = expr, [], False
+        for position, argument in enumerate(expr.args):
+            if self._applies(argument) and (found := self._in_argument(node, position, side)):
+                node = Call(node.op, (*node.args[:position], found.bound, *node.args[position + 1 :]))
+                reasons.append(found.reason)
+                strict |= found.strict
+        return Estimate(rebuild(node, node.args), _joined(reasons), strict) if reasons else None
 
     def _applies(self, expr: Expr) -> bool:
-        def on_either_side(node: Expr) -> bool:
-            return self.scope.once((self, node), lambda: bool(self.rule(node, 1) or self.rule(node, -1)))
+        return any(self.rule(node, side) for node in cases.evaluated_parts(expr) for side in (1, -1) if node.free)
 
-        return any(on_either_side(node) for node in cases.evaluated_parts(expr) if node.free)
+    def _in_argument(self, node: Call, position: int, side: int) -> Estimate | None:
+        """A bound on one argument that moves the node to the given side."""
+        if not (slope := trend(self.scope, node, position)):
+            return None
+        direction, reason, proviso = slope
+        found = self.estimate(node.args[position], side * direction)
+        if not found or not (in_range := self.scope.prove(proviso(found.bound))):
+            return None
+        others = multiply(*node.args[:position], *node.args[position + 1 :])
+        passes_on = node.op in ("+", "-") or (node.op in ("*", "/") and self.scope.evident(unequal(others, 0)))
+        return Estimate(found.bound, _joined([found.reason, reason, in_range]), found.strict and passes_on)
 
-    def _in_argument(self, node: Call, position: int, side: int) -> Call:
-        if not (found := trend(self.scope, node, position)):
-            return node
-        direction, reason, proviso = found
-        before = len(self.reasons)
-        bound = self.bound(node.args[position], side * direction)
-        if bound is not node.args[position] and (in_range := self.scope.prove(proviso(bound))):
-            self.reasons += [reason, in_range]
-            return Call(node.op, (*node.args[:position], bound, *node.args[position + 1 :]))
-        del self.reasons[before:]
-        return node
+
+def _joined(reasons: list[Proof]) -> Proof:
+    steps = distinct(step for reason in reasons for step in (reason.premises if reason.text == _USING else (reason,)))
+    return steps[0] if len(steps) == 1 else Proof("estimates", _USING, (), steps)
 
 
 def trend(scope: Scope, node: Expr, position: int) -> tuple[int, Proof, Callable[[Expr], Expr]] | None:

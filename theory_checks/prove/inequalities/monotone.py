@@ -14,7 +14,7 @@ from .. import signs
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
 from ..proof import Proof
 from ..regions import End, between, ends, solved, without
-from ..scope import PLAIN, Scope, claim, first, other_prover, resting_on
+from ..scope import PLAIN, Scope, claim, first, other_prover, preceded, resting_on
 from .terms import CONSTANT, Exponent, grouped, term_tree, tree
 
 _SIMPLER_WHEN_DIFFERENTIATED = (
@@ -105,20 +105,21 @@ def stretches(scope: Scope, x: Symbol) -> Iterator[Stretch]:
     return (Stretch(Symbol(x.name), low, high, rest) for low, high in pairs)
 
 
-def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Proof | None:
-    """``as_written`` keeps the denominators of the tree, which are otherwise cleared."""
-    for x in _variables(scope, expr):
-        relaxed = substitute(expr, {x: Symbol(x.name)})
-        if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
+def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Iterator[Proof | None]:
+    """An attempt for each variable. ``as_written`` keeps the denominators of the tree."""
+    return (scope.venture(_along, expr, x, strict, as_written) for x in _variables(scope, expr))
+
+
+def _along(scope: Scope, expr: Expr, x: Symbol, strict: bool, as_written: bool) -> Proof | None:
+    relaxed = substitute(expr, {x: Symbol(x.name)})
+    if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
+        return None
+    for stretch in stretches(scope, x):
+        if stretch.inner.samples.refute(claim(relaxed, False)):
             continue
-        for stretch in stretches(scope, x):
-            if not stretch.inner.samples.refute(claim(relaxed, False)) and (
-                valued := real_throughout(stretch.inner, relaxed)
-            ):
-                if proof := _on_stretch(stretch, relaxed, strict, as_written):
-                    return Proof(
-                        proof.method, proof.text, proof.subjects, (*[valued] * (valued is not PLAIN), *proof.premises)
-                    )
+        valued = real_throughout(stretch.inner, relaxed)
+        if valued and (proof := _on_stretch(stretch, relaxed, strict, as_written)):
+            return preceded(proof, valued)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...language.logic import less, unequal
-from ...language.tree import ZERO, Expr, Kind, walk
+from ...language.tree import ZERO, Expr, walk
 from .. import cases
 from ..definedness import real_throughout
 from ..images import VALUES
@@ -37,21 +37,24 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     if not real_throughout(scope, gap):
         yield moduli.by_real_parts(scope, goal)
         return
-    yield transforms.by_each_branch(scope, goal)
-    if node := cases.piecewise_node(scope, goal):
-        yield transforms.by_naming(scope, gap, strict, node)
+    node = cases.piecewise_node(scope, goal)
+    yield transforms.by_naming(scope, gap, strict) if node else None
+    if branching := transforms.outer_maximum(scope, gap, -1):
+        yield transforms.by_each_branch(scope, goal, branching)
+    elif node:
+        yield transforms.by_one_branch(scope, goal)
         yield cases.by_pieces(scope, goal, node)
     else:
-        yield transforms.by_squaring_sides(scope, goal)
+        yield scope.venture(transforms.by_squaring_sides, goal, steps=0)
         if proof := scope.positive(gap, strict):
             yield proof if left is ZERO else resting_on([proof], proof.method, "{}", goal)
-        yield transforms.by_naming(scope, gap, strict)
-    if any(x.kind is Kind.COMPLEX for x in goal.free) or moduli.complex_parts(scope, goal):
+        yield scope.venture(transforms.by_naming, gap, strict, steps=0)
+    if moduli.complex_parts(scope, goal):
         yield moduli.by_real_parts(scope, goal)
     yield scope.venture(transforms.by_arguments, goal)
-    yield scope.venture(estimates.by_estimates, gap, strict)
+    yield from estimates.by_estimates(scope, gap, strict, as_written=True)
     if not node and sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
-        yield scope.venture(monotone.by_monotonicity, gap, strict, as_written=True)
+        yield from monotone.by_monotonicity(scope, gap, strict, as_written=True)
 
 
 @remembered
@@ -134,14 +137,24 @@ def _on_the_terms(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | No
     yield transforms.by_exponentials(scope, expr, strict)
     yield transforms.by_inverse_function(scope, expr, strict)
     yield combinations.by_combination(scope, expr, strict)
-    yield transforms.by_squaring(scope, expr, strict)
+    if transforms.is_between_two_products(scope, expr):
+        # Logarithms are nearly always the way, so the other methods wait for a deeper round.
+        yield transforms.by_logarithms(scope, expr, strict)
+        if not (later := scope.deeper(2)):
+            return
+        scope = later
+    yield scope.venture(transforms.by_squaring, expr, strict, steps=0)
+    yield from _ventures(scope, expr, strict)
+
+
+def _ventures(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | None]:
     yield scope.venture(sums.term_by_term, expr, strict)
+    yield from monotone.by_monotonicity(scope, expr, strict)
+    yield from estimates.by_estimates(scope, expr, strict)
     yield scope.venture(transforms.by_logarithms, expr, strict)
-    yield scope.venture(monotone.by_monotonicity, expr, strict)
-    yield scope.venture(transforms.by_exponentials, expr, strict, with_rest=True)
+    yield scope.venture(transforms.by_exponentials, expr, strict, True)
     yield scope.venture(induction.by_induction, expr, strict)
-    yield scope.venture(estimates.by_estimates, estimates.collected(scope, expr), strict, special_only=True)
-    if scope.depth > 1:
+    if scope.deeper(2):
         yield scope.venture(tails.by_cutting, expr, strict)
-    if scope.depth > 2:
+    if scope.deeper(3):
         yield scope.venture(tails.on_a_box, expr, strict)

@@ -7,7 +7,7 @@ from flint import fmpq
 from ...language.build import call, meaning
 from ...language.functions import function
 from ...language.kinds import kind
-from ...language.tree import HALF, ONE, PI, Call, E, Expr, Kind, Number, as_integer, walk
+from ...language.tree import HALF, ONE, PI, ZERO, Call, E, Expr, Kind, Number, as_integer, walk
 from ..linear import canonical
 from ..ranges import fraction, is_finite
 from ..signs import is_integer, is_real
@@ -233,6 +233,8 @@ def _plainer(node: Call, at: Expansion) -> Expr | None:
             return next((Number((0, 1, 0, -1)[turn]) for turn in turns), None)
         case Call("atan" | "asin" as op, (Number(value),)) if abs(value) == 1:
             return value * PI / (4 if op == "atan" else 2)
+        case Call("lowergamma" | "uppergamma" as op, (order, x)) if x is ZERO:
+            return ZERO if op == "lowergamma" else call("gamma", order)
         case Call("LambertW", (x,)) if x is Call("exp", (ONE,)) or x is E:
             return ONE
         case Call(_, (*parameters, x)) if entry and entry.polynomial and all(isinstance(p, Number) for p in parameters):

@@ -18,8 +18,14 @@ from ..signs import is_integer
 from .monotone import Stretch
 from .terms import CONSTANT, grouped, term_tree, tree
 
-Estimate = tuple[Expr, Proof]
-Rule = Callable[[Expr, int], Estimate | None]
+
+class Estimate(NamedTuple):
+    bound: Expr
+    reason: Proof = PLAIN
+    strict: bool = False
+
+
+Rule = Callable[[Scope, Expr, int], Estimate | None]
 """Gives a bound on a node, from above for side 1 and from below for side -1, with what it rests on."""
 
 
@@ -84,35 +90,35 @@ def term_by_term(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     )
 
 
-def operator_rules(scope: Scope, expr: Expr) -> Iterator[tuple[str, Rule]]:
-    present = {node.op for node in cases.evaluated_parts(expr) if isinstance(node, Binder)}
+def operator_rules(present: set[str]) -> Iterator[tuple[str, Rule]]:
     if "Product" in present:
-        yield "taking the logarithm of the product", partial(_product_as_sum, scope)
+        yield "taking the logarithm of the product", _product_as_sum
     if "Sum" in present:
         for boldness in (0, 1):
             yield (
                 "Chernoff's method: weigh term k by t**k, and add the missing terms",
-                partial(_tilted, scope, boldness),
+                partial(_tilted, boldness),
             )
         for written_out in (1, 0, 4):
-            yield "comparing the monotone terms with an integral", partial(_by_integral, scope, written_out)
-        yield "adding terms of one sign", partial(_extended, scope)
+            yield "comparing the monotone terms with an integral", partial(_by_integral, written_out)
+        yield "adding terms of one sign", _extended
     if present & {"Sum", "Integral"}:
-        yield "the triangle inequality", partial(_modulus_inside, scope)
-        yield "the largest and smallest of the monotone terms", partial(_by_extreme_term, scope)
+        yield "the triangle inequality", _modulus_inside
+        yield "the largest and smallest of the monotone terms", _by_extreme_term
         for position in (None, 0, 1, 2):
-            yield "bounding a factor of the terms", partial(_with_factor_bounded, scope, position)
+            yield "bounding a factor of the terms", partial(_with_factor_bounded, position)
 
 
 def _product_as_sum(scope: Scope, node: Expr, side: int) -> Estimate | None:
     if (entered := summand(scope, node, ("Product",))) and (reason := holds(entered.scope, less(0, entered.body))):
-        return call("exp", entered.with_body(call("log", entered.body), "Sum")), reason
+        return Estimate(call("exp", entered.with_body(call("log", entered.body), "Sum")), reason)
     return None
 
 
 def _modulus_inside(scope: Scope, node: Expr, side: int) -> Estimate | None:
     if node.op == "Abs" and side > 0 and (entered := summand(scope, node.args[0])):
-        return entered.with_body(multiply(*(call("Abs", factor) for factor in _factors(entered.body)))), PLAIN
+        sizes = (f if entered.scope.evident(at_most(0, f)) else call("Abs", f) for f in _factors(entered.body))
+        return Estimate(entered.with_body(multiply(*sizes)), PLAIN)
     return None
 
 
@@ -125,7 +131,7 @@ def _factors(expr: Expr) -> list[Expr]:
     return [expr]
 
 
-def _with_factor_bounded(scope: Scope, position: int | None, node: Expr, side: int) -> Estimate | None:
+def _with_factor_bounded(position: int | None, scope: Scope, node: Expr, side: int) -> Estimate | None:
     """A number in place of one bounded factor of the terms, or of those that oscillate."""
     if not (entered := summand(scope, node)):
         return None
@@ -139,7 +145,7 @@ def _with_factor_bounded(scope: Scope, position: int | None, node: Expr, side: i
     end = numeric_ends(entered.scope.bounds(multiply(*(factor for factor in factors if factor in chosen))))[side > 0]
     if end.value in INFINITIES or not (reason := holds(entered.scope, at_most(0, others))):
         return None
-    return end.value * entered.with_body(others), reason
+    return Estimate(end.value * entered.with_body(others), reason)
 
 
 def _extended(scope: Scope, node: Expr, side: int) -> Estimate | None:
@@ -147,7 +153,7 @@ def _extended(scope: Scope, node: Expr, side: int) -> Estimate | None:
         return None
     endless = bind("Sum", node.variable, node.body, node.args[0], INFINITY)
     if (entered := summand(scope, endless)) and (reason := holds(entered.scope, at_most(0, side * entered.body))):
-        return endless, reason
+        return Estimate(endless, reason)
     return None
 
 
@@ -174,10 +180,10 @@ def _by_extreme_term(scope: Scope, node: Expr, side: int) -> Estimate | None:
         or not (found := _direction(scope, entered, *node.args))
     ):
         return None
-    return size * entered.at(node.args[found[0] * side > 0]), found[3]
+    return Estimate(size * entered.at(node.args[found[0] * side > 0]), found[3])
 
 
-def _by_integral(scope: Scope, written_out: int, node: Expr, side: int) -> Estimate | None:
+def _by_integral(written_out: int, scope: Scope, node: Expr, side: int) -> Estimate | None:
     """Each term of a monotone sum lies between the integrals over the unit intervals on either side of it."""
     if not (entered := summand(scope, node, ("Sum",))) or node.args[0] in INFINITIES:
         return None
@@ -191,13 +197,13 @@ def _by_integral(scope: Scope, written_out: int, node: Expr, side: int) -> Estim
     direction, x, body, reason = found
     integral = first_terms + bind("Integral", x, body, start, high)
     if direction != side:
-        return integral, reason
+        return Estimate(integral, reason)
     if high is INFINITY:
-        return (integral - entered.at(start), reason) if direction < 0 else None
-    return integral + entered.at(high) - entered.at(start), reason
+        return Estimate(integral - entered.at(start), reason) if direction < 0 else None
+    return Estimate(integral + entered.at(high) - entered.at(start), reason)
 
 
-def _tilted(scope: Scope, boldness: int, node: Expr, side: int) -> Estimate | None:
+def _tilted(boldness: int, scope: Scope, node: Expr, side: int) -> Estimate | None:
     """An upper bound on the head or the tail of a binomial or exponential series, c*w(k)*r**k with c and r positive."""
     if side < 0 or not (entered := summand(scope, node, ("Sum",))):
         return None
@@ -228,7 +234,7 @@ def _tilted(scope: Scope, boldness: int, node: Expr, side: int) -> Estimate | No
     ]
     if not (reason := scope.prove(all_of(*provisos, *([] if n is None else [at_most(0, n)])))):
         return None
-    return scale * (ratio / tilt) ** edge * (call("exp", tilt) if n is None else (1 + tilt) ** n), reason
+    return Estimate(scale * (ratio / tilt) ** edge * (call("exp", tilt) if n is None else (1 + tilt) ** n), reason)
 
 
 def _geometric(scope: Scope, expr: Expr, k: Symbol) -> tuple[Expr, Expr] | None:

@@ -15,26 +15,36 @@ from ..ranges import MONOTONE, Range
 from ..regions import affine, between, numeric_ends, with_news, without
 from ..scope import Scope, claim, first, resting_on
 from .rewriting import mentions
-from .terms import CONSTANT, Exponent, Terms, bases, by_powers, grouped, scaled, term_tree, total, tree
+from .terms import COMPOUND, CONSTANT, Exponent, Terms, bases, by_powers, grouped, scaled, term_tree, total, tree
 
 _MULTIPLICATIVE = ("exp", "gamma", "Product")
 
 
-def by_each_branch(scope: Scope, goal: Expr) -> Proof | None:
-    """A maximum is at most a bound if each of its arguments is, and at least a bound if one is."""
-    gap = goal.args[1] - goal.args[0]
-    kinks = [node for node in cases.evaluated_parts(gap) if node.op in ("Abs", "Max", "Min") and node.free]
+def outer_maximum(scope: Scope, expr: Expr, sign: int) -> Expr | None:
+    """A maximum, a minimum negated, or a real modulus, in which the tree is affine with a slope of this sign."""
+    kinks = [node for node in cases.evaluated_parts(expr) if node.op in ("Abs", "Max", "Min") and node.free]
     for node in dict.fromkeys(reversed(kinks)):
-        if not (pieces := affine(gap, node)) or not real_throughout(scope, node.args[0]):
-            continue
-        values = node.args if node.op != "Abs" else (node.args[0], -node.args[0])
-        goals = [replace(goal, {node: value}) for value in values]
-        slope = -pieces[0] if node.op == "Min" else pieces[0]
-        if scope.evident(at_most(slope, 0)):
-            return resting_on(map(scope.prove, goals), "cases", "{}, for each value that {} can be", goal, node)
-        if scope.evident(at_most(0, slope)) and (proof := first(map(scope.prove, goals))):
-            return resting_on([proof], "cases", "{}, as one of the values that {} can be is enough", goal, node)
+        if (pieces := affine(expr, node)) and real_throughout(scope, node.args[0]):
+            if scope.evident(at_most(0, (-sign if node.op == "Min" else sign) * pieces[0])):
+                return node
     return None
+
+
+def _branches(goal: Expr, node: Expr) -> list[Expr]:
+    values = node.args if node.op != "Abs" else (node.args[0], -node.args[0])
+    return [replace(goal, {node: value}) for value in values]
+
+
+def by_each_branch(scope: Scope, goal: Expr, node: Expr) -> Proof | None:
+    """A maximum is at most a bound if each of its arguments is."""
+    return resting_on(map(scope.prove, _branches(goal, node)), "cases", "{}, for each value that {} can be", goal, node)
+
+
+def by_one_branch(scope: Scope, goal: Expr) -> Proof | None:
+    """A maximum is at least a bound if one of its arguments is."""
+    node = outer_maximum(scope, goal.args[1] - goal.args[0], 1)
+    proof = node and first(map(scope.prove, _branches(goal, node)))
+    return resting_on([proof], "cases", "{}, as one of the values that {} can be is enough", goal, node)
 
 
 def by_squaring_sides(scope: Scope, goal: Expr) -> Proof | None:
@@ -100,6 +110,13 @@ def _by_squares(scope: Scope, goal: Expr, larger: Expr, smaller: Expr, squares: 
 
 def _is_multiplicative(base: Expr, exponent: Exponent) -> bool:
     return bool(base.free) and (base.op in _MULTIPLICATIVE or exponent.denominator > 2)
+
+
+def is_between_two_products(scope: Scope, expr: Expr) -> bool:
+    """Whether the sum compares two products of exponentials, gamma functions and algebraic factors."""
+    terms = scope.expansion.terms(expr)
+    is_plain = all(base.op in (*_MULTIPLICATIVE, *COMPOUND, "symbol") or not base.free for base in bases(terms))
+    return is_plain and len(grouped(terms, _is_multiplicative)) == 2
 
 
 def by_logarithms(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
@@ -192,7 +209,7 @@ def within(expr: Expr, values: Range) -> Expr:
     return all_of(*(a.below(b) for a, b in ((low, middle), (middle, high)) if not {a.value, b.value} & {*INFINITIES}))
 
 
-def by_naming(scope: Scope, expr: Expr, strict: bool, around: Expr | None = None) -> Proof | None:
+def by_naming(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     """Give a name to a part through which alone some variable enters, and let it range freely."""
     candidates = [
         node for node in cases.evaluated_parts(expr) if node.free and node is not expr and kind(node) <= Kind.COMPLEX
