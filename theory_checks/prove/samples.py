@@ -129,10 +129,11 @@ class Samples:
             points = zip(range(most or self._wanted), self._suited(formula), strict=False)
             return any(self._truth(formula, at) is False for _, at in points)
 
-    def values(self, expr: Expr) -> list[Any]:
-        """The value at each point, or ``None`` where there is none."""
+    def graph(self, x: Symbol, expr: Expr) -> list[tuple[arb, arb]]:
+        """The variable and the tree at each point where the tree has a real value."""
         with ctx.workprec(_BITS):
-            return [self._value(expr, at) for at in self._suited(expr)]
+            pairs = [(at.point[x], self._value(expr, at)) for at in self._suited(expr)]
+            return [(arb(point), arb(value)) for point, value in pairs if isinstance(value, fmpq | arb)]
 
     @property
     def is_empty(self) -> bool:

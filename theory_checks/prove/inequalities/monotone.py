@@ -261,16 +261,8 @@ def _seems_to_rise_then_fall(stretch: Stretch, slope: Expr) -> bool:
     """Steers only: along the points of one variable, the slope never turns from negative to positive."""
     if len(stretch.inner.facts.variables) > 1:
         return True
-    samples = stretch.inner.samples
-    pairs = [
-        (x, s)
-        for x, s in zip(samples.values(stretch.x), samples.values(slope), strict=True)
-        if hasattr(s, "__lt__") and s is not None
-    ]
-    try:
-        return not any(a < b and s < 0 and t > 0 for a, s in pairs for b, t in pairs)
-    except (TypeError, ValueError):
-        return False
+    pairs = stretch.inner.samples.graph(stretch.x, slope)
+    return not any(a < b and s < 0 < t for a, s in pairs for b, t in pairs)
 
 
 def _crosses_downwards(stretch: Stretch, expr: Expr, strict: bool) -> Proof | None:
