@@ -21,7 +21,7 @@ dls.claim(
     title="The kernel embeds the ball in the unit ball, as program (2) asks",
     note="r is the length of the point.",
     corrected="universal(r**2)/2 <= 1",
-).erratum(cause="quotation", effect="None: halving the kernel changes C by a factor sqrt(2).")
+).erratum(cause="slip", effect="None: halving the kernel changes C by a factor sqrt(2).")
 
 dls.claim(
     "single_point_optimum",

@@ -53,7 +53,7 @@ def kernel_integrality_gap():
     "we found. So every minimiser that depends on the height alone mislabels that whole class.",
 )
 def symmetric_kernel_lower_bound():
-    """For a symmetric kernel, some exact minimiser has 0-1 error Omega(1/(gamma poly(log m))) times the margin error."""
+    """For a symmetric kernel, some minimiser has 0-1 error Omega(1/(gamma poly(log m))) times the margin error."""
     gamma = fmpq(1, 10**6)
     for kernel, d in product(KERNELS, [5, 28]):
         found = certify_gap(kernel, d, hard(gamma), gamma**-2)
@@ -93,17 +93,19 @@ def cubics():
     where="Section 2.2",
     uses=["zonal_projection", "pullback_zonal_loss"],
     scope="the kernel exp(t - 1), d = 4, gamma = 1/16, lambda = 1/5 on four heights, and C = 5, 15 and 25",
-    note="The SVM sees 320 sampled points of the sphere, and is not told the axis. Its risk is estimated on 20,000 more.",
+    note="The SVM sees 480 points of the sphere, drawn in pairs that face each other across the axis, which it is not "
+    "told. Its risk is estimated on 20,000 fresh points.",
 )
 def sampled_svm(rng):
     """The kernel SVM in the full dimension reaches the optimum of the program reduced to heights, to within 0.02."""
     distribution, axis, radii = HardDistribution("1/16", "1/5", nodes=4), rng.normal(size=4), [5, 15, 25]
     margin, noise = float(distribution.margin), [float(node) for node in noise_nodes(4)]
-    counts = [80, 80] + [20] * 8
-    points = lift_to_sphere(np.repeat([margin, -margin, *noise, *noise], counts), axis, rng)
-    labels = np.repeat([1, -1] + [1] * 4 + [-1] * 4, counts)
+    counts = [80, 80] + [10] * 8
+    drawn = lift_to_sphere(np.repeat([margin, -margin, *noise, *noise], counts), axis, rng)
+    points = np.vstack([drawn, 2 * np.outer(drawn @ axis, axis) / (axis @ axis) - drawn])
+    labels = np.tile(np.repeat([1, -1] + [1] * 4 + [-1] * 4, counts), 2)
     masses = np.array([*distribution.clean_masses, *[distribution.noise / 8] * 8], dtype=float)
-    weights = np.repeat(masses / counts, counts)
+    weights = np.tile(np.repeat(masses / counts, counts), 2)
     fresh, fresh_labels = distribution.sample(20_000, axis, rng)
 
     gram, against_fresh = GAUSSIAN(points, points), GAUSSIAN(fresh, points)

@@ -81,7 +81,7 @@ def john_measure_affine(points, line):
     note=CERTIFICATE,
 )
 def john_measure_linear(points, line):
-    """A space of dimension m has a kernel with k(x, x) <= 1, and a measure with |f|_k <= 2 m^1.5 / |a| times the risk."""
+    """An m-dimensional space has a kernel with k(x, x) <= 1 and a measure with |f|_k <= 2 m^1.5/|a| times the risk."""
     return john_guarantee(points, line, "2*m**1.5", affine=False)
 
 

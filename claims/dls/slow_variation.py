@@ -46,7 +46,7 @@ def l2_l1_polynomials(masses, f):
     scope="K <= 10",
 )
 def chebyshev_coefficient_bound(beta):
-    """A Chebyshev series of K terms has |beta_n| <= sqrt(2) |g|_2 <= 2 sqrt(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
+    """K Chebyshev terms have |beta_n| <= sqrt(2) |g|_2 <= 2 sqrt(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
     l1, l2 = arcsine_norms(beta)
     yield holds("largest <= sqrt(2)*l2 <= 2*sqrt(K)*l1", largest=max(map(abs, beta)), l1=l1, l2=l2, K=len(beta))
     slope = sum(abs(coefficient) * n**2 for n, coefficient in enumerate(beta))
