@@ -8,6 +8,8 @@ from pkgutil import walk_packages
 
 from .budget import Budget
 from .language import Statement
+from .language.tree import INFINITIES, Number
+from .prove.boxes import prove_on_box
 from .prove.facts import Facts
 from .prove.proof import Proof
 from .verdict import Evidence, Verdict
@@ -21,14 +23,18 @@ _ENGINE_PACKAGES = ("language", "evaluate", "search", "prove", "algebra", "limit
 
 def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
     """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
+    proof = None if hints else _attempt(prove_on_box, statement, _BOX_WORK)
+    if proof and _is_plainly_inhabited(statement):
+        yield _proved(proof)
+        return
     from .prove.goals import prove
     from .search.hunt import Hunt
 
     hunt = Hunt(statement)
-    if refuted := (hints and hunt.try_hints(hints)) or hunt.quick():
+    if not proof and (refuted := hunt.try_hints(hints) or hunt.quick()):
         yield refuted
         return
-    if proof := _attempt(prove, statement, _PROOF_WORK):
+    if proof := proof or _attempt(prove, statement, _PROOF_WORK):
         yield _proved(proof) if hunt.finds_member() else hunt.summary()
         return
     searched = hunt.thorough() or hunt.summary()
@@ -40,6 +46,12 @@ def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
         with budget.at_most(_CASE_WORK):
             for certificate in certify(statement, budget):
                 yield replace(certificate, points=searched.points)
+
+
+def _is_plainly_inhabited(statement: Statement) -> bool:
+    """Reading a statement has already refused the empty intervals among those with numbers for ends."""
+    ends = (end for variable in statement.variables for end in (variable.low, variable.high))
+    return not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends)
 
 
 def _attempt(method: Callable[..., Proof | None], statement: Statement, work: float) -> Proof | None:

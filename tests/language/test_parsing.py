@@ -65,7 +65,7 @@ def test_nothing_cancels_on_reading(text):
         ("(1 + 2 > 0", [], ["Expected ')'"]),
         ("Sum(k, k) > 0", [], ["Sum(f, (k, a, b))"]),
         ("n!=n*(n-1)!", ["n in 1..oo"], ["factorial", "Add spaces"]),
-        (r"\frac12 > 0", [], ["LaTeX"]),
+        ("x > 0", [r"x in [0, \pi]"], ["LaTeX"]),
         ("", [], ["ends where a value is expected"]),
         ("x > 0", ["x in [2, 1]"], ["empty"]),
         ("x > 0", ["x in (1, 1]"], ["empty"]),

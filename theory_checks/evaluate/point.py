@@ -27,6 +27,7 @@ class Evaluator:
     def __init__(self, point: Point, budget: Budget, careful: bool = False, outer: "Evaluator | None" = None) -> None:
         self.point, self.budget, self.careful, self.outer = point, budget, careful, outer
         self.known: dict[Expr, Value] = {}
+        self.remarks: dict[Expr, str] = {}  # why a formula without two sides holds or fails
 
     def where(self, point: Point) -> "Evaluator":
         """An evaluator with more symbols, or other values for some. Trees in ``point`` must be closed."""
@@ -73,6 +74,10 @@ class Evaluator:
         if op == "Piecewise":
             return self._finite(self.selected(expr))
         if isinstance(expr, Binder):
+            if op == "Limit":
+                from ..limits import limit_value
+
+                return limit_value(expr, self)
             from .operators import enclose
 
             return narrowed(enclose(expr, self))
@@ -131,6 +136,10 @@ class Evaluator:
         if result is None:
             if self.meets(undefined_when(node)):
                 raise Undefined(f"{abridged(node)} is undefined")
+            if node.op == "hyper":
+                from .operators import hyper_by_series
+
+                return hyper_by_series(node, self)
             raise Undecided(f"could not enclose {abridged(node)}")
         # Where conventions differ, Arb's finite value is only one of them.
         if entry.undefined and not self.meets(defined_when(node)):
@@ -157,7 +166,7 @@ class Evaluator:
             inner = self.truth(formula.args[0])
             return None if inner is None else not inner
         if isinstance(formula, Binder):
-            from .operators import asymptotic_truth
+            from ..limits import asymptotic_truth
 
             return asymptotic_truth(formula, self)
         decisive, in_doubt = op == "or", False

@@ -22,7 +22,7 @@ _RULES: dict[str, Any] = {
     "+": lambda *terms: mp.fsum(terms),
     "*": lambda *factors: mp.fprod(factors),
     "list": lambda *items: list(items),
-    "binomial": lambda x, k: mp.binomial(x, k) if not (mp.isint(k) and k.real < 0) else mp.zero,
+    "binomial": lambda x, k: mp.binomial(x, k) if not (mp.isint(k) and k.real < 0) else mp.mpf(0),
     "Max": max,
     "Min": min,
     "lowergamma": lambda s, x: mp.gammainc(s, 0, x),

@@ -103,6 +103,18 @@ def _number(number: Number) -> str:
     return str(value) if value.q == 1 else rf"{'-' * (value < 0)}\frac{{{abs(value.p)}}}{{{value.q}}}"
 
 
+def _unsigned(expr: Expr) -> str:
+    """For a place where a leading minus would be read as a subtraction."""
+    latex = to_latex(expr, PRODUCT)
+    return _bracketed(latex) if latex[0] == "-" else latex
+
+
+def _term(term: Expr) -> str:
+    if term.op == "-" or (isinstance(term, Number) and term.value < 0):
+        return f" - {_unsigned(-term)}"
+    return f" + {_unsigned(term)}"
+
+
 def _product(factors: tuple[Expr, ...]) -> str:
     latex = to_latex(factors[0], SIGN)
     for before, factor in pairwise(factors):
@@ -125,13 +137,11 @@ def _bare(expr: Expr) -> str:
         case Binder():
             return _operator(expr)
         case Call("+", (first, *rest)):
-            terms = [to_latex(term, SUM if term.op == "-" else PRODUCT) for term in rest]
-            signed = (f" - {term[1:]}" if term[0] == "-" else f" + {term}" for term in terms)
-            return to_latex(first, PRODUCT) + "".join(signed)
+            return to_latex(first, PRODUCT) + "".join(map(_term, rest))
         case Call("*", factors):
             return _product(factors)
         case Call("-", (inner,)):
-            return "-" + (_bracketed(to_latex(inner)) if _level(inner) == SIGN else to_latex(inner, PRODUCT))
+            return "-" + to_latex(inner, POWER)
         case Call("**", (base, exponent)):
             return f"{{{to_latex(base, ATOM)}}}^{{{to_latex(exponent)}}}"
         case Call("factorial" | "factorial2" as op, (inner,)):
@@ -163,7 +173,7 @@ def _function(node: Expr) -> str:
 
 def _operator(node: Binder) -> str:
     name, args = name_latex(node.variable.name), [to_latex(arg) for arg in node.args]
-    body = to_latex(node.body, PRODUCT)
+    body = _unsigned(node.body)
     match node.op:
         case "Sum" | "Product":
             return rf"\{'sum' if node.op == 'Sum' else 'prod'}_{{{name}={args[0]}}}^{{{args[1]}}} {body}"

@@ -34,8 +34,8 @@ CALLABLE = frozenset([*SIGNATURES, *USAGE, "Piecewise"])
 _STRAYS = {
     "&": "Write `and`.",
     "~": "Write `not`.",
-    "\\": "This looks like LaTeX: pass --latex, or write it as in sin(x)/2.",
-    "{": "Use round brackets.",
+    "\\": "Only statements and conditions may be LaTeX: write this as in [0, pi/2].",
+    "{": "Use round brackets, or put LaTeX between dollar signs.",
     ",": "Write a decimal with a point, and join statements with `and`.",
 }
 

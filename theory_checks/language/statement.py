@@ -155,6 +155,10 @@ def _scope(names: Iterable[str | Symbol]) -> dict[str, Symbol]:
 
 
 def _formula(text: str, scope: Mapping[str, Symbol], definitions: Mapping[str, Definition], printed: bool) -> Expr:
+    if "\\" in text or "$" in text:  # The plain language has neither.
+        from .from_latex import translate
+
+        text = translate(text, scope, definitions)
     parser = Parser(text, scope, definitions, printed)
     formula = parser.formula()
     parser.expect(END)

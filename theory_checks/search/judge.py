@@ -12,7 +12,7 @@ from ..evaluate import Evaluator, Undecided, Undefined, Value
 from ..evaluate.values import ball, compare, real_part
 from ..language import Statement
 from ..language.logic import ORDERS, RELATIONS, conjuncts
-from ..language.tree import INFINITIES, Binder, Expr, Kind, Number, Symbol, walk
+from ..language.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
 
 ExactPoint = Mapping[Symbol, Expr]
 _MOST_BITS = 20_000
@@ -118,6 +118,8 @@ def judge_formula(formula: Expr, at: Evaluator) -> Judgement:
     if formula.op == "or" and holds is None:
         agreeing = (j for part in formula.args if (j := judge_formula(part, at)).outcome is Outcome.AGREES)
         return next(agreeing, Judgement(Outcome.UNSURE, formula, reason=reason))
+    if holds is None and any(isinstance(part, Binder) for part in (formula, *formula.args)) and _fits(formula, at):
+        return Judgement(Outcome.AGREES, formula, bits=ctx.prec)
     sides = _known_sides(formula, at)
     if (
         holds is None
@@ -131,7 +133,26 @@ def judge_formula(formula: Expr, at: Evaluator) -> Judgement:
             return Judgement(Outcome.AGREES, formula, sides, bits=ctx.prec)
         return Judgement(Outcome.UNSURE, formula, reason=reason)
     margin = -inf if not holds else _margin(*sides) if sides and formula.op in ORDERS else inf
-    return Judgement(Outcome.HOLDS if holds else Outcome.FAILS, formula, sides, bits=ctx.prec, margin=margin)
+    return Judgement(
+        Outcome.HOLDS if holds else Outcome.FAILS, formula, sides, at.remarks.get(formula, ""), ctx.prec, margin
+    )
+
+
+def _fits(formula: Expr, at: Evaluator) -> bool:
+    """Whether samples support a limit or an order of growth that could not be derived."""
+    from ..limits.fitting import fits_limit, fits_order
+
+    match formula:
+        case Binder():
+            return fits_order(formula, at)
+        case Call("==", (Binder("Limit") as node, value)) | Call("==", (value, Binder("Limit") as node)):
+            return (
+                node not in at.known
+                and value not in INFINITIES
+                and node.variable not in value.free
+                and fits_limit(node, value, at)
+            )
+    return False
 
 
 def _known_sides(formula: Expr, at: Evaluator) -> tuple[Value, ...]:
@@ -157,6 +178,6 @@ def _height(node: Expr) -> int:
 
 
 def _is_transcendental(node: Binder) -> bool:
-    return node.op in ("Integral", "Sup", "Inf") or (
+    return node.op not in ("Sum", "Product", "Derivative") or (
         node.op in ("Sum", "Product") and any(end in INFINITIES for end in node.args)
     )

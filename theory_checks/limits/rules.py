@@ -1,0 +1,90 @@
+"""How the special functions behave at infinity and at their singular points. Each rule has a test in Arb."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class AtInfinity:
+    """As real x tends to +oo, with the other arguments fixed:
+    ``f = start + factor*(sum of term over k < n + O(x**(-step*n)))`` for every n, or for n = ``length`` only.
+    """
+
+    start: str = "0"
+    factor: str = "1"
+    term: str = "0"
+    step: str = "1"
+    length: int | None = None
+    given: str = "True"
+
+
+_BESSEL = "rf(1/2 - nu, k)*rf(1/2 + nu, k)/(factorial(k)*({}2*x)**k)"
+_AIRY = "rf(1/6, k)*rf(5/6, k)/(factorial(k)*({}4/3*x**(3/2))**k)"
+
+AT_INFINITY = {
+    # DLMF 5.11.1, 5.11.2, 5.15.9, 25.11.43
+    ("loggamma", 1): AtInfinity(
+        "(x - 1/2)*log(x) - x + log(2*pi)/2", "1/x", "bernoulli(2*k + 2)/((2*k + 2)*(2*k + 1)*x**(2*k))", "2"
+    ),
+    ("digamma", 1): AtInfinity("log(x) - 1/(2*x)", "-1/x**2", "bernoulli(2*k + 2)/((2*k + 2)*x**(2*k))", "2"),
+    ("polygamma", 2): AtInfinity(
+        "0", "(-1)**(n - 1)/x**n", "bernoulli(k)*gamma(k + n)/(factorial(k)*x**k)", given="natural(n - 1)"
+    ),
+    ("zeta", 2): AtInfinity("0", "a**(1 - s)/(s - 1)", "bernoulli(k)*rf(s - 1, k)/(factorial(k)*a**k)", given="s != 1"),
+    # DLMF 25.2.1: the terms from 5 on add up to less than 2/5**s once s > 6.
+    ("zeta", 1): AtInfinity("1 + 2**-s + 3**-s + 4**-s", "5**-s", length=0),
+    # DLMF 7.12.1, 6.12.2, 6.12.3, 8.11.2
+    ("erfc", 1): AtInfinity("0", "exp(-x**2)/(sqrt(pi)*x)", "rf(1/2, k)/(-x**2)**k", "2"),
+    ("erfi", 1): AtInfinity("0", "exp(x**2)/(sqrt(pi)*x)", "rf(1/2, k)/x**(2*k)", "2"),
+    ("Ei", 1): AtInfinity("0", "exp(x)/x", "factorial(k)/x**k"),
+    ("Si", 1): AtInfinity("pi/2", "1/x", length=0),
+    ("Ci", 1): AtInfinity("0", "1/x", length=0),
+    ("uppergamma", 2): AtInfinity("0", "x**(s - 1)*exp(-x)", "rf(1 - s, k)/(-x)**k"),
+    # DLMF 10.40.1, 10.40.2, 10.7.8, 9.7.5, 9.7.7
+    ("besseli", 2): AtInfinity("0", "exp(x)/sqrt(2*pi*x)", _BESSEL.format("")),
+    ("besselk", 2): AtInfinity("0", "exp(-x)*sqrt(pi/(2*x))", _BESSEL.format("-")),
+    ("besselj", 2): AtInfinity("0", "1/sqrt(x)", length=0),
+    ("bessely", 2): AtInfinity("0", "1/sqrt(x)", length=0),
+    ("airyai", 1): AtInfinity("0", "exp(-2/3*x**(3/2))/(2*sqrt(pi)*x**(1/4))", _AIRY.format("-"), "3/2"),
+    ("airybi", 1): AtInfinity("0", "exp(2/3*x**(3/2))/(sqrt(pi)*x**(1/4))", _AIRY.format(""), "3/2"),
+    # DLMF 4.13.10
+    ("LambertW", 1): AtInfinity("log(x) - log(log(x)) + log(log(x))/log(x)", "(log(log(x))/log(x))**2", length=0),
+}
+
+REWRITTEN_ABOVE = {
+    ("gamma", 1): "exp(loggamma(x))",
+    ("rgamma", 1): "exp(-loggamma(x))",
+    ("atan", 1): "pi/2 - atan(1/x)",
+    ("asinh", 1): "log(x + sqrt(x**2 + 1))",
+    ("acosh", 1): "log(x + sqrt(x**2 - 1))",
+    ("tanh", 1): "(1 - exp(-2*x))/(1 + exp(-2*x))",
+    ("erf", 1): "1 - erfc(x)",
+}
+"""Identities for all large real arguments."""
+
+REWRITTEN_BELOW = {
+    ("gamma", 1): "pi/(sin(pi*x)*gamma(1 - x))",
+    ("rgamma", 1): "sin(pi*x)*gamma(1 - x)/pi",
+    ("erfc", 1): "2 - erfc(-x)",
+    ("Ei", 1): "-uppergamma(0, -x)",
+    **{(name, 1): f"-{name}(-x)" for name in ("atan", "asinh", "tanh", "erf", "erfi", "Si")},
+}
+"""Identities for all real arguments below some bound, where both sides are defined."""
+
+_POLE = "pole(x)"
+REWRITTEN_NEAR = {
+    ("gamma", 1): [(_POLE, "pi/(sin(pi*x)*gamma(1 - x))")],
+    ("rgamma", 1): [(_POLE, "sin(pi*x)*gamma(1 - x)/pi")],
+    ("digamma", 1): [(_POLE, "digamma(1 - x) - pi*cos(pi*x)/sin(pi*x)")],
+    ("polygamma", 2): [("x == 0 and natural(n)", "polygamma(n, x + 1) - (-1)**n*factorial(n)/x**(n + 1)")],
+    ("loggamma", 1): [("x == 0", "loggamma(x + 1) - log(x)")],
+    ("acos", 1): [("x == 1", "2*asin(sqrt((1 - x)/2))"), ("x == -1", "pi - acos(-x)")],
+    ("asin", 1): [("x == 1 or x == -1", "pi/2 - acos(x)")],
+    ("acosh", 1): [("x == 1", "2*asinh(sqrt((x - 1)/2))")],
+    ("Ei", 1): [("x == 0", "EulerGamma + log(Abs(x)) + x*hyper([1, 1], [2, 2], x)")],
+    ("Ci", 1): [("x == 0", "EulerGamma + log(x) - x**2/4*hyper([1, 1], [2, 2, 3/2], -x**2/4)")],
+    ("besselj", 2): [("x == 0 and not pole(nu + 1)", "(x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], -x**2/4)")],
+    ("besseli", 2): [("x == 0 and not pole(nu + 1)", "(x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], x**2/4)")],
+    ("lowergamma", 2): [("x == 0 and not pole(s)", "x**s/s*hyper([s], [s + 1], -x)")],
+    ("uppergamma", 2): [("x == 0 and not pole(s)", "gamma(s) - lowergamma(s, x)")],
+}
+"""Identities for real arguments near a point that meets the condition."""
