@@ -1,18 +1,18 @@
-"""One variable: bisect, bound each piece by a Taylor form, and treat touching points by expansions."""
+"""One variable: bisect, bound each piece by a Taylor model, and treat touching points by expansions."""
 
 from enum import Enum, auto
 
-from flint import arb, arb_series, ctx
+from flint import arb, ctx
 
 from ...language.tree import Expr
 from ..proof import Proof
+from .cases import worst_branches
 from .claims import Claim, LooksFalse, end_enclosure
 from .expansions import sign_beside
 from .intervals import Interval, enclose
 from .landmarks import landmarks
-from .taylor import NotSmooth, control_points, expand
+from .taylor import LENGTH, NoModel, control_points, models
 
-_DEGREE = 7
 _DEEPEST = 90
 
 
@@ -24,7 +24,7 @@ class _Outlook(Enum):
 
 
 def by_bisection(claim: Claim) -> Proof | None:
-    cap, ctx.cap = ctx.cap, _DEGREE + 1
+    cap, ctx.cap = ctx.cap, LENGTH + 1
     try:
         return _Bisection(claim).run()
     finally:
@@ -33,7 +33,9 @@ def by_bisection(claim: Claim) -> Proof | None:
 
 class _Bisection:
     def __init__(self, claim: Claim) -> None:
-        self.claim, self.tape, self.output = claim, claim.tape, claim.output
+        gaps = worst_branches(claim.gap)
+        self.claim, self.tape = claim, claim.about(claim.gap).tape if gaps else claim.tape
+        self.output, *self.branches = map(self.tape.place, [claim.gap, *(gaps or [claim.gap])])
         (self.variable,) = claim.region.variables
         self.constraints = [self.tape.places[gap] for gap, _ in claim.region.constraints]
         self.tried: set[Expr] = set()
@@ -52,7 +54,7 @@ class _Bisection:
             if self.settled and any(start < high and low < end for start, end in self.settled):
                 pending += [(*part, depth) for part in self._unsettled(low, high)]
                 continue
-            outlook = self._outlook(low, high)
+            outlook = self._outlook(low, high, depth)
             if outlook is _Outlook.HOLDS:
                 pieces += 1
             elif depth > _DEEPEST:
@@ -64,7 +66,7 @@ class _Bisection:
             else:
                 middle = _splitting_point(low, high)
                 pending += [(middle, high, depth + 1), (low, middle, depth + 1)]
-        reason = "by Taylor forms in ball arithmetic on {} intervals" + (", and expansions:" if self.premises else "")
+        reason = "by Taylor models in ball arithmetic on {} intervals" + (", and expansions:" if self.premises else "")
         return self.claim.proof("taylor", reason, pieces, premises=self.premises)
 
     def _unsettled(self, low: arb, high: arb) -> list[Interval]:
@@ -84,7 +86,7 @@ class _Bisection:
         return not low > 0 and not (high < 0 and self.constraints)
 
     def _touching_point(self, low: arb, high: arb, depth: int) -> Expr | None:
-        if depth < 5:
+        if depth < 4:
             return None
         self.claim.budget.spend(10)
         start, end = end_enclosure(self.variable.low)[1], end_enclosure(self.variable.high)[0]
@@ -111,25 +113,22 @@ class _Bisection:
         self.settled.append((start, end))
         return True
 
-    def _outlook(self, low: arb, high: arb) -> _Outlook:
+    def _outlook(self, low: arb, high: arb, depth: int) -> _Outlook:
         middle = ((low + high) / 2).mid()
         radius = max((high - middle).upper(), (middle - low).upper())
         self.claim.budget.spend(6)
         try:
-            wide = expand(self.tape, arb(middle, radius), radius, _DEGREE + 1)
-            if wide[self.output][0] > 0:
-                return _Outlook.HOLDS
-            central = expand(self.tape, middle, radius, _DEGREE)
-        except NotSmooth:
+            found = models(self.tape, middle, radius)
+        except NoModel:
             return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
-        gap, follows = central[self.output], self.claim.sign.follows_from
-        if gap[0] < 0 and all(central[place][0] > 0 for place in self.constraints):
-            raise LooksFalse
-        if all(map(follows, _bounds(gap, wide[self.output]))) or any(
-            all(bound < 0 for bound in _bounds(central[place], wide[place])) for place in self.constraints
-        ):
+        points = [point for place in self.branches for point in control_points(found[place])]
+        if all(map(self.claim.sign.follows_from, points)):
             return _Outlook.HOLDS
-        if gap[0] > abs(gap[1]) + abs(gap[2]):
+        if any(all(point < 0 for point in control_points(found[place])) for place in self.constraints):
+            return _Outlook.HOLDS
+        if any(found[place][0] < 0 for place in self.branches) and all(found[p][0] > 0 for p in self.constraints):
+            raise LooksFalse
+        if depth < 3 or all(point.mid() > 0 for point in points) and depth % 3:
             return _Outlook.TOO_WIDE
         return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
 
@@ -138,12 +137,6 @@ class _Bisection:
         if found[self.output][1] < 0 and all(found[place][0] > 0 for place in self.constraints):
             raise LooksFalse
         return self.claim.sign.follows_from(found[self.output][0]) or any(found[p][1] < 0 for p in self.constraints)
-
-
-def _bounds(central: arb_series, wide: arb_series) -> list[arb]:
-    """Control points of the Taylor form, of the degree whose remainder is narrowest."""
-    degree = _DEGREE if wide[_DEGREE].rad() <= wide[2].rad() else 2
-    return control_points([*(central[k] for k in range(degree)), wide[degree]])
 
 
 def _splitting_point(low: arb, high: arb) -> arb:

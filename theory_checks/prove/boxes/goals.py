@@ -139,12 +139,9 @@ def _on_region(goal: Expr, region: Region, budget: Budget) -> Proof | None:
     defined = show_defined(claim, settle)
     if defined is None:
         return None
-    ops = {step.op for step in claim.tape.steps}
-    has_kinks = not ops.isdisjoint(cases.KINKS)
-    if has_kinks and not claim.sign.follows_from(claim.enclosures[claim.output][0]):
-        straight = cases.by_kink(goal, only_straight=True)
-        if straight and sum(step.op in cases.KINKS for step in claim.tape.steps) <= _MOST_KINKS:
-            return _in_cases(goal, straight, region.facts, budget, defined)
+    has_kinks = any(step.op in cases.KINKS for step in claim.tape.steps)
+    if has_kinks and _is_worth_splitting(claim) and (straight := cases.by_kink(goal, only_straight=True)):
+        return _in_cases(goal, straight, region.facts, budget, defined)
     proof = show_condition(goal, claim, settle) if goal.op == "!=" else settle(claim)
     if proof is None:
         retry = has_kinks and not claim.looks_false
@@ -152,3 +149,11 @@ def _on_region(goal: Expr, region: Region, budget: Budget) -> Proof | None:
     if not defined:
         return proof
     return Proof(proof.method, "{}", (goal,), (Proof("intervals", "both sides are defined:", (), tuple(defined)), proof))
+
+
+def _is_worth_splitting(claim: Claim) -> bool:
+    """Whether one evaluation leaves the claim open, and a few kinks may lie inside the box."""
+    found = claim.enclosures
+    kinks = [step for step in claim.tape.steps if step.op in cases.KINKS]
+    idle = all(len(step.args) == 1 and not found[step.args[0]][0] <= 0 <= found[step.args[0]][1] for step in kinks)
+    return not (idle or len(kinks) > _MOST_KINKS or claim.sign.follows_from(found[claim.output][0]))

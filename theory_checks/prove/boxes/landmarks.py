@@ -1,7 +1,6 @@
 """Guesses the exact point at which an inequality touches. Every guess is checked by whoever uses it."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from math import ceil, copysign, exp, floor, log, pi
 
 from flint import fmpq
@@ -12,17 +11,17 @@ from ...language.tree import PI, Expr, Number
 _MOST_COMPLEX = 10**6
 
 
-def simplest(low: float | Fraction, high: float | Fraction) -> Fraction:
-    """The fraction with the least denominator between two numbers."""
-    low, high = Fraction(low), Fraction(high)
+def simplest(low: float, high: float) -> fmpq:
+    """The fraction with the least denominator between two numbers, by its continued fraction."""
     if low <= 0 <= high:
-        return Fraction(0)
+        return fmpq(0)
     if high < 0:
         return -simplest(-high, -low)
     if ceil(low) <= high:
-        return Fraction(ceil(low))
+        return fmpq(ceil(low))
     whole = floor(low)
-    return whole + 1 / simplest(1 / (high - whole), 1 / (low - whole))
+    # A little slack ends the expansion where floats have no more to tell.
+    return whole + 1 / simplest(1 / (high - whole), (1 + 1e-15) / (low - whole))
 
 
 def _signed_root(square: Number) -> Expr:
@@ -48,7 +47,7 @@ def landmarks(low: float, high: float, irrational: bool = True) -> list[Expr]:
             fraction = simplest(*sorted((forth(low), forth(high))))
         except (ValueError, OverflowError):
             continue
-        complexity = (abs(fraction.numerator) + fraction.denominator) * (2 if rank else 1)
+        complexity = (abs(fraction.p) + fraction.q) * (2 if rank else 1)
         if not rank or (fraction and complexity < _MOST_COMPLEX):
-            found.append((complexity, rank, back(Number(fmpq(fraction.numerator, fraction.denominator)))))
+            found.append((complexity, rank, back(Number(fraction))))
     return [constant for _, _, constant in sorted(found)]

@@ -1,12 +1,14 @@
 """Chooses the methods for a claim, the cheapest first."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
+from typing import TypeAlias
 
 from ..proof import Proof
 from . import touching
 from .bisection import by_bisection
-from .cases import worst_branches
+from .cases import KINKS, worst_branches
 from .claims import Claim, LooksFalse, all_proved
 from .polynomials import by_bernstein
 from .rational import is_rational
@@ -14,6 +16,7 @@ from .roots import by_roots
 from .search import by_search
 from .tape import Unsupported
 
+Method: TypeAlias = Callable[[Claim], Proof | None]
 _DEEPEST = 3
 _SYMBOLIC = (
     touching.by_factors,
@@ -37,21 +40,24 @@ def _settle(claim: Claim) -> Proof | None:
         return claim.proof("intervals", "by interval arithmetic")
     if not claim.region.variables:
         return claim.proof("evaluation", "by rigorous evaluation") if claim.holds_at([]) else None
-    if gaps := worst_branches(claim.gap):
+    ops = {step.op for step in claim.tape.steps if not is_rational(step)}
+    if not ops.isdisjoint(KINKS) and (gaps := worst_branches(claim.gap)):
+        # On a line, the branches can share their Taylor models.
+        shared = ops.difference(KINKS) and len(claim.region.variables) == 1 and claim.region.is_bounded
+        if shared and (proof := _attempt(by_bisection, claim, share=0.05)):
+            return proof
         proofs = all_proved(_settle(claim.about(gap)) for gap in gaps)
         return claim.proof(proofs[-1].method, "as the least of these:", premises=proofs) if proofs else None
-    for method in _methods(claim):
-        try:
-            with claim.budget.at_most(0.8 * claim.budget.left):
-                if proof := method(claim):
-                    return proof
-        except Unsupported:
-            continue
+    return next(filter(None, (_attempt(method, claim, share=0.8) for method in _methods(claim, not ops))), None)
+
+
+def _attempt(method: Method, claim: Claim, share: float) -> Proof | None:
+    with suppress(Unsupported), claim.budget.at_most(share * claim.budget.left):
+        return method(claim)
     return None
 
 
-def _methods(claim: Claim) -> Iterator[Callable[[Claim], Proof | None]]:
-    rational = all(map(is_rational, claim.tape.steps))
+def _methods(claim: Claim, rational: bool) -> Iterator[Method]:
     is_line = len(claim.region.variables) == 1
     if rational and is_line:
         yield by_roots

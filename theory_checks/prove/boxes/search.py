@@ -150,7 +150,7 @@ class _Search:
         variable, (start, end) = self.claim.region.variables[axis], self.inner[axis]
         if low <= start or high >= end:
             return variable.low if low <= start else variable.high
-        return landmarks(low, high, irrational=high - low < self.widths[axis, 0] / 512)[0]
+        return landmarks(float(low), float(high), irrational=high - low < self.widths[axis, 0] / 512)[0]
 
 
 def _attains_least(claim: Claim) -> bool:

@@ -1,138 +1,280 @@
-"""Bounds a function of one variable on an interval, by its Taylor polynomial and Lagrange's remainder."""
+"""Taylor models of a tape in one variable, on the interval ``centre + radius*s`` with -1 <= s <= 1.
 
-from collections.abc import Sequence
+A model is a polynomial in s with ball coefficients: at each s where the function is defined, some numbers in the balls
+give its value. For an elementary function, a truncated series only proposes the polynomial. Its error is bounded by
+how far it is from solving the function's own equation, which is much tighter than Lagrange's remainder.
+"""
+
+from collections.abc import Callable
 from functools import cache
 
-from flint import arb, arb_mat, arb_series, fmpq, fmpq_mat
+from flint import arb, arb_mat, arb_poly, arb_series, ctx, fmpq, fmpq_mat
 
+from ...budget import Budget
 from ...language.tree import Call
 from .bernstein import basis_change
-from .intervals import polynomial_about, special_about
-from .tape import ARGUMENT, JUMPS, Step, Tape
+from .intervals import around, image, polynomial_about, special_about
+from .tape import ARGUMENT, Step, Tape
 
-_ENTIRE = frozenset(["sin", "cos", "atan", "erf", "erfc"])
+LENGTH = 9
+"""The number of coefficients. ``ctx.cap`` must be above this."""
+_ANY_S = arb(0, 1)
 _GAMMA, _LOGGAMMA = ((Call(name, (ARGUMENT,)), 0) for name in ("gamma", "loggamma"))
 
 
-class NotSmooth(Exception):
-    """The function is not shown to be analytic on the whole ball."""
+class NoModel(Exception):
+    """The function is not shown to be bounded on the interval."""
 
 
-def expand(tape: Tape, centre: arb, scale: arb, length: int) -> list[arb_series]:
-    """Each step's series in s at ``c + scale*s``, for every c in the ball. ``ctx.cap`` must be at least the length."""
-    tape.budget.spend(len(tape.steps) * (1 + length / 8) / 2)
-    found = [arb_series([centre, scale], prec=length)]
-    logarithms: dict[int, arb_series] = {}  # Of steps that grow fast. Their ratios are far tighter this way.
+def models(tape: Tape, centre: arb, radius: arb) -> list[arb_poly]:
+    """A model for each step."""
+    tape.budget.spend(1.5 * len(tape.steps))
+    found = [arb_poly([centre, radius])]
+    logarithms: dict[int, arb_poly] = {}  # Of steps that grow fast. Their ratios are far tighter this way.
     for step in tape.steps[1:]:
         op, args, data = step
         if op == "sum":
-            series = data[1] or None
+            model = data[1]
             for arg, weight in zip(args, data[0], strict=True):
-                term = found[arg] if weight == 1 else found[arg] * weight
-                series = term if series is None else term + series
-        elif (logarithm := _logarithm(step, found, logarithms, tape)) is not None:
-            logarithms[len(found)], series = logarithm, logarithm.exp()
-        elif op == "*":
-            series = found[args[0]] * found[args[1]]
+                model = (found[arg] if weight == 1 else found[arg] * weight) + model
         elif op == "constant":
-            series = arb_series([data], prec=length)
+            model = arb_poly([data])
+        elif (logarithm := _logarithm(step, found, logarithms, tape.budget)) is not None:
+            logarithms[len(found)], model = logarithm, _exp(logarithm)
+        elif op == "*":
+            model = _shortened(found[args[0]] * found[args[1]])
         elif op == "/":
-            _side_of_zero(found[args[1]])
-            series = found[args[0]] / found[args[1]]
+            model = _quotient(found[args[0]], found[args[1]])
         elif op in ("Max", "Min"):
-            first_is_larger = _side_of_zero(found[args[0]] - found[args[1]]) > 0
-            series = found[args[first_is_larger != (op == "Max")]]
+            first, second = found[args[0]], found[args[1]]
+            model = (first + second + _abs(first - second) * (1 if op == "Max" else -1)) * 0.5
         else:
-            series = _function(step, found[args[0]], length, tape)
-        found.append(series)
+            model = _function(step, found[args[0]], tape.budget)
+        found.append(model)
     return found
 
 
-def _logarithm(step: Step, found: list[arb_series], known: dict[int, arb_series], tape: Tape) -> arb_series | None:
-    op, args, data = step
-    if op == "exp":
-        return found[args[0]]
-    if op == "special" and data == _GAMMA and found[args[0]][0] > 0:
-        return _loggamma(found[args[0]], tape)
-    if known and op in ("*", "/") and args[0] in known and args[1] in known:
-        return known[args[0]] + known[args[1]] if op == "*" else known[args[0]] - known[args[1]]
-    return None
+@cache
+def _to_bernstein(length: int) -> arb_mat:
+    with ctx.workprec(256):
+        return arb_mat(fmpq_mat(basis_change(length - 1, fmpq(-1), fmpq(1))))
 
 
-def _loggamma(inner: arb_series, tape: Tape) -> arb_series:
-    """On the positive axis each derivative is monotone (DLMF 5.15.1), so the ends of the ball bound it."""
-    value, length = inner[0], inner.prec
-    tape.budget.spend(4 * length)
-    if value.rad() < value.mid() * 2.0**-40:
-        return inner.lgamma()
-    low, high = (arb_series([end, 1], prec=length).lgamma() for end in (value.lower(), value.upper()))
-    slopes = [low[k].union(high[k]) for k in range(1, length)]
-    return _compose([value.mid().lgamma() + slopes[0] * (value - value.mid()), *slopes], inner)
+def control_points(model: arb_poly) -> list[arb]:
+    """Balls whose hull holds the values."""
+    coefficients = model.coeffs() or [arb(0)]
+    return list((_to_bernstein(len(coefficients)) * arb_mat(len(coefficients), 1, coefficients)).entries())
 
 
-def _side_of_zero(series: arb_series) -> int:
-    if series[0] > 0:
-        return 1
-    if series[0] < 0:
-        return -1
-    raise NotSmooth
+def _values(model: arb_poly, avoiding_zero: bool = False) -> arb:
+    """A ball that holds the values. It takes more care if they should not include 0."""
+    values = model(_ANY_S)
+    if not values.is_finite():
+        raise NoModel
+    if avoiding_zero and not 2 * values.rad() < abs(values.mid()):
+        points = control_points(model)
+        return min(point.lower() for point in points).union(max(point.upper() for point in points))
+    return values
 
 
-def _function(step: Step, inner: arb_series, length: int, tape: Tape) -> arb_series:
+def _shortened(model: arb_poly) -> arb_poly:
+    return model if model.length() <= LENGTH else model.truncate(LENGTH) + model.right_shift(LENGTH)(_ANY_S) * _ANY_S
+
+
+def _middle(model: arb_poly) -> arb_series:
+    return arb_series([coefficient.mid() for coefficient in model.coeffs()], prec=LENGTH)
+
+
+def _polynomial(series: arb_series) -> arb_poly:
+    return arb_poly(series.coeffs())
+
+
+def _drift(defect: arb_poly) -> arb:
+    """Bounds the integral of its size from 0 to s: at the ball [-1, 1], each coefficient counts by its size."""
+    return defect.integral()(_ANY_S).abs_upper()
+
+
+def _plus_error(model: arb_poly, bound: arb) -> arb_poly:
+    if not bound.is_finite():
+        raise NoModel
+    return model + bound * _ANY_S
+
+
+def _quotient(top: arb_poly, bottom: arb_poly) -> arb_poly:
+    """a/b - v = (a - b*v)/b."""
+    least = _values(bottom, avoiding_zero=True).abs_lower()
+    if not (least > 0 and top(_ANY_S).is_finite()):
+        raise NoModel
+    guess = _polynomial(_middle(top) / _middle(bottom))
+    return _plus_error(guess, (top - bottom * guess)(_ANY_S) / least)
+
+
+def _least(model: arb_poly) -> arb:
+    """A positive lower bound."""
+    least = _values(model, avoiding_zero=True).lower()
+    if not least > 0:
+        raise NoModel
+    return least
+
+
+def _sqrt(model: arb_poly) -> arb_poly:
+    """sqrt(u) - v = (u - v**2)/(sqrt(u) + v)."""
+    least = _least(model).sqrt()
+    guess = _polynomial(_middle(model).sqrt())
+    return _plus_error(guess, (model - guess * guess)(_ANY_S) / (least + _least(guess)))
+
+
+def _parts(model: arb_poly) -> tuple[arb_series, arb_poly, arb]:
+    """One polynomial p of the model, as a series and as it is, and how far the others are from it."""
+    series = _middle(model)
+    inner = _polynomial(series)
+    return series, inner, (model - inner)(_ANY_S).abs_upper()
+
+
+def _log(model: arb_poly) -> arb_poly:
+    """(log(p) - v)' = (p' - p*v')/p."""
+    least = _least(model)
+    series, inner, blur = _parts(model)
+    guess = _polynomial(series.log())
+    return _plus_error(guess, (_drift(inner.derivative() - inner * guess.derivative()) + blur) / least)
+
+
+def _atan(model: arb_poly) -> arb_poly:
+    """(atan(p) - v)' = (p' - (1 + p**2)*v')/(1 + p**2)."""
+    least = _values(model).abs_lower()
+    series, inner, blur = _parts(model)
+    guess = _polynomial(series.atan())
+    defect = inner.derivative() - (inner * inner + 1) * guess.derivative()
+    return _plus_error(guess, (_drift(defect) + blur) / (1 + least * least))
+
+
+def _exp(model: arb_poly) -> arb_poly:
+    """(v*exp(-p))' = (v' - p'*v)*exp(-p)."""
+    values = _values(model)
+    series, inner, blur = _parts(model)
+    guess = _polynomial(series.exp())
+    drift = _drift(guess.derivative() - inner.derivative() * guess)
+    return _plus_error(guess, drift * (2 * values.rad()).exp() + blur * values.upper().exp())
+
+
+def _sin_cos(model: arb_poly) -> tuple[arb_poly, arb_poly]:
+    """As for exp(I*p), whose modulus is 1."""
+    _values(model)
+    series, inner, blur = _parts(model)
+    (sine, cosine), speed = map(_polynomial, series.sin_cos()), inner.derivative()
+    error = _drift(sine.derivative() - speed * cosine) + _drift(cosine.derivative() + speed * sine) + blur
+    return _plus_error(sine, error), _plus_error(cosine, error)
+
+
+def _erfc(model: arb_poly) -> arb_poly:
+    """(erfc(p) - v)' = -2/sqrt(pi)*exp(-p**2)*p' - v'."""
+    least, height = _values(model).abs_lower(), 2 / arb.pi().sqrt()
+    series, inner, blur = _parts(model)
+    guess = _polynomial(series.erfc())
+    defect = _exp(-_shortened(inner * inner)) * inner.derivative() * height + guess.derivative()
+    return _plus_error(guess, _drift(defect) + blur * height * (-least * least).exp())
+
+
+def _abs(model: arb_poly) -> arb_poly:
+    values = _values(model, avoiding_zero=True)
+    return model if values > 0 else -model if values < 0 else arb_poly([values.abs_upper().union(arb(0))])
+
+
+def _tanh(model: arb_poly) -> arb_poly:
+    side = 1 if model[0].mid() > 0 else -1
+    return _quotient(arb_poly([2 * side]), _exp(model * (-2 * side)) + 1) - side
+
+
+def _asin(model: arb_poly) -> arb_poly:
+    return _atan(_quotient(model, _sqrt(1 - _shortened(model * model))))
+
+
+def _asinh(model: arb_poly) -> arb_poly:
+    side = 1 if model[0].mid() > 0 else -1
+    return _log(model * side + _sqrt(_shortened(model * model) + 1)) * side
+
+
+_ELEMENTARY: dict[str, Callable[[arb_poly], arb_poly]] = {
+    "sqrt": _sqrt,
+    "log": _log,
+    "atan": _atan,
+    "sin": lambda u: _sin_cos(u)[0],
+    "cos": lambda u: _sin_cos(u)[1],
+    "tan": lambda u: _quotient(*_sin_cos(u)),
+    "asin": _asin,
+    "acos": lambda u: -_asin(u) + arb.pi() / 2,
+    "sinh": lambda u: (_exp(u) - _exp(-u)) * 0.5,
+    "cosh": lambda u: (_exp(u) + _exp(-u)) * 0.5,
+    "tanh": _tanh,
+    "asinh": _asinh,
+    "acosh": lambda u: _log(u + _sqrt(_shortened(u * u) - 1)),
+    "atanh": lambda u: (_log(1 + u) - _log(1 - u)) * 0.5,
+    "erfc": _erfc,
+    "erf": lambda u: 1 - _erfc(u),
+    "Abs": _abs,
+}
+
+
+def _function(step: Step, inner: arb_poly, budget: Budget) -> arb_poly:
     op, _, data = step
-    value = inner[0]
     if op == "power":
         result = inner
         for bit in bin(data)[3:]:
-            result = result * result * inner if bit == "1" else result * result
+            result = _shortened(result * result * inner if bit == "1" else result * result)
         return result
-    if not value.is_finite():
-        raise NotSmooth
-    if op in _ENTIRE:
-        return getattr(inner, op)()
-    if op in ("log", "sqrt", "root") and value > 0:
-        return (inner.log() * data).exp() if op == "root" else getattr(inner, op)()
-    if (op in ("asin", "acos") and abs(value) < 1) or (op == "tan" and value.cos() != 0):
-        return getattr(inner, op)()
-    if op in ("sinh", "cosh", "tanh"):
-        return _hyperbolic(op, inner)
-    if op == "Abs":
-        return inner * _side_of_zero(inner)
-    if op == "sign":
-        return arb_series([_side_of_zero(inner)], prec=length)
-    if op in JUMPS and not value.contains_integer():
-        return arb_series([value.floor() if op == "floor" else value.ceil()], prec=length)
-    if op == "polynomial":
-        tape.budget.spend(data.degree() ** 2 / 50)
-        return _compose(polynomial_about(data, value, length), inner)
-    if op == "special" and data == _LOGGAMMA and value > 0:
-        return _loggamma(inner, tape)
-    if op in ("special", "asinh", "acosh", "atanh"):
-        shape, order = data or (Call(op, (ARGUMENT,)), 0)
-        if not order and (outer := special_about(shape, value, length, tape.budget)):
-            return _compose(outer, inner)
-    raise NotSmooth
+    budget.spend(4)
+    try:
+        if op in _ELEMENTARY:
+            return _ELEMENTARY[op](inner)
+        if op == "root":
+            return _exp(_log(inner) * data)
+        if op == "polynomial":
+            budget.spend(data.degree() * (1 + data.degree() / 50))
+            return _composed(polynomial_about(data, inner[0].mid(), max(1, data.length())), inner)
+        if op == "special" and not data[1]:
+            return _loggamma(inner, budget) if data == _LOGGAMMA else _special(data[0], inner, budget)
+    except NoModel:
+        pass
+    # At a kink, a jump or the edge of the domain, the range is all that is known.
+    values = arb.union(*image(step, *around(_values(inner)), budget))
+    if not values.is_finite():
+        raise NoModel
+    return arb_poly([values])
 
 
-def _hyperbolic(op: str, inner: arb_series) -> arb_series:
-    if op != "tanh":
-        return (inner.exp() + (-inner).exp() * (1 if op == "cosh" else -1)) / 2
-    side = 1 if inner[0].mid() > 0 else -1
-    denominator = 1 + (inner * (-2 * side)).exp()
-    _side_of_zero(denominator)
-    return (2 * denominator.inv() - 1) * side
+def _composed(coefficients: list[arb], inner: arb_poly) -> arb_poly:
+    """The polynomial at the distance of the model from the middle of its constant term."""
+    offset, total = inner - inner[0].mid(), arb_poly()
+    if offset.length() <= 2:
+        return _shortened(arb_poly(coefficients)(offset))
+    for coefficient in reversed(coefficients):
+        total = _shortened(total * offset) + coefficient
+    return total
 
 
-def _compose(outer: list[arb], inner: arb_series) -> arb_series:
-    offset = arb_series([0, *inner.coeffs()[1:]], prec=len(outer))
-    return arb_series(outer, prec=len(outer))(offset) if offset.length() else arb_series(outer[:1], prec=len(outer))
+def _special(shape: Call, inner: arb_poly, budget: Budget) -> arb_poly:
+    """Taylor's theorem, with Lagrange's remainder."""
+    wide = special_about(shape, _values(inner), LENGTH - 1, budget)
+    central = wide and special_about(shape, inner[0].mid(), LENGTH - 2, budget)
+    if not (wide and central):
+        raise NoModel
+    return _composed([*central, wide[-1]], inner)
 
 
-@cache
-def _to_bernstein(degree: int) -> arb_mat:
-    return arb_mat(fmpq_mat(basis_change(degree, fmpq(-1), fmpq(1))))
+def _loggamma(inner: arb_poly, budget: Budget) -> arb_poly:
+    """The same. On the positive axis the derivatives after the first are monotone (DLMF 5.15.1)."""
+    budget.spend(10 * LENGTH)
+    points = inner[0].mid(), _least(inner), _values(inner).upper()
+    central, low, high = (arb_series([point, 1], prec=LENGTH + 1).lgamma() for point in points)
+    return _composed([*(central[k] for k in range(LENGTH)), low[LENGTH].union(high[LENGTH])], inner)
 
 
-def control_points(coefficients: Sequence[arb]) -> list[arb]:
-    """Balls whose hull holds the values of the polynomial on [-1, 1]."""
-    return list((_to_bernstein(len(coefficients) - 1) * arb_mat(len(coefficients), 1, coefficients)).entries())
+def _logarithm(step: Step, found: list[arb_poly], known: dict[int, arb_poly], budget: Budget) -> arb_poly | None:
+    op, args, data = step
+    if op == "exp":
+        return found[args[0]]
+    if op == "special" and data == _GAMMA and _values(found[args[0]]) > 0:
+        return _loggamma(found[args[0]], budget)
+    if known and op in ("*", "/") and args[0] in known and args[1] in known:
+        return known[args[0]] + known[args[1]] if op == "*" else known[args[0]] - known[args[1]]
+    return None
