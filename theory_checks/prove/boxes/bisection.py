@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from flint import arb, ctx
+from flint import arb
 
 from ...language.tree import Expr
 from ..proof import Proof
@@ -11,6 +11,7 @@ from .claims import Claim, LooksFalse, end_enclosure
 from .expansions import sign_beside
 from .intervals import Interval, enclose
 from .landmarks import landmarks
+from .special import capped
 from .taylor import LENGTH, NoModel, control_points, models
 
 _DEEPEST = 90
@@ -24,11 +25,8 @@ class _Outlook(Enum):
 
 
 def by_bisection(claim: Claim) -> Proof | None:
-    cap, ctx.cap = ctx.cap, LENGTH + 1
-    try:
+    with capped(LENGTH):
         return _Bisection(claim).run()
-    finally:
-        ctx.cap = cap
 
 
 class _Bisection:

@@ -19,7 +19,7 @@ from ...language.calculus import NoDerivative, derivative
 from ...language.tree import ONE, ZERO, Call, Expr, Number, Symbol, lift
 from ..proof import Proof
 from .claims import Claim, LooksFalse
-from .intervals import special_about
+from .special import special_about
 from .tape import ARGUMENT, polynomial_family
 
 Scale: TypeAlias = tuple[Fraction | int, Fraction | int]

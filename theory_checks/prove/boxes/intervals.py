@@ -8,13 +8,13 @@ from collections.abc import Callable, Sequence
 from math import factorial
 from typing import Any, TypeAlias
 
-from flint import arb, arb_poly, ctx
+from flint import arb
 
 from ...budget import Budget
 from ...evaluate import Evaluator, Undecided, Undefined
-from ...evaluate.series import taylor
 from ...evaluate.values import ball
 from ...language.tree import Expr
+from .special import polynomial_about, special_about
 from .tape import ARGUMENT, Step, Tape
 
 Interval: TypeAlias = tuple[arb, arb]
@@ -168,24 +168,6 @@ def _wave(op: str, low: arb, high: arb) -> Interval:
     return max(min(a, c), -_ONE) if no_trough else -_ONE, min(max(b, d), _ONE) if no_crest else _ONE
 
 
-def polynomial_about(polynomial: Any, centre: arb, length: int) -> list[arb]:
-    """The first Taylor coefficients about each point of a ball. Moving to its middle first avoids cancellation."""
-    with ctx.workprec(ctx.prec + 2 * max(0, polynomial.degree())):
-        moved = arb_poly(polynomial)(arb_poly([centre.mid(), 1]))
-        if not centre.is_exact():
-            moved = moved(arb_poly([centre - centre.mid(), 1]))
-    return [moved[k] for k in range(length)]
-
-
-def special_about(shape: Expr, centre: arb, length: int, budget: Budget) -> list[arb] | None:
-    """The same for a tree in ``ARGUMENT``, if it is shown to be real and analytic there."""
-    try:
-        coefficients = taylor(shape, ARGUMENT, length, Evaluator({ARGUMENT: centre}, budget))
-    except (Undecided, Undefined):
-        return None
-    return coefficients if all(isinstance(coefficient, arb) for coefficient in coefficients) else None
-
-
 def _special(shape: Expr, order: int, low: arb, high: arb, budget: Budget) -> Interval:
     """A derivative of a special function: from its ends where it is monotone, and else by the mean value theorem."""
 
@@ -193,6 +175,8 @@ def _special(shape: Expr, order: int, low: arb, high: arb, budget: Budget) -> In
         found = special_about(shape, point, order + 1, budget)
         return found[order] * factorial(order) if found else arb.nan()
 
+    if shape.op == "gamma" and not order and low > 0:
+        return _gamma(low, high)
     whole = low.union(high)
     coefficients = special_about(shape, whole, order + 2, budget)
     if coefficients is None:
@@ -205,6 +189,15 @@ def _special(shape: Expr, order: int, low: arb, high: arb, budget: Budget) -> In
     least, most = around(at(whole.mid()) + slope * (whole - whole.mid()))
     direct = around(coefficients[order] * factorial(order))
     return max(least, direct[0]), min(most, direct[1])
+
+
+def _gamma(low: arb, high: arb) -> Interval:
+    """It is convex on the positive axis: greatest at an end, and least at one unless its slope changes sign."""
+    (a, b), (c, d) = around(low.gamma()), around(high.gamma())
+    if low.digamma() > 0 or high.digamma() < 0:
+        return min(a, c), max(b, d)
+    tangent = around(low.gamma() * (1 + low.digamma() * (high - low)))[0]
+    return max(min(a, tangent), arb(0.875)), max(b, d)  # Its least value is 0.8856... (DLMF 5.4(iii)).
 
 
 def _plain_value(shape: Expr, argument: arb, budget: Budget) -> Interval:

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TypeAlias
 
 from ..proof import Proof
-from . import touching
 from .bisection import by_bisection
 from .cases import KINKS, worst_branches
 from .claims import Claim, LooksFalse, all_proved
@@ -18,13 +17,6 @@ from .tape import Unsupported
 
 Method: TypeAlias = Callable[[Claim], Proof | None]
 _DEEPEST = 3
-_SYMBOLIC = (
-    touching.by_factors,
-    touching.by_multipliers,
-    touching.by_discriminant,
-    touching.by_lines,
-    touching.by_orderings,
-)
 
 
 def settle(claim: Claim) -> Proof | None:
@@ -43,7 +35,8 @@ def _settle(claim: Claim) -> Proof | None:
     ops = {step.op for step in claim.tape.steps if not is_rational(step)}
     if not ops.isdisjoint(KINKS) and (gaps := worst_branches(claim.gap)):
         # On a line, the branches can share their Taylor models.
-        shared = ops.difference(KINKS) and len(claim.region.variables) == 1 and claim.region.is_bounded
+        kinks = sum(step.op in KINKS for step in claim.tape.steps)
+        shared = kinks == 1 and len(ops) > 1 and len(claim.region.variables) == 1 and claim.region.is_bounded
         if shared and (proof := _attempt(by_bisection, claim, share=0.05)):
             return proof
         proofs = all_proved(_settle(claim.about(gap)) for gap in gaps)
@@ -65,12 +58,20 @@ def _methods(claim: Claim, rational: bool) -> Iterator[Method]:
         return
     if rational and not is_line:
         yield by_bernstein
-    if claim.depth:
-        pass  # IDENTITY
-    yield by_bisection if is_line else by_search
+    if not claim.depth:
+        yield by_bisection if is_line else by_search
+    from . import touching  # It brings in the algebra, which most claims do without.
+
     if rational and not is_line:
         yield partial(by_bernstein, exact=True)
-    if not claim.depth:
-        pass  # IDENTITY
-    for method in _SYMBOLIC if claim.depth < _DEEPEST else _SYMBOLIC[:1] if claim.depth == _DEEPEST else ():
-        yield partial(method, settle=settle)
+    symbolic = [touching.by_identity, touching.by_factors]
+    if claim.depth:
+        # What a symbolic step leaves is likely to touch too.
+        yield from (partial(step, settle=settle) for step in symbolic if claim.depth <= _DEEPEST)
+        yield by_bisection if is_line else by_search
+        symbolic = []
+    if claim.depth < _DEEPEST:
+        last = [touching.by_lines, touching.by_orderings]
+        symbolic += [touching.by_related_factors, touching.by_multipliers, touching.by_discriminant]
+        symbolic += last[::-1] if rational else last
+    yield from (partial(step, settle=settle) for step in symbolic)

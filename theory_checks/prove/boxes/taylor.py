@@ -13,13 +13,14 @@ from flint import arb, arb_mat, arb_poly, arb_series, ctx, fmpq, fmpq_mat
 from ...budget import Budget
 from ...language.tree import Call
 from .bernstein import basis_change
-from .intervals import around, image, polynomial_about, special_about
+from .intervals import around, image
+from .special import polynomial_about, special_about
 from .tape import ARGUMENT, Step, Tape
 
-LENGTH = 9
-"""The number of coefficients. ``ctx.cap`` must be above this."""
+LENGTH = 10
+"""The number of coefficients. ``ctx.cap`` must be at least this."""
 _ANY_S = arb(0, 1)
-_GAMMA, _LOGGAMMA = ((Call(name, (ARGUMENT,)), 0) for name in ("gamma", "loggamma"))
+_GAMMA, _LOGGAMMA = (Call(name, (ARGUMENT,)) for name in ("gamma", "loggamma"))
 
 
 class NoModel(Exception):
@@ -90,8 +91,8 @@ def _polynomial(series: arb_series) -> arb_poly:
 
 
 def _drift(defect: arb_poly) -> arb:
-    """Bounds the integral of its size from 0 to s: at the ball [-1, 1], each coefficient counts by its size."""
-    return defect.integral()(_ANY_S).abs_upper()
+    """Bounds the integral of its size from 0 to s."""
+    return sum(map(abs, defect.integral().coeffs()), arb(0))
 
 
 def _plus_error(model: arb_poly, bound: arb) -> arb_poly:
@@ -232,7 +233,7 @@ def _function(step: Step, inner: arb_poly, budget: Budget) -> arb_poly:
             budget.spend(data.degree() * (1 + data.degree() / 50))
             return _composed(polynomial_about(data, inner[0].mid(), max(1, data.length())), inner)
         if op == "special" and not data[1]:
-            return _loggamma(inner, budget) if data == _LOGGAMMA else _special(data[0], inner, budget)
+            return _special(data[0], inner, budget)
     except NoModel:
         pass
     # At a kink, a jump or the edge of the domain, the range is all that is known.
@@ -261,20 +262,12 @@ def _special(shape: Call, inner: arb_poly, budget: Budget) -> arb_poly:
     return _composed([*central, wide[-1]], inner)
 
 
-def _loggamma(inner: arb_poly, budget: Budget) -> arb_poly:
-    """The same. On the positive axis the derivatives after the first are monotone (DLMF 5.15.1)."""
-    budget.spend(10 * LENGTH)
-    points = inner[0].mid(), _least(inner), _values(inner).upper()
-    central, low, high = (arb_series([point, 1], prec=LENGTH + 1).lgamma() for point in points)
-    return _composed([*(central[k] for k in range(LENGTH)), low[LENGTH].union(high[LENGTH])], inner)
-
-
 def _logarithm(step: Step, found: list[arb_poly], known: dict[int, arb_poly], budget: Budget) -> arb_poly | None:
     op, args, data = step
     if op == "exp":
         return found[args[0]]
-    if op == "special" and data == _GAMMA and _values(found[args[0]]) > 0:
-        return _loggamma(found[args[0]], budget)
+    if op == "special" and data == (_GAMMA, 0) and _values(found[args[0]]) > 0:
+        return _special(_LOGGAMMA, found[args[0]], budget)
     if known and op in ("*", "/") and args[0] in known and args[1] in known:
         return known[args[0]] + known[args[1]] if op == "*" else known[args[0]] - known[args[1]]
     return None

@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
+from ...algebra import factored, is_zero
 from ...language import Variable
-from ...language.arithmetic import add
+from ...language.arithmetic import add, multiply
 from ...language.build import substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.conditions import smooth_when
@@ -20,7 +21,7 @@ from .definedness import on_real_arguments, show_condition, show_defined
 from .gradients import gradient
 from .intervals import Interval, around, enclose, is_bounded
 from .landmarks import landmarks
-from .rational import Quotients
+from .rational import Quotients, is_rational
 from .tape import JUMPS, TOTAL, Tape, polynomial_family
 
 _MOST_ORDERED = 4
@@ -42,39 +43,49 @@ def _seems_to_vanish(claim: Claim, point: list[Interval]) -> bool:
 def by_identity(claim: Claim, settle: Settle) -> Proof | None:
     if claim.strict or not _seems_to_vanish(claim, _generic_point(claim)):
         return None
-    from ...algebra import is_zero
-
-    return claim.proof("algebra", "as it is identically 0") if is_zero(claim.gap, claim.budget) else None
+    vanishes = is_zero(claim.gap, claim.region.facts, claim.budget)
+    return claim.proof("algebra", "as it is identically 0") if vanishes else None
 
 
 def by_factors(claim: Claim, settle: Settle) -> Proof | None:
-    """Factors the gap over its variables and its functions, and finds the sign of each factor."""
+    """Factors the gap over its variables and its functions, taking those as unrelated."""
     quotients = Quotients(claim.tape)
     top, bottom = quotients.of(claim.output)
     if top.is_zero():
         return None if claim.strict else claim.proof("algebra", "as it is identically 0")
-    claim.budget.spend(20 + len(top) * 10 + len(bottom) * 10)
+    claim.budget.spend(20 + 10 * (len(top) + len(bottom)))
     common = top.gcd(bottom)
-    (scale, above), (other_scale, below) = (top / common).factor(), (bottom / common).factor()
-    if not below and [power for _, power in above] == [1]:
+    (scale, above), (divisor, below) = (top / common).factor(), (bottom / common).factor()
+    factors = [(quotients.tree(factor), power) for factor, power in (*above, *((f, -k) for f, k in below))]
+    return _by_signs(claim, scale / divisor, factors, settle)
+
+
+def by_related_factors(claim: Claim, settle: Settle) -> Proof | None:
+    """The same, knowing for instance that x is the square of sqrt(x)."""
+    if all(map(is_rational, claim.tape.steps)):
         return None
-    positive, proofs, shown = (scale > 0) == (other_scale > 0), [], []
-    for factor, power, strict in [*((*f, claim.strict) for f in above), *((f, -k, False) for f, k in below)]:
-        tree = quotients.tree(factor)
-        shown.append(tree**power)
+    scale, factors = factored(claim.gap, claim.region.facts, claim.budget)
+    product = multiply(*(factor**power for factor, power in factors))
+    return None if show_defined(claim.about(product), settle) is None else _by_signs(claim, scale, factors, settle)
+
+
+def _by_signs(claim: Claim, scale: fmpq, factors: list[tuple[Expr, int]], settle: Settle) -> Proof | None:
+    """For a gap that is a product of powers, all defined."""
+    if not scale or [power for _, power in factors] == [1]:
+        return None
+    positive, proofs, generic = bool(scale > 0), [], _generic_point(claim)
+    for factor, power in factors:
+        strict = claim.strict and power > 0
         if power % 2 or strict:
-            signed = ((way, settle(claim.about(tree if way else -tree, strict, deeper=1))) for way in (True, False))
-            way, proof = next((pair for pair in signed if pair[1]), (True, None))
+            signed = (factor, -factor)[:: -1 if _value_at(claim, factor, generic)[1] < 0 else 1]
+            attempts = ((gap, settle(claim.about(gap, strict, deeper=1))) for gap in signed)
+            gap, proof = next((attempt for attempt in attempts if attempt[1]), (factor, None))
             if proof is None:
                 return None
-            positive ^= bool(power % 2) and not way
+            positive ^= bool(power % 2) and gap is not factor
             proofs.append(proof)
-    if not positive:
-        return None
-    product = Number(scale / other_scale)
-    for factor in shown:
-        product = product * factor
-    return claim.proof("factors", "as it is {}", product, premises=proofs)
+    product = multiply(Number(scale), *(factor**power for factor, power in factors))
+    return claim.proof("factors", "as it is {}", product, premises=proofs) if positive else None
 
 
 def by_discriminant(claim: Claim, settle: Settle) -> Proof | None:
