@@ -68,14 +68,18 @@ def by_each_integer(scope: Scope, goal: Expr, most: int) -> Proof | None:
 
 def by_residues(scope: Scope, goal: Expr) -> Proof | None:
     """An integer by its remainder, where the goal depends on that."""
-    for x in scope.facts.symbols:
-        modulus = lcm(*(_period(node, x) for node in walk(goal))) if x.kind is Kind.INTEGER else 1
-        if 1 < modulus <= _MOST_RESIDUES:
-            m = scope.facts.fresh("m", Kind.INTEGER, goal)
-            values = (modulus * m + remainder for remainder in range(modulus))
-            cases = (at_value(scope, goal, x, value, Variable(m)) for value in values)
-            return resting_on(cases, "cases", "{}, by the remainder of {} on division by {}", goal, x, modulus)
-    return None
+    if not (found := periodic_variable(scope, goal)):
+        return None
+    (x, modulus), j = found, scope.facts.fresh("j", Kind.INTEGER, goal)
+    cases = (at_value(scope, goal, x, modulus * j + remainder, Variable(j)) for remainder in range(modulus))
+    return resting_on(cases, "cases", "{}, by the remainder of {} on division by {}", goal, x, modulus)
+
+
+def periodic_variable(scope: Scope, goal: Expr) -> tuple[Symbol, int] | None:
+    periods = (
+        (x, lcm(*(_period(node, x) for node in walk(goal)))) for x in scope.facts.symbols if x.kind is Kind.INTEGER
+    )
+    return next(((x, period) for x, period in periods if 1 < period <= _MOST_RESIDUES), None)
 
 
 def _period(node: Expr, x: Symbol) -> int:
@@ -100,6 +104,8 @@ def by_given_alternatives(scope: Scope, goal: Expr) -> Proof | None:
     for position, fact in enumerate(scope.facts.conditions):
         if fact.op == "!=" and all(side not in INFINITIES and signs.is_real(side, scope.facts) for side in fact.args):
             parts = (less(*fact.args), less(*reversed(fact.args)))
+            if any(map(scope.evident, parts)):
+                continue
         elif fact.op == "or" and not any(node.op == "floor" for node in walk(fact)):
             parts = fact.args
         else:

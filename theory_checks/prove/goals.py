@@ -95,7 +95,7 @@ def _methods(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield from _alternatives(scope, goal)
     elif goal.op in RELATIONS:
         yield from _relation(scope, goal)
-    yield cases.by_given_alternatives(scope, goal)
+    yield scope.venture(cases.by_given_alternatives, goal, steps=0)
     yield _no_point(scope)
     if deeper := scope.deeper():
         yield cases.by_each_integer(deeper, goal, _FEW_VALUES if scope.depth < 3 else _MANY_VALUES)
@@ -130,6 +130,8 @@ def _defined_relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield scope.lend(scope.budget.left / 2, other_prover("algebra", "prove_identity"), left, right)
     if any(node.op == "**" and as_integer(node.args[0]) == -1 for node in cases.evaluated_parts(goal)):
         yield cases.by_residues(scope, goal)
+        if cases.periodic_variable(scope, goal):
+            return
     if goal.op in ORDERS:
         yield order(scope, goal)
     elif node := cases.piecewise_node(scope, goal):

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from ..language import Variable, kinds
-from ..language.conditions import real_when
+from ..language.conditions import defined_when, real_when
 from ..language.logic import ORDERS, RELATIONS, at_most, branches, less, negate, unequal
 from ..language.tree import FALSE, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, TRUE, Binder, Call, Expr, Kind, Number
 from .facts import Facts
@@ -283,6 +283,8 @@ class Knowledge:
             if atom.op in _NEVER_ZERO or (atom.op == "*" and all(map(self.is_nonzero, atom.args))):
                 return True
             if atom.op in _ZERO_WITH_ARGUMENT and self.is_nonzero(atom.args[0]):
+                return True
+            if atom.op == "rgamma" and self.evident(defined_when(Call("gamma", atom.args))):
                 return True
             if atom.op == "log" and self.is_nonzero(atom.args[0] - 1):
                 return True

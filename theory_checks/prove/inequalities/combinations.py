@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...budget import Budget
-from ...language.tree import INFINITIES, ONE, Expr, Number
+from ...language.tree import INFINITIES, ONE, Expr, Number, walk
 from ..proof import Proof
 from ..regions import numeric_ends
 from ..scope import Scope, claim, remembered
@@ -27,7 +27,6 @@ from .terms import (
     unit_of,
 )
 
-_WORK = 25_000
 _MOST_COLUMNS = 900
 
 
@@ -44,17 +43,16 @@ def by_combination(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     target = scope.expansion.terms(expr)
     if len(expr.free | {*scope.facts.symbols}) < 2 or len(target) > 40:
         return None
-    has_links = any(len(relation.free) > 1 for relation in scope.facts.relations)
-    if not has_links and any(base.free and base.op not in ("symbol", "+") for base in bases(target)):
+    constrained = {node.op for node in walk(*scope.facts.conditions)}
+    if any(base.free and base.op not in ("symbol", "+", *constrained) for base in bases(target)):
         return None
-    with scope.budget.at_most(_WORK):
-        for pieces in _growing_lists(scope, target):
-            if (weights := _weights(target, pieces, strict, scope.budget)) is not None:
-                parts = [Number(weight) * pieces[index].shown for index, weight in sorted(weights.items())]
-                combined = sum(parts[1:], start=parts[0])
-                return Proof(
-                    "combination", "{}, as it equals {}, where no factor is negative", (claim(expr, strict), combined)
-                )
+    for pieces in _growing_lists(scope, target):
+        if (weights := _weights(target, pieces, strict, scope.budget)) is not None:
+            parts = [Number(weight) * pieces[index].shown for index, weight in sorted(weights.items())]
+            combined = sum(parts[1:], start=parts[0])
+            return Proof(
+                "combination", "{}, as it equals {}, where no factor is negative", (claim(expr, strict), combined)
+            )
     return None
 
 

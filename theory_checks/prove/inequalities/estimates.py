@@ -28,14 +28,20 @@ def by_estimates(scope: Scope, expr: Expr, strict: bool, as_written: bool = Fals
     if not as_written:
         groups = grouped(scope.expansion.terms(expr), lambda base, _: bool(base.free) and base.op not in _ELEMENTARY)
         expr = add(*(tree(part) * term_tree(key) for key, part in groups.items()))
-    return (scope.venture(_by_rule, expr, strict, name, rule) for name, rule in _rules(scope, expr, as_written))
+    promising: list[str] = []
+    for name, rule in _rules(expr, as_written):
+        if promising.count(name) <= scope.depth // 2:  # Variants of one rule tend to fail alike.
+            yield scope.venture(_by_rule, expr, strict, name, rule, promising)
 
 
-def _by_rule(scope: Scope, expr: Expr, strict: bool, name: str, rule: Rule) -> Proof | None:
+def _by_rule(scope: Scope, expr: Expr, strict: bool, name: str, rule: Rule, promising: list[str]) -> Proof | None:
     if not (smaller := Weakening(scope, rule).estimate(expr, -1)):
         return None
     goal = claim(smaller.bound, strict and not smaller.strict)
-    if scope.samples.refute(goal) or not (proof := scope.prove(goal)):
+    if scope.samples.refute(goal):
+        return None
+    promising.append(name)
+    if not (proof := scope.prove(goal)):
         return None
     if real_throughout(scope, smaller.bound) and not scope.expansion.factored(smaller.bound).coefficient:
         return resting_on(
@@ -44,7 +50,7 @@ def _by_rule(scope: Scope, expr: Expr, strict: bool, name: str, rule: Rule) -> P
     return resting_on([smaller.reason, proof], "estimates", "{}, by {}", claim(expr, strict), name)
 
 
-def _rules(scope: Scope, expr: Expr, as_written: bool) -> Iterator[tuple[str, Rule]]:
+def _rules(expr: Expr, as_written: bool) -> Iterator[tuple[str, Rule]]:
     present = {node.op for node in cases.evaluated_parts(expr) if node.free}
     anywhere = {node.op for node in walk(expr) if node.free}
     if as_written and "Abs" in present:

@@ -4,7 +4,7 @@ from ...language import Variable
 from ...language.arithmetic import add, multiply
 from ...language.build import call, meaning, rebuild, substitute
 from ...language.kinds import kind
-from ...language.tree import ONE, ZERO, Call, Expr, I, Kind, as_integer
+from ...language.tree import ONE, ZERO, Call, Expr, I, Kind, Symbol, as_integer, walk
 from .. import cases, signs
 from ..definedness import real_throughout
 from ..facts import Facts
@@ -20,24 +20,29 @@ def complex_parts(scope: Scope, goal: Expr) -> list[Expr]:
     return [node for node in takers if not real_throughout(scope, node.args[0])]
 
 
+def _with_real_sides(scope: Scope, goal: Expr) -> Expr:
+    return Call(goal.op, tuple(side if real_throughout(scope, side) else call("re", side) for side in goal.args))
+
+
 def by_real_parts(scope: Scope, goal: Expr) -> Proof | None:
     """An inequality that is known to be defined, with the moduli and parts of products and functions worked out."""
-    left, right = (side if real_throughout(scope, side) else call("re", side) for side in goal.args)
-    plainer = in_real_terms(Call(goal.op, (left, right)), scope.facts, split_sums=False)
-    if plainer is not goal and (proof := scope.prove(plainer)):
-        return resting_on([proof], "complex parts", "{}, with moduli and parts worked out", goal)
-    if not (deeper := scope.deeper()):
-        return None
+    plainer = in_real_terms(_with_real_sides(scope, goal), scope.facts, split_sums=False)
+    proof = None if plainer is goal else scope.prove(plainer)
+    return resting_on([proof], "complex parts", "{}, with moduli and parts worked out", goal)
+
+
+def by_coordinates(scope: Scope, goal: Expr) -> Proof | None:
+    """The same with two real variables for each complex one, if that leaves nothing complex."""
     facts, values = _with_coordinates(scope.facts, goal)
-    plainer = in_real_terms(substitute(Call(goal.op, (left, right)), values), facts, split_sums=True)
-    if plainer is goal:
+    plainer = in_real_terms(substitute(_with_real_sides(scope, goal), values), facts, split_sums=True)
+    if plainer is goal or I in walk(plainer):
         return None
     named = ", ".join(f"{z} = {value}" for z, value in values.items()) or "real and imaginary parts"
-    return resting_on([deeper.within(facts).prove(plainer)], "complex parts", "{}, with {}", goal, named)
+    return resting_on([scope.within(facts).prove(plainer)], "complex parts", "{}, with {}", goal, named)
 
 
-def _with_coordinates(facts: Facts, goal: Expr) -> tuple[Facts, dict]:
-    values = {}
+def _with_coordinates(facts: Facts, goal: Expr) -> tuple[Facts, dict[Symbol, Expr]]:
+    values: dict[Symbol, Expr] = {}
     found = Facts()
     for variable in facts.variables:
         if (z := variable.symbol).kind is Kind.COMPLEX:

@@ -8,7 +8,7 @@ from ...language import Variable
 from ...language.arithmetic import add
 from ...language.build import substitute
 from ...language.calculus import NoDerivative, derivative
-from ...language.logic import at_most, less, unequal
+from ...language.logic import at_most, equal, less, unequal
 from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Symbol, walk
 from .. import signs
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
@@ -97,12 +97,16 @@ class Stretch:
         return Variable(self.x, self.low.value, self.high.value, self.low.is_open, self.high.is_open)
 
 
-def stretches(scope: Scope, x: Symbol) -> Iterator[Stretch]:
+def _stretches(scope: Scope, expr: Expr, x: Symbol) -> Iterator[Stretch]:
     """Each covers the facts. An integer is let run over the reals."""
     lows, highs, _ = ends(x, scope.facts)
-    rest = scope.within(without(x, scope.facts))
+    rest, real = scope.within(without(x, scope.facts)), Symbol(x.name)
+    if lows[0].value is not ZERO and scope.bounds(x).is_positive:
+        at_zero = substitute(expr, {real: ZERO})
+        if not rest.samples.refute(equal(at_zero, 0), most=3):  # A longer stretch then has a plainer end.
+            yield Stretch(real, End(ZERO, True), highs[0], rest)
     pairs = [(low, highs[0]) for low in lows[:3]] + [(lows[0], high) for high in highs[1:3]]
-    return (Stretch(Symbol(x.name), low, high, rest) for low, high in pairs)
+    yield from (Stretch(real, low, high, rest) for low, high in pairs)
 
 
 def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Iterator[Proof | None]:
@@ -114,7 +118,7 @@ def _along(scope: Scope, expr: Expr, x: Symbol, strict: bool, as_written: bool) 
     relaxed = substitute(expr, {x: Symbol(x.name)})
     if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
         return None
-    for stretch in stretches(scope, x):
+    for stretch in _stretches(scope, relaxed, x):
         if stretch.inner.samples.refute(claim(relaxed, False)):
             continue
         valued = real_throughout(stretch.inner, relaxed)

@@ -1,6 +1,7 @@
 """Chooses among the methods for an inequality, the cheap and the sure ones first."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...language.logic import less, unequal
 from ...language.tree import ZERO, Expr, walk
@@ -36,6 +37,7 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     gap, strict = right if left is ZERO else right - left, goal.op == "<"
     if not real_throughout(scope, gap):
         yield moduli.by_real_parts(scope, goal)
+        yield scope.venture(moduli.by_coordinates, goal)
         return
     node = cases.piecewise_node(scope, goal)
     yield transforms.by_naming(scope, gap, strict) if node else None
@@ -46,15 +48,23 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield cases.by_pieces(scope, goal, node)
     else:
         yield scope.venture(transforms.by_squaring_sides, goal, steps=0)
-        if proof := scope.positive(gap, strict):
-            yield proof if left is ZERO else resting_on([proof], proof.method, "{}", goal)
+        yield _as_difference(replace(scope, depth=0), goal, gap)
         yield scope.venture(transforms.by_naming, gap, strict, steps=0)
-    if moduli.complex_parts(scope, goal):
-        yield moduli.by_real_parts(scope, goal)
     yield scope.venture(transforms.by_arguments, goal)
+    yield scope.venture(sums.by_splitting_ranges, goal)
+    has_complex_parts = bool(moduli.complex_parts(scope, goal))
+    yield moduli.by_real_parts(scope, goal) if has_complex_parts else None
     yield from estimates.by_estimates(scope, gap, strict, as_written=True)
-    if not node and sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
-        yield from monotone.by_monotonicity(scope, gap, strict, as_written=True)
+    yield scope.venture(moduli.by_coordinates, goal) if has_complex_parts else None
+    if not node:
+        yield _as_difference(scope, goal, gap)
+        if sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
+            yield from monotone.by_monotonicity(scope, gap, strict, as_written=True)
+
+
+def _as_difference(scope: Scope, goal: Expr, gap: Expr) -> Proof | None:
+    proof = scope.positive(gap, goal.op == "<")
+    return proof if not proof or goal.args[0] is ZERO else resting_on([proof], proof.method, "{}", goal)
 
 
 @remembered
@@ -136,7 +146,7 @@ def _on_the_terms(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | No
     yield polynomials.by_discriminant(scope, expr, strict)
     yield transforms.by_exponentials(scope, expr, strict)
     yield transforms.by_inverse_function(scope, expr, strict)
-    yield combinations.by_combination(scope, expr, strict)
+    yield scope.venture(combinations.by_combination, expr, strict, steps=0)
     if transforms.is_between_two_products(scope, expr):
         # Logarithms are nearly always the way, so the other methods wait for a deeper round.
         yield transforms.by_logarithms(scope, expr, strict)

@@ -139,15 +139,24 @@ def _base_logarithm(base: Expr, at: Expansion) -> Terms:
         return at.terms(base.args[0])
     if base.op == "gamma" and at.bounds(base.args[0]).is_positive:
         return at.terms(Call("loggamma", base.args))
+    if _is_positive_lambert(base, at):
+        return at.terms(call("log", base.args[0]) - base)
     return single(Call("log", (base,)))
+
+
+def _is_positive_lambert(node: Expr, at: Expansion) -> bool:
+    return node.op == "LambertW" and len(node.args) == 1 and at.bounds(node.args[0]).is_positive
 
 
 def _exponential(terms: Terms, at: Expansion) -> Terms:
     parts = []
     for monomial, coefficient in terms.items():
         inner, power = term_tree(monomial), fraction(coefficient)
-        base = inner.args[0] if inner.op == "log" else Call("gamma", inner.args) if inner.op == "loggamma" else None
-        parts.append(at.monomial({base or Call("exp", (inner,)): power}, fmpq(1)))
+        if _is_positive_lambert(inner, at):
+            parts.append(_power(inner.args[0] / inner, power, at))
+        else:
+            base = inner.args[0] if inner.op == "log" else Call("gamma", inner.args) if inner.op == "loggamma" else None
+            parts.append(at.monomial({base or Call("exp", (inner,)): power}, fmpq(1)))
     return at.product(parts)
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
 from ...language import Variable
 from ...language.arithmetic import add, multiply
-from ...language.build import bind, call, substitute
-from ...language.logic import all_of, at_most, less
+from ...language.build import bind, call, replace, substitute
+from ...language.logic import all_of, at_most, equal, less
 from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Call, Expr, Symbol, walk
 from .. import cases
 from ..definedness import holds, real_throughout, smooth_where
@@ -67,27 +68,57 @@ def _measure(scope: Scope, node: Binder) -> Expr | None:
 
 
 def term_by_term(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
-    """Sums or integrals over one range, with the other terms spread evenly over it."""
+    """Sums or integrals, those over one range together; the other terms are spread evenly over the first range."""
     groups = grouped(scope.expansion.terms(expr), lambda base, _: base.op in ("Sum", "Integral"))
     rest = tree(groups.pop(CONSTANT, {}))
-    nodes = {term_tree(key): tree(part) for key, part in groups.items()}
-    if not nodes or not (entered := summand(scope, next(iter(nodes)))):
+    ranges: dict[tuple[str, tuple[Expr, ...]], dict[Binder, Expr]] = {}
+    for key, part in groups.items():
+        if not isinstance(node := term_tree(key), Binder):
+            return None
+        ranges.setdefault((node.op, node.args), {})[node] = tree(part)
+    parts = enumerate(ranges.values())
+    premises = (_over_one_range(scope, nodes, ZERO if i else rest, strict and not i) for i, nodes in parts)
+    return resting_on(premises, "termwise", "{}, term by term", claim(expr, strict)) if ranges else None
+
+
+def _over_one_range(scope: Scope, factors: dict[Binder, Expr], rest: Expr, strict: bool) -> Proof | None:
+    if not (entered := summand(scope, next(iter(factors)))):
         return None
-    shared = entered.node
-    if any(not isinstance(node, Binder) or (node.op, node.args) != (shared.op, shared.args) for node in nodes):
-        return None
-    bodies = (substitute(node.body, {node.variable: entered.variable}) for node in nodes if isinstance(node, Binder))
-    combined = add(*map(multiply, nodes.values(), bodies))
+    combined = add(
+        *(factor * substitute(node.body, {node.variable: entered.variable}) for node, factor in factors.items())
+    )
     if rest is not ZERO or strict:
-        if (size := _measure(scope, shared)) is None:
+        if (size := _measure(scope, entered.node)) is None:
             return None
         if not scope.evident(less(0, size)):
-            both = (cases.in_case(scope, case, claim(expr, strict)) for case in (less(0, size), call("==", size, 0)))
-            return resting_on(both, "cases", "{}, by whether the range is empty", claim(expr, strict))
+            goal = claim(add(rest, *(factor * node for node, factor in factors.items())), strict)
+            both = (cases.in_case(scope, case, goal) for case in (less(0, size), equal(size, 0)))
+            return resting_on(both, "cases", "{}, by whether the range is empty", goal)
         combined += rest / size
-    return resting_on(
-        [entered.scope.prove(claim(combined, strict))], "termwise", "{}, term by term", claim(expr, strict)
-    )
+    return entered.scope.prove(claim(combined, strict))
+
+
+def by_splitting_ranges(scope: Scope, goal: Expr) -> Proof | None:
+    """Cut the longer of two sums or integrals with a common end where the shorter one stops."""
+    nodes = [
+        node for node in cases.evaluated_parts(goal) if isinstance(node, Binder) and node.op in ("Sum", "Integral")
+    ]
+    for longer, shorter in permutations(dict.fromkeys(nodes), 2):
+        (low, high), (start, stop), step = longer.args, shorter.args, int(longer.op == "Sum")
+        if longer.op != shorter.op or (low is start) == (high is stop):
+            continue
+        first_stop, second_start = (stop, stop + step) if low is start else (start - step, start)
+        if {stop if low is start else start} & {*INFINITIES}:
+            continue
+        gaps = (at_most(a, b) for a, b in ((low, second_start), (first_stop, high)) if not {a, b} & {*INFINITIES})
+        if all(map(scope.evident, gaps)) and low is not INFINITY and -high is not INFINITY:
+            pieces = (
+                bind(longer.op, longer.variable, longer.body, *ends)
+                for ends in ((low, first_stop), (second_start, high))
+            )
+            proof = scope.prove(replace(goal, {longer: add(*pieces)}))
+            return resting_on([proof], "termwise", "{}, with the range of {} cut in two", goal, longer)
+    return None
 
 
 def operator_rules(present: set[str]) -> Iterator[tuple[str, Rule]]:
