@@ -53,7 +53,7 @@ dls.claim(
 )
 dls.claim(
     "kernel_lower_bound.tail",
-    "Limit((28*log(m))**3.5 * m**3 * tail(28*log(m), 28*log(m)), m, oo) == 0",
+    "LittleO((28*log(m))**3.5 * m**3 * tail(28*log(m), 28*log(m)), 1, (m, oo))",
     note="K = d = 28 log m makes the other term vanish.",
 )
 dls.claim(
