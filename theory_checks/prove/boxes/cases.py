@@ -16,6 +16,8 @@ from .tape import Unsupported, linear_form
 Case: TypeAlias = tuple[Expr, tuple[Expr, ...]]
 KINKS = ("Abs", "Max", "Min", "sign")
 _MOST_TERMS, _MOST_INTEGERS = 200, 256
+_LONGEST_CONDITIONS = 120
+"""Each relation in them nests one more case."""
 
 
 def written_out(goal: Expr, budget: Budget) -> Expr:
@@ -34,9 +36,10 @@ def written_out(goal: Expr, budget: Budget) -> Expr:
 
 def by_branches(goal: Expr) -> tuple[list[Expr], list[Case]] | None:
     """For an outermost ``Piecewise``: the sides that its first condition compares, and the cases that it makes."""
-    node = next((n for n in reversed([*walk(goal)]) if n.op == "Piecewise" and n.free & goal.free), None)
-    if node is None:
+    nodes = [node for node in walk(goal) if node.op == "Piecewise" and node.free & goal.free]
+    if not nodes or sum(condition.size for node in nodes for _, condition in branches(node)) > _LONGEST_CONDITIONS:
         return None
+    node = nodes[-1]
     (value, condition), *others = branches(node)
     if condition is TRUE:
         return [], [(replace(goal, {node: value}), ())]

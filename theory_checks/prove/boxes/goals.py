@@ -8,7 +8,7 @@ from ...budget import Budget
 from ...evaluate import decide
 from ...language.build import substitute
 from ...language.logic import ORDERS, at_most, conjuncts, negate
-from ...language.tree import Expr
+from ...language.tree import FALSE, Expr
 from ..facts import Facts
 from ..proof import Proof
 from . import cases
@@ -16,9 +16,10 @@ from .claims import PRECISION, Claim, Region, Sign, all_proved
 from .definedness import show_condition, show_defined
 from .framing import Empty, Frame, framed
 from .methods import settle
-from .tape import Unsupported
+from .tape import Step, Unsupported
 
-_MOST_KINKS = 6
+_MOST_KINKS = 8
+_DEEPEST_TREE = 80
 
 
 def prove_on_box(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
@@ -32,7 +33,7 @@ def prove_on_box(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
     'taylor'
     """
     parts = conjuncts(goal)
-    if not parts or not all(part.op in (*ORDERS, "!=") for part in parts):
+    if not parts or goal.depth > _DEEPEST_TREE or not all(part.op in (*ORDERS, "!=") for part in parts):
         return None
     with ctx.workprec(PRECISION):
         proofs = all_proved(_relation(part, facts, budget) for part in parts)
@@ -42,17 +43,13 @@ def prove_on_box(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
 
 
 def _relation(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
-    try:
-        proof = _relaxed(goal, facts, budget)
-    except Empty:
-        return Proof("intervals", "no point meets the conditions")
-    except Unsupported:
-        proof = None
-    if proof is None and (split := cases.by_holes(goal, facts)):
+    if proof := _relaxed(goal, facts, budget):
+        return proof
+    if split := cases.by_holes(goal, facts):
         return _in_cases(goal, split[1], split[0], budget)
-    if proof is None and all(len(v.bounds) == 2 for v in facts.variables if v.symbol in goal.free):
+    if all(len(variable.bounds) == 2 for variable in facts.variables if variable.symbol in goal.free):
         return _in_cases(goal, cases.by_integer(goal, facts), facts, budget)
-    return proof
+    return None
 
 
 def _in_cases(
@@ -62,35 +59,33 @@ def _in_cases(
         return None
     budget.spend(len(split) * (10 + goal.size))
     proofs = all_proved(_case(part, conditions, facts, budget) for part, conditions in split)
-    return proofs and Proof(proofs[-1].method, "{}, by cases", (goal,), (*premises, *proofs)) or None
+    return Proof(proofs[-1].method, "{}, by cases", (goal,), (*premises, *proofs)) if proofs else None
 
 
 def _case(goal: Expr, conditions: tuple[Expr, ...], facts: Facts, budget: Budget) -> Proof | None:
     facts = facts.assume(*conditions)
-    if goal.op in (*ORDERS, "!="):
-        proof = _relation(goal, facts, budget)
-    else:
-        proof = _impossible(conditions, facts, budget)
-    if proof is None and conditions and not all(condition.free <= goal.free for condition in conditions):
-        proof = _impossible(conditions, facts, budget)
+    proof = None if goal is FALSE else _relation(goal, facts, budget)
+    if proof is None and facts.conditions:
+        # The case may never arise: then its latest condition fails wherever all of them hold.
+        latest = facts.conditions[-1]
+        if latest.op in (*ORDERS, "==") and not (goal.free and latest.free <= goal.free):
+            proof = _relaxed(negate(latest), facts, budget, may_split=False)
     return Proof(proof.method, "where {}:", conditions, (proof,)) if proof and conditions else proof
 
 
-def _impossible(conditions: tuple[Expr, ...], facts: Facts, budget: Budget) -> Proof | None:
-    """Shows that a case never arises: its own condition fails wherever it holds."""
-    latest = conditions or facts.conditions[-1:]
-    if not latest or latest[0].op not in (*ORDERS, "=="):
-        return None
-    return _relation(negate(latest[0]), facts, budget)
-
-
-def _relaxed(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
-    frame = framed(goal, facts, budget)
-    relation = substitute(goal, frame.changes)
+def _relaxed(goal: Expr, facts: Facts, budget: Budget, may_split: bool = True) -> Proof | None:
+    """With integer variables taken as real ones."""
     try:
-        proof = _on_region(relation, _region(frame, budget), budget)
+        frame = framed(goal, facts, budget)
+        region = _region(frame, budget)
+    except Empty:
+        return Proof("intervals", "no point meets the conditions")
     except Unsupported:
-        return _with_operators(goal, facts, budget)
+        return None
+    try:
+        proof = _on_region(substitute(goal, frame.changes), region, budget, may_split)
+    except Unsupported:
+        return _with_operators(goal, facts, budget) if may_split else None
     if proof and (changes := str(frame)):
         return Proof(proof.method, "{}, putting {}", (goal, changes), (proof,))
     return proof
@@ -99,9 +94,13 @@ def _relaxed(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
 def _with_operators(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
     """For a goal with a sum, a product or a ``Piecewise``."""
     budget.spend(min(goal.size, 1000) / 4)
-    if (expanded := cases.written_out(goal, budget)) is not goal:
+    try:
+        expanded = cases.written_out(goal, budget)
+        split = cases.by_branches(goal) if expanded is goal else None
+    except Unsupported:
+        return None
+    if expanded is not goal:
         return _relation(expanded, facts, budget)
-    split = cases.by_branches(goal)
     if split is None:
         return None
     sides, branches = split
@@ -132,28 +131,26 @@ def _restricts(claim: Claim) -> bool:
     return bool(claim.gap.free) and not claim.sign.follows_from(low)
 
 
-def _on_region(goal: Expr, region: Region, budget: Budget) -> Proof | None:
+def _on_region(goal: Expr, region: Region, budget: Budget, may_split: bool) -> Proof | None:
     if not goal.free:
         return Proof("evaluation", "{}, by rigorous evaluation", (goal,)) if decide(goal, {}, budget) else None
     claim = Claim(Sign.of(goal), region, budget)
     defined = show_defined(claim, settle)
     if defined is None:
         return None
-    has_kinks = any(step.op in cases.KINKS for step in claim.tape.steps)
-    if has_kinks and _is_worth_splitting(claim) and (straight := cases.by_kink(goal, only_straight=True)):
-        return _in_cases(goal, straight, region.facts, budget, defined)
-    proof = show_condition(goal, claim, settle) if goal.op == "!=" else settle(claim)
-    if proof is None:
-        retry = has_kinks and not claim.looks_false
-        return _in_cases(goal, cases.by_kink(goal, only_straight=False), region.facts, budget, defined) if retry else None
-    if not defined:
-        return proof
-    return Proof(proof.method, "{}", (goal,), (Proof("intervals", "both sides are defined:", (), tuple(defined)), proof))
-
-
-def _is_worth_splitting(claim: Claim) -> bool:
-    """Whether one evaluation leaves the claim open, and a few kinks may lie inside the box."""
-    found = claim.enclosures
+    premises = [Proof("intervals", "both sides are defined:", (), tuple(defined))] if defined else []
     kinks = [step for step in claim.tape.steps if step.op in cases.KINKS]
+    may_split &= 0 < len(kinks) <= _MOST_KINKS
+    if may_split and _is_worth_splitting(claim, kinks) and (straight := cases.by_kink(goal, only_straight=True)):
+        return _in_cases(goal, straight, region.facts, budget, premises)
+    proof = show_condition(goal, claim, settle) if goal.op == "!=" else settle(claim)
+    if proof is None and may_split and not claim.looks_false:
+        return _in_cases(goal, cases.by_kink(goal, only_straight=False), region.facts, budget, premises)
+    return Proof(proof.method, "{}", (goal,), (*premises, proof)) if proof and premises else proof
+
+
+def _is_worth_splitting(claim: Claim, kinks: list[Step]) -> bool:
+    """Whether one evaluation leaves the claim open, and a kink may lie inside the box."""
+    found = claim.enclosures
     idle = all(len(step.args) == 1 and not found[step.args[0]][0] <= 0 <= found[step.args[0]][1] for step in kinks)
-    return not (idle or len(kinks) > _MOST_KINKS or claim.sign.follows_from(found[claim.output][0]))
+    return not (idle or claim.sign.follows_from(found[claim.output][0]))

@@ -1,0 +1,179 @@
+"""Every enclosure holds the value that mpmath gives at high precision."""
+
+from fractions import Fraction
+from itertools import product
+
+import mpmath
+import numpy as np
+import pytest
+from flint import arb, ctx, fmpq
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from theory_checks.budget import Budget
+from theory_checks.language import parse_value
+from theory_checks.language.tree import Number, Symbol
+from theory_checks.prove.boxes import arrays, taylor
+from theory_checks.prove.boxes.bernstein import Patches
+from theory_checks.prove.boxes.claims import PRECISION
+from theory_checks.prove.boxes.gradients import gradient
+from theory_checks.prove.boxes.intervals import enclose, is_bounded
+from theory_checks.prove.boxes.special import capped
+from theory_checks.prove.boxes.tape import Tape, Unsupported
+
+X, Y = Symbol("x"), Symbol("y")
+ELEMENTARY = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc Abs floor ceiling sign"
+SHAPES = [f"{name}(@)" for name in ELEMENTARY.split()] + [
+    *("gamma(@)", "loggamma(@)", "digamma(@)", "polygamma(2, @)", "legendre(5, @)", "besselj(1, @)"),
+    *("(@)**2", "(@)**3", "(@)**-2", "(@)**(3/2)", "(@)**(-1/3)", "2**(@)", "-(@)/3"),
+]
+PAIRS = ["({}) + ({})", "({}) - 7*({})/10", "({})*({})", "({})/({})", "Max({}, {})", "Min({}, {})"]
+MPMATH = {"Abs": abs, "ceiling": mpmath.ceil, "Max": max, "Min": min, "**": pow, "pi": lambda: +mpmath.pi}
+MPMATH |= {"+": lambda *a: sum(a), "*": lambda *a: mpmath.fprod(a), "-": lambda a: -a, "/": lambda a, b: a / b}
+
+
+def expressions(*names):
+    def grown(parts):
+        pairs = st.builds(str.format, st.sampled_from(PAIRS), parts, parts)
+        return pairs | st.builds(str.replace, st.sampled_from(SHAPES), st.just("@"), parts)
+
+    leaves = st.sampled_from([*names, *(f"{name}*{name}/3 + 1/5" for name in names), f"pi - {names[0]}"])
+    return st.recursive(leaves, grown, max_leaves=3)
+
+
+def reference(expr, point):
+    """Raises ArithmeticError or ValueError where a part is undefined, not real, or too large to be quick."""
+    if isinstance(expr, Number):
+        return mpmath.mpf(int(expr.value.p)) / int(expr.value.q)
+    if expr in point:
+        return point[expr]
+    value = (MPMATH.get(expr.op) or getattr(mpmath, expr.op))(*(reference(arg, point) for arg in expr.args))
+    if not isinstance(value, mpmath.mpf) or not abs(value) < 10**6:
+        raise ArithmeticError
+    return value
+
+
+def as_ball(value):
+    """With room for mpmath's own error."""
+    sign, mantissa, exponent, _ = value._mpf_
+    return arb((-1) ** sign * int(mantissa)) * arb(2) ** int(exponent) + arb(0, 1e-45)
+
+
+def references(expr, boxes):
+    """Some points of the box, each with the value there."""
+    for shares in product((0, 0.3, 0.5, 1), repeat=len(boxes)):
+        point = [mpmath.mpf(low) + (mpmath.mpf(high) - low) * s for (low, high), s in zip(boxes, shares, strict=True)]
+        try:
+            yield point, reference(expr, dict(zip((X, Y), point, strict=False)))
+        except (ArithmeticError, ValueError):
+            continue
+
+
+def compiled(text, *symbols):
+    tape, expr = Tape(symbols, Budget(10**7)), parse_value(text, symbols)
+    return tape, expr, tape.place(expr)
+
+
+def misses(ends, value):
+    return arb(ends[0]) > as_ball(value) or arb(ends[1]) < as_ball(value)
+
+
+@pytest.fixture(autouse=True)
+def _precise():
+    with mpmath.workdps(90), ctx.workprec(PRECISION), capped(taylor.LENGTH), np.errstate(all="ignore"):
+        yield
+
+
+SIDES = st.builds(
+    lambda start, width: (start, start + width),
+    st.integers(-96, 160).map(lambda k: k / 32),
+    st.sampled_from([0.0, 2.0**-30, 2.0**-6, 0.125, 0.5, 1.0, 4.0]),
+)
+
+
+def check_boxes(text, sides):
+    tape, expr, output = compiled(text, X, Y)
+    slopes = gradient(tape, output)
+    scalar = enclose(tape, [(arb(low), arb(high)) for low, high in sides])
+    vector = arrays.Program(tape).run(np.array(sides)[:, :, None], len(tape.steps))
+    samples = list(references(expr, sides))
+    for found in scalar, [tuple(map(arb, ends[:, 0].tolist())) for ends in vector]:
+        assert not any(misses(found[output], value) for _, value in samples)
+        if samples and all(is_bounded(found[place]) for place in (output, *slopes)):
+            start, first = samples[0]
+            for point, value in samples[1:]:
+                moves = zip(slopes, start, point, strict=True)
+                change = sum(arb.union(*found[place]) * as_ball(b - a) for place, a, b in moves)
+                assert change.overlaps(as_ball(value - first))
+
+
+def check_model(text, side):
+    tape, expr, output = compiled(text, X)
+    centre, radius = (side[0] + side[1]) / 2, (side[1] - side[0]) / 2 or 1.0
+    try:
+        model = taylor.models(tape, arb(centre), arb(radius))[output]
+    except taylor.NoModel:
+        return False
+    points = taylor.control_points(model)
+    for (x,), value in references(expr, [(centre - radius, centre + radius)]):
+        assert model(as_ball((x - centre) / radius)).overlaps(as_ball(value))
+        assert not all(point > as_ball(value) for point in points)
+        assert not all(point < as_ball(value) for point in points)
+    return True
+
+
+@given(expressions("x", "y"), SIDES, SIDES)
+@example("atan(1/x) + floor(y)", (-1.0, 1.0), (0.5, 1.5))
+@example("x**y", (0.0, 2.0), (0.5, 3.0))
+def test_intervals_arrays_and_slopes_hold_the_values(text, first, second):
+    check_boxes(text, [first, second])
+
+
+@given(expressions("x"), SIDES)
+def test_taylor_models_hold_the_values(text, side):
+    check_model(text, side)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_function_is_enclosed_on_wide_and_narrow_intervals(shape):
+    sides = [(-3.0, -1.5), (-0.75, 0.5), (0.25, 0.75), (1.0, 1.25), (1.5, 5.0)]
+    text = shape.replace("@", "x + sin(3*x)/8")
+    for side in sides:
+        check_boxes(text, [side, (0.0, 0.0)])
+    assert any([check_model(text, side) for side in sides])  # noqa: C419  (each must run)
+
+
+@pytest.mark.parametrize("name", ["exp", "log", "sin", "cos", "atan"])
+@given(st.floats(1e-300, 700) | st.floats(-700, 700) | st.integers(1, 10**9).map(lambda k: k * np.pi / 2))
+def test_numpy_keeps_within_the_error_that_is_allowed_for_it(name, x):
+    tape, _, output = compiled(f"{name}(x)", X)
+    low, high = arrays.Program(tape).run(np.full((1, 2, 9), x), len(tape.steps))[output][:, 0].tolist()
+    if name != "log" or x > 0:
+        value = getattr(mpmath, name)(x)
+        assert not low > value and not high < value
+
+
+RATIONALS = st.builds(fmpq, st.integers(-(10**6), 10**6), st.sampled_from([1, 3, 7000, 10**6]))
+
+
+@given(
+    st.dictionaries(st.tuples(st.integers(0, 4), st.integers(0, 4)), RATIONALS, min_size=1),
+    st.lists(RATIONALS, min_size=4, max_size=4),
+    st.integers(0, 6),
+)
+def test_bernstein_coefficients_bound_the_polynomial(terms, ends, halvings):
+    terms = {(2, 2): fmpq(1)} | terms
+    sides = [sorted(ends[:2]), sorted(ends[2:])]
+    rounded, exact = (Patches(terms, sides, exact, Budget(10**7)) for exact in (False, True))
+    pairs = zip(rounded.grids.flat, exact.grids.flat, strict=True)
+    assert all(abs(Fraction(near) - Fraction(str(true))) <= rounded.error for near, true in pairs)
+    grid = product(*([low + (high - low) * fmpq(k, 8) for k in range(9)] for low, high in sides))
+    least = min(sum(c * x**i * y**j for (i, j), c in terms.items()) for x, y in grid)
+    for patches in rounded, exact:
+        dropped = [patches.refine(least) for _ in range(halvings)]
+        assert min([patches.bound(patches.low), *(bound for bound in dropped if bound is not None)]) <= least
+
+
+def test_a_constant_that_is_not_real_is_declined():
+    with pytest.raises(Unsupported):
+        compiled("x + sqrt(-1) - sqrt(-1)", X)

@@ -1,0 +1,159 @@
+"""True statements of each kind are proved, and their false neighbours never are."""
+
+import pytest
+from flint import fmpq
+from hypothesis import given
+from hypothesis import strategies as st
+
+from theory_checks.budget import Budget, Exhausted
+from theory_checks.language import parse_statement
+from theory_checks.prove.boxes import prove_on_box
+from theory_checks.prove.facts import Facts
+
+
+def proof_of(text, work=60_000):
+    """``statement | domain; domain | condition; condition``."""
+    formula, *rest = text.split(" | ")
+    statement, budget = parse_statement(formula, *(part.split("; ") for part in rest)), Budget(10 * work)
+    with budget.at_most(work):
+        return prove_on_box(statement.formula, Facts.of(statement), budget)
+    return None
+
+
+# Each is an equality somewhere in its domain.
+TOUCHING = [
+    "1 + x <= exp(x) | x in [-2, 3]",
+    "log(x) <= x - 1 | x in (0, 5]",
+    "2*x/pi <= sin(x) | x in [0, pi/2]",
+    "-1/E <= x*log(x) | x in (0, 2]",
+    "sin(x) + cos(x) <= sqrt(2) | x in [0, 3]",
+    "log(3*x) <= 3*x - 1 | x in [1/10, 1]",
+    "sqrt(2*(1 - x)) <= acos(x) | x in [-1, 1]",
+    "4*log(2)*x*(1 - x) <= -x*log(x) - (1 - x)*log(1 - x) | x in (0, 1)",
+    "1 - x**2/4 <= besselj(0, x) | x in [0, 1]",
+    "4*x**2 <= x**4 + 4 | x in reals",
+    "Abs(chebyshevt(9, x)) <= 1 | x in [-1, 1]",
+    "x <= 2 | x in reals | x**3 <= 8",
+    "Abs(legendre(n, x)) <= 1 | n in 0..5; x in [-1, 1]",
+    "Piecewise((x**2/2, Abs(x) <= 1), (Abs(x) - 1/2, True)) <= Abs(x) | x in [-3, 3]",
+    "Indicator(x <= 0) <= Max(0, 1 - x) | x in [-3, 3]",
+    "Sum(x**k/factorial(k), (k, 0, 3)) <= exp(x) | x in [-2, 2]",
+    "cos(x) + cos(y) - 2 <= x*y/10 | x, y in [-1, 2]",
+    "2 + x + y <= exp(x) + exp(y) | x, y in [-1, 1]",
+    "x*y + y*z + z*x <= x**2 + y**2 + z**2 | x, y, z in [-1, 2]",
+    "sqrt(x*y) <= (x + y)/2 | x, y in [0, 4]",
+    "3*x*y*z <= x**3 + y**3 + z**3 | x, y, z in [0, 1]",
+    "x*y*z <= 1/27 | x, y, z in [0, 1] | x + y + z == 1",
+    "x + y <= sqrt(2) | x, y in [-1, 1] | x**2 + y**2 <= 1",
+    "1 + r*x <= (1 + x)**r | x in [-1/2, 3]; r in [1, 4]",
+    "2*(p - q)**2 <= p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) | p, q in (0, 1)",
+    "log(exp(x) + exp(y)) <= Max(x, y) + log(2) | x, y in [-3, 3]",
+    "exp(y) - exp(x) <= y - x | x in [0, 2]; y in [0, x]",
+]
+WITH_ROOM = [
+    "Abs(cos(x) - (0.9999933 - 0.4999125*x**2 + 0.0414877*x**4 - 0.0012712*x**6)) <= 1e-5 | x in [0, 1.57]",
+    "gamma(x) >= 0.8856 | x in (0, 5]",
+    "gamma(x + 1)/gamma(x + 1/2) > sqrt(x + 1/4) | x in [1, 30]",
+    "cos(x) < sin(x)/x < 1 | x in (0, 3]",
+    "exp(-1/x) < x**3*2 | x in (0, 1]",
+    "tan(x) > x | x in (0, pi/2)",
+    "sin(x)/x <= 1 | x in [-1, 1] | x != 0",
+    "(1 + 1/n)**n < E | n in 1..1000",
+    "x**2 + 1 != x | x in reals",
+    "(4 - 2.1*x**2 + x**4/3)*x**2 + x*y + (4*y**2 - 4)*y**2 >= -1.03163 | x in [-3, 3]; y in [-2, 2]",
+    "x*sin(sqrt(x)) + y*sin(sqrt(y)) <= 837.97 | x, y in [1, 500]",
+    "sqrt(1 - x**2 - y**2) + x <= 1.42 | x, y in [-1, 1] | x**2 + y**2 <= 1",
+    "a*b*c + d*e*f - g*h*a >= -2 | a, b, c, d, e, f, g, h in [-1/2, 1]",
+]
+FALSE = [
+    "x/x <= 1 | x in [0, 1]",
+    "0*log(x) <= 1 | x in [0, 1]",
+    "sin(x)/x <= 1 | x in [-1, 2]",
+    "atan(1/(3*x - 1)) <= 2 | x in [0, 1]",
+    "1/(x**2 - 2)**2 >= 0 | x in [0, 2]",
+    "Abs(tan(x)) >= 0 | x in [0, pi/2]",
+    "gamma(x)**2 >= 0 | x in [-3/2, -1/2]",
+    "sqrt(x - 1e-30) >= 0 | x in [0, 1]",
+    "x**(1/3) <= 2 | x in [-1, 1]",
+    "x**y >= 0 | x in [0, 1]; y in [-1, 1]",
+    "1/(x**2 + y**2) >= 0 | x, y in [-1, 2]",
+    "x + I <= x + I | x in [0, 1]",
+    "I*n <= I*n + 1 | n in 1..1",
+    "Piecewise((1, x > 0), (2, x < 0)) > 0 | x in [-1, 1]",
+    "Piecewise((1, 1/x > 0), (2, True)) > 0 | x in [-1, 1]",
+    "Piecewise((-1, 3*x == 1), (2, True)) > 0 | x in [-1, 1]",
+    "Piecewise((-1, x**2 == 2), (2, True)) > 0 | x in [0, 2]",
+    "sign(x - 1/3)**2 >= 1 | x in [0, 1]",
+    "floor(x) < 1 | x in [0, 1]",
+    "x - floor(x) + y >= 1e-9 | x in [1/2, 3/2]; y in [0, 1]",
+    "x > 0 | x in [-1, 1] | Abs(sqrt(x)) > 0",
+    "x**2 != 2 | x in [0, 2]",
+    "x < 1 | x in [0, 2] | (x**2 - 2)**2*x <= 0",
+    "x + y < 1 | x, y in [0, 1] | x**2 + y**2 <= 1/2",
+    "sin(x) <= 1 - 1e-25 | x in [0, pi/2]",
+    "x <= 3.14159265358979323846264338327950288419716939937510 | x in [0, pi]",
+    "x*log(x) >= -1e30*x | x in (0, 1]",
+    "exp(-1/x) >= x**50 | x in (0, 1/2]",
+    "sin(pi*n/2)**2 <= 0 | n in 0..3",
+    "y < x | x in [0, 1]; y in [0, x]",
+    "x*y > 0 | x in (0, 1]; y in [0, 1]",
+    "(x - y)**2 > 0 | x, y in (0, 1)",
+]
+
+
+@pytest.mark.parametrize("text", TOUCHING + WITH_ROOM)
+def test_true_statements_are_proved_and_explained(text):
+    proof = proof_of(text, work=300_000)
+    assert proof is not None
+    assert all(line.strip() and "{}" not in line for line in proof.lines())
+
+
+@pytest.mark.parametrize("text", FALSE)
+def test_false_or_undefined_statements_are_not_proved(text):
+    assert proof_of(text) is None
+
+
+@pytest.mark.parametrize("relation", ["<", "<= -1e-12 +", "<= -1e-45 +"])
+@pytest.mark.parametrize("text", TOUCHING)
+def test_a_touching_inequality_cannot_be_tightened(text, relation):
+    left, right = text.rsplit(" | ", text.count(" | "))[0].rsplit(" <= ", 1)
+    assert proof_of(f"{left} {relation} {right}{text[text.index(' | ') :]}", work=20_000) is None
+
+
+PLACES = st.builds(fmpq, st.integers(0, 997), st.just(997))
+
+
+@given(PLACES, PLACES, st.integers(1, 14), st.sampled_from(["exp(-@)", "1/(1 + @)", "Max(0, 1 - @)"]), st.booleans())
+def test_a_failure_in_a_tiny_window_is_not_missed(a, b, digits, spike, in_plane):
+    distance = f"(x - {a})**2" + in_plane * f" + (y - {b})**2"
+    assert proof_of(f"{spike.replace('@', f'10**{2 * digits}*({distance})')} <= 1 - 1e-12 | x, y in [0, 1]", 8000) is None
+
+
+@given(PLACES, st.integers(1, 5), st.integers(1, 30), st.sampled_from(["sin(@)", "(exp(@) - 1)", "(@)"]))
+def test_a_lower_order_term_beside_a_contact_is_not_missed(a, order, digits, shape):
+    root = shape.replace("@", f"x - {a}")
+    assert proof_of(f"{root}**{2 * order} >= {root}**{2 * order - 1}/10**{digits} | x in [0, 2]", 8000) is None
+
+
+@given(st.integers(-30, 30), st.integers(1, 12))
+def test_a_quadratic_contact_is_proved_only_if_its_form_is_semidefinite(tenths, digits):
+    coupling = fmpq(tenths, 10) * (1 + fmpq(1, 10**digits))
+    proof = proof_of(f"sin(x)**2 + {coupling}*sin(x)*y + y**2 >= 0 | x, y in [-1, 1]", 30_000)
+    assert proof is None or abs(coupling) <= 2
+    assert proof is not None or abs(coupling) > 1
+
+
+def test_it_gives_up_early_on_a_false_statement():
+    statement, budget = parse_statement("sin(x*y) + z <= 1.9", "x, y, z in [0, 2]"), Budget(10**6)
+    assert prove_on_box(statement.formula, Facts.of(statement), budget) is None
+    assert budget.left > 10**6 - 2000
+
+
+def test_it_stops_when_the_budget_is_spent():
+    statement = parse_statement("sin(1000*x) + cos(1000*x) <= 1.415", "x in [0, 100]")
+    with pytest.raises(Exhausted):
+        prove_on_box(statement.formula, Facts.of(statement), Budget(3))
+
+
+def test_variables_that_the_goal_does_not_use_are_ignored():
+    assert proof_of("x*exp(-x) <= 0.37 | z in complexes; n in 1..oo; x in [0, 9] | Abs(z) < n") is not None
