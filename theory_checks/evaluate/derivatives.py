@@ -77,13 +77,10 @@ def _at_a_break(node: Binder, order: int, at: Evaluator) -> Value:
 
 def _deep_enough(expr: Expr, x: Symbol, order: int, at: Evaluator) -> Expansion:
     last = None
-    try:
-        for last in germs(expr, x, at, (order + 2, order + 6, order + 14)):
-            rest = last.germ(expr).rest
-            if rest is None or rest.envelope.rank < last.scale.power(-order).rank:
-                break
-    except Undefined as undefined:  # Conventions differ on a derivative at the end of a domain.
-        raise Undecided(str(undefined)) from None
+    for last in germs(expr, x, at, (order + 2, order + 6, order + 14)):
+        rest = last.germ(expr).rest
+        if rest is None or rest.envelope.rank < last.scale.power(-order).rank:
+            break
     if last is None:
         raise Undecided(f"could not expand {abridged(expr)}")
     return last

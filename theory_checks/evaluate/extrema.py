@@ -27,7 +27,7 @@ def extremum(node: Binder, at: Evaluator, goal: int) -> Value:
     try:
         return -_Search(-node.body, node.variable, at, goal).supremum(*node.args)
     except Diverges:
-        raise Diverges("it is unbounded below", -1) from None
+        raise Diverges(-1) from None
 
 
 class _Search:
@@ -152,7 +152,7 @@ class _Search:
         for _ in range(30 * self.goal + 200):
             bounded, minus_top, _, task = self.heap[0]
             if bounded and self.unbounded:  # It is defined and real everywhere.
-                raise Diverges("it is unbounded", 1)
+                raise Diverges(1)
             if bounded and self.reached is not None:
                 slack = (size(self.reached).max(arb(2) ** -8) * arb(2) ** -self.goal).max(8 * self.noise)
                 if -minus_top - self.reached <= slack:

@@ -34,17 +34,32 @@ _HIGHEST_GOAL = 320
 _LONGEST_SERIES = 13
 
 
+class _NotFinite(Infinite):
+    """Certainly without a finite value. Whoever asks whether it is +oo or -oo gets no answer."""
+
+    def __init__(self, reason: str) -> None:
+        Undefined.__init__(self, reason)
+
+    @property
+    def sign(self) -> int:  # type: ignore[override]
+        raise Undecided(f"{self}, but may not tend to +oo or -oo")
+
+
 def enclose(node: Binder, at: Evaluator) -> Value:
     """Aims at five eighths of the working precision: the rest is room for cancellation."""
     if node.op == "Derivative":
         return derivative_at(node, at)
     goal = min(ctx.prec * 5 // 8, _HIGHEST_GOAL)
-    if _is_finite_sum(node):
-        return enclose_to(node, at, goal)
     if any(part.op == "Integral" and node.variable in part.free for part in walk(node.body)):
-        goal = goal * 4 // 5  # The work grows with the cube of the goal or faster.
-    with ctx.workprec(min(ctx.prec, 2 * _HIGHEST_GOAL) + _GUARD_BITS):
-        return enclose_to(node, at, goal)
+        goal = goal * 4 // 5  # The work grows with the cube of the goal, or faster.
+    bits = ctx.prec if _is_finite_sum(node) else min(ctx.prec, 2 * _HIGHEST_GOAL) + _GUARD_BITS
+    with ctx.workprec(bits):
+        value = enclose_to(node, at, goal)
+    lost = 0 if isinstance(value, fmpq) else goal - value.rel_accuracy_bits()
+    if node.op in ("Integral", "Sum", "Product") and 10 < lost < goal and at.closed(node):  # Its parts cancelled.
+        with ctx.workprec(bits + lost), suppress(Undecided):
+            value = enclose_to(node, at, goal + lost)
+    return value
 
 
 def _is_finite_sum(node: Binder) -> bool:
@@ -63,6 +78,8 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     try:
         value = _METHODS[node.op](node, Evaluator(point, at.budget, careful), goal)
     except Diverges as infinite:
+        if not infinite.sign:
+            raise _NotFinite(f"{abridged(node)} has no finite value: {infinite}") from None
         raise Infinite(f"{abridged(node)} is {'+' if infinite.sign > 0 else '-'}oo", infinite.sign) from None
     except Undefined as undefined:
         raise Undefined(f"{abridged(node)} has no value: {undefined}") from None

@@ -7,11 +7,12 @@ from math import lcm
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
 from ..language.build import call, substitute
-from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
+from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
 from .germs.constants import blurred, size
 from .germs.expansion import germs
 from .germs.limits import Reach, beside, total
 from .germs.tails import Diverges, SumTail
+from .integrals.pieces import zeros
 from .point import Evaluator
 from .shapes import polynomial
 from .values import Undecided, Undefined, Value, ball, narrowed
@@ -85,11 +86,17 @@ class Terms:
         except Undecided:
             if self.multiplied and end is None and (value := self._vanishing(low)) is not None:
                 return value
-            self.directly(low, low + 16)  # An undefined term needs no tail.
+            self._probe(low, end)
             raise
         if end is not None and reach.start > end:
             return self.directly(low, end)
-        head = self.directly(low, reach.start)
+        try:
+            head = self.directly(low, reach.start)
+        except Undecided:
+            self._probe(low, end)
+            if reach.divergence and not self.multiplied:
+                raise Diverges(0) from None
+            raise
         if self.multiplied and head == 0:
             return head
         if reach.divergence:
@@ -99,14 +106,27 @@ class Terms:
         head = self._combine(head, self.directly(reach.start, farthest))
         return self._combine(head, rest.exp() if self.multiplied else rest)
 
+    def _probe(self, low: int, end: int | None) -> None:
+        """Look at the first terms, and at those where a divisor may vanish: an undefined one needs no tail."""
+        places = [*range(low, low + 16)]
+        for node in walk(self.body):
+            if node.free <= self.body.free and self.index in node.free and node.op in ("/", "**", "log"):
+                with suppress(Undecided, Undefined):
+                    roots = zeros(node.args[node.op == "/"], self.index, MINUS_INFINITY, INFINITY, self.at)
+                    places += [self.at.integer(call("floor", root + HALF)) for root in roots]
+        for k in places:
+            if low <= k and (end is None or k < end):
+                with suppress(Undecided):
+                    self.directly(k, k + 1)
+
     def _diverged(self, low: int, head: Value, divergence: Undefined) -> Value:
         """What a sum or a product comes to, if the sum of its terms or of their logarithms diverges."""
         if not self.multiplied:
             raise beside(divergence, head)
         if isinstance(divergence, Diverges) and divergence.sign < 0:
             return fmpq(0)
-        if isinstance(divergence, Diverges) and not isinstance(head, acb) and head != 0:
-            raise Diverges("the product diverges", 1 if head > 0 else -1)
+        if isinstance(divergence, Diverges) and divergence.sign > 0 and not isinstance(head, acb) and head != 0:
+            raise Diverges(1 if head > 0 else -1)
         if (value := self._vanishing(low)) is not None:
             return value
         raise Undecided("the product may diverge")

@@ -11,24 +11,24 @@ from ...language.build import call, substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.conditions import real_when
 from ...language.functions import function
-from ...language.kinds import is_real
+from ...language.kinds import is_real, kind
 from ...language.logic import ORDERS, RELATIONS, branches
 from ...language.text import abridged
 from ...language.tree import HALF, PI, TRUE, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from ..point import Evaluator
 from ..series import taylor
-from ..shapes import unrolled
-from ..values import Undecided, Undefined, ball, narrowed
+from ..shapes import polynomial, unrolled
+from ..values import Undecided, Undefined, Value, ball, narrowed
 from .constants import IMAGINARY_UNIT, UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow
 from .majorants import separated
 from .monomials import LEVEL, LINEAR, LOGS, NEAREST, POWER, Growth, Monomial, Scale, TooNear
 from .rules import BOUNDED, rewritings
 
-_FARTHEST = 2**64
 
-
-def germs(expr: Expr, x: Symbol, at: Evaluator, depths: tuple[int, ...], start: int = NEAREST) -> Iterator["Expansion"]:
+def germs(
+    expr: Expr, x: Symbol, at: Evaluator, depths: tuple[int, ...], start: int = NEAREST, farthest: float = 2**64
+) -> Iterator["Expansion"]:
     """Ever deeper expansions that hold the germ of ``expr``, each from the nearest start at which it works."""
     start = max(start, NEAREST)
     for depth in depths:
@@ -39,10 +39,12 @@ def germs(expr: Expr, x: Symbol, at: Evaluator, depths: tuple[int, ...], start: 
             except TooShallow:
                 break
             except TooNear:
-                if start >= _FARTHEST:
-                    raise
                 start *= 4 if start < 2**16 else start
+                if start > farthest:
+                    raise
                 continue
+            except Undefined as undefined:  # What is undefined may be a step of the expansion, and not the tree.
+                raise Undecided(str(undefined)) from None
             yield expansion
             break
 
@@ -191,6 +193,8 @@ class Expansion:
             if inner.is_zero and self.holds(call("<", 0, call("re", exponent))):
                 return inner
             power = self.germ(exponent)
+            if base.free.isdisjoint(self.moving) and not inner.centre.value != 0:
+                return self._small_power(inner.centre.value, exponent)
             integer = self.scale.whole and not power.rest and all(_is_integer_term(*t, 0) for t in power.terms.items())
             return self._exp(power * self.germ(call("log", base))).known_real(inner.real and integer)
         n = self.at.value(exponent)
@@ -204,6 +208,13 @@ class Expansion:
         if inner.is_zero:
             return self._constant(Constant.of(node.with_children([Number(0), *node.args[1:]]), self.at))
         return self._raised(inner, exponent)
+
+    def _small_power(self, base: Value, exponent: Expr) -> Germ:
+        """A bound, for a ball that may hold 0."""
+        if not (self.holds(call("<", 0, exponent)) and size(base) < 2**64):
+            raise Undecided("the base of a power may be 0")
+        largest = Number(rational(size(base).max(arb(2) ** -64).upper()))
+        return self.germ(BOUNDED * largest**exponent).known_real(isinstance(base, arb) and kind(exponent) is Kind.INTEGER)
 
     def _raised(self, inner: Germ, exponent: Expr) -> Germ:
         power = Constant.of(exponent, self.at)
@@ -304,6 +315,11 @@ class Expansion:
         bounded = len(moving) == 1 and inner.is_bounded
         if bounded and (found := self._regular(outer, argument, inner)):
             return found
+        if entry.polynomial and moving == [node.args[-1]] and (exact := polynomial(outer, argument, self.at)) is not None:
+            total = self.germ(Number(0))
+            for coefficient in reversed(exact.coeffs()):
+                total = total * inner + self._constant(Constant(coefficient))
+            return total
         if found := self._rewritten(node, bounded):
             return found
         if bounded:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from math import inf
 
 from flint import acb, arb, fmpq
 
@@ -16,35 +17,33 @@ from .monomials import LOGS, POWER, TooNear, rank
 from .tails import Diverges, Tail
 
 _DEPTHS = (3, 8, 16, 28)
-_MOST_TERMS = 2**14
+_MOST_TERMS, _FARTHEST_START = 2**14, 2**17
 
 
 def total(parts: Iterable[Callable[[], Value]]) -> Value:
     """The sum of improper parts, each of which has to converge on its own."""
     value: Value = fmpq(0)
-    infinite: Diverges | None = None
+    signs: set[int] = set()
     doubt: Undecided | None = None
     for part in parts:
         try:
             value += part()
         except Diverges as found:
-            if infinite and infinite.sign != found.sign:
-                raise Undefined("it diverges to both +oo and -oo") from None
-            infinite = found
+            signs.add(found.sign)
         except Undecided as undecided:
             doubt = undecided
+    if {1, -1} <= signs:
+        raise Undefined("it diverges to both +oo and -oo")
+    if signs:
+        raise beside(Diverges(0 if doubt or 0 in signs else signs.pop()), value)
     if doubt:
         raise doubt
-    if infinite:
-        raise beside(infinite, value)
     return value
 
 
-def beside(divergence: Undefined, finite: Value) -> Exception:
+def beside(divergence: Undefined, finite: Value) -> Undefined:
     """What a divergence comes to once a finite part is added."""
-    if isinstance(divergence, Diverges) and isinstance(finite, acb):
-        return Undecided("it diverges, and may not be real")
-    return divergence
+    return Diverges(0) if isinstance(divergence, Diverges) and isinstance(finite, acb) else divergence
 
 
 def _gains(deeper: Tail, tail: Tail) -> bool:
@@ -72,7 +71,8 @@ class Reach:
         self.tail, self.start, self.real = first, first.scale.start, first.germ.real
 
     def _tails(self, expr: Expr, x: Symbol, kind: type[Tail], start: int) -> Iterator[Tail]:
-        for expansion in germs(expr, x, self.at, _DEPTHS, start):
+        farthest = min(self.end or inf, start + _FARTHEST_START) if self.whole else start << 64
+        for expansion in germs(expr, x, self.at, _DEPTHS, start, farthest):
             tail = kind(expansion.germ(expr))
             try:
                 if self.end is None:

@@ -127,8 +127,11 @@ AT_INFINITY: Rules = {
             "a > 0 and re(s) + 2*N > 2",
             "a**(-s)*(a/(s - 1) + 1/2 + Sum(bernoulli(2*k)/factorial(2*k)*rf(s, 2*k - 1)*a**(1 - 2*k), (k, 1, N))"
             " + theta*bernoulli(2*N)/factorial(2*N)*rf(s, 2*N)/(re(s) + 2*N - 1)*a**(1 - 2*N))",
-        )
+        ),
+        ("s > 2 and re(a) > 0", "Sum((a + k)**(-s), (k, 0, N - 1)) + theta*(re(a) + N + 1)*(re(a) + N)**(-s)"),
     ],
+    "bernoulli(n, x)": [("natural(n) and n > 2", "4*theta*gamma(n + 1)*(2*pi)**(-n)*exp(2*pi*Abs(x))")],  # 24.2.5, 24.9.8
+    "LambertW(x)": [("x > 3", "theta*log(x)")],
     "bernoulli(n)": [("n > 2", "-2*cos(pi*n/2)*gamma(n + 1)*zeta(n)*(2*pi)**(-n)")],  # 25.4.1
     "erf(x)": [("True", "1 - erfc(x)")],
     "erfc(x)": [  # 7.12.1
@@ -147,6 +150,7 @@ AT_INFINITY: Rules = {
     "besselj(nu, x)": [
         (_REAL_BESSEL, _WAVES.format(wave="cos")),
         ("nu > 0 and x != 0", "theta*Abs(x/2)**nu*exp(Abs(im(x)))*rgamma(nu + 1)"),  # 10.14.4
+        ("nu < 0 and integer(nu)", "(-1)**nu*besselj(-nu, x)"),
     ],
     "bessely(nu, x)": [(_REAL_BESSEL, _WAVES.format(wave="sin"))],
     "besselk(nu, x)": [  # 10.40.2 and 10.40(ii)
@@ -156,8 +160,12 @@ AT_INFINITY: Rules = {
     "besseli(nu, x)": [  # 10.14.1, 10.32.2
         ("nu > 0 and x != 0 and nu > Abs(x)", "theta*Abs(x/2)**nu*exp(Abs(re(x)))*rgamma(nu + 1)"),
         ("nu >= 0 and x > 0", "theta*exp(x)"),
+        ("nu < 0 and integer(nu)", "besseli(-nu, x)"),
     ],
-    "airyai(x)": [("x > 1", "theta*exp(-2/3*x**(3/2))")],  # 9.7(iii)
+    "airyai(x)": [  # 9.6.2, 9.6.6
+        ("x > 0", "sqrt(x/3)/pi*besselk(1/3, 2/3*x**(3/2))"),
+        ("x < 0", "sqrt(-x)/3*(besselj(1/3, 2/3*(-x)**(3/2)) + besselj(-1/3, 2/3*(-x)**(3/2)))"),
+    ],
     "legendre(n, x)": [  # 18.14.1, and Laplace's integral 18.10.5
         ("natural(n) and -1 <= x <= 1", "theta"),
         ("natural(n)", "theta*Max(Abs(x + sqrt(x**2 - 1)), Abs(x - sqrt(x**2 - 1)))**n"),

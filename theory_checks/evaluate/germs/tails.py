@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from flint import acb, acb_poly, arb, fmpq
 
-from ..values import Infinite, Undecided, Undefined, Value, ball
+from ..values import Undecided, Undefined, Value, ball
 from .constants import size
 from .germ import Germ, TooShallow
 from .monomials import LEVEL, LINEAR, LOGS, POWER, Monomial
@@ -14,8 +14,15 @@ from .monomials import LEVEL, LINEAR, LOGS, POWER, Monomial
 Terms: TypeAlias = dict[Monomial, Value]
 
 
-class Diverges(Infinite):
-    """The operator at hand tends to infinity, rather than one inside it."""
+class Diverges(Undefined):
+    """The operator at hand, rather than one inside it, has no finite value.
+
+    It tends to +oo or -oo as ``sign`` is 1 or -1. If ``sign`` is 0, it may do either or neither.
+    """
+
+    def __init__(self, sign: int, reason: str = "it diverges") -> None:
+        super().__init__(reason)
+        self.sign = sign
 
 
 def _add(terms: Terms, monomial: Monomial, coefficient: Value) -> None:
@@ -153,21 +160,19 @@ class Tail:
         if rest and not rest.below(least):
             self._compare(lead, rivals)
         if lead.is_positive and not rivals:
-            if self.germ.real:
-                raise Diverges("it diverges", 1 if coefficient.real > 0 else -1)
-            if coefficient.imag != 0:
-                raise Undefined("it diverges")
-        # Waves of different phases cannot cancel, and have no mean to carry them to infinity.
-        elif all(self._out_of_phase(lead, other) for other in rivals) and all(
-            self._out_of_phase(wave, self.scale.one) for wave in (lead, *rivals)
-        ):
+            raise Diverges((1 if coefficient.real > 0 else -1) if self.germ.real else 0)
+        if not all(self._out_of_phase(lead, other) for other in rivals):
+            raise Undecided("it may diverge")
+        # Waves of different phases cannot cancel. With no steady one, they have no mean to carry them to infinity.
+        if all(self._out_of_phase(wave, self.scale.one) for wave in (lead, *rivals)):
             raise Undefined("it oscillates without a limit")
-        raise Undecided("it may diverge")
+        raise Diverges(0)
 
     def _compare(self, lead: Monomial, rivals: list[Monomial]) -> None:
         """The comparison test, for a germ that stays above a multiple of its leading term."""
-        if self.germ.real and not rivals and self.germ.factored()[0] is lead and self.germ.factored()[1].is_bounded:
-            raise Diverges("it diverges", self.germ.sign())
+        top, unit = self.germ.factored()
+        if unit.real and not rivals and top is lead and unit.is_bounded and unit.range() != 0:
+            raise Diverges(self.germ.sign())
         raise TooShallow("a remainder hides the leading term")
 
     def _out_of_phase(self, first: Monomial, second: Monomial) -> bool:

@@ -162,7 +162,7 @@ class Holomorphic:
         if entry.polynomial and not any(self.z in arg.free for arg in node.args[:-1]):
             exact = polynomial(call(node.op, *node.args[:-1], self.z), self.z, self.at)
             if exact is not None:
-                self.work += len(exact) / 8
+                self.work += len(exact) / 32
                 return _Polynomial(exact, self.at), node.args[-1:]
         constant_base = node.op == "**" and self.z not in node.args[0].free
         condition = template("x != 0", x=node.args[0]) if constant_base else analytic_when(node)
@@ -221,10 +221,8 @@ class _Polynomial:
             if len(self.coefficients) < 8:
                 return self.coefficients(z)
             if z.rad() < 2.0**-20:
-                size = len(self.coefficients)
-                # Markov's and Bernstein's inequalities are not at hand off the interval: use the mean value form.
                 value = self.coefficients(middle) + self.coefficients.derivative()(z) * (z - middle)
-                if value.rad() <= z.rad() * size**2 * (1 + abs(value.mid())):
+                if value.rad() <= z.rad() * len(self.coefficients) ** 2 * (1 + abs(value.mid())):
                     return value
-            self.at.budget.spend(len(self.coefficients) ** 2 // 32)
+            self.at.budget.spend(len(self.coefficients) ** 2 // 200)
             return self.coefficients(acb_poly([middle, 1]))(z - middle)

@@ -5,13 +5,13 @@ from functools import partial
 from flint import arb, fmpq
 
 from ...language.arithmetic import add
-from ...language.build import substitute
-from ...language.tree import INFINITIES, Binder, Expr, Kind, Number, Symbol, fresh
+from ...language.build import bind, call, replace, substitute
+from ...language.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
 from ..germs.constants import blurred, size, whole_above
 from ..germs.limits import Reach, beside, total
 from ..germs.tails import Diverges, Tail
 from ..point import Evaluator
-from ..values import Undecided, Value, ball
+from ..values import Undecided, Undefined, Value, ball
 from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
 from .quadrature import Break, Quadrature
@@ -32,11 +32,16 @@ def integral(node: Binder, at: Evaluator, goal: int) -> Value:
         try:
             return -integral(Binder("Integral", node.variable, node.body, (high, low)), at, goal)
         except Diverges as infinite:
-            raise Diverges(str(infinite), -infinite.sign) from None
+            raise Diverges(-infinite.sign, str(infinite)) from None
     if (exact := exact_integral(Piece(node.body, low, high), node.variable, at)) is not None:
         return at.value(exact)
     quadrature = Quadrature(node.variable, at, goal)
-    return _over(Piece(written_out(node.body, node.variable, at), low, high), quadrature)
+    try:
+        return _over(Piece(written_out(node.body, node.variable, at), low, high), quadrature)
+    except Undefined as undefined:
+        if isinstance(undefined, Diverges) or not any(part.op == "Derivative" for part in walk(node.body)):
+            raise
+        raise Undecided(str(undefined)) from None  # The formula of a derivative may be undefined where that is not.
 
 
 def closed_integral(node: Binder, at: Evaluator) -> Expr | None:
@@ -63,6 +68,8 @@ def _piece(piece: Piece, quadrature: Quadrature) -> Value:
     t, at = quadrature.t, quadrature.at
     if (exact := exact_integral(piece, t, at)) is not None:
         return at.value(exact)
+    if high is INFINITY and low not in INFINITIES and (folded := _folded(piece, quadrature)) is not None:
+        return folded
     try:
         singular = [end in INFINITIES or not quadrature.is_regular(body, ball(at.value(end))) for end in (low, high)]
         if not any(singular):
@@ -75,6 +82,22 @@ def _piece(piece: Piece, quadrature: Quadrature) -> Value:
     except Break as found:
         halves = Piece(body, low, found.point), Piece(body, found.point, high)
         return total(partial(_piece, half, quadrature) for half in halves)
+
+
+def _folded(piece: Piece, quadrature: Quadrature) -> Value | None:
+    """With floor(t) in it, the integral from an integer on is that over 0 < s < 1 of the sum over t = k + s."""
+    t, at = quadrature.t, quadrature.at
+    k, s = fresh("k", Kind.INTEGER, piece.body), fresh("s", Kind.REAL, piece.body)
+    steps = {call("floor", t): k, call("ceiling", t): k + 1, call("Mod", t, 1): s}
+    if steps.keys().isdisjoint(walk(piece.body)):
+        return None
+    first = whole_above(ball(at.value(piece.low))) + 4
+    terms = bind("Sum", k, substitute(replace(piece.body, steps), {t: k + s}), first, INFINITY)
+    try:
+        tail = Quadrature(s, at, quadrature.goal).integrate(terms, arb(0), arb(1))
+    except (Undecided, Undefined, Break):
+        return None
+    return _over(Piece(piece.body, piece.low, Number(first)), quadrature) + tail
 
 
 def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadrature) -> Value:
@@ -95,9 +118,15 @@ def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadratur
         reach = Reach(integrand, x, at, Tail, whole_above(nearest))
     except Undecided:
         if end in INFINITIES:
+            between(start, whole_above(nearest) + 16)  # An integrand that is undefined needs no tail.
             raise
         return quadrature.integrate(body, *(start, ball(at.value(end)))[::side])  # It may at least be bounded.
-    value, place = between(start, reach.start)
+    try:
+        value, place = between(start, reach.start)
+    except Undecided:
+        if reach.divergence:
+            raise Diverges(0) from None
+        raise
     if reach.divergence:
         raise beside(reach.divergence, value)
     farthest, tail, error = reach.until(quadrature.scale.max(size(value)), quadrature.goal)

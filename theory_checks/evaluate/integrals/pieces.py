@@ -117,6 +117,8 @@ def branch(node: Expr, there: Evaluator) -> Expr | None:
             return ZERO
         case "log" if real and value < 0:
             return call("log", -first) + PI * I
+        case "Ei" if real and value < 0:
+            return -call("uppergamma", 0, -first)
         case "sqrt" if real and value < 0:
             return I * call("sqrt", -first)
         case "**" if real and value < 0:
@@ -130,8 +132,8 @@ def pieces(whole: Piece, t: Symbol, at: Evaluator) -> Iterator[Piece]:
     for node in _moving(body, t):
         for critical in _critical(node):
             try:
-                zeros = _zeros(critical, t, low, high, at)
-                cuts = _sorted([zero for zero in zeros if order(low, zero, at) > 0 < order(zero, high, at)], at)
+                found = zeros(critical, t, low, high, at)
+                cuts = _sorted([zero for zero in found if order(low, zero, at) > 0 < order(zero, high, at)], at)
                 smoother = None if cuts or node.op not in _KINKED else branch(node, at.where({t: _sample(whole, at)}))
             except (Undecided, Undefined):
                 continue
@@ -200,16 +202,16 @@ def _sorted(points: list[Expr], at: Evaluator) -> list[Expr]:
     return [point for point, step in zip(points, [1, *steps], strict=False) if step]
 
 
-def _zeros(expr: Expr, t: Symbol, low: Expr, high: Expr, at: Evaluator) -> list[Expr]:
+def zeros(expr: Expr, t: Symbol, low: Expr, high: Expr, at: Evaluator) -> list[Expr]:
     """Points between which the tree is defined, real, continuous and not 0, within the range."""
     coefficients = quadratic(expr, t)
     if coefficients is not None:
         return _roots(coefficients, at)
     match expr:
         case Call("*" | "/" | "-", parts):
-            return [zero for part in parts for zero in _zeros(part, t, low, high, at)]
+            return [zero for part in parts for zero in zeros(part, t, low, high, at)]
         case Call("**", (base, exponent)) if as_integer(exponent) is not None:
-            return _zeros(base, t, low, high, at)
+            return zeros(base, t, low, high, at)
         case Call("sin" | "cos", (angle,)) if (line := quadratic(angle, t)) and len(line) == 2:
             return _wave_zeros(line[0] + PI / 2 if expr.op == "cos" else line[0], line[1], low, high, at)
     exact = polynomial(expr, t, at)

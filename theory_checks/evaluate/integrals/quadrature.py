@@ -17,7 +17,9 @@ from ...language.logic import branches
 from ...language.text import abridged
 from ...language.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
 from ..germs.constants import blurred, size
+from ..germs.tails import Diverges
 from ..point import Evaluator
+from ..shapes import factors
 from ..values import Undecided, Undefined, Value, ball
 from .holomorphic import Holomorphic, NotHolomorphic
 from .pieces import Piece, branch, is_rough, order, pieces
@@ -136,6 +138,8 @@ class Quadrature:
             spent = narrow or interval.depth > 2 * ctx.prec or splits > 40 + 2 * self.goal**2
             if interval.depth % 5 == 4 and (interval.values is None or self._touches_a_cut(interval)):
                 self._look_for_a_break(body, middle + arb(0, 2 * size(width)), low, high)
+            if interval.values is None and interval.depth % 5 == 4 and width < 2.0**-16 and self._has_pole(interval):
+                raise Diverges(0, f"the integrand has a pole near {middle.str(4, radius=False)}")
             if interval.values is None:
                 if spent or (interval.depth > 20 and width < (abs(middle) * arb(2) ** (-24 - self.goal // 2))):
                     raise Undecided(f"could not bound the integrand near {middle.str(6, radius=False)}")
@@ -161,6 +165,24 @@ class Quadrature:
                 self.tried.add(point)
                 if not self.is_regular(body, place):
                     raise Break(point)
+
+    def _has_pole(self, interval: _Interval) -> bool:
+        """Whether an analytic divisor changes sign on the interval, while the other factors stay away from 0."""
+        span, found = acb(interval.low.union(interval.high)), False
+        for factor in factors(interval.body):
+            function = self._compile(factor)
+            if function and (values := function.over(span)) is not None and values != 0:
+                continue
+            if factor.op != "**" or (as_integer(factor.args[1]) or 0) >= 0:
+                return False
+            divisor = factor.args[0]
+            while divisor.op == "**" and (as_integer(divisor.args[1]) or 0) > 0:
+                divisor = divisor.args[0]
+            function = self._compile(divisor)
+            if not function or (values := function.over(span)) is None or not values.imag.is_zero():
+                return False
+            found |= (function(acb(interval.low)) * function(acb(interval.high))).real < 0
+        return found
 
     def _interval(self, low: arb, high: arb, body: Expr, depth: int) -> _Interval:
         self.at.budget.spend(4)
@@ -204,7 +226,7 @@ class Quadrature:
                 return self._smoothed(template("arg(x + I*y)", y=expr.args[0], x=expr.args[1]), there)
             if expr.op == "**" and expr.args[0].op == "Abs" and (as_integer(expr.args[1]) or 1) % 2 == 0:
                 return self._smoothed(template("(x*conjugate(x))**(n/2)", x=expr.args[0].args[0], n=expr.args[1]), there)
-            on_cut = expr.op in ("log", "sqrt") or (expr.op == "**" and as_integer(expr.args[1]) is None)
+            on_cut = expr.op in ("log", "sqrt", "Ei") or (expr.op == "**" and as_integer(expr.args[1]) is None)
             if is_rough(expr) or (on_cut and self.t in expr.args[0].free):
                 smoother = branch(expr, there)
                 if smoother is None and expr.op in _THROUGH_CONJUGATES:
