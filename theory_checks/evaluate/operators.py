@@ -1,4 +1,4 @@
-"""The values of sums, products, integrals, derivatives, extrema and limits at a point."""
+"""The values of sums, products, integrals, derivatives and extrema at a point."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -133,7 +133,3 @@ def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) 
         ]
     except (NoDerivative, Undefined) as error:
         raise Undecided(f"no series is known for {abridged(node)}") from error
-
-
-def asymptotic_truth(node: Binder, at: Evaluator) -> bool | None:
-    raise Undecided(f"no limit was derived for {abridged(node)}")

@@ -250,6 +250,8 @@ class Expansion:
             if len(exponents) == len(growing) and self.scale.depth < 8:
                 raise TooShallow("an exponent is not known well enough")
             return self._crushed(inner)
+        if small.rest and small.rest.envelope.rank == LEVEL and len(growing) >= self.scale.depth:
+            raise TooShallow("an exponent is not known well enough")
         lead = self.scale.monomial(exponents)
         self.tame &= lead.is_positive
         small = small.known_real(inner.real and not any(isinstance(c.value, acb) for c in growing.values()))

@@ -8,7 +8,7 @@ from flint import acb, arb, fmpq
 
 from ..values import Undecided
 from .constants import UNIT, Constant, blurred, cost, size
-from .monomials import LEVEL, Monomial, Scale, TooNear
+from .monomials import LEVEL, LOGS, POWER, Monomial, Scale, TooNear
 
 
 class TooShallow(Undecided):
@@ -53,7 +53,9 @@ class Germ:
             hidden = cutoff is not None and monomial.rank < cutoff
             if coefficient.value == 0 or (not ranks and not hidden and coefficient.is_zero(scale.at)):
                 continue
-            ranks, previous = ranks + (monomial.rank != previous), monomial.rank
+            # Growing logarithms come free, so that an exponent such as Stirling's reaches its constant term.
+            free = bool(ranks) and LOGS in monomial.plain and LEVEL < monomial.rank and monomial.fastest <= POWER
+            ranks, previous = ranks + (monomial.rank != previous and not free), monomial.rank
             if hidden or ranks > scale.depth:
                 bounds.append(Bound(monomial.envelope, size(coefficient.value)))
             else:
