@@ -1,23 +1,25 @@
 """Derivatives at a point: by Taylor series where the function is analytic, and by one-sided germs at a break."""
 
+from contextlib import suppress
 from math import factorial
 
-from flint import fmpq
+from flint import acb, arb, ctx, fmpq
 
-from ..language.build import substitute
+from ..language.build import substitute, template
 from ..language.conditions import analytic_when, defined_when
 from ..language.functions import function
 from ..language.logic import ORDERS
 from ..language.text import abridged
 from ..language.tree import ONE, Binder, Call, Expr, I, Kind, Symbol, fresh, walk
-from .germs.constants import Constant
+from .germs.constants import Constant, blurred, size
 from .germs.expansion import Expansion, germs
 from .germs.germ import Germ
 from .germs.monomials import POWER
+from .integrals.holomorphic import Holomorphic
 from .point import Evaluator
 from .series import taylor
 from .shapes import polynomial
-from .values import Infinite, Undecided, Undefined, Value
+from .values import Infinite, Undecided, Undefined, Value, ball
 
 _HIGHEST_ORDER = 1000
 _HIGHEST_ORDER_AT_A_BREAK = 12
@@ -40,11 +42,50 @@ def derivative_at(node: Binder, at: Evaluator) -> Value:
             exact = exact.derivative()
         return exact(point)
     try:
+        if (formula := _tabled(node, order)) is not None:
+            taylor(node.body, variable, 1, there)  # Raises unless the function is analytic.
+            with suppress(Undefined):
+                return there.value(formula)
         return taylor(node.body, variable, order + 1, there)[order] * factorial(order)
     except Undecided:
         if order > _HIGHEST_ORDER_AT_A_BREAK or at.closed(node) is None:
             raise
+    with suppress(Undecided, Undefined):
+        return _by_cauchy(node, order, at)
     return _at_a_break(node, order, at)
+
+
+def _by_cauchy(node: Binder, order: int, at: Evaluator) -> Value:
+    """From values on a circle 256 times smaller than a disc on which the function is bounded and holomorphic.
+
+    The mean over n points confuses a Taylor coefficient with every nth one after it, which Cauchy's estimate bounds.
+    """
+    points = max(order + 1, ctx.prec // 12 + 1)
+    for shrunk in (2, 6, 14):
+        goal = 8 * points + order * (8 + shrunk)
+        with ctx.workprec(goal + 32):
+            there = Evaluator({symbol: at.closed(symbol) for symbol in node.free}, at.budget)
+            continued = Holomorphic(node.body, node.variable, there, goal)
+            centre, radius = acb(ball(there.value(node.args[0]))), arb(2) ** -shrunk
+            values = continued.over(centre + acb(arb(0, radius), arb(0, radius)))
+            if values is None:
+                continue
+            turns = [(acb(2 * k) / points).exp_pi_i() * radius / 256 for k in range(points)]
+            mean = sum(continued(centre + turn) / turn**order for turn in turns) / points
+            along = continued.over(centre + arb(0, radius / 256)) if centre.imag.is_zero() else None
+            error = 2 * size(values) / radius**order / arb(256) ** points
+            if mean.is_finite():
+                return blurred(mean, error, real=along is not None and along.imag.is_zero()) * factorial(order)
+    raise Undecided(f"{abridged(node.body)} may not be holomorphic")
+
+
+def _tabled(node: Binder, order: int) -> Expr | None:
+    """The table's formula for this one order, which is cheaper than the series up to it."""
+    *parameters, last = node.body.args or (None,)
+    entry = function(node.body.op, len(node.body.args)) if last is node.variable else None
+    if entry is None or entry.higher is None or any(node.variable in parameter.free for parameter in parameters):
+        return None
+    return template(entry.higher, k=order, **dict(zip(entry.parameters, node.body.args, strict=True)))
 
 
 def _at_a_break(node: Binder, order: int, at: Evaluator) -> Value:

@@ -19,6 +19,7 @@ from .germs.tails import Diverges
 from .integrals import closed_integral, integral
 from .integrals.holomorphic import complexified, guarded, with_fixed_ends
 from .point import Evaluator
+from .series import taylor
 from .sums import sum_or_product
 from .values import Infinite, Undecided, Undefined, Value, ball
 
@@ -49,9 +50,9 @@ def enclose(node: Binder, at: Evaluator) -> Value:
     """Aims at five eighths of the working precision: the rest is room for cancellation."""
     if node.op == "Derivative":
         return derivative_at(node, at)
-    goal = min(ctx.prec * 5 // 8, _HIGHEST_GOAL)
+    goal = min(ctx.prec * 5 // 8 + 3, _HIGHEST_GOAL)
     if any(part.op == "Integral" and node.variable in part.free for part in walk(node.body)):
-        goal = goal * 4 // 5  # The work grows with the cube of the goal, or faster.
+        goal = goal * 3 // 4  # The work grows with the cube of the goal, or faster.
     bits = ctx.prec if _is_finite_sum(node) else min(ctx.prec, 2 * _HIGHEST_GOAL) + _GUARD_BITS
     with ctx.workprec(bits):
         value = enclose_to(node, at, goal)
@@ -114,6 +115,8 @@ def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) 
 
     Where a sum or an integral converges uniformly on a complex neighbourhood, it may be differentiated term by term.
     """
+    if node.op == "Integral" and variable not in node.body.free - {node.variable}:
+        return _by_its_ends(node, variable, length, at)
     if node.op not in ("Sum", "Integral") or length > _LONGEST_SERIES:
         raise Undecided(f"no series is known for {abridged(node)}")
     centre, z = acb(ball(at.value(variable))), fresh("z", Kind.COMPLEX, node, node.body)
@@ -133,3 +136,16 @@ def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) 
         ]
     except (NoDerivative, Undefined) as error:
         raise Undecided(f"no series is known for {abridged(node)}") from error
+
+
+def _by_its_ends(node: Binder, variable: Symbol, length: int, at: Evaluator) -> list[Any]:
+    """The fundamental theorem, for an integrand that is analytic at each end that moves."""
+    try:
+        for end in node.args:
+            if variable in end.free:
+                taylor(end, variable, 1, at)
+                taylor(node.body, node.variable, 1, at.where({node.variable: at.value(end)}))
+        slopes = taylor(derivative(node, variable), variable, max(1, length - 1), at)
+    except (NoDerivative, Undefined) as error:
+        raise Undecided(f"no series is known for {abridged(node)}") from error
+    return [ball(at.value(node)), *(slope / k for k, slope in enumerate(slopes, 1))][:length]

@@ -214,7 +214,9 @@ class Expansion:
         if not (self.holds(call("<", 0, exponent)) and size(base) < 2**64):
             raise Undecided("the base of a power may be 0")
         largest = Number(rational(size(base).max(arb(2) ** -64).upper()))
-        return self.germ(BOUNDED * largest**exponent).known_real(isinstance(base, arb) and kind(exponent) is Kind.INTEGER)
+        return self.germ(BOUNDED * largest**exponent).known_real(
+            isinstance(base, arb) and kind(exponent) is Kind.INTEGER
+        )
 
     def _raised(self, inner: Germ, exponent: Expr) -> Germ:
         power = Constant.of(exponent, self.at)
@@ -317,7 +319,11 @@ class Expansion:
         bounded = len(moving) == 1 and inner.is_bounded
         if bounded and (found := self._regular(outer, argument, inner)):
             return found
-        if entry.polynomial and moving == [node.args[-1]] and (exact := polynomial(outer, argument, self.at)) is not None:
+        if (
+            entry.polynomial
+            and moving == [node.args[-1]]
+            and (exact := polynomial(outer, argument, self.at)) is not None
+        ):
             total = self.germ(Number(0))
             for coefficient in reversed(exact.coeffs()):
                 total = total * inner + self._constant(Constant(coefficient))

@@ -160,7 +160,7 @@ class Scale:
     def __init__(self, at: Evaluator, start: int, depth: int, whole: bool) -> None:
         self.at, self.start, self.depth, self.whole = at, start, depth, whole
         self._monomials: dict[Any, Monomial] = {}
-        self._twists: list[dict[Growth, Constant]] = []
+        self._twists: dict[int, list[Twist]] = {}
         self._derived: dict[tuple[Any, ...], Monomial] = {}
         self.one, self.x = self.power(0), self.power(1)
 
@@ -195,7 +195,9 @@ class Scale:
         """The product."""
         key = "product", *sorted((id(first), id(second)))
         if key not in self._derived:
-            self._derived[key] = self.monomial(first | second | {g: first[g] + c for g, c in second.items() if g in first})
+            self._derived[key] = self.monomial(
+                first | second | {g: first[g] + c for g, c in second.items() if g in first}
+            )
         return self._derived[key]
 
     def untwisted(self, twist: Twist) -> Monomial:
@@ -221,12 +223,13 @@ class Scale:
         return rate + Constant.of(-2 * turns * PI * I, self.at) if turns else rate
 
     def _known(self, twist: Twist) -> dict[Growth, Constant]:
-        self.at.budget.spend(len(self._twists) // 4)
-        for known in self._twists:
+        weight = sum((ball(c.value).real + 3 * ball(c.value).imag for c in twist.values()), arb(0))
+        similar = self._twists.setdefault(floor(float(weight) * 1009 + 0.318), [])
+        for known in similar:
             near = known.keys() == twist.keys() and not any(known[g].value != c.value for g, c in twist.items())
             # A positive monomial has to stay visibly positive.
             near = near and all(type(known[g].value) is type(c.value) for g, c in twist.items())
             if near and all(c.tree is known[g].tree or (known[g] + -c).is_zero(self.at) for g, c in twist.items()):
                 return known
-        self._twists.append(twist)
+        similar.append(twist)
         return twist

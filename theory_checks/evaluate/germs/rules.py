@@ -54,17 +54,17 @@ AT_A_POINT: Rules = {
     "asinh(x)": [("True", "log(x + sqrt(x**2 + 1))")],
     "atan(x)": [("True", "I/2*(log(1 - I*x) - log(1 + I*x))")],
     "gamma(x)": [("re(x) < 1/2", "pi*rgamma(1 - x)/sin(pi*x)")],
-    "loggamma(x)": [("0 < x < 1/2", "loggamma(x + 1) - log(x)")],
+    "loggamma(x)": [("re(x) < 1/2", "loggamma(x + 1) - log(x)")],
     "digamma(x)": [("re(x) < 1/2", "digamma(1 - x) - pi*cos(pi*x)/sin(pi*x)")],
     "zeta(s)": [("1/2 < s < 3/2", "1/(s - 1) + EulerGamma + theta*(s - 1)")],  # 25.2.4
     "zeta(s, a)": [("0 < a < 1/2", "zeta(s, a + 1) + a**(-s)")],
     "polylog(s, x)": [
         ("s == 1", "-log(1 - x)"),
-        ("s == 2 and 0 < x < 1", "pi**2/6 - log(x)*log(1 - x) - polylog(2, 1 - x)"),  # 25.12.6
+        ("s == 2 and re(x) > 1/2", "pi**2/6 - log(x)*log(1 - x) - polylog(2, 1 - x)"),  # 25.12.6
         ("s >= 3 and 0 < x < 1", "zeta(s) + theta*2*(1 - x)"),
         ("-1/2 < x < 1/2 and re(s) >= 0", "Sum(x**k/k**s, (k, 1, N)) + 2*theta*x**(N + 1)"),
     ],
-    "Ei(x)": [("im(x) == 0", "EulerGamma + log(Abs(x)) + x*hyper([1, 1], [2, 2], x)")],  # 6.6.1
+    "Ei(x)": [("True", "EulerGamma + (log(x) - log(1/x))/2 + x*hyper([1, 1], [2, 2], x)")],  # 6.6.1
     "Ci(x)": [("True", "EulerGamma + log(x) - x**2/4*hyper([1, 1], [2, 2, 3/2], -x**2/4)")],  # 6.6.6
     "lowergamma(s, x)": [("not pole(s)", "x**s/s*hyper([s], [s + 1], -x)")],  # 8.5.1
     "uppergamma(s, x)": [("s == 0 and x > 0", "-Ei(-x)"), ("True", "gamma(s) - lowergamma(s, x)")],

@@ -27,10 +27,15 @@ class _Weighted(NamedTuple):
 
 def exact_integral(piece: Piece, t: Symbol, at: Evaluator) -> Expr | None:
     """The integral, as a tree without one."""
-    form = _weighted(piece.body, t, at)
-    if form is None or piece.low in INFINITIES or piece.high in INFINITIES:
+    if piece.low in INFINITIES or piece.high in INFINITIES:
         return None
     low, high = at.value(piece.low), at.value(piece.high)
+    form = _weighted(piece.body, t, at)
+    if form is None and isinstance(low, fmpq) and isinstance(high, fmpq) and 0 in (low, high, low + high):
+        reach = max(-low, high)  # The weight may be that of a sphere of this radius.
+        form, low, high = _weighted(reach * substitute(piece.body, {t: reach * t}), t, at), low / reach, high / reach
+    if form is None:
+        return None
     if form.power == 0:
         primitive = form.polynomial.integral()
         if len(primitive) > _LONGEST_WRITTEN and not (isinstance(low, fmpq) and isinstance(high, fmpq)):
@@ -79,9 +84,15 @@ def _weighted(expr: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
 
 
 def _power(base: Expr, exponent: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
-    if t in exponent.free or polynomial(base, t, at) != _CIRCLE or not isinstance(power := at.value(exponent), fmpq):
+    exact = None if t in exponent.free else polynomial(base, t, at)
+    if (
+        exact is None
+        or exact[0] <= 0
+        or exact != exact[0] * _CIRCLE
+        or not isinstance(power := at.value(exponent), fmpq)
+    ):
         return None
-    return None if power.q == 1 and 0 <= power <= 100 else _Weighted(ONE, fmpq_poly([1]), power)
+    return None if power.q == 1 and 0 <= power <= 100 else _Weighted(Number(exact[0]) ** power, fmpq_poly([1]), power)
 
 
 def _slope(form: _Weighted) -> _Weighted:

@@ -143,10 +143,18 @@ class Quadrature:
             if interval.values is None:
                 if spent or (interval.depth > 20 and width < (abs(middle) * arb(2) ** (-24 - self.goal // 2))):
                     raise Undecided(f"could not bound the integrand near {middle.str(6, radius=False)}")
-            elif spent or (not interval.function and width < self.blur) or interval.values.rad() * size(width) <= self.scale * self.accuracy:
+            elif (
+                spent
+                or (not interval.function and width < self.blur)
+                or interval.values.rad() * size(width) <= self.scale * self.accuracy
+            ):
                 total += interval.values * width
                 continue
-            elif interval.function and interval.holomorphic and (part := self._gauss(interval, interval.function)) is not None:
+            elif (
+                interval.function
+                and interval.holomorphic
+                and (part := self._gauss(interval, interval.function)) is not None
+            ):
                 total += part
                 self.scale = self.scale.max(size(part))
                 continue
@@ -225,7 +233,9 @@ class Quadrature:
             if expr.op == "atan2" and not any(isinstance(there.value(arg), acb) for arg in expr.args):
                 return self._smoothed(template("arg(x + I*y)", y=expr.args[0], x=expr.args[1]), there)
             if expr.op == "**" and expr.args[0].op == "Abs" and (as_integer(expr.args[1]) or 1) % 2 == 0:
-                return self._smoothed(template("(x*conjugate(x))**(n/2)", x=expr.args[0].args[0], n=expr.args[1]), there)
+                return self._smoothed(
+                    template("(x*conjugate(x))**(n/2)", x=expr.args[0].args[0], n=expr.args[1]), there
+                )
             on_cut = expr.op in ("log", "sqrt", "Ei") or (expr.op == "**" and as_integer(expr.args[1]) is None)
             if is_rough(expr) or (on_cut and self.t in expr.args[0].free):
                 smoother = branch(expr, there)
