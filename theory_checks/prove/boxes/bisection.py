@@ -126,7 +126,7 @@ class _Bisection:
             return _Outlook.HOLDS
         if any(found[place][0] < 0 for place in self.branches) and all(found[p][0] > 0 for p in self.constraints):
             raise LooksFalse
-        if depth < 3 or all(point.mid() > 0 for point in points) and depth % 3:
+        if depth < 3 or (all(point.mid() > 0 for point in points) and depth % 3):
             return _Outlook.TOO_WIDE
         return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
 

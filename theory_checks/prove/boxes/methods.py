@@ -10,6 +10,7 @@ from .bisection import by_bisection
 from .cases import KINKS, worst_branches
 from .claims import Claim, LooksFalse, all_proved
 from .polynomials import by_bernstein
+from .radicals import by_squaring
 from .rational import is_rational
 from .roots import by_roots
 from .search import by_search
@@ -56,22 +57,27 @@ def _methods(claim: Claim, rational: bool) -> Iterator[Method]:
         yield by_roots
     if not claim.region.is_bounded:
         return
-    if rational and not is_line:
-        yield by_bernstein
-    if not claim.depth:
-        yield by_bisection if is_line else by_search
-    from . import touching  # It brings in the algebra, which most claims do without.
+    numeric = by_bisection if is_line else by_search
+    if not is_line:
+        yield by_bernstein if rational else by_squaring
+    searches_first = not claim.depth and (not rational or bool(claim.region.constraints))
+    if searches_first:
+        yield numeric
+    # These bring in the algebra, which most claims do without.
+    from . import touching
+    from .lines import by_lines
 
+    def symbolic(*steps: Callable[..., Proof | None], within: int = _DEEPEST - 1) -> list[Method]:
+        return [partial(step, settle=settle) for step in steps if claim.depth <= within]
+
+    yield from symbolic(*([] if rational else [touching.by_identity]), touching.by_factors, within=_DEEPEST)
     if rational and not is_line:
         yield partial(by_bernstein, exact=True)
-    symbolic = [touching.by_identity, touching.by_factors]
-    if claim.depth:
-        # What a symbolic step leaves is likely to touch too.
-        yield from (partial(step, settle=settle) for step in symbolic if claim.depth <= _DEEPEST)
-        yield by_bisection if is_line else by_search
-        symbolic = []
-    if claim.depth < _DEEPEST:
-        last = [touching.by_lines, touching.by_orderings]
-        symbolic += [touching.by_related_factors, touching.by_multipliers, touching.by_discriminant]
-        symbolic += last[::-1] if rational else last
-    yield from (partial(step, settle=settle) for step in symbolic)
+        yield from symbolic(touching.by_squares)
+    if not searches_first:
+        yield numeric
+    yield from symbolic(touching.by_related_factors, touching.by_multipliers, touching.by_discriminant)
+    if rational:
+        yield from symbolic(touching.by_orderings, by_lines)
+    else:
+        yield from symbolic(by_lines, touching.by_logarithms, touching.by_orderings)

@@ -128,10 +128,17 @@ class _Search:
 
     def _look_for_contact(self, box: Any) -> bool:
         """Tries the simplest point near a box. False if the gap vanishes there in a way that no search can settle."""
-        claim = self.claim
-        claim.budget.spend(10 * len(box))
+        self.claim.budget.spend(10 * len(box))
         margins = 2 * (box[:, 1] - box[:, 0])
-        point = tuple(self._landmark(axis, *(box[axis] + (-margin, margin))) for axis, margin in enumerate(margins))
+        ranges = box + np.outer(margins, (-1, 1))
+        point = tuple(self._landmark(axis, *ends) for axis, ends in enumerate(ranges))
+        # Gaps often vanish where variables are equal.
+        low, high = ranges[:, 0].max(), ranges[:, 1].min()
+        shared = self._landmark(0, low, high) if low < high and (self.whole == self.whole[0]).all() else None
+        return self._try_contact(point) and (shared is None or self._try_contact((shared,) * len(box)))
+
+    def _try_contact(self, point: tuple[Expr, ...]) -> bool:
+        claim = self.claim
         if point in self.tried:
             return True
         self.tried.add(point)

@@ -1,47 +1,32 @@
 """Symbolic steps for a gap that vanishes where no search can settle it. Each leads to simpler claims."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
 from ...algebra import factored, is_zero
 from ...language import Variable
 from ...language.arithmetic import add, multiply
-from ...language.build import substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.conditions import smooth_when
-from ...language.logic import all_of
-from ...language.tree import ONE, ZERO, Expr, Number, Symbol, walk
+from ...language.build import call, substitute
+from ...language.tree import ONE, ZERO, Expr, Number, Symbol
 from ..proof import Proof
-from .claims import Claim, Region, Settle, all_proved, end_enclosure
-from .definedness import on_real_arguments, show_condition, show_defined
+from .claims import Claim, Region, Settle, all_proved, end_enclosure, rational_end
+from .definedness import show_defined
 from .gradients import gradient
-from .intervals import Interval, around, enclose, is_bounded
+from .intervals import enclose
 from .landmarks import landmarks
+from .probes import generic_point, seems_to_vanish, value_at
 from .rational import Quotients, is_rational
-from .tape import JUMPS, TOTAL, Tape, polynomial_family
+from .tape import linear_form
 
 _MOST_ORDERED = 4
-_CONTINUOUS = (TOTAL - JUMPS) | {"/", "**", "sqrt", "log", "tan", "asin", "acos", "atanh", "acosh"}
 
-
-def _generic_point(claim: Claim) -> list[Interval]:
-    """A point of the box on no simple line."""
-    shares = (arb(k + 2).log() * 7 for k in range(len(claim.region.box)))
-    sides = zip(claim.region.box, shares, strict=True)
-    return [around((low + (high - low) * (share - share.floor())).mid()) for (low, high), share in sides]
-
-
-def _seems_to_vanish(claim: Claim, point: list[Interval]) -> bool:
-    low, high = value = enclose(claim.tape, point)[claim.output]
-    return is_bounded(value) and bool(low <= 0 <= high)
 
 
 def by_identity(claim: Claim, settle: Settle) -> Proof | None:
-    if claim.strict or not _seems_to_vanish(claim, _generic_point(claim)):
+    if claim.strict or not seems_to_vanish(claim, generic_point(claim)):
         return None
     vanishes = is_zero(claim.gap, claim.region.facts, claim.budget)
     return claim.proof("algebra", "as it is identically 0") if vanishes else None
@@ -73,11 +58,11 @@ def _by_signs(claim: Claim, scale: fmpq, factors: list[tuple[Expr, int]], settle
     """For a gap that is a product of powers, all defined."""
     if not scale or [power for _, power in factors] == [1]:
         return None
-    positive, proofs, generic = bool(scale > 0), [], _generic_point(claim)
+    positive, proofs, generic = bool(scale > 0), [], generic_point(claim)
     for factor, power in factors:
         strict = claim.strict and power > 0
         if power % 2 or strict:
-            signed = (factor, -factor)[:: -1 if _value_at(claim, factor, generic)[1] < 0 else 1]
+            signed = (factor, -factor)[:: -1 if value_at(claim, factor, generic)[1] < 0 else 1]
             attempts = ((gap, settle(claim.about(gap, strict, deeper=1))) for gap in signed)
             gap, proof = next((attempt for attempt in attempts if attempt[1]), (factor, None))
             if proof is None:
@@ -152,81 +137,35 @@ def by_orderings(claim: Claim, settle: Settle) -> Proof | None:
     return claim.proof("orderings", reason, ", ".join(map(str, values)), premises=proofs) if proofs else None
 
 
-def by_lines(claim: Claim, settle: Settle) -> Proof | None:
-    """Shows that the gap, as a function of one variable, is least on a line or a face where it holds."""
-    if any(step.op in JUMPS for step in claim.tape.steps):
+def by_squares(claim: Claim, settle: Settle) -> Proof | None:
+    """A polynomial that has only even powers of some variables is a simpler one in their squares."""
+    quotients = Quotients(claim.tape)
+    top, bottom = quotients.of(claim.output)
+    if claim.region.constraints or not bottom.is_constant():
         return None
-    for variable, line in _lines(claim):
-        with claim.budget.at_most(claim.budget.left / 3):
-            try:
-                if proof := _from_line(claim, variable, line, settle):
-                    return proof
-            except NoDerivative:
-                continue
+    variables, steps = list(claim.region.variables), []
+    for axis, variable in enumerate(variables):
+        low, high = rational_end(variable.low, 0), rational_end(variable.high, 1)
+        is_even = low < 0 < high and all(exponents[axis] % 2 == 0 for exponents in top.monoms())
+        steps.append(2 if is_even else 1)
+        if is_even:
+            variables[axis] = Variable.closed(variable.symbol, ZERO, Number(max(-low, high) ** 2))
+    if 2 not in steps:
+        return None
+    proof = settle(claim.about(quotients.tree((top / bottom).deflate(steps)), region=Region(tuple(variables))))
+    names = ", ".join(variable.symbol.name for variable, step in zip(variables, steps, strict=True) if step == 2)
+    return proof and claim.proof(proof.method, "with the square of each of {} renamed so:", names, premises=[proof])
+
+
+def by_logarithms(claim: Claim, settle: Settle) -> Proof | None:
+    """Where one side is a single exponential, compares its exponent with the logarithm of the other side."""
+    weights, constant = linear_form(claim.gap)
+    for term, weight in weights.items():
+        alone = all(other * weight <= 0 for node, other in weights.items() if node is not term) and constant * weight <= 0
+        if term.op == "exp" and weight and alone:
+            rest = add(*(node * (-other / weight) for node, other in weights.items() if node is not term)) - constant / weight
+            difference = term.args[0] - call("log", rest)
+            parts = claim.about(rest, True, deeper=1), claim.about(difference if weight > 0 else -difference, deeper=1)
+            if proofs := all_proved(map(settle, parts)):
+                return claim.proof(proofs[-1].method, "by taking logarithms:", premises=proofs)
     return None
-
-
-def _lines(claim: Claim) -> Iterator[tuple[Variable, Expr]]:
-    """Values of a variable at which the gap seems to vanish identically; then the faces through the contact."""
-    variables, generic = claim.region.variables, _generic_point(claim)
-    faces = []
-    for axis, variable in enumerate(variables if len(variables) > 1 else ()):
-        contact = claim.contact[axis] if claim.contact else ZERO
-        others = [other.symbol for other in variables if other is not variable]
-        diagonals = [line for other in others for line in (other, -other, 1 - other)]
-        for line in dict.fromkeys([*diagonals, contact, ZERO, ONE, variable.low, variable.high]):
-            value = _value_at(claim, line, generic)
-            if _seems_to_vanish(claim, [*generic[:axis], value, *generic[axis + 1 :]]):
-                yield variable, line
-            elif claim.contact and line is contact and line in (variable.low, variable.high):
-                faces.append((variable, line))
-    yield from faces
-
-
-def _value_at(claim: Claim, expr: Expr, point: list[Interval]) -> Interval:
-    tape = Tape(claim.region.symbols, claim.budget)
-    place = tape.place(expr)
-    return enclose(tape, point)[place]
-
-
-def _from_line(claim: Claim, variable: Variable, line: Expr, settle: Settle) -> Proof | None:
-    """Works on the whole box, as a segment to the line may leave the constraints."""
-    symbol = variable.symbol
-    way = (line is variable.low) - (line is variable.high)
-    excluded = bool(way) and (variable.low_open if way > 0 else variable.high_open)
-    reached = replace(variable, **{"low_open" if way > 0 else "high_open": False}) if way else variable
-    box = Region(claim.region.variables).with_variable(reached)
-    whole = claim.about(claim.gap, False, box, deeper=1)
-    inside = box.with_variable(replace(variable, low_open=True, high_open=True)) if way else box
-    within = [] if way else [substitute(bound, {symbol: line}) for bound in variable.bounds]
-    if show_defined(whole, settle) is None or not show_condition(all_of(*within), whole, settle):
-        return None
-    if not _is_smooth(whole, symbol, inside, settle):
-        return None
-
-    def shown(gap: Expr, strict: bool = False, region: Region = inside) -> Proof | None:
-        part = whole.about(gap, strict, region)
-        return None if show_defined(part, settle) is None else settle(part)
-
-    base = shown(substitute(claim.gap, {symbol: line}), claim.strict and not excluded, box)
-    if base is None:
-        return None
-    slope = derivative(claim.gap, symbol)
-    if not way:
-        level = substitute(slope, {symbol: line})
-        if proofs := all_proved(map(shown, (level, -level, derivative(slope, symbol)))):
-            reason = "as it is convex in {}, and stationary at {} = {}:"
-            return claim.proof("convexity", reason, symbol, symbol, line, premises=[base, *proofs])
-    rising = shown(way * slope if way else (symbol - line) * slope, claim.strict and excluded)
-    return rising and claim.proof("monotonicity", "as it grows away from {} = {}:", symbol, line, premises=[base, rising])
-
-
-def _is_smooth(claim: Claim, symbol: Symbol, inside: Region, settle: Settle) -> bool:
-    """Whether the gap is analytic in the symbol inside, and continuous up to the ends."""
-    interior = claim.about(claim.gap, region=inside)
-    for node in walk(claim.gap):
-        if symbol in node.free and node.op not in ("symbol", "+", "-", "*") and polynomial_family(node) is None:
-            place = interior if node.op in _CONTINUOUS else claim
-            if not show_condition(on_real_arguments(smooth_when, node), place, settle):
-                return False
-    return True
