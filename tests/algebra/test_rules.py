@@ -33,7 +33,7 @@ def draw(random, reading):
     point = {}
     for symbol in sorted(reading.left.free, key=lambda symbol: symbol.name):
         options = {
-            "M": [WHOLE, WHOLE, FRACTIONS],
+            **dict.fromkeys("LM", [WHOLE, WHOLE, FRACTIONS]),
             "Q": [WHOLE, FRACTIONS, FRACTIONS],
             **dict.fromkeys("nkm", [WHOLE, WHOLE, WHOLE, FRACTIONS, OTHERS]),
             "x": [WHOLE, FRACTIONS, OTHERS, OTHERS, ENDS],

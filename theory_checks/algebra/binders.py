@@ -11,6 +11,7 @@ from ..language.functions import function
 from ..language.kinds import kind
 from ..language.tree import INFINITIES, Binder, Call, Expr, Kind, Symbol, walk
 from ..prove import signs
+from ..prove.facts import Facts
 from . import regularity
 from .forms import Form
 from .written_out import LONGEST
@@ -48,7 +49,9 @@ def _tidied(context: Context, node: Binder) -> Binder:
         is_number = kind(tree) <= Kind.COMPLEX and tree not in INFINITIES
         return within.tree(within.form(tree).cancelled()) if is_number else tree
 
-    facts, body = signs.inside(node, context.facts) or (context.facts, node.body)
+    plain = (c for c in context.facts.conditions if not any(isinstance(part, Binder) for part in walk(c)))
+    outer = Facts(context.facts.variables, tuple(plain))  # Reading a fact about this operator would lead back here.
+    facts, body = signs.inside(node, outer) or (outer, node.body)
     # What the body needs may fail at single points of an integral, where its value does not matter.
     inner = type(context)(body, facts, context.budget)
     pairs = ((arg, normal(arg, context)) for arg in node.args)

@@ -46,6 +46,8 @@ class Context:
         self.forms: dict[Expr, Form] = {}
         self.doubts: dict[Atom, list[Expr]] = {}
         """For an atom, the undecided conditions that kept it from being rewritten."""
+        self.unplaced: list[Expr] = []
+        """The undecided conditions that would place arguments of related logarithms in their half planes."""
         self.steps: dict[tuple[str, tuple[object, ...]], None] = {}
         self.tree = Writer(self)
         self.knows = Knowledge(self)
@@ -56,7 +58,17 @@ class Context:
 
     @cached_property
     def facts(self) -> Facts:
-        return self.given.assume(*(c for c in _needs(self.expr, set()) if c.free))
+        # A hypergeometric series that ends may pass a pole.
+        calls = (node for node in self._evaluated if function(node.op, len(node.args)) and node.op != "hyper")
+        return self.given.assume(*(condition for condition in map(defined_when, calls) if condition.free))
+
+    @cached_property
+    def sums(self) -> list[Expr]:
+        return [node for node in self._evaluated if node.op == "+"]
+
+    @cached_property
+    def _evaluated(self) -> list[Expr]:
+        return list(_evaluated_calls(self.expr, set()))
 
     @cached_property
     def pi(self) -> Form:
@@ -193,8 +205,9 @@ class Context:
         return self.ruled(op, *args) if found is None else found
 
     def ruled(self, op: str, *args: Form) -> Form:
-        found = rewriting.simplified(self, op, args)
-        return self.plain(op, *args) if found is None else found
+        doubts: list[Expr] = []
+        found = rewriting.simplified(self, op, args, doubts)
+        return self.plain(op, *args, doubts=doubts) if found is None else found
 
 
 def _rank(op: str, args: tuple[Form, ...], tree: Expr | None) -> int:
@@ -205,11 +218,10 @@ def _rank(op: str, args: tuple[Form, ...], tree: Expr | None) -> int:
     return (depth << _RANK_BITS) + hash((crc32(op.encode()), args, tree or 0)) % (1 << _RANK_BITS - 1)
 
 
-def _needs(expr: Expr, seen: set[Expr]) -> Iterator[Expr]:
-    """Conditions that hold wherever the tree is defined."""
+def _evaluated_calls(expr: Expr, seen: set[Expr]) -> Iterator[Expr]:
+    """The calls that have a value wherever the tree has."""
     if isinstance(expr, Call) and expr not in seen and expr.op != "Piecewise":
         seen.add(expr)
         for arg in expr.args:
-            yield from _needs(arg, seen)
-        if function(expr.op, len(expr.args)) and expr.op != "hyper":  # A series that ends may pass a pole.
-            yield defined_when(expr)
+            yield from _evaluated_calls(arg, seen)
+        yield expr

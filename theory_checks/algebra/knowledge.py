@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import TYPE_CHECKING
 
 from flint import acb, ctx, fmpq
@@ -11,7 +12,7 @@ from ..evaluate.values import Undecided, Undefined, Value, compare
 from ..language.logic import ORDERS, RELATIONS, at_most, unequal
 from ..language.tree import INFINITIES, TRUE, Expr, Symbol
 from ..prove import signs
-from . import elementary
+from . import elementary, powers
 from .forms import Atom, Form
 from .polynomials import Declined
 
@@ -58,11 +59,18 @@ class Knowledge:
 
     def _compares(self, op: str, difference: Form) -> bool:
         """Whether ``0 op difference``."""
+        if op in ("==", "<=") and (not difference or self._is_hidden_zero(difference)):
+            return True
         if op == "==":
-            return not difference
+            return False
         if op == "!=":
             return self.is_nonzero(difference)
         return self.is_nonnegative(difference) and (op == "<=" or self.is_nonzero(difference))
+
+    def _is_hidden_zero(self, form: Form) -> bool:
+        from .reduction import residue
+
+        return form.is_closed and not self.is_nonzero(form) and not residue(self.context, form)
 
     def _evident(self, condition: Expr) -> bool:
         self.context.budget.spend(15 + condition.size)
@@ -96,7 +104,40 @@ class Knowledge:
         if form.is_closed:
             value = self.value(form)
             return value is not None and not isinstance(value, acb) and compare("<=", -value) is True
-        return self._evident(at_most(0, self.context.tree(form)))
+        if self._evident(at_most(0, self.context.tree(form))):
+            return True
+        coefficient, factors = powers.pieces(form)
+        if len(factors) == 1 and factors[0][1] == 1:
+            return self._is_written_nonnegative(form) or self._is_sum_of_squares(form)
+        signs_found = [1 if k % 2 == 0 and self.is_real(piece) else self.sign(piece) for piece, k in factors]
+        return all(signs_found) and coefficient * prod(s ** (k % 2) for s, (_, k) in zip(signs_found, factors, strict=True) if s) > 0
+
+    def _is_written_nonnegative(self, form: Form) -> bool:
+        """The way that the author wrote a sum may show a sign that its expansion hides."""
+        for node in self.context.sums:
+            written = self.context.forms.get(node)
+            if written and written.terms.keys() == form.terms.keys():
+                scale = form.leading / written.leading
+                if written * scale == form and self._evident(at_most(0, node * scale)):
+                    return True
+        return False
+
+    def _is_sum_of_squares(self, form: Form) -> bool:
+        """For a quadratic in real atoms, by completing the squares."""
+        degrees = [sum(e for _, e in monomial) for monomial in form.terms]
+        if form.bottom or max(degrees) != 2 or any(e not in (1, 2) or a.period for a, e in form.powers):
+            return False
+        for atom in form.atoms:
+            if atom in form.atoms:
+                leading = form.terms.get(((atom, 2),), 0)
+                if leading <= 0 or not self.is_real(self.context.raised(atom)):
+                    return False
+                mixed = Form(form.budget, {m: c for m, c in form.terms.items() if (atom, 1) in m})
+                half = self.context.raised(atom) + mixed / self.context.raised(atom) / (2 * leading)
+                if not self.is_real(half):
+                    return False
+                form = form - half * half * leading
+        return bool(form.constant_term >= 0) and form.rational is not None
 
     def sign(self, form: Form) -> int | None:
         """1 for a form that is never negative, and -1 for one that is never positive."""
@@ -151,16 +192,20 @@ class Knowledge:
         for atom in factor.atoms:
             if atom.op == "floor" and factor == self.context.raised(atom) - atom.args[0]:
                 return self._is_generic(atom.args[0])
-        moving = {atom for atom in factor.atoms if self.context.tree.atom(atom).free & self.generic}
-        symbols = [self.context.tree.atom(a.args[0].atoms[-1] if a.op in ("re", "im") else a) for a in sorted(moving)]
-        if not moving or len(set(symbols)) < len(symbols) or not self.generic.issuperset(symbols) or factor.bottom:
+        moving = [atom for atom in factor.atoms if self.context.tree.atom(atom).free & self.generic]
+        symbols = [symbol for atom in moving for symbol in self.context.tree.atom(atom).free & self.generic]
+        if factor.bottom or not len(moving) == len(symbols) == len(set(symbols)):
             return False
-        if any(e.denominator != 1 or e < 0 for atom, e in factor.powers if atom in moving):
-            return False
-        if any(atom.args and atom.args[0] != self.context.raised(atom.args[0].atoms[-1]) for atom in moving):
+        if not all(map(self._is_never_flat, moving)) or any(e.denominator != 1 for a, e in factor.powers if a in moving):
             return False
         keys = [tuple(power for power in monomial if power[0] in moving) for monomial in factor.terms]
         return any(
             key and keys.count(key) == 1 and all(atom in moving or atom.op == "pi" for atom, _ in monomial)
             for key, monomial in zip(keys, factor.terms, strict=True)
         )
+
+    def _is_never_flat(self, atom: Atom) -> bool:
+        """Whether an atom in one generic symbol is constant on no open set."""
+        if atom.op in ("re", "im"):
+            return isinstance(self.context.tree(atom.args[0]), Symbol)
+        return atom.op == "symbol" or (atom.op in ("sin", "cos", "sinh", "cosh") and self._is_generic(atom.args[0]))

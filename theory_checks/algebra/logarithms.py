@@ -13,45 +13,17 @@ from ..evaluate.values import ball
 from ..language.tree import Call, Expr, I, Kind, Number, Symbol
 from ..prove import signs
 from .forms import Atom, Form
+from .probe import BITS, Probe
 
 if TYPE_CHECKING:
     from .context import Context
 
-_BITS, _SCALE_BITS = 320, 200
+_SCALE_BITS = 200
 _MOST_LOGS, _LARGEST_MULTIPLE, _LARGEST_SYMBOLIC_MULTIPLE = 14, 2000, 12
 
 
-class Probe:
-    """Values at one arbitrary point. They only propose."""
-
-    def __init__(self, context: Context) -> None:
-        self.context = context
-
-    def _coordinate(self, symbol: Symbol) -> Expr:
-        share = Fraction(2 * (hash(symbol) % 400_009) + 100_003, 1_000_003)
-        values = signs.bounds(symbol, self.context.facts)
-        low = values.low if abs(values.low) < 2**64 else min(Fraction(0), values.high - 1)
-        value = Fraction(low + share * min(values.high - low, 8 if symbol.kind is Kind.INTEGER else 1))
-        real = Number(round(value) if symbol.kind is Kind.INTEGER else fmpq(value.numerator, value.denominator))
-        return real + I * fmpq(hash(symbol) % 1009 + 1, 3001) if symbol.kind is Kind.COMPLEX else real
-
-    def value(self, form: Form) -> acb | None:
-        tree = self.context.tree(form)
-        if any(symbol.kind > Kind.COMPLEX for symbol in tree.free) or any(a.op == "opaque" for a in form.atoms):
-            return None
-        found = self.context.knows.value_at(tree, {symbol: self._coordinate(symbol) for symbol in tree.free}, _BITS)
-        with ctx.workprec(_BITS):
-            return None if found is None else acb(ball(found))
-
-    def may_vanish(self, form: Form) -> bool:
-        if form.rational is not None or all(atom.op == "symbol" for atom in form.atoms):
-            return not form
-        value = self.value(form)
-        return value is None or bool(value.contains(0))
-
-
-def relations(context: Context, atoms: list[Atom], is_zero: Callable[[Form], bool]) -> Iterator[dict[Atom, Form]]:
-    """Logarithms in terms of the others."""
+def relations(context: Context, atoms: list[Atom], around: list[Atom], is_zero: Callable[[Form], bool]) -> Iterator[dict[Atom, Form]]:
+    """Each a logarithm in terms of the others. ``around`` are the atoms that might absorb an unknown multiple of 2*pi*I."""
     probe = Probe(context)
     values = {atom: v for atom in atoms if atom.op == "log" and (v := probe.value(context.raised(atom))) is not None}
     if not values or len(values) > _MOST_LOGS:
@@ -65,16 +37,35 @@ def relations(context: Context, atoms: list[Atom], is_zero: Callable[[Form], boo
         above = prod((a.args[0] ** k for a, k in relation.items() if k > 0), start=context.number(1))
         below = prod((a.args[0] ** -k for a, k in relation.items() if k < 0), start=context.number(1))
         if is_zero(above - below * (-1) ** (half_turns % 2)):
-            total = (context.i * context.pi * half_turns).plus(context.raised(a) * k for a, k in relation.items())
-            turns = _turns(context, total, relation, half_turns)
-            atom = max(relation, key=lambda a: (not a.is_closed, abs(relation[a]) == 1, a.args[0].size, a))
-            context.note("{} == 2*pi*I*{}, as its exponential is 1", context.tree(total), context.tree(turns))
-            yield {atom: context.raised(atom) - (total - context.i * context.pi * turns * 2) / relation[atom]}
+            yield _solved(context, relation, half_turns, around)
+
+
+def _solved(context: Context, relation: dict[Atom, int], half_turns: int, around: list[Atom]) -> dict[Atom, Form]:
+    """Given that these multiples of logarithms and of I*pi add up to a whole number of turns."""
+    turn = context.i * context.pi * 2
+    total = (turn * fmpq(half_turns, 2)).plus(context.raised(a) * k for a, k in relation.items())
+    atom = max(relation, key=lambda a: (not a.is_closed, abs(relation[a]) == 1, a.args[0].size, a))
+    rest = context.raised(atom) - total / relation[atom]
+    turns: Form | None
+    if (known := _turns(context, total / turn, relation, half_turns)) is not None:
+        turns = context.number(known)
+    elif abs(relation[atom]) == 1 and any(a.op == "floor" for a in around):  # As for log(exp(rest)).
+        turns = context.apply("floor", fmpq(1, 2) - context.apply("im", rest) / (context.pi * 2)) * relation[atom]
+    elif any(a.op == "exp" and atom in a.args[0].atoms for a in around):
+        turns = context.opaque(Call("floor", (Call("re", (context.tree(total / turn),)),)))
+    else:
+        turns = None
+    if known is None:
+        context.unplaced += [context.formula("im(x) > 0", x=a.args[0]) for a in sorted(relation) if not a.is_closed]
+    if turns is None:
+        return {}
+    context.note("{} == {}, as its exponential is 1", context.tree(total), context.tree(turn * turns))
+    return {atom: rest + turn * turns / relation[atom]}
 
 
 def _proposals(values: list[acb]) -> list[list[int]]:
     """Short integer vectors that seem to annul the values and I*pi."""
-    with ctx.workprec(_BITS):
+    with ctx.workprec(BITS):
         scaled = [value * arb(2) ** _SCALE_BITS for value in (*values, acb(0, arb.pi()))]
         tails = [[int(part.mid().floor().unique_fmpz()) for part in (value.real, value.imag)] for value in scaled]
     rows = [[int(i == j) for j in range(len(tails))] + tail for i, tail in enumerate(tails)]
@@ -82,13 +73,11 @@ def _proposals(values: list[acb]) -> list[list[int]]:
     return [row[:-2] for row in short if max(map(abs, row)) <= 4 * _LARGEST_MULTIPLE]
 
 
-def _turns(context: Context, total: Form, relation: dict[Atom, int], half_turns: int) -> Form:
-    """The integer ``total/(2*pi*I)``."""
-    quotient = total / (context.i * context.pi * 2)
-    if total.is_closed and (value := context.knows.value(quotient)) is not None:
-        whole = ball(value).real.unique_fmpz()
-        if whole is not None:
-            return context.number(int(whole))
+def _turns(context: Context, whole: Form, relation: dict[Atom, int], half_turns: int) -> int | None:
+    """The value of that whole number, if a ball or the quadrants of the arguments leave only one."""
+    if whole.is_closed and (value := context.knows.value(whole)) is not None:
+        found = ball(value).real.unique_fmpz()
+        return None if found is None else int(found)
     low = high = 2 * half_turns
     reaches_low = reaches_high = True
     for atom, k in relation.items():
@@ -96,10 +85,8 @@ def _turns(context: Context, total: Form, relation: dict[Atom, int], half_turns:
         (least, at_least), (most, at_most) = ends if k > 0 else reversed(ends)
         low, high = low + k * least, high + k * most
         reaches_low, reaches_high = reaches_low and at_least, reaches_high and at_most
-    options = [n for n in range(low + (not reaches_low), high + reaches_high) if n % 4 == 0]
-    if len(options) == 1:
-        return context.number(options[0] // 4)
-    return context.opaque(Call("floor", (Call("re", (context.tree(quotient),)) + fmpq(1, 2),)))
+    options = [n // 4 for n in range(low + (not reaches_low), high + reaches_high) if n % 4 == 0]
+    return options[0] if len(options) == 1 else None
 
 
 def _quarter_turns(context: Context, form: Form) -> list[tuple[int, bool]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
-from . import elementary
+from . import elementary, rewriting
 from .forms import Atom, Form
 from .polynomials import Declined, Exponent
 
@@ -113,19 +113,17 @@ def _is_exponential(form: Form) -> bool:
 
 
 def either_root(context: Context, square: Form) -> Form:
-    """One of the two square roots, with as little as possible under the radical."""
+    """One of the two square roots, taken factor by factor."""
     if not square:
         return square
     coefficient, factors = pieces(elementary.shortest(context, square))
-    root, rest = radical(context, context.number(coefficient), fmpq(1, 2)), context.number(1)
+    root = radical(context, context.number(coefficient), fmpq(1, 2))
     for piece, k in factors:
         if _is_exponential(piece):
             root = root * exp(context, _any_log(context, piece) * fmpq(k, 2))
         else:
-            root, rest = root * piece ** (k // 2), rest * piece ** (k % 2)
-    if context.knows.sign(rest) == -1:
-        root, rest = root * context.i, -rest
-    return root * radical(context, rest, fmpq(1, 2))
+            root = root * radical(context, piece, fmpq(k, 2))
+    return root
 
 
 def power(context: Context, base: Form, exponent: Form) -> Form:
@@ -184,12 +182,10 @@ def _exp_of_term(context: Context, term: Form) -> Form:
     if (single := _single(unit)) and single[0].op == "log" and single[1] == 1:
         return radical(context, single[0].args[0], coefficient)
     atom = context.atom("exp", unit)
-    if single and single[0].op == "LambertW" and single[1] == 1 and coefficient.q == 1:
-        product = single[0].args[0]
-        context.doubts[atom] = [context.formula("x != 0", x=product)]
-        if context.knows.is_nonzero(product):
-            context.note("W*exp(W) == x, for each branch W of LambertW(x) (DLMF 4.13.1)")
-            return (product / unit) ** int(coefficient.p)
+    if single and single[1] == 1 and single[0].args and coefficient.q == 1:
+        found = rewriting.simplified(context, "exp", (unit,), context.doubts.setdefault(atom, []))
+        if found is not None:
+            return found ** int(coefficient.p)
     if any(map(is_root_of_unity, unit.atoms)):
         half_turns = unit / (context.i * context.pi)
         if half_turns.rational is not None:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache
 from math import prod
 
+from flint import fmpq
+
+from ..evaluate.values import ball
 from ..language.tree import Expr
 from . import logarithms, parts, powers, rewriting, written_out
 from .algebraic import without_zero_coefficients
 from .context import Context
 from .forms import Atom, Form
 from .polynomials import Declined, Exponent
+from .probe import Probe
 from .rules import Stage
 
 _MOST_ROUNDS = 120
+_COMMON_DENOMINATOR = 720
 Replacements = dict[Atom, Form]
 
 
@@ -34,7 +39,7 @@ def _is_imaginary(form: Form) -> bool:
     return any(map(powers.is_root_of_unity, nested_atoms(form)))
 
 
-def substituted(context: Context, form: Form, replacements: Mapping[Atom, Form]) -> Form:
+def substituted(context: Context, form: Form, replacements: Replacements, square_roots: Replacements | None = None) -> Form:
     """The form with equal values in place of atoms. A real argument stays real-looking, to keep its sign in sight."""
 
     @cache
@@ -46,7 +51,19 @@ def substituted(context: Context, form: Form, replacements: Mapping[Atom, Form])
             return atom.args
         return tuple(new if new is old or _is_imaginary(old) or not _is_imaginary(new) else old for old, new in pairs)
 
+    logs = {atom.args[0]: value for atom, value in replacements.items() if atom.op == "log"}
+
+    def new_log(atom: Atom, e: Exponent) -> Form | None:
+        """The logarithm of the base of a radical, if it is being replaced."""
+        is_radical = logs and e.denominator != 1 and atom.op != "exp"
+        base = powers.base_of(context, atom) if is_radical else None
+        return logs[base] if base in logs else None
+
     def raised(atom: Atom, e: Exponent) -> Form:
+        if square_roots and atom in square_roots and 2 * e == 1:
+            return square_roots[atom]
+        if (logarithm := new_log(atom, e)) is not None:
+            return context.apply("exp", logarithm * e)
         if atom.op == "exp":
             argument = replacements[atom].monomial[0][0].args if atom in replacements else new_arguments(atom)  # type: ignore[index]
             return context.apply("exp", argument[0] * e)
@@ -65,10 +82,10 @@ def substituted(context: Context, form: Form, replacements: Mapping[Atom, Form])
         return powers.radical(context, value, e)
 
     def changes(atom: Atom) -> bool:
-        return atom in replacements or new_arguments(atom) != atom.args
+        return atom in replacements or atom in (square_roots or ()) or new_arguments(atom) != atom.args
 
     def whole(part: Form) -> Form:
-        changed = {atom for atom in part.atoms if changes(atom)}
+        changed = {atom for atom, e in part.powers if changes(atom) or new_log(atom, e) is not None}
         if not changed:
             return part
         groups: dict[tuple[tuple[Atom, Exponent], ...], Form] = {}
@@ -86,7 +103,7 @@ def reduced(context: Context, form: Form, thorough: bool = True, top_only: bool 
     """``thorough`` adds the steps that may show a zero, but seldom tidy anything."""
     steps: list[Callable[[Context, Form], Iterator[Replacements]]] = [_definitions, _links]
     if thorough:
-        steps += [_coordinates, _last_resorts, _merged, _logarithms]
+        steps += [_coordinates, _hidden_rationals, _last_resorts, _merged, _logarithms]
     for _ in range(_MOST_ROUNDS):
         form = form.top if top_only else form
         if form.rational is not None:
@@ -143,14 +160,44 @@ def _merged(context: Context, form: Form) -> Iterator[Replacements]:
             if (atom.op, len(atom.args)) != (other.op, len(other.args)):
                 continue
             differences = [mine - theirs for mine, theirs in zip(atom.args, other.args, strict=True)]
-            if all(map(logarithms.Probe(context).may_vanish, differences)) and not any(
+            if all(map(Probe(context).may_vanish, differences)) and not any(
                 residue(context, difference) for difference in differences
             ):
                 yield {atom: other.args[0] if atom.op == "root" else context.zero.term(((other, 1),))}
 
 
+def _hidden_rationals(context: Context, form: Form) -> Iterator[Replacements]:
+    """Constant arguments that are simple rationals in disguise."""
+
+    def revealed(arg: Form) -> Form:
+        value = context.knows.value(arg) if arg.is_closed and arg.rational is None else None
+        if value is None or not abs(ball(value)) < 10**6:
+            return arg
+        multiple = (ball(value) * _COMMON_DENOMINATOR).unique_fmpz()
+        guess = arg if multiple is None else context.number(fmpq(multiple, _COMMON_DENOMINATOR))
+        return arg if residue(context, arg - guess) else guess
+
+    for atom in nested_atoms(form):
+        if atom.op != "exp" and (args := tuple(map(revealed, atom.args))) != atom.args:
+            yield {atom: args[0] if atom.op == "root" else context.apply(atom.op, *args)}
+
+
 def _logarithms(context: Context, form: Form) -> Iterator[Replacements]:
-    yield from logarithms.relations(context, nested_atoms(form), lambda part: not residue(context, part))
+    """Relations between logarithms, those of the bases of radicals among them."""
+    atoms = nested_atoms(form)
+    yield from logarithms.relations(context, atoms, atoms, lambda part: not residue(context, part))
+    bases = [powers.base_of(context, atom) for atom in radicals(form) if not atom.is_closed]
+    context.unplaced += [context.formula("x != 0", x=base) for base in bases]
+    bases += [piece for base in bases for piece, _ in powers.pieces(base)[1]]
+    hidden = {atom for base in bases if context.knows.is_nonzero(base) for atom in context.apply("log", base).atoms}
+    if len(more := sorted({*atoms, *hidden})) > len(atoms):
+        yield from logarithms.relations(context, more, [], lambda part: not residue(context, part))
+
+
+def radicals(form: Form) -> list[Atom]:
+    """The atoms, at any depth, that take a principal root."""
+    parts = [form, *(arg for atom in nested_atoms(form) for arg in atom.args)]
+    return sorted({atom for part in parts for atom, e in part.powers if e.denominator != 1 and atom.op != "exp"})
 
 
 def _offsets(mine: tuple[Form, ...], theirs: tuple[Form, ...]) -> list[int] | None:
@@ -209,7 +256,7 @@ def _links(context: Context, form: Form) -> Iterator[Replacements]:
 
 def _by_family(found: list[tuple[Atom, Form]]) -> Iterator[Replacements]:
     """A family crosses a link as a whole, so that nothing is left to draw it back."""
-    for first, _ in found:
+    for first, _ in sorted(found, key=lambda pair: pair[0].args[-1].leading > 0):
         yield {atom: value for atom, value in reversed(found) if _offsets(first.args, atom.args) is not None}
 
 

@@ -10,7 +10,7 @@ from ..language.build import substitute, template
 from ..language.conditions import analytic_when, defined_when, real_when, smooth_when
 from ..language.functions import function
 from ..language.logic import all_of
-from ..language.tree import FALSE, TRUE, Call, Expr, Kind, Symbol
+from ..language.tree import FALSE, TRUE, Binder, Call, Expr, Kind, Symbol
 
 if TYPE_CHECKING:
     from .context import Context
@@ -30,6 +30,10 @@ def is_analytic(context: Context, tree: Expr, at: Mapping[Symbol, Expr], doubts:
     def visit(node: Expr) -> bool:
         if node in stays_real:
             return True
+        if isinstance(node, Binder) and node.op == "Derivative" and node.args[0] is node.variable:
+            stays_real[node] = False
+            inner = {node.variable: node.variable, **at}
+            return node.args[1].free.isdisjoint(at) and is_analytic(context, node.body, inner, doubts)
         if not isinstance(node, Call) or node.op == "Piecewise" or node.op in ("dot", "norm", "index"):
             stays_real[node] = kinds.is_real(node)
             return isinstance(node, Symbol) or node.free.isdisjoint(at)

@@ -22,7 +22,7 @@ from .rules import TABLE, Rule, Stage
 if TYPE_CHECKING:
     from .context import Context
 
-NAMES = ("a", "b", "c", "d", "k", "m", "n", "nu", "s", "w", "x", "y", "M", "N", "Q")
+NAMES = ("a", "b", "c", "d", "k", "m", "n", "nu", "s", "w", "x", "y", "L", "M", "N", "Q")
 ROOT, FRACTION, DENOMINATOR = (Symbol(name, Kind.COMPLEX) for name in "wQN")
 Match = dict[Symbol, Form]
 
@@ -83,12 +83,12 @@ def readings(stage: Stage, op: str, arity: int) -> list[Reading]:
     return [r for r in found if len(flattened(r.left)[1]) == arity and flattened(r.left)[0] == op]
 
 
-def simplified(context: Context, op: str, args: tuple[Form, ...]) -> Form | None:
+def simplified(context: Context, op: str, args: tuple[Form, ...], doubts: list[Expr]) -> Form | None:
     stages = (Stage.VALUE, Stage.SYMMETRY) if args and args[-1].leading < 0 else (Stage.VALUE,)
     for stage in stages:
         for reading in readings(stage, op, len(args)):
             for match in matches(context, reading, args):
-                if (found := applied(context, reading, match, [])) is not None:
+                if (found := applied(context, reading, match, doubts if stage is Stage.VALUE else [])) is not None:
                     return found
     return None
 
@@ -139,12 +139,16 @@ def _extended(context: Context, pairs: Sequence[tuple[Expr, Form]], match: Match
     if not pairs:
         yield match
         return
-    (pattern, form), unknown = pairs[0], [symbol for symbol in pairs[0][0].free if symbol not in match]
+    (pattern, form), unknown = pairs[0], [s for s in walk(pairs[0][0]) if isinstance(s, Symbol) and s not in match]
     if isinstance(pattern, Number):
         options = [match] if form.rational == pattern.value else []
     elif not unknown:
         is_hopeless = not pattern.free and not form.is_closed
         options = [] if is_hopeless or evaluated(context, pattern, match) != form else [match]
+    elif len(unknown) > 1:  # A call of several symbols, which only an atom of that function can match.
+        inner = [atom.args for atom in form.atoms if atom.op == pattern.op and context.raised(atom) == form]
+        options = [{**match, **dict(zip(unknown, args, strict=True))} for args in inner if len(args) == len(unknown)]
+        options = [option for option in options if evaluated(context, pattern, option) == form]
     else:
         [symbol] = unknown
         guesses = _guesses(context, pattern, symbol, form, match)
@@ -165,7 +169,7 @@ def _guesses(context: Context, pattern: Expr, symbol: Symbol, form: Form, match:
         return [form * form] if any(e == fmpq(1, 2) for _, e in form.powers) else []
     if calls == ["exp"]:
         return _exponents(context, form)
-    return [atom.args[0] for atom in form.atoms if atom.op in calls]
+    return [atom.args[0] for atom in form.atoms if atom.op in calls and len(atom.args) == 1]
 
 
 def _exponents(context: Context, form: Form) -> list[Form]:

@@ -60,7 +60,7 @@ RULES = [
     definition("sign(x) == x/Abs(x)", "definition", "x != 0"),
     definition("Max(x, y) == (x + y + Abs(x - y))/2", "definition"),
     definition("Min(x, y) == (x + y - Abs(x - y))/2", "definition"),
-    definition("Mod(x, y) == x - y*floor(x/y)", "definition"),
+    value("Mod(x, y) == x - y*floor(x/y)", "definition"),
     definition("atan2(y, x) == arg(x + I*y)", "definition"),
     definition("arg(x) == im(log(x))", "4.2.3"),
     definition("re(sqrt(x)) == sqrt((Abs(x) + re(x))/2)", "1.9.18"),
@@ -71,6 +71,8 @@ RULES = [
     value("LambertW(x, 0) == LambertW(x)", "4.13"),
     value("LambertW(x*exp(x)) == x", "4.13.1", "x >= -1 or (re(x) >= 0 and -pi/2 < im(x) <= pi/2)"),
     value("LambertW(x*exp(x), -1) == x", "4.13.1", "x <= -1 or (re(x) <= 0 and -pi <= im(x) <= -pi/2)"),
+    value("exp(LambertW(x)) == x/LambertW(x)", "4.13.1", "x != 0"),
+    value("exp(LambertW(x, k)) == x/LambertW(x, k)", "4.13.1", "x != 0"),
     value("log(LambertW(x)) == log(x) - LambertW(x)", "4.13.1", "x > 0"),
 ]
 # fmt: on

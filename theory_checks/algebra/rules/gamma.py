@@ -29,6 +29,7 @@ RULES = [
     *(link(f"rgamma(x) == (2*pi)**({m - 1}/2)*{m}**(1/2 - x)*Product(rgamma((x + j)/{m}), (j, 0, {m - 1}))", "5.5.6",
            near="; ".join(f"rgamma({sign}(x + {j})/{m})" for j in range(m) for sign in "+-")) for m in range(2, 7)),
 
+    value("exp(loggamma(x)) == gamma(x)", "5.2.1"),
     definition("loggamma(x) == log(gamma(x))", "5.2.1", "x > 0"),
     recurrence("loggamma(x) == loggamma(x + 1) - log(x)", "5.5.1", near="loggamma(x + 1)"),
     link("loggamma(x) == loggamma(x/2) + loggamma(x/2 + 1/2) + (x - 1)*log(2) - log(pi)/2", "5.5.5",

@@ -3,6 +3,9 @@
 from .rule import definition, last_resort, link, recurrence
 
 _UNCUT = "not pole(c) and off_cut(1 - x)"
+# Whole and half parameters, elliptic integrals apart: contiguous relations lead to the elementary cases.
+_HALVES = "integer(2*L) and integer(2*M) and integer(2*Q) and Max(Abs(L), Abs(M), Abs(Q)) < 9 and not pole(Q) and x != 1"
+_HALVES += " and (integer(L) or integer(M) or not integer(Q))"
 
 # fmt: off
 RULES = [
@@ -33,6 +36,12 @@ RULES = [
 
     definition("hyper([-n, n + 2*c - 1], [c], x) == spherical_legendre(2*c + 1, n, 1 - 2*x)", "18.5.9",
                "natural(n) and c > 0"),
+    definition("hyper([-n, 1 - n - c], [c], x) == (1 - x)**n*spherical_legendre(2*c + 1, n, (1 + x)/(1 - x))", "15.8.1",
+               "natural(n) and c > 0 and x != 1"),
+    definition("hyper([-n, n + a], [1/2], x) == (-1)**n*rf(a + 1/2, n)/rf(1/2, n)*spherical_legendre(2*a + 2, 2*n, w)",
+               "18.7.15", "natural(n) and a > 0", root_of="x"),
+    definition("hyper([-n, n + a + 1], [3/2], x) == (-1)**n*rf(a + 1/2, n)/rf(3/2, n)"
+               "*spherical_legendre(2*a + 2, 2*n + 1, w)/w", "18.7.16", "natural(n) and a > 0 and x != 0", root_of="x"),
     definition("hyper([a, b], [c], 1) == gamma(c)*gamma(c - a - b)*rgamma(c - a)*rgamma(c - b)", "15.4.20",
                "not pole(c) and re(c - a - b) > 0"),
     definition("hyper([-n, b], [c], 1) == rf(c - b, n)/rf(c, n)", "15.4.24", "natural(n) and not pole(c)"),
@@ -50,6 +59,16 @@ RULES = [
                root_of="x"),
     definition("hyper([a, a + 1/2], [2*a + 1], x) == (2/(1 + sqrt(1 - x)))**(2*a)", "15.4.17", "not pole(2*a + 1)"),
     definition("hyper([a, -a], [1/2], x) == cos(2*a*asin(w))", "15.4.12", "off_cut(1 - x)", root_of="x"),
+    definition("hyper([L, M], [Q], x) == ((Q - L + 1)*hyper([L - 2, M], [Q], x)"
+               " + (2*L - 2 - Q + (M - L + 1)*x)*hyper([L - 1, M], [Q], x))/((L - 1)*(1 - x))", "15.5.11",
+               f"L > 1 and {_HALVES}"),
+    definition("hyper([L, M], [Q], x) == (L*hyper([L + 1, M], [Q + 1], x) + (Q - L)*hyper([L, M], [Q + 1], x))/Q",
+               "15.5.15", f"Q <= 1 and {_HALVES}"),
+    definition("hyper([L, M], [Q], x) == ((Q - L - M - 1)*hyper([L, M + 1], [Q], x)"
+               " + L*(1 - x)*hyper([L + 1, M + 1], [Q], x))/(Q - M - 1)", "15.5.13", f"M < 0 and 1 < Q <= 2 and {_HALVES}"),
+    definition("hyper([L, M], [Q], x) == (Q - 1)*((Q - 2)*(1 - x)*hyper([L, M], [Q - 2], x)"
+               " - (Q - 2 - (2*Q - L - M - 3)*x)*hyper([L, M], [Q - 1], x))/((Q - 1 - L)*(Q - 1 - M)*x)", "15.5.18",
+               f"Q > 2 and Max(L, M) <= 1 and {_HALVES} and x != 0"),
     recurrence("hyper([a, b], [c], x) == (a*hyper([a + 1, b], [c + 1], x) + (c - a)*hyper([a, b], [c + 1], x))/c",
                "15.5.15", "not pole(c) and x != 1", near="hyper([a, b], [c + 1], x)"),
     recurrence("hyper([a, b], [c], x) == (a*hyper([a + 1, b - 1], [c], x) + (b - 1 - a)*hyper([a, b - 1], [c], x))"
@@ -59,8 +78,8 @@ RULES = [
                "not pole(c) and a != 1 and x != 1", near="hyper([a - 2, b], [c], x)"),
     link("hyper([a, b], [c], x) == (1 - x)**(c - a - b)*hyper([c - a, c - b], [c], x)", "15.8.1",
          "not pole(c) and x != 1", near="hyper([c - a, c - b], [c], x)"),
-    link("hyper([a, b], [c], x) == (1 - x)**-a*hyper([a, c - b], [c], x/(x - 1))", "15.8.1", _UNCUT,
-         near="hyper([a, c - b], [c], x/(x - 1))"),
+    link("hyper([a, b], [c], x) == (1 - x)**-a*hyper([a, c - b], [c], x/(x - 1))", "15.8.1",
+         "not pole(c) and (off_cut(1 - x) or (pole(a) and x != 1))", near="hyper([a, c - b], [c], x/(x - 1))"),
     link("hyper([a, b], [c], x) == gamma(c)*gamma(c - a - b)*rgamma(c - a)*rgamma(c - b)"
          "*hyper([a, b], [a + b - c + 1], 1 - x) + gamma(c)*gamma(a + b - c)*rgamma(a)*rgamma(b)"
          "*(1 - x)**(c - a - b)*hyper([c - a, c - b], [c - a - b + 1], 1 - x)", "15.8.4",

@@ -21,7 +21,7 @@ class Stage(Enum):
 
 
 class Rule(NamedTuple):
-    """``M`` and ``Q`` match rational numbers only, and ``N`` is the denominator of ``Q``.
+    """``L``, ``M`` and ``Q`` match rational numbers only, and ``N`` is the denominator of ``Q``.
 
     ``w`` is either square root of ``root_of``. A source that starts with a digit is a formula of the DLMF.
     """
