@@ -79,7 +79,7 @@ class _Cases:
         return ranges
 
     def _holds(self, case: dict[Symbol, Expr]) -> bool:
-        self.budget.spend(4)
+        self.budget.spend(20)
         with self.budget.at_most(_WORK_A_CASE):
             if not self.rest:
                 point = {symbol: case[symbol] for symbol in self.statement.symbols}

@@ -21,6 +21,7 @@ from .shared import explain_option, jobs_option, json_option, print_result, time
 @click.option(
     "--file", type=click.File(encoding="utf-8-sig", errors="replace"), help="Check each line of a JSON Lines file."
 )
+@click.option("--latex", is_flag=True, help="Read the statement as LaTeX, even if it has no backslash.")
 @explain_option
 @json_option
 @timeout_option(CASE_TIMEOUT)
@@ -31,6 +32,7 @@ def check(
     given: tuple[str, ...],
     exists: tuple[str, ...],
     file: TextIO | None,
+    latex: bool,
     explain: bool,
     as_json: bool,
     timeout: float,
@@ -41,11 +43,13 @@ def check(
     Exits with 2 on an error, else 1 if refuted, else 3 if unknown, else 0.
     """
     _refuse_misspelt_options(words)
-    if file and (words or over or given or exists):
+    if file and (words or over or given or exists or latex):
         raise click.UsageError("--file takes its statements and domains from the file. Give one or the other.")
     if not file and len(words) != 1:
         raise click.UsageError('Give one statement, in quotes: theory-checks check "sin(x) <= x" --for "x in [0, 2]"')
-    cases = read_cases(file) if file else [Case(None, Formula(words[0], over, given, exists))]
+    cases = (
+        read_cases(file) if file else [Case(None, Formula(f"${words[0]}$" if latex else words[0], over, given, exists))]
+    )
     verdicts = []
     for row in check_cases(cases, jobs=jobs, timeout=timeout, prepare=import_every_method if file else import_engine):
         print_result(row, as_json, explain)

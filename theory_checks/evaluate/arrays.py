@@ -8,12 +8,12 @@ import numpy as np
 from flint import acb, ctx, fmpq
 from numpy.typing import NDArray
 
-from ..budget import Budget
+from ..budget import Budget, Exhausted
 from ..language.build import meaning
 from ..language.calculus import NoDerivative, derivative
 from ..language.functions import function
 from ..language.logic import ORDERS, RELATIONS, branches
-from ..language.tree import INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ..language.tree import INFINITY, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from .point import Evaluator
 from .values import Undecided, Undefined, ball
 
@@ -32,12 +32,12 @@ def cost(*trees: Expr) -> int:
 
 def _node_cost(node: Expr) -> int:
     if isinstance(node, Binder):
-        return cost(node.body) * (4 if node.op == "Derivative" else _MOST_TERMS)
+        return cost(node.body) * _MOST_TERMS if node.op != "Derivative" else cost(_slope(node) or ZERO)
     entry = function(node.op, len(node.args)) if node.free else None
     if entry is None:
         return 1
     if entry.array is None:
-        return 20 if entry.means and "hyper" not in entry.means else _ARB_COST * 10
+        return 20 if entry.means and "hyper" not in entry.means else _ARB_COST * 30
     return _ARB_COST // 2 if entry.largest else 20 if entry.array.startswith("scipy") else 4
 
 
@@ -151,8 +151,8 @@ class Arrays:
                 return np.nan
             exact = [acb(x) if x.imag else fmpq(*float(x.real).as_integer_ratio()) for x in map(complex, numbers)]
             try:
-                value = ball(Evaluator(dict(zip(symbols, exact, strict=True)), Budget(np.inf)).value(pattern))
-            except (Undecided, Undefined):
+                value = ball(Evaluator(dict(zip(symbols, exact, strict=True)), Budget(150)).value(pattern))
+            except (Undecided, Undefined, Exhausted):
                 return np.nan
             return complex(value) if value.rel_accuracy_bits() > 40 or value.rad() < 1e-20 else np.nan
 
@@ -183,13 +183,7 @@ class Arrays:
         return np.where((high - low < length) | np.isposinf(high), total, np.nan)
 
     def _derivative(self, node: Binder) -> Any:
-        order, slope = as_integer(node.args[1]), node.body
-        if order is None or order > 4:
-            return np.float64(np.nan)
-        try:
-            for _ in range(order):
-                slope = derivative(slope, node.variable)
-        except NoDerivative:
+        if (slope := _slope(node)) is None:
             return np.float64(np.nan)
         return Arrays({**self.points, node.variable: self.value(node.args[0])}, self.shaken, self.rank).value(slope)
 
@@ -198,6 +192,18 @@ class Arrays:
 
     def _under(self, node: Binder, values: Array) -> Any:
         return Arrays({**self.points, node.variable: values}, self.shaken, self.rank + 1).value(node.body)
+
+
+def _slope(node: Binder) -> Expr | None:
+    order, slope = as_integer(node.args[1]), node.body
+    if order is None or order > 4:
+        return None
+    try:
+        for _ in range(order):
+            slope = derivative(slope, node.variable)
+    except NoDerivative:
+        return None
+    return slope
 
 
 def _quadrature(low: Any, high: Any, steps: Array) -> tuple[Array, Array]:

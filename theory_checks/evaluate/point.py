@@ -52,7 +52,7 @@ class Evaluator:
             if self.outer is not None and expr.free.isdisjoint(self.point):
                 found = self.outer.value(expr)
             else:
-                self.budget.spend(1 + ctx.prec // 512)
+                self.budget.spend(1 + (ctx.prec**2 >> 18))
                 found = self._compute(expr)
                 if self.careful and not isinstance(found, fmpq):
                     found = self._sharpened(expr, found)

@@ -35,7 +35,7 @@ def taylor(expr: Expr, variable: Symbol, length: int, at: Evaluator) -> list[Any
     if variable.kind is Kind.INTEGER:  # Between the integers, nothing that holds of integers may be used.
         real = fresh(variable.name, Kind.REAL, expr)
         return taylor(substitute(expr, {variable: real}), real, length, at.where({real: at.value(variable)}))
-    with _capped(length):
+    with capped(length):
         series = _Expansion(variable, length, at).series(expr)
     coefficients = _coefficients(series, length)
     if not all(coefficient.is_finite() for coefficient in coefficients):
@@ -44,7 +44,7 @@ def taylor(expr: Expr, variable: Symbol, length: int, at: Evaluator) -> list[Any
 
 
 @contextmanager
-def _capped(length: int) -> Iterator[None]:
+def capped(length: int) -> Iterator[None]:
     before, ctx.cap = ctx.cap, length
     try:
         yield

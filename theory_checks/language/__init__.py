@@ -3,7 +3,7 @@
 from .definitions import Definitions
 from .domains import Variable
 from .errors import InputError
-from .statement import Statement, parse_formula, parse_statement, parse_value
+from .statement import Statement, is_latex, parse_formula, parse_statement, parse_value
 from .text import to_text
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "InputError",
     "Statement",
     "Variable",
+    "is_latex",
     "parse_formula",
     "parse_statement",
     "parse_value",

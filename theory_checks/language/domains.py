@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from .logic import at_most, less
-from .parser import SIGN, Parser
-from .text import to_text
+from .parser import Parser
+from .text import SIGN, to_text
 from .tokens import END
 from .tree import INFINITIES, INFINITY, MINUS_INFINITY, Expr, Kind, Number, Symbol
 

@@ -1,10 +1,17 @@
 """Reads the operators that bind a variable. The variable comes after the body, so the tail is read first."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from .forms import LAWS, RANGED, USAGE
 from .logic import ASYMPTOTICS
-from .parser import OR, Parser
+from .text import OR
 from .tokens import END
 from .tree import INFINITIES, ONE, ZERO, Call, Expr, Kind, Number, Symbol
+
+if TYPE_CHECKING:
+    from .parser import Parser
 
 _SIDES = {"+": 1, "-": -1, "+-": 0}
 Binding = tuple[Symbol, tuple[Expr, ...]]

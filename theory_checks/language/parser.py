@@ -1,7 +1,6 @@
 """Reads expressions and formulas, by precedence climbing. No text is ever run as code."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
 
 from flint import fmpq
 
@@ -11,10 +10,11 @@ from .forms import LAWS, OTHER_CALLS, USAGE
 from .functions import FUNCTIONS, SPELLINGS, VARIADIC
 from .kinds import is_truth
 from .limits import MAX_DIGITS, MAX_NESTING
+from .operators import read_operator, read_piecewise
+from .text import AND, NOT, OR, POWER, PRODUCT, RELATION, SIGN, SUM
 from .tokens import END, span, tokenize
 from .tree import INFINITIES, Binder, Call, Definition, Expr, Kind, Number, Symbol, Use
 
-OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER = range(8)
 _LEVELS = {
     "or": OR,
     "and": AND,
@@ -207,15 +207,16 @@ class Parser:
         )
 
     def _literal(self, token: str) -> Expr:
+        if token.isdigit() and len(token) <= MAX_DIGITS:
+            return Number(int(token))
         digits, _, exponent = token.lower().partition("e")
         if len(token) > MAX_DIGITS or (exponent and abs(int(exponent)) > MAX_DIGITS):
             raise self.error(
                 f"This number has more than {MAX_DIGITS:,} digits", "Write it with a power of 10.", self.at - 1
             )
-        if not exponent and "." not in digits:
-            return Number(int(token))
-        exact = Fraction(token)
-        return Number(fmpq(exact.numerator, exact.denominator), token if self.printed else None)
+        whole, _, decimals = digits.partition(".")
+        exact = int(whole + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals))
+        return Number(exact, token if self.printed and "_" not in token else None)
 
     def _named(self, name: str) -> Expr:
         if name in self.scope:
@@ -234,8 +235,6 @@ class Parser:
         raise self.error(f"{name} has no domain", f"{remedy}.", self.at - 1)
 
     def _called(self, written: str) -> Expr:
-        from .operators import read_operator, read_piecewise
-
         start, name = self.at - 1, SPELLINGS.get(written, written)
         self.at += 1
         if written in self.definitions:

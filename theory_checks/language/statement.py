@@ -154,8 +154,12 @@ def _scope(names: Iterable[str | Symbol]) -> dict[str, Symbol]:
     return {symbol.name: symbol for symbol in symbols}
 
 
+def is_latex(text: str) -> bool:
+    return "\\" in text or "$" in text  # The plain language has neither.
+
+
 def _formula(text: str, scope: Mapping[str, Symbol], definitions: Mapping[str, Definition], printed: bool) -> Expr:
-    if "\\" in text or "$" in text:  # The plain language has neither.
+    if is_latex(text):
         from .from_latex import translate
 
         text = translate(text, scope, definitions)

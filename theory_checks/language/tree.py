@@ -6,12 +6,13 @@ The classes build exactly the node asked for. Python's operators go through ``ar
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from types import NoneType
 from typing import Any, Self, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from flint import fmpq
@@ -29,7 +30,22 @@ class Kind(IntEnum):
     LIST = 6
 
 
-_NODES: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
+    """Weak references to the living nodes. Sweeping now and then is much quicker than a ``WeakValueDictionary``."""
+
+    sweep_at = 50_000
+
+    def __missing__(self, key: tuple[Any, ...]) -> Callable[[], Any]:
+        if len(self) > self.sweep_at:
+            keys = list(self)
+            while keys:  # Newest first, since a dead node's key keeps its children alive.
+                if self[newest := keys.pop()]() is None:
+                    del self[newest]
+            self.sweep_at = max(_Nodes.sweep_at, 2 * len(self))
+        return NoneType
+
+
+_NODES = _Nodes()
 _CLOSED: frozenset[Symbol] = frozenset()
 
 
@@ -52,7 +68,8 @@ class Expr:
 
     @classmethod
     def _make(cls, key: tuple[Any, ...], op: str, args: tuple[Expr, ...], salt: object = 0) -> Self:
-        node = _NODES[key] = object.__new__(cls)
+        node = object.__new__(cls)
+        _NODES[key] = ref(node)
         free, size, depth, code = _CLOSED, 1, 0, hash((_code(op), salt))
         for arg in args:
             if not arg.free <= free:
@@ -123,12 +140,11 @@ class Number(Expr):
     written: str | None
 
     def __new__(cls, value: Any, written: str | None = None) -> Number:
-        exact = fmpq(value)
-        ratio = int(exact.p), int(exact.q)
-        node = _NODES.get(key := (*ratio, written))
+        ratio = (value, 1) if type(value) is int else (int(value.numerator), int(value.denominator))
+        node = _NODES[key := (ratio, written)]()
         if node is None:
             node = cls._make(key, "number", (), ratio)
-            node.value, node.written = exact, written
+            node.value, node.written = fmpq(*ratio) if type(value) is not fmpq else value, written
         return node
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -142,7 +158,7 @@ class Symbol(Expr):
     kind: Kind
 
     def __new__(cls, name: str, kind: Kind = Kind.REAL) -> Symbol:
-        node = _NODES.get(key := (name, kind))
+        node = _NODES[key := (name, kind)]()
         if node is None:
             node = cls._make(key, "symbol", (), (crc32(name.encode()), int(kind)))
             node.name, node.kind, node.free = name, kind, frozenset([node])
@@ -164,7 +180,7 @@ class Call(Expr):
     __match_args__ = ("op", "args")
 
     def __new__(cls, op: str, args: tuple[Expr, ...] = ()) -> Call:
-        return _NODES.get(key := (op, args)) or cls._make(key, op, args)
+        return _NODES[key := (op, args)]() or cls._make(key, op, args)
 
     def with_children(self, children: Sequence[Expr]) -> Expr:
         return Call(self.op, tuple(children))
@@ -187,7 +203,7 @@ class Binder(Expr):
     body: Expr
 
     def __new__(cls, op: str, variable: Symbol, body: Expr, args: tuple[Expr, ...]) -> Binder:
-        node = _NODES.get(key := (op, variable, body, args))
+        node = _NODES[key := (op, variable, body, args)]()
         if node is None:
             node = cls._make(key, op, (body, *args), variable)
             node.variable, node.body, node.args = variable, body, args
@@ -222,7 +238,7 @@ class Use(Expr):
     definition: Definition
 
     def __new__(cls, definition: Definition, args: tuple[Expr, ...]) -> Use:
-        node = _NODES.get(key := (definition, args))
+        node = _NODES[key := (definition, args)]()
         if node is None:
             node = cls._make(key, "use", args, definition.body)
             node.definition = definition

@@ -259,7 +259,6 @@ class Expander:
             return None
 
     def _operator(self, node: Binder) -> Expansion:
-        raise Unclear('operator')
         from ..closed_forms import eliminate
 
         found = eliminate(node, self.moving.facts, self.scales.budget)

@@ -98,7 +98,7 @@ def check_typeset(formula: Formula, timeout: float) -> Row:
 
 def _examine(case: Case, typeset: bool = False) -> Iterator[Row]:
     from ..engine import evidence_for
-    from ..language import InputError, parse_statement
+    from ..language import InputError, is_latex, parse_statement
 
     if case.fault:
         yield error_row(case.fault)
@@ -106,7 +106,7 @@ def _examine(case: Case, typeset: bool = False) -> Iterator[Row]:
     formula = case.formula
     try:
         statement = parse_statement(formula.source, formula.over, formula.given, formula.exists)
-        if typeset:
+        if typeset or is_latex(str(formula.source)):
             yield as_read(statement)
         yield from map(as_row, evidence_for(statement))
     except InputError as error:

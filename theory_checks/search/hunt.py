@@ -36,6 +36,7 @@ class Hunt:
         self.judged: dict[tuple[Expr, ...], Judgement] = {}
         # Integrals and infinite sums need more work a point, and so get fewer points.
         self.scale = 5 if self.judge.is_costly else 1
+        self.work_a_point = 1_500 * self.scale**2 + 30 * min(statement.formula.size, 10_000)
 
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
         return self._stage([self._read(hint) for hint in hints], 400_000, each=400_000)
@@ -55,15 +56,19 @@ class Hunt:
         from .screening import samples
 
         stages = [
-            (self._landmarks(150, thorough=True), 30_000),
-            (self._suspects(thorough=True), 60_000 // self.scale),
-            (samples(self.statement, self.budget, 120), 20_000),
-            (self._zeros(), 10_000 // self.scale),
-            (self._descent(), 8_000),
+            (self._landmarks(150, thorough=True), 30_000, 1),
+            (self._suspects(thorough=True), 100_000 // self.scale, 8),
+            (samples(self.statement, self.budget, 120), 20_000, 1),
+            (self._zeros(), 10_000 // self.scale, 1),
+            (self._descent(), 8_000, 1),
         ]
-        for points, work in stages:
-            if found := self._stage(points, work * self.scale):
+        for points, work, patience in stages:
+            if found := self._stage(points, work * self.scale, patience * self.work_a_point):
                 return found
+        if self.summary().verdict is Verdict.UNKNOWN and (
+            found := self._stage(self._landmarks(12, thorough=False), 400_000, 150_000)
+        ):
+            return found
         agreeing = [self._point(key) for key, judgement in self.judged.items() if judgement.outcome is Outcome.AGREES]
         closer = 256 if self.scale > 1 else _DEEP_AGREEMENT
         return self._stage(agreeing[:2] + agreeing[2 :: 1 + len(agreeing) // 3], 15_000 * self.scale, 50_000, closer)
@@ -119,7 +124,7 @@ class Hunt:
         judgement = self.judged.get(key)
         if judgement is None or agreement or (judgement.outcome is Outcome.UNSURE and not judgement.relation):
             judgement = judgement or Judgement(Outcome.UNSURE, reason="too much work")
-            with self.budget.at_most(work or 1_500 * self.scale**2):
+            with self.budget.at_most(work or self.work_a_point):
                 self.budget.spend(8)
                 latest = self.judge(point, self.budget, agreement)
                 if latest.outcome is not Outcome.UNSURE or judgement.outcome is Outcome.UNSURE:

@@ -70,7 +70,7 @@ class Judge:
         first = enough if self.has_equation and not self.is_costly else base
         ladder = [(first, False), (first, True), (max(3 * base, enough), False)]
         if not self.is_costly:
-            ladder += [(max(2048, 4 * base), False), (max(2048, 4 * base), True)]
+            ladder += [(max(2048, 4 * base), False), (max(2048, 4 * base), True), (max(8192, 8 * base), False)]
         judgement = Judgement(Outcome.UNSURE)
         for bits, careful in dict.fromkeys(ladder):
             with ctx.workprec(min(bits, _MOST_BITS)):

@@ -12,7 +12,7 @@ from ..language import Statement, Variable
 from ..language.build import substitute
 from ..language.conditions import defined_when, smooth_when
 from ..language.logic import RELATIONS
-from ..language.tree import HALF, INFINITIES, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, walk
+from ..language.tree import INFINITIES, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, walk
 from .judge import ExactPoint
 from .solving import solutions
 
@@ -25,11 +25,11 @@ _COMPLEX = [
     I,
     1 + I,
     -I,
-    HALF * I,
+    I / 2,
     2 * I,
     -1 + I,
     -1 - I,
-    fmpq(3, 4) * I,
+    3 * I / 4,
     -2 * I,
     5 + 5 * I,
     PI * I,

@@ -1,6 +1,6 @@
 """Exact numbers near a float: the plainest rationals, and constants that it may be."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import exp, isfinite, log, pi
 
@@ -17,7 +17,15 @@ def rational(value: float, digits: int = 17) -> Number:
 
 
 def complex_number(real: Expr, imaginary: Expr) -> Expr:
-    return real if imaginary is ZERO else real + imaginary * I
+    return real if imaginary is ZERO else real + _multiple(imaginary, I)
+
+
+def _multiple(factor: Expr, constant: Expr) -> Expr:
+    """Written as people write it: ``-3*pi/2``."""
+    if not isinstance(factor, Number):
+        return factor * constant
+    size = Number(abs(factor.value.p)) * constant / Number(factor.value.q)
+    return size if factor.value > 0 else -size
 
 
 def constants_near(value: float, tolerance: float = 1e-7) -> Iterator[Expr]:
@@ -26,9 +34,9 @@ def constants_near(value: float, tolerance: float = 1e-7) -> Iterator[Expr]:
         yield ZERO
         return
     sign = 1 if value > 0 else -1
-    forms = [
+    forms: list[tuple[float, Callable[[Expr], Expr]]] = [
         (value, lambda q: q),
-        (value / pi, lambda q: q * PI),
+        (value / pi, lambda q: _multiple(q, PI)),
         (value * value, lambda q: sign * call("sqrt", q)),
         (log(abs(value)), lambda q: sign * call("exp", q)),
         (exp(min(value, 50)), lambda q: call("log", q)),

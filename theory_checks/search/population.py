@@ -59,7 +59,7 @@ class Population:
         rng = self.rng
         first, second = rng.integers(len(next(iter(parents.values()))), size=(2, size))
         step, move = 10 ** -(rng.random(size) ** 2 * 9) * 1.5, rng.integers(5, size=size)
-        together = step * rng.normal(size=size)
+        together, reach = step * rng.normal(size=size), rng.normal(size=size) * 3 ** rng.normal(size=size)
         cloud: Cloud = {}
         for variable in self.statement.variables:
             here, there = parents[variable.symbol][first], parents[variable.symbol][second]
@@ -72,7 +72,7 @@ class Population:
                 noise * width,
                 noise * here,
                 together * here,
-                (there - here) * (together * 3 + noise / 9),
+                (there - here) * (reach + noise / 100),
                 together * here + noise,
             ]
             cloud[variable.symbol] = self._confined(variable, here + np.choose(move, moves), cloud)

@@ -15,10 +15,11 @@ from ..language.tree import Expr, Kind, Number, Symbol, as_integer, walk
 from ..verdict import Evidence, Verdict
 from .judge import ExactPoint, Judge, Judgement, Outcome
 from .landmarks import resolved, solved_variables
-from .naming import complex_number, rational
+from .naming import complex_number, constants_near, rational
 
 _PLAINEST = [Number(fmpq(p, q)) for p, q in [(0, 1), (1, 1), (-1, 1), (2, 1), (1, 2), (-2, 1), (3, 1), (-1, 2)]]
-_SIMPLIFYING_WORK = 20_000
+_OBSCURE = ("asin", "acos", "atan", "asinh", "acosh", "atanh")
+_SIMPLIFYING_WORK = 60_000
 
 
 def refutation(judge: Judge, point: ExactPoint, judgement: Judgement, method: str = "search") -> Evidence:
@@ -76,7 +77,11 @@ def _second_opinion(point: ExactPoint, judgement: Judgement) -> tuple[str, ...]:
 
 def _complexity(value: Expr) -> int:
     numbers = (node.value for node in walk(value) if isinstance(node, Number))
-    return 4 * (value.size - 1) + sum(_digits(number.p) + _digits(number.q) + (number < 0) for number in numbers)
+    return (
+        4 * (value.size - 1)
+        + 9 * sum(node.op in _OBSCURE for node in walk(value))
+        + sum(_digits(number.p) + _digits(number.q) + (number < 0) for number in numbers)
+    )
 
 
 def _digits(integer: fmpz) -> int:
@@ -122,6 +127,7 @@ class _Simplifier:
         except (Undecided, Undefined):
             return
         if 1e-300 < abs(number) < 1e300:
+            yield from () if number.imag else constants_near(number.real, 1e-14)
             for digits in range(1, 17):
                 real, imaginary = rational(number.real, digits), rational(number.imag, digits)
                 yield complex_number(real, imaginary)
@@ -136,7 +142,9 @@ class _Simplifier:
         point = resolved({**self.point, symbol: value, **tied}, self.budget)
         if point is None:
             return False
-        judgement = self.judge(point, self.budget)
+        judgement = Judgement(Outcome.UNSURE)
+        with self.budget.at_most(_SIMPLIFYING_WORK / 10):
+            judgement = self.judge(point, self.budget)
         # A wrong value says more than an undefined one.
         if judgement.outcome is not Outcome.FAILS or (judgement.reason and not self.judgement.reason):
             return False

@@ -1,0 +1,157 @@
+"""No prover may prove what the search refutes, and no enclosure may miss mpmath's value.
+
+Most statements here are near misses: a true one, moved to another domain, or with one part changed.
+For a long run: HYPOTHESIS_PROFILE=long pytest tests/soundness --hypothesis-show-statistics
+"""
+
+import re
+from math import inf
+
+import mpmath
+from flint import acb, ctx
+from hypothesis import event, given
+from hypothesis import strategies as st
+
+from theory_checks.budget import Budget
+from theory_checks.evaluate import Evaluator, Undecided, Undefined
+from theory_checks.evaluate.second_opinion import NoOpinion, opinion
+from theory_checks.evaluate.series import taylor
+from theory_checks.evaluate.values import ball
+from theory_checks.language import parse_statement, parse_value
+from theory_checks.language.tree import Kind, Symbol
+from theory_checks.prove.boxes import prove_on_box
+from theory_checks.prove.facts import Facts
+from theory_checks.prove.goals import prove
+from theory_checks.search.hunt import Hunt
+
+# Each is true on some domain. A and B stand for real or complex values, N and K for integers.
+NEARLY_TRUE = """
+exp(A) >= 1 + A; log(1 + A) <= A; log(A) >= 1 - 1/A; sin(A) <= A; cos(A) >= 1 - A**2/2; tanh(A) <= A; atan(A) <= A
+A**2 + B**2 >= 2*A*B; sqrt(A*B) <= (A + B)/2; Abs(A + B) <= Abs(A) + Abs(B); sqrt(A + B) <= sqrt(A) + sqrt(B)
+(1 + A)**N >= 1 + N*A; (1 + A/N)**N <= exp(A); A**N <= A; A**B <= 1 + B*(A - 1); A*log(A) >= A - 1; A + 1/A >= 2
+cosh(A) <= exp(A**2/2); erfc(A) <= exp(-A**2); Abs(sinc(A)) <= 1; Max(A, B) <= log(exp(A) + exp(B)); floor(A) <= A
+gamma(A + 1) >= sqrt(2*pi*A)*(A/E)**A; digamma(A) < log(A); Abs(legendre(N, A)) <= 1; Abs(chebyshevt(N, A)) <= 1
+binomial(N, K) <= 2**N; N! >= 2**(N - 1); harmonic(N) <= 1 + log(N); binomial(N, K) <= N**K/K!; 2**N > N; Mod(N, 2) <= 1
+Abs(sin(A) - sin(B)) <= Abs(A - B); re(A) <= Abs(A); LambertW(A) <= A; A/(1 + A) < 1; A*(1 - A) <= 1/4; A**2 + 1 != 0
+log(A*B) == log(A) + log(B); sqrt(A**2) == A; sqrt(A)*sqrt(B) == sqrt(A*B); log(exp(A)) == A; exp(log(A)) == A
+(A**B)**2 == A**(2*B); (A**2)**B == A**(2*B); (A*B)**N == A**N*B**N; log(A**N) == N*log(A); log(1/A) == -log(A)
+asin(sin(A)) == A; atan(A) + atan(1/A) == pi/2; cos(asin(A)) == sqrt(1 - A**2); acosh(cosh(A)) == A; Abs(A)**2 == A**2
+tan(A + B) == (tan(A) + tan(B))/(1 - tan(A)*tan(B)); sin(A/2) == sqrt((1 - cos(A))/2); sin(A + N*pi) == (-1)**N*sin(A)
+gamma(A + 1) == A*gamma(A); gamma(A)*gamma(1 - A) == pi/sin(pi*A); loggamma(A + 1) == loggamma(A) + log(A)
+binomial(A, K) == binomial(A - 1, K) + binomial(A - 1, K - 1); binomial(N, K) == binomial(N, N - K); A*sinc(A) == sin(A)
+rf(A, K) == gamma(A + K)/gamma(A); K*binomial(N, K) == N*binomial(N - 1, K - 1); beta(A, 1) == 1/A; A**N/A == A**(N - 1)
+conjugate(log(A)) == log(conjugate(A)); sign(A)*Abs(A) == A; arg(A*B) == arg(A) + arg(B); floor(A + N) == floor(A) + N
+LambertW(A*exp(A)) == A; besselj(N - 1, A) + besselj(N + 1, A) == 2*N/A*besselj(N, A); chebyshevt(N, cos(A)) == cos(N*A)
+(N + 1)*legendre(N + 1, A) == (2*N + 1)*A*legendre(N, A) - N*legendre(N - 1, A); zeta(A, 1/2) == (2**A - 1)*zeta(A)
+hyper([A, B], [B], 1/2) == 2**A; Max(A, 0) - Max(-A, 0) == A; digamma(A + 1) == digamma(A) + 1/A; 0**A == 0
+Derivative(Abs(x), x) == sign(x); Derivative(x**N, x) == N*x**(N - 1); Derivative(sqrt(x)*A, x) >= 0
+Sum(A**j, (j, 0, N)) == (1 - A**(N + 1))/(1 - A); Sum(j, (j, K, N)) == (N + K)*(N - K + 1)/2; Sum(A**j, (j, 0, oo)) == 1/(1 - A)
+Sum(1/((j + A)*(j + A + 1)), (j, 0, N)) == 1/A - 1/(N + A + 1); Sum((-1)**j*binomial(N, j), (j, 0, N)) == 0
+Sum(binomial(N, j)*A**j, (j, 0, N)) == (1 + A)**N; Sum(1/j**2, (j, 1, N)) <= 2 - 1/N; Sum(1/j**A, (j, 1, oo)) == zeta(A)
+Product(1 + 1/j, (j, K, N)) == (N + 1)/K; Sum(A**j/j, (j, 1, oo)) == -log(1 - A); Sum(A, (j, 1, N)) == N*A
+Integral(t**A, (t, 0, 1)) == 1/(A + 1); Integral(1/t, (t, A, B)) == log(B) - log(A); Integral(Abs(t), (t, 0, A)) == A**2/2
+Integral(exp(-A*t), (t, 0, oo)) == 1/A; Integral(exp(-A*t**2), (t, -oo, oo)) == sqrt(pi/A); Integral(t**2, (t, A, B)) >= 0
+Integral(1/(t**2 + A**2), (t, 0, oo)) == pi/(2*A); Integral(cos(N*t)*cos(K*t), (t, 0, pi)) == 0
+Integral(sin(A*t)/t, (t, 0, oo)) == pi/2; Integral(t**(A - 1)*(1 - t)**(B - 1), (t, 0, 1)) == beta(A, B)
+Limit(t**A, t, 0, '+') == 0; Limit(sin(A*t)/t, t, 0) == A; Limit((A*t + 1)/(B*t + 1), t, oo) == A/B; Limit(A**t, t, oo) == 0
+BigO(t**A, t**B, (t, oo)); BigTheta(A*t + 1, t, (t, oo)); Sup(A*t - t**2/2, (t, 0, oo)) == A**2/2
+"""
+TEMPLATES = [part.strip() for line in NEARLY_TRUE.split("\n") for part in line.split(";") if part]
+SETS = ["reals", "complexes", "[0, 1]", "(0, 1)", "(0, oo)", "[0, oo)", "[1, oo)", "(1, 2]", "[-1, 1]", "(-1, oo)"]
+SETS += ["(-oo, 0)", "[-2, -1]", "[0, pi]", "(0, pi/2]", "[-1e-9, 3]", "(0, 1/2)", "[1/2, 9]"]
+RANGES = ["0..oo", "1..oo", "2..oo", "integers", "-1..oo", "0..3"]
+CONDITIONS = ["x != 0", "x != 1", "x <= y", "x + y == 1", "Abs(x) < 1", "re(x) > 0", "x*y > 1", "k <= n", "im(x) != 0"]
+WRAPPERS = ["{}"] * 9 + [
+    "(-{})",
+    "({} - 1)",
+    "({}**2)",
+    "(1/{})",
+    "(2*{})",
+    "sqrt({})",
+    "exp({})",
+    "sin({})",
+    "Abs({})",
+]
+SLIPS = [
+    ("<=", "<"), (">=", ">"), (" + ", " - "), (" - ", " + "), ("2", "3"), ("1", "2"), ("0", "1"), ("N", "(N + 1)"),
+    ("==", "<"), ("==", "<="), ("==", "== 1e-25 +"), ("<=", "+ 1e-14 <="), (">=", ">= 1e-14 +"), ("<=", "<= 0.9999*"),
+    ("==", "== 0/(x - 1/3) +"), ("<=", "<= 0*log(x) +"), ("==", "!="), ("sin", "cos"), ("<=", ">="), ("A", "B"),
+]  # fmt: skip
+
+
+def near_miss(random):
+    text = random.choice(TEMPLATES)
+    if random.random() < 0.5 and (slips := [slip for slip in SLIPS if slip[0] in text]):
+        old, new = random.choice(slips)
+        at = random.choice([match.start() for match in re.finditer(re.escape(old), text)])
+        text = text[:at] + new + text[at + len(old) :]
+    names = {"A": random.choice(WRAPPERS).format("x"), "B": random.choice(WRAPPERS).format(random.choice("yyyx"))}
+    text = re.sub(r"\b[ABNK]\b", lambda name: (names | {"N": "n", "K": "k"})[name[0]], text)
+    conditions = [random.choice(CONDITIONS)] * (random.random() < 0.25)
+    sets = {"x": SETS, "y": SETS, "n": RANGES, "k": RANGES}
+    used = [name for name in sets if re.search(rf"\b{name}\b", " ".join([text, *conditions]))]
+    return text, [f"{name} in {random.choice(sets[name])}" for name in used], conditions
+
+
+def proof_of(statement):
+    for prover in prove_on_box, prove:
+        with (budget := Budget(inf)).at_most(40_000):
+            if proof := prover(statement.formula, Facts.of(statement), budget):
+                return proof
+    return None
+
+
+def assert_sound(text, over, conditions):
+    statement = parse_statement(text, over, conditions)
+    proof = proof_of(statement)
+    if proof:
+        hunt = Hunt(statement)
+        refuted = hunt.quick() or hunt.thorough()
+        assert refuted is None, "\n".join([f"{refuted.witness}: {refuted.reason}", *proof.lines()])
+    return "proved" if proof else "not proved"
+
+
+@given(st.randoms(use_true_random=True))
+def test_no_near_miss_is_both_proved_and_refuted(random):
+    event(assert_sound(*near_miss(random)))
+
+
+def expressions(functions):
+    def grown(inner):
+        operators = st.builds("({}) {} ({})".format, inner, st.sampled_from("+-*/"), inner)
+        return operators | st.builds("{}({})".format, st.sampled_from(functions.split()), inner)
+
+    return st.recursive(st.sampled_from(["x", "x", "x**2", "y", "1", "1/3", "-2", "pi"]), grown, max_leaves=6)
+
+
+SMOOTH = expressions("exp log sqrt sin cos tan atan asin tanh erf erfc gamma digamma sinc asinh Si airyai LambertW")
+ROUGH = expressions("exp log sqrt sin atan Abs floor sign acos tanh")
+
+
+@given(ROUGH, st.sampled_from(["<", "<=", "!="]), ROUGH, st.sampled_from(SETS), st.sampled_from(SETS))
+def test_no_random_statement_is_both_proved_and_refuted(left, relation, right, xs, ys):
+    event(assert_sound(f"{left} {relation} {right}", [f"x in {xs}", f"y in {ys}"], []))
+
+
+X, Y = Symbol("x", Kind.COMPLEX), Symbol("y", Kind.COMPLEX)
+POINTS = st.builds("{}/7 + {}*I/11".format, st.integers(-20, 20), st.integers(-9, 9).filter(bool)).map(parse_value)
+
+
+def contains(enclosure, reference):
+    value = acb(str(mpmath.re(reference)), str(mpmath.im(reference)))
+    return abs(acb(ball(enclosure)) - value).abs_lower() < 1e-25 * (1 + abs(value))
+
+
+@given(SMOOTH, POINTS, POINTS)
+def test_balls_and_series_contain_mpmaths_values(text, x, y):
+    expr, step = parse_value(text, [X, Y]), parse_value("1e-30")
+    try:
+        with ctx.workprec(100):
+            value, slope = taylor(expr, X, 2, Evaluator({X: x, Y: y}, Budget(inf)))
+        here, before, after = (opinion(expr, {X: x + k * step, Y: y}, 500) for k in (0, -1, 1))
+    except (Undecided, Undefined, NoOpinion):
+        event("no value")
+        return
+    with mpmath.workprec(500), ctx.workprec(300):
+        assert contains(value, here)
+        assert contains(slope, (after - before) * 10**30 / 2)
