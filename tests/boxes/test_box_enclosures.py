@@ -11,15 +11,19 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
-from theory_checks.language import parse_value
+from theory_checks.evaluate import decide
+from theory_checks.language import parse_statement, parse_value
+from theory_checks.language.build import substitute
+from theory_checks.language.logic import all_of
 from theory_checks.language.tree import Number, Symbol
-from theory_checks.prove.boxes import arrays, taylor
+from theory_checks.prove.boxes import arrays, prove_on_box, taylor
 from theory_checks.prove.boxes.bernstein import Patches
 from theory_checks.prove.boxes.claims import PRECISION
 from theory_checks.prove.boxes.gradients import gradient
 from theory_checks.prove.boxes.intervals import enclose, is_bounded
 from theory_checks.prove.boxes.special import capped
 from theory_checks.prove.boxes.tape import Tape, Unsupported
+from theory_checks.prove.facts import Facts
 
 X, Y = Symbol("x"), Symbol("y")
 ELEMENTARY = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc Abs floor ceiling sign"
@@ -172,6 +176,49 @@ def test_bernstein_coefficients_bound_the_polynomial(terms, ends, halvings):
     for patches in rounded, exact:
         dropped = [patches.refine(least) for _ in range(halvings)]
         assert min([patches.bound(patches.low), *(bound for bound in dropped if bound is not None)]) <= least
+
+
+POLYNOMIALS = st.lists(
+    st.builds("({})*x**{}*y**{}".format, st.integers(-4, 4), st.integers(0, 4), st.integers(0, 3)),
+    min_size=1,
+    max_size=4,
+).map(" + ".join)
+CONDITIONS = [(), ("x <= y",), ("x + y < 2",), ("x*x + y*y <= 4",), ("x != 1",), ("x + 2*y == 1",), ("sin(x) >= y/3",)]
+
+
+@given(
+    expressions("x")
+    | expressions("x", "y")
+    | POLYNOMIALS
+    | st.builds("({})**2 + ({})**2".format, POLYNOMIALS, POLYNOMIALS),
+    st.lists(
+        st.tuples(st.integers(-6, 6), st.integers(1, 6), st.sampled_from(["[]", "[)", "()"])), min_size=2, max_size=2
+    ),
+    st.sampled_from(CONDITIONS[:1] * 4 + CONDITIONS),
+    st.sampled_from([">", ">= 1e-12 +", ">= 1e-40 +"]),
+)
+def test_no_bound_above_the_least_value_on_a_grid_is_proved(text, sides, conditions, relation):
+    over = [
+        f"{name} in {b[0]}{low}/3, {low + width}/3{b[1]}" for name, (low, width, b) in zip("xy", sides, strict=True)
+    ]
+    statement = parse_statement(f"{text} >= -10**9", over, conditions)
+    expr, inside = statement.formula.args[1], all_of(*Facts.of(statement).relations)
+    grid = product(*([fmpq(2 * low + k, 6) for k in range(2 * width + 1)] for low, width, _ in sides))
+    points = [point for x, y in grid if decide(inside, point := {X: x, Y: y})]
+
+    def height(point):
+        try:
+            return reference(substitute(expr, point), {})
+        except (ArithmeticError, ValueError, AttributeError):
+            return mpmath.inf
+
+    if points:
+        bound = substitute(expr, min(points, key=height))
+        false, budget = parse_statement(f"{text} {relation} ({bound})", over, conditions), Budget(10**6)
+        proof = None
+        with budget.at_most(20_000):
+            proof = prove_on_box(false.formula, Facts.of(false), budget)
+        assert proof is None
 
 
 def test_a_constant_that_is_not_real_is_declined():

@@ -126,7 +126,9 @@ PLACES = st.builds(fmpq, st.integers(0, 997), st.just(997))
 @given(PLACES, PLACES, st.integers(1, 14), st.sampled_from(["exp(-@)", "1/(1 + @)", "Max(0, 1 - @)"]), st.booleans())
 def test_a_failure_in_a_tiny_window_is_not_missed(a, b, digits, spike, in_plane):
     distance = f"(x - {a})**2" + in_plane * f" + (y - {b})**2"
-    assert proof_of(f"{spike.replace('@', f'10**{2 * digits}*({distance})')} <= 1 - 1e-12 | x, y in [0, 1]", 8000) is None
+    assert (
+        proof_of(f"{spike.replace('@', f'10**{2 * digits}*({distance})')} <= 1 - 1e-12 | x, y in [0, 1]", 8000) is None
+    )
 
 
 @given(PLACES, st.integers(1, 5), st.integers(1, 30), st.sampled_from(["sin(@)", "(exp(@) - 1)", "(@)"]))

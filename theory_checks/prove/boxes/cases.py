@@ -66,7 +66,12 @@ def _without_holes(relation: Expr) -> list[Expr]:
 def by_holes(goal: Expr, facts: Facts) -> tuple[Facts, list[Case]] | None:
     """For a condition ``a != b`` between real sides: the facts without it, and a case for each order."""
     for condition in facts.conditions:
-        if condition.op == "!=" and condition.free and condition.free <= goal.free and all(map(is_real, condition.args)):
+        if (
+            condition.op == "!="
+            and condition.free
+            and condition.free <= goal.free
+            and all(map(is_real, condition.args))
+        ):
             rest = Facts(facts.variables, tuple(other for other in facts.conditions if other is not condition))
             return rest, [(goal, (part,)) for part in _without_holes(condition)]
     return None

@@ -71,6 +71,14 @@ class Region:
         return [(end_enclosure(variable.low)[0], end_enclosure(variable.high)[1]) for variable in self.variables]
 
     @property
+    def rational_box(self) -> list[tuple[fmpq, fmpq]]:
+        return [(rational_end(variable.low, 0), rational_end(variable.high, 1)) for variable in self.variables]
+
+    @property
+    def has_rational_ends(self) -> bool:
+        return all(isinstance(end, Number) or end in INFINITIES for v in self.variables for end in (v.low, v.high))
+
+    @property
     def is_bounded(self) -> bool:
         return all(map(is_bounded, self.box))
 
@@ -105,7 +113,7 @@ class Claim:
     def __init__(self, sign: Sign, region: Region, budget: Budget, depth: int = 0) -> None:
         self.sign, self.region, self.budget, self.depth = sign, region.seen_by(sign.gap), budget, depth
         self.gap, self.strict = sign
-        self.looks_false = False
+        self.looks_false = self.seems_to_touch = False
         self.contact: tuple[Expr, ...] | None = None
 
     @cached_property

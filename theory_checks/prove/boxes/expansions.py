@@ -114,7 +114,8 @@ class _Numbers:
     def is_zero(self, number: Coefficient) -> bool:
         enclosure = self.ball(number)
         return bool(
-            enclosure.is_zero() or (isinstance(number, Expr) and enclosure.contains(0) and vanishes(number, self.budget))
+            enclosure.is_zero()
+            or (isinstance(number, Expr) and enclosure.contains(0) and vanishes(number, self.budget))
         )
 
     def apply(self, shape: Expr, number: Coefficient) -> Coefficient:

@@ -158,7 +158,9 @@ def _tightened(variable: Variable, op: str, end: Expr, is_low: bool, frame: Fram
         return replace(variable, high_open=True) if end is variable.high else None
     is_open = op == "<"
     if variable.symbol.kind is Kind.INTEGER and isinstance(end, Number):
-        above, below = (end.value.floor() + 1, end.value.ceil() - 1) if is_open else (end.value.ceil(), end.value.floor())
+        above, below = (
+            (end.value.floor() + 1, end.value.ceil() - 1) if is_open else (end.value.ceil(), end.value.floor())
+        )
         end, is_open = Number(above if is_low else below), False
     old, was_open = (variable.low, variable.low_open) if is_low else (variable.high, variable.high_open)
     gain = end - old if is_low else old - end

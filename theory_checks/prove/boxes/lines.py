@@ -91,7 +91,9 @@ class _Sweep:
         """A concave function is least at an end."""
         claim, variable = self.claim, self.variable
         closed, inside = self._box(low_open=False, high_open=False), self._box(low_open=True, high_open=True)
-        if not self._is_smooth(closed, inside) or not (bend := self._shown(-derivative(self.slope, self.symbol), inside)):
+        if not self._is_smooth(closed, inside) or not (
+            bend := self._shown(-derivative(self.slope, self.symbol), inside)
+        ):
             return None
         ends = (self._shown(self._at(claim.gap, end), closed, claim.strict) for end in (variable.low, variable.high))
         faces = all_proved(ends)
@@ -122,7 +124,9 @@ class _Sweep:
             return None
         if not (base := self._shown(self._at(claim.gap, end), reached, claim.strict and not excluded)):
             return None
-        return self._grows(end, base, self._shown(self.slope if is_low else -self.slope, inside, claim.strict and excluded))
+        return self._grows(
+            end, base, self._shown(self.slope if is_low else -self.slope, inside, claim.strict and excluded)
+        )
 
     def _grows(self, line: Expr, base: Proof, rising: Proof | None) -> Proof | None:
         reason = "as it grows away from {} = {}:"

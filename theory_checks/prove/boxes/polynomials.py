@@ -7,16 +7,16 @@ from flint import arb, arb_poly, fmpq, fmpq_poly
 from ...budget import Budget
 from ..proof import Proof
 from .bernstein import Patches, Sides, Terms
-from .claims import Claim, LooksFalse, Sign, rational_end
+from .claims import Claim, LooksFalse, Sign
 from .rational import Quotients
 
-_MOST_ROUNDS, _MOST_EXACT_ROUNDS = 200, 8
+_MOST_ROUNDS, _MOST_EXACT_ROUNDS = 200, 3
 
 
 def by_bernstein(claim: Claim, exact: bool = False) -> Proof | None:
     """Looks at the whole box, whatever the constraints. In floats it is quick; in rationals it allows touching."""
     top, bottom = Quotients(claim.tape).of(claim.output)
-    sides = [(rational_end(variable.low, 0), rational_end(variable.high, 1)) for variable in claim.region.variables]
+    sides = claim.region.rational_box
     if bottom.is_constant():
         side = bottom.leading_coefficient()
     else:
@@ -25,6 +25,7 @@ def by_bernstein(claim: Claim, exact: bool = False) -> Proof | None:
         if not side or not _boxes_needed(bottom * side, sides, Sign(claim.gap, False), exact, claim.budget):
             return None
     boxes = _boxes_needed(top if side > 0 else -top, sides, claim.sign, exact, claim.budget)
+    claim.seems_to_touch = boxes is None
     if boxes == 0 and not claim.region.constraints:
         raise LooksFalse
     return claim.proof("bernstein", "by Bernstein coefficients on {} boxes", boxes) if boxes else None

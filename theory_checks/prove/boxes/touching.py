@@ -12,7 +12,7 @@ from ...language.arithmetic import add, multiply
 from ...language.build import call, substitute
 from ...language.tree import ONE, ZERO, Expr, Number, Symbol
 from ..proof import Proof
-from .claims import Claim, Region, Settle, all_proved, end_enclosure, rational_end
+from .claims import Claim, Region, Settle, all_proved, end_enclosure
 from .definedness import show_defined
 from .gradients import gradient
 from .intervals import enclose
@@ -22,7 +22,6 @@ from .rational import Quotients, is_rational
 from .tape import linear_form
 
 _MOST_ORDERED = 4
-
 
 
 def by_identity(claim: Claim, settle: Settle) -> Proof | None:
@@ -144,12 +143,11 @@ def by_squares(claim: Claim, settle: Settle) -> Proof | None:
     if claim.region.constraints or not bottom.is_constant():
         return None
     variables, steps = list(claim.region.variables), []
-    for axis, variable in enumerate(variables):
-        low, high = rational_end(variable.low, 0), rational_end(variable.high, 1)
+    for axis, (low, high) in enumerate(claim.region.rational_box):
         is_even = low < 0 < high and all(exponents[axis] % 2 == 0 for exponents in top.monoms())
         steps.append(2 if is_even else 1)
         if is_even:
-            variables[axis] = Variable.closed(variable.symbol, ZERO, Number(max(-low, high) ** 2))
+            variables[axis] = Variable.closed(variables[axis].symbol, ZERO, Number(max(-low, high) ** 2))
     if 2 not in steps:
         return None
     proof = settle(claim.about(quotients.tree((top / bottom).deflate(steps)), region=Region(tuple(variables))))
@@ -161,9 +159,14 @@ def by_logarithms(claim: Claim, settle: Settle) -> Proof | None:
     """Where one side is a single exponential, compares its exponent with the logarithm of the other side."""
     weights, constant = linear_form(claim.gap)
     for term, weight in weights.items():
-        alone = all(other * weight <= 0 for node, other in weights.items() if node is not term) and constant * weight <= 0
+        alone = (
+            all(other * weight <= 0 for node, other in weights.items() if node is not term) and constant * weight <= 0
+        )
         if term.op == "exp" and weight and alone:
-            rest = add(*(node * (-other / weight) for node, other in weights.items() if node is not term)) - constant / weight
+            rest = (
+                add(*(node * (-other / weight) for node, other in weights.items() if node is not term))
+                - constant / weight
+            )
             difference = term.args[0] - call("log", rest)
             parts = claim.about(rest, True, deeper=1), claim.about(difference if weight > 0 else -difference, deeper=1)
             if proofs := all_proved(map(settle, parts)):
