@@ -15,6 +15,7 @@ from ..language.kinds import is_real, kind
 from ..language.logic import ORDERS, RELATIONS, all_of, any_of, at_most, branches, equal, negate
 from ..language.tree import FALSE, INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, walk
 from . import signs
+from .convergence import convergent
 from .facts import Facts
 from .inequalities.rewriting import OF_COMPLEX_ARGUMENTS
 from .proof import Proof
@@ -30,12 +31,12 @@ def prove_defined(expr: Expr, facts: Facts, budget: Budget, real: bool = False) 
 
 
 def defined(scope: Scope, expr: Expr) -> Proof | None:
-    return _gathered("{} is defined", expr, [_valued(scope, expr, False)])
+    return _gathered("{} is defined", expr, [valued(scope, expr, False)])
 
 
 def real_throughout(scope: Scope, expr: Expr) -> Proof | None:
     """Every part is defined and real, though the arguments of ``Abs``, ``re``, ``im`` and ``arg`` need not be real."""
-    return _gathered("{} is defined and real", expr, [_valued(scope, expr, True)])
+    return _gathered("{} is defined and real", expr, [valued(scope, expr, True)])
 
 
 def real_valued(scope: Scope, expr: Expr) -> Proof | None:
@@ -63,7 +64,7 @@ def holds(scope: Scope, condition: Expr) -> Proof | None:
     return None if condition is FALSE else scope.prove(condition)
 
 
-def _valued(scope: Scope, expr: Expr, real: bool) -> Proof | None:
+def valued(scope: Scope, expr: Expr, real: bool) -> Proof | None:
     if not expr.args and not isinstance(expr, Binder):
         is_value = expr not in INFINITIES and kind(expr) is not Kind.VECTOR
         return (
@@ -83,7 +84,7 @@ def _obligations(scope: Scope, expr: Expr, real: bool) -> Iterator[Proof | None]
     match expr:
         case Call("and" | "or" as op, parts):
             for part in parts:
-                yield _valued(scope, part, False)
+                yield valued(scope, part, False)
                 scope = scope.assuming(part if op == "and" else negate(part))
                 if signs.is_contradictory(scope.facts):
                     return
@@ -91,16 +92,16 @@ def _obligations(scope: Scope, expr: Expr, real: bool) -> Iterator[Proof | None]
             yield from ((real_valued if op in ORDERS else defined)(scope, s) for s in sides if s not in INFINITIES)
         case Call("Piecewise"):
             for value, condition in branches(expr):
-                yield _valued(scope, condition, False)
+                yield valued(scope, condition, False)
                 if not signs.is_contradictory((selected := scope.assuming(condition)).facts):
-                    yield _valued(selected, value, real)
+                    yield valued(selected, value, real)
                 if signs.is_contradictory((scope := scope.assuming(negate(condition))).facts):
                     return
             yield scope.prove(any_of(*expr.args[1::2]))
         case Call("+" | "*" | "-" | "list", parts):
-            yield from (_valued(scope, part, real) for part in parts)
+            yield from (valued(scope, part, real) for part in parts)
         case Call(op, args) if function(op, len(args)):
-            yield from (_valued(scope, arg, real and op not in OF_COMPLEX_ARGUMENTS) for arg in args)
+            yield from (valued(scope, arg, real and op not in OF_COMPLEX_ARGUMENTS) for arg in args)
             yield holds(scope, defined_when(expr))
             if real and not is_real(expr):
                 yield holds(scope, real_when(expr))
@@ -113,12 +114,14 @@ def _operator(scope: Scope, node: Binder, real: bool) -> Proof | None:
 
     def methods() -> Iterator[Proof | None]:
         yield _gathered("{} is defined", node, _operator_obligations(scope, node, real))
+        if node.op in ("Sum", "Integral"):
+            yield _gathered("{} converges", node, convergent(scope, node, real))
         if not node.free and kind(node) <= Kind.COMPLEX:
             value = scope.lend(scope.budget.left / 3, _enclosed, node)
             if value is not None and not (real and isinstance(value, acb)):
                 yield Proof("evaluation", "{} has a finite value, by rigorous evaluation", (node,))
         if kind(node) <= Kind.COMPLEX and (found := closed_form(scope, node)):
-            yield resting_on([found[1], _valued(scope, found[0], real)], "closed form", "{} is defined", node)
+            yield resting_on([found[1], valued(scope, found[0], real)], "closed form", "{} is defined", node)
 
     return first(methods())
 
@@ -134,11 +137,11 @@ def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Pr
     if node.op not in ("Sum", "Product", "Integral", "Sup", "Inf", "Derivative") or {*node.args} & {*INFINITIES}:
         yield None
         return
-    yield from (_valued(scope, arg, real or node.op != "Derivative") for arg in node.args)
+    yield from (valued(scope, arg, real or node.op != "Derivative") for arg in node.args)
     if node.op == "Derivative":
         point, order = node.args
         yield holds(scope, template("natural(n)", n=order))
-        yield _valued(scope, substitute(node.body, {node.variable: point}), False)
+        yield valued(scope, substitute(node.body, {node.variable: point}), False)
         yield holds(scope, substitute(smooth_where(node.body, node.variable), {node.variable: point}))
         yield PLAIN if not real or is_real(node) else None
         return
@@ -149,7 +152,7 @@ def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Pr
         low, high = (high, low) if scope.evident(at_most(high, low)) else (Call(op, node.args) for op in ("Min", "Max"))
     facts, variable, body = scope.facts.under(Variable.closed(node.variable, low, high), node.body)
     if not signs.is_contradictory(facts):
-        yield _valued(scope.within(facts), body, real or node.op in ("Sup", "Inf"))
+        yield valued(scope.within(facts), body, real or node.op in ("Sup", "Inf"))
         if node.op not in ("Sum", "Product"):
             yield holds(scope.within(facts), continuous_where(body, variable, facts))
 

@@ -4,12 +4,9 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 
 from ..budget import Budget
-from ..language.build import call, replace, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.kinds import kind
+from ..language.build import call
 from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, any_of, at_most, less, negate, unequal
 from ..language.tree import (
-    FALSE,
     INFINITIES,
     INFINITY,
     MINUS_INFINITY,
@@ -17,12 +14,12 @@ from ..language.tree import (
     ZERO,
     Binder,
     Expr,
-    Kind,
     as_integer,
     walk,
 )
 from . import cases, signs
-from .definedness import defined, holds, real_throughout, real_valued, smooth_where
+from .definedness import defined, holds, real_throughout, real_valued
+from .derivatives import with_a_derivative_taken
 from .facts import Facts
 from .inequalities.induction import equal_by_induction
 from .inequalities.orders import on_sight, order
@@ -112,7 +109,7 @@ def _alternatives(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
 
 def _relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     if _has_operator(goal):
-        yield _with_derivatives_taken(scope, goal)
+        yield with_a_derivative_taken(scope, goal)
         if found := closed_form(scope, goal):
             yield resting_on([found[1], scope.prove(found[0])], "closed form", "{}, as {}", goal, found[0])
     if {*goal.args} & {*INFINITIES}:
@@ -205,22 +202,3 @@ def closed_form(scope: Scope, expr: Expr) -> tuple[Expr, Proof] | None:
     """The tree with closed forms for some of its operators. Where the result is defined, so is the tree."""
     found = scope.lend(scope.budget.left / 2, other_prover("closed_forms", "eliminate"), expr)
     return found if found and found[0] is not expr else None
-
-
-def _with_derivatives_taken(scope: Scope, goal: Expr) -> Proof | None:
-    for node in cases.evaluated_parts(goal):
-        if isinstance(node, Binder) and node.op == "Derivative" and kind(node.args[0]) <= Kind.COMPLEX:
-            point, count = node.args[0], as_integer(node.args[1])
-            if count is None or not 0 <= count <= 8 or smooth_where(node.body, node.variable) is FALSE:
-                continue
-            slope = node.body
-            try:
-                for _ in range(count):
-                    scope.budget.spend(slope.size)
-                    slope = derivative(slope, node.variable)
-            except NoDerivative:
-                continue
-            taken = replace(goal, {node: substitute(slope, {node.variable: point})})
-            steps = (step() for step in (lambda: defined(scope, node), lambda: scope.prove(taken)))  # noqa: B023
-            return resting_on(steps, "derivative", "{}, with the derivative worked out", goal)
-    return None

@@ -69,7 +69,9 @@ def range_of(node: Expr, known: Knowledge) -> Range:
         case Binder():
             return _operator(node, known)
         case Call("re", (inner,)):
-            return range_of(inner, known) if known.is_real_by_form(inner) else REALS
+            if known.is_real_by_form(inner):
+                return range_of(inner, known)
+            return NONNEGATIVE if inner.op in ("sqrt", "acos", "acosh") else REALS
         case Call("im", (inner,)):
             return Range.point(Fraction(0)) if known.is_real_by_form(inner) else REALS
         case Call("Abs", (inner,)):

@@ -129,6 +129,16 @@ class Samples:
             points = zip(range(most or self._wanted), self._suited(formula), strict=False)
             return any(self._truth(formula, at) is False for _, at in points)
 
+    def seems_constant(self, expr: Expr) -> bool:
+        seen: list[arb] = []
+        with ctx.workprec(_BITS):
+            for at in self._suited(expr):
+                if isinstance(value := self._value(expr, at), fmpq | arb) and arb(value).rel_accuracy_bits() > 30:
+                    seen.append(arb(value))
+                if len(seen) > 3 or (seen and not seen[0].overlaps(seen[-1])):
+                    break
+        return len(seen) > 3 and all(seen[0].overlaps(value) for value in seen)
+
     def graph(self, x: Symbol, expr: Expr) -> list[tuple[arb, arb]]:
         """The variable and the tree at each point where the tree has a real value."""
         with ctx.workprec(_BITS):

@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from ..budget import Budget
 from ..evaluate import decide
 from ..language.logic import at_most, less
-from ..language.tree import Expr
+from ..language.tree import INFINITIES, Expr, Symbol
 from . import signs
 from .facts import Facts
 from .inequalities.terms import Expansion
@@ -21,6 +21,8 @@ from .regions import about, with_news
 from .samples import Samples
 
 _DEEPEST = 12
+_LIMIT_WORK = 30_000
+_MOST_NESTED = 50  # Keeps well within the depth of Python's stack.
 _FIRST_VENTURE, _GROWTH = 9000, 1.7
 _Value = TypeVar("_Value")
 _Arguments = ParamSpec("_Arguments")
@@ -34,6 +36,7 @@ class Search:
     known: dict[Hashable, Any] = field(default_factory=dict)
     failed_at: dict[Hashable, float] = field(default_factory=dict)
     cutoffs: int = 0
+    nesting: int = 0
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,12 @@ class Scope:
                 self.search.known[key] = method(*subjects, self.facts, self.budget)
             self.search.failed_at[key] = units
         return self.search.known.get(key)
+
+    def limit(self, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr | None:
+        """The limit from the right for side 1, or from the left for side -1, for each point of the facts."""
+        return self.lend(
+            _LIMIT_WORK, other_prover("limits", "limit"), expr, x, point, 0 if point in INFINITIES else side
+        )
 
     def venture(self, method: Callable[..., Proof | None], *subjects: Any, steps: int = 1) -> Proof | None:
         """Try ``method(scope, *subjects)`` some steps deeper, with work in keeping with the depth, so none starves."""
@@ -153,8 +162,15 @@ def remembered(
         if (reached := search.failed_at.get(attempt, -1)) >= scope.depth:
             search.cutoffs += reached < inf
             return None
+        if search.nesting >= _MOST_NESTED:
+            return None
         search.failed_at[attempt], before = scope.depth, search.cutoffs
-        if proof := method(scope, *args, **named):
+        search.nesting += 1
+        try:
+            proof = method(scope, *args, **named)
+        finally:
+            search.nesting -= 1
+        if proof:
             search.known[key] = proof
         elif search.cutoffs == before:
             search.failed_at[attempt] = inf

@@ -153,6 +153,8 @@ class Knowledge:
                     relations += [at_most(atom, -inner)] * values.is_nonpositive
             case Call("floor", (inner,)):
                 relations = [at_most(atom, inner), less(inner, atom + 1)]
+            case Call("**", (base, Number(power))) if power == 2:
+                relations = [at_most(sign * 2 * base, atom + 1) for sign in (1, -1)]
             case Call("Max", args):
                 relations = [at_most(arg, atom) for arg in args]
             case Call("Min", args):

@@ -15,6 +15,8 @@ class Bound(NamedTuple):
     condition: str
     lower: str | None
     upper: str | None
+    attained: int = 0
+    """In a strict family, the side (1 for upper, -1 for lower) that is not strict."""
 
 
 class Family(NamedTuple):
@@ -84,10 +86,11 @@ def families() -> tuple[Family, ...]:
         Family(
             "x - 1 < floor(x) <= x",
             (
-                Bound("floor", 1, "True", "a - 1", "a"),
-                Bound("ceiling", 1, "True", "a", "a + 1"),
-                Bound("Mod", 2, "b > 0", "0", "b"),
+                Bound("floor", 1, "True", "a - 1", "a", attained=1),
+                Bound("ceiling", 1, "True", "a", "a + 1", attained=-1),
+                Bound("Mod", 2, "b > 0", "0", "b", attained=-1),
             ),
+            strict=True,
         ),
         *(_stirling(terms, shift) for terms, shift in ((0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (3, 3))),
         Family("|sin| <= 1 and |cos| <= 1", (Bound("sin", 1, "True", "-1", "1"), Bound("cos", 1, "True", "-1", "1"))),
@@ -192,11 +195,11 @@ BRANCHES = Family(
         Bound("LambertW", 2, "a != 0 and b == floor(b) and b >= 1", "(2*b - 2)*pi", "(2*b + 1)*pi"),
         Bound("LambertW", 2, "a != 0 and b == floor(b) and b <= -1", "(2*b - 1)*pi", None),
         Bound("LambertW", 2, "a != 0 and b == floor(b) and b <= -2", None, "(2*b + 2)*pi"),
+        Bound("LambertW", 2, "a != 0 and b == -1", None, "0", attained=1),
     ),
     strict=True,
 )
-REAL_BRANCH = Family(BRANCHES.name, (Bound("LambertW", 2, "a != 0 and b == -1", None, "0"),))
-"""Here the bounds are on the imaginary part. Branch -1 reaches the real axis."""
+"""Here the bounds are on the imaginary part."""
 
 
 class Series(NamedTuple):

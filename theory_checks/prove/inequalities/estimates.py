@@ -14,7 +14,7 @@ from ..linear import canonical, linear
 from ..proof import Proof
 from ..ranges import MONOTONE
 from ..scope import PLAIN, Scope, claim, distinct, resting_on
-from .classical import BRANCHES, MODULI, REAL_BRANCH, SERIES, Family, families
+from .classical import BRANCHES, MODULI, SERIES, Family, families
 from .sums import Estimate, Rule, operator_rules, summand
 from .terms import grouped, term_tree, tree
 from .transforms import within
@@ -54,12 +54,12 @@ def _rules(expr: Expr, as_written: bool) -> Iterator[tuple[str, Rule]]:
     present = {node.op for node in cases.evaluated_parts(expr) if node.free}
     anywhere = {node.op for node in walk(expr) if node.free}
     if as_written and "Abs" in present:
-        yield "the triangle inequality", _triangle
+        yield from (("the triangle inequality", partial(_triangle, order)) for order in (-1, 1))
         if present & SERIES.keys():
             yield "the moduli of the terms of the power series", _by_series
         yield from ((f.name, partial(_taken_of, "Abs", f)) for f in MODULI if f.bears_on(present))
     if as_written and BRANCHES.bears_on(present):
-        yield from ((f.name, partial(_taken_of, "im", f)) for f in (BRANCHES, REAL_BRANCH))
+        yield BRANCHES.name, partial(_taken_of, "im", BRANCHES)
     if as_written:
         yield from operator_rules(present)
     for family in families():
@@ -84,7 +84,7 @@ def _looked_up(family: Family, scope: Scope, node: Expr, side: int) -> Estimate 
         text = bound.upper if side > 0 else bound.lower
         if text and (bound.function, bound.arity) == (node.op, len(node.args)) and node.free:
             if reason := holds(scope, tidy(template(bound.condition, **arguments))):
-                return Estimate(template(text, **arguments), reason, family.strict)
+                return Estimate(template(text, **arguments), reason, family.strict and side != bound.attained)
     return None
 
 
@@ -101,9 +101,10 @@ def _taken_of(op: str, family: Family, scope: Scope, node: Expr, side: int) -> E
     return _looked_up(family, scope, node.args[0], side) if node.op == op else None
 
 
-def _triangle(scope: Scope, node: Expr, side: int) -> Estimate | None:
+def _triangle(order: int, scope: Scope, node: Expr, side: int) -> Estimate | None:
+    """From below, the main term is the longest for order -1 and the shortest for order 1."""
     if node.op == "Abs" and node.args[0].op == "+":
-        first, *others = sorted(node.args[0].args, key=lambda part: -part.size)
+        first, *others = sorted(node.args[0].args, key=lambda part: order * part.size)
         return Estimate(call("Abs", first) + side * add(*(call("Abs", part) for part in others)))
     return None
 

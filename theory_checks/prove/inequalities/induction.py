@@ -11,12 +11,12 @@ from ..definedness import defined, real_throughout
 from ..linear import canonical
 from ..proof import Proof
 from ..regions import End, between, ends, without
-from ..scope import Scope, claim, first, other_prover, resting_on
+from ..scope import Scope, claim, first, resting_on
+from .monotone import without_tails
 from .terms import bases, by_powers, tree
 
 _RECURRENT = ("Sum", "Product", "gamma", "loggamma", "digamma", "polygamma", "exp", "**")
 _GAMMA_FAMILY = ("loggamma", "digamma", "polygamma")
-_LIMIT_WORK = 30_000
 
 
 def advanced(scope: Scope, expr: Expr, n: Symbol, step: int) -> Expr:
@@ -147,7 +147,7 @@ def _at(scope: Scope, expr: Expr, n: Symbol, value: Expr) -> Expr:
 
 def _downwards(ray: Scope, rest: Scope, expr: Expr, strict: bool, x: Symbol, change: Expr) -> Iterator[Proof | None]:
     yield ray.positive(-change, strict)
-    value = rest.lend(_LIMIT_WORK, other_prover("limits", "limit"), expr, x, INFINITY, 0)
+    value = rest.limit(without_tails(expr, x, INFINITY), x, INFINITY, -1)
     if value is None or value in INFINITIES:
         yield None
     else:

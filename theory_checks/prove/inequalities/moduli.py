@@ -89,6 +89,9 @@ def _modulus(w: Expr, facts: Facts, split_sums: bool) -> Expr:
             return size(base) ** exponent
         case Call("**", (base, exponent)) if signs.evident(call("<", 0, base), facts):
             return base ** _parts(exponent, facts)[0]
+        case Call("**", (base, exponent)) if signs.evident(call("!=", base, 0), facts):
+            x, y = _parts(exponent, facts)
+            return size(base) ** x * call("exp", -y * call("arg", base))
         case Call("exp", (inner,)):
             return call("exp", _parts(inner, facts)[0])
         case Call("sin" | "cos" as op, (inner,)) if split_sums:

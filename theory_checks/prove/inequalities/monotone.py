@@ -6,22 +6,22 @@ from functools import cached_property
 
 from ...language import Variable
 from ...language.arithmetic import add
-from ...language.build import substitute
+from ...language.build import rebuild, substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.logic import at_most, equal, less, unequal
-from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Symbol, walk
+from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from .. import signs
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
+from ..linear import linear
 from ..proof import Proof
-from ..regions import End, between, ends, solved, without
-from ..scope import PLAIN, Scope, claim, first, other_prover, preceded, resting_on
+from ..regions import End, affine, between, ends, solved, without
+from ..scope import PLAIN, Scope, claim, first, preceded, resting_on
 from .terms import CONSTANT, Exponent, grouped, term_tree, tree
 
 _SIMPLER_WHEN_DIFFERENTIATED = (
     "log", "atan", "asin", "asinh", "acosh", "erf", "erfc", "erfi", "loggamma", "digamma", "polygamma",
-    "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW",
+    "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW", "Integral",
 )  # fmt: skip
-_LIMIT_WORK = 30_000
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,7 @@ class Stretch:
 
     def limit(self, expr: Expr, side: int) -> Expr | None:
         point = self.end(side).value
-        approach = 0 if point in INFINITIES else -side
-        return self.proper.lend(_LIMIT_WORK, other_prover("limits", "limit"), expr, self.x, point, approach)
+        return self.proper.limit(without_tails(expr, self.x, point), self.x, point, -side)
 
     @property
     def domain(self) -> Variable:
@@ -107,6 +106,23 @@ def _stretches(scope: Scope, expr: Expr, x: Symbol) -> Iterator[Stretch]:
             yield Stretch(real, End(ZERO, True), highs[0], rest)
     pairs = [(low, highs[0]) for low in lows[:3]] + [(lows[0], high) for high in highs[1:3]]
     yield from (Stretch(real, low, high, rest) for low, high in pairs)
+
+
+def without_tails(expr: Expr, x: Symbol, point: Expr) -> Expr:
+    """A tree with the same limit: the remainder of a convergent sum or integral tends to 0."""
+    if expr.op in ("+", "-") or (expr.op in ("*", "/") and [x in arg.free for arg in expr.args].count(True) == 1):
+        moved = [arg if expr.op == "/" and i else without_tails(arg, x, point) for i, arg in enumerate(expr.args)]
+        return rebuild(expr, moved)
+    if isinstance(expr, Binder) and expr.op in ("Sum", "Integral") and x not in expr.body.free and point is INFINITY:
+        low, high = expr.args
+        if (
+            high is INFINITY
+            and (pieces := affine(low, x))
+            and linear(pieces[0]).keys() == {ONE}
+            and linear(pieces[0])[ONE] > 0
+        ):
+            return ZERO
+    return expr
 
 
 def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Iterator[Proof | None]:

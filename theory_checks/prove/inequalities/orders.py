@@ -11,7 +11,9 @@ from ..images import VALUES
 from ..linear import linear
 from ..proof import Proof
 from ..scope import PLAIN, Scope, claim, first, remembered, resting_on
-from . import combinations, estimates, induction, moduli, monotone, polynomials, sums, tails, transforms
+from ..signs import is_integer
+from . import combinations, estimates, induction, moduli, monotone, polynomials, scaling, sums, tails, transforms
+from .rewriting import mentions
 from .terms import Exponent, Factored, term_tree
 
 _CLASSICAL = ("besselj", "legendre", "chebyshevt", "spherical_legendre")
@@ -51,6 +53,8 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield _as_difference(replace(scope, depth=0), goal, gap)
         yield scope.venture(transforms.by_naming, gap, strict, steps=0)
     yield scope.venture(transforms.by_arguments, goal)
+    if not strict and mentions(gap, "floor", "ceiling") and is_integer(gap, scope.facts):
+        yield resting_on([scope.prove(less(-1, gap))], "integers", "{}, as both sides are integers", goal)
     yield scope.venture(sums.by_splitting_ranges, goal)
     has_complex_parts = bool(moduli.complex_parts(scope, goal))
     yield moduli.by_real_parts(scope, goal) if has_complex_parts else None
@@ -147,23 +151,27 @@ def _on_the_terms(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | No
     yield transforms.by_exponentials(scope, expr, strict)
     yield transforms.by_inverse_function(scope, expr, strict)
     yield scope.venture(combinations.by_combination, expr, strict, steps=0)
-    if transforms.is_between_two_products(scope, expr):
+    if (products := transforms.count_products(scope, expr)) == 2:
         # Logarithms are nearly always the way, so the other methods wait for a deeper round.
         yield transforms.by_logarithms(scope, expr, strict)
         if not (later := scope.deeper(2)):
             return
         scope = later
+    elif products == 3 and scope.depth > 1:
+        yield scope.venture(transforms.by_logarithms, expr, strict, steps=0)
     yield scope.venture(transforms.by_squaring, expr, strict, steps=0)
     yield from _ventures(scope, expr, strict)
 
 
 def _ventures(scope: Scope, expr: Expr, strict: bool) -> Iterator[Proof | None]:
     yield scope.venture(sums.term_by_term, expr, strict)
+    yield scope.venture(scaling.by_scaling, expr, strict, steps=0) if scope.deeper() else None
     yield from monotone.by_monotonicity(scope, expr, strict)
     yield from estimates.by_estimates(scope, expr, strict)
     yield scope.venture(transforms.by_logarithms, expr, strict)
     yield scope.venture(transforms.by_exponentials, expr, strict, True)
     yield scope.venture(induction.by_induction, expr, strict)
+    yield scope.venture(polynomials.by_ordering, expr, strict)
     if scope.deeper(2):
         yield scope.venture(tails.by_cutting, expr, strict)
     if scope.deeper(3):

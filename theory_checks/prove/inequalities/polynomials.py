@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations
 from math import comb
 
-from ...language.tree import INFINITIES, Expr, Symbol
+from ...language.logic import at_most
+from ...language.tree import INFINITIES, ZERO, Expr, Symbol
 from ..proof import Proof
 from ..ranges import NONNEGATIVE, POSITIVE
 from ..regions import End, ends, numeric_ends
@@ -117,4 +119,23 @@ def by_discriminant(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
                 premises, "discriminant", text, claim(expr, strict), power_tree(base, degree / Fraction(2))
             ):
                 return proof
+    return None
+
+
+def by_ordering(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
+    """A polynomial, for each sign of its variables and each order among them."""
+    variables = [x for x in scope.facts.symbols if x in expr.free]
+    if not 2 <= len(variables) <= 4 or any(
+        base.free and base not in variables for base in bases(scope.expansion.terms(expr))
+    ):
+        return None
+    for left, right in [*((ZERO, x) for x in variables), *combinations(variables, 2)]:
+        orders = at_most(left, right), at_most(right, left)
+        if not any(map(scope.evident, orders)):
+            parts = (scope.assuming(order) for order in orders)
+            proofs = (by_coefficients(part, expr, strict) or by_ordering(part, expr, strict) for part in parts)
+            shown = (
+                resting_on([proof], "cases", "where {}:", order) for proof, order in zip(proofs, orders, strict=True)
+            )
+            return resting_on(shown, "cases", "{}, in two cases", claim(expr, strict))
     return None

@@ -8,6 +8,7 @@ from ...language.build import call, meaning
 from ...language.functions import function
 from ...language.kinds import kind
 from ...language.tree import HALF, ONE, PI, ZERO, Call, E, Expr, Kind, Number, as_integer, walk
+from ..facts import Facts
 from ..linear import canonical
 from ..ranges import fraction, is_finite
 from ..signs import is_integer, is_real
@@ -31,6 +32,7 @@ _BY_MEANING = ("sinh", "cosh", "tanh", "atanh", "tan", "acos", "GoldenRatio", "c
 _THROUGH_GAMMA = ("beta", "binomial", "rf")
 _SHIFTED = ("gamma", "loggamma", "digamma", "polygamma")
 _PARITY = {"sin": -1, "cos": 1, "atan": -1, "asin": -1, "asinh": -1, "erf": -1, "sinc": 1}
+_ELEMENTARY = ("+", "*", "-", "/", "**", "sqrt", "log", "exp")
 _LONGEST_SHIFT = 8
 
 
@@ -190,8 +192,8 @@ def _function(node: Call, at: Expansion) -> Terms:
     numbers = [arg.value for arg in node.args if isinstance(arg, Number)]
     is_small = all(abs(number) <= 200 for number in numbers)
     if entry and entry.exact and len(numbers) == len(node.args) and is_small:
-        if (value := entry.exact(*numbers)) is not None:
-            return constant(value)
+        if (exact := entry.exact(*numbers)) is not None:
+            return constant(exact)
     if (plainer := _plainer(node, at)) is not None:
         return at.terms(plainer)
     if op in _SHIFTED and (shifted := _shifted(node, at)) is not None:
@@ -200,7 +202,18 @@ def _function(node: Call, at: Expansion) -> Terms:
         return scaled(single(Call(op, (tree(scaled(inner, -1)),))), _PARITY[op])
     if op == "floor":
         return _floor(node.args[0], at)
+    if node.args and not node.free and (value := _special_value(node, at)):
+        return at.terms(value)
     return single(node)
+
+
+def _special_value(node: Expr, at: Expansion) -> Expr | None:
+    """A constant such as atan(1) or zeta(2) in elementary terms."""
+    from ...algebra import simplify
+
+    value = simplify(node, Facts(), at.budget)
+    is_elementary = all(part.op in _ELEMENTARY or not part.children for part in walk(value))
+    return value if is_elementary and is_evidently_real_throughout(value, at) else None
 
 
 def _term_order(term: tuple[frozenset[tuple[Expr, Exponent]], fmpq]) -> tuple[bool, int]:
@@ -232,16 +245,21 @@ def _plainer(node: Call, at: Expansion) -> Expr | None:
             return through if all(at.bounds(part.args[0]).is_positive for part in gammas) else None
         case Call("sinc", (x,)) if at.bounds(Call("Abs", (x,))).is_positive:
             return call("sin", x) / x
-        case Call("gamma" | "loggamma" as op, (x,)) if x is HALF:
-            return call("sqrt", PI) if op == "gamma" else call("log", PI) / 2
-        case Call("digamma", (x,)) if x in (ONE, HALF):
-            return -Call("EulerGamma") - (0 if x is ONE else 2 * call("log", 2))
+        case Call("factorial2", (n,)) if at.bounds(n + 2).is_positive:
+            even = 2 ** (n / 2) * call("gamma", n / 2 + 1)
+            return (
+                even
+                if is_integer(n / 2, at.facts)
+                else even * call("sqrt", 2 / PI)
+                if is_integer((n + 1) / 2, at.facts)
+                else None
+            )
+        case Call("loggamma", (x,)) if x is HALF:
+            return call("log", PI) / 2
         case Call("sin" | "cos" as op, (x,)) if mentions(x, "pi"):
             quarters = 2 * at.normal(x / PI) + int(op == "cos")
             turns = (turn for turn in range(4) if is_integer((quarters - turn) / 4, at.facts))
             return next((Number((0, 1, 0, -1)[turn]) for turn in turns), None)
-        case Call("atan" | "asin" as op, (Number(value),)) if abs(value) == 1:
-            return value * PI / (4 if op == "atan" else 2)
         case Call("lowergamma" | "uppergamma" as op, (order, x)) if x is ZERO:
             return ZERO if op == "lowergamma" else call("gamma", order)
         case Call("LambertW", (x,)) if x is Call("exp", (ONE,)) or x is E:

@@ -9,9 +9,11 @@ from ...language import Variable
 from ...language.arithmetic import add, multiply
 from ...language.build import bind, call, replace, substitute
 from ...language.logic import all_of, at_most, equal, less
-from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Call, Expr, Symbol, walk
+from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Symbol, walk
 from .. import cases
+from ..convergence import factors_of
 from ..definedness import holds, real_throughout, smooth_where
+from ..linear import canonical
 from ..proof import Proof
 from ..regions import End, numeric_ends
 from ..scope import PLAIN, Scope, claim, resting_on
@@ -133,6 +135,8 @@ def operator_rules(present: set[str]) -> Iterator[tuple[str, Rule]]:
         for written_out in (1, 0, 4):
             yield "comparing the monotone terms with an integral", partial(_by_integral, written_out)
         yield "adding terms of one sign", _extended
+        yield "comparing with a geometric series", _by_ratio
+        yield "the bound on an alternating sum", _alternating
     if present & {"Sum", "Integral"}:
         yield "the triangle inequality", _modulus_inside
         yield "the largest and smallest of the monotone terms", _by_extreme_term
@@ -148,25 +152,16 @@ def _product_as_sum(scope: Scope, node: Expr, side: int) -> Estimate | None:
 
 def _modulus_inside(scope: Scope, node: Expr, side: int) -> Estimate | None:
     if node.op == "Abs" and side > 0 and (entered := summand(scope, node.args[0])):
-        sizes = (f if entered.scope.evident(at_most(0, f)) else call("Abs", f) for f in _factors(entered.body))
+        sizes = (f if entered.scope.evident(at_most(0, f)) else call("Abs", f) for f in factors_of(entered.body))
         return Estimate(entered.with_body(multiply(*sizes)), PLAIN)
     return None
-
-
-def _factors(expr: Expr) -> list[Expr]:
-    match expr:
-        case Call("*", args):
-            return [factor for arg in args for factor in _factors(arg)]
-        case Call("/", (top, bottom)):
-            return [*(_factors(top) if top is not ONE else ()), *(1 / factor for factor in _factors(bottom))]
-    return [expr]
 
 
 def _with_factor_bounded(position: int | None, scope: Scope, node: Expr, side: int) -> Estimate | None:
     """A number in place of one bounded factor of the terms, or of those that oscillate."""
     if not (entered := summand(scope, node)):
         return None
-    factors = _factors(entered.body)
+    factors = factors_of(entered.body)
     moving = [factor for factor in factors if entered.variable in factor.free]
     waves = [factor for factor in moving if any(part.op in ("sin", "cos", "sinc") for part in walk(factor))]
     chosen = waves if position is None else moving[position : position + 1]
@@ -234,12 +229,57 @@ def _by_integral(written_out: int, scope: Scope, node: Expr, side: int) -> Estim
     return Estimate(integral + entered.at(high) - entered.at(start), reason)
 
 
+def _by_ratio(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    """Positive terms, each at most q < 1 times the one before, add up to at most the first over 1 - q."""
+    entered = summand(scope, node, ("Sum",)) if side > 0 else None
+    if not entered or (low := node.args[0]) in INFINITIES or not entered.scope.evident(less(0, entered.body)):
+        return None
+    k, inner = entered.variable, entered.scope
+    if not real_throughout(inner, following := entered.at(k + 1)):
+        return None
+    ratio = inner.expansion.factored(following / entered.body).tree()
+    rises = 1 in inner.samples.signs(ratio - substitute(ratio, {k: low}))
+    largest = scope.limit(ratio, k, INFINITY, -1) if rises else substitute(ratio, {k: low})
+    if largest is None or largest in INFINITIES:
+        return None
+    opening = scope.prove(all_of(less(largest, 1), at_most(0, entered.at(low))))
+    reason = resting_on(
+        [opening, opening and inner.prove(at_most(ratio, largest))], "ratio", "the ratio of terms is {}", ratio
+    )
+    return reason and Estimate(entered.at(low) / (1 - largest), reason)
+
+
+def _alternating(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    """Terms that alternate in sign and do not grow add up to at most the first, in modulus."""
+    if node.op == "Abs":
+        return _alternating(scope, node.args[0], 1) if side > 0 else None
+    if not (entered := summand(scope, node, ("Sum",))) or (low := node.args[0]) in INFINITIES:
+        return None
+    k, factors = entered.variable, factors_of(entered.body)
+    flips = [
+        f
+        for f in factors
+        if f.op == "**"
+        and f.args[0] is -ONE
+        and is_integer(f.args[1], scope.facts)
+        and k not in canonical(f.args[1] - k).free
+    ]
+    if len(flips) != 1:
+        return None
+    size = multiply(*(factor for factor in factors if factor is not flips[0]))
+    falling = all_of(at_most(0, size), at_most(substitute(size, {k: k + 1}), size))
+    opening = substitute(size, {k: low})
+    reasons = (where.prove(part) for where, part in ((scope, at_most(0, opening)), (entered.scope, falling)))
+    reason = resting_on(reasons, "alternation", "the terms alternate, and {} does not grow", size)
+    return reason and Estimate(side * opening, reason)
+
+
 def _tilted(boldness: int, scope: Scope, node: Expr, side: int) -> Estimate | None:
     """An upper bound on the head or the tail of a binomial or exponential series, c*w(k)*r**k with c and r positive."""
     if side < 0 or not (entered := summand(scope, node, ("Sum",))):
         return None
     k, (low, high) = entered.variable, node.args
-    factors = _factors(entered.body)
+    factors = factors_of(entered.body)
     weight = next(
         (f for f in factors if f is 1 / call("factorial", k) or (f.op == "binomial" and f.args[1] is k)), None
     )

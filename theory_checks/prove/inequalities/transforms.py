@@ -112,11 +112,11 @@ def _is_multiplicative(base: Expr, exponent: Exponent) -> bool:
     return bool(base.free) and (base.op in _MULTIPLICATIVE or exponent.denominator > 2)
 
 
-def is_between_two_products(scope: Scope, expr: Expr) -> bool:
-    """Whether the sum compares two products of exponentials, gamma functions and algebraic factors."""
+def count_products(scope: Scope, expr: Expr) -> int:
+    """How many products of exponentials and gamma functions a sum has, if all else in it is algebraic; or 0."""
     terms = scope.expansion.terms(expr)
     is_plain = all(base.op in (*_MULTIPLICATIVE, *COMPOUND, "symbol") or not base.free for base in bases(terms))
-    return is_plain and len(grouped(terms, _is_multiplicative)) == 2
+    return len(grouped(terms, _is_multiplicative)) if is_plain else 0
 
 
 def by_logarithms(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
