@@ -81,10 +81,15 @@ SLIPS = [
 
 def near_miss(random):
     text = random.choice(TEMPLATES)
-    if random.random() < 0.5 and (slips := [slip for slip in SLIPS if slip[0] in text]):
-        old, new = random.choice(slips)
-        at = random.choice([match.start() for match in re.finditer(re.escape(old), text)])
-        text = text[:at] + new + text[at + len(old) :]
+    places = [
+        (piece.span(), new)
+        for piece in re.finditer(r"\w+|[<>=]=| [-+] ", text)
+        for old, new in SLIPS
+        if old == piece[0]
+    ]
+    if places and random.random() < 0.5:
+        (start, end), new = random.choice(places)
+        text = text[:start] + new + text[end:]
     names = {"A": random.choice(WRAPPERS).format("x"), "B": random.choice(WRAPPERS).format(random.choice("yyyx"))}
     text = re.sub(r"\b[ABNK]\b", lambda name: (names | {"N": "n", "K": "k"})[name[0]], text)
     conditions = [random.choice(CONDITIONS)] * (random.random() < 0.25)

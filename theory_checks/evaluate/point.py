@@ -220,9 +220,10 @@ class Evaluator:
 
     def _vanishes(self, expr: Expr) -> bool:
         from .exact import vanishes
+        from .operators import without_plain_integrals
 
         closed = self.closed(expr)
-        return closed is not None and vanishes(closed, self.budget)
+        return closed is not None and vanishes(without_plain_integrals(closed, self.budget), self.budget)
 
     def _sharpened(self, expr: Expr, value: arb | acb) -> Value:
         """The value, with each part that is exactly an integer or a half made exact."""

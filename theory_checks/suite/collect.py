@@ -112,6 +112,7 @@ class Suite:
                 implied = Claim(claim.paper, whole_name, Parts(), line=claim.line, where=claim.where)
                 whole = declared.get(implied.id, implied)
                 place(whole, file)
+                claim.where = claim.where or whole.where
                 if last != CORRECTED and isinstance(whole.body, Parts):
                     self.parts[whole.id].append(claim.id)
             self.claims[claim.id] = claim
