@@ -15,7 +15,7 @@ from .germs.constants import Constant, blurred, size
 from .germs.expansion import Expansion, germs
 from .germs.germ import Germ
 from .germs.monomials import POWER
-from .integrals.holomorphic import Holomorphic
+from .integrals.holomorphic import Holomorphic, guarded
 from .point import Evaluator
 from .series import taylor
 from .shapes import polynomial
@@ -60,6 +60,8 @@ def _by_cauchy(node: Binder, order: int, at: Evaluator) -> Value:
 
     The mean over n points confuses a Taylor coefficient with every nth one after it, which Cauchy's estimate bounds.
     """
+    if node.variable.kind is Kind.COMPLEX:
+        guarded(node.body, node.variable)  # Raises for `conjugate`, which continues only from the real line.
     points = max(order + 1, ctx.prec // 12 + 1)
     for shrunk in (2, 6, 14):
         goal = 8 * points + order * (8 + shrunk)

@@ -49,7 +49,7 @@ class Constant:
 
     def is_zero(self, at: Evaluator) -> bool:
         """Whether it is shown to be exactly 0."""
-        return bool(self.value == 0) or (not self.value != 0 and is_zero(self.tree, at))
+        return bool(self.value == 0) or (ball(self.value).contains(0) and is_zero(self.tree, at))
 
     def sharpened(self, at: Evaluator) -> "Constant":
         """The same number, with a part that is exactly an integer or a half made exact."""

@@ -193,7 +193,7 @@ class Expansion:
             if inner.is_zero and self.holds(call("<", 0, call("re", exponent))):
                 return inner
             power = self.germ(exponent)
-            if base.free.isdisjoint(self.moving) and not inner.centre.value != 0:
+            if base.free.isdisjoint(self.moving) and ball(inner.centre.value).contains(0):
                 return self._small_power(inner.centre.value, exponent)
             integer = self.scale.whole and not power.rest and all(_is_integer_term(*t, 0) for t in power.terms.items())
             return self._exp(power * self.germ(call("log", base))).known_real(inner.real and integer)

@@ -54,7 +54,7 @@ class Germ:
             if coefficient.value == 0 or (not ranks and not hidden and coefficient.is_zero(scale.at)):
                 continue
             # Growing logarithms come free, so that an exponent such as Stirling's reaches its constant term.
-            free = bool(ranks) and LOGS in monomial.plain and LEVEL < monomial.rank and monomial.fastest <= POWER
+            free = bool(ranks) and LOGS in monomial.plain and monomial.rank > LEVEL and monomial.fastest <= POWER
             ranks, previous = ranks + (monomial.rank != previous and not free), monomial.rank
             if hidden or ranks > scale.depth:
                 bounds.append(Bound(monomial.envelope, size(coefficient.value)))

@@ -130,7 +130,9 @@ AT_INFINITY: Rules = {
         ),
         ("s > 2 and re(a) > 0", "Sum((a + k)**(-s), (k, 0, N - 1)) + theta*(re(a) + N + 1)*(re(a) + N)**(-s)"),
     ],
-    "bernoulli(n, x)": [("natural(n) and n > 2", "4*theta*gamma(n + 1)*(2*pi)**(-n)*exp(2*pi*Abs(x))")],  # 24.2.5, 24.9.8
+    "bernoulli(n, x)": [  # 24.2.5, with |B_k| <= 4*k!/(2*pi)**k
+        ("natural(n)", "4*theta*gamma(n + 1)*(2*pi)**(-n)*exp(2*pi*Abs(x))")
+    ],
     "LambertW(x)": [("x > 3", "theta*log(x)")],
     "bernoulli(n)": [("n > 2", "-2*cos(pi*n/2)*gamma(n + 1)*zeta(n)*(2*pi)**(-n)")],  # 25.4.1
     "erf(x)": [("True", "1 - erfc(x)")],

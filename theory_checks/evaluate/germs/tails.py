@@ -88,7 +88,7 @@ class _Primitive:
 
     def _by_parts(self, monomial: Monomial, coefficient: Value) -> None:
         lead = _leading_slope(monomial)
-        if not monomial.slope[lead] != 0:
+        if ball(monomial.slope[lead]).contains(0):
             _add(self.left, monomial, coefficient)
             return
         part, factor = monomial * lead.inverse, coefficient / monomial.slope[lead]
@@ -131,7 +131,7 @@ class Tail:
         """The order of the term's partial integrals, less their limit. The next log(log(x)) counts as a constant."""
         if _is_exponential(monomial):
             lead = _leading_slope(monomial)
-            if not monomial.slope[lead] != 0:
+            if ball(monomial.slope[lead]).contains(0):
                 raise Undecided("a rate of growth may vanish")
             return monomial * lead.inverse
         rate = monomial.exponent(POWER) + 1

@@ -45,7 +45,7 @@ def _waves(expr: Expr, t: Symbol, at: Evaluator) -> Waves | None:
             speed, phase = at.value(line[1]), at.value(line[0])
             if not isinstance(speed, fmpq):
                 return None
-            parts = (t, speed), (line[0], fmpq(not phase == 0)), (PI, fmpq(-(expr.op == "sin"), 2))
+            parts = (t, speed), (line[0], fmpq(0 if phase == 0 else 1)), (PI, fmpq(-(expr.op == "sin"), 2))
             return _sum({_angle(*parts): fmpq(1, 2)}, {_angle(*((atom, -n) for atom, n in parts)): fmpq(1, 2)})
         case Call("-" | "/") if len(split := factors(expr)) > 1:
             return _waves(Call("*", tuple(split)), t, at)
