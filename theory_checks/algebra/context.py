@@ -8,6 +8,7 @@ from zlib import crc32
 from flint import fmpq
 
 from ..budget import Budget
+from ..language.build import substitute
 from ..language.conditions import defined_when
 from ..language.functions import function
 from ..language.logic import branches, negate
@@ -220,6 +221,8 @@ def _rank(op: str, args: tuple[Form, ...], tree: Expr | None) -> int:
 
 def _evaluated_calls(expr: Expr, seen: set[Expr]) -> Iterator[Expr]:
     """The calls that have a value wherever the tree has."""
+    if isinstance(expr, Binder) and expr.op == "Derivative":
+        yield from _evaluated_calls(substitute(expr.body, {expr.variable: expr.args[0]}), seen)
     if isinstance(expr, Call) and expr not in seen and expr.op != "Piecewise":
         seen.add(expr)
         for arg in expr.args:

@@ -3,26 +3,30 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from ..budget import Budget
 from ..language import Variable
-from ..language.build import substitute
+from ..language.build import bind, substitute
 from ..language.calculus import NoDerivative, derivative
 from ..language.logic import at_most, negate
-from ..language.tree import ZERO, Expr, Kind, Symbol
+from ..language.tree import ONE, ZERO, Binder, Expr, Kind, Number, Symbol, walk
 from ..prove import regions, signs
 from ..prove.facts import Facts
+from ..prove.linear import linear
 from ..prove.proof import Proof
 from . import neighbourhoods, powers, splitting
 from .context import Context
-from .forms import Form
-from .polynomials import Declined
+from .forms import Atom, Form
+from .polynomials import Declined, Exponent
 from .probe import Probe
-from .reduction import nested_atoms, radicals, residue, substituted
+from .reduction import residue
 from .regularity import is_analytic
+from .substitution import nested_atoms, radicals, substituted
 
 _METHOD = "algebra"
 _DEEPEST, _MOST_ROOTS = 5, 3
+_SHORT = 16
 _SIDE_CONDITION_WORK = 4_000
 
 
@@ -46,9 +50,14 @@ def _vanishes_for_either_root(context: Context, form: Form, roots: int) -> bool:
         if atom.op == "root" and not atom.is_closed:
             root = powers.either_root(context, atom.args[0])
             if atom not in nested_atoms(root):
-                rests = (residue(context, substituted(context, form, {}, {atom: root * sign})) for sign in (1, -1))
+                choices = (partial(_power_with_root, context, atom, root * sign) for sign in (1, -1))
+                rests = (residue(context, substituted(context, form, {atom: choice})) for choice in choices)
                 return all(not rest or _vanishes_for_either_root(context, rest, roots - 1) for rest in rests)
     return False
+
+
+def _power_with_root(context: Context, atom: Atom, root: Form, e: Exponent) -> Form:
+    return root if 2 * e == 1 else context.raised(atom, e)
 
 
 @dataclass
@@ -88,7 +97,9 @@ class _Identity:
             yield self._by_cases(pinned)
             return
         doubts = list(dict.fromkeys(c for atom in nested_atoms(rest) for c in context.doubts.get(atom, ())))
-        doubts += [doubt for doubt in dict.fromkeys(context.unplaced) if not context.knows(doubt)]
+        doubts += [
+            doubt for doubt in dict.fromkeys(context.unplaced) if doubt.size <= _SHORT and not context.knows(doubt)
+        ]
         if _vanishes_for_either_root(context, rest, _MOST_ROOTS):
             yield self._by_normal_form(context, "with either sign of each square root")
         if doubts and not self.generic:
@@ -99,6 +110,7 @@ class _Identity:
             yield from (self._by_side_condition(context, doubt) for doubt in doubts[:3])
             if any(e.denominator == 2 for _, e in rest.powers):
                 yield self._by_squares(context)
+            yield from (self._by_induction(node) for node in walk(context.expr) if isinstance(node, Binder))
             moving = context.tree(rest).free
             yield from (self._by_derivative(x) for x in self.facts.symbols if x in moving and x.kind <= Kind.COMPLEX)
 
@@ -165,3 +177,25 @@ class _Identity:
                 text = "{} == {}, as they agree at a point, and their derivatives in {} agree on a connected set"
                 return start and _every([flat, start, *ends], text, self.left, self.right, x)
         return None
+
+    def _by_induction(self, node: Binder) -> Proof | None:
+        """A formula for a derivative of any order: it holds for the first, and its own derivative is the next."""
+        if node.op != "Derivative" or node.args[0] is not node.variable or len(node.args[1].free) != 1:
+            return None
+        x, [n], pieces = node.variable, node.args[1].free, regions.affine(self.left - self.right, node)
+        if not pieces or n.kind is not Kind.INTEGER or n in node.body.free or linear(node.args[1] - n).keys() - {ONE}:
+            return None
+        if not neighbourhoods.free_to_move(self.facts, [x]) or abs(low := signs.bounds(n, self.facts).low) > _SHORT:
+            return None
+        formula, first = -pieces[1] / pieces[0], Number(int(low))
+        rest = neighbourhoods.opened(regions.without(n, self.facts), frozenset([x]))
+        ray = rest.declare(Variable(n, first, low_open=False))
+        context = Context(ZERO, ray, self.budget)
+        if not neighbourhoods.free_to_move(rest, [x]) or not context.knows(at_most(0, node.args[1])):
+            return None
+        if not all(is_analytic(context, tree, {x: x}, []) for tree in (node.body, formula)):
+            return None
+        start = [substitute(side, {n: first}) for side in (node, formula)]
+        step = bind("Derivative", x, formula, x, 1), substitute(formula, {n: n + 1})
+        proofs = (self._next(facts, sides) for facts, sides in ((rest, start), (ray, step)))
+        return _every(proofs, "{} == {}, by induction on {}", node, formula, n)

@@ -9,7 +9,7 @@ from flint import acb, ctx, fmpq
 
 from ..evaluate.point import Evaluator
 from ..evaluate.values import Undecided, Undefined, Value, compare
-from ..language.logic import ORDERS, RELATIONS, at_most, unequal
+from ..language.logic import ORDERS, RELATIONS, at_most, less, unequal
 from ..language.tree import INFINITIES, TRUE, Expr, Symbol
 from ..prove import signs
 from . import elementary, powers
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from .context import Context
 
 _BITS = 128
+_ZEROS = {"sin": "x", "cos": "x + 1/2", "sinh": "I*x", "cosh": "I*x + 1/2"}
+"""A function vanishes at pi*x just where this is an integer."""
 
 
 class Knowledge:
@@ -30,6 +32,7 @@ class Knowledge:
         self.generic: frozenset[Symbol] = frozenset()
         """Variables that may be taken to avoid any closed set with no interior."""
         self._answers: dict[Expr, bool] = {}
+        self._read: dict[Expr, bool] = {}
         self._nonzero: set[Form] | None = None
 
     def __call__(self, condition: Expr) -> bool:
@@ -108,9 +111,33 @@ class Knowledge:
             return True
         coefficient, factors = powers.pieces(form)
         if len(factors) == 1 and factors[0][1] == 1:
-            return self._is_written_nonnegative(form) or self._is_sum_of_squares(form)
+            return self._is_stated_nonnegative(form) or self._is_written_nonnegative(form) or self._is_sum_of_squares(form)
         signs_found = [1 if k % 2 == 0 and self.is_real(piece) else self.sign(piece) for piece, k in factors]
-        return all(signs_found) and coefficient * prod(s ** (k % 2) for s, (_, k) in zip(signs_found, factors, strict=True) if s) > 0
+        return (
+            all(signs_found)
+            and coefficient * prod(s ** (k % 2) for s, (_, k) in zip(signs_found, factors, strict=True) if s) > 0
+        )
+
+    def _is_stated_nonnegative(self, form: Form) -> bool:
+        """Whether a fact says so of the form times something positive."""
+        if len(form.terms) < 2:
+            return False
+        symbols = self.context.tree(form).free
+        for fact in self.context.given.relations:
+            if fact.op in ORDERS and fact.free >= symbols and not set(fact.args) & set(INFINITIES) and self._may_read(fact):
+                ratio = (self.context.form(fact.args[1] - fact.args[0]) / form).cancelled()
+                if len(ratio.terms) == 1 and form / form.leading not in ratio.bottom and self._evident(less(0, self.context.tree(ratio))):
+                    return True
+        return False
+
+    def _may_read(self, fact: Expr) -> bool:
+        """Reading a fact may ask for signs, which must not lead back to it."""
+        if fact in self._read:
+            return self._read[fact]
+        self._read[fact] = False
+        self.context.form(fact.args[1] - fact.args[0])
+        self._read[fact] = True
+        return True
 
     def _is_written_nonnegative(self, form: Form) -> bool:
         """The way that the author wrote a sum may show a sign that its expansion hides."""
@@ -158,6 +185,10 @@ class Knowledge:
             return True
         if atom.op in ("root", "Abs", "**") and self.is_nonzero(atom.args[0]):
             return True
+        if atom.op in _ZEROS and self(
+            self.context.formula(f"not integer({_ZEROS[atom.op]})", x=atom.args[0] / self.context.pi)
+        ):
+            return True
         if atom.op == "rgamma":
             return self(self.context.formula("not pole(x)", x=atom.args[0]))
         return atom.op != "root" and self._factor_is_nonzero(self.context.raised(atom))
@@ -196,7 +227,9 @@ class Knowledge:
         symbols = [symbol for atom in moving for symbol in self.context.tree.atom(atom).free & self.generic]
         if factor.bottom or not len(moving) == len(symbols) == len(set(symbols)):
             return False
-        if not all(map(self._is_never_flat, moving)) or any(e.denominator != 1 for a, e in factor.powers if a in moving):
+        if not all(map(self._is_never_flat, moving)) or any(
+            e.denominator != 1 for a, e in factor.powers if a in moving
+        ):
             return False
         keys = [tuple(power for power in monomial if power[0] in moving) for monomial in factor.terms]
         return any(

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from math import prod
 from typing import TYPE_CHECKING
 
 from flint import acb, arb, ctx, fmpq, fmpz_mat
 
 from ..evaluate.values import ball
-from ..language.tree import Call, Expr, I, Kind, Number, Symbol
-from ..prove import signs
+from ..language.tree import Call
 from .forms import Atom, Form
 from .probe import BITS, Probe
 
@@ -22,7 +20,9 @@ _SCALE_BITS = 200
 _MOST_LOGS, _LARGEST_MULTIPLE, _LARGEST_SYMBOLIC_MULTIPLE = 14, 2000, 12
 
 
-def relations(context: Context, atoms: list[Atom], around: list[Atom], is_zero: Callable[[Form], bool]) -> Iterator[dict[Atom, Form]]:
+def relations(
+    context: Context, atoms: list[Atom], around: list[Atom], is_zero: Callable[[Form], bool]
+) -> Iterator[dict[Atom, Form]]:
     """Each a logarithm in terms of the others. ``around`` are the atoms that might absorb an unknown multiple of 2*pi*I."""
     probe = Probe(context)
     values = {atom: v for atom in atoms if atom.op == "log" and (v := probe.value(context.raised(atom))) is not None}

@@ -13,8 +13,8 @@ from ..prove.linear import linear
 from . import powers
 from .context import Context
 from .forms import Form
-from .reduction import nested_atoms
 from .regularity import is_analytic
+from .substitution import nested_atoms
 
 _FEW = 4
 
@@ -48,21 +48,20 @@ def pinned(context: Context) -> list[Case]:
 def cases(context: Context, rest: Form, doubts: list[Expr]) -> list[Case]:
     relations = (relation for doubt in doubts for relation in _undecided(context, doubt))
     splits = (_split(context, relation) for relation in relations)
+    floors = [node.args[0] for node in walk(*doubts) if node.op == "floor"]
+    floors += [node.args[0] / node.args[1] for node in walk(*doubts) if node.op == "Mod"]
+    floors += [context.tree(atom.args[0]) for atom in nested_atoms(rest) if atom.op == "floor"]
+    phases = (atom.args[0] * e for atom, e in rest.powers if atom.op == "exp" and atom.period)
     return (
-        _residues(context, rest, doubts)
+        _residues(context, floors)
         or next(filter(None, splits), None)
+        or _residues(context, [context.tree(phase / (context.i * context.pi * 2)) for phase in phases])
         or next(filter(None, (_split(context, relation) for relation in _signs(context, rest))), [])
     )
 
 
-def _residues(context: Context, rest: Form, doubts: list[Expr]) -> list[Case]:
-    """An integer by its remainder, where a sign or a floor depends on that."""
-    turns = [node.args[0] for node in walk(*doubts) if node.op == "floor"]
-    turns += [node.args[0] / node.args[1] for node in walk(*doubts) if node.op == "Mod"]
-    for atom, e in rest.powers:
-        if atom.op == "exp" and atom.period:
-            turns.append(context.tree(atom.args[0] * e / (context.i * context.pi * 2)))
-    turns += [context.tree(atom.args[0]) for atom in nested_atoms(rest) if atom.op == "floor"]
+def _residues(context: Context, turns: list[Expr]) -> list[Case]:
+    """An integer by its remainder, if that fixes the fractional parts of these."""
     for x in context.given.symbols:
         modulus = lcm(*(c.denominator for turn in turns for atom, c in linear(turn).items() if _is_power(atom, x)))
         if x.kind is Kind.INTEGER and 1 < modulus <= _FEW:

@@ -10,7 +10,8 @@ def vanishes(constant: Expr, budget: Budget) -> bool:
     """Whether a closed tree, known to be defined, is shown to be 0."""
     from ..algebra import is_zero
     from ..prove.facts import Facts
+    from .operators import without_plain_integrals
 
     with budget.at_most(_MOST_WORK):
-        return is_zero(constant, Facts(), budget)
+        return is_zero(without_plain_integrals(constant, budget), Facts(), budget)
     return False

@@ -4,7 +4,9 @@ from .rule import definition, last_resort, link, recurrence
 
 _UNCUT = "not pole(c) and off_cut(1 - x)"
 # Whole and half parameters, elliptic integrals apart: contiguous relations lead to the elementary cases.
-_HALVES = "integer(2*L) and integer(2*M) and integer(2*Q) and Max(Abs(L), Abs(M), Abs(Q)) < 9 and not pole(Q) and x != 1"
+_HALVES = (
+    "integer(2*L) and integer(2*M) and integer(2*Q) and Max(Abs(L), Abs(M), Abs(Q)) < 9 and not pole(Q) and x != 1"
+)
 _HALVES += " and (integer(L) or integer(M) or not integer(Q))"
 
 # fmt: off
