@@ -10,8 +10,10 @@ from ..language.logic import all_of, at_most, branches, equal, less, negate, une
 from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from . import signs
 from .definedness import defined, real_throughout
+from .facts import Facts
 from .linear import canonical, linear
 from .proof import Proof
+from .ranges import rational
 from .regions import affine, substituted
 from .scope import PLAIN, Scope, resting_on
 
@@ -45,12 +47,12 @@ def fixed_variable(scope: Scope) -> tuple[Symbol, Expr] | None:
     """A variable that the facts give in terms of the others."""
     for x in reversed(scope.facts.symbols):
         if x.kind <= Kind.REAL and (values := scope.bounds(x)).low == values.high:
-            return x, Number(values.low.as_integer_ratio()[0]) / values.low.as_integer_ratio()[1]
+            return x, Number(rational(values.low))
     for fact in scope.facts.conditions:
         if fact.op == "==" and not {*fact.args} & {*INFINITIES}:
             difference = fact.args[0] - fact.args[1]
             # The widest kind first, so that what is whole or real stays known to be.
-            for x in sorted(reversed(scope.facts.symbols), key=lambda x: -x.kind):
+            for x in sorted(scope.facts.symbols, key=lambda x: x.kind)[::-1]:
                 pieces = affine(difference, x) if x in fact.free and x.kind <= Kind.COMPLEX else None
                 if pieces and scope.evident(unequal(pieces[0], 0)):
                     return x, canonical(-pieces[1] / pieces[0])
@@ -103,7 +105,7 @@ def by_given_alternatives(scope: Scope, goal: Expr) -> Proof | None:
     """Each side of an ``or`` among the facts, or of a ``!=`` between real values."""
     for position, fact in enumerate(scope.facts.conditions):
         if fact.op == "!=" and all(side not in INFINITIES and signs.is_real(side, scope.facts) for side in fact.args):
-            parts = (less(*fact.args), less(*reversed(fact.args)))
+            parts: tuple[Expr, ...] = (less(*fact.args), less(*reversed(fact.args)))
             if any(map(scope.evident, parts)):
                 continue
         elif fact.op == "or" and not any(node.op == "floor" for node in walk(fact)):
@@ -111,7 +113,7 @@ def by_given_alternatives(scope: Scope, goal: Expr) -> Proof | None:
         else:
             continue
         others = scope.facts.conditions[:position] + scope.facts.conditions[position + 1 :]
-        rest = scope.within(type(scope.facts)(scope.facts.variables, others))
+        rest = scope.within(Facts(scope.facts.variables, others))
         return resting_on((in_case(rest, part, goal) for part in parts), "cases", "{}, as {}", goal, fact)
     return None
 
@@ -120,10 +122,10 @@ def by_pieces(scope: Scope, goal: Expr, node: Expr) -> Proof | None:
     """A relation that is known to be defined, on each piece of a node that is given in pieces."""
     pieces = _pieces(scope, node)
     for condition, value in pieces:
-        if scope.evident(condition) or (not scope.samples.refute(condition) and not scope.samples.is_empty):
-            if reason := scope.prove(condition):
-                plainer = scope.assuming(condition).prove(replace(goal, {node: value}))
-                return resting_on([reason, plainer], "cases", "{}, where {} is {}", goal, node, value)
+        is_likely = scope.evident(condition) or not (scope.samples.refute(condition) or scope.samples.is_empty)
+        if is_likely and (reason := scope.prove(condition)):
+            plainer = scope.assuming(condition).prove(replace(goal, {node: value}))
+            return resting_on([reason, plainer], "cases", "{}, as {} is {}", goal, node, value)
     cases = (in_case(scope, condition, replace(goal, {node: value})) for condition, value in pieces)
     return resting_on(cases, "cases", "{}, on each piece of {}", goal, node)
 
@@ -200,15 +202,10 @@ def _power_pieces(scope: Scope, base: Expr, exponent: Expr) -> list[Case]:
 
 def by_sign_of_a_base(scope: Scope, goal: Expr) -> Proof | None:
     """Set apart the points where a base vanishes, if its power lies inside a sum or an integral."""
-    for operator in (node for node in evaluated_parts(goal) if isinstance(node, Binder)):
-        for node in walk(operator.body):
-            if node.op == "**" and node.args[1].free and (base := node.args[0]).free <= operator.free:
-                if (
-                    base.free
-                    and scope.evident(at_most(0, base))
-                    and not scope.evident(less(0, base))
-                    and defined(scope, base)
-                ):
-                    cases = (in_case(scope, case, goal) for case in (less(0, base), equal(base, 0)))
-                    return resting_on(cases, "cases", "{}, by whether {} vanishes", goal, base)
+    bodies = (node.body for node in evaluated_parts(goal) if isinstance(node, Binder))
+    for base in (node.args[0] for node in walk(*bodies) if node.op == "**" and node.args[1].free):
+        is_outer = bool(base.free) and base.free <= goal.free
+        if is_outer and scope.evident(at_most(0, base)) and not scope.evident(less(0, base)) and defined(scope, base):
+            cases = (in_case(scope, case, goal) for case in (less(0, base), equal(base, 0)))
+            return resting_on(cases, "cases", "{}, by whether {} vanishes", goal, base)
     return None

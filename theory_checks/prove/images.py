@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import reduce
 from math import floor, inf, pi
 from typing import TYPE_CHECKING
 
@@ -80,15 +81,11 @@ def range_of(node: Expr, known: Knowledge) -> Range:
         case Call("norm"):
             return NONNEGATIVE
         case Call("Piecewise"):
-            found = [inside.bounds(value) for inside, value in known.branches(node)]
-            return _hull(found) if found else REALS
+            pieces = [inside.bounds(value) for inside, value in known.branches(node)]
+            return reduce(Range.hull, pieces) if pieces else REALS
         case Call(op, args) if op not in ("hyper", "dot", "index") and all(map(known.is_real, args)):
             return _function(node, known).meet(_listed(node, known))
     return REALS
-
-
-def _hull(ranges: list[Range]) -> Range:
-    return ranges[0].hull(_hull(ranges[1:])) if ranges[1:] else ranges[0]
 
 
 def _evaluated(constant: Expr) -> Range | None:

@@ -186,7 +186,7 @@ def projected(form: Form, constraints: Iterable[Constraint]) -> Range:
     for row, strict in rows:
         slope, constant = row.get(value, 0), row.get(ONE, Fraction(0))
         if slope:
-            found = found.meet(Range(-constant, inf, strict).scaled(1 / slope))
+            found = found.meet(Range(-constant, inf, strict).scaled(_UNIT / slope))
         elif constant < 0 or (strict and constant == 0):
             return Range.open(0, 0)
     return found

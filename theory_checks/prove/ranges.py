@@ -233,7 +233,7 @@ def _at(name: str, end: End) -> Range:
         return REALS
     entry, point = FUNCTIONS[name, 1], rational(end)
     assert entry.ball is not None
-    if abs(end) > (entry.largest or (inf,))[0]:
+    if entry.largest and not -entry.largest[0] <= end <= entry.largest[0]:
         return REALS
     with ctx.workprec(_BITS):
         exact = entry.exact(point) if entry.exact else None

@@ -200,7 +200,7 @@ def _is_idle(x: Symbol, facts: Facts) -> bool:
 
 def substituted(facts: Facts, x: Symbol, value: Expr, *new: Variable) -> Facts:
     """The facts about the other variables and the new ones, at the points where x has the value."""
-    variables, moved = list(new), []
+    variables, moved = list(new), list[Expr]()
     for variable in facts.variables:
         needs = (variable.low.free | variable.high.free) if variable.symbol is not x else frozenset()
         if variable.symbol is x:

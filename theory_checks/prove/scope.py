@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from ..budget import Budget
 from ..evaluate import decide
 from ..language.logic import at_most, less
-from ..language.tree import INFINITIES, Expr, Symbol
+from ..language.tree import INFINITIES, Binder, Expr, Symbol, walk
 from . import signs
 from .facts import Facts
 from .inequalities.terms import Expansion
@@ -86,6 +86,8 @@ class Scope:
 
     def limit(self, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr | None:
         """The limit from the right for side 1, or from the left for side -1, for each point of the facts."""
+        if any(isinstance(node, Binder) for node in walk(expr)):  # Those with closed forms have gone already.
+            return None
         return self.lend(
             _LIMIT_WORK, other_prover("limits", "limit"), expr, x, point, 0 if point in INFINITIES else side
         )

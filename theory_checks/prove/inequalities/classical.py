@@ -62,7 +62,7 @@ def _stirling(terms: int, shift: int) -> Family:
     )
     bounds = (
         Bound("loggamma", 1, "a > 0", *loggamma),
-        Bound("gamma", 1, "a > 0", *(f"exp({side})" for side in loggamma)),
+        Bound("gamma", 1, "a > 0", f"exp({loggamma[0]})", f"exp({loggamma[1]})"),
         Bound("digamma", 1, "a > 0", *digamma),
         Bound("polygamma", 2, "a > 0 and b > 0 and (a + 1)/2 == floor((a + 1)/2)", *size),
         Bound("polygamma", 2, "a > 0 and b > 0 and a/2 == floor(a/2)", f"-({size[1]})", f"-({size[0]})"),
@@ -73,6 +73,10 @@ def _stirling(terms: int, shift: int) -> Family:
         strict=True,
         written=False,
     )
+
+
+_MILLS = "2*exp(-a**2)/(sqrt(pi)*(a + sqrt(a**2 + {})))"
+_FIRST_TERM = "(b/2)**a/gamma(a + 1)"
 
 
 @cache
@@ -104,7 +108,7 @@ def families() -> tuple[Family, ...]:
         ),
         Family(
             "the bounds on Mills' ratio (DLMF 7.8.2)",
-            (Bound("erfc", 1, "a >= 0", *(f"2*exp(-a**2)/(sqrt(pi)*(a + sqrt(a**2 + {c})))" for c in ("2", "4/pi"))),),
+            (Bound("erfc", 1, "a >= 0", _MILLS.format("2"), _MILLS.format("4/pi")),),
         ),
         Family(
             "comparing the series of zeta with an integral (DLMF 25.2.8)",
@@ -125,7 +129,8 @@ def families() -> tuple[Family, ...]:
                     "besseli",
                     2,
                     "a >= 0 and b >= 0",
-                    *(f"(b/2)**a/gamma(a + 1)*{rest}" for rest in ("(1 + b**2/(4*a + 4))", "exp(b**2/(4*a + 4))")),
+                    f"{_FIRST_TERM}*(1 + b**2/(4*a + 4))",
+                    f"{_FIRST_TERM}*exp(b**2/(4*a + 4))",
                 ),
             ),
         ),
@@ -139,7 +144,7 @@ def families() -> tuple[Family, ...]:
                 _within(
                     "gegenbauer", 3, "a >= 0 and a == floor(a) and b > 0 and -1 <= c <= 1", "rf(2*b, a)/factorial(a)"
                 ),
-                _within("besselj", 2, "a >= 0 and b >= 0", "(b/2)**a/gamma(a + 1)"),
+                _within("besselj", 2, "a >= 0 and b >= 0", _FIRST_TERM),
             ),
         ),
     )

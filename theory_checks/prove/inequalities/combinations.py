@@ -1,12 +1,14 @@
-"""Writes a polynomial as a positive combination of products of the facts and of squares, by exact linear programming."""
+"""Writes a polynomial as a positive combination of squares and products of facts, by exact linear programming."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ...budget import Budget
+from ...language.arithmetic import add, multiply
 from ...language.tree import INFINITIES, ONE, Expr, Number, walk
 from ..proof import Proof
 from ..regions import numeric_ends
@@ -49,7 +51,7 @@ def by_combination(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     for pieces in _growing_lists(scope, target):
         if (weights := _weights(target, pieces, strict, scope.budget)) is not None:
             parts = [Number(weight) * pieces[index].shown for index, weight in sorted(weights.items())]
-            combined = sum(parts[1:], start=parts[0])
+            combined = add(*parts)
             return Proof(
                 "combination", "{}, as it equals {}, where no factor is negative", (claim(expr, strict), combined)
             )
@@ -82,7 +84,7 @@ def _ranges(scope: Scope, everything: list[Terms]) -> Iterator[Piece]:
                 yield Piece(gap, at.terms(gap), end.is_open)
 
 
-def _units(everything: list[Terms]) -> dict:
+def _units(everything: list[Terms]) -> dict[Expr, Fraction]:
     powers = [power for terms in everything for monomial in terms for power in monomial]
     ordered = sorted({base for base, _ in powers}, key=hash)
     return {base: unit_of(base, (e for other, e in powers if other is base)) for base in ordered}
@@ -101,9 +103,7 @@ def _growing_lists(scope: Scope, target: Terms) -> Iterator[list[Piece]]:
 
     def product(*factors: Piece) -> Iterator[Piece]:
         if sum(_degree(piece.terms) for piece in factors) <= limit + (len(factors) == 2 and limit < 3):
-            shown = ONE
-            for piece in factors:
-                shown *= piece.shown
+            shown = multiply(*(piece.shown for piece in factors))
             yield Piece(shown, at.product(piece.terms for piece in factors), all(piece.strict for piece in factors))
 
     squares = [Piece(tree(root) ** 2, at.times(root, root), False) for root in _roots(known)]
@@ -166,7 +166,7 @@ def nonnegative_solution(columns: list[Terms], target: Terms, budget: Budget) ->
         if entering is None:
             return None
         candidates = (i for i, row in enumerate(rows) if row.get(entering, 0) > 0)
-        leaving = min(candidates, key=lambda i: (rows[i].get(right_side, fmpq(0)) / rows[i][entering], basis[i]))  # noqa: B023
+        leaving = min(candidates, key=lambda i: (rows[i].get(right_side, fmpq(0)) / rows[i][entering], basis[i]))
         pivot = rows[leaving] = {j: c / rows[leaving][entering] for j, c in rows[leaving].items()}
         basis[leaving] = entering
         for row in (*rows, cost):

@@ -7,7 +7,7 @@ from ...language.arithmetic import add, multiply
 from ...language.build import call, rebuild, template
 from ...language.conditions import tidy
 from ...language.logic import at_most, less, unequal
-from ...language.tree import Call, Expr, walk
+from ...language.tree import TRUE, Call, Expr, walk
 from .. import cases, signs
 from ..definedness import holds, real_throughout
 from ..linear import canonical, linear
@@ -82,9 +82,10 @@ def _looked_up(family: Family, scope: Scope, node: Expr, side: int) -> Estimate 
     arguments = dict(zip("abc", node.args, strict=False))
     for bound in family.bounds:
         text = bound.upper if side > 0 else bound.lower
-        if text and (bound.function, bound.arity) == (node.op, len(node.args)) and node.free:
-            if reason := holds(scope, tidy(template(bound.condition, **arguments))):
-                return Estimate(template(text, **arguments), reason, family.strict and side != bound.attained)
+        if not text or (bound.function, bound.arity) != (node.op, len(node.args)) or not node.free:
+            continue
+        if reason := holds(scope, tidy(template(bound.condition, **arguments))):
+            return Estimate(template(text, **arguments), reason, family.strict and side != bound.attained)
     return None
 
 
@@ -123,7 +124,7 @@ def _by_series(scope: Scope, node: Expr, side: int) -> Estimate | None:
             if not linear(int(form[part]) * node.args[0] - part + add(*(template(term, u=u) for term in head))):
                 majorant = template(series.majorant, r=size) - add(*(template(t.lstrip("-"), u=size) for t in head))
                 reason = holds(scope, less(size, template(series.radius))) if series.radius else PLAIN
-                return reason and Estimate(majorant, reason)
+                return Estimate(majorant, reason) if reason else None
     return None
 
 
@@ -172,7 +173,9 @@ def _joined(reasons: list[Proof]) -> Proof:
 
 def trend(scope: Scope, node: Expr, position: int) -> tuple[int, Proof, Callable[[Expr], Expr]] | None:
     """1 if the node increases with an argument or -1 if it decreases, why, and what a new argument must meet."""
-    anywhere: Callable[[Expr], Expr] = lambda _: call("True")  # noqa: E731
+
+    def anywhere(new: Expr) -> Expr:
+        return TRUE
 
     def sign(expr: Expr) -> tuple[int, Proof] | None:
         if not real_throughout(scope, expr):

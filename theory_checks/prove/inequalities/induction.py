@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 
+from ...language.arithmetic import add, multiply
 from ...language.build import replace, substitute
 from ...language.kinds import kind
 from ...language.logic import at_most, equal
-from ...language.tree import INFINITIES, INFINITY, ONE, Binder, Expr, Kind, Number, Symbol, as_integer
+from ...language.tree import INFINITIES, INFINITY, ONE, Binder, Expr, Kind, Symbol, as_integer
 from .. import cases
 from ..definedness import defined, real_throughout
 from ..linear import canonical
 from ..proof import Proof
 from ..regions import End, between, ends, without
 from ..scope import Scope, claim, first, resting_on
-from .monotone import without_tails
+from .stretches import without_tails
 from .terms import bases, by_powers, tree
 
 _RECURRENT = ("Sum", "Product", "gamma", "loggamma", "digamma", "polygamma", "exp", "**")
@@ -20,19 +21,17 @@ _GAMMA_FAMILY = ("loggamma", "digamma", "polygamma")
 
 
 def advanced(scope: Scope, expr: Expr, n: Symbol, step: int) -> Expr:
-    """The tree at n + step, with the terms that its sums and products gain written out."""
-    later = substitute(expr, {n: n + step})
+    """The tree at n + step, with the terms that its sums and products gain or lose written out."""
     changes: dict[Expr, Expr] = {}
-    for node in cases.evaluated_parts(expr):
-        if (
-            isinstance(node, Binder)
-            and node.op in ("Sum", "Product")
-            and n in node.free
-            and n not in node.body.free - {node.variable}
-        ):
-            if (moved := _advanced_operator(scope, node, n, step)) is not None:
-                changes[substitute(node, {n: n + step})] = moved
-    return replace(later, changes)
+    for node in _sums_and_products(expr):
+        is_moved = n in node.free and n not in node.body.free - {node.variable}
+        if is_moved and (moved := _advanced_operator(scope, node, n, step)):
+            changes[substitute(node, {n: n + step})] = moved
+    return replace(substitute(expr, {n: n + step}), changes)
+
+
+def _sums_and_products(expr: Expr) -> list[Binder]:
+    return [node for node in cases.evaluated_parts(expr) if isinstance(node, Binder) and node.op in ("Sum", "Product")]
 
 
 def _advanced_operator(scope: Scope, node: Binder, n: Symbol, step: int) -> Expr | None:
@@ -124,24 +123,21 @@ def _upwards(
     ray: Scope, rest: Scope, expr: Expr, strict: bool, n: Symbol, starts: list[Expr], ratio: Expr, change: Expr
 ) -> Iterator[Proof | None]:
     for start in starts:
-        yield resting_on([rest.prove(claim(_at(rest, expr, n, start), strict))], "induction", "at {} = {}:", n, start)
+        yield resting_on([rest.prove(claim(_at(expr, n, start), strict))], "induction", "at {} = {}:", n, start)
     if ratio is not ONE:
         yield ray.positive(ratio, strict)
     yield resting_on([ray.positive(change, False)], "induction", "the next value is at least {} times this one:", ratio)
 
 
-def _at(scope: Scope, expr: Expr, n: Symbol, value: Expr) -> Expr:
+def _at(expr: Expr, n: Symbol, value: Expr) -> Expr:
     """The tree at a value, with its sums and products of a few terms written out."""
     expr = substitute(expr, {n: value})
-    for node in list(cases.evaluated_parts(expr)):
-        if isinstance(node, Binder) and node.op in ("Sum", "Product") and not {*node.args} & {*INFINITIES}:
-            low, high = node.args
-            if (count := as_integer(canonical(high - low + 1))) is not None and count <= 4:
-                terms = [substitute(node.body, {node.variable: low + j}) for j in range(count)]
-                written: Expr = Number(node.op == "Product")
-                for term in terms:
-                    written = written + term if node.op == "Sum" else written * term
-                expr = replace(expr, {node: written})
+    for node in _sums_and_products(expr):
+        low, high = node.args
+        count = None if {low, high} & {*INFINITIES} else as_integer(canonical(high - low + 1))
+        if count is not None and count <= 4:
+            terms = (substitute(node.body, {node.variable: low + j}) for j in range(count))
+            expr = replace(expr, {node: (add if node.op == "Sum" else multiply)(*terms)})
     return expr
 
 
@@ -167,7 +163,7 @@ def equal_by_induction(scope: Scope, goal: Expr) -> Proof | None:
             premises = (
                 resting_on([scope.prove(part)], "induction", text, *subjects)
                 for scope, part, text, subjects in (
-                    (rest, _at(rest, goal, n, low.value), "at {} = {}:", (n, low.value)),
+                    (rest, _at(goal, n, low.value), "at {} = {}:", (n, low.value)),
                     (ray, step, "from {} to the next:", (n,)),
                 )
             )

@@ -4,125 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...language import Variable
 from ...language.arithmetic import add
-from ...language.build import rebuild, substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.logic import at_most, equal, less, unequal
-from ...language.tree import FALSE, HALF, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
+from ...language.build import substitute
+from ...language.logic import at_most, less, unequal
+from ...language.tree import FALSE, HALF, INFINITIES, ONE, ZERO, Expr, Kind, Symbol, walk
 from .. import signs
-from ..definedness import continuous_where, holds, real_throughout, smooth_where
-from ..linear import linear
+from ..definedness import holds, real_throughout, smooth_where
 from ..proof import Proof
-from ..regions import End, affine, between, ends, solved, without
+from ..regions import End, solved
 from ..scope import PLAIN, Scope, claim, first, preceded, resting_on
+from .stretches import Stretch, stretches
 from .terms import CONSTANT, Exponent, grouped, term_tree, tree
 
 _SIMPLER_WHEN_DIFFERENTIATED = (
     "log", "atan", "asin", "asinh", "acosh", "erf", "erfc", "erfi", "loggamma", "digamma", "polygamma",
     "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW", "Integral",
 )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """A real variable between two ends, for each point of ``rest``, which is about the other variables."""
-
-    x: Symbol
-    low: End
-    high: End
-    rest: Scope
-
-    @cached_property
-    def inner(self) -> Scope:
-        low, high = End(self.low.value, True), End(self.high.value, True)
-        return self.rest.within(between(self.x, low, high, self.proper.facts))
-
-    @cached_property
-    def proper(self) -> Scope:
-        """The points of ``rest`` at which the ends differ."""
-        is_finite = not {self.low.value, self.high.value} & {*INFINITIES}
-        return self.rest.assuming(less(self.low.value, self.high.value)) if is_finite else self.rest
-
-    def end(self, side: int) -> End:
-        return self.low if side < 0 else self.high
-
-    def deeper(self) -> "Stretch | None":
-        rest = self.rest.deeper()
-        return rest and replace(self, rest=rest)
-
-    def slope(self, expr: Expr) -> tuple[Expr, Proof] | None:
-        """The derivative of a tree that is real throughout the inside, where it is analytic."""
-        condition = smooth_where(expr, self.x, all_real=True)
-        try:
-            slope = derivative(expr, self.x)
-        except NoDerivative:
-            return None
-        self.rest.budget.spend(10 + slope.size)
-        if condition is FALSE or self.inner.samples.is_empty:
-            return None
-        steps = (step() for step in (lambda: holds(self.inner, condition), lambda: real_throughout(self.inner, slope)))
-        proof = resting_on(steps, "definedness", "it is differentiable there")
-        return proof and (self.inner.expansion.factored(slope).tree(), proof if proof.premises else PLAIN)
-
-    def reaches(self, expr: Expr, side: int, scope: Scope) -> Proof | None:
-        """The tree, real throughout the inside, is real and continuous up to a finite end."""
-        point = self.end(side).value
-        if point in INFINITIES or not (valued := real_throughout(scope, substitute(expr, {self.x: point}))):
-            return None
-        condition = substitute(continuous_where(expr, self.x, self.inner.facts), {self.x: point})
-        return valued if holds(scope, condition) else None
-
-    def at_end(self, expr: Expr, side: int, strict: bool) -> Proof | None:
-        """The limit at an end is at least 0, or above 0; +oo will do."""
-        point, scope = self.end(side).value, self.proper
-        if self.reaches(expr, side, scope):
-            proof = scope.prove(claim(substitute(expr, {self.x: point}), strict))
-            return resting_on([proof], "end", "at {} = {}:", self.x, point)
-        value = self.limit(expr, side)
-        if value in INFINITIES:
-            return Proof("limit", "it tends to oo as {} tends to {}", (self.x, point)) if value is INFINITY else None
-        if value is ZERO and not strict:
-            return Proof("limit", "it tends to 0 as {} tends to {}", (self.x, point))
-        proof = value and scope.prove(claim(value, strict))
-        return resting_on([proof], "limit", "it tends to {} as {} tends to {}", value, self.x, point)
-
-    def limit(self, expr: Expr, side: int) -> Expr | None:
-        point = self.end(side).value
-        return self.proper.limit(without_tails(expr, self.x, point), self.x, point, -side)
-
-    @property
-    def domain(self) -> Variable:
-        return Variable(self.x, self.low.value, self.high.value, self.low.is_open, self.high.is_open)
-
-
-def _stretches(scope: Scope, expr: Expr, x: Symbol) -> Iterator[Stretch]:
-    """Each covers the facts. An integer is let run over the reals."""
-    lows, highs, _ = ends(x, scope.facts)
-    rest, real = scope.within(without(x, scope.facts)), Symbol(x.name)
-    if lows[0].value is not ZERO and scope.bounds(x).is_positive:
-        at_zero = substitute(expr, {real: ZERO})
-        if not rest.samples.refute(equal(at_zero, 0), most=3):  # A longer stretch then has a plainer end.
-            yield Stretch(real, End(ZERO, True), highs[0], rest)
-    pairs = [(low, highs[0]) for low in lows[:3]] + [(lows[0], high) for high in highs[1:3]]
-    yield from (Stretch(real, low, high, rest) for low, high in pairs)
-
-
-def without_tails(expr: Expr, x: Symbol, point: Expr) -> Expr:
-    """A tree with the same limit: the remainder of a convergent sum or integral tends to 0."""
-    if expr.op in ("+", "-") or (expr.op in ("*", "/") and [x in arg.free for arg in expr.args].count(True) == 1):
-        moved = [arg if expr.op == "/" and i else without_tails(arg, x, point) for i, arg in enumerate(expr.args)]
-        return rebuild(expr, moved)
-    if isinstance(expr, Binder) and expr.op in ("Sum", "Integral") and x not in expr.body.free and point is INFINITY:
-        low, high = expr.args
-        if (
-            high is INFINITY
-            and (pieces := affine(low, x))
-            and linear(pieces[0]).keys() == {ONE}
-            and linear(pieces[0])[ONE] > 0
-        ):
-            return ZERO
-    return expr
 
 
 def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Iterator[Proof | None]:
@@ -134,7 +31,7 @@ def _along(scope: Scope, expr: Expr, x: Symbol, strict: bool, as_written: bool) 
     relaxed = substitute(expr, {x: Symbol(x.name)})
     if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
         return None
-    for stretch in _stretches(scope, relaxed, x):
+    for stretch in stretches(scope, relaxed, x):
         if stretch.inner.samples.refute(claim(relaxed, False)):
             continue
         valued = real_throughout(stretch.inner, relaxed)
@@ -204,23 +101,23 @@ class Shape:
 
     def closed_ends(self, anchors: tuple[int, ...], strict: bool) -> Iterator[Proof | None]:
         """The inequality at each end that belongs to the stretch, once it is known inside."""
-        stretch, rest = self.stretch, self.stretch.rest
+        stretch = self.stretch
         for side in (-1, 1):
-            if stretch.end(side).is_open:
+            point, is_open = stretch.end(side)
+            # Where the two ends meet, the anchor is closed too, and covers the point.
+            if is_open or (side not in anchors and self._carries_over(side, strict)):
                 continue
-            point = {stretch.x: stretch.end(side).value}
-            if side not in anchors and stretch.reaches(self.expr, side, stretch.proper):
-                # Where the ends meet, the anchor is closed too and covers the point.
-                if not strict or (
-                    stretch.reaches(self.divisor, side, stretch.proper)
-                    and stretch.proper.evident(unequal(substitute(self.divisor, point), 0))
-                ):
-                    continue
-            proof = rest.prove(claim(substitute(self.expr, point), strict))
-            is_shown = self.divisor is ONE and side in anchors and stretch.proper.facts == rest.facts and not strict
-            yield proof and (
-                PLAIN if is_shown else resting_on([proof], "end", "at {} = {}:", stretch.x, point[stretch.x])
-            )
+            proof = stretch.rest.prove(claim(substitute(self.expr, {stretch.x: point}), strict))
+            is_shown = self.divisor is ONE and side in anchors and not strict
+            yield PLAIN if proof and is_shown else resting_on([proof], "end", "at {} = {}:", stretch.x, point)
+
+    def _carries_over(self, side: int, strict: bool) -> bool:
+        """Whether continuity takes the inequality to the end towards which the quotient increases."""
+        stretch, scope = self.stretch, self.stretch.proper
+        if not stretch.reaches(self.expr, side, scope):
+            return False
+        nonzero = unequal(substitute(self.divisor, {stretch.x: stretch.end(side).value}), 0)
+        return not strict or bool(stretch.reaches(self.divisor, side, scope) and scope.evident(nonzero))
 
 
 def _cancelled(scope: Scope, quotient: Expr) -> Expr:
@@ -237,11 +134,9 @@ def _by_shape(shape: Shape, strict: bool, as_written: bool, splits: int) -> Proo
         return None
     slope, smooth = found
     seen = stretch.inner.samples.signs(slope)
-    if {1, -1} <= seen and splits:
-        for pivot in _roots(stretch, slope):
-            if proof := _around(stretch, pivot, shape.expr, strict, as_written, splits):
-                return proof
-            break
+    pivot = next(_roots(stretch, slope), None) if {1, -1} <= seen and splits else None
+    if pivot and (proof := _around(stretch, pivot, shape.expr, strict, as_written, splits)):
+        return proof
     anchors = (-1, 1) if {1, -1} <= seen else (1,) if -1 in seen else (-1,)
     if not seen & {1, -1} and stretch.low.value in INFINITIES:
         anchors = (1,)
@@ -293,9 +188,9 @@ def _crosses_downwards(stretch: Stretch, expr: Expr, strict: bool) -> Proof | No
     core = term_tree(((b, e) for b, e in kept if strict or e % 2), coefficient)
     for divisor, quotient in _quotients(stretch, core):
         signed = (1, PLAIN) if divisor is ONE else inner.sign(divisor, strict=True)
-        if signed and (found := stretch.slope(curve := _cancelled(inner, signed[0] * quotient))):
-            if proof := first(_crossings(stretch, curve, found[0], strict)):
-                return resting_on([signed[1], found[1], proof], "convexity", "its slope has the sign of {}", curve)
+        found = stretch.slope(curve := _cancelled(inner, quotient if signed[0] > 0 else -quotient)) if signed else None
+        if signed and found and (proof := first(_crossings(stretch, curve, found[0], strict))):
+            return resting_on([signed[1], found[1], proof], "convexity", "its slope has the sign of {}", curve)
     return None
 
 
@@ -322,12 +217,11 @@ def _roots(stretch: Stretch, expr: Expr) -> Iterator[Expr]:
         others = [y for y in inner.facts.symbols if y in base.free and y is not x and y.kind <= Kind.REAL]
         guesses = [ZERO, ONE, HALF, *others, *(-y for y in others), *(1 - y for y in others), *(1 / y for y in others)]
         for point in dict.fromkeys([*guesses[:3], *candidates, *guesses[3:]]):
-            if {1, -1} <= inner.samples.signs(x - point) and not inner.samples.signs(substitute(base, {x: point})) - {
-                0
-            }:
-                if real_throughout(stretch.rest, point):
-                    yield point
-                    break
+            is_inside = {1, -1} <= inner.samples.signs(x - point)
+            is_root = is_inside and inner.samples.signs(substitute(base, {x: point})) <= {0}
+            if is_root and real_throughout(stretch.rest, point):
+                yield point
+                break
 
 
 def _around(stretch: Stretch, pivot: Expr, expr: Expr, strict: bool, as_written: bool, splits: int) -> Proof | None:

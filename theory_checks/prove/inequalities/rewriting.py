@@ -191,9 +191,9 @@ def _function(node: Call, at: Expansion) -> Terms:
     entry, op = function(node.op, len(node.args)), node.op
     numbers = [arg.value for arg in node.args if isinstance(arg, Number)]
     is_small = all(abs(number) <= 200 for number in numbers)
-    if entry and entry.exact and len(numbers) == len(node.args) and is_small:
-        if (exact := entry.exact(*numbers)) is not None:
-            return constant(exact)
+    exact = entry.exact(*numbers) if entry and entry.exact and len(numbers) == len(node.args) and is_small else None
+    if exact is not None:
+        return constant(exact)
     if (plainer := _plainer(node, at)) is not None:
         return at.terms(plainer)
     if op in _SHIFTED and (shifted := _shifted(node, at)) is not None:
@@ -272,7 +272,7 @@ def _plainer(node: Call, at: Expansion) -> Expr | None:
 
 
 def _shifted(node: Call, at: Expansion) -> Terms | None:
-    """By the recurrence, the function at the least shift of its argument that is positive and has no negative constant."""
+    """The function, by its recurrence, at the least positive shift of its argument that has no negative constant."""
     *order, x = node.args
     low, _, low_open, _ = values = at.bounds(x)
     if not values.is_positive or not is_finite(low):

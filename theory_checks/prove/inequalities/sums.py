@@ -18,7 +18,7 @@ from ..proof import Proof
 from ..regions import End, numeric_ends
 from ..scope import PLAIN, Scope, claim, resting_on
 from ..signs import is_integer
-from .monotone import Stretch
+from .stretches import Stretch
 from .terms import CONSTANT, grouped, term_tree, tree
 
 
@@ -246,7 +246,7 @@ def _by_ratio(scope: Scope, node: Expr, side: int) -> Estimate | None:
     reason = resting_on(
         [opening, opening and inner.prove(at_most(ratio, largest))], "ratio", "the ratio of terms is {}", ratio
     )
-    return reason and Estimate(entered.at(low) / (1 - largest), reason)
+    return Estimate(entered.at(low) / (1 - largest), reason) if reason else None
 
 
 def _alternating(scope: Scope, node: Expr, side: int) -> Estimate | None:
@@ -271,7 +271,7 @@ def _alternating(scope: Scope, node: Expr, side: int) -> Estimate | None:
     opening = substitute(size, {k: low})
     reasons = (where.prove(part) for where, part in ((scope, at_most(0, opening)), (entered.scope, falling)))
     reason = resting_on(reasons, "alternation", "the terms alternate, and {} does not grow", size)
-    return reason and Estimate(side * opening, reason)
+    return Estimate(side * opening, reason) if reason else None
 
 
 def _tilted(boldness: int, scope: Scope, node: Expr, side: int) -> Estimate | None:

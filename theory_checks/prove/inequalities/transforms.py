@@ -6,13 +6,13 @@ from ...language.arithmetic import add, multiply
 from ...language.build import call, replace
 from ...language.kinds import kind
 from ...language.logic import all_of, at_most, less
-from ...language.tree import INFINITIES, Binder, Call, Expr, Kind, Number, walk
+from ...language.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
 from .. import cases
 from ..definedness import holds, real_throughout
 from ..facts import Facts
 from ..proof import Proof
 from ..ranges import MONOTONE, Range
-from ..regions import affine, between, numeric_ends, with_news, without
+from ..regions import End, affine, between, numeric_ends, with_news, without
 from ..scope import Scope, claim, first, resting_on
 from .rewriting import mentions
 from .terms import COMPOUND, CONSTANT, Exponent, Terms, bases, by_powers, grouped, scaled, term_tree, total, tree
@@ -24,9 +24,9 @@ def outer_maximum(scope: Scope, expr: Expr, sign: int) -> Expr | None:
     """A maximum, a minimum negated, or a real modulus, in which the tree is affine with a slope of this sign."""
     kinks = [node for node in cases.evaluated_parts(expr) if node.op in ("Abs", "Max", "Min") and node.free]
     for node in dict.fromkeys(reversed(kinks)):
-        if (pieces := affine(expr, node)) and real_throughout(scope, node.args[0]):
-            if scope.evident(at_most(0, (-sign if node.op == "Min" else sign) * pieces[0])):
-                return node
+        pieces, direction = affine(expr, node), -sign if node.op == "Min" else sign
+        if pieces and real_throughout(scope, node.args[0]) and scope.evident(at_most(0, direction * pieces[0])):
+            return node
     return None
 
 
@@ -43,7 +43,7 @@ def by_each_branch(scope: Scope, goal: Expr, node: Expr) -> Proof | None:
 def by_one_branch(scope: Scope, goal: Expr) -> Proof | None:
     """A maximum is at least a bound if one of its arguments is."""
     node = outer_maximum(scope, goal.args[1] - goal.args[0], 1)
-    proof = node and first(map(scope.prove, _branches(goal, node)))
+    proof = first(map(scope.prove, _branches(goal, node))) if node else None
     return resting_on([proof], "cases", "{}, as one of the values that {} can be is enough", goal, node)
 
 
@@ -67,11 +67,10 @@ def by_squaring(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     for part in [{m: c for m, c in terms.items() if c > 0}] * (len(roots) > 1) + parts:
         for larger, smaller in _sides(scope, terms, part):
             squares = larger**2 - smaller**2
-            if _radicals(scope.expansion.terms(squares)) < _radicals(terms):
-                if proof := _by_squares(
-                    scope, (less if strict else at_most)(smaller, larger), larger, smaller, squares
-                ):
-                    return proof
+            goal = (less if strict else at_most)(smaller, larger)
+            is_plainer = _radicals(scope.expansion.terms(squares)) < _radicals(terms)
+            if is_plainer and (proof := _by_squares(scope, goal, larger, smaller, squares)):
+                return proof
     return None
 
 
@@ -205,7 +204,7 @@ def by_arguments(scope: Scope, goal: Expr) -> Proof | None:
 
 def within(expr: Expr, values: Range) -> Expr:
     low, high = numeric_ends(values)
-    middle = type(low)(expr, False)
+    middle = End(expr, False)
     return all_of(*(a.below(b) for a, b in ((low, middle), (middle, high)) if not {a.value, b.value} & {*INFINITIES}))
 
 
@@ -242,7 +241,7 @@ def _count(node: Expr, expr: Expr) -> int:
     return 1 if expr is node else sum(_count(node, arg) for arg in expr.args if arg.size >= node.size)
 
 
-def _with_name(scope: Scope, node: Expr, name: Expr, gone: frozenset) -> Facts:
+def _with_name(scope: Scope, node: Expr, name: Symbol, gone: frozenset[Symbol]) -> Facts:
     rest = scope.facts
     for x in reversed(scope.facts.symbols):
         rest = without(x, rest) if x in gone else rest
