@@ -53,7 +53,7 @@ CASES = [
     ("gamma(x + s) <= x**s*gamma(x) | x in (0, oo); s in [0, 1]", "1]", "1.01]"),
     ("digamma(x + 1) > log(x + 1/2) | x in (0, oo)", "1/2", "0.501"),
     ("2**n >= n**2 | n in 4..oo", "4..", "3.."),
-    ("n*floor(x) <= floor(n*x) | x in reals; n in 0..oo", "0..", "-1.."),
+    ("n*floor(x) <= floor(n*x) | x in reals; n in 0..oo", "0..", "-2.."),
     ("(-1)**n*x**n <= 1 + x**(2*n) | x in (0, oo); n in 0..oo", "<= 1 +", "<="),
     ("Sum(1/k**2, (k, 1, n)) <= 2 - 1/n | n in 1..oo", "<=", "<"),
     ("Sum(1/k**2, (k, n + 1, oo)) < 1/n | n in 1..oo", "n + 1", "n"),
@@ -71,7 +71,7 @@ CASES = [
     ("sqrt(x)**2 >= x and sqrt(x) >= 0 | x in [0, oo)", "[0", "[-1"),
     ("Derivative(Abs(x), x) > 0 | x in (0, oo)", "(0, oo)", "[0, oo)"),
     ("Derivative(Piecewise((x, x <= 1), (1, True)), x) == 1 | x in (0, 1)", "(0, 1)", "(0, 1]"),
-    ("Sum(k*factorial(k), (k, 1, n)) == factorial(n + 1) - 1 | n in 0..oo", "0..", "-1.."),
+    ("Sum(k*factorial(k), (k, 1, n)) == factorial(n + 1) - 1 | n in 0..oo", "0..", "-2.."),
 ]
 
 

@@ -220,6 +220,11 @@ def resting_on(premises: Iterable[Proof | None], method: str, text: str, *subjec
     return Proof(method, text, subjects, distinct(found))
 
 
+def quietly(proof: Proof | None) -> Proof | None:
+    """Leave out a side condition that the reader sees at once."""
+    return PLAIN if proof and proof.method in ("ranges", "evaluation") and not proof.premises else proof
+
+
 def preceded(proof: Proof, premise: Proof) -> Proof:
     return proof if premise is PLAIN else replace(proof, premises=distinct([premise, *proof.premises]))
 

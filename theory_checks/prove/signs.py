@@ -264,7 +264,11 @@ class Knowledge:
         if form and self.ranges.keys() & form.keys() and (values := self.bounds(expr)).low == values.high:
             return values.low == int(values.low)
         rests = [form, *(combine((1, form), (-k, known)) for k, known in multiples if k.denominator == 1)]
-        return any(all(c.denominator == 1 and self._is_whole(a) for a, c in rest.items()) for rest in rests)
+
+        def is_whole(atom: Expr) -> bool:  # One that a fact brings in may hold this very tree, so only its kind counts.
+            return self._is_whole(atom) if atom in form else kinds.kind(atom) is Kind.INTEGER
+
+        return any(all(c.denominator == 1 and is_whole(a) for a, c in rest.items()) for rest in rests)
 
     def _is_whole(self, atom: Expr) -> bool:
         match atom:

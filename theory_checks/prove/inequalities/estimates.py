@@ -13,7 +13,7 @@ from ..definedness import holds, real_throughout
 from ..linear import canonical, linear
 from ..proof import Proof
 from ..ranges import MONOTONE
-from ..scope import PLAIN, Scope, claim, distinct, resting_on
+from ..scope import PLAIN, Scope, claim, distinct, quietly, resting_on
 from .classical import BRANCHES, MODULI, SERIES, Family, families
 from .sums import Estimate, Rule, operator_rules, summand
 from .terms import grouped, term_tree, tree
@@ -159,7 +159,7 @@ class Weakening:
             return None
         direction, reason, proviso = slope
         found = self.estimate(node.args[position], side * direction)
-        if not found or not (in_range := self.scope.prove(proviso(found.bound))):
+        if not found or not (in_range := quietly(self.scope.prove(proviso(found.bound)))):
             return None
         others = multiply(*node.args[:position], *node.args[position + 1 :])
         passes_on = node.op in ("+", "-") or (node.op in ("*", "/") and self.scope.evident(unequal(others, 0)))
@@ -181,7 +181,8 @@ def trend(scope: Scope, node: Expr, position: int) -> tuple[int, Proof, Callable
         if not real_throughout(scope, expr):
             values = scope.bounds(expr) if signs.is_real(expr, scope.facts) else None
             return values and ((1, PLAIN) if values.is_nonnegative else (-1, PLAIN) if values.is_nonpositive else None)
-        return scope.sign(expr, strict=False)
+        found = scope.sign(expr, strict=False)
+        return (found[0], quietly(found[1]) or PLAIN) if found else None
 
     argument = node.args[position]
     match node:

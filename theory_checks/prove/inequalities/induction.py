@@ -126,7 +126,8 @@ def _upwards(
         yield resting_on([rest.prove(claim(_at(expr, n, start), strict))], "induction", "at {} = {}:", n, start)
     if ratio is not ONE:
         yield ray.positive(ratio, strict)
-    yield resting_on([ray.positive(change, False)], "induction", "the next value is at least {} times this one:", ratio)
+    text = "the next value is at least " + ("this one:" if ratio is ONE else "{} times this one:")
+    yield resting_on([ray.positive(ray.expansion.factored(change).tree(), False)], "induction", text, ratio)
 
 
 def _at(expr: Expr, n: Symbol, value: Expr) -> Expr:

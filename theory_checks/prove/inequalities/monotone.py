@@ -99,7 +99,7 @@ class Shape:
     def at_end(self, side: int, strict: bool) -> Proof | None:
         return self.stretch.at_end(self.quotient, side, strict)
 
-    def closed_ends(self, anchors: tuple[int, ...], strict: bool) -> Iterator[Proof | None]:
+    def closed_ends(self, anchors: tuple[int, ...], strict: bool, strict_limits: bool) -> Iterator[Proof | None]:
         """The inequality at each end that belongs to the stretch, once it is known inside."""
         stretch = self.stretch
         for side in (-1, 1):
@@ -108,7 +108,7 @@ class Shape:
             if is_open or (side not in anchors and self._carries_over(side, strict)):
                 continue
             proof = stretch.rest.prove(claim(substitute(self.expr, {stretch.x: point}), strict))
-            is_shown = self.divisor is ONE and side in anchors and not strict
+            is_shown = self.divisor is ONE and side in anchors and strict == strict_limits
             yield PLAIN if proof and is_shown else resting_on([proof], "end", "at {} = {}:", stretch.x, point)
 
     def _carries_over(self, side: int, strict: bool) -> bool:
@@ -151,11 +151,11 @@ def _by_shape(shape: Shape, strict: bool, as_written: bool, splits: int) -> Proo
         def premises(strict_end: bool = strict_end, strict_slope: bool = strict_slope) -> Iterator[Proof | None]:
             yield from (shape.reason, smooth)
             if len(anchors) == 1:
-                yield stretch.inner.positive(slope if anchors[0] < 0 else -slope, strict_slope)
+                yield _sign_of_slope(stretch, slope if anchors[0] < 0 else -slope, strict_slope)
             else:
                 yield _crosses_downwards(stretch, slope, strict_slope)
             yield from (shape.at_end(side, strict_end) for side in anchors)
-            yield from shape.closed_ends(anchors, strict)
+            yield from shape.closed_ends(anchors, strict, strict_end)
 
         trend = "rises and then falls" if anchors[1:] else "increases" if anchors[0] < 0 else "decreases"
         text = "{}, as {} " + trend + " for {}"
@@ -163,6 +163,19 @@ def _by_shape(shape: Shape, strict: bool, as_written: bool, splits: int) -> Proo
         if proof := resting_on(premises(), "monotonicity", text, claim(shape.expr, strict), subject, stretch.domain):
             return proof
     return None
+
+
+def _sign_of_slope(stretch: Stretch, slope: Expr, strict: bool) -> Proof | None:
+    """By its factors; or, as clearing denominators can spoil it, by the second derivative."""
+    inner = stretch.inner
+    product = inner.expansion.factored(slope)
+    if proof := replace(inner, depth=0).positive(product.tree(), strict):
+        return proof
+    has_denominator = any(
+        power < 0 and base.op == "+" and stretch.x in base.free for base, power in product.factors.items()
+    )
+    proof = inner.venture(_along, slope, stretch.x, strict, True) if has_denominator else None
+    return proof or inner.positive(product.tree(), strict)
 
 
 def _is_not_zero(stretch: Stretch, slope: Expr) -> bool:
@@ -230,7 +243,7 @@ def _around(stretch: Stretch, pivot: Expr, expr: Expr, strict: bool, as_written:
     beyond = [at_most(a, b) for a, b in ((pivot, low.value), (high.value, pivot)) if not {a, b} & {*INFINITIES}]
 
     def premises() -> Iterator[Proof | None]:
-        inside = rest
+        inside, has_cases = rest, False
         for condition in beyond:
             inwards = less(*reversed(condition.args))
             touching = not any(end.is_open and end.value in condition.args for end in (low, high))
@@ -240,11 +253,12 @@ def _around(stretch: Stretch, pivot: Expr, expr: Expr, strict: bool, as_written:
                     yield resting_on(
                         [_on_stretch(outside, expr, strict, as_written, splits - 1)], "cases", "where {}:", condition
                     )
-                inside = inside.assuming(inwards)
+                inside, has_cases = inside.assuming(inwards), True
             else:
                 yield reason
                 inside = inside.assuming(at_most(*inwards.args) if touching and not holds(rest, inwards) else inwards)
         for ends_of_part in ((End(pivot, False), high), (low, End(pivot, False))):
-            yield _on_stretch(Stretch(stretch.x, *ends_of_part, inside), expr, strict, as_written, splits - 1)
+            proof = _on_stretch(Stretch(stretch.x, *ends_of_part, inside), expr, strict, as_written, splits - 1)
+            yield resting_on([proof], "cases", "elsewhere:") if has_cases else proof
 
     return resting_on(premises(), "monotonicity", "{}, on each side of {} = {}", claim(expr, strict), stretch.x, pivot)

@@ -50,7 +50,7 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield cases.by_pieces(scope, goal, node)
     else:
         yield scope.venture(transforms.by_squaring_sides, goal, steps=0)
-        yield _as_difference(replace(scope, depth=0), goal, gap)
+        yield _as_difference(replace(scope, depth=min(scope.depth, 1)), goal, gap)
         yield scope.venture(transforms.by_naming, gap, strict, steps=0)
     yield scope.venture(transforms.by_arguments, goal)
     if not strict and mentions(gap, "floor", "ceiling") and is_integer(gap, scope.facts):
@@ -117,7 +117,8 @@ def _by_factors(scope: Scope, goal: Expr, product: Factored, strict: bool) -> Pr
         yield _by_signs_of_factors(scope, changing, sign, strict) if changing else PLAIN
         yield from (scope.positive(*factor) for factor in deciding)
 
-    return resting_on(premises(), "factors", "{}, by the signs of the factors of {}", goal, product.tree())
+    text = "{}, by the sign of each factor" if goal.args[1] is product.tree() else "{}, as it equals {}"
+    return resting_on(premises(), "factors", text, goal, product.tree())
 
 
 def _by_signs_of_factors(scope: Scope, factors: list[tuple[Expr, Exponent]], sign: int, strict: bool) -> Proof | None:

@@ -55,7 +55,7 @@ class Stretch:
             return None
         steps = (step() for step in (lambda: holds(self.inner, condition), lambda: real_throughout(self.inner, slope)))
         proof = resting_on(steps, "definedness", "it is differentiable there")
-        return (self.inner.expansion.factored(slope).tree(), proof if proof.premises else PLAIN) if proof else None
+        return (self.inner.expansion.normal(slope), proof if proof.premises else PLAIN) if proof else None
 
     def reaches(self, expr: Expr, side: int, scope: Scope) -> Proof | None:
         """The tree, real throughout the inside, is real and continuous up to a finite end."""

@@ -303,7 +303,7 @@ def _tilted(boldness: int, scope: Scope, node: Expr, side: int) -> Estimate | No
         less(0, tilt),
         at_most(ratio, tilt) if is_tail else at_most(tilt, ratio),
     ]
-    if not (reason := scope.prove(all_of(*provisos, *([] if n is None else [at_most(0, n)])))):
+    if not (reason := holds(scope, all_of(*provisos, *([] if n is None else [at_most(0, n)])))):
         return None
     return Estimate(scale * (ratio / tilt) ** edge * (call("exp", tilt) if n is None else (1 + tilt) ** n), reason)
 

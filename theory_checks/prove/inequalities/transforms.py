@@ -13,7 +13,7 @@ from ..facts import Facts
 from ..proof import Proof
 from ..ranges import MONOTONE, Range
 from ..regions import End, affine, between, numeric_ends, with_news, without
-from ..scope import Scope, claim, first, resting_on
+from ..scope import Scope, claim, first, quietly, resting_on
 from .rewriting import mentions
 from .terms import COMPOUND, CONSTANT, Exponent, Terms, bases, by_powers, grouped, scaled, term_tree, total, tree
 
@@ -97,12 +97,13 @@ def _by_squares(scope: Scope, goal: Expr, larger: Expr, smaller: Expr, squares: 
     strict = goal.op == "<"
 
     def premises() -> Iterator[Proof | None]:
-        yield scope.positive(larger, False)
-        is_needed_everywhere = -1 not in scope.samples.signs(smaller) or not scope.samples.refute(
-            claim(squares, strict)
-        )
-        where = scope if is_needed_everywhere else scope.assuming(claim(smaller, not strict))
-        yield where.positive(squares, strict)
+        yield quietly(scope.positive(larger, False))
+        if -1 not in scope.samples.signs(smaller) or not scope.samples.refute(claim(squares, strict)):
+            yield scope.positive(squares, strict)
+        else:
+            matters = claim(smaller, not strict)
+            proof = scope.assuming(matters).positive(squares, strict)
+            yield resting_on([proof], "cases", "it is plain unless {}, and there:", matters)
 
     return resting_on(premises(), "squaring", "{}, on squaring both sides", goal)
 
@@ -138,18 +139,22 @@ def by_logarithms(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
 
 
 def _by_logarithms(scope: Scope, larger: Expr, smaller: Expr, strict: bool) -> Proof | None:
-    def premises() -> Iterator[Proof | None]:
-        inside = scope
-        if reason := scope.positive(smaller, True):
-            yield reason
-        else:  # Where it is not positive, there is little left to show.
-            yield scope.positive(larger, strict)
-            inside = scope.assuming(*_positive_when(scope, smaller))
-        yield inside.positive(larger, True)
-        yield inside.positive(call("log", larger) - call("log", smaller), strict)
+    def compared(where: Scope) -> Iterator[Proof | None]:
+        yield quietly(where.positive(larger, True))
+        yield where.positive(call("log", larger) - call("log", smaller), strict)
 
-    goal = (less if strict else at_most)(smaller, larger)
-    return resting_on(premises(), "logarithms", "{}, on taking logarithms", goal)
+    def premises() -> Iterator[Proof | None]:
+        if reason := quietly(scope.positive(smaller, True)):
+            yield reason
+            yield from compared(scope)
+        else:
+            yield scope.positive(larger, strict)
+            where = scope.assuming(*_positive_when(scope, smaller))
+            yield resting_on(compared(where), "cases", "which is enough unless {}, and there:", less(0, smaller))
+
+    return resting_on(
+        premises(), "logarithms", "{}, on taking logarithms", (less if strict else at_most)(smaller, larger)
+    )
 
 
 def _positive_when(scope: Scope, expr: Expr) -> list[Expr]:
