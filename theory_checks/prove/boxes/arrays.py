@@ -9,7 +9,7 @@ fails every comparison. Ends are rounded outwards in one of two ways:
 Run it under ``numpy.errstate(all="ignore")``.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from math import inf, nextafter, pi
 from typing import Any
 
@@ -58,7 +58,7 @@ def _hull(some: Ends, others: Ends) -> Ends:
 
 
 def _quotient(top: Ends, bottom: Ends) -> Ends:
-    bottom = np.where((bottom[0] > 0) | (bottom[1] < 0), bottom, np.nan)
+    bottom = np.where((bottom[0] >= 0) | (bottom[1] < 0), bottom + 0.0, np.nan)  # Adding turns -0.0 into 0.0.
     return _hull(top / bottom, top / bottom[::-1])
 
 
@@ -95,7 +95,7 @@ def _exponential(ends: Ends) -> Ends:
     return np.maximum(_widened(np.exp(ends), _LIBRARY_ERROR), 0)
 
 
-_FUNCTIONS = {
+_FUNCTIONS: dict[str, Callable[..., Ends]] = {
     "*": product,
     "/": _quotient,
     "Max": np.maximum,
@@ -121,6 +121,8 @@ class Program:
     def __init__(self, tape: Tape) -> None:
         self.tape = tape
         self.steps = [self._prepared(step) for step in tape.steps]
+        # The fewest boxes on which the work outweighs the cost of the calls.
+        self.worth_a_pass = 64 if any(step.op == "special" for step in tape.steps) else 512
         self.images: dict[tuple[int, float, float], tuple[float, float]] = {}
 
     @staticmethod
@@ -132,7 +134,7 @@ class Program:
         weights, constant = step.data
         return step._replace(data=([*map(_weight, weights)], _column(constant) if constant else None))
 
-    def run(self, boxes: Sequence[Ends], length: int) -> list[Ends]:
+    def run(self, boxes: Any, length: int) -> list[Ends]:
         """The first steps, given the ends of each variable."""
         count = boxes[0].shape[1]
         self.tape.budget.spend(length * (1 + count / 120))

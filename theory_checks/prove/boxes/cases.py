@@ -52,7 +52,7 @@ def by_branches(goal: Expr) -> tuple[list[Expr], list[Case]] | None:
         test = test.args[0]
     if test.op not in RELATIONS:
         raise Unsupported
-    cases = []
+    cases: list[Case] = []
     for outcome, relation in ((TRUE, test), (FALSE, negate(test))):
         decided = Call("Piecewise", (value, replace(condition, {test: outcome}), *node.args[2:]))
         cases += [(replace(goal, {node: decided}), (part,)) for part in _without_holes(relation)]

@@ -31,6 +31,8 @@ def _evidently_defined(node: Expr, claim: Claim) -> bool:
 def _real_valued_when(node: Expr) -> Expr:
     if node.op == "/":
         return unequal(node.args[1], ZERO)
+    if node.op == "log":
+        return less(ZERO, node.args[0])
     if node.op != "**":
         return on_real_arguments(lambda call: all_of(defined_when(call), real_when(call)), node)
     base, exponent = node.args

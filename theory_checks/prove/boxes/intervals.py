@@ -140,7 +140,7 @@ def image(step: Step, low: arb, high: arb, budget: Budget) -> Interval:
     if op == "polynomial":
         budget.spend(data.degree() ** 2 / 50)
         return around(polynomial_about(data, low.union(high), 1)[0])
-    return _special(*data, low, high, budget)
+    return _special(data[0], data[1], low, high, budget)
 
 
 def _magnitude(low: arb, high: arb) -> Interval:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from ...algebra import simplify
 from ...language import Variable
 from ...language.build import substitute
 from ...language.calculus import NoDerivative, derivative
@@ -69,7 +70,13 @@ class _Sweep:
 
     def _shown(self, gap: Expr, region: Region, strict: bool = False) -> Proof | None:
         part = self.claim.about(gap, strict, region, deeper=1)
-        return None if show_defined(part, self.settle) is None else self.settle(part)
+        if show_defined(part, self.settle) is None:
+            return None
+        # Derivatives come out long. The short form is equal, but its parts may not be real.
+        short = part.about(simplify(gap, part.region.facts, part.budget)) if gap.free else part
+        with suppress(Unsupported):
+            part = part if short.gap is gap or show_defined(short, self.settle) is None else short
+        return self.settle(part)
 
     def _at(self, expr: Expr, line: Expr) -> Expr:
         return substitute(expr, {self.symbol: line})

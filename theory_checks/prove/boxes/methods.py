@@ -12,6 +12,7 @@ from .cases import KINKS, worst_branches
 from .cells import by_cells
 from .claims import Claim, LooksFalse, Settle, all_proved
 from .polynomials import by_bernstein
+from .probes import seems_to_fail
 from .radicals import by_squaring
 from .rational import is_rational
 from .roots import by_roots
@@ -39,6 +40,8 @@ def _settle(claim: Claim) -> Proof | None:
         return claim.proof("intervals", "by interval arithmetic")
     if not claim.region.variables:
         return claim.proof("evaluation", "by rigorous evaluation") if claim.holds_at([]) else None
+    if claim.depth and seems_to_fail(claim):
+        raise LooksFalse
     ops = [step.op for step in claim.tape.steps if not is_rational(step)]
     kinks = sum(op in KINKS for op in ops)
     if kinks and (gaps := worst_branches(claim.gap)):
@@ -91,10 +94,10 @@ def _symbolic_steps(rational: bool) -> tuple[list[Step], list[Step]]:
     from . import touching
     from .lines import by_lines
 
-    general = [touching.by_multipliers, touching.by_discriminant]
+    dear: list[Step] = [touching.by_multipliers, touching.by_discriminant]
     if rational:
-        return [touching.by_factors, touching.by_squares], [*general, touching.by_orderings, by_lines]
-    dear = [touching.by_related_factors, *general, by_lines, touching.by_logarithms, touching.by_orderings]
+        return [touching.by_factors, touching.by_squares], [*dear, touching.by_orderings, by_lines]
+    dear = [touching.by_related_factors, *dear, by_lines, touching.by_logarithms, touching.by_orderings]
     return [touching.by_identity, touching.by_factors], dear
 
 

@@ -17,7 +17,7 @@ from .isolated import neighbourhood
 from .landmarks import landmarks
 from .tape import JUMPS
 
-_BATCH, _FEWEST = 2048, 160
+_BATCH = 2048
 _NARROWEST = 2.0**-44
 _MOST_CONTACTS = 16
 
@@ -47,7 +47,7 @@ class _Search:
         self.premises: list[Proof] = []
 
     def run(self) -> Proof | None:
-        if not np.isfinite(self.widths).all():
+        if not np.isfinite(self.widths).all() or self._has_singular_face():
             return None
         pending, examined, rounds = [self._split(self.whole[:, :, None], np.ones_like(self.widths))], 0, 0
         while pending:
@@ -68,6 +68,17 @@ class _Search:
             pending.append(self._split(boxes, smears))
         reason = "by branch and bound on {} boxes" + (", and near where it vanishes:" if self.premises else "")
         return self.claim.proof("boxes", reason, examined, premises=self.premises)
+
+    def _has_singular_face(self) -> bool:
+        """Whether the enclosure has no lower bound on a face, as for x*log(x) at 0: no splitting mends that."""
+        claim = self.claim
+        if claim.region.constraints or claim.enclosures[claim.output][0].is_finite():
+            return False
+        count = len(self.whole)
+        points = (self.whole[:, :1] + 0.4 * self.widths).repeat(2 * count, axis=1)
+        points[np.arange(count).repeat(2), np.arange(2 * count)] = self.whole.ravel()
+        found = self.program.run(np.stack([points, points], axis=1), self.value_steps)
+        return not (found[self.outputs[0]][0] > -np.inf).all()
 
     def _pruned(self, boxes: Any) -> tuple[Any, Any, Any]:
         """The boxes that are left, perhaps flattened; a value in each; and how much each variable matters there."""
@@ -123,7 +134,7 @@ class _Search:
             smears[axes, each] /= 2
             boxes, smears = boxes.repeat(2, axis=2), smears.repeat(2, axis=1)
             boxes[axes, 1, 2 * each] = boxes[axes, 0, 2 * each + 1] = middles
-            if boxes.shape[2] >= _FEWEST:
+            if boxes.shape[2] >= self.program.worth_a_pass:
                 return boxes
 
     def _look_for_contact(self, box: Any) -> bool:

@@ -57,6 +57,10 @@ def _by_signs(claim: Claim, scale: fmpq, factors: list[tuple[Expr, int]], settle
     """For a gap that is a product of powers, all defined."""
     if not scale or [power for _, power in factors] == [1]:
         return None
+    if [power for _, power in factors if power > 0] == [1] and all(
+        all(map(is_rational, claim.about(factor).tape.steps)) == (power < 0) for factor, power in factors
+    ):
+        return None  # Merely clearing polynomial denominators would tangle the functions with the variables.
     positive, proofs, generic = bool(scale > 0), [], generic_point(claim)
     for factor, power in factors:
         strict = claim.strict and power > 0
