@@ -33,9 +33,9 @@ def draw(random, reading):
     point = {}
     for symbol in sorted(reading.left.free, key=lambda symbol: symbol.name):
         options = {
-            **dict.fromkeys("LM", [WHOLE, WHOLE, FRACTIONS]),
+            **dict.fromkeys("LM", (WHOLE, WHOLE, FRACTIONS)),
             "Q": [WHOLE, FRACTIONS, FRACTIONS],
-            **dict.fromkeys("nkm", [WHOLE, WHOLE, WHOLE, FRACTIONS, OTHERS]),
+            **dict.fromkeys("nkm", (WHOLE, WHOLE, WHOLE, FRACTIONS, OTHERS)),
             "x": [WHOLE, FRACTIONS, OTHERS, OTHERS, ENDS],
         }.get(symbol.name, [WHOLE, FRACTIONS, OTHERS])
         point[symbol] = random.choice(random.choice(options))

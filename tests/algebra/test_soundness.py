@@ -124,7 +124,8 @@ TEMPTING = """
     binomial(A, B) == binomial(A, A - B); binomial(A, n) == binomial(A - 1, n) + binomial(A - 1, n - 1)
     binomial(A, n) == (-1)**n*binomial(n - A - 1, n); rf(A, n + 1) == A*rf(A + 1, n); sinc(A)*A == sin(A)
     LambertW(A*exp(A)) == A; loggamma(A) == log(gamma(A)); Derivative(Abs(A), x) == sign(A); sinc(pi*A) == 0
-    asin(A) == atan(A/sqrt(1 - A**2)); acos(2*A**2 - 1) == 2*acos(A); Abs(A**B) == Abs(A)**B; sqrt(1 - cos(A)**2) == sin(A)
+    asin(A) == atan(A/sqrt(1 - A**2)); acos(2*A**2 - 1) == 2*acos(A); Abs(A**B) == Abs(A)**B
+    Derivative(A**2, (x, n)) == 0; sqrt(1 - cos(A)**2) == sin(A)
 """
 EQUATIONS = [equation.strip() for line in TEMPTING.split("\n") for equation in line.split(";") if equation.strip()]
 

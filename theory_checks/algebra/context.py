@@ -48,7 +48,7 @@ class Context:
         self.doubts: dict[Atom, list[Expr]] = {}
         """For an atom, the undecided conditions that kept it from being rewritten."""
         self.unplaced: list[Expr] = []
-        """The undecided conditions that would place arguments of related logarithms in their half planes."""
+        """The undecided conditions that would place arguments off cuts, or on one side of them."""
         self.steps: dict[tuple[str, tuple[object, ...]], None] = {}
         self.tree = Writer(self)
         self.knows = Knowledge(self)

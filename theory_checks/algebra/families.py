@@ -28,7 +28,7 @@ def _offsets(mine: tuple[Form, ...], theirs: tuple[Form, ...]) -> list[int] | No
 def _shifting(op: str, arity: int) -> frozenset[int]:
     """The arguments that the recurrences of a function move."""
     moves = (
-        zip(rewriting.flattened(reading.left)[1], rewriting.flattened(reading.targets[0])[1], strict=True)
+        zip(reading.call[1], rewriting.flattened(reading.targets[0])[1], strict=True)
         for reading in rewriting.readings(Stage.RECURRENCE, op, arity)
     )
     return frozenset(position for pairs in moves for position, (old, new) in enumerate(pairs) if old is not new)
@@ -85,3 +85,16 @@ def _linked(
                 found = rewriting.applied(context, reading, match, context.doubts.setdefault(atom, []))
                 if found is not None and atom not in found.atoms:
                     yield atom, found
+
+
+def without_products(context: Context, form: Form) -> Iterator[Form]:
+    """The form with one product of two functions, such as a Wronskian's, written in another way."""
+    for atom in () if form.bottom else form.atoms:
+        for reading in rewriting.readings(Stage.PRODUCT, atom.op, len(atom.args)):
+            is_paired = any(other.op == reading.left.args[1].op for other in form.atoms)
+            for match in rewriting.matches(context, reading, atom.args) if is_paired else ():
+                partner = rewriting.evaluated(context, reading.left.args[1], match)
+                other = next((a for a in form.atoms if context.raised(a) == partner), None)
+                cofactor = other and form.coefficient(atom).coefficient(other)
+                if cofactor and (value := rewriting.applied(context, reading, match, [])) is not None:
+                    yield form + cofactor * (value - context.raised(atom) * partner)

@@ -107,6 +107,11 @@ class Form:
     def size(self) -> int:
         return sum(len(monomial) + 1 for part in (self, *self.bottom) for monomial in part.terms)
 
+    def coefficient(self, atom: Atom, power: Exponent = 1) -> Form:
+        """The terms of the numerator with just this power of the atom, without it."""
+        having = ((m, c) for m, c in self.terms.items() if dict(m).get(atom, 0) == power)
+        return Form(self.budget, {tuple(pair for pair in m if pair[0] != atom): c for m, c in having})
+
     def summands(self) -> list[Form]:
         return [Form(self.budget, {monomial: c}, self.bottom) for monomial, c in sorted(self.terms.items())]
 

@@ -97,9 +97,7 @@ class _Identity:
             yield self._by_cases(pinned)
             return
         doubts = list(dict.fromkeys(c for atom in nested_atoms(rest) for c in context.doubts.get(atom, ())))
-        doubts += [
-            doubt for doubt in dict.fromkeys(context.unplaced) if doubt.size <= _SHORT and not context.knows(doubt)
-        ]
+        doubts += [doubt for doubt in dict.fromkeys(context.unplaced) if not context.knows(doubt)]
         if _vanishes_for_either_root(context, rest, _MOST_ROOTS):
             yield self._by_normal_form(context, "with either sign of each square root")
         if doubts and not self.generic:

@@ -111,7 +111,9 @@ class Knowledge:
             return True
         coefficient, factors = powers.pieces(form)
         if len(factors) == 1 and factors[0][1] == 1:
-            return self._is_stated_nonnegative(form) or self._is_written_nonnegative(form) or self._is_sum_of_squares(form)
+            return (
+                self._is_stated_nonnegative(form) or self._is_written_nonnegative(form) or self._is_sum_of_squares(form)
+            )
         signs_found = [1 if k % 2 == 0 and self.is_real(piece) else self.sign(piece) for piece, k in factors]
         return (
             all(signs_found)
@@ -124,9 +126,18 @@ class Knowledge:
             return False
         symbols = self.context.tree(form).free
         for fact in self.context.given.relations:
-            if fact.op in ORDERS and fact.free >= symbols and not set(fact.args) & set(INFINITIES) and self._may_read(fact):
+            if (
+                fact.op in ORDERS
+                and fact.free >= symbols
+                and not set(fact.args) & set(INFINITIES)
+                and self._may_read(fact)
+            ):
                 ratio = (self.context.form(fact.args[1] - fact.args[0]) / form).cancelled()
-                if len(ratio.terms) == 1 and form / form.leading not in ratio.bottom and self._evident(less(0, self.context.tree(ratio))):
+                if (
+                    len(ratio.terms) == 1
+                    and form / form.leading not in ratio.bottom
+                    and self._evident(less(0, self.context.tree(ratio)))
+                ):
                     return True
         return False
 
@@ -159,8 +170,7 @@ class Knowledge:
                 leading = form.terms.get(((atom, 2),), 0)
                 if leading <= 0 or not self.is_real(self.context.raised(atom)):
                     return False
-                mixed = Form(form.budget, {m: c for m, c in form.terms.items() if (atom, 1) in m})
-                half = self.context.raised(atom) + mixed / self.context.raised(atom) / (2 * leading)
+                half = self.context.raised(atom) + form.coefficient(atom) / (2 * leading)
                 if not self.is_real(half):
                     return False
                 form = form - half * half * leading

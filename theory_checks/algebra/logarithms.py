@@ -11,43 +11,46 @@ from flint import acb, arb, ctx, fmpq, fmpz_mat
 from ..evaluate.values import ball
 from ..language.tree import Call
 from .forms import Atom, Form
+from .powers import root_of_unity
 from .probe import BITS, Probe
 
 if TYPE_CHECKING:
     from .context import Context
 
-_SCALE_BITS = 200
+_SCALE_BITS, _PLAIN_SIZE = 200, 5
+_STEPS = 12
+"""A relation may also hold whole multiples of I*pi over this."""
 _MOST_LOGS, _LARGEST_MULTIPLE, _LARGEST_SYMBOLIC_MULTIPLE = 14, 2000, 12
 
 
 def relations(
     context: Context, atoms: list[Atom], around: list[Atom], is_zero: Callable[[Form], bool]
 ) -> Iterator[dict[Atom, Form]]:
-    """Each a logarithm in terms of the others. ``around`` are the atoms that might absorb an unknown multiple of 2*pi*I."""
+    """Each a logarithm in terms of the others. The atoms ``around`` might absorb an unknown multiple of 2*pi*I."""
     probe = Probe(context)
     values = {atom: v for atom in atoms if atom.op == "log" and (v := probe.value(context.raised(atom))) is not None}
     if not values or len(values) > _MOST_LOGS:
         return
     context.budget.spend(20 * len(values) ** 2)
-    for *multiples, half_turns in _proposals(list(values.values())):
+    for *multiples, steps in _proposals(list(values.values())):
         relation = {atom: k for atom, k in zip(values, multiples, strict=True) if k}
         is_closed = all(atom.is_closed for atom in relation)
         if not relation or max(map(abs, multiples)) > (_LARGEST_MULTIPLE if is_closed else _LARGEST_SYMBOLIC_MULTIPLE):
             continue
         above = prod((a.args[0] ** k for a, k in relation.items() if k > 0), start=context.number(1))
         below = prod((a.args[0] ** -k for a, k in relation.items() if k < 0), start=context.number(1))
-        if is_zero(above - below * (-1) ** (half_turns % 2)):
-            yield _solved(context, relation, half_turns, around)
+        if is_zero(above - below * root_of_unity(context, fmpq(-steps, _STEPS))):
+            yield _solved(context, relation, steps, around)
 
 
-def _solved(context: Context, relation: dict[Atom, int], half_turns: int, around: list[Atom]) -> dict[Atom, Form]:
-    """Given that these multiples of logarithms and of I*pi add up to a whole number of turns."""
+def _solved(context: Context, relation: dict[Atom, int], steps: int, around: list[Atom]) -> dict[Atom, Form]:
+    """Given that these multiples of logarithms and these steps add up to a whole number of turns."""
     turn = context.i * context.pi * 2
-    total = (turn * fmpq(half_turns, 2)).plus(context.raised(a) * k for a, k in relation.items())
+    total = (turn * fmpq(steps, 2 * _STEPS)).plus(context.raised(a) * k for a, k in relation.items())
     atom = max(relation, key=lambda a: (not a.is_closed, abs(relation[a]) == 1, a.args[0].size, a))
     rest = context.raised(atom) - total / relation[atom]
     turns: Form | None
-    if (known := _turns(context, total / turn, relation, half_turns)) is not None:
+    if (known := _turns(context, total / turn, relation, steps)) is not None:
         turns = context.number(known)
     elif abs(relation[atom]) == 1 and any(a.op == "floor" for a in around):  # As for log(exp(rest)).
         turns = context.apply("floor", fmpq(1, 2) - context.apply("im", rest) / (context.pi * 2)) * relation[atom]
@@ -56,7 +59,8 @@ def _solved(context: Context, relation: dict[Atom, int], half_turns: int, around
     else:
         turns = None
     if known is None:
-        context.unplaced += [context.formula("im(x) > 0", x=a.args[0]) for a in sorted(relation) if not a.is_closed]
+        plain = [a.args[0] for a in sorted(relation) if not a.args[0].bottom and not a.is_closed]
+        context.unplaced += [context.formula("im(x) > 0", x=x) for x in plain if x.size <= _PLAIN_SIZE]
     if turns is None:
         return {}
     context.note("{} == {}, as its exponential is 1", context.tree(total), context.tree(turn * turns))
@@ -64,28 +68,29 @@ def _solved(context: Context, relation: dict[Atom, int], half_turns: int, around
 
 
 def _proposals(values: list[acb]) -> list[list[int]]:
-    """Short integer vectors that seem to annul the values and I*pi."""
+    """Short integer vectors that seem to annul the values and one such step."""
     with ctx.workprec(BITS):
-        scaled = [value * arb(2) ** _SCALE_BITS for value in (*values, acb(0, arb.pi()))]
+        scaled = [value * arb(2) ** _SCALE_BITS for value in (*values, acb(0, arb.pi() / _STEPS))]
         tails = [[int(part.mid().floor().unique_fmpz()) for part in (value.real, value.imag)] for value in scaled]
     rows = [[int(i == j) for j in range(len(tails))] + tail for i, tail in enumerate(tails)]
     short = ([int(entry) for entry in row] for row in fmpz_mat(rows).lll().tolist())
-    return [row[:-2] for row in short if max(map(abs, row)) <= 4 * _LARGEST_MULTIPLE]
+    return [row[:-2] for row in short if max(map(abs, row)) <= 4 * _STEPS * _LARGEST_MULTIPLE]
 
 
-def _turns(context: Context, whole: Form, relation: dict[Atom, int], half_turns: int) -> int | None:
+def _turns(context: Context, whole: Form, relation: dict[Atom, int], steps: int) -> int | None:
     """The value of that whole number, if a ball or the quadrants of the arguments leave only one."""
     if whole.is_closed and (value := context.knows.value(whole)) is not None:
         found = ball(value).real.unique_fmpz()
         return None if found is None else int(found)
-    low = high = 2 * half_turns
+    low = high = 0
     reaches_low = reaches_high = True
     for atom, k in relation.items():
         ends = _quarter_turns(context, atom.args[0])
         (least, at_least), (most, at_most) = ends if k > 0 else reversed(ends)
         low, high = low + k * least, high + k * most
         reaches_low, reaches_high = reaches_low and at_least, reaches_high and at_most
-    options = [n // 4 for n in range(low + (not reaches_low), high + reaches_high) if n % 4 == 0]
+    low, high = (end * _STEPS // 2 + steps for end in (low, high))
+    options = [n // (2 * _STEPS) for n in range(low + (not reaches_low), high + reaches_high) if n % (2 * _STEPS) == 0]
     return options[0] if len(options) == 1 else None
 
 

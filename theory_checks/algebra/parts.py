@@ -119,7 +119,10 @@ def _reflected(context: Context, atom: Atom, e: Exponent) -> Form | None:
         return powers.radical(context, context.apply("Abs", base), 2 * e) / piece
     if atom.op == "log":
         return (context.apply("log", context.apply("Abs", *atom.args)) * 2 - context.raised(atom)) ** int(e)
-    if atom.opaque or not context.knows(analytic_when(context.tree.atom(atom))):
+    if atom.opaque:
+        return None
+    if not context.knows(off_cuts := analytic_when(context.tree.atom(atom))):
+        context.unplaced.append(off_cuts)
         return None
     # Schwarz's reflection principle: every function of the table is real on a stretch of the real line.
     images = [context.apply("conjugate", arg) for arg in atom.args]

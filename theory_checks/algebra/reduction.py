@@ -22,21 +22,28 @@ _COMMON_DENOMINATOR = 720
 
 def reduced(context: Context, form: Form, thorough: bool = True, top_only: bool = False) -> Form:
     """``thorough`` adds the steps that may show a zero, but seldom tidy anything."""
-    steps: list[Callable[[Context, Form], Iterator[Replacements]]] = [_definitions, families.links, _exponents]
-    if thorough:
-        steps += [_coordinates, _hidden_rationals, _last_resorts, _merged, _logarithms]
     for _ in range(_MOST_ROUNDS):
         form = form.top if top_only else form
         if form.rational is not None:
-            return form
-        candidates = (substituted(context, form, found) for step in steps for found in step(context, form) if found)
-        changed = next((candidate for candidate in candidates if candidate != form), None)
+            break
+        changed = next((other for other in _steps(context, form, thorough) if other != form), None)
         if changed is None:
-            changed = without_zero_coefficients(context, form)
-            if changed == form:
-                break
+            break
         form = changed
     return form
+
+
+def _steps(context: Context, form: Form, thorough: bool) -> Iterator[Form]:
+    """Equal forms, by the plainest means first."""
+
+    def by(*methods: Callable[[Context, Form], Iterator[Replacements]]) -> Iterator[Form]:
+        return (substituted(context, form, found) for method in methods for found in method(context, form) if found)
+
+    yield from by(_definitions, families.links, _exponents)
+    yield from families.without_products(context, form)
+    if thorough:
+        yield from by(_coordinates, _hidden_rationals, _last_resorts, _merged, _logarithms)
+    yield without_zero_coefficients(context, form)
 
 
 def residue(context: Context, form: Form) -> Form:

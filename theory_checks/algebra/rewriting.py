@@ -58,6 +58,11 @@ class Reading:
         return settle(_read(self.rule.left))
 
     @cached_property
+    def call(self) -> tuple[str, tuple[Expr, ...]]:
+        """The function that the rule starts from, and the patterns of its arguments."""
+        return flattened(self.left.args[0] if self.rule.stage is Stage.PRODUCT else self.left)
+
+    @cached_property
     def right(self) -> Expr:
         """A printed tree, so that it is settled with the kinds of the values put into it."""
         return _read(self.rule.right)
@@ -80,7 +85,7 @@ class Reading:
 def readings(stage: Stage, op: str, arity: int) -> list[Reading]:
     name = "hyper" if written_out.hyper_shape(op) else op
     found = [Reading(rule) for rule in TABLE.get((stage, name), ())]
-    return [r for r in found if len(flattened(r.left)[1]) == arity and flattened(r.left)[0] == op]
+    return [r for r in found if r.call[0] == op and len(r.call[1]) == arity]
 
 
 def simplified(context: Context, op: str, args: tuple[Form, ...], doubts: list[Expr]) -> Form | None:
@@ -127,7 +132,7 @@ def _linear(context: Context, pattern: Expr, match: Match) -> Form:
 
 
 def matches(context: Context, reading: Reading, args: tuple[Form, ...]) -> Iterator[Match]:
-    op, patterns = flattened(reading.left)
+    op, patterns = reading.call
     shape = written_out.hyper_shape(op)
     swapped = shape[0] if shape and reading.rule.stage is not Stage.RECURRENCE else 0
     for start in dict.fromkeys(permutations(args[:swapped])):

@@ -7,13 +7,15 @@ from math import prod
 from flint import fmpq
 
 from ..budget import Budget
-from ..language.tree import ZERO, Expr, I, Symbol, walk
+from ..language.tree import Expr, I, Symbol, walk
 from ..prove.facts import Facts
 from . import elementary, powers, trees
 from .context import Context
 from .forms import Form
 from .polynomials import LARGEST_DEGREE, Declined
 from .reduction import reduced, residue
+
+_FUNCTION_LENGTH = 6
 
 
 def is_zero(expr: Expr, facts: Facts, budget: Budget) -> bool:
@@ -33,7 +35,7 @@ def simplify(expr: Expr, facts: Facts, budget: Budget) -> Expr:
             options.append(context.tree(form))
             if len(form.terms) > 1 or form.bottom:
                 options.append(trees.product(*context.tree.factors(form)))
-    return min((tree for tree in options if _looks_like(expr, tree)), key=lambda tree: tree.size, default=expr)
+    return min((tree for tree in options if _looks_like(expr, tree)), key=_length, default=expr)
 
 
 def factored(expr: Expr, facts: Facts, budget: Budget) -> tuple[fmpq, list[tuple[Expr, int]]]:
@@ -44,7 +46,7 @@ def factored(expr: Expr, facts: Facts, budget: Budget) -> tuple[fmpq, list[tuple
         for form in _normal_forms(context):
             options.append(context.tree.factors(form))
     real_looking = (option for option in options if all(_looks_like(expr, factor) for factor, _ in option[1]))
-    return min(real_looking, key=lambda option: sum(f.size for f, _ in option[1]), default=(fmpq(1), [(expr, 1)]))
+    return min(real_looking, key=lambda option: sum(_length(f) for f, _ in option[1]), default=(fmpq(1), [(expr, 1)]))
 
 
 def as_rational_function(
@@ -69,14 +71,17 @@ def _coefficients(context: Context, form: Form, variable: Symbol) -> tuple[list[
     clearing = context.raised(unknown, -min([0, *exponents]))
 
     def listed(polynomial: Form) -> list[Expr]:
-        groups: dict[int, Form] = {}
-        for monomial, coefficient in (polynomial * clearing).terms.items():
-            group = groups.setdefault(int(dict(monomial).get(unknown, 0)), Form(context.budget, {}))
-            group.terms[tuple(power for power in monomial if power[0] != unknown)] = coefficient
-        return [context.tree(groups[k]) if k in groups else ZERO for k in range(max(groups, default=0) + 1)]
+        cleared = polynomial * clearing
+        degree = max((int(e) for atom, e in cleared.powers if atom == unknown), default=0)
+        return [context.tree(cleared.coefficient(unknown, k)) for k in range(degree + 1)]
 
     below = prod((factor**power for factor, power in form.bottom.items()), start=context.number(1))
     return None if below.bottom else (listed(form.top), listed(below))
+
+
+def _length(tree: Expr) -> int:
+    """A function counts for more than a step of arithmetic."""
+    return tree.size + sum(_FUNCTION_LENGTH for node in walk(tree) if node.op.isalpha() and node.args)
 
 
 def _looks_like(original: Expr, tree: Expr) -> bool:

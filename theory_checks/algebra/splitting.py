@@ -8,7 +8,6 @@ from ..language import Variable
 from ..language.logic import ORDERS, RELATIONS, equal, less, negate
 from ..language.tree import INFINITIES, Binder, Expr, I, Kind, Number, Symbol, walk
 from ..prove import signs
-from ..prove.facts import Facts
 from ..prove.linear import linear
 from . import powers
 from .context import Context
@@ -16,7 +15,7 @@ from .forms import Form
 from .regularity import is_analytic
 from .substitution import nested_atoms
 
-_FEW = 4
+_FEW, _LARGEST = 4, 40
 
 
 class Value(NamedTuple):
@@ -95,7 +94,7 @@ def _signs(context: Context, rest: Form) -> Iterator[Expr]:
 
 
 def _split(context: Context, relation: Expr) -> list[Case]:
-    if any(isinstance(node, Binder) or node.op == "Piecewise" for node in walk(relation)):
+    if relation.size > _LARGEST or any(isinstance(node, Binder) or node.op == "Piecewise" for node in walk(relation)):
         return []
     if not relation.free or not all(is_analytic(context, side, {}, []) for side in relation.args):
         return []
@@ -129,18 +128,18 @@ def _zeros(context: Context, form: Form) -> list[Case]:
 def _solved(context: Context, factor: Form) -> Value | None:
     """A linear equation, for its symbol of the widest kind."""
     for atom in sorted(factor.atoms, key=lambda atom: -getattr(atom.opaque, "kind", -1)):
-        slope = factor.terms.get(((atom, 1),))
-        if slope is None:
+        slope = factor.coefficient(atom)
+        if atom.op not in ("symbol", "re", "im") or atom in slope.atoms or not context.knows.is_nonzero(slope):
             continue
-        value, unknown = context.tree(context.raised(atom) - factor / slope), context.tree.atom(atom)
+        value, unknown = context.tree((context.raised(atom) - factor / slope).cancelled()), context.tree.atom(atom)
         x = unknown.args[0] if unknown.op in ("re", "im") else unknown
         if not isinstance(x, Symbol) or x not in context.given.symbols or x in value.free:
             continue
         if x is unknown and x.kind is Kind.COMPLEX:
             return Value(x, value)
-        if x is unknown and (signs.is_integer if x.kind is Kind.INTEGER else signs.is_real)(value, Facts()):
+        if x is unknown and (signs.is_integer if x.kind is Kind.INTEGER else signs.is_real)(value, context.given):
             return Value(x, value)
-        if x is not unknown and signs.is_real(value, Facts()):
+        if x is not unknown and signs.is_real(value, context.given):
             t = context.given.fresh("t", Kind.REAL, context.expr)
             return Value(x, value + I * t if unknown.op == "re" else t + I * value, (Variable(t),))
     return None

@@ -1,6 +1,6 @@
 """Bessel and Airy functions."""
 
-from .rule import Rule, definition, last_resort, link, recurrence, symmetry, value
+from .rule import Rule, definition, last_resort, link, product, recurrence, symmetry, value
 
 
 def _steps(name: str, middle: str, sign: str, source: str) -> list[Rule]:
@@ -52,8 +52,12 @@ RULES = [
     link("besseli(nu, x) == x**nu/(-x)**nu*besseli(nu, -x)", "10.34.1", "x != 0", near="besseli(nu, -x)"),
     last_resort("besselj(nu, x) == (x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], -x**2/4)", "10.16.9",
                 "not pole(nu + 1)"),
-    last_resort("besseli(nu, x) == (x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], x**2/4)", "10.39.9", "not pole(nu + 1)"),
+    last_resort("besseli(nu, x) == (x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], x**2/4)", "10.39.9",
+                "not pole(nu + 1)"),
 
+    product("besselj(nu + 1, x)*bessely(nu, x) == besselj(nu, x)*bessely(nu + 1, x) + 2/(pi*x)", "10.5.2"),
+    product("besseli(nu + 1, x)*besselk(nu, x) == 1/x - besseli(nu, x)*besselk(nu + 1, x)", "10.28.2"),
+    product("airyai(x)*airybiprime(x) == airyaiprime(x)*airybi(x) + 1/pi", "9.2.7"),
     last_resort(f"airyai(x) == {_EVEN} - {_ODD}", "9.4.1"),
     last_resort(f"airybi(x) == sqrt(3)*({_EVEN} + {_ODD})", "9.4.3"),
     last_resort(f"airyaiprime(x) == {_EVEN_SLOPE} - {_ODD_SLOPE}", "9.4.2"),

@@ -66,6 +66,7 @@ RULES = [
     definition("re(sqrt(x)) == sqrt((Abs(x) + re(x))/2)", "1.9.18"),
     definition("im(sqrt(x)) == Piecewise((1, im(x) >= 0), (-1, True))*sqrt((Abs(x) - re(x))/2)", "1.9.18"),
     last_resort("Abs(x) == sqrt(re(x)**2 + im(x)**2)", "1.9.7"),
+    link("floor(x) == floor(x/2) + floor(x/2 + 1/2)", "Hermite's identity", "im(x) == 0", near="floor(x/2)"),
     link("floor(x) == -floor(-x) - 1", "definition", "im(x) == 0 and x != floor(x)", near="floor(-x)"),
 
     value("LambertW(x, 0) == LambertW(x)", "4.13"),

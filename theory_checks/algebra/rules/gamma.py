@@ -25,6 +25,7 @@ RULES = [
                "integer(k) and not pole(k - x)"),
     definition("factorial2(n) == 2**(n/2)*gamma(n/2 + 1)*Piecewise((1, Mod(n, 2) == 0), (sqrt(2/pi), True))", "5.4.2"),
     recurrence("rgamma(x) == x*rgamma(x + 1)", "5.5.1", near="rgamma(x + 1)"),
+    recurrence("rf(x, k) == rf(x, k - 1)*(x + k - 1)", "5.2.4", "natural(k - 1)", near="rf(x, k - 1)"),
     link("rgamma(x) == sin(pi*x)/(pi*rgamma(1 - x))", "5.5.3", "not pole(1 - x)", near="rgamma(1 - x)"),
     *(link(f"rgamma(x) == (2*pi)**({m - 1}/2)*{m}**(1/2 - x)*Product(rgamma((x + j)/{m}), (j, 0, {m - 1}))", "5.5.6",
            near="; ".join(f"rgamma({sign}(x + {j})/{m})" for j in range(m) for sign in "+-")) for m in range(2, 7)),

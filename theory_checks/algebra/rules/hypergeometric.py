@@ -5,9 +5,9 @@ from .rule import definition, last_resort, link, recurrence
 _UNCUT = "not pole(c) and off_cut(1 - x)"
 # Whole and half parameters, elliptic integrals apart: contiguous relations lead to the elementary cases.
 _HALVES = (
-    "integer(2*L) and integer(2*M) and integer(2*Q) and Max(Abs(L), Abs(M), Abs(Q)) < 9 and not pole(Q) and x != 1"
+    "integer(2*L) and integer(2*M) and integer(2*Q) and (integer(L) or integer(M) or not integer(Q))"
+    " and Max(Abs(L), Abs(M), Abs(Q)) < 9 and not pole(Q) and x != 1"
 )
-_HALVES += " and (integer(L) or integer(M) or not integer(Q))"
 
 # fmt: off
 RULES = [
@@ -47,10 +47,10 @@ RULES = [
     definition("hyper([a, b], [c], 1) == gamma(c)*gamma(c - a - b)*rgamma(c - a)*rgamma(c - b)", "15.4.20",
                "not pole(c) and re(c - a - b) > 0"),
     definition("hyper([-n, b], [c], 1) == rf(c - b, n)/rf(c, n)", "15.4.24", "natural(n) and not pole(c)"),
-    definition("hyper([a, b], [a - b + 1], -1) == 2**-a*sqrt(pi)*gamma(a - b + 1)*rgamma(a/2 + 1/2)*rgamma(a/2 - b + 1)",
-               "15.4.26", "not pole(a - b + 1)"),
-    definition("hyper([a, b], [(a + b + 1)/2], 1/2) == sqrt(pi)*gamma((a + b + 1)/2)*rgamma(a/2 + 1/2)*rgamma(b/2 + 1/2)",
-               "15.4.28", "not pole((a + b + 1)/2)"),
+    definition("hyper([a, b], [a - b + 1], -1) == 2**-a*sqrt(pi)*gamma(a - b + 1)"
+               "*rgamma(a/2 + 1/2)*rgamma(a/2 - b + 1)", "15.4.26", "not pole(a - b + 1)"),
+    definition("hyper([a, b], [(a + b + 1)/2], 1/2) == sqrt(pi)*gamma((a + b + 1)/2)"
+               "*rgamma(a/2 + 1/2)*rgamma(b/2 + 1/2)", "15.4.28", "not pole((a + b + 1)/2)"),
     definition("hyper([a, 1 - a], [c], 1/2) == 2**(1 - c)*sqrt(pi)*gamma(c)*rgamma((a + c)/2)*rgamma((c - a + 1)/2)",
                "15.4.30", "not pole(c)"),
     definition("hyper([1, 1], [2], x) == -log(1 - x)/x", "15.4.1", "x != 0"),
@@ -67,7 +67,8 @@ RULES = [
     definition("hyper([L, M], [Q], x) == (L*hyper([L + 1, M], [Q + 1], x) + (Q - L)*hyper([L, M], [Q + 1], x))/Q",
                "15.5.15", f"Q <= 1 and {_HALVES}"),
     definition("hyper([L, M], [Q], x) == ((Q - L - M - 1)*hyper([L, M + 1], [Q], x)"
-               " + L*(1 - x)*hyper([L + 1, M + 1], [Q], x))/(Q - M - 1)", "15.5.13", f"M < 0 and 1 < Q <= 2 and {_HALVES}"),
+               " + L*(1 - x)*hyper([L + 1, M + 1], [Q], x))/(Q - M - 1)", "15.5.13",
+               f"M < 0 and 1 < Q <= 2 and {_HALVES}"),
     definition("hyper([L, M], [Q], x) == (Q - 1)*((Q - 2)*(1 - x)*hyper([L, M], [Q - 2], x)"
                " - (Q - 2 - (2*Q - L - M - 3)*x)*hyper([L, M], [Q - 1], x))/((Q - 1 - L)*(Q - 1 - M)*x)", "15.5.18",
                f"Q > 2 and Max(L, M) <= 1 and {_HALVES} and x != 0"),
@@ -90,6 +91,14 @@ RULES = [
          "*hyper([a, a - c + 1], [a - b + 1], 1/x) + gamma(c)*gamma(a - b)*rgamma(a)*rgamma(c - b)*(-x)**-b"
          "*hyper([b, b - c + 1], [b - a + 1], 1/x)", "15.8.2", "not pole(c) and off_cut(-x) and not integer(a - b)",
          near="hyper([a, a - c + 1], [a - b + 1], 1/x)"),
+    link("hyper([a, b], [a - b + 1], x) == (1 + sqrt(x))**(-2*a)"
+         "*hyper([a, a - b + 1/2], [2*a - 2*b + 1], 4*sqrt(x)/(1 + sqrt(x))**2)", "15.8.21",
+         "Abs(x) < 1 and not pole(2*a - 2*b + 1)",
+         near="hyper([a, a - b + 1/2], [2*a - 2*b + 1], 4*sqrt(x)/(1 + sqrt(x))**2)"),
+    link("hyper([a, b], [2*b], x) == (1 - x/2)**-a*hyper([a/2, a/2 + 1/2], [b + 1/2], (x/(2 - x))**2)", "15.8.13",
+         "off_cut(1 - x) and not pole(2*b)", near="hyper([a/2, a/2 + 1/2], [b + 1/2], (x/(2 - x))**2)"),
+    link("hyper([a, b], [(a + b + 1)/2], x) == hyper([a/2, b/2], [(a + b + 1)/2], 4*x*(1 - x))", "15.8.18",
+         "re(x) < 1/2 and not pole((a + b + 1)/2)", near="hyper([a/2, b/2], [(a + b + 1)/2], 4*x*(1 - x))"),
     definition("elliptic_k(x) == pi/2*hyper([1/2, 1/2], [1], x)", "19.5.1"),
     definition("elliptic_e(x) == pi/2*hyper([-1/2, 1/2], [1], x)", "19.5.2"),
 ]

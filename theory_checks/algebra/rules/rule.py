@@ -16,6 +16,8 @@ class Stage(Enum):
     """To move towards another member of the family, which lies at ``near`` or beyond."""
     LINK = auto()
     """To join the family of one of the calls in ``near``, which semicolons separate, if a member of it occurs."""
+    PRODUCT = auto()
+    """To each term that has both factors of the left side."""
     LAST_RESORT = auto()
     """When nothing else applies."""
 
@@ -52,4 +54,4 @@ class Rule(NamedTuple):
         return f"{self.equation}{root}{denominator}{condition} ({'DLMF ' * self.source[0].isdigit()}{self.source})"
 
 
-value, symmetry, definition, recurrence, link, last_resort = (partial(Rule, stage) for stage in Stage)
+value, symmetry, definition, recurrence, link, product, last_resort = (partial(Rule, stage) for stage in Stage)
