@@ -57,8 +57,9 @@ LEAVES = st.sampled_from(
     ["x", "x", "1/x", "x + 1/3", "2", "-1/2", "pi", "I", "1 + 1/x", "log(x)", "exp(-x)", "sqrt(x)"]
 )
 FUNCTIONS = [
-    "exp", "log", "sqrt", "sin", "cos", "tan", "atan", "asin", "acos", "asinh", "acosh", "atanh", "tanh", "cosh", "sinc",
-    "Abs", "sign", "re", "im", "floor", "gamma", "rgamma", "loggamma", "digamma", "zeta", "erf", "erfc", "Si", "Ci", "Ei",
+    "exp", "log", "sqrt", "sin", "cos", "tan", "atan", "asin", "acos", "asinh", "acosh", "atanh", "tanh", "cosh",
+    "sinc", "Abs", "sign", "re", "im", "floor", "gamma", "rgamma", "loggamma", "digamma", "zeta", "erf", "erfc",
+    "Si", "Ci", "Ei",
 ]  # fmt: skip
 FORMS = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "({})**({})", "Max({}, {})"]
 EXPRESSIONS = st.recursive(

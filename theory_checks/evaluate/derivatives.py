@@ -73,7 +73,7 @@ def _by_cauchy(node: Binder, order: int, at: Evaluator) -> Value:
             if values is None:
                 continue
             turns = [(acb(2 * k) / points).exp_pi_i() * radius / 256 for k in range(points)]
-            mean = sum(continued(centre + turn) / turn**order for turn in turns) / points
+            mean = sum((continued(centre + turn) / turn**order for turn in turns), acb(0)) / points
             along = continued.over(centre + arb(0, radius / 256)) if centre.imag.is_zero() else None
             error = 2 * size(values) / radius**order / arb(256) ** points
             if mean.is_finite():
@@ -108,7 +108,7 @@ def _at_a_break(node: Binder, order: int, at: Evaluator) -> Value:
             continue
         sides.append([c * Constant.of(direction**-k, at) for k, c in enumerate(coefficients)])
         # Only without oscillation do the derivatives nearby follow the expansion.
-        settled &= expansion.is_laurent if in_the_plane else order == 1 or expansion.tame
+        settled &= expansion.is_laurent if in_the_plane else order == 1 or expansion.scale.tame
     gaps = [side[0] + -start for side in sides]
     gaps += [first + -second for side in sides[1:] for first, second in zip(side[1:], sides[0][1:], strict=True)]
     if any(gap.value != 0 for gap in gaps):

@@ -126,11 +126,10 @@ class _Search:
         tops = []
         try:
             centre = self.at.where({self.t: rational(middle) if 2.0**-999 < abs(middle) < 2.0**999 else middle})
-            value = self._real(centre)
-            if low < middle < high:
-                self._attained(value)
+            if within := low < middle < high:
+                self._attained(self._real(centre))
             tops.append(ball(self._real(there)).upper())
-            if tops[0] > self.reached:
+            if within and tops[0] > self.reached:
                 tops.append(self._by_taylor(there, centre, span - middle, low, high).upper())
         except Undecided:
             pass

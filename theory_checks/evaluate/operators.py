@@ -91,7 +91,8 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
 
 def without_plain_integrals(constant: Expr, budget: Budget) -> Expr:
     """A closed tree, with its integrals of polynomials, trigonometric or weighted ones too, written out exactly."""
-    at, found = Evaluator({}, budget), {}
+    at = Evaluator({}, budget)
+    found: dict[Expr, Expr] = {}
     for node in walk(constant):
         if isinstance(node, Binder) and node.op == "Integral" and not node.free:
             with suppress(Undecided, Undefined):
@@ -131,9 +132,11 @@ def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) 
         for _ in range(1, length):
             bodies.append(derivative(bodies[-1], variable))
             at.budget.spend(bodies[-1].size // 16)
-        return [
-            ball(at.value(fixed.with_children([body, *fixed.args]))) / factorial(k) for k, body in enumerate(bodies)
-        ]
+        found = [ball(at.value(fixed.with_children([body, *fixed.args]))) for body in bodies]
+        # Real coefficients at one point do not make the function real nearby.
+        along = at.where({variable: centre.real + margin})
+        real = variable.kind is not Kind.COMPLEX and not isinstance(enclose_to(node, along, goal=3), acb)
+        return [(value.real if real else acb(value)) / factorial(k) for k, value in enumerate(found)]
     except (NoDerivative, Undefined) as error:
         raise Undecided(f"no series is known for {abridged(node)}") from error
 

@@ -78,7 +78,7 @@ def quadratic(expr: Expr, variable: Symbol) -> list[Expr] | None:
         case Call("**", (base, exponent)) if exponent is ONE + ONE:
             return quadratic(base * base, variable)
         case Call("+" | "*" as op, args):
-            total = [ZERO if op == "+" else ONE]
+            total: list[Expr] = [ZERO if op == "+" else ONE]
             for arg in args:
                 part = quadratic(arg, variable)
                 if part is None or len(total := _sum(total, part) if op == "+" else _product(total, part)) > 3:
@@ -92,7 +92,7 @@ def _sum(first: list[Expr], second: list[Expr]) -> list[Expr]:
 
 
 def _product(first: list[Expr], second: list[Expr]) -> list[Expr]:
-    total = [ZERO] * (len(first) + len(second) - 1)
+    total: list[Expr] = [ZERO] * (len(first) + len(second) - 1)
     for i, left in enumerate(first):
         for j, right in enumerate(second):
             total[i + j] += left * right

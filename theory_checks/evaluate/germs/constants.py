@@ -93,6 +93,8 @@ def whole_above(value: arb) -> int:
 
 def rational(exact: arb) -> fmpq:
     mantissa, exponent = exact.man_exp()
+    if abs(exponent) > 20_000:
+        raise Undecided("a number is out of range")
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 

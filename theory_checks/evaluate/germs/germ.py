@@ -31,7 +31,7 @@ def combined(bounds: Sequence[Bound]) -> Bound | None:
     top = max((bound.envelope for bound in bounds), key=lambda envelope: envelope.rank)
     if top.twist and any((envelope * top.inverse).rank > LEVEL for envelope, _ in bounds):
         top = top.ceiling
-    return Bound(top, sum(factor * (envelope * top.inverse).peak for envelope, factor in bounds).upper())
+    return Bound(top, sum((factor * (envelope * top.inverse).peak for envelope, factor in bounds), arb(0)).upper())
 
 
 class Germ:
@@ -66,6 +66,10 @@ class Germ:
     def term(cls, monomial: Monomial, coefficient: Constant = UNIT) -> "Germ":
         real = monomial.is_positive and not isinstance(coefficient.value, acb)
         return cls(monomial.scale, {monomial: coefficient}, (), real)
+
+    @classmethod
+    def bounded(cls, envelope: Monomial, factor: arb, real: bool) -> "Germ":
+        return cls(envelope.scale, {}, [Bound(envelope, factor)], real)
 
     def known_real(self, real: bool = True) -> "Germ":
         return Germ(self.scale, self.terms, [self.rest], True) if real and not self.real else self

@@ -7,7 +7,7 @@ from math import inf
 from flint import acb, arb, fmpq
 
 from ...language.text import abridged
-from ...language.tree import Expr, Kind, Symbol
+from ...language.tree import Expr, Kind, Symbol, walk
 from ..point import Evaluator
 from ..values import Undecided, Undefined, Value, ball
 from .constants import size
@@ -63,6 +63,8 @@ class Reach:
 
     def __init__(self, expr: Expr, x: Symbol, at: Evaluator, kind: type[Tail], start: int, end: int | None = None):
         self.at, self.end, self.whole = at, end, x.kind is Kind.INTEGER
+        # Arb gives a wide ball's cosine only 30 bits, which 1 - cos(t) loses near its zeros.
+        self.flat = any(node.op in ("sin", "cos", "cosh") for node in walk(expr))
         self.divergence: Undefined | None = None
         self.tails = self._tails(expr, x, kind, start)
         first = next(self.tails, None)
@@ -113,7 +115,7 @@ class Reach:
         """How far out it is cheaper to go on term by term, or by quadrature, than to expand more deeply."""
         depth, start = tail.scale.depth, tail.scale.start
         if self._goes_far_cheaply(tail):
-            return start << (6 if depth == _DEPTHS[0] else max(8, goal // 6))
+            return start << (6 if depth == _DEPTHS[0] else 8 if self.flat else max(8, goal // 6))
         crowding = max(1, len(tail.terms) // (4 * depth))
         return max(4 * start, crowding * {3: 2 * goal + 48, 8: 4 * goal + 100}.get(depth, 2048))
 

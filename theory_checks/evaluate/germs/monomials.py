@@ -155,10 +155,14 @@ class Monomial:
 
 
 class Scale:
-    """The monomials of one expansion, which holds for every x >= ``start``: every integer one, if ``whole``."""
+    """The monomials of one expansion, which holds for every x >= ``start``: every integer one, if ``whole``.
+
+    ``tame`` stays true while nothing oscillates or is merely bounded, so that the germs may be differentiated.
+    """
 
     def __init__(self, at: Evaluator, start: int, depth: int, whole: bool) -> None:
         self.at, self.start, self.depth, self.whole = at, start, depth, whole
+        self.tame = True
         self._monomials: dict[Any, Monomial] = {}
         self._twists: dict[int, list[Twist]] = {}
         self._derived: dict[tuple[Any, ...], Monomial] = {}

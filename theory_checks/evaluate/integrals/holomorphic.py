@@ -174,7 +174,7 @@ class Holomorphic:
         value = mirror.over(z.conjugate()) if self.checking else mirror(z.conjugate())
         return _NAN if value is None else value.conjugate()
 
-    def _operator(self, node: Binder, safe: Binder, z: acb) -> acb:
+    def _operator(self, node: Binder, safe: Any, z: acb) -> acb:
         from ..operators import enclose_to
 
         try:

@@ -255,7 +255,7 @@ class Quadrature:
         """Cut where the inner integrand breaks: those places move smoothly with t."""
         if not any(is_rough(part) and self.t in part.free for part in walk(node.body)):
             return node.with_children([node.body, *(self._smoothed(end, there) for end in node.args)])
-        if order(*node.args, there) <= 0:
+        if order(node.args[0], node.args[1], there) <= 0:
             return node
         parts = pieces(Piece(node.body, *node.args), node.variable, there)
         return sum((bind("Integral", node.variable, *part) for part in parts), ZERO)
