@@ -165,9 +165,8 @@ def _pieces(scope: Scope, node: Expr) -> list[Case]:
         case Call("**", (base, exponent)) if not isinstance(canonical(exponent), Number):
             return _power_pieces(scope, base, exponent)
         case Call("binomial", (n, k)) if _may_pass(scope, n, k):
-            through_gamma = call("factorial", n) / (call("factorial", k) * call("factorial", n - k))
             return [
-                Case(all_of(at_most(0, k), at_most(k, n)), through_gamma),
+                Case(all_of(at_most(0, k), at_most(k, n)), node),
                 Case(less(n, k), ZERO),
                 Case(less(k, 0), ZERO),
             ]

@@ -62,6 +62,10 @@ VALUES: dict[tuple[str, int], list[tuple[str, Range]]] = {
 """The values of a function at real arguments a, b, c, under the first of the conditions that holds."""
 
 
+CLASSICAL_RANGES = ("besselj", "legendre", "chebyshevt", "spherical_legendre")
+"""Those whose range is a theorem in itself, so that a proof must say that it was looked up."""
+
+
 def range_of(node: Expr, known: Knowledge) -> Range:
     """Holds the value of an atom that is real, wherever it is defined."""
     if not node.free and (found := _evaluated(node)) is not None:

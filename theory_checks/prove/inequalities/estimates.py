@@ -7,12 +7,14 @@ from ...language.arithmetic import add, multiply
 from ...language.build import call, rebuild, template
 from ...language.conditions import tidy
 from ...language.logic import at_most, less, unequal
-from ...language.tree import TRUE, Call, Expr, walk
+from ...language.tree import INFINITIES, TRUE, Call, Expr, walk
 from .. import cases, signs
 from ..definedness import holds, real_throughout
+from ..images import CLASSICAL_RANGES
 from ..linear import canonical, linear
 from ..proof import Proof
 from ..ranges import MONOTONE
+from ..regions import numeric_ends
 from ..scope import PLAIN, Scope, claim, distinct, quietly, resting_on
 from .classical import BRANCHES, MODULI, SERIES, Family, families
 from .sums import Estimate, Rule, operator_rules, summand
@@ -62,12 +64,15 @@ def _rules(expr: Expr, as_written: bool) -> Iterator[tuple[str, Rule]]:
         yield BRANCHES.name, partial(_taken_of, "im", BRANCHES)
     if as_written:
         yield from operator_rules(present)
+    if as_written and not present & {*CLASSICAL_RANGES}:  # Those are looked up by name, below.
+        yield "the ranges of the functions", _by_range
     for family in families():
         if (family.written if as_written else family.expanded) and family.bears_on(present):
             yield family.name, partial(_listed, family)
-            if not family.expanded and all(bound.function in present for bound in family.bounds):
-                singles = (family._replace(bounds=(bound,)) for bound in family.bounds)
-                yield from ((family.name, partial(_listed, single)) for single in singles)
+            functions = [name for name in dict.fromkeys(bound.function for bound in family.bounds) if name in present]
+            for name in functions if functions[1:] else ():
+                single = family._replace(bounds=tuple(bound for bound in family.bounds if bound.function == name))
+                yield f"{family.name}, for {name}", partial(_listed, single)
         if as_written and present & {"Sum", "Integral"} and family.bears_on(anywhere):
             yield f"{family.name}, term by term", partial(_under_operator, family)
 
@@ -100,6 +105,14 @@ def _listed(family: Family, scope: Scope, node: Expr, side: int) -> Estimate | N
 
 def _taken_of(op: str, family: Family, scope: Scope, node: Expr, side: int) -> Estimate | None:
     return _looked_up(family, scope, node.args[0], side) if node.op == op else None
+
+
+def _by_range(scope: Scope, node: Expr, side: int) -> Estimate | None:
+    is_algebraic = node.op in ("symbol", "+", "*", "-", "/", "Abs") or (node.op == "**" and not node.args[1].free)
+    if is_algebraic or not node.free:
+        return None
+    end = numeric_ends(scope.bounds(node))[side > 0]
+    return None if end.value in INFINITIES else Estimate(end.value, strict=end.is_open)
 
 
 def _triangle(order: int, scope: Scope, node: Expr, side: int) -> Estimate | None:

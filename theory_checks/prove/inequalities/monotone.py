@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...language.arithmetic import add
-from ...language.build import substitute
+from ...language.build import call, substitute
 from ...language.logic import at_most, less, unequal
 from ...language.tree import FALSE, HALF, INFINITIES, ONE, ZERO, Expr, Kind, Symbol, walk
 from .. import signs
@@ -15,6 +15,7 @@ from ..regions import End, solved
 from ..scope import PLAIN, Scope, claim, first, preceded, resting_on
 from .stretches import Stretch, stretches
 from .terms import CONSTANT, Exponent, grouped, term_tree, tree
+from .transforms import is_multiplicative
 
 _SIMPLER_WHEN_DIFFERENTIATED = (
     "log", "atan", "asin", "asinh", "acosh", "erf", "erfc", "erfi", "loggamma", "digamma", "polygamma",
@@ -195,16 +196,25 @@ def _seems_to_rise_then_fall(stretch: Stretch, slope: Expr) -> bool:
 
 def _crosses_downwards(stretch: Stretch, expr: Expr, strict: bool) -> Proof | None:
     """The tree is never positive after it has been negative; if strict, it is 0 on no interval."""
-    inner = stretch.inner
-    coefficient, factors = inner.expansion.factored(expr)
-    kept = [pair for pair in factors.items() if not inner.expansion.base_range(*pair).is_positive]
-    core = term_tree(((b, e) for b, e in kept if strict or e % 2), coefficient)
-    for divisor, quotient in _quotients(stretch, core):
-        signed = (1, PLAIN) if divisor is ONE else inner.sign(divisor, strict=True)
-        found = stretch.slope(curve := _cancelled(inner, quotient if signed[0] > 0 else -quotient)) if signed else None
-        if signed and found and (proof := first(_crossings(stretch, curve, found[0], strict))):
-            return resting_on([signed[1], found[1], proof], "convexity", "its slope has the sign of {}", curve)
+    coefficient, factors = stretch.inner.expansion.factored(expr)
+    kept = [pair for pair in factors.items() if not stretch.inner.expansion.base_range(*pair).is_positive]
+    core = term_tree(((base, power) for base, power in kept if strict or power % 2), coefficient)
+    for curve, reason in _of_the_same_sign(stretch, core):
+        if (found := stretch.slope(curve)) and (proof := first(_crossings(stretch, curve, found[0], strict))):
+            return resting_on([reason, found[1], proof], "convexity", "its slope has the sign of {}", curve)
     return None
+
+
+def _of_the_same_sign(stretch: Stretch, expr: Expr) -> Iterator[tuple[Expr, Proof]]:
+    inner, terms = stretch.inner, stretch.inner.expansion.terms(expr)
+    if len(groups := grouped(terms, is_multiplicative)) == 2:
+        one, other = (term_tree(key) * tree(part) for key, part in groups.items())
+        for above, below in ((one, -other), (other, -one)):
+            if inner.evident(less(0, above)) and inner.evident(less(0, below)):
+                yield inner.expansion.normal(call("log", above) - call("log", below)), PLAIN
+    for divisor, quotient in _quotients(stretch, expr):
+        if signed := (1, PLAIN) if divisor is ONE else inner.sign(divisor, strict=True):
+            yield _cancelled(inner, quotient if signed[0] > 0 else -quotient), signed[1]
 
 
 def _crossings(stretch: Stretch, curve: Expr, slope: Expr, strict: bool) -> Iterator[Proof | None]:

@@ -7,7 +7,7 @@ from ...language.logic import less, unequal
 from ...language.tree import ZERO, Expr, walk
 from .. import cases
 from ..definedness import real_throughout
-from ..images import VALUES
+from ..images import CLASSICAL_RANGES
 from ..linear import linear
 from ..proof import Proof
 from ..scope import PLAIN, Scope, claim, first, remembered, resting_on
@@ -16,13 +16,11 @@ from . import combinations, estimates, induction, moduli, monotone, polynomials,
 from .rewriting import mentions
 from .terms import Exponent, Factored, term_tree
 
-_CLASSICAL = ("besselj", "legendre", "chebyshevt", "spherical_legendre")
-
 
 def on_sight(goal: Expr, *premises: Proof) -> Proof | None:
     if goal.op in ("<=", "==") and not linear(goal.args[0] - goal.args[1]):
         return resting_on(premises, "algebra", "{}, as the terms cancel", goal)
-    listed = sorted({node.op for node in walk(goal) if node.op in _CLASSICAL and (node.op, len(node.args)) in VALUES})
+    listed = sorted({node.op for node in walk(goal) if node.op in CLASSICAL_RANGES and node.free})
     if listed:
         return resting_on(premises, "table", "{}, by looking up the classical range of {}", goal, " and ".join(listed))
     return resting_on(premises, "ranges", "{}, by the ranges of its parts", goal)
@@ -64,6 +62,7 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield _as_difference(scope, goal, gap)
         if sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
             yield from monotone.by_monotonicity(scope, gap, strict, as_written=True)
+        yield scope.venture(tails.by_cutting, gap, strict, True) if scope.deeper(2) else None
 
 
 def _as_difference(scope: Scope, goal: Expr, gap: Expr) -> Proof | None:

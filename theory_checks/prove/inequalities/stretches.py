@@ -8,9 +8,9 @@ from ...language import Variable
 from ...language.build import rebuild, substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.logic import equal, less
-from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Symbol
+from ...language.tree import FALSE, INFINITIES, INFINITY, ZERO, Binder, Expr, Number, Symbol
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
-from ..linear import linear
+from ..linear import canonical
 from ..proof import Proof
 from ..regions import End, affine, between, ends, without
 from ..scope import PLAIN, Scope, claim, resting_on
@@ -105,13 +105,11 @@ def without_tails(expr: Expr, x: Symbol, point: Expr) -> Expr:
     if expr.op in ("+", "-") or (expr.op in ("*", "/") and [x in arg.free for arg in expr.args].count(True) == 1):
         moved = [arg if expr.op == "/" and i else without_tails(arg, x, point) for i, arg in enumerate(expr.args)]
         return rebuild(expr, moved)
-    if isinstance(expr, Binder) and expr.op in ("Sum", "Integral") and x not in expr.body.free and point is INFINITY:
+    if isinstance(expr, Binder) and expr.op in ("Sum", "Integral") and x not in expr.body.free:
         low, high = expr.args
-        if (
-            high is INFINITY
-            and (pieces := affine(low, x))
-            and linear(pieces[0]).keys() == {ONE}
-            and linear(pieces[0])[ONE] > 0
-        ):
+        if expr.op == "Integral" and {low, high} == {x, point}:
+            return ZERO
+        speed = canonical(pieces[0]) if (pieces := affine(low, x)) else None
+        if point is high is INFINITY and isinstance(speed, Number) and speed.value > 0:
             return ZERO
     return expr

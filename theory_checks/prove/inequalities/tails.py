@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from ...language.build import substitute
 from ...language.logic import at_most, less
@@ -50,14 +51,15 @@ def in_one_variable(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     )
 
 
-def by_cutting(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
-    """Treat large values of a variable apart from the rest."""
-    if not scope.may_cut:
+def by_cutting(scope: Scope, expr: Expr, strict: bool, as_written: bool = False) -> Proof | None:
+    """Treat large values of a variable apart from the rest. ``as_written`` does so for integers among others."""
+    if not scope.may_cut or (as_written and len(expr.free) < 2):
         return None
-    return first(proof for x in scope.facts.symbols if x in expr.free for proof in _cuts(scope, expr, strict, x))
+    variables = (x for x in scope.facts.symbols if x in expr.free and (x.kind is Kind.INTEGER or not as_written))
+    return first(proof for x in variables for proof in _cuts(scope, expr, strict, x, as_written))
 
 
-def _cuts(scope: Scope, expr: Expr, strict: bool, x: Symbol) -> Iterator[Proof | None]:
+def _cuts(scope: Scope, expr: Expr, strict: bool, x: Symbol, as_written: bool) -> Iterator[Proof | None]:
     if x.kind > Kind.REAL or (values := scope.bounds(x)).is_bounded:
         return
     goal, uncut = claim(expr, strict), replace(scope, may_cut=False)
@@ -76,10 +78,11 @@ def _cuts(scope: Scope, expr: Expr, strict: bool, x: Symbol) -> Iterator[Proof |
         cuts = [max(start, 0) + distance for distance in _CUTS]
     else:
         return
-    for cut in cuts:
+    for depth, cut in product(dict.fromkeys((0, scope.depth)), cuts):
         far = at_most(cut, x) if side > 0 else at_most(x, -cut)
-        tail = uncut.assuming(far)
-        if proof := tail.positive(expr, strict) or _by_reciprocal(tail, goal, x, side, cut):
+        tail = replace(uncut, depth=depth).assuming(far)
+        proof = tail.prove(goal) if as_written else tail.positive(expr, strict)
+        if proof := proof or (_by_reciprocal(tail, goal, x, side, cut) if depth else None):
             if x.kind is Kind.INTEGER:
                 near = (cases.at_value(scope, goal, x, Number(side * n)) for n in range(start, cut))
                 rest = resting_on(near, "cases", "each of the first values of {}", x)

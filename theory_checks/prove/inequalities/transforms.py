@@ -108,7 +108,7 @@ def _by_squares(scope: Scope, goal: Expr, larger: Expr, smaller: Expr, squares: 
     return resting_on(premises(), "squaring", "{}, on squaring both sides", goal)
 
 
-def _is_multiplicative(base: Expr, exponent: Exponent) -> bool:
+def is_multiplicative(base: Expr, exponent: Exponent) -> bool:
     return bool(base.free) and (base.op in _MULTIPLICATIVE or exponent.denominator > 2)
 
 
@@ -116,13 +116,13 @@ def count_products(scope: Scope, expr: Expr) -> int:
     """How many products of exponentials and gamma functions a sum has, if all else in it is algebraic; or 0."""
     terms = scope.expansion.terms(expr)
     is_plain = all(base.op in (*_MULTIPLICATIVE, *COMPOUND, "symbol") or not base.free for base in bases(terms))
-    return len(grouped(terms, _is_multiplicative)) if is_plain else 0
+    return len(grouped(terms, is_multiplicative)) if is_plain else 0
 
 
 def by_logarithms(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     """Compare a product of exponentials, powers and gamma functions with the rest by their logarithms."""
     terms = scope.expansion.terms(expr)
-    groups = grouped(terms, _is_multiplicative)
+    groups = grouped(terms, is_multiplicative)
     if not 2 <= len(groups) <= 4 or mentions(expr, "Sum", "Integral"):
         return None
     key = max(groups, key=lambda monomial: (term_tree(monomial).size, hash(term_tree(monomial))))
