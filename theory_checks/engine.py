@@ -1,68 +1,20 @@
-"""Runs the checks on a statement, cheapest first."""
+"""The way in to the checks."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from importlib import import_module
-from math import inf
 from pkgutil import walk_packages
 
-from .budget import Budget
+from . import scalar
 from .language import Statement
-from .language.tree import INFINITIES, Number
-from .prove.boxes import prove_on_box
-from .prove.facts import Facts
-from .prove.proof import Proof
+from .prove import boxes
 from .verdict import Evidence, Verdict
 
-Hints = Sequence[Mapping[str, str]]
-_BOX_WORK = 600_000
-_PROOF_WORK = 600_000
-_CASE_WORK = 200_000
 _ENGINE_PACKAGES = ("language", "evaluate", "search", "prove", "algebra", "limits", "closed_forms", "probability")
 
 
-def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
+def evidence_for(statement: Statement, hints: scalar.Hints = ()) -> Iterator[Evidence]:
     """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
-    proof = None if hints else _attempt(prove_on_box, statement, _BOX_WORK)
-    if proof and _is_plainly_inhabited(statement):
-        yield _proved(proof)
-        return
-    from .prove.goals import prove
-    from .search.hunt import Hunt
-
-    hunt = Hunt(statement)
-    if not proof and (refuted := hunt.try_hints(hints) or hunt.quick()):
-        yield refuted
-        return
-    if proof := proof or _attempt(prove, statement, _PROOF_WORK):
-        yield _proved(proof) if hunt.finds_member() else hunt.summary()
-        return
-    searched = hunt.thorough() or hunt.summary()
-    yield searched
-    if searched.verdict is Verdict.TESTED:
-        from .certify import certify
-
-        budget = Budget(inf)
-        with budget.at_most(_CASE_WORK):
-            for certificate in certify(statement, budget):
-                yield replace(certificate, points=searched.points)
-
-
-def _is_plainly_inhabited(statement: Statement) -> bool:
-    """Reading a statement has already refused the empty intervals among those with numbers for ends."""
-    ends = (end for variable in statement.variables for end in (variable.low, variable.high))
-    return not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends)
-
-
-def _attempt(method: Callable[..., Proof | None], statement: Statement, work: float) -> Proof | None:
-    budget = Budget(inf)
-    with budget.at_most(work):
-        return method(statement.formula, Facts.of(statement), budget)
-    return None
-
-
-def _proved(proof: Proof) -> Evidence:
-    return Evidence(Verdict.PROVED, proof.method, steps=tuple(proof.lines()))
+    return scalar.evidence_for(statement, hints)
 
 
 def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
@@ -93,3 +45,4 @@ def warm_up() -> None:
                 import_module(module.name)
     import_module(".certify", __package__)
     import_module("scipy.special")
+    boxes.warm_up()

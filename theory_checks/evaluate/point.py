@@ -1,6 +1,7 @@
 """A tree at one point, exactly or in balls, at the current precision."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
@@ -189,9 +190,21 @@ class Evaluator:
         if op in ORDERS:
             values = [self._real(side, value) for side, value in zip((left, right), values, strict=True)]
         holds = compare(op, fmpq(0) if left is right else values[0] - values[1])
-        if holds is None and self.careful and self._vanishes(left - right):
-            return op in ("==", "<=")
+        if holds is None and self.careful:
+            return op in ("==", "<=") if self._vanishes(left - right) else self._after_cancelling(op, left - right)
         return holds
+
+    def _after_cancelling(self, op: str, difference: Expr) -> bool | None:
+        """Exact algebra can leave a difference, such as ``exp(-10**6)``, that no precision would reach."""
+        from ..algebra import simplify
+        from ..prove.facts import Facts
+
+        closed = self.closed(difference)
+        with self.budget.at_most(1000), suppress(Undecided, Undefined):
+            if closed is not None and (simpler := simplify(closed, Facts(), self.budget)).size < closed.size:
+                value = Evaluator({}, self.budget, outer=self).value(simpler)
+                return compare(op, real_part(value) if op in ORDERS else value)
+        return None
 
     def _real(self, side: Expr, value: Value) -> Value:
         if not isinstance(value, acb):

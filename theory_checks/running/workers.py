@@ -29,7 +29,7 @@ class Workers:
         if method == "fork":
             prepare()
         self._context = multiprocessing.get_context(method)
-        self._arguments = (work, None if method == "fork" else prepare, memory_allowance())
+        self._arguments = (work, prepare, memory_allowance())
         self._jobs = jobs or _cores()
         self._timeout = timeout
         self._idle: list[_Worker] = []
@@ -139,10 +139,9 @@ class _Worker:
         return max(spent - self.cpu_before_task, 0.0)
 
 
-def _serve(connection: Connection, work: Work, prepare: Callable[[], object] | None, megabytes: int) -> None:
+def _serve(connection: Connection, work: Work, prepare: Callable[[], object], megabytes: int) -> None:
     confine(megabytes)
-    if prepare:
-        prepare()
+    prepare()  # After a fork this only repeats a rehearsal, which makes the pages that it touches our own.
     with suppress(EOFError, ConnectionError):
         connection.send(time.process_time())
         while True:

@@ -4,27 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from math import inf
 
-from flint import arb, ctx, fmpq
+from flint import fmpq
 
 from ..budget import Budget
-from ..evaluate import Evaluator, Undecided, Undefined
-from ..evaluate.series import taylor
 from ..evaluate.values import ball
 from ..language import InputError, Statement, parse_value
-from ..language.text import abridged
 from ..language.tree import Expr, Kind, Number, Symbol
 from ..verdict import Evidence, Verdict
-from .judge import ExactPoint, Judge, Judgement, Outcome
-from .landmarks import Landmarks, critical_expressions, resolved, solved_variables
+from .judge import Crossing, ExactPoint, Judge, Judgement, Outcome
+from .landmarks import Landmarks, resolved, solved_variables
 from .naming import rational
-from .witness import refutation, written
+from .witness import refutation
 
 _DEEP_AGREEMENT = 1024
-
-
-class Found(Exception):
-    def __init__(self, evidence: Evidence) -> None:
-        self.evidence = evidence
 
 
 class Hunt:
@@ -54,12 +46,13 @@ class Hunt:
         if not self.statement.variables:
             return self._stage([{}], 600_000, each=600_000, agreement=256 if self.scale > 1 else 2 * _DEEP_AGREEMENT)
         from .screening import samples
+        from .zeros import zeros
 
         stages = [
             (self._landmarks(150, thorough=True), 30_000, 1),
             (self._suspects(thorough=True), 100_000 // self.scale, 8),
             (samples(self.statement, self.budget, 120), 20_000, 1),
-            (self._zeros(), 10_000 // self.scale, 1),
+            (zeros(self.judge, self.budget), 10_000 // self.scale, 1),
             (self._descent(), 8_000, 1),
         ]
         for points, work, patience in stages:
@@ -114,8 +107,8 @@ class Hunt:
                         for other in islice(remaining, 8 if judgement.reason else 0):
                             failures.append((other, self._try(other, each, agreement)))
                         break
-        except Found as found:
-            return found.evidence
+        except Crossing as crossing:
+            return Evidence(Verdict.REFUTED, "intermediate value", reason=str(crossing))
         failed = [failure for failure in failures if failure[1].outcome is Outcome.FAILS]
         return refutation(self.judge, *min(failed, key=lambda failure: bool(failure[1].reason))) if failed else None
 
@@ -165,37 +158,6 @@ class Hunt:
                         point, margin = moved, closer
                         yield point
 
-    def _zeros(self) -> Iterator[ExactPoint]:
-        """Where a denominator, or the difference under ``!=``, changes sign."""
-        from .screening import crossings
-
-        fatal = _fatal_zeros(self.statement.formula)
-        for expr in critical_expressions(self.statement)[:8]:
-            for before, after in crossings(self.statement, expr, self.budget):
-                yield before
-                if expr in fatal and before != after and self._vanishes_between(expr, before, after):
-                    place = ", ".join(
-                        f"{s.name} = {written(v)}"
-                        if v is after[s]
-                        else f"{s.name} between {written(v)} and {written(after[s])}"
-                        for s, v in before.items()
-                    )
-                    reason = f"{abridged(expr)} is continuous and changes sign, so it is 0 for some {place}"
-                    raise Found(Evidence(Verdict.REFUTED, "intermediate value", reason=reason))
-
-    def _vanishes_between(self, expr: Expr, before: ExactPoint, after: ExactPoint) -> bool:
-        (symbol,) = (symbol for symbol in before if before[symbol] is not after[symbol])
-        try:
-            with ctx.workprec(128):
-                ends = [Evaluator(point, self.budget) for point in (before, after)]
-                segment = ball(ends[0].value(symbol)).union(ball(ends[1].value(symbol)))
-                across = Evaluator({**before, symbol: segment}, self.budget)
-                is_continuous = isinstance(taylor(expr, symbol, 2, across)[0], arb)
-                changes = is_continuous and ends[0].value(expr) * ends[1].value(expr) < 0
-                return bool(changes and all(map(across.meets, self.judge.membership)))
-        except (Undecided, Undefined):
-            return False
-
 
 def _scaled(
     point: ExactPoint, symbol: Symbol, factor: float, tied: dict[Symbol, list[Expr]], budget: Budget
@@ -207,15 +169,3 @@ def _scaled(
     if symbol.kind is Kind.INTEGER and moved.value > value.value:
         moved = Number(fmpq(moved.value.ceil()))
     return resolved({**point, symbol: moved, **{other: values[0] for other, values in tied.items()}}, budget)
-
-
-def _fatal_zeros(formula: Expr) -> set[Expr]:
-    """Expressions that cannot vanish where the formula is true."""
-    if formula.op in ("or", "Piecewise") or not formula.args or formula.children != formula.args:
-        return set()
-    found = set().union(*map(_fatal_zeros, formula.args))
-    if formula.op == "!=":
-        found.add(formula.args[0] - formula.args[1])
-    elif formula.op in ("/", "log"):
-        found.add(formula.args[-1])
-    return found
