@@ -52,6 +52,7 @@ def test_the_witness_is_the_plain_one(text, over, conditions, witness):
         ("x + 2*y <= 2.236", "x, y in reals", "x**2 + y**2 == 1"),
         ("x + 2*y <= 2.236", "x, y in reals", "x**2 + y**2 <= 1"),
         ("Abs(besselj(n, x)) <= 0.67*n**(-1/3)", ["n in (0, oo)", "x in [0, oo)"], ()),
+        ("1 + exp(-1e6*x) == 1", "x in [1, 2]", ()),
         ("n! > 2.507*n**(n + 1/2)*exp(-n)", "n in 1..oo", ()),
     ],
 )
@@ -71,8 +72,9 @@ def test_a_refutation_shows_both_sides_as_typed():
     assert found.steps == ("mpmath gets the same values for both sides",)
 
 
-def test_a_zero_without_a_closed_form_refutes_by_the_intermediate_value():
-    found = search("1/(x - cos(x)) != 0", "x in [0, 1]")
+@pytest.mark.parametrize("text", ["1/(x - cos(x)) != 0", "(x**3 + x - 1)**2 > 0", "exp(-x) != x"])
+def test_a_zero_without_a_closed_form_refutes_by_the_intermediate_value(text):
+    found = search(text, "x in [0, 1]")
     assert (found.verdict, found.witness) == (Verdict.REFUTED, None)
     assert "changes sign" in found.reason
 

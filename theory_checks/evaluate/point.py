@@ -201,8 +201,8 @@ class Evaluator:
 
         closed = self.closed(difference)
         with self.budget.at_most(1000), suppress(Undecided, Undefined):
-            if closed is not None and (simpler := simplify(closed, Facts(), self.budget)).size < closed.size:
-                value = Evaluator({}, self.budget, outer=self).value(simpler)
+            if closed is not None:
+                value = Evaluator({}, self.budget, outer=self).value(simplify(closed, Facts(), self.budget))
                 return compare(op, real_part(value) if op in ORDERS else value)
         return None
 

@@ -61,7 +61,7 @@ def solved_variables(statement: Statement) -> dict[Symbol, list[Expr]]:
             difference = equation.args[0] - equation.args[1]
             for symbol, values in solved.items():
                 difference = substitute(difference, {symbol: values[0]})
-            candidates = sorted(reversed(statement.symbols), key=lambda symbol: symbol.kind is Kind.INTEGER)
+            candidates = sorted(statement.symbols[::-1], key=lambda symbol: symbol.kind is Kind.INTEGER)
             for symbol in candidates:
                 if symbol not in solved and (values := solutions(difference, symbol)):
                     solved[symbol] = values
