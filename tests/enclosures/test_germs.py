@@ -18,7 +18,7 @@ from theory_checks.language.conditions import real_when
 from theory_checks.language.tree import Kind, Symbol
 
 ARGUMENTS = ["-7", "-5/2", "-1", "-2/5", "0", "1/100", "1/3", "3/5", "99/100", "1", "7/5", "2", "3", "9/2", "12", "31"]
-COMPLEX_ARGUMENTS = ["1/10 + 6*I", "3 - I", "-2 + I/3", "2*I"]
+COMPLEX_ARGUMENTS = ["1/10 + 6*I", "3 - I", "-2 + I/3", "2*I", "-3*I"]
 FEW_ARGUMENTS = ["-1", "1/3", "1", "2", "7"]
 RULES = [
     pytest.param(head, *rule, id=f"{head} if {rule[0]}")

@@ -15,7 +15,7 @@ from .germs.germ import Germ
 from .germs.monomials import TooNear
 from .germs.tails import Diverges
 from .integrals.pieces import inside, order
-from .integrals.quadrature import Hull
+from .integrals.quadrature import Hull, plain_numbers
 from .point import Evaluator
 from .series import taylor
 from .values import Undecided, Undefined, Value, ball
@@ -53,7 +53,7 @@ class _Search:
                 self._attained(value)
         middle = ball(self.at.value(inside(low, high)))
         self._push(*(self._end(end, side, middle) for end, side in ((low, -1), (high, 1))))
-        return self._refine()
+        return self._refine(low, high)
 
     def _end(self, end: Expr, side: int, middle: arb) -> arb:
         """Where the intervals stop. A germ covers what lies beyond, towards an infinite or a singular end."""
@@ -147,7 +147,7 @@ class _Search:
             return min((value + slope * step).upper(), (value - slope * slope / (4 * bend)).upper())
         return value + slope * step + bend * size(step) * size(step)
 
-    def _refine(self) -> Value:
+    def _refine(self, low: Expr, high: Expr) -> Value:
         for _ in range(30 * self.goal + 200):
             bounded, minus_top, _, task = self.heap[0]
             if bounded and self.unbounded:  # It is defined and real everywhere.
@@ -167,7 +167,11 @@ class _Search:
             heappop(self.heap)
             self._push(task[0], middle)
             self._push(middle, task[1])
-        bounded, minus_top = self.heap[0][:2]
+        bounded, minus_top, _, task = self.heap[0]
+        if not bounded and not isinstance(task[0], Germ):
+            for point in plain_numbers(task[0].union(task[1])):
+                if order(low, point, self.at) > 0 < order(point, high, self.at):
+                    self._real(self.at.where({self.t: point}))  # It may be undefined there.
         if not bounded or self.unbounded or self.reached is None:
             raise Undecided("the function could not be bounded")
         return self.reached.union(self.reached.max(-minus_top))

@@ -6,6 +6,7 @@ from math import lcm
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
+from ..language.arithmetic import add
 from ..language.build import call, substitute
 from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
 from .germs.constants import blurred, size
@@ -21,6 +22,7 @@ _SHORT = 2000
 """So many terms are simply added."""
 _LONGEST = 200_000
 _LONGEST_PERIOD = 12
+_FAR_SHIFT = 200
 
 
 class Terms:
@@ -67,6 +69,11 @@ class Terms:
         if low < -_SHORT:
             split = min(end, 0)
             return self._combine(self.mirrored().between(1 - split, 1 - low), self.between(split, end))
+        if not self.multiplied and (period := self._period()) > 1 and end - low > _LONGEST:
+            groups = (end - low) // period
+            with suppress(Undecided):
+                whole = self._like(add(*self._members(low, period)))._with_tail(0, groups)
+                return whole + self.directly(low + groups * period, end)
         # Exactness is worth its cost only once a ball has failed to decide.
         if end - low > 16 * ctx.prec:
             with suppress(Undecided):
@@ -77,6 +84,11 @@ class Terms:
         if not self.multiplied and (period := self._period()) > 1:
             with suppress(Undecided):
                 return self._in_groups(low, period)
+        singular = self._singular_indices()
+        shift = -max(singular, default=0)
+        if shift > max(_FAR_SHIFT, low) and -min(singular) < 2 * shift:  # Expand about where the poles are.
+            with suppress(Undecided):
+                return self._like(substitute(self.body, {self.index: self.index - shift}))._with_tail(low + shift, None)
         return self._with_tail(low, None)
 
     def _with_tail(self, low: int, end: int | None) -> Value:
@@ -106,15 +118,19 @@ class Terms:
         head = self._combine(head, self.directly(reach.start, farthest))
         return self._combine(head, rest.exp() if self.multiplied else rest)
 
-    def _probe(self, low: int, end: int | None) -> None:
-        """Look at the first terms, and at those where a divisor may vanish: an undefined one needs no tail."""
-        places = [*range(low, low + 16)]
+    def _singular_indices(self) -> list[int]:
+        """The integers nearest to the known real zeros of divisors, bases and arguments of logarithms."""
+        found = []
         for node in walk(self.body):
-            if node.free <= self.body.free and self.index in node.free and node.op in ("/", "**", "log"):
+            if node.free <= self.body.free and self.index in node.free and node.op in ("/", "**", "sqrt", "log"):
                 with suppress(Undecided, Undefined):
                     roots = zeros(node.args[node.op == "/"], self.index, MINUS_INFINITY, INFINITY, self.at)
-                    places += [self.at.integer(call("floor", root + HALF)) for root in roots]
-        for k in places:
+                    found += [self.at.integer(call("floor", root + HALF)) for root in roots]
+        return found
+
+    def _probe(self, low: int, end: int | None) -> None:
+        """Look at the first terms and at the singular ones: a term that is undefined needs no tail."""
+        for k in (*range(low, low + 16), *self._singular_indices()):
             if low <= k and (end is None or k < end):
                 with suppress(Undecided):
                     self.directly(k, k + 1)
@@ -152,13 +168,16 @@ class Terms:
                 period = lcm(period, (1 + signed) * lcm(*wholes, *(int(number.q) for number in numbers)))
         return period if period <= _LONGEST_PERIOD else 1
 
+    def _members(self, low: int, period: int) -> list[Expr]:
+        return [substitute(self.body, {self.index: period * self.index + (low + r)}) for r in range(period)]
+
     def _in_groups(self, low: int, period: int) -> Value:
         """Terms that tend to 0 may be added a period at a time."""
-        members = [substitute(self.body, {self.index: period * self.index + (low + r)}) for r in range(period)]
+        members = self._members(low, period)
         for member in members:
             if not any(expansion.germ(member).decays for expansion in germs(member, self.index, self.at, (3, 8))):
                 raise Undecided("the terms may not tend to 0")
-        return self._like(sum(members[1:], members[0]))._with_tail(0, None)
+        return self._like(add(*members))._with_tail(0, None)
 
 
 def sum_or_product(node: Binder, at: Evaluator, goal: int) -> Value:

@@ -1,5 +1,6 @@
 """An integral: cut into pieces, with a germ for the tail at each end that is infinite or singular."""
 
+from contextlib import suppress
 from functools import partial
 
 from flint import arb, fmpq
@@ -16,6 +17,9 @@ from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
 from .quadrature import Break, Quadrature
 from .waves import wave_integral
+
+_WAVES = ("sin", "cos", "sinc", "besselj", "bessely")
+_MANY_WAVES = 1000
 
 
 def integral(node: Binder, at: Evaluator, goal: int) -> Value:
@@ -70,6 +74,9 @@ def _piece(piece: Piece, quadrature: Quadrature) -> Value:
         return at.value(exact)
     if high is INFINITY and low not in INFINITIES and (folded := _folded(piece, quadrature)) is not None:
         return folded
+    if (cut := _start_of_many_waves(piece, t, at)) is not None:
+        with suppress(Undecided, Undefined, Break):
+            return _piece(Piece(body, low, Number(cut)), quadrature) + _across(body, cut, high, quadrature)
     try:
         singular = [end in INFINITIES or not quadrature.is_regular(body, ball(at.value(end))) for end in (low, high)]
         if not any(singular):
@@ -100,7 +107,21 @@ def _folded(piece: Piece, quadrature: Quadrature) -> Value | None:
     return _over(Piece(piece.body, piece.low, Number(first)), quadrature) + tail
 
 
-def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadrature) -> Value:
+def _start_of_many_waves(piece: Piece, t: Symbol, at: Evaluator) -> int | None:
+    if INFINITY in (piece.high, -piece.low) or not any(n.op in _WAVES and t in n.free for n in walk(piece.body)):
+        return None
+    cut = whole_above(ball(at.value(piece.low))) + 16
+    return cut if at.value(piece.high) > cut + _MANY_WAVES else None
+
+
+def _across(body: Expr, start: int, high: Expr, quadrature: Quadrature) -> Value:
+    """A long finite range is a tail that stops, at the next integer."""
+    end = ball(quadrature.at.value(high))
+    stop = whole_above(end) + 1
+    return _towards(body, arb(start), INFINITY, 1, quadrature, stop) - quadrature.integrate(body, end, arb(stop))
+
+
+def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadrature, stop: int | None = None) -> Value:
     """The integral between a regular point and the upper end (side 1) or the lower end (side -1)."""
     t, at = quadrature.t, quadrature.at
     x: Symbol = fresh("x", Kind.REAL, body, end)
@@ -115,12 +136,16 @@ def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadratur
         return quadrature.integrate(body, *((first, last) if side > 0 else (last, first))), last
 
     try:
-        reach = Reach(integrand, x, at, Tail, whole_above(nearest))
+        reach = Reach(integrand, x, at, Tail, whole_above(nearest), stop)
     except Undecided:
+        if stop is not None:
+            raise
         if end in INFINITIES:
             between(start, whole_above(nearest) + 16)  # An integrand that is undefined needs no tail.
             raise
         return quadrature.integrate(body, *(start, ball(at.value(end)))[::side])  # It may at least be bounded.
+    if stop is not None and reach.start > stop - 2:
+        raise Undecided("the range ends before the tail begins")
     try:
         value, place = between(start, reach.start)
     except Undecided:

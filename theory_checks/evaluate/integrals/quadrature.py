@@ -82,7 +82,7 @@ def _rule(points: int, bits: int) -> list[tuple[arb, arb]]:
         return [arb.legendre_p_root(points, k, weight=True) for k in range(points // 2)]
 
 
-def _guesses(where: arb) -> Iterator[Expr]:
+def plain_numbers(where: arb) -> Iterator[Expr]:
     """Plain numbers that may lie in a narrow ball."""
     if where.contains(0):
         yield ZERO
@@ -167,7 +167,7 @@ class Quadrature:
         return interval.function is not None and not interval.holomorphic
 
     def _look_for_a_break(self, body: Expr, where: arb, low: arb, high: arb) -> None:
-        for point in _guesses(where) if self.blur < 2.0**-30 else ():
+        for point in plain_numbers(where) if self.blur < 2.0**-30 else ():
             place = ball(self.at.value(point))
             if point not in self.tried and where.overlaps(place) and low < place < high:
                 self.tried.add(point)
