@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import decide
+from theory_checks.evaluate.series import capped
 from theory_checks.language import parse_statement, parse_value
 from theory_checks.language.build import substitute
 from theory_checks.language.logic import all_of
@@ -21,7 +22,6 @@ from theory_checks.prove.boxes.bernstein import Patches
 from theory_checks.prove.boxes.claims import PRECISION
 from theory_checks.prove.boxes.gradients import gradient
 from theory_checks.prove.boxes.intervals import enclose, is_bounded
-from theory_checks.prove.boxes.special import capped
 from theory_checks.prove.boxes.tape import Tape, Unsupported
 from theory_checks.prove.facts import Facts
 

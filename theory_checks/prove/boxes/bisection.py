@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from flint import arb
 
+from ...evaluate.series import capped
 from ...language.tree import Expr
 from ..proof import Proof
 from .cases import worst_branches
@@ -11,7 +12,6 @@ from .claims import Claim, LooksFalse, end_enclosure
 from .expansions import sign_beside
 from .intervals import Interval, enclose
 from .landmarks import landmarks
-from .special import capped
 from .taylor import LENGTH, NoModel, control_points, models
 
 _DEEPEST = 90
@@ -64,7 +64,7 @@ class _Bisection:
             else:
                 middle = _splitting_point(low, high)
                 pending += [(middle, high, depth + 1), (low, middle, depth + 1)]
-        reason = "by Taylor models in ball arithmetic on {} intervals" + (", and expansions:" if self.premises else "")
+        reason = "by Taylor models on subintervals ({} in all)" + (", and expansions:" if self.premises else "")
         return self.claim.proof("taylor", reason, pieces, premises=self.premises)
 
     def _unsettled(self, low: arb, high: arb) -> list[Interval]:

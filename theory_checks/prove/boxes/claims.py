@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq
 
-from ...budget import Budget
+from ...budget import Budget, Exhausted
 from ...evaluate import decide
 from ...language import Variable
 from ...language.build import substitute
@@ -16,10 +16,11 @@ from ...language.tree import INFINITIES, ZERO, Expr, Number, Symbol
 from ..facts import Facts
 from ..proof import Proof
 from .intervals import WHOLE, Interval, around, enclose, is_bounded
-from .tape import Tape, real_constant
+from .tape import Tape, Unsupported, real_constant
 
 PRECISION = 128
 _WORK_FOR_AN_END = 10_000
+_LARGEST_EXPONENT = 10_000
 
 
 class LooksFalse(Exception):
@@ -47,12 +48,21 @@ class Sign(NamedTuple):
 
 @lru_cache(maxsize=1 << 10)
 def end_enclosure(end: Expr) -> Interval:
-    return WHOLE if end in INFINITIES else around(real_constant(end, Budget(_WORK_FOR_AN_END)))
+    """On a budget of its own, so that what the cache holds changes no verdict."""
+    try:
+        return WHOLE if end in INFINITIES else around(real_constant(end, Budget(_WORK_FOR_AN_END)))
+    except Exhausted:
+        raise Unsupported from None
 
 
 def rational_end(end: Expr, side: int) -> fmpq:
     """A finite lower (0) or upper (1) end, moved outwards if it is not rational."""
-    return end.value if isinstance(end, Number) else end_enclosure(end)[side].fmpq()
+    if isinstance(end, Number):
+        return end.value
+    outer = end_enclosure(end)[side]
+    if not outer.is_finite() or abs(outer.man_exp()[1]) > _LARGEST_EXPONENT:
+        raise Unsupported
+    return outer.fmpq()
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,11 @@ class Region:
     @property
     def facts(self) -> Facts:
         return Facts(self.variables, tuple(constraint.relation for constraint in self.constraints))
+
+    def excludes(self, point: Iterable[Expr]) -> bool:
+        """Whether a coordinate is an open end."""
+        pairs = zip(point, self.variables, strict=True)
+        return any((x is v.low and v.low_open) or (x is v.high and v.high_open) for x, v in pairs)
 
     def with_variable(self, changed: Variable) -> "Region":
         return Region(tuple(changed if v.symbol is changed.symbol else v for v in self.variables), self.constraints)

@@ -25,8 +25,7 @@ def neighbourhood(claim: Claim, point: tuple[Expr, ...]) -> tuple[list[Interval]
     """
     variables = claim.region.variables
     inward = [(x is variable.low) - (x is variable.high) for x, variable in zip(point, variables, strict=True)]
-    excluded = any(v.low_open if way > 0 else v.high_open for v, way in zip(variables, inward, strict=True) if way)
-    if claim.strict and not excluded:
+    if claim.strict and not claim.region.excludes(point):
         return None
     own = claim.about(claim.gap)
     tape = own.tape

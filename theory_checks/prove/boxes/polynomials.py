@@ -28,7 +28,7 @@ def by_bernstein(claim: Claim, exact: bool = False) -> Proof | None:
     claim.seems_to_touch = boxes is None
     if boxes == 0 and not claim.region.constraints:
         raise LooksFalse
-    return claim.proof("bernstein", "by Bernstein coefficients on {} boxes", boxes) if boxes else None
+    return claim.proof("bernstein", "by Bernstein coefficients on boxes ({} in all)", boxes) if boxes else None
 
 
 def _boxes_needed(polynomial: Any, sides: Sides, sign: Sign, exact: bool, budget: Budget) -> int | None:
@@ -78,10 +78,10 @@ def _separated(polynomial: Any) -> tuple[fmpq, list[tuple[list[int], Terms]]]:
 
 def _least_value(terms: Terms, low: fmpq, high: fmpq, budget: Budget) -> fmpq:
     """A sharp lower bound in one variable, from the ends and the critical points."""
+    budget.spend((max(terms)[0] - 1) ** 3 + 1)
     polynomial = fmpq_poly([terms.get((k,), 0) for k in range(max(terms)[0] + 1)])
     values = [polynomial(low), polynomial(high)]
     slope = polynomial.derivative()
-    budget.spend(1 + slope.degree() ** 3)
     for factor, _ in slope.factor()[1] if slope.degree() > 1 else [(slope, 1)] * slope.degree():
         if factor.degree() == 1:
             values += [polynomial(root)] if low < (root := -factor[0] / factor[1]) < high else []

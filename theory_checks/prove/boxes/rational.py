@@ -80,6 +80,9 @@ class Quotients:
         return self._times(a, d / common) + self._times(c, b / common) * weight, self._times(b, d / common)
 
     def _raised(self, base: Any, exponent: int) -> Any:
+        degree = base.degree() if isinstance(base, fmpq_poly) else base.total_degree()
+        if base and exponent * max(degree, base.leading_coefficient().height_bits() // 64) > _HIGHEST_DEGREE:
+            raise Unsupported
         result = base
         for bit in bin(exponent)[3:] if base is not self.one else ():
             result = self._times(result, result)

@@ -1,9 +1,12 @@
 """Runs the main methods once, so that what they load and set up is not charged to the first statement."""
 
+from flint import arb_poly
+
 from ...budget import Budget
 from ...language import parse_statement
 from ..facts import Facts
 from .goals import prove_on_box
+from .taylor import LENGTH, control_points
 
 _STATEMENTS = (
     ("Abs(u)*cos(u)*atan(u) <= sqrt(2 + u)*log(3 + u)*exp(u/9)/(2 + u**2)", "u in [-1, 1]", ()),
@@ -16,6 +19,8 @@ _STATEMENTS = (
 
 
 def warm_up() -> None:
+    for length in range(1, LENGTH + 1):
+        control_points(arb_poly([1] * length))
     for text, over, given in _STATEMENTS:
         statement = parse_statement(text, over, given)
         prove_on_box(statement.formula, Facts.of(statement), Budget(10**5))

@@ -157,6 +157,8 @@ class _Search:
         low, high = found[claim.output]
         if not (is_bounded((low, high)) and low <= 0 <= high) or any(found[place][1] < 0 for place in self.outputs[1:]):
             return True
+        if claim.strict and not claim.region.constraints and not claim.region.excludes(point):
+            raise LooksFalse
         claim.contact = point
         settled = neighbourhood(claim, point) if len(self.safe) < _MOST_CONTACTS else None
         if settled:

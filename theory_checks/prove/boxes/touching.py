@@ -37,7 +37,7 @@ def by_factors(claim: Claim, settle: Settle) -> Proof | None:
     top, bottom = quotients.of(claim.output)
     if top.is_zero():
         return None if claim.strict else claim.proof("algebra", "as it is identically 0")
-    claim.budget.spend(20 + 10 * (len(top) + len(bottom)))
+    claim.budget.spend(20 + sum(len(part) * (10 + int(part.total_degree()) ** 2 / 100) for part in (top, bottom)))
     common = top.gcd(bottom)
     (scale, above), (divisor, below) = (top / common).factor(), (bottom / common).factor()
     factors = [(quotients.tree(factor), power) for factor, power in (*above, *((f, -k) for f, k in below))]
