@@ -106,7 +106,7 @@ class Arrays:
             case Call("-", (inner,)):
                 return -self.value(inner)
             case Call("Piecewise"):
-                chosen = np.float64(np.nan)
+                chosen: Any = np.float64(np.nan)
                 for value, condition in reversed(branches(expr)):
                     chosen = np.where(condition is TRUE or self.holds(condition), self.value(value), chosen)
                 return chosen

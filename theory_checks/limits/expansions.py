@@ -135,7 +135,7 @@ class Ring:
         if n is None:
             self._require_off_the_cut(base, coefficient)
         is_real = base.is_real and (n is not None or self.is_positive(base))
-        binomials = [ONE]
+        binomials: list[Expr] = [ONE]
         for k in range(1, self.order):
             binomials.append(self.scales.tidy(binomials[-1] * (exponent - k + 1) / k))
         unit = self.series(binomials.__getitem__, small, True)

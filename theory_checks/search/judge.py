@@ -79,7 +79,10 @@ class Judge:
         for bits, careful in dict.fromkeys(ladder):
             with ctx.workprec(min(bits, _MOST_BITS)):
                 judgement = self._judge(Evaluator(point, budget, careful))
-            if judgement.outcome is not Outcome.UNSURE and (judgement.outcome is not Outcome.AGREES or bits >= enough):
+            if judgement.outcome is not Outcome.UNSURE and (
+                judgement.outcome is not Outcome.AGREES
+                or (bits >= enough and (careful or not agreement or self.is_costly))
+            ):
                 break
         return judgement
 

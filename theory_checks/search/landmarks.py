@@ -143,7 +143,7 @@ class Landmarks:
 
     def _admitted(self, variable: Variable, candidates: Iterator[Expr]) -> list[Expr]:
         """Without the constants that are plainly outside the domain."""
-        kept = {}
+        kept: dict[Expr, None] = {}
         bounds = [bound for bound in variable.bounds if bound.free == {variable.symbol}]
         for candidate in dict.fromkeys(candidates):
             value = candidate if candidate.free else _constant(variable.symbol, candidate, self.budget)

@@ -43,6 +43,6 @@ def constants_near(value: float, tolerance: float = 1e-7) -> Iterator[Expr]:
         (value**3 if abs(value) < 1e50 else 0, lambda q: sign * (sign * q) ** fmpq(1, 3)),
     ]
     for position, (image, undo) in enumerate(forms):
-        simple = Fraction(image).limit_denominator(200 if position else 2000) if isfinite(image) else 0
+        simple = Fraction(image).limit_denominator(200 if position else 2000) if isfinite(image) else Fraction(0)
         if simple and abs(simple - image) <= tolerance * max(1, abs(image)) and (not position or abs(simple) < 1e4):
             yield undo(Number(fmpq(simple.numerator, simple.denominator)))

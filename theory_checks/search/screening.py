@@ -141,7 +141,7 @@ def crossings(statement: Statement, expr: Expr, budget: Budget) -> Iterator[tupl
             for _ in range(4):
                 cloud[real[-1]] = np.linspace(*ends, 1025)
                 crossed = max(1, int(np.argmax(np.sign(np.real(Arrays(cloud).value(expr))) != signs[0][index])))
-                ends = cloud[real[-1]][crossed - 1 : crossed + 1]
+                ends = cloud[real[-1]][crossed - 1], cloud[real[-1]][crossed]
             for point in screen.population.named(cloud, crossed, budget, 1e-10):
                 yield point, point
             before, after = (

@@ -11,7 +11,7 @@ from ..language import Statement, to_text
 from ..language.build import settle
 from ..language.logic import RELATIONS
 from ..language.text import abridged
-from ..language.tree import Expr, Kind, Number, Symbol, as_integer, walk
+from ..language.tree import Binder, Expr, Kind, Number, Symbol, as_integer, walk
 from ..verdict import Evidence, Verdict
 from .judge import ExactPoint, Judge, Judgement, Outcome
 from .landmarks import resolved, solved_variables
@@ -27,9 +27,16 @@ def refutation(judge: Judge, point: ExactPoint, judgement: Judgement, method: st
     assert judgement.relation is not None
     relation = _as_printed(judgement.relation, judge.statement)
     reason = judgement.reason or f"{abridged(relation)} is false"
-    witness = {symbol.name: written(value) for symbol, value in point.items()}
+    idle = _only_bound(judge.statement)
+    witness = {symbol.name: written(value) for symbol, value in point.items() if symbol not in idle}
     values = _sides(relation, judgement) if judgement.sides else {}
     return Evidence(Verdict.REFUTED, method, None, reason, witness, values, _second_opinion(point, judgement))
+
+
+def _only_bound(statement: Statement) -> set[Symbol]:
+    """Variables that are declared only to say that a limit runs through the integers, say. They have no value."""
+    bound = {node.variable for node in walk(statement.formula) if isinstance(node, Binder)}
+    return bound.difference(*(tree.free for tree in statement.trees))
 
 
 def _as_printed(relation: Expr, statement: Statement) -> Expr:

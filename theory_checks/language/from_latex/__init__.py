@@ -33,7 +33,7 @@ def translate(text: str, variables: Collection[str], functions: Collection[str])
     """
     tokenize(text)  # for its limit on length
     try:
-        tree = _grammar().parse(tokens_of(text, {*variables, *functions}))  # type: ignore[arg-type]
+        tree = _grammar().parse(tokens_of(text, {*variables, *functions}))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise InputError("The formula ends too early", "Complete it.", text, len(text.rstrip("$"))) from None

@@ -132,7 +132,7 @@ class Reader:
     def _root(self, node: Tree) -> str:
         return f"({self.read(node.children[-1])}**(1/({self.read(node.children[2])})))"
 
-    def _bracket(self, node: Tree, norm_index: Node = None) -> str:
+    def _bracket(self, node: Node, norm_index: Node = None) -> str:
         opening, items, closing = node.children
         inside = [self.read(item) for item in [*items.children, *filter(None, [norm_index])]]
         if opening.value != closing.value:
