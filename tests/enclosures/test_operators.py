@@ -131,7 +131,7 @@ def test_polynomials_are_exact():
     ("text", "exact"),
     [
         ("Integral(t**2*sqrt(1 - t**2), (t, -1, 1))", "pi/8"),
-        ("Integral(1/sqrt(1 - 64*t**2), (t, -1/8, 1/8))", "pi/8"),
+        ("Integral(8/(pi*sqrt(1 - 64*t**2)), (t, -1/8, 1/8))", "1"),
         ("Integral(t*Derivative((1 - t**2)**(5/2), (t, 2)), (t, 0, 1))", "1"),
         ("Integral(Max(cos(t), 0)**2*cos(2*t), (t, -pi, pi))", "pi/4"),
         ("Integral(sin(t)*cos(t - 1), (t, 0, pi))", "pi/2*sin(1)"),

@@ -50,7 +50,7 @@ def enclose(node: Binder, at: Evaluator) -> Value:
     """Aims at five eighths of the working precision: the rest is room for cancellation."""
     if node.op == "Derivative":
         return derivative_at(node, at)
-    goal = min(ctx.prec * 5 // 8 + 3, _HIGHEST_GOAL)
+    goal = min(max(64, ctx.prec - _bits_of_ends(node, at)) * 5 // 8 + 3, _HIGHEST_GOAL)
     if any(part.op == "Integral" and node.variable in part.free for part in walk(node.body)):
         goal = goal * 3 // 4  # The work grows with the cube of the goal, or faster.
     bits = ctx.prec if _is_finite_sum(node) else min(ctx.prec, 2 * _HIGHEST_GOAL) + _GUARD_BITS
@@ -61,6 +61,13 @@ def enclose(node: Binder, at: Evaluator) -> Value:
         with ctx.workprec(bits + lost), suppress(Undecided):
             value = enclose_to(node, at, goal + lost)
     return value
+
+
+def _bits_of_ends(node: Binder, at: Evaluator) -> int:
+    """The part of the precision that goes into merely holding the ends of a long sum."""
+    with suppress(Undefined):
+        return max(at.integer(end).bit_length() for end in node.args) // 32 * 32 if _is_finite_sum(node) else 0
+    return 0
 
 
 def _is_finite_sum(node: Binder) -> bool:

@@ -88,7 +88,7 @@ class Germ:
         return Germ(self.scale, {monomial: -c for monomial, c in self.terms.items()}, [self.rest], self.real)
 
     def __mul__(self, other: "Germ") -> "Germ":
-        self.scale.at.budget.spend(len(self.terms) * len(other.terms) * cost() / 4)
+        self.scale.at.budget.spend(len(self.terms) * len(other.terms) * cost() / 2)
         terms: dict[Monomial, Constant] = {}
         for first, left in self.terms.items():
             for second, right in other.terms.items():

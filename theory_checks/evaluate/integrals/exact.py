@@ -8,7 +8,7 @@ from ...language.arithmetic import add
 from ...language.build import call, substitute
 from ...language.tree import HALF, INFINITIES, ONE, PI, Binder, Call, Expr, Number, Symbol
 from ..point import Evaluator
-from ..shapes import polynomial
+from ..shapes import factors, polynomial
 from ..values import Value
 from .pieces import Piece
 
@@ -52,13 +52,9 @@ def _weighted(expr: Expr, t: Symbol, at: Evaluator) -> _Weighted | None:
     if t not in expr.free:
         return _Weighted(expr, fmpq_poly([1]), fmpq(0))
     match expr:
-        case Call("-", (inner,)):
-            return _weighted(-ONE * inner, t, at)
-        case Call("/", (top, bottom)):
-            return _weighted(Call("*", (top, bottom**-1)), t, at)
-        case Call("*", factors):
+        case Call("-" | "/" | "*"):
             total = _Weighted(ONE, fmpq_poly([1]), fmpq(0))
-            for factor in factors:
+            for factor in factors(expr):
                 if (part := _weighted(factor, t, at)) is None:
                     return None
                 total = _Weighted(
