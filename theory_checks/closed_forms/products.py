@@ -1,0 +1,72 @@
+"""Closed forms of products."""
+
+from ..language.arithmetic import add, multiply
+from ..language.build import bind, call, template
+from ..language.logic import unequal
+from ..language.tree import INFINITY, ONE, Binder, Expr, as_integer
+from .hypergeometric import at_high_end
+from .sums import over_integers
+from .terms import Span, Term, is_polynomial
+from .work import Stuck, Work
+
+
+def product(node: Binder, work: Work) -> Expr:
+    return multiply(*over_integers(node, work, _value))
+
+
+def _value(body: Expr, span: Span) -> Expr:
+    return span.work.first((_through_gamma, _by_neighbours), _as_factors(body, span), span)
+
+
+def _as_factors(body: Expr, span: Span) -> Term:
+    return span.term(span.work.tidy(body) if body.op == "+" and not is_polynomial(body, span.x) else body)
+
+
+def _through_gamma(term: Term, span: Span) -> Expr:
+    """Linear factors give rising factorials (DLMF 5.2.5), or in the limit values of gamma (DLMF 5.8.5)."""
+    work, scale = span.outer, term.coefficient
+    powers, firsts = [], []
+    for base, exponent in term.powers.items():
+        if span.x not in base.free:
+            if not work.holds(unequal(base, 0)):
+                raise Stuck
+            powers.append(base ** bind("Sum", span.x, exponent, span.low, span.high))
+            continue
+        if as_integer(exponent) is None:
+            raise Stuck
+        leading, shifts = _linear_factors(base, span)
+        scale *= leading**exponent
+        firsts += [(work.tidy(span.low + shift), exponent) for shift in shifts]
+    work.note("{} is a product of linear factors and exponentials", term.tree)
+    if span.high is not INFINITY:
+        count = work.tidy(span.high - span.low + 1)
+        return multiply(scale**count, *powers, *(call("rf", first, count) ** power for first, power in firsts))
+    balances = scale - 1, add(*(power for _, power in firsts)), add(*(first * power for first, power in firsts))
+    if not all(map(work.is_zero, balances)):
+        raise Stuck
+    return multiply(*powers, *(call("rgamma", first) ** power for first, power in firsts))
+
+
+def _linear_factors(polynomial: Expr, span: Span) -> tuple[Expr, list[Expr]]:
+    """The leading coefficient, and each a for which k + a is a factor."""
+    *rest, leading = span.polynomial(polynomial)
+    match [span.outer.quotient(coefficient, leading) for coefficient in rest]:
+        case [start]:
+            return leading, [start]
+        case [c, b]:
+            return leading, [template("b/2 + side*I*sqrt(c - b**2/4)", b=b, c=c, side=side) for side in (1, -1)]
+    raise Stuck
+
+
+def _by_neighbours(term: Term, span: Span) -> Expr:
+    """A factor that is f(k + 1)/f(k), for an f among its own parts."""
+    x = span.x
+    longer = span.between(span.low, span.high if span.high is INFINITY else span.high + 1)
+    for base, exponent in term.powers.items():
+        for candidate in base**-exponent, span.at(base**exponent, x - 1):
+            if longer.work.is_defined(ONE / candidate) and span.work.is_zero(
+                span.at(candidate, x + 1) - term.tree * candidate
+            ):
+                span.work.note("{} is the ratio of {} at successive {}", term.tree, candidate, x)
+                return at_high_end(candidate, longer) / span.at(candidate, span.low)
+    raise Stuck
