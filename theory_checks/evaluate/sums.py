@@ -96,9 +96,9 @@ class Terms:
         try:
             reach = Reach(summand, self.index, self.at, SumTail, low, end)
         except Undecided:
-            if self.multiplied and end is None and (value := self._vanishing(low)) is not None:
-                return value
             self._probe(low, end)
+            if self.multiplied and end is None:
+                return self._by_moduli(low)
             raise
         if end is not None and reach.start > end:
             return self.directly(low, end)
@@ -143,18 +143,21 @@ class Terms:
             return fmpq(0)
         if isinstance(divergence, Diverges) and divergence.sign > 0 and not isinstance(head, acb) and head != 0:
             raise Diverges(1 if head > 0 else -1)
-        if (value := self._vanishing(low)) is not None:
-            return value
-        raise Undecided("the product may diverge")
+        return self._by_moduli(low)
 
-    def _vanishing(self, low: int) -> Value | None:
-        """0, if the moduli of the factors take the product there."""
-        for expansion in germs(self.body, self.index, self.at, (3,), low):
-            germ = expansion.germ(self.body)
-            if germ.decays or (germ.is_bounded and germ.offset.decays and abs(ball(germ.centre.value)) < 1):
-                self.directly(low, expansion.scale.start)
-                return fmpq(0)
-        return None
+    def _by_moduli(self, low: int) -> Value:
+        """A product whose factors do not tend to 1 is 0, if it has any value."""
+        expansion = next(germs(self.body, self.index, self.at, (3,), low, low + _LONGEST), None)
+        if expansion is None:
+            raise Undecided("the factors could not be expanded")
+        germ, head = expansion.germ(self.body), self.directly(low, expansion.scale.start)
+        limit = ball(germ.centre.value) if germ.offset.decays else None
+        if head == 0 or (limit is not None and abs(limit) < 1):
+            return fmpq(0)
+        lasts = limit is not None and (abs(limit) >= 1 if germ.offset.is_zero else abs(limit) > 1 and germ.range() != 0)
+        if head != 0 and lasts and limit != 1:
+            raise Diverges(0)
+        raise Undecided("the product may diverge")
 
     def _period(self) -> int:
         """A guess at the period of the terms' signs and remainders."""
