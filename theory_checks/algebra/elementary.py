@@ -9,6 +9,7 @@ from flint import acb, fmpq
 
 from ..evaluate.values import ball
 from ..prove import signs
+from ..prove.ranges import is_finite
 from .forms import Atom, Form
 
 if TYPE_CHECKING:
@@ -84,4 +85,4 @@ def _integer_below(context: Context, form: Form) -> int | None:
         found = None if value is None or isinstance(value, acb) else ball(value).floor().unique_fmpz()
         return None if found is None else int(found)
     low = signs.bounds(context.tree(form), context.facts).low
-    return int(low // 1) if abs(low) < 2**64 else None
+    return int(low // 1) if is_finite(low) else None

@@ -104,6 +104,10 @@ class Form:
         return all(atom.is_closed for atom, _ in self.powers)
 
     @property
+    def is_rational_function(self) -> bool:
+        return all(atom.is_closed or (atom.op == "symbol" and e.denominator == 1) for atom, e in self.powers)
+
+    @property
     def size(self) -> int:
         return sum(len(monomial) + 1 for part in (self, *self.bottom) for monomial in part.terms)
 

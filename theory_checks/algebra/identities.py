@@ -7,15 +7,14 @@ from functools import partial
 
 from ..budget import Budget
 from ..language import Variable
-from ..language.build import bind, substitute
+from ..language.build import substitute
 from ..language.calculus import NoDerivative, derivative
 from ..language.logic import at_most, negate
-from ..language.tree import ONE, ZERO, Binder, Expr, Kind, Number, Symbol, walk
+from ..language.tree import ZERO, Binder, Expr, Kind, Number, Symbol
 from ..prove import regions, signs
 from ..prove.facts import Facts
-from ..prove.linear import linear
 from ..prove.proof import Proof
-from . import neighbourhoods, powers, splitting
+from . import induction, neighbourhoods, powers, splitting
 from .context import Context
 from .forms import Atom, Form
 from .polynomials import Declined, Exponent
@@ -96,6 +95,8 @@ class _Identity:
         if pinned := splitting.pinned(context):
             yield self._by_cases(pinned)
             return
+        if not self.generic and (growing := induction.growing_derivatives(context.expr)):
+            yield self._by_induction(*growing)
         doubts = list(dict.fromkeys(c for atom in nested_atoms(rest) for c in context.doubts.get(atom, ())))
         doubts += [doubt for doubt in dict.fromkeys(context.unplaced) if not context.knows(doubt)]
         if _vanishes_for_either_root(context, rest, _MOST_ROOTS):
@@ -108,7 +109,6 @@ class _Identity:
             yield from (self._by_side_condition(context, doubt) for doubt in doubts[:3])
             if any(e.denominator == 2 for _, e in rest.powers):
                 yield self._by_squares(context)
-            yield from (self._by_induction(node) for node in walk(context.expr) if isinstance(node, Binder))
             moving = context.tree(rest).free
             yield from (self._by_derivative(x) for x in self.facts.symbols if x in moving and x.kind <= Kind.COMPLEX)
 
@@ -176,24 +176,17 @@ class _Identity:
                 return start and _every([flat, start, *ends], text, self.left, self.right, x)
         return None
 
-    def _by_induction(self, node: Binder) -> Proof | None:
-        """A formula for a derivative of any order: it holds for the first, and its own derivative is the next."""
-        if node.op != "Derivative" or node.args[0] is not node.variable or len(node.args[1].free) != 1:
+    def _by_induction(self, n: Symbol, x: Symbol, nodes: list[Binder]) -> Proof | None:
+        """For derivatives whose order grows with n: the identity for n + 1 is the derivative of that for n."""
+        low = signs.bounds(n, self.facts).low
+        if not -_SHORT < low < _SHORT or not neighbourhoods.free_to_move(self.facts, [x]):
             return None
-        x, [n], pieces = node.variable, node.args[1].free, regions.affine(self.left - self.right, node)
-        if not pieces or n.kind is not Kind.INTEGER or n in node.body.free or linear(node.args[1] - n).keys() - {ONE}:
-            return None
-        if not neighbourhoods.free_to_move(self.facts, [x]) or abs(low := signs.bounds(n, self.facts).low) > _SHORT:
-            return None
-        formula, first = -pieces[1] / pieces[0], Number(int(low))
         rest = neighbourhoods.opened(regions.without(n, self.facts), frozenset([x]))
-        ray = rest.declare(Variable(n, first, low_open=False))
-        context = Context(ZERO, ray, self.budget)
-        if not neighbourhoods.free_to_move(rest, [x]) or not context.knows(at_most(0, node.args[1])):
+        ray = rest.declare(Variable(n, Number(int(low)), low_open=False))
+        step = induction.step(self.left - self.right, nodes, n, ray, self.budget)
+        if step is None or not neighbourhoods.free_to_move(rest, [x]):
             return None
-        if not all(is_analytic(context, tree, {x: x}, []) for tree in (node.body, formula)):
-            return None
-        start = [substitute(side, {n: first}) for side in (node, formula)]
-        step = bind("Derivative", x, formula, x, 1), substitute(formula, {n: n + 1})
-        proofs = (self._next(facts, sides) for facts, sides in ((rest, start), (ray, step)))
-        return _every(proofs, "{} == {}, by induction on {}", node, formula, n)
+        start = substitute(step.claim, {n: int(low)}), ZERO
+        proofs = (self._next(facts, sides) for facts, sides in ((rest, start), (step.facts, step.sides)))
+        text = "{} == 0, by induction on {}: each case is a multiple of the derivative of the one before"
+        return _every(proofs, text, step.claim, n)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .context import Context
 
 _BITS = 128
+_QUOTIENTS = ("rf", "binomial", "beta", "factorial2")
 _ZEROS = {"sin": "x", "cos": "x + 1/2", "sinh": "I*x", "cosh": "I*x + 1/2"}
 """A function vanishes at pi*x just where this is an integer."""
 
@@ -199,6 +200,12 @@ class Knowledge:
             self.context.formula(f"not integer({_ZEROS[atom.op]})", x=atom.args[0] / self.context.pi)
         ):
             return True
+        if atom.op in _QUOTIENTS:
+            from .reduction import reduced
+
+            quotient = reduced(self.context, self.context.raised(atom), thorough=False)
+            if atom not in quotient.atoms and self.is_nonzero(quotient):
+                return True
         if atom.op == "rgamma":
             return self(self.context.formula("not pole(x)", x=atom.args[0]))
         return atom.op != "root" and self._factor_is_nonzero(self.context.raised(atom))
@@ -209,6 +216,8 @@ class Knowledge:
         if self._is_generic(factor) or self._evident(unequal(self.context.tree(factor), 0)):
             return True
         if factor in self._stated_nonzero():
+            return True
+        if (lines := powers.linear_factors(self.context, factor)) and all(map(self.is_nonzero, lines)):
             return True
         roots = [atom for atom, e in factor.powers if atom.op == "root" and e == fmpq(1, 2)]
         if roots and all(e.denominator <= 2 for _, e in factor.powers):

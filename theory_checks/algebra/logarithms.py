@@ -17,7 +17,7 @@ from .probe import BITS, Probe
 if TYPE_CHECKING:
     from .context import Context
 
-_SCALE_BITS, _PLAIN_SIZE = 200, 5
+_SCALE_BITS = 200
 _STEPS = 12
 """A relation may also hold whole multiples of I*pi over this."""
 _MOST_LOGS, _LARGEST_MULTIPLE, _LARGEST_SYMBOLIC_MULTIPLE = 14, 2000, 12
@@ -59,8 +59,8 @@ def _solved(context: Context, relation: dict[Atom, int], steps: int, around: lis
     else:
         turns = None
     if known is None:
-        plain = [a.args[0] for a in sorted(relation) if not a.args[0].bottom and not a.is_closed]
-        context.unplaced += [context.formula("im(x) > 0", x=x) for x in plain if x.size <= _PLAIN_SIZE]
+        plain = [a.args[0] for a in sorted(relation) if not a.is_closed and a.args[0].is_rational_function]
+        context.unplaced += [context.formula("im(x) > 0", x=x) for x in sorted(plain, key=lambda x: x.size)]
     if turns is None:
         return {}
     context.note("{} == {}, as its exponential is 1", context.tree(total), context.tree(turn * turns))

@@ -16,6 +16,8 @@ from .polynomials import Exponent
 if TYPE_CHECKING:
     from .context import Context
 
+_SMALL = 16
+
 
 def real_part(context: Context, form: Form) -> Form:
     return _parts(context, form)[0]
@@ -34,6 +36,8 @@ def _parts(context: Context, form: Form) -> tuple[Form, Form]:
     """Real factors and I come out. What is left of each term is an atom's argument."""
     if context.knows.is_real(form):
         return form, context.zero
+    if form.size <= _SMALL and (coordinates := _in_coordinates(context, form)) is not None:
+        return coordinates
     real = imaginary = context.zero
     below = Form(form.budget, {(): fmpq(1)}, form.bottom)
     outside, inside = (below, context.number(1)) if context.knows.is_real(below) else (context.number(1), below)
@@ -49,6 +53,33 @@ def _parts(context: Context, form: Form) -> tuple[Form, Form]:
         x, y = (rest, context.zero) if rest.rational is not None else (context.ruled(op, rest) for op in ("re", "im"))
         real, imaginary = real + factor * (-y if is_turned else x), imaginary + factor * (x if is_turned else y)
     return real, imaginary
+
+
+def _in_coordinates(context: Context, form: Form) -> tuple[Form, Form] | None:
+    """The parts of a rational function of complex symbols, through those of the symbols."""
+    unit, values = context.i.atoms[0], {}
+    for atom, e in form.powers:
+        piece = context.raised(atom, e)
+        if atom.op == "symbol" and e.denominator == 1 and abs(e) <= _SMALL and not context.knows.is_real(piece):
+            whole = context.raised(atom)
+            values[atom, e] = (context.plain("re", whole) + context.i * context.plain("im", whole)) ** int(e)
+        elif piece == context.i or (atom != unit and context.knows.is_real(piece)):
+            values[atom, e] = piece
+        else:
+            return None
+
+    def expanded(polynomial: Form) -> Form:
+        terms = polynomial.terms.items()
+        return context.zero.plus(prod((values[power] for power in m), start=context.number(c)) for m, c in terms)
+
+    value = prod((expanded(factor) ** -k for factor, k in form.bottom.items()), start=expanded(form))
+    top, below = value.top, context.number(1)
+    for factor, k in value.bottom.items():
+        mirror = factor.flipped(unit) if unit in factor.atoms else context.number(1)
+        top, below = top * mirror**k, below / (factor * mirror) ** k
+    if top.bottom or not all(context.knows.is_real(context.raised(*p)) for p in (top * below).powers if p[0] != unit):
+        return None
+    return top.coefficient(unit, 0) * below, top.coefficient(unit, fmpq(1, 2)) * below
 
 
 def modulus(context: Context, form: Form) -> Form:

@@ -126,6 +126,15 @@ def either_root(context: Context, square: Form) -> Form:
     return root
 
 
+def linear_factors(context: Context, form: Form) -> list[Form]:
+    """Those of a quadratic with rational coefficients in one symbol, over the complex numbers."""
+    if len(form.atoms) != 1 or form.atoms[0].op != "symbol" or not {2} <= {e for _, e in form.powers} <= {1, 2}:
+        return []
+    c, b, a = (form.coefficient(form.atoms[0], k) for k in range(3))
+    root = either_root(context, b * b - a * c * 4)
+    return [context.raised(form.atoms[0]) + (b + root * sign) / (a * 2) for sign in (1, -1)]
+
+
 def power(context: Context, base: Form, exponent: Form) -> Form:
     if exponent.rational is not None:
         return radical(context, base, exponent.rational)

@@ -12,6 +12,7 @@ from ..evaluate.values import ball
 from ..language.logic import all_of, unequal
 from ..language.tree import Binder, Expr, I, Kind, Number, Symbol, walk
 from ..prove import signs
+from ..prove.ranges import is_finite
 from .forms import Form
 
 if TYPE_CHECKING:
@@ -27,9 +28,7 @@ class Probe:
     def _coordinate(self, symbol: Symbol) -> Expr:
         share = Fraction(2 * (hash(symbol) % 400_009) + 100_003, 1_000_003)
         values = signs.bounds(symbol, self.context.facts)
-        low = values.low if abs(values.low) < 2**64 else min(Fraction(0), values.high - 1)
-        if abs(low) >= 2**65:
-            low = Fraction(0)
+        low = values.low if is_finite(values.low) else min(Fraction(0), values.high - 1)
         value = Fraction(low + share * min(values.high - low, 8 if symbol.kind is Kind.INTEGER else 1))
         real = Number(round(value) if symbol.kind is Kind.INTEGER else fmpq(value.numerator, value.denominator))
         return real + I * fmpq(hash(symbol) % 1009 + 1, 3001) if symbol.kind is Kind.COMPLEX else real

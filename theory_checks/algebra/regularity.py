@@ -60,7 +60,7 @@ def _needed(node: Expr, moving: frozenset[Symbol], on_the_line: bool) -> Expr:
     if entry is None:
         return FALSE
     moved = {name for name, arg in zip(entry.parameters, node.args, strict=True) if arg.free & moving}
-    extra = TRUE
+    extra: Expr = TRUE
     if node.op == "hyper":
         upper, lower, x = node.args
         if moved != {"x"} and len(upper.args) > len(lower.args):

@@ -7,6 +7,7 @@ from math import prod
 from flint import fmpq
 
 from ..budget import Budget
+from ..language.logic import unequal
 from ..language.tree import Expr, I, Symbol, walk
 from ..prove.facts import Facts
 from . import elementary, powers, trees
@@ -24,6 +25,11 @@ def is_zero(expr: Expr, facts: Facts, budget: Budget) -> bool:
     with suppress(Declined):
         return not residue(context, context.form(expr))
     return False
+
+
+def is_nonzero(expr: Expr, facts: Facts, budget: Budget) -> bool:
+    """Whether the tree is shown not to be 0 wherever it is defined."""
+    return Context(expr, facts, budget).knows(unequal(expr, 0))
 
 
 def simplify(expr: Expr, facts: Facts, budget: Budget) -> Expr:

@@ -53,7 +53,7 @@ def cases(context: Context, rest: Form, doubts: list[Expr]) -> list[Case]:
     phases = (atom.args[0] * e for atom, e in rest.powers if atom.op == "exp" and atom.period)
     return (
         _residues(context, floors)
-        or next(filter(None, splits), None)
+        or next(filter(None, splits), [])
         or _residues(context, [context.tree(phase / (context.i * context.pi * 2)) for phase in phases])
         or next(filter(None, (_split(context, relation) for relation in _signs(context, rest))), [])
     )
@@ -103,6 +103,9 @@ def _split(context: Context, relation: Expr) -> list[Case]:
         return [*_zeros(context, left - right), negate(equal(*relation.args))]
     if not (context.knows.is_real(left) and context.knows.is_real(right)):
         return []
+    factors = [piece for piece, k in powers.pieces(left - right)[1] if k % 2 and not context.knows.sign(piece)]
+    if len(powers.pieces(left - right)[1]) > 1 and factors and context.knows.is_real(factors[0]):
+        return _split(context, less(0, context.tree(factors[0])))
     if context.knows.is_integer(left - right):
         return [negate(relation), relation]
     return [*_zeros(context, left - right), less(*relation.args), less(*reversed(relation.args))]
@@ -119,7 +122,7 @@ def _zeros(context: Context, form: Form) -> list[Case]:
             found += _zeros(context, atom.args[0])
         elif atom.op != "exp":
             factors.append((context.raised(atom), 1))
-    for factor, _ in factors:
+    for factor in (part for whole, _ in factors for part in powers.linear_factors(context, whole) or [whole]):
         if not context.knows.is_nonzero(factor):
             found.append(_solved(context, factor) or equal(context.tree(factor), 0))
     return list(dict.fromkeys(found))
@@ -129,7 +132,10 @@ def _solved(context: Context, factor: Form) -> Value | None:
     """A linear equation, for its symbol of the widest kind."""
     for atom in sorted(factor.atoms, key=lambda atom: -getattr(atom.opaque, "kind", -1)):
         slope = factor.coefficient(atom)
-        if atom.op not in ("symbol", "re", "im") or atom in slope.atoms or not context.knows.is_nonzero(slope):
+        if atom.op not in ("symbol", "re", "im") or any(a == atom and e != 1 for a, e in factor.powers):
+            continue
+        # Where the factor is 0, the slope cannot be unless the constant term is too.
+        if not slope or not any(map(context.knows.is_nonzero, (slope, factor.coefficient(atom, 0)))):
             continue
         value, unknown = context.tree((context.raised(atom) - factor / slope).cancelled()), context.tree.atom(atom)
         x = unknown.args[0] if unknown.op in ("re", "im") else unknown
