@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import acb, ctx, fmpq
 
@@ -32,19 +34,25 @@ class Knowledge:
         self.context = context
         self.generic: frozenset[Symbol] = frozenset()
         """Variables that may be taken to avoid any closed set with no interior."""
-        self._answers: dict[Expr, bool] = {}
-        self._read: dict[Expr, bool] = {}
+        self._answers: dict[tuple[str, Expr | Form], bool] = {}
         self._nonzero: set[Form] | None = None
 
     def __call__(self, condition: Expr) -> bool:
-        found = self._answers.get(condition)
-        if found is None:
-            self._answers[condition] = False  # A question that comes back to itself has no answer.
-            try:
-                found = self._answers[condition] = self._decide(condition)
-            except Declined:
-                return False
-        return found
+        return self._once(self._decide, condition)
+
+    def is_nonnegative(self, form: Form) -> bool:
+        return self._once(self._is_nonnegative, form)
+
+    def is_nonzero(self, form: Form) -> bool:
+        return self._once(self._is_nonzero, form)
+
+    def _once(self, question: Callable[[Any], bool], subject: Expr | Form) -> bool:
+        key = question.__name__, subject
+        if key not in self._answers:
+            self._answers[key] = False  # A question that comes back to itself has no answer.
+            with suppress(Declined):
+                self._answers[key] = question(subject)
+        return self._answers[key]
 
     def _decide(self, condition: Expr) -> bool:
         if condition is TRUE or condition in self.context.facts.conditions:
@@ -104,7 +112,7 @@ class Knowledge:
             return form.integer is not None
         return signs.is_integer(self.context.tree(form), self.context.facts)
 
-    def is_nonnegative(self, form: Form) -> bool:
+    def _is_nonnegative(self, form: Form) -> bool:
         if form.is_closed:
             value = self.value(form)
             return value is not None and not isinstance(value, acb) and compare("<=", -value) is True
@@ -131,7 +139,7 @@ class Knowledge:
                 fact.op in ORDERS
                 and fact.free >= symbols
                 and not set(fact.args) & set(INFINITIES)
-                and self._may_read(fact)
+                and self._once(self._is_read, fact)
             ):
                 ratio = (self.context.form(fact.args[1] - fact.args[0]) / form).cancelled()
                 if (
@@ -142,14 +150,9 @@ class Knowledge:
                     return True
         return False
 
-    def _may_read(self, fact: Expr) -> bool:
+    def _is_read(self, fact: Expr) -> bool:
         """Reading a fact may ask for signs, which must not lead back to it."""
-        if fact in self._read:
-            return self._read[fact]
-        self._read[fact] = False
-        self.context.form(fact.args[1] - fact.args[0])
-        self._read[fact] = True
-        return True
+        return bool(self.context.form(fact.args[1] - fact.args[0]))
 
     def _is_written_nonnegative(self, form: Form) -> bool:
         """The way that the author wrote a sum may show a sign that its expansion hides."""
@@ -181,7 +184,7 @@ class Knowledge:
         """1 for a form that is never negative, and -1 for one that is never positive."""
         return 1 if self.is_nonnegative(form) else -1 if self.is_nonnegative(-form) else None
 
-    def is_nonzero(self, form: Form) -> bool:
+    def _is_nonzero(self, form: Form) -> bool:
         if form.is_closed:
             value = self.value(form)
             return value is not None and compare("!=", value) is True
