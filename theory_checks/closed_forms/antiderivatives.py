@@ -8,7 +8,7 @@ from ..language.build import call, replace, substitute, template
 from ..language.calculus import NoDerivative, derivative
 from ..language.logic import less
 from ..language.tree import HALF, INFINITY, MINUS_INFINITY, ONE, ZERO, E, Expr, Kind, Number, as_integer
-from .fractions import Fraction, is_rational, partial_fractions
+from .fractions import Fraction, partial_fractions
 from .matching import Family, X, heads, pattern
 from .terms import Span, Term, is_polynomial
 from .waves import linearised
@@ -127,7 +127,7 @@ def _gaussian(degree: int, curve: Expr, rate: Expr, span: Span) -> Expr:
 
 
 def _rational(term: Term, span: Span, depth: int) -> Expr:
-    if not is_rational(term, span):
+    if not span.is_rational(term):
         raise Stuck
     whole, fractions = partial_fractions([term], span)
     return add(antiderivative(whole, span), *(_of_fraction(fraction, span) for fraction in fractions))

@@ -23,6 +23,7 @@ from ..prove.facts import Facts
 from ..prove.proof import Proof
 from .integrals import integral
 from .products import product
+from .recurrences import by_recurrence
 from .sums import summation
 from .work import METHOD, Stuck, Work, by_cases
 
@@ -34,6 +35,10 @@ def eliminate(expr: Expr, facts: Facts, budget: Budget) -> tuple[Expr, Proof] | 
     """The tree with closed forms for some operators. Wherever the result is defined, the tree is defined and equal."""
     work = Work(facts, budget)
     found = work.attempt(_against_infinity, expr, work) or _rewritten(expr, work)
+    if any(node.op in ("Sum", "hyper") for node in walk(found)):
+        fresh = Work(facts, budget, known=work.known)
+        if fresh.attempt(by_recurrence, expr, fresh):
+            found, work = TRUE, fresh
     if found is expr:
         return None
     return found, work.steps[0] if len(work.steps) == 1 else Proof(METHOD, "in closed form:", (), tuple(work.steps))

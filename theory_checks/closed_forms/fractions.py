@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..algebra.forms import Form
 from ..language.arithmetic import add, multiply
 from ..language.tree import ONE, ZERO, Expr, as_integer
-from .terms import Span, Term, is_polynomial
+from .terms import Span, Term
 from .work import Stuck
 
 _MOST_UNKNOWNS = 40
@@ -69,10 +69,6 @@ class Fraction(NamedTuple):
     top: Expr
     base: Expr
     power: int
-
-
-def is_rational(term: Term, span: Span) -> bool:
-    return all(is_polynomial(base, span.x) and as_integer(power) is not None for base, power in term.powers.items())
 
 
 def partial_fractions(terms: list[Term], span: Span) -> tuple[Expr, list[Fraction]]:

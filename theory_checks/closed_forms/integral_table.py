@@ -175,7 +175,7 @@ RARE = [
         ("sin(a*t)/sinh(b*t)", "pi*tanh(pi*a/(2*b))/(2*b)", "b > 0 and im(a) == 0", "GR 3.981.1"),
         ("atan(c*t)/(exp(b*t) - 1)",
          "pi/b*(loggamma(b/(2*pi*c)) - (b/(2*pi*c) - 1/2)*log(b/(2*pi*c)) + b/(2*pi*c) - log(2*pi)/2)",
-         "b > 0 and re(c) > 0", "5.9.10"),
+         "b > 0 and c != 0 and (re(c) > 0 or re(1/c) > 0)", "5.9.10"),
         ("exp(-a*t**2 - b/t**2)", "sqrt(pi)/(2*sqrt(a))*exp(-2*sqrt(a)*sqrt(b))", "re(a) > 0 and re(b) > 0", "7.7.3"),
         ("t**c*exp(-a*t - b/t)", "2*(b/a)**((c + 1)/2)*besselk(c + 1, 2*sqrt(a*b))", "a > 0 and b > 0", "10.32.10"),
         ("exp(-z*cosh(t))", "besselk(0, z)", "re(z) > 0", "10.32.9"),

@@ -63,7 +63,9 @@ def _around_singularities(body: Expr, span: Span) -> Expr:
 def _value(body: Expr, span: Span, changes: int) -> Expr:
     """The body is defined on the span. ``changes`` counts the changes of variable and cuts that may still be made."""
     span.work.budget.spend(20 + body.size)
-    return span.work.first((_as_one_product, _term_by_term, _by_antiderivative), body, span, changes)
+    if span.high is ZERO:
+        return _from_zero(body, span, changes)
+    return span.work.first((_as_one_product, _term_by_term, _by_frullani, _by_antiderivative), body, span, changes)
 
 
 def _as_one_product(body: Expr, span: Span, changes: int) -> Expr:
@@ -125,6 +127,24 @@ def _dirichlet(term: Term, span: Span) -> Expr:
     if (span.low, span.high) != (ZERO, INFINITY):
         raise Stuck
     return sine_product(term, span)
+
+
+def _by_frullani(body: Expr, span: Span, changes: int) -> Expr:
+    """Exponentials or cosines over t, whose poles at 0 cancel (GR 3.434.2, 3.784.1)."""
+    if (span.low, span.high) != (ZERO, INFINITY):
+        raise Stuck
+    terms, parts = span.terms(body), []
+    for term in terms:
+        wave = term.without(span.x).moving
+        if term.powers.get(span.x) is not -ONE or wave.op not in ("exp", "cos"):
+            raise Stuck
+        rate, start = span.line(-wave.args[0] if wave.op == "exp" else wave.args[0])
+        span.outer.require("b == 0 and " + ("re(a) > 0" if wave.op == "exp" else "a > 0"), a=rate, b=start)
+        parts.append(-term.coefficient * call("log", rate))
+    if not span.outer.is_zero(add(*(term.coefficient for term in terms))):
+        raise Stuck
+    span.work.note("{} is one of Frullani's integrals", span.operator(body))
+    return add(*parts)
 
 
 def _by_antiderivative(body: Expr, span: Span, changes: int) -> Expr:

@@ -6,7 +6,7 @@ from ..language.logic import unequal
 from ..language.tree import INFINITY, ONE, Binder, Expr, as_integer
 from .hypergeometric import at_high_end
 from .sums import over_integers
-from .terms import Span, Term, is_polynomial
+from .terms import Span, Term
 from .work import Stuck, Work
 
 
@@ -15,11 +15,7 @@ def product(node: Binder, work: Work) -> Expr:
 
 
 def _value(body: Expr, span: Span) -> Expr:
-    return span.work.first((_through_gamma, _by_neighbours), _as_factors(body, span), span)
-
-
-def _as_factors(body: Expr, span: Span) -> Term:
-    return span.term(span.work.tidy(body) if body.op == "+" and not is_polynomial(body, span.x) else body)
+    return span.work.first((_through_gamma, _by_neighbours), span.term(body), span)
 
 
 def _through_gamma(term: Term, span: Span) -> Expr:

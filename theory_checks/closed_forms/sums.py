@@ -6,7 +6,7 @@ from ..language.arithmetic import add, multiply
 from ..language.build import call, substitute, template
 from ..language.logic import at_most
 from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Number, Operand, as_integer
-from .fractions import Fraction, is_rational, partial_fractions
+from .fractions import Fraction, partial_fractions
 from .hypergeometric import (
     Summand,
     antidifference,
@@ -166,7 +166,7 @@ def _of_rationals(body: Expr, span: Span, depth: int) -> Expr:
     if ratios or any(term.powers.get(ratio, span.x) is not span.x for term in terms):
         raise Stuck
     terms = [term.without(ratio) for term in terms]
-    if not all(is_rational(term, span) for term in terms) or is_polynomial(total(terms), span.x):
+    if not all(map(span.is_rational, terms)) or is_polynomial(total(terms), span.x):
         raise Stuck
     whole, fractions = partial_fractions(terms, span)
     if ratio is ONE and span.high is INFINITY:

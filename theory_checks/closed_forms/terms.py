@@ -88,6 +88,9 @@ class Span:
         degrees = {as_integer(term.powers.get(self.x, ZERO)) or 0: term.coefficient for term in self.terms(expr)}
         return [degrees.get(degree, ZERO) for degree in range(max(degrees, default=0) + 1)]
 
+    def is_rational(self, term: Term) -> bool:
+        return all(is_polynomial(base, self.x) and as_integer(power) is not None for base, power in term.powers.items())
+
     def line(self, expr: Expr) -> tuple[Expr, Expr]:
         """The slope, and the value at 0."""
         start, slope, *rest = *self.polynomial(expr), ZERO
@@ -248,7 +251,8 @@ class Span:
             return parts[0] if parts else Term(ZERO, {})
         is_line = all(term.powers in ({}, {self.x: ONE}) for term in parts)
         is_pair = len(parts) == 2 and not self.is_discrete and not all(term.powers for term in parts)
-        if not is_line and not is_pair and is_polynomial(expr, self.x):
+        is_rational = self.is_discrete and all(map(self.is_rational, parts))
+        if not is_line and not is_pair and (is_rational or is_polynomial(expr, self.x)):
             return self.factored(expr)
         return self._scaled(parts)
 
