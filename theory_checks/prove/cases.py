@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..language import Variable
 from ..language.build import call, replace, substitute
 from ..language.logic import all_of, at_most, branches, equal, less, negate, unequal
-from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, I, Kind, Number, Symbol, as_integer, walk
 from . import signs
 from .definedness import defined, real_throughout
 from .facts import Facts
@@ -107,6 +107,10 @@ def by_given_alternatives(scope: Scope, goal: Expr) -> Proof | None:
         if fact.op == "!=" and all(side not in INFINITIES and signs.is_real(side, scope.facts) for side in fact.args):
             parts: tuple[Expr, ...] = (less(*fact.args), less(*reversed(fact.args)))
             if any(map(scope.evident, parts)):
+                continue
+        elif fact.op == "!=" and I in walk(fact) and all(x.kind <= Kind.REAL for x in fact.free):
+            parts = tuple(unequal(canonical(call(part, fact.args[0] - fact.args[1])), 0) for part in ("re", "im"))
+            if I in walk(*parts):
                 continue
         elif fact.op == "or" and not any(node.op == "floor" for node in walk(fact)):
             parts = fact.args

@@ -1,37 +1,20 @@
 """Proves a formula, by taking it apart and trying each method on its relations."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 
 from ..budget import Budget
-from ..language.build import call
-from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, any_of, at_most, less, negate, unequal
-from ..language.tree import (
-    INFINITIES,
-    INFINITY,
-    MINUS_INFINITY,
-    TRUE,
-    ZERO,
-    Binder,
-    Expr,
-    as_integer,
-    walk,
-)
+from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, any_of, at_most, negate
+from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, TRUE, Binder, Expr, as_integer, walk
 from . import cases, signs
-from .definedness import defined, holds, real_throughout, real_valued
+from .definedness import defined, real_throughout, real_valued
 from .derivatives import with_a_derivative_taken
 from .facts import Facts
 from .inequalities.induction import equal_by_induction
 from .inequalities.orders import on_sight, order
+from .inequalities.rewriting import mentions
+from .nonzero import unequal_sides
 from .proof import Proof
-from .scope import PLAIN, Scope, deepening, first, other_prover, preceded, remembered, resting_on
-
-LAZY_MODULES = tuple(
-    name
-    for name in (f"theory_checks.{name}" for name in ("prove.boxes", "algebra", "limits", "closed_forms"))
-    if find_spec(name)
-)
-"""The other provers, each imported only when a goal needs it."""
+from .scope import PLAIN, Scope, deepening, first, preceded, remembered, resting_on
 
 _FEW_VALUES, _MANY_VALUES = 4, 200
 
@@ -85,7 +68,9 @@ def _methods(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     if scope.evident(goal) and (proof := defined(scope, goal)):
         yield on_sight(goal, proof)
     if goal.op in ASYMPTOTICS:
-        yield scope.lend(scope.budget.left, other_prover("limits", "prove_asymptotic"), goal)
+        from ..limits import prove_asymptotic
+
+        yield scope.lend(scope.budget.left, prove_asymptotic, goal)
     if not _has_operator(goal) and scope.samples.refute(goal):
         return
     if goal.op == "or":
@@ -110,7 +95,10 @@ def _alternatives(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
 def _relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     if _has_operator(goal):
         yield with_a_derivative_taken(scope, goal)
-        if found := closed_form(scope, goal):
+        found = closed_form(scope, goal)
+        # An inequality is seldom easier with a hypergeometric function in it than with the sum or the integral.
+        is_harder = found and goal.op in ORDERS and mentions(found[0], "hyper") and not mentions(goal, "hyper")
+        if found and (not is_harder or scope.deeper(4)):
             yield resting_on([found[1], scope.prove(found[0])], "closed form", "{}, as {}", goal, found[0])
     if {*goal.args} & {*INFINITIES}:
         yield _against_infinity(scope, goal)
@@ -124,7 +112,9 @@ def _relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
 def _defined_relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     left, right = goal.args
     if goal.op == "==":
-        yield scope.lend(scope.budget.left / 2, other_prover("algebra", "prove_identity"), left, right)
+        from ..algebra import prove_identity
+
+        yield scope.lend(scope.budget.left / 2, prove_identity, left, right)
     if any(node.op == "**" and as_integer(node.args[0]) == -1 for node in cases.evaluated_parts(goal)):
         yield cases.by_residues(scope, goal)
         if cases.periodic_variable(scope, goal):
@@ -136,7 +126,7 @@ def _defined_relation(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     elif goal.op == "==":
         yield from _equality(scope, goal)
     else:
-        yield from _difference(scope, goal)
+        yield from unequal_sides(scope, goal)
     yield cases.by_residues(scope, goal)
     yield cases.by_sign_of_a_base(scope, goal)
 
@@ -159,33 +149,6 @@ def _equality(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
             yield resting_on(both, "two inequalities", "{}, as neither side exceeds the other", goal)
 
 
-def _difference(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
-    left, right = goal.args
-    gap = left if right is ZERO else left - right
-    if gap.op in ("*", "/", "**", "-", "Abs", "sqrt"):
-        factors = gap.args if gap.op == "*" else gap.args[:1]
-        yield resting_on((holds(scope, unequal(part, 0)) for part in factors), "factors", "no factor of {} is 0", gap)
-    if real_throughout(scope, gap):
-        if found := scope.sign(gap, strict=True):
-            yield found[1]
-        elif len((product := scope.expansion.factored(gap)).factors) > 1:
-            above = (base for base, exponent in product.factors.items() if exponent > 0)
-            nonzero = (holds(scope, unequal(base, 0)) for base in above)
-            yield resting_on(nonzero, "factors", "{} = {}, and no factor is 0", gap, product.tree())
-    elif deeper := scope.deeper():
-        parts = (unequal(call("re", gap), 0), unequal(call("im", gap), 0), less(0, call("Abs", gap)))
-        yield resting_on([first(map(deeper.prove, parts))], "complex parts", "{}", goal)
-    if gap.op in ("sin", "cos", "sinh", "cosh"):
-        yield resting_on([scope.prove(_off_zeros(gap))], "zeros", "{}, by where its zeros are", goal)
-
-
-def _off_zeros(wave: Expr) -> Expr:
-    """The zeros of these four lie on one axis, at the multiples of pi or half way between them."""
-    along, across = ("re", "im") if wave.op in ("sin", "cos") else ("im", "re")
-    turns = call(along, wave.args[0] / call("pi")) + (0 if wave.op.startswith("sin") else call("/", 1, 2))
-    return any_of(unequal(call(across, wave.args[0]), 0), unequal(turns, call("floor", turns)))
-
-
 def _against_infinity(scope: Scope, goal: Expr) -> Proof | None:
     left, right = goal.args
     if left in INFINITIES and right in INFINITIES:
@@ -200,5 +163,7 @@ def _against_infinity(scope: Scope, goal: Expr) -> Proof | None:
 
 def closed_form(scope: Scope, expr: Expr) -> tuple[Expr, Proof] | None:
     """The tree with closed forms for some of its operators. Where the result is defined, so is the tree."""
-    found = scope.lend(scope.budget.left / 2, other_prover("closed_forms", "eliminate"), expr)
+    from ..closed_forms import eliminate
+
+    found = scope.lend(scope.budget.left / 2, eliminate, expr)
     return found if found and found[0] is not expr else None

@@ -12,12 +12,13 @@ from flint import ctx
 from ..budget import Budget, Exhausted
 from ..evaluate import Evaluator, Undecided, Undefined
 from ..language.build import template
+from ..language.logic import all_of, at_most, less
 from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, Binder, Call, Expr, Number, walk
 from .linear import linear, powers
 from .ranges import MONOTONE, NONNEGATIVE, POSITIVE, REALS, UNIT, Range, image, rational
 
 if TYPE_CHECKING:
-    from .signs import Knowledge
+    from .knowledge import Knowledge
 
 _AT_LEAST_ONE = Range.closed(1, inf)
 
@@ -87,6 +88,11 @@ def range_of(node: Expr, known: Knowledge) -> Range:
         case Call("Piecewise"):
             pieces = [inside.bounds(value) for inside, value in known.branches(node)]
             return reduce(Range.hull, pieces) if pieces else REALS
+        case Call("hyper", (upper, lower, x)) if len(upper.args) <= len(lower.args) + 1:
+            # No term of the series is negative, and the first is 1.
+            reach = [less(x, 1)] * (len(upper.args) > len(lower.args))
+            provisos = all_of(*(at_most(0, a) for a in (*upper.args, x)), *(less(0, b) for b in lower.args), *reach)
+            return _AT_LEAST_ONE if known.evident(provisos) else REALS
         case Call(op, args) if op not in ("hyper", "dot", "index") and all(map(known.is_real, args)):
             return _function(node, known).meet(_listed(node, known))
     return REALS

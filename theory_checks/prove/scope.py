@@ -3,8 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import wraps
-from importlib import import_module
-from importlib.util import find_spec
 from math import inf
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -86,11 +84,11 @@ class Scope:
 
     def limit(self, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr | None:
         """The limit from the right for side 1, or from the left for side -1, for each point of the facts."""
+        from ..limits import limit
+
         if any(isinstance(node, Binder) for node in walk(expr)):  # Those with closed forms have gone already.
             return None
-        return self.lend(
-            _LIMIT_WORK, other_prover("limits", "limit"), expr, x, point, 0 if point in INFINITIES else side
-        )
+        return self.lend(_LIMIT_WORK, limit, expr, x, point, 0 if point in INFINITIES else side)
 
     def venture(self, method: Callable[..., Proof | None], *subjects: Any, steps: int = 1) -> Proof | None:
         """Try ``method(scope, *subjects)`` some steps deeper, with work in keeping with the depth, so none starves."""
@@ -193,17 +191,6 @@ def deepening(facts: Facts, budget: Budget, method: Callable[[Scope], Proof | No
 
 def claim(expr: Expr, strict: bool) -> Expr:
     return (less if strict else at_most)(0, expr)
-
-
-def other_prover(module: str, name: str) -> Any:
-    """A function of another package, imported only now that it is needed."""
-    if not find_spec(f"theory_checks.{module}"):
-        return _missing
-    return getattr(import_module(f"theory_checks.{module}"), name, _missing)
-
-
-def _missing(*_: Any) -> None:
-    return None
 
 
 def first(proofs: Iterable[Proof | None]) -> Proof | None:

@@ -8,11 +8,12 @@ from ...language.build import substitute
 from ...language.logic import at_most, less
 from ...language.tree import Expr, Kind, Number, Symbol
 from .. import cases
+from ..boxes import prove_on_box
 from ..facts import Facts
 from ..proof import Proof
 from ..ranges import is_finite
 from ..regions import End, between, boxed, numeric_ends
-from ..scope import Scope, claim, first, other_prover, resting_on
+from ..scope import Scope, claim, first, resting_on
 from .rewriting import mentions
 from .terms import bases
 
@@ -29,7 +30,7 @@ def on_a_box(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
 
 
 def _boxes(scope: Scope, facts: Facts, goal: Expr, work: int = _BOX_WORK) -> Proof | None:
-    return scope.within(facts).lend(work, other_prover("prove.boxes", "prove_on_box"), goal)
+    return scope.within(facts).lend(work, prove_on_box, goal)
 
 
 def in_one_variable(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
