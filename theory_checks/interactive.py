@@ -93,7 +93,8 @@ def run(
 ) -> Results:
     """Check claim modules, as ``theory-checks run`` does."""
     selections = select(map(Path, paths), keyword, papers=papers)
-    document = assemble(run_selections(selections, jobs, timeout), papers_of(each.suite for each in selections))
+    rows = run_selections(selections, jobs, timeout, illustrated=report is not None)
+    document = assemble(rows, papers_of(each.suite for each in selections))
     if report is not None:
         write_report(document, Path(report))
     return Results(document)

@@ -17,10 +17,12 @@ from .suite.selection import Selection
 class Runner:
     """Checks claims of one suite on demand, each at most once. Close it to end its workers."""
 
-    def __init__(self, suite: Suite, lock: Lock | None, jobs: int | None, timeout: float) -> None:
+    def __init__(
+        self, suite: Suite, lock: Lock | None, jobs: int | None, timeout: float, illustrated: bool = False
+    ) -> None:
         self.suite = suite
         self.judge = Judge(suite, lock)
-        self._jobs, self._timeout = jobs, timeout
+        self._jobs, self._timeout, self._illustrated = jobs, timeout, illustrated
 
     def check(self, names: list[str]) -> Iterator[Row]:
         """Yield the result of each claim as soon as it is known. A whole comes after its parts."""
@@ -42,7 +44,8 @@ class Runner:
     def _workers(self) -> Workers:
         from .running.claims import examine
 
-        return Workers(partial(examine, self.suite), import_every_method, jobs=self._jobs, timeout=self._timeout)
+        work = partial(examine, self.suite, illustrated=self._illustrated)
+        return Workers(work, import_every_method, jobs=self._jobs, timeout=self._timeout)
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
         for name in names:
@@ -53,11 +56,17 @@ class Runner:
 
 
 def run_selections(
-    selections: Iterable[Selection], jobs: int | None = None, timeout: float = CLAIM_TIMEOUT, *, locked: bool = True
+    selections: Iterable[Selection],
+    jobs: int | None = None,
+    timeout: float = CLAIM_TIMEOUT,
+    *,
+    locked: bool = True,
+    illustrated: bool = False,
 ) -> Iterator[Row]:
+    """``illustrated`` adds the plots of both sides, which only a report shows."""
     for selection in selections:
         lock = read_lock(lock_path(selection.suite.root)) if locked else None
-        with closing(Runner(selection.suite, lock, jobs, timeout)) as runner:
+        with closing(Runner(selection.suite, lock, jobs, timeout, illustrated)) as runner:
             yield from (row for row in runner.judge.faults() if selection.covers(row["file"]))
             yield from runner.check(selection.names)
 

@@ -60,7 +60,7 @@ def run(
 
     selections = select(paths, keyword, shard, papers=papers)
     rows = []
-    for row in _with_progress(run_selections(selections, jobs, timeout), selections):
+    for row in _with_progress(run_selections(selections, jobs, timeout, illustrated=bool(folder)), selections):
         rows.append(row)
         if as_json or verbose or explain or row["problems"]:
             print_result(row, as_json, explain)
@@ -72,7 +72,7 @@ def run(
     if folder:
         label = shard_label(*shard, identity(selections, keyword))
         write_report(assemble(rows, papers_of(each.suite for each in selections), label), folder)
-        click.echo(f"The report is in {folder}", err=as_json)
+        click.echo(f"The report is in {folder}: open index.html", err=as_json)
     sys.exit(suite_status(rows))
 
 
@@ -118,7 +118,7 @@ def report(results: tuple[Path, ...], folder: Path) -> None:
     write_report(document, folder)
     _print_failures(document["claims"])
     _summarise(document["claims"])
-    click.echo(f"The report is in {folder}")
+    click.echo(f"The report is in {folder}: open index.html")
     sys.exit(suite_status(document["claims"]))
 
 

@@ -22,7 +22,8 @@ class _Loaded:
     def __init__(self, root: Path, config: pytest.Config) -> None:
         lock = read_lock(lock_path(root))
         suite = Suite(root)
-        self.runner = Runner(suite, lock, jobs=1, timeout=config.getoption("claims_timeout"))
+        timeout, illustrated = config.getoption("claims_timeout"), bool(config.getoption("claims_report"))
+        self.runner = Runner(suite, lock, jobs=1, timeout=timeout, illustrated=illustrated)
         config.add_cleanup(self.runner.close)
         self.papers = suite.papers()
         self.faults = self.runner.judge.faults()

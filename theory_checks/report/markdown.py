@@ -1,23 +1,39 @@
-"""``report.md``, and a paper's errata page."""
+"""``report.md``, and a paper's errata page. They are meant to be committed, so they hold only what is steady."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ..claim import as_tuple
 from ..results import Row, stands, tally
 from ..verdict import Verdict
-from .text import SUPPORT, assignments, evidence, stated
+from .outline import Erratum, Outline
+from .text import MEANINGS, SUPPORT, assignments, counted, evidence, paragraphs, stated, without_echo
 
-_MEANINGS = (
-    "`proved` holds on the whole stated domain. `certified` rigorously holds within its scope. `tested` met no "
-    "counterexample. `refuted` fails at an exact witness, or for the reason given. `cited` is not checked here."
-)
+
+def steady(document: Row) -> Row:
+    """The results without what another BLAS or library version may change: figures, counts of samples, last digits."""
+    return document | {"claims": list(map(_steady, document["claims"]))}
+
+
+def _steady(row: Row) -> Row:
+    values = {name: _shortened(value) for name, value in row["values"].items()}
+    counts_samples = row["verdict"] == Verdict.TESTED or row["kind"] in ("property", "experiment", "parts")
+    scope = (
+        "the intended reading only" if row["kind"] == "misprint" else row["core"] if counts_samples else row["scope"]
+    )
+    return without_echo(row) | {"figures": {}, "values": values, "scope": scope if stands(row) else None}
+
+
+def _shortened(value: str) -> str:
+    centres = re.sub(r" (±|\+/-) [\d.e+-]+", " (nearly)", value)
+    return re.sub(r"\d\.\d{5,}(?=e)|\d+\.\d+", lambda digits: f"{float(digits[0]):#.5g}", centres)
 
 
 def report_page(document: Row) -> str:
-    claims = document["claims"]
-    blocks = ["# Claims and verdicts", f"{tally(row['verdict'] for row in claims).capitalize()}.", _MEANINGS]
+    claims, outline = document["claims"], Outline(document)
+    present = {row["verdict"] for row in claims}
+    meanings = "\n".join(f"- `{verdict}` {meaning}." for verdict, meaning in MEANINGS.items() if verdict in present)
+    blocks = ["# Claims and verdicts", f"{_tally(claims)}, parts and corrections included.", meanings]
     if shard := document["shard"]:
         blocks.append(f"This is shard {shard['index']} of {shard['count']} only.")
     if failing := [row for row in claims if row["problems"]]:
@@ -25,37 +41,34 @@ def report_page(document: Row) -> str:
         for row in failing:
             blocks += [code(row["id"]), fenced([*row["problems"], *evidence(row)])]
     for name, paper in document["papers"].items():
-        rows = [row for row in claims if row["paper"] == name]
-        blocks += [f"## {plain(paper['title'] or name)}", _byline(paper)]
-        blocks += [f"{tally(row['verdict'] for row in rows).capitalize()}. See also the [errata](errata-{name}.md)."]
-        blocks += [verdict_table(rows), *_notation(rows)]
+        rows = outline.claims(name)
+        blocks += [f"## {plain(paper['title'] or name)}", _byline(paper), prose(paper["summary"])]
+        blocks += [f"{_tally(rows)}. See also the [errata](errata-{name}.md)."]
+        blocks += [verdict_table(rows), *_notation(rows, "### Notation")]
         for row in rows:
-            blocks += [f"### {_heading(row)}", *claim_blocks(row)]
+            place = f" ({row['where']})" if row["where"] else ""
+            blocks += [f"### {plain(': '.join(filter(None, [row['id'], row['title']])) + place)}", *claim_blocks(row)]
     return page(blocks)
 
 
 def errata_page(document: Row, name: str) -> str:
-    paper = document["papers"][name]
-    rows = {row["id"]: row for row in document["claims"] if row["paper"] == name}
-    errata = [row for row in rows.values() if _is_erratum(row)]
+    paper, outline = document["papers"][name], Outline(document)
     blocks = [f"# Errata: {plain(paper['title'] or name)}", _byline(paper), prose(paper["summary"])]
-    if not errata:
+    if not (causes := outline.causes(name)):
         return page([*blocks, "No claim that was checked is refuted."])
-    touched = defaultdict(list)
-    for row in document["claims"]:
-        for used in row["rests_on"]:
-            touched[used].append(row["id"])
-    others = [row for row in rows.values() if not _is_erratum(row)]
-    sound = sum(stands(row) and not row["rests_on"] for row in others)
-    blocks.append(
-        f"Claims that are refuted or misprinted: {len(errata)}. Claims that stand, and rest on none of these: {sound}. "
-        "The [report](report.md) says how far each was checked."
-    )
-    blocks += [*_root_causes(paper, errata), "## The claims"]
-    for row in errata:
-        blocks += _erratum(row, rows, paper, touched)
-    shown = [row for row in rows.values() if row["erratum"] or ".corrected" in row["id"]]
-    return page([*blocks, *_standing(rows.values()), *_notation(shown, "## Notation")])
+    blocks += _extent(outline, name)
+    if causes[0].text:
+        items = (
+            f"{number}. {plain(cause.text) or 'Other errata.'} See {_names(each.row['id'] for each in cause.errata)}."
+            for number, cause in enumerate(causes, start=1)
+        )
+        blocks += ["## Root causes", "\n".join(items)]
+    for number, cause in enumerate(causes, start=1):
+        others = "## The errata" if number == 1 else "## Other errata"
+        blocks += [f"## Cause {number}", prose(cause.text)] if cause.text else [others]
+        blocks += [block for erratum in cause.errata for block in _erratum(erratum)]
+    shown = [row for erratum in outline.errata(name) for row in (erratum.row, *erratum.corrections)]
+    return page([*blocks, *_standing(outline, name), *_notation(shown, "## Notation")])
 
 
 def claim_blocks(row: Row) -> Iterator[str]:
@@ -73,84 +86,79 @@ def claim_blocks(row: Row) -> Iterator[str]:
         yield f"Inherited status: {SUPPORT[row['support']]} ({_names(row['rests_on'])})."
 
 
-def verdict_table(rows: Iterable[Row]) -> str:
-    lines = ["| Claim | Where | Verdict | Inherits |", "| --- | --- | --- | --- |"]
+def verdict_table(rows: list[Row]) -> str:
+    columns = 4 if any(row["support"] in SUPPORT for row in rows) else 3
+    lines = [["Claim", "Where", "Verdict", "Support"], ["---"] * 4]
     for row in rows:
         verdict = row["verdict"] + (" (misprint)" if row["erratum"] and row["erratum"]["misprint"] else "")
         inherits = row["support"] if row["support"] in SUPPORT else ""
-        lines.append(f"| {plain(row['id'])} | {plain(row['where'])} | {verdict} | {inherits} |")
-    return "\n".join(lines)
+        lines.append([plain(row["id"]), plain(row["where"]), verdict, inherits])
+    return "\n".join(f"| {' | '.join(cells[:columns])} |" for cells in lines)
 
 
-def _is_erratum(row: Row) -> bool:
-    """A whole that only reflects its parts is left to them, and a declaration that is not borne out is no erratum."""
-    if row["kind"] == "parts" and not row["erratum"]:
-        return False
-    return row["verdict"] == Verdict.REFUTED or row["kind"] == "misprint"
-
-
-def _root_causes(paper: Row, errata: list[Row]) -> Iterator[str]:
-    causes = {
-        text: [row["id"] for row in errata if row["erratum"] and row["erratum"]["cause"] == key]
-        for key, text in paper["causes"].items()
+def _extent(outline: Outline, name: str) -> Iterator[str]:
+    results, errata = outline.results(name), outline.errata(name)
+    mended = sum(bool(each.corrections) and stands(each.corrections[0]) for each in errata)
+    yield (
+        f"We checked {counted(len(results), 'result')}, each step or formula counting as one, and found "
+        f"{counted(len(errata), 'erratum', 'errata')}, {mended} with a correction that stands. "
+        "The [report](report.md) says how far each claim was checked."
+    )
+    counts = {
+        "Unaffected": len(outline.unaffected(name)),
+        "With no erratum of their own, but resting on other claims that do not stand": len(outline.heirs(name)),
+        "With an erratum or a misprint": sum(map(outline.is_faulty, results)),
     }
-    if items := [f"1. {plain(text)} Behind {_names(names)}." for text, names in causes.items() if names]:
-        yield from ("## Root causes", "\n".join(items))
+    yield "\n".join(f"- {label}: {count}." for label, count in counts.items() if count)
 
 
-def _erratum(row: Row, rows: dict[str, Row], paper: Row, touched: dict[str, list[str]]) -> Iterator[str]:
-    erratum = row["erratum"] or {"cause": "", "effect": "", "misprint": False}
-    yield f"### {_heading(row)}"
-    yield "A misprint. As printed:" if erratum["misprint"] else "As printed:"
-    yield _statement(row)
+def _erratum(erratum: Erratum) -> Iterator[str]:
+    row = erratum.row
+    yield f"### {plain(erratum.heading)}"
+    yield f"**As printed** ({code(row['id'])}{', a misprint' if erratum.misprint else ''}):"
+    yield from (_statement(row, erratum.own_notation(row)), prose(row["note"]))
     if row["kind"] != "misprint":
         yield from ("This is refuted:", fenced(evidence(row)))
-    yield prose(row["note"])
-    if erratum["cause"]:
-        yield f"**Cause.** {plain(paper['causes'].get(erratum['cause'], erratum['cause']))}"
-    corrections = [other for name, other in rows.items() if f"{name}.".startswith(f"{row['id']}.corrected.")]
-    for correction in corrections:
-        yield f"**Correction** ({code(correction['id'])}), {correction['verdict']}{_within(correction)}:"
-        yield _statement(correction)
-        yield prose(correction["note"])
-    if not corrections and not row["parts"]:
+    if erratum.cause:
+        yield f"**Cause.** {plain(erratum.cause)}"
+    for correction in erratum.corrections:
+        within = f"; scope: {plain(correction['scope'])}" if correction["scope"] else ""
+        yield f"**Corrected** ({code(correction['id'])}, {correction['verdict']}{within}):"
+        yield from (_statement(correction, erratum.own_notation(correction)), prose(correction["note"]))
+    if not erratum.corrections and not row["parts"]:
         yield "No correction of its own is offered."
-    if erratum["effect"]:
-        yield f"**Effect.** {plain(erratum['effect'])}"
-    wholes = [name for name, other in rows.items() if other["parts"] and row["id"].startswith(f"{name}.")]
-    users = sorted({user for name in [row["id"], *wholes] for user in touched.get(name, ())})
-    if users:
-        yield f"**Touches** {_names(users)}."
+    if erratum.effect:
+        yield f"**Effect.** {plain(erratum.effect)}"
+    if erratum.touches:
+        yield f"**Touches** {_names(erratum.touches)}."
 
 
-def _standing(rows: Iterable[Row]) -> Iterator[str]:
-    heirs = [row for row in rows if row["support"] in SUPPORT and not _is_erratum(row)]
-    if heirs:
-        yield "## Other claims that rest on these"
+def _standing(outline: Outline, name: str) -> Iterator[str]:
+    if heirs := outline.heirs(name):
+        yield "## Results that rest on these"
         yield (
-            "A claim that rests on an erratum is not thereby false, and its verdict is its own. `restored` means that "
+            "A result that rests on an erratum is not thereby false, and its verdict is its own. `restored` means that "
             "each such erratum has a correction that stands; `unsupported`, that one has none."
         )
         yield verdict_table(heirs)
+    if unaffected := outline.unaffected(name):
+        yield from ("## Results that are unaffected", "These have no erratum, and rest on none.")
+        yield verdict_table(unaffected)
 
 
-def _notation(rows: list[Row], heading: str = "Notation:") -> list[str]:
-    definitions = dict.fromkeys(definition for row in rows for definition in row["definitions"])
+def _notation(rows: list[Row], heading: str) -> list[str]:
+    definitions = sorted({definition for row in rows for definition in row["definitions"]})
     return [heading, fenced(definitions)] if definitions else []
 
 
-def _statement(row: Row) -> str:
-    return fenced(stated(row)) if row.get("kind", "relation") == "relation" else prose(row["statement"])
+def _statement(row: Row, definitions: Iterable[str] = ()) -> str:
+    if row.get("kind", "relation") != "relation":
+        return prose(row["statement"])
+    return fenced([*stated(row), *(f"  where {definition}" for definition in definitions)])
 
 
-def _within(row: Row) -> str:
-    return f" ({plain(row['scope'])})" if row["scope"] else ""
-
-
-def _heading(row: Row) -> str:
-    return plain(
-        row["id"] + (f": {row['title']}" if row["title"] else "") + (f" ({row['where']})" if row["where"] else "")
-    )
+def _tally(rows: Iterable[Row]) -> str:
+    return tally(row["verdict"] for row in rows).capitalize()
 
 
 def _byline(paper: Row) -> str:
@@ -173,7 +181,7 @@ def plain(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    return "\n\n".join(map(plain, re.split(r"\n\s*\n", text.strip())))
+    return "\n\n".join(map(plain, paragraphs(text)))
 
 
 def code(text: str) -> str:

@@ -1,10 +1,20 @@
 """A result in plain text, for terminals, pytest and the code blocks of a report."""
 
+import re
 from collections.abc import Iterator, Mapping
 from textwrap import indent
 
 from ..results import Row
 
+MEANINGS = {
+    "proved": "holds on the whole stated domain",
+    "certified": "holds rigorously within its stated scope",
+    "tested": "met no counterexample, which is no proof",
+    "refuted": "fails at an exact witness, or for the reason given",
+    "unknown": "could not be settled",
+    "cited": "is taken from elsewhere, and is not checked here",
+    "error": "could not be read or run",
+}
 SUPPORT = {
     "restored": "unsupported as printed, and supported again by corrections",
     "unsupported": "unsupported as printed",
@@ -52,8 +62,22 @@ def evidence(row: Row) -> Iterator[str]:
         yield f"scope: {row['scope']}"
 
 
+def without_echo(row: Row) -> Row:
+    """For a page that has just shown the statement: drop a reason that only repeats it."""
+    echoes = row["reason"] == f"{row['statement']} is false" and (row["witness"] or row["values"])
+    return row | {"reason": None} if echoes else row
+
+
 def assignments(values: Mapping[str, str]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in values.items())
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
+
+
+def paragraphs(text: str) -> list[str]:
+    return list(filter(None, re.split(r"\n\s*\n", text.strip())))
 
 
 def portrait(name: str, rows: Mapping[str, Row], users: list[str], causes: Mapping[str, str]) -> str:

@@ -15,7 +15,7 @@ from ..claim import CORRECTED, Claim, Implication, Misprint, Parts
 from ..paper import declared_in
 from ..results import Row
 from .importing import import_file, open_package
-from .layout import module_files
+from .layout import bundled_papers, module_files
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,9 @@ class Suite:
     def papers(self) -> dict[str, Row]:
         """What is said of each paper. Several modules may each make a ``Paper`` of one name."""
         papers: dict[str, Row] = {}
+        suite = "--papers" if self.root == bundled_papers().resolve() else self.root.name
         for paper in dict.fromkeys(claim.paper for claim in self.claims.values()):
-            known = papers.setdefault(paper.name, {"causes": {}})
+            known = papers.setdefault(paper.name, {"causes": {}, "suite": suite})
             known["causes"] |= paper.causes
             for key in ("title", "authors", "version", "summary"):
                 known[key] = known.get(key) or getattr(paper, key)
