@@ -71,6 +71,7 @@ FALSE = [
     "Piecewise((1, x == 1/3), (x, True)) == x | x in [0, 1]",
     "Derivative(log(x), (x, n)) == (-1)**(n + 1)*factorial(n - 1)/x**n + 1 | n in 1..oo; x in (0, oo)",
     "Derivative(x**5, (x, n)) == 0 | n in 5..oo; x in reals",
+    "Derivative(log((-2)**x), x) == log(2) + I*pi | x in [1, 1]",
     "Sum(k, (k, 1, n)) == Sum(n, (k, 1, n)) | n in 0..oo",
     "Sum(Sum(j, (k, 1, n)), (j, 1, m)) == Sum(Sum(k, (k, 1, n)), (j, 1, m)) | m, n in 0..oo",
 ]

@@ -16,6 +16,7 @@ from ..language.tree import INFINITIES, TRUE, Expr, Symbol
 from ..prove import signs
 from . import elementary, powers
 from .forms import Atom, Form
+from .genericity import is_rarely_zero
 from .polynomials import Declined
 
 if TYPE_CHECKING:
@@ -123,30 +124,18 @@ class Knowledge:
             return (
                 self._is_stated_nonnegative(form) or self._is_written_nonnegative(form) or self._is_sum_of_squares(form)
             )
-        signs_found = [1 if k % 2 == 0 and self.is_real(piece) else self.sign(piece) for piece, k in factors]
-        return (
-            all(signs_found)
-            and coefficient * prod(s ** (k % 2) for s, (_, k) in zip(signs_found, factors, strict=True) if s) > 0
-        )
+        found = [1 if k % 2 == 0 and self.is_real(piece) else self.sign(piece) or 0 for piece, k in factors]
+        return bool(coefficient * prod(sign ** abs(k) for sign, (_, k) in zip(found, factors, strict=True)) > 0)
 
     def _is_stated_nonnegative(self, form: Form) -> bool:
         """Whether a fact says so of the form times something positive."""
-        if len(form.terms) < 2:
-            return False
         symbols = self.context.tree(form).free
-        for fact in self.context.given.relations:
-            if (
-                fact.op in ORDERS
-                and fact.free >= symbols
-                and not set(fact.args) & set(INFINITIES)
-                and self._once(self._is_read, fact)
-            ):
+        for fact in self.context.given.relations if len(form.terms) > 1 else ():
+            is_relevant = fact.op in ORDERS and fact.free >= symbols and set(fact.args).isdisjoint(INFINITIES)
+            if is_relevant and self._once(self._is_read, fact):
                 ratio = (self.context.form(fact.args[1] - fact.args[0]) / form).cancelled()
-                if (
-                    len(ratio.terms) == 1
-                    and form / form.leading not in ratio.bottom
-                    and self._evident(less(0, self.context.tree(ratio)))
-                ):
+                divides = len(ratio.terms) == 1 and form / form.leading not in ratio.bottom
+                if divides and self._evident(less(0, self.context.tree(ratio))):
                     return True
         return False
 
@@ -216,7 +205,7 @@ class Knowledge:
     def _factor_is_nonzero(self, factor: Form) -> bool:
         if factor.is_closed:
             return self.is_nonzero(factor)
-        if self._is_generic(factor) or self._evident(unequal(self.context.tree(factor), 0)):
+        if is_rarely_zero(self.context, factor) or self._evident(unequal(self.context.tree(factor), 0)):
             return True
         if factor in self._stated_nonzero():
             return True
@@ -237,30 +226,3 @@ class Knowledge:
                     self._nonzero.update(factor for factor, _ in factors)
                     self._nonzero.update(self.context.raised(a) for a, _ in monomial if a.op not in ("root", "exp"))
         return self._nonzero
-
-    def _is_generic(self, factor: Form) -> bool:
-        """Whether the zeros of the factor lie in a closed set with no interior, for each value of the other symbols."""
-        if not self.generic:
-            return False
-        for atom in factor.atoms:
-            if atom.op == "floor" and factor == self.context.raised(atom) - atom.args[0]:
-                return self._is_generic(atom.args[0])
-        moving = [atom for atom in factor.atoms if self.context.tree.atom(atom).free & self.generic]
-        symbols = [symbol for atom in moving for symbol in self.context.tree.atom(atom).free & self.generic]
-        if factor.bottom or not len(moving) == len(symbols) == len(set(symbols)):
-            return False
-        if not all(map(self._is_never_flat, moving)) or any(
-            e.denominator != 1 for a, e in factor.powers if a in moving
-        ):
-            return False
-        keys = [tuple(power for power in monomial if power[0] in moving) for monomial in factor.terms]
-        return any(
-            key and keys.count(key) == 1 and all(atom in moving or atom.op == "pi" for atom, _ in monomial)
-            for key, monomial in zip(keys, factor.terms, strict=True)
-        )
-
-    def _is_never_flat(self, atom: Atom) -> bool:
-        """Whether an atom in one generic symbol is constant on no open set."""
-        if atom.op in ("re", "im"):
-            return isinstance(self.context.tree(atom.args[0]), Symbol)
-        return atom.op == "symbol" or (atom.op in ("sin", "cos", "sinh", "cosh") and self._is_generic(atom.args[0]))

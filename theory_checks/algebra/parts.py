@@ -77,7 +77,8 @@ def _in_coordinates(context: Context, form: Form) -> tuple[Form, Form] | None:
     for factor, k in value.bottom.items():
         mirror = factor.flipped(unit) if unit in factor.atoms else context.number(1)
         top, below = top * mirror**k, below / (factor * mirror) ** k
-    if top.bottom or not all(context.knows.is_real(context.raised(*p)) for p in (top * below).powers if p[0] != unit):
+    others = [*below.powers, *(power for power in top.powers if power[0] != unit)]
+    if top.bottom or not all(context.knows.is_real(context.raised(*power)) for power in others):
         return None
     return top.coefficient(unit, 0) * below, top.coefficient(unit, fmpq(1, 2)) * below
 

@@ -9,7 +9,7 @@ from ..language import kinds
 from ..language.build import substitute, template
 from ..language.conditions import analytic_when, defined_when, real_when, smooth_when
 from ..language.functions import function
-from ..language.logic import all_of
+from ..language.logic import all_of, less
 from ..language.tree import FALSE, TRUE, Binder, Call, Expr, Kind, Symbol
 
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ def is_analytic(context: Context, tree: Expr, at: Mapping[Symbol, Expr], doubts:
         if not holds(needed):
             doubts.append(substitute(needed, at))
             return False
-        stays_real[node] = on_the_line and (kinds.is_real(node) or holds(real_when(node)))
+        is_moving_power = node.op == "**" and not node.args[1].free.isdisjoint(at)  # A whole exponent does not stay so.
+        real = less(0, node.args[0]) if is_moving_power else real_when(node)
+        stays_real[node] = on_the_line and (kinds.is_real(node) or holds(real))
         return True
 
     return visit(tree)
