@@ -69,18 +69,26 @@ class Results(Mapping[str, Result]):
 
 
 def check(
-    statement: Any, over: Texts = (), given: Any = (), *, exists: Texts = (), timeout: float = CASE_TIMEOUT
+    statement: Any,
+    over: Texts = (),
+    given: Any = (),
+    *,
+    exists: Texts = (),
+    suggest: bool = False,
+    timeout: float = CASE_TIMEOUT,
 ) -> Result:
     """Check one statement, given as text or as a SymPy relation."""
-    return Result(check_typeset(Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists)), timeout))
+    return Result(
+        check_typeset(Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists)), timeout, suggest)
+    )
 
 
 def check_all(
-    cases: Iterable[Mapping[str, Any]], *, jobs: int | None = None, timeout: float = CASE_TIMEOUT
+    cases: Iterable[Mapping[str, Any]], *, suggest: bool = False, jobs: int | None = None, timeout: float = CASE_TIMEOUT
 ) -> Iterator[Result]:
     """Check many cases, each a dict like a line of a case file, and yield their results in order."""
     numbered = (case_from(number, fields) for number, fields in enumerate(cases, start=1))
-    return map(Result, check_cases(numbered, jobs=jobs, timeout=timeout, prepare=import_every_method))
+    return map(Result, check_cases(numbered, jobs=jobs, timeout=timeout, prepare=import_every_method, suggest=suggest))
 
 
 def run(

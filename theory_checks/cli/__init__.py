@@ -8,6 +8,7 @@ import click
 
 from ..results import Refusal
 from ..running.confine import pin_threads
+from .audit import audit
 from .check import check
 from .suites import init, lock, report, run, show
 
@@ -29,7 +30,7 @@ class _Commands(click.Group):
             sys.exit(2)
 
 
-@click.group(cls=_Commands, commands=[check, run, lock, report, show, init])
+@click.group(cls=_Commands, commands=[check, run, lock, report, show, audit, init])
 @click.version_option(package_name="theory-checks")
 @click.help_option("-h", "--help")
 def main() -> None:

@@ -9,7 +9,7 @@ import click
 from ..claim import Formula
 from ..results import CASE_TIMEOUT, exit_status, tally
 from ..running.cases import Case, check_cases, import_engine, import_every_method, read_cases
-from .shared import explain_option, jobs_option, json_option, print_result, timeout_option
+from .shared import explain_option, jobs_option, json_option, print_result, suggest_option, timeout_option
 
 
 # A statement may start with a minus sign, so this command has no short options, and unknown ones are statements.
@@ -23,6 +23,7 @@ from .shared import explain_option, jobs_option, json_option, print_result, time
 )
 @click.option("--latex", is_flag=True, help="Read the statement as LaTeX, even if it has no backslash.")
 @explain_option
+@suggest_option
 @json_option
 @timeout_option(CASE_TIMEOUT)
 @jobs_option
@@ -34,6 +35,7 @@ def check(
     file: TextIO | None,
     latex: bool,
     explain: bool,
+    suggest: bool,
     as_json: bool,
     timeout: float,
     jobs: int | None,
@@ -51,7 +53,8 @@ def check(
         read_cases(file) if file else [Case(None, Formula(f"${words[0]}$" if latex else words[0], over, given, exists))]
     )
     verdicts = []
-    for row in check_cases(cases, jobs=jobs, timeout=timeout, prepare=import_every_method if file else import_engine):
+    prepare = import_every_method if file else import_engine
+    for row in check_cases(cases, jobs=jobs, timeout=timeout, prepare=prepare, suggest=suggest):
         print_result(row, as_json, explain)
         verdicts.append(row["verdict"])
     if file and not (as_json and verdicts):

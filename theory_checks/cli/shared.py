@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +13,14 @@ from ..results import Row
 
 _COLOURS = {"proved": "green", "certified": "green", "tested": "cyan", "refuted": "red", "error": "red"}
 
+paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
+papers_option = click.option("--papers", is_flag=True, help="The bundled papers, from any folder.")
+keyword_option = click.option(
+    "-k", "keyword", default="", metavar="WORDS", help="Only ids that match: 'legendre and not tail'."
+)
+suggest_option = click.option(
+    "--suggest", is_flag=True, help="Suggest repairs if it is refuted; find the tightest point of a true inequality."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a result, and nothing else.")
 explain_option = click.option("--explain", is_flag=True, help="Print the steps of each proof.")
 jobs_option = click.option(
@@ -30,10 +39,15 @@ def timeout_option(default: float) -> Callable[[Any], Any]:
     )
 
 
+def printable(text: str) -> str:
+    """With no control character that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
 def print_result(row: Row, as_json: bool = False, explain: bool = False) -> None:
     if as_json:
         click.echo(json.dumps(row))
         return
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", describe(row, explain=explain))
+    text = printable(describe(row, explain=explain))
     word = row["verdict"].upper()
     click.echo(click.style(word, fg=_COLOURS.get(row["verdict"], "yellow"), bold=True) + text.removeprefix(word))

@@ -9,14 +9,22 @@ from typing import TYPE_CHECKING
 import click
 
 from ..results import CLAIM_TIMEOUT, Refusal, Row, suite_status, tally
-from .shared import explain_option, jobs_option, json_option, print_result, timeout_option
+from .shared import (
+    explain_option,
+    jobs_option,
+    json_option,
+    keyword_option,
+    papers_option,
+    paths_argument,
+    print_result,
+    suggest_option,
+    timeout_option,
+)
 
 if TYPE_CHECKING:
     from ..suite.selection import Selection
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
-_paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
-_papers_option = click.option("--papers", is_flag=True, help="The bundled papers, from any folder.")
 
 
 def _read_shard(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
@@ -27,9 +35,9 @@ def _read_shard(context: click.Context, parameter: click.Parameter, text: str) -
 
 
 @click.command()
-@_paths_argument
-@_papers_option
-@click.option("-k", "keyword", default="", metavar="WORDS", help="Only ids that match: 'legendre and not tail'.")
+@paths_argument
+@papers_option
+@keyword_option
 @click.option("--shard", default="1/1", metavar="I/N", callback=_read_shard, help="Only the I-th of N shares.")
 @click.option("--report", "folder", type=_FOLDER, help="Write the results and the report here.")
 @click.option("--verbose", "-v", is_flag=True, help="Print every result in full.")
@@ -77,7 +85,7 @@ def run(
 
 
 @click.command()
-@_paths_argument
+@paths_argument
 @click.option("--force", is_flag=True, help="Replace a lock file that is damaged, or of a newer version.")
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
@@ -124,20 +132,24 @@ def report(results: tuple[Path, ...], folder: Path) -> None:
 
 @click.command()
 @click.argument("name", metavar="ID")
-@_paths_argument
-@_papers_option
+@paths_argument
+@papers_option
+@suggest_option
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
-def show(name: str, paths: tuple[Path, ...], papers: bool, timeout: float, jobs: int | None) -> None:
+def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeout: float, jobs: int | None) -> None:
     """Check one claim, and print it with what it uses and what uses it."""
     from ..report.text import portrait
     from ..runner import run_selections
+    from ..running.cases import advise_claim
     from ..suite.selection import around, select
     from ..suite.support import with_support
 
     selection, name, users = around(name, select(paths, papers=papers))
     rows = with_support(list(_with_progress(run_selections([selection], jobs, timeout), [selection])))
     by_id = {row["id"]: row for row in rows}
+    if suggest:
+        by_id[name] |= advise_claim(selection.suite.claims[name], timeout)
     click.echo(portrait(name, by_id, users, selection.suite.papers()[by_id[name]["paper"]]["causes"]))
     sys.exit(suite_status([by_id[name]]))
 

@@ -27,7 +27,7 @@ _LONGEST_ECHO = 2000
 def describe(row: Row, *, explain: bool = False) -> str:
     """The verdict on one line, then the statement and the evidence under it."""
     statement = [line if len(line) < _LONGEST_ECHO else line[:_LONGEST_ECHO] + " ..." for line in stated(row)]
-    lines = [*statement, *evidence(row)]
+    lines = [*statement, *evidence(row), *advice(row)]
     if explain:
         lines += [f"where {definition}" for definition in row.get("definitions", ())]
         lines += [f"method: {row['method']}"] if row["method"] else []
@@ -66,6 +66,20 @@ def without_echo(row: Row) -> Row:
     """For a page that has just shown the statement: drop a reason that only repeats it."""
     echoes = row["reason"] == f"{row['statement']} is false" and (row["witness"] or row["values"])
     return row | {"reason": None} if echoes else row
+
+
+def advice(row: Row) -> Iterator[str]:
+    """What ``--suggest`` adds."""
+    for suggestion in row.get("suggestions", ()):
+        yield f"suggestion ({suggestion['verdict']}): {suggestion['change']}"
+        yield from (f"  {line}" for line in stated(suggestion | {"exists": ()}))
+    if "suggestions" in row and not row["suggestions"] and row["verdict"] == "refuted":
+        yield "no suggestion was found" + " in time" * row["timed_out"]
+    if row.get("advice_fault"):
+        yield f"the search for advice stopped: {row['advice_fault']}"
+    if tightest := row.get("tightest"):
+        place = f"tightest found at {assignments(tightest['point'])}: " if tightest["point"] else ""
+        yield f"{place}slack {tightest['slack']}"
 
 
 def assignments(values: Mapping[str, str]) -> str:

@@ -4,20 +4,22 @@ import json
 import reprlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, TextIO
 
-from ..claim import Formula, as_tuple
+from ..claim import Claim, Formula, as_tuple
 from ..results import Row, as_row, error_row
+from ..verdict import Evidence, Verdict
 from .workers import Workers
 
 if TYPE_CHECKING:
-    from ..language import Statement
+    from ..language import Definitions, Statement
 
 MAX_LINE = 2**27
 _MAX_ECHO = 100_000
+_NO_ADVICE: Row = {"suggestions": (), "tightest": None}
 _EXAMPLE = '{"id": "jordan", "statement": "2*x/pi <= sin(x)", "for": ["x in [0, pi/2]"]}'
 
 
@@ -74,29 +76,47 @@ def _name(number: int, name: str | int | None) -> str | int:
 
 
 def check_cases(
-    cases: Iterable[Case], *, jobs: int | None, timeout: float, prepare: Callable[[], object]
+    cases: Iterable[Case], *, jobs: int | None, timeout: float, prepare: Callable[[], object], suggest: bool = False
 ) -> Iterator[Row]:
     """Yield a result for each case, in order, as soon as it is known."""
     under_way: deque[Row] = deque()
 
     def noted() -> Iterator[Case]:
         for case in cases:
-            under_way.append({"id": case.id} | as_typed(case.formula))
+            under_way.append({"id": case.id} | as_typed(case.formula) | (_NO_ADVICE if suggest else {}))
             yield case
 
-    with Workers(_examine, prepare, jobs=jobs, timeout=timeout) as workers:
+    with Workers(partial(_examine, suggest=suggest), prepare, jobs=jobs, timeout=timeout) as workers:
         for row in workers.map(noted()):
-            yield under_way.popleft() | row
+            yield under_way.popleft() | _keeping_verdict(row)
 
 
-def check_typeset(formula: Formula, timeout: float) -> Row:
+def check_typeset(formula: Formula, timeout: float, suggest: bool = False) -> Row:
     """Check one statement, and typeset it too."""
     # A forked worker inherits the formula. Sent as a task, a SymPy relation would be rebuilt, and so simplified.
-    with Workers(partial(_examine, Case(None, formula)), import_every_method, jobs=1, timeout=timeout) as workers:
-        return {"id": None} | as_typed(formula) | next(workers.map([True]))
+    work = partial(_examine, Case(None, formula), suggest=suggest)
+    with Workers(work, import_every_method, jobs=1, timeout=timeout) as workers:
+        return (
+            {"id": None}
+            | as_typed(formula)
+            | (_NO_ADVICE if suggest else {})
+            | _keeping_verdict(next(workers.map([True])))
+        )
 
 
-def _examine(case: Case, typeset: bool = False) -> Iterator[Row]:
+def advise_claim(claim: Claim, timeout: float) -> Row:
+    """The fields that ``--suggest`` adds to the result of a claim."""
+    if not isinstance(claim.body, Formula):
+        return {}
+    work = partial(_examine, Case(None, claim.body), suggest=True, definitions=claim.paper.definitions)
+    with Workers(work, import_every_method, jobs=1, timeout=timeout) as workers:
+        row = next(workers.map([False]))
+    return {key: row.get(key, nothing) for key, nothing in _NO_ADVICE.items()}
+
+
+def _examine(
+    case: Case, typeset: bool = False, suggest: bool = False, definitions: "Definitions | None" = None
+) -> Iterator[Row]:
     from ..engine import evidence_for
     from ..language import InputError, is_latex, parse_statement
 
@@ -105,12 +125,37 @@ def _examine(case: Case, typeset: bool = False) -> Iterator[Row]:
         return
     formula = case.formula
     try:
-        statement = parse_statement(formula.source, formula.over, formula.given, formula.exists)
+        statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
         if typeset or is_latex(str(formula.source)):
             yield as_read(statement)
-        yield from map(as_row, evidence_for(statement))
+        for evidence in evidence_for(statement, formula.hints):
+            yield as_row(evidence)
     except InputError as error:
         yield error_row(str(error))
+    else:
+        if suggest:
+            yield from _advice(statement, evidence)
+
+
+def _advice(statement: "Statement", evidence: Evidence) -> Iterator[Row]:
+    """Each suggestion is sent as it is found, so that a time-out keeps the verdict and the suggestions so far."""
+    yield {"verdict_before_advice": as_row(evidence)}
+    from ..advise import suggestions, tightest
+
+    if evidence.verdict is Verdict.REFUTED:
+        found: list[Row] = []
+        for suggestion in suggestions(statement, evidence):
+            found.append(suggestion.row)
+            yield {"suggestions": found}
+    elif evidence.verdict is not Verdict.UNKNOWN and (point := tightest(statement)):
+        yield {"tightest": asdict(point)}
+
+
+def _keeping_verdict(row: Row) -> Row:
+    """A search for advice that crashes or runs out of time takes nothing from the verdict before it."""
+    before = row.pop("verdict_before_advice", {})
+    cut_short = {"advice_fault": row["reason"]} if before and row["reason"] != before["reason"] else {}
+    return row | before | cut_short
 
 
 def as_typed(formula: Formula) -> Row:

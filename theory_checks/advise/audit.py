@@ -1,0 +1,63 @@
+"""Audits the claims of a suite, each in a worker."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from flint import ctx
+
+from ..claim import Claim, Experiment, Formula, Property
+from ..language import InputError, parse_statement
+from ..results import CLAIM_TIMEOUT, Refusal, Row
+from ..running.cases import import_every_method
+from ..running.programs import steady_hypothesis
+from ..running.workers import Workers
+from ..suite.collect import Suite
+from ..suite.selection import Selection
+from .audit_programs import audit_program
+from .audit_relations import audit_statement
+from .survivors import Audit, Fate
+
+_FAULTS = ("blind", "vacuous", "unfinished", "refuted", "unknown")
+
+
+def audit_selections(
+    selections: Iterable[Selection], jobs: int | None = None, timeout: float = CLAIM_TIMEOUT
+) -> Iterator[Row]:
+    """A result for each claim that checks something itself, and is not declared to be false."""
+    for selection in selections:
+        suite = selection.suite
+        if suite.faults:
+            raise Refusal(f"{suite.faults[0].message}\nMend the suite before an audit: `run` lists its mistakes.")
+        names = [name for name in selection.names if _is_audited(suite.claims[name])]
+        with Workers(partial(_audit, suite), import_every_method, jobs=jobs, timeout=timeout) as workers:
+            for name, found in zip(names, workers.map(names), strict=True):
+                yield _result(suite.claims[name], found)
+
+
+def _is_audited(claim: Claim) -> bool:
+    return isinstance(claim.body, Formula | Property | Experiment) and claim.fault is None
+
+
+def _audit(suite: Suite, name: str) -> Iterator[Row]:
+    claim = suite.claims[name]
+    body, definitions = claim.body, claim.paper.definitions
+    steady_hypothesis()
+    try:
+        with ctx.workprec(ctx.prec):
+            if isinstance(body, Property | Experiment):
+                stages = audit_program(body, definitions)
+            else:
+                assert isinstance(body, Formula)
+                stages = audit_statement(parse_statement(body.source, body.over, body.given, body.exists, definitions))
+            yield from ({"audit": audit.row} for audit in stages)
+    except InputError as error:
+        yield {"reason": str(error)}
+
+
+def _result(claim: Claim, found: Row) -> Row:
+    row = {"id": claim.id, "kind": claim.kind} | found.get("audit", Audit().row)
+    if found["reason"]:
+        row["flags"].append({"kind": "unfinished", "text": found["reason"]})
+    is_blind = any(survivor["fate"] == Fate.BLIND for survivor in row["survivors"])
+    passes = not is_blind and not any(flag["kind"] in _FAULTS for flag in row["flags"])
+    return row | {"passes": passes, "seconds": found["seconds"]}

@@ -1,0 +1,112 @@
+"""Audits a property or an experiment: each relation that it gave to ``holds`` is mutated against the same values."""
+
+from collections.abc import Iterator, Mapping
+from math import inf
+from typing import Any
+
+from flint import acb, arb, fmpq
+
+from ..budget import Budget
+from ..claim import Experiment, Property
+from ..findings import Relation
+from ..language import Definitions, Statement, Variable, to_text
+from ..language.build import settle
+from ..language.logic import conjuncts
+from ..language.parser import Parser
+from ..language.tree import Kind, Symbol
+from ..running.programs import run_experiment, run_property, seed_global_generators
+from ..running.relations import Instance, Outcome, Relations
+from ..running.trial import Trial
+from .mutations import slips
+from .probes import STANDING, Probe
+from .sites import Edit
+from .substance import says_nothing
+from .survivors import Audit, Fate, effect, explain_by_values
+
+Values = Mapping[str, Any]
+_BITS, _WORK = 128, 50_000
+
+
+class _Recorder(Trial):
+    """A trial that keeps the values at which each relation was decided."""
+
+    def __init__(self, body: Property | Experiment, definitions: Definitions) -> None:
+        super().__init__(body.function, definitions)
+        self.seen: dict[str, list[Values]] = {}
+
+    def _take(self, finding: Any, named: Values) -> Iterator[Instance]:
+        for instance in super()._take(finding, named):
+            if isinstance(finding, Relation):
+                self.seen.setdefault(instance.text, []).append(instance.values)
+            yield instance
+
+
+def audit_program(body: Property | Experiment, definitions: Definitions) -> Iterator[Audit]:
+    audit, recorder = Audit(), _Recorder(body, definitions)
+    seed_global_generators(body.seed if isinstance(body, Experiment) else 0)
+    evidence = run_property(body, recorder) if isinstance(body, Property) else run_experiment(body, recorder)
+    if evidence.verdict not in STANDING:
+        audit.flag(evidence.verdict.value, f"the claim is {evidence.verdict}, so it has no audit")
+    elif not recorder.seen:
+        audit.flag("blind", "it gives no relation to holds(), so there is nothing to mutate")
+    else:
+        for text, instances in recorder.seen.items():
+            _Relation(text, instances, definitions).audit(audit)
+            yield audit
+    yield audit
+
+
+class _Relation:
+    def __init__(self, text: str, instances: list[Values], definitions: Definitions) -> None:
+        self.text, self.instances, self.relations = text, instances, Relations(definitions)
+        self.scope = {name: Symbol(name, _kind([values.get(name) for values in instances])) for name in instances[0]}
+        self.printed = Parser(text, self.scope, definitions, True).formula()
+        self.statement = Statement(settle(self.printed), tuple(map(Variable, self.scope.values())))
+        budget = Budget(inf)
+        points = ({s: _ball(values.get(name, 0)) for name, s in self.scope.items()} for values in instances)
+        self.probes = [Probe(point, _BITS, _WORK, budget) for point in points]
+
+    def audit(self, audit: Audit) -> None:
+        for name, symbol in self.scope.items():
+            if symbol not in self.statement.formula.free:
+                audit.flag("unused variable", f"{name} is passed to holds({self.text!r}) and never used")
+        if any(map(says_nothing, conjuncts(self.statement.formula))):
+            audit.flag("vacuous", f"both sides of {self.text} are the same")
+        before = audit.refuted
+        for edit in slips(self.printed):
+            self._examine(edit, audit)
+        if audit.refuted == before:
+            audit.flag("blind", f"no mutant of {self.text} is refuted")
+
+    def _examine(self, edit: Edit, audit: Audit) -> None:
+        text, outcomes = to_text(edit.formula), set()
+        for values in self.instances:
+            outcomes |= {instance.outcome for instance in self.relations.decide(Relation(text, values))}
+            if outcomes & {Outcome.FALSE, Outcome.FALSE_IN_FLOATS}:
+                audit.refuted += 1
+                return
+        new = settle(edit.formula)
+        fate, count = effect(self.statement.formula, new, self.probes)
+        if fate and explain_by_values(audit, edit, self.statement, new, fate, count):
+            return
+        instances = f"{len(self.instances)} instance{'s' * (len(self.instances) > 1)}"
+        if fate:
+            audit.survives(edit, Fate.BLIND, f"it is another formula, but has the same values in {instances}")
+        elif outcomes == {Outcome.UNDECIDED}:
+            audit.survives(edit, Fate.BLIND, "the balls are too wide to decide it")
+        elif any(part.op == "==" for part in conjuncts(new)) and Outcome.PLAUSIBLE in outcomes:
+            audit.survives(edit, Fate.BLIND, "the values are so small that the change is lost in rounding")
+        else:
+            audit.survives(edit, Fate.SLACK, f"it says something else, and holds in {instances} too")
+
+
+def _kind(values: list[Any]) -> Kind:
+    if any(isinstance(value, complex | acb) for value in values):
+        return Kind.COMPLEX
+    return Kind.INTEGER if all(isinstance(value, int) for value in values) else Kind.REAL
+
+
+def _ball(value: Any) -> Any:
+    if isinstance(value, float | complex):
+        return arb(value) if isinstance(value, float) else acb(value)
+    return value if isinstance(value, arb | acb) else fmpq(value.numerator, value.denominator)

@@ -1,0 +1,102 @@
+"""Audits a statement: would the checks notice a slip in it, and does it need all that it assumes?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from ..budget import Budget
+from ..engine import evidence_for
+from ..language import InputError, Statement, to_text
+from ..language.build import settle
+from ..language.logic import conjuncts
+from ..language.tree import Binder, Call, Expr, Number, walk
+from ..search.hunt import Hunt
+from ..search.judge import Outcome
+from ..verdict import Evidence, Verdict
+from .mutations import slips
+from .probes import STANDING, Probes, has_points
+from .sites import Edit, reread
+from .substance import relations_of, says_nothing
+from .survivors import Audit, Fate, effect, explain_by_values
+
+
+def audit_statement(statement: Statement) -> Iterator[Audit]:
+    """The audit so far, after each mutant that takes some time. The last is the whole."""
+    audit = Audit(identity=all(part.op == "==" for part in conjuncts(statement.formula)))
+    probes = Probes(statement, Budget(inf)) if has_points(statement) else None
+    if probes:
+        probes.gather(5 if probes.is_costly else 12)
+        hunt = Hunt(statement)
+        if probes.failing or hunt.quick():
+            audit.flag("refuted", "the claim is refuted, so it has no audit")
+        elif not probes.passing and not hunt.finds_member():
+            audit.flag("vacuous", "no point was found that is in the domain and meets `given`")
+    if not audit.flags:
+        _flag_idle_parts(statement, audit)
+        for edit in slips(statement.printed.formula):
+            if probes and probes.verdict_on(settle(edit.formula)) is Outcome.FAILS:
+                audit.refuted += 1
+            else:
+                _examine(statement, edit, probes, audit)
+                yield audit
+    yield audit
+
+
+def _first_evidence(statement: Statement) -> Evidence:
+    """What the engine has once it has searched. Its long proofs would take an audit from seconds to hours."""
+    return next(evidence_for(statement))
+
+
+def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Audit) -> None:
+    try:
+        mutant = reread(replace(statement.printed, formula=edit.formula))
+    except InputError:  # The suite would stop at it too.
+        audit.refuted += 1
+        return
+    evidence = Hunt(mutant).quick() if probes else None
+    fate, count = effect(statement.formula, mutant.formula, probes.all) if probes else (None, 0)
+    if not evidence and fate and explain_by_values(audit, edit, statement, mutant.formula, fate, count):
+        return
+    evidence = evidence or _first_evidence(mutant)
+    if evidence.verdict is Verdict.REFUTED:
+        audit.refuted += 1
+        if probes and evidence.witness:
+            probes.remember(evidence.witness, formula_fails=False)
+    elif evidence.verdict is Verdict.PROVED:
+        audit.survives(edit, fate or Fate.TRUE, f"it is proved by {evidence.method}", proved=True)
+    elif evidence.verdict not in STANDING:
+        audit.survives(edit, Fate.BLIND, f"it is neither refuted nor tested: {evidence.reason}")
+    elif probes and not _is_reached(statement.formula, mutant.formula, probes):
+        audit.survives(edit, Fate.BLIND, "no point that was tried reaches the changed part")
+    elif fate:
+        audit.survives(edit, fate, f"its sides have the claim's values, and it passes the search: {evidence.scope}")
+    else:
+        audit.survives(edit, Fate.SLACK, f"it says something else, and passes the search too: {evidence.scope}")
+
+
+def _is_reached(old: Expr, new: Expr, probes: Probes) -> bool:
+    """A branch of a ``Piecewise`` or of an ``or`` may never be evaluated."""
+    if not any(node.op in ("Piecewise", "or") for node in walk(new)):
+        return True
+    shared, free = set(walk(old)), frozenset(probes.statement.symbols)
+    inside = set(walk(*(node.body for node in walk(new) if isinstance(node, Binder))))
+    values = (node for node in walk(new) if isinstance(node, Call | Binder) and not relations_of(node))
+    changed = next((n for n in values if n not in shared and n not in inside and n.free <= free), None)
+    return changed is None or changed.op == "list" or any(changed in probe.at.known for probe in probes.all)
+
+
+def _flag_idle_parts(statement: Statement, audit: Audit) -> None:
+    printed = statement.printed
+    for relation in conjuncts(statement.formula):
+        if says_nothing(relation) and not isinstance(relation.args[0], Number):
+            audit.flag("vacuous", f"both sides of {to_text(relation)} are the same")
+    mentioned = {node.variable for node in walk(*statement.trees) if isinstance(node, Binder)}
+    mentioned = mentioned.union(*(tree.free for tree in statement.trees))
+    for variable in statement.constants + statement.variables:
+        if variable.symbol not in mentioned:
+            audit.flag("unused variable", f"{variable.symbol.name} is declared and never used")
+    for condition in printed.conditions:
+        others = tuple(other for other in printed.conditions if other is not condition)
+        evidence = _first_evidence(reread(replace(printed, conditions=others)))
+        if evidence.verdict in STANDING:
+            audit.flag("unused condition", f"the claim is {evidence.verdict} without {to_text(condition)}")

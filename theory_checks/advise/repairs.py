@@ -1,0 +1,159 @@
+"""Suggests repairs for a refuted statement. Probes screen the candidates, and the engine checks those that are left."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf
+from statistics import fmean
+
+from ..budget import Budget
+from ..engine import evidence_for
+from ..language import InputError, Statement
+from ..language.build import settle
+from ..language.logic import ORDERS
+from ..results import Row
+from ..search.hunt import Hunt
+from ..search.judge import Outcome
+from ..verdict import Evidence, Verdict
+from .fitting import fitted
+from .mutations import confusions, distinct, slips
+from .narrowing import Narrowing
+from .probes import STANDING, Probes, has_points
+from .sites import Edit, reread
+from .substance import keeps_the_point, relations_of
+from .thresholds import best_constants, decimals_mended
+
+_MOST_NODES = 400
+_MOST_EDITS = 3
+_SCREENING_WORK, _FITTING_WORK = 250_000, 150_000
+_NARROWING_ROUNDS = 12
+# A full check is charged by how it ends: a proof is quick, and anything less has used every budget of the engine.
+_CHARGES = {Verdict.PROVED: 1.0, Verdict.REFUTED: 1.0}
+_FULL_CHARGE, _QUICK_CHARGE = 3.0, 0.15
+_ALLOWANCE = 4.0
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A statement close to the refuted one, which stands."""
+
+    statement: Statement
+    evidence: Evidence
+    kind: str
+    change: str
+
+    @property
+    def row(self) -> Row:
+        said, found = self.statement, self.evidence
+        fields: Row = {"statement": said.text, "for": list(said.over), "given": list(said.given)}
+        return fields | {"verdict": found.verdict.value, "scope": found.scope, "kind": self.kind, "change": self.change}
+
+
+def suggestions(statement: Statement, refutation: Evidence) -> Iterator[Suggestion]:
+    """Repairs of the formula on its whole domain, smallest first; then a smaller domain for the formula as it is."""
+    if not has_points(statement) or statement.printed.formula.size > _MOST_NODES:
+        return
+    probes = Probes(statement, Budget(inf))
+    if refutation.witness is not None:
+        probes.remember(refutation.witness)
+    probes.gather(8 if probes.is_costly else 24)
+    checker = _Checker(probes)
+    yield from _mended(checker)
+    if statement.variables:
+        checker.allowance = max(checker.allowance, 1 if checker.shown else _ALLOWANCE)
+        yield from _narrowed(checker)
+
+
+class _Checker:
+    """Runs the engine on candidates while the allowance lasts, and remembers the points that refute them."""
+
+    def __init__(self, probes: Probes) -> None:
+        self.probes, self.allowance, self.shown = probes, _ALLOWANCE, 0
+
+    def check(self, printed: Statement, kind: str, change: str) -> Suggestion | None:
+        try:
+            candidate = reread(printed)
+            evidence, charge = Hunt(candidate).quick(), _QUICK_CHARGE
+            if evidence is None:
+                *_, evidence = evidence_for(candidate)
+                charge = _CHARGES.get(evidence.verdict, _FULL_CHARGE)
+        except InputError:
+            return None
+        self.allowance -= charge
+        if evidence.witness is not None:
+            probe = self.probes.remember(evidence.witness, formula_fails=kind == "domain")
+            if kind == "domain":
+                self.probes.surround(probe)
+        self.shown += evidence.verdict in STANDING
+        return Suggestion(candidate, evidence, kind, change) if evidence.verdict in STANDING else None
+
+
+def _mended(checker: _Checker) -> Iterator[Suggestion]:
+    probes = checker.probes
+    is_order = any(relation.op in ORDERS for relation in relations_of(probes.statement.formula))
+    shown: list[Edit] = []
+    for edit in _plausible(probes, is_order):
+        if checker.allowance <= 0 or len(shown) == _MOST_EDITS or (shown and edit.size > shown[0].size + 0.9):
+            return
+        formula = settle(edit.formula)
+        if is_order and any(_is_no_tighter(edit, other, probes) for other in shown):
+            continue
+        if probes.verdict_on(formula) is Outcome.HOLDS:
+            printed = replace(probes.statement.printed, formula=edit.formula)
+            if found := checker.check(printed, edit.kind, edit.change):
+                shown.append(edit)
+                yield found
+                if found.evidence.verdict is not Verdict.PROVED:
+                    return
+
+
+def _plausible(probes: Probes, is_order: bool) -> list[Edit]:
+    """The edits that pass at every probe. Of two that are about as small, the tighter comes first."""
+    statement, budget = probes.statement, probes.budget
+    formula = statement.printed.formula
+    passed: list[Edit] = []
+
+    def screen(edits: list[Edit]) -> None:
+        for edit in edits:
+            if passed and not is_order and edit.size > passed[0].size + 0.5:
+                return
+            new = settle(edit.formula)
+            if probes.verdict_on(new) is Outcome.HOLDS and keeps_the_point(statement.formula, new, probes):
+                passed.append(replace(edit, size=edit.size + _looseness(edit, probes)) if is_order else edit)
+
+    with budget.at_most(_SCREENING_WORK):
+        screen(distinct(formula, [*slips(formula), *decimals_mended(formula), *confusions(formula, statement.symbols)]))
+    if is_order or not passed or passed[0].size > 1.5:
+        with budget.at_most(_FITTING_WORK), suppress(InputError):
+            for edit in best_constants(formula, probes) if is_order else fitted(formula, probes):
+                screen([edit])
+    return distinct(formula, passed)
+
+
+def _looseness(edit: Edit, probes: Probes) -> float:
+    margins = [margin for margin in probes.margins(settle(edit.formula)) if margin < inf]
+    return fmean(margins) + min(margins) if margins and edit.kind != "strictness" else 0
+
+
+def _is_no_tighter(edit: Edit, other: Edit, probes: Probes) -> bool:
+    ours, theirs = (probes.margins(settle(each.formula)) for each in (edit, other))
+    return all(a >= b - 1e-12 for a, b in zip(ours, theirs, strict=True))
+
+
+def _narrowed(checker: _Checker) -> Iterator[Suggestion]:
+    probes = checker.probes
+    if not probes.passing:
+        return
+    formula = probes.statement.formula
+    for probe in [probe for probe in probes.passing if probe.judge(formula).outcome is Outcome.FAILS]:
+        probes.passing.remove(probe)
+        probes.failing.append(probe)
+    for probe in probes.failing[:3]:
+        probes.surround(probe)
+    narrowing = Narrowing(probes)
+    for _ in range(_NARROWING_ROUNDS):
+        if checker.allowance <= 0 or not (proposal := narrowing.propose()):
+            return
+        if found := checker.check(proposal[0], "domain", proposal[1]):
+            yield found
+            return

@@ -1,0 +1,108 @@
+"""Tells a repair from a way out: an edit that is true only because it no longer says what the claim said."""
+
+from cmath import isclose
+from collections import Counter
+from collections.abc import Hashable
+from zlib import crc32
+
+from ..language.logic import ORDERS, RELATIONS
+from ..language.tree import Binder, Expr, Number, as_integer, walk
+from .probes import Probes
+
+_PRIME = 2**61 - 1
+_ARITHMETIC = ("+", "*", "-", "/", "number", "symbol")
+
+
+def keeps_the_point(old: Expr, new: Expr, probes: Probes) -> bool:
+    """Both formulas are settled, and differ inside their relations only."""
+    before, after = relations_of(old), relations_of(new)
+    if len(before) != len(after) or not old.free <= new.free:
+        return False
+    changed = [(a, b) for a, b in zip(before, after, strict=True) if a.args != b.args]
+    return not any(_is_tautology(a, b) or _is_hollow(a, b, probes) for a, b in changed)
+
+
+def relations_of(formula: Expr) -> list[Expr]:
+    if formula.op in ("and", "or"):
+        return [relation for part in formula.args for relation in relations_of(part)]
+    return [formula] if formula.op in RELATIONS else []
+
+
+def says_nothing(relation: Expr) -> bool:
+    """Whether the two sides are the same but for the order of their terms and factors."""
+    return relation.op in RELATIONS and _unordered(relation.args[0]) == _unordered(relation.args[1])
+
+
+def _is_tautology(old: Expr, new: Expr) -> bool:
+    """The sides are the same; or the claim was about functions, and would now hold of any others."""
+    left, right = new.args
+    if says_nothing(new):
+        return True
+    functions = [node for node in walk(*old.args) if _is_opaque(node)]
+    return bool(functions) and _fingerprint(left) == _fingerprint(right) is not None
+
+
+def _unordered(node: Expr) -> Hashable:
+    if node.op in ("+", "*"):
+        return node.op, frozenset(Counter(map(_unordered, node.args)).items())
+    return (node.op, *map(_unordered, node.children)) if node.children else node
+
+
+def _is_opaque(node: Expr) -> bool:
+    return node.op not in _ARITHMETIC and not (node.op == "**" and as_integer(node.args[1]) is not None)
+
+
+def _fingerprint(node: Expr) -> int | None:
+    """The value modulo a prime, with an arbitrary number for each letter and for each value of a function."""
+    if isinstance(node, Number):
+        return int(node.value.p) * pow(int(node.value.q), _PRIME - 2, _PRIME) % _PRIME
+    parts = [part for child in node.children if (part := _fingerprint(child)) is not None]
+    if len(parts) < len(node.children) or (node.op == "/" and not parts[1]):
+        return None
+    if not node.children or _is_opaque(node) or isinstance(node, Binder):
+        return crc32(repr((node.op, parts or node)).encode())
+    if node.op == "**":
+        return pow(parts[0], (as_integer(node.args[1]) or 0) % (_PRIME - 1), _PRIME)
+    if node.op == "/":
+        return parts[0] * pow(parts[1], -1, _PRIME) % _PRIME
+    total = 1 if node.op == "*" else 0
+    for part in parts:
+        total = (total * part if node.op == "*" else total + part) % _PRIME
+    return -total % _PRIME if node.op == "-" else total
+
+
+def _is_hollow(old: Expr, new: Expr, probes: Probes) -> bool:
+    """By its values: a side has gone flat, or an order is reversed, has become an equality, or only compares signs."""
+    rows = [[probe.number(side) for side in (*old.args, *new.args)] for probe in probes.all]
+    known = [[value for value in row if value is not None] for row in rows if None not in row]
+    if not known:
+        return False
+    old_left, old_right, left, right = zip(*known, strict=True)
+    for was, now, other in (old_left, left, right), (old_right, right, left):
+        has_vanished = any(was) and not any(now)
+        if (has_vanished or (_is_flat(now) and not _is_flat(was))) and (new.op in ORDERS or not _is_plain(old, other)):
+            return True
+    if new.op not in ORDERS:
+        return False
+    if all(isclose(a, b) for a, b in zip(left, right, strict=True)):
+        return True
+    if all(isclose(a - b, d - c, abs_tol=1e-300) for a, b, c, d in known):
+        return True
+    return _only_compares_signs(left, right) and not (_is_about_a_sign(old_left) or _is_about_a_sign(old_right))
+
+
+def _is_plain(old: Expr, values: tuple[complex, ...]) -> bool:
+    """Whether these are the values of a side that was always a bare number: the claim was that something is flat."""
+    return _is_flat(values) and any(isinstance(side, Number) for side in old.args)
+
+
+def _is_flat(values: tuple[complex, ...]) -> bool:
+    return all(isclose(value, values[0], rel_tol=1e-12) for value in values)
+
+
+def _is_about_a_sign(values: tuple[complex, ...]) -> bool:
+    return not any(values)
+
+
+def _only_compares_signs(left: tuple[complex, ...], right: tuple[complex, ...]) -> bool:
+    return all(value.real <= 0 for value in left) and all(value.real >= 0 for value in right)

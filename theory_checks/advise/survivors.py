@@ -1,0 +1,101 @@
+"""What an audit says of a mutant that was not refuted."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+
+from ..budget import Budget
+from ..language import Statement, to_text
+from ..language.logic import ORDERS, all_of, at_most, equal
+from ..language.tree import Expr
+from ..prove.facts import Facts
+from ..prove.goals import prove
+from ..results import Row
+from .probes import Probe
+from .sites import Edit
+from .substance import relations_of
+
+_PROOF_WORK = 6_000
+
+
+class Fate(StrEnum):
+    EQUIVALENT = "equivalent"
+    WEAKER = "weaker"
+    TRUE = "true"
+    SLACK = "slack"
+    BLIND = "blind"
+
+
+@dataclass(frozen=True)
+class Survivor:
+    statement: str
+    kind: str
+    change: str
+    fate: Fate
+    proved: bool
+    how: str
+
+
+@dataclass
+class Audit:
+    """The record of one claim."""
+
+    identity: bool = False
+    refuted: int = 0
+    survivors: list[Survivor] = field(default_factory=list)
+    flags: list[dict[str, str]] = field(default_factory=list)
+
+    def survives(self, edit: Edit, fate: Fate, how: str, proved: bool = False) -> None:
+        self.survivors.append(Survivor(to_text(edit.formula), edit.kind, edit.change, fate, proved, how))
+
+    def flag(self, kind: str, text: str) -> None:
+        self.flags.append({"kind": kind, "text": text})
+
+    @property
+    def row(self) -> Row:
+        return asdict(self) | {"mutants": self.refuted + len(self.survivors)}
+
+
+def _changed(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
+    before, after = relations_of(old), relations_of(new)
+    return [(a, b) for a, b in zip(before, after, strict=True) if a is not b] if len(before) == len(after) else []
+
+
+def effect(old: Expr, new: Expr, probes: Sequence[Probe]) -> tuple[Fate | None, int]:
+    """Whether a mutant seems equivalent or weaker by the values of its sides, and at how many points they were had."""
+    changed, fate, count = _changed(old, new), Fate.EQUIVALENT, 0
+    for probe in probes if changed else ():
+        for before, after in changed:
+            sides = [complex(value) for side in (*before.args, *after.args) if (value := probe.value(side)) is not None]
+            if len(sides) < 4:
+                break
+            for widening, size in (sides[0] - sides[2], abs(sides[0])), (sides[3] - sides[1], abs(sides[1])):
+                if abs(widening) > 1e-12 * size + 1e-30:
+                    if after.op not in ORDERS or widening.real < 0:
+                        return None, count
+                    fate = Fate.WEAKER
+        else:
+            count += 1
+    return (fate if count else None), count
+
+
+def follows(statement: Statement, new: Expr, fate: Fate) -> str | None:
+    """The method of a short proof that each changed side equals the old one, or has moved away from the other side."""
+    compare = equal if fate is Fate.EQUIVALENT else at_most
+    changed = _changed(statement.formula, new)
+    pairs = [pair for a, b in changed for pair in ((b.args[0], a.args[0]), (a.args[1], b.args[1]))]
+    goal = all_of(*(compare(low, high) for low, high in pairs if low is not high))
+    budget, proof = Budget(_PROOF_WORK + 1), None
+    with budget.at_most(_PROOF_WORK):
+        proof = prove(goal, Facts.of(statement), budget)
+    return proof.method if proof else None
+
+
+def explain_by_values(audit: Audit, edit: Edit, statement: Statement, new: Expr, fate: Fate, count: int) -> bool:
+    """Record a mutant that is proved to follow from the claim, or whose sides are further apart at every point."""
+    if method := follows(statement, new, fate):
+        moved = "equals the old one" if fate is Fate.EQUIVALENT else "only moves away from the other"
+        audit.survives(edit, fate, f"the changed side {moved}, proved by {method}", proved=True)
+    elif fate is Fate.WEAKER:
+        audit.survives(edit, fate, f"the sides are no closer than the claim's at any of {count} points")
+    return bool(method) or fate is Fate.WEAKER
