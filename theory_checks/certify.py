@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import inf
-
-from flint import arb
+from math import ceil, floor, inf
 
 from .budget import Budget
-from .evaluate import Undecided, Undefined, decide, enclosure
-from .evaluate.values import ball
+from .evaluate import decide
 from .language import Statement, Variable
 from .language.build import substitute
-from .language.tree import INFINITIES, Expr, Kind, Number, Symbol
+from .language.tree import Expr, Kind, Number, Symbol
+from .prove.boxes import prove_on_box
 from .prove.facts import Facts
 from .prove.goals import prove
+from .prove.signs import bounds
 from .search.judge import Judge, Outcome
 from .search.witness import refutation
 from .verdict import Evidence, Verdict
@@ -44,14 +43,14 @@ class _Cases:
     def __init__(self, statement: Statement, judge: Judge, cut: list[Variable], budget: Budget) -> None:
         self.statement, self.judge, self.cut, self.budget = statement, judge, cut, budget
         self.rest = [variable for variable in statement.variables if variable not in cut]
-        self.spans = _spans(statement, budget)
+        self.spans = {variable.symbol: _span(variable.symbol, Facts.of(statement)) for variable in cut}
         self.done: set[tuple[int, ...]] = set()
         self.proved, self.widest = 0, 0
         self.refuted: Evidence | None = None
 
     def look_promising(self) -> bool:
         (symbol,) = (variable.symbol for variable in self.cut)
-        return self._holds({symbol: Number(self._ranges(5)[symbol][1])}) and self.proved > 0
+        return self._holds({symbol: Number(self._ranges(5)[symbol][1])}, _WORK_A_CASE / 3) and self.proved > 0
 
     def certificates(self) -> Iterator[Evidence]:
         is_finite = all(high - low < inf for low, high in (self.spans[v.symbol] for v in self.cut))
@@ -78,10 +77,11 @@ class _Cases:
             ranges[symbol] = int(max(low, centre - width)), int(min(high, centre + width))
         return ranges
 
-    def _holds(self, case: dict[Symbol, Expr]) -> bool:
+    def _holds(self, case: dict[Symbol, Expr], work: float = _WORK_A_CASE) -> bool:
         self.budget.spend(20)
-        with self.budget.at_most(_WORK_A_CASE):
-            if not self.rest:
+        with self.budget.at_most(work):
+            # Balls are the quick way to a case without variables, but they never show an integral's exact value.
+            if not self.rest and not (self.judge.is_costly and self.judge.has_equation):
                 point = {symbol: case[symbol] for symbol in self.statement.symbols}
                 judgement = self.judge(point, self.budget)
                 if judgement.outcome is Outcome.FAILS:
@@ -94,14 +94,15 @@ class _Cases:
         return False
 
     def _prove(self, case: dict[Symbol, Expr]) -> bool:
-        bounds = (bound for variable in self.cut for bound in variable.bounds)
-        conditions = [substitute(condition, case) for condition in (*bounds, *self.statement.conditions)]
+        ends = (bound for variable in self.cut for bound in variable.bounds)
+        conditions = [substitute(condition, case) for condition in (*ends, *self.statement.conditions)]
         if any(not c.free and decide(c, {}, self.budget) is False for c in conditions):
             return True
         variables = tuple(variable.map(lambda end: substitute(end, case)) for variable in self.rest)
         facts = Facts(variables).assume(*(condition for condition in conditions if condition.free))
         self.budget.spend(self.statement.formula.size)
-        holds = prove(substitute(self.statement.formula, case), facts, self.budget) is not None
+        goal = substitute(self.statement.formula, case)
+        holds = (prove_on_box(goal, facts, self.budget) or prove(goal, facts, self.budget)) is not None
         self.proved += holds
         return holds
 
@@ -119,25 +120,7 @@ class _Cases:
         return Evidence(Verdict.CERTIFIED, "cases", ", ".join(limits), steps=(self._step(ranges),), ranges=named)
 
 
-def _spans(statement: Statement, budget: Budget) -> dict[Symbol, tuple[float, float]]:
-    """For each variable, integers between which all its values lie; for an integer variable, close ones."""
-    spans: dict[Symbol, tuple[float, float]] = {}
-    for variable in statement.variables:
-        hulls = {symbol: arb(low).union(arb(high)) for symbol, (low, high) in spans.items() if high - low < inf}
-        low, high = (_hull(end, hulls, budget) for end in (variable.low, variable.high))
-        inward = variable.symbol.kind is Kind.INTEGER
-        spans[variable.symbol] = (
-            -inf if low is None else int((low.lower().ceil() if inward else low.lower().floor()).unique_fmpz()),
-            inf if high is None else int((high.upper().floor() if inward else high.upper().ceil()).unique_fmpz()),
-        )
-    return spans
-
-
-def _hull(end: Expr, hulls: dict[Symbol, arb], budget: Budget) -> arb | None:
-    if end in INFINITIES or not end.free <= hulls.keys():
-        return None
-    try:
-        value = ball(enclosure(end, hulls, budget))
-    except (Undecided, Undefined):
-        return None
-    return value if isinstance(value, arb) and abs(value) < 2**50 else None
+def _span(symbol: Symbol, facts: Facts) -> tuple[float, float]:
+    """Integers, or infinities, between which all the values of an integer variable lie."""
+    found = bounds(symbol, facts)
+    return found.low if found.low == -inf else ceil(found.low), found.high if found.high == inf else floor(found.high)

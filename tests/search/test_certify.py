@@ -1,0 +1,48 @@
+from contextlib import suppress
+
+import pytest
+
+from theory_checks.budget import Budget, Exhausted
+from theory_checks.certify import certify
+from theory_checks.engine import cross_check, evidence_for
+from theory_checks.language import parse_statement
+from theory_checks.verdict import Evidence, Verdict
+
+
+def certificates(text, over, conditions=(), work=60_000):
+    found = []
+    with suppress(Exhausted):
+        for evidence in certify(parse_statement(text, over, conditions), Budget(work)):
+            found.append(evidence)
+    return found
+
+
+def test_a_certificate_names_its_range_and_stops_short_of_a_failure():
+    *held, last = certificates("Mod(n**2 + n + 41, 41) != 0", "n in 1..oo")
+    assert (held[-1].verdict, held[-1].scope, held[-1].ranges) == (Verdict.CERTIFIED, "n <= 30", {"n": (1, 30)})
+    assert (last.verdict, last.witness) == (Verdict.REFUTED, {"n": "40"})
+
+
+def test_a_finite_domain_is_proved_by_its_cases():
+    assert certificates("Mod(n**5 - k**5 - n + k, 30) == 0", ["n in -9..9", "k in n..12"])[-1].verdict is Verdict.PROVED
+
+
+def test_real_variables_keep_their_whole_domain():
+    found = certificates("chebyshevu(n, x) <= 5", ["n in 0..oo", "x in [-1, 1]"])
+    assert [evidence.scope for evidence in found] == ["n <= 2", "n <= 3", "n <= 4"]
+
+
+def test_a_range_outside_the_conditions_certifies_nothing():
+    assert certificates("n < 0", "n in 0..oo", "Mod(n, 5000) == 4999") == []
+
+
+@pytest.mark.parametrize(("over", "conditions"), [("x in [0, 1]", "x > 2"), (["n in 1..3", "k in 5..n"], ())])
+def test_an_empty_domain_is_never_a_pass(over, conditions):
+    *_, last = evidence_for(parse_statement("1 < 2", over, conditions))
+    assert last.verdict is Verdict.UNKNOWN
+
+
+def test_a_proof_that_meets_a_counterexample_is_a_loud_error():
+    checked = cross_check(parse_statement("x < 1/2", "x in [0, 1]"), Evidence(Verdict.PROVED, "wishful"))
+    assert checked.verdict is Verdict.ERROR
+    assert "internal error" in checked.reason
