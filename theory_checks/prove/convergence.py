@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..language import Variable
 from ..language.arithmetic import multiply
-from ..language.build import call
+from ..language.build import call, substitute
 from ..language.logic import less
 from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, Binder, Call, Expr, Symbol
 from .proof import Proof
@@ -37,8 +37,12 @@ def convergent(scope: Scope, node: Binder, real: bool) -> Iterator[Proof | None]
     if node.op == "Integral":
         yield holds(inner, continuous_where(body, x, facts))
     for end, side in ((low, 1), (high, -1)):
-        if node.op == "Integral" or end in INFINITIES:
+        if end in INFINITIES:
             yield first(_small_enough(scope, inner, body, x, end, side))
+        elif node.op == "Integral":
+            there = valued(scope, substitute(body, {x: end}), False)
+            is_regular = there and holds(scope, substitute(continuous_where(body, x, facts), {x: end}))
+            yield there if is_regular else first(_small_enough(scope, inner, body, x, end, side))
 
 
 def _small_enough(scope: Scope, inner: Scope, body: Expr, x: Symbol, end: Expr, side: int) -> Iterator[Proof | None]:
