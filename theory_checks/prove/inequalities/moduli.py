@@ -50,7 +50,7 @@ def _with_coordinates(facts: Facts, goal: Expr) -> tuple[Facts, dict[Symbol, Exp
             values[z] = x + I * y
             found = found.declare(Variable(x)).declare(Variable(y))
         else:
-            found = found.declare(variable.map(lambda end: in_real_terms(substitute(end, values), found, True)))  # noqa: B023
+            found = found.declare(variable.map(lambda end: in_real_terms(substitute(end, values), Facts(), True)))
     for condition in facts.conditions:
         condition = substitute(condition, values)
         if condition.op == "!=" and not all(signs.is_real(side, found) for side in condition.args):

@@ -50,6 +50,12 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
         yield scope.venture(transforms.by_squaring_sides, goal, steps=0)
         yield _as_difference(replace(scope, depth=min(scope.depth, 1)), goal, gap)
         yield scope.venture(transforms.by_naming, gap, strict, steps=0)
+    yield from _by_stronger_forms(scope, goal, gap, strict)
+    if not node:
+        yield from _by_deeper_search(scope, goal, gap, strict)
+
+
+def _by_stronger_forms(scope: Scope, goal: Expr, gap: Expr, strict: bool) -> Iterator[Proof | None]:
     yield scope.venture(transforms.by_arguments, goal)
     if not strict and mentions(gap, "floor", "ceiling") and is_integer(gap, scope.facts):
         yield resting_on([scope.prove(less(-1, gap))], "integers", "{}, as both sides are integers", goal)
@@ -58,11 +64,13 @@ def _on_the_tree(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     yield moduli.by_real_parts(scope, goal) if has_complex_parts else None
     yield from estimates.by_estimates(scope, gap, strict, as_written=True)
     yield scope.venture(moduli.by_coordinates, goal) if has_complex_parts else None
-    if not node:
-        yield _as_difference(scope, goal, gap)
-        if sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
-            yield from monotone.by_monotonicity(scope, gap, strict, as_written=True)
-        yield scope.venture(tails.by_cutting, gap, strict, True) if scope.deeper(2) else None
+
+
+def _by_deeper_search(scope: Scope, goal: Expr, gap: Expr, strict: bool) -> Iterator[Proof | None]:
+    yield _as_difference(scope, goal, gap)
+    if sum(bool(base.free) for base in scope.expansion.factored(gap).factors) > 1:
+        yield from monotone.by_monotonicity(scope, gap, strict, as_written=True)
+    yield scope.venture(tails.by_cutting, gap, strict, True) if scope.deeper(2) else None
 
 
 def _as_difference(scope: Scope, goal: Expr, gap: Expr) -> Proof | None:
