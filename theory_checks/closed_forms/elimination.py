@@ -4,7 +4,7 @@ from .. import limits
 from ..budget import Budget
 from ..language import Variable
 from ..language.build import bind, rebuild, substitute
-from ..language.logic import ASYMPTOTICS, branches, negate
+from ..language.logic import ASYMPTOTICS, ORDERS, branches, negate
 from ..language.tree import (
     INFINITIES,
     INFINITY,
@@ -21,6 +21,7 @@ from ..language.tree import (
 from ..prove import signs
 from ..prove.facts import Facts
 from ..prove.proof import Proof
+from .derivatives import higher_derivative
 from .integrals import integral
 from .products import product
 from .recurrences import by_recurrence
@@ -33,7 +34,7 @@ _FAR = Number(2)
 
 def eliminate(expr: Expr, facts: Facts, budget: Budget) -> tuple[Expr, Proof] | None:
     """The tree with closed forms for some operators. Wherever the result is defined, the tree is defined and equal."""
-    work = Work(facts, budget)
+    work = Work(facts, budget, for_bounds=expr.op in ORDERS)
     found = work.attempt(_against_infinity, expr, work) or _rewritten(expr, work)
     if any(node.op in ("Sum", "hyper") for node in walk(found)):
         fresh = Work(facts, budget, known=work.known)
@@ -67,10 +68,16 @@ def _operator(node: Binder, work: Work) -> Expr:
         return inner
     mark = len(work.steps)
     value = work.attempt(by_cases, _METHODS[inner.op], inner, work)
-    if value is None:
+    if value is None or (work.for_bounds and _is_hard_to_bound(value)):
+        del work.steps[mark:]
         return inner
     work.steps[mark:] = [Proof(METHOD, "{} = {}", (inner, value), tuple(work.steps[mark:]))]
     return _rewritten(value, work) if value.op != inner.op else value
+
+
+def _is_hard_to_bound(value: Expr) -> bool:
+    """These functions only give a sum another name."""
+    return any(node.free and (node.op == "hyper" or (node.op == "zeta" and node.args[1:])) for node in walk(value))
 
 
 def _written_out(node: Binder, work: Work) -> Expr | None:
@@ -144,4 +151,10 @@ def _against_infinity(goal: Expr, work: Work) -> Expr:
     return TRUE
 
 
-_METHODS = {"Sum": summation, "Product": product, "Integral": integral, "Limit": _finite_limit}
+_METHODS = {
+    "Sum": summation,
+    "Product": product,
+    "Integral": integral,
+    "Limit": _finite_limit,
+    "Derivative": higher_derivative,
+}

@@ -219,7 +219,7 @@ def _hyper(upper: list[Expr], lower: list[Expr], z: Expr, work: Work) -> Expr:
     others = [a - 1 for a in _less(tuple(upper), ONE)] if is_tail else []
     if (
         is_tail
-        and all(work.holds(unequal(part, 0)) for part in (*others, *(b - 1 for b in lower)))
+        and all(work.is_plain(unequal(part, 0)) for part in (*others, *(b - 1 for b in lower)))
         and work.is_nonzero(z)
     ):
         whole = _hyper([ONE, *others], [b - 1 for b in lower], z, work)
@@ -245,7 +245,7 @@ def binomial_theorem(polynomial: Expr, core: Term, span: Span) -> Expr:
         sides[step < 0], scale = sides[step < 0] * base ** abs(step), scale * base**least
     both, parts = work.tidy(sides[0] + sides[1]), []
     for m, weight in enumerate(newton(polynomial, span)):
-        if not work.holds(unequal(both, 0)) and not work.decide(at_most(m, n)):
+        if not work.is_plain(unequal(both, 0)) and not work.decide(at_most(m, n)):
             break
         if weight is not ZERO:
             falling = multiply(*(n - j for j in range(m))) / factorial(m)

@@ -36,7 +36,6 @@ COMMON = [
         ("t**a", "1/(a + 1)", "re(a) > -1", "1.4.10"),
         ("t**a*(1 - t)**b", _BETA, _ENDS, "5.12.1"),
         ("t**a*(1 - t**p)**b", "beta((a + 1)/p, b + 1)/p", f"{_ENDS} and p > 0", "GR 3.251.1"),
-        ("t**a*(1 - t)**b*(1 + t)**b", "beta((a + 1)/2, b + 1)/2", _ENDS, "GR 3.251.1"),
         ("t**a*log(t)**m", "(-1)**m*factorial(m)/(a + 1)**(m + 1)", "re(a) > -1 and natural(m)", "GR 4.272.6"),
         (f"t**a*spherical_legendre(d, n, t)*{_SPHERE}", _half_moment("d"), f"{_MOMENT} and d > 1", "18.17.37"),
         ("t**a*legendre(n, t)", _half_moment("3"), _MOMENT, "18.17.37"),
@@ -94,12 +93,20 @@ COMMON = [
 """Tried before an antiderivative is."""
 
 _STRIP = "b > 0 and re(a) > 0"
+_SHIFTED = "(d + b*c/(2*a))/sqrt(1 + c**2/a)"
 _DAMPED = "gamma(a + 1)*{}((a + 1)*atan(c/b))/(b**2 + c**2)**((a + 1)/2)"
 
 RARE = [
     *between(
+        "-1", "1",
+        ("(1 - t**2)**a*(1 + z*t)**(-a - 3/2)", "beta(1/2, a + 1)*(2/(1 + sqrt(1 - z**2)))**(a + 1/2)/sqrt(1 - z**2)",
+         "re(a) > -1 and -1 < z < 1", "15.4.18"),
+        ("(1 - t**2)**a*(1 + z*t)**(-a - 1/2)", "beta(1/2, a + 1)*(2/(1 + sqrt(1 - z**2)))**(a + 1/2)",
+         "re(a) > -1 and -1 < z < 1", "15.4.17"),
+        ("(1 - t**2)**a*exp(z*t)", "beta(1/2, a + 1)*hyper([], [a + 3/2], z**2/4)", "re(a) > -1", "10.32.2"),
+    ),
+    *between(
         "0", "1",
-        ("t**a*(1 - t)**b*log(t)", f"{_BETA}*(digamma(a + 1) - digamma(a + b + 2))", _ENDS, "GR 4.253.1"),
         ("t**a*log(t)**m/(1 - t**p)", "(-1)**m*factorial(m)*zeta(m + 1, (a + 1)/p)/p**(m + 1)",
          "re(a) > -1 and natural(m - 1) and p > 0", "25.11.25"),
         ("t**a*log(t)**m/(1 + t**p)", "(polygamma(m, (a + 1 + p)/(2*p)) - polygamma(m, (a + 1)/(2*p)))/(2*p)**(m + 1)",
@@ -120,6 +127,16 @@ RARE = [
          f"{_ENDS} and off_cut(1 + z)", "15.6.1"),
         ("t**a*(1 - t**2)**b*(1 + z*t**2)**c", "beta((a + 1)/2, b + 1)*hyper([-c, (a + 1)/2], [a/2 + b + 3/2], -z)/2",
          f"{_ENDS} and off_cut(1 + z)", "15.6.1"),
+    ),
+    *between(
+        "-oo", "oo",
+        ("exp(-a*t**2 + b*t)*erf(c*t + d)", f"{_GAUSS}*erf({_SHIFTED})", "a > 0 and im(c) == 0", "GR 8.259.1"),
+        ("exp(-a*t**2 + b*t)*erfc(c*t + d)", f"{_GAUSS}*erfc({_SHIFTED})", "a > 0 and im(c) == 0", "GR 8.259.1"),
+    ),
+    *between(
+        "0", "pi/4",
+        ("log(sin(t))", "-pi*log(2)/4 - Catalan/2", "True", "GR 4.224.2"),
+        ("log(cos(t))", "-pi*log(2)/4 + Catalan/2", "True", "GR 4.224.5"),
     ),
     *between(
         "0", "pi/2",
@@ -151,13 +168,6 @@ RARE = [
     *between(
         "0", "oo",
         ("(1 + c*t)**a*exp(-b*t)", "exp(b/c)*uppergamma(a + 1, b/c)/(c*(b/c)**(a + 1))", "c > 0 and re(b) > 0", "8.6.5"),
-        ("t**a*exp(-b*t**p)*log(t)", "gamma((a + 1)/p)*(digamma((a + 1)/p) - log(b))/(p**2*b**((a + 1)/p))",
-         "p > 0 and re(a) > -1 and re(b) > 0", "GR 4.352.1"),
-        ("t**a*exp(-b*t)*log(t)**2", "gamma(a + 1)*((digamma(a + 1) - log(b))**2 + polygamma(1, a + 1))/b**(a + 1)",
-         "re(a) > -1 and re(b) > 0", "GR 4.358.2"),
-        ("t**a*(1 + c*t**p)**b*log(t)",
-         "beta((a + 1)/p, -b - (a + 1)/p)*(digamma((a + 1)/p) - digamma(-b - (a + 1)/p) - log(c))/(p**2*c**((a + 1)/p))",
-         "p > 0 and c > 0 and re(a) > -1 and re(a + 1 + b*p) < 0", "5.12.3"),
         ("t**a*log(1 + c*t**p)", "pi/((a + 1)*sin(pi*(a + 1)/p)*c**((a + 1)/p))",
          "p > 0 and c > 0 and -p < re(a) + 1 < 0", "GR 4.293.10"),
         ("t**a*exp(-c*t)/(1 - exp(-b*t))", "gamma(a + 1)*zeta(a + 1, c/b)/b**(a + 1)", f"{_STRIP} and re(c) > 0",
@@ -194,6 +204,12 @@ RARE = [
          "p > 0 and 0 < re(a) + 1 < p and im(b) == 0 and b != 0", "5.9.6"),
         ("cos(b*t)/(1 + c*t**2)", "pi*exp(-Abs(b)/sqrt(c))/(2*sqrt(c))", "c > 0 and im(b) == 0", "GR 3.723.2"),
         ("t*sin(b*t)/(1 + c*t**2)", "pi*sign(b)*exp(-Abs(b)/sqrt(c))/(2*c)", "c > 0 and im(b) == 0", "GR 3.723.3"),
+        ("t**a*exp(b*t)/(exp(b*t) + 1)**2", "gamma(a + 1)*(1 - 2**(1 - a))*zeta(a)/b**(a + 1)", "b > 0 and re(a) > 1",
+         "25.5.4"),
+        ("t**a*exp(-b*t)/(1 + z*exp(-b*t))", "-gamma(a + 1)*polylog(a + 1, -z)/(z*b**(a + 1))",
+         "b > 0 and re(a) > -1 and z != 0 and off_cut(1 + z)", "25.12.11"),
+        ("t**a/(1 + z*exp(b*t))", "-gamma(a + 1)*polylog(a + 1, -1/z)/b**(a + 1)",
+         "b > 0 and re(a) > -1 and z != 0 and off_cut(1 + 1/z)", "25.12.11"),
         ("t**a*erfc(b*t)", "gamma(a/2 + 1)/((a + 1)*sqrt(pi)*b**(a + 1))", "re(a) > -1 and b > 0", "GR 6.281.1"),
         ("exp(-a*t)*besselj(n, b*t)", "(b/(sqrt(a**2 + b**2) + a))**n/sqrt(a**2 + b**2)",
          "a >= 0 and b > 0 and re(n) > -1", "10.22.49"),
@@ -205,4 +221,24 @@ RARE = [
     ),
 ]
 """Tried when no antiderivative is found."""
+
+_WAVE = "b > 0 and re(a) < 0 and not pole(({})/2)"
+_BOSE = "b > 0 and re({0}) > 0"
+_BINET = "(({0})/b - 1/2)*(EulerGamma + log(b)) + loggamma(({0})/b) - log(2*pi)/2"
+
+FINITE_PARTS = between(
+    "0", "oo",
+    ("t**a", "0", "re(a) < -1", "1.16(iv)"),
+    ("t**(-n - 1)*exp(-b*t)", "(-b)**n*(digamma(n + 1) - log(b))/factorial(n)", "natural(n) and re(b) > 0", "5.9.5"),
+    ("t**a*exp(-b*t)", "gamma(a + 1)/b**(a + 1)", "not pole(a + 1) and re(b) > 0", "5.9.5"),
+    ("cos(b*t)/t", "-EulerGamma - log(b)", "b > 0", "6.2.13"),
+    ("sin(b*t)/t**2", "b*(1 - EulerGamma - log(b))", "b > 0", "6.2.13"),
+    ("t**a*cos(b*t)", "pi*rgamma(-a)/(2*cos(pi*a/2)*b**(a + 1))", _WAVE.format("a + 1"), "5.9.6"),
+    ("t**a*sin(b*t)", "-pi*rgamma(-a)/(2*sin(pi*a/2)*b**(a + 1))", _WAVE.format("a + 2"), "5.9.7"),
+    *(row for divisor, c in (("1 - exp(-b*t)", "c"), ("exp(b*t) - 1", "c + b")) for row in (
+        (f"exp(-c*t)/({divisor})", f"-(digamma(({c})/b) + EulerGamma + log(b))/b", _BOSE.format(c), "5.9.12"),
+        (f"exp(-c*t)/(t*({divisor}))", _BINET.format(c), _BOSE.format(c), "5.9.10"),
+    )),
+)
+"""These diverge at 0. The value is what is left of the integral from x, without the powers of x and log(x)."""
 # fmt: on

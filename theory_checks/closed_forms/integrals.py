@@ -1,26 +1,27 @@
 """Closed forms of integrals."""
 
-from collections.abc import Iterator
 from functools import partial
 from math import ceil, floor
 
 from .. import limits
 from ..language.arithmetic import add
-from ..language.build import call, substitute
+from ..language.build import substitute
 from ..language.calculus import NoDerivative, derivative
-from ..language.logic import all_of, at_most, less
-from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Binder, E, Expr, Number
+from ..language.logic import less
+from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Binder, Expr
 from ..prove import signs
-from ..prove.definedness import smooth_where
+from ..prove.definedness import continuous_where, smooth_where
 from .antiderivatives import antiderivative
-from .integral_table import COMMON, RARE
-from .matching import Family, Use, heads, pattern
+from .changes import Change, changes
+from .integral_lookup import listed
+from .integral_table import COMMON, FINITE_PARTS, RARE
+from .matching import heads
 from .pieces import cut, smooth_pieces, zeros
 from .terms import Span, Term, is_polynomial, total
-from .waves import linearised, sine_product
+from .waves import linearised, sine_product, without_phases
 from .work import Stuck, Work
 
-_MOST_CHANGES = 2
+_DEEPEST = 2
 _MOST_QUARTERS = 8
 
 
@@ -57,70 +58,50 @@ def _around_singularities(body: Expr, span: Span) -> Expr:
         parts = cut(span, [point for divisor in divisors for point in span.work.attempt(zeros, divisor, span) or ()])
         if len(parts) == 1 or not all(part.work.is_defined(body) for part in parts):
             raise Stuck
-    return add(*(_value(body, part, _MOST_CHANGES) for part in parts))
+    return add(*(_value(body, part, _DEEPEST) for part in parts))
 
 
-def _value(body: Expr, span: Span, changes: int) -> Expr:
-    """The body is defined on the span. ``changes`` counts the changes of variable and cuts that may still be made."""
+def _value(body: Expr, span: Span, depth: int) -> Expr:
+    """The body is defined on the span. ``depth`` counts the changes of variable that may still be made."""
     span.work.budget.spend(20 + body.size)
     if span.high is ZERO:
-        return _from_zero(body, span, changes)
-    return span.work.first((_as_one_product, _term_by_term, _by_frullani, _by_antiderivative), body, span, changes)
+        return _from_zero(body, span, depth)
+    if len(span.terms(body)) == 1 and not heads(body, span.x) - {"sin", "log"}:
+        return _term_by_term(body, span, depth)
+    return span.work.first((_as_one_product, _term_by_term, _all_together), body, span, depth)
 
 
-def _as_one_product(body: Expr, span: Span, changes: int) -> Expr:
-    """Multiplying out could hide the weight of an orthogonal polynomial, or part terms whose integrals diverge."""
-    if len(span.terms(body)) < 2 and not heads(body, span.x) - {"sin", "log"}:
-        raise Stuck
-    return _listed(COMMON, span.term(body), span)
+def _as_one_product(body: Expr, span: Span, depth: int) -> Expr:
+    """Multiplying out could hide the weight of an orthogonal polynomial."""
+    return listed(COMMON, span.term(body), span)
 
 
-def _term_by_term(body: Expr, span: Span, changes: int) -> Expr:
+def _term_by_term(body: Expr, span: Span, depth: int) -> Expr:
     methods = (
-        lambda term: _listed(COMMON, term, span),
-        lambda term: _by_antiderivative(term.tree, span, changes),
-        lambda term: _listed(RARE, term, span),
+        lambda term: listed(COMMON, term, span),
         lambda term: _dirichlet(term, span),
-        lambda term: _value(linearised(term, span), span, changes),
-        lambda term: _by_halves(term, span, changes),
-        lambda term: _by_change_of_variable(term, span, changes),
+        lambda term: _by_antiderivative(term.tree, span),
+        lambda term: listed(RARE, term, span),
+        lambda term: _value(linearised(term, span), span, depth),
+        lambda term: _by_symmetry(term.tree, span, depth),
+        lambda term: _value(without_phases(term, span), span, depth),
+        lambda term: _by_halves(term, span, depth),
+        lambda term: _by_change_of_variable(term.tree, span, depth),
     )
-    terms = span.terms(body)
-    found = span.work.attempt(lambda: add(*(span.work.first(methods, term) for term in terms)))
-    if found is None and len(terms) > 1:
-        return _listed(RARE, span.term(body), span)
-    if found is None:
+    return add(*(span.work.first(methods, term) for term in span.terms(body)))
+
+
+def _all_together(body: Expr, span: Span, depth: int) -> Expr:
+    """The integrals of the terms may diverge, though theirs together does not."""
+    if len(span.terms(body)) < 2:
         raise Stuck
-    return found
-
-
-def _listed(table: list[Family], term: Term, span: Span) -> Expr:
-    functions = heads(term.moving, span.x)
-    families = [family for family in table if family.heads == functions]
-    for ends in dict.fromkeys(family.ends for family in families):
-        standard = span.between(*ends)
-        for point, speed in _affine_maps(span, *ends):
-            mapped = standard.term(span.at(term.moving, point)) if point is not span.x else Term(ONE, term.powers)
-            for family in families:
-                for values in family.instances(mapped, standard) if family.ends == ends else ():
-                    value = speed * mapped.coefficient * substitute(pattern(family.value), values)
-                    change = "" if point is span.x else f"with {point} for {span.x}, "
-                    span.work.note("{}: {}{}", span.operator(term.moving), change, Use(family, values))
-                    return term.coefficient * value
-    raise Stuck
-
-
-def _affine_maps(span: Span, low: Expr, high: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """Ways of running through the span as the variable goes from low to high, each with its speed."""
-    x, infinite = span.x, sum(end in INFINITIES for end in (span.low, span.high))
-    if infinite != sum(end in INFINITIES for end in (low, high)):
-        return
-    if infinite:
-        yield (x if infinite == 2 else span.low + x if span.high is INFINITY else span.high - x), ONE
-        return
-    speed = span.outer.tidy((span.high - span.low) / (high - low))
-    yield span.outer.tidy(span.low - speed * low) + speed * x, speed
-    yield span.outer.tidy(span.high + speed * low) - speed * x, speed
+    methods = (
+        lambda: listed(RARE, span.term(body), span),
+        lambda: _by_finite_parts(body, span),
+        lambda: _by_antiderivative(body, span),
+        lambda: _by_change_of_variable(body, span, depth // _DEEPEST),
+    )
+    return span.work.first(methods)
 
 
 def _dirichlet(term: Term, span: Span) -> Expr:
@@ -129,25 +110,50 @@ def _dirichlet(term: Term, span: Span) -> Expr:
     return sine_product(term, span)
 
 
-def _by_frullani(body: Expr, span: Span, changes: int) -> Expr:
-    """Exponentials or cosines over t, whose poles at 0 cancel (GR 3.434.2, 3.784.1)."""
+def _by_finite_parts(body: Expr, span: Span) -> Expr:
+    """Hadamard's finite part is linear, and is the integral wherever that converges."""
     if (span.low, span.high) != (ZERO, INFINITY):
         raise Stuck
-    terms, parts = span.terms(body), []
-    for term in terms:
-        wave = term.without(span.x).moving
-        if term.powers.get(span.x) is not -ONE or wave.op not in ("exp", "cos"):
-            raise Stuck
-        rate, start = span.line(-wave.args[0] if wave.op == "exp" else wave.args[0])
-        span.outer.require("b == 0 and " + ("re(a) > 0" if wave.op == "exp" else "a > 0"), a=rate, b=start)
-        parts.append(-term.coefficient * call("log", rate))
-    if not span.outer.is_zero(add(*(term.coefficient for term in terms))):
+    value = add(*(listed([*FINITE_PARTS, *COMMON, *RARE], term, span) for term in span.terms(body)))
+    if not _is_integrable_at(body, span, ZERO, 1):
         raise Stuck
-    span.work.note("{} is one of Frullani's integrals", span.operator(body))
-    return add(*parts)
+    span.work.note("{} converges at 0, so it is the sum of the finite parts of its terms", span.operator(body))
+    return value
 
 
-def _by_antiderivative(body: Expr, span: Span, changes: int) -> Expr:
+def _is_integrable_at(body: Expr, span: Span, end: Expr, side: int) -> bool:
+    """By comparison with a power."""
+    gauge = span.x**2 if end in INFINITIES else (side * (span.x - end)) ** (HALF + HALF / 2)
+    found = limits.limit(
+        gauge * body, span.x, end, 0 if end in INFINITIES else side, span.outer.facts, span.work.budget
+    )
+    return found is not None and found not in INFINITIES
+
+
+def _by_symmetry(body: Expr, span: Span, depth: int) -> Expr:
+    """An integral that exists is that of the mean of its body and the body's mirror image."""
+    work, x = span.work, span.x
+    if not span.is_finite and (span.low, span.high) != (MINUS_INFINITY, INFINITY):
+        raise Stuck
+    mirrored = span.at(body, span.low + span.high - x if span.is_finite else -x)
+    mean = total(span.terms((body + mirrored) / 2))
+    if len(span.terms(mean)) > 1 and x not in (plain := work.simplify(mean)).free:
+        mean = plain
+    is_simpler = x not in mean.free or (
+        x in span.term(body).powers and all(x not in t.powers for t in span.terms(mean))
+    )
+    if not is_simpler or (x in mean.free and (not depth or len(span.terms(mean)) > 1)):
+        raise Stuck
+    if not work.holds(continuous_where(body, x, work.facts)):
+        raise Stuck
+    if not (span.is_finite and span.outer.is_defined(span.operator(body))):
+        if not (_is_integrable_at(body, span, span.low, 1) and _is_integrable_at(body, span, span.high, -1)):
+            raise Stuck
+    work.note("by symmetry, {} is {}", span.operator(body), span.operator(mean))
+    return _value(mean, span, max(depth - 1, 0))
+
+
+def _by_antiderivative(body: Expr, span: Span) -> Expr:
     primitive, work = antiderivative(body, span), span.work
     try:
         slope = derivative(primitive, span.x)
@@ -176,9 +182,9 @@ def _at_end(primitive: Expr, span: Span, end: Expr, side: int) -> Expr:
     return found
 
 
-def _by_halves(term: Term, span: Span, changes: int) -> Expr:
+def _by_halves(term: Term, span: Span, depth: int) -> Expr:
     """Cut at 0, or where a wave turns, and bring each part to start at 0."""
-    if not changes:
+    if not depth:
         raise Stuck
     points = [ZERO]
     turns = signs.bounds(span.x / PI, span.work.facts)
@@ -192,54 +198,29 @@ def _by_halves(term: Term, span: Span, changes: int) -> Expr:
         raise Stuck
     parts = cut(span, inside)
     span.work.note("{} is taken in {} parts", span.operator(term.moving), len(parts))
-    return term.coefficient * add(*(_from_zero(term.moving, part, changes) for part in parts))
+    return term.coefficient * add(*(_from_zero(term.moving, part, depth) for part in parts))
 
 
 def _finite(*pairs: tuple[Expr, Expr]) -> list[tuple[Expr, Expr]]:
     return [pair for pair in pairs if not {*pair} & {*INFINITIES}]
 
 
-def _from_zero(body: Expr, span: Span, changes: int) -> Expr:
-    length = INFINITY if {span.low, span.high} & {*INFINITIES} else span.high - span.low
+def _from_zero(body: Expr, span: Span, depth: int) -> Expr:
+    length = span.high - span.low if span.is_finite else INFINITY
     point = -span.x if span.high is ZERO else span.low + span.x
-    return _value(span.at(body, point), span.between(ZERO, length), changes)
+    return _value(span.at(body, point), span.between(ZERO, length), depth)
 
 
-def _by_change_of_variable(term: Term, span: Span, changes: int) -> Expr:
-    if not changes:
+def _by_change_of_variable(body: Expr, span: Span, depth: int) -> Expr:
+    if not depth:
         raise Stuck
-    return span.work.first((partial(_changed, *change) for change in _changes(term, span)), term, span, changes - 1)
+    return span.work.first((partial(_changed, change) for change in changes(body, span)), body, span, depth - 1)
 
 
-def _changes(term: Term, span: Span) -> Iterator[tuple[Expr, Expr, Expr, Expr]]:
-    """Smooth monotone maps onto the span, each with its speed and its own ends."""
-    x, low, high, work = span.x, span.low, span.high, span.outer
-    parts = span.moving_parts(term.moving)
-    ops = {node.op for node in parts}
-    is_finite = not {low, high} & {*INFINITIES}
-    if is_finite and low is not ZERO and work.tidy(low + high) is not ZERO:
-        yield x + work.tidy((low + high) / 2), ONE, (low - high) / 2, (high - low) / 2
-    if ops & {"sin", "cos"} and is_finite and work.holds(all_of(at_most(0, low), at_most(high, PI))):
-        if all(node.op in ("sin", "cos") or x not in node.args for node in parts):
-            yield call("acos", x), 1 / call("sqrt", 1 - x**2), call("cos", high), call("cos", low)
-    if "log" in ops and (low, high) == (ZERO, ONE):
-        yield call("exp", -x), call("exp", -x), ZERO, INFINITY
-    if "log" in ops and high is INFINITY and low in (ZERO, ONE):
-        yield call("exp", x), call("exp", x), ZERO if low is ONE else MINUS_INFINITY, INFINITY
-    if "exp" in ops and high is INFINITY and low in (ZERO, MINUS_INFINITY) and x not in term.powers:
-        yield -call("log", x), 1 / x, ZERO, ONE if low is ZERO else INFINITY
-    if high is INFINITY and low not in (ZERO, MINUS_INFINITY) and E not in term.powers and work.holds(less(0, low)):
-        yield low / x, low / x**2, ZERO, ONE
-    if low is ZERO and high in (ONE, INFINITY):
-        inner = (arg for node in parts if node.op != "**" or node.args[0] is not x for arg in node.args)
-        exponents = {span.term(arg).powers.get(x) for arg in inner if arg.op in ("**", "sqrt") and x in arg.args}
-        for power in exponents - {term.powers.get(x)} or exponents:
-            if isinstance(power, Number) and power.value > 0 and len(exponents) <= 2:
-                yield x ** (1 / power), x ** (1 / power - 1) / power, low, high
-
-
-def _changed(point: Expr, speed: Expr, low: Expr, high: Expr, term: Term, span: Span, changes: int) -> Expr:
-    other = span.between(low, high)
-    body = total(other.terms(other.work.tidy(span.at(term.moving, point)) * speed))
-    span.work.note("with {} for {}, {} is {}", point, span.x, span.operator(term.moving), other.operator(body))
-    return term.coefficient * _value(body, other, changes)
+def _changed(change: Change, body: Expr, span: Span, depth: int) -> Expr:
+    other = span.between(change.low, change.high)
+    new = other.work.tidy(change.body * change.speed)
+    if len(other.terms(new)) > 1:
+        new = other.work.simplify(new)
+    span.work.note("with {} for {}, {} is {}", change.point, span.x, span.operator(body), other.operator(new))
+    return _value(new, other, depth)

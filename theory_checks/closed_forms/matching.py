@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ..language.arithmetic import multiply
+from ..language.arithmetic import add, multiply
 from ..language.build import substitute, template
 from ..language.calculus import derivative
 from ..language.tree import HALF, ONE, ZERO, Call, E, Expr, Kind, Number, Symbol, walk
@@ -49,6 +49,11 @@ class Family:
     @cached_property
     def heads(self) -> frozenset[str]:
         return heads(pattern(self.body), X)
+
+    @property
+    def is_mellin(self) -> bool:
+        """Whether ``a`` is only the exponent of the variable. The conditions of such families are open in it."""
+        return self.body.startswith("t**a") and len(re.findall(r"\ba\b", self.body)) == 1
 
     @property
     def ends(self) -> tuple[Expr, Expr]:
@@ -100,6 +105,13 @@ def _pattern_term(expr: Expr) -> Term:
     return Term(ONE, {expr: ONE})
 
 
+@cache
+def _pattern_terms(expr: Expr) -> list[Term]:
+    parts = expr.args if expr.op == "+" else (expr,)
+    constant = add(*(part for part in parts if X not in part.free))
+    return [_pattern_term(part) for part in (*(part for part in parts if X in part.free), constant) if part is not ZERO]
+
+
 def _all(goals: Iterable[tuple[Expr, Expr]], span: Span) -> Iterator[Equations]:
     """Each way of matching all the pairs, as equations between constants that it needs."""
     if not (pairs := list(goals)):
@@ -115,12 +127,11 @@ def _expression(wanted: Expr, given: Expr, span: Span) -> Iterator[Equations]:
         if span.x not in given.free and not is_clash:
             yield ((wanted, given),)
         return
-    parts = [_pattern_term(part) for part in (wanted.args if wanted.op == "+" else (wanted,))]
     try:
         terms = span.terms(given)
     except Stuck:
         return
-    yield from _summands(parts, terms, span)
+    yield from _summands(_pattern_terms(wanted), terms, span)
 
 
 def _summands(wanted: list[Term], given: list[Term], span: Span) -> Iterator[Equations]:
@@ -196,7 +207,9 @@ class Use:
 
     family: Family
     values: Mapping[Symbol, Expr]
+    derivatives: int = 0
 
     def __str__(self) -> str:
         settings = sorted(f"{symbol.name[1:]} = {value}" for symbol, value in self.values.items())
-        return f"{self.family}{', with ' * bool(settings)}{', '.join(settings)}"
+        order = f", and its derivative of order {self.derivatives} in a is taken" * bool(self.derivatives)
+        return f"{self.family}{order}{', with ' * bool(settings)}{', '.join(settings)}"

@@ -1,11 +1,11 @@
 """Closed forms of products."""
 
 from ..language.arithmetic import add, multiply
-from ..language.build import bind, call, template
+from ..language.build import call, template
 from ..language.logic import unequal
-from ..language.tree import INFINITY, ONE, Binder, Expr, as_integer
+from ..language.tree import INFINITY, ONE, ZERO, Binder, E, Expr, as_integer
 from .hypergeometric import at_high_end
-from .sums import over_integers
+from .sums import over_integers, sum_over
 from .terms import Span, Term
 from .work import Stuck, Work
 
@@ -19,28 +19,35 @@ def _value(body: Expr, span: Span) -> Expr:
 
 
 def _through_gamma(term: Term, span: Span) -> Expr:
-    """Linear factors give rising factorials (DLMF 5.2.5), or in the limit values of gamma (DLMF 5.8.5)."""
+    """Linear factors give rising factorials (DLMF 5.2.5), or in the limit values of gamma (DLMF 5.8.1)."""
     work, scale = span.outer, term.coefficient
-    powers, firsts = [], []
+    growth, firsts = {}, []
     for base, exponent in term.powers.items():
-        if span.x not in base.free:
-            if not work.holds(unequal(base, 0)):
-                raise Stuck
-            powers.append(base ** bind("Sum", span.x, exponent, span.low, span.high))
+        if span.x not in base.free and work.holds(unequal(base, 0)):
+            growth[base] = exponent
             continue
-        if as_integer(exponent) is None:
+        if span.x in exponent.free:
             raise Stuck
         leading, shifts = _linear_factors(base, span)
+        if as_integer(exponent) is None:
+            if len(shifts) > 1:
+                raise Stuck
+            work.require("c > 0 and a > 0", c=leading, a=span.low + shifts[0])
         scale *= leading**exponent
         firsts += [(work.tidy(span.low + shift), exponent) for shift in shifts]
     work.note("{} is a product of linear factors and exponentials", term.tree)
     if span.high is not INFINITY:
         count = work.tidy(span.high - span.low + 1)
-        return multiply(scale**count, *powers, *(call("rf", first, count) ** power for first, power in firsts))
-    balances = scale - 1, add(*(power for _, power in firsts)), add(*(first * power for first, power in firsts))
-    if not all(map(work.is_zero, balances)):
+        factors = [scale**count, *(call("rf", first, count) ** power for first, power in firsts)]
+    elif work.is_zero(scale - 1) and work.is_zero(add(*(power for _, power in firsts))):
+        factors = [call("rgamma", first) ** power for first, power in firsts]
+        # The first N factors grow like N**excess, and N like exp(harmonic(N) - EulerGamma).
+        if (excess := work.tidy(add(*(first * power for first, power in firsts)))) is not ZERO:
+            growth[E] = growth.get(E, ZERO) + excess / (span.x - span.low + 1)
+            factors.append(template("exp(-s*EulerGamma)", s=excess))
+    else:
         raise Stuck
-    return multiply(*powers, *(call("rgamma", first) ** power for first, power in firsts))
+    return multiply(*factors, *(base ** sum_over(exponent, span) for base, exponent in growth.items()))
 
 
 def _linear_factors(polynomial: Expr, span: Span) -> tuple[Expr, list[Expr]]:

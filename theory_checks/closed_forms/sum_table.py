@@ -17,7 +17,7 @@ SUMS = [
     *between(
         "0", "oo",
         ("x**k", "1/(1 - x)", _DISC, "1.2.25"),
-        ("(k + a)**s", "zeta(-s, a)", "re(s) < -1 and re(a) > 0", "25.11.1"),
+        ("(k + a)**s", "zeta(-s, a)", "re(s) < -1 and not pole(a)", "25.11.1"),
         ("(-1)**k*(k + a)**s", "2**s*(zeta(-s, a/2) - zeta(-s, (a + 1)/2))", "re(s) < 0 and s != -1 and re(a) > 0",
          "25.11.35"),
         ("x**k*binomial(a, k)", "(1 + x)**a", _DISC, "4.6.7"),
@@ -51,6 +51,7 @@ SUMS = [
         *((f"{sign}{wave}(a*k)*k**-n", f"-(-1)**floor(n/2)*(2*pi)**n*bernoulli(n, {_TURN} + {shift})/(2*factorial(n))",
            f"natural((n - {least})/2) and 0 <= {_TURN} + {shift} <= 1", "24.8.1")
           for wave, least in (("cos", 2), ("sin", 3)) for sign, shift in (("", "0"), ("(-1)**k*", "1/2"))),
+        ("x**k/(k**2*binomial(2*k, k))", "2*asin(sqrt(x)/2)**2", "Abs(x) <= 4", "GR 1.645.2"),
         ("harmonic(k)*k**-n", "(1 + n/2)*zeta(n + 1) - Sum(zeta(j + 1)*zeta(n - j), (j, 1, n - 2))/2",
          "natural(n - 2)", "25.16.9"),
         ("x**k*harmonic(k)/k", "polylog(2, x) + log(1 - x)**2/2", _DISC, "GR 1.516.1"),
@@ -68,6 +69,10 @@ SUMS = [
         ("binomial(a, k)*binomial(b, n - k)", "binomial(a + b, n)", "natural(n)", "1.2.8"),
         ("binomial(n, k)*binomial(b, c - k)", "binomial(n + b, c)", "natural(n) and integer(c)", "1.2.8"),
         ("binomial(n, k)*binomial(b, c + k)", "binomial(n + b, n + c)", "natural(n) and integer(c)", "1.2.8"),
+        ("(-1)**k*binomial(n, k)*(k + a)**m",
+         "(-1)**n*factorial(m)*Piecewise((0, m < n), (1, m == n), (a + n/2, True))",
+         "natural(n) and natural(m) and m <= n + 1", "26.8.6"),
+        ("(k + a)**s", "zeta(-s, a) - zeta(-s, a + n + 1)", "natural(n) and s != -1 and not pole(a)", "25.11.4"),
         ("binomial(n, k)*rf(a, k)*rf(b, n - k)", "rf(a + b, n)", "natural(n)", "5.2.5"),
         ("x**k*binomial(n, k)*bernoulli(k, y)", "x**n*bernoulli(n, y + 1/x)", "natural(n) and x != 0", "24.4.12"),
         ("x**k*binomial(n, k)*bernoulli(k)", "x**n*bernoulli(n, 1 + 1/x)", "natural(n) and x != 0", "24.4.12"),

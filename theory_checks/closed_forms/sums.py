@@ -5,7 +5,19 @@ from collections.abc import Callable, Iterator
 from ..language.arithmetic import add, multiply
 from ..language.build import call, substitute, template
 from ..language.logic import at_most
-from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Number, Operand, as_integer
+from ..language.tree import (
+    INFINITIES,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Binder,
+    Expr,
+    Kind,
+    Number,
+    Operand,
+    as_integer,
+)
 from .fractions import Fraction, partial_fractions
 from .hypergeometric import (
     Summand,
@@ -49,17 +61,19 @@ def over_integers(node: Binder, work: Work, method: Callable[[Expr, Span], Expr]
 
 
 def summation(node: Binder, work: Work) -> Expr:
-    return add(*over_integers(node, work, _value))
+    return add(*over_integers(node, work, sum_over))
 
 
-def _value(body: Expr, span: Span, depth: int = _DEEPEST) -> Expr:
+def sum_over(body: Expr, span: Span, depth: int = _DEEPEST) -> Expr:
     span.work.budget.spend(20 + body.size)
     if span.high is not INFINITY and (count := span.outer.integer(span.high - span.low + 1)) is not None:
         if count <= _MOST_EXTRA_TERMS:
             return _first_terms(body, span, span.low, count)
     if is_polynomial(body, span.x):
         return of_polynomial(body, span)
-    return span.work.first((_as_one_product, _of_rationals, _by_groups, _by_neighbours), body, span, depth)
+    return span.work.first(
+        (_as_one_product, _of_rationals, _by_groups, _by_neighbours, _by_partial_sums), body, span, depth
+    )
 
 
 def _first_terms(body: Expr, span: Span, start: Expr, count: int) -> Expr:
@@ -154,7 +168,7 @@ def _completed(term: Term, span: Span) -> Expr:
             continue
         if row.work.is_defined(term.tree):
             extra = _first_terms(term.tree, span, row.low, before) + _first_terms(term.tree, span, span.high + 1, after)
-            return _value(term.tree, row, 0) - extra
+            return sum_over(term.tree, row, 0) - extra
     raise Stuck
 
 
@@ -173,7 +187,9 @@ def _of_rationals(body: Expr, span: Span, depth: int) -> Expr:
         residues = (part.top for part in fractions if part.power == 1 and len(span.polynomial(part.base)) == 2)
         if not span.outer.is_zero(add(*residues)):
             raise Stuck
-    polynomial = ZERO if span.work.is_zero(whole) else _value(whole if ratio is ONE else whole * ratio**span.x, span, 0)
+    polynomial = (
+        ZERO if span.work.is_zero(whole) else sum_over(whole if ratio is ONE else whole * ratio**span.x, span, 0)
+    )
     span.work.note("{} is split into partial fractions", total(terms))
     return add(polynomial, *(_of_fraction(part, ratio, span) for part in fractions))
 
@@ -227,7 +243,7 @@ def _by_parts(term: Term, span: Span, depth: int) -> Expr:
     following = base + (base.args[0] + (base.op == "harmonic")) ** -order
     if x in order.free or not span.work.is_defined(following):
         raise Stuck
-    remainder = _value(total(span.terms(following**power - base**power)) * through, span, depth - 1)
+    remainder = sum_over(total(span.terms(following**power - base**power)) * through, span, depth - 1)
     span.work.note("{} is summed by parts", span.operator(term.tree))
     return at_high_end(through * following**power, span) - span.at(before * base**power, span.low) - remainder
 
@@ -248,7 +264,15 @@ def _by_parity(term: Term, span: Span, depth: int) -> Expr:
     if not depth or span.high is not INFINITY or not is_halved:
         raise Stuck
     natural = span.between(ZERO, INFINITY)
-    return add(*(_value(span.at(term.tree, span.low + 2 * span.x + odd), natural, depth - 1) for odd in (0, 1)))
+    return add(*(sum_over(span.at(term.tree, span.low + 2 * span.x + odd), natural, depth - 1) for odd in (0, 1)))
+
+
+def _by_partial_sums(body: Expr, span: Span, depth: int) -> Expr:
+    """The series of the terms may diverge, though theirs together does not."""
+    if span.high is not INFINITY or not depth or len(span.terms(body)) < 2:
+        raise Stuck
+    ends = Span(span.outer, span.work.facts.fresh("N", Kind.INTEGER, body), span.low, INFINITY)
+    return at_high_end(sum_over(body, Span(ends.work, span.x, span.low, ends.x), depth - 1), ends)
 
 
 def _by_neighbours(body: Expr, span: Span, depth: int) -> Expr:

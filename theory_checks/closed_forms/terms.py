@@ -10,7 +10,7 @@ from ..language.arithmetic import add, multiply
 from ..language.build import bind, call, substitute, template
 from ..language.functions import function
 from ..language.logic import less, unequal
-from ..language.tree import HALF, ONE, ZERO, Call, E, Expr, Kind, Number, Operand, Symbol, as_integer, walk
+from ..language.tree import HALF, INFINITIES, ONE, ZERO, Call, E, Expr, Kind, Number, Operand, Symbol, as_integer, walk
 from ..prove import signs
 from .work import Stuck, Work
 
@@ -63,6 +63,7 @@ class Span:
     def __init__(self, outer: Work, x: Symbol, low: Expr, high: Expr) -> None:
         self.outer, self.x, self.low, self.high = outer, x, low, high
         self.is_discrete = x.kind is Kind.INTEGER
+        self.is_finite = low not in INFINITIES and high not in INFINITIES
         variable = Variable.closed(x, low, high) if self.is_discrete else Variable(x, low, high)
         self.work = outer.within(outer.facts.declare(variable))
         self._tidied: set[Expr] = self.work.once(Span, set)
@@ -210,7 +211,7 @@ class Span:
         inner = self.term(base)
         if self.work.is_integer(exponent):
             is_safe = isinstance(exponent, Number) or len(inner.powers) == 1
-            return self._raised(inner, exponent) if is_safe or self.work.holds(unequal(base, 0)) else whole
+            return self._raised(inner, exponent) if is_safe or self.work.is_plain(unequal(base, 0)) else whole
         positives = [self._made_positive(*power) for power in inner.powers.items()]
         if None in positives:
             return whole
@@ -232,7 +233,7 @@ class Span:
         whole = Term(ONE, {base: self.work.tidy(exponent)})
         if moving is ZERO:
             return Term(base**start, {})
-        is_nonzero = base is E or self.work.holds(unequal(base, 0))
+        is_nonzero = base is E or self.work.is_plain(unequal(base, 0))
         scale = ONE if start is ZERO else base**start
         if not self.is_discrete:
             rate = moving if base is E else self.work.tidy(moving * call("log", base)) if is_nonzero else None
@@ -240,7 +241,9 @@ class Span:
         if any(term.powers and term.powers != {self.x: ONE} for term in parts):
             return whole
         slope = self.work.tidy(self.at(moving, 1))
-        if is_nonzero or self.work.holds(template("natural(a) and natural(b) and k >= 0", a=slope, b=start, k=self.x)):
+        if is_nonzero or self.work.is_evident(
+            template("natural(a) and natural(b) and k >= 0", a=slope, b=start, k=self.x)
+        ):
             return self.times(Term(scale, {base**slope: self.x}))
         return whole
 
@@ -267,8 +270,9 @@ class Span:
     def _scaled(self, parts: list[Term]) -> Term:
         """With 1 or -1 for the constant term of an integrand, or for the leading coefficient of a summand."""
         degrees = [as_integer(term.powers.get(self.x, ZERO)) or 0 for term in parts]
-        leading = [parts[degrees.index(max(degrees))]] if self.is_discrete else [t for t in parts if not t.powers]
-        scale = leading[0].coefficient if leading and self.work.holds(unequal(leading[0].coefficient, 0)) else ONE
+        highest = [parts[degrees.index(max(degrees))]] if any(degrees) else []
+        leading = highest if self.is_discrete else [term for term in parts if not term.powers]
+        scale = leading[0].coefficient if leading and self.work.is_plain(unequal(leading[0].coefficient, 0)) else ONE
 
         def over(scale: Expr) -> Expr:
             scaled = (Term(self.work.tidy(term.coefficient / scale), term.powers).tree for term in parts)

@@ -9,7 +9,12 @@ from .work import Stuck
 _MOST_WAVES = 24
 _MOST_TERMS = 300
 _HYPERBOLIC = {"sinh": "(exp(x) - exp(-x))/2", "cosh": "(exp(x) + exp(-x))/2"}
-_EULER = {"sin": "(exp(I*x) - exp(-I*x))/(2*I)", "cos": "(exp(I*x) + exp(-I*x))/2"}
+_EULER = {
+    "sin": "(exp(I*x) - exp(-I*x))/(2*I)",
+    "cos": "(exp(I*x) + exp(-I*x))/2",
+    "fibonacci": "(((1 + sqrt(5))/2)**x - ((1 - sqrt(5))/2)**x)/sqrt(5)",
+}
+_SUMS = {"sin": "sin(x)*cos(y) + cos(x)*sin(y)", "cos": "cos(x)*cos(y) - sin(x)*sin(y)"}
 Wave = tuple[str, Expr]
 
 
@@ -68,7 +73,17 @@ def sine_product(term: Term, span: Span) -> Expr:
     return term.coefficient * parts * template("(-1)**floor(m/2)*pi/(2*factorial(m - 1))", m=order)
 
 
+def without_phases(term: Term, span: Span) -> Expr:
+    """With a wave that has a constant phase written through waves that have none (DLMF 4.21.2-3)."""
+    for wave in factors(term, "sin", "cos"):
+        slope, phase = span.line(wave.args[0])
+        if phase is not ZERO and term.powers[wave] is ONE:
+            return term.without(wave).tree * template(_SUMS[wave.op], x=slope * span.x, y=phase)
+    raise Stuck
+
+
 def as_exponentials(term: Term, span: Span) -> Expr:
-    if not (waves := factors(term, "sin", "cos")):
+    waves = factors(term, *_EULER)
+    if not waves or not all(span.work.is_integer(wave.args[0]) for wave in waves if wave.op == "fibonacci"):
         raise Stuck
     return multiply(term.without(*waves).tree, *(template(_EULER[wave.op], x=wave.args[0]) for wave in waves))

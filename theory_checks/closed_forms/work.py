@@ -25,6 +25,7 @@ from ..prove.scope import Scope, Search
 
 METHOD = "closed form"
 _SIDE_WORK = 6000
+_GLANCE = 0.1
 _MOST_FORKS = 5
 _Value = TypeVar("_Value")
 
@@ -50,6 +51,8 @@ class Work:
     known: dict[Any, Any] = field(default_factory=dict)
     parameters: frozenset[Symbol] = frozenset()
     """The symbols that a fork may ask about."""
+    for_bounds: bool = False
+    """The closed forms are to be compared by size."""
 
     def within(self, facts: Facts) -> "Work":
         return replace(self, facts=facts)
@@ -100,7 +103,7 @@ class Work:
         plain = conditions.tidy(condition)
         return plain is TRUE or (plain is not FALSE and self.context.knows(plain))
 
-    def holds(self, condition: Expr, effort: int = 1) -> bool:
+    def holds(self, condition: Expr, effort: float = 1) -> bool:
         plain = conditions.tidy(condition)
         if self.is_evident(plain):
             return True
@@ -108,11 +111,15 @@ class Work:
             return False
         return self.proves(plain, effort)
 
-    def proves(self, goal: Expr, effort: int = 1) -> bool:
+    def is_plain(self, condition: Expr) -> bool:
+        """For conditions that only choose between two sound ways of going on."""
+        return self.holds(condition, _GLANCE)
+
+    def proves(self, goal: Expr, effort: float = 1) -> bool:
         """Whether the goal is shown to be defined, and true."""
         return self._asks((goal, effort), lambda: prove(goal, self.facts, self.budget), effort)
 
-    def _asks(self, key: object, prover: Callable[[], Proof | None], effort: int) -> bool:
+    def _asks(self, key: object, prover: Callable[[], Proof | None], effort: float) -> bool:
         def ask() -> bool:
             with self.budget.at_most(_SIDE_WORK * effort):
                 return prover() is not None
