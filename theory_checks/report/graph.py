@@ -14,7 +14,7 @@ WIDTH, HEIGHT = 118, 42
 _PAGE = 1250
 _LETTERS = 15
 _ABREAST = 7
-_MOST_ARROWS = 250
+_MOST_ARROWS, _ARROWS_IN_A_CUT = 300, 60
 
 Arrow = tuple[str, str]
 Spot = tuple[int, int]
@@ -38,10 +38,15 @@ class Drawing:
 
 
 def drawings(outline: Outline, paper: str) -> list[Drawing]:
-    """One for each connected piece, largest first. A huge one is cut up: a layout's cost grows faster than its size."""
+    """One for each connected piece, largest first."""
     pieces = sorted(_components(_arrows(outline, paper)), key=len, reverse=True)
-    cuts = (piece[start : start + _MOST_ARROWS] for piece in pieces for start in range(0, len(piece), _MOST_ARROWS))
-    return [_drawn(arrows, paper) for arrows in cuts]
+    return [_drawn(arrows, paper) for piece in pieces for arrows in _cuts(piece)]
+
+
+def _cuts(piece: list[Arrow]) -> list[list[Arrow]]:
+    """A huge piece is cut up, since the cost of a layout grows faster than its size."""
+    size = len(piece) if len(piece) <= _MOST_ARROWS else _ARROWS_IN_A_CUT
+    return [piece[start : start + size] for start in range(0, len(piece), size)]
 
 
 def _arrows(outline: Outline, paper: str) -> list[Arrow]:

@@ -57,7 +57,7 @@ class Outline:
         """The claims that this one is a part or a correction of, outermost first, and then itself."""
         words = name.split(".")
         prefixes = (".".join(words[:length]) for length in range(2, len(words)))
-        return [*(prefix for prefix in prefixes if prefix in self.rows), name]
+        return [*(prefix for prefix in prefixes if self._is_claim(prefix) and self._is_claim(name)), name]
 
     def result_of(self, name: str) -> str:
         return self.lineage(name)[0]
@@ -90,6 +90,10 @@ class Outline:
 
     def is_faulty(self, result: Row) -> bool:
         return any(map(is_erratum, self.families[result["id"]]))
+
+    def _is_claim(self, name: str) -> bool:
+        """A fault in a module, or a claim that has vanished, belongs to no paper."""
+        return name in self.rows and bool(self.rows[name]["paper"])
 
     def _erratum(self, row: Row) -> Erratum:
         name, declared = row["id"], row["erratum"] or {"cause": "", "effect": "", "misprint": False}

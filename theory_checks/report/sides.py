@@ -10,14 +10,14 @@ from ..language import Statement, Variable, parse_value
 from ..language.build import settle
 from ..language.logic import ORDERS, RELATIONS
 from ..language.text import abridged
-from ..language.tree import Expr, Kind, Symbol, walk
+from ..language.tree import Expr, Kind, Symbol
 from ..results import Row
 from ..search.closest import closest, in_domain
 from ..search.population import Population
 from ..verdict import Evidence, Verdict
 
 Point = dict[Symbol, float]
-_SAMPLES = 81
+_SAMPLES = 61
 _INTEGERS = 16
 _SEARCH_WORK = 4_000_000
 _REACH = 12.0
@@ -92,14 +92,15 @@ def _slices(statement: Statement, point: Point) -> Iterator[_Slice]:
         sides = np.where(inside & accurate & (abs(sides) < 1e100), sides.real, np.nan)
         margin = np.where(np.isfinite(sides).all(axis=0), _margin(relation, arrays), np.nan)
         if np.isfinite(margin).sum() >= 3:
-            yield _Slice(relation, variable.symbol, point, x[inside], sides[:, inside], margin[inside])
+            span = slice(np.argmax(inside), len(x) - np.argmax(inside[::-1]))
+            yield _Slice(relation, variable.symbol, point, x[span], sides[:, span], margin[span])
 
 
 def _conjuncts(formula: Expr) -> Iterator[Expr]:
     if formula.op in ("and", "chain"):
         for part in formula.args:
             yield from _conjuncts(part)
-    elif not any(node.op in ("Limit", "Expect", "Prob") for node in walk(settle(formula))):
+    else:
         yield formula
 
 
@@ -137,7 +138,7 @@ def _described(found: _Slice, statement: Statement, evidence: Evidence) -> Row:
     elif settle(found.relation).op in ORDERS and _moves(found.margin):
         mark = {"label": "tightest here, by ratio", "x": _rounded(found.x[np.nanargmin(found.margin)], 6)}
     finite = found.sides[np.isfinite(found.sides)]
-    logarithmic = bool(finite.min() > 0 and finite.max() > 300 * finite.min())
+    logarithmic = bool(finite.min() > 0 and finite.max() > 30 * np.median(finite))
     floor = 0 if logarithmic else 1e-9 * abs(finite).max()
     labels = [
         f"{name} side" if found.relation is statement.printed.formula else f"{name}: {abridged(side, 90)}"

@@ -42,7 +42,8 @@ def _snug(latex: str) -> str:
 
 def _plain_brackets(found: re.Match[str]) -> str:
     opening, inside, closing = found.groups()
-    return rf"{{\mathopen{opening}{inside}\mathclose{closing}}}"
+    is_bar = "|" in opening
+    return rf"{{\mathopen{opening}{inside}\mathclose{closing}}}" if is_bar else f"{{{opening}{inside}{closing}}}"
 
 
 def _breakable(latex: str, breaks: tuple[tuple[str, ...], ...]) -> Markup:

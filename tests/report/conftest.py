@@ -1,0 +1,57 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import theory_checks
+
+MODULE = r"""
+from theory_checks import Paper, figures, holds, plot
+
+HOSTILE = {hostile!r}
+demo = Paper("demo", title="Notes", version="a draft", summary="Theorem 3 stands.", causes={{"sign": "A lost sign."}})
+demo.define("taylor(x) = x - x**2/2")
+demo.define("bound(x) = taylor(x)")
+demo.claim("log", "log(1 + x) >= bound(x)", "x in (-1, oo)", where="Lemma 1", witness={{"x": "-1/2"}}).erratum(
+    cause="sign", effect="Harmless."
+).correct(over="x in [0, oo)")
+demo.claim("sandwich.lower", "x/2 <= sin(x)", "x in [0, 1]", where="Lemma 2")
+demo.claim("sandwich.upper", "sin(x) <= x", "x in [0, 1]", where="Lemma 2", uses="log")
+demo.claim("théorème", "-1 < 2**n", "n in 1..9", where="Theorem 3", title="Hölder", uses="sandwich")
+demo.claim("long_" * 30, " + ".join(f"sqrt(x + {{k}})" for k in range(30)) + " >= 0", "x in [0, 1]")
+demo.cited("john", "A largest ellipsoid exists.", source="John (1948)")
+
+evil = Paper("evil", title=HOSTILE, authors=HOSTILE, version=HOSTILE, summary=HOSTILE, causes={{HOSTILE: HOSTILE}})
+told = dict(title=HOSTILE, where=HOSTILE, note=HOSTILE, scope=HOSTILE)
+evil.claim("search", "1 < 0", **told).erratum(cause=HOSTILE, effect=HOSTILE).correct("0 < 1", note=HOSTILE)
+evil.cited("cited", HOSTILE, source=HOSTILE, uses="search", **told)
+
+@evil.experiment("measured", HOSTILE, uses="search", **told)
+def measured():
+    yield holds("a < 2", a=1.5)
+    yield figures(**{{HOSTILE: 0.123456789}})
+    yield plot(HOSTILE, [1, 10, 100], {{HOSTILE: [1, float("nan"), -1]}}, x_label=HOSTILE, y_label=HOSTILE, log="xy")
+"""
+
+
+@pytest.fixture(scope="session")
+def hostile():
+    return """</script></title></svg>"'><img src=x onerror="window.taken=1"> [link](y) {{ 7*7 }} `|` &amp; \\N"""
+
+
+@pytest.fixture(scope="session")
+def report(tmp_path_factory, hostile):
+    """The folder of a small report: a paper with every kind of content, and one whose every text is markup."""
+    folder = tmp_path_factory.mktemp("report")
+    (folder / "claims").mkdir()
+    (folder / "claims" / "lemmas.py").write_text(MODULE.format(hostile=hostile), encoding="utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        results = theory_checks.run(report=folder, jobs=1)
+    assert results, results
+    return folder
+
+
+@pytest.fixture
+def document(report: Path):
+    return json.loads((report / "results.json").read_bytes())
