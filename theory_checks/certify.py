@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import ceil, floor, inf
+from math import ceil, floor, inf, prod
 
 from .budget import Budget
 from .evaluate import decide
@@ -21,7 +21,7 @@ Ranges = dict[Symbol, tuple[int, int]]
 _WIDTHS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 30, 40, 50, 64, 80, 100, 128, 160, 200, 300, 500, 1000)
 _FINITE_WIDTHS = (2_000, 5_000, 10_000, 100_000)
 _WORK_A_CASE = 20_000
-_LEAST_CASES = 3
+_LEAST_CASES, _FEW_CASES = 3, 10_000
 
 
 def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
@@ -30,7 +30,9 @@ def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
     integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in used]
     judge = Judge(statement)
     # Cutting one variable leaves the others whole, which says more and costs less.
-    choices = [[variable] for variable in integers] * (len(integers) > 1) + [integers] * bool(integers)
+    spans = [_span(variable.symbol, Facts.of(statement)) for variable in integers]
+    is_small = prod(high - low + 1 for low, high in spans) <= _FEW_CASES
+    choices = [[variable] for variable in integers if integers[1:] and not is_small] + [integers] * bool(integers)
     for cut in choices:
         cases = _Cases(statement, judge, cut, budget)
         if cut is integers or cases.look_promising():
