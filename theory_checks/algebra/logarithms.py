@@ -60,7 +60,8 @@ def _solved(context: Context, relation: dict[Atom, int], steps: int, around: lis
         turns = None
     if known is None:
         plain = [a.args[0] for a in sorted(relation) if not a.is_closed and a.args[0].is_rational_function]
-        context.unplaced += [context.formula("im(x) > 0", x=x) for x in sorted(plain, key=lambda x: x.size)]
+        plain.sort(key=lambda x: x.size)
+        context.unplaced += [context.formula(side, x=x) for x in plain for side in ("im(x) > 0", "im(x) < 0")]
     if turns is None:
         return {}
     context.note("{} == {}, as its exponential is 1", context.tree(total), context.tree(turn * turns))

@@ -44,6 +44,8 @@ RULES = [
                "18.7.15", "natural(n) and a > 0", root_of="x"),
     definition("hyper([-n, n + a + 1], [3/2], x) == (-1)**n*rf(a + 1/2, n)/rf(3/2, n)"
                "*spherical_legendre(2*a + 2, 2*n + 1, w)/w", "18.7.16", "natural(n) and a > 0 and x != 0", root_of="x"),
+    definition("hyper([-n/2, (1 - n)/2], [1 - a - n], x) == factorial(n)/rf(a, n)*(w/2)**n*gegenbauer(n, a, 1/w)",
+               "18.5.10", "natural(n) and not integer(a) and x != 0", root_of="x"),
     definition("hyper([a, b], [c], 1) == gamma(c)*gamma(c - a - b)*rgamma(c - a)*rgamma(c - b)", "15.4.20",
                "not pole(c) and re(c - a - b) > 0"),
     definition("hyper([-n, b], [c], 1) == rf(c - b, n)/rf(c, n)", "15.4.24", "natural(n) and not pole(c)"),
