@@ -53,7 +53,7 @@ def test_markdown_ignores_what_another_machine_may_change(document):
     rows["demo.log"]["values"] = {"left": "-0.693147180559", "right": "0 ± 2.1e-77"}
     rows["evil.measured"] |= {"figures": {"error": "0.12"}, "scope": "7 computed instances"}
     assert pages() == before
-    assert "-0.69315" in before[1]
+    assert "-0.69314718\n" in before[1]
 
 
 def test_what_cannot_be_typeset_shows_its_source():

@@ -26,14 +26,14 @@ def _steady(row: Row) -> Row:
 
 def _shortened(value: str) -> str:
     centres = re.sub(r" (±|\+/-) [\d.e+-]+", " (nearly)", value)
-    return re.sub(r"\d\.\d{5,}(?=e)|\d+\.\d+", lambda digits: f"{float(digits[0]):#.5g}", centres)
+    return re.sub(r"\d\.\d{5,}(?=e)|\d+\.\d+", lambda digits: f"{float(digits[0]):#.8g}", centres)
 
 
 def report_page(document: Row) -> str:
     claims, outline = document["claims"], Outline(document)
     present = {row["verdict"] for row in claims}
     meanings = "\n".join(f"- `{verdict}` {meaning}." for verdict, meaning in MEANINGS.items() if verdict in present)
-    blocks = ["# Claims and verdicts", f"{_tally(claims)}, parts and corrections included.", meanings]
+    blocks = ["# Claims and verdicts", f"With parts and corrections counted: {_tally(claims)}.", meanings]
     if shard := document["shard"]:
         blocks.append(f"This is shard {shard['index']} of {shard['count']} only.")
     if failing := [row for row in claims if row["problems"]]:
@@ -106,7 +106,7 @@ def _extent(outline: Outline, name: str) -> Iterator[str]:
     )
     counts = {
         "Unaffected": len(outline.unaffected(name)),
-        "With no erratum of their own, but resting on other claims that do not stand": len(outline.heirs(name)),
+        "With no erratum of their own, but resting on a claim that does not stand as printed": len(outline.heirs(name)),
         "With an erratum or a misprint": sum(map(outline.is_faulty, results)),
     }
     yield "\n".join(f"- {label}: {count}." for label, count in counts.items() if count)

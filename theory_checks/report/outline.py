@@ -82,7 +82,10 @@ class Outline:
 
     def unaffected(self, paper: str) -> list[Row]:
         """The results that stand as printed, and rest on nothing that is refuted, unsettled or unchecked."""
-        return [row for row in self.results(paper) if stands(row) and not row["rests_on"] and not self.is_faulty(row)]
+        faultless = (result for result in self.results(paper) if not self.is_faulty(result))
+        return [
+            each for each in faultless if all(stands(row) and not row["rests_on"] for row in self.families[each["id"]])
+        ]
 
     def heirs(self, paper: str) -> list[Row]:
         """The results that have no erratum of their own, but rest on something that does not stand."""

@@ -16,9 +16,8 @@ from ..language.tree import Kind, Symbol, Use
 _CONVERTER = LatexToMathML(fancy_error=False)
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _DEPTH = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
-_JOINS = (r"\land", r"\lor", r"\quad")
 _RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\sim")
-_BREAKS = (_JOINS, _RELATIONS, ("+", "-"), (r"\,", r"\cdot"))
+_BREAKS = ((r"\quad",), _RELATIONS, ("+", "-"), (r"\,", r"\cdot"))
 _TALL = r"\\(?:left|right|frac|binom|sum|prod|int|begin|lim|sup|inf)(?![a-z])"
 _FLAT_BRACKETS = re.compile(rf"\\left([(\[|]|\\[{{|])((?:(?!{_TALL}).)*)\\right([)\]|]|\\[}}|])")
 _TALL_BRACKET = re.compile(r"\\left(?![a-z])|(\\right)(?:\\[a-z]+|\\.|[^a-z])")
@@ -29,8 +28,12 @@ _LONGEST = 10_000
 def mathml(latex: str, source: str) -> Markup:
     with suppress(LatexError):
         if 0 < len(latex) <= _LONGEST:
-            return _breakable(_snug(latex), _BREAKS)
+            return _breakable(_snug(_in_words(latex)), _BREAKS)
     return Markup("<code>{}</code>").format(source)
+
+
+def _in_words(latex: str) -> str:
+    return re.sub(r"\\l(and|or)(?![a-z])", r"\\quad\\text{\1}\\quad", latex)
 
 
 def _snug(latex: str) -> str:
