@@ -50,8 +50,12 @@ def audit_program(body: Property | Experiment, definitions: Definitions) -> Iter
     elif not recorder.seen:
         audit.flag("blind", "it gives no relation to holds(), so there is nothing to mutate")
     else:
-        for text, instances in recorder.seen.items():
-            _Relation(text, instances, definitions).audit(audit)
+        relations = [_Relation(text, instances, definitions) for text, instances in recorder.seen.items()]
+        used = {symbol.name for relation in relations for symbol in relation.statement.formula.free}
+        for name in sorted({name for relation in relations for name in relation.scope} - used):
+            audit.flag("unused variable", f"{name} is passed to holds() and never used")
+        for relation in relations:
+            relation.audit(audit)
             yield audit
     yield audit
 
@@ -67,9 +71,6 @@ class _Relation:
         self.probes = [Probe(point, _BITS, _WORK, budget) for point in points]
 
     def audit(self, audit: Audit) -> None:
-        for name, symbol in self.scope.items():
-            if symbol not in self.statement.formula.free:
-                audit.flag("unused variable", f"{name} is passed to holds({self.text!r}) and never used")
         if any(map(says_nothing, conjuncts(self.statement.formula))):
             audit.flag("vacuous", f"both sides of {self.text} are the same")
         before = audit.refuted
@@ -93,7 +94,7 @@ class _Relation:
         if fate:
             audit.survives(edit, Fate.BLIND, f"it is another formula, but has the same values in {instances}")
         elif outcomes == {Outcome.UNDECIDED}:
-            audit.survives(edit, Fate.BLIND, "the balls are too wide to decide it")
+            audit.survives(edit, Fate.UNSETTLED, "it does not pass, though it is not refuted: it cannot be decided")
         elif any(part.op == "==" for part in conjuncts(new)) and Outcome.PLAUSIBLE in outcomes:
             audit.survives(edit, Fate.BLIND, "the values are so small that the change is lost in rounding")
         else:

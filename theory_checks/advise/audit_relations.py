@@ -53,7 +53,7 @@ def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Aud
     except InputError:  # The suite would stop at it too.
         audit.refuted += 1
         return
-    evidence = Hunt(mutant).quick() if probes else None
+    evidence = _quickly(mutant, probes) if probes else None
     fate, count = effect(statement.formula, mutant.formula, probes.all) if probes else (None, 0)
     if not evidence and fate and explain_by_values(audit, edit, statement, mutant.formula, fate, count):
         return
@@ -65,13 +65,31 @@ def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Aud
     elif evidence.verdict is Verdict.PROVED:
         audit.survives(edit, fate or Fate.TRUE, f"it is proved by {evidence.method}", proved=True)
     elif evidence.verdict not in STANDING:
-        audit.survives(edit, Fate.BLIND, f"it is neither refuted nor tested: {evidence.reason}")
+        _unsettled(
+            edit, evidence, bool(probes and probes.passing) or _first_evidence(statement).verdict in STANDING, audit
+        )
     elif probes and not _is_reached(statement.formula, mutant.formula, probes):
         audit.survives(edit, Fate.BLIND, "no point that was tried reaches the changed part")
     elif fate:
         audit.survives(edit, fate, f"its sides have the claim's values, and it passes the search: {evidence.scope}")
     else:
         audit.survives(edit, Fate.SLACK, f"it says something else, and passes the search too: {evidence.scope}")
+
+
+def _quickly(mutant: Statement, probes: Probes) -> Evidence | None:
+    """A refutation; or ``unknown``, if it has no value where the claim has, so that a long search would be wasted."""
+    hunt = Hunt(mutant)
+    if refuted := hunt.quick():
+        return refuted
+    is_hopeless = len(probes.passing) > 2 and probes.verdict_on(mutant.formula) is Outcome.UNSURE
+    return summary if is_hopeless and (summary := hunt.summary()).verdict is Verdict.UNKNOWN else None
+
+
+def _unsettled(edit: Edit, evidence: Evidence, claim_passes: bool, audit: Audit) -> None:
+    if claim_passes:
+        audit.survives(edit, Fate.UNSETTLED, f"it does not pass, though it is not refuted: {evidence.reason}")
+    else:
+        audit.survives(edit, Fate.BLIND, f"like the claim, it is neither refuted nor tested: {evidence.reason}")
 
 
 def _is_reached(old: Expr, new: Expr, probes: Probes) -> bool:

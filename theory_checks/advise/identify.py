@@ -95,7 +95,9 @@ def names_near(value: float, tolerance: float) -> Iterator[Expr]:
         return
     for name, unit in _UNITS.items():
         ratio = Fraction(abs(value) / unit).limit_denominator(30 if name is ONE else 8)
-        is_plain = name is ONE or ratio.numerator * ratio.denominator <= 12
+        is_plain = ratio.numerator * ratio.denominator <= (200 if name is ONE else 12) or (
+            name is ONE and ratio == int(ratio)
+        )
         if ratio and is_plain and abs(ratio * unit - abs(value)) <= tolerance:
             size = Number(ratio) if name is ONE else scaled(name, Number(ratio))
             yield size if value > 0 else negated(size)

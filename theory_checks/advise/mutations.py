@@ -7,7 +7,7 @@ from flint import fmpq
 
 from ..language.build import settle
 from ..language.functions import function
-from ..language.tree import ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, Use, walk
+from ..language.tree import INFINITY, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, Use, walk
 from .sites import Edit, Site, divided, joined, literal, negated, number, scaled, shifted, sites
 
 _TWO = Number(2)
@@ -16,7 +16,7 @@ _FAMILIES = [
     for family in (
         "sin cos tan cot sec csc sinc", "sinh cosh tanh coth sech csch", "asin acos atan", "asinh acosh atanh",
         "sin sinh asin", "cos cosh acos", "tan tanh atan", "cot coth", "asin asinh", "acos acosh", "atan atanh",
-        "exp log", "log log2 log10", "floor ceiling", "Max Min", "re im Abs arg conjugate sign", "erf erfc erfi",
+        "exp log", "log log2 log10", "floor ceiling", "Max Min", "re im Abs arg conjugate", "erf erfc erfi",
         "gamma factorial rgamma loggamma digamma", "factorial factorial2", "rf ff binomial beta", "Si Ci Ei",
         "uppergamma lowergamma", "besselj bessely besseli besselk", "airyai airybi airyaiprime airybiprime",
         "legendre chebyshevt chebyshevu hermite", "elliptic_k elliptic_e", "harmonic digamma zeta bernoulli",
@@ -68,7 +68,7 @@ def _slips(site: Site) -> Iterator[Edit]:
         kind = "range" if is_end else "exponent" if is_exponent else "index"
         yield from (site.edit(shifted(node, step), kind, 1) for step in (1, -1))
     if node is not ZERO and (site.under in ("+", "exp") or site.is_side or is_exponent or node.op == "-"):
-        yield site.edit(negated(node), "sign", 1)
+        yield site.edit(negated(node), "sign", 0.95 if site.under == "+" else 1)
     if site.is_side and value is None:
         yield from (site.edit(new, "constant", 1.6) for new in (scaled(node, _TWO), divided(node, _TWO)))
 
@@ -99,8 +99,10 @@ def _relaxed(formula: Expr) -> Iterator[Edit]:
 def _other_numbers(site: Site, symbols: list[Symbol]) -> Iterator[Edit]:
     if (value := literal(site.node)) is None:
         return
+    if site.under in ("Sum", "Product", "Integral") and site.position == 2:
+        yield site.edit(INFINITY, "range", 1.3)
     if value.q == 1:
-        others = [value + 2, value - 2, -value, value * 2, value / 2, value * 3, value / 3, value**2]
+        others = [value + 2, value - 2, -value, value * 2, value / 2, value * 3, value / 3, value + 3, value - 3]
         yield from (site.edit(number(other), "constant", 1.3) for other in others if other)
     yield from (site.edit(new, "symbol", 2.2) for new in (*symbols, PI))
 

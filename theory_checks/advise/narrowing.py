@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
+from math import prod
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from .probes import Probe, Probes
 from .sites import negated, shifted
 from .thresholds import cloud_in, failing, roundings
 
-_PLAIN_ENDS = (ZERO, ONE, Number(2), ONE / 2, PI / 2, PI)
+_PLAIN_ENDS = (ZERO, ONE, Number(2), ONE / 2, PI / 2, PI, Number(10), Number(100), Number(1000))
 _REGIONS = (
     "z != 0", "im(z) != 0 or re(z) > 0", "im(z) != 0 or re(z) >= 0", "im(z) != 0 or re(z) < 1", "im(z) != 0",
     "im(z) != 0 or re(z) < 0", "im(z) != 0 or Abs(re(z)) < 1", "re(z) != 0 or Abs(im(z)) < 1", "re(z) != 0",
@@ -55,7 +56,13 @@ class Narrowing:
             if not lets_in[a] & lets_in[b]:
                 choices.append(((a, b), keeps[a] & keeps[b]))
         share = {condition: self._share(condition) for condition in useful}
-        choices.sort(key=lambda c: 1.5 * len(c[0]) - c[1].bit_count() - np.prod([share[each] for each in c[0]]))
+
+        def loss(choice: tuple[tuple[Expr, ...], int]) -> float:
+            chosen, kept = choice
+            wordiness = sum(1.5 + condition.size / 8 for condition in chosen)
+            return wordiness - kept.bit_count() - prod(share[condition] for condition in chosen)
+
+        choices.sort(key=loss)
         for chosen, kept in choices:
             if chosen not in self.tried and _is_roomy([p for i, p in enumerate(passes) if kept >> i & 1], self.probes):
                 self.tried.add(chosen)
@@ -113,7 +120,7 @@ class Narrowing:
             yield from (template(text, x=x, y=y) for text in _BETWEEN_REALS)
 
     def _boundaries(self) -> Iterator[Expr]:
-        """Along each real variable, the two ends of the stretch that holds the failures."""
+        """Along each real variable, the last failure before the points that pass, and the last of all."""
         formula = self.statement.formula
         if cost(formula) > 2_000:
             return
@@ -121,11 +128,13 @@ class Narrowing:
         for symbol, values in self.cloud.items():
             if symbol.kind is Kind.COMPLEX or not fails.any() or not fails.ndim:
                 continue
-            for direction, op in ((1, ">="), (-1, "<=")):
-                last = np.flatnonzero(fails)[np.argmax(direction * values[fails].real)]
-                beyond = direction * values.real > direction * values[last].real
-                if beyond.any():
-                    safe = direction * np.min(direction * values[beyond].real)
+            centre = np.median(values[~fails].real) if not fails.all() else 0
+            for (direction, op), reach in product(((1, ">="), (-1, "<=")), (False, True)):
+                along = direction * values.real
+                behind = fails & (reach | (along < direction * centre))
+                last = int(np.argmax(np.where(behind, along, -np.inf)))
+                if behind.any() and (beyond := along > along[last]).any():
+                    safe = direction * np.min(along[beyond])
                     yield from (Call(op, (symbol, end)) for end in self._crossing(symbol, last, safe))
 
     def _crossing(self, symbol: Symbol, last: int, safe: float) -> Iterator[Expr]:

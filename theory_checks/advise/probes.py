@@ -94,7 +94,7 @@ class Probes:
         return probe
 
     def surround(self, probe: Probe) -> None:
-        """Add the point's neighbours, which tell a lone failure from one of many."""
+        """Add the point's neighbours, which tell a lone failure from one of many. One in doubt counts as failing."""
         near = []
         for symbol, value in probe.point.items():
             size = probe.number(symbol) or 0
@@ -102,9 +102,9 @@ class Probes:
             steps = [step, -step] + [step * I, -step * I] * (symbol.kind is Kind.COMPLEX)
             near += [{**probe.point, symbol: value + each} for each in steps]
         with self.budget.at_most(40_000):
-            self._add(near[:12])
+            self._add(near[:12], doubts_fail=True)
 
-    def _add(self, points: Iterable[ExactPoint]) -> list[Probe]:
+    def _add(self, points: Iterable[ExactPoint], doubts_fail: bool = False) -> list[Probe]:
         added = []
         for point in points:
             if (key := tuple(point.values())) in self._seen or not self.judge.contains(point, self.budget):
@@ -112,8 +112,8 @@ class Probes:
             self._seen.add(key)
             probe = Probe(point, self.bits, self.work if point else 20 * self.work, self.budget)
             outcome = probe.judge(self.statement.formula).outcome
-            if outcome is not Outcome.UNSURE:
-                (self.failing if outcome is Outcome.FAILS else self.passing).append(probe)
+            if outcome is not Outcome.UNSURE or doubts_fail:
+                (self.passing if outcome in PASSES else self.failing).append(probe)
                 added.append(probe)
         return added
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ..budget import Budget
 from ..engine import evidence_for
-from ..language import InputError, Statement
+from ..language import InputError, Statement, to_text
 from ..language.build import settle
 from ..language.logic import ORDERS
 from ..results import Row
@@ -20,7 +20,7 @@ from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
 from .probes import STANDING, Probes, has_points
 from .sites import Edit, reread
-from .substance import keeps_the_point, relations_of
+from .substance import is_same_relation, keeps_the_point, relations_of
 from .thresholds import best_constants, decimals_mended
 
 _MOST_NODES = 400
@@ -65,7 +65,10 @@ def suggestions(statement: Statement, refutation: Evidence) -> Iterator[Suggesti
 
 
 class _Checker:
-    """Runs the engine on candidates while the allowance lasts, and remembers the points that refute them."""
+    """Runs the engine on candidates while the allowance lasts, and remembers the points that refute them.
+
+    Once there is one suggestion, another is worth the wait only if it has a short proof.
+    """
 
     def __init__(self, probes: Probes) -> None:
         self.probes, self.allowance, self.shown = probes, _ALLOWANCE, 0
@@ -75,7 +78,8 @@ class _Checker:
             candidate = reread(printed)
             evidence, charge = Hunt(candidate).quick(), _QUICK_CHARGE
             if evidence is None:
-                *_, evidence = evidence_for(candidate)
+                stages = evidence_for(candidate)
+                evidence = next(stages) if self.shown else [*stages][-1]
                 charge = _CHARGES.get(evidence.verdict, _FULL_CHARGE)
         except InputError:
             return None
@@ -84,8 +88,10 @@ class _Checker:
             probe = self.probes.remember(evidence.witness, formula_fails=kind == "domain")
             if kind == "domain":
                 self.probes.surround(probe)
-        self.shown += evidence.verdict in STANDING
-        return Suggestion(candidate, evidence, kind, change) if evidence.verdict in STANDING else None
+        if evidence.verdict not in ((Verdict.PROVED,) if self.shown else STANDING):
+            return None
+        self.shown += 1
+        return Suggestion(candidate, evidence, kind, change)
 
 
 def _mended(checker: _Checker) -> Iterator[Suggestion]:
@@ -96,7 +102,9 @@ def _mended(checker: _Checker) -> Iterator[Suggestion]:
         if checker.allowance <= 0 or len(shown) == _MOST_EDITS or (shown and edit.size > shown[0].size + 0.9):
             return
         formula = settle(edit.formula)
-        if is_order and any(_is_no_tighter(edit, other, probes) for other in shown):
+        if any(is_same_relation(formula, settle(other.formula)) for other in shown):
+            continue
+        if is_order and shown and (edit.size > 2 or any(_is_no_tighter(edit, other, probes) for other in shown)):
             continue
         if probes.verdict_on(formula) is Outcome.HOLDS:
             printed = replace(probes.statement.printed, formula=edit.formula)
@@ -119,7 +127,11 @@ def _plausible(probes: Probes, is_order: bool) -> list[Edit]:
                 return
             new = settle(edit.formula)
             if probes.verdict_on(new) is Outcome.HOLDS and keeps_the_point(statement.formula, new, probes):
-                passed.append(replace(edit, size=edit.size + _looseness(edit, probes)) if is_order else edit)
+                # Other things being equal: the shorter text, and the left side as it was.
+                extra = (len(to_text(edit.formula)) - len(statement.text)) / 1_000 + (
+                    edit.formula.args[:1] != formula.args[:1]
+                ) / 50
+                passed.append(replace(edit, size=edit.size + extra + (_looseness(edit, probes) if is_order else 0)))
 
     with budget.at_most(_SCREENING_WORK):
         screen(distinct(formula, [*slips(formula), *decimals_mended(formula), *confusions(formula, statement.symbols)]))

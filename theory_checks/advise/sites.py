@@ -61,7 +61,7 @@ class Site:
     def edit(self, new: Expr, kind: str, size: float) -> Edit:
         """A lone number or letter is shown with what surrounds it, so that the reader can find it."""
         old = self.node
-        if self.parent and self.parent.is_value and (old.size == 1 or self.under in ("+", "-")):
+        if self.parent and self.parent.is_value and (old.size == 1 or self.parent.node.size <= 7):
             return self.parent.shown(_with_operand(self.parent.node, self.position, new), kind, size)
         return self.shown(new, kind, size)
 
@@ -106,6 +106,8 @@ def _with_operand(node: Expr, position: int, new: Expr) -> Expr:
         return Call("chain", tuple(Call(link.op, pair) for link, pair in zip(node.args, pairwise(sides), strict=True)))
     if node.op == "-":
         return negated(new)
+    if node.op == "/" and (quotient := _quotient(*((node.args[0], new) if position else (new, node.args[1])))):
+        return quotient
     if node.op in ("*", "/") and not position and (new.op == "/" or _is_fraction(new)):
         return scaled(_with_operand(node, 0, ONE), new)
     children = list(node.children)
@@ -113,6 +115,16 @@ def _with_operand(node: Expr, position: int, new: Expr) -> Expr:
     if node.op in ("+", "*"):
         return joined(node.op, children)
     return children[0] if node.op in ("/", "**") and children[1] is ONE else node.with_children(children)
+
+
+def _quotient(top: Expr, bottom: Expr) -> Expr | None:
+    """A plainer way to write the quotient, if it has one: ``6/4``, ``x/(-2)`` and ``x/(8/3)`` do."""
+    above, below = literal(top), literal(bottom)
+    if not below or "." in f"{top}{bottom}":
+        return None
+    if above is not None:
+        return number(above / below)
+    return scaled(top, number(1 / below)) if below < 0 or below.q != 1 else None
 
 
 def joined(op: str, operands: list[Expr]) -> Expr:

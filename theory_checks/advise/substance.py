@@ -33,6 +33,12 @@ def says_nothing(relation: Expr) -> bool:
     return relation.op in RELATIONS and _unordered(relation.args[0]) == _unordered(relation.args[1])
 
 
+def is_same_relation(first: Expr, second: Expr) -> bool:
+    """Whether two formulas differ only by arithmetic within their sides."""
+    ours, theirs = ([(r.op, *map(_fingerprint, r.args)) for r in relations_of(f)] for f in (first, second))
+    return ours == theirs
+
+
 def _is_tautology(old: Expr, new: Expr) -> bool:
     """The sides are the same; or the claim was about functions, and would now hold of any others."""
     left, right = new.args

@@ -23,6 +23,7 @@ class Fate(StrEnum):
     WEAKER = "weaker"
     TRUE = "true"
     SLACK = "slack"
+    UNSETTLED = "unsettled"
     BLIND = "blind"
 
 

@@ -78,7 +78,7 @@ def _best(site: Site, fill: Callable[[Expr], Expr], start: float, size: float, p
     holed = settle(site.put(fill(Call("+", (_HOLE, Number(0))))))
     with np.errstate(all="ignore"):
         best = _threshold(holed, start, probes)
-    if best is None:
+    if best is None or best * start < 0:
         return []
     values = list(roundings(best, upwards=best > start, tolerance=2e-4))
     return [site.edit(fill(value), "best constant", size + 0.2 * (value is values[-1])) for value in values]
