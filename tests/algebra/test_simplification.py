@@ -88,3 +88,8 @@ def test_a_constant_vanishes_and_its_neighbour_does_not(text):
 @pytest.mark.parametrize("text", ["sqrt(10**80 + 1) - 10**40", "sqrt(2 + 1/10**90) - sqrt(2)", "2**(1/10**50) - 1"])
 def test_a_tiny_algebraic_number_does_not_vanish(text):
     assert not vanishes(read(text), Budget(100_000))
+
+
+@pytest.mark.parametrize("inner", ["exp(-10**30)", "exp(10**30)", "1 + I*exp(-10**30)", "exp(exp(100))"])
+def test_extreme_balls_do_not_abort(inner):
+    assert not vanishes(read(f"erf({inner}) + floor({inner}) + log(1 + {inner}) - 7"), Budget(100_000))

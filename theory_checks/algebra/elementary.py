@@ -5,12 +5,12 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING
 
-from flint import acb, fmpq
+from flint import fmpq
 
-from ..evaluate.values import ball
 from ..prove import signs
 from ..prove.ranges import is_finite
 from .forms import Atom, Form
+from .probe import floor_of
 
 if TYPE_CHECKING:
     from .context import Context
@@ -82,7 +82,6 @@ def floor(context: Context, form: Form) -> Form:
 def _integer_below(context: Context, form: Form) -> int | None:
     if form.is_closed:
         value = context.knows.value(form)
-        found = None if value is None or isinstance(value, acb) else ball(value).floor().unique_fmpz()
-        return None if found is None else int(found)
+        return None if value is None else floor_of(value)
     low = signs.bounds(context.tree(form), context.facts).low
     return int(low // 1) if is_finite(low) else None

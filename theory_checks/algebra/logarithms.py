@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 
 from flint import acb, arb, ctx, fmpq, fmpz_mat
 
-from ..evaluate.values import ball
 from ..language.tree import Call
 from .forms import Atom, Form
 from .powers import root_of_unity
-from .probe import BITS, Probe
+from .probe import BITS, Probe, floor_of
 
 if TYPE_CHECKING:
     from .context import Context
@@ -72,7 +71,7 @@ def _proposals(values: list[acb]) -> list[list[int]]:
     """Short integer vectors that seem to annul the values and one such step."""
     with ctx.workprec(BITS):
         scaled = [value * arb(2) ** _SCALE_BITS for value in (*values, acb(0, arb.pi() / _STEPS))]
-        tails = [[int(part.mid().floor().unique_fmpz()) for part in (value.real, value.imag)] for value in scaled]
+        tails = [[floor_of(part.mid()) or 0 for part in (value.real, value.imag)] for value in scaled]
     rows = [[int(i == j) for j in range(len(tails))] + tail for i, tail in enumerate(tails)]
     short = ([int(entry) for entry in row] for row in fmpz_mat(rows).lll().tolist())
     return [row[:-2] for row in short if max(map(abs, row)) <= 4 * _STEPS * _LARGEST_MULTIPLE]
@@ -81,8 +80,7 @@ def _proposals(values: list[acb]) -> list[list[int]]:
 def _turns(context: Context, whole: Form, relation: dict[Atom, int], steps: int) -> int | None:
     """The value of that whole number, if a ball or the quadrants of the arguments leave only one."""
     if whole.is_closed and (value := context.knows.value(whole)) is not None:
-        found = ball(value).real.unique_fmpz()
-        return None if found is None else int(found)
+        return floor_of(value + fmpq(1, 2))
     low = high = 0
     reaches_low = reaches_high = True
     for atom, k in relation.items():

@@ -5,10 +5,10 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from flint import acb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from ..evaluate.point import Evaluator
-from ..evaluate.values import ball
+from ..evaluate.values import Value, ball
 from ..language.logic import all_of, unequal
 from ..language.tree import Binder, Expr, I, Kind, Number, Symbol, walk
 from ..prove import signs
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from .context import Context
 
 BITS = 320
+
+
+def floor_of(value: Value) -> int | None:
+    """The floor of the real part, if the ball fixes it. Arb aborts when asked for the integer in an extreme ball."""
+    real = ball(value).real
+    found = real.floor().unique_fmpz() if abs(real) < arb(2) ** BITS else None
+    return None if found is None else int(found)
 
 
 class Probe:

@@ -12,7 +12,7 @@ from . import exponents, families, logarithms, parts, powers, rewriting
 from .algebraic import without_zero_coefficients
 from .context import Context
 from .forms import Atom, Form
-from .probe import Probe
+from .probe import Probe, floor_of
 from .rules import Stage
 from .substitution import Replacements, exponentials, nested_atoms, radicals, substituted
 
@@ -101,8 +101,10 @@ def _hidden_rationals(context: Context, form: Form) -> Iterator[Replacements]:
         value = context.knows.value(arg) if arg.is_closed and arg.rational is None else None
         if value is None or not abs(ball(value)) < 10**6:
             return arg
-        multiple = (ball(value) * _COMMON_DENOMINATOR).unique_fmpz()
-        guess = arg if multiple is None else context.number(fmpq(multiple, _COMMON_DENOMINATOR))
+        multiple = floor_of(value * _COMMON_DENOMINATOR + fmpq(1, 2))
+        if multiple is None or context.knows.is_nonzero(arg - fmpq(multiple, _COMMON_DENOMINATOR)):
+            return arg
+        guess = context.number(fmpq(multiple, _COMMON_DENOMINATOR))
         return arg if residue(context, arg - guess) else guess
 
     for atom in nested_atoms(form):
