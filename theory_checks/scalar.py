@@ -14,7 +14,7 @@ from .verdict import Evidence, Verdict
 
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
-_FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 500_000
+_FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
 _CASE_WORK = 400_000
 
 
