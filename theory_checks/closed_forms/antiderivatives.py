@@ -16,10 +16,11 @@ from .work import Stuck
 
 _DEEPEST = 2
 _HIGHEST_DEGREE = 40
-_BY_PARTS = ("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "erf", "erfc", "Ei", "Si", "Ci", "digamma")
+BY_PARTS = ("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "erf", "erfc", "Ei", "Si", "Ci", "digamma")
 
 # fmt: off
 PRIMITIVES = [Family(body, value, when, "checked by differentiation") for body, value, when in (
+    ("1/(1 - a*t**2)", "atanh(sqrt(a)*t)/sqrt(a)", "a > 0"),
     ("1/sqrt(1 - a*t**2)", "asin(sqrt(a)*t)/sqrt(a)", "a > 0"),
     ("sqrt(1 - a*t**2)", "(t*sqrt(1 - a*t**2) + asin(sqrt(a)*t)/sqrt(a))/2", "a > 0"),
     ("t**2/sqrt(1 - a*t**2)", "(asin(sqrt(a)*t)/sqrt(a) - t*sqrt(1 - a*t**2))/(2*a)", "a > 0"),
@@ -30,6 +31,7 @@ PRIMITIVES = [Family(body, value, when, "checked by differentiation") for body, 
     ("1/cos(t)**2", "tan(t)", "True"),
     ("sin(t)**2/cos(t)**2", "tan(t) - t", "True"),
     ("1/sin(t)**2", "-cot(t)", "True"),
+    ("1/(sin(t)*cos(t))", "log(tan(t))", "True"),
     ("1/cos(t)", "atanh(sin(t))", "True"),
     ("1/sin(t)", "-atanh(cos(t))", "True"),
     ("1/cosh(t)**2", "tanh(t)", "True"),
@@ -51,7 +53,7 @@ PRIMITIVES = [Family(body, value, when, "checked by differentiation") for body, 
 
 def antiderivative(expr: Expr, span: Span, depth: int = _DEEPEST) -> Expr:
     span.work.budget.spend(10 + expr.size)
-    methods = _power, _exponential, _rational, _listed, _linearised, _by_parts, _by_substitution
+    methods = _power, _exponential, _listed, _rational, _linearised, _by_parts, _by_substitution
     return add(
         *(term.coefficient * span.work.first(methods, Term(ONE, term.powers), span, depth) for term in span.terms(expr))
     )
@@ -141,7 +143,7 @@ def _of_fraction(fraction: Fraction, span: Span) -> Expr:
         return top * outer
     if len(coefficients) > 3:
         raise Stuck
-    (slope, start), half = span.line(top), work.tidy(coefficients[1] / 2)
+    (rate, start), half = span.line(top), work.tidy(coefficients[1] / 2)
     shifted, gap = span.x + half, work.tidy(coefficients[0] - half**2)
     inverse = work.quotient(1, gap)
     if work.holds(less(gap, 0)):
@@ -152,7 +154,7 @@ def _of_fraction(fraction: Fraction, span: Span) -> Expr:
         plain = call("atan", shifted / root) / root
     for n in range(1, power):
         plain = inverse * (shifted / base**n + (2 * n - 1) * plain) / (2 * n)
-    scales = work.tidy(slope / 2), work.tidy(start - slope * half)
+    scales = work.tidy(rate / 2), work.tidy(start - rate * half)
     return add(*(scale * part for scale, part in zip(scales, (outer, plain), strict=True) if scale is not ZERO))
 
 
@@ -168,7 +170,7 @@ def _linearised(term: Term, span: Span, depth: int) -> Expr:
     return antiderivative(linearised(term, span), span, depth)
 
 
-def _slope(expr: Expr, span: Span) -> Expr:
+def slope(expr: Expr, span: Span) -> Expr:
     try:
         return derivative(expr, span.x)
     except NoDerivative:
@@ -177,9 +179,9 @@ def _slope(expr: Expr, span: Span) -> Expr:
 
 def _by_parts(term: Term, span: Span, depth: int) -> Expr:
     for base, exponent in term.powers.items():
-        if base.op in _BY_PARTS and 0 < (as_integer(exponent) or 0) <= 6 and depth:
+        if base.op in BY_PARTS and 0 < (as_integer(exponent) or 0) <= 6 and depth:
             rest = antiderivative(term.without(base).moving, span, depth - 1)
-            remainder = rest * exponent * base ** (exponent - 1) * _slope(base, span)
+            remainder = rest * exponent * base ** (exponent - 1) * slope(base, span)
             return rest * base**exponent - antiderivative(remainder, span, depth - (exponent is ONE))
     raise Stuck
 
@@ -206,7 +208,7 @@ def _inner_parts(term: Term, span: Span) -> Iterator[Expr]:
 def _through(inner: Expr, term: Term, span: Span, depth: int) -> Expr:
     """The term as a function of the inner part, times the derivative of that."""
     u = span.work.facts.fresh("u", Kind.REAL, term.moving)
-    reduced = span.term(term.moving / _slope(inner, span)).tree
+    reduced = span.term(term.moving / slope(inner, span)).tree
     outer = replace(reduced, {inner: u, **_companions(inner, u, reduced, span)})
     if span.x in outer.free:
         outer = span.at(outer, _inverse(inner, u, span))
@@ -236,5 +238,5 @@ def _inverse(inner: Expr, u: Expr, span: Span) -> Expr:
         return _inverse(inner.args[0], {"sqrt": u**2, "exp": call("log", u), "log": call("exp", u)}[inner.op], span)
     if not is_polynomial(inner, span.x):
         raise Stuck
-    slope, start = span.line(inner)
-    return (u - start) * span.outer.quotient(1, slope)
+    rate, start = span.line(inner)
+    return (u - start) * span.outer.quotient(1, rate)

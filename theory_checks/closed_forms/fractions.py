@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from ..algebra.forms import Form
 from ..language.arithmetic import add, multiply
-from ..language.tree import ONE, ZERO, Expr, as_integer
+from ..language.build import call, template
+from ..language.logic import less
+from ..language.tree import ONE, ZERO, Expr, Number, as_integer
 from .terms import Span, Term
 from .work import Stuck
 
@@ -86,7 +88,9 @@ def partial_fractions(terms: list[Term], span: Span) -> tuple[Expr, list[Fractio
             for factor, count in factored.powers.items():
                 leading = span.polynomial(factor)[-1]
                 monic, repeats = work.tidy(factor * work.quotient(1, leading)), -power * (as_integer(count) or 0)
-                top, below[monic] = top / leading**repeats, below.get(monic, 0) + repeats
+                top /= leading**repeats
+                for part in _real_factors(monic, span):
+                    below[part] = below.get(part, 0) + repeats
         degrees = {base: len(span.polynomial(base)) - 1 for base in below}
         excess = len(span.polynomial(top)) - sum(degrees[base] * power for base, power in below.items())
         shapes = [Fraction(x**j if j else ONE, ONE, 0) for j in range(excess)] + [
@@ -102,6 +106,15 @@ def partial_fractions(terms: list[Term], span: Span) -> tuple[Expr, list[Fractio
             elif not shape.power:
                 wholes.append(scale * shape.top)
     return add(*wholes), fractions
+
+
+def _real_factors(monic: Expr, span: Span) -> list[Expr]:
+    """An even quartic with no real root in its square is a difference of two squares."""
+    match span.polynomial(monic):
+        case [c, Number(0), b, Number(0), _] if span.outer.is_plain(less(b**2, 4 * c)):
+            middle = template("sqrt(2*sqrt(c) - b)", b=b, c=c)
+            return [span.work.tidy(span.x**2 + side * middle * span.x + call("sqrt", c)) for side in (1, -1)]
+    return [monic]
 
 
 def _over_common(shape: Fraction, below: dict[Expr, int]) -> Expr:

@@ -33,7 +33,7 @@ _SPHERE = "(1 - t**2)**((d - 3)/2)"
 COMMON = [
     *between(
         "0", "1",
-        ("t**a", "1/(a + 1)", "re(a) > -1", "1.4.10"),
+        ("t**a", "1/(a + 1)", "re(a) > -1", "the power rule"),
         ("t**a*(1 - t)**b", _BETA, _ENDS, "5.12.1"),
         ("t**a*(1 - t**p)**b", "beta((a + 1)/p, b + 1)/p", f"{_ENDS} and p > 0", "GR 3.251.1"),
         ("t**a*log(t)**m", "(-1)**m*factorial(m)/(a + 1)**(m + 1)", "re(a) > -1 and natural(m)", "GR 4.272.6"),
@@ -74,8 +74,8 @@ COMMON = [
          "im(p) == 0 and p != 0 and re(a + 1)*p > 0 and re(b) > 0", "5.9.1"),
         ("t**a*(1 + c*t**p)**b", "beta((a + 1)/p, -b - (a + 1)/p)/(p*c**((a + 1)/p))",
          "p > 0 and off_cut(c) and re(a) > -1 and re(a + 1 + b*p) < 0", "5.12.3"),
-        ("exp(-a*t)*cos(b*t)", "a/(a**2 + b**2)", "re(a) > Abs(im(b))", "1.14.4"),
-        ("exp(-a*t)*sin(b*t)", "b/(a**2 + b**2)", "re(a) > Abs(im(b))", "1.14.4"),
+        ("exp(-a*t)*cos(b*t)", "a/(a**2 + b**2)", "re(a) > Abs(im(b))", "GR 3.893"),
+        ("exp(-a*t)*sin(b*t)", "b/(a**2 + b**2)", "re(a) > Abs(im(b))", "GR 3.893"),
     ),
     *between(
         "-oo", "oo",
@@ -180,6 +180,8 @@ RARE = [
         ("t**a*exp(b*t)/(exp(b*t) - 1)**2", "gamma(a + 1)*zeta(a)/b**(a + 1)", "b > 0 and re(a) > 1", "25.5.2"),
         ("t**a/sinh(b*t)", "2*gamma(a + 1)*(1 - 2**(-a - 1))*zeta(a + 1)/b**(a + 1)", _STRIP, "25.5.8"),
         ("t**a/cosh(b*t)", "2*gamma(a + 1)*(zeta(a + 1, 1/4) - zeta(a + 1, 3/4))/(4*b)**(a + 1)", _STRIP, "GR 3.523.3"),
+        ("t**a/sinh(b*t)**2", "4*gamma(a + 1)*zeta(a)/(2*b)**(a + 1)", "b > 0 and re(a) > 1", "25.5.9"),
+        ("t**a/cosh(b*t)**2", "4*gamma(a + 1)*(1 - 2**(1 - a))*zeta(a)/(2*b)**(a + 1)", "b > 0 and re(a) > 1", "25.5.4"),
         ("cosh(b*t)**a", "beta(-a/2, 1/2)/(2*b)", "b > 0 and re(a) < 0", "5.12.7"),
         ("cos(a*t)/cosh(b*t)", "pi/(2*b*cosh(pi*a/(2*b)))", "b > 0 and im(a) == 0", "GR 3.981.3"),
         ("sin(a*t)/sinh(b*t)", "pi*tanh(pi*a/(2*b))/(2*b)", "b > 0 and im(a) == 0", "GR 3.981.1"),
@@ -228,7 +230,7 @@ _BINET = "(({0})/b - 1/2)*(EulerGamma + log(b)) + loggamma(({0})/b) - log(2*pi)/
 
 FINITE_PARTS = between(
     "0", "oo",
-    ("t**a", "0", "re(a) < -1", "1.16(iv)"),
+    ("t**a", "0", "re(a) < -1", "the power rule"),
     ("t**(-n - 1)*exp(-b*t)", "(-b)**n*(digamma(n + 1) - log(b))/factorial(n)", "natural(n) and re(b) > 0", "5.9.5"),
     ("t**a*exp(-b*t)", "gamma(a + 1)/b**(a + 1)", "not pole(a + 1) and re(b) > 0", "5.9.5"),
     ("cos(b*t)/t", "-EulerGamma - log(b)", "b > 0", "6.2.13"),

@@ -4,14 +4,14 @@ from functools import partial
 from math import ceil, floor
 
 from .. import limits
+from ..language import Variable
 from ..language.arithmetic import add
 from ..language.build import substitute
-from ..language.calculus import NoDerivative, derivative
 from ..language.logic import less
-from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Binder, Expr
+from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Binder, Expr, as_integer
 from ..prove import signs
 from ..prove.definedness import continuous_where, smooth_where
-from .antiderivatives import antiderivative
+from .antiderivatives import BY_PARTS, antiderivative, slope
 from .changes import Change, changes
 from .integral_lookup import listed
 from .integral_table import COMMON, FINITE_PARTS, RARE
@@ -22,7 +22,9 @@ from .waves import linearised, sine_product, without_phases
 from .work import Stuck, Work
 
 _DEEPEST = 2
-_MOST_QUARTERS = 8
+_MOST_HALF_TURNS = 4
+_LARGEST_SIMPLIFIED = 60
+_VENTURE = 8000
 
 
 def integral(node: Binder, work: Work) -> Expr:
@@ -85,8 +87,11 @@ def _term_by_term(body: Expr, span: Span, depth: int) -> Expr:
         lambda term: _value(linearised(term, span), span, depth),
         lambda term: _by_symmetry(term.tree, span, depth),
         lambda term: _value(without_phases(term, span), span, depth),
-        lambda term: _by_halves(term, span, depth),
+        lambda term: _in_parts(term, span, [ZERO], depth),
+        lambda term: _value(span.with_logarithms_apart(term), span, depth),
         lambda term: _by_change_of_variable(term.tree, span, depth),
+        lambda term: _in_parts(term, span, _turning_points(term, span), depth),
+        lambda term: _by_parts(term, span, depth // _DEEPEST),
     )
     return add(*(span.work.first(methods, term) for term in span.terms(body)))
 
@@ -130,6 +135,17 @@ def _is_integrable_at(body: Expr, span: Span, end: Expr, side: int) -> bool:
     return found is not None and found not in INFINITIES
 
 
+def _exists(body: Expr, span: Span) -> bool:
+    def is_continuous(work: Work) -> bool:
+        return work.is_defined(body) and work.holds(continuous_where(body, span.x, work.facts))
+
+    closed = span.outer.facts.declare(Variable.closed(span.x, span.low, span.high))
+    if span.is_finite and is_continuous(span.outer.within(closed)):
+        return True
+    ends = (span.low, 1), (span.high, -1)
+    return is_continuous(span.work) and all(_is_integrable_at(body, span, *end) for end in ends)
+
+
 def _by_symmetry(body: Expr, span: Span, depth: int) -> Expr:
     """An integral that exists is that of the mean of its body and the body's mirror image."""
     work, x = span.work, span.x
@@ -137,37 +153,47 @@ def _by_symmetry(body: Expr, span: Span, depth: int) -> Expr:
         raise Stuck
     mirrored = span.at(body, span.low + span.high - x if span.is_finite else -x)
     mean = total(span.terms((body + mirrored) / 2))
-    if len(span.terms(mean)) > 1 and x not in (plain := work.simplify(mean)).free:
+    may_cancel = len(span.terms(mean)) > 1 and mean.size <= _LARGEST_SIMPLIFIED
+    if may_cancel and x not in (plain := work.simplify(mean)).free:
         mean = plain
     is_simpler = x not in mean.free or (
         x in span.term(body).powers and all(x not in t.powers for t in span.terms(mean))
     )
     if not is_simpler or (x in mean.free and (not depth or len(span.terms(mean)) > 1)):
         raise Stuck
-    if not work.holds(continuous_where(body, x, work.facts)):
+    if not _exists(body, span):
         raise Stuck
-    if not (span.is_finite and span.outer.is_defined(span.operator(body))):
-        if not (_is_integrable_at(body, span, span.low, 1) and _is_integrable_at(body, span, span.high, -1)):
-            raise Stuck
     work.note("by symmetry, {} is {}", span.operator(body), span.operator(mean))
     return _value(mean, span, max(depth - 1, 0))
 
 
 def _by_antiderivative(body: Expr, span: Span) -> Expr:
-    primitive, work = antiderivative(body, span), span.work
-    try:
-        slope = derivative(primitive, span.x)
-    except NoDerivative:
-        raise Stuck from None
-    is_real = bool(heads(primitive, span.x)) and work.is_defined(primitive, real=True)
-    smoothness = smooth_where(primitive, span.x, is_real)
-    if not (work.is_defined(primitive) and work.holds(smoothness) and work.is_defined(slope)):
-        raise Stuck
-    if not work.is_zero(slope - body):
-        raise Stuck
-    value = _at_end(primitive, span, span.high, -1) - _at_end(primitive, span, span.low, 1)
-    work.note("{} has the smooth antiderivative {} between {} and {}", body, primitive, span.low, span.high)
+    primitive = antiderivative(body, span)
+    value = _rise(primitive, body, span)
+    span.work.note("{} has the smooth antiderivative {} between {} and {}", body, primitive, span.low, span.high)
     return value
+
+
+def _by_parts(term: Term, span: Span, depth: int) -> Expr:
+    for base, power in term.powers.items():
+        is_eased = (base is span.x or base.op in BY_PARTS) and (as_integer(power) or 0) > 0 and len(term.powers) > 1
+        if depth and is_eased and (rest := span.work.attempt(antiderivative, term.without(base).tree, span, 1)):
+            remainder = rest * slope(base**power, span)
+            rise = _rise(rest * base**power, term.tree + remainder, span)
+            span.work.note("by parts, {} is {} - {}", span.operator(term.tree), rise, span.operator(remainder))
+            return rise - _value(remainder, span, depth - 1)
+    raise Stuck
+
+
+def _rise(primitive: Expr, body: Expr, span: Span) -> Expr:
+    """The integral of the body, once the primitive is shown to be smooth and to have it for its derivative."""
+    work, found = span.work, slope(primitive, span)
+    is_real = bool(heads(primitive, span.x)) and work.is_defined(primitive, real=True)
+    if not (work.is_defined(primitive) and work.holds(smooth_where(primitive, span.x, is_real))):
+        raise Stuck
+    if not (work.is_defined(found) and work.is_defined(body) and work.is_zero(found - body)):
+        raise Stuck
+    return _at_end(primitive, span, span.high, -1) - _at_end(primitive, span, span.low, 1)
 
 
 def _at_end(primitive: Expr, span: Span, end: Expr, side: int) -> Expr:
@@ -182,15 +208,16 @@ def _at_end(primitive: Expr, span: Span, end: Expr, side: int) -> Expr:
     return found
 
 
-def _by_halves(term: Term, span: Span, depth: int) -> Expr:
-    """Cut at 0, or where a wave turns, and bring each part to start at 0."""
-    if not depth:
-        raise Stuck
-    points = [ZERO]
+def _turning_points(term: Term, span: Span) -> list[Expr]:
     turns = signs.bounds(span.x / PI, span.work.facts)
-    if "sin" in heads(term.moving, span.x) and turns.is_bounded and turns.high - turns.low <= _MOST_QUARTERS / 2:
-        step = ONE if turns.high - turns.low > 1.5 else HALF
-        points = [count * step * PI for count in range(2 * floor(turns.low), 2 * ceil(turns.high) + 1)]
+    if "sin" not in heads(term.moving, span.x) or not turns.is_bounded or turns.high - turns.low > _MOST_HALF_TURNS:
+        return []
+    step = ONE if turns.high - turns.low > 1.5 else HALF
+    return [count * step * PI for count in range(2 * floor(turns.low), 2 * ceil(turns.high) + 1)]
+
+
+def _in_parts(term: Term, span: Span, points: list[Expr], depth: int) -> Expr:
+    """Cut at some points, and bring each part to start at 0."""
     inside = [
         p for p in points if all(span.outer.holds(less(*pair)) for pair in _finite((span.low, p), (p, span.high)))
     ]
@@ -218,9 +245,13 @@ def _by_change_of_variable(body: Expr, span: Span, depth: int) -> Expr:
 
 
 def _changed(change: Change, body: Expr, span: Span, depth: int) -> Expr:
+    if not all(end in INFINITIES or span.outer.is_defined(end) for end in (change.low, change.high)):
+        raise Stuck
     other = span.between(change.low, change.high)
     new = other.work.tidy(change.body * change.speed)
     if len(other.terms(new)) > 1:
         new = other.work.simplify(new)
     span.work.note("with {} for {}, {} is {}", change.point, span.x, span.operator(body), other.operator(new))
-    return _value(new, other, depth)
+    with span.work.budget.at_most(_VENTURE * (depth + 1)):
+        return _value(new, other, depth)
+    raise Stuck

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from ..language.arithmetic import add, multiply
-from ..language.build import call, substitute, template
+from ..language.build import bind, call, substitute, template
 from ..language.logic import at_most
 from ..language.tree import (
+    HALF,
     INFINITIES,
     INFINITY,
     MINUS_INFINITY,
@@ -29,6 +30,7 @@ from .hypergeometric import (
     of_polynomial,
     polynomial_part,
 )
+from .integrals import integral
 from .matching import Use, X, heads, pattern
 from .pieces import smooth_pieces
 from .sum_table import SUMS
@@ -66,9 +68,9 @@ def summation(node: Binder, work: Work) -> Expr:
 
 def sum_over(body: Expr, span: Span, depth: int = _DEEPEST) -> Expr:
     span.work.budget.spend(20 + body.size)
-    if span.high is not INFINITY and (count := span.outer.integer(span.high - span.low + 1)) is not None:
-        if count <= _MOST_EXTRA_TERMS:
-            return _first_terms(body, span, span.low, count)
+    count = span.outer.integer(span.high - span.low + 1) if span.is_finite else None
+    if count is not None and count <= _MOST_EXTRA_TERMS:
+        return _first_terms(body, span, span.low, count)
     if is_polynomial(body, span.x):
         return of_polynomial(body, span)
     return span.work.first(
@@ -88,7 +90,7 @@ def _shifted(body: Expr, span: Span, shift: Operand) -> tuple[Expr, Span]:
 
 def _as_one_product(body: Expr, span: Span, depth: int) -> Expr:
     term = span.term(body)
-    methods = _only_one_term, _listed, _hypergeometric, _by_parts, _of_waves, _by_parity
+    methods = _only_one_term, _listed, _hypergeometric, _by_parts, _rewritten, _by_parity
     return span.work.first(methods, term, span, depth)
 
 
@@ -210,11 +212,23 @@ def _of_fraction(fraction: Fraction, ratio: Expr, span: Span) -> Expr:
     if work.is_integer(first):
         body, moved = _shifted(top * ratio**span.x / base**power, span, span.low - first)
         return _listed(moved.term(body), moved, 0) if work.is_nonzero(ratio) else span.at(body, first)
-    if (steps := work.integer(first - Number(1) / 2)) is not None and 0 < steps <= _MOST_EXTRA_TERMS:
-        if work.is_nonzero(ratio):
-            earlier = span.between(span.low - steps, INFINITY)
-            extra = _first_terms(top * ratio**span.x / base**power, span, earlier.low, steps)
-            return _of_fraction(fraction, ratio, earlier) - extra
+    if (
+        isinstance(first, Number)
+        and isinstance(ratio, Number)
+        and power == 1
+        and first.value > 0
+        and abs(ratio.value) < 1
+    ):
+        t, parts = work.facts.fresh("t", Kind.REAL), first.value.q
+        series = bind("Integral", t, parts * t ** (parts * first - 1) / (1 - ratio * t**parts), 0, 1)
+        if parts <= _MOST_EXTRA_TERMS and (value := work.attempt(integral, series, work)):
+            work.note("the series of {} is {}, by the geometric series", ratio**span.x / base, ratio**span.low * series)
+            return top * ratio**span.low * value
+    steps = work.integer(first - HALF) or 0
+    if 0 < steps <= _MOST_EXTRA_TERMS and work.is_nonzero(ratio):
+        earlier = span.between(span.low - steps, INFINITY)
+        extra = _first_terms(top * ratio**span.x / base**power, span, earlier.low, steps)
+        return _of_fraction(fraction, ratio, earlier) - extra
     body, start = _shifted(top * ratio**span.x / base**power, span, span.low)
     return as_series(Summand.of(*polynomial_part(start.term(body), start), start))
 
@@ -248,10 +262,12 @@ def _by_parts(term: Term, span: Span, depth: int) -> Expr:
     return at_high_end(through * following**power, span) - span.at(before * base**power, span.low) - remainder
 
 
-def _of_waves(term: Term, span: Span, depth: int) -> Expr:
+def _rewritten(term: Term, span: Span, depth: int) -> Expr:
     if not depth:
         raise Stuck
-    plain = span.work.first((linearised, as_exponentials), term, span)
+    plain = span.work.first(
+        (linearised, as_exponentials, lambda term, span: span.with_logarithms_apart(term)), term, span
+    )
     span.work.note("{} = {}", term.tree, plain)
     return _by_groups(plain, span, depth - 1)
 

@@ -124,6 +124,19 @@ class Span:
             coefficient, {base: power for base, power in powers.items() if power is not ZERO and base is not ONE}
         )
 
+    def with_logarithms_apart(self, term: Term) -> Expr:
+        """The term, with the logarithm of a product of positive factors written as a sum. It must have had one."""
+        for base in (base for base, power in term.powers.items() if base.op == "log" and power is ONE):
+            inner = self.term(base.args[0])
+            if is_polynomial(inner.moving, self.x):
+                inner = self.times(Term(inner.coefficient, {}), self.factored(inner.moving))
+            positives = [self._made_positive(*power) for power in inner.powers.items()]
+            if len(positives) > 1 and None not in positives:
+                whole = self.times(Term(inner.coefficient, {}), *filter(None, positives))
+                logarithms = (power * call("log", factor) for factor, power in whole.powers.items())
+                return term.without(base).tree * add(call("log", whole.coefficient), *logarithms)
+        raise Stuck
+
     def _collected(self, terms: list[Term]) -> list[Term]:
         groups: dict[frozenset[tuple[Expr, Expr]], list[Term]] = {}
         for term in terms:
@@ -210,8 +223,7 @@ class Span:
             return self.times(whole)
         inner = self.term(base)
         if self.work.is_integer(exponent):
-            is_safe = isinstance(exponent, Number) or len(inner.powers) == 1
-            return self._raised(inner, exponent) if is_safe or self.work.is_plain(unequal(base, 0)) else whole
+            return self._raised(inner, exponent)
         positives = [self._made_positive(*power) for power in inner.powers.items()]
         if None in positives:
             return whole
@@ -222,7 +234,7 @@ class Span:
             return None
         if self.work.holds(less(0, base)):
             return Term(ONE, {base: exponent})
-        if self.work.is_integer(exponent) and self.work.holds(less(base, 0)):
+        if self.x not in exponent.free and self.work.is_integer(exponent) and self.work.holds(less(base, 0)):
             return Term((-ONE) ** exponent, {self.work.tidy(-base): exponent})
         return None
 

@@ -189,9 +189,11 @@ def by_cases(method: Callable[[Any, Work], Expr], node: Expr, work: Work, forks:
 
 
 def _in_case(method: Callable[[Any, Work], Expr], node: Expr, case: Expr, work: Work, forks: int) -> Expr:
-    inner = replace(work.assuming(case), steps=[])
+    inner, op = replace(work.assuming(case), steps=[]), node.op
     if fixed := _fixed(inner):
         node, inner = substitute(node, dict([fixed])), inner.within(substituted(inner.facts, *fixed))
+    if node.op != op:
+        raise Stuck
     value = by_cases(method, node, inner, forks)
     work.steps.append(Proof(METHOD, "where {}, it is {}", (case, value), tuple(inner.steps)))
     return value
