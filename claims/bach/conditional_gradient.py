@@ -10,7 +10,7 @@ from scipy.optimize import linprog
 from theory_checks import holds
 from theory_checks.maths.conditional_gradient import SquaredLoss, conditional_gradient
 
-from .instances import exact, matrices, vectors
+from ..instances import exact, matrices, vectors
 from .notation import bach
 
 # By smoothness, the gap after a step rho; curvature is L times the squared diameter.

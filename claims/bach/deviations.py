@@ -11,8 +11,8 @@ from theory_checks.maths.arrangements import faces
 from theory_checks.maths.kernels import lift
 from theory_checks.maths.neuron_step import ExactStep
 
+from ..instances import exact, matrices, sign_vectors
 from .homogeneity import SIZE
-from .instances import exact, matrices, sign_vectors
 from .notation import bach
 
 bach.define(

@@ -11,7 +11,7 @@ from scipy.optimize import minimize_scalar
 from theory_checks import holds
 from theory_checks.maths.ellipsoid_distance import ellipsoid_excess, minimise_on_ball
 
-from .instances import SOLVER_AGREES, circle, matrices, vectors
+from ..instances import SOLVER_AGREES, circle, matrices, vectors
 from .notation import bach
 
 WHERE = "Appendix E"

@@ -5,7 +5,7 @@ import numpy as np
 from theory_checks import holds, plot
 from theory_checks.maths.neuron_step import activations
 
-from .instances import circle
+from ..instances import circle
 from .notation import bach
 
 bach.cited(

@@ -6,8 +6,8 @@ from flint import fmpq_mat
 
 from theory_checks import holds
 
+from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean
 from .notation import COSINES, DEGREES, SPHERES, bach, mean
-from .polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean
 
 WHERE = "Appendix D.1"
 UNUSED = "None: no later result uses it in the printed form."

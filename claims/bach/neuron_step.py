@@ -12,7 +12,7 @@ from theory_checks.maths.ellipsoid import minimum_volume_ellipsoid
 from theory_checks.maths.neuron_step import ExactStep
 from theory_checks.maths.zonotopes import Zonotope, step_zonotopes
 
-from .instances import SOLVER_AGREES, matrices, sign_vectors, vectors
+from ..instances import SOLVER_AGREES, matrices, sign_vectors, vectors
 from .notation import bach
 
 # Of m positive and m negative examples, the half-space holds `hits` positive and `alarms` negative ones.

@@ -10,7 +10,7 @@ from theory_checks import holds
 from theory_checks.maths.neuron_step import ExactStep
 from theory_checks.maths.relaxations import direction_relaxation, joint_relaxation, sign_relaxation
 
-from .instances import circle, matrices, sign_vectors, vectors
+from ..instances import circle, matrices, sign_vectors, vectors
 from .notation import bach
 
 PROBLEMS = {"inputs": matrices(4, 2), "y": vectors(4)}

@@ -6,15 +6,22 @@ import numpy as np
 from flint import fmpq_mat
 from hypothesis import assume
 from hypothesis import strategies as st
+from scipy.optimize import linprog
 
 from theory_checks import holds
 
-from .instances import exact, least_variation_weights, matrices, variation, vectors
+from ..instances import exact, matrices, vectors
 from .notation import bach
 
 UNITS = matrices(6, 3)
 MASSES = st.lists(st.integers(1, 5), min_size=6, max_size=6)
 SIX_UNITS = "six units on three inputs"
+
+
+def variation(units, values):
+    """γ1 of a function on finitely many inputs. ``units`` has a row for each unit, and a column for each input."""
+    columns = np.asarray(units, dtype=float).T
+    return linprog(np.ones(2 * len(units)), A_eq=np.hstack([columns, -columns]), b_eq=values).fun
 
 
 @bach.property("variation_finite_sum", over={"units": UNITS, "eta": vectors(6)}, where="Section 2.1", scope=SIX_UNITS)
@@ -60,8 +67,7 @@ def caratheodory_representer(units, eta):
         weights = np.linalg.lstsq(np.transpose(chosen), values)[0]
         if np.allclose(weights @ chosen, values):
             costs.append(np.abs(weights).sum())
-    least = np.abs(least_variation_weights(units, values)).sum()
-    return holds("with_n_atoms == gamma1", with_n_atoms=min(costs), gamma1=least)
+    return holds("with_n_atoms == gamma1", with_n_atoms=min(costs), gamma1=variation(units, values))
 
 
 def kernel_density(units, masses, density):

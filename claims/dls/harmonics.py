@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 
 from theory_checks import holds
 
-from ..bach.instances import vectors
-from ..bach.polynomials import harmonic_basis, rational_point, sphere_mean
-from .instances import inner_product
+from ..instances import inner_product, vectors
+from ..polynomials import harmonic_basis, rational_point, sphere_mean
 from .notation import AS_MEANT, DIMENSIONS, dls
 
 dls.parts("harmonic_dimension", "The harmonics of degree n on S^(d-1) have dimension N(d, n).", where="Equation (8)")

@@ -9,8 +9,7 @@ from hypothesis import assume
 
 from theory_checks import holds
 
-from ..bach.instances import matrices, vectors
-from .instances import inner_product, kernel_matrices, orthogonalise
+from ..instances import inner_product, kernel_matrices, matrices, orthogonalise, vectors
 from .notation import AS_MEANT, dls
 
 dls.define("pair_inner(a, b, c, f1, f2, g1, g2) = (c*f1*g1 - b*(f1*g2 + f2*g1) + a*f2*g2) / (a*c - b**2)")

@@ -12,9 +12,8 @@ from theory_checks import figures, holds
 from theory_checks.maths.ellipsoid import minimum_volume_ellipsoid
 from theory_checks.maths.john import contact_measure, john_measure
 
-from ..bach.instances import vectors
-from ..bach.polynomials import rational_point
-from .instances import hinge_risk, point_sets
+from ..instances import hinge_risk, point_sets, vectors
+from ..polynomials import rational_point
 from .notation import dls
 
 CERTIFICATE = (

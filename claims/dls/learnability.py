@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from theory_checks import holds
 
-from ..bach.instances import matrices
+from ..instances import matrices
 from .notation import ABOVE_TANGENT, AS_MEANT, FALLING_SURROGATE, VALUE_AT_X, dls
 
 

@@ -1,13 +1,15 @@
 """Lemmas 5.20 to 5.22: a function of small norm, and small on the noise, hardly changes across the margin."""
 
+from itertools import pairwise
+
 import numpy as np
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 from hypothesis import strategies as st
 
 from theory_checks import holds
 from theory_checks.maths.dot_product_kernels import legendre_expansion, legendre_polynomials, polynomial_kernel
 
-from .instances import arcsine_norms, chebyshev_coefficients, orthogonalise
+from ..instances import orthogonalise
 from .notation import AS_MEANT, HEIGHTS, dls
 
 SERIES = st.lists(st.integers(-9, 9), min_size=2, max_size=10).filter(any)
@@ -36,6 +38,26 @@ def l2_l1_polynomials(masses, f):
         K=len(basis),
         largest_square=max(max(p**2) / (measure @ p**2) for p in basis),
     )
+
+
+def chebyshev_coefficients(polynomial):
+    rest, coefficients = fmpq_poly(polynomial), []
+    for degree in range(rest.degree(), -1, -1):
+        chebyshev = fmpq_poly(fmpz_poly.chebyshev_t(degree))
+        coefficients.insert(0, rest[degree] / chebyshev[degree])
+        rest -= coefficients[0] * chebyshev
+    return coefficients or [fmpq(0)]
+
+
+def arcsine_norms(coefficients, cells=16):
+    """The L1 and L2 norms of a Chebyshev series under the arcsine law, as balls. That of the L1 norm is wide."""
+    l2 = arb(coefficients[0] ** 2 + sum(beta**2 for beta in coefficients[1:]) / fmpq(2)).sqrt()
+    primitives = [
+        coefficients[0] * turn
+        + sum(beta * arb.sin_pi_fmpq(n * turn) / n for n, beta in enumerate(coefficients) if n) / arb.pi()
+        for turn in (fmpq(end, cells) for end in range(cells + 1))
+    ]
+    return sum(abs(right - left) for left, right in pairwise(primitives)).union(l2), l2
 
 
 @dls.property(

@@ -11,9 +11,8 @@ from theory_checks.maths.dot_product_kernels import legendre_polynomials
 from theory_checks.maths.harmonics import harmonic_dimension
 from theory_checks.maths.surrogate import solve_kernel_program
 
-from ..bach.instances import matrices
-from ..bach.polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean
-from .instances import hinge_risk, inner_product, kernel_matrices
+from ..instances import hinge_risk, inner_product, kernel_matrices, matrices
+from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean
 from .notation import AS_MEANT, dls
 
 CUBIC = "the kernel ((1 + t)/2)^3 on the sphere of R^3"

@@ -1,12 +1,22 @@
-"""Small problems for the properties to draw, and the exact computations that they share."""
+"""Small problems for the properties to draw, and the reference computations that both papers share."""
 
-from itertools import pairwise
+from fractions import Fraction
+from itertools import product
 
 import numpy as np
-from flint import arb, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
+from flint import fmpq_mat
 from hypothesis import strategies as st
 
-from ..bach.instances import matrices, vectors
+SOLVER_AGREES = "Abs(left - right) <= 1e-5 * (1 + Abs(right))"
+"""Interior-point solvers and scalar searches give about seven digits."""
+
+
+def vectors(length, bound=3):
+    return st.lists(st.integers(-bound, bound), min_size=length, max_size=length)
+
+
+def matrices(rows, columns, bound=3):
+    return st.lists(vectors(columns, bound), min_size=rows, max_size=rows)
 
 
 def point_sets(dimensions, *, affine=False):
@@ -21,6 +31,20 @@ def point_sets(dimensions, *, affine=False):
 def kernel_matrices(size):
     """Positive definite matrices of integers."""
     return matrices(size, size).map(lambda rows: (np.dot(rows, np.transpose(rows)) + np.eye(size, dtype=int)).tolist())
+
+
+def exact(values, denominator=1):
+    """An array of fractions."""
+    return np.vectorize(lambda value: Fraction(value) / denominator, otypes=[object])(np.array(values, dtype=object))
+
+
+def sign_vectors(length):
+    return np.array(list(product((-1, 1), repeat=length)))
+
+
+def circle(count):
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def inner_product(gram, left, right):
@@ -39,23 +63,3 @@ def orthogonalise(functions, inner):
 
 def hinge_risk(margins, probabilities):
     return sum(probability * max(0, 1 - margin) for margin, probability in zip(margins, probabilities, strict=True))
-
-
-def chebyshev_coefficients(polynomial):
-    rest, coefficients = fmpq_poly(polynomial), []
-    for degree in range(rest.degree(), -1, -1):
-        chebyshev = fmpq_poly(fmpz_poly.chebyshev_t(degree))
-        coefficients.insert(0, rest[degree] / chebyshev[degree])
-        rest -= coefficients[0] * chebyshev
-    return coefficients or [fmpq(0)]
-
-
-def arcsine_norms(coefficients, cells=16):
-    """The L1 and L2 norms of a Chebyshev series under the arcsine law, as balls. That of the L1 norm is wide."""
-    l2 = arb(coefficients[0] ** 2 + sum(beta**2 for beta in coefficients[1:]) / fmpq(2)).sqrt()
-    primitives = [
-        coefficients[0] * turn
-        + sum(beta * arb.sin_pi_fmpq(n * turn) / n for n, beta in enumerate(coefficients) if n) / arb.pi()
-        for turn in (fmpq(end, cells) for end in range(cells + 1))
-    ]
-    return sum(abs(right - left) for left, right in pairwise(primitives)).union(l2), l2
