@@ -6,6 +6,7 @@ For a long run: HYPOTHESIS_PROFILE=long pytest tests/soundness --hypothesis-show
 
 import re
 from math import inf
+from pathlib import Path
 
 import mpmath
 from flint import acb, ctx
@@ -25,38 +26,7 @@ from theory_checks.prove.goals import prove
 from theory_checks.search.hunt import Hunt
 
 # Each is true on some domain. A and B stand for real or complex values, N and K for integers.
-NEARLY_TRUE = """
-exp(A) >= 1 + A; log(1 + A) <= A; log(A) >= 1 - 1/A; sin(A) <= A; cos(A) >= 1 - A**2/2; tanh(A) <= A; atan(A) <= A
-A**2 + B**2 >= 2*A*B; sqrt(A*B) <= (A + B)/2; Abs(A + B) <= Abs(A) + Abs(B); sqrt(A + B) <= sqrt(A) + sqrt(B)
-(1 + A)**N >= 1 + N*A; (1 + A/N)**N <= exp(A); A**N <= A; A**B <= 1 + B*(A - 1); A*log(A) >= A - 1; A + 1/A >= 2
-cosh(A) <= exp(A**2/2); erfc(A) <= exp(-A**2); Abs(sinc(A)) <= 1; Max(A, B) <= log(exp(A) + exp(B)); floor(A) <= A
-gamma(A + 1) >= sqrt(2*pi*A)*(A/E)**A; digamma(A) < log(A); Abs(legendre(N, A)) <= 1; Abs(chebyshevt(N, A)) <= 1
-binomial(N, K) <= 2**N; N! >= 2**(N - 1); harmonic(N) <= 1 + log(N); binomial(N, K) <= N**K/K!; 2**N > N; Mod(N, 2) <= 1
-Abs(sin(A) - sin(B)) <= Abs(A - B); re(A) <= Abs(A); LambertW(A) <= A; A/(1 + A) < 1; A*(1 - A) <= 1/4; A**2 + 1 != 0
-log(A*B) == log(A) + log(B); sqrt(A**2) == A; sqrt(A)*sqrt(B) == sqrt(A*B); log(exp(A)) == A; exp(log(A)) == A
-(A**B)**2 == A**(2*B); (A**2)**B == A**(2*B); (A*B)**N == A**N*B**N; log(A**N) == N*log(A); log(1/A) == -log(A)
-asin(sin(A)) == A; atan(A) + atan(1/A) == pi/2; cos(asin(A)) == sqrt(1 - A**2); acosh(cosh(A)) == A; Abs(A)**2 == A**2
-tan(A + B) == (tan(A) + tan(B))/(1 - tan(A)*tan(B)); sin(A/2) == sqrt((1 - cos(A))/2); sin(A + N*pi) == (-1)**N*sin(A)
-gamma(A + 1) == A*gamma(A); gamma(A)*gamma(1 - A) == pi/sin(pi*A); loggamma(A + 1) == loggamma(A) + log(A)
-binomial(A, K) == binomial(A - 1, K) + binomial(A - 1, K - 1); binomial(N, K) == binomial(N, N - K); A*sinc(A) == sin(A)
-rf(A, K) == gamma(A + K)/gamma(A); K*binomial(N, K) == N*binomial(N - 1, K - 1); beta(A, 1) == 1/A; A**N/A == A**(N - 1)
-conjugate(log(A)) == log(conjugate(A)); sign(A)*Abs(A) == A; arg(A*B) == arg(A) + arg(B); floor(A + N) == floor(A) + N
-LambertW(A*exp(A)) == A; besselj(N - 1, A) + besselj(N + 1, A) == 2*N/A*besselj(N, A); chebyshevt(N, cos(A)) == cos(N*A)
-(N + 1)*legendre(N + 1, A) == (2*N + 1)*A*legendre(N, A) - N*legendre(N - 1, A); zeta(A, 1/2) == (2**A - 1)*zeta(A)
-hyper([A, B], [B], 1/2) == 2**A; Max(A, 0) - Max(-A, 0) == A; digamma(A + 1) == digamma(A) + 1/A; 0**A == 0
-Derivative(Abs(x), x) == sign(x); Derivative(x**N, x) == N*x**(N - 1); Derivative(sqrt(x)*A, x) >= 0
-Sum(A**j, (j, 0, N)) == (1 - A**(N + 1))/(1 - A); Sum(j, (j, K, N)) == (N + K)*(N - K + 1)/2; Sum(A**j, (j, 0, oo)) == 1/(1 - A)
-Sum(1/((j + A)*(j + A + 1)), (j, 0, N)) == 1/A - 1/(N + A + 1); Sum((-1)**j*binomial(N, j), (j, 0, N)) == 0
-Sum(binomial(N, j)*A**j, (j, 0, N)) == (1 + A)**N; Sum(1/j**2, (j, 1, N)) <= 2 - 1/N; Sum(1/j**A, (j, 1, oo)) == zeta(A)
-Product(1 + 1/j, (j, K, N)) == (N + 1)/K; Sum(A**j/j, (j, 1, oo)) == -log(1 - A); Sum(A, (j, 1, N)) == N*A
-Integral(t**A, (t, 0, 1)) == 1/(A + 1); Integral(1/t, (t, A, B)) == log(B) - log(A); Integral(Abs(t), (t, 0, A)) == A**2/2
-Integral(exp(-A*t), (t, 0, oo)) == 1/A; Integral(exp(-A*t**2), (t, -oo, oo)) == sqrt(pi/A); Integral(t**2, (t, A, B)) >= 0
-Integral(1/(t**2 + A**2), (t, 0, oo)) == pi/(2*A); Integral(cos(N*t)*cos(K*t), (t, 0, pi)) == 0
-Integral(sin(A*t)/t, (t, 0, oo)) == pi/2; Integral(t**(A - 1)*(1 - t)**(B - 1), (t, 0, 1)) == beta(A, B)
-Limit(t**A, t, 0, '+') == 0; Limit(sin(A*t)/t, t, 0) == A; Limit((A*t + 1)/(B*t + 1), t, oo) == A/B; Limit(A**t, t, oo) == 0
-BigO(t**A, t**B, (t, oo)); BigTheta(A*t + 1, t, (t, oo)); Sup(A*t - t**2/2, (t, 0, oo)) == A**2/2
-"""
-TEMPLATES = [part.strip() for line in NEARLY_TRUE.split("\n") for part in line.split(";") if part]
+TEMPLATES = Path(__file__).with_name("nearly_true.txt").read_text().splitlines()
 SETS = ["reals", "complexes", "[0, 1]", "(0, 1)", "(0, oo)", "[0, oo)", "[1, oo)", "(1, 2]", "[-1, 1]", "(-1, oo)"]
 SETS += ["(-oo, 0)", "[-2, -1]", "[0, pi]", "(0, pi/2]", "[-1e-9, 3]", "(0, 1/2)", "[1/2, 9]"]
 RANGES = ["0..oo", "1..oo", "2..oo", "integers", "-1..oo", "0..3"]

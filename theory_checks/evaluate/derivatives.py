@@ -16,6 +16,7 @@ from .germs.expansion import Expansion, germs
 from .germs.germ import Germ
 from .germs.monomials import POWER
 from .integrals.holomorphic import Holomorphic, guarded
+from .integrals.pieces import is_rough
 from .point import Evaluator
 from .series import taylor
 from .shapes import polynomial
@@ -110,6 +111,9 @@ def _at_a_break(node: Binder, order: int, at: Evaluator) -> Value:
         # Only without oscillation do the derivatives nearby follow the expansion.
         settled &= expansion.is_laurent if in_the_plane else order == 1 or expansion.scale.tame
     gaps = [side[0] + -start for side in sides]
+    if in_the_plane and any(gap.value != 0 for gap in gaps) and not any(map(is_rough, walk(node.body))):
+        # Tables differentiate the branch that the value belongs to, though no complex derivative exists.
+        raise Undecided(f"{abridged(node)} has no agreed value on a branch cut")
     gaps += [first + -second for side in sides[1:] for first, second in zip(side[1:], sides[0][1:], strict=True)]
     if any(gap.value != 0 for gap in gaps):
         raise Undefined(f"{abridged(node)} does not exist: the function breaks here")

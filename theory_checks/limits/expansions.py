@@ -50,8 +50,7 @@ class Ring:
         grouped: dict[Scale, list[Expr]] = {}
         for scale, coefficient in terms:
             if error is None or scales.compare(scale, error) > 0:
-                same = scale if scale in grouped else next((s for s in grouped if not scales.compare(s, scale)), scale)
-                grouped.setdefault(same, []).append(coefficient)
+                grouped.setdefault(scales.among(grouped, scale), []).append(coefficient)
         totals = ((scale, scales.tidy(add(*grouped[scale]))) for scale in sorted(grouped, key=scales.key, reverse=True))
         kept = [term for term in totals if term[1] is not ZERO]
         if len(kept) > _MOST_TERMS:
@@ -105,6 +104,7 @@ class Ring:
         for k in range(1, self.order):
             factor = coefficient(k)
             terms += [(scale, factor * value) for scale, value in power.terms if factor is not ZERO]
+            errors.append(power.error)  # A long power is cut short.
             if k + 1 < self.order:
                 power = self.times(
                     self.collect(power.terms, [power.error, self.scales.over(error, small.size)], True), small

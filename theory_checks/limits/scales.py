@@ -1,5 +1,6 @@
 """Orders of growth as x tends to +oo, and how they compare."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cmp_to_key
 from itertools import zip_longest
@@ -96,11 +97,15 @@ class Scales:
                     return sign
         raise Unclear(f"the sign of {constant} is not known")
 
+    def among(self, known: Collection[Scale], scale: Scale) -> Scale:
+        """The known scale that is the same function, however its constants are written; or else this one."""
+        return scale if scale in known else next((other for other in known if not self.compare(other, scale)), scale)
+
     def exponential(self, terms: list[tuple[Scale, Expr]]) -> Scale:
         """``exp`` of a sum of growing terms with real coefficients."""
         grouped: dict[Scale, list[Expr]] = {}
         for scale, coefficient in terms:
-            grouped.setdefault(scale, []).append(coefficient)
+            grouped.setdefault(self.among(grouped, scale), []).append(coefficient)
         totals = {scale: parts[0] if len(parts) == 1 else self.tidy(add(*parts)) for scale, parts in grouped.items()}
         totals = {scale: total for scale, total in totals.items() if total is not ZERO}
         powers = {depth - 1: totals.pop(scale) for scale in list(totals) if (depth := scale.log_depth)}

@@ -25,8 +25,8 @@ _SIDES = np.array([[-1.0], [1.0]])
 _UNDERFLOW = _SIDES * 2.0**-1000
 _A_FEW_ROUNDINGS = _SIDES * 2.0**-50
 _LIBRARY_ERROR = _SIDES * 2.0**-44
-"""At least 256 units in the last place. NumPy documents less than 4 for its vectorised exp, log, sin, cos and
-arctan (release notes of 1.22 and 1.25), and the C libraries that it otherwise calls stay within 2."""
+"""At least 256 units in the last place. This is an assumption: NumPy guarantees no accuracy. The authors of its
+AVX-512 versions of exp, log, sin, cos and arctan report at most 4 (numpy/numpy#19478). A test compares with mpmath."""
 
 
 def outwards(ends: Ends) -> Ends:

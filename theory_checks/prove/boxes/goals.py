@@ -8,7 +8,7 @@ from ...budget import Budget
 from ...evaluate import decide
 from ...language.build import substitute
 from ...language.logic import ORDERS, at_most, conjuncts, negate
-from ...language.tree import FALSE, Expr
+from ...language.tree import FALSE, Expr, I
 from ..facts import Facts
 from ..proof import Proof
 from . import cases
@@ -104,7 +104,7 @@ def _with_operators(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
     if split is None:
         return None
     sides, branches = split
-    defined = all_proved(_relation(at_most(side, side), facts, budget) for side in sides if side.args)
+    defined = all_proved(_relation(at_most(side, side), facts, budget) for side in sides if side.args or side is I)
     return None if defined is None else _in_cases(goal, branches, facts, budget)
 
 

@@ -1,0 +1,80 @@
+"""Statements on which a careless step gives the wrong verdict. Each row is ``statement | domains | conditions``."""
+
+from math import inf
+
+import pytest
+from flint import arb
+
+from theory_checks.budget import Budget
+from theory_checks.engine import evidence_for
+from theory_checks.evaluate.values import only_integer
+from theory_checks.language import parse_statement
+from theory_checks.prove.boxes import prove_on_box
+from theory_checks.prove.facts import Facts
+from theory_checks.prove.goals import prove
+
+PROVED = [
+    # One rate of growth, written in two ways.
+    "Limit(exp(x**cosh(1))/exp(x**((E + 1/E)/2)), x, oo) == 1",
+    "Limit(exp(exp(x*tan(1)))/exp(exp(x*sin(1)/cos(1))), x, oo) == 1",
+    "BigTheta(exp(x**GoldenRatio), exp(x**((1 + sqrt(5))/2)), (x, oo))",
+    # Names that are hidden or bound twice.
+    "Sum(n, (n, 1, n)) == n*(n + 1)/2 | n in 0..oo",
+    "Integral(sin(pi*n), (n, 0, 1)) == 2/pi | n in integers",
+    "asin(1) > pi/2 | pi in [1, 2]",
+    # A sign change between the integers is no zero.
+    "1/(n**2 - 2) != 0 | n in -9..9",
+]
+NOT_REFUTED = [
+    # On a branch cut, tables differentiate one branch.
+    "Derivative(log(z), z) == 1/z | z in complexes | z != 0",
+    "Derivative(besselk(0, z), z) == -besselk(1, z) | z in complexes | z != 0",
+    "Derivative(atan(z), z) == 1/(1 + z**2) | z in complexes | z != I; z != -I",
+]
+REFUTED = [
+    "Derivative(sqrt(z**2), z) == sqrt(z**2)/z | z in complexes",
+    "Derivative(Piecewise((z, im(z) >= 0), (z + 1, True)), z) == 1 | z in complexes",
+    "Piecewise((1, x < I), (2, True)) > 0 | x in [0, 1]",
+    "atan2(y, -1) + x > -3.14 | y in [-1, 1]; x in [0, 1]",
+    "Derivative(x - y, x) == 0 | x in reals; y in reals | x == y",
+    "Limit(Sum(x**k*(1 - x), (k, 0, oo)), x, 1, '-') == 0",
+    "Limit(floor(a + 1/x), x, -oo) == floor(a) | a in [0, 1]",
+    "Integral(1/t, (t, -1 - I, -1 + I)) == log(-1 + I) - log(-1 - I)",
+    "Sum(n - k + 1/2, (k, 0, n)) <= (n + 1/2)**2 | n in 0..oo",
+    "Product((k - 3)/(k - 4), (k, 1, n)) == (3 - n)/3 | n in 1..oo",
+]
+
+
+def read(row):
+    text, over, given, *_ = (*row.split(" | "), "", "")
+    return parse_statement(text, *([item for item in part.split("; ") if item] for part in (over, given)))
+
+
+def verdict(row):
+    *_, evidence = evidence_for(read(row))
+    return evidence.verdict
+
+
+@pytest.mark.parametrize("row", PROVED)
+def test_true_statement_is_proved(row):
+    assert verdict(row) == "proved"
+
+
+@pytest.mark.parametrize("row", NOT_REFUTED)
+def test_matter_of_convention_is_only_tested(row):
+    assert verdict(row) == "tested"
+
+
+@pytest.mark.parametrize("row", REFUTED)
+def test_false_statement_is_refuted_and_no_prover_proves_it(row):
+    statement = read(row)
+    for prover in prove_on_box, prove:  # The search runs first, and would hide a prover's fault.
+        with (budget := Budget(inf)).at_most(40_000):
+            assert prover(statement.formula, Facts.of(statement), budget) is None
+    assert verdict(row) == "refuted"
+
+
+def test_ball_with_a_huge_exponent_does_not_abort_the_process():
+    huge = arb(2) ** 2**100
+    assert [only_integer(value) for value in (huge, 1 / huge, 1 / huge + arb(0, 0.25))] == [None, None, 0]
+    assert [only_integer(arb(middle, 0.25)) for middle in (2.9, 2.5)] == [3, None]
