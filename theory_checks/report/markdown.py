@@ -21,7 +21,7 @@ def _steady(row: Row) -> Row:
     scope = (
         "the intended reading only" if row["kind"] == "misprint" else row["core"] if counts_samples else row["scope"]
     )
-    return without_echo(row) | {"figures": {}, "values": values, "scope": scope if stands(row) else None}
+    return without_echo(row) | {"figures": {}, "values": values, "scope": scope}
 
 
 def _shortened(value: str) -> str:
