@@ -51,7 +51,8 @@ def to_latex(expr: Expr, at_least: int = OR) -> str:
 def domain_latex(statement: "Statement") -> str:
     parts = [rf"\exists\, {_variable(constant)}" for constant in statement.constants]
     parts += map(_variable, statement.variables)
-    return r",\quad ".join([*parts, *map(to_latex, statement.conditions)])
+    given = r",\quad ".join(map(to_latex, statement.conditions))
+    return r",\quad ".join(parts) + (rf"\quad \text{{given }} {given}" if given else "")
 
 
 def name_latex(name: str) -> str:
@@ -77,7 +78,16 @@ def _variable(variable: Variable) -> str:
     return rf"{name} \in \left{'[('[variable.low_open]}{low}, {high}\right{'])'[variable.high_open]}"
 
 
+def _is_negative_fraction(expr: Expr) -> bool:
+    match expr:
+        case Call("/", (Call("-", (Number(),)), Number(bottom))):
+            return bool(bottom)
+    return False
+
+
 def _level(expr: Expr) -> int:
+    if _is_negative_fraction(expr):
+        return SIGN
     if expr.op == "/" or (isinstance(expr, Number) and level(expr) == PRODUCT):
         return SIGN if isinstance(expr, Number) and expr.value < 0 else POWER
     if isinstance(expr, Binder) and expr.op in ("Sum", "Product", "Integral", "Limit", "Derivative", "Sup", "Inf"):
@@ -138,6 +148,8 @@ def _bare(expr: Expr) -> str:
             return _operator(expr)
         case Call("+", (first, *rest)):
             return to_latex(first, PRODUCT) + "".join(map(_term, rest))
+        case _ if _is_negative_fraction(expr):
+            return "-" + to_latex(Call("/", (expr.args[0].args[0], expr.args[1])))
         case Call("*", factors):
             return _product(factors)
         case Call("-", (inner,)):
