@@ -1,5 +1,6 @@
 """Solves a false equation for what would mend it: one of its numbers, a missing factor, or a missing term."""
 
+from cmath import isclose
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -12,7 +13,7 @@ from ..language.build import settle
 from ..language.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from .identify import identify, power_of
 from .probes import Probe, Probes
-from .sites import Edit, Site, divided, joined, literal, negated, number, scaled, shifted, sites
+from .sites import Edit, Site, divided, joined, literal, number, scaled, shifted, sites
 
 HOLE = Symbol("?", Kind.COMPLEX)
 _SECANT_STEPS = 14
@@ -38,6 +39,29 @@ def fitted(formula: Expr, probes: Probes) -> Iterator[Edit]:
     for site in places:
         if site.node.free and not site.is_side and site.under not in ("*", "/", "-") and not _must_be_whole(site):
             yield from _constant(site, Call("*", (HOLE, site.node)), points, "factor")
+
+
+def with_a_factor(edits: Sequence[Edit], probes: Probes) -> Iterator[Edit]:
+    """Two slips at once: the edits of an equation after which its sides differ by a constant factor."""
+    points = [probe for probe in probes.generic if probe in probes.failing][:5]
+    for edit in edits if len(points) > 2 else ():
+        if edit.formula.op == "==":
+            left, right = edit.formula.args
+            if (factor := _common_value(settle(left) / settle(right), points)) and factor is not ZERO:
+                change = f"{edit.change}, and the right side gains the factor {factor}"
+                yield Edit(Call("==", (left, scaled(right, factor))), "factor", change, edit.size + 2)
+
+
+def _common_value(expr: Expr, points: Sequence[Probe]) -> Expr | None:
+    """The closed form of the value, if it is the same at each point where it is known, and that is most of them."""
+    known: list[Probe] = []
+    for probe in points:
+        if value := probe.number(expr):
+            known.append(probe)
+            if not isclose(value, known[0].number(expr) or 0, rel_tol=1e-8):
+                return None
+    values = [ball for probe in known if (ball := probe.value(expr)) is not None]
+    return identify(max(values, key=lambda ball: ball.rel_accuracy_bits())) if 2 * len(values) > len(points) else None
 
 
 def _must_be_whole(site: Site) -> bool:
@@ -105,15 +129,14 @@ def _intricacy(expr: Expr) -> float:
 def _atoms(formula: Expr, variables: tuple[Symbol, ...]) -> list[Expr]:
     """What a missing factor may be made of: the variables, the formula's own parts, and their usual companions."""
     free = frozenset(variables)
-    parts = [site.node for site in sites(formula) if site.is_value and not site.is_side and not site.bound]
-    parts += [site.node for site in sites(formula) if site.is_value and site.bound and site.node.op == "+"]
+    parts = [site.node for site in sites(formula) if site.is_value and not site.is_side]
     own = [p for p in parts if p.free and p.free <= free and p.op not in ("*", "/", "-") and not isinstance(p, Binder)]
     usual: list[Expr] = []
     for symbol in variables:
-        usual += [shifted(symbol, 1), shifted(symbol, -1)]
+        usual += [shifted(symbol, 1), shifted(symbol, -1), Call("**", (Number(2), symbol))]
         if symbol.kind is Kind.INTEGER:
             double = scaled(symbol, Number(2))
-            usual += [Call("**", (Number(2), symbol)), Call("factorial", (symbol,)), shifted(symbol, 2)]
+            usual += [Call("factorial", (symbol,)), shifted(symbol, 2)]
             usual += [shifted(double, 1), shifted(double, -1)]
         else:
             usual += [Call("exp", (symbol,))]
@@ -132,17 +155,9 @@ def _monomial(target: Expr, points: Sequence[Probe], atoms: list[Expr]) -> Expr 
     signs = [ONE, *(Call("**", (number(-1), symbol)) for symbol in whole)]
     signs += [Call("sign", (symbol,)) for symbol in usable[0].point if symbol.kind is Kind.REAL]
     for signed in (scaled(shape, sign) for sign in signs):
-        rest = target / settle(signed)
-        values = [value for probe in usable if (value := probe.number(rest))]
-        if values and np.allclose(values, values[0], rtol=1e-8, atol=0):
-            known = [value for probe in usable if (value := probe.value(rest)) is not None]
-            constant = identify(max(known, key=lambda value: value.rel_accuracy_bits()))
-            return constant and (constant if signed is ONE else _times(constant, signed))
+        if constant := _common_value(target / settle(signed), usable):
+            return constant if signed is ONE else scaled(signed, constant)
     return None
-
-
-def _times(constant: Expr, shape: Expr) -> Expr:
-    return negated(scaled(shape, constant.args[0])) if constant.op == "-" else scaled(shape, constant)
 
 
 def _powers(target: Expr, points: Sequence[Probe], atoms: list[Expr]) -> Expr | None:

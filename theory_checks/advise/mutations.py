@@ -104,6 +104,7 @@ def _other_numbers(site: Site, symbols: list[Symbol]) -> Iterator[Edit]:
     if value.q == 1:
         others = [value + 2, value - 2, -value, value * 2, value / 2, value * 3, value / 3, value + 3, value - 3]
         yield from (site.edit(number(other), "constant", 1.3) for other in others if other)
+        yield from (site.edit(Number(other), "constant", 1.5) for other in range(1, 7) if abs(value) < 100)
     yield from (site.edit(new, "symbol", 2.2) for new in (*symbols, PI))
 
 
@@ -127,7 +128,7 @@ def _other_functions(site: Site) -> Iterator[Edit]:
         return
     for name in (name for family in _FAMILIES if node.op in family for name in family):
         if function(name, len(node.args)):
-            yield site.edit(Call(name, node.args), "function", 1.4)
+            yield site.edit(Call(name, node.args), "function", 1.4 if node.args else 2.3)
     if node.op == "log" and node.args[0].op == "gamma":
         yield site.edit(Call("loggamma", node.args[0].args), "function", 1.4)
     if len(node.args) == 1 and node.op != "-":
@@ -149,6 +150,8 @@ def _other_forms(site: Site) -> Iterator[Edit]:
         yield site.edit(joined("*", list(node.args)), "operation", 1.8)
     if node.op in ("/", "**"):
         yield site.edit(node.args[0], "term", 2)
+    if node.op == "+" and site.under in ("*", "/"):
+        yield site.edit(Call("**", (node, _TWO)), "exponent", 1.5)
     if node.op == "*":
         yield site.edit(divided(joined("*", list(node.args[:-1])), node.args[-1]), "operation", 1.8)
     if site.under not in ("*", "/", "-") and node.size > 1:

@@ -11,6 +11,7 @@ from ..evaluate.arrays import Arrays, cost
 from ..language import Statement, Variable, to_text
 from ..language.build import settle, template
 from ..language.conditions import analytic_when, defined_when, real_when, tidy
+from ..language.kinds import is_real
 from ..language.logic import RELATIONS, conjuncts
 from ..language.tree import FALSE, INFINITIES, ONE, PI, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, walk
 from ..search.judge import Outcome
@@ -107,7 +108,8 @@ class Narrowing:
         free = frozenset(self.statement.symbols)
         for node in walk(self.statement.formula):
             if isinstance(node, Call) and node.free and node.free <= free and node.op not in (*RELATIONS, "Piecewise"):
-                for condition in map(tidy, (defined_when(node), analytic_when(node), real_when(node))):
+                real = [real_when(node)] * all(map(is_real, node.args))
+                for condition in map(tidy, (defined_when(node), analytic_when(node), *real)):
                     for part in (*conjuncts(condition), condition):
                         if part not in (TRUE, FALSE) and part.size <= 40:
                             yield part
@@ -164,12 +166,17 @@ def _readable(condition: Expr) -> Expr:
 
 
 def _is_roomy(kept: list[Probe], probes: Probes) -> bool:
-    """Whether each variable still takes several values, unless it never did."""
+    """Whether each variable still takes several values, and is tied to no other, if that was so before."""
 
     def count(symbol: Symbol, among: list[Probe]) -> int:
         return min(len({probe.point[symbol] for probe in among}), _FEWEST_VALUES)
 
-    return all(count(symbol, kept) == count(symbol, probes.all) for symbol in probes.statement.symbols)
+    def untied(among: list[Probe]) -> bool:
+        return any(len({abs(probe.number(s) or 0) for s in probe.point}) == len(probe.point) for probe in among)
+
+    return untied(kept) == untied(probes.all) and all(
+        count(symbol, kept) == count(symbol, probes.all) for symbol in probes.statement.symbols
+    )
 
 
 def _restricted(printed: Statement, condition: Expr) -> Statement:

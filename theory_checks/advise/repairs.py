@@ -15,7 +15,7 @@ from ..results import Row
 from ..search.hunt import Hunt
 from ..search.judge import Outcome
 from ..verdict import Evidence, Verdict
-from .fitting import fitted
+from .fitting import fitted, with_a_factor
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
 from .probes import STANDING, Probes, has_points
@@ -126,18 +126,23 @@ def _plausible(probes: Probes, is_order: bool) -> list[Edit]:
             if passed and not is_order and edit.size > passed[0].size + 0.5:
                 return
             new = settle(edit.formula)
-            if probes.verdict_on(new) is Outcome.HOLDS and keeps_the_point(statement.formula, new, probes):
+            if probes.verdict_on(new) is Outcome.HOLDS and keeps_the_point(formula, edit.formula, probes):
                 # Other things being equal: the shorter text, and the left side as it was.
                 extra = (len(to_text(edit.formula)) - len(statement.text)) / 1_000 + (
                     edit.formula.args[:1] != formula.args[:1]
                 ) / 50
                 passed.append(replace(edit, size=edit.size + extra + (_looseness(edit, probes) if is_order else 0)))
 
+    edits = distinct(formula, [*slips(formula), *decimals_mended(formula), *confusions(formula, statement.symbols)])
     with budget.at_most(_SCREENING_WORK):
-        screen(distinct(formula, [*slips(formula), *decimals_mended(formula), *confusions(formula, statement.symbols)]))
+        screen(edits)
     if is_order or not passed or passed[0].size > 1.5:
         with budget.at_most(_FITTING_WORK), suppress(InputError):
             for edit in best_constants(formula, probes) if is_order else fitted(formula, probes):
+                screen([edit])
+    if not is_order and not passed:
+        with budget.at_most(_FITTING_WORK):
+            for edit in with_a_factor(edits, probes):
                 screen([edit])
     return distinct(formula, passed)
 

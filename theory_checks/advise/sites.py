@@ -102,10 +102,12 @@ def _operands(node: Expr) -> tuple[Expr, ...]:
 def _with_operand(node: Expr, position: int, new: Expr) -> Expr:
     if node.op == "chain":
         sides = list(_operands(node))
-        sides[position] = new
+        sides[position] = _signed_in_front(new)
         return Call("chain", tuple(Call(link.op, pair) for link, pair in zip(node.args, pairwise(sides), strict=True)))
     if node.op == "-":
         return negated(new)
+    if node.op != "+" or not position:
+        new = _signed_in_front(new)
     if node.op == "/" and (quotient := _quotient(*((node.args[0], new) if position else (new, node.args[1])))):
         return quotient
     if node.op in ("*", "/") and not position and (new.op == "/" or _is_fraction(new)):
@@ -115,6 +117,13 @@ def _with_operand(node: Expr, position: int, new: Expr) -> Expr:
     if node.op in ("+", "*"):
         return joined(node.op, children)
     return children[0] if node.op in ("/", "**") and children[1] is ONE else node.with_children(children)
+
+
+def _signed_in_front(node: Expr) -> Expr:
+    """``-a*b`` rather than ``-(a*b)``."""
+    if node.op != "-" or (product := node.args[0]).op not in ("*", "/"):
+        return node
+    return product.with_children([_signed_in_front(negated(product.args[0])), *product.args[1:]])
 
 
 def _quotient(top: Expr, bottom: Expr) -> Expr | None:
@@ -169,10 +178,10 @@ def shifted(node: Expr, step: fmpq | int) -> Expr:
 
 def scaled(node: Expr, factor: Expr) -> Expr:
     """The node times the factor. A minus sign stays in front, and a denominator below."""
-    if node.op == "-":
-        return negated(scaled(node.args[0], factor))
-    if factor.op == "-":
-        return negated(scaled(node, factor.args[0]))
+    if _leading(node).op == "-":
+        return negated(scaled(negated(node), factor))
+    if _leading(factor).op == "-":
+        return negated(scaled(node, negated(factor)))
     if isinstance(factor, Number) and _is_fraction(factor):
         factor = Call("/", (Number(factor.value.p), Number(factor.value.q)))
     if factor.op == "/":

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Hashable
 from zlib import crc32
 
+from ..language.build import settle
 from ..language.logic import ORDERS, RELATIONS
-from ..language.tree import Binder, Expr, Number, as_integer, walk
+from ..language.tree import Binder, Expr, Number, Use, as_integer, walk
 from .probes import Probes
 
 _PRIME = 2**61 - 1
@@ -14,23 +15,28 @@ _ARITHMETIC = ("+", "*", "-", "/", "number", "symbol")
 
 
 def keeps_the_point(old: Expr, new: Expr, probes: Probes) -> bool:
-    """Both formulas are settled, and differ inside their relations only."""
-    before, after = relations_of(old), relations_of(new)
-    if len(before) != len(after) or not old.free <= new.free:
+    """Both formulas are printed: ``gamma(n + 1) == factorial(n)`` says something, though its sides settle alike."""
+    if not old.free <= new.free or len(relations_of(settle(old))) != len(relations_of(settle(new))):
         return False
-    changed = [(a, b) for a, b in zip(before, after, strict=True) if a.args != b.args]
-    return not any(_is_tautology(a, b) or _is_hollow(a, b, probes) for a, b in changed)
+    changed = [(a, b) for a, b in changed_relations(old, new) if a.args != b.args]
+    return not any(_is_tautology(a, b) or _is_hollow(settle(a), settle(b), probes) for a, b in changed)
+
+
+def changed_relations(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
+    """Each relation that an edit has changed, before and after."""
+    before, after = relations_of(old), relations_of(new)
+    return [(a, b) for a, b in zip(before, after, strict=True) if a is not b] if len(before) == len(after) else []
 
 
 def relations_of(formula: Expr) -> list[Expr]:
-    if formula.op in ("and", "or"):
+    if formula.op in ("and", "or", "chain"):
         return [relation for part in formula.args for relation in relations_of(part)]
-    return [formula] if formula.op in RELATIONS else []
+    return [formula] if formula.op in (*RELATIONS, ">", ">=") else []
 
 
 def says_nothing(relation: Expr) -> bool:
     """Whether the two sides are the same but for the order of their terms and factors."""
-    return relation.op in RELATIONS and _unordered(relation.args[0]) == _unordered(relation.args[1])
+    return relations_of(relation) == [relation] and _unordered(relation.args[0]) == _unordered(relation.args[1])
 
 
 def is_same_relation(first: Expr, second: Expr) -> bool:
@@ -51,7 +57,11 @@ def _is_tautology(old: Expr, new: Expr) -> bool:
 def _unordered(node: Expr) -> Hashable:
     if node.op in ("+", "*"):
         return node.op, frozenset(Counter(map(_unordered, node.args)).items())
-    return (node.op, *map(_unordered, node.children)) if node.children else node
+    return (_head(node), *map(_unordered, node.children)) if node.children else node
+
+
+def _head(node: Expr) -> str:
+    return node.definition.name if isinstance(node, Use) else node.op
 
 
 def _is_opaque(node: Expr) -> bool:
@@ -66,7 +76,7 @@ def _fingerprint(node: Expr) -> int | None:
     if len(parts) < len(node.children) or (node.op == "/" and not parts[1]):
         return None
     if not node.children or _is_opaque(node) or isinstance(node, Binder):
-        return crc32(repr((node.op, parts or node)).encode())
+        return crc32(repr((_head(node), parts or node)).encode())
     if node.op == "**":
         return pow(parts[0], (as_integer(node.args[1]) or 0) % (_PRIME - 1), _PRIME)
     if node.op == "/":

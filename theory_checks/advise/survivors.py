@@ -13,7 +13,7 @@ from ..prove.goals import prove
 from ..results import Row
 from .probes import Probe
 from .sites import Edit
-from .substance import relations_of
+from .substance import changed_relations
 
 _PROOF_WORK = 6_000
 
@@ -57,14 +57,9 @@ class Audit:
         return asdict(self) | {"mutants": self.refuted + len(self.survivors)}
 
 
-def _changed(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
-    before, after = relations_of(old), relations_of(new)
-    return [(a, b) for a, b in zip(before, after, strict=True) if a is not b] if len(before) == len(after) else []
-
-
 def effect(old: Expr, new: Expr, probes: Sequence[Probe]) -> tuple[Fate | None, int]:
     """Whether a mutant seems equivalent or weaker by the values of its sides, and at how many points they were had."""
-    changed, fate, count = _changed(old, new), Fate.EQUIVALENT, 0
+    changed, fate, count = changed_relations(old, new), Fate.EQUIVALENT, 0
     for probe in probes if changed else ():
         for before, after in changed:
             sides = [complex(value) for side in (*before.args, *after.args) if (value := probe.value(side)) is not None]
@@ -83,7 +78,7 @@ def effect(old: Expr, new: Expr, probes: Sequence[Probe]) -> tuple[Fate | None, 
 def follows(statement: Statement, new: Expr, fate: Fate) -> str | None:
     """The method of a short proof that each changed side equals the old one, or has moved away from the other side."""
     compare = equal if fate is Fate.EQUIVALENT else at_most
-    changed = _changed(statement.formula, new)
+    changed = changed_relations(statement.formula, new)
     pairs = [pair for a, b in changed for pair in ((b.args[0], a.args[0]), (a.args[1], b.args[1]))]
     goal = all_of(*(compare(low, high) for low, high in pairs if low is not high))
     budget, proof = Budget(_PROOF_WORK + 1), None

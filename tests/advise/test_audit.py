@@ -1,0 +1,86 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from theory_checks.cli import main
+
+MODULE = """
+from theory_checks import Paper, holds
+
+notes = Paper("notes")
+notes.claim("square", "(a + b)**2 == a**2 + 2*a*b + b**2", over="a, b in reals")
+notes.claim("empty_term", "Sum(k, (k, 0, n)) == n*(n + 1)/2", over="n in 1..oo")
+notes.claim("bound", "x**2 <= x", over="x in [0, 1]")
+notes.claim("idle", "x**2 >= 0", over="x, y in reals", given="x > 1")
+notes.claim("nowhere", "x == 2*x", over="x in [0, 1]", given="x > 2")
+notes.claim("same", "x + 1 == 1 + x", over="x in reals")
+notes.claim("slip", "cos(x)**2 - sin(x)**2 == 1", over="x in reals").erratum()
+
+
+@notes.property("sharp", examples=[{"n": 2}, {"n": 3}])
+def sharp(n):
+    "The first n odd numbers add up to a square."
+    return holds("total == n**2", total=sum(range(1, 2 * n, 2)), n=n)
+
+
+@notes.property("at_zero", examples=[{"n": 0}])
+def at_zero(n):
+    "The same, where it shows nothing."
+    return holds("total == square", total=sum(range(1, 2 * n, 2)), square=n * n)
+"""
+
+
+@pytest.fixture(scope="module")
+def module(tmp_path_factory):
+    path = tmp_path_factory.mktemp("audited") / "audited_notes.py"
+    path.write_text(MODULE)
+    return str(path)
+
+
+@pytest.fixture(scope="module")
+def audits(module):
+    done = CliRunner().invoke(main, ["audit", module, "--json", "--jobs", "1"])
+    assert done.exit_code == 1
+    return {row["id"].removeprefix("notes."): row for row in map(json.loads, done.stdout.splitlines())}
+
+
+def fates(row):
+    return {survivor["statement"]: survivor["fate"] for survivor in row["survivors"]}
+
+
+def flags(row):
+    return {flag["kind"] for flag in row["flags"]}
+
+
+@pytest.mark.parametrize("name", ["square", "sharp"])
+def test_every_mutant_of_a_sharp_claim_is_refuted(audits, name):
+    assert audits[name]["refuted"] == audits[name]["mutants"] > 5 and audits[name]["passes"]
+
+
+def test_survivors_that_are_still_true_are_explained(audits):
+    assert fates(audits["empty_term"]) == {"Sum(k, (k, 1, n)) == n*(n + 1)/2": "equivalent"}
+    assert fates(audits["bound"])["x**2 <= 2*x"] == "weaker"
+    assert audits["bound"]["passes"] and "2*x**2 <= x" not in fates(audits["bound"])
+
+
+def test_a_property_that_sees_nothing_is_blind(audits):
+    assert set(fates(audits["at_zero"]).values()) == {"blind"}
+    assert not audits["at_zero"]["passes"]
+
+
+def test_idle_parts_and_vacuous_claims_are_flagged(audits):
+    assert flags(audits["idle"]) == {"unused variable", "unused condition"} and audits["idle"]["passes"]
+    assert flags(audits["nowhere"]) == flags(audits["same"]) == {"vacuous"}
+    assert "slip" not in audits
+
+
+def test_the_text_of_an_audit(module):
+    done = CliRunner().invoke(main, ["audit", module, "-k", "empty_term", "-v", "--jobs", "1"])
+    assert done.exit_code == 0
+    assert "equivalent: Sum(k, (k, 0, n)) becomes Sum(k, (k, 1, n))" in done.stdout
+
+
+def test_show_suggests_a_repair_for_a_claim(module):
+    done = CliRunner().invoke(main, ["show", "slip", module, "--suggest", "--jobs", "1"])
+    assert "cos(x)**2 + sin(x)**2 == 1" in done.stdout

@@ -1,0 +1,129 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import theory_checks
+from theory_checks.advise import suggestions, tightest
+from theory_checks.advise.mutations import confusions, slips
+from theory_checks.advise.probes import Probes
+from theory_checks.advise.sites import reread
+from theory_checks.advise.substance import keeps_the_point
+from theory_checks.budget import Budget
+from theory_checks.cli import main
+from theory_checks.engine import evidence_for
+from theory_checks.evaluate import decide
+from theory_checks.language import Statement, parse_statement
+from theory_checks.language.build import settle
+
+
+def repairs(text, *over):
+    statement = parse_statement(text, over)
+    *_, evidence = evidence_for(statement)
+    assert evidence.verdict == "refuted"
+    return suggestions(statement, evidence)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "over", "right"),
+    [
+        ("cos(2*x) == cos(x)**2 + sin(x)**2", "x in reals", "cos(2*x) == cos(x)**2 - sin(x)**2"),
+        ("Sum(2**k, (k, 1, n)) == 2**(n + 1) - 1", "n in 1..oo", "Sum(2**k, (k, 0, n)) == 2**(n + 1) - 1"),
+        ("gamma(n) == factorial(n)", "n in 1..oo", "gamma(n) == factorial(n - 1)"),
+        ("exp(x) > 1 + x", "x in reals", "exp(x) >= 1 + x"),
+        ("(x + 1)**2 == x**2 + 17*x + 1", "x in reals", "(x + 1)**2 == x**2 + 2*x + 1"),
+        ("(x + 3)**2 == x**2 + 9", "x in reals", "(x + 3)**2 == x**2 + 9 + 6*x"),
+        ("sinh(2*x) == 2*sinh(x)*cos(x)", "x in reals", "sinh(2*x) == 2*sinh(x)*cosh(x)"),
+        ("gamma(x + 2) == gamma(x)", "x in (0, oo)", "gamma(x + 2) == x*(x + 1)*gamma(x)"),
+        ("Derivative(sin(pi*x), x) == cos(x)", "x in reals", "Derivative(sin(pi*x), x) == pi*cos(pi*x)"),
+        ("x*(1 - x) <= 1/7", "x in [0, 1]", "x*(1 - x) <= 1/4"),
+        ("atan(x) < 1.57", "x in reals", "atan(x) < pi/2"),
+    ],
+)
+def test_the_intended_formula_is_suggested(wrong, over, right):
+    assert any(found.statement.text == right and found.statement.over == (over,) for found in repairs(wrong, over))
+
+
+@pytest.mark.parametrize(
+    ("wrong", "over", "narrowed", "conditions"),
+    [
+        ("log(1 + x) >= x - x**2/2", "x in (-1, oo)", "x in [0, oo)", ()),
+        ("sin(x)/x < 1", "x in [0, 1]", "x in (0, 1]", ()),
+        ("(x**2 - 4)/(x - 2) == x + 2", "x in reals", "x in reals", ("x != 2",)),
+        ("2**n >= n**2", "n in 1..oo", "n in 1..oo", ("n != 3",)),
+    ],
+)
+def test_a_smaller_domain_comes_last(wrong, over, narrowed, conditions):
+    *_, last = repairs(wrong, over)
+    assert (last.statement.text, last.statement.over, last.statement.given) == (wrong, (narrowed,), conditions)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "way_out"),
+    [
+        ("sin(x) == cos(x)", "sin(x) == sin(x)"),
+        ("sin(x) == x", "sin(x) == x*(sin(x)/x)"),
+        ("x <= sin(x)", "-x <= -sin(x)"),
+        ("x <= sin(x)", "-x <= sin(x)"),
+        ("x <= sin(x)", "0*x <= sin(x)"),
+        ("x - sin(x) <= 0", "sin(x) - x <= 0"),
+        ("x*sin(x) == x*cos(x)", "0*sin(x) == x*cos(pi/2)"),
+    ],
+)
+def test_a_way_out_is_no_repair(wrong, way_out):
+    statement = parse_statement(wrong, "x in (0, 1]")
+    probes = Probes(statement, Budget(float("inf")))
+    probes.gather(12)
+    assert not keeps_the_point(
+        statement.printed.formula, parse_statement(way_out, "x in (0, 1]").printed.formula, probes
+    )
+
+
+def test_a_domain_is_not_shrunk_to_the_points_where_it_holds():
+    assert all(found.kind != "domain" for found in repairs("n**2 == n", "n in 0..oo"))
+    assert all(found.kind != "domain" for found in repairs("(x - y)**2 <= 0", "x, y in reals"))
+
+
+_RICH = parse_statement("-1 < Sum(x**k/(2*k + 1), (k, 0, n)) - x/3 <= 7/2*exp(-x)*n", ["x in [0, 1]", "n in 1..oo"])
+_EDITS = [*slips(_RICH.printed.formula), *confusions(_RICH.printed.formula, _RICH.symbols)]
+
+
+@settings(max_examples=60)
+@given(st.sampled_from(_EDITS), st.fractions(0, 1, max_denominator=9), st.integers(1, 4))
+def test_an_edit_means_what_its_text_says(edit, x, n):
+    shown = reread(Statement(edit.formula, _RICH.printed.variables)).formula
+    truths = {decide(formula, {"x": x, "n": n}, Budget(1e9)) for formula in (shown, settle(edit.formula))}
+    assert truths != {True, False}
+
+
+def test_the_tightest_point():
+    found = tightest(parse_statement("x*(3 - x) <= 5/2", "x in [0, 3]"))
+    assert (found.point, float(found.slack)) == ({"x": "3/2"}, 0.25)
+    assert tightest(parse_statement("x + x == 2*x", "x in reals")) is None
+
+
+def test_the_command_line_gives_suggestions_for_each_case():
+    cases = [{"statement": "sin(pi/6) == 1/3"}, {"statement": "1 < 2"}, {"statement": "1 <"}]
+    lines = "\n".join(map(json.dumps, cases))
+    done = CliRunner().invoke(main, ["check", "--file", "-", "--suggest", "--json", "--jobs", "1"], input=lines)
+    refuted, true, unreadable = map(json.loads, done.stdout.splitlines())
+    assert refuted["verdict"] == "refuted"
+    assert {"statement": "sin(pi/6) == 1/2", "for": [], "given": [], "verdict": "proved"}.items() <= (
+        refuted["suggestions"][0].items()
+    )
+    assert true["tightest"]["point"] == {} and true["suggestions"] == unreadable["suggestions"] == []
+
+
+def test_a_fault_in_the_search_keeps_the_refutation_and_the_suggestions_so_far(monkeypatch):
+    def failing(statement, evidence):
+        yield next(suggestions(statement, evidence))
+        raise RuntimeError("planted")
+
+    monkeypatch.setenv("THEORY_CHECKS_START_METHOD", "fork")
+    monkeypatch.setattr("theory_checks.advise.suggestions", failing)
+    result = theory_checks.check("x**2 > 0", over="x in reals", suggest=True)
+    assert (result.verdict, result.witness) == ("refuted", {"x": "0"})
+    assert result.suggestions[0]["statement"] == "x**2 >= 0" and "planted" in result.advice_fault
+    assert "suggestion (proved): > becomes >=" in repr(result)
