@@ -18,3 +18,4 @@ def test_the_papers_are_as_locked_and_as_reported(tmp_path, monkeypatch):
     assert results, results
     assert set(read_lock(lock_path(bundled_papers())) or ()) == set(results), REMEDY
     assert pages(REPORTS) == pages(tmp_path), REMEDY
+    assert (tmp_path / "index.html").stat().st_size < 5_000_000
