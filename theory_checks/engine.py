@@ -14,7 +14,11 @@ _ENGINE_PACKAGES = ("language", "evaluate", "search", "prove", "algebra", "limit
 
 def evidence_for(statement: Statement, hints: scalar.Hints = ()) -> Iterator[Evidence]:
     """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
-    return scalar.evidence_for(statement, hints)
+    if statement.is_scalar:
+        return scalar.evidence_for(statement, hints)
+    from . import probability
+
+    return probability.evidence_for(statement, hints)
 
 
 def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
@@ -24,7 +28,14 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     from .search.hunt import Hunt
     from .strategies import sample
 
-    refuted = Hunt(statement).try_points(sample(statement))
+    if statement.is_scalar:
+        refuted = Hunt(statement).try_points(sample(statement))
+    else:
+        from .probability import Check, as_checked
+
+        refuted = Check(as_checked(statement, evidence)).search(lambda hunt: hunt.try_points(sample(hunt.statement)), 4)
+    if refuted and statement.constants and evidence.verdict is not Verdict.PROVED:
+        return Evidence(Verdict.UNKNOWN, reason=f"the constants that were found fail at {refuted.witness}")
     if refuted is None or evidence.verdict is not Verdict.PROVED:
         return refuted or evidence
     reason = (

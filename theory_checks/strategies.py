@@ -10,7 +10,7 @@ from hypothesis.errors import Unsatisfiable
 from .budget import Budget
 from .language import Statement, Variable
 from .language.build import call
-from .language.tree import INFINITIES, Expr, Kind, Number
+from .language.tree import INFINITIES, TRUE, Expr, Kind, Number
 from .search.judge import ExactPoint, Judge
 from .search.landmarks import resolved, solved_variables
 from .search.naming import complex_number
@@ -23,6 +23,20 @@ _RATIOS = st.builds(lambda top, bottom: Number(fmpq(top, bottom)), st.integers(0
 
 def points(statement: Statement) -> st.SearchStrategy[ExactPoint]:
     """Exact points of the statement's domain that meet its conditions: each maps symbols to closed trees."""
+    if not statement.is_scalar:
+        return _beyond_scalars(statement)
+    return _scalar_points(statement)
+
+
+def _beyond_scalars(statement: Statement) -> st.SearchStrategy[ExactPoint]:
+    """A vector is a list. Constants are drawn as if they were variables."""
+    from .probability import Check
+
+    domain = Statement(TRUE, statement.constants + statement.variables, statement.conditions)
+    return st.one_of([_scalar_points(instance.statement).map(instance.point) for instance, _ in Check(domain).hunts()])
+
+
+def _scalar_points(statement: Statement) -> st.SearchStrategy[ExactPoint]:
     judge = Judge(statement)
     return _candidates(statement).filter(lambda point: judge.contains(point, Budget(inf)))
 

@@ -25,6 +25,7 @@ LAWS = {
     "Binomial": (("n", "p"), Kind.INTEGER),
     "Poisson": (("rate",), Kind.INTEGER),
     "Rademacher": ((), Kind.INTEGER),
+    "RademacherVector": (("d",), Kind.VECTOR),
     "Sphere": (("d",), Kind.VECTOR),
     "StandardNormal": (("d",), Kind.VECTOR),
 }

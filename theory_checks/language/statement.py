@@ -12,6 +12,7 @@ from .errors import InputError
 from .limits import MAX_NESTING, MAX_NODES, MAX_VARIABLES
 from .logic import RELATIONS
 from .parser import Parser
+from .shapes import check_shapes, is_plain
 from .text import to_text
 from .tokens import END
 from .tree import INFINITIES, INFINITY, MINUS_INFINITY, Call, Definition, Expr, Kind, Number, Symbol
@@ -52,6 +53,11 @@ class Statement:
     def trees(self) -> list[Expr]:
         ends = [end for v in self.constants + self.variables for end in (v.low, v.high, v.dimension) if end]
         return [self.formula, *self.conditions, *ends]
+
+    @cached_property
+    def is_scalar(self) -> bool:
+        """Whether it is free of constants, vectors, expectations and extrema."""
+        return not self.constants and not any(v.dimension for v in self.variables) and all(map(is_plain, self.trees))
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:
@@ -191,6 +197,8 @@ def _validated(statement: Statement) -> Statement:
                 f"With its definitions written out, this passes {MAX_NODES:,} terms or {2 * MAX_NESTING} levels",
                 "Split it into smaller claims.",
             )
+    if not statement.is_scalar:
+        check_shapes(statement.trees, statement.variables, statement.constants)
     for variable in statement.constants + statement.variables:
         if _is_empty(variable):
             raise InputError("This domain is empty", "Give two real ends, the lower one first.", str(variable))

@@ -1,0 +1,120 @@
+"""Shows that no constant serves: along a path the statement fails in the end, or it fails at a few fixed points."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice, product
+from math import inf
+
+from ..budget import Budget
+from ..evaluate import Undecided, Undefined, enclosure
+from ..language import Statement, Variable
+from ..language.build import call, substitute
+from ..language.kinds import kind
+from ..language.logic import ORDERS, all_of, conjuncts, less, negate
+from ..language.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol
+from ..limits import limit
+from ..prove.cases import evaluated_parts
+from ..prove.facts import Facts
+from ..search.judge import ExactPoint
+from .knowledge import has, proof_of, rewritten, shown
+
+_MOST_PATHS, _LIMIT_WORK = 24, 30_000
+_START = Number(16)
+
+
+@dataclass(frozen=True)
+class Path:
+    """The variables in terms of an integer that tends to infinity."""
+
+    step: Symbol
+    values: dict[Symbol, Expr]
+
+    def at(self, step: int) -> dict[Symbol, Expr]:
+        return {symbol: substitute(value, {self.step: step}) for symbol, value in self.values.items()}
+
+
+def paths(statement: Statement, constants: tuple[Variable, ...]) -> Iterator[Path]:
+    """Each variable stays put or runs towards an end; first those paths on which few do so."""
+    step, variables = Symbol("s'", Kind.INTEGER), statement.variables[len(constants) :]
+    options = [_courses(variable, step) for variable in variables]
+    choices = islice(product(*(range(len(option)) for option in options)), 2_000)
+    for choice in sorted(choices, key=lambda picks: (sum(map(bool, picks)), sum(picks)))[:_MOST_PATHS]:
+        values: dict[Symbol, Expr] = {}
+        for variable, option, pick in zip(variables, options, choice, strict=True):
+            values[variable.symbol] = substitute(option[pick], values)
+        if any(step in value.free for value in values.values()):
+            yield Path(step, values)
+
+
+def _courses(variable: Variable, step: Symbol) -> list[Expr]:
+    low, high, is_whole = variable.low, variable.high, variable.symbol.kind is Kind.INTEGER
+    if low in INFINITIES and high in INFINITIES:
+        return [ONE, step, -step, *([] if is_whole else [1 / step]), ZERO]
+    if low in INFINITIES or high in INFINITIES:
+        end, side = (low, 1) if high in INFINITIES else (high, -1)
+        return [end + side, end + side * step, end if is_whole else end + side / step]
+    return [low, high] if is_whole else [(low + high) / 2, low + (high - low) / step, high - (high - low) / step]
+
+
+def no_constant_serves(statement: Statement, constants: tuple[Variable, ...], points: list[ExactPoint]) -> str | None:
+    """The constants are the statement's first variables. Gives the argument, if one is found."""
+    facts, names = Facts(constants), ", ".join(constant.symbol.name for constant in constants)
+    variables = statement.variables[len(constants) :]
+    membership = [*(bound for variable in variables for bound in variable.bounds), *statement.conditions]
+    inside = [point for point in points[:3] + points[-3:] if shown(substitute(all_of(*membership), point), facts)]
+    for chosen in [*([point] for point in inside), inside] if inside else ():
+        if _fails_at(all_of(*(substitute(statement.formula, point) for point in chosen)), facts):
+            return f"no value of {names} serves at {' and at '.join(map(_place, chosen))}"
+    for path in paths(statement, constants):
+        if any(kind(value) > symbol.kind for symbol, value in path.values.items()):
+            continue
+        along = facts.declare(Variable.closed(path.step, _START, INFINITY))
+        for part in (part for part in conjuncts(statement.formula) if part.op in ORDERS):
+            failure = rewritten(substitute(negate(part), path.values), along, lambda *_: None)
+            if (why := _in_the_end(failure, path.step, facts)) and all(
+                shown(needed := substitute(condition, path.values), along) or _in_the_end(needed, path.step, facts)
+                for condition in membership
+            ):
+                return (
+                    f"for every {names} it fails at {_place(path.values)} once {path.step} is large, as {why}".replace(
+                        "s'", "N"
+                    )
+                )
+    return None
+
+
+def _place(point: ExactPoint) -> str:
+    return ", ".join(f"{symbol.name} = {value}" for symbol, value in point.items())
+
+
+def _fails_at(formula: Expr, facts: Facts) -> bool:
+    for side in (side for part in conjuncts(formula) if part.op != "or" for side in part.args):
+        for node in (node for node in evaluated_parts(side) if not node.free and node not in INFINITIES and node.args):
+            try:
+                with suppress(Undecided):
+                    if kind(node) <= Kind.COMPLEX and side not in INFINITIES and not has(formula, "oo"):
+                        enclosure(node, {})
+            except Undefined:
+                return True
+    return proof_of(negate(formula), facts, _LIMIT_WORK) is not None
+
+
+def _in_the_end(relation: Expr, step: Symbol, facts: Facts) -> str | None:
+    """Why an order holds from some step on, for each value of the constants."""
+    if relation.op not in ORDERS:
+        return None
+    smaller, larger = relation.args
+    along = facts.declare(Variable.closed(step, _START, INFINITY))
+    measures = [larger - smaller, call("sign", larger - smaller)]
+    if shown(less(0, smaller), along):
+        measures += [larger / smaller - 1, call("log", larger) - call("log", smaller)]
+    for measure in measures:
+        budget = Budget(inf)
+        with budget.at_most(_LIMIT_WORK):
+            found = limit(measure, step, INFINITY, 0, facts, budget)
+            if found is INFINITY or (found and found not in INFINITIES and shown(less(0, found), facts)):
+                return f"{measure} tends to {found}"
+            if found and (found in INFINITIES or shown(less(found, 0), facts)):
+                return None
+    return None

@@ -1,0 +1,254 @@
+"""An expectation over a random vector as one over scalar laws, with the dimension left symbolic."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+
+from ..language.arithmetic import add, multiply
+from ..language.build import bind, call, rebuild, replace, substitute, template
+from ..language.conditions import tidy
+from ..language.logic import all_of, at_most, equal, less
+from ..language.shapes import Dimensions
+from ..language.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, fresh, walk
+from .expectations import STANDARD
+from .knowledge import cases, guarded
+from .quadrants import by_quadrants
+from .terms import Unsuited, is_tame, monomials
+from .vectors import changed, coordinate, gathered, inner_product, multiplied_out, norm, order_of
+
+_MOST_DIRECTIONS, _HIGHEST_DEGREE = 3, 8
+
+
+def projected(expr: Expr, known: Dimensions, signed_sums: bool = False) -> Expr:
+    """With ``signed_sums``, a Rademacher sum becomes a law that can be bounded but not evaluated."""
+
+    def project(node: Expr, around: Dimensions) -> Expr:
+        if not isinstance(node, Binder) or node.variable.kind is not Kind.VECTOR:
+            return node
+        draw = _Draw(node, around, signed_sums)
+        return guarded(draw.expected(draw.body), tidy(at_most(1, draw.size)))
+
+    return changed(expr, known, project)
+
+
+class _Draw:
+    def __init__(self, node: Binder, around: Dimensions, signed_sums: bool) -> None:
+        self.law, self.signed_sums = node.args[0], signed_sums
+        self.size, self.name = self.law.args[0], self.law.op
+        self.g = fresh(node.variable.name, Kind.VECTOR, node, *around)
+        self.known = {**around, self.g: self.size}
+        self.body = changed(substitute(node.body, {node.variable: self.g}), self.known, self._opened)
+
+    def _opened(self, node: Expr, known: Dimensions) -> Expr:
+        """Leaves the random vector only in its own norms, its coordinates, and inner products with other vectors."""
+        if self.g not in node.free:
+            return node
+        node = multiplied_out(gathered(node, known))
+        if node.op == "norm" and not node.args[1:] and node.args[0] is not self.g:
+            node = call("sqrt", call("Abs", inner_product(node.args[0], node.args[0])))
+        if self.name == "StandardNormal":
+            return node
+        return replace(node, {norm(self.g): ONE if self.name == "Sphere" else self.size**HALF})
+
+    def expected(self, body: Expr) -> Expr:
+        if self.g not in body.free:
+            return body
+        for method in (self._by_features, self._by_linearity):
+            with suppress(Unsuited):
+                return method(body)
+        return bind("Expect", self.g, body, self.law)
+
+    def _by_linearity(self, body: Expr) -> Expr:
+        moving = [arg for arg in body.args if self.g in arg.free]
+        if not is_tame(body, self.g):
+            raise Unsuited
+        if body.op in ("+", "-", "/") or (body.op == "*" and len(moving) == 1):
+            return rebuild(body, list(map(self.expected, body.args)))
+        if body is norm(self.g, ONE):
+            return self.size * self.expected(call("Abs", coordinate(self.g, ONE)))
+        if body.op == "**" and body.args[0] is norm(self.g, body.args[1]):
+            return self.size * self.expected(call("Abs", coordinate(self.g, ONE)) ** body.args[1])
+        if isinstance(body, Binder) and body.op == "Sum" and body.variable not in self.size.free:
+            term = self.expected(body.body)
+            is_constant = body.variable not in term.free and body.args == (ONE, self.size)
+            return self.size * term if is_constant else rebuild(body, [term, *body.args])
+        raise Unsuited
+
+    def _features(self, expr: Expr) -> Iterator[Expr]:
+        """The largest parts through which the tree depends on the vector."""
+        is_sum = isinstance(expr, Binder) and expr.op == "Sum" and coordinate(self.g, expr.variable) in walk(expr)
+        if self.g in expr.free and (is_sum or self.g in expr.args):
+            yield expr
+        elif self.g in expr.free:
+            for child in expr.children:
+                yield from self._features(child)
+
+    def _by_features(self, body: Expr) -> Expr:
+        features = list(dict.fromkeys(self._features(body)))
+        names = [fresh(f"{self.g.name}_{count}", Kind.REAL, body, self.law) for count in range(len(features))]
+        scalar = replace(body, dict(zip(features, names, strict=True)))
+        if self.g in scalar.free or any(self.g in arg.free - {arg} for f in features for arg in f.args):
+            raise Unsuited
+        if all(feature.op in ("dot", "index") for feature in features):
+            return self._along(features, names, scalar)
+        if len(features) == 1:
+            return self._of_one(features[0], names[0], scalar)
+        if self.name == "StandardNormal" and norm(self.g) in features:
+            return self._in_polar_form(body)
+        raise Unsuited
+
+    def _in_polar_form(self, body: Expr) -> Expr:
+        """A Gaussian vector is a point of the sphere, times an independent length."""
+        square = fresh("square", Kind.REAL, body, self.law)
+        scaled = substitute(body, {self.g: call("sqrt", square) * self.g})
+        on_sphere = changed(scaled, self.known, _with_scale_outside)
+        draw = _Draw(
+            Binder("Expect", self.g, on_sphere, (Call("Sphere", (self.size,)),)),
+            {x: size for x, size in self.known.items() if x is not self.g},
+            self.signed_sums,
+        )
+        return bind(
+            "Expect",
+            square,
+            draw._by_features(draw.body) if draw.g in draw.body.free else draw.body,
+            Call("ChiSquared", (self.size,)),
+        )
+
+    def _of_one(self, feature: Expr, name: Symbol, scalar: Expr) -> Expr:
+        if isinstance(feature, Binder):
+            return self._of_a_sum(feature, name, scalar)
+        if self.name == "StandardNormal" and feature is norm(self.g):
+            squares = {name**power: name ** Number(power // 2) for power in (2, 4, 6, 8)}
+            return _over("ChiSquared", [self.size], name, replace(scalar, {**squares, name: call("sqrt", name)}))
+        if self.name == "StandardNormal" and feature.op == "norm" and order_of(feature).op == "oo":
+            return _over("Largest", [self.size], name, scalar)
+        raise Unsuited
+
+    def _of_a_sum(self, feature: Binder, name: Symbol, scalar: Expr) -> Expr:
+        """A weighted sum of some coordinates, or the sum of their squares."""
+        low, high = feature.args
+        summand = replace(feature.body, {coordinate(self.g, feature.variable): name})
+        ((degrees, weight), *others) = monomials(summand, [name]).items()
+        if others or self.g in summand.free or degrees not in ((1,), (2,)):
+            raise Unsuited
+        count = high - low + 1
+        if degrees == (1,) and self.name != "RademacherVector":
+            squares = bind("Sum", feature.variable, weight**2, low, high)
+            length = call("sqrt", weight**2 * count if feature.variable not in weight.free else squares)
+            found = self._first_coordinate(name, substitute(scalar, {name: length * name}))
+        elif feature.variable in weight.free:
+            raise Unsuited
+        elif degrees == (1,):
+            heads = fresh("heads", Kind.INTEGER, scalar, feature)
+            found = _over("Binomial", [count, HALF], heads, substitute(scalar, {name: weight * (2 * heads - count)}))
+        else:
+            found = self._of_squares(count, name, substitute(scalar, {name: weight * name}))
+        return cases(less(0, count), found, substitute(scalar, {name: 0}))
+
+    def _of_squares(self, count: Expr, name: Symbol, scalar: Expr) -> Expr:
+        if self.name == "Sphere":
+            return cases(
+                less(count, self.size), _over("Share", [count, self.size], name, scalar), substitute(scalar, {name: 1})
+            )
+        return (
+            _over("ChiSquared", [count], name, scalar)
+            if self.name == "StandardNormal"
+            else substitute(scalar, {name: count})
+        )
+
+    def _first_coordinate(self, name: Symbol, scalar: Expr, used: int = 0) -> Expr:
+        if self.name == "StandardNormal":
+            return bind("Expect", name, scalar, STANDARD)
+        return _over("Coordinate", [call("Max", self.size - used, 1) if used else self.size], name, scalar)
+
+    def _inner(self, left: Expr, right: Expr) -> Expr:
+        """The inner product of the two directions along which the vector is read."""
+        first, second = (next(arg for arg in feature.args if arg is not self.g) for feature in (left, right))
+        if left.op == right.op == "index":
+            return ONE if first is second else call("Indicator", tidy(equal(first, second)))
+        if left.op == right.op:
+            return inner_product(first, second)
+        return coordinate(first, second) if left.op == "dot" else coordinate(second, first)
+
+    def _length(self, feature: Expr) -> Expr:
+        return ONE if feature.op == "index" else norm(next(arg for arg in feature.args if arg is not self.g))
+
+    def _along(self, features: list[Expr], names: list[Symbol], scalar: Expr) -> Expr:
+        with suppress(Unsuited):
+            return add(*(c * self._moment(features, degrees) for degrees, c in monomials(scalar, names).items()))
+        if self.name == "RademacherVector":
+            return self._of_signs(features, names, scalar)
+        if len(features) > _MOST_DIRECTIONS:
+            raise Unsuited
+        general = self._orthogonalised(features, names, scalar)
+        if len(features) == 2:
+            with suppress(Unsuited):
+                lengths = [self._length(feature) for feature in features]
+                cosine = self._inner(*features) / multiply(*lengths)
+                plane = by_quadrants(scalar, names, lengths, cosine, self.law)
+                return cases(all_of(*(tidy(less(0, length)) for length in lengths)), plane, general)
+        return general
+
+    def _moment(self, features: list[Expr], degrees: tuple[int, ...]) -> Expr:
+        """Isserlis's theorem. Signs have the Gaussian moments up to the third, and a sphere has them rescaled."""
+        factors = [feature for feature, degree in zip(features, degrees, strict=True) for _ in range(degree)]
+        if len(factors) % 2:
+            return ZERO
+        if len(factors) > (2 if self.name == "RademacherVector" else _HIGHEST_DEGREE):
+            raise Unsuited
+        scale = multiply(*(self.size + step for step in range(0, len(factors), 2))) if self.name == "Sphere" else ONE
+        return self._pairings(factors) / scale
+
+    def _pairings(self, factors: list[Expr]) -> Expr:
+        if not factors:
+            return ONE
+        first, *rest = factors
+        partners = ((other, rest.index(other)) for other in dict.fromkeys(rest))
+        return add(
+            *(
+                rest.count(other) * self._inner(first, other) * self._pairings(rest[:at] + rest[at + 1 :])
+                for other, at in partners
+            )
+        )
+
+    def _of_signs(self, features: list[Expr], names: list[Symbol], scalar: Expr) -> Expr:
+        if len(features) == 1 and features[0].op == "index":
+            return add(*(substitute(scalar, {names[0]: sign}) / 2 for sign in (-1, 1)))
+        if len(features) > 1 or not self.signed_sums:
+            raise Unsuited
+        weights = self._length(features[0]).args[0]
+        return _over("SignedSum", [norm(weights), norm(weights, Number(4))], names[0], scalar)
+
+    def _orthogonalised(self, features: list[Expr], names: list[Symbol], scalar: Expr) -> Expr:
+        """Gram and Schmidt. Where a direction adds nothing new, its coordinate has the weight 0."""
+        weights: dict[tuple[int, int], Expr] = {}
+        for row, column in product(range(len(features)), repeat=2):
+            if column <= row:
+                used = add(*(weights[row, k] * weights[column, k] for k in range(column)))
+                rest, pivot = self._inner(features[row], features[column]) - used, weights.get((column, column))
+                if pivot is None:
+                    weights[row, column] = call("sqrt", call("Abs", rest)) if row else self._length(features[0])
+                else:
+                    weights[row, column] = rest if pivot is ONE else cases(equal(pivot, 0), ZERO, rest / pivot)
+        axes: list[Expr] = []
+        for position, name in enumerate(names):
+            shrinking = [template("sqrt(1 - t**2)", t=earlier) for earlier in names[:position]]
+            axes.append(multiply(name, *shrinking * (self.name == "Sphere")))
+        values = {x: add(*(weights[row, k] * axes[k] for k in range(row + 1))) for row, x in enumerate(names)}
+        found = substitute(scalar, values)
+        for used, name in reversed(list(enumerate(names))):
+            found = self._first_coordinate(name, found, used)
+        return found
+
+
+def _with_scale_outside(node: Expr, known: Dimensions) -> Expr:
+    match node:
+        case Call("index", (Call("*", (scale, vector)), position)):
+            return scale * coordinate(vector, position)
+        case Call("norm", (Call("*", (scale, vector)), *_)) if scale.op == "sqrt":
+            return scale * norm(vector, order_of(node))
+    return node
+
+
+def _over(law: str, parameters: list[Expr], name: Symbol, body: Expr) -> Expr:
+    return bind("Expect", name, body, Call(law, tuple(parameters)))
