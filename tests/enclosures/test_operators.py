@@ -55,6 +55,12 @@ def test_a_known_value(row):
         assert isinstance(found, type(exact))
 
 
+@pytest.mark.parametrize(("name", "point"), [("sqrt", "-1"), ("atan", "2*I"), ("loggamma", "-1/2")])
+def test_a_derivative_on_a_branch_cut_is_left_open(name, point):
+    with pytest.raises(Undecided, match="branch cut"):
+        value(f"Derivative({name}(z), z) at {point}")
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

@@ -3,11 +3,9 @@
 from math import inf
 
 import pytest
-from flint import arb
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
-from theory_checks.evaluate.values import only_integer
 from theory_checks.language import parse_statement
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
@@ -74,7 +72,5 @@ def test_false_statement_is_refuted_and_no_prover_proves_it(row):
     assert verdict(row) == "refuted"
 
 
-def test_ball_with_a_huge_exponent_does_not_abort_the_process():
-    huge = arb(2) ** 2**100
-    assert [only_integer(value) for value in (huge, 1 / huge, 1 / huge + arb(0, 0.25))] == [None, None, 0]
-    assert [only_integer(arb(middle, 0.25)) for middle in (2.9, 2.5)] == [3, None]
+def test_value_with_a_huge_exponent_does_not_abort_the_process():
+    assert verdict("atan(exp(-10**30)) == exp(-10**30)") in ("refuted", "tested")

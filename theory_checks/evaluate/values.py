@@ -44,16 +44,6 @@ def narrowed(value: Value) -> Value:
     return value
 
 
-def only_integer(value: arb) -> int | None:
-    """The one integer in a narrow ball. FLINT's own method aborts the process if an exponent is huge."""
-    if not (value.rad() < 0.5 and abs(value) < arb(2) ** 100_000):
-        return None
-    if abs(value) < 1:
-        return 0 if value.contains(0) else None
-    found = value.unique_fmpz()
-    return None if found is None else int(found)
-
-
 def real_part(value: Value) -> fmpq | arb:
     return value.real if isinstance(value, acb) else value
 

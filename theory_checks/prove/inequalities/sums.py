@@ -242,7 +242,7 @@ def _by_ratio(scope: Scope, node: Expr, side: int) -> Estimate | None:
     largest = scope.limit(ratio, k, INFINITY, -1) if rises else substitute(ratio, {k: low})
     if largest is None or largest in INFINITIES:
         return None
-    opening = scope.prove(all_of(less(largest, 1), at_most(0, entered.at(low))))
+    opening = scope.prove(all_of(at_most(0, largest), less(largest, 1), at_most(0, entered.at(low))))
     reason = resting_on(
         [opening, opening and inner.prove(at_most(ratio, largest))], "ratio", "the ratio of terms is {}", ratio
     )
