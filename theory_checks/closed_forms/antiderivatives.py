@@ -96,7 +96,8 @@ def _exponential(term: Term, span: Span, depth: int) -> Expr:
     inverse = work.quotient(1, rate if waves is ONE else speed if rate is ZERO else rate**2 + speed**2)
     inverse = inverse**2 if waves is ONE or rate is ZERO else inverse
     angle = ZERO if waves is ONE else waves.args[0]
-    cosine, sine = (ZERO, ONE) if waves.op == "sin" else (ONE, ZERO)
+    cosine: Expr = ZERO if waves.op == "sin" else ONE
+    sine = 1 - cosine
     parts = []
     for power in range(degree, -1, -1):
         cosine, sine = (
@@ -112,7 +113,8 @@ def _gaussian(degree: int, curve: Expr, rate: Expr, span: Span) -> Expr:
     """Of ``x**degree*exp(curve*x**2 + rate*x)``: a polynomial times the exponential, and an error function."""
     x, work = span.x, span.outer
     inverse = work.quotient(HALF, curve)
-    left, parts = [ZERO] * degree + [ONE], []
+    left: list[Expr] = [*[ZERO] * degree, ONE]
+    parts = []
     for power in range(degree, 0, -1):
         scale = work.tidy(left[power] * inverse)
         parts.append(scale * x ** (power - 1) if power > 1 else scale)
@@ -162,7 +164,7 @@ def _listed(term: Term, span: Span, depth: int) -> Expr:
     functions = heads(term.moving, span.x)
     for family in PRIMITIVES:
         for values in family.instances(term, span) if family.heads == functions else ():
-            return substitute(pattern(family.value), {**values, X: span.x})
+            return span.work.tidy(substitute(pattern(family.value), {**values, X: span.x}))
     raise Stuck
 
 

@@ -177,7 +177,7 @@ def newton(polynomial: Expr, span: Span) -> list[Expr]:
 
 
 def as_series(summand: Summand) -> Expr:
-    """From 0, a sum that converges, or takes in every term that is not 0, is a hypergeometric function (DLMF 16.2.1)."""
+    """A sum from 0 that converges, or has every term that is not 0, is a hypergeometric function (DLMF 16.2.1)."""
     span, work = summand.span, summand.span.outer
     upper, lower = summand.upper, summand.lower
     last = next((-a for a in upper if _ends_within(-a, span)), None)
@@ -238,7 +238,8 @@ def binomial_theorem(polynomial: Expr, core: Term, span: Span) -> Expr:
     whole, part = choices[0].args
     if not work.is_zero(whole - n) or not (part is x or span.work.is_zero(part + x - n)):
         raise Stuck
-    sides, scale = [ONE, ONE], ONE
+    sides: list[Expr] = [ONE, ONE]
+    scale: Expr = ONE
     for base, exponent in core.without(*choices).powers.items():
         step = _small(span.line(exponent)[0])
         least = work.tidy(span.at(exponent, ZERO if step > 0 else n))

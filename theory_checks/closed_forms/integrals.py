@@ -24,7 +24,7 @@ from .work import Stuck, Work
 _DEEPEST = 2
 _MOST_HALF_TURNS = 4
 _LARGEST_SIMPLIFIED = 60
-_VENTURE = 8000
+_VENTURE = 15_000
 
 
 def integral(node: Binder, work: Work) -> Expr:

@@ -188,7 +188,8 @@ def _runs(condition: Expr, span: Span) -> list[tuple[Span, bool]]:
     else:
         is_rising = work.decide(less(0, slope))
         cuts, verdicts = [up if is_rising == (condition.op == "<=") else down + 1], [not is_rising, is_rising]
-    runs, low = [], span.low
+    runs: list[tuple[Span, bool]] = []
+    low = span.low
     for first, verdict in zip(cuts, verdicts, strict=False):
         if span.high is not INFINITY and not work.decide(at_most(first, span.high)):
             return [*runs, (span.between(low, span.high), verdict)]

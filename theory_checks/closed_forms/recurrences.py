@@ -152,7 +152,7 @@ def _through_gamma(body: Expr, span: Span, n: Symbol) -> list[tuple[Expr, Expr]]
 def _common_core(powers: list[tuple[Expr, Expr]], span: Span, n: Symbol, order: int) -> tuple[Term, list[Expr]]:
     """A term, and the polynomials that it is multiplied by to give the body at n, n + 1 and so on."""
     core: dict[Expr, Expr] = {}
-    polynomials = [ONE] * (order + 1)
+    polynomials: list[Expr] = [ONE] * (order + 1)
     for base, exponent in powers:
         is_gamma = base.op in ("gamma", "rgamma") and bool(base.free & {span.x, n})
         if not is_gamma and not exponent.free & {span.x, n}:
