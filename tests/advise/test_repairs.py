@@ -37,7 +37,7 @@ def repairs(text, *over):
         ("(x + 3)**2 == x**2 + 9", "x in reals", "(x + 3)**2 == x**2 + 9 + 6*x"),
         ("sinh(2*x) == 2*sinh(x)*cos(x)", "x in reals", "sinh(2*x) == 2*sinh(x)*cosh(x)"),
         ("gamma(x + 2) == gamma(x)", "x in (0, oo)", "gamma(x + 2) == x*(x + 1)*gamma(x)"),
-        ("Derivative(sin(pi*x), x) == cos(x)", "x in reals", "Derivative(sin(pi*x), x) == pi*cos(pi*x)"),
+        ("gamma(x)*gamma(1 - x) == 3/sin(x)", "x in (0, 1)", "gamma(x)*gamma(1 - x) == pi/sin(pi*x)"),
         ("x*(1 - x) <= 1/7", "x in [0, 1]", "x*(1 - x) <= 1/4"),
         ("atan(x) < 1.57", "x in reals", "atan(x) < pi/2"),
     ],

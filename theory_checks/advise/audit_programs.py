@@ -13,15 +13,15 @@ from ..language import Definitions, Statement, Variable, to_text
 from ..language.build import settle
 from ..language.logic import conjuncts
 from ..language.parser import Parser
-from ..language.tree import ZERO, Call, Expr, Kind, Symbol
+from ..language.tree import Kind, Symbol
 from ..running.programs import run_experiment, run_property, seed_global_generators
 from ..running.relations import Instance, Outcome, Relations
 from ..running.trial import Trial
 from .mutations import slips
 from .probes import STANDING, Probe
 from .sites import Edit
-from .substance import changed_relations, is_same_relation, says_nothing
-from .survivors import Audit, Fate, effect, explain_by_values
+from .substance import changed_relations, says_nothing
+from .survivors import Audit, Fate, effect, explain_simply
 
 Values = Mapping[str, Any]
 _BITS, _WORK = 128, 50_000
@@ -93,11 +93,9 @@ class _Relation:
         changed = changed_relations(old, new)
         fate, count = effect(old, new, self.probes)
         instances = f"{len(self.instances)} instance{'s' * (len(self.instances) > 1)}"
-        if changed and all(_is_rescaled(*pair) for pair in changed):
-            audit.survives(edit, Fate.EQUIVALENT, "a multiple of a number is 0 just when that number is", proved=True)
-        elif fate and explain_by_values(audit, edit, self.statement, new, fate, count):
+        if explain_simply(audit, edit, self.statement, new, fate, count):
             return
-        elif fate and effect(old, new, self._elsewhere())[0] is Fate.EQUIVALENT:
+        if fate and effect(old, new, self._elsewhere())[0] is Fate.EQUIVALENT:
             audit.survives(edit, fate, f"its sides have the claim's values in {instances}, and at other values too")
         elif fate:
             audit.survives(edit, Fate.BLIND, f"it is another formula, but has the same values in {instances}")
@@ -107,7 +105,7 @@ class _Relation:
             audit.survives(edit, Fate.BLIND, "the values are so small that the change is lost in rounding")
         else:
             least = min(probe.judge(old).margin for probe in self.probes)
-            gap = f"; the claim's sides stay {least:.0%} of their total size apart" if 0 < least < inf else ""
+            gap = f"; the claim's sides stay {least:.0%} of their total size apart" if 0.01 < least < inf else ""
             audit.survives(edit, Fate.SLACK, f"it says something else, and holds in {instances} too{gap}")
 
     def _elsewhere(self) -> list[Probe]:
@@ -117,14 +115,6 @@ class _Relation:
             steps = {s: (n + 1 if s.kind is Kind.INTEGER else (n + 1) * spread) for n, s in enumerate(probe.point)}
             moved.append(Probe({s: probe.point[s] + step for s, step in steps.items()}, _BITS, _WORK, probe.budget))
         return moved
-
-
-def _is_rescaled(before: Expr, after: Expr) -> bool:
-    """Whether ``f == 0`` has become ``-f == 0``, ``2*f == 0`` or ``f/2 == 0``."""
-    if before.op != "==" or ZERO not in before.args:
-        return False
-    multiples = (Call("==", tuple(factor * side for side in before.args)) for factor in (-1, 2, fmpq(1, 2)))
-    return any(is_same_relation(multiple, after) for multiple in multiples)
 
 
 def _kind(values: list[Any]) -> Kind:

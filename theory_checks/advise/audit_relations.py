@@ -17,7 +17,7 @@ from .mutations import slips
 from .probes import STANDING, Probes, has_points
 from .sites import Edit, reread
 from .substance import relations_of, says_nothing
-from .survivors import Audit, Fate, effect, explain_by_values
+from .survivors import Audit, Fate, effect, explain_simply
 
 
 def audit_statement(statement: Statement) -> Iterator[Audit]:
@@ -55,7 +55,7 @@ def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Aud
         return
     evidence = _quickly(mutant, probes) if probes else None
     fate, count = effect(statement.formula, mutant.formula, probes.all) if probes else (None, 0)
-    if not evidence and fate and explain_by_values(audit, edit, statement, mutant.formula, fate, count):
+    if not evidence and explain_simply(audit, edit, statement, mutant.formula, fate, count):
         return
     evidence = evidence or _first_evidence(mutant)
     if evidence.verdict is Verdict.REFUTED:

@@ -78,7 +78,7 @@ def _constant(site: Site, holed: Expr, points: Sequence[Probe], kind: str) -> It
     for probe in points[:2]:
         start = probe.value(settle(site.node)) if holed is HOLE else acb(1)
         if start is not None and (root := _secant(gap, probe, start)) is not None:
-            others = (other.value(gap, {HOLE: narrowed(root)}) for other in points[2:4])  # type: ignore[dict-item]
+            others = (other.value(gap, {HOLE: narrowed(root)}) for other in points[2:4])
             if not any(miss is not None and miss != 0 for miss in others) and (value := identify(root)):
                 new = value if holed is HOLE else scaled(site.node, value)
                 yield site.edit(new, kind, (1.2 if holed is HOLE else 2) + _intricacy(value))
@@ -91,8 +91,8 @@ def _secant(gap: Expr, probe: Probe, start: acb) -> acb | None:
         old, new, old_miss = start.mid(), (start * 1.0625 + 0.03125).mid(), None
         for _ in range(_SECANT_STEPS):
             if old_miss is None:
-                old_miss = probe.value(gap, {HOLE: narrowed(old)})  # type: ignore[dict-item]
-            miss = probe.value(gap, {HOLE: narrowed(new)})  # type: ignore[dict-item]
+                old_miss = probe.value(gap, {HOLE: narrowed(old)})
+            miss = probe.value(gap, {HOLE: narrowed(new)})
             if miss is None or old_miss is None or not (miss - old_miss) != 0:
                 return None
             step = miss * (new - old) / (miss - old_miss)

@@ -8,7 +8,7 @@ from math import inf
 from flint import acb, ctx
 
 from ..budget import Budget
-from ..evaluate import Evaluator, Undecided, Undefined
+from ..evaluate import Evaluator, Point, Undecided, Undefined
 from ..evaluate.values import ball
 from ..language import Statement, parse_value
 from ..language.logic import conjuncts
@@ -44,9 +44,9 @@ class Probe:
                 break
         return min(found, key=lambda j: (_WORST_FIRST.index(j.outcome), j.margin), default=Judgement(Outcome.HOLDS))
 
-    def value(self, expr: Expr, extra: Mapping[Expr, acb] | None = None) -> acb | None:
+    def value(self, expr: Expr, extra: Point | None = None) -> acb | None:
         with ctx.workprec(self.bits), self.budget.at_most(self.work), suppress(Undecided, Undefined):
-            return acb(ball((self.at.where(extra) if extra else self.at).value(expr)))  # type: ignore[arg-type]
+            return acb(ball((self.at.where(extra) if extra else self.at).value(expr)))
         return None
 
     def number(self, expr: Expr) -> complex | None:
@@ -89,7 +89,7 @@ class Probes:
         symbols = self.statement.symbols
         point = {s: parse_value(witness[s.name]) if s.name in witness else ZERO for s in symbols}
         self._seen.add(tuple(point.values()))
-        probe = Probe(point, self.bits, 4 * self.work, self.budget)
+        probe = Probe(point, self.bits, (4 if point else 20) * self.work, self.budget)
         (self.failing if formula_fails else self.passing).insert(0, probe)
         return probe
 

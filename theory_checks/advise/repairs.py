@@ -67,7 +67,7 @@ def suggestions(statement: Statement, refutation: Evidence) -> Iterator[Suggesti
 class _Checker:
     """Runs the engine on candidates while the allowance lasts, and remembers the points that refute them.
 
-    Once there is one suggestion, another is worth the wait only if it has a short proof.
+    Once there is one suggestion, another is worth the wait only if it has a short proof, or just moves an end.
     """
 
     def __init__(self, probes: Probes) -> None:
@@ -88,7 +88,8 @@ class _Checker:
             probe = self.probes.remember(evidence.witness, formula_fails=kind == "domain")
             if kind == "domain":
                 self.probes.surround(probe)
-        if evidence.verdict not in ((Verdict.PROVED,) if self.shown else STANDING):
+        moves_an_end = kind == "domain" and printed.conditions == self.probes.statement.printed.conditions
+        if evidence.verdict not in ((Verdict.PROVED,) if self.shown and not moves_an_end else STANDING):
             return None
         self.shown += 1
         return Suggestion(candidate, evidence, kind, change)

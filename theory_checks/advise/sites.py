@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from math import gcd, prod
 
 from flint import fmpq
 
@@ -11,7 +12,7 @@ from ..language import Statement, parse_statement
 from ..language.definitions import definitions_in
 from ..language.kinds import is_truth
 from ..language.text import abridged
-from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, Symbol, Use
+from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, Symbol, Use, as_integer
 
 ORDERS = ("<", "<=", ">", ">=")
 COMPARISONS = (*ORDERS, "==", "!=", "chain")
@@ -199,16 +200,22 @@ def divided(node: Expr, divisor: Expr) -> Expr:
     if divisor is ONE:
         return node
     top, bottom = node.args if node.op == "/" else (node, ONE)
-    return Call("/", (top, _product(divisor, bottom)))
+    (above, top), (below, bottom) = _split(top), _split(_product(divisor, bottom))
+    common = gcd(above, below) or 1
+    top, bottom = joined("*", [Number(above // common), top]), joined("*", [Number(below // common), bottom])
+    return top if bottom is ONE else Call("/", (top, bottom))
 
 
 def _product(first: Expr, second: Expr) -> Expr:
-    product = joined("*", [first, second])
-    if product.op != "*":
-        return product
-    whole = [factor.value for factor in product.args if isinstance(factor, Number) and factor.value.q == 1]
-    rest = [factor for factor in product.args if not (isinstance(factor, Number) and factor.value.q == 1)]
-    return joined("*", [Call("*", tuple(map(Number, whole))) * 1 if whole else ONE, *rest])
+    whole, rest = _split(joined("*", [first, second]))
+    return joined("*", [Number(whole), rest])
+
+
+def _split(node: Expr) -> tuple[int, Expr]:
+    """The product of the factors that are whole numbers, and that of the others."""
+    factors = [(factor, as_integer(factor)) for factor in (node.args if node.op == "*" else (node,))]
+    rest = joined("*", [factor for factor, whole in factors if whole is None])
+    return prod(whole for _, whole in factors if whole is not None), rest
 
 
 def reread(printed: Statement) -> Statement:

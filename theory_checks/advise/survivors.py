@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 
+from flint import fmpq
+
 from ..budget import Budget
 from ..language import Statement, to_text
 from ..language.logic import ORDERS, all_of, at_most, equal
-from ..language.tree import Expr
+from ..language.tree import ZERO, Expr
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..results import Row
 from .probes import Probe
 from .sites import Edit
-from .substance import changed_relations
+from .substance import changed_relations, is_same_relation
 
 _PROOF_WORK = 6_000
 
@@ -87,11 +89,23 @@ def follows(statement: Statement, new: Expr, fate: Fate) -> str | None:
     return proof.method if proof else None
 
 
-def explain_by_values(audit: Audit, edit: Edit, statement: Statement, new: Expr, fate: Fate, count: int) -> bool:
-    """Record a mutant that is proved to follow from the claim, or whose sides are further apart at every point."""
-    if method := follows(statement, new, fate):
+def explain_simply(audit: Audit, edit: Edit, statement: Statement, new: Expr, fate: Fate | None, count: int) -> bool:
+    """Record a mutant that plainly follows from the claim, or whose sides are further apart at every point."""
+    changed = changed_relations(statement.formula, new)
+    if changed and all(_is_rescaled(*pair) for pair in changed):
+        audit.survives(edit, Fate.EQUIVALENT, "a side that is compared with 0 is only scaled", proved=True)
+    elif fate and (method := follows(statement, new, fate)):
         moved = "equals the old one" if fate is Fate.EQUIVALENT else "only moves away from the other"
         audit.survives(edit, fate, f"the changed side {moved}, proved by {method}", proved=True)
     elif fate is Fate.WEAKER:
         audit.survives(edit, fate, f"the sides are no closer than the claim's at any of {count} points")
-    return bool(method) or fate is Fate.WEAKER
+    else:
+        return False
+    return True
+
+
+def _is_rescaled(before: Expr, after: Expr) -> bool:
+    """Whether ``f >= 0`` has become ``2*f >= 0``, say, or ``f == 0`` has become ``-f == 0``."""
+    factors = [2, fmpq(1, 2)] + [-1] * (before.op not in ORDERS)
+    multiples = (before.with_children([factor * side for side in before.args]) for factor in factors)
+    return ZERO in before.args and any(is_same_relation(multiple, after) for multiple in multiples)

@@ -56,7 +56,9 @@ def decimals_mended(formula: Expr) -> Iterator[Edit]:
             exact, unit = Fraction(int(value.p), int(value.q)), Fraction(1, 10**places)
             if places and "e" not in node.written.lower() and abs(exact) < 1e15:
                 slack = max(1.001 * float(unit), 1e-15 * abs(exact))
-                yield from (site.edit(name, "constant", 0.7 + name.size / 50) for name in names_near(exact, slack))
+                yield from (
+                    site.edit(name, "constant", 0.7 + name.size / 50) for name in names_near(float(exact), slack)
+                )
                 yield from (site.edit(decimal(exact + step * unit, places), "constant", 0.9) for step in (1, -1))
 
 
