@@ -46,6 +46,9 @@ PRIMITIVES = [Family(body, value, when, "checked by differentiation") for body, 
     ("besselj(1, t)", "-besselj(0, t)", "True"),
     ("t**n*besselj(n - 1, t)", "t**n*besselj(n, t)", "True"),
     ("legendre(n, t)", "(legendre(n + 1, t) - legendre(n - 1, t))/(2*n + 1)", "natural(n - 1)"),
+    ("bernoulli(n, t)", "bernoulli(n + 1, t)/(n + 1)", "natural(n)"),
+    ("hermite(n, t)", "hermite(n + 1, t)/(2*n + 2)", "natural(n)"),
+    ("chebyshevu(n, t)", "chebyshevt(n + 1, t)/(n + 1)", "natural(n)"),
     ("t**a*exp(-b*t)", "-uppergamma(a + 1, b*t)/b**(a + 1)", "b > 0"),
 )]
 # fmt: on
@@ -200,6 +203,8 @@ def _inner_parts(term: Term, span: Span) -> Iterator[Expr]:
     for node in span.moving_parts(term.moving):
         if node.op in ("sin", "cos"):
             yield from (node.args[0], call("cos", node.args[0]), call("sin", node.args[0]))
+        elif node.op == "**" and isinstance(power := node.args[1], Number) and power.value.q > 1:
+            yield from (node.args[0], node.args[0] ** (ONE / power.value.q))
         elif node.op in ("exp", "sqrt") or (node.op == "**" and node.args[0] is x and node.args[1] is not -ONE):
             yield from (node.args[0], node)
         elif node.op not in ("+", "-", "*", "/"):

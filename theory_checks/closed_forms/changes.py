@@ -28,7 +28,13 @@ def changes(body: Expr, span: Span) -> Iterator[Change]:
     if span.is_finite and ops & {"sin", "cos"}:
         yield from span.work.attempt(_of_angles, body, span) or ()
     for point, speed, low, high in _maps(body, ops, span):
-        yield Change(point, speed, low, high, span.at(body, point))
+        yield Change(point, speed, low, high, _at_tangent(body, span) if point.op == "tan" else span.at(body, point))
+
+
+def _at_tangent(body: Expr, span: Span) -> Expr:
+    x = span.x
+    lengths = [node for node in span.moving_parts(body) if node.op == "+" and span.work.tidy(node - x**2) is ONE]
+    return replace(body, {x: call("tan", x), **dict.fromkeys(lengths, call("cos", x) ** -2)})
 
 
 def _lies_in(span: Span, low: Expr, high: Expr) -> bool:

@@ -12,8 +12,8 @@ DERIVATIVES = [
     Family("exp(a*t)", "a**n*exp(a*t)", "True", "the chain rule", "-oo"),
     Family("exp(-a*t**2)", "(-sqrt(a))**n*hermite(n, sqrt(a)*t)*exp(-a*t**2)", "True", "18.5.5", "-oo"),
     Family("t**a", "ff(a, n)*t**(a - n)", "True", "the power rule"),
-    Family("(1 - t**2)**a", "(-2)**n*ff(a, n)*(1 - t**2)**(a - n)*spherical_legendre(2*(a - n) + 3, n, t)", "a - n > -1",
-           "18.5.5", "-1", "1"),
+    Family("(1 - t**2)**a", "(-2)**n*ff(a, n)*(1 - t**2)**(a - n)*spherical_legendre(2*(a - n) + 3, n, t)",
+           "a - n > -1", "18.5.5", "-1", "1"),
     Family("(1 - t)**a*(1 + t)**b", "(-2)**n*factorial(n)*(1 - t)**(a - n)*(1 + t)**(b - n)*jacobi(n, a - n, b - n, t)",
            "True", "18.5.5", "-1", "1"),
 ]

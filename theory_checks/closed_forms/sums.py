@@ -16,7 +16,6 @@ from ..language.tree import (
     Expr,
     Kind,
     Number,
-    Operand,
     as_integer,
 )
 from .fractions import Fraction, partial_fractions
@@ -31,14 +30,13 @@ from .hypergeometric import (
     polynomial_part,
 )
 from .integrals import integral
-from .matching import Use, X, heads, pattern
+from .matching import heads
 from .pieces import smooth_pieces
-from .sum_table import SUMS
+from .sum_lookup import MOST_EXTRA_TERMS, first_terms, listed, shifted
 from .terms import Span, Term, is_polynomial, total
 from .waves import as_exponentials, linearised
 from .work import Stuck, Work
 
-_MOST_EXTRA_TERMS = 8
 _DEEPEST = 2
 
 
@@ -69,28 +67,28 @@ def summation(node: Binder, work: Work) -> Expr:
 def sum_over(body: Expr, span: Span, depth: int = _DEEPEST) -> Expr:
     span.work.budget.spend(20 + body.size)
     count = span.outer.integer(span.high - span.low + 1) if span.is_finite else None
-    if count is not None and count <= _MOST_EXTRA_TERMS:
-        return _first_terms(body, span, span.low, count)
+    if count is not None and count <= MOST_EXTRA_TERMS:
+        return first_terms(body, span, span.low, count)
     if is_polynomial(body, span.x):
         return of_polynomial(body, span)
     return span.work.first(
-        (_as_one_product, _of_rationals, _by_groups, _by_neighbours, _by_partial_sums), body, span, depth
+        (_as_one_product, _of_rationals, _by_groups, _by_neighbours, _by_partial_sums, _by_zero_bases),
+        body,
+        span,
+        depth,
     )
-
-
-def _first_terms(body: Expr, span: Span, start: Expr, count: int) -> Expr:
-    return add(*(span.at(body, start + j) for j in range(count)))
-
-
-def _shifted(body: Expr, span: Span, shift: Operand) -> tuple[Expr, Span]:
-    """The same sum, over an index that is lower by the shift."""
-    high = span.high if span.high is INFINITY else span.high - shift
-    return span.at(body, span.x + shift), span.between(span.low - shift, high)
 
 
 def _as_one_product(body: Expr, span: Span, depth: int) -> Expr:
     term = span.term(body)
-    methods = _only_one_term, _listed, _hypergeometric, _by_parts, _rewritten, _by_parity
+    methods = (
+        _only_one_term,
+        lambda term, span, depth: listed(term, span),
+        _hypergeometric,
+        _by_parts,
+        _rewritten,
+        _by_parity,
+    )
     return span.work.first(methods, term, span, depth)
 
 
@@ -119,29 +117,8 @@ def _only_one_term(term: Term, span: Span, depth: int) -> Expr:
     return span.at(term.tree, span.low if step > 0 else span.high)
 
 
-def _listed(term: Term, span: Span, depth: int) -> Expr:
-    work, functions = span.outer, heads(term.moving, span.x)
-    families = [f for f in SUMS if f.heads == functions and (f.high == "oo") == (span.high is INFINITY)]
-    for shift in dict.fromkeys([ZERO, span.low, work.tidy(span.low - 1), -ONE, ONE]) if families else ():
-        body, moved = _shifted(term.moving, span, shift)
-        found = moved.term(body)
-        for family in families:
-            low, high = family.ends
-            late = work.integer(moved.low - low)
-            if late is None or abs(late) > _MOST_EXTRA_TERMS:
-                continue
-            for values in family.instances(found, moved, *([] if high is INFINITY else [(high, moved.high)])):
-                if high is not INFINITY and late < 0 and not work.holds(at_most(low - 1, moved.high)):
-                    continue
-                missing = _first_terms(substitute(pattern(family.body), {**values, X: span.x}), span, low, late)
-                value = found.coefficient * (substitute(pattern(family.value), values) - missing)
-                work.note("{}: {}", moved.operator(body), Use(family, values))
-                return term.coefficient * (value + _first_terms(body, span, moved.low, -late))
-    raise Stuck
-
-
 def _hypergeometric(term: Term, span: Span, depth: int) -> Expr:
-    body, start = _shifted(term.tree, span, span.low)
+    body, start = shifted(term.tree, span, span.low)
     polynomial, core = polynomial_part(start.term(body), start)
     summand = Summand.of(polynomial, core, start)
 
@@ -166,10 +143,10 @@ def _completed(term: Term, span: Span) -> Expr:
             continue
         row = span.between(-start, base.args[0] - start)
         before, after = work.integer(span.low - row.low), work.integer(row.high - span.high)
-        if before is None or after is None or not (0 < before + after <= _MOST_EXTRA_TERMS and before * after >= 0):
+        if before is None or after is None or not (0 < before + after <= MOST_EXTRA_TERMS and before * after >= 0):
             continue
         if row.work.is_defined(term.tree):
-            extra = _first_terms(term.tree, span, row.low, before) + _first_terms(term.tree, span, span.high + 1, after)
+            extra = first_terms(term.tree, span, row.low, before) + first_terms(term.tree, span, span.high + 1, after)
             return sum_over(term.tree, row, 0) - extra
     raise Stuck
 
@@ -200,7 +177,7 @@ def _of_fraction(fraction: Fraction, ratio: Expr, span: Span) -> Expr:
     """Where the simple poles of a series cancel, each is summed without the logarithm that it grows like."""
     top, base, power = fraction
     if len(span.polynomial(base)) > 2:
-        return _listed(span.term(top * ratio**span.x / base**power), span, 0)
+        return listed(span.term(top * ratio**span.x / base**power), span)
     work, first = span.outer, span.outer.tidy(span.at(base, span.low))
     work.require("not pole(a)", a=first)
     if as_integer(ratio) in (1, -1):
@@ -210,8 +187,8 @@ def _of_fraction(fraction: Fraction, ratio: Expr, span: Span) -> Expr:
     if span.high is not INFINITY:
         raise Stuck
     if work.is_integer(first):
-        body, moved = _shifted(top * ratio**span.x / base**power, span, span.low - first)
-        return _listed(moved.term(body), moved, 0) if work.is_nonzero(ratio) else span.at(body, first)
+        body, moved = shifted(top * ratio**span.x / base**power, span, span.low - first)
+        return listed(moved.term(body), moved) if work.is_nonzero(ratio) else span.at(body, first)
     if (
         isinstance(first, Number)
         and isinstance(ratio, Number)
@@ -221,15 +198,15 @@ def _of_fraction(fraction: Fraction, ratio: Expr, span: Span) -> Expr:
     ):
         t, parts = work.facts.fresh("t", Kind.REAL), first.value.q
         series = bind("Integral", t, parts * t ** (parts * first - 1) / (1 - ratio * t**parts), 0, 1)
-        if parts <= _MOST_EXTRA_TERMS and (value := work.attempt(integral, series, work)):
+        if parts <= MOST_EXTRA_TERMS and (value := work.attempt(integral, series, work)):
             work.note("the series of {} is {}, by the geometric series", ratio**span.x / base, ratio**span.low * series)
             return top * ratio**span.low * value
     steps = work.integer(first - HALF) or 0
-    if 0 < steps <= _MOST_EXTRA_TERMS and work.is_nonzero(ratio):
+    if 0 < steps <= MOST_EXTRA_TERMS and work.is_nonzero(ratio):
         earlier = span.between(span.low - steps, INFINITY)
-        extra = _first_terms(top * ratio**span.x / base**power, span, earlier.low, steps)
+        extra = first_terms(top * ratio**span.x / base**power, span, earlier.low, steps)
         return _of_fraction(fraction, ratio, earlier) - extra
-    body, start = _shifted(top * ratio**span.x / base**power, span, span.low)
+    body, start = shifted(top * ratio**span.x / base**power, span, span.low)
     return as_series(Summand.of(*polynomial_part(start.term(body), start), start))
 
 
@@ -273,14 +250,27 @@ def _rewritten(term: Term, span: Span, depth: int) -> Expr:
 
 
 def _by_parity(term: Term, span: Span, depth: int) -> Expr:
-    """A series whose terms depend on half the index, as the series of its even and of its odd terms."""
+    """Where the terms depend on half the index, every second one is summed first."""
     halves = (arg for node in span.moving_parts(term.moving) for arg in node.args if is_polynomial(arg, span.x))
     is_halved = any(span.outer.integer(2 * slope) is not None and as_integer(slope) is None
                     for arg in halves for slope in span.polynomial(arg)[1:2])  # fmt: skip
-    if not depth or span.high is not INFINITY or not is_halved:
+    if not depth or not (is_halved or "Mod" in heads(term.moving, span.x)):
         raise Stuck
-    natural = span.between(ZERO, INFINITY)
-    return add(*(sum_over(span.at(term.tree, span.low + 2 * span.x + odd), natural, depth - 1) for odd in (0, 1)))
+    parts = []
+    for first in span.low, span.low + 1:
+        if not span.is_finite or span.outer.decide(at_most(first, span.high)):
+            count = call("floor", (span.high - first) / 2) if span.is_finite else INFINITY
+            half = span.between(ZERO, count)
+            parts.append(sum_over(half.work.tidy(span.at(term.tree, first + 2 * span.x)), half, depth - 1))
+    return add(*parts)
+
+
+def _by_zero_bases(body: Expr, span: Span, depth: int) -> Expr:
+    """A power series may be shifted once its variable is not 0, so this forks on that."""
+    for base in span.term(body).powers if span.high is INFINITY and heads(body, span.x) else ():
+        if span.x not in base.free:
+            span.outer.is_nonzero(base)
+    raise Stuck
 
 
 def _by_partial_sums(body: Expr, span: Span, depth: int) -> Expr:

@@ -22,7 +22,7 @@ _HIGHEST_POWER = 64
 class Term:
     """A constant times powers that move with the variable.
 
-    In an integrand, the exponentials are one power of ``E``. In a summand, they are one ratio to the power of the index.
+    The exponentials are one power of ``E`` in an integrand, and one ratio to the power of the index in a summand.
     """
 
     coefficient: Expr
