@@ -38,6 +38,7 @@ def repairs(text, *over):
         ("sinh(2*x) == 2*sinh(x)*cos(x)", "x in reals", "sinh(2*x) == 2*sinh(x)*cosh(x)"),
         ("gamma(x + 2) == gamma(x)", "x in (0, oo)", "gamma(x + 2) == x*(x + 1)*gamma(x)"),
         ("gamma(x)*gamma(1 - x) == 3/sin(x)", "x in (0, 1)", "gamma(x)*gamma(1 - x) == pi/sin(pi*x)"),
+        ("Expect(X**2, (X, Normal(m, 1))) == m**2 - 1", "m in reals", "Expect(X**2, (X, Normal(m, 1))) == m**2 + 1"),
         ("x*(1 - x) <= 1/7", "x in [0, 1]", "x*(1 - x) <= 1/4"),
         ("atan(x) < 1.57", "x in reals", "atan(x) < pi/2"),
     ],
@@ -65,6 +66,8 @@ def test_a_smaller_domain_comes_last(wrong, over, narrowed, conditions):
     [
         ("sin(x) == cos(x)", "sin(x) == sin(x)"),
         ("sin(x) == x", "sin(x) == x*(sin(x)/x)"),
+        ("BigO(t**2, t, (t, oo))", "BigO(t, t, (t, oo))"),
+        ("not x > sin(x)", "not -x > -sin(x)"),
         ("x <= sin(x)", "-x <= -sin(x)"),
         ("x <= sin(x)", "-x <= sin(x)"),
         ("x <= sin(x)", "0*x <= sin(x)"),

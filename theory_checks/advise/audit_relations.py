@@ -14,7 +14,7 @@ from ..search.hunt import Hunt
 from ..search.judge import Outcome
 from ..verdict import Evidence, Verdict
 from .mutations import slips
-from .probes import STANDING, Probes, has_points
+from .probes import STANDING, Probes
 from .sites import Edit, reread
 from .substance import relations_of, says_nothing
 from .survivors import Audit, Fate, effect, explain_simply
@@ -23,7 +23,7 @@ from .survivors import Audit, Fate, effect, explain_simply
 def audit_statement(statement: Statement) -> Iterator[Audit]:
     """The audit so far, after each mutant that takes some time. The last is the whole."""
     audit = Audit(identity=all(part.op == "==" for part in conjuncts(statement.formula)))
-    probes = Probes(statement, Budget(inf)) if has_points(statement) else None
+    probes = Probes(statement, Budget(inf)) if statement.is_scalar else None
     if probes:
         probes.gather(5 if probes.is_costly else 12)
         hunt = Hunt(statement)

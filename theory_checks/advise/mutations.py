@@ -68,7 +68,7 @@ def _slips(site: Site) -> Iterator[Edit]:
         kind = "range" if is_end else "exponent" if is_exponent else "index"
         yield from (site.edit(shifted(node, step), kind, 1) for step in (1, -1))
     if node is not ZERO and (site.under in ("+", "exp") or site.is_side or is_exponent or node.op == "-"):
-        yield site.edit(negated(node), "sign", 0.95 if site.under == "+" else 1)
+        yield site.edit(negated(node), "sign", 0.95 if site.under == "+" and site.position else 1)
     if site.is_side and value is None:
         yield from (site.edit(new, "constant", 1.6) for new in (scaled(node, _TWO), divided(node, _TWO)))
 

@@ -24,11 +24,6 @@ PASSES = (Outcome.HOLDS, Outcome.AGREES)
 _WORST_FIRST = (Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS)
 
 
-def has_points(statement: Statement) -> bool:
-    """Whether the statement can be evaluated at a list of numbers."""
-    return not statement.constants and all(symbol.kind <= Kind.COMPLEX for symbol in statement.symbols)
-
-
 class Probe:
     def __init__(self, point: ExactPoint, bits: int, work: float, budget: Budget) -> None:
         self.point, self.bits, self.work, self.budget = point, bits, work, budget

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import inf
 from statistics import fmean
 
@@ -10,7 +11,7 @@ from ..budget import Budget
 from ..engine import evidence_for
 from ..language import InputError, Statement, to_text
 from ..language.build import settle
-from ..language.logic import ORDERS
+from ..language.logic import ORDERS, conjuncts
 from ..results import Row
 from ..search.hunt import Hunt
 from ..search.judge import Outcome
@@ -18,13 +19,13 @@ from ..verdict import Evidence, Verdict
 from .fitting import fitted, with_a_factor
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
-from .probes import STANDING, Probes, has_points
+from .probes import STANDING, Probes
 from .sites import Edit, reread
 from .substance import is_same_relation, keeps_the_point, relations_of
 from .thresholds import best_constants, decimals_mended
 
 _MOST_NODES = 400
-_MOST_EDITS = 3
+_MOST_EDITS, _MOST_UNSCREENED = 3, 80
 _SCREENING_WORK, _FITTING_WORK = 250_000, 150_000
 _NARROWING_ROUNDS = 12
 # A full check is charged by how it ends: a proof is quick, and anything less has used every budget of the engine.
@@ -51,9 +52,12 @@ class Suggestion:
 
 def suggestions(statement: Statement, refutation: Evidence) -> Iterator[Suggestion]:
     """Repairs of the formula on its whole domain, smallest first; then a smaller domain for the formula as it is."""
-    if not has_points(statement) or statement.printed.formula.size > _MOST_NODES:
+    if statement.printed.formula.size > _MOST_NODES or statement.constants:
         return
     probes = Probes(statement, Budget(inf))
+    if not statement.is_scalar:
+        yield from _unscreened(probes)
+        return
     if refutation.witness is not None:
         probes.remember(refutation.witness)
     probes.gather(8 if probes.is_costly else 24)
@@ -114,6 +118,25 @@ def _mended(checker: _Checker) -> Iterator[Suggestion]:
                 yield found
                 if found.evidence.verdict is not Verdict.PROVED:
                     return
+
+
+def _unscreened(probes: Probes) -> Iterator[Suggestion]:
+    """Expectations, extrema and vectors have no values at a probe, so the engine tries the smallest edits."""
+    printed, doubts = probes.statement.printed, 0
+    formula = printed.formula
+    is_equation = all(part.op == "==" for part in conjuncts(probes.statement.formula))
+    edits = distinct(formula, [*slips(formula), *confusions(formula, printed.symbols)])
+    # Without values, nothing tells a mended sign or function in an inequality from a trivial one.
+    safe = [edit for edit in edits if is_equation or edit.kind in ("strictness", "constant", "exponent", "factor")]
+    for edit in islice((edit for edit in safe if keeps_the_point(formula, edit.formula, probes)), _MOST_UNSCREENED):
+        with suppress(InputError):
+            candidate = reread(replace(printed, formula=edit.formula))
+            *_, evidence = evidence_for(candidate)
+            if evidence.verdict in STANDING:
+                yield Suggestion(candidate, evidence, edit.kind, edit.change)
+            doubts += evidence.verdict is Verdict.UNKNOWN
+            if evidence.verdict in STANDING or doubts > 2:
+                return
 
 
 def _plausible(probes: Probes, is_order: bool) -> list[Edit]:

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from zlib import crc32
 
 from ..language.build import settle
-from ..language.logic import ORDERS, RELATIONS
+from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS
 from ..language.tree import Binder, Expr, Number, Use, as_integer, walk
 from .probes import Probes
 
@@ -18,8 +18,20 @@ def keeps_the_point(old: Expr, new: Expr, probes: Probes) -> bool:
     """Both formulas are printed: ``gamma(n + 1) == factorial(n)`` says something, though its sides settle alike."""
     if not old.free <= new.free or len(relations_of(settle(old))) != len(relations_of(settle(new))):
         return False
-    changed = [(a, b) for a, b in changed_relations(old, new) if a.args != b.args]
-    return not any(_is_tautology(a, b) or _is_hollow(settle(a), settle(b), probes) for a, b in changed)
+    if _idle_operators(new) > _idle_operators(old):
+        return False
+    if any(_is_tautology(a, b) for a, b in changed_relations(old, new) if a.args != b.args):
+        return False
+    return not any(_is_hollow(a, b, probes) for a, b in changed_relations(settle(old), settle(new)) if a.args != b.args)
+
+
+def _idle_operators(formula: Expr) -> int:
+    """How many operators have a body that does not use their variable, or compare a function's growth with its own."""
+    binders = [node for node in walk(formula) if isinstance(node, Binder)]
+    return sum(
+        len(set(node.body.args)) == 1 if node.op in ASYMPTOTICS else node.variable not in node.body.free
+        for node in binders
+    )
 
 
 def changed_relations(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:

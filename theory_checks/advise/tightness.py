@@ -17,7 +17,7 @@ from ..search.judge import ExactPoint, Judge, Judgement, Outcome
 from ..search.landmarks import Landmarks
 from ..search.population import Population
 from ..search.witness import written
-from .probes import PASSES, has_points
+from .probes import PASSES
 
 _WORK, _WORK_A_POINT = 150_000, 15_000
 
@@ -36,7 +36,7 @@ class Tightest:
 def tightest(statement: Statement) -> Tightest | None:
     """``None`` unless the statement is an inequality, or a chain of them, that can be evaluated."""
     orders = [part for part in conjuncts(statement.formula) if part.op in ORDERS]
-    if not has_points(statement) or len(orders) < max(1, len(conjuncts(statement.formula))):
+    if not statement.is_scalar or len(orders) < max(1, len(conjuncts(statement.formula))):
         return None
     judge, budget = Judge(statement), Budget(inf)
     best: tuple[float, ExactPoint, Judgement] | None = None
