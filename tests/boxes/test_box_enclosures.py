@@ -118,11 +118,11 @@ def check_model(text, side):
         model = taylor.models(tape, arb(centre), arb(radius))[output]
     except taylor.NoModel:
         return False
-    points = taylor.control_points(model)
+    bounds, error, scale = taylor.lower_bounds(model)
     for (x,), value in references(expr, [(centre - radius, centre + radius)]):
         assert model(as_ball((x - centre) / radius)).overlaps(as_ball(value))
-        assert not all(point > as_ball(value) for point in points)
-        assert not all(point < as_ball(value) for point in points)
+        part = min(int((x - centre + radius) / (2 * radius) * taylor.PARTS), taylor.PARTS - 1)
+        assert not (arb(bounds[part]) - error) * scale > as_ball(value)
     return True
 
 

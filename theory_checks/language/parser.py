@@ -16,6 +16,7 @@ from .tokens import END, span, tokenize
 from .tree import INFINITIES, Binder, Call, Definition, Expr, Kind, Number, Symbol, Use
 
 _LEVELS = {
+    **dict.fromkeys([END, ")", "]", ","], -1),
     "or": OR,
     "and": AND,
     **dict.fromkeys(["<", "<=", "==", "!=", ">", ">="], RELATION),
@@ -23,7 +24,9 @@ _LEVELS = {
     **dict.fromkeys(["*", "/", "//", "%"], PRODUCT),
     **dict.fromkeys(["**", "!", "!!", "["], POWER),
 }
-KEYWORDS = ("and", "or", "not", "in", "True", "False")
+_PLAINLY_NUMBERS = frozenset(["number", "symbol", "+", "*", "/", "**"])
+_WORDS = ("and", "or", "not", "in")
+KEYWORDS = (*_WORDS, "True", "False")
 CONSTANTS = frozenset([name for name, arity in FUNCTIONS if not arity] + ["oo", "True", "False"])
 SIGNATURES: dict[str, list[tuple[str, ...]]] = {name: [parameters] for name, (parameters, _) in LAWS.items()}
 SIGNATURES |= OTHER_CALLS
@@ -82,8 +85,8 @@ class Parser:
         return self._truth(self.expression(level), start)
 
     def value(self, level: int = SUM, infinite: bool = False) -> Expr:
-        start = self.at
-        return self._number(self.expression(level), start, infinite)
+        start, found = self.at, self.expression(level)
+        return found if found.op in _PLAINLY_NUMBERS else self._number(found, start, infinite)
 
     def _truth(self, expr: Expr, at: int) -> Expr:
         if not is_truth(expr):
@@ -110,7 +113,9 @@ class Parser:
         left = self._operand() if self.nesting <= MAX_NESTING else None
         while left is not None and left.depth <= MAX_NESTING:
             token = tokens[self.at]
-            binding = _LEVELS.get(token, POWER if token[:1] == "^" else -1)
+            binding = _LEVELS.get(token)
+            if binding is None:
+                binding = POWER if token[:1] == "^" else -1
             if binding < level:
                 self.nesting -= 1
                 return left
@@ -177,9 +182,9 @@ class Parser:
     def _operand(self) -> Expr:
         token = self.tokens[self.at]
         self.at += 1
-        if token.isidentifier() and token not in KEYWORDS[:4]:
-            return self._called(token) if self.tokens[self.at] == "(" else self._named(token)
-        if token[-1:] and token.isascii() and (token[0].isdigit() or (token[0] == "." and token[1:2].isdigit())):
+        if token.isidentifier() and token not in _WORDS:
+            return self._called(token) if self.tokens[self.at] == "(" else self.scope.get(token) or self._named(token)
+        if "0" <= token < ":" or ".0" <= token < ".:":  # It starts with a digit, perhaps after a point.
             return self._literal(token)
         if token == "(":
             inner = self.expression()
@@ -215,12 +220,11 @@ class Parser:
                 f"This number has more than {MAX_DIGITS:,} digits", "Write it with a power of 10.", self.at - 1
             )
         whole, _, decimals = digits.partition(".")
-        exact = int(whole + decimals) * fmpq(10) ** (int(exponent or 0) - len(decimals))
+        mantissa, shift = int(whole + decimals), int(exponent or 0) - len(decimals)
+        exact = fmpq(mantissa, 10**-shift) if shift < 0 else mantissa * 10**shift
         return Number(exact, token if self.printed and "_" not in token else None)
 
     def _named(self, name: str) -> Expr:
-        if name in self.scope:
-            return self.scope[name]
         if name in self.definitions:
             return self._use(self.definitions[name], (), self.at - 1)
         if (constant := SPELLINGS.get(name, name)) in CONSTANTS:
@@ -262,7 +266,7 @@ class Parser:
             args = self.sequence(self.formula, ")")
         else:
             args = self.sequence(lambda: self.value(OR, infinite=name == "norm"), ")")
-        if not (name in VARIADIC and args):
+        if (name, len(args)) not in FUNCTIONS and not (name in VARIADIC and args):
             self._count(name, SIGNATURES[name], args, start)
         return args
 

@@ -2,7 +2,7 @@
 
 from .forms import LAWS, RANGED
 from .logic import branches
-from .tree import ONE, Binder, Call, Expr, Number, Symbol, Use, as_integer
+from .tree import ONE, Binder, Expr, Number, Symbol, Use, as_integer
 
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
 _LEVELS = {"or": OR, "and": AND, "not": NOT, "+": SUM, "*": PRODUCT, "/": PRODUCT, "-": SIGN, "**": POWER}
@@ -12,13 +12,15 @@ _LEVELS |= dict.fromkeys(["<", "<=", "==", "!=", ">", ">=", "chain"], RELATION)
 def level(expr: Expr) -> int:
     """How tightly the written form holds together."""
     if isinstance(expr, Number) and not expr.written:
-        return PRODUCT if expr.value.q != 1 else SIGN if expr.value < 0 else ATOM
+        return PRODUCT if expr.ratio[1] != 1 else SIGN if expr.ratio[0] < 0 else ATOM
     return _LEVELS.get(expr.op, ATOM)
 
 
 def to_text(expr: Expr, at_least: int = OR) -> str:
+    if isinstance(expr, Symbol):
+        return expr.name
     text = _bare(expr)
-    return text if level(expr) >= at_least else f"({text})"
+    return text if not at_least or level(expr) >= at_least else f"({text})"
 
 
 def abridged(expr: Expr, width: int = 160) -> str:
@@ -36,43 +38,42 @@ def _listed(args: tuple[Expr, ...]) -> str:
 def _term(term: Expr) -> str:
     if term.op == "-":
         return f" - {to_text(term.args[0], PRODUCT)}"
-    if isinstance(term, Number) and term.value < 0:
+    if isinstance(term, Number) and term.ratio[0] < 0:
         return f" - {-term.value}"
     return f" + {to_text(term, PRODUCT)}"
 
 
 def _bare(expr: Expr) -> str:
-    match expr:
-        case Number(value):
-            return expr.written or str(value)
-        case Symbol(name):
-            return name
-        case Use(definition, args):
-            return f"{definition.name}({_listed(args)})" if args else definition.name
-        case Binder():
-            return _operator(expr)
-        case Call("+", (first, *rest)):
-            return to_text(first, PRODUCT) + "".join(map(_term, rest))
-        case Call("*" | "/" as op, (first, *rest)):
-            lead = to_text(first, SIGN if op == first.op == "*" else PRODUCT)
-            return op.join([lead, *(to_text(factor, POWER) for factor in rest)])
-        case Call("-", (inner,)):
-            return "-" + to_text(inner, POWER)
-        case Call("**", (base, exponent)):
-            return f"{to_text(base, ATOM)}**{to_text(exponent, POWER)}"
-        case Call("chain", links):
-            return to_text(links[0]) + "".join(f" {link.op} {to_text(link.args[1], SUM)}" for link in links[1:])
-        case Call("not", (inner,)):
-            return "not " + to_text(inner, NOT)
-        case Call(op, args) if op in _LEVELS:
-            return f" {op} ".join(to_text(arg, _LEVELS[op] + 1) for arg in args)
-        case Call("list", items):
-            return f"[{_listed(items)}]"
-        case Call("index", (vector, position)):
-            return f"{to_text(vector, ATOM)}[{to_text(position)}]"
-        case Call("Piecewise"):
+    if isinstance(expr, Number):
+        return expr.written or str(expr.value)
+    args = expr.args
+    match op := expr.op:
+        case "+":
+            return to_text(args[0], PRODUCT) + "".join(map(_term, args[1:]))
+        case "*" | "/":
+            lead = to_text(args[0], SIGN if op == args[0].op == "*" else PRODUCT)
+            return op.join([lead, *[to_text(factor, POWER) for factor in args[1:]]])
+        case "-":
+            return "-" + to_text(args[0], POWER)
+        case "**":
+            return f"{to_text(args[0], ATOM)}**{to_text(args[1], POWER)}"
+        case "chain":
+            return to_text(args[0]) + "".join(f" {link.op} {to_text(link.args[1], SUM)}" for link in args[1:])
+        case "not":
+            return "not " + to_text(args[0], NOT)
+        case _ if op in _LEVELS:
+            return f" {op} ".join([to_text(arg, _LEVELS[op] + 1) for arg in args])
+        case "list":
+            return f"[{_listed(args)}]"
+        case "index":
+            return f"{to_text(args[0], ATOM)}[{to_text(args[1])}]"
+        case "Piecewise":
             return f"Piecewise({', '.join(f'({_listed(branch)})' for branch in branches(expr))})"
-    return f"{expr.op}({_listed(expr.args)})" if expr.args or expr.op in LAWS else expr.op
+        case _ if isinstance(expr, Use):
+            return f"{expr.definition.name}({_listed(args)})" if args else expr.definition.name
+        case _ if isinstance(expr, Binder):
+            return _operator(expr)
+    return f"{op}({_listed(args)})" if args or op in LAWS else op
 
 
 def _operator(node: Binder) -> str:

@@ -31,18 +31,17 @@ class Kind(IntEnum):
 
 
 class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
-    """Weak references to the living nodes. Sweeping now and then is much quicker than a ``WeakValueDictionary``."""
+    """Weak references to the living nodes. Sweeping now and then is much quicker than a ``WeakValueDictionary``.
+
+    A key may hold the addresses of a node's children, which live as long as it does.
+    """
 
     sweep_at = 50_000
 
-    def __missing__(self, key: tuple[Any, ...]) -> Callable[[], Any]:
-        if len(self) > self.sweep_at:
-            keys = list(self)
-            while keys:  # Newest first, since a dead node's key keeps its children alive.
-                if self[newest := keys.pop()]() is None:
-                    del self[newest]
-            self.sweep_at = max(_Nodes.sweep_at, 2 * len(self))
-        return NoneType
+    def sweep(self) -> None:
+        for key in [key for key, node in self.items() if node() is None]:
+            del self[key]
+        self.sweep_at = max(_Nodes.sweep_at, 2 * len(self))
 
 
 _NODES = _Nodes()
@@ -68,6 +67,8 @@ class Expr:
 
     @classmethod
     def _make(cls, key: tuple[Any, ...], op: str, args: tuple[Expr, ...], salt: object = 0) -> Self:
+        if len(_NODES) > _NODES.sweep_at:
+            _NODES.sweep()
         node = object.__new__(cls)
         _NODES[key] = ref(node)
         free, size, depth, code = _CLOSED, 1, 0, hash((_code(op), salt))
@@ -134,17 +135,19 @@ class Expr:
 class Number(Expr):
     """An exact rational. ``written`` keeps a decimal as it was typed, in printed trees only."""
 
-    __slots__ = ("value", "written")
+    __slots__ = ("ratio", "value", "written")
     __match_args__ = ("value",)
     value: fmpq
+    ratio: tuple[int, int]
+    """The value in Python's integers, which are quicker to compare and to write."""
     written: str | None
 
     def __new__(cls, value: Any, written: str | None = None) -> Number:
         ratio = (value, 1) if type(value) is int else (int(value.numerator), int(value.denominator))
-        node = _NODES[key := (ratio, written)]()
+        node = _NODES.get(key := (ratio, written), NoneType)()
         if node is None:
             node = cls._make(key, "number", (), ratio)
-            node.value, node.written = fmpq(*ratio) if type(value) is not fmpq else value, written
+            node.value, node.ratio, node.written = value if type(value) is fmpq else fmpq(*ratio), ratio, written
         return node
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -158,7 +161,7 @@ class Symbol(Expr):
     kind: Kind
 
     def __new__(cls, name: str, kind: Kind = Kind.REAL) -> Symbol:
-        node = _NODES[key := (name, kind)]()
+        node = _NODES.get(key := (kind, name), NoneType)()
         if node is None:
             node = cls._make(key, "symbol", (), (crc32(name.encode()), int(kind)))
             node.name, node.kind, node.free = name, kind, frozenset([node])
@@ -180,7 +183,7 @@ class Call(Expr):
     __match_args__ = ("op", "args")
 
     def __new__(cls, op: str, args: tuple[Expr, ...] = ()) -> Call:
-        return _NODES[key := (op, args)]() or cls._make(key, op, args)
+        return _NODES.get(key := (op, *map(id, args)), NoneType)() or cls._make(key, op, args)
 
     def with_children(self, children: Sequence[Expr]) -> Expr:
         return Call(self.op, tuple(children))
@@ -203,7 +206,7 @@ class Binder(Expr):
     body: Expr
 
     def __new__(cls, op: str, variable: Symbol, body: Expr, args: tuple[Expr, ...]) -> Binder:
-        node = _NODES[key := (op, variable, body, args)]()
+        node = _NODES.get(key := (op, (*map(id, (variable, body, *args)),)), NoneType)()
         if node is None:
             node = cls._make(key, op, (body, *args), variable)
             node.variable, node.body, node.args = variable, body, args
@@ -238,7 +241,7 @@ class Use(Expr):
     definition: Definition
 
     def __new__(cls, definition: Definition, args: tuple[Expr, ...]) -> Use:
-        node = _NODES[key := (definition, args)]()
+        node = _NODES.get(key := (definition, *map(id, args)), NoneType)()
         if node is None:
             node = cls._make(key, "use", args, definition.body)
             node.definition = definition
@@ -266,7 +269,7 @@ def lift(value: Operand) -> Expr:
 
 def as_integer(expr: Expr) -> int | None:
     """The value of an integer literal."""
-    return int(expr.value.p) if isinstance(expr, Number) and expr.value.q == 1 else None
+    return expr.ratio[0] if isinstance(expr, Number) and expr.ratio[1] == 1 else None
 
 
 def walk(*roots: Expr) -> Iterator[Expr]:

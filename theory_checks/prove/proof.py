@@ -7,7 +7,7 @@ from typing import Any
 
 from ..language.arithmetic import multiply
 from ..language.text import abridged
-from ..language.tree import Call, Expr, Number
+from ..language.tree import Expr, Number
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Proof:
         if is_repeated and self.method == "definedness":
             return
         seen.add(id(self))
-        shown = (abridged(_readable(subject)) if isinstance(subject, Expr) else subject for subject in self.subjects)
+        shown = [abridged(_readable(subject)) if isinstance(subject, Expr) else subject for subject in self.subjects]
         yield "  " * depth + self.text.format(*shown) + (" (as above)" if is_repeated and self.premises else "")
         for premise in () if is_repeated else self.premises:
             yield from premise.lines(depth + 1, seen)
@@ -35,13 +35,15 @@ class Proof:
 @lru_cache(maxsize=1 << 10)
 def _readable(expr: Expr) -> Expr:
     """The tree as one would write it by hand: 1 - p for -p + 1, and x**s for exp(s*log(x))."""
-    node = expr.with_children([_readable(child) for child in expr.children])
-    match node:
-        case Call("+", terms):
-            return Call("+", tuple(sorted(terms, key=lambda term: term.op == "-")))
-        case Call("*", (Number(value), *factors)) if value < 0:
-            return -multiply(Number(-value), *factors)
-        case Call("exp", (Call("*", factors),)) if logs := [factor for factor in factors if factor.op == "log"]:
-            position = factors.index(logs[0])
-            return logs[0].args[0] ** multiply(*factors[:position], *factors[position + 1 :])
-    return node
+    old = expr.children
+    parts = tuple([_readable(child) if child.depth > 1 else child for child in old])
+    if expr.op == "+":
+        parts = tuple(sorted(parts, key=lambda term: term.op == "-"))
+    elif expr.op == "*" and isinstance(parts[0], Number) and parts[0].ratio[0] < 0:
+        return -multiply(-parts[0], *parts[1:])
+    elif expr.op == "exp" and parts[0].op == "*":
+        factors = parts[0].args
+        for position, factor in enumerate(factors):
+            if factor.op == "log":
+                return factor.args[0] ** multiply(*factors[:position], *factors[position + 1 :])
+    return expr if parts == old else expr.with_children(parts)

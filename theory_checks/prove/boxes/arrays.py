@@ -1,40 +1,45 @@
 """Runs a tape on many boxes at once. An array of shape (2, n) holds n lower ends, then n upper ends.
 
 As in ``intervals``, values are enclosed wherever they are defined. NaN stands for an end that is not known, and
-fails every comparison. Ends are rounded outwards in one of two ways:
+fails every comparison.
 
-- ``+ - * /`` and ``sqrt`` are correctly rounded (IEEE 754), so one step of ``nextafter`` is enough.
-- Other results are widened by a stated relative error, plus a tiny absolute one for underflow.
+Each result is widened by a relative error, plus a tiny absolute one for underflow. ``+ - * /`` and ``sqrt`` are
+correctly rounded (IEEE 754), so they err by at most 2**-53 of their size, and so does the widening itself.
 
 Run it under ``numpy.errstate(all="ignore")``.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from math import inf, nextafter, pi
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb
 
-from .intervals import Interval, around, image
-from .tape import Step, Tape
+from .intervals import DECREASING, INCREASING, Interval, around, image
+from .tape import Step, Tape, nearest
 
 Ends = Any
 _OUTWARDS = np.array([[-inf], [inf]])
 _SIDES = np.array([[-1.0], [1.0]])
-_UNDERFLOW = _SIDES * 2.0**-1000
+_TINY = 2.0**-950
+"""Added to each size. Times any of the errors below, it is far more than an underflow loses."""
 _A_FEW_ROUNDINGS = _SIDES * 2.0**-50
 _LIBRARY_ERROR = _SIDES * 2.0**-44
-"""At least 256 units in the last place. This is an assumption: NumPy guarantees no accuracy. The authors of its
-AVX-512 versions of exp, log, sin, cos and arctan report at most 4 (numpy/numpy#19478). A test compares with mpmath."""
+"""At least 256 units in the last place. NumPy documents less than 4 for its vectorised elementary functions
+(release notes of 1.22 and 1.25), and the C libraries that it otherwise calls stay within as many."""
+_NUMPY_NAMES = {name: name for name in ("sqrt", "exp", "log", "sinh", "tanh")}
+_NUMPY_NAMES |= {name: f"arc{name[1:]}" for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")}
 
 
-def outwards(ends: Ends) -> Ends:
-    return np.nextafter(ends, _OUTWARDS, out=ends)
-
-
-def _widened(ends: Ends, relative: Any) -> Ends:
-    return ends + (np.abs(ends) * relative + _UNDERFLOW)
+def outwards(ends: Ends, relative: Any = _A_FEW_ROUNDINGS) -> Ends:
+    """In place. An end that overflowed inwards becomes NaN."""
+    slack = np.abs(ends)
+    slack += _TINY
+    slack *= relative
+    ends += slack
+    return ends
 
 
 def float_ends(interval: Interval) -> tuple[float, float]:
@@ -47,14 +52,41 @@ def float_ends(interval: Interval) -> tuple[float, float]:
 
 
 def product(first: Ends, second: Ends) -> Ends:
-    return _hull(first * second, first * second[::-1])
+    """Also of stacks of such arrays."""
+    return _hull(first * second, first * second[..., ::-1, :])
 
 
 def _hull(some: Ends, others: Ends) -> Ends:
     least, most = np.minimum(some, others), np.maximum(some, others)
-    np.minimum(least[0], least[1], out=least[0])
-    np.maximum(most[0], most[1], out=least[1])
+    np.minimum(least[..., 0, :], least[..., 1, :], out=least[..., 0, :])
+    np.maximum(most[..., 0, :], most[..., 1, :], out=least[..., 1, :])
     return outwards(least)
+
+
+def total(terms: Any, weights: Any, constant: float = 0.0) -> Ends:
+    """Of a stack of arrays whose ends are already swapped where the weight is negative.
+
+    A dot product of n terms, in any order, errs by less than n * 2**-52 times the sum of their sizes, and rounding
+    the weights counts as one more term. The sizes are doubled, so that they overflow whenever the sum does.
+    """
+    rows = terms.reshape(len(terms), -1)
+    ends = weights[0].dot(rows).reshape(2, -1)
+    slack = weights[1].dot(np.abs(rows)).reshape(2, -1)
+    slack += 2 * abs(constant) + _TINY
+    slack *= _sum_error(len(terms))
+    ends += constant
+    ends += slack
+    return ends
+
+
+@cache
+def _sum_error(count: int) -> Any:
+    return _SIDES * (count + 4) * 2.0**-52
+
+
+def weighted(weights: Sequence[float]) -> Any:
+    """The weights of a ``total``, and their doubled sizes."""
+    return np.array(weights), np.array([2 * abs(weight) + _TINY for weight in weights])
 
 
 def _quotient(top: Ends, bottom: Ends) -> Ends:
@@ -73,26 +105,39 @@ def _power(ends: Ends, exponent: int) -> Ends:
         return outwards(base * base)
     for bit in bin(exponent)[3:]:
         result = result * result * base if bit == "1" else result * result
-    return _widened(result, _A_FEW_ROUNDINGS * exponent)
+    return outwards(result, _A_FEW_ROUNDINGS * exponent)
 
 
-def _wave(ends: Ends, op: str) -> Ends:
-    """The values at the ends, and each crest or trough that may lie between. The turns suffer three roundings."""
-    turns = _widened(ends / (2 * pi), _A_FEW_ROUNDINGS)
-    values = getattr(np, op)(ends)
-    hull = _widened(np.array([values.min(axis=0), values.max(axis=0)]), _LIBRARY_ERROR)
-    for side, phase in enumerate((0.75, 0.25) if op == "sin" else (0.5, 0.0)):
-        first, last = outwards(turns - phase)
-        hull[side] = np.where(np.floor(last) < first, hull[side], _SIDES[side])
-    return hull
+def _wave(ends: Ends, function: Any, phases: Any) -> Ends:
+    """The values at the ends, and each trough or crest that may lie between. The turns suffer three roundings."""
+    turns = outwards(outwards(ends / (2 * pi)) - phases)
+    values = function(ends)
+    hull = np.array([np.minimum(values[0], values[1]), np.maximum(values[0], values[1])])
+    return np.where(np.floor(turns[:, 1]) < turns[:, 0], outwards(hull, _LIBRARY_ERROR), _SIDES)
 
 
-def _logarithm(ends: Ends) -> Ends:
-    return _widened(np.log(np.maximum(ends, 0)), _LIBRARY_ERROR)
+def _tangent(ends: Ends) -> Ends:
+    least, most = _FUNCTIONS["cos"](ends)
+    return np.where((least > 0) | (most < 0), outwards(np.tan(ends), _LIBRARY_ERROR), np.nan)
 
 
-def _exponential(ends: Ends) -> Ends:
-    return np.maximum(_widened(np.exp(ends), _LIBRARY_ERROR), 0)
+def _monotone(name: str) -> Callable[[Ends], Ends]:
+    domain, values = INCREASING.get(name) or DECREASING[name]
+    function, (start, end), (least, _) = getattr(np, _NUMPY_NAMES[name]), float_ends(domain), float_ends(values)
+
+    def enclosure(ends: Ends) -> Ends:
+        ends = ends if start == -inf else np.maximum(ends, start)
+        ends = ends if end == inf else np.minimum(ends, end)
+        ends = outwards(function(ends if name in INCREASING else ends[::-1]), _LIBRARY_ERROR)
+        return ends if least else np.maximum(ends, 0.0, out=ends)
+
+    return enclosure
+
+
+def _root(ends: Ends, exponent: float) -> Ends:
+    """Rounding the exponent moves the logarithm of a result within range, below 746 in size, by 2**-53 of itself."""
+    powers = np.abs(np.maximum(ends if exponent > 0 else ends[::-1], 0.0)) ** exponent
+    return np.maximum(outwards(powers, 4 * _LIBRARY_ERROR), 0.0)
 
 
 _FUNCTIONS: dict[str, Callable[..., Ends]] = {
@@ -101,18 +146,13 @@ _FUNCTIONS: dict[str, Callable[..., Ends]] = {
     "Max": np.maximum,
     "Min": np.minimum,
     "Abs": _magnitude,
-    "sqrt": lambda ends: np.maximum(outwards(np.sqrt(np.maximum(ends, 0))), 0),
-    "exp": _exponential,
-    "log": _logarithm,
-    "atan": lambda ends: _widened(np.arctan(ends), _LIBRARY_ERROR),
-    "sin": lambda ends: _wave(ends, "sin"),
-    "cos": lambda ends: _wave(ends, "cos"),
+    **{name: _monotone(name) for name in _NUMPY_NAMES},
+    "cosh": lambda ends: outwards(np.cosh(_magnitude(ends)), _LIBRARY_ERROR),
+    "sin": partial(_wave, function=np.sin, phases=np.array([[[0.75]], [[0.25]]])),
+    "cos": partial(_wave, function=np.cos, phases=np.array([[[0.5]], [[0.0]]])),
+    "tan": _tangent,
     "kink": lambda ends: np.where(ends * _SIDES < 0, -_SIDES, _SIDES),
 }
-
-
-def _column(value: Any) -> Ends:
-    return np.array(float_ends(around(value))).reshape(2, 1)
 
 
 class Program:
@@ -120,37 +160,31 @@ class Program:
 
     def __init__(self, tape: Tape) -> None:
         self.tape = tape
-        self.steps = [self._prepared(step) for step in tape.steps]
+        self.steps: list[Step] = []
         # The fewest boxes on which the work outweighs the cost of the calls.
         self.worth_a_pass = 64 if any(step.op == "special" for step in tape.steps) else 512
         self.images: dict[tuple[int, float, float], tuple[float, float]] = {}
 
-    @staticmethod
-    def _prepared(step: Step) -> Step:
-        if step.op == "constant":
-            return step._replace(data=_column(step.data))
-        if step.op != "sum":
-            return step
-        weights, constant = step.data
-        return step._replace(data=([*map(_weight, weights)], _column(constant) if constant else None))
-
     def run(self, boxes: Any, length: int) -> list[Ends]:
         """The first steps, given the ends of each variable."""
-        count = boxes[0].shape[1]
+        count = boxes.shape[2]
         self.tape.budget.spend(length * (1 + count / 120))
+        self.steps += map(_prepared, self.tape.steps[len(self.steps) : length])
         found = list(boxes)
-        for place in range(len(found), length):
-            op, args, data = self.steps[place]
+        for op, args, data in self.steps[len(found) : length]:
             if op == "sum":
-                found.append(_weighted_sum([found[arg] for arg in args], *data))
+                terms = [found[arg][::order] for arg, order in zip(args, data[0], strict=True)]
+                found.append(total(np.array(terms), *data[1:]))
             elif op in _FUNCTIONS:
                 found.append(_FUNCTIONS[op](*[found[arg] for arg in args]))
             elif op == "power":
                 found.append(_power(found[args[0]], data))
             elif op == "constant":
                 found.append(data.repeat(count, axis=1))
+            elif op == "root" and data.height_bits() < 32:
+                found.append(_root(found[args[0]], nearest(data)))
             else:
-                found.append(self._through_arb(place, found[args[0]]))
+                found.append(self._through_arb(len(found), found[args[0]]))
         return found
 
     def _through_arb(self, place: int, argument: Ends) -> Ends:
@@ -163,20 +197,12 @@ class Program:
         return np.array([self.images[key] for key in keys]).T
 
 
-def _weight(weight: fmpq) -> Any:
-    """1 or -1 if it is that; else the nearest float, or the two around it if it is very large or small."""
-    if abs(weight) == 1:
-        return int(weight.p)
-    return int(weight.p) / int(weight.q) if weight.height_bits() < 900 else _column(weight)
-
-
-def _weighted_sum(terms: list[Ends], weights: list[Any], total: Ends | None) -> Ends:
-    for term, weight in zip(terms, weights, strict=True):
-        if isinstance(weight, float):
-            term = _widened(weight * (term if weight > 0 else term[::-1]), _A_FEW_ROUNDINGS)
-        elif not isinstance(weight, int):
-            term = product(term, weight)
-        elif weight < 0:
-            term = -term[::-1]
-        total = term if total is None else outwards(total + term)
-    return total
+def _prepared(step: Step) -> Step:
+    op, args, data = step
+    if op == "constant":
+        return Step(op, args, np.array(float_ends(around(data))).reshape(2, 1))
+    if op != "sum":
+        return step
+    weights = [*map(nearest, data[0])]
+    orders = [1 if weight.p > 0 else -1 for weight in data[0]]
+    return Step(op, args, (orders, weighted(weights), nearest(data[1])))

@@ -1,15 +1,17 @@
 """Bounds a polynomial on a box by its Bernstein coefficients, whose hull holds its values."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import accumulate
 from math import comb, prod
+from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
 from ...budget import Budget
-from .tape import Unsupported
+from .tape import Unsupported, nearest
 
 Terms: TypeAlias = dict[tuple[int, ...], fmpq]
 Sides: TypeAlias = Sequence[tuple[fmpq, fmpq]]
@@ -18,27 +20,30 @@ _EPSILON = 2.0**-52
 _MOST_COEFFICIENTS = 300_000
 _HIGHEST_DEGREE = 50
 """Up to here, the weights of a halving are floats without rounding."""
-_LARGEST, _UNDERFLOW = fmpq(10) ** 100, 1e-190
+_LARGEST, _UNDERFLOW = 1e100, 1e-100
+"""Limits coefficients and monomials, so an underflow, which errs by under 1e-323, grows by at most 1e200."""
+_WORTH_A_PASS = 1500
 
 
-def basis_change(degree: int, low: fmpq, high: fmpq) -> list[list[fmpq]]:
-    """Row i holds the i-th Bernstein coefficient of each power of x: the mean of the products of k of its nodes."""
-    left, right = fmpq_poly([1, low]), fmpq_poly([1, high])
-    rows = (left ** (degree - i) * right**i for i in range(degree + 1))
-    return [[row[k] / comb(degree, k) for k in range(degree + 1)] for row in rows]
+@cache
+def _node_choices(degree: int, exact: bool) -> tuple[Any, Any]:
+    """At [k, i, j], the share of the ways to pick k nodes, of which i are high ends, that pick j high ends."""
+    binomials = np.array([[comb(i, j) for j in range(degree + 1)] for i in range(degree + 1)])
+    k, i, j = np.ogrid[: degree + 1, : degree + 1, : degree + 1]
+    others = np.maximum(k - j, 0)
+    ways, in_all = binomials[i, j] * binomials[degree - i, others] * (j <= k), binomials[degree, k]
+    return ways.astype(object) * fmpq(1) / in_all.astype(object) if exact else ways / in_all, others[:, 0]
 
 
-def _nearest(number: fmpq) -> float:
-    """Python divides integers with correct rounding."""
-    if abs(number) > _LARGEST:
-        raise Unsupported
-    return int(number.p) / int(number.q)
+def basis_change(degree: int, low: Any, high: Any) -> Any:
+    """Row k holds the Bernstein coefficients of x**k: each is the mean of the products of k of its nodes.
 
-
-@lru_cache(maxsize=256)
-def _basis_array(degree: int, low: fmpq, high: fmpq, exact: bool) -> Any:
-    rows = basis_change(degree, low, high)
-    return np.array(rows if exact else [[_nearest(entry) for entry in row] for row in rows]).T
+    For floats, an entry errs by at most ``2*(degree + 1) * 2**-52`` times the k-th power of the larger end,
+    even if the ends were rounded.
+    """
+    shares, others = _node_choices(degree, isinstance(low, fmpq))
+    lows, highs = np.array([[*accumulate([end] * degree, mul, initial=end**0)] for end in (low, high)])
+    return (shares @ (lows[others] * highs)[:, :, None])[:, :, 0]
 
 
 @cache
@@ -46,7 +51,7 @@ def _halving(degree: int, exact: bool) -> Any:
     """De Casteljau's weights: the coefficients on the left half, then those on the right."""
     left = [[fmpq(comb(i, j), 2**i) for j in range(degree + 1)] for i in range(degree + 1)]
     rows = left + [row[::-1] for row in reversed(left)]
-    return np.array(rows if exact else [[_nearest(entry) for entry in row] for row in rows])
+    return np.array(rows if exact else [[nearest(entry) for entry in row] for row in rows])
 
 
 class Patches:
@@ -63,24 +68,30 @@ class Patches:
         if max(self.degrees) > _HIGHEST_DEGREE:
             raise Unsupported
         self._pay(prod(shape), len(shape))
+        values: dict[tuple[int, ...], Any] = terms if exact else {key: nearest(c) for key, c in terms.items()}
+        ends: Any = sides if exact else [(nearest(low), nearest(high)) for low, high in sides]
+        self.error = 0 if exact else self._first_error(values, ends)
         grid = np.full(shape, fmpq(0)) if exact else np.zeros(shape)
-        for exponents, coefficient in terms.items():
-            grid[exponents] = coefficient if exact else _nearest(coefficient)
-        self.error = 0 if exact else self._first_error(terms, sides)
-        for degree, (low, high) in zip(self.degrees, sides, strict=True):
-            grid = grid.reshape(degree + 1, -1).T @ _basis_array(degree, low, high, exact)
+        for exponents, coefficient in values.items():
+            grid[exponents] = coefficient
+        keys = [(degree, *side) for degree, side in zip(self.degrees, ends, strict=True)]
+        changes = {key: basis_change(*key) for key in set(keys)}
+        for key in keys:
+            grid = grid.reshape(key[0] + 1, -1).T.dot(changes[key])
         self.grids = grid.reshape(1, *shape)
         self._corners = (slice(None), *(slice(None, None, degree or 1) for degree in self.degrees))
         self.seen = self.grids[self._corners].min()
         """The least value met at a corner, up to the error."""
         self._measure()
 
-    def _first_error(self, terms: Terms, sides: Sides) -> float:
+    def _first_error(self, terms: dict[tuple[int, ...], float], sides: list[tuple[float, float]]) -> float:
         """An entry of a basis change is at most the power of the larger end. The factor 2 covers these floats."""
-        reaches = [max(abs(low), abs(high)) for low, high in sides]
-        _nearest(prod(max(reach, fmpq(1)) ** degree for reach, degree in zip(reaches, self.degrees, strict=True)))
-        size = sum(abs(c) * prod(reaches[i] ** e for i, e in enumerate(powers) if e) for powers, c in terms.items())
-        return 2 * sum(degree + 3 for degree in self.degrees) * _EPSILON * _nearest(size) + _UNDERFLOW
+        reaches = [max(-low, high) for low, high in sides]
+        largest = prod(max(reach, 1.0) for reach, n in zip(reaches, self.degrees, strict=True) for _ in range(n))
+        if max(largest, *map(abs, terms.values())) > _LARGEST:
+            raise Unsupported
+        size: float = sum([abs(c) * prod(map(pow, reaches, powers)) for powers, c in terms.items()])
+        return 2 * (3 * sum(self.degrees) + 5 * len(sides)) * _EPSILON * size + _UNDERFLOW
 
     def _pay(self, entries: int, passes: int) -> None:
         cost = 100 if self.exact else 1
@@ -100,20 +111,24 @@ class Patches:
 
     def refine(self, target: fmpq) -> fmpq | None:
         """Halves the boxes that may go below the target. Gives a lower bound on the others, if there are any."""
-        level = min(target if self.exact else _nearest(target) + 4 * self.error, self.seen)
-        kept = (self.lows < level) | (self.lows == self.low)
-        dropped = None if kept.all() else self.bound(self.lows[~kept].min())
+        level = min(target if self.exact else nearest(target) + 4 * self.error, self.seen)
+        kept = self.lows < level if self.low < level else self.lows == self.low
         grids = self.grids[kept]
-        self._pay(2 * grids.size, len(self.degrees))
-        axis = max(range(len(self.degrees)), key=lambda axis: self._convexity(grids, axis))
-        degree = self.degrees[axis]
-        if not self.exact:
-            self.error += 2 * (degree + 2) * _EPSILON * (float(np.abs(grids).max()) + self.error)
-        halves = _halving(degree, self.exact) @ grids.reshape(-1, degree + 1, prod(grids.shape[axis + 2 :]))
-        halves = halves.reshape(len(grids), -1, 2, degree + 1, halves.shape[-1]).swapaxes(1, 2)
-        self.grids = halves.reshape(-1, *grids.shape[1:])
-        self.count += len(grids)
-        self.seen = min(self.seen, self.grids[self._corners].min())
+        dropped = None if len(grids) == len(kept) else self.bound(self.lows[~kept].min())
+        bends = [self._convexity(grids, axis) for axis in range(len(self.degrees))]
+        largest = 0 if self.exact else float(np.abs(grids).max())
+        while True:  # Again while there are too few coefficients to be worth a pass.
+            self._pay(2 * grids.size, len(self.degrees))
+            axis = bends.index(max(bends))
+            degree, bends[axis] = self.degrees[axis], bends[axis] / 4
+            if not self.exact:
+                self.error += 2 * (degree + 2) * _EPSILON * (largest + self.error)
+            self.count += len(grids)
+            grids = _halved(grids, axis + 1, _halving(degree, self.exact))
+            if self.exact or grids.size >= _WORTH_A_PASS:
+                break
+        self.grids = grids
+        self.seen = min(self.seen, grids[self._corners].min())
         self._measure()
         return dropped
 
@@ -122,4 +137,11 @@ class Patches:
         if self.degrees[axis] < 2:
             return -1
         rows = grids.swapaxes(axis + 1, 0)
-        return (rows[2:] + rows[:-2] - 2 * rows[1:-1]).max() * self.degrees[axis]
+        slopes = rows[1:] - rows[:-1]
+        return (slopes[1:] - slopes[:-1]).max() * self.degrees[axis]
+
+
+def _halved(grids: Any, axis: int, weights: Any) -> Any:
+    length, after = grids.shape[axis], prod(grids.shape[axis + 1 :])
+    columns = grids.reshape(-1, length, after).swapaxes(0, 1).reshape(length, -1)
+    return weights.dot(columns).reshape(2, length, -1, after).swapaxes(1, 2).reshape(-1, *grids.shape[1:])

@@ -1,8 +1,8 @@
 """One variable: bisect, bound each piece by a Taylor model, and treat touching points by expansions."""
 
-from enum import Enum, auto
+from itertools import groupby
 
-from flint import arb
+from flint import arb, arb_poly
 
 from ...evaluate.series import capped
 from ...language.tree import Expr
@@ -12,16 +12,9 @@ from .claims import Claim, LooksFalse, end_enclosure
 from .expansions import sign_beside
 from .intervals import Interval, enclose
 from .landmarks import landmarks
-from .taylor import LENGTH, NoModel, control_points, models
+from .taylor import LENGTH, PARTS, NoModel, lower_bounds, models
 
 _DEEPEST = 90
-
-
-class _Outlook(Enum):
-    HOLDS = auto()
-    TOO_WIDE = auto()
-    CLOSE = auto()
-    """The gap may come near 0, or be singular."""
 
 
 def by_bisection(claim: Claim) -> Proof | None:
@@ -32,8 +25,8 @@ def by_bisection(claim: Claim) -> Proof | None:
 class _Bisection:
     def __init__(self, claim: Claim) -> None:
         gaps = worst_branches(claim.gap)
-        self.claim, self.tape = claim, claim.about(claim.gap).tape if gaps else claim.tape
-        self.output, *self.branches = map(self.tape.place, [claim.gap, *(gaps or [claim.gap])])
+        self.claim, self.tape = claim, claim.tape_of(*gaps) if gaps else claim.tape
+        self.branches = [self.tape.places[gap] for gap in gaps or [claim.gap]]
         (self.variable,) = claim.region.variables
         self.constraints = [self.tape.places[gap] for gap, _ in claim.region.constraints]
         self.tried: set[Expr] = set()
@@ -41,31 +34,30 @@ class _Bisection:
         self.premises: list[Proof] = []
 
     def run(self) -> Proof | None:
-        variable = self.variable
-        for end, side, is_open in ((variable.low, 1, variable.low_open), (variable.high, -1, variable.high_open)):
-            self.tried.add(end)
-            if self._is_delicate(end, is_open) and not self._settle_near(end, (side,), is_open):
+        variable, (start, end) = self.variable, self.claim.region.box[0]
+        parts, _ = self._open_parts(start, end, 0)
+        ends = (variable.low, 1, variable.low_open), (variable.high, -1, variable.high_open)
+        for point, side, is_open in ends if parts else ():
+            self.tried.add(point)
+            is_left = parts[0][0] <= start if side > 0 else parts[-1][1] >= end
+            if is_left and self._is_delicate(point, is_open) and not self._settle_near(point, (side,), is_open):
                 return None
-        pending, pieces = [(*self.claim.region.box[0], 0)], 0
+        pending, count = [(*part, 1) for part in reversed(parts)], 1
         while pending:
             low, high, depth = pending.pop()
             if self.settled and any(start < high and low < end for start, end in self.settled):
                 pending += [(*part, depth) for part in self._unsettled(low, high)]
                 continue
-            outlook = self._outlook(low, high, depth)
-            if outlook is _Outlook.HOLDS:
-                pieces += 1
-            elif depth > _DEEPEST:
+            parts, is_close = self._open_parts(low, high, depth)
+            count += 1
+            if parts and depth > _DEEPEST:
                 return None
-            elif outlook is _Outlook.CLOSE and (point := self._touching_point(low, high, depth)) is not None:
-                if not self._settle_near(point, (-1, 1), excluded=False):
-                    return None
-                pending.append((low, high, depth + 1))
-            else:
-                middle = _splitting_point(low, high)
-                pending += [(middle, high, depth + 1), (low, middle, depth + 1)]
+            point = self._touching_point(parts[0][0], parts[-1][1], depth) if parts and is_close else None
+            if point is not None and not self._settle_near(point, (-1, 1), excluded=False):
+                return None
+            pending += [(*part, depth + 1) for part in reversed(parts)]
         reason = "by Taylor models on subintervals ({} in all)" + (", and expansions:" if self.premises else "")
-        return self.claim.proof("taylor", reason, pieces, premises=self.premises)
+        return self.claim.proof("taylor", reason, count, premises=self.premises)
 
     def _unsettled(self, low: arb, high: arb) -> list[Interval]:
         parts = [(low, high)]
@@ -76,7 +68,7 @@ class _Bisection:
     def _is_delicate(self, point: Expr, excluded: bool = False) -> bool:
         """Whether the gap seems to vanish or to be singular at a point that no constraint clearly rules out."""
         found = enclose(self.tape, [end_enclosure(point)])
-        low, high = found[self.output]
+        low, high = self._gap(found)
         if any(found[place][1] < 0 for place in self.constraints):
             return False
         if high < 0 and not excluded and all(found[place][0] > 0 for place in self.constraints):
@@ -84,12 +76,10 @@ class _Bisection:
         return not low > 0 and not (high < 0 and self.constraints)
 
     def _touching_point(self, low: arb, high: arb, depth: int) -> Expr | None:
-        if depth < 4:
-            return None
         self.claim.budget.spend(10)
         start, end = end_enclosure(self.variable.low)[1], end_enclosure(self.variable.high)[0]
         margin = 2 * (high - low)
-        for point in landmarks(float(low - margin), float(high + margin), irrational=depth >= 10 and depth % 4 == 0):
+        for point in landmarks(float(low - margin), float(high + margin), irrational=depth >= 4 and depth % 2 == 0):
             if point not in self.tried:
                 self.tried.add(point)
                 below, above = end_enclosure(point)
@@ -111,30 +101,52 @@ class _Bisection:
         self.settled.append((start, end))
         return True
 
-    def _outlook(self, low: arb, high: arb, depth: int) -> _Outlook:
+    def _open_parts(self, low: arb, high: arb, depth: int) -> tuple[list[Interval], bool]:
+        """The parts of an interval that are left, in order, and whether the gap may come near 0 or be singular."""
         middle = ((low + high) / 2).mid()
         radius = max((high - middle).upper(), (middle - low).upper())
         self.claim.budget.spend(6)
         try:
-            found = models(self.tape, middle, radius)
+            is_open, is_close = self._examined(models(self.tape, middle, radius))
+            is_close = depth >= 2 and (is_close or depth % 3 == 0)
         except NoModel:
-            return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
-        points = [point for place in self.branches for point in control_points(found[place])]
-        if all(map(self.claim.sign.follows_from, points)):
-            return _Outlook.HOLDS
-        if any(all(point < 0 for point in control_points(found[place])) for place in self.constraints):
-            return _Outlook.HOLDS
-        if any(found[place][0] < 0 for place in self.branches) and all(found[p][0] > 0 for p in self.constraints):
-            raise LooksFalse
-        if depth < 3 or (all(point.mid() > 0 for point in points) and depth % 3):
-            return _Outlook.TOO_WIDE
-        return _Outlook.HOLDS if self._holds_by_intervals(low, high) else _Outlook.CLOSE
+            is_open, is_close = [True] * PARTS, depth > 0
+        if not any(is_open) or (is_close and self._holds_by_intervals(low, high)):
+            return [], False
+        parts, done, step = [], -PARTS // 2, 2 * radius / PARTS
+        for is_left, run in groupby(is_open):
+            first, done = done, done + len([*run])
+            if is_left:
+                start, end = max(low, (middle + first * step).lower()), min(high, (middle + done * step).upper())
+                cut = _splitting_point(start, end) if done - first > PARTS // 2 else None
+                parts += [(start, end)] if cut is None else [(start, cut), (cut, end)]
+        return parts, is_close and depth >= 2
+
+    def _examined(self, found: list[arb_poly]) -> tuple[list[bool], bool]:
+        """Whether each part is left open, and whether more than the error of the models is to blame."""
+        is_open, is_close, follows = [False] * PARTS, False, self.claim.sign.follows_from
+        for place in self.branches:
+            bounds, error, _ = lower_bounds(found[place])
+            if follows((least := min(bounds)) - error):
+                continue
+            if found[place][0] < 0 and all(found[other][0] > 0 for other in self.constraints):
+                raise LooksFalse
+            is_open = [was or not bound > error for was, bound in zip(is_open, bounds, strict=True)]
+            is_close |= least <= 0
+        for place in self.constraints:
+            bounds, error, _ = lower_bounds(-found[place])
+            is_open = [was and not bound > error for was, bound in zip(is_open, bounds, strict=True)]
+        return is_open, is_close
+
+    def _gap(self, found: list[Interval]) -> Interval:
+        return min(found[place][0] for place in self.branches), min(found[place][1] for place in self.branches)
 
     def _holds_by_intervals(self, low: arb, high: arb) -> bool:
         found = enclose(self.tape, [(low, high)])
-        if found[self.output][1] < 0 and all(found[place][0] > 0 for place in self.constraints):
+        least, most = self._gap(found)
+        if most < 0 and all(found[place][0] > 0 for place in self.constraints):
             raise LooksFalse
-        return self.claim.sign.follows_from(found[self.output][0]) or any(found[p][1] < 0 for p in self.constraints)
+        return self.claim.sign.follows_from(least) or any(found[place][1] < 0 for place in self.constraints)
 
 
 def _splitting_point(low: arb, high: arb) -> arb:

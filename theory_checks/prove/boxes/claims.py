@@ -133,8 +133,14 @@ class Claim:
 
     @cached_property
     def tape(self) -> Tape:
+        return self.tape_of(self.gap)
+
+    def tape_of(self, *gaps: Expr) -> Tape:
+        """A new tape, with the constraints on it too."""
         tape = Tape(self.region.symbols, self.budget)
-        for gap, _ in (self.sign, *self.region.constraints):
+        for gap in gaps:
+            tape.place(gap)
+        for gap, _ in self.region.constraints:
             tape.place(gap)
         return tape
 

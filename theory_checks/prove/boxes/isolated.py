@@ -27,9 +27,8 @@ def neighbourhood(claim: Claim, point: tuple[Expr, ...]) -> tuple[list[Interval]
     inward = [(x is variable.low) - (x is variable.high) for x, variable in zip(point, variables, strict=True)]
     if claim.strict and not claim.region.excludes(point):
         return None
-    own = claim.about(claim.gap)
-    tape = own.tape
-    slopes = gradient(tape, own.output)
+    tape = claim.tape.copy()
+    slopes = gradient(tape, claim.output)
     hessian = [gradient(tape, slope) for slope in slopes]
     centre = [end_enclosure(coordinate) for coordinate in point]
     if not all(side[0] <= at[0] and at[1] <= side[1] for at, side in zip(centre, claim.region.box, strict=True)):
@@ -38,7 +37,7 @@ def neighbourhood(claim: Claim, point: tuple[Expr, ...]) -> tuple[list[Interval]
         around = [_widened(at, side, shrinking) for at, side in zip(centre, claim.region.box, strict=True)]
         box = [(max(a, low), min(b, high)) for (a, b), (low, high) in zip(around, claim.region.box, strict=True)]
         found = enclose(tape, box)
-        if not all(is_bounded(found[place]) for place in (own.output, *slopes)):
+        if not all(is_bounded(found[place]) for place in (claim.output, *slopes)):
             continue
         along = [i for i, way in enumerate(inward) if not (way and way * found[slopes[i]][way < 0] > 0)]
         found = enclose(tape, [box[i] if i in along else centre[i] for i in range(len(box))])

@@ -1,5 +1,6 @@
 """Rational inequalities in several variables: split into sums over separate variables, and bound each part."""
 
+from itertools import compress, filterfalse
 from typing import Any
 
 from flint import arb, arb_poly, fmpq, fmpq_poly
@@ -21,8 +22,9 @@ def by_bernstein(claim: Claim, exact: bool = False) -> Proof | None:
         side = bottom.leading_coefficient()
     else:
         side = bottom(*((low + high) / 2 for low, high in sides))
-        # It has no zero in the region, so a weak sign is enough.
-        if not side or not _boxes_needed(bottom * side, sides, Sign(claim.gap, False), exact, claim.budget):
+        # It has no zero in the region, so it keeps its sign if that is a box, and else a weak sign is enough.
+        is_box = not claim.region.constraints and claim.region.has_rational_ends
+        if not (side and (is_box or _boxes_needed(bottom * side, sides, Sign(claim.gap, False), exact, claim.budget))):
             return None
     boxes = _boxes_needed(top if side > 0 else -top, sides, claim.sign, exact, claim.budget)
     claim.seems_to_touch = boxes is None
@@ -59,21 +61,21 @@ def _boxes_needed(polynomial: Any, sides: Sides, sign: Sign, exact: bool, budget
 
 def _separated(polynomial: Any) -> tuple[fmpq, list[tuple[list[int], Terms]]]:
     """The constant term, and polynomials in disjoint sets of variables whose sum is the rest."""
-    constant = fmpq(0)
-    groups: list[tuple[set[int], Terms]] = []
-    for powers, coefficient in polynomial.terms():
-        exponents = tuple(map(int, powers))
-        axes = {axis for axis, exponent in enumerate(exponents) if exponent}
-        if not axes:
-            constant = coefficient
-            continue
-        terms = {exponents: coefficient}
-        for group in [group for group in groups if not axes.isdisjoint(group[0])]:
-            groups.remove(group)
-            axes, terms = axes | group[0], terms | group[1]
-        groups.append((axes, terms))
-    ordered = [(sorted(axes), terms) for axes, terms in groups]
-    return constant, [(axes, {tuple(e[axis] for axis in axes): c for e, c in terms.items()}) for axes, terms in ordered]
+    terms = {tuple(map(int, powers)): c for powers, c in zip(polynomial.monoms(), polynomial.coeffs(), strict=True)}
+    every_axis = range(polynomial.context().nvars())
+    constant = terms.pop((0,) * len(every_axis), fmpq(0))
+    groups: list[set[int]] = []
+    for axes in dict.fromkeys(frozenset(compress(every_axis, exponents)) for exponents in terms):
+        if not any(map(axes.issubset, groups)):
+            joined = set(axes).union(*filterfalse(axes.isdisjoint, groups))
+            groups = [*filter(axes.isdisjoint, groups), joined]
+    parts = []
+    for group in groups:
+        chosen = [axis in group for axis in every_axis]
+        own = {tuple(compress(exponents, chosen)): c for exponents, c in terms.items()}
+        own.pop((0,) * len(group), None)
+        parts.append((sorted(group), own))
+    return constant, parts
 
 
 def _least_value(terms: Terms, low: fmpq, high: fmpq, budget: Budget) -> fmpq:

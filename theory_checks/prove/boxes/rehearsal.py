@@ -6,7 +6,7 @@ from ...budget import Budget
 from ...language import parse_statement
 from ..facts import Facts
 from .goals import prove_on_box
-from .taylor import LENGTH, control_points
+from .taylor import LENGTH, lower_bounds
 
 _STATEMENTS = (
     ("Abs(u)*cos(u)*atan(u) <= sqrt(2 + u)*log(3 + u)*exp(u/9)/(2 + u**2)", "u in [-1, 1]", ()),
@@ -20,7 +20,7 @@ _STATEMENTS = (
 
 def warm_up() -> None:
     for length in range(1, LENGTH + 1):
-        control_points(arb_poly([1] * length))
+        lower_bounds(arb_poly([1] * length))
     for text, over, given in _STATEMENTS:
         statement = parse_statement(text, over, given)
         prove_on_box(statement.formula, Facts.of(statement), Budget(10**5))

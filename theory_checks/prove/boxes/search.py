@@ -3,13 +3,14 @@
 Boxes are an array of shape (variables, 2, count).
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ...language.tree import Expr
 from ..proof import Proof
-from .arrays import Ends, Program, float_ends, outwards, product
+from .arrays import Ends, Program, float_ends, outwards, product, total, weighted
 from .claims import Claim, LooksFalse, end_enclosure
 from .gradients import gradient
 from .intervals import enclose, is_bounded
@@ -30,18 +31,11 @@ def by_search(claim: Claim) -> Proof | None:
 class _Search:
     def __init__(self, claim: Claim) -> None:
         self.claim, region = claim, claim.region
-        own = claim.about(claim.gap)  # Derivatives go on a tape of their own.
-        self.outputs = [own.tape.places[gap] for gap, _ in (claim.sign, *region.constraints)]
-        self.value_steps = len(own.tape.steps)
-        self.gradients = [gradient(own.tape, output) for output in self.outputs]
-        self.program = Program(own.tape)
+        self.outputs = [claim.tape.places[gap] for gap, _ in (claim.sign, *region.constraints)]
+        self.value_steps = len(claim.tape.steps)
+        self.program = Program(claim.tape.copy())  # Derivatives go on a tape of their own.
         self.whole = np.array([float_ends(side) for side in region.box])
-        # Each true end lies between the outer float and the inner one.
-        self.inner = np.array(
-            [(float_ends(end_enclosure(v.low))[1], float_ends(end_enclosure(v.high))[0]) for v in region.variables]
-        )
         self.widths = self.whole[:, 1:] - self.whole[:, :1]
-        self.attains_least = _attains_least(claim)
         self.tried: set[tuple[Expr, ...]] = set()
         self.safe: list[Any] = []
         self.premises: list[Proof] = []
@@ -49,7 +43,26 @@ class _Search:
     def run(self) -> Proof | None:
         if not np.isfinite(self.widths).all() or self._has_singular_face():
             return None
-        pending, examined, rounds = [self._split(self.whole[:, :, None], np.ones_like(self.widths))], 0, 0
+        # Plain intervals on a grid settle many claims, and show where the others need derivatives.
+        grid = _cut(self.whole[:, :, None], _even_grid(len(self.whole), self.program.worth_a_pass))
+        left = grid[:, :, ~self._is_done(self.program.run(grid, self.value_steps))]
+        examined: int | None = self._search(left) if left.size else 0
+        if examined is None:
+            return None
+        reason = "by branch and bound on {} boxes" + (", and near where it vanishes:" if self.premises else "")
+        return self.claim.proof("boxes", reason, grid.shape[2] + examined, premises=self.premises)
+
+    def _search(self, boxes: Any) -> int | None:
+        """How many boxes it took to settle these."""
+        variables, self.attains_least = self.claim.region.variables, _attains_least(self.claim)
+        self.gradients = [gradient(self.program.tape, output) for output in self.outputs]
+        # Each true end lies between the outer float and the inner one.
+        self.inner = np.array(
+            [(float_ends(end_enclosure(v.low))[1], float_ends(end_enclosure(v.high))[0]) for v in variables]
+        )
+        if 2 * boxes.shape[2] <= self.program.worth_a_pass:
+            boxes = self._split(boxes, _relative_widths(boxes, self.widths))
+        pending, examined, rounds = [boxes], 0, 0
         while pending:
             boxes = pending.pop()
             if boxes.shape[2] > _BATCH:
@@ -66,8 +79,13 @@ class _Search:
             if stuck and found == len(self.safe):
                 return None
             pending.append(self._split(boxes, smears))
-        reason = "by branch and bound on {} boxes" + (", and near where it vanishes:" if self.premises else "")
-        return self.claim.proof("boxes", reason, examined, premises=self.premises)
+        return examined
+
+    def _is_done(self, found: list[Ends]) -> Any:
+        done = self.claim.sign.follows_from(found[self.outputs[0]][0])
+        for output in self.outputs[1:]:
+            done |= found[output][1] < 0
+        return done
 
     def _has_singular_face(self) -> bool:
         """Whether the enclosure has no lower bound on a face, as for x*log(x) at 0: no splitting mends that."""
@@ -77,65 +95,62 @@ class _Search:
         count = len(self.whole)
         points = (self.whole[:, :1] + 0.4 * self.widths).repeat(2 * count, axis=1)
         points[np.arange(count).repeat(2), np.arange(2 * count)] = self.whole.ravel()
-        found = self.program.run(np.stack([points, points], axis=1), self.value_steps)
+        found = self.program.run(points[:, None].repeat(2, axis=1), self.value_steps)
         return not (found[self.outputs[0]][0] > -np.inf).all()
 
     def _pruned(self, boxes: Any) -> tuple[Any, Any, Any]:
         """The boxes that are left, perhaps flattened; a value in each; and how much each variable matters there."""
         follows = self.claim.sign.follows_from
-        found = self.program.run(boxes, len(self.program.steps))
+        found = self.program.run(boxes, len(self.program.tape.steps))
         self.claim.budget.spend(len(boxes) * len(self.outputs) * (10 + boxes.shape[2] / 20))
-        done = follows(found[self.outputs[0]][0])
+        done = self._is_done(found)
         for safe in self.safe:
             done |= ((safe[:, :1] <= boxes[:, 0]) & (boxes[:, 1] <= safe[:, 1:])).all(axis=0)
         inside = np.ones_like(done)
         for output in self.outputs[1:]:
-            done |= found[output][1] < 0
             inside &= found[output][0] > 0
         slopes = np.array([[found[place] for place in places] for places in self.gradients])
-        smooth = np.isfinite(slopes).all(axis=(0, 1, 2)) & np.isfinite(found[self.outputs[0]]).all(axis=0)
-        boxes, downhill = self._flattened(boxes, slopes[0], smooth & inside)
-        kept = ~(done | downhill)
-        boxes, slopes, smooth, inside = boxes[..., kept], slopes[..., kept], smooth[kept], inside[kept]
-        if not len(smooth):
-            return boxes, smooth, boxes[:, 0]
+        smooth = np.isfinite(slopes.reshape(-1, len(done)).sum(axis=0) + found[self.outputs[0]].sum(axis=0))
+        rises, falls = (slopes[0, :, 0] > 0) & (smooth & inside), (slopes[0, :, 1] < 0) & (smooth & inside)
+        if self.attains_least:  # The least value is not on a lower face, unless the region ends there.
+            start, end = self.inner[:, :1], self.inner[:, 1:]
+            done |= ((rises & (boxes[:, 0] > start)) | (falls & (boxes[:, 1] < end))).any(axis=0)
+        kept = np.flatnonzero(~done)
+        if not len(kept):
+            return boxes, kept, kept
+        parts = boxes, slopes, smooth, inside, rises, falls
+        boxes, slopes, smooth, inside, rises, falls = (part.take(kept, axis=-1) for part in parts)
+        self._flatten(boxes, rises, falls)
         centres = _centres(boxes, slopes[0], smooth & inside)
-        found = self.program.run(np.stack([centres, centres], axis=1), self.value_steps)
+        found = self.program.run(centres[:, None].repeat(2, axis=1), self.value_steps)
         values = [found[output] for output in self.outputs]
-        if np.all([values[0][1] < 0, *(value[0] > 0 for value in values[1:])], axis=0).any():
+        if (values[0][1] < 0).any() and np.all([values[0][1] < 0, *(v[0] > 0 for v in values[1:])], axis=0).any():
             raise LooksFalse
         offsets = outwards(boxes - centres[:, None])
         value, slope = _lagrangian(values, slopes, boxes, inside) if len(values) > 1 else (values[0], slopes[0])
         done = follows(_mean_value(value, slope, offsets)[0])
         for constraint, its_slope in zip(values[1:], slopes[1:], strict=True):
             done |= _mean_value(constraint, its_slope, offsets)[1] < 0
-        kept = ~(done & smooth)
+        kept = np.flatnonzero(~(done & smooth))
+        if not len(kept):
+            return boxes, kept, kept
         smears = _smears(boxes, slope, slopes[1:], inside, self.widths)
-        return boxes[..., kept], np.nan_to_num(value[1], nan=np.inf)[kept], smears[:, kept]
+        return boxes.take(kept, axis=2), np.fmin(value[1, kept], np.inf), smears.take(kept, axis=1)
 
-    def _flattened(self, boxes: Any, slopes: Any, free: Any) -> tuple[Any, Any]:
-        """Where the gap is strictly monotone, only the lower face matters.
-
-        If the gap attains a least value on the region, it is not on such a face, unless the region ends there.
-        """
-        rises, falls = (slopes[:, 0] > 0) & free, (slopes[:, 1] < 0) & free
+    def _flatten(self, boxes: Any, rises: Any, falls: Any) -> None:
+        """Where the gap is strictly monotone, only the lower face matters."""
         lows, highs = boxes[:, 0], boxes[:, 1]
-        start, end = self.inner[:, :1], self.inner[:, 1:]
-        downhill = ((rises & (lows > start)) | (falls & (highs < end))).any(axis=0) & self.attains_least
-        new_lows = np.where(falls, np.clip(end, lows, highs), lows)
-        new_highs = np.where(rises, np.clip(start, lows, highs), highs)
-        return np.stack([new_lows, new_highs], axis=1), downhill
+        start, end = np.minimum(np.maximum(self.inner.T[:, :, None], lows), highs)
+        np.copyto(lows, end, where=falls)
+        np.copyto(highs, start, where=rises)
 
     def _split(self, boxes: Any, smears: Any) -> Any:
         """Halves each box where that matters most, and again while there are too few to be worth a pass."""
-        while True:
-            each, axes = np.arange(boxes.shape[2]), smears.argmax(axis=0)
-            middles = (boxes[axes, 0, each] + boxes[axes, 1, each]) / 2
-            smears[axes, each] /= 2
-            boxes, smears = boxes.repeat(2, axis=2), smears.repeat(2, axis=1)
-            boxes[axes, 1, 2 * each] = boxes[axes, 0, 2 * each + 1] = middles
-            if boxes.shape[2] >= self.program.worth_a_pass:
-                return boxes
+        times = max(1, ((self.program.worth_a_pass - 1) // boxes.shape[2]).bit_length())
+        # The k-th halving along an axis takes away a share 2**-k of its smear. The most useful ones are made.
+        gains = (smears[:, None] * 0.5 ** np.arange(times)[:, None]).reshape(-1, boxes.shape[2])
+        axes = (-gains).argsort(axis=0, kind="stable")[:times] // times
+        return _cut(boxes, _shares((axes == np.arange(len(boxes))[:, None, None]).sum(axis=1), times))
 
     def _look_for_contact(self, box: Any) -> bool:
         """Tries the simplest point near a box. False if the gap vanishes there in a way that no search can settle."""
@@ -173,6 +188,25 @@ class _Search:
         return landmarks(float(low), float(high), irrational=high - low < self.widths[axis, 0] / 512)[0]
 
 
+def _shares(halvings: Any, times: int) -> Any:
+    """The ends, between 0 and 1, of the pieces that so many halvings along each axis make of each box."""
+    earlier, counts = (halvings.cumsum(axis=0) - halvings)[:, :, None], (1 << halvings)[:, :, None]
+    positions = (np.arange(1 << times) >> earlier) & (counts - 1)
+    return (positions[:, None] + np.array([[[0.0]], [[1.0]]])) / counts[:, None]
+
+
+@cache
+def _even_grid(dimension: int, count: int) -> Any:
+    times = count.bit_length() - 1
+    return _shares(np.array([[len(range(axis, times, dimension))] for axis in range(dimension)]), times)
+
+
+def _cut(boxes: Any, shares: Any) -> Any:
+    """Neighbours get the same float for the end that they share, and rounding keeps the ends in order."""
+    lows, highs = boxes[:, :1, :, None], boxes[:, 1:, :, None]
+    return np.where(shares == 1, highs, lows + (highs - lows) * shares).reshape(len(boxes), 2, -1)
+
+
 def _attains_least(claim: Claim) -> bool:
     """Whether the gap is continuous on a closed region."""
     region = claim.region
@@ -187,15 +221,17 @@ def _attains_least(claim: Claim) -> bool:
 
 def _centres(boxes: Any, slopes: Any, usable: Any) -> Any:
     """Baumann's centre, which gives the mean-value form its best lower bound. Any point of the box would be sound."""
+    lows, highs = boxes[:, 0], boxes[:, 1]
     share = np.where(usable, slopes[:, 0] / (slopes[:, 0] - slopes[:, 1]), 0.5)
-    share = np.where(np.isfinite(share), share, 0.5)
-    return np.clip(boxes[:, 0] + share * (boxes[:, 1] - boxes[:, 0]), boxes[:, 0], boxes[:, 1])
+    return np.fmin(np.fmax(lows + share * (highs - lows), lows), highs)
 
 
 def _mean_value(value: Ends, slopes: Any, offsets: Any) -> Ends:
-    for slope, offset in zip(slopes, offsets, strict=True):
-        value = outwards(value + product(slope, offset))
-    return value
+    return total(np.concatenate([value[None], product(slopes, offsets)]), weighted([1.0] * (len(slopes) + 1)))
+
+
+def _finite(values: Any) -> Any:
+    return np.where(np.isfinite(values), values, 0.0)
 
 
 def _lagrangian(values: list[Ends], slopes: Any, boxes: Any, inside: Any) -> tuple[Ends, Any]:
@@ -203,9 +239,9 @@ def _lagrangian(values: list[Ends], slopes: Any, boxes: Any, inside: Any) -> tup
 
     Least squares picks those that make it flattest, and keeps small the ones of constraints with room to spare.
     """
-    scaled = np.nan_to_num(slopes.sum(axis=2) * (boxes[:, 1] - boxes[:, 0]) / 4, posinf=0, neginf=0)
+    scaled = _finite(slopes.sum(axis=2) * (boxes[:, 1] - boxes[:, 0]) / 4)
     target, normals = scaled[0], scaled[1:]
-    spare = np.nan_to_num(np.maximum([value[0] for value in values[1:]], 0), posinf=0)
+    spare = _finite(np.maximum([value[0] for value in values[1:]], 0))
     multipliers = np.zeros_like(spare)
     norms = (normals**2).sum(axis=1) + spare**2 / 4
     for _ in range(1 if len(normals) == 1 else 6):
@@ -220,13 +256,17 @@ def _lagrangian(values: list[Ends], slopes: Any, boxes: Any, inside: Any) -> tup
     return value, slope
 
 
+def _relative_widths(boxes: Any, whole_widths: Any) -> Any:
+    return np.fmax((boxes[:, 1] - boxes[:, 0]) / whole_widths, 0.0)
+
+
 def _smears(boxes: Any, slope: Any, normals: Any, inside: Any, whole_widths: Any) -> Any:
     """Each variable's share in the width of the bounds. Where slopes are not finite, its relative width."""
     widths = boxes[:, 1] - boxes[:, 0]
     smears = np.abs(slope).max(axis=1) * widths
     if len(normals):
         shares = np.abs(normals).max(axis=2) * widths
-        blurred = np.nan_to_num(shares / shares.sum(axis=1, keepdims=True)).mean(axis=0)
+        blurred = _finite(shares / shares.sum(axis=1, keepdims=True)).mean(axis=0)
         smears = smears / smears.sum(axis=0) + np.where(inside, 0, blurred / 2)
-    relative = np.nan_to_num(widths / whole_widths)
+    relative = _relative_widths(boxes, whole_widths)
     return np.where(np.isfinite(smears).all(axis=0), smears, relative) * (relative > _NARROWEST)

@@ -61,6 +61,14 @@ def linear_form(expr: Expr) -> tuple[dict[Expr, fmpq], fmpq]:
     return weights, constant
 
 
+def nearest(number: fmpq) -> float:
+    """Python divides integers with correct rounding."""
+    try:
+        return int(number.p) / int(number.q)
+    except OverflowError:
+        raise Unsupported from None
+
+
 def polynomial_family(node: Expr) -> Any:
     """The coefficients of a call such as ``legendre(5, x)``, in its last argument."""
     entry = function(node.op, len(node.args))
@@ -86,6 +94,11 @@ class Tape:
             self.budget.spend()
             found = self.places[expr] = self._compile(expr)
         return found
+
+    def copy(self) -> "Tape":
+        twin = Tape((), self.budget)
+        twin.steps, twin.places, twin.dimension = self.steps.copy(), self.places.copy(), self.dimension
+        return twin
 
     def add(self, op: str, *args: int, data: Any = None) -> int:
         self.steps.append(Step(op, args, data))

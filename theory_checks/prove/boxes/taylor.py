@@ -7,8 +7,10 @@ how far it is from solving the function's own equation, which is much tighter th
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
-from flint import arb, arb_mat, arb_poly, arb_series, ctx, fmpq, fmpq_mat
+import numpy as np
+from flint import arb, arb_poly, arb_series
 
 from ...budget import Budget
 from ...language.tree import Call
@@ -19,6 +21,8 @@ from .tape import ARGUMENT, Step, Tape
 
 LENGTH = 10
 """The number of coefficients. ``ctx.cap`` must be at least this."""
+PARTS = 16
+"""The number of equal parts of the interval on which a model is bounded apart."""
 _ANY_S = arb(0, 1)
 _GAMMA, _LOGGAMMA = (Call(name, (ARGUMENT,)) for name in ("gamma", "loggamma"))
 
@@ -56,34 +60,60 @@ def models(tape: Tape, centre: arb, radius: arb) -> list[arb_poly]:
 
 
 @cache
-def _to_bernstein(length: int) -> arb_mat:
-    with ctx.workprec(256):
-        return arb_mat(fmpq_mat(basis_change(length - 1, fmpq(-1), fmpq(1))))
+def _to_bernstein(length: int) -> Any:
+    """For each index, the Bernstein coefficient on each part of each power of s. None is above 1 in size."""
+    parts = [basis_change(length - 1, 2 * k / PARTS - 1, 2 * (k + 1) / PARTS - 1) for k in range(PARTS)]
+    return np.array(parts).transpose(2, 0, 1).reshape(-1, length)
 
 
-def control_points(model: arb_poly) -> list[arb]:
-    """Balls whose hull holds the values."""
-    coefficients = model.coeffs() or [arb(0)]
-    return list((_to_bernstein(len(coefficients)) * arb_mat(len(coefficients), 1, coefficients)).entries())
+def lower_bounds(model: arb_poly) -> tuple[list[float], float, arb]:
+    """On each part, the model is at least ``(bound - error)*scale``. Gives the bounds, the error and the scale.
+
+    The floats suffer fewer than 100 roundings, each relative to the sum of the sizes of the coefficients.
+    """
+    scale = _values(model).abs_upper()
+    if scale.is_zero():
+        return [0.0] * PARTS, 0.0, scale
+    coefficients = (model * (1 / scale)).coeffs()
+    middles = [*map(float, coefficients)]
+    blur = sum(map(float, map(arb.rad, coefficients)))
+    points = _to_bernstein(len(middles)).dot(middles).reshape(-1, PARTS)
+    return np.minimum.reduce(points).tolist(), blur + (blur + sum(map(abs, middles))) * 2.0**-44, scale
 
 
-def _values(model: arb_poly, avoiding_zero: bool = False) -> arb:
-    """A ball that holds the values. It takes more care if they should not include 0."""
+def _values(model: arb_poly) -> arb:
+    """A ball that holds the values."""
     values = model(_ANY_S)
     if not values.is_finite():
         raise NoModel
-    if avoiding_zero and not 2 * values.rad() < abs(values.mid()):
-        points = control_points(model)
-        return min(point.lower() for point in points).union(max(point.upper() for point in points))
     return values
+
+
+def _least(model: arb_poly) -> arb:
+    """A positive lower bound. It takes more care where the first is poor."""
+    values = _values(model)
+    if 2 * values.rad() < values.mid():
+        return values.lower()
+    bounds, error, scale = lower_bounds(model)
+    if not min(bounds) > error:
+        raise NoModel
+    return ((arb(min(bounds)) - error) * scale).lower()
+
+
+def _side(model: arb_poly) -> int:
+    return 1 if model[0].mid() > 0 else -1
 
 
 def _shortened(model: arb_poly) -> arb_poly:
     return model if model.length() <= LENGTH else model.truncate(LENGTH) + model.right_shift(LENGTH)(_ANY_S) * _ANY_S
 
 
-def _middle(model: arb_poly) -> arb_series:
-    return arb_series([coefficient.mid() for coefficient in model.coeffs()], prec=LENGTH)
+def _middle(model: arb_poly) -> arb_poly:
+    return arb_poly([*map(arb.mid, model.coeffs())])
+
+
+def _series(model: arb_poly) -> arb_series:
+    return arb_series(model, prec=LENGTH)
 
 
 def _polynomial(series: arb_series) -> arb_poly:
@@ -91,8 +121,9 @@ def _polynomial(series: arb_series) -> arb_poly:
 
 
 def _drift(defect: arb_poly) -> arb:
-    """Bounds the integral of its size from 0 to s."""
-    return sum(map(abs, defect.integral().coeffs()), arb(0))
+    """Bounds the integral of its size from 0 to s. Nearly all of it is a multiple of s**(LENGTH - 1)."""
+    head, tail = defect.truncate(LENGTH - 1), defect.right_shift(LENGTH - 1)
+    return head(_ANY_S).abs_upper() + tail(_ANY_S).abs_upper() / LENGTH
 
 
 def _plus_error(model: arb_poly, bound: arb) -> arb_poly:
@@ -103,33 +134,23 @@ def _plus_error(model: arb_poly, bound: arb) -> arb_poly:
 
 def _quotient(top: arb_poly, bottom: arb_poly) -> arb_poly:
     """a/b - v = (a - b*v)/b."""
-    least = _values(bottom, avoiding_zero=True).abs_lower()
-    if not (least > 0 and top(_ANY_S).is_finite()):
-        raise NoModel
-    guess = _polynomial(_middle(top) / _middle(bottom))
+    least = _least(bottom if _side(bottom) > 0 else -bottom)
+    _values(top)
+    guess = _polynomial(_series(_middle(top)) / _series(_middle(bottom)))
     return _plus_error(guess, (top - bottom * guess)(_ANY_S) / least)
-
-
-def _least(model: arb_poly) -> arb:
-    """A positive lower bound."""
-    least = _values(model, avoiding_zero=True).lower()
-    if not least > 0:
-        raise NoModel
-    return least
 
 
 def _sqrt(model: arb_poly) -> arb_poly:
     """sqrt(u) - v = (u - v**2)/(sqrt(u) + v)."""
     least = _least(model).sqrt()
-    guess = _polynomial(_middle(model).sqrt())
+    guess = _polynomial(_series(_middle(model)).sqrt())
     return _plus_error(guess, (model - guess * guess)(_ANY_S) / (least + _least(guess)))
 
 
 def _parts(model: arb_poly) -> tuple[arb_series, arb_poly, arb]:
     """One polynomial p of the model, as a series and as it is, and how far the others are from it."""
-    series = _middle(model)
-    inner = _polynomial(series)
-    return series, inner, (model - inner)(_ANY_S).abs_upper()
+    inner = _middle(model)
+    return _series(inner), inner, (model - inner)(_ANY_S).abs_upper()
 
 
 def _log(model: arb_poly) -> arb_poly:
@@ -177,12 +198,16 @@ def _erfc(model: arb_poly) -> arb_poly:
 
 
 def _abs(model: arb_poly) -> arb_poly:
-    values = _values(model, avoiding_zero=True)
-    return model if values > 0 else -model if values < 0 else arb_poly([values.abs_upper().union(arb(0))])
+    signed = model * _side(model)
+    try:
+        _least(signed)
+    except NoModel:
+        return arb_poly([_values(model).abs_upper().union(arb(0))])
+    return signed
 
 
 def _tanh(model: arb_poly) -> arb_poly:
-    side = 1 if model[0].mid() > 0 else -1
+    side = _side(model)
     return _quotient(arb_poly([2 * side]), _exp(model * (-2 * side)) + 1) - side
 
 
@@ -191,7 +216,7 @@ def _asin(model: arb_poly) -> arb_poly:
 
 
 def _asinh(model: arb_poly) -> arb_poly:
-    side = 1 if model[0].mid() > 0 else -1
+    side = _side(model)
     return _log(model * side + _sqrt(_shortened(model * model) + 1)) * side
 
 

@@ -101,10 +101,10 @@ def by_multipliers(claim: Claim, settle: Settle) -> Proof | None:
     """Subtracts the multiples of the constraints that make the gap stationary at the point of contact."""
     if not (claim.contact and claim.region.constraints):
         return None
-    own = claim.about(claim.gap)
-    outputs = [own.tape.places[gap] for gap, _ in (claim.sign, *claim.region.constraints)]
-    gradients = [gradient(own.tape, output) for output in outputs]
-    found = enclose(own.tape, [end_enclosure(coordinate) for coordinate in claim.contact])
+    tape = claim.tape.copy()
+    outputs = [tape.places[gap] for gap, _ in (claim.sign, *claim.region.constraints)]
+    gradients = [gradient(tape, output) for output in outputs]
+    found = enclose(tape, [end_enclosure(coordinate) for coordinate in claim.contact])
     free = [i for i, v in enumerate(claim.region.variables) if claim.contact[i] not in (v.low, v.high)]
     active = [k for k in range(1, len(outputs)) if not found[outputs[k]][0] > 0]
     slopes = np.array([[float(found[gradients[k][i]][0]) for k in (0, *active)] for i in free])
