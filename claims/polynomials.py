@@ -1,8 +1,12 @@
-"""Exact calculus with polynomials on the sphere S^d. It uses no Legendre polynomial, so it can check them."""
+"""Exact calculus with polynomials on the sphere S^d. Means come from moments, so they can check Legendre's formulas."""
 
+from functools import cache
 from math import prod
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
+
+from theory_checks.maths.dot_product_kernels import legendre_polynomials
+from theory_checks.maths.harmonics import harmonic_dimension
 
 
 def coordinates(d):
@@ -10,13 +14,25 @@ def coordinates(d):
 
 
 def sphere_mean(polynomial):
-    return sum((coefficient * _monomial_mean(powers) for powers, coefficient in polynomial.terms()), fmpq(0))
+    return sum((coefficient * _monomial_mean(tuple(powers)) for powers, coefficient in polynomial.terms()), fmpq(0))
 
 
+def zonal_mean(profile, d):
+    """The mean of a polynomial in one coordinate."""
+    return sum(coefficient * _monomial_mean((n, *[0] * d)) for n, coefficient in enumerate(profile.coeffs()))
+
+
+def zonal_coefficients(profile, d):
+    """The a_k of profile = Σ a_k P_k, by projection."""
+    polynomials = legendre_polynomials(d + 1, profile.degree())
+    return [harmonic_dimension(d + 1, k) * zonal_mean(profile * p, d) for k, p in enumerate(polynomials)]
+
+
+@cache
 def _monomial_mean(powers):
     """The Gaussian moment, divided by the moment of the Gaussian's length."""
     if any(power % 2 for power in powers):
-        return 0
+        return fmpq(0)
     gaussian = prod(prod(range(1, power, 2)) for power in powers)
     return fmpq(gaussian, prod(range(len(powers), len(powers) + sum(powers), 2)))
 
@@ -36,7 +52,7 @@ def harmonic_basis(d, k):
 
 def rational_point(d, rng):
     """A random point of S^d with rational coordinates, by stereographic projection."""
-    plane = [fmpq(int(numerator), 7) for numerator in rng.integers(-12, 13, size=d)]
+    plane = [fmpq(int(numerator), 100) for numerator in rng.integers(-200, 201, size=d)]
     square = dot(plane, plane)
     return [2 * coordinate / (square + 1) for coordinate in plane] + [(square - 1) / (square + 1)]
 

@@ -1,31 +1,61 @@
 """Sections 4.6 and 4.7: from the sphere to the ball of radius R."""
 
+from itertools import product
+from math import ceil
+
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 
 from theory_checks import holds, plot
-from theory_checks.maths.kernels import lift
+from theory_checks.maths.kernels import gram_matrix, lift
+from theory_checks.maths.neuron_step import ExactStep
 from theory_checks.maths.norms import interpolation_norm
 
+from ..instances import matrices, vectors
 from .notation import COSINES, POWERS, SPHERES, bach
 
 WHERE = "Section 4.6"
 
-bach.define("lifted_wave(c, b, theta) = cos(c*tan(theta) + b) * cos(theta)")
-
-bach.claim(
+bach.parts(
     "prop5_smooth_ball",
-    "Derivative(lifted_wave(c, b, theta), (theta, 2)) + lifted_wave(c, b, theta)"
-    " == -c**2 * cos(c*tan(theta) + b) / cos(theta)**3",
-    over=["c in reals", "b in reals", "theta in [-pi/4, pi/4]"],
+    "If the derivatives of f up to the order (d-1)/2 + alpha + 1 are at most eta/R^i on the ball, "
+    "then gamma2(f) <= C(d, alpha) eta.",
     where="Proposition 5",
-    title="A function on the ball with enough bounded derivatives has gamma2 at most C(d, alpha) eta",
     uses=["prop2_smooth_in_rkhs", "homogeneous_lift"],
-    scope="d = 1, alpha = 1 and f(x) = cos(c x/R + b): on the cap, the lift g has g'' + g = R^2 f'' / cos^3, so the "
-    "second derivative of f bounds that of g; the extension beyond the cap is not checked",
-    note="The statement writes k for s once.",
+    scope="d = alpha = 1, where an explicit density gives C = 12",
+    note="The statement writes k for s once. In the parts R = eta = 1.",
 )
+bach.claim(
+    "prop5_smooth_ball.density",
+    "x**n == (-1)**n + n*(-1)**(n - 1)*(x + 1) + Integral(n*(n - 1)*s**(n - 2) * Max(x - s, 0), (s, -1, 1))",
+    over=["n in 2..oo", "x in [-1, 1]"],
+    note="Each power, and so each polynomial f, is its tangent at -1 plus the ReLUs with kinks s, weighted by f''(s).",
+)
+bach.claim(
+    "prop5_smooth_ball.norm",
+    "sqrt(Integral((2*pi / cos(theta)**3)**2, (theta, -pi/4, pi/4)) / (2*pi)) + sqrt(5)*gamma2_linear(1, 1) <= 12",
+    note="The unit at the angle theta has its kink at s = tan(theta), and density 2 pi f''(s)/cos(theta)^3. The "
+    "tangent has slope at most 1 and intercept at most 2, so it lifts to a linear function of length at most sqrt(5).",
+)
+
+
+def ball_grid(d, count):
+    """The points of the unit ball on a grid with that many ticks along each axis."""
+    points = np.array(list(product(np.linspace(-1, 1, count), repeat=d)))
+    return points[np.sum(points**2, axis=1) <= 1 + 1e-9]
+
+
+@bach.experiment("prop5_smooth_ball_waves", where="Proposition 5", uses="prop5_smooth_ball")
+def prop5_waves():
+    """For cos(c x_1), whose derivatives up to the order s are at most c^s, interpolating a grid costs below 12 c^s."""
+    frequencies, series = np.array([1, 2, 4, 8]), {}
+    for d, alpha, count in ((1, 0, 65), (1, 1, 65), (2, 0, 15), (2, 1, 15)):
+        points, s = ball_grid(d, count), ceil((d - 1) / 2 + alpha + 1)
+        norms = [interpolation_norm(alpha, lift(points), np.cos(c * points[:, 0])) for c in frequencies]
+        yield holds("norm <= 12 * c**s", norm=norms, c=frequencies, s=s)
+        series[f"d = {d}, alpha = {alpha}"] = norms / frequencies**s
+    yield plot("The norm of a wave", frequencies, series, x_label="frequency c", y_label="gamma2 / c^s", log="xy")
 
 
 @bach.experiment("prop5_interpolation_norms", where="Proposition 5", uses="prop5_smooth_ball")
@@ -51,11 +81,36 @@ bach.claim(
     over=[POWERS, "a in [1/sqrt(2), 1]"],
     where="Proposition 6",
     title="A Lipschitz function on the ball is approximated at the rate of Proposition 3",
-    uses=["prop3_lipschitz_rate", "prop3_hypotheses", "homogeneous_lift"],
+    uses=["prop3_lipschitz_rate", "homogeneous_lift"],
     scope="for q = 2 and eta = 1, the chain rule's bound on the squared gradient of the lift f(R t/a) a^alpha stays "
     "below a constant on the cap; the extension beyond the cap is not checked",
     note="The hypotheses are those of the correction to prop3_hypotheses.",
 )
+
+
+@bach.experiment(
+    "prop6_error_against_budget",
+    where="Proposition 6",
+    uses="prop6_lipschitz_ball",
+    note="Each approximation is a kernel ridge fit on a grid, so its gamma2 is known. The error is the largest on a "
+    "grid that is twice as fine.",
+)
+def prop6_error_against_budget():
+    """For the cone |x| on the ball, the error at the norm delta is below delta^(-1/m) log delta, and falls faster."""
+    for d, alpha, count in ((1, 1, 201), (1, 2, 201), (2, 1, 21)):
+        grid, finer = ball_grid(d, count), ball_grid(d, 2 * count - 1)
+        eigenvalues, axes = np.linalg.eigh(gram_matrix(alpha, lift(grid)))
+        penalties = np.geomspace(0.1, 0.1 ** (2 * alpha + 3), 6)[:, None]
+        weights = np.linalg.norm(grid, axis=1) @ axes / (eigenvalues + penalties)
+        budgets = np.sqrt(weights**2 @ eigenvalues)
+        fits = weights @ axes.T @ gram_matrix(alpha, lift(grid), lift(finer))
+        errors = np.abs(fits - np.linalg.norm(finer, axis=1)).max(axis=1)
+        rates = budgets ** (-1 / (alpha + (d - 1) / 2)) * np.log(budgets)
+        ratios = errors / rates
+        yield holds("next_ratio < ratio <= 1", ratio=ratios[:-1], next_ratio=ratios[1:])
+        series = {"error": errors, "delta^(-1/m) log delta": rates}
+        yield plot(f"d = {d}, alpha = {alpha}", budgets, series, x_label="gamma2", y_label="uniform error", log="xy")
+
 
 bach.parts(
     "affine_gamma1",
@@ -102,6 +157,8 @@ bach.claim(
     title="For alpha = 1, an affine function with |w| <= eta has gamma2 below sqrt(d) R eta",
     uses=["kernel_alpha1", "prop4_gamma2"],
     scope="f(x) = x_1 with R = eta = 1, whose gamma2 is at least the left side, f(e_1) / sqrt(k_1(e_1, e_1))",
+    note="This takes the words of Section 5.2 literally. Read up to a constant, like the bounds around them, they "
+    "are right.",
 ).erratum(cause="slip", effect="Constants only: the order sqrt(d) R eta is right.")
 bach.parts(
     "affine_gamma2.corrected",
@@ -124,30 +181,26 @@ bach.claim(
 )
 
 
-@st.composite
-def projections(draw):
-    """A matrix W, the weights u of a unit on its range, and an input x, all with integer entries."""
-    d, s = draw(st.integers(1, 6)), draw(st.integers(1, 3))
-    return [draw(arrays(np.int64, shape, elements=st.integers(-9, 9))) for shape in ((d, s), s, d)]
+def projection_lowers_dual_norm(points, matrix, y, p):
+    """That no ReLU of W'x/eta matches y better than the best ReLU of x. For every y, this compares the norms gamma1."""
+    assume(np.any(points) and np.any(matrix))
+    radius, eta = np.linalg.norm(points, 2 if p == 2 else np.inf, axis=1).max(), np.linalg.norm(matrix, p)
+    projected, whole = lift(np.dot(points, matrix), radius * eta), lift(points, radius)
+    best = [abs(ExactStep(inputs, p=p)(y).correlation) for inputs in (projected, whole)]
+    return holds("projected <= whole", projected=best[0], whole=best[1])
 
 
 @bach.property(
     "projection_transfer",
-    over={"projection": projections()},
+    over={"points": matrices(5, 3), "matrix": matrices(3, 2), "y": vectors(5), "p": st.sampled_from([2, 1])},
+    runs=20,
     where=WHERE,
-    uses="variation_finite_sum",
-    scope="for d <= 6 and s <= 3, a unit u of Phi becomes the unit W u of f, with the same values and a weight at most "
-    "eta times as long, and W' maps the ball of radius R into that of radius R eta; for p = 2 and p = 1",
+    uses="dual_norm",
+    scope="five points of R³, s = 2 and ReLU units, through the dual norms, for p = 2 and p = 1",
 )
-def projection_transfer(projection):
+def projection_transfer(points, matrix, y, p):
     """The function Phi(W'x) on the ball of radius R has no larger gamma1 than Phi on the ball of radius R eta."""
-    matrix, weights, x = projection
-    yield holds("through_f == through_phi", through_f=(matrix @ weights) @ x, through_phi=weights @ (matrix.T @ x))
-    for p, q in ((2, 2), (1, np.inf)):
-        eta = np.linalg.norm(matrix, p)
-        for image, source, order in ((matrix @ weights, weights, p), (matrix.T @ x, x, q)):
-            lengths = {"image": np.linalg.norm(image, order), "source": np.linalg.norm(source, order)}
-            yield holds("image <= eta*source", eta=eta, **lengths)
+    return projection_lowers_dual_norm(points, matrix, y, p)
 
 
 bach.define(

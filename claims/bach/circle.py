@@ -1,6 +1,8 @@
 """Appendix C: Fourier series on the circle, d = 1."""
 
-from .notation import DEGREES, NO_RATE_CHANGES, POWERS, RADII, bach
+from .notation import DEGREES, POWERS, RADII, bach
+
+ABSORBED = "None: the proof absorbs the factor in an unnamed constant."
 
 bach.define(
     "circle_lambda(alpha, k) = Integral(cos(u)**alpha * cos(k*u), (u, -pi/2, pi/2)) / (2*pi)",
@@ -52,7 +54,8 @@ bach.claim(
 ).erratum(cause="misprint", effect="None: only the modulus enters the norm.", misprint=True)
 bach.claim(
     "circle_multiplier_sign.corrected.signs",
-    "(-1)**j / circle_lambda(alpha, degree(alpha, j)) > 0",
+    "circle_lambda(alpha, degree(alpha, j)) == (-1)**j * lambda_modulus(1, alpha, degree(alpha, j)) and "
+    "lambda_modulus(1, alpha, degree(alpha, j)) > 0",
     over=[POWERS, "j in 0..oo"],
     where="Appendix C.2",
     note="The factors alternate in sign.",
@@ -72,7 +75,9 @@ bach.claim(
     title="For alpha = 0, an odd function that is bounded by 1 and 1-Lipschitz has gamma2 at most 1",
     uses=["circle_multiplier", "circle_lambda_alpha0"],
     scope="the function g = cos, whose gamma2 is the left side",
-).erratum(cause="slip", effect=NO_RATE_CHANGES).correct(
+).erratum(
+    cause="slip", effect="None: the function is still in G2, and only a bound by some constant is needed."
+).correct(
     "1 / circle_lambda(0, 2*j + 1)**2 == pi**2 * (2*j + 1)**2",
     over="j in 0..oo",
     title="For alpha = 0, an odd 1-Lipschitz function has gamma2 at most pi",
@@ -114,12 +119,18 @@ bach.claim(
     uses="poisson_kernel_circle",
     scope="the functions g(u) = cos(k u)/k at theta = 0",
     note="The lower limits appear without their minus signs, which may be a loss in extraction. They are restored.",
-).erratum(cause="antipodal", effect=NO_RATE_CHANGES).correct(
-    "Integral(poisson(1, r, cos(u)) * (1 - cos(2*j*u))/(2*j), (u, -pi, pi))"
-    " == Integral((poisson(1, r, cos(u)) + poisson(1, r, -cos(u))) * (1 - cos(2*j*u))/(2*j), (u, -pi/2, pi/2))",
-    over=[RADII, "j in 1..oo"],
-    scope="the even functions g(u) = cos(2 j u)/(2 j) at theta = 0",
-    note="For even g, fold the kernel too. For any g, skip the fold, as poisson_smoothing_circle does.",
+).erratum(
+    cause="antipodal",
+    effect="Constants only. For even g the step is right as an upper bound; for odd g the fold must be skipped.",
+).correct(
+    "poisson(1, r, cos(u)) + poisson(1, r, -cos(u)) == 2*poisson(1, r**2, cos(2*u)) and Integral(poisson(1, "
+    "r, cos(v)) * (1 - cos(2*j*v)), (v, -pi, pi)) == Integral(2*poisson(1, r**2, cos(2*v)) * (1 - "
+    "cos(2*j*v)), (v, -pi/2, pi/2))",
+    over=[RADII, "j in 1..oo", "u in reals"],
+    scope="the even Fourier modes g(u) = cos(2 j u), at theta = 0",
+    note="The folded kernel is twice that of radius r^2, at twice the angle. For any g, skip the fold, as "
+    "poisson_smoothing_circle does.",
+    title="For even g, the mean increment folds onto half the circle along with the kernel",
 )
 
 bach.claim(
@@ -140,8 +151,9 @@ bach.claim(
     where="Appendix C.3",
     title="The step from half the circle to the integral over [0, pi]",
     uses="circle_chord_sine",
-    note="The left side is the printed integral of sqrt(2) |sin u| over [-pi/2, pi/2], taken as twice its half.",
-).erratum(cause="slip", effect=NO_RATE_CHANGES).correct(
+    note="The left side is the integral of sqrt(2) |sin u| over [-pi/2, pi/2], taken as twice its half. Its lower "
+    "limit appears without the minus sign, which is restored.",
+).erratum(cause="slip", effect=ABSORBED).correct(
     f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2*sqrt(2)/pi * {SINE_INTEGRAL}", note="Keep the factor sqrt(2)."
 )
 
@@ -153,7 +165,7 @@ bach.claim(
     where="Appendix C.3",
     title="The change of variable t = cos(u)",
     uses="poisson_kernel_circle",
-).erratum(cause="slip", effect=NO_RATE_CHANGES).correct(
+).erratum(cause="slip", effect=ABSORBED).correct(
     f"2/pi * {SINE_INTEGRAL} == 2/pi * Integral(poisson(1, r, t), (t, -1, 1))",
     note="The factor 2 stays, and t runs from -1. The kernel increases, so this is at most 4 times the printed value.",
 )
@@ -177,14 +189,21 @@ bach.parts(
     "Poisson smoothing moves a 1-Lipschitz function by at most C (1-r) log(1/(1-r)), "
     "which is O(delta^(-1/alpha) log delta) at the paper's choice of r.",
     where="Appendix C.3",
-    uses=["poisson_kernel_circle", "circle_log_bound"],
+    uses=[
+        "poisson_kernel_circle",
+        "circle_log_bound",
+        "circle_parity_fold",
+        "circle_sine_integral",
+        "circle_change_of_variable",
+    ],
 )
 bach.claim(
     "poisson_smoothing_circle.chord",
-    "Integral(2*sin(u/2) * poisson(1, r, cos(u)), (u, 0, pi)) / pi == circle_chord_mean(r)",
+    "Integral(4*poisson(1, r, 2*c**2 - 1), (c, 0, 1)) / pi == circle_chord_mean(r)",
     over=RADII,
     where="Appendix C.3",
-    note="The mean chord under the kernel bounds the change in any 1-Lipschitz function. No parity is needed.",
+    note="The mean of the chord 2 sin(u/2) under the kernel, with c = cos(u/2). It bounds the change in any "
+    "1-Lipschitz function, whatever its parity.",
 )
 bach.claim(
     "poisson_smoothing_circle.bound",

@@ -26,8 +26,9 @@ bach.claim(
     over="t in 0..oo",
     title="Each step is a convex combination",
     where="Section 2.5",
+    note="The step suits t counted from 1, and the recursion counts from 0.",
 ).erratum(
-    cause="The step suits t counted from 1, and the recursion counts from 0.",
+    cause="misprint",
     effect="The first iterate can leave the ball. The rate holds with the corrected step.",
     misprint=True,
 ).correct("0 <= 2/(t + 2) <= 1")
@@ -75,6 +76,7 @@ def fw_rate(units, eta, rule):
     where="Section 2.5",
     uses="fw_rate",
     note="The instance has one unit on one input, with L = r = δ = 1, and the corrected step 2/(t+2).",
+    title="The rate in terms of the radius of the ball",
 )
 def fw_rate_radius(target, start):
     """The gap is at most 2Lr²δ²/(t+1), where r bounds the L2 norm of the units."""
@@ -137,10 +139,14 @@ bach.claim(
     over=["delta in (0, oo)", "kappa in [1, oo)", "found in [0, oo)", "best in [found, kappa*found]"],
     title="The target point lowers the linearised objective as much as any point of the ball of radius δ/κ",
     where="Appendix B",
-    note="found is the product of the oracle's answer with -J', and best the largest such product on the unit ball. "
-    "The left side is the product of J' with the target, printed as -δ times the answer.",
+    note="The minus sign is applied twice. found is the product of the oracle's answer with -J', and best the "
+    "largest such product on the unit ball. The left side is the product of J' with the target, printed as -δ"
+    " times the answer.",
 ).erratum(
-    cause="The minus sign is applied twice.", effect="As printed, the method never leaves its start.", misprint=True
+    cause="misprint",
+    effect="As printed, the target lies uphill and the line search can stall. The rest of the proof uses the "
+    "intended sign.",
+    misprint=True,
 ).correct("-delta*found <= -(delta/kappa)*best", note="The target is +δ times the oracle's answer at -J'.")
 
 bach.define("half_square(h, y) = (h - y)**2 / 2")
@@ -152,7 +158,8 @@ bach.claim(
     title="The convexity step, where Min(y, radius) is the minimiser on the smaller ball",
     where="Appendix B",
     scope="J(h) = (h - y)²/2 on the line",
-).erratum(cause="The two values of J are swapped.", effect="None: the next line is right.", misprint=True).correct(
+    note="The two values of J are swapped.",
+).erratum(cause="misprint", effect="None: the next line is right.", misprint=True).correct(
     "half_square(Min(y, radius), y) >= half_square(h, y) + (h - y)*(Min(y, radius) - h)"
 )
 
@@ -203,7 +210,10 @@ def approx_fw_recursion(quarters, kappa):
     examples={"target": [Fraction(1, 2), Fraction(1, 2)], "rho": Fraction(1, 10)},
     where="Appendix B",
     uses="approx_fw_recursion",
-    note="The instance is on the ℓ1 ball of the plane, with δ = κ = 1 and L = 1/2.",
+    note="The step ρ is left in the final bound. Without it the constant is 4, where the recursion gives 8; we "
+    "know no instance that needs the 8. The instance here is on the ℓ1 ball of the plane, with δ = κ = 1 and "
+    "L = 1/2.",
+    title="The rate of the approximate method",
 )
 def approx_fw_rate(target, rho):
     """The gap to the ball of radius δ/κ is at most 4Lρ²δ²/t, for ρ in [0, 1]."""
@@ -211,7 +221,7 @@ def approx_fw_rate(target, rho):
 
 
 approx_fw_rate.erratum(
-    cause="The step ρ is left in the final bound, and the constant is half of what the recursion gives.",
+    cause="slip",
     effect="The rate O(1/t), to the optimum of the ball of radius δ/κ, stands.",
 )
 bach.claim(

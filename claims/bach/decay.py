@@ -48,12 +48,12 @@ for limit, variable in (("large_degree", "j"), ("large_dimension", "d")):
 
 bach.claim(
     "lambda_decay",
-    f"Equivalent({MODULUS},"
-    " factorial(alpha) * 2**((d-1)/2) * gamma((d+1)/2) / pi * degree(alpha, j)**(-(d-1)/2 - alpha - 1), (j, oo))",
+    "Equivalent(Abs(lambda_k(d, alpha, degree(alpha, j))), factorial(alpha) * 2**((d-1)/2) * gamma((d+1)/2) /"
+    " pi * degree(alpha, j)**(-(d-1)/2 - alpha - 1), (j, oo))",
     over=HIGH_DEGREES,
     where="Appendices C.1 and D.2",
     title="The decay of lambda_k in the degree",
-    uses=["lambda_k_gamma_form", "lambda_modulus"],
+    uses="lambda_k_gamma_form",
     note="The paper leaves the constant unnamed, as C(d). It depends on alpha too.",
 )
 
@@ -62,15 +62,17 @@ bach.parts(
     "For fixed k and alpha, a non-zero lambda_k has order d^((1 - alpha - k)/2).",
     where=WHERE,
     uses=["omega_ratio", "lambda_k_closed_form"],
+    title="The order of lambda_k in the dimension",
 )
 for part, size, k, domain in (
-    ("low", "lambda_closed(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"]),
+    ("low", "lambda_k(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"]),
     ("high", MODULUS, "degree(alpha, j)", HIGH_DEGREES),
 ):
     bach.claim(
         f"lambda_large_d.{part}",
         f"BigTheta({size}, d**(1/2 - alpha/2 - {k}/2), (d, oo))",
         over=domain,
+        title=f"The order of lambda_k in the dimension, at the {part} degrees",
         where=WHERE,
         uses=["lambda_k_closed_form", "lambda_modulus"],
     ).erratum(

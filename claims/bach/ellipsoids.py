@@ -168,10 +168,11 @@ bach.claim(
     title="The optimal λ is at most (|a - b|² + λ_max(A^½))² - λ_min(B)",
     where=WHERE,
     uses=["trust_region_convex", "ellipsoid_inner_dual"],
-    note="For a point reached outside the second interval, nearest_coordinate is 1 at λ = b(reached - b).",
+    note="The distance between the centres is squared once too often. For a point reached outside the second "
+    "interval, nearest_coordinate is 1 at λ = b(reached - b).",
     scope="one dimension",
 ).erratum(
-    cause="The distance between the centres is squared once too often.",
+    cause="misprint",
     effect="A search over the printed range can miss the optimum.",
     misprint=True,
 ).correct(
@@ -203,10 +204,11 @@ bach.claim(
     title="At the optimum, w is parallel to (I + B/λ - A/μ)(a - b)",
     where=WHERE,
     uses="ellipsoid_final_dual",
-    note="The ellipses have semi-axes (1, 3/4) and (3, 4), and centres (2, 15/4) apart. The optimum has λ = 5, "
-    "μ = 5/4 and w = (1, 1) (ellipsoid_direction.optimum). Parallel vectors have equal cross products.",
+    note="The matrix lacks its inverse. The ellipses have semi-axes (1, 3/4) and (3, 4), and centres (2, 15/4) "
+    "apart. The optimum has λ = 5, μ = 5/4 and w = (1, 1) (ellipsoid_direction.optimum). Parallel vectors "
+    "have equal cross products.",
     scope="one pair of ellipses",
-).erratum(cause="The matrix lacks its inverse.", effect="No main result changes.", misprint=True).correct(
+).erratum(cause="misprint", effect="No main result changes.", misprint=True).correct(
     "separation(a, b, c, lambda, mu) * (1 + b**2/lambda - a**2/mu) == c",
     over=[*AXES, "mu in (lambda*a**2/(b**2 + lambda), oo)"],
     title="At the optimum, w is (I + B/λ - A/μ)⁻¹(a - b)",

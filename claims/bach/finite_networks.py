@@ -45,7 +45,8 @@ bach.claim(
     title="Two units of direction q/|q|, with weights |q| and -|q|, give the linear remainder u = q·z",
     where="Proof of Proposition 1",
     uses="relu_abs_identity",
-).erratum(cause="The second unit's direction lacks its minus sign.", effect="None.", misprint=True).correct(
+    note="The second unit's direction lacks its minus sign.",
+).erratum(cause="misprint", effect="None.", misprint=True).correct(
     "size*Max(u/size, 0) - size*Max(-u/size, 0) == u",
     title="Units of directions q/|q| and -q/|q|, with weights |q| and -|q|, give the linear remainder u = q·z",
 )

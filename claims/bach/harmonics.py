@@ -2,11 +2,12 @@
 
 from itertools import product
 
-from flint import fmpq_mat
+from flint import fmpq_mat, fmpq_poly
 
 from theory_checks import holds
+from theory_checks.maths.dot_product_kernels import legendre_polynomials
 
-from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean
+from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean, zonal_coefficients, zonal_mean
 from .notation import COSINES, DEGREES, SPHERES, bach, mean
 
 WHERE = "Appendix D.1"
@@ -127,26 +128,20 @@ def funk_hecke(rng):
         yield holds("average == Y * power_coefficient(d, n, k)", average=average, Y=harmonic(*x), d=d, n=n, k=k)
 
 
-bach.parts(
+@bach.experiment(
     "harmonic_projection_parseval",
-    "A function is the sum of its harmonics g_k, and its squared norm is the sum of theirs.",
     where=WHERE,
     uses="addition_formula",
+    scope="the functions (v.x)^n, which span the polynomials, for n <= 20 and d <= 10, exactly and at every x",
 )
-bach.claim(
-    "harmonic_projection_parseval.sum",
-    "Sum(N(d, k) * power_coefficient(d, n, k) * P(d, k, s), (k, 0, n)) == s**n",
-    over=[SPHERES, "n in 0..oo", "s in [-1, 1]"],
-    where=WHERE,
-    scope="the functions (v.x)^n, which span the polynomials",
-)
-bach.claim(
-    "harmonic_projection_parseval.norm",
-    f"Sum(N(d, k) * power_coefficient(d, n, k)**2, (k, 0, n)) == {mean('t**(2*n)')}",
-    over=[SPHERES, "n in 0..oo"],
-    where=WHERE,
-    scope="the functions (v.x)^n",
-)
+def harmonic_projection_parseval():
+    """A function is the sum of its harmonics g_k, and its squared norm is the sum of theirs."""
+    for d, n in product(range(1, 11), range(21)):
+        g = fmpq_poly([0, 1]) ** n
+        harmonics = [c * p for c, p in zip(zonal_coefficients(g, d), legendre_polynomials(d + 1, n), strict=True)]
+        yield holds("total == g", total=[sum(harmonics)[power] for power in range(n + 1)], g=g.coeffs())
+        yield holds("total == whole", total=sum(zonal_mean(h**2, d) for h in harmonics), whole=zonal_mean(g**2, d))
+
 
 bach.claim(
     "linear_part",
@@ -161,19 +156,19 @@ bach.claim(
     f"(d + 1) * {mean('t**2')} == 1", note="The factor is N(d, 1) = d + 1."
 )
 
-RIDGE_HARMONIC_NORM = f"(N(d, k) * power_coefficient(d, n, k))**2 * {mean('P(d, k, t)**2')}"
+RIDGE_HARMONIC_NORM = f"(N(d, k) * c)**2 * {mean('P(d, k, t)**2')}"
 bach.claim(
     "ridge_harmonic_norm",
-    f"{RIDGE_HARMONIC_NORM} == (P(d, k, s) * power_coefficient(d, n, k))**2 * N(d, k)",
-    over=[SPHERES, "n in 0..oo", DEGREES, "s in [-1, 1]"],
-    witness={"d": 2, "n": 1, "k": 1, "s": 0},
+    f"{RIDGE_HARMONIC_NORM} == (P(d, k, s) * c)**2 * N(d, k)",
+    over=[SPHERES, DEGREES, "c in reals", "s in [-1, 1]"],
+    witness={"d": 2, "k": 1, "c": "1/3", "s": 0},
     where="Appendices D.1 and D.5",
     title="The squared norm of a harmonic of g(x) = phi(v.x)",
     uses=["funk_hecke", "addition_formula"],
-    scope="the profiles phi(t) = t^n",
-    note="The printed norm depends on the point x, through s = v.x.",
+    note="c is the mean of phi(t) P_k(t), so that g_k = N(d, k) c P_k(v.x); phi(t) = t has c = 1/3 at d = 2 and k "
+    "= 1. The printed norm depends on the point x, through s = v.x.",
 ).erratum(cause="misprint", effect="None: Appendix D.5 uses only the order in k.", misprint=True).correct(
-    f"{RIDGE_HARMONIC_NORM} == power_coefficient(d, n, k)**2 * N(d, k)",
-    over=[SPHERES, "n in 0..oo", DEGREES],
+    f"{RIDGE_HARMONIC_NORM} == c**2 * N(d, k)",
+    over=[SPHERES, DEGREES, "c in reals"],
     note="Drop the stray factor P_k(v.x).",
 )

@@ -1,9 +1,11 @@
 """Sections 4.4 and 4.5 with Appendix D.6: linear functions and functions of projections, on the sphere."""
 
+from ..instances import matrices, vectors
+from .ball import projection_lowers_dual_norm
 from .notation import POWERS, SPHERES, bach, mean
 
 WHERE = "Proposition 4"
-BOTH_SLIPS = "The value changes, through this and through linear_l2_norm. The printed one is still an upper bound."
+BOTH_SLIPS = "The value changes, through this and linear_l2_norm. For d >= 2 the printed one is an upper bound."
 
 bach.define(
     "printed_gamma2(d, alpha) = d/(d-1) * 4*pi/alpha * gamma(alpha/2 + d/2 + 1) / (gamma(alpha/2) * gamma(d/2 + 1))",
@@ -52,12 +54,13 @@ bach.claim(
 
 bach.claim(
     "prop4_limit_alpha0",
-    "Limit(linear_gamma2_closed(d, 0), d, oo) == 2*pi",
+    "Limit(gamma2_linear(d, 0), d, oo) == 2*pi",
     where=WHERE,
-    title="The limit of gamma2 of a linear function, for alpha = 0",
-    uses="prop4_gamma2",
+    title="The limit in d of gamma2 of a linear function, for alpha = 0",
+    uses="prop4_gamma2_alpha0",
+    over=SPHERES,
 ).erratum(cause="area_ratio", effect="The norm is still bounded in d.").correct(
-    "Limit(linear_gamma2_closed(d, 0), d, oo) == sqrt(2*pi)"
+    "Limit(gamma2_linear(d, 0), d, oo) == sqrt(2*pi)"
 )
 
 bach.claim(
@@ -72,7 +75,7 @@ bach.claim(
 
 bach.claim(
     "prop4_growth",
-    "Equivalent(linear_gamma2_closed(d, alpha), sqrt(2*pi) / gamma(alpha/2 + 1) * (d/2)**(alpha/2), (d, oo))",
+    "Equivalent(gamma2_linear(d, alpha), sqrt(2*pi) / gamma(alpha/2 + 1) * (d/2)**(alpha/2), (d, oo))",
     over=[SPHERES, "alpha in 1..oo"],
     where=WHERE,
     title="gamma2 of a linear function grows as d^(alpha/2)",
@@ -104,11 +107,18 @@ bach.claim(
 ).erratum(
     cause="hypothesis",
     effect="The remark fails on the sphere. Section 5 uses the version on the ball, so the adaptivity results stand.",
-).correct(
-    "(R*length*u)**2 + b**2 <= (R*eta*u)**2 + b**2",
-    over=["R in (0, oo)", "eta in (0, oo)", "length in [0, eta]", "u in reals", "b in reals"],
-    title="On the ball of radius R, phi(w.x) with |w| <= eta has no larger gamma1 than phi on [-R eta, R eta]",
-    uses="projection_transfer",
-    scope="one unit (u, b) of the interval becomes the unit (u w, b) of the ball, whose scaled weight is no longer",
-    note="On the ball the bias is a coordinate of its own. The length of w is at most eta.",
 )
+
+
+@bach.property(
+    "ridge_sphere_gamma1.corrected",
+    over={"points": matrices(5, 3), "w": matrices(3, 1), "y": vectors(5)},
+    runs=15,
+    where="Section 4.6",
+    uses="dual_norm",
+    scope="five points of R³ and ReLU units, through the dual norms",
+    note="On the ball the bias is a coordinate of its own, which is what the sphere lacks.",
+)
+def ridge_ball_gamma1(points, w, y):
+    """On the ball of radius R, phi(w.x) with |w| <= eta has no larger gamma1 than phi on [-R eta, R eta]."""
+    return projection_lowers_dual_norm(points, w, y, p=2)

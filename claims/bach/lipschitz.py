@@ -1,18 +1,22 @@
 """Proposition 3 and Appendix D.4: approximating a Lipschitz function by its Poisson smoothing."""
 
+from itertools import product
+
 import numpy as np
 
 from theory_checks import holds, plot
-from theory_checks.maths.harmonics import log_harmonic_dimensions
+from theory_checks.maths.harmonics import cosine_quadrature, log_harmonic_dimensions
 from theory_checks.maths.kernels import activation_coefficients
 from theory_checks.maths.norms import gamma2_norm
-from theory_checks.maths.poisson import poisson_smoothing
+from theory_checks.maths.poisson import poisson_kernel, poisson_smoothing
 
 from .notation import HIGH_DEGREES, NO_RATE_CHANGES, RADII, SPHERES, bach, mean
 
 WHERE = "Appendix D.4"
 ORDERS = "m in (0, oo)"
 ORDER_NOTE = "Here m stands for alpha + (d-1)/2, which must be positive."
+DIMENSIONS, DAMPINGS = (1, 2, 5), (0.5, 0.9)
+SMOOTHINGS = "for d = 1, 2 and 5 and r = 0.5 and 0.9"
 
 bach.define(
     # The mean of |x - y| against the Poisson kernel at x, over the cap of that angle around x.
@@ -30,7 +34,14 @@ bach.parts(
     "Within gamma2 <= delta, a function of the right parity that is bounded by eta and eta-Lipschitz is approximated "
     "uniformly to C(d, alpha) eta (delta/eta)^(-1/m) log(delta/eta), where m = alpha + (d-1)/2.",
     where="Proposition 3",
-    uses=["poisson_norm_bound", "poisson_smoothing_sphere", "poisson_smoothing_circle"],
+    uses=[
+        "poisson_norm_bound",
+        "poisson_smoothing_sphere",
+        "poisson_smoothing_circle",
+        "prop3_hypotheses",
+        "prop3_final_exponent",
+        "circle_alpha0_norm",
+    ],
     note="The hypotheses are those of the correction to prop3_hypotheses.",
 )
 bach.claim(
@@ -57,7 +68,7 @@ bach.claim(
     witness={"d": 2, "delta": 1, "eta": 1},
     where="Propositions 3 and 6",
     title="The bound holds for every eta, once delta exceeds a constant that depends on d and alpha",
-    uses="prop3_lipschitz_rate",
+    uses="lambda_definition",
     scope="alpha = 1 and the constant g = eta, where eta >= delta",
     note="A function with gamma2 <= delta has mean at most lambda_0 delta, so the error is at least the left side. "
     "At eta = delta the bound is 0 whatever its constant, and scaling both passes any threshold on delta.",
@@ -120,13 +131,27 @@ bach.claim(
     uses="poisson_kernel_sphere",
     scope="the functions g(y) = (x.y)^n",
     note="The kernel is printed with w in place of y.",
-).erratum(cause="antipodal", effect=NO_RATE_CHANGES).correct(
-    f"{mean('(1 - t**(2*n)) * poisson(d, r, t)')}"
-    f" == {mean('(1 - t**(2*n)) * (poisson(d, r, t) + poisson(d, r, -t))', start=0)}",
-    title="For even g, the smoothing error folds onto the hemisphere along with the kernel",
-    scope="the functions g(y) = (x.y)^(2n)",
+).erratum(
+    cause="antipodal",
+    effect="Constants only. For even g, twice the hemisphere's part still bounds the error; for odd g the fold must "
+    "be skipped.",
+)
+
+
+@bach.experiment(
+    "sphere_parity_fold.corrected",
+    where=WHERE,
+    scope=f"the even functions |x.y|^n with n <= 4, {SMOOTHINGS}",
     note="For any g, skip the fold and integrate over the whole sphere.",
 )
+def sphere_parity_fold():
+    """For even g, the smoothing error folds onto the hemisphere along with the kernel: K(t) becomes K(t) + K(-t)."""
+    for d, r, n in product(DIMENSIONS, DAMPINGS, range(1, 5)):
+        t, weights = cosine_quadrature(d + 1, 1000, kinks=[0])
+        folded = (t > 0) * (poisson_kernel(d + 1, r, t) + poisson_kernel(d + 1, r, -t))
+        smoothed = poisson_smoothing(d + 1, r, lambda t, n=n: np.abs(t) ** n, 1, kinks=[0])
+        yield holds("error == folded", error=1 - float(smoothed), folded=weights @ (folded * (1 - t**n)))
+
 
 bach.claim(
     "sphere_hemisphere_bound",
@@ -137,20 +162,52 @@ bach.claim(
     title="The smoothing error of a 1-Lipschitz function is at most the mean chord over a hemisphere",
     uses="sphere_parity_fold",
     scope="the even function g(y) = min(|y - x|, |y + x|) - 1/2, whose error at x is the left side",
-).erratum(cause="antipodal", effect=NO_RATE_CHANGES).correct(
-    "axis_distance_mean(d, r) <= chord_mean(d, r, pi)",
-    title="The smoothing error of a 1-Lipschitz function is at most the mean chord over the whole sphere",
-)
+    note="The factor 2 of the line before is lost too. With it, the bound holds for even g.",
+).erratum(cause="antipodal", effect=NO_RATE_CHANGES)
 
-bach.claim(
-    "poisson_smoothing_sphere",
-    "chord_mean(d, r, pi) <= 3*sqrt(d) * (1 - r) * log(1/(1 - r))",
-    over=[SPHERES, "r in [1/2, 1)"],
+
+def chord(cosines):
+    return np.sqrt(2 - 2 * cosines)
+
+
+@bach.experiment(
+    "sphere_hemisphere_bound.corrected",
     where=WHERE,
-    title="The mean chord under the Poisson kernel",
-    uses="poisson_kernel_sphere",
-    note="The paper takes this from Bourgain and Lindenstrauss (1988), for a hemisphere and with an unnamed C(d). "
-    "The corrected proof needs the whole sphere, so that is stated here, with 3 sqrt(d) for the constant.",
+    scope=f"x_1, |x_1| and the distance to the nearer pole, at five latitudes, {SMOOTHINGS}",
+)
+def whole_sphere_bound():
+    """The smoothing error of a 1-Lipschitz function is at most the mean chord over the whole sphere."""
+    cosines = np.linspace(0, 1, 5)
+    for d, r in product(DIMENSIONS, DAMPINGS):
+        mean_chord = float(poisson_smoothing(d + 1, r, chord, 1))
+        for g in np.positive, np.abs, lambda t: chord(np.abs(t)):
+            errors = np.abs(poisson_smoothing(d + 1, r, g, cosines, kinks=[0]) - g(cosines))
+            yield holds("error <= mean_chord", error=errors, mean_chord=mean_chord)
+        yield holds("mean_chord <= 3*sqrt(d) * (1 - r) * log(1/(1 - r))", mean_chord=mean_chord, d=d, r=r)
+
+
+bach.parts(
+    "poisson_smoothing_sphere",
+    "For r >= 1/2, the mean chord under the Poisson kernel is at most C(d) (1-r) log(1/(1-r)).",
+    where=WHERE,
+    uses=["poisson_kernel_sphere", "sphere_hemisphere_bound"],
+    scope="the three steps of a proof for every d, which gives C(d) = 6^((d+3)/2) omega(d-1)/omega(d)",
+    note="The paper takes this from Bourgain and Lindenstrauss (1988), for a hemisphere. The corrected proof needs the "
+    "whole sphere. At the angle u, the chord and the sine are both at most u.",
+)
+NEAR_ONE = "r in [1/2, 1)"
+bach.claim(
+    "poisson_smoothing_sphere.distance", "1 + r**2 - 2*r*cos(u) >= (1 - r + u)**2 / 6", over=[NEAR_ONE, "u in [0, pi]"]
+)
+bach.claim(
+    "poisson_smoothing_sphere.integrand",
+    "u**d / ((1 - r + u)**2 / 6)**((d+1)/2) <= 6**((d+1)/2) / (1 - r + u)",
+    over=[SPHERES, NEAR_ONE, "u in (0, pi]"],
+)
+bach.claim(
+    "poisson_smoothing_sphere.integral",
+    "(1 - r**2) * Integral(1/(1 - r + u), (u, 0, pi)) <= 6 * (1 - r) * log(1/(1 - r))",
+    over=NEAR_ONE,
 )
 
 bach.misprint(
@@ -160,6 +217,7 @@ bach.misprint(
     effect="None: Proposition 3 itself has the exponent -1/m.",
     where=WHERE,
     uses=["poisson_smoothing_sphere", "poisson_norm_bound"],
+    title="The last line of the proof of Proposition 3",
 )
 bach.claim(
     "prop3_final_exponent.corrected",

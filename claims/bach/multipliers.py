@@ -20,7 +20,8 @@ bach.claim(
     where=WHERE,
     title="A density p gives the function g with g_k = lambda_k p_k",
     uses="funk_hecke",
-    scope="the harmonic density p(w) = Re (w_1 + i w_2)^k at the point e_1, averaged monomial by monomial",
+    scope="for each degree, the harmonic density p(w) = Re (w_1 + i w_2)^k at the point e_1, averaged monomial by "
+    "monomial",
 )
 
 bach.parts(
@@ -83,7 +84,8 @@ bach.claim(
     title="The closed form of lambda_k",
     uses=["lambda_k_gamma_form", "omega_ratio"],
 ).erratum(cause="area_ratio", effect="A factor that depends on d alone: no rate changes.").correct(
-    "lambda_k(d, alpha, k) == lambda_closed(d, alpha, k)",
+    "lambda_k(d, alpha, k) == factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1) / (2**(alpha+1) * "
+    "gamma((k+d+alpha+1)/2))",
     over=[SPHERES, POWERS, DEGREES],
     note="With 1/Gamma read as 0 at the poles, one formula serves every degree.",
 )
@@ -120,6 +122,7 @@ bach.claim(
     witness={"d": 2, "alpha": 0},
     where=WHERE,
     uses=["omega_ratio", "lambda_beta_integrals"],
+    title="The closed form of lambda_0",
 ).erratum(cause="area_ratio", effect=NO_RATE_CHANGES).correct(
     "lambda_k(d, alpha, 0) == gamma((d+1)/2) * gamma((alpha+1)/2) / (2*sqrt(pi) * gamma((alpha+d+1)/2))"
 )
@@ -131,6 +134,7 @@ bach.claim(
     witness={"d": 2, "alpha": 1},
     where="Appendices D.2 and D.6",
     uses=["omega_ratio", "lambda_beta_integrals"],
+    title="The closed form of lambda_1",
 ).erratum(cause="area_ratio", effect=PROPOSITION_4).correct(
     "lambda_k(d, alpha, 1) == gamma((d+1)/2) * gamma(alpha/2 + 1) / (2*sqrt(pi) * gamma((alpha+d)/2 + 1))"
 )
@@ -142,4 +146,5 @@ bach.claim(
     witness={"d": 2},
     where="Appendices D.2 and D.6",
     uses="omega_ratio",
+    title="The closed form of lambda_1, for alpha = 0",
 ).erratum(cause="area_ratio", effect=PROPOSITION_4).correct("lambda_k(d, 0, 1) == omega(d-1) / (d*omega(d))")

@@ -134,10 +134,11 @@ bach.claim(
     witness={"alpha": 2, "u": 2},
     title="The dual of the step for α >= 2, with b in the unit box",
     where="Equation (3)",
-    note="With one input, y = 1 and u = |z|_q, the best b in [0, 1] is Min(u, 1)^(α-1).",
+    note="The boxes of the case α = 1 are carried over; the line before has the orthants. With one input, y = 1 "
+    "and u = |z|_q, the best b in [0, 1] is Min(u, 1)^(α-1).",
     scope="one input",
 ).erratum(
-    cause="The boxes of the case α = 1 are carried over; the line before has the orthants.",
+    cause="misprint",
     effect="None.",
     misprint=True,
 ).correct(

@@ -12,12 +12,14 @@ bach = Paper(
     authors="Francis Bach",
     version="a text extraction of one version of the paper; other versions may differ",
     summary=(
-        "The main results stand: no power of n in Tables 1 and 2 changes, nor any rate in Propositions 2, 3, 5 and 6. "
-        "Most errata are constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with a "
-        "second slip this changes both values of gamma2 in Proposition 4, though not their growth in d. "
-        "Propositions 3 and 6 need their threshold on delta/eta. The dimension-free remark of Section 4.5 fails on "
-        "the sphere, but holds on the ball, where Section 5 uses it. The constant of Proposition 7 must grow faster "
-        "with alpha than printed. Anyone who implements Section 6, Appendix B or Appendix E needs the corrections."
+        "We found nothing that changes a power of n in Tables 1 and 2, or a rate in Propositions 2, 3, 5 and 6. "
+        "Of these general results we checked the steps and special cases that each scope names. Most errata are "
+        "constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with a second slip "
+        "this changes both values of gamma2 in Proposition 4, though not their growth in d. Propositions 3 and 6 "
+        "need their threshold on delta/eta. The dimension-free remark of Section 4.5 fails on the sphere, but "
+        "holds on the ball, where Section 5 uses it. In Proposition 7 with p > 1, the constant must grow faster "
+        "with alpha than printed, and for alpha >= 2 the loss must be Lipschitz on a wider interval. Anyone who "
+        "implements Section 6, Appendix B or Appendix E needs the corrections."
     ),
     causes={
         "area_ratio": "The ratio omega(d-1)/omega(d) of sphere areas is replaced by (d-1)/(2 pi), "
@@ -59,9 +61,7 @@ bach.define(
     f"power_coefficient(d, n, k) = {mean('t**n * P(d, k, t)')}",
     # Above alpha, these are the degrees at which lambda_k is not zero.
     "degree(alpha, j) = alpha + 1 + 2*j",
-    # Closed forms, for limits. lambda_k_closed_form.corrected and lambda_modulus check them against the definition.
-    "lambda_closed(d, alpha, k) = factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1)"
-    " / (2**(alpha+1) * gamma((k+d+alpha+1)/2))",
+    # |lambda_k| at those degrees, for limits. The claim of the same name checks it against the definition.
     "lambda_modulus(d, alpha, k) = factorial(alpha) * gamma((d+1)/2) * gamma((k-alpha)/2)"
     " / (2**(alpha+1) * pi * gamma((k+d+alpha+1)/2))",
     # A linear function is one harmonic of degree 1, so its gamma2 is its L2 norm over lambda_1.

@@ -19,7 +19,7 @@ bach.define(
 ALPHA, S, K, Q = "alpha in 1..oo", "s in 1..oo", "k in 1..oo", "q in 1..oo"
 D, N = "d in 2..oo", "n in 2..oo"
 BOUNDS = ["prop6_lipschitz_ball", "prop7_uniform_deviation", "projection_transfer"]
-DERIVED = "the rate that follows from Propositions 6 and 7"
+DERIVED = "the arithmetic that takes the bounds of Propositions 6 and 7 to this rate, constants aside"
 LOGARITHM = "rate_log stands for the paper's logarithm, and is within constant factors of it (rate_logarithm)."
 
 bach.claim(
@@ -58,8 +58,9 @@ bach.asymptotic(
     title="Several projections: the printed δ gives the rate N^(-1/(2α+s+1)) log N",
     where="Sections 5.2 and 5.3",
     uses=[*BOUNDS, "rate_logarithm"],
+    note="The denominator 2α+s-1 should be 2α+s+1. As printed δ is √N, and the estimation error never falls.",
 ).erratum(
-    cause="The denominator 2α+s-1 should be 2α+s+1. As printed δ is √N, and the estimation error never falls.",
+    cause="misprint",
     effect="None: the stated rate holds with the corrected δ.",
     misprint=True,
 ).correct(
@@ -79,8 +80,9 @@ bach.asymptotic(
     title="Thresholds: with N = n/d, the printed δ gives the rate N^(-1/(s+1)) log N",
     where="Section 5.2",
     uses=["prop6_lipschitz_ball", "prop7_alpha0", "rate_logarithm"],
+    note="The exponent of δ is twice what it should be.",
 ).erratum(
-    cause="The exponent of δ is twice what it should be.",
+    cause="misprint",
     effect="None: the stated rate holds with the corrected δ.",
     misprint=True,
 ).correct(
@@ -96,15 +98,14 @@ bach.asymptotic(
     "k*sqrt(q*log(d)/n)",
     limit="d -> oo",
     over=[K, Q, N, D],
-    title="Projection pursuit with thresholds and q-sparse directions has the bound k √(q log(d)/n)",
+    title="For thresholds and q-sparse directions, Proposition 7 gives the bound k √(q log(d)/n)",
     where="Section 5.3",
     uses="prop7_alpha0",
     scope=DERIVED,
-).erratum(
-    cause="log d is carried over from the case α >= 1. Table 2 has d.", effect="None on the tables.", misprint=True
-).correct(
+    note="log d is carried over from the case α >= 1. Table 2 has d.",
+).erratum(cause="misprint", effect="None on the tables.", misprint=True).correct(
     "estimation_error(k*sqrt(q), n/d) == k*sqrt(q*d/n)",
-    title="Projection pursuit with thresholds and q-sparse directions has the bound k √(qd/n)",
+    title="For thresholds and q-sparse directions, Proposition 7 gives the bound k √(qd/n)",
 )
 
 
@@ -178,10 +179,10 @@ table_entry(
     SPARSE_ENTRY.format("1/(alpha + (s + 1)/2)"),
     [ALPHA, S, K, Q, D, N],
     title="k functions of s projections each, for p = 1; s = 1 gives the second row",
-    uses=["rate_projection_pursuit", "rate_multi_index_delta"],
-    note=LOGARITHM,
+    uses=["rate_projection_pursuit", "rate_multi_index_delta", "sparse_column_norm"],
+    note=f"The table doubles the power of log d that Section 5.3 derives. {LOGARITHM}",
 ).erratum(
-    cause="The table doubles the power of log d that Section 5.3 derives.",
+    cause="misprint",
     effect="For d >= 3 the entry is still a valid, weaker bound. The power of n is right.",
     misprint=True,
 ).correct(f"{SPARSE} == {SPARSE_ENTRY.format('1/(2*alpha + s + 1)')}", note=LOGARITHM)
@@ -198,8 +199,9 @@ bach.asymptotic(
     where="Table 2",
     uses=["rate_multi_index_alpha0_delta", "rate_l1_alpha0"],
     scope=DERIVED,
+    note="The third row drops the factor k that the text has.",
 ).erratum(
-    cause="The third row drops the factor k that the text has.",
+    cause="misprint",
     effect="The entry times k is a valid bound, with √d to spare for sparse directions.",
     misprint=True,
 ).correct(f"{THRESHOLDS} == k * q**(1/2) * (d/n)**(1/(s + 1)) * rate_log(rate_order(0, s), n/d)", note=LOGARITHM)
@@ -248,8 +250,9 @@ bach.claim(
     title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most r√q",
     where="Section 5.3",
     uses="l1_l2_comparison",
-    note="The left side is the ℓ1 norm of q equal entries, the largest possible.",
-).erratum(cause="r, the bound on the inputs, is written for η.", effect="None.", misprint=True).correct(
+    note="r, the bound on the inputs, is written for η.",
+    scope="q equal entries, which have the largest ℓ1 norm",
+).erratum(cause="misprint", effect="None.", misprint=True).correct(
     "q * eta/sqrt(q) <= eta*sqrt(q)", title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most η√q"
 )
 
@@ -279,7 +282,8 @@ bach.asymptotic(
     where="Section 5.2",
     uses=["constant_rademacher_average", "lipschitz_rademacher_rate"],
     scope="agreement with the lower bound that constant functions give; the rate itself is cited",
-).erratum(cause="The exponent is inverted; Sections 1 and 6.1 have it right.", effect="None.", misprint=True).correct(
+    note="The exponent is inverted; Sections 1 and 6.1 have it right.",
+).erratum(cause="misprint", effect="None.", misprint=True).correct(
     "1/sqrt(2*n) <= n**(-1/Max(d, 2))",
     title="The Rademacher average of Lipschitz functions falls as n^(-1/max(d, 2))",
 )

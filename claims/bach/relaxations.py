@@ -26,9 +26,10 @@ bach.asymptotic(
     title="Some κ bounds the relaxed dual norm by κR/√n for a standard Gaussian y",
     where="Equation (6)",
     uses="dual_norm",
-    note="With n = R = α = 1 the dual norm is at least |y|, and a Gaussian y passes every κ with positive probability.",
+    note="The expectation over y is left out. With n = R = α = 1 the dual norm is at least |y|, and a Gaussian y "
+    "passes every κ with positive probability.",
     scope="one observation",
-).erratum(cause="The expectation over y is left out.", effect="No family of units meets it as printed.", misprint=True)
+).erratum(cause="misprint", effect="No family of units meets it as printed.", misprint=True)
 
 
 @bach.property(
@@ -70,11 +71,13 @@ bach.asymptotic(
     title="The d-dimensional relaxation is a finite upper bound on the step",
     where="Section 6.1",
     uses="sdp_rank_one",
-    note="Nothing constrains v. For y = 1, z = (1, 0) and V = diag(1, 0) the constraints say 2u - v·z = 1, so "
-    "v = (M, 0) gives the objective u = (M + 1)/2. The true optimum is 1.",
+    note="The constraints use v, which is neither among the printed variables nor constrained. Take it as a "
+    "variable. For y = 1, z = (1, 0) and V = diag(1, 0) the constraints say 2u - v·z = 1, so v = (M, 0) gives"
+    " the objective u = (M + 1)/2. The true optimum is 1.",
     scope="one input",
 ).erratum(
-    cause="hypothesis", effect="No main result changes. An implementation needs V - vvᵀ to be semidefinite."
+    cause="hypothesis",
+    effect="No main result changes. An implementation needs a constraint on v, such as that V - vvᵀ is semidefinite.",
 ).correct(
     "Abs(t + s)/2 <= size",
     over=["size in [0, oo)", "root in [0, size]", "t in [-root, root]", "s in [0, root]"],

@@ -7,17 +7,21 @@ from theory_checks.maths.harmonics import log_harmonic_dimensions
 from theory_checks.maths.kernels import activation_coefficients
 from theory_checks.maths.norms import approximation_error
 
-from .notation import POWERS, SPHERES, bach, mean
+from .notation import DEGREES, POWERS, SPHERES, bach
 
 THRESHOLD = "(d-1)/2 + alpha + 1"
-LARGER_CONSTANT = "Proposition 2 stands, with a larger constant."
 
 bach.define(
     # What one unit of squared L2 norm costs in squared gamma2, at the j-th degree that the units reach above alpha.
     "cost(d, alpha, j) = 1 / lambda_modulus(d, alpha, degree(alpha, j))**2",
     # The squared norm of the harmonic of degree k of (w.x)_+**s.
     "ridge_energy(d, s, k) = N(d, k) * lambda_modulus(d, s, k)**2",
-    # With the multiplier mu, the squared norm of the best approximation and its squared error scale as these powers.
+    # With the multiplier mu, the squared norm of the best approximation and its squared error, as integrals over k.
+    "shrunk_norm(d, alpha, s, mu) = Integral(k**(d + 2*alpha - 2*s - 1)"
+    " / (1 + mu*k**(d + 2*alpha + 1))**2, (k, 0, oo))",
+    "shrunk_error(d, alpha, s, mu) = mu**2"
+    " * Integral(k**(2*d + 4*alpha - 2*s) / (1 + mu*k**(d + 2*alpha + 1))**2, (k, 0, oo))",
+    # The powers of mu with which they scale.
     "norm_scaling(d, alpha, s) = -(d + 2*alpha - 2*s) / (d + 2*alpha + 1)",
     "error_scaling(d, alpha, s) = 2 - (2*d + 4*alpha - 2*s + 1) / (d + 2*alpha + 1)",
 )
@@ -28,7 +32,7 @@ bach.claim(
     over=[SPHERES, POWERS, f"s in [{THRESHOLD}, oo)", "j in 0..oo"],
     where="Proposition 2",
     title="A function of the right parity with s bounded derivatives has gamma2 at most C(d, alpha) eta",
-    uses=["gamma2_series", "lambda_decay", "prop2_exponent", "prop2_sobolev_step"],
+    uses=["gamma2_series", "lambda_decay", "prop2_exponent", "prop2_sobolev_step", "circle_multiplier_sign"],
     scope="the weights of gamma2 are bounded by those of the Sobolev norm of order s; "
     "that bounded derivatives bound the Sobolev norm is not checked",
 )
@@ -42,29 +46,16 @@ bach.claim(
     title="g is a power of the Laplacian of some f, and gamma2(g)^2 is at most the sum over k >= 1",
     uses=["gamma2_series", "laplace_eigenvalue"],
     scope="g = 1 with alpha = 1: the left side is gamma2(g)^2, and every term of the printed sum is 0",
-).erratum(cause="hypothesis", effect=LARGER_CONSTANT).correct(
-    "Sum(N(d, k) * power_coefficient(d, n, k)**2 * (k*(k + d - 1))**2, (k, 1, n))"
-    f" == {mean('(n*(n - 1)*t**(n-2) - n*(n + d - 1)*t**n)**2')}",
-    over=[SPHERES, "n in 2..oo"],
+).erratum(cause="hypothesis", effect="Proposition 2 stands, with a larger constant.").correct(
+    "n*(n + d - 1)*power_coefficient(d, n, k) - n*(n - 1)*power_coefficient(d, n - 2, k) == k*(k + d - 1) * "
+    "power_coefficient(d, n, k)",
+    over=[SPHERES, "n in 2..oo", DEGREES],
     title="With f = (-Laplacian)^(s/2) g, |f_k|^2 = (k(k+d-1))^s |g_k|^2 for k >= 1",
-    scope="s = 2 and g = (v.x)^n, summed over k: the right side is the squared norm of the Laplacian of g",
-    note="The Laplacian acts on g, not on f. The term k = 0 is kept apart, and k = 1 joins the maximum.",
+    scope="s = 2 and g = (v.x)^n: the left side is the coefficient of degree k of minus the Laplacian of g",
+    note="The Laplacian acts on g, not on f, and the norm of f is then at most C(d, s) eta. The term k = 0 is kept"
+    " apart, and k = 1 joins the maximum.",
 )
 
-bach.claim(
-    "prop2_laplacian_norm",
-    f"{mean('(d*t)**2')} <= 1",
-    over=SPHERES,
-    witness={"d": 2},
-    where="Appendix D.3",
-    title="If the derivatives of g are bounded by eta, then f has L2 norm at most eta",
-    uses="laplace_eigenvalue",
-    scope="g(x) = x_1, eta = 1 and s = 2, with f = -Laplacian(g) = d x_1, as the rest of the proof needs",
-).erratum(cause="slip", effect=LARGER_CONSTANT).correct(
-    f"{mean('(d*t)**2')} <= d**2",
-    title="If the derivatives of g are bounded by eta, then f has L2 norm at most C(d, s) eta",
-    note="The Laplacian is a sum of d second derivatives.",
-)
 
 bach.parts(
     "prop2_exponent",
@@ -133,6 +124,15 @@ bach.claim(
     where="Appendix D.5",
     note="A harmonic that costs c is best shrunk by the factor a = 1/(1 + mu c).",
 )
+
+for size in "norm", "error":
+    bach.claim(
+        f"best_approximation_rate.{size}",
+        f"shrunk_{size}(d, alpha, s, mu) == mu**{size}_scaling(d, alpha, s) * shrunk_{size}(d, alpha, s, 1)",
+        over=[SPHERES, POWERS, "s in [0, alpha + d/2)", "mu in (0, oo)"],
+        scope="the integral that the paper puts in place of the series",
+    )
+
 bach.claim(
     "best_approximation_rate.exponent",
     "error_scaling(d, alpha, s) / norm_scaling(d, alpha, s) == -(2*s + 1) / (d + 2*alpha - 2*s)",

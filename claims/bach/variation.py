@@ -35,6 +35,7 @@ bach.implies(
     "For every f in F1, γ1(f) is the infimum of ∫|p| dτ over the densities p that represent f.",
     consequence="variation_density_infimum.no_kink",
     where="Sections 2.1 and 2.3",
+    title="γ1 as an infimum over densities",
 ).erratum(cause="hypothesis", effect="None: only the inequality is used.")
 bach.claim(
     "variation_density_infimum.no_kink",
@@ -42,6 +43,7 @@ bach.claim(
     where="Section 2.1",
     note="One ReLU on the circle has γ1 <= 1, so some density would represent it. A mixture of ReLUs with a density "
     "is differentiable, by dominated convergence, so its slopes on the two sides of the kink would agree.",
+    title="A density for a single ReLU would leave it no kink",
 ).erratum(cause="hypothesis", effect="For a single unit the infimum is over the empty set.")
 
 
@@ -125,11 +127,11 @@ def gamma1_le_gamma2(units, masses, density):
 
 bach.claim(
     "neuron_not_in_rkhs",
-    "lambda_closed(d, alpha, degree(alpha, j)) != 0 and N(d, degree(alpha, j)) >= 1",
+    "lambda_k(d, alpha, degree(alpha, j)) != 0 and N(d, degree(alpha, j)) >= 1",
     over=["d in 1..oo", "alpha in 0..oo", "j in 0..oo"],
     title="A single unit has infinite γ2",
     where="Sections 2.3 and 3.1",
-    uses=["gamma2_series", "lambda_parity", "lambda_k_closed_form"],
+    uses=["gamma2_series", "lambda_parity"],
     scope="that the series for γ2² of one unit, Σ N(d,k) over the k with λ_k ≠ 0, has infinitely many terms >= 1",
 )
 

@@ -12,16 +12,6 @@ dls.define(
     "adapted(C, x) = Piecewise((1 - x, x <= 1/C), (1 - 1/C, True))",
 )
 
-dls.claim(
-    "universal_kernel_normalised",
-    "universal(r**2) <= 1",
-    over="r in [0, 1]",
-    witness={"r": 1},
-    where=WHERE,
-    title="The kernel embeds the ball in the unit ball, as program (2) asks",
-    note="r is the length of the point.",
-    corrected="universal(r**2)/2 <= 1",
-).erratum(cause="slip", effect="None: halving the kernel changes C by a factor sqrt(2).")
 
 dls.claim(
     "single_point_optimum",
@@ -37,6 +27,9 @@ dls.parts(
     "within gamma of the optimum has 0-1 error within 2 gamma of it.",
     where=WHERE,
     uses=["loss_dominates_zero_one", "single_point_optimum"],
+    title="The guarantee quoted for the kernel 1/(1 - <x, y>/2)",
+    note="The paper attributes the bound to Shalev-Shwartz, Shamir and Sridharan (2011). We checked it as it is "
+    "printed here, not against that source.",
 )
 APPROXIMATE_SIGN = [MARGINS, "t in [-1, 1]", "g in [-1, 1]"]
 QUOTED = "at a point, for a g within gamma of the sign outside the margin; that one has small norm is quoted"
@@ -46,6 +39,7 @@ dls.claim(
     over=[MARGINS, "p in [0, 1]"],
     witness={"gamma": "1/10", "p": "1/2"},
     note="On one point, labelled +1 with probability p, whatever the kernel and the radius.",
+    title="The hinge optimum against the best margin error",
 ).erratum(cause="quotation", effect=DISCUSSION).correct(
     "hinge(g) <= 2*margin_loss(gamma, t) + gamma",
     over=APPROXIMATE_SIGN,
@@ -61,6 +55,7 @@ dls.claim(
     witness={"gamma": "1/10", "C": "10**10", "eta": "10**-12"},
     note="The points eta e and -eta e have their signs as labels, so the best margin error is 1/2. The condition says "
     "that -<e, x> is within gamma of a lower bound on the optimum; it mislabels both points.",
+    title="The 0-1 error of a nearly optimal solution",
 ).erratum(cause="quotation", effect=DISCUSSION).correct(
     "zero_one(x) <= 2*margin_loss(gamma, t) + 2*gamma",
     over=[*APPROXIMATE_SIGN, "x in reals"],

@@ -36,8 +36,8 @@ dls.claim(
     note="Both clean points have y <e, x> = gamma. No other halfspace helps: see clean_pair_within_margin.",
 ).erratum(
     cause="margin",
-    effect="As printed the best margin error is about 0.3, and the construction shows no gap. With the strict loss, or "
-    "with the clean points just outside the margin, every main theorem holds at its printed rate.",
+    effect="As printed the best margin error is about 0.3, and the construction shows no gap. With the strict loss, "
+    "or with the clean points just outside the margin, the proofs go on as printed and no rate changes.",
 ).correct(
     "(1 - lambda)*strict_margin_loss(gamma, gamma) + lambda*noise_below(gamma) <= lambda",
     note="A point exactly on the margin is not counted as an error.",
@@ -61,8 +61,14 @@ dls.claim(
     where=WHERE,
     uses="noise_density",
     title="The axis has margin error exactly lambda/2, even with the strict loss",
-).erratum(cause="slip", effect="None: the noise within the margin adds at most 4 gamma lambda.").correct(
-    f"lambda/2 < {AXIS_ERROR} <= lambda/2 + 4*gamma*lambda"
+    note="The outline says this of the best halfspace. None attains lambda/2 either: it would have to keep one "
+    "sign on all the noise, and so mislabel a clean class.",
+).erratum(
+    cause="slip",
+    effect="None: the noise within the margin adds at most 4 gamma lambda, and the proofs use only the bound lambda.",
+).correct(
+    f"lambda/2 < {AXIS_ERROR} <= lambda/2 + 4*gamma*lambda",
+    title="With the strict loss, the axis has margin error just above lambda/2",
 )
 
 dls.claim(
@@ -109,6 +115,7 @@ dls.claim(
     given=[],
     scope=POINTWISE,
     note="What survives negation is the bound 2/lambda on the L1 norm under the noise.",
+    title="The size of a function is at most twice its loss under a fair label",
 )
 
 dls.define("constant_risk(a) = 0.3*Max(0, 1 + a) + 0.7*Max(0, 1 - a)")
@@ -121,13 +128,17 @@ dls.claim(
 )
 
 dls.parts(
-    "mixture_weights", "The mixture of three laws, and a constant's risk.", where="Proofs of Theorems 3.1 and 2.7"
+    "mixture_weights",
+    "The mixture is a probability, and a constant's risk weights the classes by theta and 1 - theta.",
+    where="Proofs of Theorems 3.1 and 2.7",
+    title="The mixture of three laws",
 )
 dls.claim(
     "mixture_weights.total",
     "(1 - lambda_1 - lambda_2) + lambda_2 + lambda_3 == 1",
     over=["lambda_1 in [0, 1/2)", "lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"],
     note="lambda_1 is never defined.",
+    title="The weights of the mixture sum to 1",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "(1 - lambda_2 - lambda_3) + lambda_2 + lambda_3 == 1", over=["lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"]
 )
@@ -138,6 +149,7 @@ dls.claim(
     over=["theta in (0, 1)", "delta in reals"],
     witness={"theta": "7/10", "delta": 0},
     note="The printed weight is a, the slope at 0, which is -1 for the hinge loss. The label is 2k - 1.",
+    title="The risk of a constant on the clean points",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     f"{CLEAN_RISK} == theta*hinge(delta) + (1 - theta)*hinge(-delta)", scope="the hinge loss"
 )

@@ -67,19 +67,28 @@ dls.claim(
     where="Proof of Lemma 5.22",
     uses=["legendre_orthogonality", "harmonic_dimension"],
     corrected="zonal_square(d, n) == sphere_area(d) / N(d, n)",
+    title="The L2 norm of a zonal harmonic",
 ).erratum(cause="misprint", effect="None: the next line uses it as the squared norm.", misprint=True)
 
 dls.claim(
     "levy_concentration",
-    "2 * sphere_area(d - 1)/sphere_area(d) * Integral((1 - t**2)**((d - 3)/2), (t, epsilon, 1))"
-    " <= exp(-d*epsilon**2/2)",
-    over=[DIMENSIONS, "epsilon in (0, 1)"],
+    "Integral((d - 2) * rho * (1 - rho**2)**((d - 4)/2), (rho, epsilon, 1)) <= exp(-d*epsilon**2/6)",
+    over=["d in 3..oo", "epsilon in (0, 1)"],
     where="Theorem 5.24, inequality (12)",
     uses="modulus_composition",
     title="Levy's lemma",
-    scope="linear functions, with eta = 1/2",
-    note="The paper takes the lemma from Milman and Schechtman (2002).",
+    scope="linear functions, for every d >= 3, with eta = 1/6",
+    note="|x_1| is at most the length rho of (x_1, x_2), whose density is the integrand. The paper takes the lemma"
+    " from Milman and Schechtman (2002).",
 )
+
+dls.claim(
+    "levy_concentration.density",
+    "2*pi*sphere_area(d - 2) / sphere_area(d) == d - 2",
+    over="d in 3..oo",
+    title="The constant in that density: a circle of radius rho, times a sphere in the other d - 2 coordinates",
+)
+
 
 dls.claim(
     "modulus_composition",

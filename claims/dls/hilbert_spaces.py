@@ -43,6 +43,7 @@ dls.claim(
     over=[f"{name} in complexes" for name in "uvpq"],
     scope="a line of functions on two points",
     note="The kernel may be complex, as in the definition before the theorem. Its form is a square, so nonnegative.",
+    title="The kernel of a space of complex functions may be complex",
 )
 
 

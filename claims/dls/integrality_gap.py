@@ -38,6 +38,7 @@ def kernel_integrality_gap():
         gaps[kernel.name] = [certificate.gap for certificate in found]
         yield holds("optimum_at_least >= 0.59", optimum_at_least=[certificate.lower for certificate in found])
         yield holds("gap >= 1/(2*gamma*log(gamma**-2)**2)", gap=gaps[kernel.name], gamma=margins)
+    yield holds("gap > 100000", gap=[series[-1] for series in gaps.values()])
     yield figures(least_gap_at_the_least_margin=min(float(series[-1]) for series in gaps.values()))
     yield plot(
         "The certified integrality gap", margins, gaps, x_label="gamma", y_label="optimum / margin error", log="xy"

@@ -76,7 +76,7 @@ def john_measure_affine(points, line):
     runs=40,
     where="Lemma 5.25",
     uses=["john_lemma", "feature_map", "john_measure_signs", "noise_l1_bound"],
-    scope="spaces of dimension up to five, of functions on up to nine points",
+    scope="the hinge loss, and spaces of dimension up to five, of functions on up to nine points",
     note=CERTIFICATE,
 )
 def john_measure_linear(points, line):
@@ -124,4 +124,5 @@ dls.claim(
     scope="the span of 1 and x_1; john_measure builds such combinations for other spaces",
     note="The sign may vary with the point. (u, v)/sqrt(2) has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
     "and x_1 = -1, and what is left of the mass is split between one point's two signs.",
+    title="Each e/sqrt(m) is a convex combination of points y psi(x), with a sign y for each",
 )

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from theory_checks import holds
 
-from ..instances import matrices
+from ..instances import matrices, orthogonalise, vectors
 from .notation import ABOVE_TANGENT, AS_MEANT, FALLING_SURROGATE, VALUE_AT_X, dls
 
 
@@ -38,6 +38,7 @@ def every_span_misses_a_point(points, t, C):
     where="Lemma 5.13",
     scope="six points of R^3",
     note="The feasible values form a convex set, so it is enough to match every pattern of signs.",
+    uses="shattering_interpolation",
 )
 def affine_shattering(points, quarters):
     """If every span of dimension below t misses a point by t/C, functionals of norm C take all values on t points."""
@@ -51,31 +52,43 @@ def affine_shattering(points, quarters):
         yield holds("norm_squared <= C**2", norm_squared=(w.transpose() * w)[0, 0], C=C)
 
 
-# The inner product of (a, b) and (c, d), once their parts along (p, q) are removed.
-dls.define("across(a, b, c, d, p, q) = a*c + b*d - (a*p + b*q)*(c*p + d*q)/(p**2 + q**2)")
 dls.claim(
     "shattering_interpolation",
     "f * (x1 - x0) * ((x1 - x0) - x0) / (x1 - x0)**2 == f",
     over=["x0 in reals", "x1 in (x0, oo)", "f in [-1, 1]"],
     witness={"x0": 1, "x1": 2, "f": 1},
     where="Proof of Lemma 5.13",
-    uses="affine_shattering",
     title="The functional takes the value f(x_j) at x_j",
     note="On the line, with t = 1: v_1 = x_1 - x_0, and every point projects to x_0.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
-    "f1 * across(a, b, a, b, p, q)/across(a, b, a, b, p, q)"
-    " + f2 * across(p, q, a, b, a, b)/across(p, q, p, q, a, b) == f1",
-    over=[*(f"{name} in reals" for name in "abpq"), "f1 in [-1, 1]", "f2 in [-1, 1]"],
-    given="a*q != b*p",
-    scope="t = 2",
-    note="x_j takes the place of v_j in the second argument. Here x_0 = 0, x_1 = (a, b), x_2 = (p, q) and j = 1.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True)
+
+
+@dls.property(
+    "shattering_interpolation.corrected",
+    over={"points": matrices(4, 3, 5), "quarters": vectors(3, 4)},
+    runs=20,
+    scope="t = 3, in R^3",
+    note="x_j takes the place of v_j in the second argument.",
 )
+def shattering_interpolation(points, quarters):
+    """The sum over i of f(x_i) <v_i, x_j - P_i x_j> / |v_i|^2 is f(x_j), where P_i projects on the span without x_i."""
+    assume(squared_volume(points))
+    sides, f = np.array(edges(points).tolist()), [fmpq(quarter, 4) for quarter in quarters]
+
+    def off_span(i, x):
+        return x - sum(axis * (x @ axis) / (axis @ axis) for axis in orthogonalise(np.delete(sides, i, 0), np.dot))
+
+    normals = [off_span(i, side) for i, side in enumerate(sides)]
+    values = [sum(f[i] * (v @ off_span(i, x)) / (v @ v) for i, v in enumerate(normals)) for x in sides]
+    return holds("value == f", value=values, f=f)
+
 
 dls.claim(
     "all_samples_clean",
     "(1 - 1/m)**m > 1/(2*E)",
     over="m in 1..oo",
     where="Proof of Lemma 5.14",
+    title="The chance that all m examples come from the first distribution",
 ).erratum(cause="hypothesis", effect="None: a learner can always be given a second example.").correct(over="m in 2..oo")
 
 dls.claim(
@@ -102,6 +115,7 @@ dls.claim(
     scope="the arithmetic of the contradiction",
     note="Assume m >= 2, and that the class holds 0. A larger risk on the other distribution would then make the "
     "learner fail on the mixture of the two, with probability above delta.",
+    title="With 0 in the class and m >= 2, the output has risk at most m (l(0) + epsilon) on any other distribution",
 )
 
 dls.claim(
@@ -113,6 +127,7 @@ dls.claim(
     where="Proof of Lemma 5.15",
     uses="risk_transfer",
     note="Moving a point by m/C shifts a functional of norm C by at most m.",
+    title="The hinge risk after projecting on the subspace",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "hinge(x + shift) <= 1 + value/Abs(a) + m <= ((l0 + 1)/Abs(a) + 2) * m",
     scope="the chain at a point; its first step is linear in the loss, so it holds for the risks",

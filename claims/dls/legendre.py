@@ -1,9 +1,14 @@
 """Section 5.1.4 and Lemma 5.19: Legendre and Chebyshev polynomials, and how fast they decay near 0."""
 
+import numpy as np
+
+from theory_checks import holds
+from theory_checks.maths.harmonics import legendre_table
+
 from .notation import DIMENSIONS, HEIGHTS, HIGH_DIMENSIONS, dls
 
 DEGREES = "n in 0..oo"
-DECAY = [HIGH_DIMENSIONS, "n in 1..oo"]
+NEAR_ZERO = "t in [-1/8, 1/8]"
 PROOF = "Proof of Lemma 5.19"
 
 dls.claim("legendre_start", "P(d, 0, t) == 1 and P(d, 1, t) == t", over=[DIMENSIONS, HEIGHTS], where="Section 5.1.4")
@@ -15,6 +20,7 @@ dls.claim(
     where="Section 5.1.4",
     uses="legendre_start",
     note="P is the polynomial that the rest of the paper needs: Gegenbauer's, scaled to 1 at t = 1.",
+    title="The recursion for the Legendre polynomials",
 ).erratum(cause="slip", effect="None: its one use, in Lemma 5.19, takes the size of each term.").correct(
     "P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) - (n - 1)/(n + d - 3) * P(d, n - 2, t)"
 )
@@ -65,30 +71,8 @@ dls.claim("chebyshev_orthonormal.norm", "2*arcsine_product(n, n) == 1", over="n 
 dls.claim("chebyshev_orthonormal.orthogonal", "arcsine_product(n, m) == 0", over=["n in 1..oo", "m in 0..n - 1"])
 
 dls.define("decay(d, n, t) = n/(n + d - 2) + 2*Abs(t)")
-dls.claim(
-    "legendre_gamma_bound",
-    "Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
-    over=[*DECAY, "t in (-1, 1)"],
-    where="Lemma 5.19, first bound",
-    uses="legendre_recursion",
-    note="At t = 1 and t = -1 this bound is infinite, and the lemma's minimum is its second bound.",
-)
-dls.claim(
-    "legendre_power_bound",
-    "Abs(P(d, n, t)) <= decay(d, n, t)**(n/2)",
-    over=[*DECAY, HEIGHTS],
-    where="Lemma 5.19, second bound",
-    uses=["legendre_product_bound", "legendre_sup_norm"],
-)
-dls.claim(
-    "legendre_product_bound",
-    "P(d, n, t)**2 <= Product(decay(d, i, t), (i, 1, n))",
-    over=[*DECAY, HEIGHTS],
-    given="decay(d, n, t) <= 1",
-    where="Lemma 5.19, third bound",
-    uses=["legendre_recursion", "legendre_induction_step"],
-    note="Both sides of the printed bound are squared.",
-)
+
+
 dls.claim(
     "legendre_induction_step",
     "(2*n + d - 4)/(n + d - 3) <= 2 and (2*Abs(t) + (n - 1)/(n + d - 3))**2 <= decay(d, n - 1, t) * decay(d, n, t)",
@@ -96,38 +80,55 @@ dls.claim(
     where=PROOF,
 )
 
-dls.claim(
+dls.parts(
     "legendre_tail",
-    "Sum(Abs(P(d, n, t)), (n, K, M)) <= E_tail * r_tail**K + E_tail * s_tail**d",
-    over=[HIGH_DIMENSIONS, "K in 1..oo", "M in K..oo", "t in [-1/8, 1/8]"],
+    "For |t| <= 1/8, the sum of |P_n(t)| over n >= K is at most E r^K + E s^d.",
     where="Lemma 5.19, last bound",
-    uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step", "legendre_tail_steps"],
-    note="The series has no negative term, so it obeys the bound when all its partial sums do. The lemma only says "
-    "that constants exist; these are the ones that its proof gives.",
+    uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step"],
+    scope="the summation, for every d and K, given the lemma's first two bounds on each term",
+    note="The lemma only says that constants exist; these are the ones that its proof gives.",
 )
+dls.claim(
+    "legendre_tail.low_degrees",
+    "decay(d, n, t)**(n/2) <= r_tail**n",
+    over=[HIGH_DIMENSIONS, "n in 1..d - 2", NEAR_ZERO],
+)
+dls.claim("legendre_tail.low_sum", "Sum(r_tail**n, (n, K, oo)) <= E_tail * r_tail**K", over="K in 1..oo")
+dls.claim("legendre_tail.high_degrees", "4/(1 - t**2) <= 4.07", over=NEAR_ZERO)
+dls.claim(
+    "legendre_tail.high_sum",
+    "gamma((d - 1)/2)/sqrt(pi) * 4.07**((d - 2)/2) * Integral(n**(-(d - 2)/2), (n, d - 2, oo)) <= E_tail * s_tail**d",
+    over=HIGH_DIMENSIONS,
+    note="The terms fall, so the integral bounds their sum over n > d - 2.",
+)
+dls.claim("legendre_tail.constants", "0 < r_tail < 1 and 0 < s_tail < 1")
 
-dls.parts("legendre_tail_steps", "The two sums that make up the tail, and their constants.", where=PROOF)
-dls.claim(
-    "legendre_tail_steps.low_degrees",
-    "decay(d, n, t) <= r_tail**2",
-    over=[HIGH_DIMENSIONS, "n in 1..d - 2", "t in [-1/8, 1/8]"],
+
+@dls.experiment(
+    "legendre_tail_sums",
+    where="Lemma 5.19, last bound",
+    uses="legendre_tail",
+    scope="the degrees up to 1,000, at nine points, for K <= 200 and five dimensions up to 300",
 )
-dls.claim(
-    "legendre_tail_steps.high_degrees",
-    "4/(1 - t**2) <= 4.07 and (d - 2)/((d - 4)/2) <= 6",
-    over=[HIGH_DIMENSIONS, "t in [-1/8, 1/8]"],
-)
-dls.claim(
-    "legendre_tail_steps.constants",
-    "0 < r_tail < 1 and 0 < s_tail < 1 and 1/(1 - r_tail) <= E_tail and 12/s_tail**2 <= E_tail",
-)
+def legendre_tail_sums():
+    """The sums of the polynomials themselves obey the bound."""
+    cuts = np.array([1, 3, 10, 30, 100, 200])
+    for d in 5, 10, 30, 100, 300:
+        sizes = np.abs(legendre_table(d, 1000, np.linspace(0, 1 / 8, 9)))
+        yield holds("total / tail(K, d) <= 1", total=[sizes[K:].sum(axis=0).max() for K in cuts], K=cuts, d=d)
+
 
 dls.define(
     "printed_stirling(a) = sqrt(2*pi/a) * (a/E)**a",
     "high_degrees(d, g) = 6*g/sqrt(pi) * (4.07/(d - 2))**((d - 2)/2)",
 )
 OFFSETTING = "None: the two slips offset each other, and the final bound with the factor 12 is valid."
-dls.parts("stirling_step", "Stirling's formula turns the bound on the high degrees into 12 s^(d-2).", where=PROOF)
+dls.parts(
+    "stirling_step",
+    "Stirling's formula turns the bound on the high degrees into 12 s^(d-2).",
+    where=PROOF,
+    title="The step by Stirling's formula",
+)
 dls.asymptotic(
     "stirling_step.formula",
     "gamma((d - 1)/2)",
@@ -135,6 +136,7 @@ dls.asymptotic(
     "printed_stirling((d - 2)/2)",
     limit="d -> oo",
     over=HIGH_DIMENSIONS,
+    title="Stirling's formula for Gamma((d-1)/2)",
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "Equivalent(gamma((d - 1)/2), sqrt(2*pi) * ((d - 2)/(2*E))**((d - 2)/2), (d, oo))"
 )
@@ -142,6 +144,7 @@ dls.claim(
     "stirling_step.prefactor",
     "high_degrees(d, printed_stirling((d - 2)/2)) == 12 * (4.07/(2*E))**((d - 2)/2)",
     over=HIGH_DIMENSIONS,
+    title="The bound on the high degrees",
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "high_degrees(d, gamma((d - 1)/2)) <= 6*sqrt(2) * (4.07/(2*E))**((d - 2)/2)",
     note="With the gamma function itself, and for every d, not only in the limit.",

@@ -1,6 +1,5 @@
-"""Lemma 5.19 again: squared, each of its three bounds says that a polynomial is nonnegative, which can be shown."""
+"""The three bounds of Lemma 5.19. Squared, each says that a polynomial is nonnegative, which is shown exactly."""
 
-from itertools import product
 from math import prod
 
 from flint import arb, fmpq, fmpq_poly
@@ -10,6 +9,8 @@ from theory_checks.maths.dot_product_kernels import legendre_polynomials
 from theory_checks.maths.rationals import midpoint
 
 from .notation import dls
+
+RANGE = "5 <= d <= 30 and 1 <= n <= 40, for every t"
 
 t = fmpq_poly([0, 1])
 
@@ -24,23 +25,55 @@ def least_coefficient(polynomial, low, high, halvings=8):
     return min(least_coefficient(polynomial, *half, halvings - 1) for half in [(low, middle), (middle, high)])
 
 
+def certify_nonnegative(room, end=lambda d, n: fmpq(1)):
+    """That room(d, n, P^2) >= 0 on [0, end]. Both sides of each bound are even in t, so that is enough."""
+    for d in range(5, 31):
+        squares = [polynomial**2 for polynomial in legendre_polynomials(d, 40)]
+        least = [least_coefficient(room(d, n, squares[n]), fmpq(0), end(d, n)) for n in range(1, 41)]
+        yield holds("least_bernstein_coefficient >= 0", least_bernstein_coefficient=least)
+
+
+def decay(d, n):
+    return fmpq(n, n + d - 2) + 2 * t
+
+
 @dls.experiment(
-    "legendre_bound_certificates",
-    where="Lemma 5.19",
+    "legendre_gamma_bound",
+    where="Lemma 5.19, first bound",
     uses="legendre_recursion",
-    scope="5 <= d <= 30 and 1 <= n <= 40, for every t",
-    note="Both sides are even in t, so [0, 1] is enough. The first constant is rounded down to a rational.",
+    scope=RANGE,
+    note="The paper takes this bound from Atkinson and Han (2012). Its constant is rounded down here, to a rational.",
 )
-def legendre_bound_certificates():
-    """Squared, each of the three bounds leaves a polynomial with no negative Bernstein coefficient, so it holds."""
-    zero, one = fmpq(0), fmpq(1)
-    for d, n in product(range(5, 31), range(1, 41)):
-        square = legendre_polynomials(d, n)[n] ** 2
-        factors = [fmpq(i, i + d - 2) + 2 * t for i in range(1, n + 1)]
-        constant = midpoint((arb.gamma_fmpq(fmpq(d - 1, 2)) ** 2 / arb.pi()).lower()) * fmpq(4, n) ** (d - 2)
-        yield holds(
-            "first >= 0 and second >= 0 and third >= 0",
-            first=least_coefficient(constant - square * (1 - t**2) ** (d - 2), zero, one),
-            second=least_coefficient(factors[-1] ** n - square, zero, one),
-            third=least_coefficient(prod(factors) - square, zero, (1 - factors[-1][0]) / 2),
-        )
+def legendre_gamma_bound():
+    """For |t| < 1, |P_n(t)| <= Gamma((d-1)/2)/sqrt(pi) * (4/(n (1 - t^2)))^((d-2)/2)."""
+
+    def room(d, n, square):
+        constant = midpoint((arb.gamma_fmpq(fmpq(d - 1, 2)) ** 2 / arb.pi()).lower())
+        return constant * fmpq(4, n) ** (d - 2) - square * (1 - t**2) ** (d - 2)
+
+    yield from certify_nonnegative(room)
+
+
+@dls.experiment(
+    "legendre_power_bound",
+    where="Lemma 5.19, second bound",
+    uses=["legendre_product_bound", "legendre_sup_norm"],
+    scope=RANGE,
+)
+def legendre_power_bound():
+    """For |t| <= 1, |P_n(t)| <= (n/(n+d-2) + 2|t|)^(n/2)."""
+    yield from certify_nonnegative(lambda d, n, square: decay(d, n) ** n - square)
+
+
+@dls.experiment(
+    "legendre_product_bound",
+    where="Lemma 5.19, third bound",
+    uses=["legendre_recursion", "legendre_induction_step"],
+    scope=RANGE,
+)
+def legendre_product_bound():
+    """If n/(n+d-2) + 2|t| <= 1, then P_n(t)^2 is at most the product of i/(i+d-2) + 2|t| over i = 1, ..., n."""
+    yield from certify_nonnegative(
+        lambda d, n, square: prod(decay(d, i) for i in range(1, n + 1)) - square,
+        end=lambda d, n: (1 - decay(d, n)(0)) / 2,
+    )

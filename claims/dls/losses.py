@@ -99,6 +99,7 @@ dls.claim(
     given=[ABOVE_TANGENT, "value <= l0"],
     uses=[],
     note="It holds for a slope a > 0. A minimiser's loss is at most l(0), and a convex loss lies above its tangent.",
+    title="A loss that rises at 0 mislabels a single positive point",
 )
 
 dls.parts(
@@ -147,16 +148,17 @@ dls.claim(
     where="Proofs of Theorems 3.1 and 2.7",
     uses="surrogate_examples",
     title="The risk of a constant under fair labels",
-    note="It is stated for every Lipschitz surrogate. This one has slope -1 at 0 and Lipschitz constant L.",
+    note="The step is taken before anything is known of delta, and in that generality it fails. This surrogate has"
+    " slope -1 at 0 and Lipschitz constant L.",
 ).erratum(
     cause="asymmetry",
-    effect="Constants only: the term gains the factor 1 + L/|a| and still vanishes. The hinge, absolute and logistic "
-    "losses satisfy the printed form.",
+    effect="None. A few lines later the proof shows, without this step, that its delta has l(delta) <= l(alpha/2) < "
+    "l(0), and for such a delta the step is right. For the hinge, absolute and logistic losses it always is.",
 ).correct(
-    "(ahead + behind)/2 <= (1 + L/Abs(a)) * behind",
-    over=[*FALLING_SURROGATE, "L in (0, oo)", "u in [0, oo)", "ahead in [0, oo)", "behind in [0, oo)"],
-    given=["behind >= l0 - a*u", "ahead <= behind + 2*L*u"],
-    note="u is |delta|; ahead and behind are l(u) and l(-u), for any L-Lipschitz surrogate that falls at 0.",
+    "delta >= 0 and (ahead + behind)/2 <= behind",
+    over=[*FALLING_SURROGATE, "delta in reals", "ahead in [0, oo)", "behind in [0, oo)"],
+    given=["ahead <= l0", "ahead >= l0 + a*delta", "behind >= l0 - a*delta"],
+    note="Assume l(delta) <= l(0). ahead and behind are l(delta) and l(-delta), which lie above the tangent at 0.",
 )
 dls.parts(
     "constant_noise_examples",

@@ -8,20 +8,21 @@ dls = Paper(
     authors="Amit Daniely, Nati Linial and Shai Shalev-Shwartz",
     version="a text extraction of one version of the paper; other versions may differ",
     summary=(
-        "The main results stand, with their rates, after one repair. The hard distribution puts its clean points "
-        "exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. Making the "
-        "loss strict, or moving the points just outside the margin, restores every theorem; we certify gaps above "
-        "100,000 for four kernels. The results on learners should also assume that the loss falls at 0, as the "
-        "paper's four examples do, and Theorem 2.7 that the constraint set holds 0. The other errata are local: a "
-        "sign in the Legendre recursion, two slips that offset each other in Lemma 5.19, a factor 2 in the "
-        "discussion of Section 6, and misprints."
+        "After one repair, we found nothing that changes the rates of the main theorems. Of these general results"
+        " we checked the steps and special cases that each scope names. The hard distribution puts its clean "
+        "points exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. "
+        "Making the loss strict, or moving the points just outside the margin, repairs it; we then certify gaps "
+        "above 100,000 for four kernels. The results on learners should also assume that the loss falls at 0, as "
+        "the paper's four examples do, and Theorem 2.7 that the constraint set holds 0. The other errata are "
+        "local: a sign in the Legendre recursion, two slips that offset each other in Lemma 5.19, a factor 2 in "
+        "the discussion of Section 6, small gaps in single steps, and misprints."
     ),
     causes={
         "margin": "The clean points lie exactly on the margin, and the margin loss counts that as an error.",
         "hypothesis": "A hypothesis or an edge case is missing.",
         "asymmetry": "A surrogate risk is treated as more symmetric, or more monotone, than it need be.",
         "stirling": "Stirling's formula for Gamma(a) is applied to Gamma(a + 1/2), and its prefactor is then dropped.",
-        "quotation": "A result on the kernel 1/(1 - <x, y>/2) is quoted without a factor 2.",
+        "quotation": "A quoted bound lacks a factor 2: the hinge loss charges 2 for a confident wrong sign, not 1.",
         "slip": "An isolated slip in a calculation.",
         "misprint": "A misprint that one local edit, fixed by the context, repairs.",
     },

@@ -102,7 +102,13 @@ def slow_variation(alpha, d, K, inverse_margin):
     "main_lemma",
     over={"weights": SERIES, **CUTS},
     where="Lemma 5.22",
-    uses=["slow_variation", "zonal_projection", "zonal_coefficient_bound", "kernel_symmetrization"],
+    uses=[
+        "slow_variation",
+        "zonal_projection",
+        "zonal_coefficient_bound",
+        "kernel_symmetrization",
+        "main_lemma_contrary_hypothesis",
+    ],
     scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5",
     note="The averaging argument fixes K and gamma before it finds the axis, so it shows the lemma with an axis that "
     "may depend on them. That is all the theorems use.",
@@ -117,9 +123,9 @@ def main_lemma(weights, d, K, inverse_margin):
 
 dls.parts(
     "main_lemma_contrary_hypothesis",
-    "Two formulas in the proof of the main lemma.",
+    "Inequality (10) negates the lemma's bound, and the profile is defined on the sphere.",
     where="Proof of Lemma 5.22, inequality (10)",
-    uses="main_lemma",
+    title="Two formulas in the proof of the main lemma",
 )
 TWO_AXES = [f"{name} in (0, oo)" for name in ("q", "rest", "l1_a", "l1_b", "norm_a", "norm_b")]
 dls.claim(
@@ -130,6 +136,7 @@ dls.claim(
     witness={"q": 1, "rest": "1/10", "l1_a": "1/2", "l1_b": "1/2", "norm_a": 1, "norm_b": 1, "C": 1},
     note="Inequality (10) for two axes should make their average break the lemma for the symmetrised kernel. Here "
     "q = 32 gamma K^3.5 and rest = r^K + s^d.",
+    title="The tail term of inequality (10)",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     over=TWO_AXES,
     given=["1 > q*l1_a + (q + 2)*norm_a*E_tail*rest", "1 > q*l1_b + (q + 2)*norm_b*E_tail*rest"],
@@ -142,6 +149,7 @@ dls.claim(
     over=HEIGHTS,
     witness={"t": "1/2"},
     note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
+    title="The profile of a function of the height",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "t**2 + sqrt(1 - t**2)**2 == 1", note="The point is t e + sqrt(1 - t^2) z, for any unit z across the axis."
 )

@@ -8,11 +8,10 @@ from hypothesis import strategies as st
 
 from theory_checks import holds
 from theory_checks.maths.dot_product_kernels import legendre_polynomials
-from theory_checks.maths.harmonics import harmonic_dimension
 from theory_checks.maths.surrogate import solve_kernel_program
 
 from ..instances import hinge_risk, inner_product, kernel_matrices, matrices
-from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean
+from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean, zonal_coefficients
 from .notation import AS_MEANT, dls
 
 CUBIC = "the kernel ((1 + t)/2)^3 on the sphere of R^3"
@@ -30,9 +29,8 @@ def zonal(polynomial, d):
 
 
 def legendre_weights(kernel, d):
-    """The N(d, n) / (area a_n^2) of Theorem 5.17, by projecting the kernel's profile."""
-    polynomials = legendre_polynomials(d, kernel.degree())
-    return [harmonic_dimension(d, n) * sphere_mean(zonal(kernel * p, d)) for n, p in enumerate(polynomials)]
+    """The N(d, n) / (area a_n^2) of Theorem 5.17."""
+    return zonal_coefficients(kernel, d - 1)
 
 
 def cubic_space(rng):
@@ -49,7 +47,7 @@ def random_cubic(rng):
 @dls.experiment(
     "symmetric_rkhs",
     where="Theorem 5.17, parts 1-4",
-    uses=["rkhs_basics", "harmonic_decomposition", "invariant_inner_product"],
+    uses=["rkhs_basics", "harmonic_decomposition", "invariant_inner_product", "rotation_distance_expansion"],
     scope=f"{CUBIC}: all its harmonics, and one rotation",
 )
 def symmetric_rkhs(rng):
@@ -72,8 +70,9 @@ dls.claim(
     over=["A in reals", "B in reals"],
     witness={"A": 0, "B": 0},
     where="Proof of Theorem 5.17",
-    uses="symmetric_rkhs",
+    uses="rkhs_basics",
     note="For one section g of the kernel <x, y> on the circle, turned by the angles A and B.",
+    title="The distance between two rotations of a function",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "chord_squared(A, B) == 2 - 2*cos(A - B)", scope="one section of the linear kernel on the circle"
 )

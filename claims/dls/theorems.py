@@ -3,6 +3,7 @@
 from .notation import FALLING_SURROGATE, MARGINS, SMALL_MARGINS, dls
 
 READING = "Read with the strict margin loss, and a surrogate that falls at 0."
+FINITE_READING = f"{READING} The constraint set must hold 0."
 DEGREES = "K in [1, oo)"
 THRESHOLD = "the exponent: the size at which the lower bound, which falls as m grows, meets the assumed ratio"
 
@@ -120,6 +121,9 @@ dls.claim(
         "constant_noise_loss",
         "sqrt_parameter_choice",
         "markov_sign_step",
+        "class_weight_choice",
+        "hard_margin_error",
+        "flat_loss_reduction",
     ],
     title="In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m)))",
     scope="the ratio that results when a fixed share of the clean points is mislabelled",
@@ -128,15 +132,14 @@ dls.claim(
 
 dls.claim(
     "finite_dim_norm_bound",
-    "fair_hinge(c) <= hinge(0)",
-    over=[MARGINS, "c in reals"],
-    given="fair_hinge(c) <= 1 + sqrt(gamma)",
-    witness={"gamma": "1/100", "c": "6/5"},
+    "lambda_N * fair_hinge(w) <= hinge(0)",
+    over=["lambda_N in (0, 1)", "w in reals"],
+    witness={"lambda_N": "1/100", "w": 1000},
     where="Proof of Theorem 2.7",
     uses="john_measure",
-    title="A solution within sqrt(gamma) of the optimum has risk at most l(0)",
-    note="For the constant c under fair labels, where the optimum is 1. If the constraint set lacks 0, even the "
-    "optimum can exceed l(0).",
+    title="The solution has risk at most l(0), whatever the constraint set",
+    note="Take the one feature x_1 and the constraint set {w}. The measure of Lemma 5.25 gives fair labels to x_1 "
+    "= 1 and x_1 = -1, so whatever the offset, that part of the mixture alone costs at least the left side.",
 ).erratum(
     cause="hypothesis",
     effect="No rate changes. Theorem 2.7 and its corollaries are proved when the constraint set holds 0, which "
@@ -147,6 +150,7 @@ dls.claim(
     given="lambda_N*noise_risk <= l0 + sqrt(gamma)",
     note="If the set holds 0, the whole risk is at most l(0) + sqrt(gamma). The left side bounds the norm, by "
     "Lemma 5.25 for a space of dimension m + 1.",
+    title="If the constraint set holds 0, the solution has norm O(m^1.5/lambda_N)",
 )
 
 dls.parts(
@@ -161,9 +165,13 @@ dls.parts(
         "sqrt_parameter_choice",
         "markov_sign_step",
         "constant_noise_loss",
+        "class_weight_choice",
+        "mixture_weights",
+        "hard_margin_error",
+        "flat_loss_reduction",
     ],
     scope="that the norm C has log(C/gamma) = O(log(m/gamma)), and the margin error that results",
-    note=f"{READING} The constraint set must hold 0.",
+    note=FINITE_READING,
 )
 dls.claim(
     "finite_dim_lower_bound.norm",
@@ -184,6 +192,7 @@ dls.claim(
     uses="finite_dim_lower_bound",
     title="An efficient finite-dimensional learner has ratio Omega(1/(sqrt(gamma) polylog(1/gamma)))",
     scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
+    note=FINITE_READING,
 )
 dls.claim(
     "finite_dim_exponential_size",
@@ -193,5 +202,5 @@ dls.claim(
     uses="finite_dim_lower_bound",
     title="A learner with ratio gamma^-(1/2 - epsilon) needs exponentially many dimensions",
     scope=THRESHOLD,
-    note="That size is log(m/gamma) of order (1/gamma)^(epsilon/4).",
+    note=f"{FINITE_READING} That size is log(m/gamma) of order (1/gamma)^(epsilon/4).",
 )
