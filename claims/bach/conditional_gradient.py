@@ -60,14 +60,17 @@ def gaps_inside_ball(units, eta, rule):
 
 
 RUNS = {"units": matrices(4, 3), "eta": vectors(4), "rule": st.sampled_from(["plain", "line search"])}
+# The first plain step crosses the whole ball, away from a target close to the start.
+OVERSHOOT = {"units": [[1, 1, 1]] * 4, "eta": [3, 3, 3, -1], "rule": "plain"}
 QUADRATICS = "squared distances, four units on three inputs, six steps"
 
 
-@bach.property("fw_rate.instances", over=RUNS, runs=30, where="Section 2.5", scope=QUADRATICS)
+@bach.property("fw_rate.instances", over=RUNS, runs=30, where="Section 2.5", scope=QUADRATICS, examples=OVERSHOOT)
 def fw_rate(units, eta, rule):
     """Exact runs of both rules meet the rate. The ball's diameter is 2rδ."""
     found, squared_radius, delta = gaps_inside_ball(units, eta, rule)
-    return holds("gap <= 2*D2/(t + 1)", gap=found, D2=4 * squared_radius * delta**2, t=STEPS)
+    yield holds("gap <= 2*D2/(t + 1)", gap=found, D2=4 * squared_radius * delta**2, t=STEPS)
+    yield holds("first <= gap_after_step(0, 1, D2)", first=found[0], D2=4 * squared_radius * delta**2)
 
 
 @bach.property(
@@ -116,6 +119,7 @@ def dual_norm(units, g, delta):
     uses="fw_rate_radius",
     scope=QUADRATICS,
     note="The paper gives the order; the constant 16 comes from the corrected rate.",
+    examples=OVERSHOOT,
 )
 def finite_neuron_l2_rate(units, eta, rule):
     """t units approximate g with squared L2 error at most 16 r² γ1(g)²/(t+1)."""

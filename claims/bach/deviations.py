@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from theory_checks import figures, holds, plot
@@ -20,6 +21,8 @@ bach.define(
     "unit_slope(alpha, q) = alpha * 2**((alpha - 1)/q)",
     "linear_average(q) = 2**(1/q) * sqrt(q - 1)",
     "corrected_deviation(alpha, q) = 1 + 8*alpha*2**(alpha/q)*sqrt(q - 1)",
+    # The loss at 0 gives the 1. Symmetrisation and each of the two contractions cost a factor 2.
+    "deviation_chain(slope, average) = 1 + 2 * 2 * 2*slope * average",
 )
 PROOF = "Proof of Proposition 7"
 BOUNDED = ["delta in (0, oo)", "Y in [0, oo)", "y in [-Y, Y]"]
@@ -53,10 +56,11 @@ bach.claim(
     "delta * u**alpha <= sqrt(2)*delta",
     over=["alpha in 0..oo", "delta in (0, oo)", "u in [0, sqrt(2)]"],
     witness={"alpha": 2, "delta": 1, "u": "4/3"},
-    title="The loss need be Lipschitz only on |u| <= √2 δ, which holds every prediction",
+    title="The interval |u| <= √2 δ, on which the loss is Lipschitz, holds every prediction",
     where="Section 5",
     uses="feature_bound",
-    note="The paper leaves this implicit. For p = 2, one unit with v·z = u and weight δ predicts δu^α.",
+    note="The paper does not say this in words, but the proof of Proposition 7 applies the Lipschitz bound to "
+    "every prediction. For p = 2, one unit with v·z = u and weight δ predicts δu^α.",
 ).erratum(cause="bias", effect="For α >= 2 the loss must be Lipschitz on a wider interval. No rate changes.").correct(
     "delta * u**alpha <= 2**(alpha/2)*delta", title="Predictions lie within 2^(α/2) δ"
 )
@@ -70,19 +74,40 @@ bach.claim(
     where="Proposition 7",
     uses=["prop7_contraction", "rademacher_lq", "rademacher_linf", "feature_bound", "prediction_range"],
     note="Take n = d = R = G = δ = 1, x = 1, a fair sign y and the loss yu. Then J = 0, and the deviation is the "
-    "largest value of a unit at z = (1, 1), which is 2^(α/q). No counterexample is known for small α, or for p = 1.",
+    "largest value of a unit at z = (1, 1), which is 2^(α/q). For a loss that is Lipschitz on the whole line,"
+    " we know no counterexample for small α, or for p = 1.",
     scope="one observation",
 ).erratum(
     cause="bias",
     effect="For p > 1 the constant is exponential in α. The dependence on n and d, and Tables 1 and 2, stand.",
-).correct(
-    "1 + 2 * 2 * 2*unit_slope(alpha, q) * linear_average(q) == corrected_deviation(alpha, q)",
-    over=["alpha in 1..oo", "q in [2, oo)"],
-    title="The expected uniform deviation is at most (Gδ/√n)(1 + 8α 2^(α/q) √(q-1))",
-    note="The loss at 0 gives the 1. Symmetrisation and each of the two contractions cost a factor 2. The loss is "
-    "G-Lipschitz on |u| <= 2^(α/q) δ, and at most Gδ in size at 0. For p = 1 the same chain gives "
-    "1 + 8α √(2 log(2d+2)).",
+)
+bach.parts(
+    "prop7_uniform_deviation.corrected",
+    "The expected uniform deviation is at most (Gδ/√n)(1 + 8α 2^(α/q) √(q-1)) for p > 1, and "
+    "(Gδ/√n)(1 + 8α √(2 log(2d+2))) for p = 1.",
+    where="Proposition 7",
+    uses=["prop7_contraction.factor.corrected", "prop7_contraction.slope.corrected"],
     scope="the chain of constants, from the corrected steps of the proof",
+    note="The loss is G-Lipschitz on |u| <= 2^(α/q) δ, and at most Gδ in size at 0. The 1 comes from that value, and "
+    "the 8 from symmetrisation and two contractions.",
+)
+bach.claim(
+    "prop7_uniform_deviation.corrected.lp",
+    "deviation_chain(unit_slope(alpha, q), linear_average(q)) == corrected_deviation(alpha, q)",
+    over=["alpha in 1..oo", "q in [2, oo)"],
+    uses="rademacher_lq.corrected",
+)
+bach.claim(
+    "prop7_uniform_deviation.corrected.l1",
+    "deviation_chain(Limit(unit_slope(alpha, q), q, oo), sqrt(2*log(2*d + 2))) == 1 + 8*alpha*sqrt(2*log(2*d + 2))",
+    over=["alpha in 1..oo", "d in 1..oo"],
+    uses="rademacher_linf.corrected",
+)
+bach.claim(
+    "prop7_uniform_deviation.corrected.one_observation",
+    "2**(alpha/q) <= corrected_deviation(alpha, q) <= 9*alpha*sqrt(q - 1) * 2**(alpha/q)",
+    over=["alpha in 1..oo", "q in [2, oo)"],
+    note="The counterexample meets the corrected bound, whose exponential factor is therefore the right one.",
 )
 
 
@@ -93,16 +118,19 @@ def unit_average(inputs, alpha, p):
 
 
 @bach.property(
-    "prop7_uniform_deviation.corrected.instances",
-    over={"points": matrices(4, 2, bound=2), "alpha": st.integers(1, 2)},
-    runs=10,
-    where="Proposition 7",
-    scope="four points of the disc, p = 2 and α <= 2",
+    "prop7_unit_averages",
+    over={"points": matrices(4, 2, bound=2), "alpha": st.integers(1, 2), "p": st.sampled_from([2, 1])},
+    runs=15,
+    where=PROOF,
+    uses="prop7_contraction",
+    scope="four points of the unit ball in the plane; α <= 2 for p = 2, and α = 1 for p = 1",
 )
-def prop7_instances(points, alpha):
-    """With fair signs for labels and the loss yu, the deviation is a Rademacher average, and meets the bound."""
-    average = unit_average(lift(points, radius=3), alpha, 2)
-    return holds("average <= corrected_deviation(alpha, 2)/sqrt(4)", average=average, alpha=alpha)
+def prop7_unit_averages(points, alpha, p):
+    """The Rademacher average of the units meets the bound that the corrected steps give, for both kinds of p."""
+    assume(alpha == 1 or p == 2)
+    average = unit_average(lift(points, radius=3 if p == 2 else 2), alpha, p)
+    bound = "unit_slope(alpha, 2) * linear_average(2)" if p == 2 else "alpha * sqrt(2*log(2*2 + 2))"
+    return holds(f"average <= 2 * {bound} / sqrt(4)", average=average, alpha=alpha)
 
 
 def averages_on_the_line(points):
@@ -121,10 +149,16 @@ bach.parts(
     "The unit (u)₊^α can be removed from the Rademacher average at the price of a factor α.",
     where=PROOF,
     uses="dual_norm",
+    title="The contraction step",
 )
 
 
-@bach.property("prop7_contraction.factor", examples={"points": [Fraction(-1, 4), 0, 0, Fraction(1, 4)]}, where=PROOF)
+@bach.property(
+    "prop7_contraction.factor",
+    examples={"points": [Fraction(-1, 4), 0, 0, Fraction(1, 4)]},
+    where=PROOF,
+    title="The constant of the contraction",
+)
 def contraction(points):
     """Removing a 1-Lipschitz map does not lower E sup |mean of τ_i (.)|."""
     relu, linear = averages_on_the_line(points)
@@ -244,7 +278,7 @@ def rademacher_linf_corners():
     return holds("mean <= sqrt(2*n*log(2*2 + 2))", mean=means, n=[n for n, _ in samples])
 
 
-@bach.property("halfspace_vc_dimension", examples={"d": 1}, where=PROOF)
+@bach.property("halfspace_vc_dimension", examples={"d": 1}, where=PROOF, title="The VC dimension of half-spaces")
 def halfspace_vc_dimension(d):
     """The half-spaces of R^d have VC dimension d, so they cannot give 0, e_1, ..., e_d every labelling."""
     inputs = np.column_stack([np.eye(d + 1, d, -1, dtype=int), np.ones(d + 1, dtype=int)])

@@ -5,7 +5,7 @@ import numpy as np
 from theory_checks import holds
 from theory_checks.maths.kernels import activation, lift, random_directions
 
-from .notation import DEGREES, POWERS, SPHERES, bach
+from .notation import POWERS, SPHERES, bach
 
 bach.define(
     "kernel0(d, z, u, phi) = (pi - phi) / (2*pi)",
@@ -48,21 +48,3 @@ def kernel_sample_means(rng):
             products = activation(alpha, inputs).prod(axis=0)
             sample = {"sample": products.mean(), "error": products.std() / np.sqrt(products.size)}
             yield holds(f"Abs(sample - kernel{alpha}(d, z, u, phi)) <= 5*error", d=d, z=z, u=u, phi=phi, **sample)
-
-
-bach.parts(
-    "gamma2_series",
-    "If g has no harmonic where lambda_k = 0, then gamma2(g)^2 is the sum of |g_k|^2 / lambda_k^2 over the other k.",
-    where="Appendix D.2",
-    uses=["lambda_definition", "harmonic_projection_parseval", "rkhs_kernel"],
-)
-for alpha in range(3):
-    bach.claim(
-        f"gamma2_series.alpha{alpha}",
-        f"omega(d-1)/omega(d) * Integral(kernel{alpha}(d, 1, 1, phi) * P(d, k, cos(phi)) * sin(phi)**(d-1),"
-        f" (phi, 0, pi)) == lambda_k(d, {alpha}, k)**2",
-        over=[SPHERES, DEGREES],
-        where="Appendix D.2",
-        uses=f"kernel_alpha{alpha}",
-        scope=f"the kernel for alpha = {alpha} has the eigenvalues lambda_k^2; the series is then Mercer's theorem",
-    )

@@ -64,6 +64,7 @@ def john_guarantee(points, line, factor, *, affine):
     uses="john_lemma",
     scope="sets of up to nine points in up to four dimensions",
     note=CERTIFICATE,
+    examples={"points": [[-1], [1]], "line": [1000000, 0, 0, 0, 0]},
 )
 def john_measure_affine(points, line):
     """Some inner product puts the set in a unit ball, and some measure has |w| <= 4 m^2 times the hinge risk."""

@@ -39,12 +39,14 @@ def every_span_misses_a_point(points, t, C):
     scope="six points of R^3",
     note="The feasible values form a convex set, so it is enough to match every pattern of signs.",
     uses="shattering_interpolation",
+    examples={"points": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [5, 0, 0]], "quarters": 1},
 )
 def affine_shattering(points, quarters):
     """If every span of dimension below t misses a point by t/C, functionals of norm C take all values on t points."""
     C = fmpq(quarters, 4)
     t = max(t for t in range(4) if every_span_misses_a_point(points, t, C))
-    assume(t > 0)
+    if t == 0:
+        return
     sides = edges(max(combinations(points, t + 1), key=squared_volume))
     for signs in product([-1, 1], repeat=t):
         w = sides.transpose() * (sides * sides.transpose()).solve(fmpq_mat(t, 1, signs))

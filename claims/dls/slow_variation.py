@@ -49,6 +49,11 @@ def chebyshev_coefficients(polynomial):
     return coefficients or [fmpq(0)]
 
 
+def slope_bound(coefficients):
+    """For a Chebyshev series on [-1, 1], where T_n has slope at most n^2."""
+    return sum(abs(beta) * n**2 for n, beta in enumerate(coefficients))
+
+
 def arcsine_norms(coefficients, cells=16):
     """The L1 and L2 norms of a Chebyshev series under the arcsine law, as balls. That of the L1 norm is wide."""
     l2 = arb(coefficients[0] ** 2 + sum(beta**2 for beta in coefficients[1:]) / fmpq(2)).sqrt()
@@ -66,21 +71,21 @@ def arcsine_norms(coefficients, cells=16):
     where="Proof of Lemma 5.21",
     uses=["l2_l1_polynomials", "chebyshev_second_kind", "chebyshev_orthonormal"],
     scope="K <= 10",
+    examples={"beta": [0, 1]},
 )
 def chebyshev_coefficient_bound(beta):
     """K Chebyshev terms have |beta_n| <= sqrt(2) |g|_2 <= 2 sqrt(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
     l1, l2 = arcsine_norms(beta)
     yield holds("largest <= sqrt(2)*l2 <= 2*sqrt(K)*l1", largest=max(map(abs, beta)), l1=l1, l2=l2, K=len(beta))
-    slope = sum(abs(coefficient) * n**2 for n, coefficient in enumerate(beta))
-    yield holds("slope <= 2 * K**3.5 * l1", slope=slope, l1=l1, K=len(beta))
+    yield holds("slope <= 2 * K**3.5 * l1", slope=slope_bound(beta), l1=l1, K=len(beta))
 
 
 def variation(d, alpha, inverse_margin):
-    """The change of a Legendre series across the margin, and its L1 norm under the noise."""
+    """The change of a Legendre series across the margin and its L1 norm under the noise; then its slope there."""
     f = sum(a * p for a, p in zip(alpha, legendre_polynomials(d, len(alpha) - 1), strict=True))
     gamma = fmpq(1, inverse_margin)
-    l1, _ = arcsine_norms(chebyshev_coefficients(f(fmpq_poly([0, fmpq(1, 8)]))))
-    return {"change": abs(f(gamma) - f(-gamma)), "l1": l1, "gamma": gamma}
+    beta = chebyshev_coefficients(f(fmpq_poly([0, fmpq(1, 8)])))
+    return {"change": abs(f(gamma) - f(-gamma)), "l1": arcsine_norms(beta)[0], "gamma": gamma}, slope_bound(beta)
 
 
 @dls.property(
@@ -89,13 +94,16 @@ def variation(d, alpha, inverse_margin):
     where="Lemma 5.21",
     uses=["legendre_tail", "chebyshev_coefficient_bound", "noise_density"],
     scope="series of up to ten terms",
-    note="Each series is also checked with K its own length and no tail term, which asks for much more.",
+    note="The tail term is far larger than these series need, so each is also checked with K its own length and no"
+    " tail term, and against the slope that the proof bounds on the way.",
+    examples={"alpha": [0, 1], "d": 5, "K": 2, "inverse_margin": 9},
 )
 def slow_variation(alpha, d, K, inverse_margin):
     """With q = 32 gamma K^3.5, |f(gamma) - f(-gamma)| <= q |f|_1 + (q + 2) C E (r^K + s^d), where C = sup |alpha_n|."""
-    sides = variation(d, alpha, inverse_margin)
+    sides, slope = variation(d, alpha, inverse_margin)
     yield holds(SLOW, **sides, C=max(map(abs, alpha)), K=K, d=d)
     yield holds("change <= steepness(gamma, K) * l1", **sides, K=len(alpha))
+    yield holds("change <= 16*gamma*slope", change=sides["change"], gamma=sides["gamma"], slope=slope)
 
 
 @dls.property(
@@ -109,7 +117,8 @@ def slow_variation(alpha, d, K, inverse_margin):
         "kernel_symmetrization",
         "main_lemma_contrary_hypothesis",
     ],
-    scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5",
+    scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5; the bound is far from "
+    "tight on these",
     note="The averaging argument fixes K and gamma before it finds the axis, so it shows the lemma with an axis that "
     "may depend on them. That is all the theorems use.",
 )
@@ -118,7 +127,8 @@ def main_lemma(weights, d, K, inverse_margin):
     kernel = polynomial_kernel(len(weights) - 1)
     b = np.array(legendre_expansion(d, [kernel.taylor(power) for power in range(len(weights))]))
     norm = arb(b @ np.square(weights)).sqrt()
-    return holds(SLOW, **variation(d, b * weights, inverse_margin), C=norm, K=K, d=d)
+    sides, _ = variation(d, b * weights, inverse_margin)
+    yield holds(SLOW, **sides, C=norm, K=K, d=d)
 
 
 dls.parts(

@@ -99,7 +99,7 @@ def symmetric_trace():
 def zonal_coefficient_bound(rng):
     """A zonal series has squared norm sum(alpha_n^2 / b_n), which is at least the sum of the alpha_n^2."""
     inner, weights = cubic_space(rng), np.array(legendre_weights(profile(3), 3))
-    for alpha in rng.integers(1, 10, size=(20, 4)) * rng.choice([-1, 1], size=(20, 4)):
+    for alpha in [*np.eye(4, dtype=int), *rng.integers(-9, 10, size=(16, 4))]:
         f = zonal(dot(alpha.tolist(), legendre_polynomials(3, 3)), 3)
         norm = inner(f, f)
         yield holds(
@@ -118,7 +118,7 @@ def zonal_coefficient_bound(rng):
 def zonal_projection(rng):
     """Averaging about an axis projects H_k on the functions of the height, and raises neither norm nor hinge risk."""
     inner, (x, y, z) = cubic_space(rng), coordinates(2)
-    for f in [random_cubic(rng) for _ in range(10)]:
+    for f in [x**3 + x * (y**2 + z**2), *(random_cubic(rng) for _ in range(9))]:
         turns = [f.compose(x, *across) for across in [(y, z), (-z, y), (-y, -z), (z, -y)]]
         average, (t, u, v) = sum(turns) / 4, rational_point(2, rng)
         yield holds("here == there", here=average(t, u, v), there=average(t, (3 * u - 4 * v) / 5, (4 * u + 3 * v) / 5))
@@ -139,6 +139,11 @@ def shifted(kernel, shift):
     where="Theorem 5.18, inequality (7)",
     uses=["feature_map", "bochner_space"],
     scope=CYCLIC,
+    examples={
+        "kernel": np.eye(5, dtype=int).tolist(),
+        "family": [np.roll(SHIFTS, -shift).tolist() for shift in SHIFTS],
+    },
+    note="The example, an invariant kernel with one function turned by each shift, gives equality.",
 )
 def kernel_symmetrization(kernel, family):
     """The mean of k over a group is invariant, and the mean of f_A(Ax) has at most the mean squared norm of the f_A."""

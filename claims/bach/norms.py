@@ -1,0 +1,41 @@
+"""Appendix D.2: gamma2 as a series over the harmonics."""
+
+from functools import partial
+from itertools import product
+
+from theory_checks import holds
+from theory_checks.maths.harmonics import funk_hecke_coefficients, legendre_series
+from theory_checks.maths.kernels import activation, kernel_profile, random_directions
+from theory_checks.maths.norms import gamma2_norm, interpolation_norm
+
+from .notation import bach
+
+bach.parts(
+    "gamma2_series",
+    "If g has no harmonic where lambda_k = 0, then gamma2(g)^2 is the sum of |g_k|^2 / lambda_k^2 over the other k.",
+    where="Appendix D.2",
+    uses=["lambda_definition", "harmonic_projection_parseval", "rkhs_kernel"],
+)
+
+
+@bach.experiment(
+    "gamma2_series.eigenvalues",
+    uses=[f"kernel_alpha{alpha}" for alpha in range(3)],
+    scope="alpha <= 2, d <= 10 and k <= 20, by quadrature",
+)
+def eigenvalues():
+    """The kernels of Section 3.1 have the eigenvalues lambda_k^2; the series is then Mercer's theorem."""
+    for d, alpha in product(range(1, 11), range(3)):
+        lambdas = funk_hecke_coefficients(d + 1, 20, partial(activation, alpha), kinks=[0])
+        found = funk_hecke_coefficients(d + 1, 20, partial(kernel_profile, d + 1, alpha))
+        yield holds("eigenvalue == multiplier**2", eigenvalue=found, multiplier=lambdas)
+
+
+@bach.experiment("gamma2_series.interpolation", scope="a cubic or a quadratic on 400 points, for alpha <= 1 and d <= 2")
+def interpolation(rng):
+    """The least norm of an interpolant, from the kernel's matrix alone, is below the series and within 2% of it."""
+    for d, (alpha, coefficients) in product((1, 2), enumerate([(1, 2, 0, -1), (1, 2, -1)])):
+        points = random_directions(d + 1, 400, rng)
+        least = interpolation_norm(alpha, points, legendre_series(d + 1, coefficients, points[:, 0]))
+        series = gamma2_norm(d + 1, alpha, coefficients)
+        yield holds("0.98*series <= least <= 1.001*series", least=least, series=series)
