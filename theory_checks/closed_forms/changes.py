@@ -52,11 +52,11 @@ def _maps(body: Expr, ops: set[str], span: Span) -> Iterator[tuple[Expr, Expr, E
         yield call("sin", x), call("cos", x), call("asin", low), call("asin", high)
     if "log" in ops and (low, high) == (ZERO, ONE):
         yield call("exp", -x), call("exp", -x), ZERO, INFINITY
-    if ops & {"log", "atan"} and low is ZERO and high in (ONE, INFINITY) and x**2 in parts:
+    if ops & {"log", "atan"} and low is ZERO and high in (ONE, INFINITY) and x**2 in parts and "exp" not in ops:
         yield call("tan", x), 1 / call("cos", x) ** 2, ZERO, PI / 4 if high is ONE else PI / 2
     if high is INFINITY and low not in (ZERO, MINUS_INFINITY) and "exp" not in ops and work.holds(less(0, low)):
         yield low / x, low / x**2, ZERO, ONE
-    if "log" in ops and high is INFINITY and low in (ZERO, ONE):
+    if call("log", x) in parts and high is INFINITY and low in (ZERO, ONE):
         yield call("exp", x), call("exp", x), ZERO if low is ONE else MINUS_INFINITY, INFINITY
     if ops & {"exp", "cosh", "sinh"} and high is INFINITY and low in (ZERO, MINUS_INFINITY) and x**2 not in parts:
         yield -call("log", x), 1 / x, ZERO, ONE if low is ZERO else INFINITY

@@ -4,7 +4,7 @@ from .. import limits
 from ..budget import Budget
 from ..language import Variable
 from ..language.build import bind, rebuild, substitute
-from ..language.logic import ASYMPTOTICS, ORDERS, branches, negate
+from ..language.logic import ASYMPTOTICS, ORDERS, all_of, branches, negate, unequal
 from ..language.tree import (
     INFINITIES,
     INFINITY,
@@ -19,6 +19,7 @@ from ..language.tree import (
     walk,
 )
 from ..prove import signs
+from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from .derivatives import higher_derivative
@@ -29,6 +30,7 @@ from .sums import summation
 from .work import METHOD, Stuck, Work, by_cases
 
 _LONGEST = 64
+_EFFORT = 4
 _FAR = Number(2)
 
 
@@ -40,9 +42,22 @@ def eliminate(expr: Expr, facts: Facts, budget: Budget) -> tuple[Expr, Proof] | 
         fresh = Work(facts, budget, known=work.known)
         if fresh.attempt(by_recurrence, expr, fresh):
             found, work = TRUE, fresh
+    found = work.attempt(_with_listed_values_defined, found, work) or found
     if found is expr:
         return None
     return found, work.steps[0] if len(work.steps) == 1 else Proof(METHOD, "in closed form:", (), tuple(work.steps))
+
+
+def _with_listed_values_defined(goal: Expr, work: Work) -> Expr:
+    """That a generating function has no pole in its disc may be hard to see from its formula, but its row says so."""
+    doubtful = [value for value in work.listed_values if goal.op == "==" and not work.is_defined(value)]
+    divisors = [node.args[1] for value in doubtful for node in evaluated_parts(value) if node.op == "/"]
+    bases = [divisor.args[0] if divisor.op == "sqrt" else divisor for divisor in divisors]
+    nonzero = all_of(*(unequal(base, 0) for base in bases))
+    if not bases or not work.assuming(nonzero).proves(goal, _EFFORT):
+        raise Stuck
+    work.note("{}, as the series converges, and then {}", nonzero, goal)
+    return TRUE
 
 
 def _rewritten(expr: Expr, work: Work) -> Expr:

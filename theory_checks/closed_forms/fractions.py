@@ -92,7 +92,9 @@ def partial_fractions(terms: list[Term], span: Span) -> tuple[Expr, list[Fractio
                 for part in _real_factors(monic, span):
                     below[part] = below.get(part, 0) + repeats
         degrees = {base: len(span.polynomial(base)) - 1 for base in below}
-        excess = len(span.polynomial(top)) - sum(degrees[base] * power for base, power in below.items())
+        if (degree := sum(degrees[base] * power for base, power in below.items())) > _MOST_UNKNOWNS:
+            raise Stuck
+        excess = len(span.polynomial(top)) - degree
         shapes = [Fraction(x**j if j else ONE, ONE, 0) for j in range(excess)] + [
             Fraction(x**j if j else ONE, base, power + 1)
             for base in below

@@ -23,6 +23,13 @@ def _half_moment(d: str) -> str:
     return f"sqrt(pi)*gamma(a + 1)*gamma(({d} - 1)/2)*rgamma((a - n)/2 + 1)/(2**(a + 1)*gamma((n + {d} + a)/2))"
 
 
+def _against_any_weight(d: str) -> str:
+    """Of the same polynomial against (1 - t**2)**b, from -1 to 1: a balanced series, for even degrees."""
+    m = "floor(n/2)"
+    ratio = f"rf(1/2, {m})*rf(({d} - 3)/2 - b, {m})/(rf(({d} - 1)/2, {m})*rf(b + 3/2, {m}))"
+    return f"(1 + (-1)**n)/2*beta(1/2, b + 1)*{ratio}"
+
+
 _BETA = "beta(a + 1, b + 1)"
 _ENDS = "re(a) > -1 and re(b) > -1"
 _MOMENT = "natural(n) and re(a) > -1"
@@ -47,7 +54,8 @@ COMMON = [
     *between(
         "-1", "1",
         *_orthogonal("spherical_legendre(d, n, t)", _SPHERE,
-                     "sqrt(pi)*gamma((d - 1)/2)/(gamma(d/2)*harmonic_dimension(d, n))", "natural(d - 2)", "18.3"),
+                     "beta(1/2, (d - 1)/2)*Piecewise((1, n == 0),"
+                     " (factorial(n)*gamma(d - 1)/((2*n + d - 2)*gamma(n + d - 2)), True))", "d > 1", "18.3"),
         *_orthogonal("legendre(n, t)", "1", "2/(2*n + 1)", "True", "18.3"),
         *_orthogonal("chebyshevt(n, t)", "1/sqrt(1 - t**2)", "Piecewise((pi, n == 0), (pi/2, True))", "True", "18.3"),
         *_orthogonal("chebyshevu(n, t)", "sqrt(1 - t**2)", "pi/2", "True", "18.3"),
@@ -104,6 +112,8 @@ RARE = [
          "re(a) > -1 and -1 < z < 1", "15.4.18"),
         ("(1 - t**2)**a*(1 + z*t)**(-a - 1/2)", "beta(1/2, a + 1)*(2/(1 + sqrt(1 - z**2)))**(a + 1/2)",
          "re(a) > -1 and -1 < z < 1", "15.4.17"),
+        *((f"{polynomial}*(1 - t**2)**b", _against_any_weight(d), f"natural(n) and re(b) > -1 and {d} > 1", "16.4.3")
+          for polynomial, d in (("spherical_legendre(d, n, t)", "d"), ("legendre(n, t)", "3"))),
         ("(1 - t**2)**a*exp(z*t)", "beta(1/2, a + 1)*hyper([], [a + 3/2], z**2/4)", "re(a) > -1", "10.32.2"),
     ),
     *between(

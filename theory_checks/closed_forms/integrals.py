@@ -18,7 +18,7 @@ from .integral_table import COMMON, FINITE_PARTS, RARE
 from .matching import heads
 from .pieces import cut, smooth_pieces, zeros
 from .terms import Span, Term, is_polynomial, total
-from .waves import linearised, sine_product, without_phases
+from .waves import factors, linearised, sine_product, without_phases
 from .work import Stuck, Work
 
 _DEEPEST = 2
@@ -70,12 +70,23 @@ def _value(body: Expr, span: Span, depth: int) -> Expr:
         return _from_zero(body, span, depth)
     if len(span.terms(body)) == 1 and not heads(body, span.x) - {"sin", "log"}:
         return _term_by_term(body, span, depth)
-    return span.work.first((_as_one_product, _term_by_term, _all_together), body, span, depth)
+    return span.work.first((_as_one_product, _of_waves, _term_by_term, _all_together), body, span, depth)
 
 
 def _as_one_product(body: Expr, span: Span, depth: int) -> Expr:
     """Multiplying out could hide the weight of an orthogonal polynomial."""
     return listed(COMMON, span.term(body), span)
+
+
+def _of_waves(body: Expr, span: Span, depth: int) -> Expr:
+    """The terms of a long trigonometric polynomial share their frequencies, so these are collected first."""
+    terms = span.terms(body)
+    if len(terms) < 3 or not span.is_finite or "sin" not in heads(body, span.x):
+        raise Stuck
+    if not all(is_polynomial(term.without(*factors(term, "sin", "cos")).moving, span.x) for term in terms):
+        raise Stuck
+    collected = span.terms(add(*(span.work.attempt(linearised, term, span) or term.tree for term in terms)))
+    return _by_antiderivative(total(collected), span)
 
 
 def _term_by_term(body: Expr, span: Span, depth: int) -> Expr:
@@ -135,15 +146,17 @@ def _is_integrable_at(body: Expr, span: Span, end: Expr, side: int) -> bool:
     return found is not None and found not in INFINITIES
 
 
-def _exists(body: Expr, span: Span) -> bool:
-    def is_continuous(work: Work) -> bool:
-        return work.is_defined(body) and work.holds(continuous_where(body, span.x, work.facts))
+def _is_continuous(body: Expr, variable: Variable, outer: Work) -> bool:
+    work = outer.within(outer.facts.declare(variable))
+    return work.is_defined(body) and work.holds(continuous_where(body, variable.symbol, work.facts))
 
-    closed = span.outer.facts.declare(Variable.closed(span.x, span.low, span.high))
-    if span.is_finite and is_continuous(span.outer.within(closed)):
+
+def _exists(body: Expr, span: Span) -> bool:
+    if span.is_finite and _is_continuous(body, Variable.closed(span.x, span.low, span.high), span.outer):
         return True
-    ends = (span.low, 1), (span.high, -1)
-    return is_continuous(span.work) and all(_is_integrable_at(body, span, *end) for end in ends)
+    if not _is_continuous(body, Variable(span.x, span.low, span.high), span.outer):
+        return False
+    return _is_integrable_at(body, span, span.low, 1) and _is_integrable_at(body, span, span.high, -1)
 
 
 def _by_symmetry(body: Expr, span: Span, depth: int) -> Expr:
@@ -200,7 +213,9 @@ def _at_end(primitive: Expr, span: Span, end: Expr, side: int) -> Expr:
     work = span.outer
     if end not in INFINITIES:
         value = span.at(primitive, end)
-        if work.is_defined(value) and work.holds(span.at(smooth_where(primitive, span.x), end)):
+        reaching = Variable(span.x, span.low, span.high, low_open=side < 0, high_open=side > 0)
+        is_smooth = work.is_defined(value) and work.is_plain(span.at(smooth_where(primitive, span.x), end))
+        if is_smooth or (work.is_defined(value) and _is_continuous(primitive, reaching, work)):
             return value
     found = limits.limit(primitive, span.x, end, 0 if end in INFINITIES else side, work.facts, work.budget)
     if found is None or found in INFINITIES:

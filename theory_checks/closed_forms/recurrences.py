@@ -56,7 +56,7 @@ def _by_induction(node: Binder, value: Expr, n: Symbol, delay: int, work: Work) 
     if not (ray.is_defined(add(*node.args)) and ray.holds(at_most(*node.args)) and span.work.is_defined(body)):
         raise Stuck
     weights, remainder, certificate = ray.first(
-        (lambda order=order: _recurrence(body, span, n, order)) for order in range(1, _HIGHEST_ORDER + 1)
+        (lambda order=order: recurrence(body, span, n, order)) for order in range(1, _HIGHEST_ORDER + 1)
     )
     step = equal(add(*(weight * substitute(value, {n: n + i}) for i, weight in enumerate(weights))), remainder)
     if not ray.holds(unequal(weights[-1], 0)) or not ray.proves(step, _EFFORT):
@@ -72,7 +72,8 @@ def _by_induction(node: Binder, value: Expr, n: Symbol, delay: int, work: Work) 
     return TRUE
 
 
-def _recurrence(body: Expr, span: Span, n: Symbol, order: int) -> Recurrence:
+def recurrence(body: Expr, span: Span, n: Symbol, order: int) -> Recurrence:
+    """The facts hold at n + 1 if they do at n, and the low end of the span does not move with n."""
     work = span.outer
     gain = _speed(span.high, n, span)
     if gain < 0:

@@ -47,6 +47,6 @@ def _value(family: Family, body: Expr, span: Span, short: int) -> Expr | None:
         listed_body = substitute(pattern(family.body), {**values, X: span.x})
         missing = first_terms(listed_body, span, low, late) + first_terms(listed_body, span, span.high + 1, short)
         work.note("{}: {}", span.operator(body), Use(family, values))
-        value = substitute(pattern(family.value), values) - missing
-        return term.coefficient * value + first_terms(body, span, span.low, -late)
+        work.listed_values.append(value := substitute(pattern(family.value), values))
+        return term.coefficient * (value - missing) + first_terms(body, span, span.low, -late)
     return None

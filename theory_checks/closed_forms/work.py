@@ -70,6 +70,11 @@ class Work:
     def context(self) -> Context:
         return self.once(Context, lambda: Context(ZERO, self.facts, self.budget))
 
+    @property
+    def listed_values(self) -> list[Expr]:
+        """Values from a table, whose conditions say that they are defined under these facts."""
+        return self.once("listed", list)
+
     def note(self, text: str, *subjects: object) -> None:
         self.steps.append(Proof(METHOD, text, subjects))
 
