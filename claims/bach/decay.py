@@ -57,24 +57,18 @@ bach.claim(
     note="The paper leaves the constant unnamed, as C(d). It depends on alpha too.",
 )
 
-bach.parts(
-    "lambda_large_d",
-    "For fixed k and alpha, a non-zero lambda_k has order d^((1 - alpha - k)/2).",
-    where=WHERE,
-    uses=["omega_ratio", "lambda_k_closed_form"],
-    title="The order of lambda_k in the dimension",
-)
-for part, size, k, domain in (
-    ("low", "lambda_k(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"]),
-    ("high", MODULUS, "degree(alpha, j)", HIGH_DEGREES),
+
+for name, degrees, size, k, domain in (
+    ("lambda_large_d", "up to", "lambda_k(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"]),
+    ("lambda_large_d_high", "above", MODULUS, "degree(alpha, j)", HIGH_DEGREES),
 ):
     bach.claim(
-        f"lambda_large_d.{part}",
+        name,
         f"BigTheta({size}, d**(1/2 - alpha/2 - {k}/2), (d, oo))",
         over=domain,
-        title=f"The order of lambda_k in the dimension, at the {part} degrees",
+        title=f"The order of lambda_k in the dimension, at the degrees {degrees} alpha",
         where=WHERE,
-        uses=["lambda_k_closed_form", "lambda_modulus"],
+        uses=["omega_ratio", "lambda_k_closed_form", "lambda_modulus"],
     ).erratum(
         cause="area_ratio",
         effect="Too large by sqrt(d). In Proposition 4 this cancels, in order, against a missing 1/sqrt(d+1).",

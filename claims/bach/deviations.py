@@ -72,7 +72,14 @@ bach.claim(
     witness={"alpha": 11, "p": 2},
     title="The expected uniform deviation is at most 4Gδα/√((p-1)n)",
     where="Proposition 7",
-    uses=["prop7_contraction", "rademacher_lq", "rademacher_linf", "feature_bound", "prediction_range"],
+    uses=[
+        "prop7_contraction",
+        "rademacher_lq",
+        "rademacher_linf",
+        "feature_bound",
+        "prediction_range",
+        "prop7_unit_slope",
+    ],
     note="Take n = d = R = G = δ = 1, x = 1, a fair sign y and the loss yu. Then J = 0, and the deviation is the "
     "largest value of a unit at z = (1, 1), which is 2^(α/q). For a loss that is Lipschitz on the whole line,"
     " we know no counterexample for small α, or for p = 1.",
@@ -86,7 +93,7 @@ bach.parts(
     "The expected uniform deviation is at most (Gδ/√n)(1 + 8α 2^(α/q) √(q-1)) for p > 1, and "
     "(Gδ/√n)(1 + 8α √(2 log(2d+2))) for p = 1.",
     where="Proposition 7",
-    uses=["prop7_contraction.factor.corrected", "prop7_contraction.slope.corrected"],
+    uses=["prop7_contraction.corrected", "prop7_unit_slope.corrected"],
     scope="the chain of constants, from the corrected steps of the proof",
     note="The loss is G-Lipschitz on |u| <= 2^(α/q) δ, and at most Gδ in size at 0. The 1 comes from that value, and "
     "the 8 from symmetrisation and two contractions.",
@@ -122,7 +129,7 @@ def unit_average(inputs, alpha, p):
     over={"points": matrices(4, 2, bound=2), "alpha": st.integers(1, 2), "p": st.sampled_from([2, 1])},
     runs=15,
     where=PROOF,
-    uses="prop7_contraction",
+    uses=["prop7_contraction", "prop7_unit_slope"],
     scope="four points of the unit ball in the plane; α <= 2 for p = 2, and α = 1 for p = 1",
 )
 def prop7_unit_averages(points, alpha, p):
@@ -144,20 +151,12 @@ def averages_on_the_line(points):
     return [np.abs(units @ signs).max(axis=0).mean() / len(points) for units in (np.maximum(products, 0), products)]
 
 
-bach.parts(
-    "prop7_contraction",
-    "The unit (u)₊^α can be removed from the Rademacher average at the price of a factor α.",
-    where=PROOF,
-    uses="dual_norm",
-    title="The contraction step",
-)
-
-
 @bach.property(
-    "prop7_contraction.factor",
+    "prop7_contraction",
     examples={"points": [Fraction(-1, 4), 0, 0, Fraction(1, 4)]},
     where=PROOF,
     title="The constant of the contraction",
+    uses="dual_norm",
 )
 def contraction(points):
     """Removing a 1-Lipschitz map does not lower E sup |mean of τ_i (.)|."""
@@ -169,7 +168,7 @@ contraction.erratum(cause="factor_two", effect="Constants only.")
 
 
 @bach.experiment(
-    "prop7_contraction.factor.corrected",
+    "prop7_contraction.corrected",
     where=PROOF,
     scope="ReLUs with d = p = R = 1, on every sample of up to four points from -1, -1/4, 0, 1/4 and 1",
 )
@@ -183,7 +182,7 @@ def contraction_with_factor_two():
 
 
 bach.claim(
-    "prop7_contraction.slope",
+    "prop7_unit_slope",
     "alpha * (t * 2**(1/q))**(alpha - 1) <= alpha",
     over=["alpha in 1..oo", "q in [2, oo)", "t in (0, 1]"],
     witness={"alpha": 2, "q": 2, "t": 1},

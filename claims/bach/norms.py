@@ -8,13 +8,18 @@ from theory_checks.maths.harmonics import funk_hecke_coefficients, legendre_seri
 from theory_checks.maths.kernels import activation, kernel_profile, random_directions
 from theory_checks.maths.norms import gamma2_norm, interpolation_norm
 
-from .notation import bach
+from .notation import DEGREES, bach
 
-bach.parts(
+CIRCLE_EIGENVALUE = "Integral(kernel{0}(1, 1, 1, phi) * cos(k*phi), (phi, 0, pi)) / pi == lambda_k(1, {0}, k)**2"
+bach.claim(
     "gamma2_series",
-    "If g has no harmonic where lambda_k = 0, then gamma2(g)^2 is the sum of |g_k|^2 / lambda_k^2 over the other k.",
+    " and ".join(CIRCLE_EIGENVALUE.format(alpha) for alpha in range(2)),
+    over=DEGREES,
     where="Appendix D.2",
-    uses=["lambda_definition", "harmonic_projection_parseval", "rkhs_kernel"],
+    title="If g has no harmonic where lambda_k = 0, then gamma2(g)^2 is the sum of the other |g_k|^2 / lambda_k^2",
+    uses=["lambda_definition", "harmonic_projection_parseval", "rkhs_kernel", "kernel_alpha0", "kernel_alpha1"],
+    scope="on the circle, the kernels for alpha = 0 and 1 have the eigenvalue lambda_k^2 at every degree; the series "
+    "is then Mercer's theorem",
 )
 
 
@@ -24,7 +29,7 @@ bach.parts(
     scope="alpha <= 2, d <= 10 and k <= 20, by quadrature",
 )
 def eigenvalues():
-    """The kernels of Section 3.1 have the eigenvalues lambda_k^2; the series is then Mercer's theorem."""
+    """The kernels of Section 3.1 have the eigenvalues lambda_k^2 on every sphere."""
     for d, alpha in product(range(1, 11), range(3)):
         lambdas = funk_hecke_coefficients(d + 1, 20, partial(activation, alpha), kinks=[0])
         found = funk_hecke_coefficients(d + 1, 20, partial(kernel_profile, d + 1, alpha))

@@ -21,47 +21,47 @@ dls.claim(
     title="On one point, the least hinge risk is twice the least error",
 )
 
-dls.parts(
-    "universal_kernel_hinge_bound",
-    "With a large enough radius, this kernel's hinge optimum is within gamma of the best margin error, so a solution "
-    "within gamma of the optimum has 0-1 error within 2 gamma of it.",
-    where=WHERE,
-    uses=["loss_dominates_zero_one", "single_point_optimum"],
-    title="The guarantee quoted for the kernel 1/(1 - <x, y>/2)",
-    note="The paper attributes the bound to Shalev-Shwartz, Shamir and Sridharan (2011). We checked it as it is "
-    "printed here, not against that source.",
-)
+
 APPROXIMATE_SIGN = [MARGINS, "t in [-1, 1]", "g in [-1, 1]"]
 QUOTED = "at a point, for a g within gamma of the sign outside the margin; that one has small norm is quoted"
 dls.claim(
-    "universal_kernel_hinge_bound.optimum",
+    "universal_kernel_hinge_bound",
     "2*Min(p, 1 - p) <= Min(p, 1 - p) + gamma",
     over=[MARGINS, "p in [0, 1]"],
     witness={"gamma": "1/10", "p": "1/2"},
-    note="On one point, labelled +1 with probability p, whatever the kernel and the radius.",
-    title="The hinge optimum against the best margin error",
+    note="On one point, labelled +1 with probability p, whatever the kernel and the radius. The paper attributes "
+    "the bound to Shalev-Shwartz, Shamir and Sridharan (2011). We checked it as it is printed here, not "
+    "against that source.",
+    title="For the kernel 1/(1 - <x, y>/2) and a large radius, the hinge optimum is at most the best margin error "
+    "plus gamma",
+    where=WHERE,
+    uses="single_point_optimum",
 ).erratum(cause="quotation", effect=DISCUSSION).correct(
     "hinge(g) <= 2*margin_loss(gamma, t) + gamma",
     over=APPROXIMATE_SIGN,
     given="t <= gamma or g >= 1 - gamma",
     scope=QUOTED,
-    note="The optimum is at most twice the margin error, plus gamma.",
+    note="t is the best halfspace's value, and g the kernel function's, each times the label.",
+    title="The hinge optimum is at most twice the best margin error, plus gamma",
 )
 dls.claim(
-    "universal_kernel_hinge_bound.error",
+    "universal_kernel_error",
     "zero_one(-eta) <= 1/2 + 2*gamma",
     over=[MARGINS, "C in [2, oo)", "eta in (0, gamma]"],
     given="hinge(-eta) <= 1 - C*sqrt((universal(eta**2) - universal(-eta**2))/2) + gamma",
     witness={"gamma": "1/10", "C": "10**10", "eta": "10**-12"},
     note="The points eta e and -eta e have their signs as labels, so the best margin error is 1/2. The condition says "
     "that -<e, x> is within gamma of a lower bound on the optimum; it mislabels both points.",
-    title="The 0-1 error of a nearly optimal solution",
+    title="A solution within gamma of that optimum has 0-1 error at most the best margin error plus 2 gamma",
+    where=WHERE,
+    uses=["universal_kernel_hinge_bound", "loss_dominates_zero_one"],
 ).erratum(cause="quotation", effect=DISCUSSION).correct(
     "zero_one(x) <= 2*margin_loss(gamma, t) + 2*gamma",
     over=[*APPROXIMATE_SIGN, "x in reals"],
     given=["t <= gamma or g >= 1 - gamma", "hinge(x) <= hinge(g) + gamma"],
     scope=QUOTED,
-    note="The 0-1 error is at most twice the margin error, plus 2 gamma. x is the solution's value times the label.",
+    note="x is the solution's value times the label.",
+    title="The 0-1 error is at most twice the best margin error, plus 2 gamma",
 )
 
 dls.parts(

@@ -127,29 +127,26 @@ dls.claim(
     where=WHERE,
 )
 
-dls.parts(
-    "mixture_weights",
-    "The mixture is a probability, and a constant's risk weights the classes by theta and 1 - theta.",
-    where="Proofs of Theorems 3.1 and 2.7",
-    title="The mixture of three laws",
-)
+
 dls.claim(
-    "mixture_weights.total",
+    "mixture_weights",
     "(1 - lambda_1 - lambda_2) + lambda_2 + lambda_3 == 1",
     over=["lambda_1 in [0, 1/2)", "lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"],
     note="lambda_1 is never defined.",
     title="The weights of the mixture sum to 1",
+    where="Proof of Theorem 3.1",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "(1 - lambda_2 - lambda_3) + lambda_2 + lambda_3 == 1", over=["lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"]
 )
 CLEAN_RISK = "Sum(theta**k * (1 - theta)**(1 - k) * hinge((2*k - 1)*delta), (k, 0, 1))"
 dls.claim(
-    "mixture_weights.constant_risk",
+    "mixture_constant_risk",
     f"{CLEAN_RISK} == (-1)*hinge(delta) + (1 - theta)*hinge(-delta)",
     over=["theta in (0, 1)", "delta in reals"],
     witness={"theta": "7/10", "delta": 0},
     note="The printed weight is a, the slope at 0, which is -1 for the hinge loss. The label is 2k - 1.",
     title="The risk of a constant on the clean points",
+    where="Proof of Theorem 2.7",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     f"{CLEAN_RISK} == theta*hinge(delta) + (1 - theta)*hinge(-delta)", scope="the hinge loss"
 )

@@ -84,7 +84,7 @@ dls.parts(
     "legendre_tail",
     "For |t| <= 1/8, the sum of |P_n(t)| over n >= K is at most E r^K + E s^d.",
     where="Lemma 5.19, last bound",
-    uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step"],
+    uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step", "stirling_prefactor"],
     scope="the summation, for every d and K, given the lemma's first two bounds on each term",
     note="The lemma only says that constants exist; these are the ones that its proof gives.",
 )
@@ -123,28 +123,25 @@ dls.define(
     "high_degrees(d, g) = 6*g/sqrt(pi) * (4.07/(d - 2))**((d - 2)/2)",
 )
 OFFSETTING = "None: the two slips offset each other, and the final bound with the factor 12 is valid."
-dls.parts(
-    "stirling_step",
-    "Stirling's formula turns the bound on the high degrees into 12 s^(d-2).",
-    where=PROOF,
-    title="The step by Stirling's formula",
-)
+
 dls.asymptotic(
-    "stirling_step.formula",
+    "stirling_step",
     "gamma((d - 1)/2)",
     "~",
     "printed_stirling((d - 2)/2)",
     limit="d -> oo",
     over=HIGH_DIMENSIONS,
     title="Stirling's formula for Gamma((d-1)/2)",
+    where=PROOF,
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "Equivalent(gamma((d - 1)/2), sqrt(2*pi) * ((d - 2)/(2*E))**((d - 2)/2), (d, oo))"
 )
 dls.claim(
-    "stirling_step.prefactor",
+    "stirling_prefactor",
     "high_degrees(d, printed_stirling((d - 2)/2)) == 12 * (4.07/(2*E))**((d - 2)/2)",
     over=HIGH_DIMENSIONS,
     title="The bound on the high degrees",
+    where=PROOF,
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "high_degrees(d, gamma((d - 1)/2)) <= 6*sqrt(2) * (4.07/(2*E))**((d - 2)/2)",
     note="With the gamma function itself, and for every d, not only in the limit.",

@@ -116,6 +116,7 @@ def slow_variation(alpha, d, K, inverse_margin):
         "zonal_coefficient_bound",
         "kernel_symmetrization",
         "main_lemma_contrary_hypothesis",
+        "main_lemma_profile",
     ],
     scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5; the bound is far from "
     "tight on these",
@@ -131,15 +132,9 @@ def main_lemma(weights, d, K, inverse_margin):
     yield holds(SLOW, **sides, C=norm, K=K, d=d)
 
 
-dls.parts(
-    "main_lemma_contrary_hypothesis",
-    "Inequality (10) negates the lemma's bound, and the profile is defined on the sphere.",
-    where="Proof of Lemma 5.22, inequality (10)",
-    title="Two formulas in the proof of the main lemma",
-)
 TWO_AXES = [f"{name} in (0, oo)" for name in ("q", "rest", "l1_a", "l1_b", "norm_a", "norm_b")]
 dls.claim(
-    "main_lemma_contrary_hypothesis.tail",
+    "main_lemma_contrary_hypothesis",
     "1 > q*(l1_a + l1_b)/2 + (q + 2) * E_tail * (norm_a + norm_b)/2 * rest",
     over=[*TWO_AXES, "C in (0, oo)"],
     given=["1 > q*l1_a + (q + 2)*norm_a*C*rest", "1 > q*l1_b + (q + 2)*norm_b*C*rest"],
@@ -147,6 +142,7 @@ dls.claim(
     note="Inequality (10) for two axes should make their average break the lemma for the symmetrised kernel. Here "
     "q = 32 gamma K^3.5 and rest = r^K + s^d.",
     title="The tail term of inequality (10)",
+    where="Proof of Lemma 5.22, inequality (10)",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     over=TWO_AXES,
     given=["1 > q*l1_a + (q + 2)*norm_a*E_tail*rest", "1 > q*l1_b + (q + 2)*norm_b*E_tail*rest"],
@@ -154,12 +150,13 @@ dls.claim(
     note="E takes the place of C.",
 )
 dls.claim(
-    "main_lemma_contrary_hypothesis.profile",
+    "main_lemma_profile",
     "t**2 == 1",
     over=HEIGHTS,
     witness={"t": "1/2"},
     note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
     title="The profile of a function of the height",
+    where="Proof of Lemma 5.22",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "t**2 + sqrt(1 - t**2)**2 == 1", note="The point is t e + sqrt(1 - t^2) z, for any unit z across the axis."
 )
