@@ -6,7 +6,7 @@ from itertools import permutations
 
 from ..language import Variable
 from ..language.build import call, replace
-from ..language.logic import ORDERS, RELATIONS, all_of, at_most, conjuncts, less, negate
+from ..language.logic import ORDERS, RELATIONS, at_most, conjuncts, equal, less, negate, unequal
 from ..language.tree import FALSE, INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
@@ -15,7 +15,7 @@ from ..prove.scope import first, resting_on
 from .estimates import Bound, Draws, markov_bounds, mean_bounds, tail_bounds
 from .events import is_threshold, solved
 from .expectations import without_expectations
-from .knowledge import decided, is_real, plainer, proof_of, shown
+from .knowledge import decided, is_real, plainer, proof_of, shown, vanishing_factors
 from .terms import Unsuited
 
 Leaf = Callable[[Expr, Facts], Proof | None]
@@ -125,6 +125,14 @@ def _rays(formula: Expr) -> Iterator[list[Expr]]:
         yield [ray for part in formula.args for ray in next(_rays(part))] if formula.op == "or" else [formula]
 
 
+def _failing(relation: Expr, facts: Facts) -> list[Facts]:
+    """Cases that cover where a relation fails. Where only a tie is left, some factor of the gap is 0."""
+    if relation.op != "<" or not shown(at_most(*relation.args), facts):
+        return [facts.assume(negate(relation))]
+    factors = vanishing_factors(relation.args[1] - relation.args[0], facts)
+    return [facts.assume(equal(factor, 0)) for factor in factors if not shown(unequal(factor, 0), facts)]
+
+
 def _covered(bounds: list[Bound], is_upper: bool, op: str, limit: Expr, facts: Facts) -> Proof | None:
     """Uses the first bound that is good enough where it applies, and the others where it does not."""
     for position, bound in enumerate(bounds):
@@ -138,7 +146,7 @@ def _covered(bounds: list[Bound], is_upper: bool, op: str, limit: Expr, facts: F
             ) + f"it is at {'most' if is_upper else 'least'} {{}}, by {{}}"
             subjects = (*[when] * (when is not TRUE), bound.value, bound.source)
             parts, others = conjuncts(when), bounds[position + 1 :]
-            outside = (facts.assume(all_of(*parts[:k]), negate(part)) for k, part in enumerate(parts))
+            outside = (known for k, part in enumerate(parts) for known in _failing(part, facts.assume(*parts[:k])))
             rest = (_covered(others, is_upper, op, limit, known) for known in outside)
             return _together([Proof(bound.method, text, subjects, (proof,)), *rest], "by cases")
     return None

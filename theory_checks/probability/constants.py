@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 from math import inf
 
@@ -25,7 +26,7 @@ from .knowledge import plainer
 
 Values = dict[Symbol, Expr]
 _SCALES = (1, 2, 4, 10, 100, 10**4, 10**8)
-_MOST_CANDIDATES, _MOST_INSTANCES, _HALVINGS = 150, 5, 14
+_MOST_CANDIDATES, _MOST_INSTANCES, _HALVINGS = 150, 3, 12
 _DISTANCES = (10**3, 10**6, 10**12, 10**24)
 
 
@@ -48,14 +49,14 @@ def evidence_for_constants(
             best is None or _RANKS[evidence.verdict] > _RANKS[best.verdict]
         ):
             best, shown = evidence, values
-        if evidence.verdict is Verdict.PROVED:
+        if evidence.verdict is Verdict.PROVED or search.refutation:
             break
     if best and tightest:
         named = {symbol.name: written(value) for symbol, value in shown.items()}
         best = replace(best, values=named | {f"tightest {s.name} seen": _decimal(v) for s, v in tightest.items()})
     if best and best.verdict is Verdict.PROVED:
         yield best
-    elif reason := search.refutation():
+    elif reason := search.refutation:
         yield Evidence(Verdict.REFUTED, "limit", reason=reason)
     elif best is None or not tightest or search.keeps_growing(tightest):
         names = ", ".join(constant.symbol.name for constant in statement.constants)
@@ -80,6 +81,7 @@ class _Search:
         general = Statement(statement.formula, statement.constants + statement.variables, statement.conditions)
         self.judges = [hunt.judge for _, hunt in Check(general).hunts(_MOST_INSTANCES)]
         self.hard: list[tuple[Judge, ExactPoint]] = []
+        self.hunted: dict[tuple[Expr, ...], bool] = {}
         self.domain = Judge(Statement(call("True"), statement.constants))
 
     def candidates(self) -> Iterator[Values]:
@@ -121,6 +123,11 @@ class _Search:
     def survives(self, values: Values) -> bool:
         if self.fails(values, self.hard):
             return False
+        if (key := tuple(values.values())) not in self.hunted:
+            self.hunted[key] = self._survives_a_hunt(values)
+        return self.hunted[key]
+
+    def _survives_a_hunt(self, values: Values) -> bool:
         for judge in self.judges:
             hunt = Hunt(with_values(judge.statement, values))
             if (refuted := hunt.quick()) is not None:
@@ -153,7 +160,7 @@ class _Search:
                 break
             a, b = float(good.value), float(bad.value)
             middle = rational((a * b) ** 0.5 if a > 0 and b > 0 else (a + b) / 2, digits)
-            middle = Number(middle.value.floor()) if symbol.kind is Kind.INTEGER else middle
+            middle = Number((middle.value + fmpq(1, 2)).floor()) if symbol.kind is Kind.INTEGER else middle
             if middle in (good, bad):
                 break
             trial = {**values, symbol: middle}
@@ -175,6 +182,7 @@ class _Search:
         grows = (bad.value < value.value) == (value.value > 0)
         return Number(value.value * factor if grows else value.value / factor)
 
+    @cached_property
     def refutation(self) -> str | None:
         found = (
             no_constant_serves(judge.statement, self.constants, [p for j, p in self.hard if j is judge])

@@ -7,7 +7,7 @@ from itertools import combinations
 from ..language import Statement, Variable
 from ..language.build import call, replace, substitute
 from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, RELATIONS, at_most, conjuncts, less
+from ..language.logic import ORDERS, at_most, conjuncts, less
 from ..language.shapes import Dimensions
 from ..language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..prove.facts import Facts
@@ -139,24 +139,27 @@ class _Scalars:
             if proof := proved(self.formula, self.facts.assume(*(fact.formula for fact in used)), work):
                 premises = (*(Proof("norms", "{}: {}", fact) for fact in used), proof)
                 yield Proof("norms" if used else proof.method, "{}", (self.formula,), premises) if used else proof
-        with suppress(NoDerivative):
-            yield from self._term_by_term(work)
+        for goal in self._rearranged():
+            with suppress(NoDerivative):
+                yield from self._term_by_term(goal, work)
 
-    def _term_by_term(self, work: float) -> Iterator[Proof | None]:
-        """A relation that is linear in some sums is the mean of one relation for each coordinate."""
-        goal, sums = self.formula, [atom for atom in self.names if isinstance(atom, Binder)]
-        if (
-            goal.op not in RELATIONS
-            or goal.op == "!="
-            or len({*self.known.values()}) > 1
-            or not is_real(goal, self.facts)
-        ):
+    def _rearranged(self) -> Iterator[Expr]:
+        """The relation as it stands, and solved for each of its sums."""
+        goal = self.formula
+        if goal.op not in (*ORDERS, "==") or len({*self.known.values()}) > 1 or not is_real(goal, self.facts):
             return
-        for name in (self.names[atom] for atom in sums if goal.op in ORDERS):
-            with suppress(Unsuited):
-                if is_threshold(relation := solved(goal, name, self.facts), name) and name in goal.free:
-                    goal = relation
-                    break
+        yield goal
+        for atom, name in self.names.items():
+            if goal.op in ORDERS and isinstance(atom, Binder) and name in goal.free:
+                with suppress(Unsuited):
+                    if is_threshold(relation := solved(goal, name, self.facts), name):
+                        yield relation
+
+    def _term_by_term(self, goal: Expr, work: float) -> Iterator[Proof | None]:
+        """A relation that is linear in some sums is the mean of one relation for each coordinate.
+
+        A tangent at the mean coordinate may be taken off, as its own mean is 0. That is Jensen's inequality.
+        """
         gap = self._scattered(goal.args[1] - goal.args[0])
         tangents = [ZERO]
         for x, entry in self.entries.items():

@@ -107,7 +107,7 @@ def _in_the_end(relation: Expr, step: Symbol, facts: Facts) -> str | None:
     smaller, larger = relation.args
     along = facts.declare(Variable.closed(step, _START, INFINITY))
     measures = [larger - smaller, call("sign", larger - smaller)]
-    if shown(less(0, smaller), along):
+    if shown(less(0, smaller), along) and shown(less(0, larger), along):
         measures += [larger / smaller - 1, call("log", larger) - call("log", smaller)]
     for measure in measures:
         budget = Budget(inf)

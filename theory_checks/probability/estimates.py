@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..language.build import bind, call, replace, substitute, template
 from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, all_of, at_most, less
+from ..language.logic import ORDERS, all_of, at_most, less, negate
 from ..language.tree import HALF, INFINITIES, ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol
 from ..prove.facts import Facts
 from .expectations import STANDARD, standardised, validity, without_expectations
@@ -99,6 +99,9 @@ def tail_bounds(law: Law, x: Symbol, ray: Expr, facts: Facts) -> Iterator[Bound]
     a = level if is_upper or not law.family.is_symmetric else -level
     for tail in law.family.upper if is_upper or law.family.is_symmetric else law.family.lower:
         yield Bound(law.formula(tail.when, a=a), law.formula(tail.bound, a=a), tail.source)
+    if law.family.is_zero_when:
+        misses_zero = negate(substitute(ray, {x: 0}))
+        yield Bound(all_of(law.formula(law.family.is_zero_when), misses_zero), ZERO, "the range of the law")
     yield Bound(TRUE, ONE, "the range of a probability")
     if not law.family.has_atoms:
         exact = without_expectations(bind("Prob", x, ray, law.node), facts)
@@ -120,7 +123,8 @@ def _reaching(draws: Draws, quantity: Expr, level: Expr) -> Iterator[Bound]:
     for power in (2, 1, 4) if is_nonnegative else (2, 4):
         with suppress(Unsuited):
             yield Bound(less(0, level), draws.mean(quantity**power) / level**power, "Markov's inequality")
-    sides = [quantity.args[0], -quantity.args[0]] if quantity.op == "Abs" else [quantity]
+    is_size = quantity.op == "Abs" and is_real(quantity.args[0], draws.inside)
+    sides = [quantity.args[0], -quantity.args[0]] if is_size else [quantity]
     with suppress(Unsuited):
         means = [draws.mean(side) for side in sides]
         variance = plainer(draws.mean(sides[0] ** 2) - means[0] ** 2, draws.facts)
@@ -161,7 +165,7 @@ def _by_gaussian_moments(draws: Draws, is_upper: bool) -> Iterator[Bound]:
     for term in terms(replace(draws.body, {size: x}) if is_of_size else draws.body, x, draws.facts, is_of_size):
         if term.slope is not ZERO and (is_of_size or term.power is not ZERO):
             return
-        needs += [at_most(0, term.coefficient), at_most(0, term.curvature)]
+        needs += [at_most(0, term.coefficient), at_most(0, term.curvature), at_most(term.slope, term.slope)]
         if term.power is not ZERO:
             needs.append(at_most(2, term.power) if is_of_size else template("natural(n/2)", n=term.power))
     gaussian = bind("Expect", x, substitute(draws.body, {x: law.formula(law.family.gaussian_scale) * x}), STANDARD)

@@ -111,9 +111,7 @@ class Reduction:
         heads: list[dict[Expr, tuple[Expr, ...]]] = [dict.fromkeys(splits, (ONE,) * count) for count in (0, 1)]
         for head in [*heads, {size: (split,) for size, split in splits.items()}]:
             lengths = {size: (*runs, size - add(*runs)) for size, runs in head.items()}
-            yield from self._laid_out(
-                {}, {x: Runs(lengths[n], self._names(x, len(lengths[n]))) for x, n in known.items()}
-            )
+            yield from self._laid_out({}, {x: Runs(lengths[n], self._run_names(x, head[n])) for x, n in known.items()})
         if len(known) > 1:
             yield from self._laid_out({}, self.triangular())
 
@@ -132,6 +130,10 @@ class Reduction:
 
     def _names(self, vector: Symbol, count: int) -> tuple[Expr, ...]:
         return tuple(Symbol(f"{vector.name}[{k + 1}]") for k in range(count))
+
+    def _run_names(self, vector: Symbol, head: tuple[Expr, ...]) -> tuple[Expr, ...]:
+        places = [*("1" if length is ONE else f"1..{length}" for length in head), "rest" if head else "all"]
+        return tuple(Symbol(f"{vector.name}[{place}]") for place in places)
 
     def _laid_out(self, sizes: Mapping[Symbol, Expr], vectors: Mapping[Symbol, Runs]) -> Iterator[Instance]:
         lengths = dict.fromkeys(length for runs in vectors.values() for length in runs.lengths)

@@ -5,7 +5,7 @@ from dataclasses import replace as changed
 from functools import lru_cache
 from math import inf
 
-from ..algebra import simplify
+from ..algebra import factored, simplify
 from ..budget import Budget
 from ..language import Statement, Variable
 from ..language.build import bind, call, rebuild
@@ -57,6 +57,15 @@ def plainer(defined: Expr, facts: Facts) -> Expr:
     with budget.at_most(_QUESTION_WORK):
         return min(defined, simplify(defined, facts, budget), key=lambda tree: tree.size)
     return defined
+
+
+def vanishing_factors(defined: Expr, facts: Facts) -> list[Expr]:
+    """Where the tree is 0, so is one of these."""
+    budget = Budget(inf)
+    with budget.at_most(_QUESTION_WORK):
+        content, factors = factored(defined, facts, budget)
+        return [factor for factor, power in factors if power > 0] if content else [defined]
+    return [defined]
 
 
 def has(expr: Expr, *ops: str) -> bool:

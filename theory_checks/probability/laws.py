@@ -35,6 +35,7 @@ class Family:
     gaussian_scale: str | None = None
     """For real p >= 2, E|X|**p is at most that of a centred Gaussian with this deviation (Haagerup, 1981; Jensen)."""
     mean_at_most: str | None = None
+    is_zero_when: str | None = None
 
 
 _CHERNOFF = "Chernoff's bound"
@@ -92,13 +93,13 @@ FAMILIES = {
         upper=(
             *_binomial_tails("(a - n*p)", "n*p"),
             Tail("n <= a", "p**n", _END),
-            Tail("0 < a and n*p <= 0", "0", _END),
         ),
         lower=(
             *_binomial_tails("(n*p - a)", "n*p"),
             Tail("a <= n*p and 0 < n*p", "exp(-(n*p - a)**2/(2*n*p))", _CHERNOFF),
             Tail("a <= 0", "(1 - p)**n", _END),
         ),
+        is_zero_when="n*p <= 0",
         has_atoms=True,
     ),
     "Poisson": Family(
@@ -107,14 +108,12 @@ FAMILIES = {
         "0",
         "oo",
         "exp(-rate)*rate**x/factorial(x)",
-        upper=(
-            Tail("rate <= a and 0 < rate", _POISSON_RATE.format("rate"), _CHERNOFF),
-            Tail("0 < a and rate <= 0", "0", _END),
-        ),
+        upper=(Tail("rate <= a and 0 < rate", _POISSON_RATE.format("rate"), _CHERNOFF),),
         lower=(
             Tail("a <= rate and 0 < a", _POISSON_RATE.format("rate"), _CHERNOFF),
             Tail("a <= 0", "exp(-rate)", _END),
         ),
+        is_zero_when="rate <= 0",
         has_atoms=True,
     ),
     # One coordinate of a point on the sphere of R^d. For d = 1 it is a sign, and has no density.
@@ -161,10 +160,11 @@ FAMILIES = {
         "-oo",
         "oo",
         None,
-        upper=(Tail("0 <= a and 0 < two", "exp(-a**2/(2*two**2))", _HOEFFDING), Tail("0 < a and two <= 0", "0", _END)),
+        upper=(Tail("0 <= a and 0 < two", "exp(-a**2/(2*two**2))", _HOEFFDING),),
         is_symmetric=True,
         has_atoms=True,
         gaussian_scale="two",
+        is_zero_when="two <= 0",
     ),
 }
 

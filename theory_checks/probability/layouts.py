@@ -61,6 +61,8 @@ def written_out(expr: Expr, vectors: Mapping[Symbol, Runs]) -> Expr:
     match expr:
         case Call("dot", (left, right)):
             first, second = _runs(left, vectors), _runs(right, vectors)
+            if first.lengths != second.lengths:
+                raise Unsuited
             return add(*map(_product, first.lengths, first.values, second.values))
         case Call("norm", (vector, *_)):
             return _norm(_runs(vector, vectors), written_out(order_of(expr), vectors))
@@ -80,6 +82,8 @@ def _product(*factors: Expr) -> Expr:
 def _runs(vector: Expr, vectors: Mapping[Symbol, Runs]) -> Runs:
     parts = [(written_out(factor, vectors), vectors[x]) for x, factor in combination(vector).items()]
     lengths = parts[0][1].lengths
+    if any(runs.lengths != lengths for _, runs in parts):
+        raise Unsuited
     return Runs(lengths, tuple(add(*(c * runs.values[k] for c, runs in parts)) for k in range(len(lengths))))
 
 

@@ -7,6 +7,7 @@ from itertools import product
 from ..language.arithmetic import add, multiply
 from ..language.build import bind, call, rebuild, replace, substitute, template
 from ..language.conditions import tidy
+from ..language.kinds import kind
 from ..language.logic import all_of, at_most, equal, less
 from ..language.shapes import Dimensions
 from ..language.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, fresh, walk
@@ -37,13 +38,16 @@ class _Draw:
         self.size, self.name = self.law.args[0], self.law.op
         self.g = fresh(node.variable.name, Kind.VECTOR, node, *around)
         self.known = {**around, self.g: self.size}
-        self.body = changed(substitute(node.body, {node.variable: self.g}), self.known, self._opened)
+        body = substitute(node.body, {node.variable: self.g})
+        self.body = changed(changed(body, self.known, self._multiplied_out), self.known, self._opened)
+
+    def _multiplied_out(self, node: Expr, known: Dimensions) -> Expr:
+        return multiplied_out(gathered(node, known)) if self.g in node.free else node
 
     def _opened(self, node: Expr, known: Dimensions) -> Expr:
         """Leaves the random vector only in its own norms, its coordinates, and inner products with other vectors."""
         if self.g not in node.free:
             return node
-        node = multiplied_out(gathered(node, known))
         if node.op == "norm" and not node.args[1:] and node.args[0] is not self.g:
             node = call("sqrt", call("Abs", inner_product(node.args[0], node.args[0])))
         if self.name == "StandardNormal":
@@ -131,10 +135,13 @@ class _Draw:
         ((degrees, weight), *others) = monomials(summand, [name]).items()
         if others or self.g in summand.free or degrees not in ((1,), (2,)):
             raise Unsuited
+        if feature.variable in weight.free and kind(weight) > Kind.REAL:
+            raise Unsuited
         count = high - low + 1
         if degrees == (1,) and self.name != "RademacherVector":
-            squares = bind("Sum", feature.variable, weight**2, low, high)
-            length = call("sqrt", weight**2 * count if feature.variable not in weight.free else squares)
+            length = weight * call("sqrt", count)
+            if feature.variable in weight.free:
+                length = call("sqrt", bind("Sum", feature.variable, weight**2, low, high))
             found = self._first_coordinate(name, substitute(scalar, {name: length * name}))
         elif feature.variable in weight.free:
             raise Unsuited
@@ -178,7 +185,7 @@ class _Draw:
             return add(*(c * self._moment(features, degrees) for degrees, c in monomials(scalar, names).items()))
         if self.name == "RademacherVector":
             return self._of_signs(features, names, scalar)
-        if len(features) > _MOST_DIRECTIONS:
+        if len(features) > (2 if self.name == "Sphere" else _MOST_DIRECTIONS):
             raise Unsuited
         general = self._orthogonalised(features, names, scalar)
         if len(features) == 2:
@@ -229,7 +236,9 @@ class _Draw:
                 if pivot is None:
                     weights[row, column] = call("sqrt", call("Abs", rest)) if row else self._length(features[0])
                 else:
-                    weights[row, column] = rest if pivot is ONE else cases(equal(pivot, 0), ZERO, rest / pivot)
+                    # A sphere may have no second axis, so there the next direction takes an axis left unused.
+                    unused = self._length(features[row]) if self.name == "Sphere" else ZERO
+                    weights[row, column] = rest if pivot is ONE else cases(equal(pivot, 0), unused, rest / pivot)
         axes: list[Expr] = []
         for position, name in enumerate(names):
             shrinking = [template("sqrt(1 - t**2)", t=earlier) for earlier in names[:position]]

@@ -27,10 +27,8 @@ def vectors_in(expr: Expr) -> list[Symbol]:
 
 
 def is_vector(expr: Expr) -> bool:
-    return (
-        (expr.op == "symbol"
-        and kind(expr) is Kind.VECTOR)
-        or (expr.op in ("+", "-", "*", "/") and any(map(is_vector, expr.args)))
+    return (expr.op == "symbol" and kind(expr) is Kind.VECTOR) or (
+        expr.op in ("+", "-", "*", "/") and any(map(is_vector, expr.args))
     )
 
 
