@@ -5,8 +5,10 @@ from dataclasses import replace
 from math import inf
 
 from .budget import Budget
+from .evaluate import decide
 from .language import Statement
-from .language.tree import INFINITIES, Number
+from .language.logic import all_of
+from .language.tree import INFINITIES, Kind, Number
 from .prove.boxes import prove_on_box
 from .prove.facts import Facts
 from .prove.proof import Proof
@@ -15,6 +17,7 @@ from .verdict import Evidence, Verdict
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
+_WORK_AT_A_POINT = 1_000
 _CASE_WORK = 400_000
 
 
@@ -66,8 +69,15 @@ class _Prover:
 
 def _is_plainly_inhabited(statement: Statement) -> bool:
     """Reading a statement has already refused the empty intervals among those with numbers for ends."""
-    ends = (end for variable in statement.variables for end in (variable.low, variable.high))
-    return not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends)
+    variables = statement.variables
+    ends = [end for variable in variables for end in (variable.low, variable.high)]
+    if not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends):
+        return True
+    if any(end.free or end in INFINITIES for end in ends) or any(v.symbol.kind is not Kind.REAL for v in variables):
+        return False
+    inside = all_of(*Facts.of(statement).relations)
+    points = ({v.symbol: v.low + (v.high - v.low) / parts for v in variables} for parts in (2, 8))
+    return any(decide(inside, point, Budget(_WORK_AT_A_POINT)) for point in points)
 
 
 def _certificates(statement: Statement) -> Iterator[Evidence]:

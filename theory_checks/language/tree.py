@@ -45,6 +45,7 @@ class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
 
 
 _NODES = _Nodes()
+_BEYOND_SCALARS = frozenset(["Expect", "Sup", "Inf", "dot", "norm", "index"])
 _CLOSED: frozenset[Symbol] = frozenset()
 
 
@@ -57,12 +58,14 @@ def _code(name: str) -> int:
 class Expr:
     """A node. ``free`` holds its unbound symbols, and ``size`` counts its nodes as if none were shared."""
 
-    __slots__ = ("__weakref__", "_hash", "args", "depth", "free", "op", "size")
+    __slots__ = ("__weakref__", "_hash", "args", "depth", "free", "is_plain", "op", "size")
     op: str
     args: tuple[Expr, ...]
     free: frozenset[Symbol]
     size: int
     depth: int
+    is_plain: bool
+    """Whether the tree has no expectation, extremum or operation on vectors."""
     _hash: int
 
     @classmethod
@@ -72,7 +75,10 @@ class Expr:
         node = object.__new__(cls)
         _NODES[key] = ref(node)
         free, size, depth, code = _CLOSED, 1, 0, hash((_code(op), salt))
+        node.is_plain = op not in _BEYOND_SCALARS
         for arg in args:
+            if not arg.is_plain:
+                node.is_plain = False
             if not arg.free <= free:
                 free = free | arg.free if free else arg.free
             size += arg.size

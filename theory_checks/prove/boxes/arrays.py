@@ -23,6 +23,7 @@ from .tape import Step, Tape, nearest
 Ends = Any
 _OUTWARDS = np.array([[-inf], [inf]])
 _SIDES = np.array([[-1.0], [1.0]])
+_HALVINGS = 9
 _TINY = 2.0**-950
 """Added to each size. Times any of the errors below, it is far more than an underflow loses."""
 _A_FEW_ROUNDINGS = _SIDES * 2.0**-50
@@ -161,8 +162,8 @@ class Program:
     def __init__(self, tape: Tape) -> None:
         self.tape = tape
         self.steps: list[Step] = []
-        # The fewest boxes on which the work outweighs the cost of the calls.
-        self.worth_a_pass = 64 if any(step.op == "special" for step in tape.steps) else 512
+        # So many halvings of one box give enough boxes for the work to outweigh the cost of the calls.
+        self.halvings = 6 if any(step.op == "special" for step in tape.steps) else _HALVINGS
         self.images: dict[tuple[int, float, float], tuple[float, float]] = {}
 
     def run(self, boxes: Any, length: int) -> list[Ends]:

@@ -22,7 +22,7 @@ _HIGHEST_DEGREE = 50
 """Up to here, the weights of a halving are floats without rounding."""
 _LARGEST, _UNDERFLOW = 1e100, 1e-100
 """Limits coefficients and monomials, so an underflow, which errs by under 1e-323, grows by at most 1e200."""
-_WORTH_A_PASS = 1500
+_WORTH_A_PASS = 2500
 
 
 @cache

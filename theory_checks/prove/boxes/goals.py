@@ -6,9 +6,10 @@ from flint import ctx
 
 from ...budget import Budget
 from ...evaluate import decide
-from ...language.build import substitute
+from ...language.build import replace, substitute
 from ...language.logic import ORDERS, at_most, conjuncts, negate
-from ...language.tree import FALSE, Expr, I
+from ...language.text import abridged
+from ...language.tree import FALSE, Expr, walk, I
 from ..facts import Facts
 from ..proof import Proof
 from . import cases
@@ -135,6 +136,10 @@ def _on_region(goal: Expr, region: Region, budget: Budget, may_split: bool) -> P
     if not goal.free:
         return Proof("evaluation", "{}, by rigorous evaluation", (goal,)) if decide(goal, {}, budget) else None
     claim = Claim(Sign.of(goal), region, budget)
+    if signed := _signed_magnitudes(claim):
+        proof = _on_region(replace(goal, signed), region, budget, may_split)
+        text = "{}, as intervals show the sign inside each of {}:"
+        return proof and Proof(proof.method, text, (goal, ", ".join(map(abridged, signed))), (proof,))
     defined = show_defined(claim, settle)
     if defined is None:
         return None
@@ -147,6 +152,20 @@ def _on_region(goal: Expr, region: Region, budget: Budget, may_split: bool) -> P
     if proof is None and may_split and not claim.looks_false:
         return _in_cases(goal, cases.by_kink(goal, only_straight=False), region.facts, budget, premises)
     return Proof(proof.method, "{}", (goal,), (*premises, proof)) if proof and premises else proof
+
+
+def _signed_magnitudes(claim: Claim) -> dict[Expr, Expr]:
+    """If one evaluation leaves the claim open: each ``Abs`` of the gap whose argument keeps its sign."""
+    signed: dict[Expr, Expr] = {}
+    places, found = claim.tape.places, claim.enclosures
+    if claim.sign.follows_from(found[claim.output][0]) or all(node.op != "Abs" for node in places):
+        return signed
+    for node in walk(claim.gap):
+        if node.op == "Abs" and node.free and node in places:
+            low, high = found[places[inner := node.args[0]]]
+            if low >= 0 or high <= 0:
+                signed[node] = inner if low >= 0 else -inner
+    return signed
 
 
 def _is_worth_splitting(claim: Claim, kinks: list[Step]) -> bool:

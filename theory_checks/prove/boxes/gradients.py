@@ -46,9 +46,9 @@ def _partial(tape: Tape, place: int, step: Step, position: int) -> _Term:
     if op == "*":
         return args[1 - position], _ONE
     if op == "/":
-        return (tape.add("/", place, args[1]), -_ONE) if position else (tape.power(args[1], -_ONE), _ONE)
+        return (tape.add("/", place, args[1]), -_ONE) if position else (tape.power(args[1], -1), _ONE)
     if op in ("power", "root"):
-        return tape.power(args[0], fmpq(data) - 1), fmpq(data)
+        return tape.power(args[0], data - 1), fmpq(data)
     if op in ("Max", "Min"):
         ahead = tape.add("kink", tape.sum([(args[position], _ONE), (args[1 - position], -_ONE)]))
         return tape.sum([(ahead, _ONE if op == "Max" else -_ONE)], 1), _HALF
@@ -61,9 +61,13 @@ def _slope(tape: Tape, place: int, step: Step) -> _Term:
         case "exp":
             return place, _ONE
         case "log":
-            return tape.power(arg, -_ONE), _ONE
+            return tape.power(arg, -1), _ONE
         case "sqrt":
-            return tape.power(place, -_ONE), _HALF
+            return tape.power(place, -1), _HALF
+        case "sin":
+            return tape.add("cos", arg), _ONE
+        case "cos":
+            return tape.add("sin", arg), -_ONE
         case "Abs":
             return tape.add("kink", arg), _ONE
         case "polynomial":

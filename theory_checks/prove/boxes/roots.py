@@ -2,8 +2,9 @@
 
 from itertools import chain, pairwise
 from math import prod
+from operator import ne
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from ...budget import Budget
 from ...language import Variable
@@ -11,6 +12,8 @@ from ...language.tree import INFINITIES
 from ..proof import Proof
 from .claims import Claim, LooksFalse, rational_end
 from .rational import Quotients
+
+_ZERO, _ONE_MORE = fmpz(0), fmpz_poly([1, 1])
 
 
 def by_roots(claim: Claim) -> Proof | None:
@@ -83,6 +86,5 @@ def _sign_at_root(polynomial: fmpq_poly, start: fmpq, end: fmpq) -> fmpq:
 def _sign_changes(polynomial: fmpq_poly, start: fmpq, end: fmpq) -> int:
     """The number of roots strictly between the ends is this, or less by an even number."""
     on_unit = polynomial(fmpq_poly([start, end - start])).numer()
-    reversed_ = type(on_unit)(on_unit.coeffs()[::-1])
-    signs = [c > 0 for c in reversed_(type(on_unit)([1, 1])).coeffs() if c]
-    return sum(first != second for first, second in pairwise(signs))
+    signs = [c > _ZERO for c in fmpz_poly(on_unit.coeffs()[::-1])(_ONE_MORE).coeffs() if c]
+    return sum(map(ne, signs, signs[1:]))

@@ -37,49 +37,60 @@ class _Search:
         self.whole = np.array([float_ends(side) for side in region.box])
         self.widths = self.whole[:, 1:] - self.whole[:, :1]
         self.tried: set[tuple[Expr, ...]] = set()
+        self.examined = 0
         self.safe: list[Any] = []
         self.premises: list[Proof] = []
 
     def run(self) -> Proof | None:
         if not np.isfinite(self.widths).all() or self._has_singular_face():
             return None
-        # Plain intervals on a grid settle many claims, and show where the others need derivatives.
-        grid = _cut(self.whole[:, :, None], _even_grid(len(self.whole), self.program.worth_a_pass))
-        left = grid[:, :, ~self._is_done(self.program.run(grid, self.value_steps))]
-        examined: int | None = self._search(left) if left.size else 0
-        if examined is None:
+        # Plain intervals settle many claims, and show where the others need derivatives.
+        boxes = _cut(self.whole[:, :, None], _even_grid(len(self.whole), self.program.halvings))
+        boxes, is_promising = self._sifted(boxes)
+        if is_promising:
+            boxes, _ = self._sifted(boxes)
+        if boxes.size and not self._search(boxes):
             return None
         reason = "by branch and bound on {} boxes" + (", and near where it vanishes:" if self.premises else "")
-        return self.claim.proof("boxes", reason, grid.shape[2] + examined, premises=self.premises)
+        return self.claim.proof("boxes", reason, self.examined, premises=self.premises)
 
-    def _search(self, boxes: Any) -> int | None:
-        """How many boxes it took to settle these."""
+    def _sifted(self, boxes: Any) -> tuple[Any, bool]:
+        """Pieces of the boxes that plain intervals leave, and whether those seem enough for the pieces."""
+        self.examined += boxes.shape[2]
+        found = self.program.run(boxes, self.value_steps)
+        (kept,) = (~self._is_done(found)).nonzero()
+        boxes, times = boxes.take(kept, axis=2), self.program.halvings - (len(kept) - 1).bit_length()
+        if not len(kept) or times < 1:
+            return boxes, False
+        pieces = _cut(boxes, _even_grid(len(boxes), times, self.program.halvings))
+        low, high = found[self.outputs[0]].take(kept, axis=1)
+        return pieces, bool(((high + low) * 2 ** (times / len(boxes)) > high - low).all())
+
+    def _search(self, boxes: Any) -> bool:
         variables, self.attains_least = self.claim.region.variables, _attains_least(self.claim)
         self.gradients = [gradient(self.program.tape, output) for output in self.outputs]
         # Each true end lies between the outer float and the inner one.
         self.inner = np.array(
             [(float_ends(end_enclosure(v.low))[1], float_ends(end_enclosure(v.high))[0]) for v in variables]
         )
-        if 2 * boxes.shape[2] <= self.program.worth_a_pass:
-            boxes = self._split(boxes, _relative_widths(boxes, self.widths))
-        pending, examined, rounds = [boxes], 0, 0
+        pending, rounds = [boxes], 0
         while pending:
             boxes = pending.pop()
             if boxes.shape[2] > _BATCH:
                 pending.append(boxes[:, :, _BATCH:])
                 boxes = boxes[:, :, :_BATCH]
-            examined, rounds = examined + boxes.shape[2], rounds + 1
+            self.examined, rounds = self.examined + boxes.shape[2], rounds + 1
             boxes, values, smears = self._pruned(boxes)
             if not len(values):
                 continue
             stuck = not smears.any(axis=0).all()
             found = len(self.safe)
             if (rounds >= 3 or stuck) and not self._look_for_contact(boxes[:, :, np.argmin(values)]):
-                return None
+                return False
             if stuck and found == len(self.safe):
-                return None
+                return False
             pending.append(self._split(boxes, smears))
-        return examined
+        return True
 
     def _is_done(self, found: list[Ends]) -> Any:
         done = self.claim.sign.follows_from(found[self.outputs[0]][0])
@@ -115,7 +126,7 @@ class _Search:
         if self.attains_least:  # The least value is not on a lower face, unless the region ends there.
             start, end = self.inner[:, :1], self.inner[:, 1:]
             done |= ((rises & (boxes[:, 0] > start)) | (falls & (boxes[:, 1] < end))).any(axis=0)
-        kept = np.flatnonzero(~done)
+        (kept,) = (~done).nonzero()
         if not len(kept):
             return boxes, kept, kept
         parts = boxes, slopes, smooth, inside, rises, falls
@@ -131,7 +142,7 @@ class _Search:
         done = follows(_mean_value(value, slope, offsets)[0])
         for constraint, its_slope in zip(values[1:], slopes[1:], strict=True):
             done |= _mean_value(constraint, its_slope, offsets)[1] < 0
-        kept = np.flatnonzero(~(done & smooth))
+        (kept,) = (~(done & smooth)).nonzero()
         if not len(kept):
             return boxes, kept, kept
         smears = _smears(boxes, slope, slopes[1:], inside, self.widths)
@@ -146,7 +157,7 @@ class _Search:
 
     def _split(self, boxes: Any, smears: Any) -> Any:
         """Halves each box where that matters most, and again while there are too few to be worth a pass."""
-        times = max(1, ((self.program.worth_a_pass - 1) // boxes.shape[2]).bit_length())
+        times = max(1, self.program.halvings + 1 - boxes.shape[2].bit_length())
         # The k-th halving along an axis takes away a share 2**-k of its smear. The most useful ones are made.
         gains = (smears[:, None] * 0.5 ** np.arange(times)[:, None]).reshape(-1, boxes.shape[2])
         axes = (-gains).argsort(axis=0, kind="stable")[:times] // times
@@ -196,9 +207,10 @@ def _shares(halvings: Any, times: int) -> Any:
 
 
 @cache
-def _even_grid(dimension: int, count: int) -> Any:
-    times = count.bit_length() - 1
-    return _shares(np.array([[len(range(axis, times, dimension))] for axis in range(dimension)]), times)
+def _even_grid(dimension: int, times: int, earlier: int = 0) -> Any:
+    """The shares for halvings that take the axes in turn, after some earlier ones."""
+    turns = np.arange(earlier, earlier + times) % dimension
+    return _shares(np.bincount(turns, minlength=dimension)[:, None], times)
 
 
 def _cut(boxes: Any, shares: Any) -> Any:

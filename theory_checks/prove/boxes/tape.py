@@ -1,6 +1,7 @@
 """A real expression as a straight-line program, which intervals, arrays and series can each run."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from flint import acb, fmpq
@@ -16,9 +17,9 @@ ARGUMENT = Symbol("(argument)")
 
 JUMPS = frozenset(["sign", "floor", "ceiling"])
 TOTAL = JUMPS | {"exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "asinh", "erf", "erfc", "Abs", "Max", "Min"}
-_PARTIAL = frozenset(["log", "sqrt", "tan", "asin", "acos", "atanh", "acosh"])
+_PARTIAL = frozenset(["/", "log", "sqrt", "tan", "asin", "acos", "atanh", "acosh"])
 _HIGHEST_POWER = 1 << 12
-_ONE = fmpq(1)
+_ZERO, _ONE = fmpq(0), fmpq(1)
 
 
 class Unsupported(Exception):
@@ -41,7 +42,7 @@ class Step(NamedTuple):
 def linear_form(expr: Expr) -> tuple[dict[Expr, fmpq], fmpq]:
     """The rational weight of each term of a sum, and its rational part. A term that cancels stays, with weight 0."""
     weights: dict[Expr, fmpq] = {}
-    constant = fmpq(0)
+    constant = _ZERO
     pending = [(expr, _ONE)]
     while pending:
         node, weight = pending.pop()
@@ -49,7 +50,7 @@ def linear_form(expr: Expr) -> tuple[dict[Expr, fmpq], fmpq]:
         if isinstance(node, Number):
             constant += weight * node.value
         elif op == "+":
-            pending += [(arg, weight) for arg in reversed(args)]
+            pending += zip(reversed(args), repeat(weight))
         elif op == "-":
             pending.append((args[0], -weight))
         elif op == "*" and isinstance(args[0], Number):
@@ -113,14 +114,15 @@ class Tape:
         args, weights = zip(*kept, strict=True)
         return self.add("sum", *args, data=(weights, fmpq(constant)))
 
-    def power(self, base: int, exponent: fmpq) -> int:
-        if exponent.q != 1:
+    def power(self, base: int, exponent: fmpq | int) -> int:
+        if exponent.denominator != 1:
             return self.add("root", base, data=exponent)
-        if exponent < 0:
-            return self.add("/", self.sum((), 1), self.power(base, -exponent))
-        if exponent > _HIGHEST_POWER:
+        n = int(exponent.numerator)
+        if n < 0:
+            return self.add("/", self.sum((), 1), self.power(base, -n))
+        if n > _HIGHEST_POWER:
             raise Unsupported
-        return self.add("power", base, data=int(exponent.p)) if exponent > 1 else base if exponent else self.sum((), 1)
+        return self.add("power", base, data=n) if n > 1 else base if n else self.sum((), 1)
 
     def _compile(self, node: Expr) -> int:
         op, args = node.op, node.args
@@ -139,8 +141,8 @@ class Tape:
         if op in TOTAL:
             return self.add(op, *map(self.place, args))
         if op == "**" and (n := as_integer(args[1])) is not None and n >= 0:
-            return self.power(self.place(args[0]), fmpq(n))
-        if (polynomial := polynomial_family(node)) is not None:
+            return self.power(self.place(args[0]), n)
+        if op not in _PARTIAL and (polynomial := polynomial_family(node)) is not None:
             return self.add("polynomial", self.place(args[-1]), data=polynomial)
         place = self._partial(node)
         self.partial.append(node)
@@ -151,7 +153,7 @@ class Tape:
         if function(op, len(args)) is None:
             raise Unsupported
         places = [self.place(item) for arg in args for item in (arg.args if arg.op == "list" else (arg,))]
-        if op == "/" or op in _PARTIAL:
+        if op in _PARTIAL:
             return self.add(op, *places)
         if op == "**":
             if isinstance(args[1], Number):

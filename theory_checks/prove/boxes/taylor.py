@@ -19,7 +19,7 @@ from .intervals import around, image
 from .special import polynomial_about, special_about
 from .tape import ARGUMENT, Step, Tape
 
-LENGTH = 10
+LENGTH = 13
 """The number of coefficients. ``ctx.cap`` must be at least this."""
 PARTS = 16
 """The number of equal parts of the interval on which a model is bounded apart."""
@@ -92,7 +92,7 @@ def _values(model: arb_poly) -> arb:
 def _least(model: arb_poly) -> arb:
     """A positive lower bound. It takes more care where the first is poor."""
     values = _values(model)
-    if 2 * values.rad() < values.mid():
+    if values > 0 and (model.length() <= 2 or 2 * values.rad() < values.mid()):
         return values.lower()
     bounds, error, scale = lower_bounds(model)
     if not min(bounds) > error:
