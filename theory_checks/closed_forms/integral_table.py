@@ -103,6 +103,7 @@ COMMON = [
 
 _STRIP = "b > 0 and re(a) > 0"
 _SHIFTED = "(d + b*c/(2*a))/sqrt(1 + c**2/a)"
+_BY_PARTS, _AT_ZERO = "ff(m, j)*(pi/2)**(m - j)", "cos(pi*m/2)*factorial(m)*zeta(m + 1)"
 _DAMPED = "gamma(a + 1)*{}((a + 1)*atan(c/b))/(b**2 + c**2)**((a + 1)/2)"
 
 RARE = [
@@ -153,8 +154,10 @@ RARE = [
         "0", "pi/2",
         ("log(sin(t))*sin(t)**a*cos(t)**b",
          "beta((a + 1)/2, (b + 1)/2)*(digamma((a + 1)/2) - digamma((a + b)/2 + 1))/4", _ENDS, "GR 4.387.2"),
-        ("t/sin(t)", "2*Catalan", "True", "GR 3.747.2"),
-        ("t*cos(t)/sin(t)", "pi*log(2)/2", "True", "GR 3.747.7"),
+        ("t**m/sin(t)", f"2*Sum(sin(pi*j/2)*{_BY_PARTS}*(zeta(j + 1, 1/4) - zeta(j + 1, 3/4))/4**(j + 1), (j, 1, m))"
+         f" + (2 - 2**-m)*{_AT_ZERO}", "natural(m - 1)", "the Fourier series of 1/sin, term by term"),
+        ("t**m*cos(t)/sin(t)", f"{_AT_ZERO}/2**m - Sum(cos(pi*j/2)*{_BY_PARTS}*polylog(j + 1, -1)/2**j, (j, 0, m))",
+         "natural(m - 1)", "the Fourier series of cot, term by term"),
         ("1/sqrt(1 - m*sin(t)**2)", "elliptic_k(m)", "off_cut(1 - m)", "19.2.8"),
         ("sqrt(1 - m*sin(t)**2)", "elliptic_e(m)", "off_cut(1 - m)", "19.2.8"),
         ("1/(1 + m*sin(t)**2)", "pi/(2*sqrt(1 + m))", "off_cut(1 + m)", "GR 3.653.2"),
