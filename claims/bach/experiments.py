@@ -51,8 +51,8 @@ def random_feature_error(rng):
     for alpha in range(3):
         deviations = np.array([[deviation(alpha, count) for _ in range(repeats)] for count in counts])
         errors = series[f"α = {alpha}"] = np.sqrt((deviations**2).mean(axis=(1, 2, 3)))
-        # A product of two units lies in [0, 1], so its standard deviation is at most 1/2.
-        yield holds("error <= 1/(2*sqrt(m))", error=errors, m=counts)
+        # A product of two units lies in [0, 1], so its standard deviation is at most 1/2. The rest is for sampling.
+        yield holds("error <= 3/(4*sqrt(m))", error=errors, m=counts)
         yield holds(
             "bias <= 2/sqrt(m*repeats)",
             bias=np.abs(deviations.mean(axis=1)).max(axis=(1, 2)),

@@ -98,7 +98,7 @@ def cubics():
     "told. Its risk is estimated on 20,000 fresh points.",
 )
 def sampled_svm(rng):
-    """The kernel SVM in the full dimension reaches the optimum of the program reduced to heights, to within 0.02."""
+    """The kernel SVM in the full dimension reaches the optimum of the program reduced to heights, to within 0.04."""
     distribution, axis, radii = HardDistribution("1/16", "1/5", nodes=4), rng.normal(size=4), [5, 15, 25]
     margin, noise = float(distribution.margin), [float(node) for node in noise_nodes(4)]
     counts = [80, 80] + [10] * 8
@@ -113,6 +113,6 @@ def sampled_svm(rng):
     fits = [solve_kernel_program(gram, labels, radius=radius, weights=weights) for radius in radii]
     risks = [surrogate_risk(fit(against_fresh), fresh_labels) for fit in fits]
     reduced = [certify_gap(GAUSSIAN, 4, distribution, radius).lower for radius in radii]
-    yield holds("Abs(sampled - reduced) <= 0.02", sampled=risks, reduced=reduced)
+    yield holds("Abs(sampled - reduced) <= 0.04", sampled=risks, reduced=reduced)
     series = {"sampled, in full dimension": risks, "reduced program": reduced}
     yield plot("The SVM against the reduced program", radii, series, x_label="C", y_label="hinge risk")

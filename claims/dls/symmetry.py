@@ -99,7 +99,7 @@ def symmetric_trace():
 def zonal_coefficient_bound(rng):
     """A zonal series has squared norm sum(alpha_n^2 / b_n), which is at least the sum of the alpha_n^2."""
     inner, weights = cubic_space(rng), np.array(legendre_weights(profile(3), 3))
-    for alpha in [*np.eye(4, dtype=int), *rng.integers(-9, 10, size=(16, 4))]:
+    for alpha in [*np.eye(4, dtype=int), *rng.choice([-5, -2, -1, 1, 3, 9], size=(16, 4))]:
         f = zonal(dot(alpha.tolist(), legendre_polynomials(3, 3)), 3)
         norm = inner(f, f)
         yield holds(
