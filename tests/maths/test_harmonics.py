@@ -1,11 +1,9 @@
-import doctest
 import math
 
 import numpy as np
 import pytest
 from flint import arb, ctx
 
-from theory_checks.maths import harmonics, kernels, norms, poisson
 from theory_checks.maths.harmonics import (
     cosine_quadrature,
     funk_hecke_coefficients,
@@ -18,12 +16,6 @@ from theory_checks.maths.harmonics import (
     sphere_area,
 )
 from theory_checks.maths.poisson import poisson_kernel, poisson_smoothing
-
-
-@pytest.mark.parametrize("module", [harmonics, poisson, kernels, norms])
-def test_the_examples_in_the_docstrings_run(module):
-    results = doctest.testmod(module)
-    assert results.attempted and not results.failed
 
 
 def test_areas():

@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -61,7 +62,8 @@ def run_property(claim: Property, trial: Trial) -> Evidence:
 
     with suppress(_Refuted, _SimpleEnough, Unsatisfiable):
         for example in claim.examples or ([] if claim.strategies else [{}]):
-            with suppress(UnsatisfiedAssumption):
+            with suppress(UnsatisfiedAssumption), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
                 attempt(example)
         if claim.strategies:
             _draw(claim, attempt)
