@@ -86,8 +86,13 @@ def _operator(node: Binder, work: Work) -> Expr:
     if value is None or (work.for_bounds and _is_hard_to_bound(value)):
         del work.steps[mark:]
         return inner
-    work.steps[mark:] = [Proof(METHOD, "{} = {}", (inner, value), tuple(work.steps[mark:]))]
+    work.steps[mark:] = [Proof(METHOD, "{} = {}", (inner, value), tuple(_distinct(work.steps[mark:])))]
     return _rewritten(value, work) if value.op != inner.op else value
+
+
+def _distinct(steps: list[Proof]) -> list[Proof]:
+    """The two halves of a symmetric range often take the same steps."""
+    return [step for position, step in enumerate(steps) if step not in steps[:position]]
 
 
 def _is_hard_to_bound(value: Expr) -> bool:

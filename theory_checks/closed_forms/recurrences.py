@@ -65,10 +65,9 @@ def _by_induction(node: Binder, value: Expr, n: Symbol, delay: int, work: Work) 
     if not all(work.within(others).proves(substitute(equal(node, value), {n: start}), _EFFORT) for start in starts):
         raise Stuck
     shifts = add(*(weight * Symbol(f"S({n + i})") for i, weight in enumerate(weights)))
-    work.note(
-        "S({}) = {} obeys {} = {}, as the terms of that telescope with {}", n, node, shifts, remainder, certificate
-    )
-    work.note("{} obeys it too, and equals S for {} from {} to {}", value, n, starts[0], starts[-1])
+    work.note("S({}) = {} obeys {} = {}", n, node, shifts, ray.simplify(remainder))
+    work.note("as that combination of its terms is the difference of {} at successive {}", certificate, k)
+    work.note("{} obeys it too, and equals S({}) where {} is {}", value, n, n, " or ".join(map(str, starts)))
     return TRUE
 
 
