@@ -8,6 +8,8 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 from theory_checks.maths.dot_product_kernels import legendre_polynomials
 from theory_checks.maths.harmonics import harmonic_dimension
 
+from .instances import inner_product
+
 
 def coordinates(d):
     return fmpq_mpoly_ctx.get(("x", d + 1), "lex").gens()
@@ -48,6 +50,13 @@ def harmonic_basis(d, k):
     rows = [[laplacian[powers] for laplacian in laplacians] for powers in (sum(variables) ** (k - 2)).monoms()]
     kernel, nullity = fmpq_mat(rows).numer_denom()[0].nullspace()
     return [sum(kernel[i, column] * monomial for i, monomial in enumerate(monomials)) for column in range(nullity)]
+
+
+def sum_over_harmonics(d, k):
+    """The map from x and y to Σ Y(x) Y(y), over an orthonormal basis. Any basis serves, with its Gram matrix."""
+    basis = harmonic_basis(d, k)
+    gram = fmpq_mat([[sphere_mean(left * right) for right in basis] for left in basis])
+    return lambda x, y: inner_product(gram, [harmonic(*x) for harmonic in basis], [harmonic(*y) for harmonic in basis])
 
 
 def rational_point(d, rng):

@@ -54,8 +54,8 @@ bach.claim(
 ).erratum(cause="misprint", effect="None: only the modulus enters the norm.", misprint=True)
 bach.claim(
     "circle_multiplier_sign.corrected.signs",
-    "circle_lambda(alpha, degree(alpha, j)) == (-1)**j * lambda_modulus(1, alpha, degree(alpha, j)) and "
-    "lambda_modulus(1, alpha, degree(alpha, j)) > 0",
+    "circle_lambda(alpha, degree(alpha, j)) == (-1)**j * lambda_modulus(1, alpha, degree(alpha, j))"
+    " and lambda_modulus(1, alpha, degree(alpha, j)) > 0",
     over=[POWERS, "j in 0..oo"],
     where="Appendix C.2",
     note="The factors alternate in sign.",
@@ -123,14 +123,14 @@ bach.claim(
     cause="antipodal",
     effect="Constants only. For even g the step is right as an upper bound; for odd g the fold must be skipped.",
 ).correct(
-    "poisson(1, r, cos(u)) + poisson(1, r, -cos(u)) == 2*poisson(1, r**2, cos(2*u)) and Integral(poisson(1, "
-    "r, cos(v)) * (1 - cos(2*j*v)), (v, -pi, pi)) == Integral(2*poisson(1, r**2, cos(2*v)) * (1 - "
-    "cos(2*j*v)), (v, -pi/2, pi/2))",
+    "poisson(1, r, cos(u)) + poisson(1, r, -cos(u)) == 2*poisson(1, r**2, cos(2*u))"
+    " and Integral(poisson(1, r, cos(v)) * (1 - cos(2*j*v)), (v, -pi, pi))"
+    " == Integral(2*poisson(1, r**2, cos(2*v)) * (1 - cos(2*j*v)), (v, -pi/2, pi/2))",
     over=[RADII, "j in 1..oo", "u in reals"],
+    title="For even g, the mean increment folds onto half the circle along with the kernel",
     scope="the even Fourier modes g(u) = cos(2 j u), at theta = 0",
     note="The folded kernel is twice that of radius r^2, at twice the angle. For any g, skip the fold, as "
     "poisson_smoothing_circle does.",
-    title="For even g, the mean increment folds onto half the circle along with the kernel",
 )
 
 bach.claim(

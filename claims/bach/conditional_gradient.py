@@ -24,8 +24,8 @@ bach.claim(
     "fw_step_size",
     "0 <= 2/(t + 1) <= 1",
     over="t in 0..oo",
-    title="Each step is a convex combination",
     where="Section 2.5",
+    title="Each step is a convex combination",
     note="The step suits t counted from 1, and the recursion counts from 0.",
 ).erratum(
     cause="misprint",
@@ -37,8 +37,8 @@ bach.claim(
     "fw_rate",
     "gap_after_step(2*L*D**2/(t + 1), 2/(t + 2), L*D**2) <= 2*L*D**2/(t + 2)",
     over=["t in 0..oo", "L in (0, oo)", "D in (0, oo)"],
-    title="The gap is at most 2LD²/(t+1), for a ball of diameter D",
     where="Section 2.5",
+    title="The gap is at most 2LD²/(t+1), for a ball of diameter D",
     uses=["fw_step_size", "dual_norm"],
     scope=INDUCTION,
 )
@@ -65,7 +65,7 @@ OVERSHOOT = {"units": [[1, 1, 1]] * 4, "eta": [3, 3, 3, -1], "rule": "plain"}
 QUADRATICS = "squared distances, four units on three inputs, six steps"
 
 
-@bach.property("fw_rate.instances", over=RUNS, runs=30, where="Section 2.5", scope=QUADRATICS, examples=OVERSHOOT)
+@bach.property("fw_rate.instances", over=RUNS, examples=OVERSHOOT, runs=30, where="Section 2.5", scope=QUADRATICS)
 def fw_rate(units, eta, rule):
     """Exact runs of both rules meet the rate. The ball's diameter is 2rδ."""
     found, squared_radius, delta = gaps_inside_ball(units, eta, rule)
@@ -77,9 +77,9 @@ def fw_rate(units, eta, rule):
     "fw_rate_radius",
     examples={"target": Fraction(9, 10), "start": 1},
     where="Section 2.5",
+    title="The rate in terms of the radius of the ball",
     uses="fw_rate",
     note="The instance has one unit on one input, with L = r = δ = 1, and the corrected step 2/(t+2).",
-    title="The rate in terms of the radius of the ball",
 )
 def fw_rate_radius(target, start):
     """The gap is at most 2Lr²δ²/(t+1), where r bounds the L2 norm of the units."""
@@ -91,8 +91,8 @@ bach.claim(
     "fw_rate_radius.corrected",
     "gap_after_step(8*L*r**2*delta**2/(t + 1), 2/(t + 2), L*(2*r*delta)**2) <= 8*L*r**2*delta**2/(t + 2)",
     over=["t in 0..oo", *SIZES, "r in (0, oo)"],
-    title="The ball has diameter 2rδ, so the gap is at most 8Lr²δ²/(t+1)",
     where="Section 2.5",
+    title="The ball has diameter 2rδ, so the gap is at most 8Lr²δ²/(t+1)",
     uses="fw_rate",
     scope=INDUCTION,
 )
@@ -114,12 +114,12 @@ def dual_norm(units, g, delta):
 @bach.property(
     "finite_neuron_l2_rate",
     over=RUNS,
+    examples=OVERSHOOT,
     runs=30,
     where="Sections 2.5 and 4.1",
     uses="fw_rate_radius",
     scope=QUADRATICS,
     note="The paper gives the order; the constant 16 comes from the corrected rate.",
-    examples=OVERSHOOT,
 )
 def finite_neuron_l2_rate(units, eta, rule):
     """t units approximate g with squared L2 error at most 16 r² γ1(g)²/(t+1)."""
@@ -131,8 +131,8 @@ bach.claim(
     "fw_smoothing_rate",
     "epsilon + 1/(epsilon*t) >= 2/sqrt(t) and 1/sqrt(t) + 1/((1/sqrt(t))*t) == 2/sqrt(t)",
     over=["t in 1..oo", "epsilon in (0, oo)"],
-    title="Smoothing a loss by ε = 1/√t gives the rate 1/√t, and no ε does better",
     where="Section 2.5",
+    title="Smoothing a loss by ε = 1/√t gives the rate 1/√t, and no ε does better",
     uses="fw_rate",
     scope="the balance of the smoothing error ε against the gap for L = 1/ε",
 )
@@ -141,8 +141,8 @@ bach.claim(
     "approx_fw_direction",
     "delta*found <= -(delta/kappa)*best",
     over=["delta in (0, oo)", "kappa in [1, oo)", "found in [0, oo)", "best in [found, kappa*found]"],
-    title="The target point lowers the linearised objective as much as any point of the ball of radius δ/κ",
     where="Appendix B",
+    title="The target point lowers the linearised objective as much as any point of the ball of radius δ/κ",
     note="The minus sign is applied twice. found is the product of the oracle's answer with -J', and best the "
     "largest such product on the unit ball. The left side is the product of J' with the target, printed as -δ"
     " times the answer.",
@@ -159,8 +159,8 @@ bach.claim(
     "half_square(h, y) >= half_square(Min(y, radius), y) + (h - y)*(Min(y, radius) - h)",
     over=["y in [0, oo)", "radius in (0, oo)", "h in reals"],
     witness={"y": 1, "radius": "1/2", "h": 1},
-    title="The convexity step, where Min(y, radius) is the minimiser on the smaller ball",
     where="Appendix B",
+    title="The convexity step, where Min(y, radius) is the minimiser on the smaller ball",
     scope="J(h) = (h - y)²/2 on the line",
     note="The two values of J are swapped.",
 ).erratum(cause="misprint", effect="None: the next line is right.", misprint=True).correct(
@@ -171,11 +171,11 @@ bach.claim(
     "approx_fw_recursion",
     "gap - rho*descent + L*(rho*distance)**2/2 <= (1 - rho)*gap + 2*L*rho**2*delta**2",
     over=[*SIZES, "rho in [0, 1]", "gap in reals", "descent in [gap, oo)", "distance in [0, 2*delta]"],
-    title="One approximate step shrinks the gap to the ball of radius δ/κ",
     where="Appendix B, Equation (7)",
+    title="One approximate step shrinks the gap to the ball of radius δ/κ",
     uses=["approx_fw_direction", "approx_fw_convexity"],
-    note="Two lines of the printed derivation drop a factor ρ from one term; the result is right.",
     scope="the step from Equation (7), given that the target descends by at least the gap and lies within 2δ",
+    note="Two lines of the printed derivation drop a factor ρ from one term; the result is right.",
 )
 
 
@@ -213,11 +213,11 @@ def approx_fw_recursion(quarters, kappa):
     "approx_fw_rate",
     examples={"target": [Fraction(1, 2), Fraction(1, 2)], "rho": Fraction(1, 10)},
     where="Appendix B",
+    title="The rate of the approximate method",
     uses="approx_fw_recursion",
     note="The step ρ is left in the final bound. Without it the constant is 4, where the recursion gives 8; we "
     "know no instance that needs the 8. The instance here is on the ℓ1 ball of the plane, with δ = κ = 1 and "
     "L = 1/2.",
-    title="The rate of the approximate method",
 )
 def approx_fw_rate(target, rho):
     """The gap to the ball of radius δ/κ is at most 4Lρ²δ²/t, for ρ in [0, 1]."""
@@ -232,8 +232,8 @@ bach.claim(
     "approx_fw_rate.corrected",
     "gap_after_step(8*L*delta**2/(t + 2), 2/(t + 2), L*(2*delta)**2) <= 8*L*delta**2/(t + 3)",
     over=["t in 0..oo", *SIZES],
-    title="The gap is at most 8Lδ²/(t+2) for t >= 1",
     where="Appendix B",
+    title="The gap is at most 8Lδ²/(t+2) for t >= 1",
     uses="approx_fw_recursion",
     scope=INDUCTION,
 )

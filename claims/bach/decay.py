@@ -48,8 +48,8 @@ for limit, variable in (("large_degree", "j"), ("large_dimension", "d")):
 
 bach.claim(
     "lambda_decay",
-    "Equivalent(Abs(lambda_k(d, alpha, degree(alpha, j))), factorial(alpha) * 2**((d-1)/2) * gamma((d+1)/2) /"
-    " pi * degree(alpha, j)**(-(d-1)/2 - alpha - 1), (j, oo))",
+    "Equivalent(Abs(lambda_k(d, alpha, degree(alpha, j))),"
+    " factorial(alpha) * 2**((d-1)/2) * gamma((d+1)/2) / pi * degree(alpha, j)**(-(d-1)/2 - alpha - 1), (j, oo))",
     over=HIGH_DEGREES,
     where="Appendices C.1 and D.2",
     title="The decay of lambda_k in the degree",
@@ -66,8 +66,8 @@ for name, degrees, size, k, domain in (
         name,
         f"BigTheta({size}, d**(1/2 - alpha/2 - {k}/2), (d, oo))",
         over=domain,
-        title=f"The order of lambda_k in the dimension, at the degrees {degrees} alpha",
         where=WHERE,
+        title=f"The order of lambda_k in the dimension, at the degrees {degrees} alpha",
         uses=["omega_ratio", "lambda_k_closed_form", "lambda_modulus"],
     ).erratum(
         cause="area_ratio",

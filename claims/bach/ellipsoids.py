@@ -65,8 +65,8 @@ bach.claim(
     "Q*x**2/2 - q*x + lambda*x**2/2 == -q**2/(Q + lambda)/2 + (Q + lambda)*(x - q/(Q + lambda))**2/2 "
     "and q**2/(Q + lambda)**2 <= q**2/Q / (lambda + least)",
     over=["least in (0, oo)", "Q in [least, oo)", "q in reals", "x in reals", "lambda in [0, oo)"],
-    title="The dual of a convex quadratic on the ball, and the bound λ <= qᵀQ⁻¹q - λ_min(Q)",
     where=WHERE,
+    title="The dual of a convex quadratic on the ball, and the bound λ <= qᵀQ⁻¹q - λ_min(Q)",
     scope="each coordinate's term of the Lagrangian, and of the bound on |x|², whose sum is 1 at the optimum",
 )
 
@@ -89,8 +89,8 @@ bach.claim(
     "trust_region_concave",
     "-Q*x**2/2 + q*x + lambda*x**2/2 == -q**2/(lambda - Q)/2 + (lambda - Q)*(x - q/(Q - lambda))**2/2",
     over=["Q in [0, oo)", "lambda in (Q, oo)", "q in reals", "x in reals"],
-    title="The dual of a concave quadratic on the ball",
     where=WHERE,
+    title="The dual of a concave quadratic on the ball",
     scope="each coordinate's term of the Lagrangian, which gives the dual function and its minimiser",
 )
 
@@ -122,12 +122,12 @@ bach.claim(
     "q**2/top**2 >= 1",
     over=["top in (0, oo)", "q in (0, oo)"],
     witness={"top": 2, "q": 1},
-    title="The optimal λ >= λ_max(Q) solves |(λI - Q)⁻¹q| = 1",
     where=WHERE,
+    title="The optimal λ >= λ_max(Q) solves |(λI - Q)⁻¹q| = 1",
     uses="trust_region_concave",
+    scope="a vector orthogonal to the top eigenvector",
     note="For Q = diag(top, 0) and the vector (0, q), the squared norm is q²/λ², which falls as λ rises from top. "
     "It can equal 1 only if it starts at 1 or more.",
-    scope="a vector orthogonal to the top eigenvector",
 ).erratum(
     cause="hypothesis",
     effect="No main result changes. Otherwise λ = λ_max(Q), and x is completed along the top eigenvector. "
@@ -136,9 +136,9 @@ bach.claim(
     "secular(first, other, gap, sqrt(first**2 + other**2)) <= 1 <= secular(first, other, gap, first)",
     over=["first in (0, oo)", "other in reals", "gap in [0, oo)"],
     title="If q has a component along the top eigenvector, the equation has a root with λ - λ_max(Q) in (0, |q|]",
+    scope="two dimensions",
     note="q = (first, other), and gap separates the eigenvalues. The squared norm is at least 1 where λ - λ_max(Q) "
     "is first, and at most 1 where it is |q|.",
-    scope="two dimensions",
 )
 
 bach.define(
@@ -154,8 +154,8 @@ bach.claim(
     "(c - b*v)**2/2 + lambda*v**2/2 "
     "== lambda/2 * c**2/(b**2 + lambda) + (b**2 + lambda)*(v - nearest_coordinate(b, c, lambda))**2/2",
     over=["b in (0, oo)", "c in reals", "lambda in [0, oo)", "v in reals"],
-    title="The dual of the distance from a point c to the second ellipsoid",
     where=WHERE,
+    title="The dual of the distance from a point c to the second ellipsoid",
     uses="trust_region_convex",
     scope="each coordinate's term of the Lagrangian, which gives the dual function and its minimiser",
 )
@@ -165,12 +165,12 @@ bach.claim(
     "b*(reached - b) <= (c**2 + a)**2 - b**2",
     over=["a in (0, oo)", "c in [0, oo)", "reached in (0, c + a]", "b in (0, reached)"],
     witness={"a": "1/10", "c": "1/2", "reached": "3/5", "b": "3/10"},
-    title="The optimal λ is at most (|a - b|² + λ_max(A^½))² - λ_min(B)",
     where=WHERE,
+    title="The optimal λ is at most (|a - b|² + λ_max(A^½))² - λ_min(B)",
     uses=["trust_region_convex", "ellipsoid_inner_dual"],
+    scope="one dimension",
     note="The distance between the centres is squared once too often. For a point reached outside the second "
     "interval, nearest_coordinate is 1 at λ = b(reached - b).",
-    scope="one dimension",
 ).erratum(
     cause="misprint",
     effect="A search over the printed range can miss the optimum.",
@@ -188,8 +188,8 @@ bach.claim(
     f"{AT_MAXIMUM} == {FIRST_TERMS} + {LAST_TERM}",
     over=[*AXES, "mu in (lambda*a**2/(b**2 + lambda), oo)"],
     witness={"a": 1, "b": 1, "c": 1, "lambda": 1, "mu": 1},
-    title="The maximum of the Lagrangian over u",
     where=WHERE,
+    title="The maximum of the Lagrangian over u",
     uses=["ellipsoid_inner_dual", "trust_region_concave"],
     scope="one dimension",
 ).erratum(cause="factor_two", effect="No main result changes. The printed formula overestimates the distance.").correct(
@@ -201,13 +201,13 @@ bach.claim(
     "separation(1, 3, 2, lambda, mu) * (1 + 4**2/lambda - (3/4)**2/mu) * 15/4 "
     "== separation(3/4, 4, 15/4, lambda, mu) * (1 + 3**2/lambda - 1/mu) * 2",
     over=["lambda in [5, 5]", "mu in [5/4, 5/4]"],
-    title="At the optimum, w is parallel to (I + B/λ - A/μ)(a - b)",
     where=WHERE,
+    title="At the optimum, w is parallel to (I + B/λ - A/μ)(a - b)",
     uses="ellipsoid_final_dual",
+    scope="one pair of ellipses",
     note="The matrix lacks its inverse. The ellipses have semi-axes (1, 3/4) and (3, 4), and centres (2, 15/4) "
     "apart. The optimum has λ = 5, μ = 5/4 and w = (1, 1) (ellipsoid_direction.optimum). Parallel vectors "
     "have equal cross products.",
-    scope="one pair of ellipses",
 ).erratum(cause="misprint", effect="No main result changes.", misprint=True).correct(
     "separation(a, b, c, lambda, mu) * (1 + b**2/lambda - a**2/mu) == c",
     over=[*AXES, "mu in (lambda*a**2/(b**2 + lambda), oo)"],

@@ -83,9 +83,9 @@ def single_index_errors(dimension, rng):
     "adaptivity_experiment",
     where="Section 5.4",
     uses="table1_subspace",
+    scope="the target |x_1| on the cube, 300 noisy observations, d <= 32",
     note="F1 is fitted by local search, with δ the norm of the two units that make the target. F2 is kernel ridge "
     "regression, with the penalty that does best on the test set.",
-    scope="the target |x_1| on the cube, 300 noisy observations, d <= 32",
 )
 def adaptivity(rng):
     """On a function of one projection, F1 beats F2, by a margin that grows with the dimension."""

@@ -2,12 +2,21 @@
 
 from itertools import product
 
-from flint import fmpq_mat, fmpq_poly
+from flint import fmpq_poly
 
 from theory_checks import holds
 from theory_checks.maths.dot_product_kernels import legendre_polynomials
 
-from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean, zonal_coefficients, zonal_mean
+from ..polynomials import (
+    coordinates,
+    dot,
+    harmonic_basis,
+    rational_point,
+    sphere_mean,
+    sum_over_harmonics,
+    zonal_coefficients,
+    zonal_mean,
+)
 from .notation import COSINES, DEGREES, SPHERES, bach, mean
 
 WHERE = "Appendix D.1"
@@ -70,14 +79,10 @@ bach.claim(
 def addition_formula(rng):
     """Over an orthonormal basis of the harmonics of degree k, the sum of Y(x) Y(y) is N(d, k) P_k(x.y)."""
     for d, k in product(range(1, 4), range(5)):
-        basis = harmonic_basis(d, k)
-        # With the inverse Gram matrix, any basis gives the same sum as an orthonormal one.
-        inverse_gram = fmpq_mat([[sphere_mean(first * second) for first in basis] for second in basis]).inv()
+        total = sum_over_harmonics(d, k)
         for _ in range(3):
             x, y = rational_point(d, rng), rational_point(d, rng)
-            at_x, at_y = (fmpq_mat([[harmonic(*point) for harmonic in basis]]) for point in (x, y))
-            total = (at_x * inverse_gram * at_y.transpose())[0, 0]
-            yield holds("total == N(d, k) * P(d, k, cosine)", total=total, d=d, k=k, cosine=dot(x, y))
+            yield holds("total == N(d, k) * P(d, k, cosine)", total=total(x, y), d=d, k=k, cosine=dot(x, y))
 
 
 bach.claim(

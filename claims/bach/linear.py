@@ -55,10 +55,10 @@ bach.claim(
 bach.claim(
     "prop4_limit_alpha0",
     "Limit(gamma2_linear(d, 0), d, oo) == 2*pi",
+    over=SPHERES,
     where=WHERE,
     title="The limit in d of gamma2 of a linear function, for alpha = 0",
     uses="prop4_gamma2_alpha0",
-    over=SPHERES,
 ).erratum(cause="area_ratio", effect="The norm is still bounded in d.").correct(
     "Limit(gamma2_linear(d, 0), d, oo) == sqrt(2*pi)"
 )

@@ -122,6 +122,16 @@ bach.claim(
 bach.claim("poisson_kernel_sphere.mean", f"{mean('poisson(d, r, t)')} == 1", over=[SPHERES, RADII], where=WHERE)
 
 bach.claim(
+    "poisson_kernel_hemispheres",
+    "poisson(d, r, -t) <= poisson(d, r, t)",
+    over=[SPHERES, RADII, "t in [0, 1]"],
+    where=WHERE,
+    title="The Poisson kernel is larger on the hemisphere around its pole",
+    note="Not in the paper: it is why folding an even function gives an upper bound.",
+)
+
+
+bach.claim(
     "sphere_parity_fold",
     f"{mean('(1 - t**n) * poisson(d, r, t)')} == 2 * {mean('(1 - t**n) * poisson(d, r, t)', start=0)}",
     over=[SPHERES, RADII, "n in 1..oo"],
@@ -133,8 +143,8 @@ bach.claim(
     note="The kernel is printed with w in place of y.",
 ).erratum(
     cause="antipodal",
-    effect="Constants only. For even g, twice the hemisphere's part still bounds the error; for odd g the fold must "
-    "be skipped.",
+    effect="Constants only. For even g, with absolute values inside, the step is right as an upper bound "
+    "(poisson_kernel_hemispheres). For odd g the fold must be skipped.",
 )
 
 

@@ -84,8 +84,8 @@ bach.claim(
     title="The closed form of lambda_k",
     uses=["lambda_k_gamma_form", "omega_ratio"],
 ).erratum(cause="area_ratio", effect="A factor that depends on d alone: no rate changes.").correct(
-    "lambda_k(d, alpha, k) == factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1) / (2**(alpha+1) * "
-    "gamma((k+d+alpha+1)/2))",
+    "lambda_k(d, alpha, k) == factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1)"
+    " / (2**(alpha+1) * gamma((k+d+alpha+1)/2))",
     over=[SPHERES, POWERS, DEGREES],
     note="With 1/Gamma read as 0 at the poles, one formula serves every degree.",
 )
@@ -121,8 +121,8 @@ bach.claim(
     over=[SPHERES, POWERS],
     witness={"d": 2, "alpha": 0},
     where=WHERE,
-    uses=["omega_ratio", "lambda_beta_integrals"],
     title="The closed form of lambda_0",
+    uses=["omega_ratio", "lambda_beta_integrals"],
 ).erratum(cause="area_ratio", effect=NO_RATE_CHANGES).correct(
     "lambda_k(d, alpha, 0) == gamma((d+1)/2) * gamma((alpha+1)/2) / (2*sqrt(pi) * gamma((alpha+d+1)/2))"
 )
@@ -133,8 +133,8 @@ bach.claim(
     over=[SPHERES, "alpha in 1..oo"],
     witness={"d": 2, "alpha": 1},
     where="Appendices D.2 and D.6",
-    uses=["omega_ratio", "lambda_beta_integrals"],
     title="The closed form of lambda_1",
+    uses=["omega_ratio", "lambda_beta_integrals"],
 ).erratum(cause="area_ratio", effect=PROPOSITION_4).correct(
     "lambda_k(d, alpha, 1) == gamma((d+1)/2) * gamma(alpha/2 + 1) / (2*sqrt(pi) * gamma((alpha+d)/2 + 1))"
 )
@@ -145,6 +145,6 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where="Appendices D.2 and D.6",
-    uses="omega_ratio",
     title="The closed form of lambda_1, for alpha = 0",
+    uses="omega_ratio",
 ).erratum(cause="area_ratio", effect=PROPOSITION_4).correct("lambda_k(d, 0, 1) == omega(d-1) / (d*omega(d))")

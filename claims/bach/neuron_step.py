@@ -57,8 +57,8 @@ bach.claim(
     "step_np_hard",
     "n/2 * (1 - 2*epsilon) / kappa > n*delta",
     over=["n in 1..oo", "kappa in [1, oo)", "epsilon in (0, 1/4]", "delta in (0, 1/(5*kappa)]"],
-    title="For α = 0 and 1, finding the best neuron within a constant factor κ is NP-hard",
     where="Sections 3.2, 3.3 and 5.5",
+    title="For α = 0 and 1, finding the best neuron within a constant factor κ is NP-hard",
     uses=["threshold_step_classification", "halfspace_hardness", "relu_threshold_reduction"],
     scope="the arithmetic of the reduction: for small ε and δ, a κ-approximation tells the two kinds of data apart",
 )
@@ -67,8 +67,8 @@ bach.claim(
     "zonotope_support",
     "h + b*u <= h + Max(u, 0) and Max(h, h + u) == h + Max(u, 0)",
     over=["h in reals", "u in reals", "b in [0, 1]"],
-    title="Σ (t_i·z)₊ is the support function of the sum of the segments [0, t_i]",
     where="Sections 3.3 and 4.1",
+    title="Σ (t_i·z)₊ is the support function of the sum of the segments [0, t_i]",
     scope="the induction on the segments: h is the support so far, and u = t·z for the next",
 )
 
@@ -109,8 +109,8 @@ def relu_step_hausdorff(inputs, y, p):
     over={"generators": matrices(5, 3)},
     runs=20,
     where="Section 3.3",
-    note="The paper writes d for the dimension m, which is d + 1 for lifted inputs.",
     scope="five segments in R³",
+    note="The paper writes d for the dimension m, which is d + 1 for lifted inputs.",
 )
 def zonotope_john_ellipsoid(generators):
     """The smallest ellipsoid around a centred zonotope in R^m, shrunk by √m, lies inside it."""
@@ -132,11 +132,11 @@ bach.claim(
     "u**alpha/alpha == fenchel_term(Min(u, 1)**(alpha - 1), u, alpha)",
     over=["alpha in 2..oo", "u in (0, oo)"],
     witness={"alpha": 2, "u": 2},
-    title="The dual of the step for α >= 2, with b in the unit box",
     where="Equation (3)",
+    title="The dual of the step for α >= 2, with b in the unit box",
+    scope="one input",
     note="The boxes of the case α = 1 are carried over; the line before has the orthants. With one input, y = 1 "
     "and u = |z|_q, the best b in [0, 1] is Min(u, 1)^(α-1).",
-    scope="one input",
 ).erratum(
     cause="misprint",
     effect="None.",

@@ -26,24 +26,24 @@ bach.claim(
     "rate_logarithm",
     "log(N)/6 <= rate_log(m, N) <= 2*log(N)",
     over=["m in [1/2, oo)", "N in [2, oo)"],
-    title="The logarithmic factor of the balanced bound is of order log N",
     where="Section 5.2",
+    title="The logarithmic factor of the balanced bound is of order log N",
 )
 bach.claim(
     "rate_balance",
     "estimation_error(c*best_budget(m, N), N) == c * N**(-1/(2*m + 2)) "
     "and (c*best_budget(m, N))**(-1/m) == c**(-1/m) * N**(-1/(2*m + 2))",
     over=["m in [1/2, oo)", "N in [1, oo)", "c in (0, oo)"],
-    title="best_budget balances the two errors: any multiple c of it raises one of them",
     where="Section 5.2",
+    title="best_budget balances the two errors: any multiple c of it raises one of them",
 )
 
 bach.claim(
     "rate_projection_pursuit",
     "excess_risk(N**(alpha/(2*(alpha + 1))), rate_order(alpha, 1), N) == N**(-1/(2*alpha + 2)) * rate_log(alpha, N)",
     over=[ALPHA, "N in [1, oo)"],
-    title="Projection pursuit: δ = N^(α/(2α+2)) gives the rate N^(-1/(2α+2)) log N",
     where="Sections 5.2 and 5.3",
+    title="Projection pursuit: δ = N^(α/(2α+2)) gives the rate N^(-1/(2α+2)) log N",
     uses=[*BOUNDS, "rate_logarithm"],
     note=LOGARITHM,
 )
@@ -53,10 +53,10 @@ bach.asymptotic(
     "excess_risk(N**(rate_order(alpha, s)/(2*alpha + s - 1)), rate_order(alpha, s), N)",
     "O",
     "N**(-1/(2*alpha + s + 1)) * log(N)",
-    limit="N -> oo",
     over=[ALPHA, S, "N in [2, oo)"],
-    title="Several projections: the printed δ gives the rate N^(-1/(2α+s+1)) log N",
+    limit="N -> oo",
     where="Sections 5.2 and 5.3",
+    title="Several projections: the printed δ gives the rate N^(-1/(2α+s+1)) log N",
     uses=[*BOUNDS, "rate_logarithm"],
     note="The denominator 2α+s-1 should be 2α+s+1. As printed δ is √N, and the estimation error never falls.",
 ).erratum(
@@ -75,10 +75,10 @@ bach.asymptotic(
     "excess_risk(N**((s - 1)/(s + 1)), rate_order(0, s), N)",
     "O",
     "N**(-1/(s + 1)) * log(N)",
-    limit="N -> oo",
     over=["s in 2..oo", "N in [2, oo)"],
-    title="Thresholds: with N = n/d, the printed δ gives the rate N^(-1/(s+1)) log N",
+    limit="N -> oo",
     where="Section 5.2",
+    title="Thresholds: with N = n/d, the printed δ gives the rate N^(-1/(s+1)) log N",
     uses=["prop6_lipschitz_ball", "prop7_alpha0", "rate_logarithm"],
     note="The exponent of δ is twice what it should be.",
 ).erratum(
@@ -96,10 +96,10 @@ bach.asymptotic(
     "estimation_error(k*sqrt(q), n/d)",
     "O",
     "k*sqrt(q*log(d)/n)",
-    limit="d -> oo",
     over=[K, Q, N, D],
-    title="For thresholds and q-sparse directions, Proposition 7 gives the bound k √(q log(d)/n)",
+    limit="d -> oo",
     where="Section 5.3",
+    title="For thresholds and q-sparse directions, Proposition 7 gives the bound k √(q log(d)/n)",
     uses="prop7_alpha0",
     scope=DERIVED,
     note="log d is carried over from the case α >= 1. Table 2 has d.",
@@ -193,10 +193,10 @@ bach.asymptotic(
     THRESHOLDS,
     "O",
     "(d*q)**(1/2) * d**(1/(s + 1)) / n**(1/(s + 1)) * log(n)",
-    limit="k -> oo",
     over=["s in 2..oo", Q, D, "n in 2*d..oo", K],
-    title="k functions of s projections each, for α = 0",
+    limit="k -> oo",
     where="Table 2",
+    title="k functions of s projections each, for α = 0",
     uses=["rate_multi_index_alpha0_delta", "rate_l1_alpha0"],
     scope=DERIVED,
     note="The third row drops the factor k that the text has.",
@@ -238,8 +238,8 @@ bach.claim(
     "sample_complexity.smaller_alpha",
     "1/(2*rate_order(alpha, s) + 2) > 1/(2*rate_order(alpha + 1, s) + 2)",
     over=["alpha in 0..oo", S],
-    title="The power of n improves as α falls",
     where="Section 5.2",
+    title="The power of n improves as α falls",
     uses="rate_balance",
 )
 
@@ -247,11 +247,11 @@ bach.claim(
     "sparse_column_norm",
     "q * eta/sqrt(q) <= r*sqrt(q)",
     over=[Q, "eta in (0, oo)", "r in (0, oo)"],
-    title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most r√q",
     where="Section 5.3",
+    title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most r√q",
     uses="l1_l2_comparison",
-    note="r, the bound on the inputs, is written for η.",
     scope="q equal entries, which have the largest ℓ1 norm",
+    note="r, the bound on the inputs, is written for η.",
 ).erratum(cause="misprint", effect="None.", misprint=True).correct(
     "q * eta/sqrt(q) <= eta*sqrt(q)", title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most η√q"
 )
@@ -267,8 +267,8 @@ bach.claim(
     "constant_rademacher_average",
     "Sum(binomial(n, j)*Abs(n - 2*j), (j, 0, n))**2 / (n*2**n)**2 >= 1/(2*n)",
     over="n in 1..oo",
-    title="The constants ±1 alone have Rademacher average at least 1/√(2n)",
     where="Section 5.2",
+    title="The constants ±1 alone have Rademacher average at least 1/√(2n)",
     note="Not in the paper: a lower bound against which to check its exponent.",
 )
 bach.asymptotic(
@@ -276,10 +276,10 @@ bach.asymptotic(
     "1/sqrt(2*n)",
     "O",
     "n**(-Max(d, 2))",
-    limit="n -> oo",
     over=["d in 1..oo", "n in 1..oo"],
-    title="The Rademacher average of Lipschitz functions falls as n^(-max(d, 2))",
+    limit="n -> oo",
     where="Section 5.2",
+    title="The Rademacher average of Lipschitz functions falls as n^(-max(d, 2))",
     uses=["constant_rademacher_average", "lipschitz_rademacher_rate"],
     scope="agreement with the lower bound that constant functions give; the rate itself is cited",
     note="The exponent is inverted; Sections 1 and 6.1 have it right.",

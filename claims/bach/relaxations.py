@@ -7,10 +7,10 @@ import numpy as np
 from hypothesis import assume
 
 from theory_checks import holds
-from theory_checks.maths.neuron_step import ExactStep
 from theory_checks.maths.relaxations import direction_relaxation, joint_relaxation, sign_relaxation
 
-from ..instances import circle, matrices, sign_vectors, vectors
+from ..instances import circle, matrices, vectors
+from .deviations import unit_average
 from .notation import bach
 
 PROBLEMS = {"inputs": matrices(4, 2), "y": vectors(4)}
@@ -21,14 +21,14 @@ bach.asymptotic(
     "Abs(y)",
     "O",
     "1",
-    limit="y -> oo",
     over="y in reals",
-    title="Some κ bounds the relaxed dual norm by κR/√n for a standard Gaussian y",
+    limit="y -> oo",
     where="Equation (6)",
+    title="Some κ bounds the relaxed dual norm by κR/√n for a standard Gaussian y",
     uses="dual_norm",
+    scope="one observation",
     note="The expectation over y is left out. With n = R = α = 1 the dual norm is at least |y|, and a Gaussian y "
     "passes every κ with positive probability.",
-    scope="one observation",
 ).erratum(cause="misprint", effect="No family of units meets it as printed.", misprint=True)
 
 
@@ -41,8 +41,7 @@ bach.asymptotic(
 )
 def relaxation_condition(inputs):
     """In expectation over y the condition can be met: the ReLUs themselves meet it with κ = 2."""
-    step = ExactStep(inputs)
-    mean = np.mean([abs(step(signs).correlation) for signs in sign_vectors(5)]) / 5
+    mean = unit_average(inputs, alpha=1, p=2)
     return holds("mean <= 2*R/sqrt(5)", mean=mean, R=np.linalg.norm(inputs, axis=1).max())
 
 
@@ -66,15 +65,15 @@ bach.asymptotic(
     "(M + 1)/2",
     "O",
     "1",
-    limit="M -> oo",
     over="M in reals",
-    title="The d-dimensional relaxation is a finite upper bound on the step",
+    limit="M -> oo",
     where="Section 6.1",
+    title="The d-dimensional relaxation is a finite upper bound on the step",
     uses="sdp_rank_one",
+    scope="one input",
     note="The constraints use v, which is neither among the printed variables nor constrained. Take it as a "
     "variable. For y = 1, z = (1, 0) and V = diag(1, 0) the constraints say 2u - v·z = 1, so v = (M, 0) gives"
     " the objective u = (M + 1)/2. The true optimum is 1.",
-    scope="one input",
 ).erratum(
     cause="hypothesis",
     effect="No main result changes. An implementation needs a constraint on v, such as that V - vvᵀ is semidefinite.",
@@ -82,8 +81,8 @@ bach.asymptotic(
     "Abs(t + s)/2 <= size",
     over=["size in [0, oo)", "root in [0, size]", "t in [-root, root]", "s in [0, root]"],
     title="With V - vvᵀ positive semidefinite, the relaxation is finite",
-    note="size is |z|, root is √(zᵀVz) and s = 2u - t. The new constraint gives |t| <= root, so |u| <= |z|.",
     scope="the bound on each term of the objective",
+    note="size is |z|, root is √(zᵀVz) and s = 2u - t. The new constraint gives |t| <= root, so |u| <= |z|.",
 )
 
 
@@ -107,21 +106,21 @@ bach.claim(
     "sdp_nd_relaxation",
     "4*Max(a, 0)*Max(b, 0) + a*b - 2*Max(a, 0)*b - 2*Max(b, 0)*a == Abs(a*b)",
     over=["a in reals", "b in reals"],
-    title="Every neuron meets the constraints of the (n+d)-dimensional relaxation",
     where="Section 6.1",
+    title="Every neuron meets the constraints of the (n+d)-dimensional relaxation",
     uses="sdp_rank_one",
-    note="a = v·z_i and b = v·z_j. The paper writes x_j for z_j once.",
     scope="the constraints at rank one",
+    note="a = v·z_i and b = v·z_j. The paper writes x_j for z_j once.",
 )
 bach.claim(
     "sdp_nd_relaxation.lipschitz",
     "Vii + Vjj - 2*Sij <= Vii + Vjj - 2*Vij",
     over=["Vii in [0, oo)", "Vjj in [0, oo)", "Vij in reals", "Sij in [Abs(Vij), oo)"],
-    title="At a feasible point, s_i = 2u_i - v·z_i is 1-Lipschitz in z_i",
     where="Section 6.1",
+    title="At a feasible point, s_i = 2u_i - v·z_i is 1-Lipschitz in z_i",
+    scope="the middle step of the chain",
     note="Vij is z_iᵀVz_j and Sij the lift of s_i s_j. Semidefiniteness puts (s_i - s_j)² below the left side, and "
     "the trace of V puts the right side below |z_i - z_j|².",
-    scope="the middle step of the chain",
 )
 
 
@@ -140,12 +139,12 @@ bach.claim(
     "sqrt(w*a**2 + (1 - w)*b**2) <= w*a + (1 - w)*b",
     over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]"],
     witness={"a": 1, "b": 0, "w": "1/2"},
-    title="The constraint √(xᵀVx) <= (Jx)_i is convex, so the relaxation is a semidefinite program",
     where="Section 6.2",
+    title="The constraint √(xᵀVx) <= (Jx)_i is convex, so the relaxation is a semidefinite program",
     uses="relu_abs_identity",
+    scope="mixtures of two neurons",
     note="Two neurons with v·x = a and b, and sign 1, each meet it with equality. This is the constraint at their "
     "mixture with weights w and 1 - w.",
-    scope="mixtures of two neurons",
 ).erratum(cause="hypothesis", effect="No main result changes. The constraint does hold at rank one.").correct(
     "(w*a)**2 + 2*w*a*(1 - w)*b*c + ((1 - w)*b)**2 <= (w*a + (1 - w)*b)**2",
     over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]", "c in [-1, 1]"],

@@ -47,8 +47,8 @@ bach.claim(
     uses=["gamma2_series", "laplace_eigenvalue"],
     scope="g = 1 with alpha = 1: the left side is gamma2(g)^2, and every term of the printed sum is 0",
 ).erratum(cause="hypothesis", effect="Proposition 2 stands, with a larger constant.").correct(
-    "n*(n + d - 1)*power_coefficient(d, n, k) - n*(n - 1)*power_coefficient(d, n - 2, k) == k*(k + d - 1) * "
-    "power_coefficient(d, n, k)",
+    "n*(n + d - 1)*power_coefficient(d, n, k) - n*(n - 1)*power_coefficient(d, n - 2, k)"
+    " == k*(k + d - 1) * power_coefficient(d, n, k)",
     over=[SPHERES, "n in 2..oo", DEGREES],
     title="With f = (-Laplacian)^(s/2) g, |f_k|^2 = (k(k+d-1))^s |g_k|^2 for k >= 1",
     scope="s = 2 and g = (v.x)^n: the left side is the coefficient of degree k of minus the Laplacian of g",
@@ -61,7 +61,7 @@ bach.parts(
     "prop2_exponent",
     "The weights lambda_k^(-2) k^(-2s) are bounded exactly when s >= (d-1)/2 + alpha + 1.",
     where="Appendix D.3",
-    uses="lambda_decay",
+    uses=["lambda_decay", "lambda_modulus"],
 )
 bach.claim(
     "prop2_exponent.eigenvalue",
@@ -87,7 +87,7 @@ bach.parts(
     "For even s - alpha, (w.x)_+^s without its harmonics of degree up to s has infinite gamma2 "
     "exactly when s <= alpha + d/2.",
     where="Appendix D.5",
-    uses=["ridge_harmonic_norm", "lambda_decay", "gamma2_series", "harmonic_dimension_growth"],
+    uses=["ridge_harmonic_norm", "lambda_decay", "gamma2_series", "harmonic_dimension_growth", "lambda_modulus"],
 )
 bach.claim(
     "smooth_not_in_rkhs.harmonics",

@@ -41,9 +41,9 @@ bach.claim(
     "variation_density_infimum.no_kink",
     "Limit((Max(sin(h), 0) + Max(-sin(h), 0)) / h, h, 0, '+') == 0",
     where="Section 2.1",
+    title="A density for a single ReLU would leave it no kink",
     note="One ReLU on the circle has γ1 <= 1, so some density would represent it. A mixture of ReLUs with a density "
     "is differentiable, by dominated convergence, so its slopes on the two sides of the kink would agree.",
-    title="A density for a single ReLU would leave it no kink",
 ).erratum(cause="hypothesis", effect="For a single unit the infimum is over the empty set.")
 
 
@@ -105,8 +105,8 @@ bach.claim(
     "gamma1_le_gamma2",
     "Abs(p) <= (p**2 / gamma2 + gamma2) / 2",
     over=["p in reals", "gamma2 in (0, oo)"],
-    title="γ1 is at most γ2",
     where="Section 2.3",
+    title="γ1 is at most γ2",
     uses="rkhs_kernel",
     scope="the pointwise bound on the best density p, whose mean under τ is the claim",
 )
@@ -129,8 +129,8 @@ bach.claim(
     "neuron_not_in_rkhs",
     "lambda_k(d, alpha, degree(alpha, j)) != 0 and N(d, degree(alpha, j)) >= 1",
     over=["d in 1..oo", "alpha in 0..oo", "j in 0..oo"],
-    title="A single unit has infinite γ2",
     where="Sections 2.3 and 3.1",
+    title="A single unit has infinite γ2",
     uses=["gamma2_series", "lambda_parity"],
     scope="that the series for γ2² of one unit, Σ N(d,k) over the k with λ_k ≠ 0, has infinitely many terms >= 1",
 )
@@ -148,7 +148,7 @@ bach.claim(
         "Abs(empirical - risk) <= deviation",
         "Abs(rival_empirical - rival) <= deviation",
     ],
-    title="Excess risk is at most approximation, estimation and optimisation error",
     where="Section 2.4",
+    title="Excess risk is at most approximation, estimation and optimisation error",
     note="risk and empirical belong to the estimator, rival and rival_empirical to any other function in the ball.",
 )

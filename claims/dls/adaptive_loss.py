@@ -29,20 +29,20 @@ dls.claim(
     "2*Min(p, 1 - p) <= Min(p, 1 - p) + gamma",
     over=[MARGINS, "p in [0, 1]"],
     witness={"gamma": "1/10", "p": "1/2"},
+    where=WHERE,
+    title="For the kernel 1/(1 - <x, y>/2) and a large radius, the hinge optimum is at most the best margin error "
+    "plus gamma",
+    uses="single_point_optimum",
     note="On one point, labelled +1 with probability p, whatever the kernel and the radius. The paper attributes "
     "the bound to Shalev-Shwartz, Shamir and Sridharan (2011). We checked it as it is printed here, not "
     "against that source.",
-    title="For the kernel 1/(1 - <x, y>/2) and a large radius, the hinge optimum is at most the best margin error "
-    "plus gamma",
-    where=WHERE,
-    uses="single_point_optimum",
 ).erratum(cause="quotation", effect=DISCUSSION).correct(
     "hinge(g) <= 2*margin_loss(gamma, t) + gamma",
     over=APPROXIMATE_SIGN,
     given="t <= gamma or g >= 1 - gamma",
+    title="The hinge optimum is at most twice the best margin error, plus gamma",
     scope=QUOTED,
     note="t is the best halfspace's value, and g the kernel function's, each times the label.",
-    title="The hinge optimum is at most twice the best margin error, plus gamma",
 )
 dls.claim(
     "universal_kernel_error",
@@ -50,18 +50,18 @@ dls.claim(
     over=[MARGINS, "C in [2, oo)", "eta in (0, gamma]"],
     given="hinge(-eta) <= 1 - C*sqrt((universal(eta**2) - universal(-eta**2))/2) + gamma",
     witness={"gamma": "1/10", "C": "10**10", "eta": "10**-12"},
+    where=WHERE,
+    title="A solution within gamma of that optimum has 0-1 error at most the best margin error plus 2 gamma",
+    uses=["universal_kernel_hinge_bound", "loss_dominates_zero_one"],
     note="The points eta e and -eta e have their signs as labels, so the best margin error is 1/2. The condition says "
     "that -<e, x> is within gamma of a lower bound on the optimum; it mislabels both points.",
-    title="A solution within gamma of that optimum has 0-1 error at most the best margin error plus 2 gamma",
-    where=WHERE,
-    uses=["universal_kernel_hinge_bound", "loss_dominates_zero_one"],
 ).erratum(cause="quotation", effect=DISCUSSION).correct(
     "zero_one(x) <= 2*margin_loss(gamma, t) + 2*gamma",
     over=[*APPROXIMATE_SIGN, "x in reals"],
     given=["t <= gamma or g >= 1 - gamma", "hinge(x) <= hinge(g) + gamma"],
+    title="The 0-1 error is at most twice the best margin error, plus 2 gamma",
     scope=QUOTED,
     note="x is the solution's value times the label.",
-    title="The 0-1 error is at most twice the best margin error, plus 2 gamma",
 )
 
 dls.parts(
@@ -88,6 +88,6 @@ dls.claim(
     "adapted(C, x) >= 1 - 1/C and adapted(C, 0) == 1",
     over=SCALES,
     where=WHERE,
-    uses="margin_surrogate_equivalence",
     title="Under the adapted loss, the zero function is within 1/C of the optimum",
+    uses="margin_surrogate_equivalence",
 )

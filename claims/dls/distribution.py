@@ -31,8 +31,8 @@ dls.claim(
     over=MIXTURES,
     witness={"gamma": "1/100", "lambda": "1/10"},
     where="Section 2.2; proofs of Theorems 2.6, 2.7 and 3.1",
-    uses="noise_density",
     title="The axis has margin error at most lambda",
+    uses="noise_density",
     note="Both clean points have y <e, x> = gamma. No other halfspace helps: see clean_pair_within_margin.",
 ).erratum(
     cause="margin",
@@ -59,8 +59,8 @@ dls.claim(
     over=MIXTURES,
     witness={"gamma": "1/16", "lambda": "1/10"},
     where=WHERE,
-    uses="noise_density",
     title="The axis has margin error exactly lambda/2, even with the strict loss",
+    uses="noise_density",
     note="The outline says this of the best halfspace. None attains lambda/2 either: it would have to keep one "
     "sign on all the noise, and so mislabel a clean class.",
 ).erratum(
@@ -76,8 +76,8 @@ dls.claim(
     "(8*sqrt(2))**2 * Sum(n**4, (n, 1, K)) * 2*(K + 1) * (2/lambda)**2 <= (46 * K**3 / lambda)**2",
     over=["K in 1..oo", "lambda in (0, 1)"],
     where=WHERE,
-    uses=["noise_l1_bound", "l2_l1_polynomials", "chebyshev_second_kind"],
     title="A polynomial of degree K and risk at most 1 has slope O(K^3/lambda)",
+    uses=["noise_l1_bound", "l2_l1_polynomials", "chebyshev_second_kind"],
     scope="the chain of constants, which gives the slope 46 K^3/lambda",
     note="The factors, squared: Cauchy–Schwarz over the slopes 8 sqrt(2) n^2 of the orthonormal polynomials, the step "
     "from the L2 norm to the L1 norm, and the bound on that. The outline's expansions must start at index 0, not 1.",
@@ -93,8 +93,8 @@ dls.claim(
     " and lift_first(t, phi)*cos(phi) + lift_second(t, phi)*sin(phi) == t",
     over=[HEIGHTS, "phi in reals"],
     where=WHERE,
-    uses="noise_density",
     title="The lifted point is on the sphere, at height t",
+    uses="noise_density",
     note="In the plane of e and z, with e at the angle phi. So a function of the height has the risk of its profile.",
 )
 
@@ -106,16 +106,16 @@ dls.claim(
     given=["Abs(b) + Abs(w)/8 <= 1", "line_risk(gamma, lambda, b, w) <= 1"],
     witness={"gamma": "1/100", "lambda": "1/100", "b": "3/4", "w": -2},
     where=WHERE,
-    uses="pullback_zonal_loss",
     title="Negating a function keeps its risk at most 1",
+    uses="pullback_zonal_loss",
     note="For f = b + w t, which is at most 1 in size on the noise, so that its loss there is exactly 1.",
 ).erratum(cause="asymmetry", effect="None: the full proof, in Lemma 5.22, works with the L1 norm.").correct(
     "Abs(-f) <= 2*fair_hinge(f)",
     over="f in reals",
     given=[],
+    title="The size of a function is at most twice its loss under a fair label",
     scope=POINTWISE,
     note="What survives negation is the bound 2/lambda on the L1 norm under the noise.",
-    title="The size of a function is at most twice its loss under a fair label",
 )
 
 dls.define("constant_risk(a) = 0.3*Max(0, 1 + a) + 0.7*Max(0, 1 - a)")
@@ -132,9 +132,9 @@ dls.claim(
     "mixture_weights",
     "(1 - lambda_1 - lambda_2) + lambda_2 + lambda_3 == 1",
     over=["lambda_1 in [0, 1/2)", "lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"],
-    note="lambda_1 is never defined.",
-    title="The weights of the mixture sum to 1",
     where="Proof of Theorem 3.1",
+    title="The weights of the mixture sum to 1",
+    note="lambda_1 is never defined.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "(1 - lambda_2 - lambda_3) + lambda_2 + lambda_3 == 1", over=["lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"]
 )
@@ -144,9 +144,9 @@ dls.claim(
     f"{CLEAN_RISK} == (-1)*hinge(delta) + (1 - theta)*hinge(-delta)",
     over=["theta in (0, 1)", "delta in reals"],
     witness={"theta": "7/10", "delta": 0},
-    note="The printed weight is a, the slope at 0, which is -1 for the hinge loss. The label is 2k - 1.",
-    title="The risk of a constant on the clean points",
     where="Proof of Theorem 2.7",
+    title="The risk of a constant on the clean points",
+    note="The printed weight is a, the slope at 0, which is -1 for the hinge loss. The label is 2k - 1.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     f"{CLEAN_RISK} == theta*hinge(delta) + (1 - theta)*hinge(-delta)", scope="the hinge loss"
 )

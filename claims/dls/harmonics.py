@@ -2,13 +2,12 @@
 
 from itertools import product
 
-from flint import fmpq_mat
 from hypothesis import strategies as st
 
 from theory_checks import holds
 
-from ..instances import inner_product, vectors
-from ..polynomials import harmonic_basis, rational_point, sphere_mean
+from ..instances import vectors
+from ..polynomials import harmonic_basis, rational_point, sum_over_harmonics
 from .notation import AS_MEANT, DIMENSIONS, dls
 
 dls.parts("harmonic_dimension", "The harmonics of degree n on S^(d-1) have dimension N(d, n).", where="Equation (8)")
@@ -34,8 +33,8 @@ dls.claim(
     "Sum(N(d, j), (j, 0, n)) == binomial(d + n - 1, d - 1) + binomial(d + n - 2, d - 1)",
     over=[DIMENSIONS, "n in 0..oo"],
     where="Theorem 5.6",
-    uses=["harmonic_dimension", "complete_reducibility"],
     title="The harmonics decompose L2 of the sphere",
+    uses=["harmonic_dimension", "complete_reducibility"],
     scope="the count: the harmonics up to degree n are as many as the polynomials of that degree on the sphere",
     note="The paper takes the theorem from Atkinson and Han (2012).",
 )
@@ -51,11 +50,9 @@ dls.claim(
 def addition_diagonal(rng):
     """Over an orthonormal basis of the harmonics of degree n, the sum of Y(x)^2 is N(d, n) over the sphere's area."""
     for d, n in product(range(2, 5), range(5)):
-        basis = harmonic_basis(d - 1, n)
-        gram = fmpq_mat([[sphere_mean(left * right) for right in basis] for left in basis])
+        total = sum_over_harmonics(d - 1, n)
         for point in [rational_point(d - 1, rng) for _ in range(3)]:
-            values = [harmonic(*point) for harmonic in basis]
-            yield holds("total == N(d, n)", total=inner_product(gram, values, values), d=d, n=n)
+            yield holds("total == N(d, n)", total=total(point, point), d=d, n=n)
 
 
 dls.define("zonal_square(d, n) = sphere_area(d - 1) * Integral(P(d, n, t)**2 * (1 - t**2)**((d - 3)/2), (t, -1, 1))")
@@ -65,9 +62,9 @@ dls.claim(
     over=[DIMENSIONS, "n in 0..oo"],
     witness={"d": 3, "n": 1},
     where="Proof of Lemma 5.22",
+    title="The L2 norm of a zonal harmonic",
     uses=["legendre_orthogonality", "harmonic_dimension"],
     corrected="zonal_square(d, n) == sphere_area(d) / N(d, n)",
-    title="The L2 norm of a zonal harmonic",
 ).erratum(cause="misprint", effect="None: the next line uses it as the squared norm.", misprint=True)
 
 dls.claim(
@@ -75,8 +72,8 @@ dls.claim(
     "Integral((d - 2) * rho * (1 - rho**2)**((d - 4)/2), (rho, epsilon, 1)) <= exp(-d*epsilon**2/6)",
     over=["d in 3..oo", "epsilon in (0, 1)"],
     where="Theorem 5.24, inequality (12)",
-    uses="modulus_composition",
     title="Levy's lemma",
+    uses="modulus_composition",
     scope="linear functions, for every d >= 3, with eta = 1/6",
     note="|x_1| is at most the length rho of (x_1, x_2), whose density is the integrand. The paper takes the lemma"
     " from Milman and Schechtman (2002).",

@@ -34,16 +34,16 @@ dls.claim(
     over=["u in complexes", "v in complexes"],
     witness={"u": "I", "v": 1},
     where="Theorem 5.1, part 2",
-    uses="rkhs_basics",
     title="Every reproducing kernel space of complex functions has a real kernel",
+    uses="rkhs_basics",
     note="The line spanned by a function of norm 1 with the values u and v has the kernel value u conj(v).",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "p*conjugate(p)*u*conjugate(u) + p*conjugate(q)*u*conjugate(v) + q*conjugate(p)*v*conjugate(u)"
     " + q*conjugate(q)*v*conjugate(v) == Abs(p*u + q*v)**2",
     over=[f"{name} in complexes" for name in "uvpq"],
+    title="The kernel of a space of complex functions may be complex",
     scope="a line of functions on two points",
     note="The kernel may be complex, as in the definition before the theorem. Its form is a square, so nonnegative.",
-    title="The kernel of a space of complex functions may be complex",
 )
 
 

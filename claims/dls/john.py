@@ -59,12 +59,12 @@ def john_guarantee(points, line, factor, *, affine):
 @dls.property(
     "john_measure_affine",
     over={"points": point_sets(st.integers(1, 4), affine=True), "line": vectors(5, 10**6)},
+    examples={"points": [[-1], [1]], "line": [1000000, 0, 0, 0, 0]},
     runs=40,
     where="Lemma 5.12",
     uses="john_lemma",
     scope="sets of up to nine points in up to four dimensions",
     note=CERTIFICATE,
-    examples={"points": [[-1], [1]], "line": [1000000, 0, 0, 0, 0]},
 )
 def john_measure_affine(points, line):
     """Some inner product puts the set in a unit ball, and some measure has |w| <= 4 m^2 times the hinge risk."""
@@ -112,8 +112,8 @@ dls.claim(
     over="phi in reals",
     witness={"phi": "pi/2"},
     where="Proof of Lemma 5.25",
-    uses="john_lemma",
     title="Each e/sqrt(m) is a convex combination of points y psi(x) with one sign y",
+    uses="john_lemma",
     note="For the span of 1 and x_1, psi(x) = (1, x_1)/sqrt(2), so every such combination has first coordinate "
     "y/sqrt(2). The unit vector e is at the angle phi.",
 ).erratum(
@@ -122,8 +122,8 @@ dls.claim(
     "Abs(u + v)/2 + Abs(u - v)/2 <= 1",
     over=["u in [-1, 1]", "v in [-1, 1]"],
     given="u**2 + v**2 <= 1",
+    title="Each e/sqrt(m) is a convex combination of points y psi(x), with a sign y for each",
     scope="the span of 1 and x_1; john_measure builds such combinations for other spaces",
     note="The sign may vary with the point. (u, v)/sqrt(2) has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
     "and x_1 = -1, and what is left of the mass is split between one point's two signs.",
-    title="Each e/sqrt(m) is a convex combination of points y psi(x), with a sign y for each",
 )

@@ -34,12 +34,12 @@ def every_span_misses_a_point(points, t, C):
 @dls.property(
     "affine_shattering",
     over={"points": matrices(6, 3, 5), "quarters": st.integers(1, 12)},
+    examples={"points": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [5, 0, 0]], "quarters": 1},
     runs=30,
     where="Lemma 5.13",
+    uses="shattering_interpolation",
     scope="six points of R^3",
     note="The feasible values form a convex set, so it is enough to match every pattern of signs.",
-    uses="shattering_interpolation",
-    examples={"points": [[0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [0, 0, 0], [5, 0, 0]], "quarters": 1},
 )
 def affine_shattering(points, quarters):
     """If every span of dimension below t misses a point by t/C, functionals of norm C take all values on t points."""
@@ -99,8 +99,8 @@ dls.claim(
     over=["c in reals", "m in 1..oo", "epsilon in [0, 1]"],
     witness={"c": 100, "m": 2, "epsilon": 0},
     where="Lemma 5.14",
-    uses="all_samples_clean",
     title="A learner's output has risk at most m (l(0) + epsilon) on any other distribution",
+    uses="all_samples_clean",
     note="The class holds only the constant c, so it is learnt with delta = 0. The other distribution always says -1.",
 ).erratum(
     cause="hypothesis", effect="None: the class that it is applied to holds 0, and m can be raised to 2."
@@ -114,10 +114,10 @@ dls.claim(
         "own in [0, oo)",
         "other in (m*(l0 + epsilon), oo)",
     ],
+    title="With 0 in the class and m >= 2, the output has risk at most m (l(0) + epsilon) on any other distribution",
     scope="the arithmetic of the contradiction",
     note="Assume m >= 2, and that the class holds 0. A larger risk on the other distribution would then make the "
     "learner fail on the mixture of the two, with probability above delta.",
-    title="With 0 in the class and m >= 2, the output has risk at most m (l(0) + epsilon) on any other distribution",
 )
 
 dls.claim(
@@ -127,9 +127,9 @@ dls.claim(
     given=[ABOVE_TANGENT, "value <= (l0 + 1)*m"],
     witness={"l0": 1, "a": -1, "x": 0, "value": 1, "m": 1, "shift": 0},
     where="Proof of Lemma 5.15",
+    title="The hinge risk after projecting on the subspace",
     uses="risk_transfer",
     note="Moving a point by m/C shifts a functional of norm C by at most m.",
-    title="The hinge risk after projecting on the subspace",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "hinge(x + shift) <= 1 + value/Abs(a) + m <= ((l0 + 1)/Abs(a) + 2) * m",
     scope="the chain at a point; its first step is linear in the loss, so it holds for the risks",
@@ -140,8 +140,8 @@ dls.claim(
     "2*(4*d**2 * B*m)**2 + 2*d**2 <= (32*c**4*B**2 + 2*c**2) * m**6",
     over=["c in (0, oo)", "B in (0, oo)", "m in 1..oo", "d in [0, c*m]"],
     where="Lemma 5.15, Remark 5.16",
-    uses=["affine_shattering", "risk_transfer", "john_measure_affine", "hinge_transfer"],
     title="A learner's output has norm O(m^3)",
+    uses=["affine_shattering", "risk_transfer", "john_measure_affine", "hinge_transfer"],
     scope="the chain of constants, given a subspace of dimension d <= c m and a hinge risk of at most B m",
     note="The proof asserts d = O(m) without argument; that needs epsilon and delta to be small.",
 )

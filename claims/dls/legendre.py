@@ -18,9 +18,9 @@ dls.claim(
     over=[DIMENSIONS, "n in 2..oo", HEIGHTS],
     witness={"d": 3, "n": 2, "t": 1},
     where="Section 5.1.4",
+    title="The recursion for the Legendre polynomials",
     uses="legendre_start",
     note="P is the polynomial that the rest of the paper needs: Gegenbauer's, scaled to 1 at t = 1.",
-    title="The recursion for the Legendre polynomials",
 ).erratum(cause="slip", effect="None: its one use, in Lemma 5.19, takes the size of each term.").correct(
     "P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) - (n - 1)/(n + d - 3) * P(d, n - 2, t)"
 )
@@ -129,10 +129,10 @@ dls.asymptotic(
     "gamma((d - 1)/2)",
     "~",
     "printed_stirling((d - 2)/2)",
-    limit="d -> oo",
     over=HIGH_DIMENSIONS,
-    title="Stirling's formula for Gamma((d-1)/2)",
+    limit="d -> oo",
     where=PROOF,
+    title="Stirling's formula for Gamma((d-1)/2)",
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "Equivalent(gamma((d - 1)/2), sqrt(2*pi) * ((d - 2)/(2*E))**((d - 2)/2), (d, oo))"
 )
@@ -140,8 +140,8 @@ dls.claim(
     "stirling_prefactor",
     "high_degrees(d, printed_stirling((d - 2)/2)) == 12 * (4.07/(2*E))**((d - 2)/2)",
     over=HIGH_DIMENSIONS,
-    title="The bound on the high degrees",
     where=PROOF,
+    title="The bound on the high degrees",
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "high_degrees(d, gamma((d - 1)/2)) <= 6*sqrt(2) * (4.07/(2*E))**((d - 2)/2)",
     note="With the gamma function itself, and for every d, not only in the limit.",

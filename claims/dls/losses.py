@@ -87,8 +87,8 @@ dls.claim(
     given="flat(x) <= flat(0)",
     witness={"x": 1},
     where="Section 5.5",
-    uses="flat_loss_example",
     title="A loss that does not fall at 0 mislabels a single positive point",
+    uses="flat_loss_example",
     note="x is the value of a minimiser at the point, for the surrogate max(1, 1 - x).",
 ).erratum(
     cause="hypothesis",
@@ -97,9 +97,9 @@ dls.claim(
 ).correct(
     over=["l0 in [1, oo)", "a in (0, oo)", *VALUE_AT_X],
     given=[ABOVE_TANGENT, "value <= l0"],
+    title="A loss that rises at 0 mislabels a single positive point",
     uses=[],
     note="It holds for a slope a > 0. A minimiser's loss is at most l(0), and a convex loss lies above its tangent.",
-    title="A loss that rises at 0 mislabels a single positive point",
 )
 
 dls.parts(
@@ -146,8 +146,8 @@ dls.claim(
     over=["L in [1, oo)", "delta in reals"],
     witness={"L": 3, "delta": 3},
     where="Proofs of Theorems 3.1 and 2.7",
-    uses="surrogate_examples",
     title="The risk of a constant under fair labels",
+    uses="surrogate_examples",
     note="The step is taken before anything is known of delta, and in that generality it fails. This surrogate has"
     " slope -1 at 0 and Lipschitz constant L.",
 ).erratum(
@@ -178,8 +178,8 @@ dls.claim(
     over=[*FALLING_SURROGATE, *VALUE_AT_X],
     given=ABOVE_TANGENT,
     where="Proofs of Theorems 3.1 and 2.7",
-    uses="surrogate_examples",
     title="P(G > 0) >= 1 - E l(G)/l(0)",
+    uses="surrogate_examples",
     scope=POINTWISE,
 )
 

@@ -68,10 +68,10 @@ def arcsine_norms(coefficients, cells=16):
 @dls.property(
     "chebyshev_coefficient_bound",
     over={"beta": SERIES},
+    examples={"beta": [0, 1]},
     where="Proof of Lemma 5.21",
     uses=["l2_l1_polynomials", "chebyshev_second_kind", "chebyshev_orthonormal"],
     scope="K <= 10",
-    examples={"beta": [0, 1]},
 )
 def chebyshev_coefficient_bound(beta):
     """K Chebyshev terms have |beta_n| <= sqrt(2) |g|_2 <= 2 sqrt(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
@@ -91,12 +91,12 @@ def variation(d, alpha, inverse_margin):
 @dls.property(
     "slow_variation",
     over={"alpha": SERIES, **CUTS},
+    examples={"alpha": [0, 1], "d": 5, "K": 2, "inverse_margin": 9},
     where="Lemma 5.21",
     uses=["legendre_tail", "chebyshev_coefficient_bound", "noise_density"],
     scope="series of up to ten terms",
     note="The tail term is far larger than these series need, so each is also checked with K its own length and no"
     " tail term, and against the slope that the proof bounds on the way.",
-    examples={"alpha": [0, 1], "d": 5, "K": 2, "inverse_margin": 9},
 )
 def slow_variation(alpha, d, K, inverse_margin):
     """With q = 32 gamma K^3.5, |f(gamma) - f(-gamma)| <= q |f|_1 + (q + 2) C E (r^K + s^d), where C = sup |alpha_n|."""
@@ -139,10 +139,10 @@ dls.claim(
     over=[*TWO_AXES, "C in (0, oo)"],
     given=["1 > q*l1_a + (q + 2)*norm_a*C*rest", "1 > q*l1_b + (q + 2)*norm_b*C*rest"],
     witness={"q": 1, "rest": "1/10", "l1_a": "1/2", "l1_b": "1/2", "norm_a": 1, "norm_b": 1, "C": 1},
+    where="Proof of Lemma 5.22, inequality (10)",
+    title="The tail term of inequality (10)",
     note="Inequality (10) for two axes should make their average break the lemma for the symmetrised kernel. Here "
     "q = 32 gamma K^3.5 and rest = r^K + s^d.",
-    title="The tail term of inequality (10)",
-    where="Proof of Lemma 5.22, inequality (10)",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     over=TWO_AXES,
     given=["1 > q*l1_a + (q + 2)*norm_a*E_tail*rest", "1 > q*l1_b + (q + 2)*norm_b*E_tail*rest"],
@@ -154,9 +154,9 @@ dls.claim(
     "t**2 == 1",
     over=HEIGHTS,
     witness={"t": "1/2"},
-    note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
-    title="The profile of a function of the height",
     where="Proof of Lemma 5.22",
+    title="The profile of a function of the height",
+    note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "t**2 + sqrt(1 - t**2)**2 == 1", note="The point is t e + sqrt(1 - t^2) z, for any unit z across the axis."
 )

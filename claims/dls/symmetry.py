@@ -70,9 +70,9 @@ dls.claim(
     over=["A in reals", "B in reals"],
     witness={"A": 0, "B": 0},
     where="Proof of Theorem 5.17",
+    title="The distance between two rotations of a function",
     uses="rkhs_basics",
     note="For one section g of the kernel <x, y> on the circle, turned by the angles A and B.",
-    title="The distance between two rotations of a function",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
     "chord_squared(A, B) == 2 - 2*cos(A - B)", scope="one section of the linear kernel on the circle"
 )
@@ -135,14 +135,14 @@ def shifted(kernel, shift):
 @dls.property(
     "kernel_symmetrization",
     over={"kernel": kernel_matrices(5), "family": matrices(5, 5)},
-    runs=30,
-    where="Theorem 5.18, inequality (7)",
-    uses=["feature_map", "bochner_space"],
-    scope=CYCLIC,
     examples={
         "kernel": np.eye(5, dtype=int).tolist(),
         "family": [np.roll(SHIFTS, -shift).tolist() for shift in SHIFTS],
     },
+    runs=30,
+    where="Theorem 5.18, inequality (7)",
+    uses=["feature_map", "bochner_space"],
+    scope=CYCLIC,
     note="The example, an invariant kernel with one function turned by each shift, gives equality.",
 )
 def kernel_symmetrization(kernel, family):

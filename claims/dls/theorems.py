@@ -70,8 +70,8 @@ dls.claim(
     "LittleO(log(x**k), x**(2/7), (x, oo)) and BigTheta(x / log(x**k)**3.5, x / log(x)**3.5, (x, oo))",
     over="k in (0, oo)",
     where="Theorem 2.4",
-    uses="kernel_lower_bound",
     title="An efficient kernel learner has ratio Omega(1/(gamma polylog(1/gamma)))",
+    uses="kernel_lower_bound",
     scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.6 and gives this rate",
     note=READING,
 )
@@ -80,8 +80,8 @@ dls.claim(
     "1/(gamma * ((1/gamma)**(2*epsilon/7))**3.5) == (1/gamma)**(1 - epsilon)",
     over=[MARGINS, "epsilon in (0, oo)"],
     where="Theorem 2.5",
-    uses="kernel_lower_bound",
     title="A kernel learner with ratio gamma^-(1 - epsilon) needs exponentially many examples",
+    uses="kernel_lower_bound",
     scope=THRESHOLD,
     note=f"{READING} That size is log m = (1/gamma)^(2 epsilon/7).",
 )
@@ -114,6 +114,7 @@ dls.claim(
     over=[MARGINS, DEGREES, "share in (0, 1)"],
     given="flipped(gamma, K) <= 1/4",
     where="Theorem 3.1",
+    title="In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m)))",
     uses=[
         "small_radius",
         "main_lemma",
@@ -125,7 +126,6 @@ dls.claim(
         "hard_margin_error",
         "flat_loss_reduction",
     ],
-    title="In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m)))",
     scope="the ratio that results when a fixed share of the clean points is mislabelled",
     note=f"{READING} The proof gives the probability 1 - 10 exp(-1/gamma), and K of order log(m/gamma).",
 )
@@ -136,8 +136,8 @@ dls.claim(
     over=["lambda_N in (0, 1)", "w in reals"],
     witness={"lambda_N": "1/100", "w": 1000},
     where="Proof of Theorem 2.7",
-    uses="john_measure",
     title="The solution has risk at most l(0), whatever the constraint set",
+    uses="john_measure",
     note="Take the one feature x_1 and the constraint set {w}. The measure of Lemma 5.25 gives fair labels to x_1 "
     "= 1 and x_1 = -1, so whatever the offset, that part of the mixture alone costs at least the left side.",
 ).erratum(
@@ -148,9 +148,9 @@ dls.claim(
     "2*(m + 1)**1.5/Abs(a) * noise_risk <= 2*(m + 1)**1.5/Abs(a) * 2*l0/lambda_N",
     over=[MARGINS, *FALLING_SURROGATE, "m in 1..oo", "lambda_N in (0, 1)", "noise_risk in [0, oo)"],
     given="lambda_N*noise_risk <= l0 + sqrt(gamma)",
+    title="If the constraint set holds 0, the solution has norm O(m^1.5/lambda_N)",
     note="If the set holds 0, the whole risk is at most l(0) + sqrt(gamma). The left side bounds the norm, by "
     "Lemma 5.25 for a space of dimension m + 1.",
-    title="If the constraint set holds 0, the solution has norm O(m^1.5/lambda_N)",
 )
 
 dls.parts(
@@ -189,8 +189,8 @@ dls.claim(
     "LittleO(log(x**k), x**(1/8), (x, oo)) and BigTheta(log(x**k * x), log(x), (x, oo))",
     over="k in (0, oo)",
     where="Corollary 2.8",
-    uses="finite_dim_lower_bound",
     title="An efficient finite-dimensional learner has ratio Omega(1/(sqrt(gamma) polylog(1/gamma)))",
+    uses="finite_dim_lower_bound",
     scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
     note=FINITE_READING,
 )
@@ -199,8 +199,8 @@ dls.claim(
     "1/flipped(gamma, (1/gamma)**(epsilon/4)) == (1/gamma)**(1/2 - epsilon)",
     over=[MARGINS, "epsilon in (0, oo)"],
     where="Corollary 2.9",
-    uses="finite_dim_lower_bound",
     title="A learner with ratio gamma^-(1/2 - epsilon) needs exponentially many dimensions",
+    uses="finite_dim_lower_bound",
     scope=THRESHOLD,
     note=f"{FINITE_READING} That size is log(m/gamma) of order (1/gamma)^(epsilon/4).",
 )
