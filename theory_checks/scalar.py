@@ -35,7 +35,7 @@ def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
     if not proof and (refuted := hunt.try_hints(hints) or hunt.quick()):
         yield refuted
         return
-    proof = proof or (None if on_box.wants_more else in_general.attempt(_FIRST_PROOF_WORK))
+    proof = proof or (None if on_box.wants_more else in_general.attempt(_FIRST_PROOF_WORK * hunt.scale))
     if not proof:
         searched = hunt.thorough() or hunt.summary()
         yield searched

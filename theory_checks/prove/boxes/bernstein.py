@@ -115,7 +115,8 @@ class Patches:
         kept = self.lows < level if self.low < level else self.lows == self.low
         grids = self.grids[kept]
         dropped = None if len(grids) == len(kept) else self.bound(self.lows[~kept].min())
-        bends = [self._convexity(grids, axis) for axis in range(len(self.degrees))]
+        lowest = self.grids[self.lows.argmin()]
+        bends = [self._convexity(lowest, axis) for axis in range(len(self.degrees))]
         largest = 0 if self.exact else float(np.abs(grids).max())
         while True:  # Again while there are too few coefficients to be worth a pass.
             self._pay(2 * grids.size, len(self.degrees))
@@ -132,11 +133,11 @@ class Patches:
         self._measure()
         return dropped
 
-    def _convexity(self, grids: Any, axis: int) -> Any:
+    def _convexity(self, grid: Any, axis: int) -> Any:
         """Only along an axis where the coefficients bend upwards can the least of them be off the corners."""
         if self.degrees[axis] < 2:
             return -1
-        rows = grids.swapaxes(axis + 1, 0)
+        rows = grid.swapaxes(axis, 0)
         slopes = rows[1:] - rows[:-1]
         return (slopes[1:] - slopes[:-1]).max() * self.degrees[axis]
 

@@ -9,14 +9,15 @@ from fractions import Fraction
 from math import factorial, frexp
 from typing import Any, TypeAlias
 
-from flint import acb, arb, fmpq
+from flint import acb, arb, fmpq, fmpq_series
 
 from ...budget import Budget
 from ...evaluate import Evaluator, Undecided, Undefined
 from ...evaluate.exact import vanishes
+from ...evaluate.series import capped
 from ...language.build import meaning, substitute, template
 from ...language.calculus import NoDerivative, derivative
-from ...language.tree import ONE, ZERO, Call, Expr, Number, Symbol, lift
+from ...language.tree import ONE, ZERO, Call, Expr, Number, Symbol, as_integer, lift
 from ..proof import Proof
 from .claims import Claim, LooksFalse
 from .special import special_about
@@ -28,6 +29,8 @@ Coefficient: TypeAlias = fmpq | Expr | arb
 Expansion: TypeAlias = dict[Scale, Coefficient]
 
 _CONSTANT: Scale = (0, 0)
+_RATIONAL_SERIES = {(name, ZERO) for name in "exp sin cos tan asin atan sinh cosh tanh asinh atanh".split()}
+_RATIONAL_SERIES |= {("log", ONE)}
 _ORDERS = (4, 8, 16)
 _SHRINKINGS = (0, 3, 6, 12, 24, 48)
 
@@ -318,6 +321,10 @@ class _Expander:
             elif (polynomial := polynomial_family(shape)) is not None and isinstance(centre, Number):
                 moved = polynomial(type(polynomial)([centre.value, 1]))
                 found += [moved[k] for k in range(1, length)]
+            elif (shape.op, centre) in _RATIONAL_SERIES:
+                with capped(length):
+                    series = getattr(fmpq_series([as_integer(centre), 1], prec=length), shape.op)()
+                found += [series[k] for k in range(1, length)]
             elif length > 1:
                 found += self._integrated(derivative(shape, ARGUMENT), centre, length - 1)
         return numbers.taylor[key]

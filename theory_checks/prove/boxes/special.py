@@ -28,6 +28,11 @@ def special_about(shape: Expr, centre: arb, length: int, budget: Budget) -> list
     if centre > 0 and (order := _order_over_loggamma(shape)) is not None:
         found = _loggamma_about(centre, order + length, budget)
         return [found[order + k] * perm(order + k, order) for k in range(length)]
+    if shape.op in ("exp", "sin", "cos", "atan") or (shape.op == "log" and centre > 0):
+        budget.spend(length / 2)
+        with capped(length):
+            series = getattr(arb_series([centre, 1], prec=length), shape.op)()
+        return [series[k] for k in range(length)] if all(c.is_finite() for c in series.coeffs()) else None
     try:
         coefficients = taylor(shape, ARGUMENT, length, Evaluator({ARGUMENT: centre}, budget))
     except (Undecided, Undefined):
