@@ -29,7 +29,7 @@ _REGIONS = (
     "Abs(z) > 1", "Abs(z) < 1/2", "-pi < im(z) and im(z) <= pi", "Abs(im(z)) < pi/2", "Abs(re(z)) < pi/2", "im(z) == 0",
 )  # fmt: skip
 _BETWEEN_REALS = ("x != y", "x <= y", "x < y", "x*y < 1", "x*y >= 0", "x + y >= 0", "x + y <= 1")
-_FEWEST_VALUES = 3
+_FEWEST_VALUES = 4
 _MIRRORED = {"<": ">", "<=": ">=", "!=": "!=", "==": "=="}
 
 
@@ -60,7 +60,7 @@ class Narrowing:
 
         def loss(choice: tuple[tuple[Expr, ...], int]) -> float:
             chosen, kept = choice
-            wordiness = sum(1.5 + condition.size / 8 for condition in chosen)
+            wordiness = sum(1.5 + len(to_text(condition)) / 30 for condition in chosen)
             return wordiness - kept.bit_count() - prod(share[condition] for condition in chosen)
 
         choices.sort(key=loss)

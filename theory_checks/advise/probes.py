@@ -60,6 +60,8 @@ class Probes:
         self.is_costly = self.judge.is_costly
         self.bits = (80 if self.is_costly else 160) + 2 * self.judge.detail
         self.work = 12_000 if self.is_costly else 2_000 + 30 * statement.formula.size
+        if not statement.variables:  # There is just one point.
+            self.work *= 3 if self.is_costly else 20
         self.failing: list[Probe] = []
         self.passing: list[Probe] = []
         self.generic: list[Probe] = []
@@ -84,7 +86,7 @@ class Probes:
         symbols = self.statement.symbols
         point = {s: parse_value(witness[s.name]) if s.name in witness else ZERO for s in symbols}
         self._seen.add(tuple(point.values()))
-        probe = Probe(point, self.bits, (4 if point else 20) * self.work, self.budget)
+        probe = Probe(point, self.bits, (4 if point else 1) * self.work, self.budget)
         (self.failing if formula_fails else self.passing).insert(0, probe)
         return probe
 
@@ -105,7 +107,7 @@ class Probes:
             if (key := tuple(point.values())) in self._seen or not self.judge.contains(point, self.budget):
                 continue
             self._seen.add(key)
-            probe = Probe(point, self.bits, self.work if point else 20 * self.work, self.budget)
+            probe = Probe(point, self.bits, self.work, self.budget)
             outcome = probe.judge(self.statement.formula).outcome
             if outcome is not Outcome.UNSURE or doubts_fail:
                 (self.passing if outcome in PASSES else self.failing).append(probe)

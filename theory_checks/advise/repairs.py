@@ -158,7 +158,7 @@ def _plausible(probes: Probes, is_order: bool) -> list[Edit]:
                 passed.append(replace(edit, size=edit.size + extra + (_looseness(edit, probes) if is_order else 0)))
 
     edits = distinct(formula, [*slips(formula), *decimals_mended(formula), *confusions(formula, statement.symbols)])
-    with budget.at_most(_SCREENING_WORK):
+    with budget.at_most(_SCREENING_WORK * (1 if statement.variables else 2)):
         screen(edits)
     if is_order or not passed or passed[0].size > 1.5:
         with budget.at_most(_FITTING_WORK), suppress(InputError):

@@ -1,5 +1,6 @@
 """The places in a printed formula, and small rewrites that read as an author would write them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -130,8 +131,12 @@ def _signed_in_front(node: Expr) -> Expr:
 def _quotient(top: Expr, bottom: Expr) -> Expr | None:
     """A plainer way to write the quotient, if it has one: ``6/4``, ``x/(-2)`` and ``x/(8/3)`` do."""
     above, below = literal(top), literal(bottom)
-    if not below or "." in f"{top}{bottom}":
+    if "." in f"{top}{bottom}":
         return None
+    if bottom.op == "/":
+        return divided(scaled(top, bottom.args[1]), bottom.args[0])
+    if not below:
+        return divided(top, bottom) if below is None and gcd(_split(top)[0], _split(bottom)[0]) > 1 else None
     if above is not None:
         return number(above / below)
     return scaled(top, number(1 / below)) if below < 0 or below.q != 1 else None
@@ -202,8 +207,15 @@ def divided(node: Expr, divisor: Expr) -> Expr:
     top, bottom = node.args if node.op == "/" else (node, ONE)
     (above, top), (below, bottom) = _split(top), _split(_product(divisor, bottom))
     common = gcd(above, below) or 1
+    top, bottom = _without(top, bottom), _without(bottom, top)
     top, bottom = joined("*", [Number(above // common), top]), joined("*", [Number(below // common), bottom])
     return top if bottom is ONE else Call("/", (top, bottom))
+
+
+def _without(product: Expr, other: Expr) -> Expr:
+    """The first product, less the factors that it shares with the second."""
+    ours, theirs = (Counter(node.args if node.op == "*" else [node]) for node in (product, other))
+    return joined("*", list((ours - theirs).elements()))
 
 
 def _product(first: Expr, second: Expr) -> Expr:
