@@ -12,14 +12,14 @@ bach = Paper(
     authors="Francis Bach",
     version="a text extraction of one version of the paper; other versions may differ",
     summary=(
-        "We found nothing that changes a power of n in Tables 1 and 2, or a rate in Propositions 2, 3, 5 and 6. "
-        "Of these general results we checked the steps and special cases that each scope names. Most errata are "
-        "constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with a second slip "
-        "this changes both values of gamma2 in Proposition 4, though not their growth in d. Propositions 3 and 6 "
-        "need their threshold on delta/eta. The dimension-free remark of Section 4.5 fails on the sphere, but "
-        "holds on the ball, where Section 5 uses it. In Proposition 7 with p > 1, the constant must grow faster "
-        "with alpha than printed, and for alpha >= 2 the loss must be Lipschitz on a wider interval. Anyone who "
-        "implements Section 6, Appendix B or Appendix E needs the corrections."
+        "We found no reason to change the rates of Propositions 2, 3, 5 and 6, or how the bounds of Tables 1 and "
+        "2 fall with n. Of these general results we checked the steps and special cases that each scope names. "
+        "Most errata are constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with "
+        "a second slip this changes both values of gamma2 in Proposition 4, though not their growth in d. "
+        "Propositions 3 and 6 need their threshold on delta/eta. The dimension-free remark of Section 4.5 fails "
+        "on the sphere, but holds on the ball, where Section 5 uses it. In Proposition 7 with p > 1, the constant"
+        " must grow faster with alpha than printed, and for alpha >= 2 the loss must be Lipschitz on a wider "
+        "interval. Anyone who implements Section 6, Appendix B or Appendix E needs the corrections."
     ),
     causes={
         "area_ratio": "The ratio omega(d-1)/omega(d) of sphere areas is replaced by (d-1)/(2 pi), "

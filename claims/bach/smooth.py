@@ -150,9 +150,9 @@ bach.claim(
     title="The rate for the Lipschitz example of Appendix D.5",
     uses="best_approximation_rate",
     note="The example has s = 1, so alpha = 2i + 1 is odd. The left side is the exponent that Appendix D.5 derives.",
-).erratum(cause="slip", effect="The remark that the exponent scales as 1/(d/2 + alpha) stands.").correct(
-    "error_scaling(d, 2*i + 1, 1) / norm_scaling(d, 2*i + 1, 1) == -3 / (d + 2*(2*i + 1) - 2)"
-)
+).erratum(
+    cause="slip", effect="None on the conclusion drawn: the denominator still grows linearly in d/2 + alpha."
+).correct("error_scaling(d, 2*i + 1, 1) / norm_scaling(d, 2*i + 1, 1) == -3 / (d + 2*(2*i + 1) - 2)")
 
 
 @bach.experiment("best_approximation_slope", where="Appendix D.5", uses="best_approximation_rate")

@@ -122,7 +122,7 @@ dls.define(
     "printed_stirling(a) = sqrt(2*pi/a) * (a/E)**a",
     "high_degrees(d, g) = 6*g/sqrt(pi) * (4.07/(d - 2))**((d - 2)/2)",
 )
-OFFSETTING = "None: the two slips offset each other, and the final bound with the factor 12 is valid."
+OFFSETTING = "None: this line and its neighbour err in opposite directions, and 12 s^(d-2) is a true bound."
 
 dls.asymptotic(
     "stirling_step",

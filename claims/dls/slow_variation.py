@@ -120,8 +120,8 @@ def slow_variation(alpha, d, K, inverse_margin):
     ],
     scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5; the bound is far from "
     "tight on these",
-    note="The averaging argument fixes K and gamma before it finds the axis, so it shows the lemma with an axis that "
-    "may depend on them. That is all the theorems use.",
+    note="In the proof, K and gamma are chosen first and the axis afterwards, so the axis may depend on them. The "
+    "theorems need no more than that.",
 )
 def main_lemma(weights, d, K, inverse_margin):
     """For some axis, the means of f at the heights gamma and -gamma obey the bound of Lemma 5.21, with C its norm."""
