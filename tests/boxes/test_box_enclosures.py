@@ -1,12 +1,13 @@
 """Every enclosure holds the value that mpmath gives at high precision."""
 
+from contextlib import suppress
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 import mpmath
 import numpy as np
 import pytest
-from flint import arb, ctx, fmpq
+from flint import arb, arb_poly, ctx, fmpq
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -21,6 +22,7 @@ from theory_checks.prove.boxes import arrays, prove_on_box, taylor
 from theory_checks.prove.boxes.bernstein import Patches
 from theory_checks.prove.boxes.claims import PRECISION
 from theory_checks.prove.boxes.gradients import gradient
+from theory_checks.prove.boxes.grids import cut, shares
 from theory_checks.prove.boxes.intervals import enclose, is_bounded
 from theory_checks.prove.boxes.tape import Tape, Unsupported
 from theory_checks.prove.facts import Facts
@@ -65,8 +67,8 @@ def as_ball(value):
 
 def references(expr, boxes):
     """Some points of the box, each with the value there."""
-    for shares in product((0, 0.3, 0.5, 1), repeat=len(boxes)):
-        point = [mpmath.mpf(low) + (mpmath.mpf(high) - low) * s for (low, high), s in zip(boxes, shares, strict=True)]
+    for places in product((0, 0.3, 0.5, 1), repeat=len(boxes)):
+        point = [mpmath.mpf(low) + (mpmath.mpf(high) - low) * s for (low, high), s in zip(boxes, places, strict=True)]
         try:
             yield point, reference(expr, dict(zip((X, Y), point, strict=False)))
         except (ArithmeticError, ValueError):
@@ -147,14 +149,55 @@ def test_each_function_is_enclosed_on_wide_and_narrow_intervals(shape):
     assert any([check_model(text, side) for side in sides])  # noqa: C419  (each must run)
 
 
-@pytest.mark.parametrize("name", ["exp", "log", "sin", "cos", "atan"])
-@given(st.floats(1e-300, 700) | st.floats(-700, 700) | st.integers(1, 10**9).map(lambda k: k * np.pi / 2))
-def test_numpy_keeps_within_the_error_that_is_allowed_for_it(name, x):
-    tape, _, output = compiled(f"{name}(x)", X)
+LIBRARY = [*(f"{name}(x)" for name in ELEMENTARY.split()[:15]), "x**(1/3)", "x**(-7/5)"]
+ARGUMENTS = st.floats(1e-300, 700) | st.floats(-700, 700) | st.floats(-1, 1) | st.floats(1, 1.001)
+
+
+@pytest.mark.parametrize("text", LIBRARY)
+@given(ARGUMENTS | st.integers(1, 10**9).map(lambda k: k * np.pi / 2))
+def test_numpy_keeps_within_the_error_that_is_allowed_for_it(text, x):
+    tape, expr, output = compiled(text, X)
     low, high = arrays.Program(tape).run(np.full((1, 2, 9), x), len(tape.steps))[output][:, 0].tolist()
-    if name != "log" or x > 0:
-        value = getattr(mpmath, name)(x)
-        assert not low > value and not high < value
+    arguments = (reference(arg, {X: mpmath.mpf(x)}) for arg in expr.args)
+    with suppress(ZeroDivisionError):
+        value = (MPMATH.get(expr.op) or getattr(mpmath, expr.op))(*arguments)
+        assert not isinstance(value, mpmath.mpf) or (not low > value and not high < value)
+
+
+FLOATS = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9)
+WEIGHTS = st.builds(
+    lambda p, q, e: fmpq(p, q) * fmpq(10) ** e, st.integers(-9, 9), st.integers(1, 9), st.sampled_from([0, 0, -330, 20])
+)
+
+
+@given(st.lists(st.tuples(FLOATS, WEIGHTS), min_size=2, max_size=6), WEIGHTS)
+@example([(1e308, fmpq(1)), (1e308, fmpq(1)), (1e308, fmpq(-1)), (1e308, fmpq(-1))], fmpq(0))
+@example([(1e16, fmpq(1)), (1.0, fmpq(1, 3)), (1e16, fmpq(-1))], fmpq(0))
+def test_a_sum_of_arrays_holds_the_exact_sum_despite_cancellation_and_overflow(terms, constant):
+    tape = Tape([Symbol(f"x{k}") for k in range(len(terms))], Budget(10**7))
+    output = tape.sum([(k, weight) for k, (_, weight) in enumerate(terms)], constant)
+    boxes = np.array([[[x], [x]] for x, _ in terms])
+    low, high = arrays.Program(tape).run(boxes, len(tape.steps))[output][:, 0].tolist()
+    exact = Fraction(str(constant)) + sum(Fraction(x) * Fraction(str(weight)) for x, weight in terms)
+    assert not low > exact and not high < exact
+
+
+@given(st.lists(st.tuples(st.floats(-1e9, 1e9), st.floats(-1e9, 1e9), st.integers(0, 3)), min_size=1, max_size=3))
+def test_the_pieces_of_a_box_tile_it(sides):
+    box, halvings = np.array([sorted(side[:2]) for side in sides]), [side[2] for side in sides]
+    pieces = cut(box[:, :, None], shares(np.array(halvings)[:, None], sum(halvings)))
+    edges = [np.unique(along).tolist() for along in pieces]
+    assert [[along[0], along[-1]] for along in edges] == box.tolist()
+    cells = product(*(pairwise(along * 2 if len(along) == 1 else along) for along in edges))
+    assert set(cells) <= {tuple(map(tuple, piece)) for piece in pieces.transpose(2, 0, 1).tolist()}
+
+
+@given(st.lists(st.integers(-99, 99), min_size=1, max_size=taylor.LENGTH), st.sampled_from([-5000, 0, 5000]))
+def test_a_model_of_any_size_is_bounded_on_each_part(numerators, exponent):
+    model = arb_poly([arb(n) / 7 * arb(2) ** exponent for n in numerators])
+    bounds, error, scale = taylor.lower_bounds(model)
+    for part, step in product(range(taylor.PARTS), range(3)):
+        assert not (arb(bounds[part]) - error) * scale > model(arb(2 * part + step) / taylor.PARTS - 1)
 
 
 RATIONALS = st.builds(fmpq, st.integers(-(10**6), 10**6), st.sampled_from([1, 3, 7000, 10**6]))

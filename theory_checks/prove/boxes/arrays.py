@@ -28,8 +28,7 @@ _TINY = 2.0**-950
 """Added to each size. Times any of the errors below, it is far more than an underflow loses."""
 _A_FEW_ROUNDINGS = _SIDES * 2.0**-50
 _LIBRARY_ERROR = _SIDES * 2.0**-44
-"""At least 256 units in the last place. NumPy documents less than 4 for its vectorised elementary functions
-(release notes of 1.22 and 1.25), and the C libraries that it otherwise calls stay within as many."""
+"""At least 256 units in the last place. An assumption: see ``docs/boxes.md``."""
 _NUMPY_NAMES = {name: name for name in ("sqrt", "exp", "log", "sinh", "tanh")}
 _NUMPY_NAMES |= {name: f"arc{name[1:]}" for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")}
 
@@ -157,7 +156,7 @@ _FUNCTIONS: dict[str, Callable[..., Ends]] = {
 
 
 class Program:
-    """A tape, prepared for arrays. Functions that NumPy does not vouch for come from Arb, interval by interval."""
+    """A tape, prepared for arrays. Functions that are not elementary come from Arb, interval by interval."""
 
     def __init__(self, tape: Tape) -> None:
         self.tape = tape

@@ -1,7 +1,7 @@
 """Bounds a polynomial on a box by its Bernstein coefficients, whose hull holds its values."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from math import comb, prod
 from operator import mul
@@ -35,6 +35,7 @@ def _node_choices(degree: int, exact: bool) -> tuple[Any, Any]:
     return ways.astype(object) * fmpq(1) / in_all.astype(object) if exact else ways / in_all, others[:, 0]
 
 
+@lru_cache(maxsize=256, typed=True)
 def basis_change(degree: int, low: Any, high: Any) -> Any:
     """Row k holds the Bernstein coefficients of x**k: each is the mean of the products of k of its nodes.
 
@@ -74,10 +75,8 @@ class Patches:
         grid = np.full(shape, fmpq(0)) if exact else np.zeros(shape)
         for exponents, coefficient in values.items():
             grid[exponents] = coefficient
-        keys = [(degree, *side) for degree, side in zip(self.degrees, ends, strict=True)]
-        changes = {key: basis_change(*key) for key in set(keys)}
-        for key in keys:
-            grid = grid.reshape(key[0] + 1, -1).T.dot(changes[key])
+        for degree, side in zip(self.degrees, ends, strict=True):
+            grid = grid.reshape(degree + 1, -1).T.dot(basis_change(degree, *side))
         self.grids = grid.reshape(1, *shape)
         self._corners = (slice(None), *(slice(None, None, degree or 1) for degree in self.degrees))
         self.seen = self.grids[self._corners].min()

@@ -29,8 +29,8 @@ Coefficient: TypeAlias = fmpq | Expr | arb
 Expansion: TypeAlias = dict[Scale, Coefficient]
 
 _CONSTANT: Scale = (0, 0)
-_RATIONAL_SERIES = {(name, ZERO) for name in "exp sin cos tan asin atan sinh cosh tanh asinh atanh".split()}
-_RATIONAL_SERIES |= {("log", ONE)}
+_RATIONAL_AT_ZERO = ("exp", "sin", "cos", "tan", "asin", "atan", "sinh", "cosh", "tanh", "asinh", "atanh")
+_RATIONAL_SERIES = {("log", ONE), *((name, ZERO) for name in _RATIONAL_AT_ZERO)}
 _ORDERS = (4, 8, 16)
 _SHRINKINGS = (0, 3, 6, 12, 24, 48)
 

@@ -53,8 +53,8 @@ def framed(goal: Expr, facts: Facts, budget: Budget) -> Frame:
 
 def _is_plain(variable: Variable) -> bool:
     low, high = variable.low, variable.high
-    numbers = isinstance(low, Number) and isinstance(high, Number) and low.value < high.value
-    return numbers and variable.symbol.kind is Kind.REAL
+    is_fixed = variable.symbol.kind is Kind.REAL and not (low.free or high.free)
+    return is_fixed and bool(end_enclosure(low)[1] < end_enclosure(high)[0])
 
 
 def _relevant(goal: Expr, facts: Facts) -> tuple[list[Variable], list[Expr]]:

@@ -9,7 +9,7 @@ from ...evaluate import decide
 from ...language.build import replace, substitute
 from ...language.logic import ORDERS, at_most, conjuncts, negate
 from ...language.text import abridged
-from ...language.tree import FALSE, Expr, walk, I
+from ...language.tree import FALSE, Expr, I, walk
 from ..facts import Facts
 from ..proof import Proof
 from . import cases
@@ -87,7 +87,7 @@ def _relaxed(goal: Expr, facts: Facts, budget: Budget, may_split: bool = True) -
         proof = _on_region(substitute(goal, frame.changes), region, budget, may_split)
     except Unsupported:
         return _with_operators(goal, facts, budget) if may_split else None
-    if proof and (changes := str(frame)):
+    if proof and frame.changes and (changes := str(frame)):
         return Proof(proof.method, "{}, putting {}", (goal, changes), (proof,))
     return proof
 

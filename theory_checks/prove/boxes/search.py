@@ -3,7 +3,6 @@
 Boxes are an array of shape (variables, 2, count).
 """
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..proof import Proof
 from .arrays import Ends, Program, float_ends, outwards, product, total, weighted
 from .claims import Claim, LooksFalse, end_enclosure
 from .gradients import gradient
+from .grids import cut, even_grid, shares
 from .intervals import enclose, is_bounded
 from .isolated import neighbourhood
 from .landmarks import landmarks
@@ -45,7 +45,7 @@ class _Search:
         if not np.isfinite(self.widths).all() or self._has_singular_face():
             return None
         # Plain intervals settle many claims, and show where the others need derivatives.
-        boxes = _cut(self.whole[:, :, None], _even_grid(len(self.whole), self.program.halvings))
+        boxes = cut(self.whole[:, :, None], even_grid(len(self.whole), self.program.halvings))
         boxes, is_promising = self._sifted(boxes)
         if is_promising:
             boxes, _ = self._sifted(boxes)
@@ -62,7 +62,7 @@ class _Search:
         boxes, times = boxes.take(kept, axis=2), self.program.halvings - (len(kept) - 1).bit_length()
         if not len(kept) or times < 1:
             return boxes, False
-        pieces = _cut(boxes, _even_grid(len(boxes), times, self.program.halvings))
+        pieces = cut(boxes, even_grid(len(boxes), times, self.program.halvings))
         low, high = found[self.outputs[0]].take(kept, axis=1)
         return pieces, bool(((high + low) * 2 ** (times / len(boxes)) > high - low).all())
 
@@ -161,7 +161,7 @@ class _Search:
         # The k-th halving along an axis takes away a share 2**-k of its smear. The most useful ones are made.
         gains = (smears[:, None] * 0.5 ** np.arange(times)[:, None]).reshape(-1, boxes.shape[2])
         axes = (-gains).argsort(axis=0, kind="stable")[:times] // times
-        return _cut(boxes, _shares((axes == np.arange(len(boxes))[:, None, None]).sum(axis=1), times))
+        return cut(boxes, shares((axes == np.arange(len(boxes))[:, None, None]).sum(axis=1), times))
 
     def _look_for_contact(self, box: Any) -> bool:
         """Tries the simplest point near a box. False if the gap vanishes there in a way that no search can settle."""
@@ -197,26 +197,6 @@ class _Search:
         if low <= start or high >= end:
             return variable.low if low <= start else variable.high
         return landmarks(float(low), float(high), irrational=high - low < self.widths[axis, 0] / 512)[0]
-
-
-def _shares(halvings: Any, times: int) -> Any:
-    """The ends, between 0 and 1, of the pieces that so many halvings along each axis make of each box."""
-    earlier, counts = (halvings.cumsum(axis=0) - halvings)[:, :, None], (1 << halvings)[:, :, None]
-    positions = (np.arange(1 << times) >> earlier) & (counts - 1)
-    return (positions[:, None] + np.array([[[0.0]], [[1.0]]])) / counts[:, None]
-
-
-@cache
-def _even_grid(dimension: int, times: int, earlier: int = 0) -> Any:
-    """The shares for halvings that take the axes in turn, after some earlier ones."""
-    turns = np.arange(earlier, earlier + times) % dimension
-    return _shares(np.bincount(turns, minlength=dimension)[:, None], times)
-
-
-def _cut(boxes: Any, shares: Any) -> Any:
-    """Neighbours get the same float for the end that they share, and rounding keeps the ends in order."""
-    lows, highs = boxes[:, :1, :, None], boxes[:, 1:, :, None]
-    return np.where(shares == 1, highs, lows + (highs - lows) * shares).reshape(len(boxes), 2, -1)
 
 
 def _attains_least(claim: Claim) -> bool:

@@ -69,7 +69,7 @@ def _to_bernstein(length: int) -> Any:
 def lower_bounds(model: arb_poly) -> tuple[list[float], float, arb]:
     """On each part, the model is at least ``(bound - error)*scale``. Gives the bounds, the error and the scale.
 
-    The floats suffer fewer than 100 roundings, each relative to the sum of the sizes of the coefficients.
+    The floats err by less than 100 * 2**-53 of the sum of the sizes of the coefficients, which is scaled to about 1.
     """
     scale = _values(model).abs_upper()
     if scale.is_zero():
