@@ -16,6 +16,11 @@ PROVED = [
     "Limit(exp(x**cosh(1))/exp(x**((E + 1/E)/2)), x, oo) == 1",
     "Limit(exp(exp(x*tan(1)))/exp(exp(x*sin(1)/cos(1))), x, oo) == 1",
     "BigTheta(exp(x**GoldenRatio), exp(x**((1 + sqrt(5))/2)), (x, oo))",
+    # The side from which a branch cut is approached.
+    "Limit(log(-2 - I*x**2), x, 0) == log(2) - pi*I",
+    "Limit((sqrt(-4 - I*x) + 2*I)/x, x, 0, '+') == 1/4",
+    "Limit(arg(-x + I*exp(-x)), x, oo) == pi",
+    "Limit(log(exp(I*x)), x, pi, '+') == -pi*I",
     # Names that are hidden or bound twice.
     "Sum(n, (n, 1, n)) == n*(n + 1)/2 | n in 0..oo",
     "Integral(sin(pi*n), (n, 0, 1)) == 2/pi | n in integers",
@@ -36,6 +41,10 @@ REFUTED = [
     "atan2(y, -1) + x > -3.14 | y in [-1, 1]; x in [0, 1]",
     "Derivative(x - y, x) == 0 | x in reals; y in reals | x == y",
     "Limit(Sum(x**k*(1 - x), (k, 0, oo)), x, 1, '-') == 0",
+    "Limit(sqrt(-1 + I*x), x, 0) == I",
+    "Limit(atan2(x, -1), x, 0) == pi",
+    "Limit(arg(-x - I*exp(-x)), x, oo) == pi",
+    "Limit(log(-1 + I*a*x), x, 0, '+') == pi*I | a in [-1, 1]",
     "Limit(floor(a + 1/x), x, -oo) == floor(a) | a in [0, 1]",
     "Integral(1/t, (t, -1 - I, -1 + I)) == log(-1 + I) - log(-1 - I)",
     "Sum(n - k + 1/2, (k, 0, n)) <= (n + 1/2)**2 | n in 0..oo",

@@ -74,10 +74,15 @@ def exact_rising(x: fmpq, k: fmpq) -> fmpq | None:
     n = count(abs(k))
     if n is None:
         return None
-    if k >= 0:
-        return fmpq(x.p.rising(n)) if x.q == 1 else prod((x + j for j in range(n)), start=fmpq(1))
-    below = exact_rising(x + k, -k)
-    return 1 / below if below else None
+    if k < 0:
+        below = exact_rising(x + k, -k)
+        return 1 / below if below else None
+    if x.q == 1:
+        return fmpq(x.p.rising(n))
+    p, q = int(x.p), int(x.q)
+    if n * q.bit_length() > 128 * ctx.prec:
+        return None
+    return fmpq(prod(range(p, p + n * q, q)), q**n)  # One reduction costs far less than one for each factor.
 
 
 def rising(x: Ball, k: Ball) -> Ball:

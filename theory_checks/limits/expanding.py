@@ -124,9 +124,7 @@ class Expander:
         ring, argument = self.ring, node.args[0]
         inner = self(argument)
         if node.op in ("re", "im"):
-            if inner.is_real:
-                return inner if node.op == "re" else Expansion()
-            return ring.collect(((scale, call(node.op, c)) for scale, c in inner.terms), [inner.error], True)
+            return ring.part(node.op, inner)
         if node.op == "Abs" and not inner.terms:
             return Expansion((), inner.error)
         if not inner.is_real:

@@ -8,7 +8,7 @@ from math import factorial
 from flint import fmpq
 
 from ..language.arithmetic import add
-from ..language.build import call
+from ..language.build import call, template
 from ..language.logic import any_of, less, unequal
 from ..language.tree import ONE, ZERO, Expr, Number, as_integer
 from .scales import CONSTANT, Scale, Scales, TooShort, Unclear
@@ -117,11 +117,20 @@ class Ring:
         rest = Expansion(expansion.terms[1:], expansion.error, expansion.is_real)
         return scale, coefficient, self.scaled(rest, self.scales.tidy(1 / coefficient), self.scales.power(scale, -ONE))
 
-    def _require_off_the_cut(self, expansion: Expansion, coefficient: Expr) -> None:
-        """On the negative axis, an unseen imaginary part would choose the branch."""
+    def part(self, op: str, expansion: Expansion) -> Expansion:
+        """``re`` or ``im``."""
+        if expansion.is_real:
+            return expansion if op == "re" else Expansion()
+        return self.collect(((scale, call(op, c)) for scale, c in expansion.terms), [expansion.error], True)
+
+    def _turns(self, expansion: Expansion, coefficient: Expr) -> int:
+        """The whole turns to add to the argument of the leading coefficient: -1 just below the negative axis."""
         off_cut = any_of(less(0, call("re", coefficient)), unequal(call("im", coefficient), 0))
-        if not expansion.is_real and not self.scales.holds(off_cut):
+        if expansion.is_real or self.scales.holds(off_cut):
+            return 0
+        if not (self.scales.is_real(coefficient) and self.scales.holds(less(coefficient, 0))):
             raise Unclear("this may approach a branch cut")
+        return min(0, self.sign(self.part("im", expansion)))
 
     def is_positive(self, expansion: Expansion) -> bool:
         return expansion.is_real and bool(expansion.terms) and self.scales.holds(less(0, expansion.terms[0][1]))
@@ -132,20 +141,21 @@ class Ring:
         if n is not None and 0 <= n <= 4:
             return reduce(self.times, [base] * n, self.constant(ONE))
         scale, coefficient, small = self._factored(base)
-        if n is None:
-            self._require_off_the_cut(base, coefficient)
+        factor = coefficient**exponent
+        if n is None and self._turns(base, coefficient):
+            factor = template("(-c)**p*exp(-pi*I*p)", c=coefficient, p=exponent)
         is_real = base.is_real and (n is not None or self.is_positive(base))
         binomials: list[Expr] = [ONE]
         for k in range(1, self.order):
             binomials.append(self.scales.tidy(binomials[-1] * (exponent - k + 1) / k))
         unit = self.series(binomials.__getitem__, small, True)
-        result = self.scaled(unit, self.scales.tidy(coefficient**exponent), self.scales.power(scale, exponent))
+        result = self.scaled(unit, self.scales.tidy(factor), self.scales.power(scale, exponent))
         return Expansion(result.terms, result.error, is_real)
 
     def log(self, expansion: Expansion) -> Expansion:
         scale, coefficient, small = self._factored(expansion)
-        self._require_off_the_cut(expansion, coefficient)
-        rest = self.series(lambda k: Number(fmpq((-1) ** (k + 1), k)) if k else call("log", coefficient), small, True)
+        start = template("log(-c) - pi*I" if self._turns(expansion, coefficient) else "log(c)", c=coefficient)
+        rest = self.series(lambda k: Number(fmpq((-1) ** (k + 1), k)) if k else start, small, True)
         return self.collect([*scale.logarithm, *rest.terms], [rest.error], self.is_positive(expansion))
 
     def exp(self, expansion: Expansion) -> Expansion:
