@@ -52,13 +52,13 @@ bach.claim(
     title="The density comes from g through a positive sequence of order k^(alpha+1)",
     uses="circle_lambda_alpha0",
 ).erratum(cause="misprint", effect="None: only the modulus enters the norm.", misprint=True)
+bach.parts("circle_multiplier_sign.corrected", "The factors alternate in sign, and their size has order k^(alpha+1).")
 bach.claim(
     "circle_multiplier_sign.corrected.signs",
     "circle_lambda(alpha, degree(alpha, j)) == (-1)**j * lambda_modulus(1, alpha, degree(alpha, j))"
     " and lambda_modulus(1, alpha, degree(alpha, j)) > 0",
     over=[POWERS, "j in 0..oo"],
     where="Appendix C.2",
-    note="The factors alternate in sign.",
 )
 bach.claim(
     "circle_multiplier_sign.corrected.order",

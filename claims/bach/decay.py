@@ -37,6 +37,7 @@ bach.claim(
     effect="The printed form is too large by sqrt(d), from the ratio of areas, and by a spare factor k. "
     "Only the decay in k is used later, and that is printed correctly.",
 )
+bach.parts("lambda_stirling.corrected", "The order of lambda_k, without the spare factor k sqrt(d).", where=WHERE)
 for limit, variable in (("large_degree", "j"), ("large_dimension", "d")):
     bach.claim(
         f"lambda_stirling.corrected.{limit}",

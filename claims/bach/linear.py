@@ -5,7 +5,7 @@ from .ball import projection_lowers_dual_norm
 from .notation import POWERS, SPHERES, bach, mean
 
 WHERE = "Proposition 4"
-BOTH_SLIPS = "The value changes, through this and linear_l2_norm. For d >= 2 the printed one is an upper bound."
+BOTH_SLIPS = "The value changes, also through linear_l2_norm. For d >= 2 the printed value is still an upper bound."
 
 bach.define(
     "printed_gamma2(d, alpha) = d/(d-1) * 4*pi/alpha * gamma(alpha/2 + d/2 + 1) / (gamma(alpha/2) * gamma(d/2 + 1))",

@@ -59,7 +59,8 @@ bach.claim(
     where=WHERE,
     title="The ratio of the areas of successive spheres",
     uses="omega_area",
-    note="The paper substitutes this value without comment, in lambda_k, lambda_0 and lambda_1.",
+    note="The paper substitutes this value without comment, in lambda_k, lambda_0 and lambda_1. The failure is not"
+    " special to the circle: at d = 2 the sides are 1/2 and 1/(2 pi).",
 ).erratum(
     cause="area_ratio",
     effect="It changes the closed forms of Appendix D.2, their orders in d, and Proposition 4. "

@@ -44,7 +44,10 @@ bach.claim(
     title="A density for a single ReLU would leave it no kink",
     note="One ReLU on the circle has γ1 <= 1, so some density would represent it. A mixture of ReLUs with a density "
     "is differentiable, by dominated convergence, so its slopes on the two sides of the kink would agree.",
-).erratum(cause="hypothesis", effect="For a single unit the infimum is over the empty set.")
+).erratum(cause="hypothesis", effect="For a single unit the infimum is over the empty set.").correct(
+    "Limit((Max(sin(h), 0) + Max(-sin(h), 0)) / h, h, 0, '+') == 1",
+    title="The slope of a ReLU jumps by 1, so no density represents it",
+)
 
 
 @bach.property(
