@@ -16,6 +16,7 @@ notes.claim("idle", "x**2 >= 0", over="x, y in reals", given="x > 1")
 notes.claim("nowhere", "x == 2*x", over="x in [0, 1]", given="x > 2")
 notes.claim("same", "x + 1 == 1 + x", over="x in reals")
 notes.claim("slip", "cos(x)**2 - sin(x)**2 == 1", over="x in reals").erratum()
+notes.claim("mended", "x + x == x", over="x in reals", corrected="x + x == 2*x")
 
 
 @notes.property("sharp", examples=[{"n": 2}, {"n": 3}])
@@ -72,7 +73,10 @@ def test_a_property_that_sees_nothing_is_blind(audits):
 def test_idle_parts_and_vacuous_claims_are_flagged(audits):
     assert flags(audits["idle"]) == {"unused variable", "unused condition"} and audits["idle"]["passes"]
     assert flags(audits["nowhere"]) == flags(audits["same"]) == {"vacuous"}
-    assert "slip" not in audits
+
+
+def test_errata_are_left_out_and_their_corrections_audited(audits):
+    assert not {"slip", "mended"} & audits.keys() and audits["mended.corrected"]["passes"]
 
 
 def test_the_text_of_an_audit(module):

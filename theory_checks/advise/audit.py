@@ -28,14 +28,15 @@ def audit_selections(
         suite = selection.suite
         if suite.faults:
             raise Refusal(f"{suite.faults[0].message}\nMend the suite before an audit: `run` lists its mistakes.")
-        names = [name for name in selection.names if _is_audited(suite.claims[name])]
+        names = [name for name in selection.names if _is_audited(suite, suite.claims[name])]
         with Workers(partial(_audit, suite), import_every_method, jobs=jobs, timeout=timeout) as workers:
             for name, found in zip(names, workers.map(names), strict=True):
                 yield _result(suite.claims[name], found)
 
 
-def _is_audited(claim: Claim) -> bool:
-    return isinstance(claim.body, Formula | Property | Experiment) and claim.fault is None
+def _is_audited(suite: Suite, claim: Claim) -> bool:
+    is_erratum = claim.fault or suite.correction(claim.id)
+    return isinstance(claim.body, Formula | Property | Experiment) and not is_erratum
 
 
 def _audit(suite: Suite, name: str) -> Iterator[Row]:
