@@ -105,7 +105,7 @@ def test_conditions_that_no_point_meets_are_not_a_pass():
 def test_hints_are_confirmed_and_never_trusted():
     hunt = Hunt(parse_statement("Mod(n, 1000003) != 0", "n in 1..oo"))
     assert hunt.try_hints([{"n": "7"}, {"n": "0"}]) is None
-    assert hunt.try_hints([{"n": "1000003"}]).witness == {"n": "1000003"}
+    assert hunt.try_hints([{"n": "3000009"}]).witness == {"n": "3000009"}
     with pytest.raises(InputError, match="value for each of n"):
         hunt.try_hints([{"m": "1"}])
 

@@ -14,7 +14,7 @@ from ..verdict import Evidence, Verdict
 from .judge import Crossing, ExactPoint, Judge, Judgement, Outcome
 from .landmarks import Landmarks, resolved, solved_variables
 from .naming import rational
-from .witness import refutation
+from .witness import refutation, simplified
 
 _DEEP_AGREEMENT = 1024
 
@@ -31,7 +31,11 @@ class Hunt:
         self.work_a_point = 1_500 * self.scale**2 + 30 * min(statement.formula.size, 10_000)
 
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
-        return self._stage([self._read(hint) for hint in hints], 400_000, each=400_000)
+        """An author's witness is kept as it is: it was chosen to convince."""
+        for point in [self._read(hint) for hint in hints]:
+            if (judgement := self._try(point, 400_000)).outcome is Outcome.FAILS:
+                return refutation(self.judge, point, judgement)
+        return None
 
     def try_points(self, points: Iterable[ExactPoint]) -> Evidence | None:
         return self._stage(points, 15_000 * self.scale)
@@ -110,7 +114,11 @@ class Hunt:
         except Crossing as crossing:
             return Evidence(Verdict.REFUTED, "intermediate value", reason=str(crossing))
         failed = [failure for failure in failures if failure[1].outcome is Outcome.FAILS]
-        return refutation(self.judge, *min(failed, key=lambda failure: bool(failure[1].reason))) if failed else None
+        if not failed:
+            return None
+        return refutation(
+            self.judge, *simplified(self.judge, *min(failed, key=lambda failure: bool(failure[1].reason)))
+        )
 
     def _try(self, point: ExactPoint, work: float = 0, agreement: int = 0) -> Judgement:
         key = tuple(point.values())

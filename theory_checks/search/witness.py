@@ -23,14 +23,25 @@ _SIMPLIFYING_WORK = 60_000
 
 
 def refutation(judge: Judge, point: ExactPoint, judgement: Judgement, method: str = "search") -> Evidence:
-    point, judgement = _Simplifier(judge, point, judgement).simplest()
     assert judgement.relation is not None
     relation = _as_printed(judgement.relation, judge.statement)
     reason = judgement.reason or f"{abridged(relation)} is false"
     idle = _only_bound(judge.statement)
     witness = {symbol.name: written(value) for symbol, value in point.items() if symbol not in idle}
     values = _sides(relation, judgement) if judgement.sides else {}
-    return Evidence(Verdict.REFUTED, method, None, reason, witness, values, _second_opinion(point, judgement))
+    return Evidence(
+        Verdict.REFUTED,
+        method,
+        None,
+        reason,
+        witness if witness or not isinstance(relation, Binder) else None,
+        values,
+        _second_opinion(point, judgement),
+    )
+
+
+def simplified(judge: Judge, point: ExactPoint, judgement: Judgement) -> tuple[ExactPoint, Judgement]:
+    return _Simplifier(judge, point, judgement).simplest()
 
 
 def _only_bound(statement: Statement) -> set[Symbol]:
