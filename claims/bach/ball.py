@@ -148,7 +148,7 @@ bach.claim(
     note="Units that are active on the whole ball give t plus a constant, with weights that depend on alpha alone.",
 )
 
-EVALUATION_BOUND = "1 / sqrt(unit_kernel(d, 1, sqrt(2), sqrt(2), 0))"
+EVALUATION_BOUND = "1 / sqrt(Expect(Max(sqrt(2)*v[1], 0)**2, (v, Sphere(d + 1))))"
 bach.claim(
     "affine_gamma2",
     f"{EVALUATION_BOUND} <= sqrt(d)",

@@ -239,14 +239,15 @@ def rademacher_lq_moments():
 
 bach.claim(
     "rademacher_linf",
-    "(Max(Abs(x + y), 2) + Abs(x - y))/2 <= sqrt(2) * sqrt(2*log(2))",
-    over=["x in [-1, 1]", "y in [-1, 1]"],
-    witness={"x": 1, "y": -1},
+    "Expect(Max(Abs(dot(tau, x)), Abs(Sum(tau[i], (i, 1, n)))), (tau, RademacherVector(n))) <= sqrt(2*n*log(2))",
+    over=["n in 1..oo", "x in reals^n"],
+    given="norm(x, oo) <= 1",
+    witness={"n": 2, "x": "[1, -1]"},
     title="E|Σ τ_i z_i|_∞ <= R √(2n log(d+1))",
     where=PROOF,
     uses="rademacher_linear_classes",
-    note="With n = 2 and d = R = 1 the sum is ±(x + y, 2) or ±(x - y, 0), with equal chances.",
-    scope="two observations in one dimension",
+    note="With d = R = 1, x lists the n observations. The logarithm is natural.",
+    scope="one dimension",
 ).erratum(cause="factor_two", effect="Constants only: log(2d+2) replaces log(d+1).")
 bach.parts(
     "rademacher_linf.corrected",
@@ -254,7 +255,15 @@ bach.parts(
     where=PROOF,
 )
 MASSART = "the two steps of the bound on a maximum by exponential moments"
-bach.claim("rademacher_linf.corrected.moment", "cosh(s) <= exp(s**2/2)", over="s in reals", where=PROOF, scope=MASSART)
+bach.claim(
+    "rademacher_linf.corrected.moment",
+    "Expect(exp(s*dot(tau, x)), (tau, RademacherVector(n))) <= exp(n*s**2/2)",
+    over=["n in 1..oo", "s in reals", "x in reals^n"],
+    given="norm(x, oo) <= 1",
+    where=PROOF,
+    note="x lists one coordinate of each z_i, with R = 1.",
+    scope=MASSART,
+)
 bach.define("maximum_bound(s, n, count) = log(count)/s + n*s/2")
 bach.claim(
     "rademacher_linf.corrected.best_exponent",

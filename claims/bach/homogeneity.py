@@ -20,19 +20,19 @@ bach.claim(
 )
 bach.claim(
     "feature_bound.unit",
-    "Max(u, 0)**(2*alpha) <= 2**alpha",
-    over=["u in [-sqrt(2), sqrt(2)]", "alpha in 0..oo"],
+    "Max(dot(v, z), 0)**(2*alpha) <= 2**alpha",
+    over=["d in 1..oo", "q in [2, oo)", "alpha in 0..oo", "v, z in reals^(d + 1)"],
+    given=["norm(v, q/(q - 1)) <= 1", "norm(z, q) <= sqrt(2)"],
     where="Section 3",
-    note="u is v·z, which Hölder's inequality keeps within √2.",
+    note="With R = 1.",
 )
 
 bach.claim(
     "l1_l2_comparison",
-    "sqrt(m)*head + last <= sqrt(m + 1)*sqrt(head**2 + last**2)",
-    over=["m in 0..oo", "head in [0, oo)", "last in [0, oo)"],
+    "norm(v, 1) <= sqrt(m)*norm(v)",
+    over=["m in 1..oo", "v in reals^m"],
     title="|v|_1 <= √m |v|_2 for a vector with m non-zero entries",
     where="Sections 3 and 5.3",
-    scope="the induction on m: head is the ℓ2 norm of the first m entries, and last the size of one more",
 )
 
 bach.claim(
@@ -47,11 +47,11 @@ bach.claim(
     "The unit (wx + b)₊^α has γ1 at most (w² + b²)^(α/2) for p = 2.",
     scope="one unit in one dimension",
 ).erratum(cause="bias", effect="Constants only.").correct(
-    "(sqrt(d)*w + b)**alpha <= (d + 1)**(alpha/2) * (w**2 + b**2)**(alpha/2)",
-    over=["d in 1..oo", "alpha in 0..oo", "w in [0, oo)", "b in [0, oo)"],
+    "norm(v)**alpha <= norm(v, p)**alpha <= (d + 1)**(alpha/2) * norm(v)**alpha",
+    over=["d in 1..oo", "alpha in 0..oo", "p in [1, 2]", "v in reals^(d + 1)"],
     title="The norms γ1 for p in [1, 2] differ by a factor of at most (d+1)^(α/2)",
     uses=["dual_norm", "l1_l2_comparison"],
-    note="w is the ℓ2 norm of the d input weights and b the size of the bias, so √d w + b bounds the unit's ℓ1 norm.",
+    note="v holds the d input weights and the bias.",
     scope="the cost of rescaling one unit, which bounds the ratio for every mixture",
 )
 

@@ -66,9 +66,4 @@ bach.define(
     " / (2**(alpha+1) * pi * gamma((k+d+alpha+1)/2))",
     # A linear function is one harmonic of degree 1, so its gamma2 is its L2 norm over lambda_1.
     f"gamma2_linear(d, alpha) = sqrt({mean('t**2')}) / lambda_k(d, alpha, 1)",
-    # Section 3.1. The lifted points have lengths z and u and make the angle phi. Only the projection of the weight
-    # on their plane matters: its direction is uniform, and its squared length has these moments.
-    "planar_moment(d, alpha) = factorial(alpha) / rf((d+1)/2, alpha)",
-    "unit_kernel(d, alpha, z, u, phi) = planar_moment(d, alpha) * (z*u)**alpha / (2*pi)"
-    " * Integral(cos(t)**alpha * cos(t - phi)**alpha, (t, phi - pi/2, pi/2))",
 )
