@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from theory_checks.budget import Budget
 from theory_checks.engine import cross_check, evidence_for
 from theory_checks.evaluate import decide, enclosure
 from theory_checks.evaluate.values import ball
@@ -68,7 +67,20 @@ def test_undefined_somewhere(text, over):
 
 def test_a_conditionally_convergent_expectation_is_not_accepted():
     ((instance, _),) = Check(parse_statement("Expect((-1)**N*factorial(N)/(N + 1), (N, Poisson(1))) <= 1")).hunts()
-    assert decide(instance.statement.formula, {}, Budget(50_000)) is not True
+    assert decide(instance.statement.formula, {}) is not True
+
+
+def test_complex_weights_do_not_cancel():
+    mean = "Expect(Abs(Sum(I**i*g[i], (i, 1, 2)))**2, (g, StandardNormal(2)))"
+    assert Check(parse_statement(f"{mean} == 0")).proof() is None
+
+
+def test_an_infinite_infimum_is_not_below_anything():
+    assert Check(parse_statement("Inf(2 - exp(t), (t, 0, oo)) <= 1")).proof() is None
+
+
+def test_a_variable_that_is_only_bound_needs_no_witness():
+    assert checked("Limit(C/n, n, oo) == 1", "n in 1..oo", exists=POSITIVE).verdict is not Verdict.PROVED
 
 
 def test_atoms_count():
@@ -78,7 +90,7 @@ def test_atoms_count():
 
 def test_a_weak_bound_refutes_nothing():
     evidence = checked("Prob(S > n/2, (S, Binomial(n, 1/2))) <= 1/2", "n in 1..12")
-    assert (evidence.verdict, evidence.method) == (Verdict.PROVED, "cases")
+    assert evidence.verdict is Verdict.PROVED
 
 
 def test_small_dimensions_are_respected():
@@ -146,6 +158,8 @@ BODIES = {
     "dot(g, x)**2*dot(g, y)**2": lambda g, x, y: (g @ x) ** 2 * (g @ y) ** 2,
     "Max(dot(g, x), 0)*Abs(dot(g, y))": lambda g, x, y: np.maximum(g @ x, 0) * abs(g @ y),
     "Max(dot(g, x), 0)**2*Indicator(dot(g, y) > 0)": lambda g, x, y: np.maximum(g @ x, 0) ** 2 * (g @ y > 0),
+    "Abs(dot(g, x - y))": lambda g, x, y: abs(g @ (x - y)),
+    "g[1]*dot(x + y, g)": lambda g, x, y: g[:, 0] * (g @ (x + y)),
     "Indicator(g[1] > 1/2)": lambda g, x, y: g[:, 0] > 0.5,
     "norm(g - x)**4": lambda g, x, y: np.linalg.norm(g - x, axis=1) ** 4,
     "norm(g, 1)": lambda g, x, y: abs(g).sum(axis=1),

@@ -38,7 +38,7 @@ def dimension(expr: Expr, known: Dimensions) -> Expr | None:
         case Symbol():
             return known.get(expr)
         case Binder():
-            return _bound(expr, known)
+            _bound(expr, known)
         case Call("+" | "-", terms):
             return _shared(expr, terms, known)
         case Call("*", factors):
@@ -103,7 +103,8 @@ def _scalar(part: Expr, around: Expr, known: Dimensions) -> None:
 
 
 def _whole(size: Expr) -> Expr:
-    if kind(size) is not Kind.INTEGER or (isinstance(size, Number) and size.value < 1):
+    is_whole = all(kind(part) is Kind.INTEGER for part in (size, *size.free))
+    if not is_whole or (isinstance(size, Number) and size.value < 1):
         raise _error(size, "A dimension is a positive integer", 'Declare it as in "d in 1..oo".')
     return size
 

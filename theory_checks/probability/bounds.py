@@ -12,7 +12,7 @@ from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
-from .estimates import Bound, Draws, markov_bounds, mean_bounds, tail_bounds
+from .estimates import Bound, Draws, interval_bounds, markov_bounds, mean_bounds, tail_bounds
 from .events import is_threshold, solved
 from .expectations import without_expectations
 from .knowledge import decided, is_real, plainer, proof_of, shown, vanishing_factors
@@ -99,6 +99,8 @@ def _by_tails(draws: Draws, event: Expr, op: str, limit: Expr) -> Proof | None:
     def union(formula: Expr, facts: Facts) -> Proof | None:
         if formula in (TRUE, FALSE):
             return _covered([Bound(TRUE, ONE if formula is TRUE else ZERO, "its range")], True, op, limit, facts)
+        if proof := _covered(list(interval_bounds(law, x, formula, facts)), True, op, limit, facts):
+            return proof
         for rays in _rays(formula):
             rays = [ray for ray in rays if not shown(negate(ray), facts.declare(law.support(x)))] or rays[:1]
             uneven = permutations(limit.args) if limit.op == "+" and len(limit.args) == len(rays) <= 2 else ()

@@ -10,7 +10,7 @@ from flint import ctx
 from .. import scalar
 from ..budget import Budget
 from ..evaluate.values import show
-from ..language import Statement, parse_value
+from ..language import Statement
 from ..language.logic import RELATIONS, at_most, conjuncts
 from ..language.text import abridged
 from ..language.tree import Expr, Number
@@ -20,7 +20,7 @@ from ..search.hunt import Hunt
 from ..search.judge import Judge
 from ..verdict import Evidence, Verdict
 from .dimensions import prove_scalar, prove_statement
-from .instances import Instance, Reduction
+from .instances import Instance, Reduction, read_point
 from .knowledge import shown
 from .vectors import is_vector
 
@@ -117,7 +117,9 @@ class Check:
         if found.witness is None:
             return found
         reduct = instance.statement
-        point = {symbol: parse_value(found.witness[symbol.name]) for symbol in reduct.symbols}
+        point = read_point(found.witness, reduct)
+        if len(point) < len(reduct.symbols):
+            return replace(found, witness=instance.witness(found.witness))
         judgement, found = Judge(reduct)(point, Budget(inf)), replace(found, witness=instance.witness(found.witness))
         written, reduced = conjuncts(self.statement.formula), conjuncts(reduct.formula)
         if len(written) != len(reduced) or judgement.relation not in reduced:

@@ -9,7 +9,7 @@ from math import inf
 from flint import fmpq
 
 from ..budget import Budget
-from ..language import Statement, Variable, parse_value
+from ..language import Statement, Variable
 from ..language.build import call, substitute
 from ..language.tree import INFINITIES, ONE, ZERO, Expr, Kind, Number, Symbol
 from ..prove.facts import Facts
@@ -22,6 +22,7 @@ from ..search.witness import written
 from ..verdict import Evidence, Verdict
 from .checking import Check
 from .escapes import Path, no_constant_serves, paths
+from .instances import read_point
 from .knowledge import plainer
 
 Values = dict[Symbol, Expr]
@@ -131,8 +132,8 @@ class _Search:
         for judge in self.judges:
             hunt = Hunt(with_values(judge.statement, values))
             if (refuted := hunt.quick()) is not None:
-                if refuted.witness is not None:
-                    point = {x: parse_value(refuted.witness[x.name]) for x in hunt.statement.symbols}
+                point = read_point(refuted.witness or {}, hunt.statement)
+                if len(point) == len(hunt.statement.symbols):
                     self.hard.append((judge, point))
                 return False
         return not self.judges or any(Hunt(with_values(j.statement, values)).finds_member() for j in self.judges)

@@ -103,7 +103,7 @@ class _Scalars:
                 yield from self._atoms(child)
 
     def _named(self, tree: Expr) -> Expr:
-        return replace(tree, self.names)  # type: ignore[arg-type]
+        return replace(tree, self.names)
 
     def _range(self, atom: Expr) -> Variable:
         return Variable.closed(self.names[atom], ZERO if atom.op == "norm" else MINUS_INFINITY, INFINITY)
@@ -161,7 +161,7 @@ class _Scalars:
         A tangent at the mean coordinate may be taken off, as its own mean is 0. That is Jensen's inequality.
         """
         gap = self._scattered(goal.args[1] - goal.args[0])
-        tangents = [ZERO]
+        tangents: list[Expr] = [ZERO]
         for x, entry in self.entries.items():
             if total(x, self.known) in self.names and entry in gap.free:
                 mean = self.names[total(x, self.known)] / self.known[x]
@@ -191,14 +191,14 @@ class _Scalars:
             elif atom.op == "dot":
                 yield name, self.entries[atom.args[0]] * self.entries[atom.args[1]]  # type: ignore[index]
             elif atom.op == "norm" and atom.args[0] in self.entries and (order := order_of(atom)) is not INFINITY:
-                entry = self.entries[atom.args[0]]  # type: ignore[index]
+                entry = self.entries[atom.args[0]]
                 yield name**order, entry**2 if order is TWO else call("Abs", entry) ** order
 
 
 def _product_as_sum(node: Expr, known: Dimensions) -> Expr:
     if isinstance(node, Binder) and node.op == "Product" and (read := coordinates_in(node, known)):
         entries = {coordinate(x, node.variable): Symbol(f"{x.name}[i]'") for x in read}
-        factor = replace(node.body, entries)  # type: ignore[arg-type]
+        factor = replace(node.body, entries)
         free = sorted(factor.free, key=str)
         if all(x.kind <= Kind.REAL for x in free) and shown(less(0, factor), Facts(tuple(map(Variable, free)))):
             return call("exp", Binder("Sum", node.variable, call("log", node.body), (ONE, node.args[1])))

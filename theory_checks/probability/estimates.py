@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from ..language.build import bind, call, replace, substitute, template
 from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, all_of, at_most, less, negate
-from ..language.tree import HALF, INFINITIES, ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol
+from ..language.logic import ORDERS, all_of, at_most, conjuncts, less, negate
+from ..language.tree import HALF, INFINITIES, INFINITY, ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol
 from ..prove.facts import Facts
 from .expectations import STANDARD, standardised, validity, without_expectations
-from .knowledge import has, is_real, plainer, proof_of, rewritten, shown
+from .knowledge import clamped, has, is_real, plainer, proof_of, rewritten, shown
 from .laws import FAMILIES, Law
 from .terms import Unsuited, is_tame, polynomial, terms
 
@@ -106,6 +106,15 @@ def tail_bounds(law: Law, x: Symbol, ray: Expr, facts: Facts) -> Iterator[Bound]
     if not law.family.has_atoms:
         exact = without_expectations(bind("Prob", x, ray, law.node), facts)
         yield Bound(TRUE, exact, "the distribution function")
+
+
+def interval_bounds(law: Law, x: Symbol, event: Expr, facts: Facts) -> Iterator[Bound]:
+    """On the probability that x lies between two levels."""
+    thresholds = [part for part in conjuncts(event) if part.op in ORDERS]
+    lows, highs = ([part.args[side] for part in thresholds if part.args[1 - side] is x] for side in (0, 1))
+    if (peak := law.family.peak) and lows and highs:
+        width = clamped(plainer(highs[0] - lows[0], facts), ZERO, INFINITY, facts)
+        yield Bound(law.formula(peak.when), width * law.formula(peak.bound), peak.source)
 
 
 def markov_bounds(draws: Draws, event: Expr) -> Iterator[Bound]:

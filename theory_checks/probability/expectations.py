@@ -30,6 +30,7 @@ from ..language.tree import (
 from ..prove import signs
 from ..prove.definedness import continuous_where
 from ..prove.facts import Facts
+from ..prove.ranges import is_finite
 from .events import is_threshold, peeled
 from .kinks import by_cases, decisions, taken
 from .knowledge import assuming, cases, clamped, decided, either, guarded, has, is_real, plainer, rewritten, shown
@@ -258,7 +259,7 @@ class _Piece:
         if is_tame(body, x) or shown(at_most(0, body), inside) or shown(at_most(body, 0), inside):
             return True
         values = signs.bounds(body, inside)
-        if signs.is_real(body, inside) and max(abs(values.low), abs(values.high)) < 1e300:
+        if signs.is_real(body, inside) and is_finite(values.low) and is_finite(values.high):
             return True
         if {self.low, self.high} & {*INFINITIES}:
             return False

@@ -134,7 +134,7 @@ def _exponential_roots(expr: Expr, t: Symbol, facts: Facts) -> list[Expr]:
 
 def in_closed_form(expr: Expr, facts: Facts) -> Expr:
     """With the value of each extremum that is always evaluated, where one is found."""
-    found = {}
+    found: dict[Expr, Expr] = {}
     for node in _extrema(expr):
         with suppress(Unsuited):
             extremum = Extremum(node, facts)
@@ -173,7 +173,9 @@ def _bounds_all(extremum: Extremum, op: str, level: Expr, work: float) -> Proof 
 
 def _is_passed(extremum: Extremum, op: str, level: Expr, work: float) -> Proof | None:
     facts, points = extremum.facts, extremum.proposals()
-    on_an_interval = Binder("Sup", extremum.t, extremum.body, (extremum.low, extremum.high))
+    on_an_interval = Binder(
+        "Sup" if extremum.sign > 0 else "Inf", extremum.t, extremum.body, (extremum.low, extremum.high)
+    )
     ceilings = (extremum.beats(Number(extremum.sign * size), extremum.body) for size in (0, 1))
     if not is_real(on_an_interval, facts) and not any(shown(ceiling, extremum.inside) for ceiling in ceilings):
         return None

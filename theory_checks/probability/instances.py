@@ -39,14 +39,19 @@ class Instance:
         return {symbol: {**scalars, **self.sizes, **lists}[symbol] for symbol in self.symbols}
 
     def witness(self, found: Mapping[str, str]) -> dict[str, str]:
-        scalars = {symbol: parse_value(found[symbol.name]) for symbol in self.statement.symbols}
+        scalars = read_point(found, self.statement)
         values = {symbol: written(value) for symbol, value in {**scalars, **self.sizes}.items()}
         values |= {x: _listed(self._runs(x, scalars)) for x in self.vectors}
-        return {symbol.name: values[symbol] for symbol in self.symbols}
+        return {symbol.name: values[symbol] for symbol in self.symbols if symbol in values}
 
     def _runs(self, vector: Symbol, scalars: ExactPoint) -> list[tuple[Expr, int]]:
         pairs = zip(self.vectors[vector].values, self.vectors[vector].lengths, strict=True)
         return [(substitute(value, scalars), as_integer(substitute(length, scalars)) or 0) for value, length in pairs]
+
+
+def read_point(witness: Mapping[str, str], statement: Statement) -> dict[Symbol, Expr]:
+    """A witness leaves out the variables that the statement only ever binds."""
+    return {symbol: parse_value(witness[symbol.name]) for symbol in statement.symbols if symbol.name in witness}
 
 
 def _listed(runs: list[tuple[Expr, int]]) -> str:
@@ -109,7 +114,8 @@ class Reduction:
         known = dimensions_of(self.original)
         splits = {size: self._new(f"run_{k}", Kind.INTEGER) for k, size in enumerate(dict.fromkeys(known.values()))}
         heads: list[dict[Expr, tuple[Expr, ...]]] = [dict.fromkeys(splits, (ONE,) * count) for count in (0, 1)]
-        for head in [*heads, {size: (split,) for size, split in splits.items()}]:
+        heads.append({size: (split,) for size, split in splits.items()})
+        for head in heads:
             lengths = {size: (*runs, size - add(*runs)) for size, runs in head.items()}
             yield from self._laid_out({}, {x: Runs(lengths[n], self._run_names(x, head[n])) for x, n in known.items()})
         if len(known) > 1:

@@ -36,6 +36,8 @@ class Family:
     """For real p >= 2, E|X|**p is at most that of a centred Gaussian with this deviation (Haagerup, 1981; Jensen)."""
     mean_at_most: str | None = None
     is_zero_when: str | None = None
+    peak: Tail | None = None
+    """A bound on the density."""
 
 
 _CHERNOFF = "Chernoff's bound"
@@ -132,6 +134,7 @@ FAMILIES = {
         is_symmetric=True,
         has_atoms=True,
         gaussian_scale="1/sqrt(d)",
+        peak=Tail("3 <= d", "gamma(d/2)/(sqrt(pi)*gamma((d - 1)/2))", "the peak of the density"),
     ),
     # The sum of the squares of k such coordinates.
     "Share": Family(

@@ -160,5 +160,5 @@ def _drawn(g: Symbol, body: Expr, law: Expr, vectors: Mapping[Symbol, Runs]) -> 
 
 
 def _is_only_in_inner_products(g: Symbol, body: Expr) -> bool:
-    products = (node for node in walk(body) if node.op == "dot" and all(arg.op == "symbol" for arg in node.args))
-    return g not in replace(body, {node: ZERO for node in products if node.args[0] is not node.args[1]}).free
+    products = (node for node in walk(body) if node.op == "dot" and g in node.args)
+    return g not in replace(body, {node: ZERO for node in products if any(g not in v.free for v in node.args)}).free

@@ -62,6 +62,12 @@ def _between_orders(norms: list[Expr], known: Dimensions, shown: Shown) -> Itera
         yield Fact(
             at_most(low, raised(_size(low, known), _inverse(low) - _inverse(high)) * high), "Jensen's inequality"
         )
+        if order_of(low).free and shown(at_most(1, order_of(low))):  # The weaker form is free of the order.
+            yield Fact(at_most(low, raised(_size(low, known), 1 - _inverse(high)) * high), "Jensen's inequality")
+    for first, second in permutations(norms, 2):
+        if first.args[0] is second.args[0] and not {(first, second), (second, first)} & {*pairs}:
+            excess = call("Max", 0, _inverse(first) - _inverse(second))
+            yield Fact(at_most(first, _size(first, known) ** excess * second), "Jensen's inequality")
     for (low, middle), (again, high) in product(pairs, repeat=2):
         if middle is again and shown(less(_inverse(high), _inverse(low))):
             share = (_inverse(middle) - _inverse(high)) / (_inverse(low) - _inverse(high))

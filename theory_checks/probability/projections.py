@@ -10,12 +10,12 @@ from ..language.conditions import tidy
 from ..language.kinds import kind
 from ..language.logic import all_of, at_most, equal, less
 from ..language.shapes import Dimensions
-from ..language.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, fresh, walk
+from ..language.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
 from .expectations import STANDARD
 from .knowledge import cases, guarded
 from .quadrants import by_quadrants
 from .terms import Unsuited, is_tame, monomials
-from .vectors import changed, coordinate, gathered, inner_product, multiplied_out, norm, order_of
+from .vectors import changed, combination, coordinate, gathered, inner_product, multiplied_out, norm, order_of
 
 _MOST_DIRECTIONS, _HIGHEST_DEGREE = 3, 8
 
@@ -42,14 +42,34 @@ class _Draw:
         self.body = changed(changed(body, self.known, self._multiplied_out), self.known, self._opened)
 
     def _multiplied_out(self, node: Expr, known: Dimensions) -> Expr:
-        return multiplied_out(gathered(node, known)) if self.g in node.free else node
+        if self.g not in node.free:
+            return node
+        match node:
+            case Call("dot", (left, right)):
+                return self._product(left, right)
+            case Call("**", (Call("norm", (vector,)), power)) if as_integer(power) in (2, 4, 6):
+                return self._product(vector, vector) ** (power / 2)
+        return multiplied_out(gathered(node, known))
+
+    def _product(self, left: Expr, right: Expr) -> Expr:
+        """An inner product, multiplied out only as far as sets the random vector apart."""
+        pairs = product(self._parts(left), self._parts(right))
+        return add(*(a * b * (norm(x) ** 2 if x is y else self._dot(x, y)) for (a, x), (b, y) in pairs))
+
+    def _dot(self, left: Expr, right: Expr) -> Expr:
+        return Call("dot", (right, left) if right is self.g else (left, right))
+
+    def _parts(self, vector: Expr) -> list[tuple[Expr, Expr]]:
+        if self.g not in vector.free:
+            return [(ONE, vector)]
+        return [(factor, x) for x, factor in combination(vector).items()]
 
     def _opened(self, node: Expr, known: Dimensions) -> Expr:
         """Leaves the random vector only in its own norms, its coordinates, and inner products with other vectors."""
         if self.g not in node.free:
             return node
         if node.op == "norm" and not node.args[1:] and node.args[0] is not self.g:
-            node = call("sqrt", call("Abs", inner_product(node.args[0], node.args[0])))
+            node = call("sqrt", call("Abs", self._product(node.args[0], node.args[0])))
         if self.name == "StandardNormal":
             return node
         return replace(node, {norm(self.g): ONE if self.name == "Sphere" else self.size**HALF})
@@ -98,8 +118,24 @@ class _Draw:
         if len(features) == 1:
             return self._of_one(features[0], names[0], scalar)
         if self.name == "StandardNormal" and norm(self.g) in features:
+            with suppress(Unsuited):
+                return self._along_and_across(features, names, scalar)
             return self._in_polar_form(body)
         raise Unsuited
+
+    def _along_and_across(self, features: list[Expr], names: list[Symbol], scalar: Expr) -> Expr:
+        """A Gaussian vector has independent parts along a direction and across it."""
+        position = features.index(norm(self.g))
+        if len(features) != 2 or features[1 - position].op not in ("dot", "index"):
+            raise Unsuited
+        length, along, across = names[position], names[1 - position], fresh("across", Kind.REAL, scalar, self.law)
+        squares = {length**power: (along**2 + across) ** (power // 2) for power in (2, 4, 6, 8)}
+        split = replace(scalar, {**squares, along: self._length(features[1 - position]) * along})
+        if length in split.free:
+            raise Unsuited
+        inner = bind("Expect", along, split, STANDARD)
+        whole = _over("ChiSquared", [self.size - 1], across, inner)
+        return cases(less(1, self.size), whole, substitute(inner, {across: 0}))
 
     def _in_polar_form(self, body: Expr) -> Expr:
         """A Gaussian vector is a point of the sphere, times an independent length."""
@@ -175,7 +211,8 @@ class _Draw:
             return ONE if first is second else call("Indicator", tidy(equal(first, second)))
         if left.op == right.op:
             return inner_product(first, second)
-        return coordinate(first, second) if left.op == "dot" else coordinate(second, first)
+        vector, position = (first, second) if left.op == "dot" else (second, first)
+        return add(*(factor * coordinate(x, position) for x, factor in combination(vector).items()))
 
     def _length(self, feature: Expr) -> Expr:
         return ONE if feature.op == "index" else norm(next(arg for arg in feature.args if arg is not self.g))
@@ -245,8 +282,8 @@ class _Draw:
             axes.append(multiply(name, *shrinking * (self.name == "Sphere")))
         values = {x: add(*(weights[row, k] * axes[k] for k in range(row + 1))) for row, x in enumerate(names)}
         found = substitute(scalar, values)
-        for used, name in reversed(list(enumerate(names))):
-            found = self._first_coordinate(name, found, used)
+        for position, name in reversed(list(enumerate(names))):
+            found = self._first_coordinate(name, found, position)
         return found
 
 

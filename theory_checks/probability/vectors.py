@@ -104,7 +104,7 @@ def _guard_positions(expr: Expr, known: Dimensions, safe: frozenset[tuple[Expr, 
         kept = frozenset(pair for pair in safe if x not in pair[0].free | pair[1].free)
         sizes = list(_indexed_sizes(expr, known)) if expr.op in ("Sum", "Product") else []
         node = rebuild(expr, [_guard_positions(body, inner, kept | {(x, size) for size in sizes}), *args])
-        return guarded(node, all_of(*(_fits(*args, size) for size in sizes)))  # type: ignore[call-arg]
+        return guarded(node, all_of(*(_fits(args[0], args[1], size) for size in sizes)))
     if expr.op != "index" or expr.args[1] is ONE or (expr.args[1], size := _size(expr.args[0], known)) in safe:
         return rebuild(expr, args)
     return guarded(rebuild(expr, args), tidy(template("integer(i) and 1 <= i and i <= d", i=args[1], d=size)))
@@ -114,7 +114,7 @@ def _indexed_sizes(node: Binder, known: Dimensions) -> Iterator[Expr]:
     """The dimensions that the whole range of a sum must fit in."""
     is_always_read = not any(part.op == "Piecewise" or isinstance(part, Binder) for part in walk(node.body))
     positions = (part for part in walk(node.body) if part.op == "index" and part.args[1] is node.variable)
-    for size in dict.fromkeys(known[x] for part in positions if (x := part.args[0]) in node.free):  # type: ignore[index]
+    for size in dict.fromkeys(known[x] for part in positions if (x := part.args[0]) in node.free):
         if (is_always_read and INFINITY not in node.args) or node.args == (ONE, size):
             yield size
 
