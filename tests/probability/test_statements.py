@@ -57,6 +57,7 @@ def test_proved(text, over):
         ("Sum(x[i]**2, (i, 1, d + 1)) >= 0", SPACE),
         ("norm(sqrt(t)*x) >= 0", [*SPACE, "t in reals"]),
         ("Sup(s*t, (t, 0, oo)) >= 0", "s in reals"),
+        ("Sup(t, (t, a, 1)) == 1", "a in [0, 2]"),
     ],
 )
 def test_undefined_somewhere(text, over):
@@ -81,6 +82,10 @@ def test_an_infinite_infimum_is_not_below_anything():
 
 def test_a_variable_that_is_only_bound_needs_no_witness():
     assert checked("Limit(C/n, n, oo) == 1", "n in 1..oo", exists=POSITIVE).verdict is not Verdict.PROVED
+
+
+def test_a_supremum_need_not_be_attained():
+    assert checked("Sup(t/(1 + t), (t, 0, oo)) < 1").verdict is Verdict.REFUTED
 
 
 def test_atoms_count():

@@ -1,7 +1,6 @@
 """Checks that vectors and scalars are used where each belongs."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from .domains import Variable
 from .errors import InputError
@@ -10,14 +9,7 @@ from .text import abridged, to_text
 from .tree import MINUS_INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Symbol
 
 Dimensions = Mapping[Symbol, Expr]
-_BEYOND_SCALARS = frozenset(["Expect", "Sup", "Inf", "dot", "norm", "index"])
 _TO_SCALAR = "Make a scalar of it first: norm(x), dot(x, y), or a coordinate x[i]."
-
-
-@lru_cache(maxsize=1 << 12)
-def is_plain(expr: Expr) -> bool:
-    """Whether the tree has no expectation, extremum or operation on vectors."""
-    return expr.op not in _BEYOND_SCALARS and all(map(is_plain, expr.children))
 
 
 def check_shapes(trees: Iterable[Expr], variables: tuple[Variable, ...], constants: tuple[Variable, ...]) -> None:
@@ -28,7 +20,7 @@ def check_shapes(trees: Iterable[Expr], variables: tuple[Variable, ...], constan
             )
     dimensions = {variable.symbol: _whole(variable.dimension) for variable in variables if variable.dimension}
     for tree in trees:
-        if dimensions or not is_plain(tree):
+        if dimensions or not tree.is_plain:
             _scalar(tree, tree, dimensions)
 
 

@@ -12,7 +12,7 @@ from .errors import InputError
 from .limits import MAX_NESTING, MAX_NODES, MAX_VARIABLES
 from .logic import RELATIONS
 from .parser import Parser
-from .shapes import check_shapes, is_plain
+from .shapes import check_shapes
 from .text import to_text
 from .tokens import END
 from .tree import INFINITIES, INFINITY, MINUS_INFINITY, Call, Definition, Expr, Kind, Number, Symbol
@@ -57,7 +57,11 @@ class Statement:
     @cached_property
     def is_scalar(self) -> bool:
         """Whether it is free of constants, vectors, expectations and extrema."""
-        return not self.constants and not any(v.dimension for v in self.variables) and all(map(is_plain, self.trees))
+        return (
+            not self.constants
+            and not any(v.dimension for v in self.variables)
+            and all(tree.is_plain for tree in self.trees)
+        )
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:

@@ -9,17 +9,20 @@ from flint import ctx
 
 from .. import scalar
 from ..budget import Budget
+from ..evaluate import decide
 from ..evaluate.values import show
 from ..language import Statement
 from ..language.logic import RELATIONS, at_most, conjuncts
 from ..language.text import abridged
 from ..language.tree import Expr, Number
+from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..search.hunt import Hunt
-from ..search.judge import Judge
+from ..search.judge import ExactPoint, Judge, Judgement
 from ..verdict import Evidence, Verdict
 from .dimensions import prove_scalar, prove_statement
+from .extrema import in_closed_form
 from .instances import Instance, Reduction, read_point
 from .knowledge import shown
 from .vectors import is_vector
@@ -56,7 +59,12 @@ class Check:
             yield proof
         elif not self.reduction.dimensions and self._hunts:
             ((instance, _),) = self._hunts
-            yield from (self._in_its_own_terms(instance, found) for found in scalar.evidence_for(instance.statement))
+            # Balls cannot tell that an extremum is exactly at a bound, but its closed form can.
+            closed = in_closed_form(instance.statement.formula, Facts.of(instance.statement))
+            if closed is not instance.statement.formula:
+                instance = replace(instance, statement=replace(instance.statement, formula=closed))
+            for found in scalar.evidence_for(instance.statement):
+                yield self._in_its_own_terms(instance, found)
         else:
             searched = self.search(Hunt.quick) or self.search(Hunt.thorough) or self.summary()
             yield searched
@@ -127,9 +135,16 @@ class Check:
         part = written[reduced.index(judgement.relation)]
         shown_part = abridged(self.statement.printed.formula if len(written) == 1 else part)
         if judgement.reason:
-            return replace(found, reason=f"{shown_part} is undefined: {judgement.reason}")
+            return replace(found, reason=f"{shown_part} is undefined: {_unmet(judgement, point) or judgement.reason}")
         if part.op not in RELATIONS or not judgement.sides or any(map(is_vector, part.args)):
             return replace(found, reason=f"{shown_part} is false", values={})
         with ctx.workprec(judgement.bits):
             sides = {abridged(side): show(value) for side, value in zip(part.args, judgement.sides, strict=True)}
         return replace(found, reason=f"{shown_part} is false", values={k: v for k, v in sides.items() if k != v})
+
+
+def _unmet(judgement: Judgement, point: ExactPoint) -> str | None:
+    """The condition of a guard that fails, which says more than that no branch applies."""
+    parts = evaluated_parts(judgement.relation) if judgement.relation else ()
+    needs = (node.args[1] for node in parts if node.op == "Piecewise" and len(node.args) == 2)
+    return next((f"it needs {abridged(need)}" for need in needs if decide(need, point) is False), None)

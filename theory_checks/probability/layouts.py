@@ -7,7 +7,6 @@ from itertools import accumulate
 from ..language.arithmetic import add, multiply
 from ..language.build import bind, call, rebuild, replace, substitute
 from ..language.logic import at_most
-from ..language.shapes import is_plain
 from ..language.tree import (
     HALF,
     INFINITY,
@@ -56,7 +55,7 @@ class Runs:
 
 def written_out(expr: Expr, vectors: Mapping[Symbol, Runs]) -> Expr:
     """The tree without vectors. Raises ``Unsuited`` if a random vector in it cannot be written out."""
-    if is_plain(expr):
+    if expr.is_plain:
         return expr
     match expr:
         case Call("dot", (left, right)):

@@ -129,6 +129,8 @@ class _Draw:
         if len(features) != 2 or features[1 - position].op not in ("dot", "index"):
             raise Unsuited
         length, along, across = names[position], names[1 - position], fresh("across", Kind.REAL, scalar, self.law)
+        if any(node.op == "/" and length in node.args[1].free for node in walk(scalar)):
+            raise Unsuited  # A ratio is simpler in polar form.
         squares = {length**power: (along**2 + across) ** (power // 2) for power in (2, 4, 6, 8)}
         split = replace(scalar, {**squares, along: self._length(features[1 - position]) * along})
         if length in split.free:

@@ -9,8 +9,22 @@ from ..language.build import call, rebuild, replace, substitute, template
 from ..language.conditions import tidy
 from ..language.kinds import kind
 from ..language.logic import all_of, any_of, at_most, less
-from ..language.shapes import Dimensions, dimension, is_plain
-from ..language.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
+from ..language.shapes import Dimensions, dimension
+from ..language.tree import (
+    INFINITIES,
+    INFINITY,
+    ONE,
+    ZERO,
+    Binder,
+    Call,
+    Expr,
+    Kind,
+    Number,
+    Symbol,
+    as_integer,
+    fresh,
+    walk,
+)
 from .knowledge import as_real, guarded, has
 from .terms import Unsuited, monomials
 
@@ -34,7 +48,7 @@ def is_vector(expr: Expr) -> bool:
 
 def changed(expr: Expr, known: Dimensions, change: Change) -> Expr:
     """Applies a change to each node, from the inside out."""
-    if is_plain(expr) and not vectors_in(expr):
+    if expr.is_plain and not vectors_in(expr):
         return expr
     children = [changed(arg, known, change) for arg in expr.args]
     if isinstance(expr, Binder):
@@ -76,7 +90,7 @@ def inner_product(left: Expr, right: Expr) -> Expr:
 
 
 def with_guards(expr: Expr, known: Dimensions) -> Expr:
-    """Writes out where each operation on vectors is undefined, so that later steps need not ask."""
+    """Writes out where an operation on vectors, or an extremum, is undefined, so that later steps need not ask."""
     return _guard_positions(changed(expr, known, _guard), known, frozenset())
 
 
@@ -88,6 +102,8 @@ def _guard(node: Expr, known: Dimensions) -> Expr:
             return call(op, norm(left - right), 0)
         case Call("norm", (vector, order)) if order is not INFINITY:
             return guarded(norm(vector, order), tidy(less(0, order)))
+        case Binder("Sup" | "Inf", _, _, (low, high)) if low not in INFINITIES and high not in INFINITIES:
+            return guarded(node, tidy(at_most(low, high)))
         case Call("index", (vector, position)):
             return add(*(factor * coordinate(x, position) for x, factor in combination(vector).items()))
     return node
