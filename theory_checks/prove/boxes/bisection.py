@@ -1,5 +1,6 @@
 """One variable: bisect, bound each piece by a Taylor model, and treat touching points by expansions."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from flint import arb, arb_poly
@@ -7,7 +8,6 @@ from flint import arb, arb_poly
 from ...evaluate.series import capped
 from ...language.tree import Expr
 from ..proof import Proof
-from .cases import worst_branches
 from .claims import Claim, LooksFalse, end_enclosure
 from .expansions import sign_beside
 from .intervals import Interval, enclose
@@ -17,14 +17,14 @@ from .taylor import LENGTH, PARTS, NoModel, lower_bounds, models
 _DEEPEST = 90
 
 
-def by_bisection(claim: Claim) -> Proof | None:
+def by_bisection(claim: Claim, gaps: Sequence[Expr] = ()) -> Proof | None:
+    """If there are ``gaps``, the claim's own is the least of them."""
     with capped(LENGTH):
-        return _Bisection(claim).run()
+        return _Bisection(claim, gaps).run()
 
 
 class _Bisection:
-    def __init__(self, claim: Claim) -> None:
-        gaps = worst_branches(claim.gap)
+    def __init__(self, claim: Claim, gaps: Sequence[Expr]) -> None:
         self.claim, self.tape = claim, claim.tape_of(*gaps) if gaps else claim.tape
         self.branches = [self.tape.places[gap] for gap in gaps or [claim.gap]]
         (self.variable,) = claim.region.variables

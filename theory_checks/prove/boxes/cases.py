@@ -83,8 +83,13 @@ def _pieces(node: Expr) -> Iterator[tuple[Expr, Expr]]:
     if node.op == "sign":
         yield from ((Number(1), less(ZERO, first)), (Number(-1), less(first, ZERO)), (ZERO, equal(first, ZERO)))
         return
-    ahead, behind = {"Abs": (first, -first), "Max": (first, second), "Min": (second, first)}[node.op]
+    ahead, behind = _branches_of(node)
     yield from ((ahead, at_most(second, first)), (behind, at_most(first, second)))
+
+
+def _branches_of(node: Expr) -> tuple[Expr, ...]:
+    """What an ``Abs``, a ``Max`` or a ``Min`` is where its first argument is the greater, and where it is not."""
+    return (node.args[0], -node.args[0]) if node.op == "Abs" else node.args[:: 1 if node.op == "Max" else -1]
 
 
 def worst_branches(gap: Expr) -> list[Expr] | None:
@@ -93,7 +98,7 @@ def worst_branches(gap: Expr) -> list[Expr] | None:
     for node, weight in weights.items():
         if node.free and (weight > 0 if node.op == "Min" else weight < 0 and node.op in ("Abs", "Max")):
             rest = [term * factor for term, factor in weights.items() if term is not node]
-            return [add(*rest, value * weight, Number(constant)) for value, _ in _pieces(node)]
+            return [add(*rest, value * weight, Number(constant)) for value in _branches_of(node)]
     return None
 
 

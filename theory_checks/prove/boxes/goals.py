@@ -136,8 +136,8 @@ def _on_region(goal: Expr, region: Region, budget: Budget, may_split: bool) -> P
     if not goal.free:
         return Proof("evaluation", "{}, by rigorous evaluation", (goal,)) if decide(goal, {}, budget) else None
     claim = Claim(Sign.of(goal), region, budget)
-    if signed := _signed_magnitudes(claim):
-        proof = _on_region(replace(goal, signed), region, budget, may_split)
+    if (signed := _signed_magnitudes(claim)) and (plainer := replace(goal, signed)) is not goal:
+        proof = _on_region(plainer, region, budget, may_split)
         text = "{}, as intervals show the sign inside each of {}:"
         return proof and Proof(proof.method, text, (goal, ", ".join(map(abridged, signed))), (proof,))
     defined = show_defined(claim, settle)
@@ -155,21 +155,22 @@ def _on_region(goal: Expr, region: Region, budget: Budget, may_split: bool) -> P
 
 
 def _signed_magnitudes(claim: Claim) -> dict[Expr, Expr]:
-    """If one evaluation leaves the claim open: each ``Abs`` of the gap whose argument keeps its sign."""
-    signed: dict[Expr, Expr] = {}
+    """If one evaluation leaves the claim open: each ``Abs`` whose argument keeps its sign."""
     places, found = claim.tape.places, claim.enclosures
-    if claim.sign.follows_from(found[claim.output][0]) or all(node.op != "Abs" for node in places):
-        return signed
-    for node in walk(claim.gap):
-        if node.op == "Abs" and node.free and node in places:
-            low, high = found[places[inner := node.args[0]]]
-            if low >= 0 or high <= 0:
-                signed[node] = inner if low >= 0 else -inner
-    return signed
+    if claim.sign.follows_from(found[claim.output][0]):
+        return {}
+    ranges = [(node, *found[places[node.args[0]]]) for node in places if node.op == "Abs" and node.free]
+    return {node: node.args[0] if low >= 0 else -node.args[0] for node, low, high in ranges if low >= 0 or high <= 0}
 
 
 def _is_worth_splitting(claim: Claim, kinks: list[Step]) -> bool:
-    """Whether one evaluation leaves the claim open, and a kink may lie inside the box."""
-    found = claim.enclosures
-    idle = all(len(step.args) == 1 and not found[step.args[0]][0] <= 0 <= found[step.args[0]][1] for step in kinks)
-    return not (idle or claim.sign.follows_from(found[claim.output][0]))
+    """Whether one evaluation leaves the claim open, and a kink of linear arguments may lie inside the box."""
+    found, steps = claim.enclosures, claim.tape.steps
+    if claim.sign.follows_from(found[claim.output][0]):
+        return False
+    for _, args, _ in kinks:
+        terms = [term for arg in args for term in (steps[arg].args if steps[arg].op == "sum" else (arg,))]
+        is_linear = all(steps[term].op in ("variable", "constant") for term in terms)
+        if is_linear and (len(args) > 1 or found[args[0]][0] <= 0 <= found[args[0]][1]):
+            return True
+    return False

@@ -47,7 +47,7 @@ def _settle(claim: Claim) -> Proof | None:
     if kinks and (gaps := worst_branches(claim.gap)):
         # On a line, the two branches can share their Taylor models.
         shared = kinks == 1 < len(ops) and len(claim.region.variables) == 1 and claim.region.is_bounded
-        if shared and (proof := _attempt(by_bisection, claim, _SHORT)):
+        if shared and (proof := _attempt(partial(by_bisection, gaps=gaps), claim, _SHORT)):
             return proof
         proofs = all_proved(_settle(claim.about(gap)) for gap in gaps)
         return claim.proof(proofs[-1].method, "as the least of these:", premises=proofs) if proofs else None
