@@ -9,7 +9,7 @@ from ...evaluate import decide
 from ...language.build import replace, substitute
 from ...language.logic import ORDERS, at_most, conjuncts, negate
 from ...language.text import abridged
-from ...language.tree import FALSE, Expr, I, walk
+from ...language.tree import FALSE, Expr, I
 from ..facts import Facts
 from ..proof import Proof
 from . import cases
