@@ -125,4 +125,4 @@ class _Cases:
 def _span(symbol: Symbol, facts: Facts) -> tuple[float, float]:
     """Integers, or infinities, between which all the values of an integer variable lie."""
     found = bounds(symbol, facts)
-    return found.low if found.low == -inf else ceil(found.low), found.high if found.high == inf else floor(found.high)
+    return -inf if found.low == -inf else ceil(found.low), inf if found.high == inf else floor(found.high)

@@ -20,7 +20,9 @@ from theory_checks.language.conditions import analytic_when, defined_when, real_
 from theory_checks.language.functions import FUNCTIONS
 from theory_checks.language.tree import Call, Kind, Symbol
 
-REAL = [parse_value(text) for text in "0 1 -1 2 -2 3 5 1/2 -1/2 -3/2 7/3 -2/7 1/5".split()]
+REAL = [
+    parse_value(text) for text in ["0", "1", "-1", "2", "-2", "3", "5", "1/2", "-1/2", "-3/2", "7/3", "-2/7", "1/5"]
+]
 COMPLEX = [parse_value(text) for text in ["I", "-I", "2*I", "-2*I", "1/3 + I/2", "-3/2 - I/3", "-1 + 2*I"]]
 ENTRIES = [e for e in FUNCTIONS.values() if e.parameters and not e.alias and e.name != "hyper"]
 each_function = pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: f"{entry.name}{len(entry.parameters)}")

@@ -61,8 +61,9 @@ def solved_variables(statement: Statement) -> dict[Symbol, list[Expr]]:
             difference = equation.args[0] - equation.args[1]
             for symbol, values in solved.items():
                 difference = substitute(difference, {symbol: values[0]})
-            candidates = sorted(statement.symbols[::-1], key=lambda symbol: symbol.kind is Kind.INTEGER)
-            for symbol in candidates:
+            # The last real variable is the likeliest to be free enough.
+            ranked = sorted(statement.symbols, key=lambda symbol: symbol.kind is not Kind.INTEGER)
+            for symbol in reversed(ranked):
                 if symbol not in solved and (values := solutions(difference, symbol)):
                     solved[symbol] = values
                     break

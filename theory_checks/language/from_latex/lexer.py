@@ -99,7 +99,9 @@ class _Lexer:
             if word and all(letter in names for letter in word):
                 raise self.error(f"{word} may be one variable or a product", rf"Write \mathit{{{word}}}.", token)
             kind, value = ("NAME", word) if word else self._classified(token, names)
-            if kind == "BAR" and (sizer in (r"\left", r"\right") or sizer[1:4].lower() == "big" and sizer[-1] in "lr"):
+            if kind == "BAR" and (
+                sizer in (r"\left", r"\right") or (sizer[1:4].lower() == "big" and sizer[-1] in "lr")
+            ):
                 kind = "OPEN" if sizer == r"\left" or sizer[-1] == "l" else "CLOSE"
             sizer = ""
             if kind != "SKIPPED":
@@ -120,7 +122,7 @@ class _Lexer:
         if piece.startswith(r"\mathit") or name in names or (len(piece) == 1 and piece.isalpha()):
             return "NAME", name
         name = SPELLINGS.get(name, name)
-        if name in CALLABLE or name in CONSTANTS or len(name) == 1 and "{" in piece:
+        if name in CALLABLE or name in CONSTANTS or (len(name) == 1 and "{" in piece):
             return "FUNCTION" if name in CALLABLE else "NAME", name
         similar = nearest(piece, [known for known in _KNOWN if known[1:].isalpha()]) if piece[1:].isalpha() else None
         remedy = f"Did you mean {similar}?" if similar else "Write it out, or state the claim in the plain language."
@@ -168,7 +170,8 @@ class _Lexer:
             if token.type in ("OPEN", "LEFT_BRACE", "INTEGRAL"):
                 opened.append(token)
             elif token.type in ("CLOSE", "_RIGHT_BRACE", "DIFFERENTIAL") and opened:
-                if opened.pop().type == "INTEGRAL" and token.type != "DIFFERENTIAL":
+                closed = opened.pop()
+                if closed.type == "INTEGRAL" and token.type != "DIFFERENTIAL":
                     raise self.error("An integral ends without its dx", r"Write \int_a^b f \,dx.", token)
             if len(opened) > _MOST_NESTING:
                 raise self.error(f"This is nested more than {_MOST_NESTING} deep", "Use the plain language.", token)

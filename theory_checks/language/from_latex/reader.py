@@ -323,7 +323,7 @@ class Reader:
                 drawn = f"{op}({self.binding(name).read(inside.atom)}, ({name}, {self.read(parts[2])}))"
                 return self._scripted(drawn, inside)
             case _:
-                usage = r"Write \sum_{k=1}^n, \lim_{x \to 0}, \sup_{0 \le t \le 1} or \mathbb{E}_{g \sim \mathrm{Normal}(0, 1)}[..]."
+                usage = r"Write \sum_{k=1}^n, \lim_{x \to 0}, \sup_{0 \le t \le 1} or \mathbb{E}_{g \sim LAW}[..]."
                 raise self.error("The range of this operator is not understood", usage, head.atom)
         return f"{op}({self._body(head, rest, self.binding(name))}, {tail})"
 
