@@ -52,8 +52,8 @@ class _Bisection:
             count += 1
             if parts and depth > _DEEPEST:
                 return None
-            point = self._touching_point(parts[0][0], parts[-1][1], depth) if parts and is_close else None
-            if point is not None and not self._settle_near(point, (-1, 1), excluded=False):
+            contact = self._touching_point(parts[0][0], parts[-1][1], depth) if parts and is_close else None
+            if contact is not None and not self._settle_near(contact, (-1, 1), excluded=False):
                 return None
             pending += [(*part, depth + 1) for part in reversed(parts)]
         reason = "by Taylor models on subintervals ({} in all)" + (", and expansions:" if self.premises else "")
