@@ -13,7 +13,7 @@ __all__ = ["Check", "as_checked", "evidence_for"]
 
 def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
     """As for a scalar statement. A single point cannot refute every constant, so ``exists`` has no use for hints."""
-    return evidence_for_constants(statement, evidence_for) if statement.constants else Check(statement).evidence(hints)
+    return evidence_for_constants(statement) if statement.constants else Check(statement).evidence(hints)
 
 
 def as_checked(statement: Statement, evidence: Evidence) -> Statement:

@@ -14,7 +14,7 @@ from ..evaluate.values import show
 from ..language import Statement
 from ..language.logic import RELATIONS, at_most, conjuncts
 from ..language.text import abridged
-from ..language.tree import Expr, Number
+from ..language.tree import FALSE, Expr, Number
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
@@ -147,4 +147,7 @@ def _unmet(judgement: Judgement, point: ExactPoint) -> str | None:
     """The condition of a guard that fails, which says more than that no branch applies."""
     parts = evaluated_parts(judgement.relation) if judgement.relation else ()
     needs = (node.args[1] for node in parts if node.op == "Piecewise" and len(node.args) == 2)
-    return next((f"it needs {abridged(need)}" for need in needs if decide(need, point) is False), None)
+    unmet = next((need for need in needs if decide(need, point) is False), None)
+    if unmet is FALSE:
+        return "an index, or a parameter of a law or a norm, is out of range"
+    return f"it needs {abridged(unmet)}" if unmet else None

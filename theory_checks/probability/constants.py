@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import product
 from math import inf
 
@@ -37,37 +36,34 @@ def with_values(statement: Statement, values: Values) -> Statement:
     return Statement(fixed.formula, tuple(v for v in fixed.variables if v.symbol not in values), fixed.conditions)
 
 
-def evidence_for_constants(
-    statement: Statement, check: Callable[[Statement], Iterator[Evidence]]
-) -> Iterator[Evidence]:
-    search = _Search(statement)
+def evidence_for_constants(statement: Statement) -> Iterator[Evidence]:
+    search, names = _Search(statement), ", ".join(constant.symbol.name for constant in statement.constants)
     found = next(filter(search.survives, search.candidates()), None)
-    tightest = found and search.tightened(found)
-    best, shown = None, {}
-    for values in search.looser(tightest, found) if found and tightest else ():
-        *_, evidence = check(with_values(statement, values))
-        if evidence.verdict is not Verdict.REFUTED and (
-            best is None or _RANKS[evidence.verdict] > _RANKS[best.verdict]
-        ):
-            best, shown = evidence, values
-        if evidence.verdict is Verdict.PROVED or search.refutation:
-            break
-    if best and tightest:
-        named = {symbol.name: written(value) for symbol, value in shown.items()}
-        best = replace(best, values=named | {f"tightest {s.name} seen": _decimal(v) for s, v in tightest.items()})
-    if best and best.verdict is Verdict.PROVED:
-        yield best
-    elif reason := search.refutation:
+    tightest = search.tightened(found) if found else {}
+    for values in search.looser(tightest, found) if found else ():
+        proof = Check(with_values(statement, values)).proof()
+        if proof and proof.verdict is Verdict.PROVED:
+            yield _naming(proof, values, tightest)
+            return
+    if reason := search.refutation():
         yield Evidence(Verdict.REFUTED, "limit", reason=reason)
-    elif best is None or not tightest or search.keeps_growing(tightest):
-        names = ", ".join(constant.symbol.name for constant in statement.constants)
-        seen = "what is needed of {} seems to grow without bound" if best else "no value that was tried for {} serves"
-        yield Evidence(Verdict.UNKNOWN, reason=f"{seen.format(names)}, but no limit that rules out all was derived")
-    else:
-        yield best
+        return
+    doubt = f"no value that was tried for {names} serves"
+    for values in search.looser(tightest, found) if found else ():
+        *_, evidence = Check(with_values(statement, values)).evidence(())
+        if evidence.verdict is Verdict.REFUTED:
+            continue
+        if evidence.verdict is Verdict.PROVED or not search.keeps_growing(tightest):
+            yield _naming(evidence, values, tightest)
+            return
+        doubt = f"what is needed of {names} seems to grow without bound"
+        break
+    yield Evidence(Verdict.UNKNOWN, reason=f"{doubt}, but no limit that rules out all was derived")
 
 
-_RANKS = {Verdict.ERROR: 0, Verdict.UNKNOWN: 0, Verdict.TESTED: 1, Verdict.CERTIFIED: 2, Verdict.PROVED: 3}
+def _naming(evidence: Evidence, values: Values, tightest: Values) -> Evidence:
+    named = {symbol.name: written(value) for symbol, value in values.items()}
+    return replace(evidence, values=named | {f"tightest {x.name} seen": _decimal(v) for x, v in tightest.items()})
 
 
 def _decimal(value: Expr) -> str:
@@ -183,7 +179,6 @@ class _Search:
         grows = (bad.value < value.value) == (value.value > 0)
         return Number(value.value * factor if grows else value.value / factor)
 
-    @cached_property
     def refutation(self) -> str | None:
         found = (
             no_constant_serves(judge.statement, self.constants, [p for j, p in self.hard if j is judge])

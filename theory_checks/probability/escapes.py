@@ -54,7 +54,10 @@ def _courses(variable: Variable, step: Symbol) -> list[Expr]:
     if low in INFINITIES or high in INFINITIES:
         end, side = (low, 1) if high in INFINITIES else (high, -1)
         return [end + side, end + side * step, end if is_whole else end + side / step]
-    return [low, high] if is_whole else [(low + high) / 2, low + (high - low) / step, high - (high - low) / step]
+    if is_whole:
+        return [low, high]
+    around_zero = [1 / step] if isinstance(low, Number) and low.value < 0 else []
+    return [(low + high) / 2, low + (high - low) / step, high - (high - low) / step, *around_zero]
 
 
 def no_constant_serves(statement: Statement, constants: tuple[Variable, ...], points: list[ExactPoint]) -> str | None:
