@@ -47,12 +47,9 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
 def warm_up() -> None:
     """Load every method now, so that no statement's time includes an import."""
     for name in _ENGINE_PACKAGES:
-        try:
-            package = import_module(f".{name}", __package__)
-        except ModuleNotFoundError:
-            continue
+        package = import_module(f".{name}", __package__)
         for module in walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith("sympy_bridge"):
+            if not module.name.endswith("from_sympy"):
                 import_module(module.name)
     import_module(".certify", __package__)
     import_module("scipy.special")

@@ -1,4 +1,4 @@
-"""The statement language: text to trees, and trees back to text, LaTeX and SymPy."""
+"""The statement language: text to trees, and trees back to text and LaTeX."""
 
 from .definitions import Definitions
 from .domains import Variable

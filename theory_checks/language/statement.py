@@ -188,7 +188,7 @@ def _text(value: Any, role: str) -> str:
     if isinstance(value, str):
         return value
     if type(value).__module__.startswith("sympy.") or isinstance(value, bool):
-        from .sympy_bridge import from_sympy
+        from .from_sympy import from_sympy
 
         return from_sympy(value)
     raise InputError(f"{role} must be text or a SymPy relation, not {value!r:.60}", "Put it in quotes.")
