@@ -25,6 +25,9 @@ PROVED = [
     "Sum(n, (n, 1, n)) == n*(n + 1)/2 | n in 0..oo",
     "Integral(sin(pi*n), (n, 0, 1)) == 2/pi | n in integers",
     "asin(1) > pi/2 | pi in [1, 2]",
+    # A ratio that stays bounded converges absolutely.
+    "Expect(dot(g, x)*dot(g, y)/norm(g)**2, (g, StandardNormal(d))) == dot(x, y)/d"
+    " | d in 1..oo; x in reals^d; y in reals^d",
     # A sign change between the integers is no zero.
     "1/(n**2 - 2) != 0 | n in -9..9",
 ]
@@ -49,6 +52,16 @@ REFUTED = [
     "Integral(1/t, (t, -1 - I, -1 + I)) == log(-1 + I) - log(-1 - I)",
     "Sum(n - k + 1/2, (k, 0, n)) <= (n + 1/2)**2 | n in 0..oo",
     "Product((k - 3)/(k - 4), (k, 1, n)) == (3 - n)/3 | n in 1..oo",
+]
+# The scalar provers do not read these, so only the verdict is checked.
+NOT_PROVED = [
+    # The iterated expectations converge, but the joint one does not.
+    "Expect(g[1]*exp(norm(g)**2 - g[1]**2), (g, StandardNormal(d))) == 0 | d in 2..oo",
+    "Expect(g[1]/norm(g)**3, (g, StandardNormal(2))) == 0",
+    # Complex weights have no Euclidean length.
+    "Expect(Abs(Sum(I**i*g[i], (i, 1, 4)))**2, (g, StandardNormal(4))) == 0",
+    # Bounded above is not bounded below.
+    "Inf(2 - exp(t), (t, 0, oo)) <= 1",
 ]
 
 
@@ -79,6 +92,11 @@ def test_false_statement_is_refuted_and_no_prover_proves_it(row):
         with (budget := Budget(inf)).at_most(40_000):
             assert prover(statement.formula, Facts.of(statement), budget) is None
     assert verdict(row) == "refuted"
+
+
+@pytest.mark.parametrize("row", NOT_PROVED)
+def test_false_statement_beyond_scalars_is_not_proved(row):
+    assert verdict(row) in ("refuted", "unknown")
 
 
 def test_value_with_a_huge_exponent_does_not_abort_the_process():

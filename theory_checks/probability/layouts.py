@@ -24,7 +24,7 @@ from ..language.tree import (
     walk,
 )
 from .expectations import STANDARD
-from .terms import Unsuited, times
+from .terms import Unsuited, may_cancel, times
 from .vectors import TWO, combination, coordinate, order_of, vectors_in
 
 _MOST_TERMS, _MOST_SIGNS = 64, 8
@@ -153,9 +153,10 @@ def _drawn(g: Symbol, body: Expr, law: Expr, vectors: Mapping[Symbol, Runs]) -> 
     else:
         raise Unsuited
     found = written_out(body, {**vectors, g: Runs(lengths, tuple(values))})
+    absolute = call("Abs", found)
     for name, scalar_law in zip(names, laws, strict=False):
-        found = bind("Expect", name, found, scalar_law)
-    return found
+        found, absolute = (bind("Expect", name, part, scalar_law) for part in (found, absolute))
+    return found + 0 * absolute if laws == [STANDARD] * 2 and may_cancel(body, g) else found
 
 
 def _is_only_in_inner_products(g: Symbol, body: Expr) -> bool:

@@ -14,7 +14,7 @@ from ..language.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, S
 from .expectations import STANDARD
 from .knowledge import cases, guarded
 from .quadrants import by_quadrants
-from .terms import Unsuited, is_tame, monomials
+from .terms import Unsuited, is_tame, may_cancel, monomials
 from .vectors import changed, combination, coordinate, gathered, inner_product, multiplied_out, norm, order_of
 
 _MOST_DIRECTIONS, _HIGHEST_DEGREE = 3, 8
@@ -108,6 +108,12 @@ class _Draw:
                 yield from self._features(child)
 
     def _by_features(self, body: Expr) -> Expr:
+        found = self._iterated(body)
+        if len(set(self._features(body))) > 1 and may_cancel(body, self.g):
+            return found + 0 * self._iterated(call("Abs", body))
+        return found
+
+    def _iterated(self, body: Expr) -> Expr:
         features = list(dict.fromkeys(self._features(body)))
         names = [fresh(f"{self.g.name}_{count}", Kind.REAL, body, self.law) for count in range(len(features))]
         scalar = replace(body, dict(zip(features, names, strict=True)))
@@ -152,7 +158,7 @@ class _Draw:
         return bind(
             "Expect",
             square,
-            draw._by_features(draw.body) if draw.g in draw.body.free else draw.body,
+            draw._iterated(draw.body) if draw.g in draw.body.free else draw.body,
             Call("ChiSquared", (self.size,)),
         )
 

@@ -4,10 +4,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from ..language.arithmetic import add, multiply
-from ..language.build import call
+from ..language.build import call, replace
 from ..language.kinds import kind
 from ..language.logic import at_most, less
-from ..language.tree import HALF, INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Symbol, as_integer
+from ..language.tree import HALF, INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ..prove.facts import Facts
 from .knowledge import shown
 
@@ -150,3 +150,53 @@ def is_tame(expr: Expr, x: Symbol) -> bool:
     if expr.op in ("+", "*", "-", "Abs"):
         return all(is_tame(arg, x) for arg in expr.args)
     return expr.op in _TAME and all(kind(arg) <= Kind.REAL and is_tame(arg, x) for arg in expr.args)
+
+
+def may_cancel(body: Expr, g: Symbol) -> bool:
+    """Whether iterated expectations over the parts of a random vector might converge where the joint one does not."""
+    match body:
+        case Call("/", (top, Call("norm", (vector,)) | Call("**", (Call("norm", (vector,)), Number())) as bottom)):
+            if vector is g and 0 < _order_at_zero(bottom, g) <= _order_at_zero(top, g):
+                return not is_tame(top, g)
+    exponentials = (node for node in walk(body) if node.op in ("exp", "cosh", "sinh") and _is_linear(node.args[0], g))
+    return not (_keeps_its_sign(body, g) or is_tame(replace(body, {node: node.args[0] for node in exponentials}), g))
+
+
+def _order_at_zero(expr: Expr, g: Symbol) -> int:
+    """A tame tree is bounded near 0 by a multiple of this power of the length of the vector."""
+    match expr:
+        case Call("dot" | "index" | "norm", parts):
+            return parts.count(g)
+        case Call("*" | "-" | "Abs", parts):
+            return sum(_order_at_zero(part, g) for part in parts)
+        case Call("**", (base, power)):
+            return _order_at_zero(base, g) * (Term(ONE, power).degree or 0)
+    return 0
+
+
+def _is_linear(expr: Expr, g: Symbol) -> bool:
+    """Whether it grows no faster than the length of the vector."""
+    moving = [arg for arg in expr.args if g in arg.free]
+    is_scaled = expr.op in ("*", "dot", "index", "norm", "/") and len(moving) == 1 and is_tame(expr, g)
+    is_sum = expr.op in ("+", "-", "Abs")
+    return expr is g or g not in expr.free or ((is_scaled or is_sum) and all(_is_linear(arg, g) for arg in moving))
+
+
+def _keeps_its_sign(expr: Expr, g: Symbol) -> bool:
+    if expr.op in ("*", "/", "-"):
+        return all(_keeps_its_sign(arg, g) for arg in expr.args)
+    return g not in expr.free or _is_never_negative(expr)
+
+
+def _is_never_negative(expr: Expr) -> bool:
+    match expr:
+        case Number(value):
+            return bool(value >= 0)
+        case Call("+" | "*" | "/" | "sqrt", parts):
+            return all(map(_is_never_negative, parts))
+        case Call("**", (base, power)) if kind(power) <= Kind.REAL:
+            is_square = (as_integer(power) or 1) % 2 == 0 and kind(base) <= Kind.REAL
+            return is_square or _is_never_negative(base)
+        case Call("exp" | "cosh", (inner,)):
+            return kind(inner) <= Kind.REAL
+    return expr.op in ("Abs", "norm", "Indicator")
