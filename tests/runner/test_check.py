@@ -77,3 +77,11 @@ def test_the_python_calls():
     assert (bool(result), result.verdict, result.witness) == (False, "refuted", {"n": "3"})
     assert result._repr_markdown_().startswith("$$n < 3")
     assert [bool(result) for result in theory_checks.check_all(map(json.loads, [TRUE, FALSE]))] == [True, False]
+
+
+@pytest.mark.parametrize("wrapper", ["sin({})", "1/(2 + {})", "Max({}, x/2)"])
+def test_nesting_near_the_limit_gets_a_verdict(project, wrapper):
+    text = "x"
+    for _ in range(140 if wrapper.startswith("sin") else 45):
+        text = wrapper.format(text)
+    assert project.cli("check", f"{text} <= 1", "--for", "x in [0, 1]").exit_code == 0

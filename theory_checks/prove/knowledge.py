@@ -15,6 +15,7 @@ from .ranges import REALS, Range, is_finite
 
 _NEVER_ZERO = ("exp", "gamma", "I")
 _ZERO_WITH_ARGUMENT = ("-", "Abs", "sqrt", "sign", "conjugate", "/", "**", "atan", "asin", "asinh", "atanh")
+_MOST_ELIMINATED = 40
 
 
 def inside(node: Binder, facts: Facts) -> tuple[Facts, Expr] | None:
@@ -178,7 +179,7 @@ class Knowledge:
         found = Range.point(form.get(ONE, Fraction(0)))
         for atom in form.keys() - {ONE}:
             found = found.plus(self.atom_range(atom).scaled(form[atom]))
-        if rows:
+        if rows and len(form) <= _MOST_ELIMINATED:
             # An atom that only the facts bring in keeps the range that it had when it was met.
             for atom in atoms:
                 rows += confining(atom, self.atom_range(atom) if atom in form else self._recorded(atom))

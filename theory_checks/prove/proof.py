@@ -1,6 +1,5 @@
 """A record of why something holds."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -19,17 +18,21 @@ class Proof:
     subjects: tuple[Any, ...] = ()
     premises: tuple["Proof", ...] = ()
 
-    def lines(self, depth: int = 0, seen: set[int] | None = None) -> Iterator[str]:
-        """One line a step. A step that comes up again is not proved again."""
-        seen = set() if seen is None else seen
-        is_repeated = id(self) in seen
-        if is_repeated and self.method == "definedness":
-            return
-        seen.add(id(self))
+    def lines(self, depth: int = 0) -> list[str]:
+        """One line a step. A step that comes up again is not proved again, and a side condition is given once."""
+        return self._lines(depth, set(), is_aside=False)
+
+    def _lines(self, depth: int, seen: set[object], is_aside: bool) -> list[str]:
         shown = [abridged(_readable(subject)) if isinstance(subject, Expr) else subject for subject in self.subjects]
-        yield "  " * depth + self.text.format(*shown) + (" (as above)" if is_repeated and self.premises else "")
-        for premise in () if is_repeated else self.premises:
-            yield from premise.lines(depth + 1, seen)
+        line = self.text.format(*shown)
+        is_aside |= self.method == "definedness" and depth > 0
+        if is_aside and line in seen:
+            return []
+        if id(self) in seen:
+            return ["  " * depth + line + " (as above)" * bool(self.premises)]
+        seen.update((id(self), line))
+        below = [text for premise in self.premises for text in premise._lines(depth + 1, seen, is_aside)]
+        return [] if is_aside and self.premises and not below else ["  " * depth + line, *below]
 
 
 @lru_cache(maxsize=1 << 10)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 MEMORY_VARIABLE = "THEORY_CHECKS_MEMORY_MB"
 _DEFAULT_MEGABYTES = 1500
+_RECURSION_LIMIT = 8000  # Walking the most deeply nested statement takes several calls a level.
 _PR_SET_PDEATHSIG = 1
 
 
@@ -21,6 +22,7 @@ def pin_threads() -> None:
 
 def confine(memory_megabytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     _die_with_parent()
     _cap_memory(memory_megabytes)
     if "numpy" in sys.modules and os.environ.get("OPENBLAS_NUM_THREADS") != "1":

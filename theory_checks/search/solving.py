@@ -6,7 +6,7 @@ from ..language.build import call, substitute
 from ..language.calculus import NoDerivative, derivative
 from ..language.tree import PI, ZERO, Call, Expr, Number, Symbol, as_integer
 
-_MOST_DEGREE = 60
+_MOST_DEGREE, _MOST_SOLUTIONS = 60, 6
 _INVERSES = {
     "-": lambda y: [-y],
     "exp": lambda y: [call("log", y)],
@@ -27,13 +27,18 @@ _INVERSES = {
 
 def solutions(expr: Expr, symbol: Symbol, target: Expr = ZERO) -> list[Expr]:
     """Values of the symbol, in terms of the other symbols, at which the expression may equal the target."""
+    targets = [target]
+    while isinstance(expr, Call) and len(moving := [arg for arg in expr.args if symbol in arg.free]) == 1:
+        targets = [inner for outer in targets for inner in _inverted(expr, moving[0], outer)][:_MOST_SOLUTIONS]
+        expr = moving[0]
     if expr is symbol:
-        return [target]
-    moving = [arg for arg in expr.args if symbol in arg.free]
+        return targets
     if not isinstance(expr, Call) or not moving:
         return []
-    if len(moving) == 1:
-        return [x for inner in _inverted(expr, moving[0], target) for x in solutions(moving[0], symbol, inner)][:6]
+    return [x for target in targets for x in _where_it_recurs(expr, moving, symbol, target)][:_MOST_DEGREE]
+
+
+def _where_it_recurs(expr: Expr, moving: list[Expr], symbol: Symbol, target: Expr) -> list[Expr]:
     if target is ZERO and expr.op in ("*", "/"):
         return [x for part in moving for x in solutions(part, symbol)]
     difference = expr - target
