@@ -8,6 +8,7 @@ from theory_checks.maths.harmonics import legendre_table
 from .notation import DIMENSIONS, HEIGHTS, HIGH_DIMENSIONS, dls
 
 DEGREES = "n in 0..oo"
+DECAY = [HIGH_DIMENSIONS, "n in 1..oo"]
 NEAR_ZERO = "t in [-1/8, 1/8]"
 PROOF = "Proof of Lemma 5.19"
 
@@ -71,8 +72,30 @@ dls.claim("chebyshev_orthonormal.norm", "2*arcsine_product(n, n) == 1", over="n 
 dls.claim("chebyshev_orthonormal.orthogonal", "arcsine_product(n, m) == 0", over=["n in 1..oo", "m in 0..n - 1"])
 
 dls.define("decay(d, n, t) = n/(n + d - 2) + 2*Abs(t)")
-
-
+dls.claim(
+    "legendre_gamma_bound",
+    "Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
+    over=[*DECAY, "t in (-1, 1)"],
+    where="Lemma 5.19, first bound",
+    uses="legendre_recursion",
+    note="The paper takes this bound from Atkinson and Han (2012). At t = 1 and t = -1 it is infinite.",
+)
+dls.claim(
+    "legendre_power_bound",
+    "Abs(P(d, n, t)) <= decay(d, n, t)**(n/2)",
+    over=[*DECAY, HEIGHTS],
+    where="Lemma 5.19, second bound",
+    uses=["legendre_product_bound", "legendre_sup_norm"],
+)
+dls.claim(
+    "legendre_product_bound",
+    "P(d, n, t)**2 <= Product(decay(d, i, t), (i, 1, n))",
+    over=[*DECAY, HEIGHTS],
+    given="decay(d, n, t) <= 1",
+    where="Lemma 5.19, third bound",
+    uses=["legendre_recursion", "legendre_induction_step"],
+    note="Both sides of the printed bound are squared.",
+)
 dls.claim(
     "legendre_induction_step",
     "(2*n + d - 4)/(n + d - 3) <= 2 and (2*Abs(t) + (n - 1)/(n + d - 3))**2 <= decay(d, n - 1, t) * decay(d, n, t)",

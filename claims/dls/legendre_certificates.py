@@ -10,8 +10,6 @@ from theory_checks.maths.rationals import midpoint
 
 from .notation import dls
 
-RANGE = "5 <= d <= 30 and 1 <= n <= 40, for every t"
-
 t = fmpq_poly([0, 1])
 
 
@@ -27,9 +25,9 @@ def least_coefficient(polynomial, low, high, halvings=8):
 
 def certify_nonnegative(room, end=lambda d, n: fmpq(1)):
     """That room(d, n, P^2) >= 0 on [0, end]. Both sides of each bound are even in t, so that is enough."""
-    for d in range(5, 31):
-        squares = [polynomial**2 for polynomial in legendre_polynomials(d, 40)]
-        least = [least_coefficient(room(d, n, squares[n]), fmpq(0), end(d, n)) for n in range(1, 41)]
+    for d in range(5, 51):
+        squares = [polynomial**2 for polynomial in legendre_polynomials(d, 60)]
+        least = [least_coefficient(room(d, n, squares[n]), fmpq(0), end(d, n)) for n in range(1, 61)]
         yield holds("least_bernstein_coefficient >= 0", least_bernstein_coefficient=least)
 
 
@@ -37,13 +35,16 @@ def decay(d, n):
     return fmpq(n, n + d - 2) + 2 * t
 
 
-@dls.experiment(
-    "legendre_gamma_bound",
-    where="Lemma 5.19, first bound",
+dls.parts(
+    "legendre_certificates",
+    "The three bounds hold on a wider range than the general provers reach.",
+    where="Lemma 5.19",
     uses="legendre_recursion",
-    scope=RANGE,
-    note="The paper takes this bound from Atkinson and Han (2012). Its constant is rounded down here, to a rational.",
+    scope="5 <= d <= 50 and 1 <= n <= 60, for every t",
 )
+
+
+@dls.experiment("legendre_certificates.gamma", note="The constant is rounded down, to a rational.")
 def legendre_gamma_bound():
     """For |t| < 1, |P_n(t)| <= Gamma((d-1)/2)/sqrt(pi) * (4/(n (1 - t^2)))^((d-2)/2)."""
 
@@ -54,23 +55,13 @@ def legendre_gamma_bound():
     yield from certify_nonnegative(room)
 
 
-@dls.experiment(
-    "legendre_power_bound",
-    where="Lemma 5.19, second bound",
-    uses=["legendre_product_bound", "legendre_sup_norm"],
-    scope=RANGE,
-)
+@dls.experiment("legendre_certificates.power")
 def legendre_power_bound():
     """For |t| <= 1, |P_n(t)| <= (n/(n+d-2) + 2|t|)^(n/2)."""
     yield from certify_nonnegative(lambda d, n, square: decay(d, n) ** n - square)
 
 
-@dls.experiment(
-    "legendre_product_bound",
-    where="Lemma 5.19, third bound",
-    uses=["legendre_recursion", "legendre_induction_step"],
-    scope=RANGE,
-)
+@dls.experiment("legendre_certificates.product")
 def legendre_product_bound():
     """If n/(n+d-2) + 2|t| <= 1, then P_n(t)^2 is at most the product of i/(i+d-2) + 2|t| over i = 1, ..., n."""
     yield from certify_nonnegative(
