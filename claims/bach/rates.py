@@ -157,7 +157,14 @@ bach.parts(
     where="Table 2",
     uses=["affine_gamma1", "l1_l2_comparison", "prop7_uniform_deviation", "prop7_alpha0"],
 )
-table_entry("table2_affine.l2", "estimation_error(sqrt(d), n)", "d**(1/2) / n**(1/2)", [D, N])
+bach.claim(
+    "table2_affine.l2",
+    "estimation_error(norm(w)*norm(x), n) <= d**(1/2) / n**(1/2)",
+    over=[D, N, "w, x in reals^d"],
+    given=["norm(w) <= 1", "norm(x, oo) <= 1"],
+    scope=DERIVED,
+    note="The target lies in F1, so only the estimation error is left, at a budget of |w| times the inputs' radius.",
+)
 table_entry("table2_affine.l1", "estimation_error(sqrt(q), n/log(d))", "sqrt(q) * (log(d)/n)**(1/2)", [Q, D, N])
 table_entry("table2_affine.threshold", "estimation_error(sqrt(q), n/d)", "(d*q)**(1/2) / n**(1/2)", [Q, D, N])
 
@@ -253,7 +260,12 @@ bach.claim(
     scope="q equal entries, which have the largest ℓ1 norm",
     note="r, the bound on the inputs, is written for η.",
 ).erratum(cause="misprint", effect="None.", misprint=True).correct(
-    "q * eta/sqrt(q) <= eta*sqrt(q)", title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most η√q"
+    "norm(w, 1) <= eta*sqrt(q)",
+    over=[Q, "eta in (0, oo)", "w in reals^q"],
+    given="norm(w) == eta",
+    scope="",
+    title="A q-sparse column with ℓ2 norm η has ℓ1 norm at most η√q",
+    note="w holds the q entries that may be nonzero.",
 )
 
 bach.cited(

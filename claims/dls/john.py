@@ -120,7 +120,7 @@ dls.claim(
     cause="misprint", effect="None: the measure gives each point both labels, so it is unchanged.", misprint=True
 ).correct(
     "Abs(u + v)/2 + Abs(u - v)/2 <= 1",
-    over=["u in [-1, 1]", "v in [-1, 1]"],
+    over="u, v in reals",
     given="u**2 + v**2 <= 1",
     title="Each e/sqrt(m) is a convex combination of points y psi(x), with a sign y for each",
     scope="the span of 1 and x_1; john_measure builds such combinations for other spaces",
