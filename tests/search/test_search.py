@@ -53,6 +53,9 @@ def test_the_witness_is_the_plain_one(text, over, conditions, witness):
         ("x + 2*y <= 2.236", "x, y in reals", "x**2 + y**2 <= 1"),
         ("Abs(besselj(n, x)) <= 0.67*n**(-1/3)", ["n in (0, oo)", "x in [0, oo)"], ()),
         ("1 + exp(-1e6*x) == 1", "x in [1, 2]", ()),
+        ("Abs(zeta(s)) <= zeta(re(s))", "s in complexes", ["re(s) > 0.9999", "re(s) != 1"]),
+        ("Abs(atan(z)) <= 20", "z in complexes", "z**2 != -1"),
+        ("log(exp(z)) == z", "z in complexes", "Abs(im(z)) < 3.1417"),
         ("n! > 2.507*n**(n + 1/2)*exp(-n)", "n in 1..oo", ()),
     ],
 )

@@ -2,7 +2,7 @@
 
 from .forms import LAWS, RANGED
 from .logic import branches
-from .tree import ONE, Binder, Expr, Number, Symbol, Use, as_integer
+from .tree import ONE, TRUE, ZERO, Binder, Expr, Number, Symbol, Use, as_integer
 
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
 _LEVELS = {"or": OR, "and": AND, "not": NOT, "+": SUM, "*": PRODUCT, "/": PRODUCT, "-": SIGN, "**": POWER}
@@ -78,6 +78,13 @@ def _bare(expr: Expr) -> str:
 
 def _operator(node: Binder) -> str:
     name = node.variable.name
+    if (
+        node.op == "Expect"
+        and node.body.op == "Piecewise"
+        and node.body.args[::2] == (ONE, ZERO)
+        and node.body.args[3] is TRUE
+    ):
+        return to_text(Binder("Prob", node.variable, node.body.args[1], node.args))
     if node.op in RANGED or node.op in ("Expect", "Prob"):
         return f"{node.op}({to_text(node.body)}, ({name}, {_listed(node.args)}))"
     point, detail = node.args

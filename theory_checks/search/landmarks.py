@@ -119,7 +119,8 @@ class Landmarks:
         if symbol.kind is Kind.COMPLEX:
             yield from _COMPLEX
         if thorough:
-            yield from (value for expr in self.critical for value in solutions(expr, symbol))
+            critical = list(dict.fromkeys(value for expr in self.critical for value in solutions(expr, symbol)))
+            yield from critical
             yield from (other for other in self.statement.symbols if other is not symbol)
             yield from _FURTHER
             if symbol.kind is Kind.INTEGER:
@@ -130,6 +131,7 @@ class Landmarks:
                 )
             yield from (value for constant in self.constants for value in (constant, -constant))
             yield from (PI, PI / 2, E, -PI, -PI / 2, 2 * PI, 3 * PI / 2, 1 / E, -1 / E)
+            yield from _beside(critical[:8], symbol.kind)
             yield from self._extremes(symbol, ends)
 
     def _extremes(self, symbol: Symbol, ends: list[tuple[Expr, int]]) -> Iterator[Expr]:
@@ -151,6 +153,16 @@ class Landmarks:
             if value is not None and (value.free or not _violates(bounds, variable.symbol, value, self.budget)):
                 kept[value] = None
         return list(kept)
+
+
+def _beside(values: list[Expr], kind: Kind) -> Iterator[Expr]:
+    """Just inside a condition, and next to a pole or a cut."""
+    if kind is Kind.INTEGER:
+        return (value + step for value in values for step in (1, -1))
+    if kind is Kind.COMPLEX:
+        values = [*values, I, -I]
+    directions = (ONE, -ONE, I, -I) if kind is Kind.COMPLEX else (ONE, -ONE)
+    return (value + direction / 10**scale for scale in (5, 30) for value in values for direction in directions)
 
 
 def _violates(bounds: list[Expr], symbol: Symbol, value: Expr, budget: Budget) -> bool:

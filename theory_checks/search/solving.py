@@ -4,7 +4,7 @@ from flint import fmpq, fmpq_poly
 
 from ..language.build import call, substitute
 from ..language.calculus import NoDerivative, derivative
-from ..language.tree import PI, ZERO, Call, Expr, Number, Symbol, as_integer
+from ..language.tree import PI, ZERO, Call, Expr, I, Number, Symbol, as_integer
 
 _MOST_DEGREE, _MOST_SOLUTIONS = 60, 6
 _INVERSES = {
@@ -21,6 +21,7 @@ _INVERSES = {
     "cosh": lambda y: [call("acosh", y), -call("acosh", y)],
     "tanh": lambda y: [call("atanh", y)],
     "re": lambda y: [y],
+    "im": lambda y: [y * I, 1 + y * I],
     "floor": lambda y: [y],
 }
 
