@@ -60,6 +60,9 @@ NOT_PROVED = [
     "Expect(g[1]/norm(g)**3, (g, StandardNormal(2))) == 0",
     # Complex weights have no Euclidean length.
     "Expect(Abs(Sum(I**i*g[i], (i, 1, 4)))**2, (g, StandardNormal(4))) == 0",
+    # An odd moment vanishes only along a direction that is defined.
+    "Expect(dot(g, x/norm(x)), (g, StandardNormal(d))) == 0 | d in 1..oo; x in reals^d",
+    "Expect(dot(g, x/t)**3, (g, Sphere(d))) == 0 | d in 1..oo; x in reals^d; t in reals",
     # Bounded above is not bounded below.
     "Inf(2 - exp(t), (t, 0, oo)) <= 1",
 ]

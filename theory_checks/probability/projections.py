@@ -245,7 +245,9 @@ class _Draw:
         """Isserlis's theorem. Signs have the Gaussian moments up to the third, and a sphere has them rescaled."""
         factors = [feature for feature, degree in zip(features, degrees, strict=True) for _ in range(degree)]
         if len(factors) % 2:
-            return ZERO
+            # The moment is 0 only where its directions are defined, and x/norm(x) may not be.
+            scaled = (side for factor in factors if factor.op == "dot" for side in factor.args if side.args)
+            return multiply(ZERO, *map(norm, dict.fromkeys(scaled)))
         if len(factors) > (2 if self.name == "RademacherVector" else _HIGHEST_DEGREE):
             raise Unsuited
         scale = multiply(*(self.size + step for step in range(0, len(factors), 2))) if self.name == "Sphere" else ONE
