@@ -11,7 +11,8 @@ from .report.text import describe
 from .report.write import write_report
 from .results import CASE_TIMEOUT, CLAIM_TIMEOUT, Row, stands, suite_status, tally
 from .runner import run_selections
-from .running.cases import case_from, check_cases, check_typeset, import_every_method
+from .running.case_file import case_from
+from .running.cases import check_cases, check_typeset, import_every_method
 from .suite.selection import select
 
 
@@ -26,6 +27,9 @@ class Result:
             return vars(self)["row"][name]
         except KeyError:
             raise AttributeError(f"a result has no field {name!r}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.row]
 
     def __bool__(self) -> bool:
         return stands(self.row)

@@ -47,6 +47,7 @@ class Project:
             [sys.executable, "-P", "-m", module, *arguments],
             cwd=cwd,
             env=inherited | environment,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -1,10 +1,11 @@
 import json
+import select
 
 import pytest
 import sympy
 
 import theory_checks
-from theory_checks.running import cases
+from theory_checks.running import case_file
 
 TRUE = json.dumps({"id": "true", "statement": "1 + 1 == 2"})
 FALSE = json.dumps({"id": "false", "statement": "n < 3", "for": ["n in 0..3"], "note": "ignored"})
@@ -21,6 +22,7 @@ FALSE = json.dumps({"id": "false", "statement": "n < 3", "for": ["n in 0..3"], "
         (["x > 0", "--for", "x in [0, 1]", "--given", "x > 2"], 3, "UNKNOWN"),
         (["1 < 2", "--explain"], 0, "method:"),
         (["1 < 2", "--jsno"], 2, "--json"),
+        (["1 < 2", "--timout=3"], 2, "Did you mean"),
         (["1", "<", "2"], 2, "in quotes"),
         (["1 < 2", "--timeout", "0"], 2, "--timeout"),
         (["--file", "absent.jsonl"], 2, "absent.jsonl"),
@@ -47,6 +49,8 @@ def test_a_file_from_windows(project):
         b"[1]",
         b"\xff\xfe",
         b'{"statement": 3}',
+        b'{"statement": "n > 0", "for": "n in 0..3", "givn": "n != 0"}',
+        b'{"statement": "n > 0", "for": "n in 0..3", "Given ": "n != 0"}',
         b'{"statement": "1 < 2", "for": [1]}',
         b'{"statement": "1 < 2", "id": {}}',
         b'{"statement": "\\ud800"}',
@@ -56,7 +60,7 @@ def test_a_file_from_windows(project):
     ],
 )
 def test_a_bad_line_does_not_stop_the_rest(project, monkeypatch, line):
-    monkeypatch.setattr(cases, "MAX_LINE", 20_000)
+    monkeypatch.setattr(case_file, "MAX_LINE", 20_000)
     (project.folder / "cases.jsonl").write_bytes(line + b"\n" + TRUE.encode())
     status, rows = project.results("check", "--file", "cases.jsonl")
     assert (status, {name: row["verdict"] for name, row in rows.items()}) == (2, {"line 1": "error", "true": "proved"})
@@ -85,3 +89,12 @@ def test_nesting_near_the_limit_gets_a_verdict(project, wrapper):
     for _ in range(140 if wrapper.startswith("sin") else 45):
         text = wrapper.format(text)
     assert project.cli("check", f"{text} <= 1", "--for", "x in [0, 1]").exit_code == 0
+
+
+def test_each_line_of_a_pipe_is_answered_before_the_next_arrives(project):
+    with project.start("theory_checks", "check", "--file", "-", "--json", "--jobs", "2") as process:
+        for line in (TRUE, FALSE):
+            print(line, file=process.stdin, flush=True)
+            assert select.select([process.stdout], [], [], 60)[0]
+            assert json.loads(process.stdout.readline())["id"] == json.loads(line)["id"]
+    assert process.returncode == 1

@@ -8,7 +8,8 @@ import click
 
 from ..claim import Formula
 from ..results import CASE_TIMEOUT, exit_status, tally
-from ..running.cases import Case, check_cases, import_engine, import_every_method, read_cases
+from ..running.case_file import Case, has_input, read_cases
+from ..running.cases import check_cases, import_engine, import_every_method
 from .shared import explain_option, jobs_option, json_option, print_result, suggest_option, timeout_option
 
 
@@ -54,7 +55,10 @@ def check(
     )
     verdicts = []
     prepare = import_every_method if file else import_engine
-    for row in check_cases(cases, jobs=jobs, timeout=timeout, prepare=prepare, suggest=suggest):
+    rows = check_cases(
+        cases, jobs=jobs, timeout=timeout, prepare=prepare, suggest=suggest, at_hand=lambda: not file or has_input(file)
+    )
+    for row in rows:
         print_result(row, as_json, explain)
         verdicts.append(row["verdict"])
     if file and not (as_json and verdicts):
@@ -68,6 +72,6 @@ def _refuse_misspelt_options(words: tuple[str, ...]) -> None:
         if word == "-h":
             click.echo(context.get_help())
             context.exit()
-        if re.fullmatch(r"--[a-z-]+", word):
+        if option := re.fullmatch(r"(--[a-z][a-z-]+)(=[^=].*)?", word):
             known = [name for parameter in context.command.params for name in parameter.opts if name[0] == "-"]
-            raise click.NoSuchOption(word, possibilities=known, ctx=context)
+            raise click.NoSuchOption(option[1], possibilities=known, ctx=context)

@@ -1,117 +1,68 @@
 """Checking bare statements: one from the command line, or a file of them."""
 
-import json
-import reprlib
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
-from ..claim import Claim, Formula, as_tuple
+from ..claim import Claim, Formula
 from ..results import Row, as_row, error_row
 from ..verdict import Evidence, Verdict
+from .case_file import Case
 from .workers import Workers
 
 if TYPE_CHECKING:
     from ..language import Definitions, Statement
 
-MAX_LINE = 2**27
 _MAX_ECHO = 100_000
 _NO_ADVICE: Row = {"suggestions": (), "tightest": None}
-_EXAMPLE = '{"id": "jordan", "statement": "2*x/pi <= sin(x)", "for": ["x in [0, pi/2]"]}'
-
-
-@dataclass(frozen=True)
-class Case:
-    id: str | int | None
-    formula: Formula
-    fault: str = ""
-    """Why the case could not be read."""
-
-
-def read_cases(file: TextIO) -> Iterator[Case]:
-    """Read JSON Lines. A line that is not a case becomes one with a ``fault``."""
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), start=1):
-        if len(line) == MAX_LINE and not line.endswith("\n"):
-            while line and not line.endswith("\n"):
-                line = file.readline(2**20)
-            yield _unreadable(number, None, f"it is longer than {MAX_LINE:,} characters")
-        elif not line.isspace():
-            yield _read_case(number, line)
-
-
-def _read_case(number: int, line: str) -> Case:
-    try:
-        fields = json.loads(line)
-    except json.JSONDecodeError as error:
-        return _unreadable(number, None, f"it is not JSON ({error.msg}: column {error.pos + 1})")
-    except (ValueError, RecursionError):
-        return _unreadable(number, None, "its JSON is nested too deeply, or holds too long a number")
-    return case_from(number, fields)
-
-
-def case_from(number: int, fields: object) -> Case:
-    if not isinstance(fields, Mapping):
-        return _unreadable(number, None, f"{reprlib.repr(fields)} is not a JSON object")
-    name = fields.get("id")
-    if not isinstance(name, str | int | None):
-        return _unreadable(number, None, f'"id" is {reprlib.repr(name)}, not a string')
-    if not isinstance(fields.get("statement"), str):
-        return _unreadable(number, name, 'it needs a "statement" that is a string')
-    for key in ("for", "given", "exists"):
-        if isinstance(fields.get(key), dict) or not all(isinstance(item, str) for item in as_tuple(fields.get(key))):
-            return _unreadable(number, name, f'"{key}" is {reprlib.repr(fields[key])}, not a list of strings')
-    over, given, exists = (as_tuple(fields.get(key)) for key in ("for", "given", "exists"))
-    return Case(_name(number, name), Formula(fields["statement"], over, given, exists))
-
-
-def _unreadable(number: int, name: str | int | None, cause: str) -> Case:
-    return Case(_name(number, name), Formula(""), f"line {number}: {cause}. Write one case a line, as in {_EXAMPLE}")
-
-
-def _name(number: int, name: str | int | None) -> str | int:
-    return f"line {number}" if name is None else name
 
 
 def check_cases(
-    cases: Iterable[Case], *, jobs: int | None, timeout: float, prepare: Callable[[], object], suggest: bool = False
+    cases: Iterable[Case],
+    *,
+    jobs: int | None,
+    timeout: float,
+    prepare: Callable[[], object],
+    suggest: bool = False,
+    at_hand: Callable[[], bool] = lambda: True,
 ) -> Iterator[Row]:
     """Yield a result for each case, in order, as soon as it is known."""
     under_way: deque[Row] = deque()
 
     def noted() -> Iterator[Case]:
         for case in cases:
-            under_way.append({"id": case.id} | as_typed(case.formula) | (_NO_ADVICE if suggest else {}))
+            under_way.append(_asked(case, suggest))
             yield case
 
     with Workers(partial(_examine, suggest=suggest), prepare, jobs=jobs, timeout=timeout) as workers:
-        for row in workers.map(noted()):
+        for row in workers.map(noted(), at_hand):
             yield under_way.popleft() | _keeping_verdict(row)
 
 
-def check_typeset(formula: Formula, timeout: float, suggest: bool = False) -> Row:
+def check_typeset(
+    formula: Formula, timeout: float, suggest: bool = False, definitions: "Definitions | None" = None
+) -> Row:
     """Check one statement, and typeset it too."""
+    case = Case(None, formula)
     # A forked worker inherits the formula. Sent as a task, a SymPy relation would be rebuilt, and so simplified.
-    work = partial(_examine, Case(None, formula), suggest=suggest)
+    work = partial(_examine, case, suggest=suggest, definitions=definitions)
     with Workers(work, import_every_method, jobs=1, timeout=timeout) as workers:
-        return (
-            {"id": None}
-            | as_typed(formula)
-            | (_NO_ADVICE if suggest else {})
-            | _keeping_verdict(next(workers.map([True])))
-        )
+        return _asked(case, suggest) | _keeping_verdict(next(workers.map([True])))
 
 
 def advise_claim(claim: Claim, timeout: float) -> Row:
     """The fields that ``--suggest`` adds to the result of a claim."""
     if not isinstance(claim.body, Formula):
         return {}
-    work = partial(_examine, Case(None, claim.body), suggest=True, definitions=claim.paper.definitions)
-    with Workers(work, import_every_method, jobs=1, timeout=timeout) as workers:
-        row = next(workers.map([False]))
-    return {key: row.get(key, nothing) for key, nothing in _NO_ADVICE.items()}
+    row = check_typeset(claim.body, timeout, suggest=True, definitions=claim.paper.definitions)
+    return {key: row[key] for key in (*_NO_ADVICE, "advice_fault") if key in row}
+
+
+def _asked(case: Case, suggest: bool) -> Row:
+    return {"id": case.id} | as_typed(case.formula) | (_NO_ADVICE if suggest else {})
 
 
 def _examine(

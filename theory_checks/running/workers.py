@@ -46,22 +46,28 @@ class Workers:
             worker.kill()
         self._idle, self._busy = [], {}
 
-    def map(self, tasks: Iterable[Any]) -> Iterator[Row]:
-        """Yield a result for each task, in order. Tasks are read only as workers come free."""
+    def map(self, tasks: Iterable[Any], at_hand: Callable[[], bool] = lambda: True) -> Iterator[Row]:
+        """Yield a result for each task, in order. Tasks are read only as workers come free.
+
+        A task that is not ``at_hand`` is waited for only once every result is out: its sender may be waiting for them.
+        """
         waiting = enumerate(tasks)
         finished: dict[int, Row] = {}
         turn = 0
         while True:
-            while len(self._busy) < self._jobs and (numbered := next(waiting, None)):
+            while len(self._busy) < self._jobs and (not (self._busy or finished) or at_hand()):
+                if not (numbered := next(waiting, None)):
+                    break
                 worker = self._free_worker()
                 self._busy[worker.connection] = worker
                 worker.begin(*numbered)
+            if not (self._busy or finished):
+                return
             while turn in finished:
                 yield finished.pop(turn)
                 turn += 1
-            if not self._busy:
-                return
-            finished.update(self._listen())
+            if self._busy:
+                finished.update(self._listen())
 
     def _free_worker(self) -> "_Worker":
         while self._idle:
