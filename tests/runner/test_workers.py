@@ -1,11 +1,14 @@
 import os
 import signal
+import subprocess
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from theory_checks.results import Refusal
 from theory_checks.running.workers import Workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /proc and a memory limit")
@@ -22,6 +25,11 @@ def work(task):
             bytearray(3 * 2**30)
         case "raise":
             raise KeyError("a bug")
+        case "import":
+            import_module("slow_outer")
+        case "delegate":
+            yield {"child": subprocess.Popen(["sleep", "200"]).pid}
+            os.kill(os.getpid(), signal.SIGKILL)
         case "dawdle":
             time.sleep(0.05)
     yield {"verdict": "proved", "task": task}
@@ -88,3 +96,31 @@ def test_no_worker_outlives_its_parent(project, blow, status):
         assert eventually(lambda: is_gone(Path("pid").read_text()))
         assert "Traceback" not in parent.stdout.read()
     assert os.listdir("claims") == ["lemmas.py"]
+
+
+def test_what_a_worker_started_ends_with_it():
+    (row,) = outcomes(["delegate"])
+    assert eventually(lambda: is_gone(row["child"]))
+
+
+def test_seconds_leave_out_imports(project, monkeypatch):
+    spin = "import time\nend = time.process_time() + 0.2\nwhile time.process_time() < end: pass\n"
+    project.write("slow_inner.py", spin)
+    project.write("slow_outer.py", spin + "import slow_inner")
+    monkeypatch.syspath_prepend(project.folder)
+    (row,) = outcomes(["import"])
+    assert row["verdict"] == "proved"
+    assert 0 < row["seconds"] < 0.1
+
+
+@pytest.mark.parametrize("options", [{"jobs": -1}, {"timeout": 0}, {"timeout": float("nan")}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(Refusal):
+        outcomes([1], **options)
+
+
+@pytest.mark.parametrize("variable", ["THEORY_CHECKS_MEMORY_MB", "THEORY_CHECKS_START_METHOD"])
+def test_bad_variables_are_refused_by_name(monkeypatch, variable):
+    monkeypatch.setenv(variable, "2G")
+    with pytest.raises(Refusal, match=f"{variable} is '2G'"):
+        outcomes([1])

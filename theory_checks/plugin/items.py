@@ -11,6 +11,7 @@ import pytest
 from ..report.text import describe
 from ..results import Refusal, Row
 from ..runner import Runner
+from ..running.settings import time_limit
 from ..suite.collect import Suite
 from ..suite.layout import lock_path
 from ..suite.lock import read_lock
@@ -22,7 +23,7 @@ class _Loaded:
     def __init__(self, root: Path, config: pytest.Config) -> None:
         lock = read_lock(lock_path(root))
         suite = Suite(root)
-        timeout, illustrated = config.getoption("claims_timeout"), bool(config.getoption("claims_report"))
+        timeout, illustrated = time_limit(config.getoption("claims_timeout")), bool(config.getoption("claims_report"))
         self.runner = Runner(suite, lock, jobs=1, timeout=timeout, illustrated=illustrated)
         config.add_cleanup(self.runner.close)
         self.papers = suite.papers()

@@ -8,8 +8,6 @@ import sys
 import threading
 from pathlib import Path
 
-MEMORY_VARIABLE = "THEORY_CHECKS_MEMORY_MB"
-_DEFAULT_MEGABYTES = 1500
 _RECURSION_LIMIT = 8000  # Walking the most deeply nested statement takes several calls a level.
 _PR_SET_PDEATHSIG = 1
 
@@ -22,6 +20,9 @@ def pin_threads() -> None:
 
 def confine(memory_megabytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    if sys.platform != "win32":
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Outside the terminal's group, printing could stop us.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     _die_with_parent()
     _cap_memory(memory_megabytes)
@@ -33,10 +34,6 @@ def confine(memory_megabytes: int) -> None:
     os.dup2(2, 1)  # Standard output holds results only, whatever an author's code or FLINT prints.
     sys.stdout = sys.stderr
     gc.freeze()  # Collecting inherited objects would copy their pages.
-
-
-def memory_allowance() -> int:
-    return int(os.environ.get(MEMORY_VARIABLE, _DEFAULT_MEGABYTES))
 
 
 def _die_with_parent() -> None:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import signal
 import sys
 import time
 import traceback
@@ -12,9 +13,10 @@ from typing import Any, Self
 
 from ..results import Row, as_row
 from ..verdict import Evidence, Verdict
-from .confine import MEMORY_VARIABLE, confine, memory_allowance
+from .clock import WorkClock
+from .confine import confine
+from .settings import MEMORY_VARIABLE, job_count, memory_allowance, start_method, time_limit
 
-START_METHOD_VARIABLE = "THEORY_CHECKS_START_METHOD"
 _LONGEST_WAIT = 3600.0
 
 Work = Callable[[Any], Iterable[Row]]
@@ -25,13 +27,13 @@ class Workers:
     """Runs ``work`` on tasks. ``prepare`` does the imports, off the clock. Close it, or use it in ``with``."""
 
     def __init__(self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float) -> None:
-        method = os.environ.get(START_METHOD_VARIABLE, "fork" if sys.platform == "linux" else "spawn")
+        method = start_method()
         if method == "fork":
             prepare()
         self._context = multiprocessing.get_context(method)
         self._arguments = (work, prepare, memory_allowance())
-        self._jobs = jobs or _cores()
-        self._timeout = timeout
+        self._jobs = job_count(jobs)
+        self._timeout = time_limit(timeout)
         self._idle: list[_Worker] = []
         self._busy: dict[Any, _Worker] = {}
 
@@ -137,6 +139,9 @@ class _Worker:
     def kill(self) -> float:
         """End the process, and return the CPU time that it spent on its last task."""
         before = os.times()
+        if sys.platform != "win32":
+            with suppress(OSError):  # Its group, if it got as far as making one, holds the programs that it started.
+                os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
         self.process.join()
         self.connection.close()
@@ -148,15 +153,15 @@ class _Worker:
 def _serve(connection: Connection, work: Work, prepare: Callable[[], object], megabytes: int) -> None:
     confine(megabytes)
     prepare()  # After a fork this only repeats a rehearsal, which makes the pages that it touches our own.
+    clock = WorkClock()
     with suppress(EOFError, ConnectionError):
         connection.send(time.process_time())
         while True:
             task = connection.recv()
-            start = time.process_time()
+            start = clock.read()
             for update in _guarded(work, task):
                 connection.send((update, None))
-            end = time.process_time()
-            connection.send(({"seconds": end - start}, end))
+            connection.send(({"seconds": clock.read() - start}, time.process_time()))
 
 
 def _guarded(work: Work, task: Any) -> Iterator[Row]:
@@ -172,7 +177,3 @@ def _guarded(work: Work, task: Any) -> Iterator[Row]:
 
 def _unknown(reason: str) -> Row:
     return as_row(Evidence(Verdict.UNKNOWN, reason=reason))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
