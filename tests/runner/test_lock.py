@@ -98,3 +98,9 @@ def test_a_full_disk_leaves_the_old_lock(locked, monkeypatch):
     done = locked.cli("lock")
     assert (done.exit_code, "No space left" in done.output, LOCK.read_text()) == (2, True, before)
     assert sorted(os.listdir("claims")) == ["claims.lock", "lemmas.py"]
+
+
+def test_a_run_says_whether_it_was_held_to_a_lock(locked):
+    assert "as declared and as locked" in locked.cli("run", "-k", "other").output
+    locked.claims(MODULE + 'demo.claim("another", "1 < 3")')
+    assert "1 is not locked yet" in locked.cli("run", "-k", "other").output

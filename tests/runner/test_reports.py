@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+import theory_checks
 from theory_checks.report.markdown import fenced, plain
 
 MODULE = """
@@ -97,3 +98,24 @@ def test_pytest_workers_that_share_no_folder(project, expected):
     assert status == 0, output
     assert contents("remote") == expected
     assert len(ElementTree.parse("junit.xml").findall(".//testcase")) == 8
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"points": 0', '"points": NaN'), ('"authors"', '"writers"'), ('"uses": []', '"uses": 3')]
+)
+def test_damaged_results_are_refused_by_name(project, old, new):
+    project.claims('demo.claim("one", "1 < 2")')
+    project.cli("run", "--report", "saved")
+    project.write("saved/results.json", contents("saved")["results.json"].replace(old, new))
+    done = project.cli("report", "saved")
+    assert (done.exit_code, "saved are damaged" in done.output, Path("report").exists()) == (2, True, False)
+
+
+def test_no_control_code_reaches_a_terminal_or_a_page(project):
+    project.claims(r"""
+        demo.claim("titled", "1 < 2", title="\x1b]0;title\x07")
+        demo.claim("stated", "1 < \x1b]0;title\x07")
+    """)
+    shown = [project.cli("run", "--report", "out").output, project.cli("show", "titled", "--explain").output]
+    shown += [repr(theory_checks.run()), contents("out")["report.md"], contents("out")["index.html"]]
+    assert all("]0;title" in text and "\x1b" not in text and "\x07" not in text for text in shown)

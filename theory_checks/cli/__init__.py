@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..report.text import printable
 from ..results import Refusal
 from ..running.confine import pin_threads
 from .audit import audit
@@ -26,7 +27,7 @@ class _Commands(click.Group):
                 sys.stdout = io.StringIO()  # What is still buffered cannot be written at exit either.
             if isinstance(error, BrokenPipeError):
                 sys.exit(141)
-            click.echo(f"Error: {error}", err=True)
+            click.echo(printable(f"Error: {error}"), err=True)
             sys.exit(2)
 
 

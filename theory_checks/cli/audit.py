@@ -8,8 +8,9 @@ from pathlib import Path
 
 import click
 
+from ..report.text import printable
 from ..results import CLAIM_TIMEOUT, Row
-from .shared import jobs_option, json_option, keyword_option, papers_option, paths_argument, printable, timeout_option
+from .options import jobs_option, json_option, keyword_option, papers_option, paths_argument, timeout_option
 
 
 @click.command()

@@ -10,7 +10,8 @@ from ..claim import Formula
 from ..results import CASE_TIMEOUT, exit_status, tally
 from ..running.case_file import Case, has_input, read_cases
 from ..running.cases import check_cases, import_engine, import_every_method
-from .shared import explain_option, jobs_option, json_option, print_result, suggest_option, timeout_option
+from .options import explain_option, jobs_option, json_option, suggest_option, timeout_option
+from .output import print_result
 
 
 # A statement may start with a minus sign, so this command has no short options, and unknown ones are statements.

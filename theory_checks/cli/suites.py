@@ -2,24 +2,24 @@
 
 import re
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ..results import CLAIM_TIMEOUT, Refusal, Row, suite_status, tally
-from .shared import (
+from ..report.text import counted, portrait, printable
+from ..results import CLAIM_TIMEOUT, Refusal, suite_status, tally
+from .options import (
     explain_option,
     jobs_option,
     json_option,
     keyword_option,
     papers_option,
     paths_argument,
-    print_result,
     suggest_option,
     timeout_option,
 )
+from .output import print_briefly, print_failures, print_result, print_summary, with_progress
 
 if TYPE_CHECKING:
     from ..suite.selection import Selection
@@ -68,20 +68,30 @@ def run(
 
     selections = select(paths, keyword, shard, papers=papers)
     rows = []
-    for row in _with_progress(run_selections(selections, jobs, timeout, illustrated=bool(folder)), selections):
+    for row in with_progress(run_selections(selections, jobs, timeout, illustrated=bool(folder)), selections):
         rows.append(row)
         if as_json or verbose or explain or row["problems"]:
             print_result(row, as_json, explain)
         else:
-            declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
-            click.echo(f"{row['verdict']:9} {row['id']}{declared or ''}")
+            print_briefly(row)
     if not as_json:
-        _summarise(rows)
+        print_summary(rows, _success(selections))
     if folder:
         label = shard_label(*shard, identity(selections, keyword))
         write_report(assemble(rows, papers_of(each.suite for each in selections), label), folder)
         click.echo(f"The report is in {folder}: open index.html", err=as_json)
     sys.exit(suite_status(rows))
+
+
+def _success(selections: list["Selection"]) -> str:
+    """What a run with no failure has shown."""
+    from ..suite.layout import lock_path
+    from ..suite.lock import read_lock
+
+    locked = {name for each in selections for name in read_lock(lock_path(each.suite.root)) or ()}
+    if unlocked := sum(name not in locked for each in selections for name in each.names):
+        return f"Every claim is as declared. {counted(unlocked, 'is', 'are')} not locked yet: run `theory-checks lock`."
+    return "Every claim is as declared and as locked."
 
 
 @click.command()
@@ -104,13 +114,13 @@ def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None)
             if not force:
                 raise
             before = {}
-        rows = list(_with_progress(run_selections([selection], jobs, timeout, locked=False), [selection]))
+        rows = list(with_progress(run_selections([selection], jobs, timeout, locked=False), [selection]))
         if status := suite_status(rows):
-            _print_failures(rows)
+            print_failures(rows)
             click.echo("The lock was not written: every claim must first be as declared.")
             sys.exit(status)
         for change in update_lock(selection, rows, before):
-            click.echo(change)
+            click.echo(printable(change))
         click.echo(f"Locked in {path}: {tally(row['verdict'] for row in rows)}.")
 
 
@@ -119,13 +129,11 @@ def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None)
 @click.option("--report", "-o", "folder", type=_FOLDER, default="report", show_default=True, help="Where to write.")
 def report(results: tuple[Path, ...], folder: Path) -> None:
     """Build one report from saved results: those of a whole run, or of each of its shards. Exits as run does."""
-    from ..report.document import merge
-    from ..report.write import write_report
+    from ..report.write import rebuild_report
 
-    document = merge(results)
-    write_report(document, folder)
-    _print_failures(document["claims"])
-    _summarise(document["claims"])
+    document = rebuild_report(results, folder)
+    print_failures(document["claims"])
+    print_summary(document["claims"])
     click.echo(f"The report is in {folder}: open index.html")
     sys.exit(suite_status(document["claims"]))
 
@@ -134,19 +142,19 @@ def report(results: tuple[Path, ...], folder: Path) -> None:
 @click.argument("name", metavar="ID")
 @paths_argument
 @papers_option
+@click.option("--explain", is_flag=True, expose_value=False, help="Print the steps of the proof, as show always does.")
 @suggest_option
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
 def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeout: float, jobs: int | None) -> None:
     """Check one claim, and print it with what it uses and what uses it."""
-    from ..report.text import portrait
     from ..runner import run_selections
     from ..running.cases import advise_claim
     from ..suite.selection import around, select
     from ..suite.support import with_support
 
     selection, name, users = around(name, select(paths, papers=papers))
-    rows = with_support(list(_with_progress(run_selections([selection], jobs, timeout), [selection])))
+    rows = with_support(list(with_progress(run_selections([selection], jobs, timeout), [selection])))
     by_id = {row["id"]: row for row in rows}
     if suggest:
         by_id[name] |= advise_claim(selection.suite.claims[name], timeout)
@@ -167,33 +175,3 @@ def init(context: click.Context, folder: Path) -> None:
     if not (folder / FOLDER_NAME / LOCK_NAME).exists():
         context.invoke(lock, paths=(folder / FOLDER_NAME,))
     click.echo("Check the claims with `theory-checks run`, or with `pytest claims`.")
-
-
-def _with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterator[Row]:
-    """Keep a count on the last line of a terminal while waiting, and clear it before anything is printed."""
-    if not sys.stderr.isatty():
-        yield from rows
-        return
-    total, done = sum(len(selection.names) for selection in selections), 0
-    while True:
-        click.echo(f"\rchecked {done} of {total}", nl=False, err=True)
-        try:
-            row = next(rows, None)
-        finally:
-            click.echo("\r\x1b[K", nl=False, err=True)
-        if row is None:
-            return
-        done += bool(row["paper"])
-        yield row
-
-
-def _print_failures(rows: list[Row]) -> None:
-    for row in rows:
-        if row["problems"]:
-            print_result(row)
-
-
-def _summarise(rows: list[Row]) -> None:
-    failing = [row["id"] for row in rows if row["problems"]]
-    outcome = f"Not as declared or locked: {', '.join(failing)}" if failing else "Every claim is as declared."
-    click.echo(f"\n{tally(row['verdict'] for row in rows)}.\n{outcome}")

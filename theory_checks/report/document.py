@@ -61,7 +61,7 @@ def _read(path: Path) -> Row:
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Refusal(f"cannot read results from {path} ({type(error).__name__}: {error}). {remedy}") from error
     if version != VERSION:
-        raise Refusal(f"{path} has version {version}, not {VERSION}. Use the theory-checks that wrote it.")
+        raise Refusal(f"{path} has version {version!r}, not {VERSION}. Use the theory-checks that wrote it.")
     if not sound:
         raise Refusal(f"{path} is damaged. {remedy}")
     return document

@@ -34,7 +34,12 @@ def describe(row: Row, *, explain: bool = False) -> str:
         lines += [f"  {step}" for step in row["steps"]]
     if row["verdict"] != "error" and row.get("kind") != "vanished":
         lines += [f"FAILS: {problem}" for problem in row.get("problems", ())]
-    return "\n".join([headline(row), *(indent(line, "  ") for line in lines)])
+    return printable("\n".join([headline(row), *(indent(line, "  ") for line in lines)]))
+
+
+def printable(text: str) -> str:
+    """With no control character that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))
 
 
 def headline(row: Row) -> str:
@@ -108,4 +113,4 @@ def portrait(name: str, rows: Mapping[str, Row], users: list[str], causes: Mappi
     for label, names in around.items():
         if any(names):
             lines += [f"  {label}:", *(f"    {rows[other]['verdict']:9} {other}" for other in names)]
-    return "\n".join(lines)
+    return printable("\n".join(lines))

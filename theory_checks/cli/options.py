@@ -1,17 +1,10 @@
-"""Options and output that several commands share."""
+"""Options that several commands share."""
 
-import json
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
-
-from ..report.text import describe
-from ..results import Row
-
-_COLOURS = {"proved": "green", "certified": "green", "tested": "cyan", "refuted": "red", "error": "red"}
 
 paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path))
 papers_option = click.option("--papers", is_flag=True, help="The bundled papers, from any folder.")
@@ -37,17 +30,3 @@ def timeout_option(default: float) -> Callable[[Any], Any]:
         metavar="SECONDS",
         help=f"For each statement.  [default: {default:g}]",
     )
-
-
-def printable(text: str) -> str:
-    """With no control character that a terminal would obey."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
-
-
-def print_result(row: Row, as_json: bool = False, explain: bool = False) -> None:
-    if as_json:
-        click.echo(json.dumps(row))
-        return
-    text = printable(describe(row, explain=explain))
-    word = row["verdict"].upper()
-    click.echo(click.style(word, fg=_COLOURS.get(row["verdict"], "yellow"), bold=True) + text.removeprefix(word))

@@ -1,0 +1,60 @@
+"""What the commands print."""
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from ..report.text import describe, printable
+from ..results import Row, tally
+
+if TYPE_CHECKING:
+    from ..suite.selection import Selection
+
+_COLOURS = {"proved": "green", "certified": "green", "tested": "cyan", "refuted": "red", "error": "red"}
+
+
+def print_result(row: Row, as_json: bool = False, explain: bool = False) -> None:
+    if as_json:
+        click.echo(json.dumps(row))
+        return
+    text = describe(row, explain=explain)
+    word = row["verdict"].upper()
+    click.echo(click.style(word, fg=_COLOURS.get(row["verdict"], "yellow"), bold=True) + text.removeprefix(word))
+
+
+def print_briefly(row: Row) -> None:
+    declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
+    click.echo(f"{row['verdict']:9} {row['id']}{declared or ''}")
+
+
+def with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterator[Row]:
+    """Keep a count on the last line of a terminal while waiting, and clear it before anything is printed."""
+    if not sys.stderr.isatty():
+        yield from rows
+        return
+    total, done = sum(len(selection.names) for selection in selections), 0
+    while True:
+        click.echo(f"\rchecked {done} of {total}", nl=False, err=True)
+        try:
+            row = next(rows, None)
+        finally:
+            click.echo("\r\x1b[K", nl=False, err=True)
+        if row is None:
+            return
+        done += bool(row["paper"])
+        yield row
+
+
+def print_failures(rows: list[Row]) -> None:
+    for row in rows:
+        if row["problems"]:
+            print_result(row)
+
+
+def print_summary(rows: list[Row], success: str = "Every claim is as declared.") -> None:
+    failing = dict.fromkeys(row["id"] for row in rows if row["problems"])
+    outcome = f"Not as declared or locked: {', '.join(failing)}" if failing else success
+    click.echo(printable(f"\n{tally(row['verdict'] for row in rows)}.\n{outcome}"))
