@@ -21,6 +21,7 @@ def test_one_item_a_claim_and_one_for_each_mistake(project):
 
 def test_an_unrelated_project_is_left_alone(project):
     project.write("claims/insurance.py", "raise SystemExit('not to be imported')")
+    (project.folder / "claims/dangling.py").symlink_to("nowhere")
     project.write(
         "test_light.py",
         """
@@ -33,3 +34,11 @@ def test_an_unrelated_project_is_left_alone(project):
     )
     status, output = project.finish("pytest")
     assert status == 0, output
+
+
+def test_a_suite_whose_modules_are_all_gone_fails(project):
+    module = project.claims("demo.claim('gone', '1 < 2')")
+    project.cli("lock")
+    module.unlink()
+    status, output = project.finish("pytest")
+    assert (status, "vanished" in output) == (1, True), output

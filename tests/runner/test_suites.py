@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import theory_checks
+from theory_checks.suite.keywords import matches
 
 TRUE, FALSE = '"n < 4", "n in 0..3"', '"n < 3", "n in 0..3"'
 
@@ -151,3 +152,41 @@ def test_the_documented_module_is_as_declared(project):
     results = theory_checks.run()
     assert results, results
     assert "| demo.jordan | Lemma 1 |" in results._repr_markdown_()
+
+
+def test_skips_and_exits_are_errors_at_the_authors_line(project):
+    project.claims("import pytest; pytest.importorskip('absent')", "skipped.py")
+    project.claims("""
+        import pytest, sys
+        demo.experiment("fails")(lambda: pytest.fail("on purpose"))
+        demo.experiment("exits")(lambda: sys.exit(0))
+    """)
+    status, rows = project.results("run")
+    assert (status, [row["verdict"] for row in rows.values()]) == (2, ["error"] * 3)
+    assert "lemmas.py:8" in rows["demo.fails"]["reason"]
+
+
+def test_what_a_module_writes_stays_out_of_the_results(project, capfd):
+    project.claims("import os; os.write(1, b'noise'); demo.claim('one', '1 < 2')")
+    assert project.results("run")[0] == 0
+    assert capfd.readouterr() == ("", "noise")
+
+
+@pytest.mark.parametrize(
+    ("keyword", "chosen"),
+    [
+        ("", "ab ac bc"),
+        ("A and not b", "ac"),
+        ("not(ab or ac)", "bc"),
+        ("ab or b and c", "ab bc"),
+        ("(ab or b) and c", "bc"),
+    ],
+)
+def test_keywords_join_as_in_pytest(keyword, chosen):
+    assert [name for name in ("ab", "ac", "bc") if matches(keyword, name)] == chosen.split()
+
+
+@pytest.mark.parametrize("keyword", ["not", "a b", "(a", "a)", "a or", "()"])
+def test_malformed_keywords_are_refused(keyword):
+    with pytest.raises(ValueError, match="cannot read -k"):
+        matches(keyword, "ab")

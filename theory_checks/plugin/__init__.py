@@ -1,5 +1,6 @@
 """The pytest plugin. Every pytest run loads this, so the rest is imported only once a claim module is found."""
 
+import os
 from collections.abc import Generator
 from functools import lru_cache
 from pathlib import Path
@@ -51,12 +52,13 @@ def pytest_collect_file(
 
 def _suite_root(folder: Path) -> Path | None:
     root = enclosing_folder(folder.resolve())
-    return root if root and _modules(root) else None
+    return root if root and (_modules(root) or (root / LOCK_NAME).exists()) else None
 
 
 @lru_cache
 def _modules(root: Path) -> frozenset[Path]:
     """A suite's modules. Another project's package called ``claims`` has none, and is left alone."""
     files = module_files(root)
-    ours = (root / LOCK_NAME).exists() or any(b"theory_checks" in file.read_bytes() for file in files)
+    readable = (file for file in files if os.access(file, os.R_OK))
+    ours = (root / LOCK_NAME).exists() or any(b"theory_checks" in file.read_bytes() for file in readable)
     return frozenset(files if ours else ())

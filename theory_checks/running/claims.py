@@ -52,7 +52,7 @@ def _program(suite: Suite, claim: Claim) -> Iterator[Row]:
         evidence = run_property(body, trial) if isinstance(body, Property) else run_experiment(body, trial)
     except (InputError, MemoryError):
         raise
-    except Exception as error:
+    except BaseException as error:  # sys.exit and pytest.fail too. A worker ignores Ctrl-C.
         fault = suite.explain(error, suite.files[claim.id])
         yield error_row(f"its code failed at {suite.relative(fault.file)}:{fault.line}\n{fault.message}")
     else:

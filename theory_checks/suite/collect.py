@@ -6,7 +6,8 @@ import os
 import sys
 import traceback
 from collections import defaultdict
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -81,9 +82,11 @@ class Suite:
         open_package(self.folder)
         for file in module_files(self.root):
             try:
-                with redirect_stdout(sys.stderr):
+                with _output_to_stderr():
                     module = import_file(self.folder, file)
-            except (Exception, SystemExit) as error:
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:  # pytest's skips are no Exception, and must not skip the whole suite.
                 self.complete = False
                 cause = self.explain(error, file)
                 inner = "" if cause.file == file else f" ({self.relative(cause.file)}, line {cause.line})"
@@ -156,6 +159,19 @@ class Suite:
 
     def _fault(self, name: str, message: str) -> None:
         self.faults.append(Fault(self.files[name], self.claims[name].line, message))
+
+
+@contextmanager
+def _output_to_stderr() -> Iterator[None]:
+    """Standard output holds results only, whatever a module or a program that it starts prints."""
+    results = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(results, 1)
+        os.close(results)
 
 
 def location(file: Path, line: int) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..results import Refusal
 from .collect import Suite
+from .keywords import matches
 from .layout import FOLDER_NAME, bundled_papers, enclosing_folder, module_files
 
 
@@ -69,15 +70,6 @@ def _refuse_shared_ids(selections: list[Selection]) -> None:
         for name in selection.names:
             if homes.setdefault(name, file := selection.suite.files[name]) != file:
                 raise Refusal(f"duplicate id: {name!r} is in {homes[name]} and in {file}. Rename one of them.")
-
-
-def matches(keyword: str, name: str) -> bool:
-    """Look for words in an id, joined by ``or``, ``and`` and ``not`` as in pytest."""
-
-    def found(word: str) -> bool:
-        return not found(word[4:].strip()) if word.startswith("not ") else word in name.lower()
-
-    return any(all(found(word.strip()) for word in option.split(" and ")) for option in keyword.lower().split(" or "))
 
 
 def _share(names: list[str], index: int, count: int) -> list[str]:
