@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 
 def test_one_item_a_claim_and_one_for_each_mistake(project):
     project.write("claims/notation.py", "from theory_checks import Paper\ndemo = Paper('demo')")
@@ -42,3 +44,15 @@ def test_a_suite_whose_modules_are_all_gone_fails(project):
     module.unlink()
     status, output = project.finish("pytest")
     assert (status, "vanished" in output) == (1, True), output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "mode"),
+    [(["claims/lemmas.py"], "worksteal"), (["claims", "--dist", "load"], "load"), (["claims", "tests"], "load")],
+)
+def test_suites_alone_are_shared_out_by_work_stealing(project, arguments, mode):
+    project.claims("demo.claim('one', '1 < 2')")
+    project.write("tests/test_other.py", "")
+    project.write("conftest.py", "def pytest_report_header(config): return f'mode: {config.option.dist}.'")
+    status, output = project.finish("pytest", "-n", "2", "--collect-only", *arguments)
+    assert (status, f"mode: {mode}." in output) == (0, True), output

@@ -19,6 +19,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, int, int]:
+    """Claims differ a thousandfold in cost, so ``-n`` on suites alone steals work, unless ``--dist`` says otherwise."""
+    option = config.option
+    if getattr(option, "numprocesses", None) and option.dist == "no" and not option.distload:
+        paths = [config.invocation_params.dir / argument.partition("::")[0] for argument in config.args]
+        if paths and all(map(_suite_root, paths)):
+            option.dist = "worksteal"
+    return (yield)
+
+
 def pytest_configure(config: pytest.Config) -> None:
     _modules.cache_clear()
     if (folder := config.getoption("claims_report")) and not hasattr(config, "workerinput"):

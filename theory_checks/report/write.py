@@ -16,7 +16,7 @@ def write_report(document: Row, folder: Path) -> None:
 
 
 def rebuild_report(results: Sequence[Path], folder: Path) -> Row:
-    """Write the report of saved results, and return them merged. Damage deep within them shows as the pages are made."""
+    """Write the report of saved results, and return them merged. Deep damage shows only as the pages are made."""
     from jinja2 import UndefinedError
 
     try:
