@@ -6,7 +6,7 @@ import pytest
 
 import theory_checks
 from theory_checks.language import parse_statement
-from theory_checks.report.sides import plot_of_sides
+from theory_checks.running.sides import plot_of_sides
 from theory_checks.verdict import Evidence, Verdict
 
 

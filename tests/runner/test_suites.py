@@ -190,3 +190,11 @@ def test_keywords_join_as_in_pytest(keyword, chosen):
 def test_malformed_keywords_are_refused(keyword):
     with pytest.raises(ValueError, match="cannot read -k"):
         matches(keyword, "ab")
+
+
+def test_an_audit_blames_failing_code_on_its_own_line(project):
+    project.claims('demo.experiment("broken")(lambda: 1 / 0)')
+    status, rows = project.results("audit")
+    (flag,) = rows["demo.broken"]["flags"]
+    assert (status, flag["kind"]) == (1, "unfinished")
+    assert flag["text"].startswith("its code failed at lemmas.py:6")

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from flint import ctx
-
 from ..claim import Claim, Experiment, Formula, Property
-from ..language import InputError, parse_statement
+from ..language import InputError
 from ..results import CLAIM_TIMEOUT, Refusal, Row
-from ..running.cases import import_every_method
-from ..running.programs import steady_hypothesis
+from ..running.cases import import_every_method, parsed
+from ..running.claims import evidence_from_code
+from ..running.programs import steadied
 from ..running.workers import Workers
 from ..suite.collect import Suite
+from ..suite.judge import needs_worker
 from ..suite.selection import Selection
 from .audit_programs import audit_program
 from .audit_relations import audit_statement
@@ -36,20 +36,19 @@ def audit_selections(
 
 def _is_audited(suite: Suite, claim: Claim) -> bool:
     is_erratum = claim.fault or suite.correction(claim.id)
-    return isinstance(claim.body, Formula | Property | Experiment) and not is_erratum
+    return needs_worker(claim) and not is_erratum
 
 
 def _audit(suite: Suite, name: str) -> Iterator[Row]:
     claim = suite.claims[name]
     body, definitions = claim.body, claim.paper.definitions
-    steady_hypothesis()
     try:
-        with ctx.workprec(ctx.prec):
+        with steadied():
             if isinstance(body, Property | Experiment):
-                stages = audit_program(body, definitions)
+                stages = audit_program(body, definitions, partial(evidence_from_code, suite, claim))
             else:
                 assert isinstance(body, Formula)
-                stages = audit_statement(parse_statement(body.source, body.over, body.given, body.exists, definitions))
+                stages = audit_statement(parsed(body, definitions))
             yield from ({"audit": audit.row} for audit in stages)
     except InputError as error:
         yield {"reason": str(error)}

@@ -1,6 +1,6 @@
 """Audits a property or an experiment: each relation that it gave to ``holds`` is mutated against the same values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from math import inf
 from typing import Any
 
@@ -14,9 +14,10 @@ from ..language.build import settle
 from ..language.logic import conjuncts
 from ..language.parser import Parser
 from ..language.tree import Kind, Symbol
-from ..running.programs import run_experiment, run_property, seed_global_generators
+from ..report.text import counted
 from ..running.relations import Instance, Outcome, Relations
 from ..running.trial import Trial
+from ..verdict import Evidence, Verdict
 from .mutations import slips
 from .probes import STANDING, Probe
 from .sites import Edit
@@ -41,11 +42,14 @@ class _Recorder(Trial):
             yield instance
 
 
-def audit_program(body: Property | Experiment, definitions: Definitions) -> Iterator[Audit]:
+def audit_program(
+    body: Property | Experiment, definitions: Definitions, run: Callable[[Trial], Evidence]
+) -> Iterator[Audit]:
     audit, recorder = Audit(), _Recorder(body, definitions)
-    seed_global_generators(body.seed if isinstance(body, Experiment) else 0)
-    evidence = run_property(body, recorder) if isinstance(body, Property) else run_experiment(body, recorder)
-    if evidence.verdict not in STANDING:
+    evidence = run(recorder)
+    if evidence.verdict is Verdict.ERROR:
+        audit.flag("unfinished", str(evidence.reason))
+    elif evidence.verdict not in STANDING:
         audit.flag(evidence.verdict.value, f"the claim is {evidence.verdict}, so it has no audit")
     elif not recorder.seen:
         audit.flag("blind", "it gives no relation to holds(), so there is nothing to mutate")
@@ -92,7 +96,7 @@ class _Relation:
         old, new = self.statement.formula, settle(edit.formula)
         changed = changed_relations(old, new)
         fate, count = effect(old, new, self.probes)
-        instances = f"{len(self.instances)} instance{'s' * (len(self.instances) > 1)}"
+        instances = counted(len(self.instances), "instance")
         if explain_simply(audit, edit, self.statement, new, fate, count):
             return
         if fate and effect(old, new, self._elsewhere())[0] is Fate.EQUIVALENT:

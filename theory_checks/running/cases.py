@@ -69,14 +69,14 @@ def _examine(
     case: Case, typeset: bool = False, suggest: bool = False, definitions: "Definitions | None" = None
 ) -> Iterator[Row]:
     from ..engine import evidence_for
-    from ..language import InputError, is_latex, parse_statement
+    from ..language import InputError, is_latex
 
     if case.fault:
         yield error_row(case.fault)
         return
     formula = case.formula
     try:
-        statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
+        statement = parsed(formula, definitions)
         if typeset or is_latex(str(formula.source)):
             yield as_read(statement)
         for evidence in evidence_for(statement, formula.hints):
@@ -107,6 +107,12 @@ def _keeping_verdict(row: Row) -> Row:
     before = row.pop("verdict_before_advice", {})
     cut_short = {"advice_fault": row["reason"]} if before and row["reason"] != before["reason"] else {}
     return row | before | cut_short
+
+
+def parsed(formula: Formula, definitions: "Definitions | None") -> "Statement":
+    from ..language import parse_statement
+
+    return parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
 
 
 def as_typed(formula: Formula) -> Row:

@@ -3,25 +3,22 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from flint import ctx
-
 from ..claim import Claim, Experiment, Formula, Property
 from ..engine import cross_check, evidence_for
-from ..language import InputError, parse_statement
-from ..report.sides import plot_of_sides
+from ..language import InputError
 from ..results import Row, as_row, error_row
 from ..suite.collect import Suite
-from .cases import as_read
-from .programs import run_experiment, run_property, seed_global_generators, steady_hypothesis
+from ..verdict import Evidence, Verdict
+from .cases import as_read, parsed
+from .programs import run_program, steadied
+from .sides import plot_of_sides
 from .trial import Trial
 
 
 def examine(suite: Suite, name: str, illustrated: bool = False) -> Iterator[Row]:
     claim = suite.claims[name]
-    steady_hypothesis()
     try:
-        # One claim's change of precision must not reach the next.
-        with ctx.workprec(ctx.prec):
+        with steadied():
             if isinstance(claim.body, Formula):
                 yield from _formula(claim, claim.body, illustrated)
             else:
@@ -31,7 +28,7 @@ def examine(suite: Suite, name: str, illustrated: bool = False) -> Iterator[Row]
 
 
 def _formula(claim: Claim, formula: Formula, illustrated: bool) -> Iterator[Row]:
-    statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, claim.paper.definitions)
+    statement = parsed(formula, claim.paper.definitions)
     yield as_read(statement)
     for evidence in evidence_for(statement, formula.hints):
         yield as_row(evidence)
@@ -44,16 +41,21 @@ def _formula(claim: Claim, formula: Formula, illustrated: bool) -> Iterator[Row]
 
 
 def _program(suite: Suite, claim: Claim) -> Iterator[Row]:
-    body = claim.body
-    assert isinstance(body, Property | Experiment)
-    seed_global_generators(body.seed if isinstance(body, Experiment) else 0)
-    trial = Trial(body.function, claim.paper.definitions)
+    assert isinstance(claim.body, Property | Experiment)
+    trial = Trial(claim.body.function, claim.paper.definitions)
+    evidence = evidence_from_code(suite, claim, trial)
+    yield as_row(evidence) | ({} if evidence.verdict is Verdict.ERROR else trial.details())
+
+
+def evidence_from_code(suite: Suite, claim: Claim, trial: Trial) -> Evidence:
+    """Run a property or an experiment. What its code raises is an error at the author's line, and no fault of ours."""
+    assert isinstance(claim.body, Property | Experiment)
     try:
-        evidence = run_property(body, trial) if isinstance(body, Property) else run_experiment(body, trial)
+        return run_program(claim.body, trial)
     except (InputError, MemoryError):
         raise
     except BaseException as error:  # sys.exit and pytest.fail too. A worker ignores Ctrl-C.
         fault = suite.explain(error, suite.files[claim.id])
-        yield error_row(f"its code failed at {suite.relative(fault.file)}:{fault.line}\n{fault.message}")
-    else:
-        yield as_row(evidence) | trial.details()
+        return Evidence(
+            Verdict.ERROR, reason=f"its code failed at {suite.relative(fault.file)}:{fault.line}\n{fault.message}"
+        )

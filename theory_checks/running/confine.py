@@ -20,7 +20,7 @@ def pin_threads() -> None:
 
 def confine(memory_megabytes: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    if sys.platform != "win32":
+    if sys.platform == "linux":  # Elsewhere a worker may need the signals of its parent's group in order to end.
         os.setpgid(0, 0)
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Outside the terminal's group, printing could stop us.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))

@@ -3,22 +3,25 @@
 import inspect
 import random
 import warnings
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import hypothesis
 import numpy as np
+from flint import ctx
 from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 from hypothesis.internal.conjecture import providers
 from hypothesis.strategies import fixed_dictionaries
 
 from ..claim import Experiment, Property
+from ..report.text import counted
 from ..verdict import Evidence, Verdict
-from .relations import Instance, Outcome, exact_text
+from .relations import Instance, Outcome
 from .trial import Trial, values_of
+from .value_text import exact_text
 
 _SHRINKING_CALLS = 300
 
@@ -31,20 +34,25 @@ class _SimpleEnough(BaseException):
     """Stops Hypothesis, whose own limit on shrinking is a time."""
 
 
-def steady_hypothesis() -> None:
-    """Hypothesis draws the literals of whichever modules are imported, and has no setting against it."""
+@contextmanager
+def steadied() -> Iterator[None]:
+    """Check one claim in the same way, whatever was imported or checked before it."""
+    # Hypothesis draws the literals of whichever modules are imported, and has no setting against it.
     nothing = providers.Constants()
     providers._get_local_constants = lambda: nothing
     providers.CONSTANTS_CACHE.cache.clear()
+    with ctx.workprec(ctx.prec):  # One claim's change of precision must not reach the next.
+        yield
 
 
-def seed_global_generators(seed: int) -> None:
-    """Code that draws from these must not depend on which claims ran before it."""
-    random.seed(seed)
+def run_program(claim: Property | Experiment, trial: Trial) -> Evidence:
+    seed = claim.seed if isinstance(claim, Experiment) else 0
+    random.seed(seed)  # Code that draws from the global generators must not depend on earlier claims either.
     np.random.seed(seed % 2**32)
+    return _run_property(claim, trial) if isinstance(claim, Property) else _run_experiment(claim, trial)
 
 
-def run_property(claim: Property, trial: Trial) -> Evidence:
+def _run_property(claim: Property, trial: Trial) -> Evidence:
     refutation: Evidence | None = None
     evaluated = shrinking = 0
 
@@ -67,7 +75,7 @@ def run_property(claim: Property, trial: Trial) -> Evidence:
                 attempt(example)
         if claim.strategies:
             _draw(claim, attempt)
-    scope = _count(evaluated, "example") + _undecided(trial)
+    scope = counted(evaluated, "example") + _undecided(trial)
     return refutation or trial.doubt("property") or Evidence(Verdict.TESTED, "property", scope, points=evaluated)
 
 
@@ -91,7 +99,7 @@ def _draw(claim: Property, attempt: Callable[[Mapping[str, Any]], None]) -> None
     search()
 
 
-def run_experiment(claim: Experiment, trial: Trial) -> Evidence:
+def _run_experiment(claim: Experiment, trial: Trial) -> Evidence:
     seeded = bool(inspect.signature(claim.function).parameters)
     instance = trial.call(*([np.random.default_rng(claim.seed)] if seeded else []))
     if instance:
@@ -99,7 +107,7 @@ def run_experiment(claim: Experiment, trial: Trial) -> Evidence:
             name: exact_text(value) for name, value in instance.values.items() if isinstance(value, int | Fraction)
         }
         return _refutation("experiment", instance, exact or {"seed": str(claim.seed)})
-    scope = _count(trial.passes, "computed instance") + (f", seed {claim.seed}" if seeded else "") + _undecided(trial)
+    scope = counted(trial.passes, "computed instance") + (f", seed {claim.seed}" if seeded else "") + _undecided(trial)
     evidence = Evidence(Verdict.TESTED, "experiment", scope, points=trial.passes)
     rigorous = trial.outcomes.keys() == {Outcome.TRUE}
     return trial.doubt("experiment") or (replace(evidence, verdict=Verdict.CERTIFIED) if rigorous else evidence)
@@ -110,10 +118,6 @@ def _refutation(method: str, instance: Instance, witness: Mapping[str, str]) -> 
     return Evidence(Verdict.REFUTED, method, reason=f"{instance.text} fails", witness=witness, values=values)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def _undecided(trial: Trial) -> str:
     number = trial.outcomes[Outcome.UNDECIDED]
-    return f"; {_count(number, 'comparison')} undecided" if number else ""
+    return f"; {counted(number, 'comparison')} undecided" if number else ""

@@ -1,7 +1,6 @@
 """Deciding the relations that a property or an experiment returns."""
 
 import numbers
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
@@ -12,7 +11,6 @@ import numpy as np
 from flint import acb, arb, ctx, fmpq, fmpz
 
 from ..evaluate import Undecided, Undefined, decide, enclosure
-from ..evaluate.values import show
 from ..findings import Relation
 from ..language import Definitions, InputError, parse_formula
 from ..language.definitions import definition_text, definitions_in
@@ -116,29 +114,3 @@ def _holds_to_rounding(formula: Expr, point: Mapping[str, Any]) -> bool:
         except (Undecided, Undefined):
             return False
         return bool(abs(left - right) <= (_RELATIVE_ROUNDING * abs(right)).max(arb(_ABSOLUTE_ROUNDING)))
-
-
-def exact_text(value: Any) -> str:
-    """Write an argument or a value in the statement language, with no digit lost."""
-    if isinstance(value, np.ndarray | np.generic):
-        return exact_text(value.tolist())
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(exact_text, value))}]"
-    if isinstance(value, set | frozenset):
-        return f"{{{', '.join(sorted(map(exact_text, value)))}}}"
-    if isinstance(value, float) and np.isfinite(value):
-        return str(Fraction(value))
-    if isinstance(value, complex):
-        return f"{exact_text(value.real)} + {exact_text(value.imag)}*I"
-    if isinstance(value, Fraction) or type(value) is int:
-        return str(fmpq(value.numerator, value.denominator))  # Python will not print a very long integer.
-    return re.sub(r" at 0x[0-9a-f]+", "", str(value))
-
-
-def rounded_text(value: Any) -> str:
-    """Write a value for a reader."""
-    if isinstance(value, arb | acb):
-        return show(value) if value.is_finite() else "nan"
-    if isinstance(value, np.ndarray | list | tuple) and np.ndim(np.asarray(value, dtype=object)):
-        return f"[{', '.join(map(rounded_text, value))}]"
-    return f"{value:.6g}" if isinstance(value, float | complex | np.inexact) else exact_text(value)

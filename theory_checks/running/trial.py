@@ -19,7 +19,8 @@ from ..findings import Figures, Plot, Relation
 from ..language import Definitions
 from ..results import Row
 from ..verdict import Evidence, Verdict
-from .relations import Instance, Outcome, Relations, rounded_text
+from .relations import Instance, Outcome, Relations
+from .value_text import rounded_text
 
 _ASSERTION = re.compile(r"\s*([\w.]+\.)?assert(\b|_)")
 

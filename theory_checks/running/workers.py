@@ -139,7 +139,7 @@ class _Worker:
     def kill(self) -> float:
         """End the process, and return the CPU time that it spent on its last task."""
         before = os.times()
-        if sys.platform != "win32":
+        if sys.platform == "linux":
             with suppress(OSError):  # Its group, if it got as far as making one, holds the programs that it started.
                 os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
