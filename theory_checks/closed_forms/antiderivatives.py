@@ -187,7 +187,9 @@ def _by_parts(term: Term, span: Span, depth: int) -> Expr:
         if base.op in BY_PARTS and 0 < (as_integer(exponent) or 0) <= 6 and depth:
             rest = antiderivative(term.without(base).moving, span, depth - 1)
             remainder = rest * exponent * base ** (exponent - 1) * slope(base, span)
-            return rest * base**exponent - antiderivative(remainder, span, depth - (exponent is ONE))
+            # A step is free only if it lowers the power: log(t)**2/t would come back for ever.
+            is_lowered = exponent is not ONE and heads(rest, span.x).isdisjoint(BY_PARTS)
+            return rest * base**exponent - antiderivative(remainder, span, depth - (not is_lowered))
     raise Stuck
 
 
