@@ -28,6 +28,10 @@ PROVED = [
     # A ratio that stays bounded converges absolutely.
     "Expect(dot(g, x)*dot(g, y)/norm(g)**2, (g, StandardNormal(d))) == dot(x, y)/d"
     " | d in 1..oo; x in reals^d; y in reals^d",
+    # Steps that could call themselves for ever.
+    "cos(acos(0))**n <= 1 | n in 1..oo",
+    "Integral(erf(t)**2*exp(-t**2), (t, 0, x)) == sqrt(pi)*erf(x)**3/6 | x in (0, oo)",
+    "Integral(log(t)**2/t, (t, 1, x)) == log(x)**3/3 | x in (1, oo)",
     # A sign change between the integers is no zero.
     "1/(n**2 - 2) != 0 | n in -9..9",
 ]

@@ -173,14 +173,19 @@ def _product(node: Expr, known: Knowledge) -> Range:
     return found
 
 
+def _power_of_nonnegative(values: Range, exponents: Range) -> Range:
+    found = image("exp", image("log", values).times(exponents))
+    return found if values.is_positive else found.hull(Range.closed(0, 0 if exponents.is_positive else 1))
+
+
 def _power(base: Expr, exponent: Expr, known: Knowledge) -> Range:
     values, exponents = _signed(base, known), known.bounds(exponent)
     if values.is_nonnegative:
-        found = image("exp", image("log", values).times(exponents))
-        return found if values.is_positive else found.hull(Range.closed(0, 0 if exponents.is_positive else 1))
+        return _power_of_nonnegative(values, exponents)
     if not known.is_integer(exponent):
         return REALS
-    size = _power(Call("Abs", (base,)), exponent, known)
+    # The ball of a modulus that is exactly 0 reaches below 0.
+    size = _power_of_nonnegative(_signed(Call("Abs", (base,)), known).meet(NONNEGATIVE), exponents)
     if known.is_integer(exponent / 2):
         return size
     return (
