@@ -46,6 +46,7 @@ REFUTED = [
     "Derivative(Piecewise((z, im(z) >= 0), (z + 1, True)), z) == 1 | z in complexes",
     "Piecewise((1, x < I), (2, True)) > 0 | x in [0, 1]",
     "atan2(y, -1) + x > -3.14 | y in [-1, 1]; x in [0, 1]",
+    "atan2(chebyshevt(x, I), x) <= 1 | x in [0, 1]",
     "Derivative(x - y, x) == 0 | x in reals; y in reals | x == y",
     "Limit(Sum(x**k*(1 - x), (k, 0, oo)), x, 1, '-') == 0",
     "Limit(sqrt(-1 + I*x), x, 0) == I",
@@ -104,6 +105,10 @@ def test_false_statement_is_refuted_and_no_prover_proves_it(row):
 @pytest.mark.parametrize("row", NOT_PROVED)
 def test_false_statement_beyond_scalars_is_not_proved(row):
     assert verdict(row) in ("refuted", "unknown")
+
+
+def test_parameters_of_hyper_are_not_bounded_as_a_number():
+    assert verdict("hyper([n - n, I**pi], [LambertW(n)], x) >= log(1)**x | x in [1, 2]; n in 1..oo") != "refuted"
 
 
 def test_value_with_a_huge_exponent_does_not_abort_the_process():

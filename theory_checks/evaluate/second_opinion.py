@@ -25,6 +25,7 @@ _RULES: dict[str, Any] = {
     "binomial": lambda x, k: mp.binomial(x, k) if not (mp.isint(k) and k.real < 0) else mp.mpf(0),
     "Max": max,
     "Min": min,
+    "atan2": lambda y, x: mp.atan2(mp.mpf(y), mp.mpf(x)),  # A complex value then raises TypeError.
     "lowergamma": lambda s, x: mp.gammainc(s, 0, x),
     "bernoulli": lambda n, x=1: mp.bernpoly(n, x) if mp.isint(n) and n >= 0 else -n * mp.zeta(1 - n, x),
     "harmonic": lambda n, s=1: mp.harmonic(n) if s == 1 else mp.zeta(s) - mp.zeta(s, n + 1),

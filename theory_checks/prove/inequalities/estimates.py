@@ -109,7 +109,7 @@ def _taken_of(op: str, family: Family, scope: Scope, node: Expr, side: int) -> E
 
 def _by_range(scope: Scope, node: Expr, side: int) -> Estimate | None:
     is_algebraic = node.op in ("symbol", "+", "*", "-", "/", "Abs") or (node.op == "**" and not node.args[1].free)
-    if is_algebraic or not node.free:
+    if is_algebraic or not node.free or node.op == "list":
         return None
     end = numeric_ends(scope.bounds(node))[side > 0]
     return None if end.value in INFINITIES else Estimate(end.value, strict=end.is_open)
