@@ -8,6 +8,13 @@ import sys
 import pytest
 
 PROGRAM = [sys.executable, "-P", "-m", "theory_checks"]
+# A process starts with its parent's peak memory, so a small parent stands between pytest and what is measured.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 SHAPES = [
     ("{n}*x <= x**2 + {n}**2", "x in [0, 9]"),
     ("exp(x) <= {n} + 3", "x in [0, 1]"),
@@ -21,10 +28,9 @@ def measure(benchmark, tmp_path):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
     def run(command):
-        with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        benchmark.extra_info.update(cpu_seconds=usage.ru_utime + usage.ru_stime, megabytes=usage.ru_maxrss / 1024)
+        usage = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, *command], cwd=tmp_path, env=environment)
+        seconds, kilobytes = map(float, usage.split())
+        benchmark.extra_info.update(cpu_seconds=seconds, megabytes=kilobytes / 1024)
 
     def measure(group, command, rounds=1):
         benchmark.group = group

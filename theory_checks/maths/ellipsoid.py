@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve, qr, solve_triangular
 
 from .arguments import Floats, as_finite
+from .threads import one_thread
 
 _NEWTON_STEPS = 100
 _LEAST_TOLERANCE = 1e-12
@@ -33,6 +34,7 @@ class Ellipsoid:
         return (np.asarray(points, dtype=float) - self.centre) @ self.transform.T
 
 
+@one_thread()
 def minimum_volume_ellipsoid(points: ArrayLike, *, symmetric: bool = False, tolerance: float = 1e-9) -> Ellipsoid:
     r"""The smallest ellipsoid around the rows of ``points``, and around their negatives too if ``symmetric``.
 

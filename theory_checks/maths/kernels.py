@@ -11,6 +11,7 @@ from flint import arb, ctx
 from numpy.typing import ArrayLike
 
 from .arguments import Floats, as_cosines, as_finite, require_dimension, require_integer
+from .threads import one_thread
 
 _BLOCK_ENTRIES = 2**15
 """A block of a Gram matrix, with its temporaries, stays in the processor's cache."""
@@ -122,6 +123,7 @@ def _unit_gram(alpha: int, left: Floats, right: Floats) -> Floats:
     return _profile(left.shape[1], alpha, cosines, supplements)
 
 
+@one_thread()
 def gram_matrix(alpha: int, points: ArrayLike, others: ArrayLike | None = None) -> Floats:
     r"""$E_w[(w \cdot x)_+^\alpha (w \cdot y)_+^\alpha]$ for each row $x$ of ``points`` and $y$ of ``others``.
 
