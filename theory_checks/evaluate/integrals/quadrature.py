@@ -247,7 +247,7 @@ class Quadrature:
                     return self._smoothed(smoother, there)
         except (Undecided, Undefined):
             pass
-        if expr.op == "Piecewise":
+        if expr.op == "Piecewise" or isinstance(expr, Binder):
             return expr
         return rebuild(expr, [self._smoothed(arg, there) for arg in expr.args])
 
