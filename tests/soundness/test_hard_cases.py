@@ -7,9 +7,11 @@ import pytest
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
 from theory_checks.language import parse_statement
+from theory_checks.probability import Check
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
+from theory_checks.search.hunt import Hunt
 
 PROVED = [
     # One rate of growth, written in two ways.
@@ -68,6 +70,8 @@ NOT_PROVED = [
     # An odd moment vanishes only along a direction that is defined.
     "Expect(dot(g, x/norm(x)), (g, StandardNormal(d))) == 0 | d in 1..oo; x in reals^d",
     "Expect(dot(g, x/t)**3, (g, Sphere(d))) == 0 | d in 1..oo; x in reals^d; t in reals",
+    # No finite end shows that the function is undefined.
+    "Sup(t*x - t**2/a, (t, -oo, oo)) == a*x**2/4 | x in reals; a in [0, 1]",
     # Bounded above is not bounded below.
     "Inf(2 - exp(t), (t, 0, oo)) <= 1",
 ]
@@ -109,6 +113,11 @@ def test_false_statement_beyond_scalars_is_not_proved(row):
 
 def test_parameters_of_hyper_are_not_bounded_as_a_number():
     assert verdict("hyper([n - n, I**pi], [LambertW(n)], x) >= log(1)**x | x in [1, 2]; n in 1..oo") != "refuted"
+
+
+def test_inner_integral_that_cannot_be_cut_is_left_whole():
+    check = Check(read("Expect(Min(norm(g, oo)*g[1], norm(g)), (g, StandardNormal(2))) < 5"))
+    assert check.search(Hunt.quick) is None
 
 
 def test_value_with_a_huge_exponent_does_not_abort_the_process():

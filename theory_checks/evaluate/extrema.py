@@ -51,7 +51,10 @@ class _Search:
                 if direction == 0:
                     return value
                 self._attained(value)
-        middle = ball(self.at.value(inside(low, high)))
+        point = inside(low, high)
+        middle = ball(self.at.value(point))
+        with suppress(Undecided):  # A germ cannot tell that the function is nowhere defined, as t/0 is.
+            self._real(self.at.where({self.t: self.at.closed(point) or middle}))
         self._push(*(self._end(end, side, middle) for end, side in ((low, -1), (high, 1))))
         return self._refine(low, high)
 
