@@ -22,7 +22,7 @@ FALSE = json.dumps({"id": "false", "statement": "n < 3", "for": ["n in 0..3"], "
         (["x > 0", "--for", "x in [0, 1]", "--given", "x > 2"], 3, "UNKNOWN"),
         (["1 < 2", "--explain"], 0, "method:"),
         (["1 < 2", "--jsno"], 2, "--json"),
-        (["1 < 2", "--timout=3"], 2, "Did you mean"),
+        (["1 < 2", "--timout=3"], 2, "--timeout"),
         (["1", "<", "2"], 2, "in quotes"),
         (["1 < 2", "--timeout", "0"], 2, "--timeout"),
         (["--file", "absent.jsonl"], 2, "absent.jsonl"),
