@@ -16,8 +16,8 @@ bach = Paper(
         "2 fall with n. Of these general results we checked the steps and special cases that each scope names. "
         "Most errata are constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with "
         "a second slip this changes both values of gamma2 in Proposition 4, though not their growth in d. "
-        "Propositions 3 and 6 need their threshold on delta/eta. The dimension-free remark of Section 4.5 fails "
-        "on the sphere, but holds on the ball, where Section 5 uses it. In Proposition 7 with p > 1, the constant"
+        "Propositions 3 and 6 are true only once delta/eta is large enough. Section 4.5's bound, free of d, is wrong "
+        "for the sphere; Section 5 applies it to the ball, where it is right. In Proposition 7 with p > 1, the constant"
         " must grow faster with alpha than printed, and for alpha >= 2 the loss must be Lipschitz on a wider "
         "interval. Anyone who implements Section 6, Appendix B or Appendix E needs the corrections."
     ),
