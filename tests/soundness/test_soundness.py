@@ -20,6 +20,7 @@ from theory_checks.evaluate.series import taylor
 from theory_checks.evaluate.values import ball
 from theory_checks.language import parse_statement, parse_value
 from theory_checks.language.tree import Kind, Symbol
+from theory_checks.probability import Check
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
@@ -27,6 +28,7 @@ from theory_checks.search.hunt import Hunt
 
 # Each is true on some domain. A and B stand for real or complex values, N and K for integers.
 TEMPLATES = Path(__file__).with_name("nearly_true.txt").read_text().splitlines()
+OF_LAWS = Path(__file__).with_name("nearly_true_of_laws.txt").read_text().splitlines()
 SETS = ["reals", "complexes", "[0, 1]", "(0, 1)", "(0, oo)", "[0, oo)", "[1, oo)", "(1, 2]", "[-1, 1]", "(-1, oo)"]
 SETS += ["(-oo, 0)", "[-2, -1]", "[0, pi]", "(0, pi/2]", "[-1e-9, 3]", "(0, 1/2)", "[1/2, 9]"]
 RANGES = ["0..oo", "1..oo", "2..oo", "integers", "-1..oo", "0..3"]
@@ -49,8 +51,8 @@ SLIPS = [
 ]  # fmt: skip
 
 
-def near_miss(random):
-    text = random.choice(TEMPLATES)
+def near_miss(random, templates=TEMPLATES):
+    text = random.choice(templates)
     places = [
         (piece.span(), new)
         for piece in re.finditer(r"\w+|[<>=]=| [-+] ", text)
@@ -65,7 +67,9 @@ def near_miss(random):
     conditions = [random.choice(CONDITIONS)] * (random.random() < 0.25)
     sets = {"x": SETS, "y": SETS, "n": RANGES, "k": RANGES}
     used = [name for name in sets if re.search(rf"\b{name}\b", " ".join([text, *conditions]))]
-    return text, [f"{name} in {random.choice(sets[name])}" for name in used], conditions
+    over = [f"{name} in {random.choice(sets[name])}" for name in used]
+    vectors = ", ".join(name for name in "uv" if re.search(rf"\b{name}\b", text))
+    return text, over + ["d in 1..oo", f"{vectors} in reals^d"] * bool(vectors), conditions
 
 
 def proof_of(statement):
@@ -89,6 +93,16 @@ def assert_sound(text, over, conditions):
 @given(st.randoms(use_true_random=True))
 def test_no_near_miss_is_both_proved_and_refuted(random):
     event(assert_sound(*near_miss(random)))
+
+
+@given(st.randoms(use_true_random=True))
+def test_no_near_miss_with_laws_vectors_or_extrema_is_both_proved_and_refuted(random):
+    check = Check(parse_statement(*near_miss(random, OF_LAWS)))
+    proof = check.proof()
+    event("proved" if proof else "not proved")
+    if proof and proof.verdict == "proved":
+        refuted = check.search(Hunt.quick, 6) or check.search(Hunt.thorough, 3)
+        assert refuted is None, "\n".join([f"{refuted.witness}: {refuted.reason}", *proof.steps])
 
 
 def expressions(functions):
