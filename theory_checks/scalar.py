@@ -17,7 +17,7 @@ from .verdict import Evidence, Verdict
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
-_WORK_AT_A_POINT = 1_000
+_WORK_ON_A_MEMBER = 2_000
 _CASE_WORK = 400_000
 
 
@@ -77,7 +77,10 @@ def _is_plainly_inhabited(statement: Statement) -> bool:
         return False
     inside = all_of(*Facts.of(statement).relations)
     points = ({v.symbol: v.low + (v.high - v.low) / parts for v in variables} for parts in (2, 8))
-    return any(decide(inside, point, Budget(_WORK_AT_A_POINT)) for point in points)
+    budget = Budget(inf)
+    with budget.at_most(_WORK_ON_A_MEMBER):
+        return any(decide(inside, point, budget) for point in points)
+    return False
 
 
 def _certificates(statement: Statement) -> Iterator[Evidence]:

@@ -42,6 +42,11 @@ def test_an_empty_domain_is_never_a_pass(over, conditions):
     assert last.verdict is Verdict.UNKNOWN
 
 
+def test_a_costly_condition_does_not_lose_the_proof():
+    *_, last = evidence_for(parse_statement("x <= 2", "x in [0, 1]", "Sum(sin(k*x), (k, 1, 900)) < 1000"))
+    assert last.verdict is Verdict.PROVED
+
+
 def test_a_proof_that_meets_a_counterexample_is_a_loud_error():
     checked = cross_check(parse_statement("x < 1/2", "x in [0, 1]"), Evidence(Verdict.PROVED, "wishful"))
     assert checked.verdict is Verdict.ERROR
