@@ -18,6 +18,7 @@ from .search.witness import refutation
 from .verdict import Evidence, Verdict
 
 Ranges = dict[Symbol, tuple[int, int]]
+Spans = dict[Symbol, tuple[float, float]]
 _WIDTHS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20, 25, 30, 40, 50, 64, 80, 100, 128, 160, 200, 300, 500, 1000)
 _FINITE_WIDTHS = (2_000, 5_000, 10_000, 100_000)
 _WORK_A_CASE = 20_000
@@ -29,12 +30,12 @@ def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
     used = frozenset().union(*(tree.free for tree in statement.trees))
     integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in used]
     judge = Judge(statement)
+    spans = {variable.symbol: _span(variable.symbol, Facts.of(statement)) for variable in integers}
+    is_small = prod(high - low + 1 for low, high in spans.values()) <= _FEW_CASES
     # Cutting one variable leaves the others whole, which says more and costs less.
-    spans = [_span(variable.symbol, Facts.of(statement)) for variable in integers]
-    is_small = prod(high - low + 1 for low, high in spans) <= _FEW_CASES
     choices = [[variable] for variable in integers if integers[1:] and not is_small] + [integers] * bool(integers)
     for cut in choices:
-        cases = _Cases(statement, judge, cut, budget)
+        cases = _Cases(judge, cut, spans, budget)
         if cut is integers or cases.look_promising():
             yield from cases.certificates()
             if cases.widest >= 8 or cases.refuted:
@@ -42,10 +43,9 @@ def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
 
 
 class _Cases:
-    def __init__(self, statement: Statement, judge: Judge, cut: list[Variable], budget: Budget) -> None:
-        self.statement, self.judge, self.cut, self.budget = statement, judge, cut, budget
-        self.rest = [variable for variable in statement.variables if variable not in cut]
-        self.spans = {variable.symbol: _span(variable.symbol, Facts.of(statement)) for variable in cut}
+    def __init__(self, judge: Judge, cut: list[Variable], spans: Spans, budget: Budget) -> None:
+        self.statement, self.judge, self.cut, self.spans, self.budget = judge.statement, judge, cut, spans, budget
+        self.rest = [variable for variable in self.statement.variables if variable not in cut]
         self.done: set[tuple[int, ...]] = set()
         self.proved, self.widest = 0, 0
         self.refuted: Evidence | None = None

@@ -13,7 +13,7 @@ from ..language.logic import at_most, negate
 from ..language.tree import ZERO, Binder, Expr, Kind, Number, Symbol
 from ..prove import regions, signs
 from ..prove.facts import Facts
-from ..prove.proof import Proof
+from ..prove.proof import Proof, all_proved
 from . import induction, neighbourhoods, powers, splitting
 from .context import Context
 from .forms import Atom, Form
@@ -35,12 +35,8 @@ def prove_identity(left: Expr, right: Expr, facts: Facts, budget: Budget) -> Pro
 
 
 def _every(proofs: Iterable[Proof | None], text: str, *subjects: object) -> Proof | None:
-    premises = []
-    for proof in proofs:
-        if proof is None:
-            return None
-        premises.append(proof)
-    return Proof(_METHOD, text, subjects, tuple(premises))
+    premises = all_proved(proofs)
+    return None if premises is None else Proof(_METHOD, text, subjects, tuple(premises))
 
 
 def _vanishes_for_either_root(context: Context, form: Form, roots: int) -> bool:

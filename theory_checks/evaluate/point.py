@@ -13,7 +13,7 @@ from ..language.functions import Function, function
 from ..language.logic import ORDERS, RELATIONS, branches
 from ..language.text import abridged
 from ..language.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Number, Symbol
-from .values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, real_part
+from .values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, polynomial_at, real_part
 
 Point = Mapping[Symbol, Any]
 """Each symbol's value: a closed tree, a rational or a ball. What is shown for a ball holds at all its points."""
@@ -287,8 +287,5 @@ def _in_balls(entry: Function, values: list[Any], real_arguments: bool) -> arb |
     if entry.polynomial and all(type(value) is fmpq for value in values[:-1]):
         polynomial = entry.polynomial(*values[:-1])
         if polynomial is not None:
-            total = 0 * ball(values[-1])
-            for coefficient in reversed(polynomial.coeffs()):
-                total = total * values[-1] + coefficient
-            return total
+            return polynomial_at(polynomial, ball(values[-1]))
     return None

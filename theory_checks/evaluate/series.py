@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from math import factorial
 from typing import Any, TypeAlias
 
-from flint import acb, acb_poly, acb_series, arb, arb_poly, arb_series, ctx, fmpq
+from flint import acb, acb_series, arb, arb_series, ctx, fmpq
 
 from ..language.build import meaning, substitute, template
 from ..language.calculus import NoDerivative, partial
@@ -15,7 +15,7 @@ from ..language.logic import RELATIONS, less
 from ..language.text import abridged
 from ..language.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from .point import Evaluator
-from .values import Undecided, Undefined, Value, ball
+from .values import Undecided, Undefined, Value, ball, polynomial_at
 
 Series: TypeAlias = arb_series | acb_series
 _NATIVE = {
@@ -230,7 +230,7 @@ class _Expansion:
         inner = self.series(node.args[-1])
         centre, outer = _coefficients(inner, 1)[0], []
         for k in range(1, self.length + 1):
-            outer.append(_polynomial_at(polynomial, centre))
+            outer.append(polynomial_at(polynomial, centre))
             polynomial = polynomial.derivative() / k
         return self._compose(outer, inner)
 
@@ -255,12 +255,6 @@ class _Expansion:
     def _whole(self, expr: Expr) -> int | None:
         value = self.at.value(expr)
         return int(value.p) if isinstance(value, fmpq) and value.q == 1 and abs(value) < 2**64 else None
-
-
-def _polynomial_at(polynomial: Any, x: arb | acb) -> arb | acb:
-    # Expanded coefficients cancel: pay for that in bits.
-    with ctx.workprec(ctx.prec + 2 * max(0, polynomial.degree())):
-        return arb_poly(polynomial)(x) if isinstance(x, arb) else acb_poly(arb_poly(polynomial))(x)
 
 
 def _alike(first: Series, second: Series) -> tuple[Series, Series]:

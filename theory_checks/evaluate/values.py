@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from flint import acb, arb, ctx, fmpq
+from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly
 
 Value: TypeAlias = fmpq | arb | acb
 
@@ -46,6 +46,12 @@ def narrowed(value: Value) -> Value:
 
 def real_part(value: Value) -> fmpq | arb:
     return value.real if isinstance(value, acb) else value
+
+
+def polynomial_at(polynomial: fmpq_poly, x: arb | acb) -> arb | acb:
+    # Expanded coefficients cancel: pay for that in bits.
+    with ctx.workprec(ctx.prec + 2 * max(0, polynomial.degree())):
+        return arb_poly(polynomial)(x) if isinstance(x, arb) else acb_poly(arb_poly(polynomial))(x)
 
 
 def compare(relation: str, difference: Value) -> bool | None:

@@ -1,5 +1,6 @@
 """A record of why something holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -33,6 +34,16 @@ class Proof:
         seen.update((id(self), line))
         below = [text for premise in self.premises for text in premise._lines(depth + 1, seen, is_aside)]
         return [] if is_aside and self.premises and not below else ["  " * depth + line, *below]
+
+
+def all_proved(attempts: Iterable[Proof | None]) -> list[Proof] | None:
+    """The proofs, if none is missing. Stops at the first that is."""
+    proofs = []
+    for proof in attempts:
+        if proof is None:
+            return None
+        proofs.append(proof)
+    return proofs
 
 
 @lru_cache(maxsize=1 << 10)

@@ -13,7 +13,7 @@ from ..language.tree import INFINITIES, Binder, Expr, Symbol, walk
 from . import signs
 from .facts import Facts
 from .inequalities.terms import Expansion
-from .proof import Proof
+from .proof import Proof, all_proved
 from .ranges import Range
 from .regions import about, with_news
 from .samples import Samples
@@ -199,12 +199,8 @@ def first(proofs: Iterable[Proof | None]) -> Proof | None:
 
 def resting_on(premises: Iterable[Proof | None], method: str, text: str, *subjects: Any) -> Proof | None:
     """A step, if all its premises are proved. Those after the first that is not are never tried."""
-    found = []
-    for premise in premises:
-        if premise is None:
-            return None
-        found.append(premise)
-    return Proof(method, text, subjects, distinct(found))
+    found = all_proved(premises)
+    return None if found is None else Proof(method, text, subjects, distinct(found))
 
 
 def quietly(proof: Proof | None) -> Proof | None:

@@ -172,13 +172,3 @@ class Claim:
 
 Settle: TypeAlias = Callable[[Claim], Proof | None]
 """Tries every method on a claim. Methods that reduce a claim to others are handed this."""
-
-
-def all_proved(attempts: Iterable[Proof | None]) -> list[Proof] | None:
-    """The proofs, if none is missing. Stops at the first that is."""
-    proofs = []
-    for proof in attempts:
-        if proof is None:
-            return None
-        proofs.append(proof)
-    return proofs

@@ -6,8 +6,8 @@ from ...language.build import substitute
 from ...language.conditions import defined_when, real_when, tidy
 from ...language.logic import all_of, any_of, at_most, less, unequal
 from ...language.tree import FALSE, TRUE, ZERO, Call, Expr, Number, Symbol, as_integer
-from ..proof import Proof
-from .claims import Claim, Settle, Sign, all_proved
+from ..proof import Proof, all_proved
+from .claims import Claim, Settle, Sign
 from .intervals import DECREASING, INCREASING
 
 

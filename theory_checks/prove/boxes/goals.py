@@ -11,9 +11,9 @@ from ...language.logic import ORDERS, at_most, conjuncts, negate
 from ...language.text import abridged
 from ...language.tree import FALSE, Expr, I
 from ..facts import Facts
-from ..proof import Proof
+from ..proof import Proof, all_proved
 from . import cases
-from .claims import PRECISION, Claim, Region, Sign, all_proved
+from .claims import PRECISION, Claim, Region, Sign
 from .definedness import show_condition, show_defined
 from .framing import Empty, Frame, framed
 from .methods import settle

@@ -11,8 +11,8 @@ from ...language.calculus import NoDerivative, derivative
 from ...language.conditions import smooth_when
 from ...language.logic import all_of
 from ...language.tree import ONE, ZERO, Expr, walk
-from ..proof import Proof
-from .claims import Claim, Region, Settle, all_proved
+from ..proof import Proof, all_proved
+from .claims import Claim, Region, Settle
 from .definedness import on_real_arguments, show_condition, show_defined
 from .probes import generic_point, seems_to_vanish, value_at
 from .tape import JUMPS, TOTAL, Unsupported, polynomial_family

@@ -6,11 +6,11 @@ from functools import partial
 from math import inf
 from typing import TypeAlias
 
-from ..proof import Proof
+from ..proof import Proof, all_proved
 from .bisection import by_bisection
 from .cases import KINKS, worst_branches
 from .cells import by_cells
-from .claims import Claim, LooksFalse, Settle, all_proved
+from .claims import Claim, LooksFalse, Settle
 from .polynomials import by_bernstein
 from .probes import seems_to_fail
 from .radicals import by_squaring

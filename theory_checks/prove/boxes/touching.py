@@ -11,8 +11,8 @@ from ...language import Variable
 from ...language.arithmetic import add, multiply
 from ...language.build import call, substitute
 from ...language.tree import ONE, ZERO, Expr, Number, Symbol
-from ..proof import Proof
-from .claims import Claim, Region, Settle, all_proved, end_enclosure
+from ..proof import Proof, all_proved
+from .claims import Claim, Region, Settle, end_enclosure
 from .definedness import show_defined
 from .gradients import gradient
 from .intervals import enclose
