@@ -36,11 +36,11 @@ def convert(context: Context, node: Binder) -> Form:
             pass
     height = sum(isinstance(part, Binder) for part in walk(node.body))
     key = _tidied(context, _renamed(context, node, f"#{height}"))
-    return context.opaque(_renamed(context, key, node.variable.name), key, doubts)
+    return context.opaque(_renamed(context, key, node.variable), key, doubts)
 
 
-def _renamed(context: Context, node: Binder, name: str) -> Binder:
-    variable = context.facts.fresh(name, node.variable.kind, node)
+def _renamed(context: Context, node: Binder, stem: str | Symbol) -> Binder:
+    variable = context.facts.fresh(stem, node.variable.kind, node)
     return Binder(node.op, variable, substitute(node.body, {node.variable: variable}), node.args)
 
 

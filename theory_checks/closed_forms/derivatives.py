@@ -27,7 +27,7 @@ def higher_derivative(node: Binder, work: Work) -> Expr:
         raise Stuck
     if not work.proves(template("natural(n)", n=order)):
         raise Stuck
-    x = work.facts.fresh(node.variable.name, Kind.REAL, node)
+    x = work.facts.fresh(node.variable, Kind.REAL, node)
     body = substitute(node.body, {node.variable: x})
     for family in DERIVATIVES:
         span = Span(work, x, *family.ends)

@@ -31,7 +31,7 @@ def integral(node: Binder, work: Work) -> Expr:
     low, high = node.args
     if not all(end in INFINITIES or work.is_defined(end, real=True) for end in node.args):
         raise Stuck
-    x = work.facts.fresh(node.variable.name, node.variable.kind, node)
+    x = work.facts.fresh(node.variable, node.variable.kind, node)
     body = substitute(node.body, {node.variable: x})
     if is_polynomial(body, x) and not {low, high} & {*INFINITIES}:
         line = Span(work, x, MINUS_INFINITY, INFINITY)

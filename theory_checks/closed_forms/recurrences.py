@@ -51,7 +51,7 @@ def _by_induction(node: Binder, value: Expr, n: Symbol, delay: int, work: Work) 
     ray = Work(
         between(n, End(low.value + delay, False), End(INFINITY, True), others), work.budget, work.steps, work.known
     )
-    k = ray.facts.fresh(node.variable.name, Kind.INTEGER, node)
+    k = ray.facts.fresh(node.variable, Kind.INTEGER, node)
     span, body = Span(ray, k, *map(ray.tidy, node.args)), substitute(node.body, {node.variable: k})
     if not (ray.is_defined(add(*node.args)) and ray.holds(at_most(*node.args)) and span.work.is_defined(body)):
         raise Stuck

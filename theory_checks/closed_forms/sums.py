@@ -49,7 +49,7 @@ def over_integers(node: Binder, work: Work, method: Callable[[Expr, Span], Expr]
         raise Stuck
     if not {low, high} & {*INFINITIES} and not work.decide(at_most(low, high)):
         return []
-    k = work.facts.fresh(node.variable.name, node.variable.kind, node)
+    k = work.facts.fresh(node.variable, node.variable.kind, node)
     body, backwards = (substitute(node.body, {node.variable: index}) for index in (k, -k))
     rays = [(body, low, high)]
     if low is MINUS_INFINITY:

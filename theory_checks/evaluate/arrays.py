@@ -142,7 +142,7 @@ class Arrays:
 
     def _through_arb(self, node: Expr) -> Any:
         leaves = [item for arg in node.args for item in (arg.args if arg.op == "list" else (arg,))]
-        slots = iter(symbols := [Symbol(f"x{i}", Kind.COMPLEX) for i in range(len(leaves))])
+        slots = iter(symbols := [Symbol(f"#{i}", Kind.COMPLEX) for i in range(len(leaves))])
         shape = [Call("list", tuple(next(slots) for _ in a.args)) if a.op == "list" else next(slots) for a in node.args]
         pattern = Call(node.op, tuple(shape))
 

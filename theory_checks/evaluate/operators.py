@@ -79,7 +79,7 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     if node.op not in _METHODS:
         raise Undecided(f"no method encloses {abridged(node)}")
     if any(symbol.name == node.variable.name for symbol in node.free):
-        renamed = fresh(node.variable.name, node.variable.kind, node, node.body)
+        renamed = fresh(node.variable, node.variable.kind, node, node.body)
         node = Binder(node.op, renamed, substitute(node.body, {node.variable: renamed}), node.args)
     point = {symbol: at.closed(symbol) or at.value(symbol) for symbol in node.free}
     careful = at.careful and _is_finite_sum(node)

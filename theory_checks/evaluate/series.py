@@ -33,7 +33,7 @@ def taylor(expr: Expr, variable: Symbol, length: int, at: Evaluator) -> list[Any
     expression is real there. Raises ``Undecided`` where analyticity cannot be shown, as at a kink.
     """
     if variable.kind is Kind.INTEGER:  # Between the integers, nothing that holds of integers may be used.
-        real = fresh(variable.name, Kind.REAL, expr)
+        real = fresh(variable, Kind.REAL, expr)
         return taylor(substitute(expr, {variable: real}), real, length, at.where({real: at.value(variable)}))
     with capped(length):
         series = _Expansion(variable, length, at).series(expr)

@@ -56,7 +56,7 @@ def bind(op: str, variable: Symbol, body: Expr, *operands: Operand) -> Expr:
     elif op == "Integral" and not all(map(is_real, args)):
         return _along_line(variable, body, *args)
     elif op in ("Derivative", "Limit") and not is_real(args[0]) and variable.kind is not Kind.COMPLEX:
-        widened = fresh(variable.name, Kind.COMPLEX, Binder(op, variable, body, (ZERO, ZERO)))
+        widened = fresh(variable, Kind.COMPLEX, Binder(op, variable, body, (ZERO, ZERO)))
         variable, body = widened, substitute(body, {variable: widened})
     return Binder(op, variable, body, args)
 
@@ -134,7 +134,7 @@ class _Rewriter:
         }
         is_untouched = self.is_untouched
         if any(symbol.name == variable.name for new in inner.values() for symbol in new.free):
-            inner[variable] = variable = fresh(variable.name, variable.kind, node.body, *inner.values())
+            inner[variable] = variable = fresh(variable, variable.kind, node.body, *inner.values())
 
             def is_untouched(part: Expr) -> bool:
                 return node.variable not in part.free and self.is_untouched(part)

@@ -6,7 +6,7 @@ The classes build exactly the node asked for. Python's operators go through ``ar
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -161,20 +161,30 @@ class Number(Expr):
 
 
 class Symbol(Expr):
-    __slots__ = ("kind", "name")
+    """A variable. One that was read from text has no ``origin``, and one that ``fresh`` invents has one.
+
+    So the two are never the same symbol, even where they have the same name.
+    """
+
+    __slots__ = ("kind", "name", "origin")
     __match_args__ = ("name", "kind")
     name: str
     kind: Kind
+    origin: Hashable
 
-    def __new__(cls, name: str, kind: Kind = Kind.REAL) -> Symbol:
-        node = _NODES.get(key := (kind, name), NoneType)()
+    def __new__(cls, name: str, kind: Kind = Kind.REAL, origin: Hashable = None) -> Symbol:
+        node = _NODES.get(key := (kind, name, origin), NoneType)()
         if node is None:
             node = cls._make(key, "symbol", (), (crc32(name.encode()), int(kind)))
-            node.name, node.kind, node.free = name, kind, frozenset([node])
+            node.name, node.kind, node.origin, node.free = name, kind, origin, frozenset([node])
         return node
 
+    def of_kind(self, kind: Kind) -> Symbol:
+        """The same variable, let run over other numbers."""
+        return Symbol(self.name, kind, self.origin)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Symbol, (self.name, self.kind)
+        return Symbol, (self.name, self.kind, self.origin)
 
 
 class Call(Expr):
@@ -292,11 +302,20 @@ def walk(*roots: Expr) -> Iterator[Expr]:
             pending.extend([(child, False) for child in reversed(node.children)])
 
 
-def fresh(name: str, kind: Kind, *around: Expr) -> Symbol:
-    """A symbol whose name is not free in any of the given trees."""
+def fresh(stem: str | Symbol, kind: Kind, *around: Expr, style: str = "{}") -> Symbol:
+    """A symbol whose name is not free in any of the given trees: ``t``, or else ``t_1``, and so on.
+
+    Whatever trees are given, it is none of an author's variables, nor one that was made from another stem or style.
+    Only a symbol that is its own stem, and whose name is not taken, stays itself.
+
+    >>> fresh("t", Kind.REAL) is Symbol("t"), fresh(Symbol("z"), Kind.REAL, style="re_{}")
+    (False, re_z)
+    """
+    name = style.format(stem)
     taken = {symbol.name for expr in around for symbol in expr.free}
     candidates = (f"{name}_{count}" if count else name for count in range(len(taken) + 1))
-    return Symbol(next(candidate for candidate in candidates if candidate not in taken), kind)
+    name = next(candidate for candidate in candidates if candidate not in taken)
+    return stem.of_kind(kind) if isinstance(stem, Symbol) and name == stem.name else Symbol(name, kind, (stem, style))
 
 
 from . import arithmetic  # noqa: E402  (it needs the classes above)

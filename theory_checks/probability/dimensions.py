@@ -84,7 +84,7 @@ class _Scalars:
                 atoms |= {norm(x, TWO if atom.op == "dot" else order_of(atom)): None for x in named}
         if any(not atom.free <= {*statement.symbols} for atom in atoms):
             raise Unsuited
-        self.names: dict[Expr, Symbol] = {atom: Symbol(str(atom)) for atom in atoms}
+        self.names: dict[Expr, Symbol] = {atom: Symbol(str(atom), origin=atom) for atom in atoms}
         self.entries = {x: Symbol(f"{x.name}[i]'") for x in known}
         scalar = opened.map(self._named)
         if any(map(vectors_in, scalar.trees)):

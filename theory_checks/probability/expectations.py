@@ -72,7 +72,7 @@ def validity(law: Law) -> Expr:
 
 def standardised(law: Law, node: Binder, facts: Facts) -> tuple[Law, Symbol, Expr]:
     """The law, its variable under a new name, and the body. A Gaussian law becomes the standard one."""
-    x = facts.fresh(node.variable.name, node.variable.kind, node, law.node)
+    x = facts.fresh(node.variable, node.variable.kind, node, law.node)
     if law.name != "Normal":
         return law, x, substitute(node.body, {node.variable: x})
     mean, deviation = law.node.args

@@ -105,7 +105,7 @@ def _norm(runs: Runs, order: Expr) -> Expr:
 
 def _operator(node: Binder, vectors: Mapping[Symbol, Runs]) -> Expr:
     around = [part for runs in vectors.values() for part in (*runs.lengths, *runs.values)]
-    x = fresh(node.variable.name, node.variable.kind, node, *around, *vectors)
+    x = fresh(node.variable, node.variable.kind, node, *around, *vectors)
     body, args = substitute(node.body, {node.variable: x}), [written_out(arg, vectors) for arg in node.args]
     if x.kind is Kind.VECTOR:
         return _drawn(x, body, args[0], vectors)
@@ -137,10 +137,10 @@ def _drawn(g: Symbol, body: Expr, law: Expr, vectors: Mapping[Symbol, Runs]) -> 
     is_listed = {*lengths} == {ONE} and size == len(lengths) <= _MOST_SIGNS
     around = [body, *(part for runs in vectors.values() for part in (*runs.lengths, *runs.values))]
     kind = Kind.INTEGER if law.op == "RademacherVector" else Kind.REAL
-    names = [fresh(f"{g.name}_{k + 1}", kind, *around) for k in range(len(lengths))]
+    names = [fresh(g, kind, *around, style=f"{{}}_{k + 1}") for k in range(len(lengths))]
     values: list[Expr] = list(names)
     if is_listed and (law.op == "RademacherVector" or (law.op, size) == ("Sphere", 1)):
-        values = names = [Symbol(name.name, Kind.INTEGER) for name in names]  # type: ignore[assignment]
+        values = names = [name.of_kind(Kind.INTEGER) for name in names]  # type: ignore[assignment]
         laws = [Call("Rademacher")] * len(names)
     elif is_listed and law.op == "StandardNormal" and len(names) <= 2:
         laws = [STANDARD] * len(names)

@@ -36,7 +36,7 @@ class _Draw:
     def __init__(self, node: Binder, around: Dimensions, signed_sums: bool) -> None:
         self.law, self.signed_sums = node.args[0], signed_sums
         self.size, self.name = self.law.args[0], self.law.op
-        self.g = fresh(node.variable.name, Kind.VECTOR, node, *around)
+        self.g = fresh(node.variable, Kind.VECTOR, node, *around)
         self.known = {**around, self.g: self.size}
         body = substitute(node.body, {node.variable: self.g})
         self.body = changed(changed(body, self.known, self._multiplied_out), self.known, self._opened)
@@ -115,7 +115,7 @@ class _Draw:
 
     def _iterated(self, body: Expr) -> Expr:
         features = list(dict.fromkeys(self._features(body)))
-        names = [fresh(f"{self.g.name}_{count}", Kind.REAL, body, self.law) for count in range(len(features))]
+        names = [fresh(self.g, Kind.REAL, body, self.law, style=f"{{}}_{count}") for count in range(len(features))]
         scalar = replace(body, dict(zip(features, names, strict=True)))
         if self.g in scalar.free or any(self.g in arg.free - {arg} for f in features for arg in f.args):
             raise Unsuited
@@ -134,7 +134,8 @@ class _Draw:
         position = features.index(norm(self.g))
         if len(features) != 2 or features[1 - position].op not in ("dot", "index"):
             raise Unsuited
-        length, along, across = names[position], names[1 - position], fresh("across", Kind.REAL, scalar, self.law)
+        length, along = names[position], names[1 - position]
+        across = fresh("across", Kind.REAL, scalar, self.law, *features)
         if any(node.op == "/" and length in node.args[1].free for node in walk(scalar)):
             raise Unsuited  # A ratio is simpler in polar form.
         squares = {length**power: (along**2 + across) ** (power // 2) for power in (2, 4, 6, 8)}

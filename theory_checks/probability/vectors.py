@@ -176,7 +176,7 @@ def gathered(node: Expr, known: Dimensions) -> Expr:
     """A sum over all coordinates, as norms and inner products as far as that goes."""
     if not isinstance(node, Binder) or node.op != "Sum" or not (read := coordinates_in(node, known)):
         return node
-    names = [fresh(f"{x.name}_entry", Kind.REAL, node) for x in read]
+    names = [fresh(x, Kind.REAL, node, style="{}_entry") for x in read]
     entries = {coordinate(x, node.variable): name for x, name in zip(read, names, strict=True)}
     vector_of: dict[Expr, Symbol] = dict(zip(names, read, strict=True))
 

@@ -38,12 +38,12 @@ class Facts:
         """The ends of the domains as relations, then the conditions."""
         return (*(bound for variable in self.variables for bound in variable.bounds), *self.conditions)
 
-    def fresh(self, name: str, kind: Kind, *around: Expr) -> Symbol:
+    def fresh(self, stem: str | Symbol, kind: Kind, *around: Expr, style: str = "{}") -> Symbol:
         """A symbol whose name is new to the facts and to the given trees."""
-        return fresh(name, kind, *self.symbols, *self.conditions, *around)
+        return fresh(stem, kind, *self.symbols, *self.conditions, *around, style=style)
 
     def under(self, variable: Variable, body: Expr) -> tuple["Facts", Symbol, Expr]:
         """Declare a bound variable, renamed if its name is taken. Gives the facts, the symbol and the body."""
         old = variable.symbol
-        new = self.fresh(old.name, old.kind, variable.low, variable.high, *(body.free - {old}))
+        new = self.fresh(old, old.kind, variable.low, variable.high, *(body.free - {old}))
         return self.declare(replace(variable, symbol=new)), new, body if new is old else substitute(body, {old: new})

@@ -91,7 +91,7 @@ class Holomorphic:
     """The continuation of a tree from real t. Raises ``NotHolomorphic`` if it has a kinked function."""
 
     def __init__(self, expr: Expr, t: Symbol, at: Evaluator, goal: int) -> None:
-        self.z, self.at, self.goal = fresh(t.name + "'", Kind.COMPLEX, expr), at, goal
+        self.z, self.at, self.goal = fresh(t, Kind.COMPLEX, expr, style="{}'"), at, goal
         self.values: list[Any] = [None]
         self.places: dict[Expr, int] = {self.z: 0}
         self.steps: list[tuple[int, Callable[..., acb], list[int]]] = []

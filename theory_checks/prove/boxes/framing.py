@@ -127,7 +127,7 @@ def _add(frame: Frame, variable: Variable, later: frozenset[Symbol], taken: list
             raise Empty
         _change(frame, symbol, low)
     elif (low.free or high.free) and len(variable.bounds) == 2:
-        step = fresh(f"s_{symbol.name}", Kind.REAL, *taken)
+        step = fresh(symbol, Kind.REAL, *taken, style="s_{}")
         taken.append(step)
         frame.variables.append(replace(variable, symbol=step, low=ZERO, high=ONE))
         frame.conditions.append((less if is_open else at_most)(low, high))
@@ -142,7 +142,7 @@ def _add_with_fixed_ends(frame: Frame, variable: Variable) -> None:
         variable = Variable.closed(variable.symbol, MINUS_INFINITY, INFINITY)
     if end_enclosure(variable.low)[0] > end_enclosure(variable.high)[1]:
         raise Empty
-    real = Symbol(variable.symbol.name)
+    real = variable.symbol.of_kind(Kind.REAL)
     frame.variables.append(replace(variable, symbol=real))
     if real is not variable.symbol:
         _change(frame, variable.symbol, real)

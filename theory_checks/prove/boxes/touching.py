@@ -10,7 +10,7 @@ from ...algebra import factored, is_zero
 from ...language import Variable
 from ...language.arithmetic import add, multiply
 from ...language.build import call, substitute
-from ...language.tree import ONE, ZERO, Expr, Number, Symbol
+from ...language.tree import ONE, ZERO, Expr, Kind, Number, fresh
 from ..proof import Proof, all_proved
 from .claims import Claim, Region, Settle, end_enclosure
 from .definedness import show_defined
@@ -126,7 +126,7 @@ def by_orderings(claim: Claim, settle: Settle) -> Proof | None:
     alike = all(replace(other, symbol=first.symbol) == first for other in others)
     if claim.depth or claim.region.constraints or not (alike and 1 < len(variables) <= _MOST_ORDERED):
         return None
-    ratios = [Symbol(f"r_{variable.symbol.name}") for variable in variables]
+    ratios = [fresh(variable.symbol, Kind.REAL, style="r_{}") for variable in variables]
     region = Region(
         tuple(Variable(ratio, ZERO, ONE, first.low_open, first.high_open and not k) for k, ratio in enumerate(ratios))
     )

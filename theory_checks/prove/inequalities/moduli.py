@@ -46,7 +46,7 @@ def _with_coordinates(facts: Facts, goal: Expr) -> tuple[Facts, dict[Symbol, Exp
     found = Facts()
     for variable in facts.variables:
         if (z := variable.symbol).kind is Kind.COMPLEX:
-            x, y = (facts.fresh(f"{part}_{z.name}", Kind.REAL, goal, *found.symbols) for part in ("re", "im"))
+            x, y = (facts.fresh(z, Kind.REAL, goal, *found.symbols, style=part) for part in ("re_{}", "im_{}"))
             values[z] = x + I * y
             found = found.declare(Variable(x)).declare(Variable(y))
         else:

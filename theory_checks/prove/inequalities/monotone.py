@@ -29,8 +29,8 @@ def by_monotonicity(scope: Scope, expr: Expr, strict: bool, as_written: bool = F
 
 
 def _along(scope: Scope, expr: Expr, x: Symbol, strict: bool, as_written: bool) -> Proof | None:
-    relaxed = substitute(expr, {x: Symbol(x.name)})
-    if smooth_where(relaxed, Symbol(x.name), all_real=True) is FALSE:
+    relaxed = substitute(expr, {x: x.of_kind(Kind.REAL)})
+    if smooth_where(relaxed, x.of_kind(Kind.REAL), all_real=True) is FALSE:
         return None
     for stretch in stretches(scope, relaxed, x):
         if stretch.inner.samples.refute(claim(relaxed, False)):

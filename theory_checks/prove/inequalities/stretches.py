@@ -8,7 +8,7 @@ from ...language import Variable
 from ...language.build import rebuild, substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.logic import equal, less
-from ...language.tree import FALSE, INFINITIES, INFINITY, ZERO, Binder, Expr, Number, Symbol
+from ...language.tree import FALSE, INFINITIES, INFINITY, ZERO, Binder, Expr, Kind, Number, Symbol
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
 from ..linear import canonical
 from ..proof import Proof
@@ -91,7 +91,7 @@ class Stretch:
 def stretches(scope: Scope, expr: Expr, x: Symbol) -> Iterator[Stretch]:
     """Each covers the facts. An integer is let run over the reals."""
     lows, highs, _ = ends(x, scope.facts)
-    rest, real = scope.within(without(x, scope.facts)), Symbol(x.name)
+    rest, real = scope.within(without(x, scope.facts)), x.of_kind(Kind.REAL)
     if lows[0].value is not ZERO and scope.bounds(x).is_positive:
         at_zero = substitute(expr, {real: ZERO})
         if not rest.samples.refute(equal(at_zero, 0), most=3):  # A longer stretch then has a plainer end.

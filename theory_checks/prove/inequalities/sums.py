@@ -9,7 +9,7 @@ from ...language import Variable
 from ...language.arithmetic import add, multiply
 from ...language.build import bind, call, replace, substitute
 from ...language.logic import all_of, at_most, equal, less
-from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Symbol, walk
+from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from .. import cases
 from ..convergence import factors_of
 from ..definedness import holds, real_throughout, smooth_where
@@ -185,7 +185,7 @@ def _extended(scope: Scope, node: Expr, side: int) -> Estimate | None:
 
 def _direction(scope: Scope, entered: Summand, low: Expr, high: Expr) -> tuple[int, Symbol, Expr, Proof] | None:
     """1 if the body increases between two reals or -1 if it decreases; with a real variable, and the body in it."""
-    x = Symbol(entered.variable.name)
+    x = entered.variable.of_kind(Kind.REAL)
     body = entered.at(x)
     stretch = Stretch(x, End(low, low in INFINITIES), End(high, high in INFINITIES), scope)
     if smooth_where(body, x, all_real=True) is FALSE or not real_throughout(stretch.inner, body):

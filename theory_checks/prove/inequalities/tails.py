@@ -6,7 +6,7 @@ from itertools import product
 
 from ...language.build import substitute
 from ...language.logic import at_most, less
-from ...language.tree import Expr, Kind, Number, Symbol
+from ...language.tree import Expr, Kind, Number, Symbol, fresh
 from .. import cases
 from ..boxes import prove_on_box
 from ..facts import Facts
@@ -40,7 +40,7 @@ def in_one_variable(scope: Scope, expr: Expr, strict: bool) -> Proof | None:
     [x] = expr.free
     if x.kind > Kind.REAL:
         return None
-    real = Symbol(x.name)
+    real = x.of_kind(Kind.REAL)
     if bases(scope.expansion.terms(expr)) == [x]:
         facts = between(real, *numeric_ends(scope.bounds(x)), Facts())
         if proof := _boxes(scope, facts, claim(substitute(expr, {x: real}), strict)):
@@ -101,7 +101,7 @@ def _by_reciprocal(scope: Scope, goal: Expr, x: Symbol, side: int, cut: int) -> 
     """The goal where side*x is at least the cut."""
     if goal.free != {x} or cut <= 0 or mentions(goal, "Sum", "Product", "Integral"):
         return None
-    t = Symbol("t")
+    t = fresh("t", Kind.REAL)
     facts = between(t, End(Number(0), True), End(Number(1) / cut, False), Facts())
     proof = _boxes(scope, facts, substitute(goal, {x: side / t}), _BOX_WORK // 4)
     return resting_on([proof], "tail", "put {} = {}", x, side / t)
