@@ -33,7 +33,10 @@ def eigenvalues():
     for d, alpha in product(range(1, 11), range(3)):
         lambdas = funk_hecke_coefficients(d + 1, 20, partial(activation, alpha), kinks=[0])
         found = funk_hecke_coefficients(d + 1, 20, partial(kernel_profile, d + 1, alpha))
-        yield holds("eigenvalue == multiplier**2", eigenvalue=found, multiplier=lambdas)
+        # Half of the eigenvalues are 0, so the error of the quadrature is measured against the largest.
+        yield holds(
+            "Abs(eigenvalue - multiplier**2) <= 1e-13*top", eigenvalue=found, multiplier=lambdas, top=max(found)
+        )
 
 
 @bach.experiment("gamma2_series.interpolation", scope="a cubic or a quadratic on 400 points, for alpha <= 1 and d <= 2")

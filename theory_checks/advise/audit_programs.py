@@ -15,7 +15,7 @@ from ..language.logic import conjuncts
 from ..language.parser import Parser
 from ..language.tree import Kind, Symbol
 from ..report.text import counted
-from ..running.relations import Instance, Outcome, Relations
+from ..running.relations import Instance, Outcome, Relations, exactly, kind_of
 from ..running.trial import Trial
 from ..verdict import Evidence, Verdict
 from .mutations import slips
@@ -86,7 +86,7 @@ class _Relation:
     def _examine(self, edit: Edit, audit: Audit) -> None:
         text, outcomes = to_text(edit.formula), set()
         for values in self.instances:
-            outcomes |= {instance.outcome for instance in self.relations.decide(Relation(text, values))}
+            outcomes.add(self.relations.decide(text, values).outcome)
             if outcomes & {Outcome.FALSE, Outcome.FALSE_IN_FLOATS}:
                 audit.refuted += 1
                 return
@@ -122,12 +122,11 @@ class _Relation:
 
 
 def _kind(values: list[Any]) -> Kind:
-    if any(isinstance(value, complex | acb) for value in values):
+    if Kind.COMPLEX in map(kind_of, values):
         return Kind.COMPLEX
     return Kind.INTEGER if all(isinstance(value, int) for value in values) else Kind.REAL
 
 
 def _ball(value: Any) -> Any:
-    if isinstance(value, float | complex):
-        return arb(value) if isinstance(value, float) else acb(value)
+    value = exactly(value)
     return value if isinstance(value, arb | acb) else fmpq(value.numerator, value.denominator)

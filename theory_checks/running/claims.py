@@ -1,10 +1,12 @@
 """What a worker does with one claim of a suite. Importing this loads the engine and Hypothesis."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 
 from ..claim import Claim, Experiment, Formula, Property
 from ..engine import cross_check, evidence_for
+from ..findings import LostRelation
 from ..language import InputError
 from ..results import Row, as_row, error_row
 from ..suite.collect import Suite
@@ -54,6 +56,9 @@ def evidence_from_code(suite: Suite, claim: Claim, trial: Trial) -> Evidence:
         return run_program(claim.body, trial)
     except (InputError, MemoryError):
         raise
+    except LostRelation as lost:
+        file, line = lost.place
+        return Evidence(Verdict.ERROR, reason=f"at {os.path.relpath(file, suite.folder)}:{line}, {lost}")
     except BaseException as error:  # sys.exit and pytest.fail too. A worker ignores Ctrl-C.
         fault = suite.explain(error, suite.files[claim.id])
         return Evidence(

@@ -19,6 +19,7 @@ from hypothesis.strategies import fixed_dictionaries
 from ..claim import Experiment, Property
 from ..report.text import counted
 from ..verdict import Evidence, Verdict
+from .idle_generators import refuse_idle_generators
 from .relations import Instance, Outcome
 from .trial import Trial, values_of
 from .value_text import exact_text
@@ -46,6 +47,7 @@ def steadied() -> Iterator[None]:
 
 
 def run_program(claim: Property | Experiment, trial: Trial) -> Evidence:
+    refuse_idle_generators(claim.function)
     seed = claim.seed if isinstance(claim, Experiment) else 0
     random.seed(seed)  # Code that draws from the global generators must not depend on earlier claims either.
     np.random.seed(seed % 2**32)
@@ -75,7 +77,7 @@ def _run_property(claim: Property, trial: Trial) -> Evidence:
                 attempt(example)
         if claim.strategies:
             _draw(claim, attempt)
-    scope = counted(evaluated, "example") + _undecided(trial)
+    scope = counted(evaluated, "example") + _masked(trial)
     return refutation or trial.doubt("property") or Evidence(Verdict.TESTED, "property", scope, points=evaluated)
 
 
@@ -107,7 +109,7 @@ def _run_experiment(claim: Experiment, trial: Trial) -> Evidence:
             name: exact_text(value) for name, value in instance.values.items() if isinstance(value, int | Fraction)
         }
         return _refutation("experiment", instance, exact or {"seed": str(claim.seed)})
-    scope = counted(trial.passes, "computed instance") + (f", seed {claim.seed}" if seeded else "") + _undecided(trial)
+    scope = counted(trial.passes, "computed instance") + (f", seed {claim.seed}" if seeded else "") + _masked(trial)
     evidence = Evidence(Verdict.TESTED, "experiment", scope, points=trial.passes)
     rigorous = trial.outcomes.keys() == {Outcome.TRUE}
     return trial.doubt("experiment") or (replace(evidence, verdict=Verdict.CERTIFIED) if rigorous else evidence)
@@ -118,6 +120,5 @@ def _refutation(method: str, instance: Instance, witness: Mapping[str, str]) -> 
     return Evidence(Verdict.REFUTED, method, reason=f"{instance.text} fails", witness=witness, values=values)
 
 
-def _undecided(trial: Trial) -> str:
-    number = trial.outcomes[Outcome.UNDECIDED]
-    return f"; {counted(number, 'comparison')} undecided" if number else ""
+def _masked(trial: Trial) -> str:
+    return f"; {counted(trial.masked, 'masked entry', 'masked entries')} left out" if trial.masked else ""

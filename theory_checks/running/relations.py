@@ -1,36 +1,38 @@
 """Deciding the relations that a property or an experiment returns."""
 
-import numbers
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from enum import Enum
-from fractions import Fraction
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
-from flint import acb, arb, ctx, fmpq, fmpz
+from flint import acb, arb, ctx
 
 from ..evaluate import Undecided, Undefined, decide, enclosure
+from ..evaluate.values import ball, narrowed
 from ..findings import Relation
 from ..language import Definitions, InputError, parse_formula
 from ..language.definitions import definition_text, definitions_in
+from ..language.logic import conjuncts
 from ..language.parser import Parser
-from ..language.tree import Expr, Kind, Symbol
+from ..language.tree import TRUE, Call, Expr, Kind, Symbol
+from .entries import DOUBLE_BITS, MASKED, Entry, Float
 
-_RELATIVE_ROUNDING = 1e-9
-_ABSOLUTE_ROUNDING = 1e-12
-_KINDS = {int: Kind.INTEGER, complex: Kind.COMPLEX, acb: Kind.COMPLEX} | dict.fromkeys(
-    (Fraction, float, arb), Kind.REAL
-)
-_BALLS: dict[type, Any] = {float: arb, complex: acb}
+_DIGITS_OF_A_DOUBLE = 9
+"""How many digits of a double count as right. A more precise type keeps the same share of its own."""
+
+Values = Mapping[str, Entry]
 
 
-class Outcome(Enum):
+class Outcome(IntEnum):
+    """From worst to best."""
+
     FALSE = 0
     FALSE_IN_FLOATS = 1
-    UNDECIDED = 2
-    PLAUSIBLE = 3
-    TRUE = 4
+    UNDEFINED = 2
+    UNDECIDED = 3
+    PLAUSIBLE = 4
+    TRUE = 5
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,11 @@ class Relations:
         self._definitions = definitions
         self._formulas: dict[tuple[str, tuple[Symbol, ...]], Expr] = {}
 
-    def decide(self, relation: Relation) -> Iterator[Instance]:
-        for values in _entries(relation):
-            key = relation.text, tuple(Symbol(name, _KINDS[type(value)]) for name, value in values.items())
-            if key not in self._formulas:
-                self._formulas[key] = parse_formula(*key, self._definitions)
-            yield Instance(_outcome(self._formulas[key], values), relation.text, values)
+    def decide(self, text: str, values: Values) -> Instance:
+        key = text, tuple(Symbol(name, kind_of(value)) for name, value in values.items())
+        if key not in self._formulas:
+            self._formulas[key] = parse_formula(*key, self._definitions)
+        return Instance(_outcome(self._formulas[key], values), text, values)
 
     def texts(self) -> list[str]:
         return list(dict.fromkeys(text for text, _ in self._formulas))
@@ -66,51 +67,88 @@ class Relations:
         return [definition_text(used) for used in definitions_in(*(parser.formula() for parser in printed))]
 
 
-def _entries(relation: Relation) -> Iterator[dict[str, Any]]:
-    arrays = {name: np.asarray(value, dtype=object) for name, value in relation.values.items()}
+def entries(relation: Relation) -> Iterator[Values | None]:
+    """The values at each entry of the broadcast arrays, or ``None`` where one of them is masked."""
     try:
-        shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+        shape = np.broadcast_shapes(*(array.shape for array in relation.values.values()))
     except ValueError:
-        shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items())
+        shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in relation.values.items())
         raise InputError(f"The values do not pair up: {shapes}", "Give them one shape.", relation.text) from None
-    arrays = {name: np.broadcast_to(array, shape) for name, array in arrays.items()}
+    arrays = {name: np.broadcast_to(array, shape) for name, array in relation.values.items()}
     for index in np.ndindex(shape):
-        yield {name: _number(name, array[index]) for name, array in arrays.items()}
+        values = {name: array[index] for name, array in arrays.items()}
+        yield None if any(value is MASKED for value in values.values()) else values
 
 
-def _number(name: str, value: Any) -> Any:
-    if isinstance(value, numbers.Integral | fmpz | np.bool_):
-        return int(value)
-    if isinstance(value, numbers.Rational | fmpq):
-        return Fraction(int(value.numerator), int(value.denominator))
-    if isinstance(value, arb | acb):
-        return value
-    if isinstance(value, numbers.Complex):
-        return float(value) if isinstance(value, numbers.Real) else complex(value)
-    raise InputError(f"{name} is a {type(value).__name__}, not a number", "Pass an int, Fraction, arb, acb or float.")
+def kind_of(entry: Entry) -> Kind:
+    return Kind.INTEGER if isinstance(entry, int) else Kind.COMPLEX if isinstance(exactly(entry), acb) else Kind.REAL
 
 
-def _outcome(formula: Expr, values: Mapping[str, Any]) -> Outcome:
-    in_floats = any(isinstance(value, float | complex) for value in values.values())
-    point = {name: _BALLS.get(type(value), lambda exact: exact)(value) for name, value in values.items()}
-    finite = all(value.is_finite() for value in point.values() if isinstance(value, arb | acb))
-    truth = decide(formula, point) if finite else None
+def exactly(entry: Entry) -> Any:
+    """The number that an entry stands for, if it is taken at its word."""
+    return entry.value if isinstance(entry, Float) else entry
+
+
+def _outcome(formula: Expr, values: Values) -> Outcome:
+    point = {name: exactly(value) for name, value in values.items()}
+    if not all(value.is_finite() for value in point.values() if isinstance(value, arb | acb)):
+        return Outcome.UNDEFINED
+    point = {name: narrowed(value) if isinstance(value, acb) else value for name, value in point.items()}
+    # Each part is judged by its own values, so that a float beside it does not excuse an exact one.
+    outcome = Outcome.TRUE
+    for part in conjuncts(formula):
+        outcome = min(outcome, _outcome_of_part(part, point, values))
+        if outcome is Outcome.FALSE:
+            break
+    return outcome
+
+
+def _outcome_of_part(formula: Expr, point: Mapping[str, Any], values: Values) -> Outcome:
+    in_floats = bool(_floats_in(formula, values))
+    truth = decide(formula, point)
     if truth is not None and not in_floats:
         return Outcome.TRUE if truth else Outcome.FALSE
-    if truth or (finite and _holds_to_rounding(formula, point)):
+    if truth or decide(_forgiving_rounding(formula, point, values), point):
         return Outcome.PLAUSIBLE
-    return Outcome.FALSE_IN_FLOATS if in_floats else Outcome.UNDECIDED
+    return Outcome.UNDECIDED if truth is None else Outcome.FALSE_IN_FLOATS
 
 
-def _holds_to_rounding(formula: Expr, point: Mapping[str, Any]) -> bool:
+def _floats_in(formula: Expr, values: Values) -> dict[str, Float]:
+    return {symbol.name: value for symbol in formula.free if isinstance(value := values[symbol.name], Float)}
+
+
+def _forgiving_rounding(formula: Expr, point: Mapping[str, Any], values: Values) -> Expr:
+    """The formula with ``True`` for each ``==`` and ``<=`` that holds to rounding."""
     if formula.op in ("and", "or"):
-        parts = (decide(part, point) or _holds_to_rounding(part, point) for part in formula.args)
-        return all(parts) if formula.op == "and" else any(parts)
-    if formula.op not in ("==", "<="):
+        return Call(formula.op, tuple(_forgiving_rounding(part, point, values) for part in formula.args))
+    return TRUE if formula.op in ("==", "<=") and _holds_to_rounding(formula, point, values) else formula
+
+
+def _holds_to_rounding(relation: Expr, point: Mapping[str, Any], values: Values) -> bool:
+    """The sides agree in their leading digits, and the errors of the floats and balls can account for the rest."""
+    floats = _floats_in(relation, values)
+    given = (point[symbol.name] for symbol in relation.free)
+    if not floats and all(value.is_exact() for value in given if isinstance(value, arb | acb)):
         return False
-    with ctx.workprec(256):
+    precise = [value.bits for value in floats.values()]
+    bits = DOUBLE_BITS if any(value.is_double for value in floats.values()) else max([DOUBLE_BITS, *precise])
+    with ctx.workprec(bits + 200):
         try:
-            left, right = (acb(enclosure(side, point)) for side in formula.args)
+            left, right = (ball(enclosure(side, point)) for side in relation.args)
         except (Undecided, Undefined):
             return False
-        return bool(abs(left - right) <= (_RELATIVE_ROUNDING * abs(right)).max(arb(_ABSOLUTE_ROUNDING)))
+        if relation.op == "<=" and not (isinstance(left, arb) and isinstance(right, arb)):
+            return False
+        if not abs(left - right) <= _tolerance(bits) * abs(right):
+            return False
+        blurred = {name: _blurred(ball(value.value), _tolerance(value.bits)) for name, value in floats.items()}
+    return decide(relation, {**point, **blurred}) is not False
+
+
+def _tolerance(bits: int) -> arb:
+    return arb(10) ** -(_DIGITS_OF_A_DOUBLE * max(bits, DOUBLE_BITS) // DOUBLE_BITS)
+
+
+def _blurred(value: arb | acb, tolerance: arb) -> arb | acb:
+    error = arb(0, (tolerance * abs(value)).upper())
+    return value + (error if isinstance(value, arb) or value.imag.is_zero() else acb(error, error))

@@ -15,14 +15,19 @@ from typing import Any
 
 import numpy as np
 
-from ..findings import Figures, Plot, Relation
+from ..findings import Figures, LostRelation, Plot, Relation, recorded
 from ..language import Definitions
 from ..results import Row
 from ..verdict import Evidence, Verdict
-from .relations import Instance, Outcome, Relations
+from .relations import Instance, Outcome, Relations, entries
 from .value_text import rounded_text
 
 _ASSERTION = re.compile(r"\s*([\w.]+\.)?assert(\b|_)")
+_DOUBTS = {
+    Outcome.FALSE_IN_FLOATS: "fails, but in floating point or in Python only. Give holds() exact or ball values.",
+    Outcome.UNDEFINED: "was given nan or an infinity. Keep to where it is defined, or raise the precision.",
+    Outcome.UNDECIDED: "could not be decided. Give exact values or narrower balls, and no ball that stands for 0.",
+}
 
 
 class Trial:
@@ -30,9 +35,10 @@ class Trial:
 
     def __init__(self, function: Callable[..., Any], definitions: Definitions) -> None:
         self.outcomes: Counter[Outcome] = Counter()
-        self._failure: Instance | None = None
-        self._undecided: dict[str, Instance] = {}
-        self._passed: set[str] = set()
+        self.masked = 0
+        self._first: dict[Outcome, Instance] = {}
+        self._evaluated: Counter[tuple[str, tuple[str, int]]] = Counter()
+        """How many entries each call of ``holds`` in the source has had."""
         self._function = function
         self._relations = Relations(definitions)
         self._figures: dict[str, str] = {}
@@ -48,27 +54,20 @@ class Trial:
         refutation = None
         for instance in self._instances(arguments, named):
             self.outcomes[instance.outcome] += 1
+            self._first.setdefault(instance.outcome, instance)
             if instance.outcome == Outcome.FALSE:
                 refutation = refutation or instance
-            elif instance.outcome == Outcome.FALSE_IN_FLOATS:
-                self._failure = self._failure or instance
-            elif instance.outcome == Outcome.UNDECIDED:
-                self._undecided.setdefault(instance.text, instance)
-            else:
-                self._passed.add(instance.text)
         return refutation
 
     def doubt(self, method: str) -> Evidence | None:
         """Why the trial is no pass, though nothing refutes it."""
-        if failure := self._failure:
-            reason = (
-                f"{failure.text} fails, but in floating point or in Python only. Give holds() exact or ball values."
-            )
-            return Evidence(Verdict.UNKNOWN, method, reason=reason, values=values_of(failure))
-        for text, undecided in self._undecided.items():
-            if text not in self._passed:  # A relation that passes must not hide one that is never decided.
-                reason = f"{text} could not be decided. Compute its values in narrower balls."
-                return Evidence(Verdict.UNKNOWN, method, reason=reason, values=values_of(undecided))
+        for outcome, cause in _DOUBTS.items():
+            if instance := self._first.get(outcome):
+                return Evidence(Verdict.UNKNOWN, method, reason=f"{instance.text} {cause}", values=values_of(instance))
+        for (text, _), count in self._evaluated.items():
+            if not count:  # A relation that passes must not hide one that is never evaluated.
+                reason = f"{text} was never evaluated: its arrays are empty, or wholly masked."
+                return Evidence(Verdict.UNKNOWN, method, reason=reason)
         if not self.passes:
             return Evidence(Verdict.UNKNOWN, method, reason="nothing was evaluated. Return or yield holds(...).")
         return None
@@ -78,15 +77,17 @@ class Trial:
         return stated | {"figures": self._figures, "plots": list(self._plots.values())}
 
     def _instances(self, arguments: tuple[Any, ...], named: Mapping[str, Any]) -> Iterator[Instance]:
+        findings: list[Any] = []
         try:
-            with _assertions_run(self._function, watch=not self._returns_findings) as assertions:
-                findings = list(_flatten(self._function(*arguments, **named)))
-        except AssertionError as error:
+            with recorded() as made, _assertions_run(self._function, watch=not self._returns_findings) as assertions:
+                findings.extend(_flatten(self._function(*arguments, **named)))
+        except AssertionError as error:  # What was yielded before it still counts.
             line = traceback.extract_tb(error.__traceback__)[-1].line
             yield Instance(Outcome.FALSE_IN_FLOATS, f"`{line}`", named)
-            return
-        if assertions:
-            yield Instance(Outcome.PLAUSIBLE, "assert", {})
+        else:
+            _refuse_lost(made, findings)
+            if assertions:
+                yield Instance(Outcome.PLAUSIBLE, "assert", {})
         for finding in findings:
             yield from self._take(finding, named)
 
@@ -94,11 +95,15 @@ class Trial:
         match finding:
             case Relation():
                 self._returns_findings = True
-                yield from self._relations.decide(finding)
+                found = list(entries(finding))
+                unmasked = [values for values in found if values is not None]
+                self.masked += len(found) - len(unmasked)
+                self._evaluated[finding.text, finding.place] += len(unmasked)
+                yield from (self._relations.decide(finding.text, values) for values in unmasked)
             case bool() | np.bool_():
                 yield Instance(Outcome.PLAUSIBLE if finding else Outcome.FALSE_IN_FLOATS, "the returned bool", named)
             case Figures(values):
-                self._figures |= {name: rounded_text(value) for name, value in values.items()}
+                self._figures |= values
             case Plot():
                 series = {label: _finite(curve) for label, curve in finding.series.items()}
                 self._plots[finding.title] = asdict(finding) | {"x": _finite(finding.x), "series": series}
@@ -108,6 +113,14 @@ class Trial:
 
 def values_of(instance: Instance) -> dict[str, str]:
     return {name: rounded_text(value) for name, value in instance.values.items()}
+
+
+def _refuse_lost(made: list[Relation], findings: list[Any]) -> None:
+    returned = {finding for finding in findings if isinstance(finding, Relation)}
+    for relation in made:
+        if relation not in returned:
+            message = f"holds({relation.text!r}, ...) is never checked. Return or yield it, from a helper too."
+            raise LostRelation(message, relation.place)
 
 
 def _flatten(returned: Any) -> Iterator[Any]:

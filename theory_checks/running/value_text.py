@@ -5,9 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
-from ..evaluate.values import show
+from ..evaluate.values import ball, show
+from .entries import Float
 
 
 def exact_text(value: Any) -> str:
@@ -29,6 +30,12 @@ def exact_text(value: Any) -> str:
 
 def rounded_text(value: Any) -> str:
     """Write a value for a reader."""
+    if isinstance(value, Float) and value.is_double:
+        return str(complex(value.value) if isinstance(value.value, acb) else float(value.value))
+    if isinstance(value, Float):  # With all its digits, as a relation may fail far down them.
+        with ctx.workprec(value.bits):
+            number = ball(value.value)
+            return show(number, value.bits * 3 // 10) if number.is_finite() else str(number)
     if isinstance(value, arb | acb):
         return show(value) if value.is_finite() else "nan"
     if isinstance(value, np.ndarray | list | tuple) and np.ndim(np.asarray(value, dtype=object)):

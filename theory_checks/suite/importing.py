@@ -17,6 +17,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 PREFIX = "_theory_claims_"
+_NOT_THE_AUTHORS = (Path(os.__file__).parent, Path(__file__).parents[1])
 
 
 def open_package(folder: Path) -> None:
@@ -54,14 +55,21 @@ def import_file(folder: Path, file: Path) -> ModuleType:
     return module
 
 
+def is_authors(file: str) -> bool:
+    """Whether a source file is one that an author may edit: no part of Python, of an installed library, or of us."""
+    path = Path(file)
+    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return path.suffix == ".py" and not installed and not any(map(path.is_relative_to, _NOT_THE_AUTHORS))
+
+
 def _package_name(folder: Path) -> str:
     return PREFIX + hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
 
 
 class _Loader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        # Cached bytecode misses an edit of one digit that is made within the second.
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        # Cached bytecode misses an edit of one digit that is made within the second, and -O drops assertions.
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True, optimize=0)
 
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import}
