@@ -3,7 +3,6 @@ import signal
 import subprocess
 import sys
 import time
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -25,8 +24,8 @@ def work(task):
             bytearray(3 * 2**30)
         case "raise":
             raise KeyError("a bug")
-        case "import":
-            import_module("slow_outer")
+        case "spin":
+            spin()
         case "delegate":
             yield {"child": subprocess.Popen(["sleep", "200"]).pid}
             os.kill(os.getpid(), signal.SIGKILL)
@@ -103,14 +102,16 @@ def test_what_a_worker_started_ends_with_it():
     assert eventually(lambda: is_gone(row["child"]))
 
 
-def test_seconds_leave_out_imports(project, monkeypatch):
-    spin = "import time\nend = time.process_time() + 0.2\nwhile time.process_time() < end: pass\n"
-    project.write("slow_inner.py", spin)
-    project.write("slow_outer.py", spin + "import slow_inner")
-    monkeypatch.syspath_prepend(project.folder)
-    (row,) = outcomes(["import"])
-    assert row["verdict"] == "proved"
-    assert 0 < row["seconds"] < 0.1
+def spin():
+    end = time.process_time() + 0.3
+    while time.process_time() < end:
+        pass
+
+
+def test_seconds_are_the_cpu_time_of_the_task_alone():
+    with Workers(work, spin, jobs=1, timeout=60) as workers:
+        busy, idle = workers.map(["spin", "dawdle"])
+    assert idle["seconds"] < 0.3 <= busy["seconds"]
 
 
 @pytest.mark.parametrize("options", [{"jobs": -1}, {"timeout": 0}, {"timeout": float("nan")}])

@@ -13,7 +13,6 @@ from typing import Any, Self
 
 from ..results import Row, as_row
 from ..verdict import Evidence, Verdict
-from .clock import WorkClock
 from .confine import confine
 from .settings import MEMORY_VARIABLE, job_count, memory_allowance, start_method, time_limit
 
@@ -24,7 +23,7 @@ Work = Callable[[Any], Iterable[Row]]
 
 
 class Workers:
-    """Runs ``work`` on tasks. ``prepare`` does the imports, off the clock. Close it, or use it in ``with``."""
+    """Runs ``work`` on tasks. ``prepare`` does the imports, before any task is timed. Close it, or use it in ``with``."""
 
     def __init__(self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float) -> None:
         method = start_method()
@@ -153,15 +152,14 @@ class _Worker:
 def _serve(connection: Connection, work: Work, prepare: Callable[[], object], megabytes: int) -> None:
     confine(megabytes)
     prepare()  # After a fork this only repeats a rehearsal, which makes the pages that it touches our own.
-    clock = WorkClock()
     with suppress(EOFError, ConnectionError):
         connection.send(time.process_time())
         while True:
             task = connection.recv()
-            start = clock.read()
+            start = time.process_time()
             for update in _guarded(work, task):
                 connection.send((update, None))
-            connection.send(({"seconds": clock.read() - start}, time.process_time()))
+            connection.send(({"seconds": time.process_time() - start}, time.process_time()))
 
 
 def _guarded(work: Work, task: Any) -> Iterator[Row]:
