@@ -31,7 +31,7 @@ def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
     integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in used]
     judge = Judge(statement)
     spans = {variable.symbol: _span(variable.symbol, Facts.of(statement)) for variable in integers}
-    is_small = prod(high - low + 1 for low, high in spans.values()) <= _FEW_CASES
+    is_small = all(map(_is_finite, spans.values())) and prod(b - a + 1 for a, b in spans.values()) <= _FEW_CASES
     # Cutting one variable leaves the others whole, which says more and costs less.
     choices = [[variable] for variable in integers if integers[1:] and not is_small] + [integers] * bool(integers)
     for cut in choices:
@@ -55,7 +55,7 @@ class _Cases:
         return self._holds({symbol: Number(self._ranges(5)[symbol][1])}, _WORK_A_CASE / 3) and self.proved > 0
 
     def certificates(self) -> Iterator[Evidence]:
-        is_finite = all(high - low < inf for low, high in (self.spans[v.symbol] for v in self.cut))
+        is_finite = all(_is_finite(self.spans[variable.symbol]) for variable in self.cut)
         for width in _WIDTHS + _FINITE_WIDTHS * is_finite:
             ranges = self._ranges(width)
             for values in product(*(range(low, high + 1) for low, high in ranges.values())):
@@ -120,6 +120,10 @@ class _Cases:
                 limits.append(f"{low} <= " * lower + symbol.name + f" <= {high}" * upper)
         named = {symbol.name: span for symbol, span in ranges.items()}
         return Evidence(Verdict.CERTIFIED, "cases", ", ".join(limits), steps=(self._step(ranges),), ranges=named)
+
+
+def _is_finite(span: tuple[float, float]) -> bool:
+    return -inf < span[0] and span[1] < inf
 
 
 def _span(symbol: Symbol, facts: Facts) -> tuple[float, float]:

@@ -36,7 +36,8 @@ class Probe:
         share = Fraction(2 * (hash(symbol) % 400_009) + 100_003, 1_000_003)
         values = signs.bounds(symbol, self.context.facts)
         low = values.low if is_finite(values.low) else min(Fraction(0), values.high - 1)
-        value = Fraction(low + share * min(values.high - low, 8 if symbol.kind is Kind.INTEGER else 1))
+        high = min(values.high, low + (8 if symbol.kind is Kind.INTEGER else 1))
+        value = Fraction(low + share * (high - low))
         real = Number(round(value) if symbol.kind is Kind.INTEGER else fmpq(value.numerator, value.denominator))
         return real + I * fmpq(hash(symbol) % 1009 + 1, 3001) if symbol.kind is Kind.COMPLEX else real
 

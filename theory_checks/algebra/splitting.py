@@ -34,7 +34,7 @@ def pinned(context: Context) -> list[Case]:
     for x in context.given.symbols:
         if x in context.expr.free and x.kind is Kind.INTEGER:
             values = signs.bounds(x, context.facts)
-            if values.high - values.low < _FEW:
+            if values.width < _FEW:
                 return [Value(x, Number(n)) for n in range(int(values.low), int(values.high) + 1)]
     for condition in context.given.conditions:
         if condition.op == "==" and not set(condition.args) & set(INFINITIES) and condition.free & context.expr.free:

@@ -225,9 +225,9 @@ def _at_end(primitive: Expr, span: Span, end: Expr, side: int) -> Expr:
 
 def _turning_points(term: Term, span: Span) -> list[Expr]:
     turns = signs.bounds(span.x / PI, span.work.facts)
-    if "sin" not in heads(term.moving, span.x) or not turns.is_bounded or turns.high - turns.low > _MOST_HALF_TURNS:
+    if "sin" not in heads(term.moving, span.x) or turns.width > _MOST_HALF_TURNS:
         return []
-    step = ONE if turns.high - turns.low > 1.5 else HALF
+    step = ONE if turns.width > 1.5 else HALF
     return [count * step * PI for count in range(2 * floor(turns.low), 2 * ceil(turns.high) + 1)]
 
 

@@ -67,9 +67,9 @@ def _choice(node: Expr, span: Span) -> tuple[Expr, Expr, Expr, Expr] | None:
             return node, at_most(first, second), first, second
         case Call("floor", (inner,)) if not span.is_discrete:
             values = signs.bounds(inner, span.work.facts)
-            if values.is_bounded and values.high - values.low < _MOST_CUTS and span.work.is_defined(inner, real=True):
+            if values.width < _MOST_CUTS and span.work.is_defined(inner, real=True):
                 least = floor(values.low) * ONE
-                steps = [(least + j, less(inner, least + j + 1)) for j in range(ceil(values.high - values.low) + 2)]
+                steps = [(least + j, less(inner, least + j + 1)) for j in range(ceil(values.width) + 2)]
                 return node, TRUE, Call("Piecewise", sum(steps, ())), node
     return None
 
@@ -159,7 +159,7 @@ def _other_zeros(base: Expr, span: Span) -> list[Expr]:
     if base.op in ("sin", "cos"):
         slope, start = span.line(base.args[0])
         turns = signs.bounds(base.args[0] / PI, span.work.facts)
-        if turns.is_bounded and turns.high - turns.low < _MOST_CUTS and span.work.is_defined(base.args[0], real=True):
+        if turns.width < _MOST_CUTS and span.work.is_defined(base.args[0], real=True):
             offset = ZERO if base.op == "sin" else PI / 2
             counts = range(floor(turns.low), ceil(turns.high) + 1)
             return [span.outer.quotient(count * PI + offset - start, slope) for count in counts]

@@ -62,7 +62,7 @@ def fixed_variable(scope: Scope) -> tuple[Symbol, Expr] | None:
 def by_each_integer(scope: Scope, goal: Expr, most: int) -> Proof | None:
     """Each value in turn, of an integer that has few."""
     for x in scope.facts.symbols:
-        if x.kind is Kind.INTEGER and (values := scope.bounds(x)).is_bounded and values.high - values.low < most:
+        if x.kind is Kind.INTEGER and (values := scope.bounds(x)).width < most:
             cases = (at_value(scope, goal, x, Number(n)) for n in range(int(values.low), int(values.high) + 1))
             return resting_on(cases, "cases", "{}, for each value of {}", goal, x)
     return None

@@ -195,7 +195,7 @@ def _power(base: Expr, exponent: Expr, known: Knowledge) -> Range:
 
 def _sine(angle: Expr, known: Knowledge) -> Range:
     values = known.bounds(angle)
-    if not values.within(Range.open(-1000, 1000)) or values.high - values.low > 7:
+    if not values.within(Range.open(-1000, 1000)) or values.width > 7:
         return UNIT
     middle = float(values.low + values.high) / 2 / pi
     found = UNIT

@@ -64,6 +64,11 @@ class Range(NamedTuple):
         return is_finite(self.low) and is_finite(self.high)
 
     @property
+    def width(self) -> End:
+        """Python cannot subtract an infinity from a rational that no float holds."""
+        return self.high - self.low if self.is_bounded else inf
+
+    @property
     def is_positive(self) -> bool:
         return self.low > 0 or (self.low == 0 and self.low_open)
 

@@ -50,7 +50,7 @@ def _boxes_needed(polynomial: Any, sides: Sides, sign: Sign, exact: bool, budget
             return max(1, sum(part.count for part in patches))
         seen = sum((part.bound(part.seen) for part in patches), constant)
         if seen < 0 or not patches:
-            return 0 if float(seen) < -4 * sum(part.error for part in patches) - 1e-25 else None
+            return 0 if arb(seen) < -4 * float(sum(part.error for part in patches)) - 1e-25 else None
         index = max(range(len(patches)), key=lambda i: patches[i].seen - patches[i].low)
         if patches[index].seen == patches[index].low:
             return None
