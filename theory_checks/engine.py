@@ -6,7 +6,6 @@ from pkgutil import walk_packages
 
 from . import scalar
 from .language import Statement
-from .prove import boxes
 from .verdict import Evidence, Verdict
 
 _ENGINE_PACKAGES = ("language", "evaluate", "search", "prove", "algebra", "limits", "closed_forms", "probability")
@@ -53,4 +52,3 @@ def warm_up() -> None:
                 import_module(module.name)
     import_module(".certify", __package__)
     import_module("scipy.special")
-    boxes.warm_up()

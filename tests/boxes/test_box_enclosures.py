@@ -18,7 +18,7 @@ from theory_checks.language import parse_statement, parse_value
 from theory_checks.language.build import substitute
 from theory_checks.language.logic import all_of
 from theory_checks.language.tree import Number, Symbol
-from theory_checks.prove.boxes import arrays, prove_on_box, taylor
+from theory_checks.prove.boxes import arrays, elementary, prove_on_box, taylor
 from theory_checks.prove.boxes.bernstein import Patches
 from theory_checks.prove.boxes.claims import PRECISION
 from theory_checks.prove.boxes.gradients import gradient
@@ -155,13 +155,37 @@ ARGUMENTS = st.floats(1e-300, 700) | st.floats(-700, 700) | st.floats(-1, 1) | s
 
 @pytest.mark.parametrize("text", LIBRARY)
 @given(ARGUMENTS | st.integers(1, 10**9).map(lambda k: k * np.pi / 2))
-def test_numpy_keeps_within_the_error_that_is_allowed_for_it(text, x):
+@example(0.0)
+@example(1.0)
+@example(205097628711448.40625)
+def test_an_array_of_points_holds_the_value_of_each_function(text, x):
     tape, expr, output = compiled(text, X)
     low, high = arrays.Program(tape).run(np.full((1, 2, 9), x), len(tape.steps))[output][:, 0].tolist()
     arguments = (reference(arg, {X: mpmath.mpf(x)}) for arg in expr.args)
     with suppress(ZeroDivisionError):
         value = (MPMATH.get(expr.op) or getattr(mpmath, expr.op))(*arguments)
         assert not isinstance(value, mpmath.mpf) or (not low > value and not high < value)
+
+
+def awkward_floats():
+    """Of every size, and on both sides of each place where a formula changes."""
+    random = np.random.default_rng(0)
+    seams = np.array([0.4, 0.707, 1.414, 0.5, 1, 2, np.log(2) / 2, np.log(2) / 4, 709.7, 745])
+    near = np.outer(seams, 1 + np.outer([-1, 0, 1], 2.0 ** -np.arange(1, 54, 4))).ravel()
+    spread = np.ldexp(random.uniform(1, 2, 300), random.integers(-1074, 1021, 300))
+    sizes = np.concatenate([near, spread, random.uniform(0, 2, 300), random.uniform(0, 750, 100)])
+    return np.concatenate([sizes, -sizes])
+
+
+@pytest.mark.parametrize("name", [*arrays._MONOTONE, "cosh", "sin_pi"])
+def test_each_elementary_function_keeps_within_half_of_its_stated_error(name):
+    points, compared = awkward_floats(), 0
+    for x, found in zip(points.tolist(), getattr(elementary, name)(points).tolist(), strict=True):
+        exact = getattr(arb(x), name)()
+        if abs(exact) < arb(2) ** 1022:
+            assert abs(found - exact) < abs(exact) * elementary.ERROR / 2 + arb(2) ** -1000, x
+            compared += 1
+    assert compared > 300
 
 
 FLOATS = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-9, 9)

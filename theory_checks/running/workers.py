@@ -151,7 +151,7 @@ class _Worker:
 
 def _serve(connection: Connection, work: Work, prepare: Callable[[], object], megabytes: int) -> None:
     confine(megabytes)
-    prepare()  # After a fork this only repeats a rehearsal, which makes the pages that it touches our own.
+    prepare()
     with suppress(EOFError, ConnectionError):
         connection.send(time.process_time())
         while True:

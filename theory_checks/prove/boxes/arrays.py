@@ -5,6 +5,7 @@ fails every comparison.
 
 Each result is widened by a relative error, plus a tiny absolute one for underflow. ``+ - * /`` and ``sqrt`` are
 correctly rounded (IEEE 754), so they err by at most 2**-53 of their size, and so does the widening itself.
+``elementary`` builds the other functions from these.
 
 Run it under ``numpy.errstate(all="ignore")``.
 """
@@ -17,20 +18,21 @@ from typing import Any
 import numpy as np
 from flint import arb
 
+from . import elementary
 from .intervals import DECREASING, INCREASING, Interval, around, image
 from .tape import Step, Tape, nearest
 
 Ends = Any
 _OUTWARDS = np.array([[-inf], [inf]])
 _SIDES = np.array([[-1.0], [1.0]])
+_TROUGH_AND_CREST = np.array([[[0.75]], [[0.25]]])
+"""Of the sine, in turns."""
 _HALVINGS = 9
 _TINY = 2.0**-950
 """Added to each size. Times any of the errors below, it is far more than an underflow loses."""
 _A_FEW_ROUNDINGS = _SIDES * 2.0**-50
-_LIBRARY_ERROR = _SIDES * 2.0**-44
-"""At least 256 units in the last place. An assumption: see ``docs/boxes.md``."""
-_NUMPY_NAMES = {name: name for name in ("sqrt", "exp", "log", "sinh", "tanh")}
-_NUMPY_NAMES |= {name: f"arc{name[1:]}" for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")}
+_ELEMENTARY_ERROR = _SIDES * elementary.ERROR
+_MONOTONE = ("exp", "log", "sinh", "tanh", "asin", "acos", "atan", "asinh", "acosh", "atanh")
 
 
 def outwards(ends: Ends, relative: Any = _A_FEW_ROUNDINGS) -> Ends:
@@ -108,36 +110,34 @@ def _power(ends: Ends, exponent: int) -> Ends:
     return outwards(result, _A_FEW_ROUNDINGS * exponent)
 
 
-def _wave(ends: Ends, function: Any, phases: Any) -> Ends:
-    """The values at the ends, and each trough or crest that may lie between. The turns suffer three roundings."""
-    turns = outwards(outwards(ends / (2 * pi)) - phases)
-    values = function(ends)
+def _sine(ends: Ends, quarter_turns: int = 0) -> Ends:
+    """The values at the ends, and each trough or crest that may lie between. Widening covers the rounding of pi."""
+    half_turns = outwards(ends / pi)
+    if quarter_turns:
+        half_turns = outwards(half_turns + quarter_turns / 2)
+    turns = outwards(half_turns / 2 - _TROUGH_AND_CREST)
+    values = elementary.sin_pi(half_turns)
     hull = np.array([np.minimum(values[0], values[1]), np.maximum(values[0], values[1])])
-    return np.where(np.floor(turns[:, 1]) < turns[:, 0], outwards(hull, _LIBRARY_ERROR), _SIDES)
+    return np.where(np.floor(turns[:, 1]) < turns[:, 0], outwards(hull, _ELEMENTARY_ERROR), _SIDES)
 
 
-def _tangent(ends: Ends) -> Ends:
-    least, most = _FUNCTIONS["cos"](ends)
-    return np.where((least > 0) | (most < 0), outwards(np.tan(ends), _LIBRARY_ERROR), np.nan)
-
-
-def _monotone(name: str) -> Callable[[Ends], Ends]:
+def _monotone(name: str, function: Callable[[Ends], Ends]) -> Callable[[Ends], Ends]:
     domain, values = INCREASING.get(name) or DECREASING[name]
-    function, (start, end), (least, _) = getattr(np, _NUMPY_NAMES[name]), float_ends(domain), float_ends(values)
+    (start, end), (least, _) = float_ends(domain), float_ends(values)
 
     def enclosure(ends: Ends) -> Ends:
         ends = ends if start == -inf else np.maximum(ends, start)
         ends = ends if end == inf else np.minimum(ends, end)
-        ends = outwards(function(ends if name in INCREASING else ends[::-1]), _LIBRARY_ERROR)
+        ends = outwards(function(ends if name in INCREASING else ends[::-1]), _ELEMENTARY_ERROR)
         return ends if least else np.maximum(ends, 0.0, out=ends)
 
     return enclosure
 
 
 def _root(ends: Ends, exponent: float) -> Ends:
-    """Rounding the exponent moves the logarithm of a result within range, below 746 in size, by 2**-53 of itself."""
-    powers = np.abs(np.maximum(ends if exponent > 0 else ends[::-1], 0.0)) ** exponent
-    return np.maximum(outwards(powers, 4 * _LIBRARY_ERROR), 0.0)
+    """The error of the logarithm has room for two more roundings. Below -800, exp has underflowed."""
+    logarithms = exponent * elementary.log(np.maximum(ends if exponent > 0 else ends[::-1], 0.0))
+    return _FUNCTIONS["exp"](outwards(np.maximum(logarithms, -800.0), _ELEMENTARY_ERROR))
 
 
 _FUNCTIONS: dict[str, Callable[..., Ends]] = {
@@ -146,11 +146,12 @@ _FUNCTIONS: dict[str, Callable[..., Ends]] = {
     "Max": np.maximum,
     "Min": np.minimum,
     "Abs": _magnitude,
-    **{name: _monotone(name) for name in _NUMPY_NAMES},
-    "cosh": lambda ends: outwards(np.cosh(_magnitude(ends)), _LIBRARY_ERROR),
-    "sin": partial(_wave, function=np.sin, phases=np.array([[[0.75]], [[0.25]]])),
-    "cos": partial(_wave, function=np.cos, phases=np.array([[[0.5]], [[0.0]]])),
-    "tan": _tangent,
+    "sqrt": _monotone("sqrt", np.sqrt),
+    **{name: _monotone(name, getattr(elementary, name)) for name in _MONOTONE},
+    "cosh": lambda ends: outwards(elementary.cosh(_magnitude(ends)), _ELEMENTARY_ERROR),
+    "sin": _sine,
+    "cos": partial(_sine, quarter_turns=1),
+    "tan": lambda ends: _quotient(_sine(ends), _sine(ends, 1)),
     "kink": lambda ends: np.where(ends * _SIDES < 0, -_SIDES, _SIDES),
 }
 

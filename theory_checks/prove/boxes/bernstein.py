@@ -86,10 +86,10 @@ class Patches:
     def _first_error(self, terms: dict[tuple[int, ...], float], sides: list[tuple[float, float]]) -> float:
         """An entry of a basis change is at most the power of the larger end. The factor 2 covers these floats."""
         reaches = [max(-low, high) for low, high in sides]
-        largest = prod(max(reach, 1.0) for reach, n in zip(reaches, self.degrees, strict=True) for _ in range(n))
+        largest = _monomial([max(reach, 1.0) for reach in reaches], self.degrees)
         if max(largest, *map(abs, terms.values())) > _LARGEST:
             raise Unsupported
-        size: float = sum([abs(c) * prod(map(pow, reaches, powers)) for powers, c in terms.items()])
+        size = sum([abs(c) * _monomial(reaches, powers) for powers, c in terms.items()])
         return 2 * (3 * sum(self.degrees) + 5 * len(sides)) * _EPSILON * size + _UNDERFLOW
 
     def _pay(self, entries: int, passes: int) -> None:
@@ -139,6 +139,11 @@ class Patches:
         rows = grid.swapaxes(axis, 0)
         slopes = rows[1:] - rows[:-1]
         return (slopes[1:] - slopes[:-1]).max() * self.degrees[axis]
+
+
+def _monomial(bases: Sequence[float], exponents: Sequence[int]) -> float:
+    """By products, as no standard says how accurate ``pow`` is."""
+    return prod([base for base, exponent in zip(bases, exponents, strict=True) for _ in range(exponent)], start=1.0)
 
 
 def _halved(grids: Any, axis: int, weights: Any) -> Any:

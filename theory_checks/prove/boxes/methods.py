@@ -13,7 +13,6 @@ from .cells import by_cells
 from .claims import Claim, LooksFalse, Settle
 from .polynomials import by_bernstein
 from .probes import seems_to_fail
-from .radicals import by_squaring
 from .rational import is_rational
 from .roots import by_roots
 from .search import by_search
@@ -67,8 +66,8 @@ def _methods(claim: Claim, rational: bool) -> Iterator[tuple[Method, float]]:
         yield by_roots, inf
     if not claim.region.is_bounded:
         return
-    if not is_line:
-        yield (by_bernstein, _GLANCE) if rational else (by_squaring, inf)
+    if rational and not is_line:
+        yield by_bernstein, _GLANCE
     if claim.seems_to_touch:
         yield by_cells, _SHORT
     elif rational and not is_line:
