@@ -1,3 +1,4 @@
+import clarabel
 import numpy as np
 import pytest
 from scipy import sparse
@@ -35,3 +36,13 @@ def test_programs_without_an_optimum_raise():
         conic.minimise([1], [conic.nonnegative([[1], [-1]], -1)])
     with pytest.raises(conic.UnboundedError):
         conic.minimise([-1], [conic.nonnegative([[1]])])
+
+
+def test_a_stalled_solver_is_not_taken_for_a_finished_one(monkeypatch):
+    hurried = clarabel.DefaultSettings()
+    hurried.max_iter = 3
+    monkeypatch.setattr(clarabel, "DefaultSettings", lambda: hurried)
+    program = [1, 2], [conic.zero([1, 1], -1), conic.nonnegative(np.eye(2))]
+    with pytest.raises(conic.SolverError, match="stalled at an error of"):
+        conic.minimise(*program)
+    assert 1e-8 < abs(conic.minimise(*program, tolerance=1e-4).value - 1) < 1e-4

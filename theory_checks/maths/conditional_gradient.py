@@ -137,7 +137,7 @@ def _best_shares(loss: Loss, atoms: Vector, shares: Vector, newton_steps: int = 
         hessian = (atoms * loss.curvature(point)) @ atoms.T
         slope = atoms @ loss.gradient(point) - hessian @ shares
         scale = max(np.abs(hessian).max(), np.abs(slope).max()) or 1
-        proposal = np.maximum(conic.minimise(slope / scale, simplex, hessian / scale).x, 0)
+        proposal = np.maximum(conic.minimise(slope / scale, simplex, hessian / scale, tolerance=1e-4).x, 0)
         move = proposal / proposal.sum() - shares
         shares = shares + loss.line_search(point, move @ atoms) * move
         if isinstance(loss, SquaredLoss) or loss(point) - loss(shares @ atoms) <= 1e-10 * loss(point):

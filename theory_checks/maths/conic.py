@@ -84,8 +84,13 @@ def semidefinite(matrices: ArrayLike, offset: ArrayLike = 0) -> Constraint:
     return Constraint(sparse.csr_array(stack[row, column] * scale[:, None]), shift, [clarabel.PSDTriangleConeT(size)])
 
 
-def minimise(cost: ArrayLike, constraints: Iterable[Constraint], quadratic: Matrix | None = None) -> Solution:
+def minimise(
+    cost: ArrayLike, constraints: Iterable[Constraint], quadratic: Matrix | None = None, *, tolerance: float = 1e-8
+) -> Solution:
     """Minimise ``x @ quadratic @ x / 2 + cost @ x``, for a symmetric positive semidefinite ``quadratic``.
+
+    The solver aims at 1e-8. If it stalls before that, with a relative residual or duality gap above ``tolerance``,
+    this raises ``SolverError``.
 
     The lowest point of the unit disc in the direction (3, 4):
 
@@ -107,7 +112,7 @@ def minimise(cost: ArrayLike, constraints: Iterable[Constraint], quadratic: Matr
         [cone for block in blocks for cone in block.cones],
         settings,
     ).solve()
-    _require_optimum(str(result.status))
+    _require_optimum(result, tolerance)
     ends = np.cumsum([len(block.offset) for block in blocks])
     return Solution(np.array(result.x), result.obj_val, np.split(np.array(result.z), ends[:-1]))
 
@@ -117,10 +122,15 @@ def _affine(matrix: Matrix, offset: ArrayLike) -> tuple[sparse.csr_array, Floats
     return rows, np.broadcast_to(np.asarray(offset, dtype=float), rows.shape[0])
 
 
-def _require_optimum(status: str) -> None:
-    if status.endswith("PrimalInfeasible"):
+def _require_optimum(result: Any, tolerance: float) -> None:
+    status, statuses = result.status, clarabel.SolverStatus
+    if status == statuses.PrimalInfeasible:
         raise InfeasibleError("no point meets the constraints")
-    if status.endswith("DualInfeasible"):
+    if status == statuses.DualInfeasible:
         raise UnboundedError("the objective is unbounded below; a constraint may be missing")
-    if not status.endswith("Solved"):
+    if status == statuses.AlmostSolved:  # This promises only 1e-4.
+        gap = abs(result.obj_val - result.obj_val_dual) / max(1, min(abs(result.obj_val), abs(result.obj_val_dual)))
+        if (error := max(gap, result.r_prim, result.r_dual)) > tolerance:
+            raise SolverError(f"Clarabel stalled at an error of {error:.1e}; rescale the data, or raise the tolerance")
+    elif status != statuses.Solved:
         raise SolverError(f"Clarabel stopped with status {status}; try rescaling the data")

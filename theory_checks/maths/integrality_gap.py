@@ -202,7 +202,7 @@ def _solve_scaled(
         conic.second_order(ball, np.eye(size + 2)[0]),
         *([conic.nonnegative(-values[1:2])] if minority_correct else []),
     ]
-    solution = conic.minimise((masses / scales) @ losses, constraints)
+    solution = conic.minimise((masses / scales) @ losses, constraints, tolerance=1e-4)  # Balls check it.
     multipliers = np.bincount(sites, labels * scales * solution.duals[0].clip(min=0)).astype(float)
     if minority_correct:
         multipliers[1] -= max(solution.duals[3][0], 0)

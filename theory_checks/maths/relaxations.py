@@ -16,7 +16,7 @@ from .neuron_step import Neuron, activations
 @dataclass(frozen=True)
 class Relaxation:
     bound: float
-    """At least the true maximum, to the solver's accuracy."""
+    """At least the true maximum, to about 1e-6: these programs are degenerate, and the solver may stall."""
     neuron: Neuron
     """A true neuron rounded from the solution, and so a lower bound."""
     magnitudes: Floats
@@ -54,7 +54,9 @@ class _Moments:
         """Solve, adding what all three relaxations share: the moment matrix, trace 1, and |V z_i| <= magnitude i."""
         shared = [conic.semidefinite(self.matrix), conic.zero([self.one, np.trace(self.vv)], -1)]
         shared += [conic.second_order([top, *z @ self.vv]) for top, z in zip(magnitudes, self.inputs, strict=True)]
-        solution = conic.minimise(-self.weights @ (magnitudes + self.inputs @ self.v) / 2, shared + constraints)
+        solution = conic.minimise(
+            -self.weights @ (magnitudes + self.inputs @ self.v) / 2, shared + constraints, tolerance=1e-6
+        )
         return Relaxation(-solution.value, self._rounded(solution.x), magnitudes @ solution.x)
 
     def _rounded(self, x: Floats) -> Neuron:
