@@ -61,7 +61,7 @@ def test_latex_reads_as_a_mathematician_reads_it(latex, plain):
         (r"\frac{d}{dx} x = 1", "variable or a derivative"),
         (r"\int_0^1 x > 0", "dx"),
         (r"\sum_k k > 0", "range"),
-        (r"\frak{1}{2} > 0", r"Did you mean \frac"),
+        (r"\farc{1}{2} > 0", r"Did you mean \frac"),
         (r"x \approx y", "not understood"),
         (r"\sin t > 0", "t has no domain"),
         ("$" + "(" * 5000 + "$", "nested"),

@@ -1,8 +1,5 @@
 """The error that malformed input raises."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
-
 _CONTEXT = 60
 
 
@@ -25,10 +22,3 @@ class InputError(ValueError):
         lead = "  ..." if start else "  "
         shown = "".join(letter if letter.isprintable() else " " for letter in self.text[start:end])
         return lead + shown + ("..." if end < len(self.text) else ""), " " * (len(lead) + position - start) + "^"
-
-
-def nearest(name: str, known: Iterable[str]) -> str | None:
-    """The known name most like a mistyped one."""
-    by_lower_case = {other.lower(): other for other in sorted(known)}
-    matches = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
-    return by_lower_case[matches[0]] if matches else None

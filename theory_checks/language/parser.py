@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from flint import fmpq
 
 from .build import bind, rebuild, settled_call
-from .errors import InputError, nearest
+from .errors import InputError
 from .forms import LAWS, OTHER_CALLS, USAGE
 from .functions import FUNCTIONS, SPELLINGS, VARIADIC
 from .kinds import is_truth
 from .limits import MAX_DIGITS, MAX_NESTING
 from .operators import read_operator, read_piecewise
+from .spelling import nearest
 from .text import AND, NOT, OR, POWER, PRODUCT, RELATION, SIGN, SUM
 from .tokens import END, span, tokenize
 from .tree import INFINITIES, Binder, Call, Definition, Expr, Kind, Number, Symbol, Use

@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 
 from lark import Token
 
-from ..errors import InputError, nearest
+from ..errors import InputError
 from ..functions import SPELLINGS
 from ..latex import GREEK
 from ..parser import CALLABLE, CONSTANTS
+from ..spelling import nearest
 from ..tokens import tokenize
 
 _MOST_NESTING = 40
