@@ -112,7 +112,12 @@ def _keeping_verdict(row: Row) -> Row:
 def parsed(formula: Formula, definitions: "Definitions | None") -> "Statement":
     from ..language import parse_statement
 
-    return parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
+    statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
+    if not all(isinstance(item, str) for item in (formula.source, *formula.given)):
+        from .assumptions import require_assumptions
+
+        require_assumptions(formula, statement, definitions)
+    return statement
 
 
 def as_typed(formula: Formula) -> Row:
