@@ -84,6 +84,40 @@ def test_a_way_out_is_no_repair(wrong, way_out):
     )
 
 
+@pytest.mark.parametrize(
+    ("wrong", "empty"),
+    [
+        ("x < x", "x <= x"),
+        ("sin(x)**2 < 1 - cos(x)**2", "sin(x)**2 <= 1 - cos(x)**2"),
+        ("x + 1 == x", "x - 1 + 1 == x"),
+        ("2*x == x", "2*x == -2*I*I*x"),
+        ("x**2 == x**3", "x*x**2 == x**3"),
+        ("Expect(X**2, (X, Normal(x, 1))) == x**2", "Expect(X**2, (X, Normal(x, 0))) == x**2"),
+        ("Expect(X**2, (X, Normal(0, x))) <= 0", "Expect(X**2, (X, Normal(0, x - x))) <= 0"),
+        ("Prob(X > x, (X, Poisson(log(2)))) == 0", "Prob(X > x, (X, Poisson(log(1)))) == 0"),
+        ("Expect(x*X, (X, Bernoulli(1/2))) == x", "Expect(x*X, (X, Bernoulli(2/2))) == x"),
+        ("Expect(X, (X, Binomial(1, x))) <= x**2", "Expect(X, (X, Binomial(0, x))) <= x**2"),
+        ("Integral(exp(t), (t, 0, 1)) == 0", "Integral(exp(t), (t, 1, 1)) == 0"),
+        ("Sum(x**k, (k, 1, 2)) == x", "Sum(x**k, (k, 1, 1)) == x"),
+        ("Sup(t**2, (t, 0, 1)) <= 0", "Sup(t**2, (t, 0, 0)) <= 0"),
+    ],
+)
+def test_an_empty_statement_is_never_suggested(wrong, empty):
+    statement = parse_statement(wrong, "x in (0, 1]")
+    probes = Probes(statement, Budget(float("inf")))
+    if statement.is_scalar:
+        probes.remember({"x": "1/2"})
+        probes.gather(12)
+    suggested = parse_statement(empty, "x in (0, 1]").printed.formula
+    assert not keeps_the_point(statement.printed.formula, suggested, probes)
+
+
+def test_a_suggestion_is_printed_with_its_scope():
+    result = theory_checks.check("Mod(fibonacci(5*n), 5) == 1", over="n in 1..oo", suggest=True)
+    first = result.suggestions[0]
+    assert first["verdict"] != "proved" and f"scope: {first['scope']}" in repr(result)
+
+
 def test_a_domain_is_not_shrunk_to_the_points_where_it_holds():
     assert all(found.kind != "domain" for found in repairs("n**2 == n", "n in 0..oo"))
     assert all(found.kind != "domain" for found in repairs("(x - y)**2 <= 0", "x, y in reals"))

@@ -5,33 +5,59 @@ from collections import Counter
 from collections.abc import Hashable
 from zlib import crc32
 
+from ..evaluate import decide
 from ..language.build import settle
-from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS
-from ..language.tree import Binder, Expr, Number, Use, as_integer, walk
+from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, equal
+from ..language.tree import INFINITIES, Binder, Expr, Number, Use, as_integer, walk
 from .probes import Probes
 
-_PRIME = 2**61 - 1
-_ARITHMETIC = ("+", "*", "-", "/", "number", "symbol")
+_PRIME = 10**18 + 9
+_ROOT_OF_MINUS_ONE = pow(7, _PRIME // 4, _PRIME)  # 7 is no square modulo this prime.
+_ARITHMETIC = ("+", "*", "-", "/", "number", "symbol", "I")
+_POINT_MASSES = {
+    "Normal": [(1, 0)],
+    "Poisson": [(0, 0)],
+    "Bernoulli": [(0, 0), (0, 1)],
+    "Binomial": [(0, 0), (1, 0), (1, 1)],
+}
+"""The position of a parameter, and a value of it, at which a law has no variance."""
 
 
 def keeps_the_point(old: Expr, new: Expr, probes: Probes) -> bool:
     """Both formulas are printed: ``gamma(n + 1) == factorial(n)`` says something, though its sides settle alike."""
     if not old.free <= new.free or len(relations_of(settle(old))) != len(relations_of(settle(new))):
         return False
-    if _idle_operators(new) > _idle_operators(old):
+    if _idle_operators(settle(new)) > _idle_operators(settle(old)):
         return False
-    if any(_is_tautology(a, b) for a, b in changed_relations(old, new) if a.args != b.args):
+    if any(_is_tautology(a, b) for a, b in changed_relations(old, new)):
         return False
-    return not any(_is_hollow(a, b, probes) for a, b in changed_relations(settle(old), settle(new)) if a.args != b.args)
+    return not any(_is_hollow(a, b, probes) for a, b in changed_relations(settle(old), settle(new)))
 
 
 def _idle_operators(formula: Expr) -> int:
-    """How many operators have a body that does not use their variable, or compare a function's growth with its own."""
-    binders = [node for node in walk(formula) if isinstance(node, Binder)]
-    return sum(
-        len(set(node.body.args)) == 1 if node.op in ASYMPTOTICS else node.variable not in node.body.free
-        for node in binders
-    )
+    return sum(_is_idle(node) for node in walk(formula) if isinstance(node, Binder))
+
+
+def _is_idle(operator: Binder) -> bool:
+    """Whether its variable is unused or takes one value at most, or it compares a function's growth with its own."""
+    if operator.op in ASYMPTOTICS:
+        return len(set(operator.body.args)) == 1
+    if operator.variable not in operator.body.free:
+        return True
+    match operator.op, operator.args:
+        case (("Expect" | "Prob"), (law,)):
+            return any(_coincide(law.args[at], Number(value)) for at, value in _POINT_MASSES.get(law.op, ()))
+        case (("Sum" | "Product"), (low, high)) if low not in INFINITIES and high not in INFINITIES:
+            return any(_coincide(low, high + step) for step in range(3))
+        case (("Integral" | "Sup" | "Inf"), (low, high)):
+            return _coincide(low, high)
+    return False
+
+
+def _coincide(first: Expr, second: Expr) -> bool:
+    if first.free or second.free:
+        return _fingerprint(first) == _fingerprint(second) is not None
+    return decide(equal(first, second), {}) is True
 
 
 def changed_relations(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
@@ -58,12 +84,16 @@ def is_same_relation(first: Expr, second: Expr) -> bool:
 
 
 def _is_tautology(old: Expr, new: Expr) -> bool:
-    """The sides are the same; or the claim was about functions, and would now hold of any others."""
+    """The sides are the same, or are equal by arithmetic alone where the claim was about something else."""
     left, right = new.args
     if says_nothing(new):
         return True
-    functions = [node for node in walk(*old.args) if _is_opaque(node)]
-    return bool(functions) and _fingerprint(left) == _fingerprint(right) is not None
+    if not _fingerprint(left) == _fingerprint(right) is not None:
+        return False
+    nodes = list(walk(*old.args))
+    is_expansion = any(node.op in ("*", "/", "**") and any(arg.op == "+" for arg in node.args) for node in nodes)
+    is_padded = bool(new.free) and new.size > old.size and not is_expansion  # As in x + 1 - 1 == x.
+    return is_padded or any(map(_is_opaque, nodes))
 
 
 def _unordered(node: Expr) -> Hashable:
@@ -84,6 +114,8 @@ def _fingerprint(node: Expr) -> int | None:
     """The value modulo a prime, with an arbitrary number for each letter and for each value of a function."""
     if isinstance(node, Number):
         return int(node.value.p) * pow(int(node.value.q), _PRIME - 2, _PRIME) % _PRIME
+    if node.op == "I":
+        return _ROOT_OF_MINUS_ONE
     parts = [part for child in node.children if (part := _fingerprint(child)) is not None]
     if len(parts) < len(node.children) or (node.op == "/" and not parts[1]):
         return None
@@ -106,15 +138,16 @@ def _is_hollow(old: Expr, new: Expr, probes: Probes) -> bool:
     if not known:
         return False
     old_left, old_right, left, right = zip(*known, strict=True)
+    is_equality = all(isclose(a, b) for a, b in zip(left, right, strict=True))
+    if old.args == new.args:  # Only the strictness has changed.
+        return is_equality and bool(new.free)
     for was, now, other in (old_left, left, right), (old_right, right, left):
         has_vanished = any(was) and not any(now)
         if (has_vanished or (_is_flat(now) and not _is_flat(was))) and (new.op in ORDERS or not _is_plain(old, other)):
             return True
     if new.op not in ORDERS:
         return False
-    if all(isclose(a, b) for a, b in zip(left, right, strict=True)):
-        return True
-    if all(isclose(a - b, d - c, abs_tol=1e-300) for a, b, c, d in known):
+    if is_equality or all(isclose(a - b, d - c, abs_tol=1e-300) for a, b, c, d in known):
         return True
     return _only_compares_signs(left, right) and not (_is_about_a_sign(old_left) or _is_about_a_sign(old_right))
 

@@ -78,6 +78,8 @@ def advice(row: Row) -> Iterator[str]:
     for suggestion in row.get("suggestions", ()):
         yield f"suggestion ({suggestion['verdict']}): {suggestion['change']}"
         yield from (f"  {line}" for line in stated(suggestion | {"exists": ()}))
+        if suggestion["scope"]:
+            yield f"  scope: {suggestion['scope']}"
     if "suggestions" in row and not row["suggestions"] and row["verdict"] == "refuted":
         yield "no suggestion was found" + " in time" * row["timed_out"]
     if row.get("advice_fault"):
