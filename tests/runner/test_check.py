@@ -67,6 +67,15 @@ def test_a_bad_line_does_not_stop_the_rest(project, monkeypatch, line):
     assert not (project.folder / "ran").exists()
 
 
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n  \n"])
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_file_with_no_case_is_an_error(project, text, options):
+    (project.folder / "cases.jsonl").write_bytes(text.encode())
+    done = project.cli("check", "--file", "cases.jsonl", *options)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert "cases.jsonl holds no case" in done.stderr
+
+
 def test_a_closed_pipe_is_quiet(project):
     project.write("cases.jsonl", f"{TRUE}\n" * 5000)
     with project.start("theory_checks", "check", "--file", "cases.jsonl", "--json", "--jobs", "1") as process:

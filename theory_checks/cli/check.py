@@ -7,8 +7,8 @@ from typing import TextIO
 import click
 
 from ..claim import Formula
-from ..results import CASE_TIMEOUT, exit_status, tally
-from ..running.case_file import Case, has_input, read_cases
+from ..results import CASE_TIMEOUT, Refusal, exit_status, tally
+from ..running.case_file import EXAMPLE, Case, has_input, read_cases
 from ..running.cases import check_cases, import_engine, import_every_method
 from .options import explain_option, jobs_option, json_option, suggest_option, timeout_option
 from .output import print_result
@@ -62,8 +62,10 @@ def check(
     for row in rows:
         print_result(row, as_json, explain)
         verdicts.append(row["verdict"])
-    if file and not (as_json and verdicts):
-        click.echo(tally(verdicts), err=as_json)
+    if file and not verdicts:
+        raise Refusal(f"{file.name} holds no case, so nothing was checked. Write one a line, as in {EXAMPLE}")
+    if file and not as_json:
+        click.echo(tally(verdicts))
     sys.exit(exit_status(verdicts))
 
 

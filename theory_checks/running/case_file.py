@@ -14,7 +14,7 @@ from ..claim import Formula, as_tuple
 
 MAX_LINE = 2**27
 _LISTS = ("for", "given", "exists")
-_EXAMPLE = '{"id": "jordan", "statement": "2*x/pi <= sin(x)", "for": ["x in [0, pi/2]"]}'
+EXAMPLE = '{"id": "jordan", "statement": "2*x/pi <= sin(x)", "for": ["x in [0, pi/2]"]}'
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _meant(key: str) -> str | None:
 
 
 def _unreadable(number: int, name: str | int | None, cause: str) -> Case:
-    return Case(_name(number, name), Formula(""), f"line {number}: {cause}. Write one case a line, as in {_EXAMPLE}")
+    return Case(_name(number, name), Formula(""), f"line {number}: {cause}. Write one case a line, as in {EXAMPLE}")
 
 
 def _name(number: int, name: str | int | None) -> str | int:

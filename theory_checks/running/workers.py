@@ -23,7 +23,7 @@ Work = Callable[[Any], Iterable[Row]]
 
 
 class Workers:
-    """Runs ``work`` on tasks. ``prepare`` does the imports, before any task is timed. Close it, or use it in ``with``."""
+    """Runs ``work`` on tasks. ``prepare`` does the imports, untimed. Close it, or use it in ``with``."""
 
     def __init__(self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float) -> None:
         method = start_method()
