@@ -62,7 +62,8 @@ def step(difference: Expr, nodes: list[Binder], n: Symbol, ray: Facts, budget: B
         context = Context(ZERO, facts, budget)
         ratio = _ratio(context, substitute(weight, {n: n + 1}), weight)
         moving = {x: x, **{y: y for y in stand_ins}}
-        is_regular = all(is_analytic(context, tree, moving, []) for tree in (nodes[0].body, plain, slope, ratio))
+        trees = nodes[0].body, plain, slope, ratio
+        is_regular = all(is_analytic(context, tree, moving, [], varying=frozenset([n])) for tree in trees)
         if is_regular and context.knows(at_most(0, nodes[0].args[1])):
             return Step(difference, (substitute(plain, {n: n + 1, **following}), ratio * slope), facts)
     return None

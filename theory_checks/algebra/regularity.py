@@ -11,6 +11,7 @@ from ..language.conditions import analytic_when, defined_when, real_when, smooth
 from ..language.functions import function
 from ..language.logic import all_of, less
 from ..language.tree import FALSE, TRUE, Binder, Call, Expr, Kind, Symbol
+from ..prove.definedness import prove_defined
 
 if TYPE_CHECKING:
     from .context import Context
@@ -20,12 +21,25 @@ _ARITHMETIC = ("+", "*", "-", "list")
 _ALSO_ANALYTIC = {("zeta", 1): "s", ("gegenbauer", 3): "a", ("jacobi", 4): "ab", ("fibonacci", 1): "n"}
 
 
-def is_analytic(context: Context, tree: Expr, at: Mapping[Symbol, Expr], doubts: list[Expr]) -> bool:
-    """Whether the tree is defined and analytic in the symbols near ``at``; along the real line for a real symbol."""
+def is_analytic(
+    context: Context,
+    tree: Expr,
+    at: Mapping[Symbol, Expr],
+    doubts: list[Expr],
+    varying: frozenset[Symbol] = frozenset(),
+) -> bool:
+    """Whether the tree is defined and analytic in the symbols near ``at``; along the real line for a real symbol.
+
+    An operator or a ``Piecewise`` that does not move is taken to be defined, as it is at the caller's own point. If the
+    caller goes on to other values of some symbols, it names them as ``varying``, and a part with these is checked.
+    """
     stays_real: dict[Expr, bool] = {}
 
     def holds(condition: Expr) -> bool:
         return context.knows(substitute(condition, at))
+
+    def stays_defined(node: Expr) -> bool:
+        return node.free.isdisjoint(varying) or prove_defined(node, context.facts, context.budget) is not None
 
     def visit(node: Expr) -> bool:
         if node in stays_real:
@@ -33,10 +47,10 @@ def is_analytic(context: Context, tree: Expr, at: Mapping[Symbol, Expr], doubts:
         if isinstance(node, Binder) and node.op == "Derivative" and node.args[0] is node.variable:
             stays_real[node] = False
             inner = {node.variable: node.variable, **at}
-            return node.args[1].free.isdisjoint(at) and is_analytic(context, node.body, inner, doubts)
+            return node.args[1].free.isdisjoint(at) and is_analytic(context, node.body, inner, doubts, varying)
         if not isinstance(node, Call) or node.op == "Piecewise" or node.op in ("dot", "norm", "index"):
             stays_real[node] = kinds.is_real(node)
-            return isinstance(node, Symbol) or node.free.isdisjoint(at)
+            return isinstance(node, Symbol) or (node.free.isdisjoint(at) and stays_defined(node))
         if not all(map(visit, node.args)):
             return False
         is_moving = not node.free.isdisjoint(at)

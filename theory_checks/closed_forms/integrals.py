@@ -201,7 +201,7 @@ def _by_parts(term: Term, span: Span, depth: int) -> Expr:
 def _rise(primitive: Expr, body: Expr, span: Span) -> Expr:
     """The integral of the body, once the primitive is shown to be smooth and to have it for its derivative."""
     work, found = span.work, slope(primitive, span)
-    is_real = bool(heads(primitive, span.x)) and work.is_defined(primitive, real=True)
+    is_real = bool(heads(primitive, span.x)) and work.is_real_throughout(primitive)
     if not (work.is_defined(primitive) and work.holds(smooth_where(primitive, span.x, is_real))):
         raise Stuck
     if not (work.is_defined(found) and work.is_defined(body) and work.is_zero(found - body)):

@@ -5,7 +5,7 @@ from math import ceil, floor
 
 from ..language import conditions
 from ..language.build import call, rebuild, replace
-from ..language.logic import RELATIONS, at_most, branches, equal, less, negate
+from ..language.logic import RELATIONS, at_most, branches, equal, less, negate, unequal
 from ..language.tree import FALSE, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, TRUE, ZERO, Call, Expr
 from ..prove import signs
 from .terms import Span, is_polynomial
@@ -118,7 +118,7 @@ def cut(span: Span, points: list[Expr]) -> list[Span]:
 
 
 def zeros(expr: Expr, span: Span) -> list[Expr]:
-    """Real points, among them all where a real tree vanishes on the span. It is continuous between them."""
+    """Real points between which a real tree is continuous on the span, and is 0 nowhere or everywhere."""
     work = span.outer
     if span.x not in expr.free:
         return []
@@ -127,6 +127,8 @@ def zeros(expr: Expr, span: Span) -> list[Expr]:
     found = []
     for base, exponent in (span.factored(expr) if is_polynomial(expr, span.x) else span.term(expr)).powers.items():
         if span.x not in base.free and is_polynomial(exponent, span.x):
+            # A power of 0 is 0, except where its exponent vanishes.
+            found += [] if work.is_plain(unequal(base, 0)) else zeros(exponent, span)
             continue
         if work.integer(exponent) is None:
             raise Stuck

@@ -16,7 +16,7 @@ from ..language.logic import equal, negate, unequal
 from ..language.tree import FALSE, INFINITIES, TRUE, ZERO, Call, Expr, Number, Operand, Symbol, as_integer, lift
 from ..prove import signs
 from ..prove.cases import fixed_variable
-from ..prove.definedness import prove_defined
+from ..prove.definedness import prove_defined, prove_real_throughout
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..prove.proof import Proof
@@ -103,6 +103,11 @@ class Work:
         if isinstance(expr, Number):
             return True
         return self._asks((prove_defined, expr, real), lambda: prove_defined(expr, self.facts, self.budget, real), 4)
+
+    def is_real_throughout(self, expr: Expr) -> bool:
+        """Its parts are real too, which they need not be in a real tree such as log(w) + log(conjugate(w))."""
+        prover = prove_real_throughout
+        return self._asks((prover, expr), lambda: prover(expr, self.facts, self.budget), 4)
 
     def is_evident(self, condition: Expr) -> bool:
         plain = conditions.tidy(condition)

@@ -35,8 +35,11 @@ def taylor(expr: Expr, variable: Symbol, length: int, at: Evaluator) -> list[Any
     if variable.kind is Kind.INTEGER:  # Between the integers, nothing that holds of integers may be used.
         real = fresh(variable, Kind.REAL, expr)
         return taylor(substitute(expr, {variable: real}), real, length, at.where({real: at.value(variable)}))
-    with capped(length):
-        series = _Expansion(variable, length, at).series(expr)
+    try:
+        with capped(length):
+            series = _Expansion(variable, length, at).series(expr)
+    except Undefined as undefined:  # What is undefined may be a step of the expansion, and not the tree.
+        raise Undecided(str(undefined)) from None
     coefficients = _coefficients(series, length)
     if not all(coefficient.is_finite() for coefficient in coefficients):
         raise Undecided(f"could not expand {abridged(expr)}")
@@ -173,7 +176,10 @@ class _Expansion:
         return not any(isinstance(self.at.value(item), acb) for item in lists) and self.at.meets(real_when(node))
 
     def _analytic(self, node: Expr, moving: list[int], inner: Series, value: Value) -> Series:
-        if self.length == 1:
+        entry = function(node.op, len(node.args))
+        assert entry is not None
+        # The table's conditions speak only of the arguments that it has derivatives in: besselj(nu, 0) jumps at 0.
+        if self.length == 1 and (node.op == "hyper" or all(entry.parameters[p] in entry.derivatives for p in moving)):
             return self._of([value])
         if node.op in _NATIVE and len(node.args) == 1:
             return getattr(acb_series(inner) if isinstance(value, acb) else inner, _NATIVE[node.op])()
@@ -186,8 +192,6 @@ class _Expansion:
             return self._sinc(inner)
         if node.op == "zeta" and moving == [0]:
             return acb_series(inner).zeta(acb(ball(self.at.value(node.args[1]))))
-        entry = function(node.op, len(node.args))
-        assert entry is not None
         if entry.higher and moving == [len(node.args) - 1]:
             names = dict(zip(entry.parameters, node.args, strict=True))
             higher = [self.at.value(template(entry.higher, k=k, **names)) for k in range(1, self.length)]
@@ -198,13 +202,14 @@ class _Expansion:
 
     def _integrated(self, node: Expr, moving: list[int], value: Value) -> Series:
         """From the derivative's series, one term shorter."""
+        try:
+            partials = {position: partial(node, position) for position in moving}
+        except NoDerivative as error:
+            raise Undecided(f"no series is known for {abridged(node)}") from error
         shorter = _Expansion(self.variable, self.length - 1, self.at)
         slope = self._of([arb(0)])
-        for position in moving:
-            try:
-                outer = _coefficients(shorter.series(partial(node, position)), self.length - 1)
-            except (NoDerivative, Undefined) as error:
-                raise Undecided(f"no series is known for {abridged(node)}") from error
+        for position, formula in partials.items():
+            outer = _coefficients(shorter.series(formula), self.length - 1)
             speed = [k * c for k, c in enumerate(_coefficients(self.series(node.args[position]), self.length))][1:]
             first, second = _alike(self._of(outer), self._of(speed))
             slope, term = _alike(slope, first * second)

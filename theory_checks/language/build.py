@@ -12,8 +12,26 @@ from typing import Any
 from . import arithmetic, logic
 from .functions import SHORTHANDS, VARIADIC, Function, function
 from .kinds import is_real, kind
-from .tree import INFINITIES, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Operand, Symbol, Use, fresh, lift
+from .tree import (
+    INFINITIES,
+    ONE,
+    TRUE,
+    ZERO,
+    Binder,
+    Call,
+    Expr,
+    Kind,
+    Number,
+    Operand,
+    Symbol,
+    Use,
+    as_integer,
+    fresh,
+    lift,
+    walk,
+)
 
+_AT_A_POINT = ("Derivative", "Limit", *logic.ASYMPTOTICS)
 _FORMS: dict[str, Callable[..., Expr]] = {
     "+": arithmetic.add,
     "*": arithmetic.multiply,
@@ -55,10 +73,49 @@ def bind(op: str, variable: Symbol, body: Expr, *operands: Operand) -> Expr:
         args = _rounded("ceiling", args[0]), _rounded("floor", args[1])
     elif op == "Integral" and not all(map(is_real, args)):
         return _along_line(variable, body, *args)
-    elif op in ("Derivative", "Limit") and not is_real(args[0]) and variable.kind is not Kind.COMPLEX:
-        widened = fresh(variable, Kind.COMPLEX, Binder(op, variable, body, (ZERO, ZERO)))
-        variable, body = widened, substitute(body, {variable: widened})
+    elif op in _AT_A_POINT and not is_real(args[0]) and variable.kind is not Kind.COMPLEX:
+        return _at_any_point(Binder(op, variable, body, args))
     return Binder(op, variable, body, args)
+
+
+def bind_as_written(op: str, variable: Symbol, body: Expr, *args: Expr) -> Expr:
+    """For an author's operator: a derivative at a point that moves with a complex variable is the complex one."""
+    if op == "Derivative" and variable.kind is not Kind.COMPLEX and _moves_in_the_plane(args[0]):
+        return _widened(Binder(op, variable, body, args), settle)
+    return bind(op, variable, body, *args)
+
+
+def _moves_in_the_plane(expr: Expr) -> bool:
+    return not is_real(expr) and (isinstance(expr, Symbol) or any(map(_moves_in_the_plane, expr.children)))
+
+
+def _at_any_point(node: Binder) -> Expr:
+    """At a point such as ``sqrt(y)``, a derivative is the real one where the point is real, and else the complex one.
+
+    So a substitution keeps the meaning, whatever the form of the value.
+    """
+    if node.op != "Derivative" or _is_meromorphic(node.body, node.variable):
+        return _widened(node, substitute)
+    point, order = node.args
+    along_the_line = node.with_children([node.body, call("re", point), order])
+    return Call("Piecewise", (along_the_line, logic.equal(call("im", point), 0), _widened(node, settle), TRUE))
+
+
+def _widened(node: Binder, put: Callable[[Expr, Mapping[Symbol, Expr]], Expr]) -> Binder:
+    z = fresh(node.variable, Kind.COMPLEX, node.with_children([node.body, ZERO, ZERO]))
+    return Binder(node.op, z, put(node.body, {node.variable: z}), node.args)
+
+
+def _is_meromorphic(expr: Expr, x: Symbol) -> bool:
+    """Whether the tree has no cut and no kink in x, so that its real and complex derivatives are the same."""
+
+    def is_holomorphic_where_defined(node: Expr) -> bool:
+        if node.op == "**":
+            return as_integer(node.args[1]) is not None
+        entry = function(node.op, len(node.args))
+        return node.op in ("symbol", "+", "*", "-") or bool(entry and not entry.analytic and node.op != "hyper")
+
+    return all(is_holomorphic_where_defined(node) for node in walk(expr) if x in node.free)
 
 
 def _rounded(direction: str, end: Expr) -> Expr:
@@ -93,7 +150,7 @@ def rebuild(node: Expr, children: Sequence[Expr]) -> Expr:
 
 def settle(printed: Expr, values: Mapping[Symbol, Expr] | None = None) -> Expr:
     """The settled form of a printed tree, with settled values in place of some of its symbols."""
-    return _Rewriter(values or {}, lambda node: False)(printed)
+    return _Rewriter(values or {}, lambda node: False, bind_as_written)(printed)
 
 
 def substitute(expr: Expr, values: Mapping[Symbol, Any]) -> Expr:
@@ -111,8 +168,10 @@ def replace(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
 
 
 class _Rewriter:
-    def __init__(self, values: Mapping[Any, Expr], is_untouched: Callable[[Expr], bool]) -> None:
-        self.values, self.is_untouched = values, is_untouched
+    def __init__(
+        self, values: Mapping[Any, Expr], is_untouched: Callable[[Expr], bool], bind: Callable[..., Expr] = bind
+    ) -> None:
+        self.values, self.is_untouched, self.bind = values, is_untouched, bind
         self.done: dict[Expr, Expr] = dict(values)
 
     def __call__(self, node: Expr) -> Expr:
@@ -139,7 +198,8 @@ class _Rewriter:
             def is_untouched(part: Expr) -> bool:
                 return node.variable not in part.free and self.is_untouched(part)
 
-        return bind(node.op, variable, _Rewriter(inner, is_untouched)(node.body), *map(self, node.args))
+        body = _Rewriter(inner, is_untouched, self.bind)(node.body)
+        return self.bind(node.op, variable, body, *map(self, node.args))
 
 
 @cache

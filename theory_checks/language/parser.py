@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from flint import fmpq
 
-from .build import bind, rebuild, settled_call
+from .build import bind_as_written, rebuild, settled_call
 from .errors import InputError
 from .forms import LAWS, OTHER_CALLS, USAGE
 from .functions import FUNCTIONS, SPELLINGS, VARIADIC
@@ -302,7 +302,7 @@ class Parser:
         return use if self.printed else rebuild(use, args)
 
     def binder(self, op: str, variable: Symbol, body: Expr, args: tuple[Expr, ...]) -> Expr:
-        return Binder(op, variable, body, args) if self.printed else bind(op, variable, body, *args)
+        return Binder(op, variable, body, args) if self.printed else bind_as_written(op, variable, body, *args)
 
 
 def parse_definition(text: str, definitions: Mapping[str, Definition]) -> Definition:

@@ -30,6 +30,10 @@ def prove_defined(expr: Expr, facts: Facts, budget: Budget, real: bool = False) 
     return Proof("definedness", "{} is defined, by its form", (expr,)) if proof is PLAIN else proof
 
 
+def prove_real_throughout(expr: Expr, facts: Facts, budget: Budget) -> Proof | None:
+    return deepening(facts, budget, lambda scope: real_throughout(scope, expr))
+
+
 def defined(scope: Scope, expr: Expr) -> Proof | None:
     return _gathered("{} is defined", expr, [valued(scope, expr, False)])
 
@@ -139,11 +143,8 @@ def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Pr
         return
     yield from (valued(scope, arg, real or node.op != "Derivative") for arg in node.args)
     if node.op == "Derivative":
-        point, order = node.args
-        yield holds(scope, template("natural(n)", n=order))
-        yield valued(scope, substitute(node.body, {node.variable: point}), False)
-        yield holds(scope, substitute(smooth_where(node.body, node.variable), {node.variable: point}))
         yield PLAIN if not real or is_real(node) else None
+        yield analytic_at_the_point(scope, node)
         return
     low, high = node.args
     if node.op in ("Sup", "Inf"):
@@ -155,6 +156,28 @@ def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Pr
         yield valued(scope.within(facts), body, real or node.op in ("Sup", "Inf"))
         if node.op not in ("Sum", "Product"):
             yield holds(scope.within(facts), continuous_where(body, variable, facts))
+
+
+def analytic_at_the_point(scope: Scope, node: Binder) -> Proof | None:
+    """Enough for a derivative to exist, and for the table's rules to give it: they miss that of x*sign(x)**2 at 0."""
+    order, at = node.args[1], {node.variable: node.args[0]}
+
+    def obligations() -> Iterator[Proof | None]:
+        yield from (valued(scope, arg, False) for arg in node.args)
+        yield holds(scope, template("natural(n)", n=order))
+        for part in (node.body, *_integrands_at_moving_ends(node.body, node.variable)):
+            yield valued(scope, substitute(part, at), False)
+        yield holds(scope, substitute(smooth_where(node.body, node.variable), at))
+
+    return _gathered("{} is defined", node, obligations())
+
+
+def _integrands_at_moving_ends(expr: Expr, x: Symbol) -> Iterator[Expr]:
+    """An integral between equal ends is 0 whatever its integrand, but needs it to be defined once an end moves."""
+    for node in _moving_parts(expr, x):
+        if isinstance(node, Binder) and node.op == "Integral":
+            parts = node.body, *_integrands_at_moving_ends(node.body, node.variable)
+            yield from (substitute(part, {node.variable: end}) for end in node.args if x in end.free for part in parts)
 
 
 def smooth_where(expr: Expr, x: Symbol, all_real: bool = False) -> Expr:

@@ -8,7 +8,7 @@ from ..language.calculus import NoDerivative, derivative
 from ..language.logic import ORDERS, all_of, branches, conjuncts, equal, less, negate
 from ..language.tree import FALSE, Binder, Expr, Kind, as_integer
 from .cases import evaluated_parts
-from .definedness import continuous_where, defined, holds, smooth_where
+from .definedness import analytic_at_the_point, continuous_where, defined, holds, smooth_where
 from .proof import Proof
 from .scope import Scope, first, resting_on
 
@@ -31,9 +31,9 @@ def with_a_derivative_taken(scope: Scope, goal: Expr) -> Proof | None:
             slope = derivative(slope, node.variable)
     except NoDerivative:
         return None
-    exists = defined(scope, node)
-    proof = exists and scope.prove(replace(goal, {node: substitute(slope, {node.variable: point})}))
-    return resting_on([exists, proof], "derivative", "{}, with the derivative worked out", goal)
+    analytic = analytic_at_the_point(scope, node)
+    proof = analytic and scope.prove(replace(goal, {node: substitute(slope, {node.variable: point})}))
+    return resting_on([analytic, proof], "derivative", "{}, with the derivative worked out", goal)
 
 
 def _by_a_branch(scope: Scope, goal: Expr, node: Binder) -> Iterator[Proof | None]:

@@ -1,5 +1,6 @@
 """Powers, logarithms and exponentials of germs, and any analytic function of a bounded one."""
 
+from contextlib import suppress
 from functools import partial, reduce
 from math import factorial
 
@@ -8,6 +9,7 @@ from flint import acb, arb, fmpq
 from ...language.build import call, substitute
 from ...language.calculus import NoDerivative, derivative
 from ...language.tree import PI, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
+from ..point import Evaluator
 from ..series import taylor
 from ..values import Undecided, Undefined, ball, narrowed
 from .constants import IMAGINARY_UNIT, Constant, rational, size
@@ -92,17 +94,14 @@ def composed(outer: Expr, argument: Symbol, inner: Germ) -> Germ:
     if not offset.decays:
         return ranged(outer, argument, inner)
     depth = scale.depth
-    try:
-        values = taylor(outer, argument, depth, scale.at.where({argument: centre.value}))
-    except Undefined as undefined:
-        raise Undecided(str(undefined)) from None
+    values = taylor(outer, argument, depth, scale.at.where({argument: centre.value}))
     try:
         last = taylor(outer, argument, depth + 1, scale.at.where({argument: inner.range()}))
     except Undecided as undecided:
         raise TooNear(str(undecided)) from None
     total = Germ.bounded(scale.one, size(last[depth]), real=False)
     for order in reversed(range(depth)):
-        coefficient = Constant(narrowed(values[order]), partial(_coefficient, outer, argument, order, centre))
+        coefficient = Constant(narrowed(values[order]), partial(_coefficient, outer, argument, order, centre, scale.at))
         total = total * offset + Germ.term(scale.one, coefficient)
     return total.known_real(inner.real and all(isinstance(value, arb) for value in last))
 
@@ -123,14 +122,14 @@ def _ends_on_the_cut(germ: Germ) -> bool:
     return not germ.real and germ.offset.decays and limit.real < 0 and limit.imag.contains(0)
 
 
-def _coefficient(outer: Expr, argument: Symbol, order: int, centre: Constant) -> Expr:
-    try:
-        slope = reduce(lambda expr, _: derivative(expr, argument), range(order), outer) if order <= 6 else None
-    except NoDerivative:
-        slope = None
-    if slope is None or outer.op == "sinc":
-        return Binder("Derivative", argument, outer, (centre.tree, Number(order))) / factorial(order)
-    return substitute(slope, {argument: centre.tree}) / factorial(order)
+def _coefficient(outer: Expr, argument: Symbol, order: int, centre: Constant, at: Evaluator) -> Expr:
+    """By the table, if its formula has a value here: that for the slope of rgamma at 0 is 0 times a pole."""
+    if order <= 6 and outer.op != "sinc":
+        with suppress(NoDerivative, Undecided, Undefined):
+            slope = reduce(lambda expr, _: derivative(expr, argument), range(order), outer)
+            at.where({argument: centre.value}).value(slope)
+            return substitute(slope, {argument: centre.tree}) / factorial(order)
+    return Binder("Derivative", argument, outer, (centre.tree, Number(order))) / factorial(order)
 
 
 def _as_growth(monomial: Monomial) -> Growth | None:

@@ -22,6 +22,7 @@ from ...language.tree import (
     Call,
     Expr,
     I,
+    Kind,
     Number,
     Symbol,
     as_integer,
@@ -68,7 +69,10 @@ def inside(low: Expr, high: Expr) -> Expr:
 
 
 def written_out(expr: Expr, t: Symbol, at: Evaluator) -> Expr:
-    """The same function but for isolated points, without short sums and products, or derivatives of smooth trees."""
+    """Without short sums and products, or derivatives of smooth trees.
+
+    But for isolated points, the function is defined and equal to the result wherever that is defined.
+    """
     if (flat := unrolled(expr, t, at)) is not None:
         return written_out(flat, t, at)
     if isinstance(expr, Binder):
@@ -83,10 +87,24 @@ def written_out(expr: Expr, t: Symbol, at: Evaluator) -> Expr:
                 slope = derivative(slope, expr.variable)
         except NoDerivative:
             return expr
-        return substitute(slope + 0 * body, {expr.variable: expr.args[0]})
+        return substitute(_where_valid(slope + 0 * body, expr, t), {expr.variable: expr.args[0]})
     if not any(isinstance(node, Binder) for node in walk(expr)):
         return expr
     return rebuild(expr, [written_out(arg, t, at) for arg in expr.args])
+
+
+def _where_valid(formula: Expr, node: Binder, t: Symbol) -> Expr:
+    """The formula of a derivative, without a value where it may be wrong for a whole interval of t.
+
+    A function of t alone crosses its cuts at isolated points. In another variable, it may do so for every t.
+    """
+    from ...prove.definedness import smooth_where
+
+    x = node.variable
+    if node.args[0] is t and x.kind is Kind.REAL and t not in node.body.free - {x}:
+        return formula
+    condition = smooth_where(node.body, x)
+    return formula if condition is TRUE else Call("Piecewise", (formula, condition))
 
 
 def branch(node: Expr, there: Evaluator) -> Expr | None:
