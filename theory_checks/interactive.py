@@ -13,6 +13,7 @@ from .results import CASE_TIMEOUT, CLAIM_TIMEOUT, Row, stands, suite_status, tal
 from .runner import run_selections
 from .running.case_file import case_from
 from .running.cases import check_cases, check_typeset, import_every_method
+from .suite.own_code import afresh
 from .suite.selection import select
 
 
@@ -95,6 +96,7 @@ def check_all(
     return map(Result, check_cases(numbered, jobs=jobs, timeout=timeout, prepare=import_every_method, suggest=suggest))
 
 
+@afresh()
 def run(
     *paths: str | Path,
     papers: bool = False,
@@ -104,7 +106,7 @@ def run(
     timeout: float = CLAIM_TIMEOUT,
 ) -> Results:
     """Check claim modules, as ``theory-checks run`` does."""
-    selections = select(map(Path, paths), keyword, papers=papers)
+    selections = select(map(Path, paths), keyword, papers=papers, timeout=timeout)
     rows = run_selections(selections, jobs, timeout, illustrated=report is not None)
     document = assemble(rows, papers_of(each.suite for each in selections))
     if report is not None:

@@ -45,7 +45,9 @@ class Runner:
         from .running.claims import examine
 
         work = partial(examine, self.suite, illustrated=self._illustrated)
-        return Workers(work, import_every_method, jobs=self._jobs, timeout=self._timeout)
+        return Workers(
+            work, import_every_method, jobs=self._jobs, timeout=self._timeout, fresh=self.suite.needs_fresh_workers
+        )
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
         for name in names:

@@ -1,11 +1,11 @@
 """Hypothesis strategies derived from domains."""
 
 from math import inf
+from random import Random
 
 from flint import fmpq
-from hypothesis import HealthCheck, Phase, given, reject, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
-from hypothesis.errors import Unsatisfiable
 
 from .budget import Budget
 from .language import Statement, Variable
@@ -15,7 +15,7 @@ from .search.judge import ExactPoint, Judge
 from .search.landmarks import resolved, solved_variables
 from .search.naming import complex_number
 
-_SAMPLES = 16
+_SAMPLES, _ATTEMPTS, _BYTES = 16, 64, 4096
 _STEPS = 120
 _OFFSETS = st.integers(0, 12) | st.integers(0, 200)
 _RATIOS = st.builds(lambda top, bottom: Number(fmpq(top, bottom)), st.integers(0, 200), st.integers(1, 24))
@@ -45,22 +45,17 @@ def sample(statement: Statement) -> list[ExactPoint]:
     """The same few draws on every run. Some may miss the conditions."""
     drawn: list[ExactPoint] = []
 
-    @settings(
-        max_examples=_SAMPLES,
-        derandomize=True,
-        database=None,
-        deadline=None,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
+    @settings(database=None)
     @given(_candidates(statement))
     def collect(point: ExactPoint) -> None:
-        drawn.append(point)
+        if point not in drawn:
+            drawn.append(point)
 
-    try:
-        collect()
-    except Unsatisfiable:
-        return []
+    # Driven by our own bytes, Hypothesis leaves out the literals of whichever modules happen to be imported.
+    draw, source = collect.hypothesis.fuzz_one_input, Random(0)  # type: ignore[attr-defined]
+    for attempt in range(_ATTEMPTS):
+        if len(drawn) < _SAMPLES:
+            draw(source.randbytes(_BYTES) if attempt else bytes(_BYTES))
     return drawn
 
 

@@ -7,8 +7,7 @@ from ..claim import Claim, Experiment, Formula, Property
 from ..language import InputError
 from ..results import CLAIM_TIMEOUT, Refusal, Row
 from ..running.cases import import_every_method, parsed
-from ..running.claims import evidence_from_code
-from ..running.programs import steadied
+from ..running.claims import evidence_from_code, steadied
 from ..running.workers import Workers
 from ..suite.collect import Suite
 from ..suite.judge import needs_worker
@@ -29,7 +28,8 @@ def audit_selections(
         if suite.faults:
             raise Refusal(f"{suite.faults[0].message}\nMend the suite before an audit: `run` lists its mistakes.")
         names = [name for name in selection.names if _is_audited(suite, suite.claims[name])]
-        with Workers(partial(_audit, suite), import_every_method, jobs=jobs, timeout=timeout) as workers:
+        work, fresh = partial(_audit, suite), suite.needs_fresh_workers
+        with Workers(work, import_every_method, jobs=jobs, timeout=timeout, fresh=fresh) as workers:
             for name, found in zip(names, workers.map(names), strict=True):
                 yield _result(suite.claims[name], found)
 
@@ -43,7 +43,7 @@ def _audit(suite: Suite, name: str) -> Iterator[Row]:
     claim = suite.claims[name]
     body, definitions = claim.body, claim.paper.definitions
     try:
-        with steadied():
+        with steadied(suite):
             if isinstance(body, Property | Experiment):
                 stages = audit_program(body, definitions, partial(evidence_from_code, suite, claim))
             else:

@@ -9,6 +9,7 @@ import click
 from ..report.text import printable
 from ..results import Refusal
 from ..running.confine import pin_threads
+from ..suite.own_code import afresh
 from .audit import audit
 from .check import check
 from .suites import init, lock, report, run, show
@@ -18,7 +19,8 @@ class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         """Keep exit status 1 for a failed claim: click would also use it for Ctrl-C and a closed pipe."""
         try:
-            return super().invoke(context)
+            with afresh():
+                return super().invoke(context)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(130)

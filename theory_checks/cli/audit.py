@@ -32,7 +32,7 @@ def audit(
     from ..suite.selection import select
 
     rows = []
-    for row in audit_selections(select(paths, keyword, papers=papers), jobs, timeout):
+    for row in audit_selections(select(paths, keyword, papers=papers, timeout=timeout), jobs, timeout):
         rows.append(row)
         click.echo(json.dumps(row) if as_json else printable("\n".join(_described(row, verbose))))
     if not as_json:

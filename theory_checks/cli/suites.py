@@ -66,7 +66,7 @@ def run(
     from ..runner import run_selections
     from ..suite.selection import identity, select
 
-    selections = select(paths, keyword, shard, papers=papers)
+    selections = select(paths, keyword, shard, papers=papers, timeout=timeout)
     rows = []
     for row in with_progress(run_selections(selections, jobs, timeout, illustrated=bool(folder)), selections):
         rows.append(row)
@@ -106,7 +106,7 @@ def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None)
     from ..suite.lock import read_lock
     from ..suite.selection import select
 
-    for selection in select(paths):
+    for selection in select(paths, timeout=timeout):
         path = lock_path(selection.suite.root)
         try:
             before = read_lock(path) or {}
@@ -153,7 +153,7 @@ def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeou
     from ..suite.selection import around, select
     from ..suite.support import with_support
 
-    selection, name, users = around(name, select(paths, papers=papers))
+    selection, name, users = around(name, select(paths, papers=papers, timeout=timeout))
     rows = with_support(list(with_progress(run_selections([selection], jobs, timeout), [selection])))
     by_id = {row["id"]: row for row in rows}
     if suggest:

@@ -12,8 +12,8 @@ from ..report.text import describe
 from ..results import Refusal, Row
 from ..runner import Runner
 from ..running.settings import time_limit
-from ..suite.collect import Suite
 from ..suite.layout import lock_path
+from ..suite.loading import load
 from ..suite.lock import read_lock
 
 
@@ -22,8 +22,9 @@ class _Loaded:
 
     def __init__(self, root: Path, config: pytest.Config) -> None:
         lock = read_lock(lock_path(root))
-        suite = Suite(root)
         timeout, illustrated = time_limit(config.getoption("claims_timeout")), bool(config.getoption("claims_report"))
+        suite = load(root, timeout)
+        suite.shares_hypothesis = True  # Other tests may run it before a worker starts.
         self.runner = Runner(suite, lock, jobs=1, timeout=timeout, illustrated=illustrated)
         config.add_cleanup(self.runner.close)
         self.papers = suite.papers()

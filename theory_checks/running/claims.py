@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+
+from flint import ctx
 
 from ..claim import Claim, Experiment, Formula, Property
 from ..engine import cross_check, evidence_for
@@ -10,17 +12,26 @@ from ..findings import LostRelation
 from ..language import InputError
 from ..results import Row, as_row, error_row
 from ..suite.collect import Suite
+from ..suite.own_code import open_project
 from ..verdict import Evidence, Verdict
 from .cases import as_read, parsed
-from .programs import run_program, steadied
+from .programs import run_program
 from .sides import plot_of_sides
 from .trial import Trial
+
+
+@contextmanager
+def steadied(suite: Suite) -> Iterator[None]:
+    """Check one claim in the same way, whatever was loaded or checked before it."""
+    open_project(suite.folder)
+    with ctx.workprec(ctx.prec):  # One claim's change of precision must not reach the next.
+        yield
 
 
 def examine(suite: Suite, name: str, illustrated: bool = False) -> Iterator[Row]:
     claim = suite.claims[name]
     try:
-        with steadied():
+        with steadied(suite):
             if isinstance(claim.body, Formula):
                 yield from _formula(claim, claim.body, illustrated)
             else:

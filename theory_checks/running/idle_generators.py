@@ -13,7 +13,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from ..findings import LostRelation
-from ..suite.importing import is_authors
+from ..suite.own_code import is_authors
 
 
 def refuse_idle_generators(function: Callable[..., Any]) -> None:

@@ -3,22 +3,19 @@
 import inspect
 import random
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-import hypothesis
 import numpy as np
-from flint import ctx
 from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
-from hypothesis.internal.conjecture import providers
-from hypothesis.strategies import fixed_dictionaries
 
 from ..claim import Experiment, Property
 from ..report.text import counted
 from ..verdict import Evidence, Verdict
+from .draws import draw
 from .idle_generators import refuse_idle_generators
 from .relations import Instance, Outcome
 from .trial import Trial, values_of
@@ -33,17 +30,6 @@ class _Refuted(Exception):
 
 class _SimpleEnough(BaseException):
     """Stops Hypothesis, whose own limit on shrinking is a time."""
-
-
-@contextmanager
-def steadied() -> Iterator[None]:
-    """Check one claim in the same way, whatever was imported or checked before it."""
-    # Hypothesis draws the literals of whichever modules are imported, and has no setting against it.
-    nothing = providers.Constants()
-    providers._get_local_constants = lambda: nothing
-    providers.CONSTANTS_CACHE.cache.clear()
-    with ctx.workprec(ctx.prec):  # One claim's change of precision must not reach the next.
-        yield
 
 
 def run_program(claim: Property | Experiment, trial: Trial) -> Evidence:
@@ -76,29 +62,9 @@ def _run_property(claim: Property, trial: Trial) -> Evidence:
                 warnings.filterwarnings("ignore", "Using `(assume|reject)` outside")
                 attempt(example)
         if claim.strategies:
-            _draw(claim, attempt)
+            draw(claim.strategies, claim.runs, attempt)
     scope = counted(evaluated, "example") + _masked(trial)
     return refutation or trial.doubt("property") or Evidence(Verdict.TESTED, "property", scope, points=evaluated)
-
-
-def _draw(claim: Property, attempt: Callable[[Mapping[str, Any]], None]) -> None:
-    @hypothesis.seed(0)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=claim.runs,
-        deadline=None,
-        database=None,
-        derandomize=False,
-        phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
-        suppress_health_check=list(hypothesis.HealthCheck),
-        report_multiple_bugs=False,
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(fixed_dictionaries(dict(claim.strategies)))
-    def search(arguments: Mapping[str, Any]) -> None:
-        attempt(arguments)
-
-    search()
 
 
 def _run_experiment(claim: Experiment, trial: Trial) -> Evidence:

@@ -7,8 +7,9 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import Any, Self
 
 from ..results import Row, as_row
@@ -23,14 +24,20 @@ Work = Callable[[Any], Iterable[Row]]
 
 
 class Workers:
-    """Runs ``work`` on tasks. ``prepare`` does the imports, untimed. Close it, or use it in ``with``."""
+    """Runs ``work`` on tasks. ``prepare`` does the imports, untimed. Close it, or use it in ``with``.
 
-    def __init__(self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float) -> None:
-        method = start_method()
+    A ``fresh`` worker inherits nothing from this process, and does not import its main script.
+    """
+
+    def __init__(
+        self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float, fresh: bool = False
+    ) -> None:
+        method = "spawn" if fresh else start_method()
         if method == "fork":
             prepare()
         self._context = multiprocessing.get_context(method)
         self._arguments = (work, prepare, memory_allowance())
+        self._starting = _without_main_script if fresh else nullcontext
         self._jobs = job_count(jobs)
         self._timeout = time_limit(timeout)
         self._idle: list[_Worker] = []
@@ -76,7 +83,8 @@ class Workers:
             if worker.process.is_alive():
                 return worker
             worker.kill()
-        return _Worker(self._context, self._arguments, self._timeout)
+        with self._starting():
+            return _Worker(self._context, self._arguments, self._timeout)
 
     def _listen(self) -> Iterator[tuple[int, Row]]:
         patience = min(worker.deadline for worker in self._busy.values()) - time.monotonic()
@@ -147,6 +155,15 @@ class _Worker:
         after = os.times()
         spent = after.children_user + after.children_system - before.children_user - before.children_system
         return max(spent - self.cpu_before_task, 0.0)
+
+
+@contextmanager
+def _without_main_script() -> Iterator[None]:
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _serve(connection: Connection, work: Work, prepare: Callable[[], object], megabytes: int) -> None:

@@ -5,6 +5,7 @@ import graphlib
 import os
 import sys
 import traceback
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -12,11 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..claim import CORRECTED, Claim, Implication, Misprint, Parts
+from ..claim import CORRECTED, Claim, Implication, Misprint, Parts, Property
+from ..findings import Relation, recorded
 from ..paper import declared_in
 from ..results import Row
 from .importing import import_file, open_package
 from .layout import bundled_papers, module_files
+from .own_code import Guard, guarded
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,10 @@ class Fault:
 class Suite:
     """The claims under ``root``, a folder or a single module."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, guard: Guard | None = None) -> None:
+        self.guard = guard or Guard()
+        self.shares_hypothesis = "hypothesis" in sys.modules
+        """Whether other code in this process may have run Hypothesis."""
         self.root = root
         self.folder = root.parent if root.is_file() else root
         self.claims: dict[str, Claim] = {}
@@ -49,7 +55,13 @@ class Suite:
         self._break_cycles(self.uses)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Suite, (self.root,)  # A spawned worker imports the modules for itself.
+        return Suite, (self.root, self.guard)  # A spawned worker imports the modules for itself.
+
+    @property
+    def needs_fresh_workers(self) -> bool:
+        """Hypothesis keeps the literals that it has met, and a fork would draw them."""
+        bodies = (claim.body for claim in self.claims.values())
+        return self.shares_hypothesis and any(isinstance(body, Property) and body.strategies for body in bodies)
 
     def correction(self, name: str) -> str | None:
         return corrected if (corrected := f"{name}.{CORRECTED}") in self.claims else None
@@ -82,7 +94,7 @@ class Suite:
         open_package(self.folder)
         for file in module_files(self.root):
             try:
-                with _output_to_stderr():
+                with _output_to_stderr(), guarded(self.guard), recorded() as made:
                     module = import_file(self.folder, file)
             except KeyboardInterrupt:
                 raise
@@ -93,6 +105,7 @@ class Suite:
                 message = f"this module cannot be imported, so its claims were not checked{inner}.\n{cause.message}"
                 self.faults.append(Fault(file, 1 if inner else cause.line, message))
             else:
+                self.faults += _dropped(made, file)
                 for claim in declared_in(module):
                     self._add(claim, file)
 
@@ -159,6 +172,14 @@ class Suite:
 
     def _fault(self, name: str, message: str) -> None:
         self.faults.append(Fault(self.files[name], self.claims[name].line, message))
+
+
+def _dropped(made: list[Relation], file: Path) -> list[Fault]:
+    """The relations that a module made and did not keep, so that no claim can return them."""
+    lines = [(weakref.ref(relation), relation.place[1] if relation.place[0] == str(file) else 1) for relation in made]
+    made.clear()
+    message = "holds(...) outside a claim is never checked. Return it from a property or an experiment."
+    return [Fault(file, line, message) for line in dict.fromkeys(line for kept, line in lines if kept() is None)]
 
 
 @contextmanager

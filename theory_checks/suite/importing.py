@@ -13,11 +13,12 @@ from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
+from .own_code import SourceLoader, open_project
+
 PREFIX = "_theory_claims_"
-_NOT_THE_AUTHORS = (Path(os.__file__).parent, Path(__file__).parents[1])
 
 
 def open_package(folder: Path) -> None:
@@ -31,8 +32,7 @@ def open_package(folder: Path) -> None:
     importlib.invalidate_caches()
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(0, _Finder)
-    if folder.name == "claims" and str(folder.parent) not in sys.path:
-        sys.path.append(str(folder.parent))  # The author's own code lies beside the claims.
+    open_project(folder)
 
 
 def import_file(folder: Path, file: Path) -> ModuleType:
@@ -55,22 +55,11 @@ def import_file(folder: Path, file: Path) -> ModuleType:
     return module
 
 
-def is_authors(file: str) -> bool:
-    """Whether a source file is one that an author may edit: no part of Python, of an installed library, or of us."""
-    path = Path(file)
-    installed = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return path.suffix == ".py" and not installed and not any(map(path.is_relative_to, _NOT_THE_AUTHORS))
-
-
 def _package_name(folder: Path) -> str:
     return PREFIX + hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
 
 
-class _Loader(SourceFileLoader):
-    def get_code(self, fullname: str) -> CodeType:
-        # Cached bytecode misses an edit of one digit that is made within the second, and -O drops assertions.
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True, optimize=0)
-
+class _Loader(SourceLoader):
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import}
         super().exec_module(module)

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..results import Refusal
+from ..results import CLAIM_TIMEOUT, Refusal
 from .collect import Suite
 from .keywords import matches
 from .layout import FOLDER_NAME, bundled_papers, enclosing_folder, module_files
+from .loading import load
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,12 @@ class Selection:
 
 
 def select(
-    paths: Iterable[Path], keyword: str = "", shard: tuple[int, int] = (1, 1), *, papers: bool = False
+    paths: Iterable[Path],
+    keyword: str = "",
+    shard: tuple[int, int] = (1, 1),
+    *,
+    papers: bool = False,
+    timeout: float = CLAIM_TIMEOUT,
 ) -> list[Selection]:
     """Load the suites at ``paths``, and the bundled one if ``papers``; with neither, ``claims/``."""
     by_root: dict[Path, list[Path]] = {}
@@ -32,7 +38,7 @@ def select(
     for path in located:
         outermost = min(filter(path.is_relative_to, located))
         by_root.setdefault(enclosing_folder(path) or outermost, []).append(path)
-    selections = [_select(Suite(root), chosen) for root, chosen in by_root.items()]
+    selections = [_select(load(root, timeout), chosen) for root, chosen in by_root.items()]
     _refuse_shared_ids(selections)
     for selection in selections:
         selection.names[:] = [name for name in selection.names if matches(keyword, name)]
