@@ -33,6 +33,8 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
         from .probability import Check, as_checked
 
         refuted = Check(as_checked(statement, evidence)).search(lambda hunt: hunt.try_points(sample(hunt.statement)), 4)
+    if refuted and refuted.verdict is Verdict.UNKNOWN:
+        return refuted
     if refuted and statement.constants and evidence.verdict is not Verdict.PROVED:
         return Evidence(Verdict.UNKNOWN, reason=f"the constants that were found fail at {refuted.witness}")
     if refuted is None or evidence.verdict is not Verdict.PROVED:

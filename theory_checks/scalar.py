@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import inf
+from typing import TYPE_CHECKING
 
 from .budget import Budget
 from .evaluate import decide
@@ -14,6 +15,9 @@ from .prove.facts import Facts
 from .prove.proof import Proof
 from .verdict import Evidence, Verdict
 
+if TYPE_CHECKING:
+    from .search.hunt import Hunt
+
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
@@ -21,8 +25,11 @@ _WORK_ON_A_MEMBER = 2_000
 _CASE_WORK = 400_000
 
 
-def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
-    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
+def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = None) -> Iterator[Evidence]:
+    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short.
+
+    A caller that wants to know which points were tried gives the search.
+    """
     on_box = _Prover(prove_on_box, statement)
     proof = None if hints else on_box.attempt(_FIRST_BOX_WORK)
     if proof and _is_plainly_inhabited(statement):
@@ -31,7 +38,7 @@ def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
     from .prove.goals import prove
     from .search.hunt import Hunt
 
-    hunt, in_general = Hunt(statement), _Prover(prove, statement)
+    hunt, in_general = hunt or Hunt(statement), _Prover(prove, statement)
     if not proof and (refuted := hunt.try_hints(hints) or hunt.quick()):
         yield refuted
         return

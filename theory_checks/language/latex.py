@@ -193,6 +193,8 @@ def _operator(node: Binder) -> str:
             return rf"\int_{{{args[0]}}}^{{{args[1]}}} {body} \,\mathrm{{d}}{name}"
         case "Sup" | "Inf":
             return rf"\{node.op.lower()}_{{{args[0]} \le {name} \le {args[1]}}} {body}"
+        case "Joint":
+            return _operator(Binder("Expect", node.variable, node.body, node.args))
         case "Expect" | "Prob":
             return rf"\mathbb{{{node.op[0]}}}_{{{name} \sim {args[0]}}}\left[{to_latex(node.body)}\right]"
         case "Derivative":

@@ -55,9 +55,10 @@ def read_operator(parser: Parser, op: str) -> Expr:
         body = Call("list", (body, parser.value(OR)))
     parser.expect(",", usage)
     parser.at, parser.scope = after, outer_scope
+    outer_op = {"Expect": "Joint", "Prob": "Expect"}.get(op, op)  # A probability always converges absolutely.
     for variable, args in reversed(bindings):
         body = parser.binder(op, variable, body, args)
-        op = "Expect" if op == "Prob" else op
+        op = outer_op
     return body
 
 

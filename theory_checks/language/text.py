@@ -78,6 +78,8 @@ def _bare(expr: Expr) -> str:
 
 def _operator(node: Binder) -> str:
     name = node.variable.name
+    if node.op == "Joint":
+        return to_text(Binder("Expect", node.variable, node.body, node.args))
     if (
         node.op == "Expect"
         and node.body.op == "Piecewise"

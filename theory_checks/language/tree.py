@@ -45,7 +45,7 @@ class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
 
 
 _NODES = _Nodes()
-_BEYOND_SCALARS = frozenset(["Expect", "Sup", "Inf", "dot", "norm", "index"])
+_BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "dot", "norm", "index"])
 _CLOSED: frozenset[Symbol] = frozenset()
 
 
@@ -212,6 +212,7 @@ class Binder(Expr):
     """An operator that binds ``variable`` in ``body``, but not in ``args``.
 
     ``Sum Product Integral Sup Inf``: (low, high). ``Derivative``: (point, order). ``Expect Prob``: (law,).
+    ``Joint``: (law,), a further pair of the expectation in its body, with which it must converge absolutely.
     ``Limit``: (point, side), the side being 1, -1, or 0 for both.
     ``BigO BigTheta LittleO Equivalent``: as for a limit, with the list of the two functions as body.
     """

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import permutations
 
 from ..language import Variable
-from ..language.build import call, replace
+from ..language.build import call, rebuild, replace
 from ..language.logic import ORDERS, RELATIONS, at_most, conjuncts, equal, less, negate, unequal
 from ..language.tree import FALSE, INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..prove.cases import evaluated_parts
@@ -65,13 +65,21 @@ def _by_cases(formula: Expr, x: Symbol, facts: Facts, leaf: Leaf) -> Proof | Non
     """Splits on each relation that is free of x."""
     relation = next((part for part in walk(formula) if part.op in RELATIONS and x not in part.free), None)
     if relation is None:
-        return leaf(formula, facts)
+        return leaf(_without_constants(formula), facts)
     if not is_real(relation, facts):
         return None
     truth = decided(relation, facts)
     branches = [(TRUE, relation)] * (truth is not FALSE) + [(FALSE, negate(relation))] * (truth is not TRUE)
     proofs = (_by_cases(replace(formula, {relation: value}), x, facts.assume(case), leaf) for value, case in branches)
     return _together(proofs, "whether or not {}", relation)
+
+
+def _without_constants(defined: Expr) -> Expr:
+    """``x > t or True`` is ``True``, as the first part is known to be defined."""
+    if defined.op not in ("and", "or"):
+        return defined
+    parts, decisive = list(map(_without_constants, defined.args)), FALSE if defined.op == "and" else TRUE
+    return decisive if decisive in parts else rebuild(defined, parts)
 
 
 def _together(proofs: Iterable[Proof | None], text: str, *subjects: Expr) -> Proof | None:

@@ -21,14 +21,17 @@ from ..prove.proof import Proof
 from ..search.hunt import Hunt
 from ..search.judge import ExactPoint, Judge, Judgement
 from ..verdict import Evidence, Verdict
+from .confirmation import fails_as_written
+from .coverage import covered
 from .dimensions import prove_scalar, prove_statement
 from .extrema import in_closed_form
 from .instances import Instance, Reduction, read_point
-from .knowledge import shown
+from .knowledge import has, shown
 from .vectors import is_vector
 
 _PROOF_WORK, _CASE_WORK = 200_000, 100_000
 _QUICK_INSTANCES, _WIDEST = 4, 8
+_JOINT = ". Written with several pairs, an expectation must converge absolutely over all of them together"
 
 
 class Check:
@@ -63,8 +66,10 @@ class Check:
             closed = in_closed_form(instance.statement.formula, Facts.of(instance.statement))
             if closed is not instance.statement.formula:
                 instance = replace(instance, statement=replace(instance.statement, formula=closed))
-            for found in scalar.evidence_for(instance.statement):
-                yield self._in_its_own_terms(instance, found)
+            for found in scalar.evidence_for(instance.statement, hunt=(hunt := Hunt(instance.statement))):
+                if found.verdict is Verdict.TESTED:
+                    found = replace(found, scope=f"{found.scope}{covered(self.statement, [(instance, hunt)])}")
+                yield self._confirmed(instance, found) if found.verdict is Verdict.REFUTED else found
         else:
             searched = self.search(Hunt.quick) or self.search(Hunt.thorough) or self.summary()
             yield searched
@@ -81,19 +86,21 @@ class Check:
     def summary(self) -> Evidence:
         summaries = [hunt.summary() for _, hunt in self.hunts()]
         if points := sum(summary.points for summary in summaries):
-            return Evidence(Verdict.TESTED, "search", f"{points} point{'s' * (points > 1)}", points=points)
+            scope = f"{points} point{'s' * (points > 1)}{covered(self.statement, self._hunts)}"
+            return Evidence(Verdict.TESTED, "search", scope, points=points)
         reason = "an expectation over a vector could not be reduced to sums and integrals"
         return summaries[-1] if summaries else Evidence(Verdict.UNKNOWN, reason=reason)
 
     def _certificates(self) -> Iterator[Evidence]:
         """Proves one dimension after another, from its coordinates."""
-        reduction, done = self.reduction, list[Proof]()
+        reduction, done, is_inhabited = self.reduction, list[Proof](), False
         for width in range(1, _WIDEST + 1):
             for sizes in reduction.sizes(width):
                 instance = next(reduction.at(sizes), None)
-                if not (proof := instance and prove_scalar(instance.statement, _CASE_WORK)):
+                if instance is None or not (proof := prove_scalar(instance.statement, _CASE_WORK)):
                     return
                 done.append(proof)
+                is_inhabited = is_inhabited or Hunt(instance.statement).finds_member()
             steps = ("Each dimension is shown on its own, from the coordinates",)
             if not reduction.sized:
                 yield Evidence(Verdict.PROVED, "coordinates", steps=(*steps, *done[0].lines(1)))
@@ -102,7 +109,7 @@ class Check:
             if self._is_within(width):
                 yield Evidence(Verdict.PROVED, "coordinates", steps=steps)
                 return
-            if width > 1 and done:
+            if width > 1 and is_inhabited:
                 ranges = {symbol.name: (0, width) for symbol in reduction.sized}
                 scope = ", ".join(f"{name} <= {width}" for name in ranges)
                 yield Evidence(Verdict.CERTIFIED, "coordinates", scope, steps=steps, ranges=ranges)
@@ -118,7 +125,18 @@ class Check:
         return shown(goal, Facts(scalars).assume(*self.reduction.membership))
 
     def _first_refutation(self, results: Iterable[tuple[Instance, Evidence | None]]) -> Evidence | None:
-        return next((self._in_its_own_terms(instance, found) for instance, found in results if found), None)
+        """It is ``unknown`` if it is not confirmed, as the reductions are then in doubt for the later instances too."""
+        return next((self._confirmed(instance, found) for instance, found in results if found), None)
+
+    def _confirmed(self, instance: Instance, found: Evidence) -> Evidence:
+        """An instance only suggests a counterexample. The statement as written decides."""
+        point = read_point(found.witness or {}, instance.statement)
+        if fails_as_written(self.statement, *instance.closed(point)):
+            return self._in_its_own_terms(instance, found)
+        witness = instance.witness(found.witness) if found.witness else {}
+        place = " at " * bool(witness) + ", ".join(f"{name} = {value}" for name, value in witness.items())
+        reason = f"a reduced form fails{place}, but that was not confirmed on the statement as written: {found.reason}"
+        return Evidence(Verdict.UNKNOWN, reason=reason)
 
     def _in_its_own_terms(self, instance: Instance, found: Evidence) -> Evidence:
         """A refutation of an instance, with the variables and the sides that the author wrote."""
@@ -135,7 +153,8 @@ class Check:
         part = written[reduced.index(judgement.relation)]
         shown_part = abridged(self.statement.printed.formula if len(written) == 1 else part)
         if judgement.reason:
-            return replace(found, reason=f"{shown_part} is undefined: {_unmet(judgement, point) or judgement.reason}")
+            cause = _unmet(judgement, point) or judgement.reason + _JOINT * has(part, "Joint")
+            return replace(found, reason=f"{shown_part} is undefined: {cause}")
         if part.op not in RELATIONS or not judgement.sides or any(map(is_vector, part.args)):
             return replace(found, reason=f"{shown_part} is false", values={})
         with ctx.workprec(judgement.bits):

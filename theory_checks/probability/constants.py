@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 from math import inf
 
 from flint import fmpq
@@ -20,13 +20,14 @@ from ..search.solving import solutions
 from ..search.witness import written
 from ..verdict import Evidence, Verdict
 from .checking import Check
+from .confirmation import fails_as_written
 from .escapes import Path, no_constant_serves, paths
 from .instances import read_point
 from .knowledge import plainer
 
 Values = dict[Symbol, Expr]
 _SCALES = (1, 2, 4, 10, 100, 10**4, 10**8)
-_MOST_CANDIDATES, _MOST_INSTANCES, _HALVINGS = 150, 3, 12
+_MOST_CANDIDATES, _MOST_INSTANCES, _FIRST_CANDIDATES, _HALVINGS = 150, 3, 6, 12
 _DISTANCES = (10**3, 10**6, 10**12, 10**24)
 
 
@@ -76,7 +77,11 @@ class _Search:
     def __init__(self, statement: Statement) -> None:
         self.constants = statement.constants
         general = Statement(statement.formula, statement.constants + statement.variables, statement.conditions)
-        self.judges = [hunt.judge for _, hunt in Check(general).hunts(_MOST_INSTANCES)]
+        self.general, symbols = general, {constant.symbol for constant in self.constants}
+        # An instance that fixes a constant, as a dimension, says nothing about its other values.
+        hunts = (pair for pair in Check(general).hunts() if symbols.isdisjoint(pair[0].sizes))
+        self.instances = {hunt.judge: instance for instance, hunt in islice(hunts, _MOST_INSTANCES)}
+        self.judges = list(self.instances)
         self.hard: list[tuple[Judge, ExactPoint]] = []
         self.hunted: dict[tuple[Expr, ...], bool] = {}
         self.domain = Judge(Statement(call("True"), statement.constants))
@@ -180,11 +185,18 @@ class _Search:
         return Number(value.value * factor if grows else value.value / factor)
 
     def refutation(self) -> str | None:
-        found = (
-            no_constant_serves(judge.statement, self.constants, [p for j, p in self.hard if j is judge])
-            for judge in self.judges
-        )
-        return next(filter(None, found), None)
+        for judge in self.judges:
+            escape = no_constant_serves(judge.statement, self.constants, [p for j, p in self.hard if j is judge])
+            if escape and (self.general.is_scalar or self._is_confirmed(judge, escape.points)):
+                return escape.reason
+        return None
+
+    def _is_confirmed(self, judge: Judge, points: list[ExactPoint]) -> bool:
+        """An argument about a reduced form counts only if the statement as written fails where it first does."""
+        for point, values in product(points, islice(self.candidates(), _FIRST_CANDIDATES)):
+            if self.fails(values, [(judge, point)]):
+                return fails_as_written(self.general, *self.instances[judge].closed({**values, **point}))
+        return False
 
     def keeps_growing(self, tightest: Values) -> bool:
         """Whether far along some path the constants are still giving way, and by steps that do not shrink."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 from math import inf
+from typing import NamedTuple
 
 from ..budget import Budget
 from ..evaluate import Undecided, Undefined, enclosure
@@ -12,15 +13,16 @@ from ..language import Statement, Variable
 from ..language.build import call, substitute
 from ..language.kinds import kind
 from ..language.logic import ORDERS, all_of, conjuncts, less, negate
-from ..language.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol
+from ..language.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, fresh
 from ..limits import limit
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..search.judge import ExactPoint
-from .knowledge import has, proof_of, rewritten, shown
+from .knowledge import has, is_real, proof_of, rewritten, shown
 
 _MOST_PATHS, _LIMIT_WORK = 24, 30_000
 _START = Number(16)
+_STEPS = (16, 100, 10**4, 10**12, 10**100)
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,15 @@ class Path:
         return {symbol: substitute(value, {self.step: step}) for symbol, value in self.values.items()}
 
 
+class Escape(NamedTuple):
+    reason: str
+    points: list[ExactPoint]
+    """The fixed points, or some along the path."""
+
+
 def paths(statement: Statement, constants: tuple[Variable, ...]) -> Iterator[Path]:
     """Each variable stays put or runs towards an end; first those paths on which few do so."""
-    step, variables = Symbol("s'", Kind.INTEGER), statement.variables[len(constants) :]
+    step, variables = fresh("N", Kind.INTEGER, *statement.symbols), statement.variables[len(constants) :]
     options = [_courses(variable, step) for variable in variables]
     choices = islice(product(*(range(len(option)) for option in options)), 2_000)
     for choice in sorted(choices, key=lambda picks: (sum(map(bool, picks)), sum(picks)))[:_MOST_PATHS]:
@@ -60,7 +68,9 @@ def _courses(variable: Variable, step: Symbol) -> list[Expr]:
     return [(low + high) / 2, low + (high - low) / step, high - (high - low) / step, *around_zero]
 
 
-def no_constant_serves(statement: Statement, constants: tuple[Variable, ...], points: list[ExactPoint]) -> str | None:
+def no_constant_serves(
+    statement: Statement, constants: tuple[Variable, ...], points: list[ExactPoint]
+) -> Escape | None:
     """The constants are the statement's first variables. Gives the argument, if one is found."""
     facts, names = Facts(constants), ", ".join(constant.symbol.name for constant in constants)
     variables = statement.variables[len(constants) :]
@@ -68,23 +78,25 @@ def no_constant_serves(statement: Statement, constants: tuple[Variable, ...], po
     inside = [point for point in points[:3] + points[-3:] if shown(substitute(all_of(*membership), point), facts)]
     for chosen in [*([point] for point in inside), inside] if inside else ():
         if _fails_at(all_of(*(substitute(statement.formula, point) for point in chosen)), facts):
-            return f"no value of {names} serves at {' and at '.join(map(_place, chosen))}"
+            return Escape(f"no value of {names} serves at {' and at '.join(map(_place, chosen))}", chosen)
     for path in paths(statement, constants):
         if any(kind(value) > symbol.kind for symbol, value in path.values.items()):
             continue
         along = facts.declare(Variable.closed(path.step, _START, INFINITY))
         for part in (part for part in conjuncts(statement.formula) if part.op in ORDERS):
             failure = rewritten(substitute(negate(part), path.values), along, lambda *_: None)
-            if (why := _in_the_end(failure, path.step, facts)) and all(
-                shown(needed := substitute(condition, path.values), along) or _in_the_end(needed, path.step, facts)
-                for condition in membership
-            ):
-                return (
-                    f"for every {names} it fails at {_place(path.values)} once {path.step} is large, as {why}".replace(
-                        "s'", "N"
-                    )
-                )
+            needs = (substitute(condition, path.values) for condition in membership)
+            if (why := _in_the_end(failure, path.step, facts)) and all(_is_met(need, along, facts) for need in needs):
+                reason = f"for every {names} it fails at {_place(path.values)} once {path.step} is large, as {why}"
+                return Escape(reason, [path.at(step) for step in _STEPS])
     return None
+
+
+def _is_met(condition: Expr, along: Facts, facts: Facts) -> bool:
+    """Whether it is defined and true from some step on. The step is the last variable along the path."""
+    return shown(condition, along) or (
+        is_real(condition, along) and _in_the_end(condition, along.symbols[-1], facts) is not None
+    )
 
 
 def _place(point: ExactPoint) -> str:
@@ -104,8 +116,8 @@ def _fails_at(formula: Expr, facts: Facts) -> bool:
 
 
 def _in_the_end(relation: Expr, step: Symbol, facts: Facts) -> str | None:
-    """Why an order holds from some step on, for each value of the constants."""
-    if relation.op not in ORDERS:
+    """Why, from some step on and for each value of the constants, an order holds wherever it is defined."""
+    if relation.op not in ORDERS or {*relation.args} & {*INFINITIES}:
         return None
     smaller, larger = relation.args
     along = facts.declare(Variable.closed(step, _START, INFINITY))

@@ -42,9 +42,11 @@ class Draws:
     def of(cls, node: Expr, facts: Facts) -> "Draws":
         draws = cls((), node, facts)
         while isinstance(node := draws.body, Binder) and node.op == "Expect":
-            if node.args[0].op not in FAMILIES or not shown(validity(law := Law(node.args[0])), facts):
+            if node.args[0].op not in FAMILIES or not shown(validity(law := Law(node.args[0])), draws.inside):
                 raise Unsuited
             law, x, body = standardised(law, node, draws.inside)
+            if draws.is_random(law.node):
+                raise Unsuited
             draws = cls((*draws.laws, (x, law)), body, facts)
             draws = changed(draws, body=_tidied(body, draws.inside))
         if not is_real(draws.body, draws.inside):

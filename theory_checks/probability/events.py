@@ -4,10 +4,11 @@ from contextlib import suppress
 
 from ..language.arithmetic import add, multiply
 from ..language.build import call, rebuild
+from ..language.kinds import kind
 from ..language.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
-from ..language.tree import ZERO, Call, Expr, Number, Symbol
+from ..language.tree import ZERO, Call, Expr, Kind, Number, Symbol
 from ..prove.facts import Facts
-from .knowledge import assuming, decided, plainer, shown
+from .knowledge import assuming, decided, is_real, plainer, shown
 from .terms import Unsuited, polynomial, terms
 
 
@@ -52,6 +53,8 @@ def solved(formula: Expr, x: Symbol, facts: Facts) -> Expr:
 
 
 def _below(expr: Expr, op: str, limit: Expr, x: Symbol, facts: Facts) -> Expr:
+    if not all(kind(arg) <= Kind.REAL or is_real(arg, facts) for arg in expr.args):  # As in sqrt(x)**2, for x < 0.
+        return _polynomial_below(expr, op, limit, x, facts)
     moving = [arg for arg in expr.args if x in arg.free]
     fixed = [arg for arg in expr.args if x not in arg.free]
     match expr:
@@ -63,7 +66,7 @@ def _below(expr: Expr, op: str, limit: Expr, x: Symbol, facts: Facts) -> Expr:
             return _scaled(1 / bottom, top, op, limit)
         case Call("-", (inner,)):
             return call(op, -limit, inner)
-        case Call("Abs", (inner,)) if shown(equal(call("im", inner), 0), facts):
+        case Call("Abs", (inner,)):
             return all_of(call(op, inner, limit), call(op, -limit, inner))
         case Call("Max" | "Min", parts):
             return (all_of if expr.op == "Max" else any_of)(*(call(op, part, limit) for part in parts))

@@ -100,10 +100,13 @@ def expected(body: Expr, x: Symbol, law: Law, facts: Facts) -> Expr:
             return whole.value(body, known)
         return whole.unsplit(body, known)
 
-    if law.name == "Coordinate" and not _has_one_form(body, x, facts):
-        on_a_line = (substitute(body, {x: -1}) + substitute(body, {x: 1})) / 2
-        return either(at_most(law.node.args[0], 1), facts, lambda known: without_expectations(on_a_line, known), spread)
-    return spread(facts)
+    if law.name != "Coordinate":
+        return spread(facts)
+    if _has_one_form(body, x, facts):
+        with suppress(Unsuited):
+            return spread(facts)
+    on_a_line = (substitute(body, {x: -1}) + substitute(body, {x: 1})) / 2
+    return either(at_most(law.node.args[0], 1), facts, lambda known: without_expectations(on_a_line, known), spread)
 
 
 def _is_even_size(node: Expr) -> bool:
@@ -207,7 +210,9 @@ class _Piece:
                 return changed(self, low=-self.high, high=-self.low)._by_moments(substitute(body, {x: -x}), facts)
             return self._halves(body, facts)
         found = terms(body, x, facts, is_positive and x.kind is Kind.REAL)
-        if not all(is_real(term.coefficient, facts) and (is_positive or term.degree is not None) for term in found):
+        if not is_positive and any(term.degree is None for term in found):
+            raise Unsuited
+        if not all(is_real(part, facts) for term in found for part in term):
             raise Unsuited
         moments = [moment(self.law, _plain(term, facts), self.low, self.high) for term in found]
         value = add(*(times(term.coefficient, part) for term, (part, _) in zip(found, moments, strict=True)))
@@ -240,7 +245,8 @@ class _Piece:
 
     def unsplit(self, body: Expr, facts: Facts) -> Expr:
         """The sum or the integral that defines the expectation."""
-        if self.law.family.weight is None:
+        may_be_a_sign = self.law.name == "Coordinate" and not shown(less(1, self.law.node.args[0]), facts)
+        if self.law.family.weight is None or may_be_a_sign:
             raise Unsuited
         x, inside, weight = self.x, self.inside(facts), self.law.formula(self.law.family.weight, x=self.x)
 

@@ -49,7 +49,9 @@ class Extremum:
         return call(op, worse, better) if self.sign > 0 else call(op, better, worse)
 
     def holds(self, point: Expr) -> Expr:
-        return all_of(*(substitute(bound, {self.t: point}) for bound in self.range.bounds))
+        """That the point is in the interval. An order is defined only between reals, so this says that it is real."""
+        bounds = self.range.bounds or (at_most(self.t, self.t),)
+        return all_of(*(substitute(bound, {self.t: point}) for bound in bounds))
 
     def proposals(self) -> list[Expr]:
         """Stationary points and kinks, and then the ends."""

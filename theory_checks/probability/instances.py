@@ -38,6 +38,14 @@ class Instance:
         lists = {x: Call("list", tuple(v for v, n in self._runs(x, scalars) for _ in range(n))) for x in self.vectors}
         return {symbol: {**scalars, **self.sizes, **lists}[symbol] for symbol in self.symbols}
 
+    def closed(self, scalars: ExactPoint) -> tuple[ExactPoint, dict[Symbol, Runs]]:
+        """The original statement's point: its scalars, and its vectors as runs."""
+        values = {symbol: value for symbol, value in {**scalars, **self.sizes}.items() if symbol in self.symbols}
+        return values, {
+            x: Runs(*(tuple(substitute(part, scalars) for part in parts) for parts in (runs.lengths, runs.values)))
+            for x, runs in self.vectors.items()
+        }
+
     def witness(self, found: Mapping[str, str]) -> dict[str, str]:
         scalars = read_point(found, self.statement)
         values = {symbol: written(value) for symbol, value in {**scalars, **self.sizes}.items()}

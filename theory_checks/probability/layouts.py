@@ -146,7 +146,7 @@ def _drawn(g: Symbol, body: Expr, law: Expr, vectors: Mapping[Symbol, Runs]) -> 
         laws = [STANDARD] * len(names)
     elif is_listed and (law.op, size) == ("Sphere", 2):
         values, laws = [call("cos", names[0]), call("sin", names[0])], [Call("Uniform", (-PI, PI))]
-    elif law.op == "RademacherVector" and partners and _is_only_in_inner_products(g, body):
+    elif law.op == "RademacherVector" and partners and _is_only_in_inner_products(g, body, vectors):
         # An inner product sees only the mean of the signs in each run.
         values = [2 * heads / length - 1 for heads, length in zip(names, lengths, strict=True)]
         laws = [Call("Binomial", (length, HALF)) for length in lengths]
@@ -159,6 +159,8 @@ def _drawn(g: Symbol, body: Expr, law: Expr, vectors: Mapping[Symbol, Runs]) -> 
     return found + 0 * absolute if laws == [STANDARD] * 2 and may_cancel(body, g) else found
 
 
-def _is_only_in_inner_products(g: Symbol, body: Expr) -> bool:
-    products = (node for node in walk(body) if node.op == "dot" and g in node.args)
+def _is_only_in_inner_products(g: Symbol, body: Expr, vectors: Mapping[Symbol, Runs]) -> bool:
+    """And those with the given vectors: one that is drawn later is not constant along a run."""
+    known = {g, *vectors}
+    products = (node for node in walk(body) if node.op == "dot" and g in node.args and {*vectors_in(node)} <= known)
     return g not in replace(body, {node: ZERO for node in products if any(g not in v.free for v in node.args)}).free

@@ -10,12 +10,23 @@ from ..language.conditions import tidy
 from ..language.kinds import kind
 from ..language.logic import all_of, at_most, equal, less
 from ..language.shapes import Dimensions
-from ..language.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
+from ..language.tree import HALF, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
 from .expectations import STANDARD
 from .knowledge import cases, guarded
 from .quadrants import by_quadrants
 from .terms import Unsuited, is_tame, may_cancel, monomials
-from .vectors import changed, combination, coordinate, gathered, inner_product, multiplied_out, norm, order_of
+from .vectors import (
+    changed,
+    combination,
+    coordinate,
+    gathered,
+    in_range,
+    inner_product,
+    multiplied_out,
+    norm,
+    order_of,
+    where_defined,
+)
 
 _MOST_DIRECTIONS, _HIGHEST_DEGREE = 3, 8
 
@@ -107,7 +118,18 @@ class _Draw:
             for child in expr.children:
                 yield from self._features(child)
 
-    def _by_features(self, body: Expr) -> Expr:
+    def _needs(self, feature: Expr) -> Expr:
+        """Exactly where the feature has a meaning."""
+        needs = all_of(*map(where_defined, feature.args))
+        return all_of(needs, in_range(feature.args[1], self.size)) if feature.op == "index" else needs
+
+    def _by_features(self, body: Expr, met: tuple[Expr, ...] = (TRUE,)) -> Expr:
+        """Each feature shapes the law of all, so one that only some branch reads is left out where it is undefined."""
+        always = set(_always_read(body))
+        for feature in self._features(body):
+            if feature not in always and (needs := self._needs(feature)) not in met:
+                without = replace(body, {feature: guarded(ZERO, needs)})
+                return cases(needs, self._by_features(body, (*met, needs)), self.expected(without))
         found = self._iterated(body)
         if len(set(self._features(body))) > 1 and may_cancel(body, self.g):
             return found + 0 * self._iterated(call("Abs", body))
@@ -233,14 +255,17 @@ class _Draw:
             return self._of_signs(features, names, scalar)
         if len(features) > (2 if self.name == "Sphere" else _MOST_DIRECTIONS):
             raise Unsuited
-        general = self._orthogonalised(features, names, scalar)
         if len(features) == 2:
             with suppress(Unsuited):
                 lengths = [self._length(feature) for feature in features]
                 cosine = self._inner(*features) / multiply(*lengths)
                 plane = by_quadrants(scalar, names, lengths, cosine, self.law)
-                return cases(all_of(*(tidy(less(0, length)) for length in lengths)), plane, general)
-        return general
+                first, second = (
+                    self._orthogonalised([features[k]], [names[k]], substitute(scalar, {names[1 - k]: 0}))
+                    for k in (0, 1)
+                )
+                return cases(tidy(less(0, lengths[0])), cases(tidy(less(0, lengths[1])), plane, first), second)
+        return self._orthogonalised(features, names, scalar)
 
     def _moment(self, features: list[Expr], degrees: tuple[int, ...]) -> Expr:
         """Isserlis's theorem. Signs have the Gaussian moments up to the third, and a sphere has them rescaled."""
@@ -296,6 +321,14 @@ class _Draw:
         for position, name in reversed(list(enumerate(names))):
             found = self._first_coordinate(name, found, position)
         return found
+
+
+def _always_read(expr: Expr) -> Iterator[Expr]:
+    """The parts without which the tree is not defined. A guard is a ``Piecewise`` of one branch."""
+    yield expr
+    is_choice = expr.op == "Piecewise" and len(expr.args) > 2
+    for part in expr.args[1:2] if is_choice else expr.args[:1] if expr.op in ("and", "or") else expr.args:
+        yield from _always_read(part)
 
 
 def _with_scale_outside(node: Expr, known: Dimensions) -> Expr:

@@ -1,16 +1,18 @@
 """Expectations in two directions of a body that is a polynomial in each quadrant, as for the arc-cosine kernels."""
 
+from contextlib import suppress
 from itertools import product
 
 from ..language import Variable
 from ..language.arithmetic import add, multiply
 from ..language.build import call, replace, substitute, template
-from ..language.logic import RELATIONS
+from ..language.logic import RELATIONS, equal
 from ..language.tree import FALSE, INFINITY, PI, TRUE, ZERO, Expr, Number, Symbol
 from ..prove.facts import Facts
 from .kinks import by_cases, decisions, taken
-from .knowledge import decided, is_real
+from .knowledge import cases, decided, is_real
 from .terms import Unsuited, monomials, raised
+from .vectors import where_defined
 
 # The integrals of cos(phi)**a * cos(phi - theta)**b where both cosines are positive; c and s are of theta.
 _ARCS = {
@@ -35,8 +37,16 @@ def by_quadrants(body: Expr, names: list[Symbol], lengths: list[Expr], cosine: E
         for degrees, factor in monomials(_without_kinks(mirrored, positive), names).items():
             scale = multiply(*(raised(length, Number(degree)) for length, degree in zip(lengths, degrees, strict=True)))
             arc = _arc(min(degrees), max(degrees), cosine, signs[0] * signs[1])
-            parts.append(factor if factor is ZERO else factor * scale * _radial(sum(degrees), law) * arc / (2 * PI))
+            part = factor if factor is ZERO else factor * scale * _radial(sum(degrees), law) * arc / (2 * PI)
+            # Between parallel vectors two quadrants have no mass, and the body need not be defined in those.
+            parts.append(part if _is_total(factor) else cases(equal(cosine, -signs[0] * signs[1]), ZERO, part))
     return add(*parts)
+
+
+def _is_total(expr: Expr) -> bool:
+    with suppress(Unsuited):
+        return where_defined(expr) is TRUE
+    return False
 
 
 def _without_kinks(body: Expr, facts: Facts) -> Expr:

@@ -143,6 +143,8 @@ def is_tame(expr: Expr, x: Symbol) -> bool:
             return x not in bottom.free and is_tame(top, x)
         case Call("**", (base, power)):
             return Term(ONE, power).degree is not None and is_tame(base, x)
+        case Call("norm", (_, order)) if x in order.free:
+            return False
         case Call("dot" | "norm" | "index", parts):
             return all(part is x or x not in part.free for part in parts)
         case Binder("Sum", _, body, ends):
@@ -158,8 +160,13 @@ def may_cancel(body: Expr, g: Symbol) -> bool:
         case Call("/", (top, Call("norm", (vector,)) | Call("**", (Call("norm", (vector,)), Number())) as bottom)):
             if vector is g and 0 < _order_at_zero(bottom, g) <= _order_at_zero(top, g):
                 return not is_tame(top, g)
+    return not (keeps_its_sign(body, g) or grows_exponentially(body, g))
+
+
+def grows_exponentially(body: Expr, g: Symbol) -> bool:
+    """Whether the form shows that the tree grows no faster than ``exp(c*Abs(g))``, for some c."""
     exponentials = (node for node in walk(body) if node.op in ("exp", "cosh", "sinh") and _is_linear(node.args[0], g))
-    return not (_keeps_its_sign(body, g) or is_tame(replace(body, {node: node.args[0] for node in exponentials}), g))
+    return is_tame(replace(body, {node: node.args[0] for node in exponentials}), g)
 
 
 def _order_at_zero(expr: Expr, g: Symbol) -> int:
@@ -182,9 +189,9 @@ def _is_linear(expr: Expr, g: Symbol) -> bool:
     return expr is g or g not in expr.free or ((is_scaled or is_sum) and all(_is_linear(arg, g) for arg in moving))
 
 
-def _keeps_its_sign(expr: Expr, g: Symbol) -> bool:
+def keeps_its_sign(expr: Expr, g: Symbol) -> bool:
     if expr.op in ("*", "/", "-"):
-        return all(_keeps_its_sign(arg, g) for arg in expr.args)
+        return all(keeps_its_sign(arg, g) for arg in expr.args)
     return g not in expr.free or _is_never_negative(expr)
 
 

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import filterfalse
 
 from ..language import Statement
 from ..language.arithmetic import add, multiply
 from ..language.build import call, rebuild, replace, substitute, template
-from ..language.conditions import tidy
+from ..language.conditions import defined_when, tidy, undefined_when
 from ..language.kinds import kind
-from ..language.logic import all_of, any_of, at_most, less
+from ..language.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
 from ..language.shapes import Dimensions, dimension
 from ..language.tree import (
     INFINITIES,
     INFINITY,
     ONE,
+    TRUE,
     ZERO,
     Binder,
     Call,
@@ -25,6 +27,7 @@ from ..language.tree import (
     fresh,
     walk,
 )
+from .joint import iterated
 from .knowledge import as_real, guarded, has
 from .terms import Unsuited, monomials
 
@@ -90,14 +93,38 @@ def inner_product(left: Expr, right: Expr) -> Expr:
 
 
 def with_guards(expr: Expr, known: Dimensions) -> Expr:
-    """Writes out where an operation on vectors, or an extremum, is undefined, so that later steps need not ask."""
-    return _guard_positions(changed(expr, known, _guard), known, frozenset())
+    """Writes out where a vector operation, an extremum or a joint expectation is undefined: later steps do not ask."""
+    return _guard_positions(changed(iterated(expr), known, _guard), known, frozenset())
+
+
+def where_defined(expr: Expr) -> Expr:
+    """For a tree with its guards, a formula that is defined everywhere, and true exactly where the tree is defined."""
+    needs = all_of(*map(where_defined, expr.children))
+    match expr:
+        case Call("Piecewise", (value, condition)):
+            return all_of(where_defined(condition), condition, where_defined(value))
+        case Binder() | Call("Piecewise" | "and" | "or"):
+            is_finite = expr.op in ("Sum", "Product") and not {*expr.args} & {*INFINITIES}
+            if needs is TRUE and (is_finite or expr.op in ("and", "or") or expr.args[-1] is TRUE):
+                return TRUE
+        case Call(op, sides) if op in ORDERS:
+            return all_of(needs, *(tidy(equal(call("im", side), 0)) for side in sides))
+        case _ if (own := defined_when(expr)) is TRUE or undefined_when(expr) is negate(own):
+            return all_of(needs, own)
+    raise Unsuited
+
+
+def in_range(position: Expr, size: Expr) -> Expr:
+    return TRUE if position is ONE else tidy(template("integer(i) and 1 <= i and i <= d", i=position, d=size))
 
 
 def _guard(node: Expr, known: Dimensions) -> Expr:
     match node:
-        case Call("*" | "/", parts) if is_vector(node):
-            return rebuild(node, [part if is_vector(part) else as_real(part) for part in parts])
+        case Call("*", parts) if is_vector(node):
+            factor = multiply(*filterfalse(is_vector, parts))
+            return node if as_real(factor) is factor else as_real(factor) * next(filter(is_vector, parts))
+        case Call("/", (top, bottom)) if is_vector(top):
+            return top / as_real(bottom)
         case Call("==" | "!=" as op, (left, right)) if is_vector(left) or is_vector(right):
             return call(op, norm(left - right), 0)
         case Call("norm", (vector, order)) if order is not INFINITY:
@@ -123,7 +150,7 @@ def _guard_positions(expr: Expr, known: Dimensions, safe: frozenset[tuple[Expr, 
         return guarded(node, all_of(*(_fits(args[0], args[1], size) for size in sizes)))
     if expr.op != "index" or expr.args[1] is ONE or (expr.args[1], size := _size(expr.args[0], known)) in safe:
         return rebuild(expr, args)
-    return guarded(rebuild(expr, args), tidy(template("integer(i) and 1 <= i and i <= d", i=args[1], d=size)))
+    return guarded(rebuild(expr, args), in_range(args[1], size))
 
 
 def _indexed_sizes(node: Binder, known: Dimensions) -> Iterator[Expr]:
