@@ -37,6 +37,9 @@ BODIES = {
 
 ROUNDING = {
     "holds('a <= 1e-20', a=1e-14)": "unknown",
+    "holds('a <= b + 1e-15', a=1 + 1e-12, b=1.0)": "unknown",
+    "holds('a + 1 == a', a=1e12)": "unknown",
+    "holds('a == b + 1/10', a=0.1 + 0.2, b=0.2)": "tested",
     "holds('a == 0', a=1e-300)": "unknown",
     "holds('a == 0', a=arb(0, 1e-60))": "unknown",
     "holds('a == 3e-200', a=1e-200 + 2e-200)": "tested",
@@ -110,6 +113,10 @@ LOST = {
     "one(); return TRUE": "error",
     "several(); yield TRUE": "error",
     "assert several()": "error",
+    "found = several(); return TRUE": "error",
+    "found = several(); return found": "refuted",
+    "return several() and TRUE": "error",
+    "map(lambda _: one(), 'a'); return TRUE": "error",
     "Helper.several(); yield TRUE": "error",
     "yield from forgetful()": "error",
     "def inner(): yield one()\n    inner(); yield TRUE": "error",

@@ -81,6 +81,11 @@ def test_implied_assumptions_are_accepted(arguments):
     assert read(*arguments).text == from_sympy(arguments[0])
 
 
+def test_a_constant_is_not_taken_for_a_variable():
+    with pytest.raises(InputError, match="constant E would be read as the variable E"):
+        read(Symbol("E") >= exp(1), "E in [0, 1]")
+
+
 def test_the_refusal_reaches_the_author():
     assert check(Abs(x) <= exp(x), over="x in (0, oo)").verdict == "proved"
     refused = check(Abs(x) <= exp(x), over="x in reals")

@@ -103,7 +103,7 @@ class _Relation:
             audit.survives(edit, fate, f"its sides have the claim's values in {instances}, and at other values too")
         elif fate:
             audit.survives(edit, Fate.BLIND, f"it is another formula, but has the same values in {instances}")
-        elif outcomes == {Outcome.UNDECIDED}:
+        elif Outcome.UNDECIDED in outcomes:
             audit.survives(edit, Fate.UNSETTLED, "it does not pass, though it is not refuted: it cannot be decided")
         elif any(after.op == "==" for _, after in changed) and Outcome.PLAUSIBLE in outcomes and new.op != "or":
             audit.survives(edit, Fate.BLIND, "the values are so small that the change is lost in rounding")

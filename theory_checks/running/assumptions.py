@@ -42,7 +42,10 @@ def require_assumptions(formula: Formula, statement: Statement, definitions: Def
     relations = [item for item in (*formula.given, formula.source) if not isinstance(item, str)]
     if not isinstance(formula.source, str):
         _refuse_cancelled(statement, {symbol.name for each in relations for symbol in each.atoms(sympy.Symbol)})
+    declared = {variable.symbol.name for variable in statement.constants + statement.variables}
     for relation in relations:
+        if name := min(declared & set(map(str, relation.atoms(sympy.NumberSymbol, type(sympy.I)))), default=None):
+            raise InputError(f"SymPy's constant {name} would be read as the variable {name}", "Rename the variable.")
         if any(assumptions(symbol) != {"commutative": True} for symbol in relation.atoms(sympy.Symbol, AppliedUndef)):
             domain = _Domain(parse_statement("0 == 0", formula.over, given, formula.exists, definitions), definitions)
             _require(relation, {symbol: domain.stand_in(symbol.name) for symbol in relation.free_symbols})

@@ -25,15 +25,29 @@ def refuse_idle_generators(function: Callable[..., Any]) -> None:
             continue
         seen.add(current)
         code = current.__code__
-        scope = current.__globals__ | _closure(current) | dict.fromkeys(code.co_varnames + code.co_cellvars)
+        scope = (
+            {"map": map} | current.__globals__ | _closure(current) | dict.fromkeys(code.co_varnames + code.co_cellvars)
+        )
         scope |= {inner.co_name: inner for inner in code.co_consts if isinstance(inner, CodeType)}
-        for node in _nodes(code):
-            match node:
-                case ast.Expr(value) | ast.Assert(value) if _makes_a_generator(value, scope):
-                    message = f"{ast.unparse(value):.60} is a generator that is never run. Put `yield from` before it."
-                    raise LostRelation(message, (code.co_filename, node.lineno))
-                case ast.Name() | ast.Attribute():
-                    pending.append(_named(node, scope))
+        nodes = list(_nodes(code))
+        read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        for value in (value for node in nodes for value in _never_iterated(node, read)):
+            if _makes_a_generator(value, scope):
+                message = f"{ast.unparse(value):.60} is a generator that is never run. Put `yield from` before it."
+                raise LostRelation(message, (code.co_filename, value.lineno))
+        pending += [_named(node, scope) for node in nodes if isinstance(node, ast.Name | ast.Attribute)]
+
+
+def _never_iterated(node: ast.AST, read: set[str]) -> list[ast.expr]:
+    """The parts of a node whose values are dropped, or only tested for truth."""
+    match node:
+        case ast.Expr(value) | ast.Assert(value) | ast.If(value) | ast.IfExp(value):
+            return [value]
+        case ast.Assign([ast.Name(name)], value) if name not in read:
+            return [value]
+        case ast.BoolOp(_, values):
+            return values[:-1]
+    return []
 
 
 def _plain(value: Any) -> FunctionType | None:
@@ -82,4 +96,4 @@ def _makes_a_generator(node: ast.expr, scope: Mapping[str, Any]) -> bool:
     called = _named(node.func, scope)
     if isinstance(called, CodeType):
         return bool(called.co_flags & inspect.CO_GENERATOR)
-    return inspect.isgeneratorfunction(called)
+    return called is map or inspect.isgeneratorfunction(called)

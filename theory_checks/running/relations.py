@@ -135,14 +135,21 @@ def _holds_to_rounding(relation: Expr, point: Mapping[str, Any], values: Values)
     with ctx.workprec(bits + 200):
         try:
             left, right = (ball(enclosure(side, point)) for side in relation.args)
+            written = [abs(ball(enclosure(term, {}))) for term in _constant_terms(relation)]
         except (Undecided, Undefined):
             return False
         if relation.op == "<=" and not (isinstance(left, arb) and isinstance(right, arb)):
             return False
         if not abs(left - right) <= _tolerance(bits) * abs(right):
             return False
+        if any(size > 0 and not 2 * abs(left - right) < size for size in written):
+            return False  # As in a <= b + 1e-15: rounding must not swallow what the author wrote.
         blurred = {name: _blurred(ball(value.value), _tolerance(value.bits)) for name, value in floats.items()}
     return decide(relation, {**point, **blurred}) is not False
+
+
+def _constant_terms(relation: Expr) -> Iterator[Expr]:
+    return (term for side in relation.args if side.op == "+" for term in side.args if not term.free)
 
 
 def _tolerance(bits: int) -> arb:
