@@ -20,6 +20,7 @@ class Details(TypedDict, total=False):
     note: str
     uses: Texts
     scope: str
+    step_of: Texts
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,9 @@ class Claim:
     note: str = ""
     uses: tuple[str, ...] = ()
     scope: str = ""
+    step_of: tuple[str, ...] = ()
+    trail: tuple[tuple[str, int], ...] = ()
+    """The file and line of each call that led to the declaration, innermost first."""
     fault: Erratum | None = field(default=None, init=False)
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from types import FrameType, ModuleType
@@ -132,11 +132,14 @@ class Paper:
         if unknown := details.keys() - Details.__annotations__.keys():
             known = ", ".join(Details.__annotations__)
             raise TypeError(f"claim {name!r} has no option {min(unknown)!r}. Every claim takes {known}.")
-        frame = _module_frame()
+        frames = list(_frames())
+        frame = frames[-1]
         fields: dict[str, Any] = {key: str(value) for key, value in details.items() if value is not None}
         fields["uses"] = tuple(
             used.id if isinstance(used, Claim) else str(used) for used in as_tuple(details.get("uses"))
         )
+        fields["step_of"] = tuple(filter(None, map(_place_of, as_tuple(details.get("step_of")))))
+        fields["trail"] = tuple((each.f_code.co_filename, each.f_lineno) for each in frames)
         claim = Claim(self, name, body, text, frame.f_code.co_filename, frame.f_lineno, **fields)
         frame.f_globals.setdefault(_DECLARED, []).append(claim)
         return claim
@@ -146,12 +149,15 @@ def declared_in(module: ModuleType) -> list[Claim]:
     return vars(module).get(_DECLARED, [])
 
 
-def _module_frame() -> FrameType:
-    """Find the top-level line being run, so that a claim made by a shared helper belongs to the helper's caller."""
+def _place_of(result: object) -> str:
+    return (result.where or result.id) if isinstance(result, Claim) else str(result)
+
+
+def _frames() -> Iterator[FrameType]:
+    """The calls up to the top-level line being run: a claim made by a shared helper belongs to the helper's caller."""
     frame = sys._getframe()
     while frame.f_code.co_name != "<module>" and frame.f_back:
-        frame = frame.f_back
-    return frame
+        yield (frame := frame.f_back)
 
 
 def _summary(function: Callable[..., Any]) -> str:

@@ -15,6 +15,7 @@ WEAK_TO_STRONG = (
     Verdict.REFUTED,
     Verdict.UNKNOWN,
     Verdict.CITED,
+    Verdict.PARTIAL,
     Verdict.TESTED,
     Verdict.CERTIFIED,
     Verdict.PROVED,
@@ -34,6 +35,11 @@ def stands(row: Row) -> bool:
     return strength(row) >= WEAK_TO_STRONG.index(Verdict.CITED)
 
 
+def within_scope(row: Row) -> Row:
+    """A ``partial`` result with the verdict of what was checked; any other as it is."""
+    return row | {"verdict": row.get("core_verdict") or row["verdict"]}
+
+
 def as_row(evidence: Evidence) -> Row:
     return {
         "verdict": evidence.verdict.value,
@@ -50,9 +56,10 @@ def as_row(evidence: Evidence) -> Row:
 
 BLANK_CLAIM: Row = {
     **dict.fromkeys(("id", "paper", "kind", "title", "where", "note", "file", "location"), ""),
-    **dict.fromkeys(("statement", "latex", "latex_domain", "core", "code"), ""),
+    **dict.fromkeys(("statement", "latex", "latex_domain", "core", "checked", "code"), ""),
     **dict.fromkeys(("for", "given", "exists", "definitions", "relations", "uses", "parts", "plots", "problems"), ()),
-    **dict.fromkeys(("erratum", "correction", "consequence")),
+    **dict.fromkeys(("erratum", "correction", "consequence", "core_verdict")),
+    "step_of": (),
     "figures": {},
     "line": 1,
     "position": -1,

@@ -10,7 +10,7 @@ from .running.workers import Workers
 from .suite.collect import Suite
 from .suite.judge import Judge, needs_worker
 from .suite.layout import lock_path
-from .suite.lock import Lock, entry, read_lock, write_lock
+from .suite.lock import Lock, entry, read_lock, vanished, write_lock
 from .suite.selection import Selection
 
 
@@ -69,20 +69,25 @@ def run_selections(
     for selection in selections:
         lock = read_lock(lock_path(selection.suite.root)) if locked else None
         with closing(Runner(selection.suite, lock, jobs, timeout, illustrated)) as runner:
-            yield from (row for row in runner.judge.faults() if selection.covers(row["file"]))
+            yield from (row for row in runner.judge.faults() if selection.reports(row["file"]))
             yield from runner.check(selection.names)
 
 
 def update_lock(selection: Selection, rows: list[Row], before: Lock) -> list[str]:
-    """Lock the selected claims, keep the other entries, and say what changed."""
+    """Renew the entries of the selected files, keep the others, and say what changed."""
     if late := [row["id"] for row in rows if row["timed_out"]]:
         raise Refusal(f"{', '.join(late)} timed out, so the lock was not written. Raise --timeout.")
     path, chosen = lock_path(selection.suite.root), set(selection.names)
-    kept = {} if selection.covers(path.name) else before
+    gone = vanished(selection.suite, before)
+    kept = {
+        name: locked
+        for name, locked in before.items()
+        if name not in gone or not selection.covers(locked.get("file", path.name))
+    }
     after = kept | {row["id"]: entry(row) for row in rows if row["id"] in chosen}
     write_lock(path, after)
     return [
         f"{'removed' if name not in after else 'changed' if name in before else 'added'} {name}"
         for name in sorted(before.keys() | after.keys())
-        if before.get(name) != after.get(name)
+        if before.get(name, {}) | {"file": ""} != after.get(name, {}) | {"file": ""}
     ]

@@ -9,6 +9,7 @@ class Verdict(StrEnum):
     PROVED = "proved"
     CERTIFIED = "certified"
     TESTED = "tested"
+    PARTIAL = "partial"
     REFUTED = "refuted"
     UNKNOWN = "unknown"
     CITED = "cited"

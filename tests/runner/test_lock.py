@@ -10,6 +10,7 @@ MODULE = '''
 demo.define("top = 4")
 demo.claim("bound", "n < top", "n in 0..3", note="A remark.")
 demo.claim("other", "1 < 2")
+demo.claim("signs", "a*b > 0", "a, b in reals", given=["a > 0", "b > 0"], step_of="Lemma 1")
 LIMIT = 9
 
 def double(n):
@@ -36,8 +37,10 @@ def locked(project):
         ("n < top", "n <= top", "statement changed"),
         ("0..3", "0..2", "domain changed"),
         ("top = 4", "top = 5", "definitions changed"),
-        ('"1 < 2"', '"1 < 2", scope="a part"', "was proved, and is now certified"),
+        ('"1 < 2"', '"1 < 2", scope="a part"', "was proved, and is now partial"),
         ('demo.claim("other", "1 < 2")', "", "vanished"),
+        (', step_of="Lemma 1"', "", "status as a step changed"),
+        ('"b > 0"', '"b > 1"', "conditions changed"),
         ("Some prose", "Other prose", "statement changed"),
         ("a < b", "a <= b", "code changed"),
         ("2 * n", "1 * n", "code changed"),
@@ -54,6 +57,8 @@ def test_a_change_fails_until_it_is_locked(locked, old, new, message):
 
 def test_layout_prose_new_claims_and_deselection_pass(locked):
     edited = MODULE.replace("n < top", "n<top").replace("2 * n", "(2*n)  # twice")
+    edited = edited.replace('"a > 0", "b > 0"', '"b > 0", "a > 0"').replace("a < b", "a<b")
+    edited = edited.replace("double(n):", "double(n: int) -> int:")
     locked.claims(edited.replace("Lemma 1", "Lemma 2").replace("A remark", "Another"))
     locked.claims("demo.claim('new', '1 < 3')", "more.py")
     assert [locked.cli("run", *options).exit_code for options in ([], ["-k", "bound"], ["claims/more.py"])] == [0, 0, 0]
@@ -70,7 +75,43 @@ def test_a_smaller_scope_is_a_regression(ranges, smaller):
     assert bool(list(found)) == smaller
 
 
-@pytest.mark.parametrize("text", ["<<<<<<< HEAD", "", "version = 2", "version = 1\n[claims.a]\nverdict = 'fine'"])
+def test_a_weaker_check_within_a_scope_is_a_regression():
+    proved, tested = ({"verdict": "partial", "core_verdict": verdict} for verdict in ("proved", "tested"))
+    assert list(regressions(proved, tested)) == []
+    assert "within its scope is weaker than in the lock: it was proved" in next(regressions(tested, proved))
+
+
+@pytest.mark.parametrize("rest", ["", "demo.claim('kept', '1 < 2')"])
+def test_a_deleted_claim_fails_when_its_file_is_named(project, rest):
+    project.claims(f"demo.claim('gone', '1 < 3')\n{rest}")
+    project.claims("demo.claim('other', '1 < 4')", "other.py")
+    project.cli("lock", "--jobs", "1")
+    project.claims(rest)
+    project.write("claims/broken.py", "1 / 0")
+    status, rows = project.results("run", "claims/lemmas.py")
+    assert (status, rows["demo.gone"]["kind"]) == (1, "vanished")
+    status, output = project.finish("pytest", "claims/lemmas.py")
+    assert (status, "vanished" in output) == (1, True), output
+
+    assert project.results("run", "claims/other.py")[0] == 0
+    assert "demo.gone" not in project.cli("lock", "claims/other.py").output
+    assert "removed demo.gone" in project.cli("lock", "claims/lemmas.py").output
+
+
+def test_a_claim_that_went_with_its_file_fails_any_run(project):
+    module = project.claims("demo.claim('gone', '1 < 3'); demo.claim('moved', '1 < 2')")
+    project.cli("lock", "--jobs", "1")
+    module.rename("claims/renamed.py")
+    assert project.results("run", "claims/renamed.py")[0] == 0
+    project.claims("demo.claim('moved', '1 < 2')", "renamed.py")
+    assert project.results("run", "claims/renamed.py")[0] == 1
+    for path in ("claims/renamed.py", "claims"):
+        assert "1 failed, 1 passed" in project.finish("pytest", path)[1]
+
+
+@pytest.mark.parametrize(
+    "text", ["<<<<<<< HEAD", "", "version = 3", "version = 2", "version = 1\n[claims.a]\nverdict = 'fine'"]
+)
 def test_a_damaged_or_newer_lock_is_refused_and_kept(project, text):
     project.claims("demo.claim('a', '1 < 2')")
     LOCK.write_text(text)

@@ -17,7 +17,7 @@ def test_one_item_a_claim_and_one_for_each_mistake(project):
 
     project.write("claims/broken.py", "1 / 0")
     status, output = project.finish("pytest", "claims/broken.py", "claims/lemmas.py", "-k", "not slip")
-    assert "1 failed, 1 passed, 1 deselected" in output
+    assert "2 failed, 1 passed, 1 deselected" in output
     assert "ZeroDivisionError" in output
 
 

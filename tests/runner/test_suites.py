@@ -54,7 +54,7 @@ def test_derived_verdicts(project):
         "whole.false.corrected": "proved",
         "stronger": "refuted",
         "unshaken": "unknown",
-        "core": "certified",
+        "core": "partial",
         "garbled": "proved",
         "garbled.corrected": "proved",
     }

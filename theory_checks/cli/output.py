@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..report.text import describe, printable
+from ..report.text import brief, describe, printable
 from ..results import Row, tally
 
 if TYPE_CHECKING:
@@ -26,8 +26,7 @@ def print_result(row: Row, as_json: bool = False, explain: bool = False) -> None
 
 
 def print_briefly(row: Row) -> None:
-    declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
-    click.echo(f"{row['verdict']:9} {row['id']}{declared or ''}")
+    click.echo(brief(row))
 
 
 def with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterator[Row]:

@@ -87,10 +87,17 @@ def _success(selections: list["Selection"]) -> str:
     """What a run with no failure has shown."""
     from ..suite.layout import lock_path
     from ..suite.lock import read_lock
+    from ..suite.version_1 import OLD_CODE
 
-    locked = {name for each in selections for name in read_lock(lock_path(each.suite.root)) or ()}
-    if unlocked := sum(name not in locked for each in selections for name in each.names):
+    locks = [(read_lock(lock_path(each.suite.root)) or {}, each.names) for each in selections]
+    entries = [lock.get(name) for lock, names in locks for name in names]
+    if unlocked := entries.count(None):
         return f"Every claim is as declared. {counted(unlocked, 'is', 'are')} not locked yet: run `theory-checks lock`."
+    if old := sum(OLD_CODE in entry for entry in filter(None, entries)):
+        return (
+            f"Every claim is as declared and as locked. For {counted(old, 'Python claim')} the lock is of version 1, "
+            "which misses edits to some helpers and data: run `theory-checks lock`."
+        )
     return "Every claim is as declared and as locked."
 
 

@@ -38,6 +38,12 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Reporter(config.invocation_params.dir / folder))
 
 
+def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:
+    """A pass alone would not tell a proof from an erratum, or from a check of one step."""
+    remark = getattr(report, "claim_remark", "")
+    return ("passed", ".", f"PASSED ({remark})") if remark and report.passed else None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """Collect a suite's packages as plain folders, or pytest would import them a second time."""

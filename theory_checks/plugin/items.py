@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from ..report.text import describe
+from ..report.text import describe, extent, printable
 from ..results import Refusal, Row
 from ..runner import Runner
 from ..running.settings import time_limit
@@ -29,6 +29,8 @@ class _Loaded:
         config.add_cleanup(self.runner.close)
         self.papers = suite.papers()
         self.faults = self.runner.judge.faults()
+        self.lock_path = lock_path(root)
+        self.first_file: Path | None = None
         self.names: dict[Path, list[str]] = defaultdict(list)
         for name in suite.claims:
             self.names[suite.files[name]].append(name)
@@ -38,7 +40,7 @@ _LOADED = pytest.StashKey[dict[Path, _Loaded]]()
 
 
 class ClaimFile(pytest.File):
-    """A claim module; or the lock, whose items are the claims that have vanished."""
+    """A claim module, or the lock. The first to be collected also takes the vanished claims that have no module."""
 
     def __init__(self, *, root: Path, **options: Any) -> None:
         super().__init__(**options)
@@ -54,9 +56,11 @@ class ClaimFile(pytest.File):
             except Refusal as refusal:
                 raise self.CollectError(str(refusal)) from None
         loaded, file = suites[self.root], self.path.parent.resolve() / self.path.name
+        loaded.first_file = loaded.first_file or file
         # A mistake is a failing item, since an error in collection would stop the other claims.
         for fault in loaded.faults:
-            if self.root / fault["file"] == file:
+            home = self.root / fault["file"]
+            if file == (loaded.first_file if home == loaded.lock_path else home):
                 yield ClaimItem.from_parent(self, name=fault["id"], loaded=loaded, row=fault)
         for name in loaded.names[file]:
             yield ClaimItem.from_parent(self, name=name, loaded=loaded)
@@ -72,6 +76,8 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         self.row = self.row or next(self.loaded.runner.check([self.name]))
         self.user_properties.append(("verdict", self.row["verdict"]))
+        if self.row["scope"]:
+            self.user_properties.append(("scope", self.row["scope"]))
         if self.row["problems"]:
             pytest.fail(describe(self.row), pytrace=False)
 
@@ -88,5 +94,6 @@ class _Courier:
         report = yield
         if isinstance(item, ClaimItem) and call.when == "call" and item.row:
             paper = item.row["paper"]
+            report.claim_remark = printable("; ".join(filter(None, [item.row["verdict"], extent(item.row)])))
             report.claim = json.dumps({"row": item.row, "papers": {paper: item.loaded.papers[paper]} if paper else {}})
         return report

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 
 from ..results import BLANK_CLAIM, WEAK_TO_STRONG, Refusal, Row
 from ..suite.support import with_support
+from ..suite.version_1 import upgraded_results
 
 if TYPE_CHECKING:
     from ..suite.collect import Suite
 
-VERSION = 1
+VERSION = 2
 RESULTS_NAME = "results.json"
 _OF_THIS_RUN = ("seconds", "location")
+_MAY_BE_ABSENT = ("checked", "core_verdict", "step_of")
+"""The fields that not every file has. They are read as blank."""
 
 
 def assemble(rows: Iterable[Row], papers: dict[str, Row], shard: Row | None = None) -> Row:
@@ -57,18 +60,19 @@ def _read(path: Path) -> Row:
     try:
         document = json.loads(path.read_bytes())
         version = document["version"]
-        sound = version != VERSION or _is_sound(document)
+        sound = version not in (1, VERSION) or _is_sound(document)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Refusal(f"cannot read results from {path} ({type(error).__name__}: {error}). {remedy}") from error
-    if version != VERSION:
-        raise Refusal(f"{path} has version {version!r}, not {VERSION}. Use the theory-checks that wrote it.")
+    if version not in (1, VERSION):
+        raise Refusal(f"{path} has version {version!r}, not 1 or {VERSION}. Use the theory-checks that wrote it.")
     if not sound:
         raise Refusal(f"{path} is damaged. {remedy}")
-    return document
+    rows = [BLANK_CLAIM | row for row in document["claims"]]
+    return document | {"claims": rows if version == VERSION else upgraded_results(rows)}
 
 
 def _is_sound(document: Row) -> bool:
-    fields = BLANK_CLAIM.keys() - _OF_THIS_RUN
+    fields = BLANK_CLAIM.keys() - {*_OF_THIS_RUN, *_MAY_BE_ABSENT}
     return (
         all(row.keys() >= fields and row["verdict"] in WEAK_TO_STRONG for row in document["claims"])
         and all(re.fullmatch(r"[\w-]+", name) for name in document["papers"])  # They go into file names.

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from ..claim import as_tuple
 from ..results import Row, stands, tally
 from ..verdict import Verdict
-from .outline import Erratum, Outline
-from .text import MEANINGS, SUPPORT, assignments, counted, evidence, paragraphs, stated, without_echo
+from .outline import Erratum, Outline, place
+from .text import MEANINGS, SUPPORT, assignments, counted, evidence, extent, paragraphs, stated, without_echo
 
 
 def steady(document: Row) -> Row:
@@ -17,11 +17,7 @@ def steady(document: Row) -> Row:
 
 def _steady(row: Row) -> Row:
     values = {name: _shortened(value) for name, value in row["values"].items()}
-    counts_samples = row["verdict"] == Verdict.TESTED or row["kind"] in ("property", "experiment", "parts")
-    scope = (
-        "the intended reading only" if row["kind"] == "misprint" else row["core"] if counts_samples else row["scope"]
-    )
-    return without_echo(row) | {"figures": {}, "values": values, "scope": scope}
+    return without_echo(row) | {"figures": {}, "values": values, "scope": row["checked"]}
 
 
 def _shortened(value: str) -> str:
@@ -46,8 +42,10 @@ def report_page(document: Row) -> str:
         blocks += [f"{_tally(rows)}. See also the [errata](errata-{name}.md)."]
         blocks += [verdict_table(rows), *_notation(rows, "### Notation")]
         for row in rows:
-            place = f" ({row['where']})" if row["where"] else ""
-            blocks += [f"### {plain(': '.join(filter(None, [row['id'], row['title']])) + place)}", *claim_blocks(row)]
+            heading = ": ".join(filter(None, [row["id"], row["title"]])) + (f" ({place(row)})" if place(row) else "")
+            blocks += [f"### {plain(heading)}", *claim_blocks(row)]
+            if steps := outline.steps(row):
+                blocks.append(f"Steps in its proof: {_names(steps)}.")
     return page(blocks)
 
 
@@ -91,6 +89,7 @@ def verdict_table(rows: list[Row]) -> str:
     lines = [["Claim", "Where", "Verdict", "Support"], ["---"] * 4]
     for row in rows:
         verdict = row["verdict"] + (" (misprint)" if row["erratum"] and row["erratum"]["misprint"] else "")
+        verdict += plain(extent(row)) and f" ({plain(extent(row))})"
         inherits = row["support"] if row["support"] in SUPPORT else ""
         lines.append([plain(row["id"]), plain(row["where"]), verdict, inherits])
     return "\n".join(f"| {' | '.join(cells[:columns])} |" for cells in lines)
@@ -98,10 +97,12 @@ def verdict_table(rows: list[Row]) -> str:
 
 def _extent(outline: Outline, name: str) -> Iterator[str]:
     results, errata = outline.results(name), outline.errata(name)
-    mended = sum(bool(each.corrections) and stands(each.corrections[0]) for each in errata)
+    mended = [each.corrections[0]["verdict"] for each in errata if each.corrections and stands(each.corrections[0])]
+    in_part = mended.count(Verdict.PARTIAL)
     yield (
         f"We checked {counted(len(results), 'result')}, each step or formula counting as one, and found "
-        f"{counted(len(errata), 'erratum', 'errata')}, {mended} with a correction that stands. "
+        f"{counted(len(errata), 'erratum', 'errata')}, {len(mended)} with a correction that stands"
+        f"{f' ({in_part} of those checked only in part)' if in_part else ''}. "
         "The [report](report.md) says how far each claim was checked."
     )
     counts = {
@@ -122,7 +123,8 @@ def _erratum(erratum: Erratum) -> Iterator[str]:
     if erratum.cause:
         yield f"**Cause.** {plain(erratum.cause)}"
     for correction in erratum.corrections:
-        within = f"; scope: {plain(correction['scope'])}" if correction["scope"] else ""
+        within = f"; {plain(extent(correction))}" if extent(correction) else ""
+        within += f"; that is {correction['core_verdict']}" if correction["core_verdict"] else ""
         yield f"**Corrected** ({code(correction['id'])}, {correction['verdict']}{within}):"
         yield from (_statement(correction, erratum.own_notation(correction)), prose(correction["note"]))
     if not erratum.corrections and not row["parts"]:

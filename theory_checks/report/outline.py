@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..claim import CORRECTED
 from ..results import Row, stands
+from ..suite.scopes import step_text
 from ..verdict import Verdict
 
 
@@ -44,10 +45,13 @@ class Outline:
         self.families: dict[str, list[Row]] = {name: [] for name in self.rows if self.result_of(name) == name}
         self.users: dict[str, list[str]] = defaultdict(list)
         self._heirs: dict[str, list[str]] = defaultdict(list)
+        self._steps: dict[tuple[str, str], list[str]] = defaultdict(list)
         for name, row in self.rows.items():
             self.families[self.result_of(name)].append(row)
             for used in row["uses"]:
                 self.users[used].append(name)
+            for result in row["step_of"]:
+                self._steps[row["paper"], result].append(name)
             for used in row["rests_on"]:
                 self._heirs[used].append(name)
         for family in self.families.values():
@@ -67,6 +71,14 @@ class Outline:
 
     def results(self, paper: str) -> list[Row]:
         return [self.rows[name] for name in self.families if self.rows[name]["paper"] == paper]
+
+    def steps(self, row: Row) -> list[str]:
+        """The steps in the proof of the result that ``where`` names before any comma, less those within another."""
+        if row["step_of"] or self.result_of(row["id"]) != row["id"]:
+            return []
+        names = dict.fromkeys((row["where"], row["where"].partition(",")[0], row["id"]))
+        steps = dict.fromkeys(step for name in names for step in self._steps.get((row["paper"], name), ()))
+        return [step for step in steps if not any(outer in steps for outer in self.lineage(step)[:-1])]
 
     def errata(self, paper: str) -> list[Erratum]:
         return [self._erratum(row) for row in self.claims(paper) if is_erratum(row)]
@@ -112,8 +124,14 @@ class Outline:
 
     def _heading(self, name: str) -> str:
         inside_out = [self.rows[other] for other in reversed(self.lineage(name))]
-        where, title = (next((row[key] for row in inside_out if row[key]), "") for key in ("where", "title"))
-        return ": ".join(filter(None, [where, title or name.partition(".")[2]]))
+        where = next(filter(None, map(place, inside_out)), "")
+        title = next((row["title"] for row in inside_out if row["title"]), "")
+        return ": ".join(filter(None, [where[:1].upper() + where[1:], title or name.partition(".")[2]]))
+
+
+def place(row: Row) -> str:
+    """Where a claim stands in its paper. A step is never shown under the bare name of its result."""
+    return "; ".join(filter(None, [row["where"], step_text(row["step_of"])]))
 
 
 def is_erratum(row: Row) -> bool:

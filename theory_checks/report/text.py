@@ -4,19 +4,20 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import indent
 
-from ..results import Row
+from ..results import Row, stands
 
 MEANINGS = {
     "proved": "holds on the whole stated domain",
     "certified": "holds rigorously within its stated scope",
     "tested": "met no counterexample, which is no proof",
+    "partial": "is checked only in the step, special case or finite core that its scope names",
     "refuted": "fails at an exact witness, or for the reason given",
     "unknown": "could not be settled",
     "cited": "is taken from elsewhere, and is not checked here",
     "error": "could not be read or run",
 }
 SUPPORT = {
-    "restored": "unsupported as printed, and supported again by corrections",
+    "restored": "unsupported as printed, and supported again by corrections, as far as those were checked",
     "unsupported": "unsupported as printed",
     "unsettled": "rests on claims that are not settled",
     "unchecked": "rests on claims that this run did not check",
@@ -65,6 +66,26 @@ def evidence(row: Row) -> Iterator[str]:
     yield from (f"  {name} = {value}" for name, value in row["values"].items())
     if row["scope"]:
         yield f"scope: {row['scope']}"
+    if row.get("core_verdict"):
+        yield core_outcome(row)
+
+
+def core_outcome(row: Row) -> str:
+    return f"what the scope names is {row['core_verdict']}; the result itself was not checked"
+
+
+def extent(row: Row) -> str:
+    """What must be read beside a verdict, wherever there is no room for the evidence."""
+    if not row.get("checked"):
+        return ""
+    return f"{'checked only' if stands(row) and row['verdict'] != 'cited' else 'scope'}: {row['checked']}"
+
+
+def brief(row: Row) -> str:
+    """A result on one line."""
+    declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
+    limits = " ".join(extent(row).split())
+    return printable(f"{row['verdict']:9} {row['id']}{declared or ''}{limits and f' [{limits}]'}")
 
 
 def without_echo(row: Row) -> Row:
@@ -114,5 +135,5 @@ def portrait(name: str, rows: Mapping[str, Row], users: list[str], causes: Mappi
     around = {"parts": row["parts"], "correction": [row["correction"]], "uses": row["uses"], "used by": users}
     for label, names in around.items():
         if any(names):
-            lines += [f"  {label}:", *(f"    {rows[other]['verdict']:9} {other}" for other in names)]
+            lines += [f"  {label}:", *(f"    {brief(rows[other])}" for other in names)]
     return printable("\n".join(lines))

@@ -5,7 +5,7 @@ import re
 import shlex
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import groupby
@@ -18,11 +18,12 @@ from ..suite.layout import FOLDER_NAME
 from ..verdict import Verdict
 from . import charts, graph
 from .outline import Outline, is_erratum
-from .text import MEANINGS, SUPPORT, counted, paragraphs, stated, without_echo
+from .text import MEANINGS, SUPPORT, core_outcome, counted, extent, paragraphs, stated, without_echo
 from .typeset import Notation, mathml
 
 _GLYPHS = {
-    "proved": "✓", "certified": "◆", "tested": "○", "refuted": "✗", "unknown": "?", "cited": "§", "error": "!",
+    "proved": "✓", "certified": "◆", "tested": "○", "partial": "◔",
+    "refuted": "✗", "unknown": "?", "cited": "§", "error": "!",
 }  # fmt: skip
 _MOST_STEPS = 60
 _MOST_LINKS = 40
@@ -58,7 +59,8 @@ def web_page(document: Row) -> str:
         "MOST_STEPS": _MOST_STEPS,
         "MOST_LINKS": _MOST_LINKS,
     }
-    helpers = (mathml, is_erratum, stated, without_echo, _tally, _supports, _steps, _commands, _topics)
+    helpers: tuple[Callable[..., object], ...] = (mathml, is_erratum, stated, without_echo, extent, core_outcome)
+    helpers += (_tally, _supports, _steps, _commands, _topics)
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     style, script = (_asset(name) for name in ("page.css", "page.js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -44,8 +44,8 @@ class Suite:
         self.files: dict[str, Path] = {}
         self.faults: list[Fault] = []
         self.parts: dict[str, list[str]] = defaultdict(list)
-        self.complete = True
-        """Whether every module could be imported."""
+        self.broken: set[Path] = set()
+        """The modules that could not be imported."""
         self._import_modules()
         self._gather_parts()
         self.uses = {name: self._resolve_all(claim, claim.uses) for name, claim in self.claims.items()}
@@ -99,7 +99,7 @@ class Suite:
             except KeyboardInterrupt:
                 raise
             except BaseException as error:  # pytest's skips are no Exception, and must not skip the whole suite.
-                self.complete = False
+                self.broken.add(file)
                 cause = self.explain(error, file)
                 inner = "" if cause.file == file else f" ({self.relative(cause.file)}, line {cause.line})"
                 message = f"this module cannot be imported, so its claims were not checked{inner}.\n{cause.message}"
@@ -129,7 +129,7 @@ class Suite:
                 implied = Claim(claim.paper, whole_name, Parts(), line=claim.line, where=claim.where)
                 whole = declared.get(implied.id, implied)
                 place(whole, file)
-                claim.where = claim.where or whole.where
+                _inherit(claim, whole)
                 if last != CORRECTED and isinstance(whole.body, Parts):
                     self.parts[whole.id].append(claim.id)
             self.claims[claim.id] = claim
@@ -180,6 +180,15 @@ def _dropped(made: list[Relation], file: Path) -> list[Fault]:
     made.clear()
     message = "holds(...) outside a claim is never checked. Return it from a property or an experiment."
     return [Fault(file, line, message) for line in dict.fromkeys(line for kept, line in lines if kept() is None)]
+
+
+def _inherit(claim: Claim, whole: Claim) -> None:
+    """What belongs to a step is a step. A piece of a finite core must not pass for the result, by taking its name."""
+    claim.step_of = claim.step_of or whole.step_of
+    is_step_of_whole = claim.step_of and not whole.step_of
+    looks_whole = whole.scope and not (claim.scope or claim.step_of or claim.name.endswith(f".{CORRECTED}"))
+    if not (is_step_of_whole or looks_whole):
+        claim.where = claim.where or whole.where
 
 
 @contextmanager

@@ -8,10 +8,13 @@ from ..claim import CORRECTED, Cited, Claim, Erratum, Experiment, Formula, Impli
 from ..results import BLANK_CLAIM, Row, as_row, error_row, stands, strength
 from ..running.cases import as_typed
 from ..verdict import Evidence, Verdict
+from . import fingerprint_1
 from .collect import Fault, Suite, location
 from .fingerprint import Fingerprints
 from .layout import lock_path, module_files
-from .lock import Lock, regressions
+from .lock import Lock, regressions, vanished
+from .scopes import scoped
+from .version_1 import OLD_CODE
 
 
 def needs_worker(claim: Claim) -> bool:
@@ -26,31 +29,34 @@ class Judge:
         self.lock = lock or {}
         self.rows: dict[str, Row] = {}
         self._positions = {name: position for position, name in enumerate(suite.claims)}
-        self._fingerprints = Fingerprints(module_files(suite.root))
+        self._fingerprints = Fingerprints(suite)
+        self._old_fingerprints = fingerprint_1.Fingerprints(module_files(suite.root))
 
     def record(self, name: str, found: Row | None) -> Row:
         """Complete a result. ``found`` is None for a claim that needs no worker."""
         claim = self.suite.claims[name]
-        row = self._declaration(claim) | (found or self._derive(claim))
-        if claim.scope:
-            row["scope"] = "; ".join(filter(None, [claim.scope, row["scope"]]))
-            if row["verdict"] == Verdict.PROVED:
-                row["verdict"] = Verdict.CERTIFIED.value
+        needed = [self.rows[other] for other in self.suite.needs[name]]
+        row = scoped(self._declaration(claim) | (found or _derive(claim, needed)), needed)
         row["problems"] = list(self._surprises(row))
         if name in self.lock and row["verdict"] != Verdict.ERROR:
-            row["problems"] += regressions(row, self.lock[name])
+            row["problems"] += regressions(row | self._old_code(claim), self.lock[name])
         self.rows[name] = row
         return row
 
     def faults(self) -> list[Row]:
         """A result for each mistake in the modules, and for each locked claim that has vanished."""
         rows = [self._fault_row(fault) for fault in self.suite.faults]
-        for name in self.lock if self.suite.complete else ():
-            if name not in self.suite.claims:
-                reason = "it is in the lock, but has vanished from the modules"
-                row = BLANK_CLAIM | {"id": name} | self._place(lock_path(self.suite.root), 1) | {"kind": "vanished"}
-                rows.append(row | as_row(Evidence(Verdict.UNKNOWN, reason=reason)) | {"problems": [reason]})
+        for name, file in vanished(self.suite, self.lock).items():
+            reason = "it is in the lock, but has vanished from the modules"
+            place = self._place(file or lock_path(self.suite.root), 1)
+            row = BLANK_CLAIM | {"id": name} | place | {"kind": "vanished"}
+            rows.append(row | as_row(Evidence(Verdict.UNKNOWN, reason=reason)) | {"problems": [reason]})
         return rows
+
+    def _old_code(self, claim: Claim) -> Row:
+        if OLD_CODE in self.lock[claim.id] and isinstance(claim.body, Property | Experiment):
+            return {OLD_CODE: self._old_fingerprints.of(claim.body.function)}
+        return {}
 
     def _fault_row(self, fault: Fault) -> Row:
         place = self._place(fault.file, fault.line)
@@ -68,30 +74,12 @@ class Judge:
         row |= {key: getattr(claim, key) for key in ("kind", "title", "where", "note")}
         row |= {"paper": claim.paper.name, "position": self._positions[claim.id], "statement": claim.text}
         row |= {"uses": suite.uses[claim.id], "parts": suite.parts.get(claim.id, []), "core": claim.scope}
-        row |= {"erratum": asdict(fault) if fault else None, "correction": correction}
+        row |= {"erratum": asdict(fault) if fault else None, "correction": correction, "step_of": list(claim.step_of)}
         if isinstance(body, Formula):
             row |= as_typed(body)
         elif isinstance(body, Property | Experiment):
-            row["code"] = self._fingerprints.of(body.function)
+            row["code"] = self._fingerprints.of(claim)
         return row
-
-    def _derive(self, claim: Claim) -> Row:
-        needed = [self.rows[name] for name in self.suite.needs[claim.id]]
-        match claim.body, needed:
-            case Cited(source), _:
-                return as_row(Evidence(Verdict.CITED, reason=f"taken from {source}"))
-            case Parts(), [_, *_]:
-                return _weakest(needed)
-            case Implication(), [consequence]:
-                return _implied(consequence)
-            case Misprint(), [reading]:
-                scope = "; ".join(filter(None, [f"the intended reading only, {reading['id']}", reading["scope"]]))
-                return _borrowed(reading) | {"method": "intended reading", "scope": scope}
-            case Misprint(), _:
-                return error_row(f"a misprint needs its intended reading. Declare '{claim.name}.{CORRECTED}'.")
-            case Parts(), _:
-                return error_row(f"{claim.id!r} has neither a statement nor parts. Declare it, or '{claim.name}.PART'.")
-        return error_row("its consequence is missing or circular. Name a refuted claim that follows from it.")
 
     def _surprises(self, row: Row) -> Iterator[str]:
         verdict = row["verdict"]
@@ -109,16 +97,41 @@ class Judge:
         return (bool(row["erratum"]) and row["kind"] != "misprint") or any(map(self._expects_refutation, parts))
 
 
+def _derive(claim: Claim, needed: list[Row]) -> Row:
+    match claim.body, needed:
+        case Cited(source), _:
+            return as_row(Evidence(Verdict.CITED, reason=f"taken from {source}"))
+        case Parts(), [_, *_]:
+            return _weakest(claim, needed)
+        case Implication(), [consequence]:
+            return _implied(consequence)
+        case Misprint(), [reading]:
+            return _borrowed(reading) | {"method": "intended reading"}
+        case Misprint(), _:
+            return error_row(f"a misprint needs its intended reading. Declare '{claim.name}.{CORRECTED}'.")
+        case Parts(), _:
+            return error_row(f"{claim.id!r} has neither a statement nor parts. Declare it, or '{claim.name}.PART'.")
+    return error_row("its consequence is missing or circular. Name a refuted claim that follows from it.")
+
+
 def _borrowed(row: Row) -> Row:
     return as_row(Evidence(Verdict(row["verdict"]), reason=row["reason"], witness=row["witness"], values=row["values"]))
 
 
-def _weakest(parts: list[Row]) -> Row:
-    weakest = min(parts, key=strength)
+def _weakest(whole: Claim, parts: list[Row]) -> Row:
+    def is_step(part: Row) -> bool:
+        return bool(part["step_of"]) and not whole.step_of
+
+    weakest = min(parts, key=lambda part: (strength(part), is_step(part)))
     row = _borrowed(weakest) | {"method": "parts"}
     if stands(weakest):
-        scopes = [f"{part['id'].rpartition('.')[2]}: {part['scope']}" for part in parts if part["scope"]]
-        return row | {"scope": "; ".join(scopes) or None, "values": {}}
+        return row | {"values": {}}
+    if weakest["verdict"] == Verdict.REFUTED and is_step(weakest):
+        reason = (
+            f"its step {weakest['id']} is refuted, which leaves the result open. "
+            "Declare that step outside the result, and name it in uses=..."
+        )
+        return as_row(Evidence(Verdict.UNKNOWN, "parts", reason=reason))
     return row | {"reason": f"its part {weakest['id']} is {weakest['verdict']}"}
 
 

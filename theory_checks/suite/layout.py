@@ -18,6 +18,12 @@ def enclosing_folder(path: Path) -> Path | None:
     return None
 
 
+def project_folder(folder: Path) -> Path:
+    """The nearest folder at or above a suite's that is marked as a project, or else the one that holds the suite's."""
+    marked = (each for each in (folder, *folder.parents) if any(os.path.exists(each / mark) for mark in _PROJECT_MARKS))
+    return next(marked, folder.parent)
+
+
 def module_files(root: Path) -> list[Path]:
     """The claim modules of a folder (or the one module ``root``), each package's ``__init__.py`` first."""
     if root.is_file():

@@ -9,10 +9,13 @@ from typing import Any
 import tomli_w
 
 from ..files import write_atomically
-from ..results import WEAK_TO_STRONG, Refusal, Row, strength
+from ..results import WEAK_TO_STRONG, Refusal, Row, strength, within_scope
 from ..verdict import Verdict
+from .collect import Suite
+from .layout import module_files
+from .version_1 import OLD_CODE, upgraded_lock
 
-VERSION = 1
+VERSION = 2
 Lock = dict[str, Row]
 _HEADER = "# Written by `theory-checks lock`. Commit it, and review its changes as you would a proof's.\n"
 _STATED = {
@@ -23,10 +26,12 @@ _STATED = {
     "exists": "constants",
     "definitions": "definitions",
     "core": "declared scope",
+    "step": "status as a step",
     "parts": "parts",
     "consequence": "consequence",
     "code": "code",
 }
+"""What must stay as it was locked, with its name in a message. A key that is absent counts as empty."""
 
 
 def read_lock(path: Path) -> Lock | None:
@@ -40,18 +45,22 @@ def read_lock(path: Path) -> Lock | None:
     version, claims = content.get("version"), content.get("claims")
     if isinstance(version, int) and version > VERSION:
         raise Refusal(f"the lock file {path} has version {version}, newer than {VERSION}. Upgrade theory-checks.")
-    if version != VERSION or not isinstance(claims, dict):
+    if version not in (1, VERSION) or not isinstance(claims, dict):
         raise Refusal(f"the lock file {path} is damaged: it needs `version = {VERSION}` and its claims. {remedy}")
     for name, locked in claims.items():
         if not _is_entry(locked):
             raise Refusal(f"the lock file {path} is damaged at the claim {name!r}. {remedy}")
-    return claims
+    return claims if version == VERSION else upgraded_lock(claims)
 
 
 def _is_entry(locked: Any) -> bool:
     if not isinstance(locked, dict) or locked.get("verdict") not in WEAK_TO_STRONG:
         return False
-    ranges = locked.get("ranges", {})
+    ranges, parts = locked.get("ranges", {}), locked.get("parts", [])
+    if within_scope(locked)["verdict"] not in WEAK_TO_STRONG or not isinstance(parts, list):
+        return False
+    if not all(isinstance(text, str) for text in [locked.get("file", ""), *parts]):
+        return False
     return isinstance(ranges, dict) and all(
         isinstance(ends, list) and list(map(type, ends)) == [int, int] for ends in ranges.values()
     )
@@ -63,18 +72,32 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 def entry(row: Row) -> Row:
     """What is kept of a result. Witnesses, sample counts and methods may change freely."""
-    return {key: row[key] for key in (*_STATED, "verdict", "ranges") if row.get(key)}
+    fields = row | {"step": bool(row.get("step_of"))}
+    return {key: fields[key] for key in ("file", *_STATED, "verdict", "core_verdict", "ranges") if fields.get(key)}
+
+
+def vanished(suite: Suite, lock: Lock) -> dict[str, Path | None]:
+    """The locked claims that are gone, each with its module if that is known and still there."""
+    modules = {suite.relative(file): file for file in module_files(suite.root)}
+    gone = {name: modules.get(locked.get("file", "")) for name, locked in lock.items() if name not in suite.claims}
+    # A module that cannot be imported may still hold its claims.
+    return {name: file for name, file in gone.items() if (file not in suite.broken if file else not suite.broken)}
 
 
 def regressions(row: Row, locked: Row) -> Iterator[str]:
     """Say how a result falls short of its entry."""
     now = entry(row)
+    if OLD_CODE in locked:
+        now, locked = now | {"code": row.get(OLD_CODE)}, locked | {"code": locked[OLD_CODE]}
     for key, label in _STATED.items():
-        if now.get(key) != locked.get(key):
+        if _in_any_order(now.get(key)) != _in_any_order(locked.get(key)):
             before, after = _show(locked.get(key)), _show(now.get(key))
             yield f"its {label} changed since the lock\n  locked: {before}\n  now:    {after}"
+    if strength(now) >= strength(locked):
+        now, locked = within_scope(now), within_scope(locked)
     if strength(now) < strength(locked):
-        yield f"its verdict is weaker than in the lock: it was {locked['verdict']}, and is now {now['verdict']}"
+        subject = "the verdict within its scope" if "core_verdict" in now.keys() & locked.keys() else "its verdict"
+        yield f"{subject} is weaker than in the lock: it was {locked['verdict']}, and is now {now['verdict']}"
     elif locked["verdict"] == Verdict.REFUTED != now["verdict"]:
         yield f"it is refuted in the lock, but is now {now['verdict']}"
     elif now["verdict"] == locked["verdict"] == Verdict.CERTIFIED:
@@ -83,6 +106,10 @@ def regressions(row: Row, locked: Row) -> Iterator[str]:
             if before is None or low > before[0] or high < before[1]:
                 was = f"{before[0]}..{before[1]}" if before else "its whole domain"
                 yield f"its scope is smaller than in the lock: {variable} covered {was}, and now {low}..{high}"
+
+
+def _in_any_order(value: Any) -> Any:
+    return (sorted(value, key=str) if isinstance(value, list | tuple) else value) or None
 
 
 def _show(value: Any) -> str:

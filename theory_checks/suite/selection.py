@@ -8,8 +8,9 @@ from pathlib import Path
 from ..results import CLAIM_TIMEOUT, Refusal
 from .collect import Suite
 from .keywords import matches
-from .layout import FOLDER_NAME, bundled_papers, enclosing_folder, module_files
+from .layout import FOLDER_NAME, bundled_papers, enclosing_folder, lock_path, module_files
 from .loading import load
+from .lock import read_lock, vanished
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Selection:
 
     def covers(self, file: str) -> bool:
         return self.paths == [self.suite.root] or _is_under(self.suite.folder / file, self.paths)
+
+    def reports(self, file: str) -> bool:
+        """Whether a fault in this file is the selection's. One in the lock has no module, so is everybody's."""
+        return self.covers(file) or self.suite.folder / file == lock_path(self.suite.root)
 
 
 def select(
@@ -61,9 +66,15 @@ def _select(suite: Suite, paths: list[Path]) -> Selection:
     files = {file for file in set(suite.files.values()) if _is_under(file, paths)}
     names = [name for name in suite.claims if suite.files[name] in files]
     for path in paths:
-        if not any(file.is_relative_to(path) for file in [*files, *(fault.file for fault in suite.faults)]):
+        is_empty = not any(file.is_relative_to(path) for file in [*files, *(fault.file for fault in suite.faults)])
+        if is_empty and not _has_lost_claims(suite, path):
             raise Refusal(f"found no claim in {path}. Declare one with Paper(...).claim(...), as docs/api.md shows.")
     return Selection(suite, [suite.root] if suite.root in paths else paths, names)
+
+
+def _has_lost_claims(suite: Suite, path: Path) -> bool:
+    gone = vanished(suite, read_lock(lock_path(suite.root)) or {})
+    return any(file is None or file.is_relative_to(path) for file in gone.values())
 
 
 def _is_under(file: Path, paths: list[Path]) -> bool:

@@ -1,0 +1,5 @@
+LIMIT = 9
+
+
+def double(n):
+    return 2 * n
