@@ -31,12 +31,14 @@ bach.claim(
     "x**n == (-1)**n + n*(-1)**(n - 1)*(x + 1) + Integral(n*(n - 1)*s**(n - 2) * Max(x - s, 0), (s, -1, 1))",
     over=["n in 2..oo", "x in [-1, 1]"],
     note="Each power, and so each polynomial f, is its tangent at -1 plus the ReLUs with kinks s, weighted by f''(s).",
+    step_of="Proposition 5",
 )
 bach.claim(
     "prop5_smooth_ball.norm",
     "sqrt(Integral((2*pi / cos(theta)**3)**2, (theta, -pi/4, pi/4)) / (2*pi)) + sqrt(5)*gamma2_linear(1, 1) <= 12",
     note="The unit at the angle theta has its kink at s = tan(theta), and density 2 pi f''(s)/cos(theta)^3. The "
     "tangent has slope at most 1 and intercept at most 2, so it lifts to a linear function of length at most sqrt(5).",
+    step_of="Proposition 5",
 )
 
 
@@ -46,7 +48,12 @@ def ball_grid(d, count):
     return points[np.sum(points**2, axis=1) <= 1 + 1e-9]
 
 
-@bach.experiment("prop5_smooth_ball_waves", where="Proposition 5", uses="prop5_smooth_ball")
+@bach.experiment(
+    "prop5_smooth_ball_waves",
+    where="Proposition 5",
+    uses="prop5_smooth_ball",
+    scope="waves of frequency up to 8 on one grid, for d <= 2 and alpha <= 1",
+)
 def prop5_waves():
     """For cos(c x_1), whose derivatives up to the order s are at most c^s, interpolating a grid costs below 12 c^s."""
     frequencies, series = np.array([1, 2, 4, 8]), {}
@@ -58,7 +65,12 @@ def prop5_waves():
     yield plot("The norm of a wave", frequencies, series, x_label="frequency c", y_label="gamma2 / c^s", log="xy")
 
 
-@bach.experiment("prop5_interpolation_norms", where="Proposition 5", uses="prop5_smooth_ball")
+@bach.experiment(
+    "prop5_interpolation_norms",
+    where="Proposition 5",
+    uses="prop5_smooth_ball",
+    scope="two functions on grids of up to 129 points, for d = alpha = 1",
+)
 def prop5_interpolation_norms():
     """On [-1, 1] with ReLU units, the norm needed to interpolate cos(x) settles as the grid is refined.
 
@@ -75,16 +87,20 @@ def prop5_interpolation_norms():
     yield plot("The least gamma2 of an interpolant", sizes, norms, x_label="points", y_label="gamma2", log="xy")
 
 
-bach.claim(
+bach.parts(
     "prop6_lipschitz_ball",
-    "a**(2*alpha - 2) + (alpha*a**(alpha - 1) + sqrt(1 - a**2) * a**(alpha - 2))**2 <= (alpha + 3)**2",
-    over=[POWERS, "a in [1/sqrt(2), 1]"],
+    "A Lipschitz function on the ball is approximated at the rate of Proposition 3.",
     where="Proposition 6",
-    title="A Lipschitz function on the ball is approximated at the rate of Proposition 3",
     uses=["prop3_lipschitz_rate", "homogeneous_lift"],
     scope="for q = 2 and eta = 1, the chain rule's bound on the squared gradient of the lift f(R t/a) a^alpha stays "
     "below a constant on the cap; the extension beyond the cap is not checked",
     note="The hypotheses are those of the correction to prop3_hypotheses.",
+)
+bach.claim(
+    "prop6_lipschitz_ball.gradient",
+    "a**(2*alpha - 2) + (alpha*a**(alpha - 1) + sqrt(1 - a**2) * a**(alpha - 2))**2 <= (alpha + 3)**2",
+    over=[POWERS, "a in [1/sqrt(2), 1]"],
+    step_of="Proposition 6",
 )
 
 
@@ -94,6 +110,7 @@ bach.claim(
     uses="prop6_lipschitz_ball",
     note="Each approximation is a kernel ridge fit on a grid, so its gamma2 is known. The error is the largest on a "
     "grid that is twice as fine.",
+    scope="the cone on a grid, at six budgets, for (d, alpha) = (1, 1), (1, 2) and (2, 1)",
 )
 def prop6_error_against_budget():
     """For the cone |x| on the ball, the error at the norm delta is below delta^(-1/m) log delta, and falls faster."""
@@ -118,6 +135,7 @@ bach.parts(
     where=WHERE,
     uses="variation_finite_sum",
     note="In the parts, t is w.x / (|w| R) and c is |w| R. The paper omits the absolute value on b.",
+    scope="the units that represent the function, and their total weight for alpha = 1",
 )
 bach.claim(
     "affine_gamma1.relu_units",
@@ -164,6 +182,7 @@ bach.parts(
     "affine_gamma2.corrected",
     "For |w| = eta and |b| <= eta R, gamma2 lies between sqrt(d+1) R eta and 2 sqrt(2(d+1)) R eta.",
     where="Sections 4.6 and 5.2",
+    scope="the values of the two bounds; the notes say why they bound gamma2",
 )
 bach.claim(
     "affine_gamma2.corrected.lower",
@@ -215,4 +234,5 @@ bach.claim(
     title="n ReLU units approximate a Lipschitz function to order eta n^(-1/d) log n",
     uses=["prop1_units", "prop6_lipschitz_ball"],
     note="The left side is the sum of the bounds of Propositions 6 and 1, at the paper's choice of delta.",
+    scope="the arithmetic that joins the two bounds",
 )

@@ -196,6 +196,7 @@ bach.parts(
         "circle_sine_integral",
         "circle_change_of_variable",
     ],
+    scope="the mean chord under the kernel, its bound, and the rate that results",
 )
 bach.claim(
     "poisson_smoothing_circle.chord",

@@ -24,7 +24,7 @@ bach.define(
     # The loss at 0 gives the 1. Symmetrisation and each of the two contractions cost a factor 2.
     "deviation_chain(slope, average) = 1 + 2 * 2 * 2*slope * average",
 )
-PROOF = "Proof of Proposition 7"
+RESULT = "Proposition 7"
 BOUNDED = ["delta in (0, oo)", "Y in [0, oo)", "y in [-Y, Y]"]
 
 bach.parts(
@@ -103,18 +103,21 @@ bach.claim(
     "deviation_chain(unit_slope(alpha, q), linear_average(q)) == corrected_deviation(alpha, q)",
     over=["alpha in 1..oo", "q in [2, oo)"],
     uses="rademacher_lq.corrected",
+    step_of="Proposition 7",
 )
 bach.claim(
     "prop7_uniform_deviation.corrected.l1",
     "deviation_chain(Limit(unit_slope(alpha, q), q, oo), sqrt(2*log(2*d + 2))) == 1 + 8*alpha*sqrt(2*log(2*d + 2))",
     over=["alpha in 1..oo", "d in 1..oo"],
     uses="rademacher_linf.corrected",
+    step_of="Proposition 7",
 )
 bach.claim(
     "prop7_uniform_deviation.corrected.one_observation",
     "2**(alpha/q) <= corrected_deviation(alpha, q) <= 9*alpha*sqrt(q - 1) * 2**(alpha/q)",
     over=["alpha in 1..oo", "q in [2, oo)"],
     note="The counterexample meets the corrected bound, whose exponential factor is therefore the right one.",
+    scope="the counterexample to the printed bound",
 )
 
 
@@ -128,7 +131,7 @@ def unit_average(inputs, alpha, p):
     "prop7_unit_averages",
     over={"points": matrices(4, 2, bound=2), "alpha": st.integers(1, 2), "p": st.sampled_from([2, 1])},
     runs=15,
-    where=PROOF,
+    step_of=RESULT,
     uses=["prop7_contraction", "prop7_unit_slope"],
     scope="four points of the unit ball in the plane; α <= 2 for p = 2, and α = 1 for p = 1",
 )
@@ -154,7 +157,7 @@ def averages_on_the_line(points):
 @bach.property(
     "prop7_contraction",
     examples={"points": [Fraction(-1, 4), 0, 0, Fraction(1, 4)]},
-    where=PROOF,
+    step_of=RESULT,
     title="The constant of the contraction",
     uses="dual_norm",
 )
@@ -169,7 +172,7 @@ contraction.erratum(cause="factor_two", effect="Constants only.")
 
 @bach.experiment(
     "prop7_contraction.corrected",
-    where=PROOF,
+    step_of=RESULT,
     scope="ReLUs with d = p = R = 1, on every sample of up to four points from -1, -1/4, 0, 1/4 and 1",
 )
 def contraction_with_factor_two():
@@ -187,7 +190,7 @@ bach.claim(
     over=["alpha in 1..oo", "q in [2, oo)", "t in (0, 1]"],
     witness={"alpha": 2, "q": 2, "t": 1},
     title="The unit's slope is at most α wherever v·z can fall",
-    where=PROOF,
+    step_of=RESULT,
     note="The paper takes v·z in [-1, 1], but it reaches 2^(1/q).",
 ).erratum(cause="bias", effect="Constants only.").correct(
     "alpha * (t * 2**(1/q))**(alpha - 1) <= unit_slope(alpha, q)",
@@ -198,7 +201,7 @@ bach.cited(
     "rademacher_linear_classes",
     "Bounds on E|Σ τ_i z_i|_q, in terms of the largest |z_i|_q.",
     source="Kakade, Sridharan and Tewari (2009)",
-    where=PROOF,
+    step_of=RESULT,
 )
 bach.claim(
     "rademacher_lq",
@@ -206,7 +209,7 @@ bach.claim(
     over=SIZE,
     witness={"q": 2, "t": 1},
     title="E|Σ τ_i z_i|_q <= R √((q-1)n)",
-    where=PROOF,
+    step_of=RESULT,
     uses=["feature_bound", "rademacher_linear_classes"],
     note="With one point the left side is |z|_q. Here R = 1 and t = |x|_q.",
     scope="one observation",
@@ -226,7 +229,7 @@ def signed_sums(grid, largest):
 
 @bach.experiment(
     "rademacher_lq.corrected.instances",
-    where=PROOF,
+    step_of=RESULT,
     scope="q = 2, 4 and 6, on every sample of up to five points from 0, ±e_1 and ±e_2",
 )
 def rademacher_lq_moments():
@@ -244,7 +247,7 @@ bach.claim(
     given="norm(x, oo) <= 1",
     witness={"n": 2, "x": "[1, -1]"},
     title="E|Σ τ_i z_i|_∞ <= R √(2n log(d+1))",
-    where=PROOF,
+    step_of=RESULT,
     uses="rademacher_linear_classes",
     note="With d = R = 1, x lists the n observations. The logarithm is natural.",
     scope="one dimension",
@@ -252,7 +255,7 @@ bach.claim(
 bach.parts(
     "rademacher_linf.corrected",
     "E|Σ τ_i z_i|_∞ <= R √(2n log(2d+2)): each of the d + 1 coordinates counts with both signs.",
-    where=PROOF,
+    step_of=RESULT,
 )
 MASSART = "the two steps of the bound on a maximum by exponential moments"
 bach.claim(
@@ -260,7 +263,7 @@ bach.claim(
     "Expect(exp(s*dot(tau, x)), (tau, RademacherVector(n))) <= exp(n*s**2/2)",
     over=["n in 1..oo", "s in reals", "x in reals^n"],
     given="norm(x, oo) <= 1",
-    where=PROOF,
+    step_of=RESULT,
     note="x lists one coordinate of each z_i, with R = 1.",
     scope=MASSART,
 )
@@ -269,14 +272,14 @@ bach.claim(
     "rademacher_linf.corrected.best_exponent",
     "maximum_bound(sqrt(2*log(2*d + 2)/n), n, 2*d + 2) == sqrt(2*n*log(2*d + 2))",
     over=["n in 1..oo", "d in 1..oo"],
-    where=PROOF,
+    step_of=RESULT,
     scope=MASSART,
 )
 
 
 @bach.experiment(
     "rademacher_linf.corrected.instances",
-    where=PROOF,
+    step_of=RESULT,
     scope="every sample of up to six corners of the square",
 )
 def rademacher_linf_corners():
@@ -286,7 +289,7 @@ def rademacher_linf_corners():
     return holds("mean <= sqrt(2*n*log(2*2 + 2))", mean=means, n=[n for n, _ in samples])
 
 
-@bach.property("halfspace_vc_dimension", examples={"d": 1}, where=PROOF, title="The VC dimension of half-spaces")
+@bach.property("halfspace_vc_dimension", examples={"d": 1}, step_of=RESULT, title="The VC dimension of half-spaces")
 def halfspace_vc_dimension(d):
     """The half-spaces of R^d have VC dimension d, so they cannot give 0, e_1, ..., e_d every labelling."""
     inputs = np.column_stack([np.eye(d + 1, d, -1, dtype=int), np.ones(d + 1, dtype=int)])
@@ -301,7 +304,7 @@ bach.claim(
     "dichotomies(d + 1, d) == 2**(d + 1) and dichotomies(d + 2, d) < 2**(d + 2)",
     over="d in 1..oo",
     title="The half-spaces of R^d have VC dimension d + 1",
-    where=PROOF,
+    step_of=RESULT,
     scope="the arithmetic, given Cover's count of the labellings of n points in general position",
 )
 
@@ -309,16 +312,20 @@ bach.cited(
     "vc_rademacher_bound",
     "The Rademacher average of half-spaces is at most a universal constant times √((d+1)/n).",
     source="Bartlett and Mendelson (2003), Theorem 6",
-    where=PROOF,
+    step_of=RESULT,
 )
-bach.claim(
+bach.parts(
     "prop7_alpha0",
-    "1/sqrt(n) + 2 * 2 * C*sqrt((d + 1)/n) <= (1 + 4*C) * sqrt((d + 1)/n)",
-    over=["n in 1..oo", "d in 1..oo", "C in (0, oo)"],
-    title="For α = 0 the expected uniform deviation is at most a universal constant times Gδ √((d+1)/n)",
+    "For α = 0 the expected uniform deviation is at most a universal constant times Gδ √((d+1)/n).",
     where="Proposition 7",
     uses=["halfspace_vc_dimension", "vc_rademacher_bound"],
     scope="the chain of constants, given the cited bound with constant C",
+)
+bach.claim(
+    "prop7_alpha0.constants",
+    "1/sqrt(n) + 2 * 2 * C*sqrt((d + 1)/n) <= (1 + 4*C) * sqrt((d + 1)/n)",
+    over=["n in 1..oo", "d in 1..oo", "C in (0, oo)"],
+    step_of="Proposition 7",
 )
 
 

@@ -17,14 +17,18 @@ bach.cited(
     note="Whether the source needs a logarithmic factor in low dimension was not checked.",
 )
 
-bach.claim(
+bach.parts(
     "prop1_units",
-    "2*C*epsilon**(-2 + 6/(d + 3)) + 2 <= (2*C + 2) * epsilon**(-2*d/(d + 3))",
-    over=["d in 1..oo", "epsilon in (0, 1/2)", "C in (0, oo)"],
+    "C(d) ε^(-2d/(d+3)) units approximate g uniformly within ε γ1(g).",
     where="Proposition 1",
-    title="C(d) ε^(-2d/(d+3)) units approximate g uniformly within ε γ1(g)",
     uses=["zonoid_approximation", "prop1_split", "prop1_exponents"],
     scope="the count of units, two zonotopes and a linear part, given the cited bound for each zonotope",
+)
+bach.claim(
+    "prop1_units.count",
+    "2*C*epsilon**(-2 + 6/(d + 3)) + 2 <= (2*C + 2) * epsilon**(-2*d/(d + 3))",
+    over=["d in 1..oo", "epsilon in (0, 1/2)", "C in (0, oo)"],
+    step_of="Proposition 1",
 )
 
 
@@ -42,7 +46,7 @@ bach.claim(
     "prop1_split",
     "size*Max(u/size, 0) - size*Max(u/size, 0) == u",
     over=["u in reals", "size in (0, oo)"],
-    where="Proof of Proposition 1",
+    step_of="Proposition 1",
     title="Two units of direction q/|q|, with weights |q| and -|q|, give the linear remainder u = q·z",
     uses="relu_abs_identity",
     note="The second unit's direction lacks its minus sign.",

@@ -48,7 +48,7 @@ bach.claim(
     "prop3_lipschitz_rate.norm",
     "C * eta * smoothing_width(m, C, delta/eta)**(-m) == delta",
     over=[ORDERS, "C in [1, oo)", "eta in (0, oo)", "delta in (0, oo)"],
-    where="Proposition 3",
+    step_of="Proposition 3",
     scope="the choice of r turns the bound on the norm of the smoothing into delta",
     note=ORDER_NOTE,
 )
@@ -56,7 +56,7 @@ bach.claim(
     "prop3_lipschitz_rate.error",
     "smoothing_width(m, C, ratio) * log(1/smoothing_width(m, C, ratio)) <= C**(1/m)/m * ratio**(-1/m) * log(ratio)",
     over=[ORDERS, "C in [1, oo)", "ratio in [1, oo)"],
-    where="Proposition 3",
+    step_of="Proposition 3",
     scope="the choice of r turns the bound on the error of the smoothing into the rate, with ratio = delta/eta",
     note=ORDER_NOTE,
 )
@@ -75,7 +75,9 @@ bach.claim(
 ).erratum(cause="hypothesis", effect="No rate changes: Section 5 uses the scaled form.").correct(
     "1/2 < 1 - smoothing_width(m, C, ratio) < 1",
     over=[ORDERS, "C in (0, oo)", "ratio in (2**m * C, oo)"],
-    title="The bound holds once delta/eta exceeds a constant that depends on d and alpha",
+    where="",
+    step_of=["Proposition 3", "Proposition 6"],
+    title="The proof applies once delta/eta exceeds a constant that depends on d and alpha",
     scope="above a threshold on ratio = delta/eta, the proof's r lies in (1/2, 1), where its two estimates apply",
     note="Also assume |g| <= eta, not g <= eta, and exclude (d, alpha) = (1, 0), where m = alpha + (d-1)/2 is 0.",
 )
@@ -228,6 +230,7 @@ bach.misprint(
     where=WHERE,
     uses=["poisson_smoothing_sphere", "poisson_norm_bound"],
     title="The last line of the proof of Proposition 3",
+    step_of="Proposition 3",
 )
 bach.claim(
     "prop3_final_exponent.corrected",
@@ -239,7 +242,12 @@ bach.claim(
 )
 
 
-@bach.experiment("prop3_error_against_budget", where="Proposition 3", uses="prop3_lipschitz_rate")
+@bach.experiment(
+    "prop3_error_against_budget",
+    where="Proposition 3",
+    uses="prop3_lipschitz_rate",
+    scope="the function |x_1| with ReLU units, at eight budgets, for d = 1, 2 and 4",
+)
 def prop3_error_against_budget():
     """For |x_1| and ReLU units, smoothings of norm delta have an error below 2 delta^(-2/(d+1)) log delta.
 

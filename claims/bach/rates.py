@@ -46,6 +46,7 @@ bach.claim(
     title="Projection pursuit: δ = N^(α/(2α+2)) gives the rate N^(-1/(2α+2)) log N",
     uses=[*BOUNDS, "rate_logarithm"],
     note=LOGARITHM,
+    scope=DERIVED,
 )
 
 bach.asymptotic(
@@ -59,6 +60,7 @@ bach.asymptotic(
     title="Several projections: the printed δ gives the rate N^(-1/(2α+s+1)) log N",
     uses=[*BOUNDS, "rate_logarithm"],
     note="The denominator 2α+s-1 should be 2α+s+1. As printed δ is √N, and the estimation error never falls.",
+    scope=DERIVED,
 ).erratum(
     cause="misprint",
     effect="None: the stated rate holds with the corrected δ.",
@@ -81,6 +83,7 @@ bach.asymptotic(
     title="Thresholds: with N = n/d, the printed δ gives the rate N^(-1/(s+1)) log N",
     uses=["prop6_lipschitz_ball", "prop7_alpha0", "rate_logarithm"],
     note="The exponent of δ is twice what it should be.",
+    scope=DERIVED,
 ).erratum(
     cause="misprint",
     effect="None: the stated rate holds with the corrected δ.",
@@ -226,6 +229,7 @@ bach.parts(
     "The sample sizes that bring the bounds down to ε, logarithms aside.",
     where="Section 5.2",
     uses=["table2_l2", "table2_affine"],
+    scope=DERIVED,
 )
 EPSILON = "epsilon in (0, oo)"
 bach.claim(

@@ -26,15 +26,19 @@ bach.define(
     "error_scaling(d, alpha, s) = 2 - (2*d + 4*alpha - 2*s + 1) / (d + 2*alpha + 1)",
 )
 
-bach.claim(
+bach.parts(
     "prop2_smooth_in_rkhs",
-    "BigO(cost(d, alpha, j) / (degree(alpha, j) * (degree(alpha, j) + d - 1))**s, 1, (j, oo))",
-    over=[SPHERES, POWERS, f"s in [{THRESHOLD}, oo)", "j in 0..oo"],
+    "A function of the right parity with s bounded derivatives has gamma2 at most C(d, alpha) eta.",
     where="Proposition 2",
-    title="A function of the right parity with s bounded derivatives has gamma2 at most C(d, alpha) eta",
     uses=["gamma2_series", "lambda_decay", "prop2_exponent", "prop2_sobolev_step", "circle_multiplier_sign"],
     scope="the weights of gamma2 are bounded by those of the Sobolev norm of order s; "
     "that bounded derivatives bound the Sobolev norm is not checked",
+)
+bach.claim(
+    "prop2_smooth_in_rkhs.weights",
+    "BigO(cost(d, alpha, j) / (degree(alpha, j) * (degree(alpha, j) + d - 1))**s, 1, (j, oo))",
+    over=[SPHERES, POWERS, f"s in [{THRESHOLD}, oo)", "j in 0..oo"],
+    step_of="Proposition 2",
 )
 
 bach.claim(
@@ -88,6 +92,7 @@ bach.parts(
     "exactly when s <= alpha + d/2.",
     where="Appendix D.5",
     uses=["ridge_harmonic_norm", "lambda_decay", "gamma2_series", "harmonic_dimension_growth", "lambda_modulus"],
+    scope="the order of each term of the series for gamma2, and where such a series diverges",
 )
 bach.claim(
     "smooth_not_in_rkhs.harmonics",

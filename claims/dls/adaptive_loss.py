@@ -68,19 +68,27 @@ dls.parts(
     "margin_surrogate_equivalence",
     "The adapted loss is a 1-Lipschitz surrogate, and a rescaled hinge loss; so the two programs have the same "
     "solutions, up to the factor C.",
-    where="Section 6, Claim 1",
+    where="Claim 1, in Section 6",
+    scope="the loss at a point; the step from the rescaled loss to the programs' solutions is not checked",
 )
-dls.claim("margin_surrogate_equivalence.rescaled", "C*(adapted(C, x) - (1 - 1/C)) == hinge(C*x)", over=SCALES)
+dls.claim(
+    "margin_surrogate_equivalence.rescaled",
+    "C*(adapted(C, x) - (1 - 1/C)) == hinge(C*x)",
+    over=SCALES,
+    step_of="Claim 1",
+)
 dls.claim(
     "margin_surrogate_equivalence.surrogate",
     "adapted(C, x) == Max(1 - x, 1 - 1/C) >= zero_one(x)",
     over=SCALES,
     note="As a maximum of two lines, it is convex.",
+    where=WHERE,
 )
 dls.claim(
     "margin_surrogate_equivalence.lipschitz",
     "Abs(adapted(C, x) - adapted(C, z)) <= Abs(x - z)",
     over=[*SCALES, "z in reals"],
+    where=WHERE,
 )
 
 dls.claim(

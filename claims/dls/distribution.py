@@ -30,7 +30,8 @@ dls.claim(
     "(1 - lambda)*margin_loss(gamma, gamma) + lambda*noise_below(gamma) <= lambda",
     over=MIXTURES,
     witness={"gamma": "1/100", "lambda": "1/10"},
-    where="Section 2.2; proofs of Theorems 2.6, 2.7 and 3.1",
+    where=WHERE,
+    step_of=["Theorem 2.6", "Theorem 2.7", "Theorem 3.1"],
     title="The axis has margin error at most lambda",
     uses="noise_density",
     note="Both clean points have y <e, x> = gamma. No other halfspace helps: see clean_pair_within_margin.",
@@ -132,7 +133,7 @@ dls.claim(
     "mixture_weights",
     "(1 - lambda_1 - lambda_2) + lambda_2 + lambda_3 == 1",
     over=["lambda_1 in [0, 1/2)", "lambda_2 in (0, 1/2)", "lambda_3 in (0, 1/2)"],
-    where="Proof of Theorem 3.1",
+    step_of="Theorem 3.1",
     title="The weights of the mixture sum to 1",
     note="lambda_1 is never defined.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
@@ -144,7 +145,7 @@ dls.claim(
     f"{CLEAN_RISK} == (-1)*hinge(delta) + (1 - theta)*hinge(-delta)",
     over=["theta in (0, 1)", "delta in reals"],
     witness={"theta": "7/10", "delta": 0},
-    where="Proof of Theorem 2.7",
+    step_of="Theorem 2.7",
     title="The risk of a constant on the clean points",
     note="The printed weight is a, the slope at 0, which is -1 for the hinge loss. The label is 2k - 1.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(

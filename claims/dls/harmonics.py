@@ -28,15 +28,19 @@ def nullity():
         yield holds("nullity == N(d, n)", nullity=len(harmonic_basis(d - 1, n)), d=d, n=n)
 
 
-dls.claim(
+dls.parts(
     "harmonic_decomposition",
-    "Sum(N(d, j), (j, 0, n)) == binomial(d + n - 1, d - 1) + binomial(d + n - 2, d - 1)",
-    over=[DIMENSIONS, "n in 0..oo"],
+    "The harmonics decompose L2 of the sphere.",
     where="Theorem 5.6",
-    title="The harmonics decompose L2 of the sphere",
     uses=["harmonic_dimension", "complete_reducibility"],
     scope="the count: the harmonics up to degree n are as many as the polynomials of that degree on the sphere",
     note="The paper takes the theorem from Atkinson and Han (2012).",
+)
+dls.claim(
+    "harmonic_decomposition.count",
+    "Sum(N(d, j), (j, 0, n)) == binomial(d + n - 1, d - 1) + binomial(d + n - 2, d - 1)",
+    over=[DIMENSIONS, "n in 0..oo"],
+    step_of="Theorem 5.6",
 )
 
 
@@ -61,7 +65,7 @@ dls.claim(
     "sqrt(zonal_square(d, n)) == sphere_area(d) / N(d, n)",
     over=[DIMENSIONS, "n in 0..oo"],
     witness={"d": 3, "n": 1},
-    where="Proof of Lemma 5.22",
+    step_of="Lemma 5.22",
     title="The L2 norm of a zonal harmonic",
     uses=["legendre_orthogonality", "harmonic_dimension"],
     corrected="zonal_square(d, n) == sphere_area(d) / N(d, n)",
@@ -84,6 +88,7 @@ dls.claim(
     "2*pi*sphere_area(d - 2) / sphere_area(d) == d - 2",
     over="d in 3..oo",
     title="The constant in that density: a circle of radius rho, times a sphere in the other d - 2 coordinates",
+    step_of="Theorem 5.24",
 )
 
 

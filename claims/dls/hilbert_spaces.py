@@ -13,12 +13,15 @@ from ..instances import inner_product, kernel_matrices, matrices, orthogonalise,
 from .notation import AS_MEANT, dls
 
 dls.define("pair_inner(a, b, c, f1, f2, g1, g2) = (c*f1*g1 - b*(f1*g2 + f2*g1) + a*f2*g2) / (a*c - b**2)")
-TWO_POINTS = {"over": ["a in (0, oo)", "b in reals", "c in (b**2/a, oo)", "f1 in reals", "f2 in reals"]}
+TWO_POINTS = {
+    "over": ["a in (0, oo)", "b in reals", "c in (b**2/a, oo)", "f1 in reals", "f2 in reals"],
+    "scope": "real, strictly positive kernels on two points",
+}
 dls.parts(
     "rkhs_basics",
     "A kernel has a Hilbert space of functions in which its sections evaluate, so the norm bounds each value.",
     where="Theorem 5.1",
-    scope="real, strictly positive kernels on two points",
+    scope="that sections evaluate, and the bound; not uniqueness, density or convergence",
     note="The kernel's matrix has the rows (a, b) and (b, c). The paper takes the theorem from Saitoh (1988).",
 )
 dls.claim(

@@ -78,6 +78,7 @@ dls.claim(
     over=[MARGINS, "m in 1..oo", "hard_risk in [0, oo)", "noise_risk in [0, oo)"],
     given="(1 - gamma)*hard_risk + gamma*noise_risk <= hinge(0)",
     note="The left side bounds the norm of a function that is no worse than 0, by Lemma 5.25.",
+    step_of="Theorem 3.4",
 )
 
 

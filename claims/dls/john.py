@@ -111,7 +111,7 @@ dls.claim(
     "cos(phi)/sqrt(2) == 1/sqrt(2) or cos(phi)/sqrt(2) == -1/sqrt(2)",
     over="phi in reals",
     witness={"phi": "pi/2"},
-    where="Proof of Lemma 5.25",
+    step_of="Lemma 5.25",
     title="Each e/sqrt(m) is a convex combination of points y psi(x) with one sign y",
     uses="john_lemma",
     note="For the span of 1 and x_1, psi(x) = (1, x_1)/sqrt(2), so every such combination has first coordinate "

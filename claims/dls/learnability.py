@@ -59,7 +59,7 @@ dls.claim(
     "f * (x1 - x0) * ((x1 - x0) - x0) / (x1 - x0)**2 == f",
     over=["x0 in reals", "x1 in (x0, oo)", "f in [-1, 1]"],
     witness={"x0": 1, "x1": 2, "f": 1},
-    where="Proof of Lemma 5.13",
+    step_of="Lemma 5.13",
     title="The functional takes the value f(x_j) at x_j",
     note="On the line, with t = 1: v_1 = x_1 - x_0, and every point projects to x_0.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True)
@@ -89,7 +89,7 @@ dls.claim(
     "all_samples_clean",
     "(1 - 1/m)**m > 1/(2*E)",
     over="m in 1..oo",
-    where="Proof of Lemma 5.14",
+    step_of="Lemma 5.14",
     title="The chance that all m examples come from the first distribution",
 ).erratum(cause="hypothesis", effect="None: a learner can always be given a second example.").correct(over="m in 2..oo")
 
@@ -114,7 +114,9 @@ dls.claim(
         "own in [0, oo)",
         "other in (m*(l0 + epsilon), oo)",
     ],
-    title="With 0 in the class and m >= 2, the output has risk at most m (l(0) + epsilon) on any other distribution",
+    where="",
+    step_of="Lemma 5.14",
+    title="With 0 in the class and m >= 2, a larger risk on the other distribution contradicts learning",
     scope="the arithmetic of the contradiction",
     note="Assume m >= 2, and that the class holds 0. A larger risk on the other distribution would then make the "
     "learner fail on the mixture of the two, with probability above delta.",
@@ -126,7 +128,7 @@ dls.claim(
     over=[*FALLING_SURROGATE, *VALUE_AT_X, "m in 1..oo", "shift in [-m, m]"],
     given=[ABOVE_TANGENT, "value <= (l0 + 1)*m"],
     witness={"l0": 1, "a": -1, "x": 0, "value": 1, "m": 1, "shift": 0},
-    where="Proof of Lemma 5.15",
+    step_of="Lemma 5.15",
     title="The hinge risk after projecting on the subspace",
     uses="risk_transfer",
     note="Moving a point by m/C shifts a functional of norm C by at most m.",
@@ -135,13 +137,17 @@ dls.claim(
     scope="the chain at a point; its first step is linear in the loss, so it holds for the risks",
 )
 
-dls.claim(
+dls.parts(
     "small_radius",
-    "2*(4*d**2 * B*m)**2 + 2*d**2 <= (32*c**4*B**2 + 2*c**2) * m**6",
-    over=["c in (0, oo)", "B in (0, oo)", "m in 1..oo", "d in [0, c*m]"],
+    "A learner's output has norm O(m^3).",
     where="Lemma 5.15, Remark 5.16",
-    title="A learner's output has norm O(m^3)",
     uses=["affine_shattering", "risk_transfer", "john_measure_affine", "hinge_transfer"],
     scope="the chain of constants, given a subspace of dimension d <= c m and a hinge risk of at most B m",
     note="The proof asserts d = O(m) without argument; that needs epsilon and delta to be small.",
+)
+dls.claim(
+    "small_radius.constants",
+    "2*(4*d**2 * B*m)**2 + 2*d**2 <= (32*c**4*B**2 + 2*c**2) * m**6",
+    over=["c in (0, oo)", "B in (0, oo)", "m in 1..oo", "d in [0, c*m]"],
+    step_of="Lemma 5.15",
 )

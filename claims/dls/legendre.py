@@ -10,7 +10,7 @@ from .notation import DIMENSIONS, HEIGHTS, HIGH_DIMENSIONS, dls
 DEGREES = "n in 0..oo"
 DECAY = [HIGH_DIMENSIONS, "n in 1..oo"]
 NEAR_ZERO = "t in [-1/8, 1/8]"
-PROOF = "Proof of Lemma 5.19"
+RESULT = "Lemma 5.19"
 
 dls.claim("legendre_start", "P(d, 0, t) == 1 and P(d, 1, t) == t", over=[DIMENSIONS, HEIGHTS], where="Section 5.1.4")
 dls.claim(
@@ -100,7 +100,7 @@ dls.claim(
     "legendre_induction_step",
     "(2*n + d - 4)/(n + d - 3) <= 2 and (2*Abs(t) + (n - 1)/(n + d - 3))**2 <= decay(d, n - 1, t) * decay(d, n, t)",
     over=[HIGH_DIMENSIONS, "n in 2..oo", HEIGHTS],
-    where=PROOF,
+    step_of=RESULT,
 )
 
 dls.parts(
@@ -115,16 +115,20 @@ dls.claim(
     "legendre_tail.low_degrees",
     "decay(d, n, t)**(n/2) <= r_tail**n",
     over=[HIGH_DIMENSIONS, "n in 1..d - 2", NEAR_ZERO],
+    step_of="Lemma 5.19",
 )
-dls.claim("legendre_tail.low_sum", "Sum(r_tail**n, (n, K, oo)) <= E_tail * r_tail**K", over="K in 1..oo")
-dls.claim("legendre_tail.high_degrees", "4/(1 - t**2) <= 4.07", over=NEAR_ZERO)
+dls.claim(
+    "legendre_tail.low_sum", "Sum(r_tail**n, (n, K, oo)) <= E_tail * r_tail**K", over="K in 1..oo", step_of="Lemma 5.19"
+)
+dls.claim("legendre_tail.high_degrees", "4/(1 - t**2) <= 4.07", over=NEAR_ZERO, step_of="Lemma 5.19")
 dls.claim(
     "legendre_tail.high_sum",
     "gamma((d - 1)/2)/sqrt(pi) * 4.07**((d - 2)/2) * Integral(n**(-(d - 2)/2), (n, d - 2, oo)) <= E_tail * s_tail**d",
     over=HIGH_DIMENSIONS,
     note="The terms fall, so the integral bounds their sum over n > d - 2.",
+    step_of="Lemma 5.19",
 )
-dls.claim("legendre_tail.constants", "0 < r_tail < 1 and 0 < s_tail < 1")
+dls.claim("legendre_tail.constants", "0 < r_tail < 1 and 0 < s_tail < 1", step_of="Lemma 5.19")
 
 
 @dls.experiment(
@@ -154,7 +158,7 @@ dls.asymptotic(
     "printed_stirling((d - 2)/2)",
     over=HIGH_DIMENSIONS,
     limit="d -> oo",
-    where=PROOF,
+    step_of=RESULT,
     title="Stirling's formula for Gamma((d-1)/2)",
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "Equivalent(gamma((d - 1)/2), sqrt(2*pi) * ((d - 2)/(2*E))**((d - 2)/2), (d, oo))"
@@ -163,7 +167,7 @@ dls.claim(
     "stirling_prefactor",
     "high_degrees(d, printed_stirling((d - 2)/2)) == 12 * (4.07/(2*E))**((d - 2)/2)",
     over=HIGH_DIMENSIONS,
-    where=PROOF,
+    step_of=RESULT,
     title="The bound on the high degrees",
 ).erratum(cause="stirling", effect=OFFSETTING).correct(
     "high_degrees(d, gamma((d - 1)/2)) <= 6*sqrt(2) * (4.07/(2*E))**((d - 2)/2)",

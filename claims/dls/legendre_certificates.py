@@ -11,6 +11,7 @@ from theory_checks.maths.rationals import midpoint
 from .notation import dls
 
 t = fmpq_poly([0, 1])
+RANGE = "5 <= d <= 50 and 1 <= n <= 60, for every t"
 
 
 def least_coefficient(polynomial, low, high, halvings=8):
@@ -40,11 +41,10 @@ dls.parts(
     "The three bounds hold on a wider range than the general provers reach.",
     where="Lemma 5.19",
     uses="legendre_recursion",
-    scope="5 <= d <= 50 and 1 <= n <= 60, for every t",
 )
 
 
-@dls.experiment("legendre_certificates.gamma", note="The constant is rounded down, to a rational.")
+@dls.experiment("legendre_certificates.gamma", note="The constant is rounded down, to a rational.", scope=RANGE)
 def legendre_gamma_bound():
     """For |t| < 1, |P_n(t)| <= Gamma((d-1)/2)/sqrt(pi) * (4/(n (1 - t^2)))^((d-2)/2)."""
 
@@ -55,13 +55,13 @@ def legendre_gamma_bound():
     yield from certify_nonnegative(room)
 
 
-@dls.experiment("legendre_certificates.power")
+@dls.experiment("legendre_certificates.power", scope=RANGE)
 def legendre_power_bound():
     """For |t| <= 1, |P_n(t)| <= (n/(n+d-2) + 2|t|)^(n/2)."""
     yield from certify_nonnegative(lambda d, n, square: decay(d, n) ** n - square)
 
 
-@dls.experiment("legendre_certificates.product")
+@dls.experiment("legendre_certificates.product", scope=RANGE)
 def legendre_product_bound():
     """If n/(n+d-2) + 2|t| <= 1, then P_n(t)^2 is at most the product of i/(i+d-2) + 2|t| over i = 1, ..., n."""
     yield from certify_nonnegative(

@@ -115,13 +115,14 @@ dls.claim(
     over=["l0 in [1, oo)", "a in reals", *VALUE_AT_X, "mirrored in [0, oo)"],
     given=["a != 0", ABOVE_TANGENT, "mirrored >= l0 - a*x"],
     note="value and mirrored are l(x) and l(-x), for any surrogate.",
+    step_of="Lemma 5.23",
 )
 dls.claim("noise_l1_bound.hinge", "(1 + Abs(x))/2 <= fair_hinge(x)", over="x in reals", where="Section 2.2")
 
 dls.parts(
     "class_weight_choice",
     "Some weight theta < 1 makes the constant beta beat every function that is at most alpha on the positive class.",
-    where="Proof of Theorem 2.6",
+    step_of="Theorem 2.6",
     uses="surrogate_examples",
     note="A, B and Z are l(alpha), l(beta) and l(-beta). The outline's theta = 0.7 does not suit every loss.",
 )
@@ -145,7 +146,7 @@ dls.claim(
     "(rebounding(L, delta) + rebounding(L, -delta))/2 <= rebounding(L, -Abs(delta))",
     over=["L in [1, oo)", "delta in reals"],
     witness={"L": 3, "delta": 3},
-    where="Proofs of Theorems 3.1 and 2.7",
+    step_of=["Theorem 2.7", "Theorem 3.1"],
     title="The risk of a constant under fair labels",
     uses="surrogate_examples",
     note="The step is taken before anything is known of delta, and in that generality it fails. This surrogate has"
@@ -163,7 +164,7 @@ dls.claim(
 dls.parts(
     "constant_noise_examples",
     "The printed bound on the risk of a constant holds for the three Lipschitz examples.",
-    where="Proofs of Theorems 3.1 and 2.7",
+    step_of=["Theorem 2.7", "Theorem 3.1"],
 )
 for_each_loss(
     "constant_noise_examples",
@@ -177,7 +178,7 @@ dls.claim(
     "1 - zero_one(x) >= 1 - value/l0",
     over=[*FALLING_SURROGATE, *VALUE_AT_X],
     given=ABOVE_TANGENT,
-    where="Proofs of Theorems 3.1 and 2.7",
+    step_of=["Theorem 2.7", "Theorem 3.1"],
     title="P(G > 0) >= 1 - E l(G)/l(0)",
     uses="surrogate_examples",
     scope=POINTWISE,

@@ -69,7 +69,7 @@ def arcsine_norms(coefficients, cells=16):
     "chebyshev_coefficient_bound",
     over={"beta": SERIES},
     examples={"beta": [0, 1]},
-    where="Proof of Lemma 5.21",
+    step_of="Lemma 5.21",
     uses=["l2_l1_polynomials", "chebyshev_second_kind", "chebyshev_orthonormal"],
     scope="K <= 10",
 )
@@ -139,7 +139,8 @@ dls.claim(
     over=[*TWO_AXES, "C in (0, oo)"],
     given=["1 > q*l1_a + (q + 2)*norm_a*C*rest", "1 > q*l1_b + (q + 2)*norm_b*C*rest"],
     witness={"q": 1, "rest": "1/10", "l1_a": "1/2", "l1_b": "1/2", "norm_a": 1, "norm_b": 1, "C": 1},
-    where="Proof of Lemma 5.22, inequality (10)",
+    where="Inequality (10)",
+    step_of="Lemma 5.22",
     title="The tail term of inequality (10)",
     note="Inequality (10) for two axes should make their average break the lemma for the symmetrised kernel. Here "
     "q = 32 gamma K^3.5 and rest = r^K + s^d.",
@@ -154,7 +155,7 @@ dls.claim(
     "t**2 == 1",
     over=HEIGHTS,
     witness={"t": "1/2"},
-    where="Proof of Lemma 5.22",
+    step_of="Lemma 5.22",
     title="The profile of a function of the height",
     note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
 ).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(

@@ -69,7 +69,7 @@ dls.claim(
     "chord_squared(A, B) == 2 - cos(A - B)",
     over=["A in reals", "B in reals"],
     witness={"A": 0, "B": 0},
-    where="Proof of Theorem 5.17",
+    step_of="Theorem 5.17",
     title="The distance between two rotations of a function",
     uses="rkhs_basics",
     note="For one section g of the kernel <x, y> on the circle, turned by the angles A and B.",
@@ -92,7 +92,7 @@ def symmetric_trace():
 
 @dls.experiment(
     "zonal_coefficient_bound",
-    where="Proof of Lemma 5.22",
+    step_of="Lemma 5.22",
     uses=["symmetric_trace", "zonal_l2_norm"],
     scope=f"{CUBIC}, and 20 functions",
 )

@@ -10,7 +10,7 @@ THRESHOLD = "the exponent: the size at which the lower bound, which falls as m g
 dls.parts(
     "proof_constants",
     "The constants that join Lemmas 5.22 and 5.23 to Theorem 2.6.",
-    where="Lemma 5.22; proof of Theorem 2.6",
+    step_of=["Theorem 2.6", "Lemma 5.22"],
     uses=["main_lemma", "noise_l1_bound"],
 )
 dls.claim("proof_constants.ten", "steepness(gamma, K) + 2 <= 10 * K**3.5", over=[SMALL_MARGINS, DEGREES])
@@ -51,11 +51,13 @@ dls.claim(
     "kernel_lower_bound.noise",
     "steepness(gamma, K) * 2/Abs(a) * 2*l0/chosen_noise(gamma, K, l0, a, alpha) == alpha/4",
     over=CHOICE,
+    step_of="Theorem 2.6",
 )
 dls.claim(
     "kernel_lower_bound.tail",
     "LittleO((28*log(m))**3.5 * m**3 * tail(28*log(m), 28*log(m)), 1, (m, oo))",
     note="K = d = 28 log m makes the other term vanish.",
+    step_of="Theorem 2.6",
 )
 dls.claim(
     "kernel_lower_bound.ratio",
@@ -63,34 +65,44 @@ dls.claim(
     " >= (1 - theta)*Abs(a)*alpha/(2048*l0) / (gamma*K**3.5)",
     over=[*CHOICE, "theta in (0, 1)"],
     given="chosen_noise(gamma, K, l0, a, alpha) <= 1/2",
+    step_of="Theorem 2.6",
 )
 
-dls.claim(
+dls.parts(
     "efficient_kernel_lower_bound",
-    "LittleO(log(x**k), x**(2/7), (x, oo)) and BigTheta(x / log(x**k)**3.5, x / log(x)**3.5, (x, oo))",
-    over="k in (0, oo)",
+    "An efficient kernel learner has ratio Omega(1/(gamma polylog(1/gamma))).",
     where="Theorem 2.4",
-    title="An efficient kernel learner has ratio Omega(1/(gamma polylog(1/gamma)))",
     uses="kernel_lower_bound",
     scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.6 and gives this rate",
     note=READING,
 )
 dls.claim(
+    "efficient_kernel_lower_bound.rate",
+    "LittleO(log(x**k), x**(2/7), (x, oo)) and BigTheta(x / log(x**k)**3.5, x / log(x)**3.5, (x, oo))",
+    over="k in (0, oo)",
+    step_of="Theorem 2.4",
+)
+dls.parts(
     "kernel_exponential_samples",
-    "1/(gamma * ((1/gamma)**(2*epsilon/7))**3.5) == (1/gamma)**(1 - epsilon)",
-    over=[MARGINS, "epsilon in (0, oo)"],
+    "A kernel learner with ratio gamma^-(1 - epsilon) needs exponentially many examples.",
     where="Theorem 2.5",
-    title="A kernel learner with ratio gamma^-(1 - epsilon) needs exponentially many examples",
     uses="kernel_lower_bound",
     scope=THRESHOLD,
     note=f"{READING} That size is log m = (1/gamma)^(2 epsilon/7).",
+)
+dls.claim(
+    "kernel_exponential_samples.exponent",
+    "1/(gamma * ((1/gamma)**(2*epsilon/7))**3.5) == (1/gamma)**(1 - epsilon)",
+    over=[MARGINS, "epsilon in (0, oo)"],
+    step_of="Theorem 2.5",
 )
 
 dls.parts(
     "sqrt_parameter_choice",
     "With lambda_2 = sqrt(gamma) K^4, lambda_3 = sqrt(gamma) and lambda_N = gamma, each error term vanishes as K grows "
     "and gamma K^8 tends to 0.",
-    where="Proofs of Theorems 3.1 and 2.7, inequalities (13)-(16), (19)-(22)",
+    where="Inequalities (13)-(16), (19)-(22)",
+    step_of=["Theorem 2.7", "Theorem 3.1"],
     uses=["proof_constants", "legendre_tail"],
 )
 dls.define("flipped(gamma, K) = sqrt(gamma) * K**4")
@@ -108,13 +120,10 @@ dls.claim(
     note="So once K and d are 28 log(m/gamma), r^K and s^d are below (gamma/m)^4, and the tail term is O(gamma).",
 )
 
-dls.claim(
+dls.parts(
     "low_dimension_lower_bound",
-    "share*(1 - flipped(gamma, K) - sqrt(gamma)) / (flipped(gamma, K) + sqrt(gamma)) >= share/(4*sqrt(gamma)*K**4)",
-    over=[MARGINS, DEGREES, "share in (0, 1)"],
-    given="flipped(gamma, K) <= 1/4",
+    "In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m))).",
     where="Theorem 3.1",
-    title="In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m)))",
     uses=[
         "small_radius",
         "main_lemma",
@@ -129,13 +138,20 @@ dls.claim(
     scope="the ratio that results when a fixed share of the clean points is mislabelled",
     note=f"{READING} The proof gives the probability 1 - 10 exp(-1/gamma), and K of order log(m/gamma).",
 )
+dls.claim(
+    "low_dimension_lower_bound.ratio",
+    "share*(1 - flipped(gamma, K) - sqrt(gamma)) / (flipped(gamma, K) + sqrt(gamma)) >= share/(4*sqrt(gamma)*K**4)",
+    over=[MARGINS, DEGREES, "share in (0, 1)"],
+    given="flipped(gamma, K) <= 1/4",
+    step_of="Theorem 3.1",
+)
 
 dls.claim(
     "finite_dim_norm_bound",
     "lambda_N * fair_hinge(w) <= hinge(0)",
     over=["lambda_N in (0, 1)", "w in reals"],
     witness={"lambda_N": "1/100", "w": 1000},
-    where="Proof of Theorem 2.7",
+    step_of="Theorem 2.7",
     title="The solution has risk at most l(0), whatever the constraint set",
     uses="john_measure",
     note="Take the one feature x_1 and the constraint set {w}. The measure of Lemma 5.25 gives fair labels to x_1 "
@@ -177,30 +193,40 @@ dls.claim(
     "finite_dim_lower_bound.norm",
     "4*(m + 1)**1.5*l0/(Abs(a)*gamma) / gamma <= 12*l0/Abs(a) * (m/gamma)**2",
     over=[MARGINS, *FALLING_SURROGATE, "m in 1..oo"],
+    step_of="Theorem 2.7",
 )
 dls.claim(
     "finite_dim_lower_bound.margin_error",
     "flipped(gamma, K) + sqrt(gamma) + gamma <= 3*sqrt(gamma)*K**4",
     over=[MARGINS, DEGREES],
+    step_of="Theorem 2.7",
 )
 
-dls.claim(
+dls.parts(
     "efficient_finite_dim_lower_bound",
-    "LittleO(log(x**k), x**(1/8), (x, oo)) and BigTheta(log(x**k * x), log(x), (x, oo))",
-    over="k in (0, oo)",
+    "An efficient finite-dimensional learner has ratio Omega(1/(sqrt(gamma) polylog(1/gamma))).",
     where="Corollary 2.8",
-    title="An efficient finite-dimensional learner has ratio Omega(1/(sqrt(gamma) polylog(1/gamma)))",
     uses="finite_dim_lower_bound",
     scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
     note=FINITE_READING,
 )
 dls.claim(
+    "efficient_finite_dim_lower_bound.rate",
+    "LittleO(log(x**k), x**(1/8), (x, oo)) and BigTheta(log(x**k * x), log(x), (x, oo))",
+    over="k in (0, oo)",
+    step_of="Corollary 2.8",
+)
+dls.parts(
     "finite_dim_exponential_size",
-    "1/flipped(gamma, (1/gamma)**(epsilon/4)) == (1/gamma)**(1/2 - epsilon)",
-    over=[MARGINS, "epsilon in (0, oo)"],
+    "A learner with ratio gamma^-(1/2 - epsilon) needs exponentially many dimensions.",
     where="Corollary 2.9",
-    title="A learner with ratio gamma^-(1/2 - epsilon) needs exponentially many dimensions",
     uses="finite_dim_lower_bound",
     scope=THRESHOLD,
     note=f"{FINITE_READING} That size is log(m/gamma) of order (1/gamma)^(epsilon/4).",
+)
+dls.claim(
+    "finite_dim_exponential_size.exponent",
+    "1/flipped(gamma, (1/gamma)**(epsilon/4)) == (1/gamma)**(1/2 - epsilon)",
+    over=[MARGINS, "epsilon in (0, oo)"],
+    step_of="Corollary 2.9",
 )

@@ -1,6 +1,8 @@
+import re
 from pathlib import Path
 
 import theory_checks
+from theory_checks.suite.collect import Suite
 from theory_checks.suite.layout import bundled_papers, lock_path
 from theory_checks.suite.lock import read_lock
 
@@ -19,3 +21,12 @@ def test_the_papers_are_as_locked_and_as_reported(tmp_path, monkeypatch):
     assert set(read_lock(lock_path(bundled_papers())) or ()) == set(results), REMEDY
     assert pages(REPORTS) == pages(tmp_path), REMEDY
     assert (tmp_path / "index.html").stat().st_size < 5_000_000
+
+
+def test_no_step_or_special_case_passes_for_its_result():
+    suite = Suite(bundled_papers().resolve())
+    numbered = re.compile(r"(Theorem|Lemma|Proposition|Corollary|Claim)s? \d")
+    for claim in suite.claims.values():
+        assert "proof" not in claim.where.lower(), f"{claim.id} is a step: say so with step_of"
+        if claim.kind in ("property", "experiment") and numbered.search(claim.where):
+            assert claim.scope or claim.step_of, f"{claim.id} checks instances: name them in its scope"
