@@ -66,8 +66,8 @@ class Results(Mapping[str, Result]):
         return suite_status(self.document["claims"]) == 0
 
     def __repr__(self) -> str:
-        failures = [repr(result) for result in self.values() if result.problems]
-        return "\n".join([*failures, tally(result.verdict for result in self.values())])
+        noted = [repr(result) for result in self.values() if result.problems or result.timed_out]
+        return "\n".join([*noted, tally(result.verdict for result in self.values())])
 
     def _repr_markdown_(self) -> str:
         return page([tally(result.verdict for result in self.values()), verdict_table(self.document["claims"])])

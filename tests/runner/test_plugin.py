@@ -56,3 +56,19 @@ def test_suites_alone_are_shared_out_by_work_stealing(project, arguments, mode):
     project.write("conftest.py", "def pytest_report_header(config): return f'mode: {config.option.dist}.'")
     status, output = project.finish("pytest", "-n", "2", "--collect-only", *arguments)
     assert (status, f"mode: {mode}." in output) == (0, True), output
+
+
+def test_a_time_out_shows_beside_the_verdict(project):
+    project.claims("""
+        import time
+        from theory_checks.running import claims
+        claims.cross_check = lambda *_: time.sleep(600)
+        demo.claim("whole.slow", "1 < 2")
+    """)
+    status, output = project.finish("theory_checks", "run", "--timeout", "2")
+    assert status == 0, output
+    assert re.findall(r"^proved \(timed out\) (.*)", output, re.MULTILINE) == ["demo.whole.slow", "demo.whole"]
+    assert "may settle more: demo.whole.slow, demo.whole" in output
+    assert "PROVED (timed out) demo.whole.slow" in project.finish("theory_checks", "run", "--timeout", "2", "-v")[1]
+    status, output = project.finish("pytest", "-q", "-n", "1", "--claims-timeout", "2")
+    assert (status, "::demo.whole.slow: proved (timed out)" in output) == (0, True), output

@@ -56,4 +56,6 @@ def print_failures(rows: list[Row]) -> None:
 def print_summary(rows: list[Row], success: str = "Every claim is as declared.") -> None:
     failing = dict.fromkeys(row["id"] for row in rows if row["problems"])
     outcome = f"Not as declared or locked: {', '.join(failing)}" if failing else success
+    if late := [row["id"] for row in rows if row["timed_out"]]:
+        outcome = f"Timed out, so a longer --timeout may settle more: {', '.join(late)}\n{outcome}"
     click.echo(printable(f"\n{tally(row['verdict'] for row in rows)}.\n{outcome}"))

@@ -44,6 +44,15 @@ def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] 
     return ("passed", ".", f"PASSED ({remark})") if remark and report.passed else None
 
 
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    """A claim that passes on its best verdict so far would be just one more dot."""
+    passed = (report for report in terminalreporter.stats.get("passed", ()) if hasattr(report, "claim_remark"))
+    if late := [report for report in passed if ("timed_out", True) in map(tuple, report.user_properties)]:
+        terminalreporter.section("claims that timed out: a longer --claims-timeout may settle more", yellow=True)
+        for report in late:
+            terminalreporter.write_line(f"{report.nodeid}: {report.claim_remark}")
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """Collect a suite's packages as plain folders, or pytest would import them a second time."""

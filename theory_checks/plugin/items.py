@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from ..report.text import describe, extent, printable
+from ..report.text import describe, extent, lateness, printable
 from ..results import Refusal, Row
 from ..runner import Runner
 from ..running.settings import time_limit
@@ -78,6 +78,8 @@ class ClaimItem(pytest.Item):
         self.user_properties.append(("verdict", self.row["verdict"]))
         if self.row["scope"]:
             self.user_properties.append(("scope", self.row["scope"]))
+        if self.row["timed_out"]:
+            self.user_properties.append(("timed_out", True))
         if self.row["problems"]:
             pytest.fail(describe(self.row), pytrace=False)
 
@@ -94,6 +96,7 @@ class _Courier:
         report = yield
         if isinstance(item, ClaimItem) and call.when == "call" and item.row:
             paper = item.row["paper"]
-            report.claim_remark = printable("; ".join(filter(None, [item.row["verdict"], extent(item.row)])))
+            verdict = item.row["verdict"] + lateness(item.row)
+            report.claim_remark = printable("; ".join(filter(None, [verdict, extent(item.row)])))
             report.claim = json.dumps({"row": item.row, "papers": {paper: item.loaded.papers[paper]} if paper else {}})
         return report

@@ -7,7 +7,7 @@ from ..claim import as_tuple
 from ..results import Row, stands, tally
 from ..verdict import Verdict
 from .outline import Erratum, Outline, place
-from .text import MEANINGS, SUPPORT, assignments, counted, evidence, extent, paragraphs, stated, without_echo
+from .text import MEANINGS, SUPPORT, assignments, counted, evidence, extent, lateness, paragraphs, stated, without_echo
 
 
 def steady(document: Row) -> Row:
@@ -74,7 +74,9 @@ def claim_blocks(row: Row) -> Iterator[str]:
     yield _statement(row)
     if row.get("relations"):
         yield fenced(row["relations"])
-    yield f"**{row['verdict'].capitalize()}**" + (f" ({plain(row['method'])})." if row["method"] else ".")
+    yield f"**{row['verdict'].capitalize()}**{lateness(row)}" + (
+        f" ({plain(row['method'])})." if row["method"] else "."
+    )
     yield fenced(evidence(row))
     yield plain(assignments(row.get("figures", {})))
     yield prose(row.get("note", ""))
@@ -88,7 +90,8 @@ def verdict_table(rows: list[Row]) -> str:
     columns = 4 if any(row["support"] in SUPPORT for row in rows) else 3
     lines = [["Claim", "Where", "Verdict", "Support"], ["---"] * 4]
     for row in rows:
-        verdict = row["verdict"] + (" (misprint)" if row["erratum"] and row["erratum"]["misprint"] else "")
+        verdict = row["verdict"] + lateness(row)
+        verdict += " (misprint)" if row["erratum"] and row["erratum"]["misprint"] else ""
         verdict += plain(extent(row)) and f" ({plain(extent(row))})"
         inherits = row["support"] if row["support"] in SUPPORT else ""
         lines.append([plain(row["id"]), plain(row["where"]), verdict, inherits])

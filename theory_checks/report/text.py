@@ -46,8 +46,13 @@ def printable(text: str) -> str:
 def headline(row: Row) -> str:
     place = row.get("location") if row.get("kind") != "fault" else None
     name = row["location"] if row.get("kind") == "fault" and "location" in row else row["id"]
-    words = [row["verdict"].upper(), "" if name is None else str(name), f"({place})" if place else ""]
+    words = [row["verdict"].upper() + lateness(row), "" if name is None else str(name), f"({place})" if place else ""]
     return " ".join(filter(None, words))
+
+
+def lateness(row: Row) -> str:
+    """What follows a verdict that is only the best reached in time."""
+    return " (timed out)" if row.get("timed_out") else ""
 
 
 def stated(row: Row) -> Iterator[str]:
@@ -85,7 +90,7 @@ def brief(row: Row) -> str:
     """A result on one line."""
     declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
     limits = " ".join(extent(row).split())
-    return printable(f"{row['verdict']:9} {row['id']}{declared or ''}{limits and f' [{limits}]'}")
+    return printable(f"{row['verdict'] + lateness(row):9} {row['id']}{declared or ''}{limits and f' [{limits}]'}")
 
 
 def without_echo(row: Row) -> Row:

@@ -37,6 +37,7 @@ class Judge:
         claim = self.suite.claims[name]
         needed = [self.rows[other] for other in self.suite.needs[name]]
         row = scoped(self._declaration(claim) | (found or _derive(claim, needed)), needed)
+        row["timed_out"] |= any(other["timed_out"] for other in needed)
         row["problems"] = list(self._surprises(row))
         if name in self.lock and row["verdict"] != Verdict.ERROR:
             row["problems"] += regressions(row | self._old_code(claim), self.lock[name])
