@@ -2,11 +2,13 @@
 
 from math import inf
 
+import numpy as np
 import pytest
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
 from theory_checks.evaluate import decide
+from theory_checks.evaluate.arrays import Arrays
 from theory_checks.language import parse_statement
 from theory_checks.language.build import substitute
 from theory_checks.language.definitions import Definitions
@@ -36,6 +38,7 @@ PROVED = [
     # Ends that no float holds.
     "Mod(n**2 + n, 2) == 0 | n in 10**500..oo",
     "Mod(n**2 + n, 2) == 0 | n in -oo..-10**500",
+    "exp(log(x) + 720) - log(x) + cosh(y - 1)*exp(x*y) >= 722 | x in [1e-314, 9e-312]; y in [0, 3]",
 ]
 REFUTED = [
     "kink(sqrt(y)) == 1 | y in [0, 4]",
@@ -115,6 +118,12 @@ def test_substitution_keeps_a_real_derivative_real_even_through_a_complex_variab
     statement = read("Derivative(Abs(x), x) == 1 | x in reals; z in complexes")
     x, z = statement.symbols
     assert decide(substitute(statement.formula, {x: z}), {z: 2}) is True
+
+
+def test_screening_passes_over_a_point_whose_modulus_overflows():
+    statement = read("Ci(z) == 0 | z in complexes")
+    values = Arrays({statement.symbols[0]: np.array([1.5e308 + 1.5e308j, 1])}).value(statement.formula.args[0])
+    assert np.isnan(values[0]) and values[1] == pytest.approx(0.3374039229)
 
 
 def test_cases_of_an_integer_that_no_float_holds_are_certified():

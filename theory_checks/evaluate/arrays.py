@@ -147,7 +147,7 @@ class Arrays:
         pattern = Call(node.op, tuple(shape))
 
         def at(*numbers: complex) -> complex:
-            if not all(abs(number) < 1e4 for number in numbers):
+            if not (np.abs(numbers) < 1e4).all():
                 return np.nan
             exact = [acb(x) if x.imag else fmpq(*float(x.real).as_integer_ratio()) for x in map(complex, numbers)]
             try:

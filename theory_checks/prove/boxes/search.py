@@ -196,7 +196,8 @@ class _Search:
         variable, (start, end) = self.claim.region.variables[axis], self.inner[axis]
         if low <= start or high >= end:
             return variable.low if low <= start else variable.high
-        return landmarks(float(low), float(high), irrational=high - low < self.widths[axis, 0] / 512)[0]
+        found = landmarks(float(low), float(high), irrational=high - low < self.widths[axis, 0] / 512)
+        return found[0] if found else variable.low  # There is none where a reciprocal overflows.
 
 
 def _attains_least(claim: Claim) -> bool:

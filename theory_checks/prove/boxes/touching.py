@@ -114,7 +114,7 @@ def by_multipliers(claim: Claim, settle: Settle) -> Proof | None:
     terms = [
         landmarks(estimate * (1 - 1e-10), estimate * (1 + 1e-10))[0] * claim.region.constraints[k - 1].gap
         for k, estimate in zip(active, estimates, strict=True)
-        if estimate > 1e-9
+        if 1e-9 < estimate < 1e300
     ]
     proof = settle(claim.about(claim.gap - add(*terms), deeper=1)) if terms else None
     return proof and claim.proof("multipliers", "as it stays so less {}:", add(*terms), premises=[proof])
