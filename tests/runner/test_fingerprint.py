@@ -2,13 +2,13 @@
 
 import re
 import shutil
-import sys
 from textwrap import dedent
 
 import pytest
 
 from theory_checks.suite.collect import Suite
 from theory_checks.suite.fingerprint import Fingerprints
+from theory_checks.suite.own_code import afresh
 
 EDIT = re.compile("«(.*?)\\|(.*?)»", re.DOTALL)
 DOUBLE = "def double(n):\n    return «2|1» * n\n"
@@ -25,6 +25,7 @@ def declared(text, **files):
 
 
 CHECK = "def check(n, top=9):\n    return holds('n < top', n=n, top=top)\n"
+MODEL = "class Model:\n    def __init__(self, k):\n        self.set(k)\n    def set(self, k):\n        self.k = k\n"
 SMALL = "over={'n': st.integers(0, 3)}"
 OTHER = (
     "@demo.property('b', over={'n': st.sampled_from(SIZES)}, runs=«5|6»)\ndef b(n):\n    return «n|-n» < sum(SIZES)\n"
@@ -116,6 +117,30 @@ CHANGES = {
         "S", "S = []\ndef add(n):\n    S.append(n)\n    demo.claim('b', '1 < 2')", "add(«2|3»)"
     ),
     "on a declaration's line": using("S", "S = []", "S.append(«2|3»); demo.claim('b', '1 < 2')"),
+    "taken by another claim": using("S", "S = [1, 2]", "demo.claim('b', f'{«S.pop()|S[0]»} > 0')"),
+    "object changed by a method": using("M.k", MODEL + "M = Model(1)", "M.set(«2|3»)"),
+    "class changed by a method": using(
+        "A.k", "class A:\n    k = 1\n    @classmethod\n    def set(cls, k):\n        cls.k = k", "A.set(«2|3»)"
+    ),
+    "state of a closure": using(
+        "read()", "def make():\n    s = []\n    return s.append, s.copy\nadd, read = make()", "add(«2|3»)"
+    ),
+    "mutable default": using("f(0)", "def f(n, seen=[]):\n    seen.append(n)\n    return len(seen)", "«|f(1)»"),
+    "import that undoes a definition": using(
+        "f(1)", "from math import exp as f\nf = abs\n«|from math import exp as f»"
+    ),
+    "made while declaring": using(
+        "K", "def setup(k):\n    demo.claim('b', '1 < 2')\n    return k\nif True:\n    K = setup(«2|3»)"
+    ),
+    "plug-in of a package": using(
+        "tools.load('deep').double(1)",
+        "import tools",
+        beside__tools____init__="import importlib\nload = lambda name: importlib.import_module(f'tools.{name}')",
+        beside__tools__deep=DOUBLE,
+    ),
+    "library set by a function": using(
+        "np.pi", "import numpy as np\ndef start(n):\n    np.random.seed(n)\nstart(«2|3»)"
+    ),
     "library setting": using("mp.pi", "from mpmath import mp", "if False:\n    mp.dps = «5|6»"),
     "data file": using("len(open('claims/sizes.json').read())", **{"sizes.json": "[«2|3»]"}),
     "joined data file": using(
@@ -179,6 +204,13 @@ HARMLESS = {
     "unused helper": using("h.one", "import helpers as h", helpers="one = 1\n" + DOUBLE),
     "unused helper of a star": using("one", "from helpers import *", helpers="one = 1\n" + DOUBLE),
     "unused helper beside": using("lib.one", "import lib", beside__lib="one = 1\n" + DOUBLE),
+    "another object of the class": using("M.k", MODEL + "M = Model(1)\nN = Model(«2|3»)\nN.set(«2|3»)"),
+    "another subclass": using("Model(1).k", MODEL + "class Other(Model):\n    top = «2|3»"),
+    "repeated import": using("math.pi", "import math", "«|import math\nfrom theory_checks import holds»"),
+    "locals": using("f(1)", DOUBLE + "def f(n):\n    return locals()['n']"),
+    "array of another claim": using(
+        "np.pi", "import numpy as np\ndef hollow(a):\n    np.fill_diagonal(a, 0)\nhollow(np.eye(«2|3»))"
+    ),
     "script": using("S", "S = [1]", "«|if __name__ == '__main__':\n    S.clear()»"),
     "claim that shares data": using("SIZES", "SIZES = [1]", OTHER),
     "claim that shares a helper": using(
@@ -239,11 +271,10 @@ def digest(project, files, side):
             project.claims(text)
         else:
             project.write(path.removeprefix("beside/") if path.startswith("beside/") else f"claims/{path}", text)
-    suite = Suite(project.folder / "claims")
-    assert suite.faults == []
-    for name in {"lib", "far", "tools", "tools.deep"} & sys.modules.keys():
-        del sys.modules[name]
-    return Fingerprints(suite).of(suite.claims["demo.a"])
+    with afresh():
+        suite = Suite(project.folder / "claims")
+        assert suite.faults == []
+        return Fingerprints(suite).of(suite.claims["demo.a"])
 
 
 @pytest.mark.parametrize("case", CHANGES)

@@ -8,9 +8,8 @@ from ..claim import CORRECTED, Cited, Claim, Erratum, Experiment, Formula, Impli
 from ..results import BLANK_CLAIM, Row, as_row, error_row, stands, strength
 from ..running.cases import as_typed
 from ..verdict import Evidence, Verdict
-from . import fingerprint_1
 from .collect import Fault, Suite, location
-from .fingerprint import Fingerprints
+from .fingerprint import Fingerprints, version_1
 from .layout import lock_path, module_files
 from .lock import Lock, regressions, vanished
 from .scopes import scoped
@@ -30,7 +29,7 @@ class Judge:
         self.rows: dict[str, Row] = {}
         self._positions = {name: position for position, name in enumerate(suite.claims)}
         self._fingerprints = Fingerprints(suite)
-        self._old_fingerprints = fingerprint_1.Fingerprints(module_files(suite.root))
+        self._old_fingerprints = version_1.Fingerprints(module_files(suite.root))
 
     def record(self, name: str, found: Row | None) -> Row:
         """Complete a result. ``found`` is None for a claim that needs no worker."""

@@ -8,7 +8,7 @@ from ..verdict import Verdict
 from .scopes import capped, scoped
 
 OLD_CODE = "code_1"
-"""In a lock entry, the digest that `fingerprint_1` gives. It is kept until the entry is renewed."""
+"""In a lock entry, the digest that `fingerprint.version_1` gives. It is kept until the entry is renewed."""
 
 
 def upgraded_lock(entries: Mapping[str, Row]) -> dict[str, Row]:

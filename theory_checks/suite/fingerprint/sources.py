@@ -11,13 +11,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
+from ..layout import FOLDER_NAME, module_files, project_folder
 from . import syntax
-from .layout import FOLDER_NAME, module_files, project_folder
 from .syntax import Read
 
 ANY_NAME = "*"
 _IMPORTERS = ("import_module", "__import__")
-_SEE_EVERY_NAME = ("globals", "vars", "locals", "eval", "exec")
+_SEE_EVERY_NAME = ("globals", "eval", "exec")
+_SEE_THEIR_SCOPE = ("locals", "vars")
 
 
 @dataclass(eq=False)
@@ -98,6 +99,8 @@ class Sources:
                 yield from self._look_up(module, read.path, frozenset(), statement, read.late)
         for inner in ast.walk(node):
             yield from self._reached_by_text(module, inner)
+        if any(syntax.called(inner) in _SEE_THEIR_SCOPE for inner in syntax.executed(node)):
+            yield module
 
     def contents(self, module: Module) -> Iterator[Node]:
         """All that can be reached from a module object."""
@@ -152,9 +155,16 @@ class Sources:
         elif syntax.called(node) in _IMPORTERS or syntax.dotted(node) == ("sys", "modules"):
             first = node.args[0] if isinstance(node, ast.Call) and node.args else None
             is_literal = isinstance(first, ast.Constant)
-            yield from () if is_literal else self._suite
+            yield from () if is_literal else self._neighbours(module)
             for text in syntax.strings([first] if first and is_literal else module.nodes):
                 yield from self.find(module, text)
+
+    def _neighbours(self, module: Module) -> list[Module]:
+        """The rest of its suite, or of its package."""
+        if module in self._suite:
+            return self._suite
+        is_in_package = os.path.isfile(module.file.with_name("__init__.py"))
+        return list(map(self._module, module.file.parent.glob("*.py"))) if is_in_package else [module]
 
     def _imported_by(self, module: Module) -> Iterator[Module]:
         for node in module.nodes:
@@ -177,9 +187,10 @@ class Sources:
             return []
         beside = [self.folder.parent] if self.folder.name == FOLDER_NAME else []
         # The project's own copy comes first, so that it makes no difference whether and how it is installed.
-        places = ([importer.file.parent, self.folder, *beside], [self.project, self.project / "src"], self._on_path())
+        places = ([importer.file.parent, self.folder, *beside], [self.project, self.project / "src"], self._on_path)
         return next(filter(None, (self._under(folders, words) for folders in places)), [])
 
+    @cached_property
     def _on_path(self) -> list[Path]:
         folders = (Path(entry).resolve() for entry in sys.path)
         inside = (folder for folder in folders if folder.is_relative_to(self.project))

@@ -12,7 +12,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NO_EFFECT = ("kind", "type_comment", "type_params", "ctx", "simple")
-_WORD = re.compile(r"\\?[\w.]+|\*\*|[<>=!]=|\S")
+_WORD = re.compile(r"\\?\w+(?:\.\w+)?|\.\.|\*\*|[<>=!]=|\S")
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,8 @@ def respaced(node: ast.expr) -> ast.expr:
             return ast.JoinedStr([respaced(ast.Constant(template)), *holes])
         case ast.List(items) | ast.Tuple(items):
             return type(node)(list(map(respaced, items)), ast.Load())
+        case ast.Dict(keys, values):
+            return ast.Dict(keys, list(map(respaced, values)))
         case ast.IfExp(test, body, otherwise):
             return ast.IfExp(test, respaced(body), respaced(otherwise))
         case ast.BinOp(left, ast.Add() | ast.Mod() as operator, right):
@@ -148,9 +150,10 @@ def lines(node: ast.stmt) -> range:
 
 def executed(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes that run when this one does, which leaves out the bodies of its functions."""
-    yield node
-    for child in _header(node) if isinstance(node, FUNCTIONS) else ast.iter_child_nodes(node):
-        yield from executed(child)
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += _header(node) if isinstance(node, FUNCTIONS) else ast.iter_child_nodes(node)
 
 
 def imported(node: ast.AST) -> Iterator[tuple[str, Read]]:
@@ -175,12 +178,13 @@ def modules_named(node: ast.AST) -> Iterator[str]:
 
 def in_scope(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes that can bind a name in the scope in which this one runs."""
-    yield node
-    if isinstance(node, _COMPREHENSIONS):
-        yield from (inner.target for inner in ast.walk(node) if isinstance(inner, ast.NamedExpr))
-    elif not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
-        for child in ast.iter_child_nodes(node):
-            yield from in_scope(child)
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, _COMPREHENSIONS):
+            pending += [inner.target for inner in ast.walk(node) if isinstance(inner, ast.NamedExpr)]
+        elif not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+            pending += ast.iter_child_nodes(node)
 
 
 def bound(*nodes: ast.AST) -> set[str]:

@@ -6,18 +6,21 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from ..claim import Claim
+from ...claim import Claim
 from . import syntax
 from .sources import Module, Sources
 
-_MAKE_NO_DATA = {"Paper", "Fraction", "fmpq", "range", "len", "abs", "int", "float", "str", "round", "format", "join"}
+_MAKE_NO_DATA = {
+    *("Paper", "Fraction", "fmpq", "range", "len", "abs", "int", "float", "str", "round", "format", "join"),
+    *("dataclass", "staticmethod", "classmethod", "property"),
+}
 _CHANGE_NOTHING = _MAKE_NO_DATA | {
     *("list", "tuple", "dict", "set", "frozenset", "sorted", "reversed", "zip", "enumerate", "sum", "min", "max"),
-    *("items", "keys", "values", "get", "copy", "getattr", "print"),
-    *("partial", "cache", "lru_cache", "wraps", "dataclass", "staticmethod", "classmethod"),
-    *("define", "erratum", "property", "experiment"),
+    *("items", "keys", "values", "get", "copy", "getattr", "print", "partial", "cache", "lru_cache", "wraps"),
+    *("define", "erratum", "experiment"),
 }
-_CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp, ast.ClassDef)
+_TAKE_OUT = ("pop", "popitem", "popleft", "heappop", "next")
+_CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp, ast.GeneratorExp)
 
 
 class Effects:
@@ -26,18 +29,22 @@ class Effects:
     def __init__(self, sources: Sources, claims: Iterable[Claim]) -> None:
         self._sources = sources
         self._by_line = cache(_statements_by_line)
+        self.declarations_in = cache(lambda statement: self.declarations.intersection(ast.walk(statement.node)))
         trails = [list(self.trail(claim)) for claim in claims]
         on_trails = {node for trail in trails for node, _ in trail}
         acts = cache(lambda function: _evidently_acts(function, on_trails))
+        takes_out = cache(_takes_out)
         self.declarations = set(on_trails)
         """The statements, at any depth, that do nothing but declare claims."""
         for trail in trails:
             is_called_for_effect = False
             for node, function in trail:
+                is_called_for_effect |= takes_out(node)
                 if is_called_for_effect:
                     self.declarations.discard(node)
                 is_called_for_effect |= acts(function)
-        nodes = (node for module in sources.modules.values() for node in module.nodes if node not in on_trails)
+        nodes = [node for module in sources.modules.values() for node in module.nodes if node not in on_trails]
+        self._lists_subclasses = any(syntax.last_word(node) == "__subclasses__" for node in nodes)
         self.defined = {node.name for node in nodes if isinstance(node, syntax.DEFINITIONS)}
         """An author's function may have a familiar name, and do anything."""
 
@@ -61,14 +68,18 @@ class Effects:
         """Whether it may make something that a call can change, unlike a number, a string or a plain function."""
         return bool(syntax.declared_global(node)) or any(
             isinstance(inner, _CONTAINERS)
+            or (isinstance(inner, ast.ClassDef) and self._lists_subclasses)
             or any(not self._is_known(module, callee, _MAKE_NO_DATA) for callee in _callees(inner))
             for inner in syntax.executed(node)
         )
 
     def libraries_set(self, module: Module, node: ast.AST) -> set[str]:
         """Those whose settings it may change, as ``ctx.prec = 20`` and ``np.seterr(...)`` do."""
-        changed = (inner.value if isinstance(inner, ast.Expr) else inner for inner in ast.walk(node) if _is_act(inner))
-        origins = {module.origins.get(_root(each), "") for each in changed}
+        # Within a function, most calls for effect change an argument, as np.fill_diagonal does.
+        within = (
+            inner for inner in ast.walk(node) if _stores(inner) or syntax.called(inner).startswith(("set", "seed"))
+        )
+        origins = {module.origins.get(_root(each), "") for each in [*within, *filter(_is_act, syntax.executed(node))]}
         libraries = {origin.partition(".")[0] for origin in origins if not self._sources.find(module, origin)}
         return libraries - {"", "hypothesis"}  # Its settings are ours to choose, and `assume` changes none.
 
@@ -81,9 +92,9 @@ class Effects:
 
 
 def sets_attributes(node: ast.AST) -> bool:
-    """Such code can change anything that it reaches, even a function or a module."""
+    """Such code can change anything that it reaches, even a function or a class. ``self.x = ...`` changes only data."""
     return any(
-        (isinstance(inner, ast.Attribute) and _stores(inner))
+        (isinstance(inner, ast.Attribute) and _stores(inner) and syntax.dotted(inner.value) != ("self",))
         or syntax.last_word(inner) in ("setattr", "delattr", "__dict__", "__kwdefaults__", "__globals__")
         for inner in ast.walk(node)
     )
@@ -91,7 +102,12 @@ def sets_attributes(node: ast.AST) -> bool:
 
 def _evidently_acts(function: ast.AST | None, apart_from: set[ast.stmt]) -> bool:
     body = [node for statement in getattr(function, "body", ()) for node in syntax.executed(statement)]
-    return any(_is_act(node) or isinstance(node, ast.Global | ast.Nonlocal) for node in body if node not in apart_from)
+    others = (node for node in body if node not in apart_from)
+    return any(_is_act(node) or _takes_out(node) or isinstance(node, ast.Global | ast.Nonlocal) for node in others)
+
+
+def _takes_out(node: ast.AST) -> bool:
+    return any(syntax.called(inner) in _TAKE_OUT for inner in syntax.executed(node))
 
 
 def _is_act(node: ast.AST) -> bool:
@@ -110,7 +126,7 @@ def _callees(node: ast.AST) -> list[ast.expr]:
 
 
 def _root(node: ast.AST) -> str:
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+    while isinstance(node, ast.Expr | ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
 
