@@ -55,7 +55,7 @@ bach.claim(
     title="Units of directions q/|q| and -q/|q|, with weights |q| and -|q|, give the linear remainder u = q·z",
 )
 
-bach.parts("prop1_exponents", "The exponent of Proposition 1, against earlier ones.", where="Section 4.1")
+bach.parts("prop1_exponents", "The exponent of the number of units, against earlier ones.", where="Section 4.1")
 bach.claim("prop1_exponents.form", "2 - 6/(d + 3) == 2*d/(d + 3)", over="d in 1..oo", where="Section 4.1")
 bach.claim(
     "prop1_exponents.improvement",

@@ -105,7 +105,7 @@ def _extent(outline: Outline, name: str) -> Iterator[str]:
     yield (
         f"We checked {counted(len(results), 'result')}, each step or formula counting as one, and found "
         f"{counted(len(errata), 'erratum', 'errata')}, {len(mended)} with a correction that stands"
-        f"{f' ({in_part} of those checked only in part)' if in_part else ''}. "
+        f"{f' ({in_part} of those are single steps, or checked only in part)' if in_part else ''}. "
         "The [report](report.md) says how far each claim was checked."
     )
     counts = {

@@ -76,7 +76,7 @@ def evidence(row: Row) -> Iterator[str]:
 
 
 def core_outcome(row: Row) -> str:
-    return f"what the scope names is {row['core_verdict']}; the result itself was not checked"
+    return f"what was checked is {row['core_verdict']}; the result itself was not checked"
 
 
 def extent(row: Row) -> str:
