@@ -52,7 +52,9 @@ def check(
     if not file and len(words) != 1:
         raise click.UsageError('Give one statement, in quotes: theory-checks check "sin(x) <= x" --for "x in [0, 2]"')
     cases = (
-        read_cases(file) if file else [Case(None, Formula(f"${words[0]}$" if latex else words[0], over, given, exists))]
+        read_cases(file)
+        if file
+        else [Case(None, Formula(f"${words[0]}$" if latex and "$" not in words[0] else words[0], over, given, exists))]
     )
     verdicts = []
     prepare = import_every_method if file else import_engine

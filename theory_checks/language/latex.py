@@ -16,8 +16,14 @@ if TYPE_CHECKING:
 GREEK = (
     *("alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu"),
     *("xi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"),
+    *("varepsilon", "vartheta", "varkappa", "varpi", "varrho", "varsigma", "varphi", "ell", "pi", "Upsilon"),
     *("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"),
 )
+_DECORATIONS = {
+    **{name: rf"\{name}{{#}}" for name in ("hat", "bar", "tilde", "check", "breve", "dot", "ddot", "underline", "vec")},
+    **{name: rf"\math{name}{{#}}" for name in ("bf", "cal", "scr", "bb", "frak", "sf", "tt")},
+    "bm": r"\boldsymbol{#}", "prime": "{#}'", "star": "{#}^{*}", "dagger": r"{#}^{\dagger}",
+}  # fmt: skip
 _SIGNS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">": ">", ">=": r"\ge", "and": r"\land", "or": r"\lor"}
 _CONSTANTS = {
     "pi": r"\pi", "E": r"\mathrm{e}", "I": r"\mathrm{i}", "oo": r"\infty", "EulerGamma": r"\gamma_{\mathrm{E}}",
@@ -60,6 +66,9 @@ def name_latex(name: str) -> str:
         return "\\" + name
     if len(name) == 1:
         return name
+    stem, _, mark = name.rpartition("_")
+    if mark in _DECORATIONS and (stem in GREEK or len(stem) == 1):
+        return _DECORATIONS[mark].replace("#", name_latex(stem))
     if (split := re.fullmatch(r"([^\W\d_]+)(\d+|_[^\W_]+)", name)) and (split[1] in GREEK or len(split[1]) == 1):
         return f"{name_latex(split[1])}_{{{name_latex(split[2].lstrip('_'))}}}"
     return name if name.isdigit() else r"\mathit{" + name.replace("_", r"\_") + "}"
@@ -157,7 +166,9 @@ def _bare(expr: Expr) -> str:
         case Call("**", (base, exponent)):
             return f"{{{to_latex(base, ATOM)}}}^{{{to_latex(exponent)}}}"
         case Call("factorial" | "factorial2" as op, (inner,)):
-            return to_latex(inner, ATOM) + ("!" if op == "factorial" else "!!")
+            written = to_latex(inner, ATOM)
+            is_call = _level(inner) == ATOM and written.endswith(r"\right)")  # \log(n)! would be log(n!).
+            return (_bracketed(written) if is_call else written) + ("!" if op == "factorial" else "!!")
         case Call("chain", links):
             rest_of_chain = (f" {_SIGNS[link.op]} {to_latex(link.args[1])}" for link in links[1:])
             return to_latex(links[0]) + "".join(rest_of_chain)
@@ -167,6 +178,9 @@ def _bare(expr: Expr) -> str:
             return f" {_SIGNS[op]} ".join(to_latex(arg, min(level(expr), NOT) + 1) for arg in args)
         case Call("index", (vector, position)):
             return f"{{{to_latex(vector, ATOM)}}}_{{{to_latex(position)}}}"
+        case Call("Normal", (mean, deviation)):
+            variance = deviation if deviation is ONE else Call("**", (deviation, Number(2)))
+            return rf"\mathcal{{N}}{_bracketed(_listed((mean, variance)))}"
         case Call("list", items):
             return rf"\left[{_listed(items)}\right]"
         case Call("Piecewise"):
@@ -185,14 +199,16 @@ def _function(node: Expr) -> str:
 
 def _operator(node: Binder) -> str:
     name, args = name_latex(node.variable.name), [to_latex(arg) for arg in node.args]
-    body = _unsigned(node.body)
+    is_unclear = node.op in ("Product", "Derivative") and node.body.op == "*"
+    body = _bracketed(to_latex(node.body)) if is_unclear else _unsigned(node.body)
     match node.op:
         case "Sum" | "Product":
             return rf"\{'sum' if node.op == 'Sum' else 'prod'}_{{{name}={args[0]}}}^{{{args[1]}}} {body}"
         case "Integral":
             return rf"\int_{{{args[0]}}}^{{{args[1]}}} {body} \,\mathrm{{d}}{name}"
         case "Sup" | "Inf":
-            return rf"\{node.op.lower()}_{{{args[0]} \le {name} \le {args[1]}}} {body}"
+            low, high = "(" if node.args[0] is MINUS_INFINITY else "[", ")" if node.args[1] is INFINITY else "]"
+            return rf"\{node.op.lower()}_{{{name} \in \left{low}{args[0]}, {args[1]}\right{high}}} {body}"
         case "Joint":
             return _operator(Binder("Expect", node.variable, node.body, node.args))
         case "Expect" | "Prob":

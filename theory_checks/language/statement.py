@@ -111,9 +111,14 @@ class Source:
     def read(self, printed: bool) -> Statement:
         scope: dict[str, Symbol] = {}
         constants, variables = self._declare(self.exists, scope, printed), self._declare(self.over, scope, printed)
-        formula, *conditions = (
-            _formula(text, scope, self.definitions, printed) for text in (self.formula, *self.given)
-        )
+        texts = (self.formula, *self.given)
+        if any(map(is_latex, texts)):
+            from .from_latex import translate
+
+            plain = translate(self.formula, self.given, constants + variables, self.definitions)
+            variables += self._declare(plain.domains, scope, printed)
+            texts = (plain.formula, *plain.given, *plain.conditions)
+        formula, *conditions = (_formula(text, scope, self.definitions, printed) for text in texts)
         return Statement(formula, variables, tuple(conditions), constants, None if printed else self)
 
     def _declare(self, texts: tuple[str, ...], scope: dict[str, Symbol], printed: bool) -> tuple[Variable, ...]:
@@ -144,10 +149,18 @@ def parse_statement(
 
 
 def parse_formula(
-    text: str, names: Iterable[str | Symbol], definitions: Mapping[str, Definition] | None = None
+    text: str, names: Iterable[str | Symbol], definitions: Mapping[str, Definition] | None = None, printed: bool = False
 ) -> Expr:
     """Read a relation between named values. A name that is not given as a symbol stands for a real number."""
-    return _formula(text, _scope(names), definitions or {}, printed=False)
+    scope, definitions = _scope(names), definitions or {}
+    if is_latex(text):
+        from .from_latex import translate
+
+        plain = translate(text, (), map(Variable, scope.values()), definitions, is_claim=False)
+        for domain in plain.domains:
+            scope |= _scope(variable.symbol for variable in read_domain(Parser(domain, scope, definitions, printed)))
+        text = plain.formula
+    return _formula(text, scope, definitions, printed)
 
 
 def parse_value(
@@ -169,10 +182,6 @@ def is_latex(text: str) -> bool:
 
 
 def _formula(text: str, scope: Mapping[str, Symbol], definitions: Mapping[str, Definition], printed: bool) -> Expr:
-    if is_latex(text):
-        from .from_latex import translate
-
-        text = translate(text, scope, definitions)
     parser = Parser(text, scope, definitions, printed)
     formula = parser.formula()
     parser.expect(END)

@@ -77,7 +77,7 @@ def _examine(
     formula = case.formula
     try:
         statement = parsed(formula, definitions)
-        if typeset or is_latex(str(formula.source)):
+        if typeset or any(is_latex(str(text)) for text in (formula.source, *formula.given)):
             yield as_read(statement)
         for evidence in evidence_for(statement, formula.hints):
             yield as_row(evidence)

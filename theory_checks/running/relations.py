@@ -14,7 +14,6 @@ from ..findings import Relation
 from ..language import Definitions, InputError, parse_formula
 from ..language.definitions import definition_text, definitions_in
 from ..language.logic import conjuncts
-from ..language.parser import Parser
 from ..language.tree import TRUE, Call, Expr, Kind, Symbol
 from .entries import DOUBLE_BITS, MASKED, Entry, Float
 
@@ -61,10 +60,8 @@ class Relations:
         return list(dict.fromkeys(text for text, _ in self._formulas))
 
     def definitions(self) -> list[str]:
-        printed = [
-            Parser(text, {s.name: s for s in symbols}, self._definitions, True) for text, symbols in self._formulas
-        ]
-        return [definition_text(used) for used in definitions_in(*(parser.formula() for parser in printed))]
+        printed = [parse_formula(text, symbols, self._definitions, printed=True) for text, symbols in self._formulas]
+        return [definition_text(used) for used in definitions_in(*printed)]
 
 
 def entries(relation: Relation) -> Iterator[Values | None]:

@@ -1,214 +1,252 @@
-"""Turns LaTeX into the grammar's tokens: gives each argument its braces, pairs the bars, and finds each ``dx``."""
+"""Splits LaTeX into tokens, each with its place in the source. Only spacing leaves no token behind."""
 
 import re
-from collections.abc import Collection, Iterator
+import unicodedata
+from dataclasses import replace
 
-from lark import Token
-
-from ..errors import InputError
 from ..functions import SPELLINGS
-from ..latex import GREEK
-from ..parser import CALLABLE, CONSTANTS
-from ..spelling import nearest
+from ..parser import CALLABLE
 from ..tokens import tokenize
+from . import asides
+from .syntax import MAX_DEPTH, Token, refusal
+from .vocabulary import DISPLAYS, KNOWN, PHRASES, QUAD, SPACES, TEXTS, UNICODE, WIDE
 
-_MOST_NESTING = 40
 _PIECE = re.compile(
-    r"\\(?:operatorname\*?|mathrm|mathit|mathbb|mathbf|mathcal|text(?:rm)?|mbox|begin|end)\s*\{[^{}]*\}"
-    r"|\\[a-zA-Z]+|\\.|\d+(?:\.\d+)?|\.\d+|[<>]=|!!|[^\s\x00-\x1f]",
-    re.ASCII,
+    r"\\(?:begin|end)\s*\{[^{}]*\}|\\(?:operatorname|tag|hspace)\*|\\not\s*(?:=|\\in\b)|\\[a-zA-Z]+"
+    r"|\\\\\*?(?:\[-?[\d.]+ ?[a-z]{2}\])?|\\.|\d+(?:\.\d+)?|\.\.\.?|\.\d+|:=|=:|[<>=]=|(?<=\s)!=(?=\s)|!!|\$\$"
+    r"|\{\s*\}|\{\s*\\(?:rm|bf|cal|sf|it)\b|%[ \t]*(?=[\r\n])|(?<=\n)[ \t]*%[^\n]*|.",
+    re.ASCII | re.DOTALL,
 )
-_IGNORED = re.compile(
-    r"[$~\ufeff\u200b\s]|\\[,;:! ()\[\]]|\\(left|right|[bB]igg?[lrm]?|q?quad|(display|text)style|(no)?limits|nonumber)"
-    r"|\\(begin|end)\s*\{(equation|displaymath)\*?\}"
+_BLANK = r"(?:\s|~|\\[ ,;])+"
+_PHRASE = re.compile(
+    "(?:{})(?![A-Za-z0-9]|\\\\_)".format(
+        "|".join(_BLANK.join(map(re.escape, phrase.split())) for phrase in sorted(PHRASES, key=len, reverse=True))
+    ),
+    re.IGNORECASE | re.ASCII,
 )
-_KINDS = {
-    "RELATION": {
-        "<": "<", ">": ">", "=": "==", "<=": "<=", ">=": ">=", r"\lt": "<", r"\gt": ">", r"\to": "to", r"\in": "in",
-        r"\rightarrow": "to", r"\sim": "~", r"\ne": "!=", r"\neq": "!=", "!=": "!=",
-        **{rf"\{side}e{rest}": f"{sign}=" for side, sign in ("l<", "g>") for rest in ("", "q", "qq", "qslant")},
-    },
-    "SIGN": {"+": "+", "-": "-"},
-    "TIMES": {r"\cdot": "*", r"\times": "*", "*": "*", "/": "/", r"\div": "/", r"\bmod": "%"},
-    "SCRIPT": {"^": "^", "_": "_"},
-    "BANG": {"!": "factorial", "!!": "factorial2"},
-    "OPEN": {
-        "(": "(", "[": "[", r"\{": "{", r"\lbrace": "{", r"\lfloor": "floor", r"\lceil": "ceiling", r"\lvert": "Abs",
-        r"\lVert": "norm", r"\langle": "dot",
-    },
-    "CLOSE": {
-        ")": "(", "]": "[", r"\}": "{", r"\rbrace": "{", r"\rfloor": "floor", r"\rceil": "ceiling", r"\rvert": "Abs",
-        r"\rVert": "norm", r"\rangle": "dot",
-    },
-    "BAR": {"|": "Abs", r"\vert": "Abs", r"\|": "norm", r"\Vert": "norm"},
-    "TWO_GROUPS": {
-        **dict.fromkeys([r"\frac", r"\tfrac", r"\dfrac", r"\cfrac", r"\nicefrac"], "/"),
-        **dict.fromkeys([r"\binom", r"\tbinom", r"\dbinom"], "binomial"),
-    },
-    "CHOOSE": {r"\choose": "binomial", r"\over": "/"},
-    "ROOT": {r"\sqrt": "sqrt"},
-    "OVERLINE": {r"\overline": "conjugate", r"\bar": "conjugate"},
-    "INTEGRAL": {r"\int": "Integral"},
-    "BIG": {
-        r"\sum": "Sum", r"\prod": "Product", r"\lim": "Limit", r"\sup": "Sup", r"\inf": "Inf", r"\mathbb{E}": "Expect",
-        r"\mathbb{P}": "Prob", r"\Pr": "Prob",
-    },
-    "FUNCTION": {r"\mathbf{1}": "Indicator", r"\mathbb{1}": "Indicator", r"\mathcal{N}": "N"},
-    "UPRIGHT_D": {r"\mathrm{d}": "d", r"\partial": "d"},
-    "NAME": {
-        r"\infty": "oo", r"\pi": "pi", r"\ell": "ell", r"\mathrm{e}": "#E", r"\mathrm{i}": "#I",
-        **{rf"\{name}": name for name in GREEK}, **{rf"\var{name}": name for name in GREEK},
-    },
-    "_AND": {r"\land": "", r"\wedge": "", r"\text{and}": ""},
-    "_OR": {r"\lor": "", r"\vee": "", r"\text{or}": ""},
-    "_NOT": {r"\lnot": "", r"\neg": ""},
-    "OTHERWISE": {r"\text{otherwise}": "", r"\text{else}": ""},
-    "SKIPPED": {r"\text{if}": "", r"\text{for}": ""},
-    "CASES": {r"\begin{cases}": ""}, "_END_CASES": {r"\end{cases}": ""}, "_ROW": {"\\\\": ""}, "_COLUMN": {"&": ""},
-    "_COMMA": {",": ""}, "LEFT_BRACE": {"{": "{"}, "_RIGHT_BRACE": {"}": "}"},
-}  # fmt: skip
-_KNOWN = {written: (kind, value) for kind, table in _KINDS.items() for written, value in table.items()}
-_ARGUMENTS = {"SCRIPT": 1, "ROOT": 1, "OVERLINE": 1, "TWO_GROUPS": 2}
-_ENDS_AN_OPERAND = ("NUMBER", "NAME", "CLOSE", "_RIGHT_BRACE", "BANG", "DIFFERENTIAL", "_END_CASES")
-_STARTS_AN_OPERAND = ("NUMBER", "NAME", "OPEN", "FUNCTION", "LEFT_BRACE", "TWO_GROUPS", "ROOT", "SCRIPT")
+_WORD = re.compile(r"[A-Za-z](?:[A-Za-z0-9]|\\_)*")
+_SIZE = re.compile(r"\\(?:m?left|m?right|middle|[bB]igg?[lrm]?)")
+_ARGUMENT = re.compile(r"\s*(\{|\\[a-zA-Z]+|[^\s}])")
+_REST_OF_ROW = re.compile(r".{1,200}?(?=\\\\|\\end\b|\\[\])]|\Z)", re.DOTALL)
+_NUMBER_BEFORE_GAP = re.compile(r"\([^()]{1,12}\)(?=\s*(?:\\q?quad\b|\$))")
+_OPTIONS = re.compile(r"\s*(?:\{[\dlcr| ]+\}|\[[tbc]\])")
+_ARRAY_OF_CASES = re.compile(r"\\left\s*\\\{\s*\\begin\{array\}\s*\{[lcr ]+\}|\\end\{array\}\s*\\right\s*\.")
+_RESPELT = {"!=": r"\ne", r"\not=": r"\ne", r"\not\in": r"\notin"}
+_INVISIBLE = {r"\hspace": QUAD, r"\hspace*": QUAD, r"\phantom": 0, r"\hphantom": 0, r"\vphantom": 0, r"\vspace": 0}
 
 
-def tokens_of(text: str, names: Collection[str]) -> list[Token]:
+def lex(text: str) -> list[Token]:
+    """The tokens, and last one of the kind ``end``. Labels, tags and reasons are of the kind ``aside``."""
     lexer = _Lexer(text)
-    return lexer.paired(lexer.braced(list(lexer.pieces(names))))
+    lexer.scan(len(text), lexer.starts_in_prose)
+    end = len(text.rstrip().rstrip("$"))
+    return [*lexer.tokens, Token("end", "", end, end)]
 
 
 class _Lexer:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text, self.at = text, 0
+        self.tokens: list[Token] = []
+        self.space, self.after_blank, self.depth = 0, False, 0
+        self.closes: dict[int, int] = {}
+        self.starts_in_prose, self.has_integral = False, r"\int" in text
+        opened: list[int] = []
+        for match in re.finditer(r"\\.|[{}$]", text):
+            if match[0] == "{":
+                opened.append(match.start())
+            elif match[0] == "}" and opened:
+                self.closes[opened.pop()] = match.start()
+            elif match[0] in ("$", r"\(", r"\[") and not opened:
+                self.starts_in_prose = True
 
-    def error(self, cause: str, remedy: str, at: Token) -> InputError:
-        return InputError(cause, remedy, self.text, at.start_pos)
+    def emit(self, kind: str, value: str, start: int) -> None:
+        self.tokens.append(Token(kind, value, start, self.at, max(self.space, 0), self.after_blank))
+        if kind != "aside":
+            self.space, self.after_blank = 0, False
 
-    def pieces(self, names: Collection[str]) -> Iterator[Token]:
-        words = sorted((name for name in names if name[1:] and name.isalpha()), key=len, reverse=True)
-        position, sizer = 0, ""
-        while match := _PIECE.search(self.text, position):
-            start, piece = match.start(), match[0]
-            word = next((word for word in words if self.text.startswith(word, start)), None)
-            piece = word or piece
-            position = start + len(piece)
-            if _IGNORED.fullmatch(piece) or (piece in ".," and not self.text[position:].strip(" \n$\\])")):
-                sizer = piece
+    def scan(self, stop: int, prose: bool) -> None:
+        """In prose, letters make words."""
+        modes = [prose]
+        while self.at < stop:
+            start, prose = self.at, modes[-1]
+            if self._aside(prose) or (prose and self._words(stop)):
                 continue
-            token = Token("NAME", word or piece, start, end_pos=position)
-            if word and all(letter in names for letter in word):
-                raise self.error(f"{word} may be one variable or a product", rf"Write \mathit{{{word}}}.", token)
-            kind, value = ("NAME", word) if word else self._classified(token, names)
-            if kind == "BAR" and (
-                sizer in (r"\left", r"\right") or (sizer[1:4].lower() == "big" and sizer[-1] in "lr")
-            ):
-                kind = "OPEN" if sizer == r"\left" or sizer[-1] == "l" else "CLOSE"
-            sizer = ""
-            if kind != "SKIPPED":
-                yield token.update(kind, value)
+            match = _ARRAY_OF_CASES.match(self.text, start, stop) or _PIECE.match(self.text, start, stop)
+            assert match
+            piece, self.at = match[0], match.end()
+            environment = re.fullmatch(r"\\(begin|end)\s*\{(\w+)\*?\}", piece)
+            if match.re is _ARRAY_OF_CASES:
+                self.emit("open" if piece.startswith(r"\left") else "close", "cases", start)
+            elif environment and environment[2] not in DISPLAYS:
+                name = environment[2].replace("dcases", "cases")
+                self.emit("open" if environment[1] == "begin" else "close", name, start)
+            elif environment or piece in ("$", "$$", r"\(", r"\)", r"\[", r"\]"):
+                if piece in (r"\(", r"\[") or piece.startswith(r"\begin") or (piece[0] == "$" and prose):
+                    modes.append(False)
+                elif modes[1:]:
+                    modes.pop()
+                if piece.startswith(r"\begin") and environment and "align" in environment[2]:
+                    options = _OPTIONS.match(self.text, self.at) if environment[2].endswith(("at", "ed")) else None
+                    self.at = options.end() if options else self.at
+                self.space += QUAD
+            elif piece.isspace() and piece not in SPACES and piece not in "\v\f\x1c\x1d\x1e\x1f":
+                self.after_blank = True
+                self.space = max(self.space, SPACES["~"]) if prose else self.space
+            elif piece.lstrip().startswith("%") and (piece != "%" or self.text[self.at : self.at + 1] in ("\r", "\n")):
+                self.emit("aside", piece, start)
+            else:
+                self._piece(piece, start)
 
-    def _classified(self, token: Token, names: Collection[str]) -> tuple[str, str]:
-        piece = re.sub(r"^\\(mbox|textrm)", r"\\text", "".join(token.split())).replace(r"\text{,", r"\text{")
-        if piece[-1].isdigit() and piece.isascii() and piece[0] != "\\":
-            return "NUMBER", piece
-        if not piece.isascii() and len(piece) == 1:
-            piece = tokenize(piece)[0]
-            piece = {"==": "=", "oo": r"\infty", "√": r"\sqrt"}.get(
-                piece, f"\\{piece}" if piece[1:].isalpha() else piece
-            )
-        if piece in _KNOWN:
-            return _KNOWN[piece]
-        name = piece.partition("{")[2].rstrip("}").replace(r"\_", "_") or piece.lstrip("\\")
-        if piece.startswith(r"\mathit") or name in names or (len(piece) == 1 and piece.isalpha()):
-            return "NAME", name
-        name = SPELLINGS.get(name, name)
-        if name in CALLABLE or name in CONSTANTS or (len(name) == 1 and "{" in piece):
-            return "FUNCTION" if name in CALLABLE else "NAME", name
-        similar = nearest(piece, [known for known in _KNOWN if known[1:].isalpha()]) if piece[1:].isalpha() else None
-        remedy = f"Did you mean {similar}?" if similar else "Write it out, or state the claim in the plain language."
-        raise self.error(f"{token} is not understood", remedy, token)
+    def _piece(self, piece: str, start: int) -> None:
+        if piece in SPACES:
+            self.space += SPACES[piece]
+        elif piece in _INVISIBLE:
+            self.space += 0 if self._source_of_argument().lstrip().startswith("-") else _INVISIBLE[piece]
+        elif _SIZE.fullmatch(piece):
+            self._sized(piece, start)
+        elif piece in (r"\label", r"\tag", r"\tag*", r"\color", r"\textcolor"):
+            self._argument()
+            self.emit("aside", self.text[start : self.at], start)
+        elif piece in (r"\stackrel", r"\overset", r"\underset") and self._annotated_relation(start):
+            return
+        elif piece in TEXTS or piece in (r"\mathit", r"\operatorname", r"\operatorname*"):
+            self._text(piece, start, *self._argument())
+        elif switch := re.fullmatch(r"\{\s*\\(\w+)", piece):
+            self._switch(rf"\math{switch[1]}", start)
+        else:
+            self.emit(*_classified(piece), start)
 
-    def braced(self, tokens: list[Token]) -> list[Token]:
-        """``\\frac1a`` becomes ``\\frac{1}{a}``, as TeX reads it."""
-        for position in range(len(tokens) - 1, -1, -1):
-            command, at = tokens[position], position + 1
-            if command.type == "ROOT" and tokens[at : at + 1] == ["["]:
-                at = _after(tokens, at)
-            for _ in range(_ARGUMENTS.get(command.type, 0)):
-                if at >= len(tokens):
-                    raise self.error("An argument is missing", "Add it, in braces.", command)
-                if tokens[at].type != "LEFT_BRACE":
-                    self._enclose(tokens, at, command)
-                at = _after(tokens, at)
-        return tokens
+    def _argument(self) -> tuple[int, int]:
+        """Skips an argument, and says where its content starts and ends."""
+        match = _ARGUMENT.match(self.text, self.at)
+        if not match or (match[1] == "{" and match.start(1) not in self.closes):
+            here = Token("end", "", self.at, self.at)
+            raise refusal("An argument is missing, or is never closed", "Add it, in braces.", here)
+        if match[1] != "{":
+            self.at = match.end()
+            return match.span(1)
+        self.at = self.closes[match.start(1)] + 1
+        return match.end(), self.at - 1
 
-    def _enclose(self, tokens: list[Token], at: int, command: Token) -> None:
-        token, end = tokens[at], at + 1
-        if token.type == "NUMBER" and token[1:]:
-            if command.type != "TWO_GROUPS" or len(token) != 2 or not token.isdigit():
-                raise self.error(f"TeX takes only the first digit of {token} here", f"Write {{{token}}}.", token)
-            tokens[at : at + 1] = [token.update(value=digit) for digit in token]
-        elif token.type in ("OPEN", "BAR", "FUNCTION") or (
-            token.type == "SIGN" and end < len(tokens) and tokens[end].type in _STARTS_AN_OPERAND
-        ):
-            raise self.error("TeX takes only one symbol here", "Put the argument in braces.", token)
-        for _ in range(_ARGUMENTS.get(token.type, 0)):
-            end = _after(tokens, end)
-        tokens[at:end] = [token.update("LEFT_BRACE", "{"), *tokens[at:end], token.update("_RIGHT_BRACE", "}")]
+    def _source_of_argument(self) -> str:
+        return self.text[slice(*self._argument())]
 
-    def paired(self, tokens: list[Token]) -> list[Token]:
-        done: list[Token] = []
-        opened: list[Token] = []
-        position = 0
-        while position < len(tokens):
-            token = tokens[position]
-            if token.type == "BAR":
-                token = self._bar(token, done, opened)
-            elif opened and opened[-1].type == "INTEGRAL" and _is_differential(tokens, position, opened):
-                position += 1
-                token = token.update("DIFFERENTIAL", tokens[position].value)
-            if token.type in ("OPEN", "LEFT_BRACE", "INTEGRAL"):
-                opened.append(token)
-            elif token.type in ("CLOSE", "_RIGHT_BRACE", "DIFFERENTIAL") and opened:
-                closed = opened.pop()
-                if closed.type == "INTEGRAL" and token.type != "DIFFERENTIAL":
-                    raise self.error("An integral ends without its dx", r"Write \int_a^b f \,dx.", token)
-            if len(opened) > _MOST_NESTING:
-                raise self.error(f"This is nested more than {_MOST_NESTING} deep", "Use the plain language.", token)
-            done.append(token)
-            position += 1
-        if opened:
-            remedy = r"Write \int_a^b f \,dx." if opened[-1].type == "INTEGRAL" else "Close it."
-            raise self.error("This is never closed", remedy, opened[-1])
-        return done
+    def _sized(self, size: str, start: int) -> None:
+        r"""``\left`` and ``\bigl`` say that a bar opens. ``\big`` only pairs it with another of its size."""
+        match = re.compile(r"\s*(\\[a-zA-Z]+|\\.|\S)").match(self.text, self.at)
+        written, self.at = (match[1], match.end()) if match else ("", self.at)
+        hand = "open" if size.endswith(("left", "l")) else "close" if size.endswith(("right", "r")) else ""
+        kind, value = _classified({"<": r"\langle", ">": r"\rangle"}.get(written, written) if hand else written)
+        if kind == "bar":
+            self.emit(hand or kind, value if hand else value + size, start)
+        elif written != ".":
+            self.emit(kind, value, start)
 
-    def _bar(self, bar: Token, done: list[Token], opened: list[Token]) -> Token:
-        after_operand = bool(done) and done[-1].type in _ENDS_AN_OPERAND
-        if after_operand and opened and opened[-1].type == "OPEN" and opened[-1].value == bar.value:
-            return bar.update("CLOSE")
-        run = next((i for i in range(len(done) - 1, -1, -1) if done[i].type not in ("NAME", "NUMBER")), -1)
-        if 0 <= run < len(done) - 1 and done[run].type == "CLOSE" and done[run].value == bar.value:
-            raise self.error("These bars can be paired in two ways", r"Write \left| ... \right|.", bar)
-        return bar.update("OPEN")
-
-
-def _after(tokens: list[Token], start: int) -> int:
-    """The position after the bracket or brace that opens at ``start`` closes."""
-    depth = 0
-    for position in range(start, len(tokens)):
-        kind = tokens[position].type
-        depth += (kind in ("OPEN", "LEFT_BRACE")) - (kind in ("CLOSE", "_RIGHT_BRACE"))
-        if depth <= 0:
-            return position + 1
-    return len(tokens)
-
-
-def _is_differential(tokens: list[Token], position: int, opened: list[Token]) -> bool:
-    """A ``d`` and a letter, with no further factor after them unless the d is upright or starts another pair."""
-    d, *following = tokens[position : position + 3]
-    if d.value != "d" or not following or following[0].type != "NAME":
-        return False
-    if d.type == "UPRIGHT_D" or not following[1:] or following[1].type not in _STARTS_AN_OPERAND:
+    def _annotated_relation(self, start: int) -> bool:
+        resume = self.at
+        note, below = self._source_of_argument(), self._source_of_argument().strip()
+        kind, value = KNOWN.get(UNICODE.get(below, below), ("", ""))
+        if kind not in ("relation", "then", "iff"):
+            self.at = resume
+            return False
+        if value == "==" and re.fullmatch(r"(\\\w+)?\W*(def|Def|\\Delta|\\triangle)\W*", note):
+            value = ":="
+        elif not asides.is_comment_on_relation(note):
+            kind, value = "relation", self.text[start : self.at]
+        self.emit(kind, value, start)
         return True
-    return following[1] == "d" and [token.type for token in opened[-2:]] == ["INTEGRAL"] * 2
+
+    def _switch(self, font: str, start: int) -> None:
+        r"""``{\bf x}`` is ``\mathbf{x}``."""
+        if start not in self.closes:
+            raise refusal("This is never closed", "Close it.", Token("open", "group", start, start + 1))
+        if font in KNOWN:
+            self.emit(*KNOWN[font], start)
+            self.emit("open", "group", self.at)
+        else:
+            inside, self.at = self.at, self.closes[start] + 1
+            self._text(font, start, inside, self.at - 1)
+
+    def _text(self, command: str, start: int, inside: int, stop: int) -> None:
+        content, end = self.text[inside:stop].strip(), self.at
+        if re.fullmatch("d[a-z]", content) and command in TEXTS and self.has_integral:
+            self.tokens.append(Token("word", "d", start, stop - 1, max(self.space, 0), self.after_blank))
+            self.emit("letter", content[1], stop - 1)
+            return
+        if _WORD.fullmatch(content) and not (command in TEXTS and _PHRASE.fullmatch(content)):
+            self.space += SPACES["~"] * (self.text[inside].isspace() and command in TEXTS and content[1:] != "")
+            name = content.replace(r"\_", "_")
+            self.emit("letter" if command == r"\mathit" else _kind_of_word(name, "word"), name, start)
+            return
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise refusal(f"This is nested more than {MAX_DEPTH} deep", "Remove some.", Token("text", "", start, end))
+        count, self.at = len(self.tokens), inside
+        self.scan(stop, prose=True)
+        self.at, self.depth = end, self.depth - 1
+        found = self.tokens[count:]
+        if len(found) == 1 and found[0].kind == "letter" and command != r"\mathit" and "$" not in content:
+            self.tokens[count] = replace(found[0], kind="word" if found[0].value.isascii() else "letter")
+        elif found[1:] and not any(token.kind in ("relation", "comma", "stop") for token in found):
+            is_balanced = sum((token.kind == "open") - (token.kind == "close") for token in found) == 0
+            if is_balanced and not any(token.value in PHRASES for token in found):
+                self.tokens.insert(count, replace(found[0], kind="open", value="group", start=start, end=inside))
+                self.emit("close", "group", stop)
+
+    def _words(self, stop: int) -> bool:
+        start = self.at
+        if match := _PHRASE.match(self.text, start, stop):
+            self.at = match.end()
+            for kind, value in PHRASES[re.sub(_BLANK, " ", match[0]).lower()]:
+                self.emit(kind, value, start)
+        elif match := _WORD.match(self.text, start, stop):
+            self.at = match.end()
+            self.emit(_kind_of_word(match[0], "word") if match[0][1:] else "letter", match[0], start)
+        return bool(match)
+
+    def _aside(self, prose: bool) -> bool:
+        """An equation number that is set apart from the formula, or a reason at the end of a row."""
+        text, start = self.text, self.at
+        is_text = text.startswith((*TEXTS, r"\eqref"), start) or (prose and text[start].isalpha())
+        before = self.tokens[-1].kind if self.tokens else "row"
+        follows_break = before in ("row", "column") or (before in ("comma", "stop") and self.after_blank)
+        is_apart = self.space >= WIDE or follows_break
+        if self.depth or not (is_text or text.startswith(("(", r"\left("), start) or (is_apart and before != "row")):
+            return False
+        number = _NUMBER_BEFORE_GAP.match(text, start) if is_apart else None
+        rest = _REST_OF_ROW.match(text, start) if self.tokens else None
+        if rest and rest[0].count("{") == rest[0].count("}") and not (number and asides.is_number(number[0])):
+            is_aside = asides.is_reason(rest[0], prose) or ((is_apart or is_text) and asides.is_number(rest[0]))
+            number = rest if is_aside else None
+        elif number and not asides.is_number(number[0]):
+            number = None
+        if number:
+            self.at = number.end()
+            self.emit("aside", number[0], start)
+        return number is not None
+
+
+def _kind_of_word(name: str, otherwise: str) -> str:
+    if name in ("lim", "sup", "inf", "Pr"):
+        return "operator"
+    return "function" if SPELLINGS.get(name, name) in CALLABLE else otherwise
+
+
+def _classified(piece: str) -> tuple[str, str]:
+    if piece.startswith("\\\\"):
+        return KNOWN["\\\\"]
+    if piece.startswith("{") and piece.endswith("}"):
+        return "empty", ""
+    piece = _RESPELT.get("".join(piece.split())) or UNICODE.get(piece, piece)
+    if len(piece) == 1 and piece.isalpha() and not piece.isascii():
+        if re.match("(GREEK|MICRO|MATHEMATICAL ITALIC (SMALL|CAPITAL))", unicodedata.name(piece, "")):
+            return "letter", tokenize(piece)[0]
+    elif piece in KNOWN:
+        return KNOWN[piece]
+    elif re.fullmatch(r"[0-9.]*[0-9]", piece):
+        return "number", piece
+    elif piece.isalpha():
+        return "letter", piece
+    elif re.fullmatch(r"\\[a-zA-Z]+", piece):
+        return _kind_of_word(piece[1:], "macro"), piece[1:]
+    return "unknown", piece
