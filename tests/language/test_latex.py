@@ -117,6 +117,8 @@ CONDITIONS = [
     (r"x^2 \le x, \quad x = 1, \dots, n", ["x == floor(x) and 1 <= x <= n"]),
     (r"x^2 \le x \text{ where } x := y^2", ["x == y**2"]),
     (r"\forall x > 0\; x^2 \le x", ["x > 0"]),
+    (r"x^2 \le x \text{ for positive integers } x, n", ["0 < x", "x == floor(x)", "0 < n"]),
+    (r"x^2 \le x && \text{AM-GM}", []),
     (r"\forall x, y: x^2 \le x", []),
     (r"(\forall x \in \mathbb{R}_+)\ x^2 \le x", ["0 <= x"]),
     (r"x > 0, y > 0 \implies x^2 \le x", ["x > 0", "y > 0"]),
@@ -142,6 +144,13 @@ def test_a_side_condition_is_a_condition_of_the_statement(latex, conditions):
 )
 def test_a_formula_may_declare_its_own_variable(latex, plain, domain):
     assert read(latex) == read(plain, more=[domain])
+
+
+def test_a_word_in_a_subscript_is_part_of_the_name():
+    statement = parse_statement(
+        r"d_{\text{in}} \le L_{valid} + x_{inf} + t_\max", "d_in, L_valid, x_inf, t_max in reals"
+    )
+    assert statement.text == "d_in <= L_valid + x_inf + t_max"
 
 
 def test_a_variable_does_not_hide_a_constant_of_its_name():
@@ -261,7 +270,7 @@ def reading(text):
 
 
 FORMULAS = [
-    latex for latex, _ in READ + CONDITIONS if not re.search(r":=|label|tag|by |underbrace|overset|\(\d", latex)
+    latex for latex, _ in READ + CONDITIONS if not re.search(r":=|label|tag|by |AM-GM|underbrace|overset|\(\d", latex)
 ]
 
 

@@ -14,7 +14,9 @@ _NAMED = re.compile(
 )
 _RESTRICTS = re.compile(
     r"[<>=≤≥≠∈]|\\(?:[lg]eq?(?:slant)?|neq?|in|to|forall)\b|\b(?:if|when|whenever|unless|provided|assuming|only"
-    r"|except|large|small|even|odd|positive|(?:non-?)?negative|integers?|asymptotically|almost|probability|law|distribution)\b",
+    r"|except|large|small|even|odd|positive|(?:non-?)?negative|integers?|(?:asymptotical|approximate|eventual|typical)ly"
+    r"|almost|probability"
+    r"|law|distribution|otherwise|else|elsewhere)\b",
     re.IGNORECASE,
 )
 _TEXT = re.compile(r"\\(?:text[a-z]*|mathrm|mbox|emph)\b")
@@ -33,11 +35,14 @@ def is_number(source: str) -> bool:
 
 
 def is_reason(source: str, in_text: bool = False) -> bool:
-    r"""``\text{by Lemma 2}``, ``(\text{Jensen})``."""
+    r"""``\text{by Lemma 2}``, ``(\text{Jensen})``, ``\text{AM-GM}``. A single word needs its brackets."""
     words = _words(source)
-    if not (in_text or _TEXT.search(source)) or may_restrict(words):
+    if not (in_text or _TEXT.search(source)) or may_restrict(words) or re.search(r"\+| - ", words):
         return False
-    return bool(_CITED.fullmatch(words) or (words[:1] + words[-1:] == "()" and _NAMED.fullmatch(words[1:-1].strip())))
+    is_bracketed = words[:1] + words[-1:] == "()"
+    name = words[1:-1].strip() if is_bracketed else words
+    is_name = (is_bracketed or re.search("[A-Za-z][ -]+[A-Za-z]", name)) and _NAMED.fullmatch(name)
+    return bool(_CITED.fullmatch(words) or is_name)
 
 
 def is_comment_on_relation(source: str) -> bool:

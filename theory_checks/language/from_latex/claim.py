@@ -1,14 +1,15 @@
 """Tells the claim of a display from the conditions that are written round it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .calls import holds_event
-from .lists import DIRECTIONS, names_in, subject, subscripts_in, written_out
+from .lists import DIRECTIONS, LISTED, names_in, subject, subscripts_in, written_out
 from .names import lone_name
 from .reader import Reader
 from .relations import JOINS
-from .syntax import Chain, Clause, Factor, Side, outline, refusal, tokens
+from .syntax import Chain, Clause, Factor, Side, Token, outline, refusal, tokens
 from .vocabulary import PUNCTUATION, WIDE
 
 _MARKERS = ("if", "for", "where")
@@ -43,7 +44,8 @@ def split(reader: Reader, clauses: tuple[Clause, ...]) -> tuple[list[Phrase], li
     phrases = _phrases(_unbracketed(reader, clauses))
     if not phrases:
         raise refusal("There is no formula", "Write one.", clauses)
-    _require_quantifiers([clause for phrase in phrases for clause in phrase.clauses])
+    listed = [clause for phrase in phrases for clause in phrase.clauses]
+    _require_quantifiers(listed)
     start = _start_of_conclusion(phrases)
     before, phrases = phrases[:start], phrases[start:]
     continued = [phrase for phrase in phrases if _goes_on(phrase.head)]
@@ -51,7 +53,7 @@ def split(reader: Reader, clauses: tuple[Clause, ...]) -> tuple[list[Phrase], li
     conditions = [phrase for phrase in phrases if not _goes_on(phrase.head) and phrase not in claims]
     for phrase in continued:
         claims[-1] = _continued(claims[-1], phrase)
-    return claims, before + conditions
+    return claims, [*_sorts(listed), *before, *conditions]
 
 
 def _require_quantifiers(clauses: list[Clause]) -> None:
@@ -62,6 +64,22 @@ def _require_quantifiers(clauses: list[Clause]) -> None:
         is_listing = is_lone and (clause.led_by("for") or (is_listing and clause.led_by("comma", "and")))
         if is_lone and len(clauses) > 1 and not (is_listing and lone_name(clause.value)):
             raise refusal("This is a value, where a statement is needed", r"For a product, write \cdot.", clause.chain)
+
+
+def _sorts(clauses: list[Clause]) -> Iterator[Phrase]:
+    """``for positive integers m, n`` says two things of each name."""
+    sorts: list[Token] = []
+    for at, clause in enumerate(clauses):
+        is_listed = any(token.value == LISTED for token in clause.lead) or (clauses[at - 1].value and clause.value)
+        sorts = sorts * bool(is_listed) + [token for token in clause.lead if token.kind == "sort"]
+        if not sorts:
+            continue
+        side = clause.chain.sides[len(clause.chain.sides) == 3]
+        if not lone_name(side) or not (is_listed or clause.led_by("for")):
+            raise refusal(f"It is not clear what is {sorts[0].value}", r"Write \text{ for integers } n.", sorts[0])
+        for sort in sorts:
+            chain = Chain((side, (Factor(None, sort),)), (replace(sort, kind="relation", value="in"),))
+            yield Phrase((Clause((), chain),), is_marked=True)
 
 
 def _goes_on(clause: Clause) -> bool:

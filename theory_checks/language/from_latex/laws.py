@@ -28,6 +28,8 @@ def read_law(reader: Reader, side: Side) -> tuple[str, Kind, str]:
 
 
 def _law(reader: Reader, side: Side) -> tuple[str, list[str]]:
+    if len(side) == 1 and side[0].kind == "{" and side[0].bracket and not side[0].sign and not side[0].scripts:
+        return _uniform(reader, side[0].bracket)
     head = Spelling(side[0].word, "rm", (), side[0]) if side[0].kind == "function" else spelling(side[0])
     if not head or head.marks or side[2:] or any(factor.sign for factor in side):
         raise refusal("This law is not understood", _USAGE, side)

@@ -173,7 +173,9 @@ class _Lexer:
             self.tokens.append(Token("word", "d", start, stop - 1, max(self.space, 0), self.after_blank))
             self.emit("letter", content[1], stop - 1)
             return
-        if _WORD.fullmatch(content) and not (command in TEXTS and _PHRASE.fullmatch(content)):
+        before = [token.value for token in self.tokens[-2:]]
+        is_subscript = before[-1:] == ["_"] or before == ["_", "group"]
+        if _WORD.fullmatch(content) and (is_subscript or not (command in TEXTS and _PHRASE.fullmatch(content))):
             self.space += SPACES["~"] * (self.text[inside].isspace() and command in TEXTS and content[1:] != "")
             name = content.replace(r"\_", "_")
             self.emit("letter" if command == r"\mathit" else _kind_of_word(name, "word"), name, start)
@@ -213,17 +215,17 @@ class _Lexer:
         is_apart = self.space >= WIDE or follows_break
         if self.depth or not (is_text or text.startswith(("(", r"\left("), start) or (is_apart and before != "row")):
             return False
-        number = _NUMBER_BEFORE_GAP.match(text, start) if is_apart else None
-        rest = _REST_OF_ROW.match(text, start) if self.tokens else None
-        if rest and rest[0].count("{") == rest[0].count("}") and not (number and asides.is_number(number[0])):
-            is_aside = asides.is_reason(rest[0], prose) or ((is_apart or is_text) and asides.is_number(rest[0]))
-            number = rest if is_aside else None
-        elif number and not asides.is_number(number[0]):
-            number = None
-        if number:
-            self.at = number.end()
-            self.emit("aside", number[0], start)
-        return number is not None
+        match = _NUMBER_BEFORE_GAP.match(text, start) if is_apart else None
+        if not (match and asides.is_number(match[0])):
+            match = _REST_OF_ROW.match(text, start) if self.tokens else None
+            if not match or match[0].count("{") != match[0].count("}"):
+                return False
+            is_number = (is_apart or is_text) and asides.is_number(match[0])
+            if not is_number and not asides.is_reason(match[0], prose):
+                return False
+        self.at = match.end()
+        self.emit("aside", match[0], start)
+        return True
 
 
 def _kind_of_word(name: str, otherwise: str) -> str:

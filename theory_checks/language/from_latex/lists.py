@@ -6,6 +6,8 @@ from .names import lone_name, spelling
 from .syntax import Bracket, Chain, Clause, Factor, Side, Token, grouped, outline, refusal, tokens, walk
 from .vocabulary import MEDIUM, WIDE
 
+LISTED = "listed"
+"""The value of the ``and`` that stands for a comma between two names."""
 DIRECTIONS = {"<": 1, "<=": 1, ">": -1, ">=": -1}
 
 
@@ -35,7 +37,7 @@ def written_out(clauses: tuple[Clause, ...]) -> list[Clause]:
             continue
         done.append(replace(first, chain=chains[0]))
         for chain in chains[1:]:
-            done.append(Clause((replace(next(tokens(chain)), kind="and", value="and"),), chain))
+            done.append(Clause((replace(next(tokens(chain)), kind="and", value=LISTED),), chain))
         at = end
     return done
 

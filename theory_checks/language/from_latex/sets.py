@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..tree import Kind
 from .lists import is_dots
 from .names import spelling
-from .syntax import Bracket, Side, outline, refusal
+from .syntax import Bracket, Side, Token, outline, refusal
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -59,6 +59,10 @@ class Range:
 def read_set(reader: Reader, side: Side, is_nonnegative: bool = False) -> Range:
     """``is_nonnegative`` says that the element's own domain settles whether 0 is meant."""
     atom = side[0].atom if len(side) == 1 and not side[0].sign else None
+    if isinstance(atom, Token) and atom.kind == "sort":
+        if atom.value.startswith(("real", "integer")):
+            return Range(kind=Kind.REAL if atom.value.startswith("real") else Kind.INTEGER)
+        return Range("0", low_open=atom.value == "positive", kind=Kind.REAL)
     if isinstance(atom, Bracket) and not side[0].scripts and atom.opening.value != "group":
         items = reader.items(atom)
         if atom.opening.value == "{":

@@ -182,6 +182,8 @@ class _Claim:
         name = lone_name(chain.sides[position]) if len(group) == 1 and len(chain.sides) <= 3 else None
         if not name or (self.scope.find(name)[0] and chain.signs != ["~"]) or name.name == "pi":
             return None
+        if chain.signs == ["in"] and chain.sides[1][0].kind == "sort":
+            return None
         is_definition = chain.signs in (["in"], ["=="], [":="], ["~"])
         is_index = len(chain.sides) != 2 and subscripted(name.name, body, self.scope)
         return Index(name, chain, position) if is_definition or is_index else None

@@ -106,7 +106,11 @@ _PHRASES = {
     "then": ("then", "implies", "implies that"),
     "iff": ("iff", "if and only if"),
     "colon": ("we have", "we have that", "one has", "it holds that"),
-    "comma": ("holds",),
+    "comma": ("holds", "valid"),
+    "sort": (
+        "real", "reals", "real number", "real numbers", "integer", "integers", "positive", "nonnegative",
+        "non-negative",
+    ),
     "exists": ("for some", "there is", "there exists"),
     "and": ("and",),
     "or": ("or",),

@@ -17,6 +17,10 @@ def with_words(tokens: list[Token], names: Collection[str]) -> list[Token]:
     done: list[Token] = []
     at = 0
     while at < len(tokens):
+        if count := _label_length(tokens, at, names):
+            done += tokens[at : at + count]
+            at += count
+            continue
         is_argument = at > 0 and tokens[at - 1].kind == "script"
         runs = list(_runs(tokens[at : at + longest], is_argument))
         count = max((count for count, run in enumerate(runs, 1) if run in words), default=1)
@@ -29,6 +33,15 @@ def with_words(tokens: list[Token], names: Collection[str]) -> list[Token]:
         done.append(replace(word, end=tokens[at + count - 1].end) if word else tokens[at])
         at += count if word else 1
     return done
+
+
+def _label_length(tokens: list[Token], at: int, names: Collection[str]) -> int:
+    """The letters of ``x_{inf}`` are part of a name, whatever they spell."""
+    if at < 2 or (tokens[at - 2].value, tokens[at - 1].value) != ("_", "group"):
+        return 0
+    end = next(end for end in range(at, len(tokens)) if not _is_letter(tokens[end]))
+    is_label = tokens[end].kind == "close" and "".join(token.value for token in tokens[at:end]) not in names
+    return (end - at) * is_label
 
 
 def _is_letter(token: Token) -> bool:
