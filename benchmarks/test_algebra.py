@@ -1,10 +1,10 @@
 """The cost of a normal form and of a proof. The oracle for signs keeps its answers, so these are warm times."""
 
 import pytest
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.algebra import prove_identity, simplify
 from theory_checks.budget import Budget
-from theory_checks.language import parse_statement
 from theory_checks.prove.facts import Facts
 
 IDENTITIES = {

@@ -1,9 +1,9 @@
 """One inequality for each method on boxes, timed from its text to its proof."""
 
 import pytest
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
-from theory_checks.language import parse_statement
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 

@@ -1,9 +1,9 @@
 """How long classical inequalities on unbounded domains take to prove."""
 
 import pytest
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
-from theory_checks.language import parse_statement
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
-from theory_checks.language import parse_statement
 from theory_checks.search.screening import Screen
 
 STATEMENTS = {

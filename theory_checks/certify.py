@@ -6,15 +6,16 @@ from math import ceil, floor, inf, prod
 
 from .budget import Budget
 from .evaluate import decide
-from .language import Statement, Variable
-from .language.build import substitute
-from .language.tree import Expr, Kind, Number, Symbol
 from .prove.boxes import prove_on_box
 from .prove.facts import Facts
 from .prove.goals import prove
 from .prove.signs import bounds
 from .search.judge import Judge, Outcome
 from .search.witness import refutation
+from .terms.build import substitute
+from .terms.statement import Statement
+from .terms.tree import Expr, Kind, Number, Symbol
+from .terms.variables import Variable
 from .verdict import Evidence, Verdict
 
 Ranges = dict[Symbol, tuple[int, int]]

@@ -5,7 +5,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 
 from . import scalar
-from .language import Statement
+from .terms.statement import Statement
 from .verdict import Evidence, Verdict
 
 _ENGINE_PACKAGES = ("language", "evaluate", "search", "prove", "algebra", "limits", "closed_forms", "probability")

@@ -25,7 +25,7 @@ from .claim import (
 )
 
 if TYPE_CHECKING:
-    from .language import Definitions
+    from .syntax.definitions import Definitions
 
 Decorator = Callable[[Callable[..., Any]], Claim]
 _DECLARED = "__claims__"
@@ -50,7 +50,7 @@ class Paper:
 
     @cached_property
     def definitions(self) -> "Definitions":
-        from .language import Definitions
+        from .syntax.definitions import Definitions
 
         return Definitions()
 

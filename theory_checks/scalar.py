@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 from .budget import Budget
 from .evaluate import decide
-from .language import Statement
-from .language.logic import all_of
-from .language.tree import INFINITIES, Kind, Number
 from .prove.boxes import prove_on_box
 from .prove.facts import Facts
 from .prove.proof import Proof
+from .terms.logic import all_of
+from .terms.statement import Statement
+from .terms.tree import INFINITIES, Kind, Number
 from .verdict import Evidence, Verdict
 
 if TYPE_CHECKING:

@@ -8,12 +8,13 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from .budget import Budget
-from .language import Statement, Variable
-from .language.build import call
-from .language.tree import INFINITIES, TRUE, Expr, Kind, Number
 from .search.judge import ExactPoint, Judge
 from .search.landmarks import resolved, solved_variables
 from .search.naming import complex_number
+from .terms.build import call
+from .terms.statement import Statement
+from .terms.tree import INFINITIES, TRUE, Expr, Kind, Number
+from .terms.variables import Variable
 
 _SAMPLES, _ATTEMPTS, _BYTES = 16, 64, 4096
 _STEPS = 120

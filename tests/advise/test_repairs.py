@@ -4,6 +4,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement
+from theory_checks.syntax.settling import settle
 
 import theory_checks
 from theory_checks.advise import suggestions, tightest
@@ -15,8 +17,7 @@ from theory_checks.budget import Budget
 from theory_checks.cli import main
 from theory_checks.engine import evidence_for
 from theory_checks.evaluate import decide
-from theory_checks.language import Statement, parse_statement
-from theory_checks.language.build import settle
+from theory_checks.terms.statement import Statement
 
 
 def repairs(text, *over):

@@ -6,6 +6,7 @@ from random import Random
 from flint import ctx
 from hypothesis import given
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.algebra import factored, prove_identity, simplify
 from theory_checks.algebra.context import Context
@@ -13,12 +14,11 @@ from theory_checks.algebra.polynomials import Declined
 from theory_checks.algebra.reduction import reduced
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.evaluate.point import Evaluator
-from theory_checks.evaluate.values import Undecided, Undefined, ball
-from theory_checks.language import parse_statement, parse_value
-from theory_checks.language.arithmetic import multiply
-from theory_checks.language.logic import all_of
-from theory_checks.language.tree import Number
+from theory_checks.numerics.values import Undecided, Undefined, ball
 from theory_checks.prove.facts import Facts
+from theory_checks.terms.arithmetic import multiply
+from theory_checks.terms.logic import all_of
+from theory_checks.terms.tree import Number
 
 WHOLE = "0 1 -1 2 -2 3 -3 4"
 REAL = f"{WHOLE} 1/2 -1/2 -3/2 1/3 7/3 -9/4 pi -pi pi/2 -pi/2"

@@ -10,14 +10,11 @@ import pytest
 from flint import arb, arb_poly, ctx, fmpq
 from hypothesis import example, given
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import decide
 from theory_checks.evaluate.series import capped
-from theory_checks.language import parse_statement, parse_value
-from theory_checks.language.build import substitute
-from theory_checks.language.logic import all_of
-from theory_checks.language.tree import Number, Symbol
 from theory_checks.prove.boxes import arrays, elementary, prove_on_box, taylor
 from theory_checks.prove.boxes.bernstein import Patches
 from theory_checks.prove.boxes.claims import PRECISION
@@ -26,6 +23,9 @@ from theory_checks.prove.boxes.grids import cut, shares
 from theory_checks.prove.boxes.intervals import enclose, is_bounded
 from theory_checks.prove.boxes.tape import Tape, Unsupported
 from theory_checks.prove.facts import Facts
+from theory_checks.terms.build import substitute
+from theory_checks.terms.logic import all_of
+from theory_checks.terms.tree import Number, Symbol
 
 X, Y = Symbol("x"), Symbol("y")
 ELEMENTARY = "exp log sqrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc Abs floor ceiling sign"

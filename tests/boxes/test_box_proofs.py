@@ -4,9 +4,9 @@ import pytest
 from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget, Exhausted
-from theory_checks.language import parse_statement
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 

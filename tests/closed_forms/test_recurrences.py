@@ -4,16 +4,16 @@ from math import inf
 
 from hypothesis import example, given
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.closed_forms.recurrences import recurrence
 from theory_checks.closed_forms.terms import Span
 from theory_checks.closed_forms.work import Work
 from theory_checks.evaluate import decide
-from theory_checks.language import parse_statement
-from theory_checks.language.build import substitute
-from theory_checks.language.logic import equal
 from theory_checks.prove.facts import Facts
+from theory_checks.terms.build import substitute
+from theory_checks.terms.logic import equal
 
 FACTORS = """
     binomial(n,k) binomial(n,k) binomial(n+k,k) binomial(2*k,k) binomial(2*n,k) binomial(n,2*k) binomial(2*n-k,k)

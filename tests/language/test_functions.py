@@ -6,19 +6,20 @@ import mpmath
 import numpy as np
 import pytest
 from flint import acb, arb, ctx, fmpq
+from theory_checks.syntax.reading import parse_value
+from theory_checks.syntax.settling import meaning
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Evaluator, Undecided, Undefined
 from theory_checks.evaluate.arrays import Arrays
 from theory_checks.evaluate.second_opinion import NoOpinion, opinion
 from theory_checks.evaluate.series import taylor
-from theory_checks.evaluate.values import ball
-from theory_checks.language import parse_value
-from theory_checks.language.build import meaning, substitute
-from theory_checks.language.calculus import partial
-from theory_checks.language.conditions import analytic_when, defined_when, real_when, smooth_when
-from theory_checks.language.functions import FUNCTIONS
-from theory_checks.language.tree import Call, Kind, Symbol
+from theory_checks.numerics.values import ball
+from theory_checks.semantics.calculus import partial
+from theory_checks.semantics.conditions import analytic_when, defined_when, real_when, smooth_when
+from theory_checks.terms.build import substitute
+from theory_checks.terms.tree import Call, Kind, Symbol
+from theory_checks.theory.functions import FUNCTIONS
 
 REAL = [
     parse_value(text) for text in ["0", "1", "-1", "2", "-2", "3", "5", "1/2", "-1/2", "-3/2", "7/3", "-2/7", "1/5"]

@@ -3,10 +3,12 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_formula, parse_statement
 
-from theory_checks.language import Definitions, InputError, parse_formula, parse_statement
-from theory_checks.language.from_latex import lex, parse
-from theory_checks.language.from_latex.syntax import span
+from theory_checks.errors import InputError
+from theory_checks.syntax.definitions import Definitions
+from theory_checks.syntax.from_latex import lex, parse
+from theory_checks.syntax.from_latex.syntax import span
 
 OVER = [
     "x, y, a, x1, eps, gamma, x_bar, x_prime, w_star, mu_hat_1, phi, varphi, c_i in reals",

@@ -4,10 +4,13 @@ import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement, parse_value
 
-from theory_checks.language import Definitions, InputError, parse_statement, parse_value, to_text
-from theory_checks.language.build import substitute
-from theory_checks.language.tree import Symbol
+from theory_checks.errors import InputError
+from theory_checks.syntax.definitions import Definitions
+from theory_checks.terms.build import substitute
+from theory_checks.terms.text import to_text
+from theory_checks.terms.tree import Symbol
 
 REALS = ["x in reals", "y in reals", "n in 0..oo"]
 

@@ -1,18 +1,18 @@
 import pytest
 from flint import ctx, fmpq
+from theory_checks.syntax.reading import parse_statement, parse_value
+from theory_checks.syntax.settling import instance, template
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Undefined, decide, enclosure
-from theory_checks.evaluate.values import ball
-from theory_checks.language import parse_statement, parse_value
-from theory_checks.language.build import instance, template
-from theory_checks.language.functions import function
-from theory_checks.language.logic import equal
-from theory_checks.language.tree import INFINITIES, Call, Number
 from theory_checks.limits import prove_asymptotic, rules
 from theory_checks.limits.approaches import Approach, find_limit
+from theory_checks.numerics.values import ball
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
+from theory_checks.terms.logic import equal
+from theory_checks.terms.tree import INFINITIES, Call, Number
+from theory_checks.theory.functions import function
 
 OVER = ["n in 1..oo", "d in 1..oo", "a in reals", "p in (0, oo)"]
 

@@ -4,17 +4,18 @@ import pytest
 from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement
+from theory_checks.syntax.settling import template
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import decide
-from theory_checks.language import parse_statement
-from theory_checks.language.build import call, template
-from theory_checks.language.logic import at_most, less
-from theory_checks.language.tree import I, Number
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.inequalities.classical import BRANCHES, MODULI, SERIES, families
 from theory_checks.prove.inequalities.moduli import in_real_terms
 from theory_checks.prove.inequalities.terms import Expansion
+from theory_checks.terms.build import call
+from theory_checks.terms.logic import at_most, less
+from theory_checks.terms.tree import I, Number
 
 reals = st.one_of(st.integers(-3, 7).map(fmpq), st.integers(-16, 16).map(lambda n: fmpq(n, 16)))
 reals |= st.integers(-90, 400).map(lambda n: fmpq(n, 23))

@@ -3,9 +3,9 @@
 import math
 
 import pytest
+from theory_checks.syntax.reading import parse_statement
 
 import theory_checks
-from theory_checks.language import parse_statement
 from theory_checks.running.sides import plot_of_sides
 from theory_checks.verdict import Evidence, Verdict
 

@@ -3,9 +3,9 @@ from sympy import Abs, Eq, Function, Integral, Limit, Ne, Sum, Symbol, conjugate
 
 from theory_checks import check
 from theory_checks.claim import Formula, as_tuple
-from theory_checks.language import InputError
-from theory_checks.language.from_sympy import from_sympy
+from theory_checks.errors import InputError
 from theory_checks.running.cases import parsed
+from theory_checks.syntax.from_sympy import from_sympy
 
 x, t, y = Symbol("x", positive=True), Symbol("t", positive=True), Symbol("y")
 k = Symbol("k", integer=True, positive=True)

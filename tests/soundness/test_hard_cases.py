@@ -3,10 +3,10 @@
 from math import inf
 
 import pytest
+from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
-from theory_checks.language import parse_statement
 from theory_checks.probability import Check
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts

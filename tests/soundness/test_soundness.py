@@ -12,19 +12,19 @@ import mpmath
 from flint import acb, ctx
 from hypothesis import event, given
 from hypothesis import strategies as st
+from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Evaluator, Undecided, Undefined
 from theory_checks.evaluate.second_opinion import NoOpinion, opinion
 from theory_checks.evaluate.series import taylor
-from theory_checks.evaluate.values import ball
-from theory_checks.language import parse_statement, parse_value
-from theory_checks.language.tree import Kind, Symbol
+from theory_checks.numerics.values import ball
 from theory_checks.probability import Check
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.search.hunt import Hunt
+from theory_checks.terms.tree import Kind, Symbol
 
 # Each is true on some domain. A and B stand for real or complex values, N and K for integers.
 TEMPLATES = Path(__file__).with_name("nearly_true.txt").read_text().splitlines()

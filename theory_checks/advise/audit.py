@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..claim import Claim, Experiment, Formula, Property
-from ..language import InputError
+from ..errors import InputError
 from ..results import CLAIM_TIMEOUT, Refusal, Row
 from ..running.cases import import_every_method, parsed
 from ..running.claims import evidence_from_code, steadied

@@ -9,14 +9,17 @@ from flint import acb, arb, fmpq
 from ..budget import Budget
 from ..claim import Experiment, Property
 from ..findings import Relation
-from ..language import Definitions, Statement, Variable, to_text
-from ..language.build import settle
-from ..language.logic import conjuncts
-from ..language.parser import Parser
-from ..language.tree import Kind, Symbol
 from ..report.text import counted
 from ..running.relations import Instance, Outcome, Relations, exactly, kind_of
 from ..running.trial import Trial
+from ..syntax.definitions import Definitions
+from ..syntax.parser import Parser
+from ..syntax.settling import settle
+from ..terms.logic import conjuncts
+from ..terms.statement import Statement
+from ..terms.text import to_text
+from ..terms.tree import Kind, Symbol
+from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
 from .mutations import slips
 from .probes import STANDING, Probe

@@ -6,12 +6,14 @@ from math import inf
 
 from ..budget import Budget
 from ..engine import evidence_for
-from ..language import InputError, Statement, to_text
-from ..language.build import settle
-from ..language.logic import conjuncts
-from ..language.tree import Binder, Call, Expr, Number, walk
+from ..errors import InputError
 from ..search.hunt import Hunt
 from ..search.judge import Outcome
+from ..syntax.settling import settle
+from ..terms.logic import conjuncts
+from ..terms.statement import Statement
+from ..terms.text import to_text
+from ..terms.tree import Binder, Call, Expr, Number, walk
 from ..verdict import Evidence, Verdict
 from .mutations import slips
 from .probes import STANDING, Probes

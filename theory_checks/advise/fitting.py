@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 from flint import acb, arb, ctx
 
-from ..evaluate.values import narrowed
-from ..language.build import settle
-from ..language.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
+from ..numerics.values import narrowed
+from ..syntax.settling import settle
+from ..terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from .identify import identify, power_of
 from .probes import Probe, Probes
 from .sites import Edit, Site, divided, joined, literal, number, scaled, shifted, sites

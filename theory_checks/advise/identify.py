@@ -7,7 +7,7 @@ from math import e, log, pi, sqrt
 import mpmath
 from flint import acb, arb, fmpq
 
-from ..language.tree import ONE, PI, ZERO, Call, E, Expr, I, Number
+from ..terms.tree import ONE, PI, ZERO, Call, E, Expr, I, Number
 from .sites import divided, joined, negated, number, scaled
 
 _SUMMANDS = {

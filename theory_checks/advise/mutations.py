@@ -5,9 +5,9 @@ from itertools import combinations
 
 from flint import fmpq
 
-from ..language.build import settle
-from ..language.functions import function
-from ..language.tree import INFINITY, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, Use, walk
+from ..syntax.settling import settle
+from ..terms.tree import INFINITY, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, Use, walk
+from ..theory.functions import function
 from .sites import Edit, Site, divided, joined, literal, negated, number, scaled, shifted, sites
 
 _TWO = Number(2)

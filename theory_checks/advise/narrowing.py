@@ -8,15 +8,17 @@ from math import prod
 import numpy as np
 
 from ..evaluate.arrays import Arrays, cost
-from ..language import Statement, Variable, to_text
-from ..language.build import settle, template
-from ..language.conditions import analytic_when, defined_when, real_when, tidy
-from ..language.kinds import is_real
-from ..language.logic import RELATIONS, conjuncts
-from ..language.tree import FALSE, INFINITIES, ONE, PI, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, walk
 from ..search.judge import Outcome
 from ..search.landmarks import critical_expressions
 from ..search.solving import solutions
+from ..semantics.conditions import analytic_when, defined_when, real_when, tidy
+from ..syntax.settling import settle, template
+from ..terms.kinds import is_real
+from ..terms.logic import RELATIONS, conjuncts
+from ..terms.statement import Statement
+from ..terms.text import to_text
+from ..terms.tree import FALSE, INFINITIES, ONE, PI, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, walk
+from ..terms.variables import Variable
 from .probes import Probe, Probes
 from .sites import negated, shifted
 from .thresholds import cloud_in, failing, roundings

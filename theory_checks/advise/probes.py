@@ -9,14 +9,15 @@ from flint import acb, ctx
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Point, Undecided, Undefined
-from ..evaluate.values import ball
-from ..language import Statement, parse_value
-from ..language.logic import conjuncts
-from ..language.tree import ONE, ZERO, Expr, I, Kind
+from ..numerics.values import ball
 from ..search.judge import ExactPoint, Judge, Judgement, Outcome, judge_formula
 from ..search.landmarks import Landmarks
 from ..search.naming import rational
 from ..search.screening import samples
+from ..syntax.reading import parse_value
+from ..terms.logic import conjuncts
+from ..terms.statement import Statement
+from ..terms.tree import ONE, ZERO, Expr, I, Kind
 from ..verdict import Verdict
 
 STANDING = (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED)

@@ -9,12 +9,14 @@ from statistics import fmean
 
 from ..budget import Budget
 from ..engine import evidence_for
-from ..language import InputError, Statement, to_text
-from ..language.build import settle
-from ..language.logic import ORDERS, conjuncts
+from ..errors import InputError
 from ..results import Row
 from ..search.hunt import Hunt
 from ..search.judge import Outcome
+from ..syntax.settling import settle
+from ..terms.logic import ORDERS, conjuncts
+from ..terms.statement import Statement
+from ..terms.text import to_text
 from ..verdict import Evidence, Verdict
 from .fitting import fitted, with_a_factor
 from .mutations import confusions, distinct, slips

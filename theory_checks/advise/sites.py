@@ -9,11 +9,12 @@ from math import gcd, prod
 
 from flint import fmpq
 
-from ..language import Statement, parse_statement
-from ..language.definitions import definitions_in
-from ..language.kinds import is_truth
-from ..language.text import abridged
-from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, Symbol, Use, as_integer
+from ..syntax.definitions import definitions_in
+from ..syntax.reading import parse_statement
+from ..terms.kinds import is_truth
+from ..terms.statement import Statement
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, Symbol, Use, as_integer
 
 ORDERS = ("<", "<=", ">", ">=")
 COMPARISONS = (*ORDERS, "==", "!=", "chain")

@@ -6,9 +6,9 @@ from collections.abc import Hashable
 from zlib import crc32
 
 from ..evaluate import decide
-from ..language.build import settle
-from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, equal
-from ..language.tree import INFINITIES, Binder, Expr, Number, Use, as_integer, walk
+from ..syntax.settling import settle
+from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS, equal
+from ..terms.tree import INFINITIES, Binder, Expr, Number, Use, as_integer, walk
 from .probes import Probes
 
 _PRIME = 10**18 + 9

@@ -7,12 +7,13 @@ from enum import StrEnum
 from flint import fmpq
 
 from ..budget import Budget
-from ..language import Statement, to_text
-from ..language.logic import ORDERS, all_of, at_most, equal
-from ..language.tree import ZERO, Expr
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..results import Row
+from ..terms.logic import ORDERS, all_of, at_most, equal
+from ..terms.statement import Statement
+from ..terms.text import to_text
+from ..terms.tree import ZERO, Expr
 from .probes import Probe
 from .sites import Edit
 from .substance import changed_relations, is_same_relation

@@ -8,12 +8,13 @@ import numpy as np
 
 from ..budget import Budget
 from ..evaluate.arrays import Array, Arrays, cost
-from ..language import Statement
-from ..language.build import settle, substitute
-from ..language.tree import Call, Expr, Number, Symbol
 from ..search.closest import closest, in_domain
 from ..search.naming import rational
 from ..search.population import Cloud, Population
+from ..syntax.settling import settle
+from ..terms.build import substitute
+from ..terms.statement import Statement
+from ..terms.tree import Call, Expr, Number, Symbol
 from .identify import decimal, names_near
 from .probes import Probes
 from .sites import ORDERS, Edit, Site, joined, literal, scaled, sites

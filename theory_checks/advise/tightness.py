@@ -9,14 +9,14 @@ from flint import ctx
 
 from ..budget import Budget
 from ..evaluate.arrays import cost
-from ..evaluate.values import ball, real_part, show
-from ..language import Statement
-from ..language.logic import ORDERS, conjuncts
+from ..numerics.values import ball, real_part, show
 from ..search.closest import closest
 from ..search.judge import ExactPoint, Judge, Judgement, Outcome
 from ..search.landmarks import Landmarks
 from ..search.population import Population
 from ..search.witness import written
+from ..terms.logic import ORDERS, conjuncts
+from ..terms.statement import Statement
 from .probes import PASSES
 
 _WORK, _WORK_A_POINT = 150_000, 15_000

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpz
 
-from ..evaluate.values import ball
+from ..numerics.values import ball
 from .forms import Atom, Form
 from .polynomials import Monomial
 from .powers import is_root_of_unity

@@ -5,13 +5,14 @@ from __future__ import annotations
 from math import prod
 from typing import TYPE_CHECKING
 
-from ..language.build import instance, rebuild, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.functions import function
-from ..language.kinds import kind
-from ..language.tree import INFINITIES, Binder, Call, Expr, Kind, Symbol, walk
 from ..prove import signs
 from ..prove.facts import Facts
+from ..semantics.calculus import NoDerivative, derivative
+from ..syntax.settling import instance
+from ..terms.build import rebuild, substitute
+from ..terms.kinds import kind
+from ..terms.tree import INFINITIES, Binder, Call, Expr, Kind, Symbol, walk
+from ..theory.functions import function
 from . import regularity
 from .forms import Form
 from .written_out import LONGEST

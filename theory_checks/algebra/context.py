@@ -8,12 +8,12 @@ from zlib import crc32
 from flint import fmpq
 
 from ..budget import Budget
-from ..language.build import substitute
-from ..language.conditions import defined_when
-from ..language.functions import function
-from ..language.logic import branches, negate
-from ..language.tree import INFINITIES, TRUE, Binder, Call, Expr, Number, Operand, Symbol
 from ..prove.facts import Facts
+from ..semantics.conditions import defined_when
+from ..terms.build import substitute
+from ..terms.logic import branches, negate
+from ..terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Number, Operand, Symbol
+from ..theory.functions import function
 from . import binders, elementary, parts, powers, rewriting, written_out
 from .forms import Atom, Form
 from .knowledge import Knowledge

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from ..numerics.ranges import is_finite
 from ..prove import signs
-from ..prove.ranges import is_finite
 from .forms import Atom, Form
 from .probe import floor_of
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ..language.tree import Expr
+from ..terms.tree import Expr
 from . import rewriting, written_out
 from .context import Context
 from .forms import Atom, Form

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from flint import fmpq
 
 from ..budget import Budget
-from ..language.tree import Expr
+from ..terms.tree import Expr
 from . import polynomials
 from .polynomials import Declined, Exponent, Monomial, Terms, exponent
 

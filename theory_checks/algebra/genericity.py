@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..language.tree import Symbol
+from ..terms.tree import Symbol
 from .forms import Atom, Form
 
 if TYPE_CHECKING:

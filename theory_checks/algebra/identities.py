@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..budget import Budget
-from ..language import Variable
-from ..language.build import substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import at_most, negate
-from ..language.tree import ZERO, Binder, Expr, Kind, Number, Symbol
 from ..prove import regions, signs
 from ..prove.facts import Facts
 from ..prove.proof import Proof, all_proved
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import substitute
+from ..terms.logic import at_most, negate
+from ..terms.tree import ZERO, Binder, Expr, Kind, Number, Symbol
+from ..terms.variables import Variable
 from . import induction, neighbourhoods, powers, splitting
 from .context import Context
 from .forms import Atom, Form

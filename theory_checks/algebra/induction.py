@@ -5,14 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..budget import Budget
-from ..language import Variable
-from ..language.build import replace, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import at_most
-from ..language.tree import ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..prove import regions
 from ..prove.facts import Facts
 from ..prove.linear import linear
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import replace, substitute
+from ..terms.logic import at_most
+from ..terms.tree import ONE, ZERO, Binder, Expr, Kind, Symbol, walk
+from ..terms.variables import Variable
 from .context import Context
 from .reduction import reduced
 from .regularity import is_analytic

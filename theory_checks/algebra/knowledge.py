@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from flint import acb, ctx, fmpq
 
 from ..evaluate.point import Evaluator
-from ..evaluate.values import Undecided, Undefined, Value, compare
-from ..language.logic import ORDERS, RELATIONS, at_most, less, unequal
-from ..language.tree import INFINITIES, TRUE, Expr, Symbol
+from ..numerics.values import Undecided, Undefined, Value, compare
 from ..prove import signs
+from ..terms.logic import ORDERS, RELATIONS, at_most, less, unequal
+from ..terms.tree import INFINITIES, TRUE, Expr, Symbol
 from . import elementary, powers
 from .forms import Atom, Form
 from .genericity import is_rarely_zero

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from flint import acb, arb, ctx, fmpq, fmpz_mat
 
-from ..language.tree import Call
+from ..terms.tree import Call
 from .forms import Atom, Form
 from .powers import root_of_unity
 from .probe import BITS, Probe, floor_of

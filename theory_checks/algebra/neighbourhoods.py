@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..language import kinds
-from ..language.build import call, substitute
-from ..language.logic import ORDERS, all_of, less, negate
-from ..language.tree import INFINITIES, ONE, ZERO, Call, Expr, I, Kind, Symbol, walk
 from ..prove import regions, signs
 from ..prove.facts import Facts
 from ..prove.linear import linear
+from ..terms import kinds
+from ..terms.build import call, substitute
+from ..terms.logic import ORDERS, all_of, less, negate
+from ..terms.tree import INFINITIES, ONE, ZERO, Call, Expr, I, Kind, Symbol, walk
 
 _CONTINUOUS = ("symbol", "+", "*", "-", "re", "im", "Abs", "conjugate")
 

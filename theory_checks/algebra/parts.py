@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from ..language.conditions import analytic_when
-from ..language.logic import at_most, unequal
+from ..semantics.conditions import analytic_when
+from ..terms.logic import at_most, unequal
 from . import powers
 from .forms import Atom, Form
 from .polynomials import Exponent

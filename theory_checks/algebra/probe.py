@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from flint import acb, arb, ctx, fmpq
 
 from ..evaluate.point import Evaluator
-from ..evaluate.values import Value, ball
-from ..language.logic import all_of, unequal
-from ..language.tree import Binder, Expr, I, Kind, Number, Symbol, walk
+from ..numerics.ranges import is_finite
+from ..numerics.values import Value, ball
 from ..prove import signs
-from ..prove.ranges import is_finite
+from ..terms.logic import all_of, unequal
+from ..terms.tree import Binder, Expr, I, Kind, Number, Symbol, walk
 from .forms import Form
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import partial
 
 from flint import fmpq
 
-from ..evaluate.values import ball
+from ..numerics.values import ball
 from . import exponents, families, logarithms, parts, powers, rewriting
 from .algebraic import without_zero_coefficients
 from .context import Context

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..language import kinds
-from ..language.build import substitute, template
-from ..language.conditions import analytic_when, defined_when, real_when, smooth_when
-from ..language.functions import function
-from ..language.logic import all_of, less
-from ..language.tree import FALSE, TRUE, Binder, Call, Expr, Kind, Symbol
 from ..prove.definedness import prove_defined
+from ..semantics.conditions import analytic_when, defined_when, real_when, smooth_when
+from ..syntax.settling import template
+from ..terms import kinds
+from ..terms.build import substitute
+from ..terms.logic import all_of, less
+from ..terms.tree import FALSE, TRUE, Binder, Call, Expr, Kind, Symbol
+from ..theory.functions import function
 
 if TYPE_CHECKING:
     from .context import Context

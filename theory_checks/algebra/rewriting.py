@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from ..language.build import settle, substitute, template
-from ..language.conditions import tidy
-from ..language.functions import SHORTHANDS
-from ..language.parser import parse_template
-from ..language.tree import Call, Expr, Kind, Number, Operand, Symbol, walk
+from ..semantics.conditions import tidy
+from ..syntax.parser import parse_template
+from ..syntax.settling import settle, template
+from ..terms.build import substitute
+from ..terms.tree import Call, Expr, Kind, Number, Operand, Symbol, walk
+from ..theory.functions import SHORTHANDS
 from . import powers, written_out
 from .forms import Form
 from .rules import TABLE, Rule, Stage

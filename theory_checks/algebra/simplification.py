@@ -7,9 +7,9 @@ from math import prod
 from flint import fmpq
 
 from ..budget import Budget
-from ..language.logic import unequal
-from ..language.tree import Expr, I, Symbol, walk
 from ..prove.facts import Facts
+from ..terms.logic import unequal
+from ..terms.tree import Expr, I, Symbol, walk
 from . import elementary, powers, trees
 from .context import Context
 from .forms import Form

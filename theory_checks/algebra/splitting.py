@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from math import lcm
 from typing import NamedTuple, TypeAlias
 
-from ..language import Variable
-from ..language.logic import ORDERS, RELATIONS, equal, less, negate
-from ..language.tree import INFINITIES, Binder, Expr, I, Kind, Number, Symbol, walk
 from ..prove import signs
 from ..prove.linear import linear
+from ..terms.logic import ORDERS, RELATIONS, equal, less, negate
+from ..terms.tree import INFINITIES, Binder, Expr, I, Kind, Number, Symbol, walk
+from ..terms.variables import Variable
 from . import powers
 from .context import Context
 from .forms import Form

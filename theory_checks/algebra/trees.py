@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from ..language.arithmetic import add, multiply
-from ..language.tree import ONE, Call, Expr, I, Number
+from ..terms.arithmetic import add, multiply
+from ..terms.tree import ONE, Call, Expr, I, Number
 from . import powers, written_out
 from .forms import Atom, Form
 from .polynomials import Exponent, Monomial

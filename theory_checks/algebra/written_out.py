@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flint import ctx, fmpq
 
-from ..language.functions import function
+from ..theory.functions import function
 from .forms import Form
 
 if TYPE_CHECKING:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ..language.arithmetic import add
-from ..language.build import call, replace, substitute, template
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import less
-from ..language.tree import HALF, INFINITY, MINUS_INFINITY, ONE, ZERO, E, Expr, Kind, Number, as_integer
+from ..semantics.calculus import NoDerivative, derivative
+from ..syntax.settling import template
+from ..terms.arithmetic import add
+from ..terms.build import call, replace, substitute
+from ..terms.logic import less
+from ..terms.tree import HALF, INFINITY, MINUS_INFINITY, ONE, ZERO, E, Expr, Kind, Number, as_integer
 from .fractions import Fraction, partial_fractions
 from .matching import Family, X, heads, pattern
 from .terms import Span, Term, is_polynomial

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import lcm
 from typing import NamedTuple
 
-from ..language.build import call, replace
-from ..language.logic import all_of, at_most, less
-from ..language.tree import INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Expr, Number
+from ..terms.build import call, replace
+from ..terms.logic import all_of, at_most, less
+from ..terms.tree import INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Expr, Number
 from .terms import Span
 from .work import Stuck
 

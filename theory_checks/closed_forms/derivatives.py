@@ -1,8 +1,9 @@
 """Derivatives of symbolic order."""
 
-from ..language.build import substitute, template
-from ..language.logic import all_of, less
-from ..language.tree import INFINITIES, Binder, Expr, Kind, as_integer
+from ..syntax.settling import template
+from ..terms.build import substitute
+from ..terms.logic import all_of, less
+from ..terms.tree import INFINITIES, Binder, Expr, Kind, as_integer
 from .matching import Family, Use, X, pattern
 from .terms import Span
 from .work import Stuck, Work

@@ -2,26 +2,14 @@
 
 from .. import limits
 from ..budget import Budget
-from ..language import Variable
-from ..language.build import bind, rebuild, substitute
-from ..language.logic import ASYMPTOTICS, ORDERS, all_of, branches, negate, unequal
-from ..language.tree import (
-    INFINITIES,
-    INFINITY,
-    MINUS_INFINITY,
-    TRUE,
-    ZERO,
-    Binder,
-    Call,
-    Expr,
-    Number,
-    as_integer,
-    walk,
-)
 from ..prove import signs
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
+from ..terms.build import bind, rebuild, substitute
+from ..terms.logic import ASYMPTOTICS, ORDERS, all_of, branches, negate, unequal
+from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, TRUE, ZERO, Binder, Call, Expr, Number, as_integer, walk
+from ..terms.variables import Variable
 from .derivatives import higher_derivative
 from .integrals import integral
 from .products import product

@@ -4,10 +4,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..algebra.forms import Form
-from ..language.arithmetic import add, multiply
-from ..language.build import call, template
-from ..language.logic import less
-from ..language.tree import ONE, ZERO, Expr, Number, as_integer
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call
+from ..terms.logic import less
+from ..terms.tree import ONE, ZERO, Expr, Number, as_integer
 from .terms import Span, Term
 from .work import Stuck
 

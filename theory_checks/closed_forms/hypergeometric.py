@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from math import comb, factorial
 
 from .. import limits
-from ..language.arithmetic import add, multiply
-from ..language.build import template
-from ..language.logic import at_most, unequal
-from ..language.tree import INFINITIES, INFINITY, ONE, ZERO, Call, Expr, Number, as_integer
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.logic import at_most, unequal
+from ..terms.tree import INFINITIES, INFINITY, ONE, ZERO, Call, Expr, Number, as_integer
 from .fractions import combination, defined
 from .terms import Span, Term, is_polynomial
 from .work import Stuck, Work

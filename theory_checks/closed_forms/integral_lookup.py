@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..language.build import call, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Symbol, as_integer
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import call, substitute
+from ..terms.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Symbol, as_integer
 from .matching import Family, Use, heads, pattern
 from .terms import Span, Term
 from .work import Stuck

@@ -4,13 +4,13 @@ from functools import partial
 from math import ceil, floor
 
 from .. import limits
-from ..language import Variable
-from ..language.arithmetic import add
-from ..language.build import substitute
-from ..language.logic import less
-from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Binder, Expr, as_integer
 from ..prove import signs
 from ..prove.definedness import continuous_where, smooth_where
+from ..terms.arithmetic import add
+from ..terms.build import substitute
+from ..terms.logic import less
+from ..terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Binder, Expr, as_integer
+from ..terms.variables import Variable
 from .antiderivatives import BY_PARTS, antiderivative, slope
 from .changes import Change, changes
 from .integral_lookup import listed

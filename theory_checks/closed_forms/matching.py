@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ..language.arithmetic import add, multiply
-from ..language.build import substitute, template
-from ..language.calculus import derivative
-from ..language.tree import HALF, ONE, ZERO, Call, E, Expr, Kind, Number, Symbol, walk
+from ..semantics.calculus import derivative
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import substitute
+from ..terms.tree import HALF, ONE, ZERO, Call, E, Expr, Kind, Number, Symbol, walk
 from .terms import Span, Term
 from .work import Stuck, Work
 

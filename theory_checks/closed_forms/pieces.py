@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import ceil, floor
 
-from ..language import conditions
-from ..language.build import call, rebuild, replace
-from ..language.logic import RELATIONS, at_most, branches, equal, less, negate, unequal
-from ..language.tree import FALSE, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, TRUE, ZERO, Call, Expr
 from ..prove import signs
+from ..semantics import conditions
+from ..terms.build import call, rebuild, replace
+from ..terms.logic import RELATIONS, at_most, branches, equal, less, negate, unequal
+from ..terms.tree import FALSE, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, TRUE, ZERO, Call, Expr
 from .terms import Span, is_polynomial
 from .work import Stuck
 

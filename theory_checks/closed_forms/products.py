@@ -1,9 +1,10 @@
 """Closed forms of products."""
 
-from ..language.arithmetic import add, multiply
-from ..language.build import call, template
-from ..language.logic import unequal
-from ..language.tree import INFINITY, ONE, ZERO, Binder, E, Expr, as_integer
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call
+from ..terms.logic import unequal
+from ..terms.tree import INFINITY, ONE, ZERO, Binder, E, Expr, as_integer
 from .hypergeometric import at_high_end
 from .sums import over_integers, sum_over
 from .terms import Span, Term

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from ..language.arithmetic import add, multiply
-from ..language.build import call, meaning, replace, substitute
-from ..language.logic import at_most, equal, unequal
-from ..language.tree import INFINITIES, INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, as_integer
 from ..prove.cases import evaluated_parts
 from ..prove.regions import End, affine, between, ends, without
+from ..syntax.settling import meaning
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call, replace, substitute
+from ..terms.logic import at_most, equal, unequal
+from ..terms.tree import INFINITIES, INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, as_integer
 from .fractions import combination
 from .hypergeometric import Summand, differences, telescoped
 from .terms import Span, Term, is_polynomial

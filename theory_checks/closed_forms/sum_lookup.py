@@ -2,10 +2,10 @@
 
 from itertools import product
 
-from ..language.arithmetic import add
-from ..language.build import substitute
-from ..language.logic import at_most
-from ..language.tree import INFINITY, ONE, ZERO, Expr, Operand
+from ..terms.arithmetic import add
+from ..terms.build import substitute
+from ..terms.logic import at_most
+from ..terms.tree import INFINITY, ONE, ZERO, Expr, Operand
 from .matching import Family, Use, X, heads, pattern
 from .sum_table import SUMS
 from .terms import Span, Term

@@ -2,22 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from ..language.arithmetic import add, multiply
-from ..language.build import bind, call, substitute, template
-from ..language.logic import at_most
-from ..language.tree import (
-    HALF,
-    INFINITIES,
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    ZERO,
-    Binder,
-    Expr,
-    Kind,
-    Number,
-    as_integer,
-)
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import bind, call, substitute
+from ..terms.logic import at_most
+from ..terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Number, as_integer
 from .fractions import Fraction, partial_fractions
 from .hypergeometric import (
     Summand,

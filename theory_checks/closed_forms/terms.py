@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import reduce
 
 from .. import algebra
-from ..language import Variable
-from ..language.arithmetic import add, multiply
-from ..language.build import bind, call, substitute, template
-from ..language.functions import function
-from ..language.logic import less, unequal
-from ..language.tree import HALF, INFINITIES, ONE, ZERO, Call, E, Expr, Kind, Number, Operand, Symbol, as_integer, walk
 from ..prove import signs
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import bind, call, substitute
+from ..terms.logic import less, unequal
+from ..terms.tree import HALF, INFINITIES, ONE, ZERO, Call, E, Expr, Kind, Number, Operand, Symbol, as_integer, walk
+from ..terms.variables import Variable
+from ..theory.functions import function
 from .work import Stuck, Work
 
 _MOST_TERMS = 600

@@ -1,8 +1,9 @@
 """Products of sines and cosines, written as sums."""
 
-from ..language.arithmetic import add, multiply
-from ..language.build import call, template
-from ..language.tree import HALF, ONE, ZERO, Expr, as_integer
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call
+from ..terms.tree import HALF, ONE, ZERO, Expr, as_integer
 from .terms import Span, Term
 from .work import Stuck
 

@@ -10,10 +10,6 @@ from .. import algebra
 from ..algebra.context import Context
 from ..algebra.polynomials import Declined
 from ..budget import Budget
-from ..language import conditions
-from ..language.build import substitute, template
-from ..language.logic import equal, negate, unequal
-from ..language.tree import FALSE, INFINITIES, TRUE, ZERO, Call, Expr, Number, Operand, Symbol, as_integer, lift
 from ..prove import signs
 from ..prove.cases import fixed_variable
 from ..prove.definedness import prove_defined, prove_real_throughout
@@ -22,6 +18,11 @@ from ..prove.goals import prove
 from ..prove.proof import Proof
 from ..prove.regions import substituted
 from ..prove.scope import Scope, Search
+from ..semantics import conditions
+from ..syntax.settling import template
+from ..terms.build import substitute
+from ..terms.logic import equal, negate, unequal
+from ..terms.tree import FALSE, INFINITIES, TRUE, ZERO, Call, Expr, Number, Operand, Symbol, as_integer, lift
 
 METHOD = "closed form"
 _SIDE_WORK = 6000

@@ -9,13 +9,13 @@ from flint import acb, ctx, fmpq
 from numpy.typing import NDArray
 
 from ..budget import Budget, Exhausted
-from ..language.build import meaning
-from ..language.calculus import NoDerivative, derivative
-from ..language.functions import function
-from ..language.logic import ORDERS, RELATIONS, branches
-from ..language.tree import INFINITY, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ..numerics.values import Undecided, Undefined, ball
+from ..semantics.calculus import NoDerivative, derivative
+from ..syntax.settling import meaning
+from ..terms.logic import ORDERS, RELATIONS, branches
+from ..terms.tree import INFINITY, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ..theory.functions import function
 from .point import Evaluator
-from .values import Undecided, Undefined, ball
 
 Array = NDArray[Any]
 _MOST_TERMS = 120

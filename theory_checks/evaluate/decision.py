@@ -8,9 +8,9 @@ from typing import Any
 from flint import ctx, fmpq
 
 from ..budget import Budget
-from ..language.tree import Expr, Symbol
+from ..numerics.values import Undecided, Undefined, Value
+from ..terms.tree import Expr, Symbol
 from .point import Evaluator, Point
-from .values import Undecided, Undefined, Value
 
 _ATTEMPTS = ((64, False), (256, False), (256, True), (2048, False), (2048, True))
 _DEFAULT_WORK = 400_000

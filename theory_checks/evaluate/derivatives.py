@@ -5,12 +5,14 @@ from math import factorial
 
 from flint import acb, arb, ctx, fmpq
 
-from ..language.build import substitute, template
-from ..language.conditions import analytic_when, defined_when
-from ..language.functions import function
-from ..language.logic import ORDERS
-from ..language.text import abridged
-from ..language.tree import ONE, Binder, Call, Expr, I, Kind, Symbol, fresh, walk
+from ..numerics.values import Infinite, Undecided, Undefined, Value, ball
+from ..semantics.conditions import analytic_when, defined_when
+from ..syntax.settling import template
+from ..terms.build import substitute
+from ..terms.logic import ORDERS
+from ..terms.text import abridged
+from ..terms.tree import ONE, Binder, Call, Expr, I, Kind, Symbol, fresh, walk
+from ..theory.functions import function
 from .germs.constants import Constant, blurred, size
 from .germs.expansion import Expansion, germs
 from .germs.germ import Germ
@@ -20,7 +22,6 @@ from .integrals.pieces import is_rough
 from .point import Evaluator
 from .series import taylor
 from .shapes import polynomial
-from .values import Infinite, Undecided, Undefined, Value, ball
 
 _HIGHEST_ORDER = 1000
 _HIGHEST_ORDER_AT_A_BREAK = 12

@@ -1,7 +1,7 @@
 """Shows that a constant is exactly zero, which no ball can."""
 
 from ..budget import Budget
-from ..language.tree import Expr
+from ..terms.tree import Expr
 
 _MOST_WORK = 40_000
 

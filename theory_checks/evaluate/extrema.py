@@ -7,8 +7,9 @@ from typing import Any
 
 from flint import acb, arb, ctx
 
-from ..language.build import substitute
-from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
+from ..numerics.values import Undecided, Undefined, Value, ball
+from ..terms.build import substitute
+from ..terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
 from .germs.constants import rational, size, whole_above
 from .germs.expansion import germs
 from .germs.germ import Germ
@@ -18,7 +19,6 @@ from .integrals.pieces import inside, order
 from .integrals.quadrature import Hull, plain_numbers
 from .point import Evaluator
 from .series import taylor
-from .values import Undecided, Undefined, Value, ball
 
 
 def extremum(node: Binder, at: Evaluator, goal: int) -> Value:

@@ -8,11 +8,12 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
-from ..language.arithmetic import multiply
-from ..language.build import bind, call, replace, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.text import abridged
-from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh, walk
+from ..numerics.values import Infinite, Undecided, Undefined, Value, ball
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.arithmetic import multiply
+from ..terms.build import bind, call, replace, substitute
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh, walk
 from .derivatives import derivative_at
 from .extrema import extremum
 from .germs.tails import Diverges
@@ -21,7 +22,6 @@ from .integrals.holomorphic import complexified, guarded, with_fixed_ends
 from .point import Evaluator
 from .series import taylor
 from .sums import sum_or_product
-from .values import Infinite, Undecided, Undefined, Value, ball
 
 _METHODS: dict[str, Callable[[Binder, Evaluator, int], Value]] = {
     "Integral": integral,

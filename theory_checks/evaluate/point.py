@@ -7,13 +7,13 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
-from ..language.build import call, substitute
-from ..language.conditions import defined_when, real_when, undefined_when
-from ..language.functions import Function, function
-from ..language.logic import ORDERS, RELATIONS, branches
-from ..language.text import abridged
-from ..language.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Number, Symbol
-from .values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, polynomial_at, real_part
+from ..numerics.values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, polynomial_at, real_part
+from ..semantics.conditions import defined_when, real_when, undefined_when
+from ..terms.build import call, substitute
+from ..terms.logic import ORDERS, RELATIONS, branches
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Number, Symbol
+from ..theory.functions import Function, function
 
 Point = Mapping[Symbol, Any]
 """Each symbol's value: a closed tree, a rational or a ball. What is shown for a ball holds at all its points."""

@@ -5,9 +5,9 @@ from typing import Any
 
 import mpmath as mp
 
-from ..language.build import meaning
-from ..language.logic import RELATIONS, branches
-from ..language.tree import Binder, Call, Expr, Number, Symbol
+from ..syntax.settling import meaning
+from ..terms.logic import RELATIONS, branches
+from ..terms.tree import Binder, Call, Expr, Number, Symbol
 
 _MOST_TERMS = 300
 _LARGEST_ARGUMENT = 2000

@@ -7,15 +7,16 @@ from typing import Any, TypeAlias
 
 from flint import acb, acb_series, arb, arb_series, ctx, fmpq
 
-from ..language.build import meaning, substitute, template
-from ..language.calculus import NoDerivative, partial
-from ..language.conditions import analytic_when, real_when, smooth_when
-from ..language.functions import function
-from ..language.logic import RELATIONS, less
-from ..language.text import abridged
-from ..language.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
+from ..numerics.values import Undecided, Undefined, Value, ball, polynomial_at
+from ..semantics.calculus import NoDerivative, partial
+from ..semantics.conditions import analytic_when, real_when, smooth_when
+from ..syntax.settling import meaning, template
+from ..terms.build import substitute
+from ..terms.logic import RELATIONS, less
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
+from ..theory.functions import function
 from .point import Evaluator
-from .values import Undecided, Undefined, Value, ball, polynomial_at
 
 Series: TypeAlias = arb_series | acb_series
 _NATIVE = {

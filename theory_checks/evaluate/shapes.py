@@ -4,12 +4,12 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly
 
-from ..language.arithmetic import add, multiply
-from ..language.build import substitute
-from ..language.functions import function
-from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Symbol
+from ..numerics.values import Undecided, Undefined
+from ..terms.arithmetic import add, multiply
+from ..terms.build import substitute
+from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Symbol
+from ..theory.functions import function
 from .point import Evaluator
-from .values import Undecided, Undefined
 
 _LONGEST_UNROLLED = 400
 _HIGHEST_DEGREE = 2000

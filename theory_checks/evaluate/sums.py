@@ -6,9 +6,10 @@ from math import lcm
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
-from ..language.arithmetic import add
-from ..language.build import call, substitute
-from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
+from ..numerics.values import Undecided, Undefined, Value, ball, narrowed
+from ..terms.arithmetic import add
+from ..terms.build import call, substitute
+from ..terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
 from .germs.constants import blurred, size
 from .germs.expansion import germs
 from .germs.limits import Reach, beside, total
@@ -16,7 +17,6 @@ from .germs.tails import Diverges, SumTail
 from .integrals.pieces import zeros
 from .point import Evaluator
 from .shapes import polynomial
-from .values import Undecided, Undefined, Value, ball, narrowed
 
 _SHORT = 2000
 """So many terms are simply added."""

@@ -2,10 +2,10 @@
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Infinite, Undecided, Undefined, Value
-from ..language.text import abridged
-from ..language.tree import INFINITIES, INFINITY, Binder, Expr, Symbol
 from ..prove.facts import Facts
 from ..prove.proof import Proof
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, INFINITY, Binder, Expr, Symbol
 from .approaches import Approach, find_limit
 from .orders import decide_order
 

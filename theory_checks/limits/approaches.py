@@ -5,23 +5,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ..budget import Budget
-from ..evaluate.values import Undefined
-from ..language.build import call, replace, substitute
-from ..language.text import abridged
-from ..language.tree import (
-    INFINITIES,
-    INFINITY,
-    MINUS_INFINITY,
-    ONE,
-    ZERO,
-    Binder,
-    Expr,
-    Kind,
-    Symbol,
-    as_integer,
-    walk,
-)
+from ..numerics.values import Undefined
 from ..prove.facts import Facts
+from ..terms.build import call, replace, substitute
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, as_integer, walk
 from .expanding import Expander
 from .expansions import Expansion, Ring
 from .scales import CONSTANT, Scales, TooShort, Unclear

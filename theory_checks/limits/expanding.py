@@ -4,15 +4,16 @@ from dataclasses import replace
 from functools import reduce
 from math import factorial
 
-from ..language import Variable
-from ..language.arithmetic import add
-from ..language.build import call, instance, meaning, substitute, template
-from ..language.calculus import NoDerivative, derivative
-from ..language.conditions import analytic_when, real_when, smooth_when, tidy
-from ..language.functions import function
-from ..language.logic import RELATIONS, branches
-from ..language.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer
 from ..prove.definedness import prove_defined
+from ..semantics.calculus import NoDerivative, derivative
+from ..semantics.conditions import analytic_when, real_when, smooth_when, tidy
+from ..syntax.settling import instance, meaning, template
+from ..terms.arithmetic import add
+from ..terms.build import call, substitute
+from ..terms.logic import RELATIONS, branches
+from ..terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer
+from ..terms.variables import Variable
+from ..theory.functions import function
 from .expansions import Expansion, Ring
 from .rules import AT_INFINITY, REWRITTEN_ABOVE, REWRITTEN_BELOW, REWRITTEN_NEAR
 from .scales import CONSTANT, Scale, Scales, Unclear

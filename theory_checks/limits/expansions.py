@@ -7,10 +7,11 @@ from math import factorial
 
 from flint import fmpq
 
-from ..language.arithmetic import add
-from ..language.build import call, template
-from ..language.logic import any_of, less, unequal
-from ..language.tree import ONE, ZERO, Expr, Number, as_integer
+from ..syntax.settling import template
+from ..terms.arithmetic import add
+from ..terms.build import call
+from ..terms.logic import any_of, less, unequal
+from ..terms.tree import ONE, ZERO, Expr, Number, as_integer
 from .scales import CONSTANT, Scale, Scales, TooShort, Unclear
 
 Term = tuple[Scale, Expr]

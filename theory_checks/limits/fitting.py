@@ -5,9 +5,9 @@ from itertools import pairwise
 from flint import arb, ctx, fmpq
 
 from ..evaluate import Evaluator, Undecided, Undefined
-from ..evaluate.values import ball
-from ..language.build import substitute
-from ..language.tree import Binder, Expr, Kind, Symbol
+from ..numerics.values import ball
+from ..terms.build import substitute
+from ..terms.tree import Binder, Expr, Kind, Symbol
 from .approaches import Approach
 
 _FLAT = 0.02

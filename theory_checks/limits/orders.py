@@ -1,9 +1,9 @@
 """Decides ``BigO``, ``BigTheta``, ``LittleO`` and ``Equivalent`` from the expansion of the ratio."""
 
 from ..budget import Budget
-from ..language.text import abridged
-from ..language.tree import ONE, ZERO, Binder, Symbol
 from ..prove.facts import Facts
+from ..terms.text import abridged
+from ..terms.tree import ONE, ZERO, Binder, Symbol
 from .approaches import Approach, along
 from .expansions import Expansion, Ring
 from .scales import CONSTANT, TooShort, Unclear

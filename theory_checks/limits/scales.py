@@ -7,12 +7,12 @@ from itertools import zip_longest
 
 from ..algebra import simplify
 from ..budget import Budget
-from ..language.arithmetic import add, multiply
-from ..language.build import call
-from ..language.logic import at_most, less, unequal
-from ..language.tree import ONE, ZERO, Expr, Number, Symbol
 from ..prove.facts import Facts
 from ..prove.signs import evident, is_real
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call
+from ..terms.logic import at_most, less, unequal
+from ..terms.tree import ONE, ZERO, Expr, Number, Symbol
 
 
 class Unclear(Exception):

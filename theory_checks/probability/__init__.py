@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..language import Statement, parse_value
 from ..scalar import Hints
+from ..syntax.reading import parse_value
+from ..terms.statement import Statement
 from ..verdict import Evidence
 from .checking import Check
 from .constants import evidence_for_constants, with_values

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from ..language import Variable
-from ..language.build import call, rebuild, replace
-from ..language.logic import ORDERS, RELATIONS, at_most, conjuncts, equal, less, negate, unequal
-from ..language.tree import FALSE, INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
+from ..terms.build import call, rebuild, replace
+from ..terms.logic import ORDERS, RELATIONS, at_most, conjuncts, equal, less, negate, unequal
+from ..terms.tree import FALSE, INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Symbol, walk
+from ..terms.variables import Variable
 from .estimates import Bound, Draws, interval_bounds, markov_bounds, mean_bounds, tail_bounds
 from .events import is_threshold, solved
 from .expectations import without_expectations

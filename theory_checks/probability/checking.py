@@ -10,16 +10,16 @@ from flint import ctx
 from .. import scalar
 from ..budget import Budget
 from ..evaluate import decide
-from ..evaluate.values import show
-from ..language import Statement
-from ..language.logic import RELATIONS, at_most, conjuncts
-from ..language.text import abridged
-from ..language.tree import FALSE, Expr, Number
+from ..numerics.values import show
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..search.hunt import Hunt
 from ..search.judge import ExactPoint, Judge, Judgement
+from ..terms.logic import RELATIONS, at_most, conjuncts
+from ..terms.statement import Statement
+from ..terms.text import abridged
+from ..terms.tree import FALSE, Expr, Number
 from ..verdict import Evidence, Verdict
 from .confirmation import fails_as_written
 from .coverage import covered

@@ -10,14 +10,14 @@ from contextlib import suppress
 from math import inf
 
 from ..budget import Budget
-from ..language import Statement
-from ..language.arithmetic import add
-from ..language.build import bind, call, substitute
-from ..language.logic import at_most, equal, less
-from ..language.shapes import Dimensions
-from ..language.tree import ZERO, Binder, Expr, Kind, Symbol, fresh
 from ..prove.facts import Facts
 from ..search.judge import ExactPoint, Judge, Outcome
+from ..terms.arithmetic import add
+from ..terms.build import bind, call, substitute
+from ..terms.logic import at_most, equal, less
+from ..terms.shapes import Dimensions
+from ..terms.statement import Statement
+from ..terms.tree import ZERO, Binder, Expr, Kind, Symbol, fresh
 from .expectations import standardised, validity, without_expectations
 from .extrema import in_closed_form
 from .knowledge import cases, guarded, rewritten, shown

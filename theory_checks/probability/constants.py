@@ -8,9 +8,6 @@ from math import inf
 from flint import fmpq
 
 from ..budget import Budget
-from ..language import Statement, Variable
-from ..language.build import call, substitute
-from ..language.tree import INFINITIES, ONE, ZERO, Expr, Kind, Number, Symbol
 from ..prove.facts import Facts
 from ..search.hunt import Hunt
 from ..search.judge import ExactPoint, Judge, Outcome
@@ -18,6 +15,10 @@ from ..search.landmarks import resolved
 from ..search.naming import rational
 from ..search.solving import solutions
 from ..search.witness import written
+from ..terms.build import call, substitute
+from ..terms.statement import Statement
+from ..terms.tree import INFINITIES, ONE, ZERO, Expr, Kind, Number, Symbol
+from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
 from .checking import Check
 from .confirmation import fails_as_written

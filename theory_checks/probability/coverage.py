@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ..language import Statement
-from ..language.tree import Binder, Kind, Number, Symbol, walk
 from ..search.hunt import Hunt
 from ..search.judge import Outcome
 from ..search.witness import written
+from ..terms.statement import Statement
+from ..terms.tree import Binder, Kind, Number, Symbol, walk
 from .instances import Instance
 from .vectors import dimensions_of
 

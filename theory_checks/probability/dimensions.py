@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
 
-from ..language import Statement, Variable
-from ..language.build import call, replace, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, at_most, conjuncts, less
-from ..language.shapes import Dimensions
-from ..language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import call, replace, substitute
+from ..terms.logic import ORDERS, at_most, conjuncts, less
+from ..terms.shapes import Dimensions
+from ..terms.statement import Statement
+from ..terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
+from ..terms.variables import Variable
 from .events import is_threshold, solved
 from .expectations import expectation_rule
 from .instances import Reduction, scalar_form

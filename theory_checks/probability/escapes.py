@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from ..budget import Budget
 from ..evaluate import Undecided, Undefined, enclosure
-from ..language import Statement, Variable
-from ..language.build import call, substitute
-from ..language.kinds import kind
-from ..language.logic import ORDERS, all_of, conjuncts, less, negate
-from ..language.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, fresh
 from ..limits import limit
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..search.judge import ExactPoint
+from ..terms.build import call, substitute
+from ..terms.kinds import kind
+from ..terms.logic import ORDERS, all_of, conjuncts, less, negate
+from ..terms.statement import Statement
+from ..terms.tree import INFINITIES, INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, fresh
+from ..terms.variables import Variable
 from .knowledge import has, is_real, proof_of, rewritten, shown
 
 _MOST_PATHS, _LIMIT_WORK = 24, 30_000

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from dataclasses import replace as changed
 from typing import NamedTuple
 
-from ..language.build import bind, call, replace, substitute, template
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, all_of, at_most, conjuncts, less, negate
-from ..language.tree import HALF, INFINITIES, INFINITY, ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol
 from ..prove.facts import Facts
+from ..semantics.calculus import NoDerivative, derivative
+from ..syntax.settling import template
+from ..terms.build import bind, call, replace, substitute
+from ..terms.logic import ORDERS, all_of, at_most, conjuncts, less, negate
+from ..terms.tree import HALF, INFINITIES, INFINITY, ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol
 from .expectations import STANDARD, standardised, validity, without_expectations
 from .knowledge import clamped, has, is_real, plainer, proof_of, rewritten, shown
 from .laws import FAMILIES, Law

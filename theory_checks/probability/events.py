@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from ..language.arithmetic import add, multiply
-from ..language.build import call, rebuild
-from ..language.kinds import kind
-from ..language.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
-from ..language.tree import ZERO, Call, Expr, Kind, Number, Symbol
 from ..prove.facts import Facts
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call, rebuild
+from ..terms.kinds import kind
+from ..terms.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
+from ..terms.tree import ZERO, Call, Expr, Kind, Number, Symbol
 from .knowledge import assuming, decided, is_real, plainer, shown
 from .terms import Unsuited, polynomial, terms
 

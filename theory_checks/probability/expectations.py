@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from dataclasses import replace as changed
 
 from ..budget import Budget, Exhausted
-from ..language import Variable
-from ..language.arithmetic import add
-from ..language.build import bind, call, replace, substitute
-from ..language.conditions import tidy
-from ..language.kinds import kind
-from ..language.logic import RELATIONS, all_of, at_most, equal, less
-from ..language.tree import (
+from ..numerics.ranges import is_finite
+from ..prove import signs
+from ..prove.definedness import continuous_where
+from ..prove.facts import Facts
+from ..semantics.conditions import tidy
+from ..terms.arithmetic import add
+from ..terms.build import bind, call, replace, substitute
+from ..terms.kinds import kind
+from ..terms.logic import RELATIONS, all_of, at_most, equal, less
+from ..terms.tree import (
     FALSE,
     INFINITIES,
     INFINITY,
@@ -27,10 +30,7 @@ from ..language.tree import (
     as_integer,
     walk,
 )
-from ..prove import signs
-from ..prove.definedness import continuous_where
-from ..prove.facts import Facts
-from ..prove.ranges import is_finite
+from ..terms.variables import Variable
 from .events import is_threshold, peeled
 from .kinks import by_cases, decisions, taken
 from .knowledge import assuming, cases, clamped, decided, either, guarded, has, is_real, plainer, rewritten, shown

@@ -6,11 +6,6 @@ from math import inf
 
 from ..algebra import factored
 from ..budget import Budget
-from ..language import Variable
-from ..language.build import call, replace, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, all_of, at_most, conjuncts, equal, negate
-from ..language.tree import FALSE, INFINITIES, INFINITY, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, walk
 from ..limits import limit
 from ..prove.cases import evaluated_parts
 from ..prove.definedness import continuous_where, smooth_where
@@ -18,6 +13,11 @@ from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
 from ..search.solving import solutions
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import call, replace, substitute
+from ..terms.logic import ORDERS, all_of, at_most, conjuncts, equal, negate
+from ..terms.tree import FALSE, INFINITIES, INFINITY, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, walk
+from ..terms.variables import Variable
 from .events import is_threshold, solved
 from .expectations import without_expectations
 from .knowledge import cases, decided, has, is_real, plainer, proof_of, shown

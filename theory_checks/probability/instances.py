@@ -6,14 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 
+from ..errors import InputError
 from ..evaluate import decide
-from ..language import InputError, Statement, Variable, parse_value
-from ..language.arithmetic import add
-from ..language.build import substitute
-from ..language.logic import at_most
-from ..language.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
 from ..search.judge import ExactPoint
 from ..search.witness import written
+from ..syntax.reading import parse_value
+from ..terms.arithmetic import add
+from ..terms.build import substitute
+from ..terms.logic import at_most
+from ..terms.statement import Statement
+from ..terms.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
+from ..terms.variables import Variable
 from .expectations import expectation_rule
 from .knowledge import has, restated
 from .layouts import Runs, written_out

@@ -1,8 +1,8 @@
 """An expectation over several pairs is the iterated one, if that of its absolute value exists (Fubini, Tonelli)."""
 
-from ..language.build import bind, call, rebuild, substitute
-from ..language.kinds import is_nonnegative
-from ..language.tree import Binder, Expr, Kind, fresh
+from ..terms.build import bind, call, rebuild, substitute
+from ..terms.kinds import is_nonnegative
+from ..terms.tree import Binder, Expr, Kind, fresh
 from .knowledge import has
 from .terms import grows_exponentially, is_tame, keeps_its_sign
 

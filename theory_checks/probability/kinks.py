@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..language.build import rebuild, replace
-from ..language.logic import RELATIONS, at_most, branches, less
-from ..language.tree import FALSE, ONE, TRUE, ZERO, Binder, Call, Expr, Symbol, walk
+from ..terms.build import rebuild, replace
+from ..terms.logic import RELATIONS, at_most, branches, less
+from ..terms.tree import FALSE, ONE, TRUE, ZERO, Binder, Call, Expr, Symbol, walk
 from .terms import Unsuited
 
 KINKS = ("Abs", "Max", "Min", "sign")

@@ -7,16 +7,17 @@ from math import inf
 
 from ..algebra import factored, simplify
 from ..budget import Budget
-from ..language import Statement, Variable
-from ..language.build import bind, call, rebuild
-from ..language.forms import RANGED
-from ..language.logic import all_of, any_of, at_most, branches, conjuncts, equal, negate
-from ..language.tree import FALSE, INFINITIES, INFINITY, TRUE, ZERO, Binder, Call, Expr, Number, walk
 from ..prove import signs
 from ..prove.definedness import prove_defined
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..prove.proof import Proof
+from ..terms.build import bind, call, rebuild
+from ..terms.logic import all_of, any_of, at_most, branches, conjuncts, equal, negate
+from ..terms.signatures import RANGED
+from ..terms.statement import Statement
+from ..terms.tree import FALSE, INFINITIES, INFINITY, TRUE, ZERO, Binder, Call, Expr, Number, walk
+from ..terms.variables import Variable
 
 Rule = Callable[[Expr, Facts], Expr | None]
 Branch = Callable[[Facts], Expr]

@@ -6,9 +6,9 @@ The laws after the named ones are those of a vector's coordinates and norms, and
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..language import Variable
-from ..language.build import template
-from ..language.tree import INFINITY, MINUS_INFINITY, Expr, Operand, Symbol
+from ..syntax.settling import template
+from ..terms.tree import INFINITY, MINUS_INFINITY, Expr, Operand, Symbol
+from ..terms.variables import Variable
 
 
 class Tail(NamedTuple):

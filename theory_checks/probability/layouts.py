@@ -4,25 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
-from ..language.arithmetic import add, multiply
-from ..language.build import bind, call, rebuild, replace, substitute
-from ..language.logic import at_most
-from ..language.tree import (
-    HALF,
-    INFINITY,
-    ONE,
-    PI,
-    TRUE,
-    ZERO,
-    Binder,
-    Call,
-    Expr,
-    Kind,
-    Symbol,
-    as_integer,
-    fresh,
-    walk,
-)
+from ..terms.arithmetic import add, multiply
+from ..terms.build import bind, call, rebuild, replace, substitute
+from ..terms.logic import at_most
+from ..terms.tree import HALF, INFINITY, ONE, PI, TRUE, ZERO, Binder, Call, Expr, Kind, Symbol, as_integer, fresh, walk
 from .expectations import STANDARD
 from .terms import Unsuited, may_cancel, times
 from .vectors import TWO, combination, coordinate, order_of, vectors_in

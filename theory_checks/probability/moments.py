@@ -10,10 +10,11 @@ from math import comb, prod
 
 from flint import fmpz
 
-from ..language.arithmetic import add, multiply
-from ..language.build import call, template
-from ..language.logic import all_of, any_of, at_most, equal, less
-from ..language.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Expr, Number
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call
+from ..terms.logic import all_of, any_of, at_most, equal, less
+from ..terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Expr, Number
 from .knowledge import cases
 from .laws import Law
 from .terms import Term, Unsuited, exponential, raised, times

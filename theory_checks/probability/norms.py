@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, combinations_with_replacement, permutations, product
 from typing import NamedTuple
 
-from ..language.arithmetic import add
-from ..language.build import call
-from ..language.logic import all_of, at_most, less
-from ..language.shapes import Dimensions
-from ..language.tree import INFINITY, ONE, ZERO, Expr, Number
+from ..terms.arithmetic import add
+from ..terms.build import call
+from ..terms.logic import all_of, at_most, less
+from ..terms.shapes import Dimensions
+from ..terms.tree import INFINITY, ONE, ZERO, Expr, Number
 from .terms import raised
 from .vectors import combination, inner_product, norm, order_of, total
 

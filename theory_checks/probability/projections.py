@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
-from ..language.arithmetic import add, multiply
-from ..language.build import bind, call, rebuild, replace, substitute, template
-from ..language.conditions import tidy
-from ..language.kinds import kind
-from ..language.logic import all_of, at_most, equal, less
-from ..language.shapes import Dimensions
-from ..language.tree import HALF, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
+from ..semantics.conditions import tidy
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import bind, call, rebuild, replace, substitute
+from ..terms.kinds import kind
+from ..terms.logic import all_of, at_most, equal, less
+from ..terms.shapes import Dimensions
+from ..terms.tree import HALF, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
 from .expectations import STANDARD
 from .knowledge import cases, guarded
 from .quadrants import by_quadrants

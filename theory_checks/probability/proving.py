@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..language.logic import RELATIONS, conjuncts, negate
-from ..language.tree import FALSE, TRUE, Expr
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
+from ..terms.logic import RELATIONS, conjuncts, negate
+from ..terms.tree import FALSE, TRUE, Expr
 from .bounds import by_bounds
 from .expectations import without_expectations
 from .extrema import by_every_point, in_closed_form

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from itertools import product
 
-from ..language import Variable
-from ..language.arithmetic import add, multiply
-from ..language.build import call, replace, substitute, template
-from ..language.logic import RELATIONS, equal
-from ..language.tree import FALSE, INFINITY, PI, TRUE, ZERO, Expr, Number, Symbol
 from ..prove.facts import Facts
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call, replace, substitute
+from ..terms.logic import RELATIONS, equal
+from ..terms.tree import FALSE, INFINITY, PI, TRUE, ZERO, Expr, Number, Symbol
+from ..terms.variables import Variable
 from .kinks import by_cases, decisions, taken
 from .knowledge import cases, decided, is_real
 from .terms import Unsuited, monomials, raised

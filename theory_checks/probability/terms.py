@@ -3,12 +3,12 @@
 from functools import reduce
 from typing import NamedTuple
 
-from ..language.arithmetic import add, multiply
-from ..language.build import call, replace
-from ..language.kinds import kind
-from ..language.logic import at_most, less
-from ..language.tree import HALF, INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ..prove.facts import Facts
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call, replace
+from ..terms.kinds import kind
+from ..terms.logic import at_most, less
+from ..terms.tree import HALF, INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from .knowledge import shown
 
 _TAME = ("Max", "Min", "sign", "sin", "cos", "tanh", "atan", "erf", "erfc", "floor", "ceiling")

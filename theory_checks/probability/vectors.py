@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import filterfalse
 
-from ..language import Statement
-from ..language.arithmetic import add, multiply
-from ..language.build import call, rebuild, replace, substitute, template
-from ..language.conditions import defined_when, tidy, undefined_when
-from ..language.kinds import kind
-from ..language.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
-from ..language.shapes import Dimensions, dimension
-from ..language.tree import (
+from ..semantics.conditions import defined_when, tidy, undefined_when
+from ..syntax.settling import template
+from ..terms.arithmetic import add, multiply
+from ..terms.build import call, rebuild, replace, substitute
+from ..terms.kinds import kind
+from ..terms.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
+from ..terms.shapes import Dimensions, dimension
+from ..terms.statement import Statement
+from ..terms.tree import (
     INFINITIES,
     INFINITY,
     ONE,

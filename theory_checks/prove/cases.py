@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from math import lcm
 from typing import NamedTuple
 
-from ..language import Variable
-from ..language.build import call, replace, substitute
-from ..language.logic import all_of, at_most, branches, equal, less, negate, unequal
-from ..language.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, I, Kind, Number, Symbol, as_integer, walk
+from ..numerics.ranges import rational
+from ..terms.build import call, replace, substitute
+from ..terms.logic import all_of, at_most, branches, equal, less, negate, unequal
+from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, I, Kind, Number, Symbol, as_integer, walk
+from ..terms.variables import Variable
 from . import signs
 from .definedness import defined, real_throughout
 from .facts import Facts
 from .linear import canonical, linear
 from .proof import Proof
-from .ranges import rational
 from .regions import affine, substituted
 from .scope import PLAIN, Scope, resting_on
 

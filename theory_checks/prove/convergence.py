@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..language import Variable
-from ..language.arithmetic import multiply
-from ..language.build import call, substitute
-from ..language.logic import less
-from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, Binder, Call, Expr, Symbol
+from ..terms.arithmetic import multiply
+from ..terms.build import call, substitute
+from ..terms.logic import less
+from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, Binder, Call, Expr, Symbol
+from ..terms.variables import Variable
 from .proof import Proof
 from .scope import Scope, first, resting_on
 

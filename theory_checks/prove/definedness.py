@@ -6,14 +6,15 @@ from flint import acb
 
 from ..budget import Budget
 from ..evaluate import Undecided, Undefined, enclosure
-from ..language import Variable
-from ..language.build import call, substitute, template
-from ..language.calculus import NoDerivative, partial
-from ..language.conditions import analytic_when, defined_when, real_when, smooth_when
-from ..language.functions import function
-from ..language.kinds import is_real, kind
-from ..language.logic import ORDERS, RELATIONS, all_of, any_of, at_most, branches, equal, negate
-from ..language.tree import FALSE, INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, walk
+from ..semantics.calculus import NoDerivative, partial
+from ..semantics.conditions import analytic_when, defined_when, real_when, smooth_when
+from ..syntax.settling import template
+from ..terms.build import call, substitute
+from ..terms.kinds import is_real, kind
+from ..terms.logic import ORDERS, RELATIONS, all_of, any_of, at_most, branches, equal, negate
+from ..terms.tree import FALSE, INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, walk
+from ..terms.variables import Variable
+from ..theory.functions import function
 from . import signs
 from .convergence import convergent
 from .facts import Facts

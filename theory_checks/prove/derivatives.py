@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..language import Variable
-from ..language.build import replace, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.logic import ORDERS, all_of, branches, conjuncts, equal, less, negate
-from ..language.tree import FALSE, Binder, Expr, Kind, as_integer
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import replace, substitute
+from ..terms.logic import ORDERS, all_of, branches, conjuncts, equal, less, negate
+from ..terms.tree import FALSE, Binder, Expr, Kind, as_integer
+from ..terms.variables import Variable
 from .cases import evaluated_parts
 from .definedness import analytic_at_the_point, continuous_where, defined, holds, smooth_where
 from .proof import Proof

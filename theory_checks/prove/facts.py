@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from ..language import Statement, Variable
-from ..language.build import substitute
-from ..language.logic import conjuncts
-from ..language.tree import Expr, Kind, Symbol, fresh
+from ..terms.build import substitute
+from ..terms.logic import conjuncts
+from ..terms.statement import Statement
+from ..terms.tree import Expr, Kind, Symbol, fresh
+from ..terms.variables import Variable
 
 
 @dataclass(frozen=True)

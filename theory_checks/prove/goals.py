@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ..budget import Budget
-from ..language.logic import ASYMPTOTICS, ORDERS, RELATIONS, any_of, at_most, negate
-from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, TRUE, Binder, Expr, as_integer, walk
+from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS, any_of, at_most, negate
+from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, TRUE, Binder, Expr, as_integer, walk
 from . import cases, signs
 from .definedness import defined, real_throughout, real_valued
 from .derivatives import with_a_derivative_taken

@@ -11,11 +11,12 @@ from flint import ctx
 
 from ..budget import Budget, Exhausted
 from ..evaluate import Evaluator, Undecided, Undefined
-from ..language.build import template
-from ..language.logic import all_of, at_most, less
-from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, Binder, Call, Expr, Number, walk
+from ..numerics.ranges import NONNEGATIVE, POSITIVE, REALS, UNIT, Range, rational
+from ..syntax.settling import template
+from ..terms.logic import all_of, at_most, less
+from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, Binder, Call, Expr, Number, walk
+from .images import MONOTONE, image
 from .linear import linear, powers
-from .ranges import MONOTONE, NONNEGATIVE, POSITIVE, REALS, UNIT, Range, image, rational
 
 if TYPE_CHECKING:
     from .knowledge import Knowledge

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
-from ..language import Variable, kinds
-from ..language.conditions import defined_when, real_when
-from ..language.logic import ORDERS, RELATIONS, at_most, branches, less, negate
-from ..language.tree import FALSE, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, TRUE, Binder, Call, Expr, Kind, Number
+from ..numerics.ranges import REALS, Range, is_finite
+from ..semantics.conditions import defined_when, real_when
+from ..terms import kinds
+from ..terms.logic import ORDERS, RELATIONS, at_most, branches, less, negate
+from ..terms.tree import FALSE, INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, TRUE, Binder, Call, Expr, Kind, Number
+from ..terms.variables import Variable
 from .facts import Facts
 from .images import range_of
 from .linear import Constraint, Form, combine, confining, imaginary_form, linear, primitive, projected, real_form, tree
-from .ranges import REALS, Range, is_finite
 
 _NEVER_ZERO = ("exp", "gamma", "I")
 _ZERO_WITH_ARGUMENT = ("-", "Abs", "sqrt", "sign", "conjugate", "/", "**", "atan", "asin", "asinh", "atanh")

@@ -6,10 +6,10 @@ from functools import lru_cache
 from math import floor, gcd, inf, lcm
 from typing import NamedTuple, TypeAlias
 
-from ..language.arithmetic import add, multiply
-from ..language.kinds import is_real, kind
-from ..language.tree import ONE, ZERO, Call, Expr, I, Kind, Number, as_integer
-from .ranges import REALS, Range, fraction, is_finite, rational
+from ..numerics.ranges import REALS, Range, fraction, is_finite, rational
+from ..terms.arithmetic import add, multiply
+from ..terms.kinds import is_real, kind
+from ..terms.tree import ONE, ZERO, Call, Expr, I, Kind, Number, as_integer
 
 Form: TypeAlias = Mapping[Expr, Fraction]
 """The coefficient of each atom, none of them 0. The atom ``ONE`` carries the constant."""

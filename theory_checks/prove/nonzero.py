@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..language.build import call, template
-from ..language.logic import any_of, less, unequal
-from ..language.tree import ZERO, Expr
+from ..syntax.settling import template
+from ..terms.build import call
+from ..terms.logic import any_of, less, unequal
+from ..terms.tree import ZERO, Expr
 from . import cases
 from .definedness import holds, real_throughout
 from .proof import Proof

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from ..language.arithmetic import multiply
-from ..language.text import abridged
-from ..language.tree import Expr, Number
+from ..terms.arithmetic import multiply
+from ..terms.text import abridged
+from ..terms.tree import Expr, Number
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..language import Variable
-from ..language.arithmetic import multiply
-from ..language.build import call, substitute
-from ..language.kinds import kind
-from ..language.logic import at_most, less
-from ..language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Expr, Kind, Number, Symbol
+from ..numerics.ranges import Range, is_finite, rational
+from ..terms.arithmetic import multiply
+from ..terms.build import call, substitute
+from ..terms.kinds import kind
+from ..terms.logic import at_most, less
+from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Call, Expr, Kind, Number, Symbol
+from ..terms.variables import Variable
 from .facts import Facts
 from .linear import canonical
-from .ranges import Range, is_finite, rational
 from .signs import bounds, evident, is_real
 
 _remembered = lru_cache(maxsize=1 << 11)

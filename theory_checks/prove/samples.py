@@ -8,8 +8,8 @@ from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Undecided, Undefined
-from ..language.functions import function
-from ..language.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
+from ..terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
+from ..theory.functions import function
 from .facts import Facts
 from .regions import End, ends, without
 

@@ -8,13 +8,13 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..budget import Budget
 from ..evaluate import decide
-from ..language.logic import at_most, less
-from ..language.tree import INFINITIES, Binder, Expr, Symbol, walk
+from ..numerics.ranges import Range
+from ..terms.logic import at_most, less
+from ..terms.tree import INFINITIES, Binder, Expr, Symbol, walk
 from . import signs
 from .facts import Facts
 from .inequalities.terms import Expansion
 from .proof import Proof, all_proved
-from .ranges import Range
 from .regions import about, with_news
 from .samples import Samples
 

@@ -4,13 +4,13 @@ Every answer is about the points of the facts where the tree is defined. ``False
 Nothing here spends a budget, and no answer depends on what was asked before.
 """
 
-from ..language import kinds
-from ..language.logic import RELATIONS, negate, unequal
-from ..language.tree import TRUE, Call, Expr, Kind, Number
+from ..numerics.ranges import Range
+from ..terms import kinds
+from ..terms.logic import RELATIONS, negate, unequal
+from ..terms.tree import TRUE, Call, Expr, Kind, Number
 from .facts import Facts
 from .knowledge import Knowledge, knowledge
 from .knowledge import inside as inside
-from .ranges import Range
 
 
 def evident(condition: Expr, facts: Facts) -> bool:

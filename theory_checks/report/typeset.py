@@ -7,11 +7,12 @@ from contextlib import suppress
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-from ..language import Definitions, InputError
-from ..language.latex import to_latex
-from ..language.parser import CONSTANTS, KEYWORDS, Parser
-from ..language.tokens import END
-from ..language.tree import Kind, Symbol, Use
+from ..errors import InputError
+from ..syntax.definitions import Definitions
+from ..syntax.latex import to_latex
+from ..syntax.parser import CONSTANTS, KEYWORDS, Parser
+from ..syntax.tokens import END
+from ..terms.tree import Kind, Symbol, Use
 
 _CONVERTER = LatexToMathML(fancy_error=False)
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)

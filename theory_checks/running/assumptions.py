@@ -16,11 +16,14 @@ from sympy.core.function import AppliedUndef
 
 from ..budget import Budget
 from ..claim import Formula
-from ..language import Definitions, InputError, Statement, parse_formula, parse_statement
-from ..language.from_sympy import from_sympy
-from ..language.tree import Kind
+from ..errors import InputError
 from ..prove.facts import Facts
 from ..prove.goals import prove
+from ..syntax.definitions import Definitions
+from ..syntax.from_sympy import from_sympy
+from ..syntax.reading import parse_formula, parse_statement
+from ..terms.statement import Statement
+from ..terms.tree import Kind
 
 _WORK = 20_000
 _SHOWN_BY = {

@@ -14,7 +14,8 @@ from .case_file import Case
 from .workers import Workers
 
 if TYPE_CHECKING:
-    from ..language import Definitions, Statement
+    from ..syntax.definitions import Definitions
+    from ..terms.statement import Statement
 
 _MAX_ECHO = 100_000
 _NO_ADVICE: Row = {"suggestions": (), "tightest": None}
@@ -69,7 +70,8 @@ def _examine(
     case: Case, typeset: bool = False, suggest: bool = False, definitions: "Definitions | None" = None
 ) -> Iterator[Row]:
     from ..engine import evidence_for
-    from ..language import InputError, is_latex
+    from ..errors import InputError
+    from ..syntax.reading import is_latex
 
     if case.fault:
         yield error_row(case.fault)
@@ -110,7 +112,7 @@ def _keeping_verdict(row: Row) -> Row:
 
 
 def parsed(formula: Formula, definitions: "Definitions | None") -> "Statement":
-    from ..language import parse_statement
+    from ..syntax.reading import parse_statement
 
     statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
     if not all(isinstance(item, str) for item in (formula.source, *formula.given)):

@@ -8,8 +8,8 @@ from flint import ctx
 
 from ..claim import Claim, Experiment, Formula, Property
 from ..engine import cross_check, evidence_for
+from ..errors import InputError
 from ..findings import LostRelation
-from ..language import InputError
 from ..results import Row, as_row, error_row
 from ..suite.collect import Suite
 from ..suite.own_code import open_project

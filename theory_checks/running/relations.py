@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from flint import acb, arb, ctx
 
+from ..errors import InputError
 from ..evaluate import Undecided, Undefined, decide, enclosure
-from ..evaluate.values import ball, narrowed
 from ..findings import Relation
-from ..language import Definitions, InputError, parse_formula
-from ..language.definitions import definition_text, definitions_in
-from ..language.logic import conjuncts
-from ..language.tree import TRUE, Call, Expr, Kind, Symbol
+from ..numerics.values import ball, narrowed
+from ..syntax.definitions import Definitions, definition_text, definitions_in
+from ..syntax.reading import parse_formula
+from ..terms.logic import conjuncts
+from ..terms.tree import TRUE, Call, Expr, Kind, Symbol
 from .entries import DOUBLE_BITS, MASKED, Entry, Float
 
 _DIGITS_OF_A_DOUBLE = 9

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..evaluate.arrays import Array, Arrays, cost
-from ..language import Statement, Variable, parse_value
-from ..language.build import settle
-from ..language.logic import ORDERS, RELATIONS
-from ..language.text import abridged
-from ..language.tree import Expr, Kind, Symbol
 from ..results import Row
 from ..search.closest import closest, in_domain
 from ..search.population import Population
+from ..syntax.reading import parse_value
+from ..syntax.settling import settle
+from ..terms.logic import ORDERS, RELATIONS
+from ..terms.statement import Statement
+from ..terms.text import abridged
+from ..terms.tree import Expr, Kind, Symbol
+from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
 
 Point = dict[Symbol, float]

@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from ..findings import Figures, LostRelation, Plot, Relation, recorded
-from ..language import Definitions
 from ..results import Row
+from ..syntax.definitions import Definitions
 from ..verdict import Evidence, Verdict
 from .relations import Instance, Outcome, Relations, entries
 from .value_text import rounded_text

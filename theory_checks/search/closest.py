@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..evaluate.arrays import Arrays
-from ..language import Statement
-from ..language.tree import Symbol
+from ..terms.statement import Statement
+from ..terms.tree import Symbol
 from .population import Cloud, Population
 
 _PARENTS = 4

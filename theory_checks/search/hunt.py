@@ -7,9 +7,11 @@ from math import inf
 from flint import fmpq
 
 from ..budget import Budget
-from ..evaluate.values import ball
-from ..language import InputError, Statement, parse_value
-from ..language.tree import Expr, Kind, Number, Symbol
+from ..errors import InputError
+from ..numerics.values import ball
+from ..syntax.reading import parse_value
+from ..terms.statement import Statement
+from ..terms.tree import Expr, Kind, Number, Symbol
 from ..verdict import Evidence, Verdict
 from .judge import Crossing, ExactPoint, Judge, Judgement, Outcome
 from .landmarks import Landmarks, resolved, solved_variables

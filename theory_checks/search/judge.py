@@ -9,10 +9,10 @@ from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Undecided, Undefined, Value
-from ..evaluate.values import ball, compare, real_part
-from ..language import Statement
-from ..language.logic import ORDERS, RELATIONS, conjuncts
-from ..language.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
+from ..numerics.values import ball, compare, real_part
+from ..terms.logic import ORDERS, RELATIONS, conjuncts
+from ..terms.statement import Statement
+from ..terms.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
 
 ExactPoint = Mapping[Symbol, Expr]
 _MOST_BITS = 20_000

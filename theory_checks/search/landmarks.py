@@ -7,12 +7,13 @@ from flint import arb, ctx, fmpq
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Undecided, Undefined
-from ..evaluate.values import ball
-from ..language import Statement, Variable
-from ..language.build import substitute
-from ..language.conditions import defined_when, smooth_when
-from ..language.logic import RELATIONS
-from ..language.tree import INFINITIES, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, walk
+from ..numerics.values import ball
+from ..semantics.conditions import defined_when, smooth_when
+from ..terms.build import substitute
+from ..terms.logic import RELATIONS
+from ..terms.statement import Statement
+from ..terms.tree import INFINITIES, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, walk
+from ..terms.variables import Variable
 from .judge import ExactPoint
 from .solving import solutions
 

@@ -6,8 +6,8 @@ from math import exp, isfinite, log, pi
 
 from flint import fmpq
 
-from ..language.build import call
-from ..language.tree import PI, ZERO, Expr, I, Number
+from ..terms.build import call
+from ..terms.tree import PI, ZERO, Expr, I, Number
 
 
 def rational(value: float, digits: int = 17) -> Number:

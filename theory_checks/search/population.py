@@ -8,8 +8,9 @@ import numpy as np
 
 from ..budget import Budget
 from ..evaluate.arrays import Array, Arrays
-from ..language import Statement, Variable
-from ..language.tree import Expr, Kind, Number, Symbol
+from ..terms.statement import Statement
+from ..terms.tree import Expr, Kind, Number, Symbol
+from ..terms.variables import Variable
 from .judge import ExactPoint
 from .landmarks import resolved, solved_variables
 from .naming import complex_number, constants_near, rational

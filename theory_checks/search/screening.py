@@ -7,9 +7,9 @@ import numpy as np
 
 from ..budget import Budget
 from ..evaluate.arrays import Array, Arrays, cost
-from ..language import Statement
-from ..language.logic import all_of, conjuncts
-from ..language.tree import Expr, Kind
+from ..terms.logic import all_of, conjuncts
+from ..terms.statement import Statement
+from ..terms.tree import Expr, Kind
 from .judge import ExactPoint
 from .population import Cloud, Population
 

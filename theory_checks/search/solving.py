@@ -2,9 +2,9 @@
 
 from flint import fmpq, fmpq_poly
 
-from ..language.build import call, substitute
-from ..language.calculus import NoDerivative, derivative
-from ..language.tree import PI, ZERO, Call, Expr, I, Number, Symbol, as_integer
+from ..semantics.calculus import NoDerivative, derivative
+from ..terms.build import call, substitute
+from ..terms.tree import PI, ZERO, Call, Expr, I, Number, Symbol, as_integer
 
 _MOST_DEGREE, _MOST_SOLUTIONS = 60, 6
 _INVERSES = {

@@ -6,12 +6,12 @@ from flint import acb, ctx, fmpq, fmpz
 
 from ..budget import Budget
 from ..evaluate import Evaluator, Undecided, Undefined
-from ..evaluate.values import ball, show
-from ..language import Statement, to_text
-from ..language.build import settle
-from ..language.logic import RELATIONS
-from ..language.text import abridged
-from ..language.tree import Binder, Expr, Kind, Number, Symbol, as_integer, walk
+from ..numerics.values import ball, show
+from ..syntax.settling import settle
+from ..terms.logic import RELATIONS
+from ..terms.statement import Statement
+from ..terms.text import abridged, to_text
+from ..terms.tree import Binder, Expr, Kind, Number, Symbol, as_integer, walk
 from ..verdict import Evidence, Verdict
 from .judge import ExactPoint, Judge, Judgement, Outcome
 from .landmarks import resolved, solved_variables

@@ -8,10 +8,10 @@ from ..algebra import factored
 from ..budget import Budget
 from ..evaluate import Evaluator, Undecided, Undefined
 from ..evaluate.series import taylor
-from ..evaluate.values import ball
-from ..language.text import abridged
-from ..language.tree import INFINITIES, Binder, Expr, Number
+from ..numerics.values import ball
 from ..prove.facts import Facts
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, Binder, Expr, Number
 from .judge import Crossing, ExactPoint, Judge
 from .landmarks import critical_expressions
 from .screening import crossings

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from flint import acb, arb, ctx, fmpq
 
-from ...language.build import call
-from ...language.tree import Expr, I, Number
+from ...numerics.values import Undecided, Value, ball, narrowed
+from ...terms.build import call
+from ...terms.tree import Expr, I, Number
 from ..point import Evaluator
-from ..values import Undecided, Value, ball, narrowed
 
 
 class Constant:

@@ -6,12 +6,12 @@ from math import factorial
 
 from flint import acb, arb, fmpq
 
-from ...language.build import call, substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.tree import PI, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
+from ...numerics.values import Undecided, Undefined, ball, narrowed
+from ...semantics.calculus import NoDerivative, derivative
+from ...terms.build import call, substitute
+from ...terms.tree import PI, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from ..point import Evaluator
 from ..series import taylor
-from ..values import Undecided, Undefined, ball, narrowed
 from .constants import IMAGINARY_UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow
 from .monomials import LEVEL, LINEAR, LOGS, POWER, Growth, Monomial, TooNear

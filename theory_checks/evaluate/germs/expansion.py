@@ -6,16 +6,16 @@ from functools import reduce
 
 from flint import arb, fmpq
 
-from ...language.build import call
-from ...language.conditions import real_when
-from ...language.functions import function
-from ...language.kinds import is_real, kind
-from ...language.logic import ORDERS, RELATIONS, branches
-from ...language.text import abridged
-from ...language.tree import HALF, TRUE, Binder, Call, Expr, I, Kind, Number, Symbol
+from ...numerics.values import Undecided, Undefined, Value, ball
+from ...semantics.conditions import real_when
+from ...terms.build import call
+from ...terms.kinds import is_real, kind
+from ...terms.logic import ORDERS, RELATIONS, branches
+from ...terms.text import abridged
+from ...terms.tree import HALF, TRUE, Binder, Call, Expr, I, Kind, Number, Symbol
+from ...theory.functions import function
 from ..point import Evaluator
 from ..shapes import polynomial, unrolled
-from ..values import Undecided, Undefined, Value, ball
 from . import elementary
 from .constants import UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import acb, arb, fmpq
 
-from ..values import Undecided
+from ...numerics.values import Undecided
 from .constants import UNIT, Constant, blurred, cost, size
 from .monomials import LEVEL, LOGS, POWER, Monomial, Scale, TooNear
 

@@ -6,10 +6,10 @@ from math import inf
 
 from flint import acb, arb, fmpq
 
-from ...language.text import abridged
-from ...language.tree import Expr, Kind, Symbol, walk
+from ...numerics.values import Undecided, Undefined, Value, ball
+from ...terms.text import abridged
+from ...terms.tree import Expr, Kind, Symbol, walk
 from ..point import Evaluator
-from ..values import Undecided, Undefined, Value, ball
 from .constants import size
 from .expansion import germs
 from .germ import TooShallow

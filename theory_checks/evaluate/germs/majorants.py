@@ -1,13 +1,13 @@
 """Bounds an inner sum or integral by a function of the outer variable, so that the outer tail can be bounded."""
 
-from ...language.arithmetic import add, multiply
-from ...language.build import bind, call
-from ...language.kinds import is_real
-from ...language.text import abridged
-from ...language.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Number, Symbol
+from ...numerics.values import Undecided
+from ...terms.arithmetic import add, multiply
+from ...terms.build import bind, call
+from ...terms.kinds import is_real
+from ...terms.text import abridged
+from ...terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Number, Symbol
 from ..point import Evaluator
 from ..shapes import factors, quadratic
-from ..values import Undecided
 from .rules import BOUNDED
 
 _AT_MOST_TWO = ("sin", "cos", "tanh", "atan", "erf", "erfc", "sign", "sinc")

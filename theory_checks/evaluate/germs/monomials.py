@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 
 from flint import acb, arb, fmpq
 
-from ...language.tree import PI, I
+from ...numerics.values import Undecided, Value, ball
+from ...terms.tree import PI, I
 from ..point import Evaluator
-from ..values import Undecided, Value, ball
 from .constants import Constant, rational
 
 Growth: TypeAlias = tuple[Any, int]

@@ -7,9 +7,9 @@ defined, the function is defined and equals it, for some complex ``theta`` with 
 
 from collections.abc import Iterator
 
-from ...language.build import template
-from ...language.functions import function
-from ...language.tree import Expr, Kind, Number, Symbol
+from ...syntax.settling import template
+from ...terms.tree import Expr, Kind, Number, Symbol
+from ...theory.functions import function
 
 BOUNDED = Symbol("bounded function", Kind.COMPLEX)
 Rules = dict[str, list[tuple[str, str]]]

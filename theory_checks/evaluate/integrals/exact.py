@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from ...language.arithmetic import add
-from ...language.build import call, substitute
-from ...language.tree import HALF, INFINITIES, ONE, PI, Binder, Call, Expr, Number, Symbol
+from ...numerics.values import Value
+from ...terms.arithmetic import add
+from ...terms.build import call, substitute
+from ...terms.tree import HALF, INFINITIES, ONE, PI, Binder, Call, Expr, Number, Symbol
 from ..point import Evaluator
 from ..shapes import factors, polynomial
-from ..values import Value
 from .pieces import Piece
 
 _CIRCLE, _T = fmpq_poly([1, 0, -1]), fmpq_poly([0, 1])

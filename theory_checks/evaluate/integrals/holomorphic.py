@@ -7,14 +7,15 @@ from typing import Any
 
 from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly
 
-from ...language.build import bind, call, rebuild, substitute, template
-from ...language.conditions import analytic_when, defined_when
-from ...language.functions import function
-from ...language.text import abridged
-from ...language.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
+from ...numerics.values import Undecided, Undefined, ball
+from ...semantics.conditions import analytic_when, defined_when
+from ...syntax.settling import template
+from ...terms.build import bind, call, rebuild, substitute
+from ...terms.text import abridged
+from ...terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
+from ...theory.functions import function
 from ..point import Evaluator
 from ..shapes import polynomial
-from ..values import Undecided, Undefined, ball
 from .pieces import is_rough
 
 _ARITHMETIC: dict[str, Callable[..., acb]] = {"+": add, "*": mul, "-": neg, "/": truediv}

@@ -5,14 +5,14 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from ...language.arithmetic import add
-from ...language.build import bind, call, replace, substitute
-from ...language.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
+from ...numerics.values import Undecided, Undefined, Value, ball
+from ...terms.arithmetic import add
+from ...terms.build import bind, call, replace, substitute
+from ...terms.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
 from ..germs.constants import blurred, size, whole_above
 from ..germs.limits import Reach, beside, total
 from ..germs.tails import Diverges, Tail
 from ..point import Evaluator
-from ..values import Undecided, Undefined, Value, ball
 from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
 from .quadrature import Break, Quadrature

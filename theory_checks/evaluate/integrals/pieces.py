@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from flint import acb, fmpq
 
-from ...language.build import call, rebuild, replace, substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.functions import function
-from ...language.logic import RELATIONS
-from ...language.tree import (
+from ...numerics.values import Undecided, Undefined, ball
+from ...semantics.calculus import NoDerivative, derivative
+from ...terms.build import call, rebuild, replace, substitute
+from ...terms.logic import RELATIONS
+from ...terms.tree import (  # fmt: skip
     FALSE,
     INFINITIES,
     INFINITY,
@@ -27,11 +27,11 @@ from ...language.tree import (
     Symbol,
     as_integer,
     walk,
-)  # fmt: skip
+)
+from ...theory.functions import function
 from ..germs.constants import is_zero
 from ..point import Evaluator
 from ..shapes import polynomial, quadratic, unrolled
-from ..values import Undecided, Undefined, ball
 
 _MOST_ZEROS = 200
 _KINKED = ("Abs", "sign", "Max", "Min", "floor", "ceiling", "Mod", *RELATIONS)

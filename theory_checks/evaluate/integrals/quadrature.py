@@ -11,16 +11,17 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from ...language.build import bind, call, rebuild, template
-from ...language.kinds import is_real
-from ...language.logic import branches
-from ...language.text import abridged
-from ...language.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
+from ...numerics.values import Undecided, Undefined, Value, ball
+from ...syntax.settling import template
+from ...terms.build import bind, call, rebuild
+from ...terms.kinds import is_real
+from ...terms.logic import branches
+from ...terms.text import abridged
+from ...terms.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
 from ..germs.constants import blurred, size
 from ..germs.tails import Diverges
 from ..point import Evaluator
 from ..shapes import factors
-from ..values import Undecided, Undefined, Value, ball
 from .holomorphic import Holomorphic, NotHolomorphic
 from .pieces import Piece, branch, is_rough, order, pieces
 

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from flint import fmpq
 
-from ...language.arithmetic import add
-from ...language.build import call
-from ...language.tree import ONE, PI, Call, Expr, Number, Symbol
+from ...terms.arithmetic import add
+from ...terms.build import call
+from ...terms.tree import ONE, PI, Call, Expr, Number, Symbol
 from ..point import Evaluator
 from ..shapes import factors, quadratic
 from .pieces import Piece

@@ -6,7 +6,7 @@ from itertools import groupby
 from flint import arb, arb_poly
 
 from ...evaluate.series import capped
-from ...language.tree import Expr
+from ...terms.tree import Expr
 from ..proof import Proof
 from .claims import Claim, LooksFalse, end_enclosure
 from .expansions import sign_beside

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from ...budget import Budget
-from ...language.arithmetic import add, multiply
-from ...language.build import replace, substitute
-from ...language.kinds import is_real
-from ...language.logic import RELATIONS, at_most, branches, equal, less, negate
-from ...language.tree import FALSE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, as_integer, walk
+from ...terms.arithmetic import add, multiply
+from ...terms.build import replace, substitute
+from ...terms.kinds import is_real
+from ...terms.logic import RELATIONS, at_most, branches, equal, less, negate
+from ...terms.tree import FALSE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, as_integer, walk
 from ..facts import Facts
 from .framing import solved
 from .tape import Unsupported, linear_form

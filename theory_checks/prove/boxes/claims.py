@@ -9,10 +9,10 @@ from flint import fmpq
 
 from ...budget import Budget, Exhausted
 from ...evaluate import decide
-from ...language import Variable
-from ...language.build import substitute
-from ...language.logic import at_most, less
-from ...language.tree import INFINITIES, ZERO, Expr, Number, Symbol
+from ...terms.build import substitute
+from ...terms.logic import at_most, less
+from ...terms.tree import INFINITIES, ZERO, Expr, Number, Symbol
+from ...terms.variables import Variable
 from ..facts import Facts
 from ..proof import Proof
 from .intervals import WHOLE, Interval, around, enclose, is_bounded

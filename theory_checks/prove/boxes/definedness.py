@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from ...language.build import substitute
-from ...language.conditions import defined_when, real_when, tidy
-from ...language.logic import all_of, any_of, at_most, less, unequal
-from ...language.tree import FALSE, TRUE, ZERO, Call, Expr, Number, Symbol, as_integer
+from ...semantics.conditions import defined_when, real_when, tidy
+from ...terms.build import substitute
+from ...terms.logic import all_of, any_of, at_most, less, unequal
+from ...terms.tree import FALSE, TRUE, ZERO, Call, Expr, Number, Symbol, as_integer
 from ..proof import Proof, all_proved
 from .claims import Claim, Settle, Sign
 from .intervals import DECREASING, INCREASING

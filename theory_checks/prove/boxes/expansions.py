@@ -15,9 +15,10 @@ from ...budget import Budget
 from ...evaluate import Evaluator, Undecided, Undefined
 from ...evaluate.exact import vanishes
 from ...evaluate.series import capped
-from ...language.build import meaning, substitute, template
-from ...language.calculus import NoDerivative, derivative
-from ...language.tree import ONE, ZERO, Call, Expr, Number, Symbol, as_integer, lift
+from ...semantics.calculus import NoDerivative, derivative
+from ...syntax.settling import meaning, template
+from ...terms.build import substitute
+from ...terms.tree import ONE, ZERO, Call, Expr, Number, Symbol, as_integer, lift
 from ..proof import Proof
 from .claims import Claim, LooksFalse
 from .special import special_about

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from flint import fmpq
 
 from ...budget import Budget
-from ...language import Variable
-from ...language.arithmetic import add
-from ...language.build import substitute
-from ...language.logic import ORDERS, at_most, less
-from ...language.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, fresh
+from ...terms.arithmetic import add
+from ...terms.build import substitute
+from ...terms.logic import ORDERS, at_most, less
+from ...terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol, fresh
+from ...terms.variables import Variable
 from ..facts import Facts
 from .claims import Claim, Region, Sign, end_enclosure
 from .tape import Unsupported, linear_form

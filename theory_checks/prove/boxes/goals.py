@@ -6,10 +6,10 @@ from flint import ctx
 
 from ...budget import Budget
 from ...evaluate import decide
-from ...language.build import replace, substitute
-from ...language.logic import ORDERS, at_most, conjuncts, negate
-from ...language.text import abridged
-from ...language.tree import FALSE, Expr, I
+from ...terms.build import replace, substitute
+from ...terms.logic import ORDERS, at_most, conjuncts, negate
+from ...terms.text import abridged
+from ...terms.tree import FALSE, Expr, I
 from ..facts import Facts
 from ..proof import Proof, all_proved
 from . import cases

@@ -6,9 +6,9 @@ its slopes: at a pole, a jump or the edge of a function's domain, some factor is
 
 from flint import fmpq
 
-from ...language.build import template
-from ...language.functions import FUNCTIONS
-from ...language.tree import Symbol
+from ...syntax.settling import template
+from ...terms.tree import Symbol
+from ...theory.functions import FUNCTIONS
 from .tape import JUMPS, Step, Tape
 
 _Term = tuple[int | None, fmpq]

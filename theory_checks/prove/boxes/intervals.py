@@ -12,8 +12,8 @@ from flint import arb
 
 from ...budget import Budget
 from ...evaluate import Evaluator, Undecided, Undefined
-from ...evaluate.values import ball
-from ...language.tree import Expr
+from ...numerics.values import ball
+from ...terms.tree import Expr
 from .special import polynomial_about, special_about
 from .tape import ARGUMENT, Step, Tape
 

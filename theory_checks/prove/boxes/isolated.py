@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from flint import arb
 
 from ...evaluate import decide
-from ...language.build import substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.logic import at_most, equal
-from ...language.tree import ZERO, Expr
+from ...semantics.calculus import NoDerivative, derivative
+from ...terms.build import substitute
+from ...terms.logic import at_most, equal
+from ...terms.tree import ZERO, Expr
 from ..proof import Proof
 from .claims import Claim, end_enclosure
 from .gradients import gradient

@@ -5,8 +5,8 @@ from math import ceil, copysign, exp, floor, log, pi
 
 from flint import fmpq
 
-from ...language.build import call
-from ...language.tree import PI, Expr, Number
+from ...terms.build import call
+from ...terms.tree import PI, Expr, Number
 
 _MOST_COMPLEX = 10**6
 

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...algebra import simplify
-from ...language import Variable
-from ...language.build import substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.conditions import smooth_when
-from ...language.logic import all_of
-from ...language.tree import ONE, ZERO, Expr, walk
+from ...semantics.calculus import NoDerivative, derivative
+from ...semantics.conditions import smooth_when
+from ...terms.build import substitute
+from ...terms.logic import all_of
+from ...terms.tree import ONE, ZERO, Expr, walk
+from ...terms.variables import Variable
 from ..proof import Proof, all_proved
 from .claims import Claim, Region, Settle
 from .definedness import on_real_arguments, show_condition, show_defined

@@ -2,7 +2,7 @@
 
 from flint import arb
 
-from ...language.tree import Expr
+from ...terms.tree import Expr
 from .claims import Claim
 from .intervals import Interval, around, enclose, is_bounded
 from .tape import Tape

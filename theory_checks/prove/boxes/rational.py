@@ -4,8 +4,8 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
-from ...language.arithmetic import add, multiply
-from ...language.tree import Expr, Number
+from ...terms.arithmetic import add, multiply
+from ...terms.tree import Expr, Number
 from .tape import Step, Tape, Unsupported
 
 Quotient: TypeAlias = tuple[Any, Any]

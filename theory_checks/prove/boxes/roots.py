@@ -7,8 +7,8 @@ from operator import ne
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from ...budget import Budget
-from ...language import Variable
-from ...language.tree import INFINITIES
+from ...terms.tree import INFINITIES
+from ...terms.variables import Variable
 from ..proof import Proof
 from .claims import Claim, LooksFalse, rational_end
 from .rational import Quotients

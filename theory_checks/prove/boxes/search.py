@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...language.tree import Expr
+from ...terms.tree import Expr
 from ..proof import Proof
 from .arrays import Ends, Program, float_ends, outwards, product, total, weighted
 from .claims import Claim, LooksFalse, end_enclosure

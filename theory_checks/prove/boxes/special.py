@@ -8,7 +8,7 @@ from flint import arb, arb_poly, arb_series, ctx
 from ...budget import Budget
 from ...evaluate import Evaluator, Undecided, Undefined
 from ...evaluate.series import capped, taylor
-from ...language.tree import Expr, as_integer
+from ...terms.tree import Expr, as_integer
 from .tape import ARGUMENT
 
 _HIGHEST_POLYGAMMA = 50

@@ -8,9 +8,9 @@ from flint import acb, fmpq
 
 from ...budget import Budget
 from ...evaluate import Evaluator, Undecided, Undefined
-from ...language.build import meaning
-from ...language.functions import function
-from ...language.tree import Call, Expr, Number, Symbol, as_integer
+from ...syntax.settling import meaning
+from ...terms.tree import Call, Expr, Number, Symbol, as_integer
+from ...theory.functions import function
 
 ARGUMENT = Symbol("(argument)")
 """Stands for the one argument of a special function that varies."""

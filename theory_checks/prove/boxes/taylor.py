@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb, arb_poly, arb_series
 
 from ...budget import Budget
-from ...language.tree import Call
+from ...terms.tree import Call
 from .bernstein import basis_change
 from .intervals import around, image
 from .special import polynomial_about, special_about

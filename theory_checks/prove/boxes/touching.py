@@ -7,10 +7,10 @@ import numpy as np
 from flint import fmpq
 
 from ...algebra import factored, is_zero
-from ...language import Variable
-from ...language.arithmetic import add, multiply
-from ...language.build import call, substitute
-from ...language.tree import ONE, ZERO, Expr, Kind, Number, fresh
+from ...terms.arithmetic import add, multiply
+from ...terms.build import call, substitute
+from ...terms.tree import ONE, ZERO, Expr, Kind, Number, fresh
+from ...terms.variables import Variable
 from ..proof import Proof, all_proved
 from .claims import Claim, Region, Settle, end_enclosure
 from .definedness import show_defined

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...budget import Budget
-from ...language.arithmetic import add, multiply
-from ...language.tree import INFINITIES, ONE, Expr, Number, walk
+from ...terms.arithmetic import add, multiply
+from ...terms.tree import INFINITIES, ONE, Expr, Number, walk
 from ..proof import Proof
 from ..regions import numeric_ends
 from ..scope import Scope, claim, remembered

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-from ...language.arithmetic import add, multiply
-from ...language.build import call, rebuild, template
-from ...language.conditions import tidy
-from ...language.logic import at_most, less, unequal
-from ...language.tree import INFINITIES, TRUE, Call, Expr, walk
+from ...semantics.conditions import tidy
+from ...syntax.settling import template
+from ...terms.arithmetic import add, multiply
+from ...terms.build import call, rebuild
+from ...terms.logic import at_most, less, unequal
+from ...terms.tree import INFINITIES, TRUE, Call, Expr, walk
 from .. import cases, signs
 from ..definedness import holds, real_throughout
-from ..images import CLASSICAL_RANGES
+from ..images import CLASSICAL_RANGES, MONOTONE
 from ..linear import canonical, linear
 from ..proof import Proof
-from ..ranges import MONOTONE
 from ..regions import numeric_ends
 from ..scope import PLAIN, Scope, claim, distinct, quietly, resting_on
 from .classical import BRANCHES, MODULI, SERIES, Family, families

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...language.arithmetic import add, multiply
-from ...language.build import replace, substitute
-from ...language.kinds import kind
-from ...language.logic import at_most, equal
-from ...language.tree import INFINITIES, INFINITY, ONE, Binder, Expr, Kind, Symbol, as_integer
+from ...terms.arithmetic import add, multiply
+from ...terms.build import replace, substitute
+from ...terms.kinds import kind
+from ...terms.logic import at_most, equal
+from ...terms.tree import INFINITIES, INFINITY, ONE, Binder, Expr, Kind, Symbol, as_integer
 from .. import cases
 from ..definedness import defined, real_throughout
 from ..linear import canonical

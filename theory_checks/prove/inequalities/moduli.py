@@ -1,10 +1,11 @@
 """Inequalities with complex values in them, in real terms."""
 
-from ...language import Variable
-from ...language.arithmetic import add, multiply
-from ...language.build import call, meaning, rebuild, substitute
-from ...language.kinds import kind
-from ...language.tree import ONE, ZERO, Call, Expr, I, Kind, Symbol, as_integer, walk
+from ...syntax.settling import meaning
+from ...terms.arithmetic import add, multiply
+from ...terms.build import call, rebuild, substitute
+from ...terms.kinds import kind
+from ...terms.tree import ONE, ZERO, Call, Expr, I, Kind, Symbol, as_integer, walk
+from ...terms.variables import Variable
 from .. import cases, signs
 from ..definedness import real_throughout
 from ..facts import Facts

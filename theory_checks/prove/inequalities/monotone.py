@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...language.arithmetic import add
-from ...language.build import call, substitute
-from ...language.logic import at_most, less, unequal
-from ...language.tree import FALSE, HALF, INFINITIES, ONE, ZERO, Expr, Kind, Symbol, walk
+from ...terms.arithmetic import add
+from ...terms.build import call, substitute
+from ...terms.logic import at_most, less, unequal
+from ...terms.tree import FALSE, HALF, INFINITIES, ONE, ZERO, Expr, Kind, Symbol, walk
 from .. import signs
 from ..definedness import holds, real_throughout, smooth_where
 from ..proof import Proof

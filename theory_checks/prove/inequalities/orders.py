@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...language.logic import less, unequal
-from ...language.tree import ZERO, Expr, walk
+from ...terms.logic import less, unequal
+from ...terms.tree import ZERO, Expr, walk
 from .. import cases
 from ..definedness import real_throughout
 from ..images import CLASSICAL_RANGES

@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb
 
-from ...language.logic import at_most
-from ...language.tree import INFINITIES, ZERO, Expr, Symbol
+from ...numerics.ranges import NONNEGATIVE, POSITIVE
+from ...terms.logic import at_most
+from ...terms.tree import INFINITIES, ZERO, Expr, Symbol
 from ..proof import Proof
-from ..ranges import NONNEGATIVE, POSITIVE
 from ..regions import End, ends, numeric_ends
 from ..scope import Scope, claim, remembered, resting_on
 from .rewriting import is_evidently_real_throughout

@@ -4,13 +4,14 @@ from math import ceil, floor
 
 from flint import fmpq
 
-from ...language.build import call, meaning
-from ...language.functions import function
-from ...language.kinds import kind
-from ...language.tree import HALF, ONE, PI, ZERO, Call, E, Expr, Kind, Number, as_integer, walk
+from ...numerics.ranges import fraction, is_finite
+from ...syntax.settling import meaning
+from ...terms.build import call
+from ...terms.kinds import kind
+from ...terms.tree import HALF, ONE, PI, ZERO, Call, E, Expr, Kind, Number, as_integer, walk
+from ...theory.functions import function
 from ..facts import Facts
 from ..linear import canonical
-from ..ranges import fraction, is_finite
 from ..signs import is_integer, is_real
 from .terms import (
     CONSTANT,

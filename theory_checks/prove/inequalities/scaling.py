@@ -2,9 +2,9 @@
 
 from itertools import product
 
-from ...language import Variable
-from ...language.build import substitute
-from ...language.tree import Expr, Kind, Symbol
+from ...terms.build import substitute
+from ...terms.tree import Expr, Kind, Symbol
+from ...terms.variables import Variable
 from ..facts import Facts
 from ..proof import Proof
 from ..regions import between, numeric_ends, with_news

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...language import Variable
-from ...language.build import rebuild, substitute
-from ...language.calculus import NoDerivative, derivative
-from ...language.logic import equal, less
-from ...language.tree import FALSE, INFINITIES, INFINITY, ZERO, Binder, Expr, Kind, Number, Symbol
+from ...semantics.calculus import NoDerivative, derivative
+from ...terms.build import rebuild, substitute
+from ...terms.logic import equal, less
+from ...terms.tree import FALSE, INFINITIES, INFINITY, ZERO, Binder, Expr, Kind, Number, Symbol
+from ...terms.variables import Variable
 from ..definedness import continuous_where, holds, real_throughout, smooth_where
 from ..linear import canonical
 from ..proof import Proof

@@ -5,11 +5,11 @@ from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-from ...language import Variable
-from ...language.arithmetic import add, multiply
-from ...language.build import bind, call, replace, substitute
-from ...language.logic import all_of, at_most, equal, less
-from ...language.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
+from ...terms.arithmetic import add, multiply
+from ...terms.build import bind, call, replace, substitute
+from ...terms.logic import all_of, at_most, equal, less
+from ...terms.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
+from ...terms.variables import Variable
 from .. import cases
 from ..convergence import factors_of
 from ..definedness import holds, real_throughout, smooth_where

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
-from ...language.build import substitute
-from ...language.logic import at_most, less
-from ...language.tree import Expr, Kind, Number, Symbol, fresh
+from ...numerics.ranges import is_finite
+from ...terms.build import substitute
+from ...terms.logic import at_most, less
+from ...terms.tree import Expr, Kind, Number, Symbol, fresh
 from .. import cases
 from ..boxes import prove_on_box
 from ..facts import Facts
 from ..proof import Proof
-from ..ranges import is_finite
 from ..regions import End, between, boxed, numeric_ends
 from ..scope import Scope, claim, first, resting_on
 from .rewriting import mentions

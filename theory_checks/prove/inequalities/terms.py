@@ -12,10 +12,10 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from ...budget import Budget
-from ...language.arithmetic import add, multiply
-from ...language.tree import ONE, Call, Expr, Number
+from ...numerics.ranges import NONNEGATIVE, POSITIVE, Range, rational
+from ...terms.arithmetic import add, multiply
+from ...terms.tree import ONE, Call, Expr, Number
 from ..facts import Facts
-from ..ranges import NONNEGATIVE, POSITIVE, Range, rational
 from ..signs import bounds
 
 Exponent: TypeAlias = int | Fraction

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from ...language.arithmetic import add, multiply
-from ...language.build import call, replace
-from ...language.kinds import kind
-from ...language.logic import all_of, at_most, less
-from ...language.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
+from ...numerics.ranges import Range
+from ...terms.arithmetic import add, multiply
+from ...terms.build import call, replace
+from ...terms.kinds import kind
+from ...terms.logic import all_of, at_most, less
+from ...terms.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
 from .. import cases
 from ..definedness import holds, real_throughout
 from ..facts import Facts
+from ..images import MONOTONE
 from ..proof import Proof
-from ..ranges import MONOTONE, Range
 from ..regions import End, affine, between, numeric_ends, with_news, without
 from ..scope import Scope, claim, first, quietly, resting_on
 from .rewriting import mentions

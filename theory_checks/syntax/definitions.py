@@ -1,0 +1,49 @@
+"""An author's own functions and constants."""
+
+from collections.abc import Iterator, Mapping
+
+from ..errors import InputError
+from ..terms.text import to_text
+from ..terms.tree import Definition, Expr, Use, walk
+from .parser import CALLABLE, CONSTANTS, parse_definition
+
+
+class Definitions(Mapping[str, Definition]):
+    def __init__(self) -> None:
+        self._by_name: dict[str, Definition] = {}
+
+    def define(self, text: str) -> Definition:
+        """Add ``name(parameters) = body`` or ``name = body``. The body may use earlier definitions."""
+        definition = parse_definition(text, self._by_name)
+        name = definition.name
+        if name in CALLABLE or name in CONSTANTS:
+            raise InputError(f"{name} is built in", "Choose another name.", text, text.find(name))
+        if self._by_name.setdefault(name, definition) != definition:
+            earlier = definition_text(self._by_name[name])
+            raise InputError(f"{name} is already defined, as {earlier}", "Choose another name.", text, text.find(name))
+        return definition
+
+    def __getitem__(self, name: str) -> Definition:
+        return self._by_name[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+
+def definition_text(definition: Definition) -> str:
+    return f"{to_text(Use(definition, definition.parameters))} = {to_text(definition.body)}"
+
+
+def definitions_in(*printed: Expr) -> list[Definition]:
+    """The definitions that the trees use, directly or through others, by name."""
+    found: dict[Definition, None] = {}
+    pending = list(printed)
+    while pending:
+        for node in walk(pending.pop()):
+            if isinstance(node, Use) and node.definition not in found:
+                found[node.definition] = None
+                pending.append(node.definition.body)
+    return sorted(found, key=lambda definition: definition.name)

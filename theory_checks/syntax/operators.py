@@ -1,0 +1,136 @@
+"""Reads the operators that bind a variable. The variable comes after the body, so the tail is read first."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..terms.logic import ASYMPTOTICS
+from ..terms.signatures import LAWS, RANGED, USAGE
+from ..terms.text import OR
+from ..terms.tree import INFINITIES, ONE, ZERO, Call, Expr, Kind, Number, Symbol
+from .tokens import END
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+_SIDES = {"+": 1, "-": -1, "+-": 0}
+Binding = tuple[Symbol, tuple[Expr, ...]]
+
+
+def read_piecewise(parser: Parser) -> Expr:
+    usage = "Write Piecewise((value, condition), ..., (value, True))."
+
+    def branch() -> Expr:
+        parser.expect("(", usage)
+        value = parser.value()
+        parser.expect(",", usage)
+        condition = parser.formula()
+        parser.expect(")", usage)
+        return Call("list", (value, condition))
+
+    pairs = parser.sequence(branch, ")")
+    if not pairs:
+        raise parser.error("Piecewise has no branch", usage, parser.at - 1)
+    return Call("Piecewise", tuple(part for pair in pairs for part in pair.args))
+
+
+def read_operator(parser: Parser, op: str) -> Expr:
+    """With several variables, as in ``Sum(f, (i, 1, j), (j, 1, n))``, the last is the outermost."""
+    usage, outer_scope = f"Write {USAGE[op]}.", parser.scope
+    *starts, after = _argument_starts(parser)
+    bodies = 2 if op in ASYMPTOTICS else 1
+    if len(starts) <= bodies:
+        raise parser.error(f"{op} needs a variable", usage, after - 1)
+    bindings = []
+    for start in starts[bodies : bodies + 1] if op == "Limit" else reversed(starts[bodies:]):
+        parser.at = start
+        variable, args = _binding(parser, op, usage)
+        parser.expect(")" if op in ("Limit", *ASYMPTOTICS) or start == starts[-1] else ",", usage)
+        parser.scope = {**parser.scope, variable.name: variable}
+        bindings.append((variable, args))
+    parser.at = starts[0]
+    body = parser.formula() if op == "Prob" else parser.value(OR)
+    if bodies == 2:
+        parser.expect(",", usage)
+        body = Call("list", (body, parser.value(OR)))
+    parser.expect(",", usage)
+    parser.at, parser.scope = after, outer_scope
+    outer_op = {"Expect": "Joint", "Prob": "Expect"}.get(op, op)  # A probability always converges absolutely.
+    for variable, args in reversed(bindings):
+        body = parser.binder(op, variable, body, args)
+        op = outer_op
+    return body
+
+
+def _argument_starts(parser: Parser) -> list[int]:
+    """Where each argument starts, and last, the position after the closing bracket."""
+    starts, depth = [parser.at], 1
+    for position in range(parser.at, len(parser.tokens)):
+        token = parser.tokens[position]
+        depth += (token in ("(", "[")) - (token in (")", "]"))
+        if depth == 0:
+            return [*starts, position + 1]
+        if depth == 1 and token == ",":
+            starts.append(position + 1)
+    raise parser.error("This bracket is never closed", "Add the missing ).", parser.at - 1)
+
+
+def _binding(parser: Parser, op: str, usage: str) -> Binding:
+    if op == "Limit":
+        return _approach(parser, usage)
+    if op == "Derivative" and parser.tokens[parser.at] != "(":
+        return _differentiated(parser, usage, has_order=False)
+    parser.expect("(", usage)
+    if op == "Derivative":
+        binding = _differentiated(parser, usage, has_order=True)
+    elif op in ASYMPTOTICS:
+        binding = _approach(parser, usage)
+    else:
+        name = parser.name(usage)
+        parser.expect(",", usage)
+        binding = _ranged(parser, name, RANGED[op], usage) if op in RANGED else _drawn(parser, name)
+    parser.expect(")", usage)
+    return binding
+
+
+def _ranged(parser: Parser, name: str, kind: Kind, usage: str) -> Binding:
+    low = parser.value(infinite=True)
+    parser.expect(",", usage)
+    return Symbol(name, kind), (low, parser.value(infinite=True))
+
+
+def _drawn(parser: Parser, name: str) -> Binding:
+    start, law = parser.at, parser.tokens[parser.at]
+    if law not in LAWS:
+        raise parser.error(f"Unknown law {law if law != END else ''}", f"The laws are {', '.join(LAWS)}.")
+    parser.at += 1
+    parser.expect("(", f"Write {law}({', '.join(LAWS[law][0])}).")
+    return Symbol(name, LAWS[law][1]), (Call(law, parser.arguments(law, start)),)
+
+
+def _differentiated(parser: Parser, usage: str, has_order: bool) -> Binding:
+    name = parser.name(usage)
+    if name not in parser.scope:
+        raise parser.error(f"{name} has no domain", f'Declare it, as in "{name} in reals".', parser.at - 1)
+    order: Expr = ONE
+    if has_order:
+        parser.expect(",", usage)
+        order = parser.value()
+    return Symbol(name, Kind.REAL), (parser.scope[name], order)
+
+
+def _approach(parser: Parser, usage: str) -> Binding:
+    """A variable that is declared an integer makes a sequence, if it tends to infinity."""
+    name = parser.name(usage)
+    parser.expect(",", usage)
+    point, side = parser.value(infinite=True), ZERO
+    if parser.accept(","):
+        token = parser.tokens[parser.at]
+        if token[1:-1] not in _SIDES:
+            raise parser.error("The side of a limit is '+' or '-'", usage)
+        parser.at += 1
+        side = Number(_SIDES[token[1:-1]])
+    if point not in INFINITIES:
+        return Symbol(name, Kind.REAL), (point, side)
+    is_sequence = name in parser.scope and parser.scope[name].kind is Kind.INTEGER
+    return Symbol(name, Kind.INTEGER if is_sequence else Kind.REAL), (point, ZERO)

@@ -1,0 +1,99 @@
+"""Writes a tree in the statement language, with the brackets that it needs to read back the same."""
+
+from .logic import branches
+from .signatures import LAWS, RANGED
+from .tree import ONE, TRUE, ZERO, Binder, Expr, Number, Symbol, Use, as_integer
+
+OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
+_LEVELS = {"or": OR, "and": AND, "not": NOT, "+": SUM, "*": PRODUCT, "/": PRODUCT, "-": SIGN, "**": POWER}
+_LEVELS |= dict.fromkeys(["<", "<=", "==", "!=", ">", ">=", "chain"], RELATION)
+
+
+def level(expr: Expr) -> int:
+    """How tightly the written form holds together."""
+    if isinstance(expr, Number) and not expr.written:
+        return PRODUCT if expr.ratio[1] != 1 else SIGN if expr.ratio[0] < 0 else ATOM
+    return _LEVELS.get(expr.op, ATOM)
+
+
+def to_text(expr: Expr, at_least: int = OR) -> str:
+    if isinstance(expr, Symbol):
+        return expr.name
+    text = _bare(expr)
+    return text if not at_least or level(expr) >= at_least else f"({text})"
+
+
+def abridged(expr: Expr, width: int = 160) -> str:
+    """For messages and proof steps, where a huge tree would help nobody."""
+    if expr.size > 20 * width:
+        return f"(an expression of {expr.size:,} terms)"
+    text = to_text(expr)
+    return text if len(text) <= width else f"{text[: width - 40]} ... {text[-35:]}"
+
+
+def _listed(args: tuple[Expr, ...]) -> str:
+    return ", ".join(map(to_text, args))
+
+
+def _term(term: Expr) -> str:
+    if term.op == "-":
+        return f" - {to_text(term.args[0], PRODUCT)}"
+    if isinstance(term, Number) and term.ratio[0] < 0:
+        return f" - {-term.value}"
+    return f" + {to_text(term, PRODUCT)}"
+
+
+def _bare(expr: Expr) -> str:
+    if isinstance(expr, Number):
+        return expr.written or str(expr.value)
+    args = expr.args
+    match op := expr.op:
+        case "+":
+            return to_text(args[0], PRODUCT) + "".join(map(_term, args[1:]))
+        case "*" | "/":
+            lead = to_text(args[0], SIGN if op == args[0].op == "*" else PRODUCT)
+            return op.join([lead, *[to_text(factor, POWER) for factor in args[1:]]])
+        case "-":
+            return "-" + to_text(args[0], POWER)
+        case "**":
+            return f"{to_text(args[0], ATOM)}**{to_text(args[1], POWER)}"
+        case "chain":
+            return to_text(args[0]) + "".join(f" {link.op} {to_text(link.args[1], SUM)}" for link in args[1:])
+        case "not":
+            return "not " + to_text(args[0], NOT)
+        case _ if op in _LEVELS:
+            return f" {op} ".join([to_text(arg, _LEVELS[op] + 1) for arg in args])
+        case "list":
+            return f"[{_listed(args)}]"
+        case "index":
+            return f"{to_text(args[0], ATOM)}[{to_text(args[1])}]"
+        case "Piecewise":
+            return f"Piecewise({', '.join(f'({_listed(branch)})' for branch in branches(expr))})"
+        case _ if isinstance(expr, Use):
+            return f"{expr.definition.name}({_listed(args)})" if args else expr.definition.name
+        case _ if isinstance(expr, Binder):
+            return _operator(expr)
+    return f"{op}({_listed(args)})" if args or op in LAWS else op
+
+
+def _operator(node: Binder) -> str:
+    name = node.variable.name
+    if node.op == "Joint":
+        return to_text(Binder("Expect", node.variable, node.body, node.args))
+    if (
+        node.op == "Expect"
+        and node.body.op == "Piecewise"
+        and node.body.args[::2] == (ONE, ZERO)
+        and node.body.args[3] is TRUE
+    ):
+        return to_text(Binder("Prob", node.variable, node.body.args[1], node.args))
+    if node.op in RANGED or node.op in ("Expect", "Prob"):
+        return f"{node.op}({to_text(node.body)}, ({name}, {_listed(node.args)}))"
+    point, detail = node.args
+    if node.op == "Derivative":
+        plain = f"Derivative({to_text(node.body)}, {name if detail is ONE else f'({name}, {to_text(detail)})'})"
+        return plain if isinstance(point, Symbol) and point.name == name else f"({plain} at {name} = {to_text(point)})"
+    approach = f"{name}, {to_text(point)}" + {1: ", '+'", -1: ", '-'"}.get(as_integer(detail) or 0, "")
+    if node.op == "Limit":
+        return f"Limit({to_text(node.body)}, {approach})"
+    return f"{node.op}({_listed(node.body.args)}, ({approach}))"
