@@ -1,11 +1,11 @@
 """The cost of a normal form and of a proof. The oracle for signs keeps its answers, so these are warm times."""
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.algebra import prove_identity, simplify
 from theory_checks.budget import Budget
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement
 
 IDENTITIES = {
     "rational": ("(x**3 - y**3)/(x - y) == x**2 + x*y + y**2", "x, y in reals"),

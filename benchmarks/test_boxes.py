@@ -1,11 +1,11 @@
 """One inequality for each method on boxes, timed from its text to its proof."""
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement
 
 CASES = {
     "one-evaluation": ("20 + x^2 - 10*cos(2*pi*x) + y^2 - 10*cos(2*pi*y) >= 0", "x, y in [-5, 5]"),

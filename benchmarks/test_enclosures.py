@@ -2,10 +2,10 @@
 
 import pytest
 from flint import ctx
-from theory_checks.syntax.reading import parse_value
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Evaluator
+from theory_checks.syntax.reading import parse_value
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """How long classical inequalities on unbounded domains take to prove."""
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
+from theory_checks.syntax.reading import parse_statement
 
 STATEMENTS = {
     "hoeffding": ("log(1 - p + p*exp(t)) <= p*t + t**2/8", ["p in [0, 1]", "t in reals"]),

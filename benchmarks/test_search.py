@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.search.screening import Screen
+from theory_checks.syntax.reading import parse_statement
 
 STATEMENTS = {
     "log(1 + x*y) <= x*exp(y)": lambda x, y: mpmath.log(1 + x * y) <= x * mpmath.exp(y),

@@ -3,6 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .kernel.theorem import Theorem
+    from .terms.statement import Statement
 
 
 class Verdict(StrEnum):
@@ -34,3 +39,9 @@ class Evidence:
     """For ``certified``: the range to which each integer variable was cut. Other variables keep their domain."""
     points: int = 0
     """How many points were evaluated rigorously."""
+    oracles: tuple[str, ...] = ()
+    """The trusted procedures outside the kernel that the verdict rests on."""
+    lemmas: tuple[str, ...] = ()
+    """The lemmas of the table that it rests on."""
+    proof: "tuple[Statement, Theorem] | None" = field(default=None, compare=False, repr=False)
+    """What a certificate is written from. It stays in the process that found it."""

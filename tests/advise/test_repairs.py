@@ -4,8 +4,6 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement
-from theory_checks.syntax.settling import settle
 
 import theory_checks
 from theory_checks.advise import suggestions, tightest
@@ -17,6 +15,8 @@ from theory_checks.budget import Budget
 from theory_checks.cli import main
 from theory_checks.engine import evidence_for
 from theory_checks.evaluate import decide
+from theory_checks.syntax.reading import parse_statement
+from theory_checks.syntax.settling import settle
 from theory_checks.terms.statement import Statement
 
 

@@ -1,11 +1,11 @@
 """Each method proves a true identity, and not the same identity outside its domain."""
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.algebra import prove_identity
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement
 
 OFF_CUT = "im(z) != 0 or re(z) > 0"
 

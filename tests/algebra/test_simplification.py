@@ -1,11 +1,11 @@
 import pytest
 from flint import fmpq
-from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.algebra import as_rational_function, factored, is_nonzero, is_zero, simplify
 from theory_checks.budget import Budget
 from theory_checks.evaluate.exact import vanishes
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement, parse_value
 
 FACTS = Facts.of(
     parse_statement("x == x", ["x in (-1, 1)", "p in (0, oo)", "n in 0..oo", "k in 0..n", "z in complexes"])

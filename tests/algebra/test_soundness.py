@@ -6,7 +6,6 @@ from random import Random
 from flint import ctx
 from hypothesis import given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.algebra import factored, prove_identity, simplify
 from theory_checks.algebra.context import Context
@@ -16,6 +15,7 @@ from theory_checks.budget import Budget, Exhausted
 from theory_checks.evaluate.point import Evaluator
 from theory_checks.numerics.values import Undecided, Undefined, ball
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.arithmetic import multiply
 from theory_checks.terms.logic import all_of
 from theory_checks.terms.tree import Number

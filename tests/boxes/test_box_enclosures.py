@@ -10,7 +10,6 @@ import pytest
 from flint import arb, arb_poly, ctx, fmpq
 from hypothesis import example, given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import decide
@@ -23,6 +22,7 @@ from theory_checks.prove.boxes.grids import cut, shares
 from theory_checks.prove.boxes.intervals import enclose, is_bounded
 from theory_checks.prove.boxes.tape import Tape, Unsupported
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.build import substitute
 from theory_checks.terms.logic import all_of
 from theory_checks.terms.tree import Number, Symbol

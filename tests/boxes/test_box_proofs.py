@@ -4,11 +4,11 @@ import pytest
 from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement
 
 
 def proof_of(text, work=60_000):

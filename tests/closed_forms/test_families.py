@@ -6,7 +6,6 @@ from random import Random
 import mpmath
 import pytest
 from flint import acb, ctx
-from theory_checks.syntax.reading import parse_value
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.closed_forms import eliminate
@@ -16,7 +15,9 @@ from theory_checks.closed_forms.matching import X, pattern
 from theory_checks.closed_forms.sum_table import SUMS
 from theory_checks.evaluate import Undecided, decide, enclosure
 from theory_checks.prove.facts import Facts
-from theory_checks.terms.build import bind, substitute
+from theory_checks.syntax.reading import parse_value
+from theory_checks.terms.binding import bind
+from theory_checks.terms.build import substitute
 from theory_checks.terms.tree import Kind, Symbol
 
 VALUES = "0 1 2 3 4 5 1 2 3 -1 -2 -3 1/2 1/3 -1/2 -1/3 2/3 3/2 -3/2 5/2 -7/2 1/5 pi/2 1+I/2 1/3-I/4"

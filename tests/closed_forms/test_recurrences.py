@@ -4,7 +4,6 @@ from math import inf
 
 from hypothesis import example, given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.closed_forms.recurrences import recurrence
@@ -12,6 +11,7 @@ from theory_checks.closed_forms.terms import Span
 from theory_checks.closed_forms.work import Work
 from theory_checks.evaluate import decide
 from theory_checks.prove.facts import Facts
+from theory_checks.syntax.reading import parse_statement
 from theory_checks.terms.build import substitute
 from theory_checks.terms.logic import equal
 

@@ -6,8 +6,6 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_value
-from theory_checks.syntax.settling import template
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.evaluate import Evaluator, Undecided, Undefined
@@ -15,6 +13,8 @@ from theory_checks.evaluate.germs.expansion import germs
 from theory_checks.evaluate.germs.rules import ANYWHERE, AT_A_POINT, AT_INFINITY, BOUNDED
 from theory_checks.numerics.values import ball
 from theory_checks.semantics.conditions import real_when
+from theory_checks.syntax.reading import parse_value
+from theory_checks.syntax.settling import template
 from theory_checks.terms.tree import Kind, Symbol
 
 ARGUMENTS = ["-7", "-5/2", "-1", "-2/5", "0", "1/100", "1/3", "3/5", "99/100", "1", "7/5", "2", "3", "9/2", "12", "31"]

@@ -7,13 +7,13 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_formula, parse_value
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.evaluate import Evaluator, Infinite, Undecided, Undefined, decide
 from theory_checks.evaluate.exact import vanishes
 from theory_checks.evaluate.operators import without_plain_integrals
 from theory_checks.numerics.values import ball
+from theory_checks.syntax.reading import parse_formula, parse_value
 from theory_checks.terms.tree import Kind, Symbol
 
 X, Z = Symbol("x"), Symbol("z", Kind.COMPLEX)

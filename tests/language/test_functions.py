@@ -6,8 +6,6 @@ import mpmath
 import numpy as np
 import pytest
 from flint import acb, arb, ctx, fmpq
-from theory_checks.syntax.reading import parse_value
-from theory_checks.syntax.settling import meaning
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Evaluator, Undecided, Undefined
@@ -17,6 +15,8 @@ from theory_checks.evaluate.series import taylor
 from theory_checks.numerics.values import ball
 from theory_checks.semantics.calculus import partial
 from theory_checks.semantics.conditions import analytic_when, defined_when, real_when, smooth_when
+from theory_checks.syntax.reading import parse_value
+from theory_checks.syntax.settling import meaning
 from theory_checks.terms.build import substitute
 from theory_checks.terms.tree import Call, Kind, Symbol
 from theory_checks.theory.functions import FUNCTIONS

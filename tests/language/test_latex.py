@@ -3,12 +3,13 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_formula, parse_statement
 
 from theory_checks.errors import InputError
 from theory_checks.syntax.definitions import Definitions
 from theory_checks.syntax.from_latex import lex, parse
 from theory_checks.syntax.from_latex.syntax import span
+from theory_checks.syntax.latex import to_latex
+from theory_checks.syntax.reading import parse_formula, parse_statement
 
 OVER = [
     "x, y, a, x1, eps, gamma, x_bar, x_prime, w_star, mu_hat_1, phi, varphi, c_i in reals",
@@ -339,7 +340,7 @@ VALUES = st.recursive(
 @given(VALUES, VALUES)
 def test_our_latex_reads_back_the_same(left, right):
     statement = read(f"{left} <= {right}")
-    assert read(f"${statement.latex}$") == statement
+    assert read(f"${to_latex(statement.printed.formula)}$") == statement
 
 
 PIECES = [
@@ -356,6 +357,6 @@ def test_any_latex_is_read_or_refused(latex, data, pieces):
     start = data.draw(st.integers(0, len(latex)))
     text = " ".join([latex[:start], *pieces, latex[start + data.draw(st.integers(0, 12)) :]])
     try:
-        assert read(as_latex(text)).latex
+        assert to_latex(read(as_latex(text)).printed.formula)
     except InputError as error:
         assert error.cause and error.remedy

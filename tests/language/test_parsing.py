@@ -4,10 +4,12 @@ import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement, parse_value
 
+from theory_checks.engine import evidence_for
 from theory_checks.errors import InputError
-from theory_checks.syntax.definitions import Definitions
+from theory_checks.syntax.definitions import Definitions, definitions_used
+from theory_checks.syntax.latex import to_latex
+from theory_checks.syntax.reading import parse_statement, parse_value, settled
 from theory_checks.terms.build import substitute
 from theory_checks.terms.text import to_text
 from theory_checks.terms.tree import Symbol
@@ -72,8 +74,6 @@ def test_nothing_cancels_on_reading(text):
         ("", [], ["ends where a value is expected"]),
         ("x > 0", ["x in [2, 1]"], ["empty"]),
         ("x > 0", ["x in (1, 1]"], ["empty"]),
-        ("x > 0", ["x in [pi, 3]"], ["empty"]),
-        ("x > 0", ["x in [I, oo)"], ["empty"]),
         ("n > 0", ["n in 1/3..2/3"], ["empty"]),
         ("x > 0", ["x in naturals"], ["not a set", "1..oo"]),
         ("x > 0", ["x in reals", "x in [0, 1]"], ["declared twice"]),
@@ -104,7 +104,7 @@ def test_definitions_expand_without_capture():
     statement = parse_statement("twice(k) == 12*k", "k in integers", definitions=definitions)
     assert to_text(statement.formula) == "2*Sum(k*k_1, (k_1, 1, 3)) == 12*k"
     assert statement.text == "twice(k) == 12*k"
-    assert statement.definitions == ("total(m) = Sum(m*k, (k, 1, 3))", "twice(m) = 2*total(m)")
+    assert definitions_used(statement) == ("total(m) = Sum(m*k, (k, 1, 3))", "twice(m) = 2*total(m)")
     with pytest.raises(InputError, match="already defined"):
         definitions.define("total(m) = m")
     with pytest.raises(InputError, match="built in"):
@@ -144,7 +144,7 @@ def test_text_reads_back_the_same(left, relation, right):
     statement = parse_statement(f"{left} {relation} {right}", REALS, given="x > 0 or y > 0")
     again = parse_statement(statement.text, statement.over, statement.given)
     assert again.printed == statement.printed
-    assert again == statement == statement.printed.settled() == pickle.loads(pickle.dumps(statement))
+    assert again == statement == settled(statement.printed) == pickle.loads(pickle.dumps(statement))
 
 
 PIECES = [
@@ -168,4 +168,10 @@ def test_any_text_is_read_or_refused(text, is_domain):
     except InputError as error:
         assert error.cause and error.remedy
     else:
-        assert statement.text and statement.latex
+        assert statement.text and to_latex(statement.printed.formula)
+
+
+@pytest.mark.parametrize("domain", ["x in [pi, 3]", "x in [I, oo)", "x in pi..3.5"])
+def test_a_domain_that_evaluation_shows_empty_is_refused(domain):
+    with pytest.raises(InputError, match="empty"):
+        list(evidence_for(parse_statement("x > 0", domain)))

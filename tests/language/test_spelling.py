@@ -3,11 +3,11 @@ import numpy as np
 import pytest
 import scipy.special
 import sympy
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.errors import InputError
-from theory_checks.language.spelling import _OTHER_WORDS, nearest
 from theory_checks.syntax.parser import CALLABLE
+from theory_checks.syntax.reading import parse_statement
+from theory_checks.syntax.spelling import _OTHER_WORDS, nearest
 
 
 def letters(name):

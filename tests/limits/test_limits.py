@@ -1,7 +1,5 @@
 import pytest
 from flint import ctx, fmpq
-from theory_checks.syntax.reading import parse_statement, parse_value
-from theory_checks.syntax.settling import instance, template
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Undefined, decide, enclosure
@@ -10,6 +8,8 @@ from theory_checks.limits.approaches import Approach, find_limit
 from theory_checks.numerics.values import ball
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
+from theory_checks.syntax.reading import parse_statement, parse_value
+from theory_checks.syntax.settling import instance, template
 from theory_checks.terms.logic import equal
 from theory_checks.terms.tree import INFINITIES, Call, Number
 from theory_checks.theory.functions import function

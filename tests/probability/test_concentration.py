@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.engine import evidence_for
 from theory_checks.suite.collect import Suite
+from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Verdict
 
 FOLDER = Path(__file__).parents[2] / "examples" / "concentration"

@@ -1,12 +1,13 @@
 """Where a reduction could stop being an equivalence: complex parts, branches without mass, small dimensions."""
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.engine import cross_check, evidence_for
 from theory_checks.probability import Check, confirmation, expectations, extrema, instances
 from theory_checks.probability.escapes import no_constant_serves
 from theory_checks.search.hunt import Hunt
+from theory_checks.syntax.latex import to_latex
+from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Evidence, Verdict
 
 SPACE = ["d in 1..oo", "x, y in reals^d"]
@@ -107,7 +108,7 @@ def test_several_pairs_converge_as_a_whole(body, inner, outer):
     assert checked(joint).verdict is Verdict.REFUTED
     assert "absolutely" in checked(joint).reason
     assert parse_statement(joint).text == parse_statement(nested).text == nested
-    assert parse_statement(joint).latex == parse_statement(nested).latex
+    assert len({to_latex(parse_statement(text).printed.formula) for text in (joint, nested)}) == 1
 
 
 @pytest.mark.parametrize(

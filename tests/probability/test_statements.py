@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.engine import cross_check, evidence_for
 from theory_checks.errors import InputError
@@ -12,6 +11,7 @@ from theory_checks.evaluate import decide, enclosure
 from theory_checks.numerics.values import ball
 from theory_checks.probability import Check
 from theory_checks.strategies import points
+from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Verdict
 
 SPACE = ["d in 1..oo", "x, y in reals^d"]

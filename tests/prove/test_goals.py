@@ -1,7 +1,6 @@
 """True statements that each method must prove, each beside a near miss that nothing may prove."""
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.prove.definedness import prove_defined
@@ -9,6 +8,7 @@ from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.prove.samples import Samples
 from theory_checks.search.hunt import Hunt
+from theory_checks.syntax.reading import parse_statement
 
 
 def read(text):

@@ -3,10 +3,10 @@
 import math
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 import theory_checks
 from theory_checks.running.sides import plot_of_sides
+from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Evidence, Verdict
 
 

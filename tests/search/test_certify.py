@@ -1,11 +1,11 @@
 from contextlib import suppress
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget, Exhausted
-from theory_checks.certify import certify
 from theory_checks.engine import cross_check, evidence_for
+from theory_checks.engine.certify import certify
+from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Evidence, Verdict
 
 

@@ -3,12 +3,12 @@ from fractions import Fraction
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.errors import InputError
 from theory_checks.evaluate import decide
 from theory_checks.search.hunt import Hunt
 from theory_checks.strategies import points
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.verdict import Verdict
 
 

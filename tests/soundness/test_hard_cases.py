@@ -3,7 +3,6 @@
 from math import inf
 
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
@@ -12,6 +11,7 @@ from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.search.hunt import Hunt
+from theory_checks.syntax.reading import parse_statement
 
 PROVED = [
     # One rate of growth, written in two ways.

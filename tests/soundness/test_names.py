@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement, parse_value
 
 import theory_checks
 from theory_checks.engine import evidence_for
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.tree import Kind, Symbol, fresh
 
 ROOT = Path(theory_checks.__file__).parent

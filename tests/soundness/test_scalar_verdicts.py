@@ -4,7 +4,6 @@ from math import inf
 
 import numpy as np
 import pytest
-from theory_checks.syntax.reading import parse_statement
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
@@ -14,6 +13,7 @@ from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.syntax.definitions import Definitions
+from theory_checks.syntax.reading import parse_statement, settled
 from theory_checks.terms.build import substitute
 
 DEFINITIONS = Definitions()
@@ -111,7 +111,7 @@ def test_formula_of_a_derivative_is_not_integrated_where_it_fails_throughout(tex
 
 def test_settling_a_printed_derivative_gives_what_is_read_directly():
     statement = read("mirror(z) + Derivative(Abs(z), z) == kink(sqrt(y)) | z in complexes; y in reals")
-    assert statement.printed.settled().formula is statement.formula
+    assert settled(statement.printed).formula is statement.formula
 
 
 def test_substitution_keeps_a_real_derivative_real_even_through_a_complex_variable():

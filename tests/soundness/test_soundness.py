@@ -12,7 +12,6 @@ import mpmath
 from flint import acb, ctx
 from hypothesis import event, given
 from hypothesis import strategies as st
-from theory_checks.syntax.reading import parse_statement, parse_value
 
 from theory_checks.budget import Budget
 from theory_checks.evaluate import Evaluator, Undecided, Undefined
@@ -24,6 +23,7 @@ from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.search.hunt import Hunt
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.tree import Kind, Symbol
 
 # Each is true on some domain. A and B stand for real or complex values, N and K for integers.

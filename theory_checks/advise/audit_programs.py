@@ -71,7 +71,7 @@ class _Relation:
     def __init__(self, text: str, instances: list[Values], definitions: Definitions) -> None:
         self.text, self.instances, self.relations = text, instances, Relations(definitions)
         self.scope = {name: Symbol(name, _kind([values.get(name) for values in instances])) for name in instances[0]}
-        self.printed = Parser(text, self.scope, definitions, True).formula()
+        self.printed = Parser(text, self.scope, definitions).formula()
         self.statement = Statement(settle(self.printed), tuple(map(Variable, self.scope.values())))
         budget = Budget(inf)
         points = ({s: _ball(values.get(name, 0)) for name, s in self.scope.items()} for values in instances)

@@ -6,7 +6,8 @@ from ..prove import signs
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
-from ..terms.build import bind, rebuild, substitute
+from ..terms.binding import bind
+from ..terms.build import rebuild, substitute
 from ..terms.logic import ASYMPTOTICS, ORDERS, all_of, branches, negate, unequal
 from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, TRUE, ZERO, Binder, Call, Expr, Number, as_integer, walk
 from ..terms.variables import Variable

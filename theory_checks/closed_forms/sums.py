@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from ..syntax.settling import template
 from ..terms.arithmetic import add, multiply
-from ..terms.build import bind, call, substitute
+from ..terms.binding import bind
+from ..terms.build import call, substitute
 from ..terms.logic import at_most
 from ..terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Number, as_integer
 from .fractions import Fraction, partial_fractions

@@ -8,7 +8,8 @@ from .. import algebra
 from ..prove import signs
 from ..syntax.settling import template
 from ..terms.arithmetic import add, multiply
-from ..terms.build import bind, call, substitute
+from ..terms.binding import bind
+from ..terms.build import call, substitute
 from ..terms.logic import less, unequal
 from ..terms.tree import HALF, INFINITIES, ONE, ZERO, Call, E, Expr, Kind, Number, Operand, Symbol, as_integer, walk
 from ..terms.variables import Variable

@@ -11,7 +11,8 @@ from ..budget import Budget
 from ..numerics.values import Infinite, Undecided, Undefined, Value, ball
 from ..semantics.calculus import NoDerivative, derivative
 from ..terms.arithmetic import multiply
-from ..terms.build import bind, call, replace, substitute
+from ..terms.binding import bind
+from ..terms.build import call, replace, substitute
 from ..terms.text import abridged
 from ..terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh, walk
 from .derivatives import derivative_at

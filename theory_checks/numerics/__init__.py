@@ -1,0 +1,1 @@
+"""Rigorous arithmetic: exact values, balls and ranges."""

@@ -46,6 +46,14 @@ class Range(NamedTuple):
         return cls(_exact(low), _exact(high))
 
     @classmethod
+    def parse(cls, text: str) -> "Range":
+        """From an interval such as ``[3/2, oo)``."""
+        low, high = (
+            float(end.replace("oo", "inf")) if "oo" in end else Fraction(end) for end in text[1:-1].split(", ")
+        )
+        return cls(low, high, text[0] == "(", text[-1] == ")")
+
+    @classmethod
     def of_value(cls, value: fmpq | arb | acb) -> "Range":
         """A range that holds the real part."""
         if isinstance(value, fmpq):
@@ -188,35 +196,11 @@ def _below(value: arb) -> End:
 
 
 REALS, POSITIVE, NONNEGATIVE, UNIT = Range(), Range.open(0, inf), Range.closed(0, inf), Range.closed(-1, 1)
-_HALF_PI = Fraction(15707963267948967, 10**16)  # Rounded up.
 
-MONOTONE: dict[str, tuple[int, Range, Range]] = {
-    "exp": (1, REALS, POSITIVE),
-    "log": (1, POSITIVE, REALS),
-    "sqrt": (1, NONNEGATIVE, NONNEGATIVE),
-    "sinh": (1, REALS, REALS),
-    "cosh": (1, NONNEGATIVE, Range.closed(1, inf)),
-    "tanh": (1, REALS, Range.open(-1, 1)),
-    "asinh": (1, REALS, REALS),
-    "acosh": (1, Range.closed(1, inf), NONNEGATIVE),
-    "atanh": (1, Range.open(-1, 1), REALS),
-    "asin": (1, UNIT, Range.open(-_HALF_PI, _HALF_PI)),
-    "acos": (-1, UNIT, Range.closed(0, 2 * _HALF_PI)),
-    "atan": (1, REALS, Range.open(-_HALF_PI, _HALF_PI)),
-    "erf": (1, REALS, Range.open(-1, 1)),
-    "erfc": (-1, REALS, Range.open(0, 2)),
-    "erfi": (1, REALS, REALS),
-    "gamma": (1, Range.closed(Fraction(3, 2), inf), POSITIVE),
-    "loggamma": (1, Range.closed(Fraction(3, 2), inf), REALS),
-    "digamma": (1, POSITIVE, REALS),
-    "harmonic": (1, Range.open(-1, inf), REALS),
-    "zeta": (-1, Range.open(1, inf), Range.open(1, inf)),
-    "LambertW": (1, Range.closed(Fraction(-367, 1000), inf), Range.open(-1, inf)),
-    "Ei": (1, POSITIVE, REALS),
-    "airyai": (-1, Range.closed(-1, inf), POSITIVE),
-    "airybi": (1, Range.closed(-2, inf), REALS),
-    "elliptic_k": (1, Range.open(-inf, 1), POSITIVE),
-    "elliptic_e": (-1, Range.closed(-inf, 1), Range.closed(1, inf)),
+MONOTONE = {
+    entry.name: (entry.monotone.direction, Range.parse(entry.monotone.on), Range.parse(entry.monotone.values))
+    for entry in FUNCTIONS.values()
+    if entry.monotone
 }
 """Functions of one argument: 1 if strictly increasing or -1 if decreasing, on which range, and with which values."""
 
@@ -244,3 +228,22 @@ def _at(name: str, end: End) -> Range:
         exact = entry.exact(point) if entry.exact else None
         ball = acb(arb(point)) if entry.complex_only else arb(point)
         return Range.of_value(entry.ball(ball) if exact is None else exact)
+
+
+def maximum(first: Range, second: Range) -> Range:
+    both, either = first.meet(second), first.hull(second)
+    return Range(both.low, either.high, both.low_open, either.high_open)
+
+
+def wave(name: str, angles: Range) -> Range:
+    """The values of ``sin`` or ``cos``. They lie between those at the ends, unless a peak may lie between."""
+    if not angles.within(Range.open(-1000, 1000)):
+        return UNIT
+    found = _at(name, angles.low).hull(_at(name, angles.high))
+    with ctx.workprec(_BITS):
+        # In these units the peaks are at the integers: 1 at the even ones, and -1 at the odd.
+        low, high = (arb(rational(end)) / arb.pi() - fmpq(1 if name == "sin" else 0, 2) for end in angles[:2])
+        peaks = range(ceil(Range.of_value(low).low), floor(Range.of_value(high).high) + 1)
+    for peak in peaks[:2]:
+        found = found.hull(Range.point(Fraction(-1 if peak % 2 else 1)))
+    return found

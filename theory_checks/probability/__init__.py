@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from ..scalar import Hints
+from ..engine.scalar import Hints
 from ..syntax.reading import parse_value
 from ..terms.statement import Statement
 from ..verdict import Evidence
 from .checking import Check
 from .constants import evidence_for_constants, with_values
+from .shapes import without_shapes
 
-__all__ = ["Check", "as_checked", "evidence_for"]
+__all__ = ["Check", "as_checked", "evidence_for", "without_shapes"]
 
 
 def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:

@@ -7,8 +7,8 @@ from math import inf
 
 from flint import ctx
 
-from .. import scalar
 from ..budget import Budget
+from ..engine import scalar
 from ..evaluate import decide
 from ..numerics.values import show
 from ..prove.cases import evaluated_parts

@@ -13,9 +13,9 @@ from ..budget import Budget
 from ..prove.facts import Facts
 from ..search.judge import ExactPoint, Judge, Outcome
 from ..terms.arithmetic import add
-from ..terms.build import bind, call, substitute
+from ..terms.binding import bind
+from ..terms.build import call, substitute
 from ..terms.logic import at_most, equal, less
-from ..terms.shapes import Dimensions
 from ..terms.statement import Statement
 from ..terms.tree import ZERO, Binder, Expr, Kind, Symbol, fresh
 from .expectations import standardised, validity, without_expectations
@@ -24,6 +24,7 @@ from .knowledge import cases, guarded, rewritten, shown
 from .laws import Law
 from .layouts import Runs, written_out
 from .projections import projected
+from .shapes import Dimensions
 from .terms import Unsuited, is_tame
 from .vectors import changed, dimensions_of, with_guards
 

@@ -10,7 +10,6 @@ from ..prove.scope import first, resting_on
 from ..semantics.calculus import NoDerivative, derivative
 from ..terms.build import call, replace, substitute
 from ..terms.logic import ORDERS, at_most, conjuncts, less
-from ..terms.shapes import Dimensions
 from ..terms.statement import Statement
 from ..terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ..terms.variables import Variable
@@ -21,6 +20,7 @@ from .knowledge import assuming, is_real, restated, shown
 from .norms import Fact, facts_about
 from .projections import projected
 from .proving import proved
+from .shapes import Dimensions
 from .terms import Unsuited, monomials
 from .vectors import (
     TWO,
@@ -85,7 +85,7 @@ class _Scalars:
                 atoms |= {norm(x, TWO if atom.op == "dot" else order_of(atom)): None for x in named}
         if any(not atom.free <= {*statement.symbols} for atom in atoms):
             raise Unsuited
-        self.names: dict[Expr, Symbol] = {atom: Symbol(str(atom), origin=atom) for atom in atoms}
+        self.names: dict[Expr, Symbol] = {atom: Symbol(str(atom), origin=repr(atom)) for atom in atoms}
         self.entries = {x: Symbol(f"{x.name}[i]'") for x in known}
         scalar = opened.map(self._named)
         if any(map(vectors_in, scalar.trees)):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..prove.facts import Facts
 from ..semantics.calculus import NoDerivative, derivative
 from ..syntax.settling import template
-from ..terms.build import bind, call, replace, substitute
+from ..terms.binding import bind
+from ..terms.build import call, replace, substitute
 from ..terms.logic import ORDERS, all_of, at_most, conjuncts, less, negate
 from ..terms.tree import HALF, INFINITIES, INFINITY, ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol
 from .expectations import STANDARD, standardised, validity, without_expectations

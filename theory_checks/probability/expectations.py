@@ -11,7 +11,8 @@ from ..prove.definedness import continuous_where
 from ..prove.facts import Facts
 from ..semantics.conditions import tidy
 from ..terms.arithmetic import add
-from ..terms.build import bind, call, replace, substitute
+from ..terms.binding import bind
+from ..terms.build import call, replace, substitute
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, all_of, at_most, equal, less
 from ..terms.tree import (

@@ -1,6 +1,7 @@
 """An expectation over several pairs is the iterated one, if that of its absolute value exists (Fubini, Tonelli)."""
 
-from ..terms.build import bind, call, rebuild, substitute
+from ..terms.binding import bind
+from ..terms.build import call, rebuild, substitute
 from ..terms.kinds import is_nonnegative
 from ..terms.tree import Binder, Expr, Kind, fresh
 from .knowledge import has

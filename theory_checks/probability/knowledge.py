@@ -12,7 +12,8 @@ from ..prove.definedness import prove_defined
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..prove.proof import Proof
-from ..terms.build import bind, call, rebuild
+from ..terms.binding import bind
+from ..terms.build import call, rebuild
 from ..terms.logic import all_of, any_of, at_most, branches, conjuncts, equal, negate
 from ..terms.signatures import RANGED
 from ..terms.statement import Statement

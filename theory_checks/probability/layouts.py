@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ..terms.arithmetic import add, multiply
-from ..terms.build import bind, call, rebuild, replace, substitute
+from ..terms.binding import bind
+from ..terms.build import call, rebuild, replace, substitute
 from ..terms.logic import at_most
 from ..terms.tree import HALF, INFINITY, ONE, PI, TRUE, ZERO, Binder, Call, Expr, Kind, Symbol, as_integer, fresh, walk
 from .expectations import STANDARD

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..terms.arithmetic import add
 from ..terms.build import call
 from ..terms.logic import all_of, at_most, less
-from ..terms.shapes import Dimensions
 from ..terms.tree import INFINITY, ONE, ZERO, Expr, Number
+from .shapes import Dimensions
 from .terms import raised
 from .vectors import combination, inner_product, norm, order_of, total
 

@@ -7,14 +7,15 @@ from itertools import product
 from ..semantics.conditions import tidy
 from ..syntax.settling import template
 from ..terms.arithmetic import add, multiply
-from ..terms.build import bind, call, rebuild, replace, substitute
+from ..terms.binding import bind
+from ..terms.build import call, rebuild, replace, substitute
 from ..terms.kinds import kind
 from ..terms.logic import all_of, at_most, equal, less
-from ..terms.shapes import Dimensions
 from ..terms.tree import HALF, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
 from .expectations import STANDARD
 from .knowledge import cases, guarded
 from .quadrants import by_quadrants
+from .shapes import Dimensions
 from .terms import Unsuited, is_tame, may_cancel, monomials
 from .vectors import (
     changed,

@@ -10,7 +10,6 @@ from ..terms.arithmetic import add, multiply
 from ..terms.build import call, rebuild, replace, substitute
 from ..terms.kinds import kind
 from ..terms.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
-from ..terms.shapes import Dimensions, dimension
 from ..terms.statement import Statement
 from ..terms.tree import (
     INFINITIES,
@@ -30,6 +29,7 @@ from ..terms.tree import (
 )
 from .joint import iterated
 from .knowledge import as_real, guarded, has
+from .shapes import Dimensions, dimension
 from .terms import Unsuited, monomials
 
 Change = Callable[[Expr, Dimensions], Expr]

@@ -11,11 +11,10 @@ from flint import ctx
 
 from ..budget import Budget, Exhausted
 from ..evaluate import Evaluator, Undecided, Undefined
-from ..numerics.ranges import NONNEGATIVE, POSITIVE, REALS, UNIT, Range, rational
+from ..numerics.ranges import MONOTONE, NONNEGATIVE, POSITIVE, REALS, UNIT, Range, image, rational
 from ..syntax.settling import template
 from ..terms.logic import all_of, at_most, less
 from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, Binder, Call, Expr, Number, walk
-from .images import MONOTONE, image
 from .linear import linear, powers
 
 if TYPE_CHECKING:

@@ -97,7 +97,7 @@ class Notation:
         known = {*CONSTANTS, *KEYWORDS, *(name for name, each in self._definitions.items() if not each.parameters)}
         names = set(re.findall(r"\b[^\W\d]\w*\b(?!\()", text)) - known
         try:
-            parser = Parser(text, {name: Symbol(name, Kind.INTEGER) for name in names}, self._definitions, True)
+            parser = Parser(text, {name: Symbol(name, Kind.INTEGER) for name in names}, self._definitions)
             tree = parser.expression()
             parser.expect(END)
         except InputError:

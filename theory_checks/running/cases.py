@@ -132,14 +132,17 @@ def as_typed(formula: Formula) -> Row:
 
 def as_read(statement: "Statement") -> Row:
     """The same fields in canonical form, with the definitions that they use, and typeset."""
+    from ..syntax.definitions import definitions_used
+    from ..syntax.latex import domain_latex, to_latex
+
     return {
         "statement": statement.text,
         "for": list(statement.over),
         "given": list(statement.given),
         "exists": list(statement.exists),
-        "definitions": list(statement.definitions),
-        "latex": statement.latex,
-        "latex_domain": statement.latex_domain,
+        "definitions": list(definitions_used(statement)),
+        "latex": to_latex(statement.printed.formula),
+        "latex_domain": domain_latex(statement.printed),
     }
 
 

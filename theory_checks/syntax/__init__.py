@@ -1,0 +1,1 @@
+"""Text and LaTeX, in and out."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..errors import InputError
+from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..terms.tree import Definition, Expr, Use, walk
 from .parser import CALLABLE, CONSTANTS, parse_definition
@@ -37,13 +38,24 @@ def definition_text(definition: Definition) -> str:
     return f"{to_text(Use(definition, definition.parameters))} = {to_text(definition.body)}"
 
 
-def definitions_in(*printed: Expr) -> list[Definition]:
-    """The definitions that the trees use, directly or through others, by name."""
+def definitions_in_order(*printed: Expr) -> list[Definition]:
+    """The definitions that the trees use, directly or through others, each after those that it uses."""
     found: dict[Definition, None] = {}
-    pending = list(printed)
-    while pending:
-        for node in walk(pending.pop()):
+
+    def visit(*trees: Expr) -> None:
+        for node in walk(*trees):
             if isinstance(node, Use) and node.definition not in found:
+                visit(node.definition.body)
                 found[node.definition] = None
-                pending.append(node.definition.body)
-    return sorted(found, key=lambda definition: definition.name)
+
+    visit(*printed)
+    return list(found)
+
+
+def definitions_in(*printed: Expr) -> list[Definition]:
+    """The same, by name."""
+    return sorted(definitions_in_order(*printed), key=lambda definition: definition.name)
+
+
+def definitions_used(statement: Statement) -> tuple[str, ...]:
+    return tuple(map(definition_text, definitions_in(*statement.printed.trees)))

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..terms.logic import ASYMPTOTICS
-from ..terms.signatures import LAWS, RANGED, USAGE
+from ..terms.signatures import KIND_CLAIMS, LAWS, QUANTIFIERS, RANGED, USAGE
 from ..terms.text import OR
-from ..terms.tree import INFINITIES, ONE, ZERO, Call, Expr, Kind, Number, Symbol
+from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
+from .domains import read_members
 from .tokens import END
 
 if TYPE_CHECKING:
@@ -62,6 +63,33 @@ def read_operator(parser: Parser, op: str) -> Expr:
     return body
 
 
+def read_quantifier(parser: Parser, op: str) -> Expr:
+    """``ForAll(x, y in SET, CONDITION)``. ``Continuous`` is written in the same way, with a value for the condition."""
+    (symbols, domain), outer_scope = read_members(parser), parser.scope
+    parser.expect(",", f"Write {op}(x in [0, 1], CONDITION).")
+    if any(symbol.name == inside.name for symbol in symbols[:-1] for inside in domain.free):
+        raise parser.error("This set depends on a name that it binds", "Rename the variable.")
+    parser.scope = {**parser.scope, **{symbol.name: symbol for symbol in symbols}}
+    body = parser.formula() if op in QUANTIFIERS else parser.value()
+    parser.scope = outer_scope
+    parser.expect(")")
+    for symbol in reversed(symbols):
+        body = Binder(op, symbol, body, (domain,))
+    return body
+
+
+def read_kernel_form(parser: Parser, op: str) -> Expr | None:
+    """``Defined(e)`` and its kin, ``Implies(h, p)``, ``Continuous(x in SET, e)``, ``Analytic(e, x)``."""
+    if op == "Continuous":
+        return read_quantifier(parser, op)
+    if op not in (*KIND_CLAIMS, "Implies", "Analytic"):
+        return None
+    args = parser.sequence(parser.expression, ")")
+    if op == "Analytic" and isinstance(point := args[-1], Symbol):
+        return Binder(op, point, args[0], (point,))
+    return Call(op, args)
+
+
 def _argument_starts(parser: Parser) -> list[int]:
     """Where each argument starts, and last, the position after the closing bracket."""
     starts, depth = [parser.at], 1
@@ -105,7 +133,9 @@ def _drawn(parser: Parser, name: str) -> Binding:
         raise parser.error(f"Unknown law {law if law != END else ''}", f"The laws are {', '.join(LAWS)}.")
     parser.at += 1
     parser.expect("(", f"Write {law}({', '.join(LAWS[law][0])}).")
-    return Symbol(name, LAWS[law][1]), (Call(law, parser.arguments(law, start)),)
+    args, drawn = parser.arguments(law, start), LAWS[law][1]
+    sort = Sort(drawn, tuple(map(parser.settled, args)) if drawn is Kind.VECTOR else ())
+    return Symbol(name, sort), (Call(law, args),)
 
 
 def _differentiated(parser: Parser, usage: str, has_order: bool) -> Binding:

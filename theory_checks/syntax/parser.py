@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from flint import fmpq
 
 from ..errors import InputError
-from ..language.spelling import nearest
-from ..terms.build import bind_as_written, rebuild, settled_call
 from ..terms.kinds import is_truth
-from ..terms.signatures import LAWS, OTHER_CALLS, USAGE
+from ..terms.signatures import LAWS, OTHER_CALLS, QUANTIFIERS, USAGE
 from ..terms.text import AND, NOT, OR, POWER, PRODUCT, RELATION, SIGN, SUM
 from ..terms.tree import INFINITIES, Binder, Call, Definition, Expr, Kind, Number, Symbol, Use
 from ..theory.functions import FUNCTIONS, SPELLINGS, VARIADIC
 from .limits import MAX_DIGITS, MAX_NESTING
-from .operators import read_operator, read_piecewise
+from .operators import read_kernel_form, read_operator, read_piecewise, read_quantifier
+from .spelling import nearest
 from .tokens import END, span, tokenize
 
 _LEVELS = {
@@ -45,14 +44,21 @@ _STRAYS = {
 
 
 class Parser:
-    """Reads one text into a printed tree, or straight into its settled form."""
+    """Reads one text into a printed tree. ``knows_kernel_forms`` admits what only lemmas say, such as ``Defined``."""
+
+    keeps_decimals = True
+    call: Callable[[str, tuple[Expr, ...]], Expr] = Call
 
     def __init__(
-        self, text: str, scope: Mapping[str, Symbol], definitions: Mapping[str, Definition], printed: bool
+        self,
+        text: str,
+        scope: Mapping[str, Symbol],
+        definitions: Mapping[str, Definition],
+        *,
+        knows_kernel_forms: bool = False,
     ) -> None:
         self.text, self.tokens, self.at = text, tokenize(text), 0
-        self.scope, self.definitions, self.printed = scope, definitions, printed
-        self.call: Callable[[str, tuple[Expr, ...]], Expr] = Call if printed else settled_call
+        self.scope, self.definitions, self.knows_kernel_forms = scope, definitions, knows_kernel_forms
         self.nesting = 0
 
     def error(self, cause: str, remedy: str, at: int | None = None) -> InputError:
@@ -167,9 +173,8 @@ class Parser:
         if token == "//":
             return self.call("floor", (self.call("/", (left, self.value(SIGN))),))
         if token == "[":
-            position = self.value()
-            self.expect("]")
-            return self.call("index", (left, position))
+            positions = self.sequence(self.value, "]")
+            return _applied(left, positions) or self.call("index", (left, *positions))
         if token[0] == "^":
             return self.call("**", (left, self._raised(token[1:])))
         return self.call("factorial" if token == "!" else "factorial2", (left,))
@@ -223,7 +228,7 @@ class Parser:
         whole, _, decimals = digits.partition(".")
         mantissa, shift = int(whole + decimals), int(exponent or 0) - len(decimals)
         exact = fmpq(mantissa, 10**-shift) if shift < 0 else mantissa * 10**shift
-        return Number(exact, token if self.printed and "_" not in token else None)
+        return Number(exact, token if self.keeps_decimals and "_" not in token else None)
 
     def _named(self, name: str) -> Expr:
         if name in self.definitions:
@@ -242,12 +247,18 @@ class Parser:
     def _called(self, written: str) -> Expr:
         start, name = self.at - 1, SPELLINGS.get(written, written)
         self.at += 1
+        if written in self.scope and self.scope[written].kind is Kind.FUNCTION:
+            return Call("apply", (self.scope[written], *self.sequence(self.value, ")")))
         if written in self.definitions:
             return self._use(self.definitions[written], self.sequence(self.value, ")"), start)
         if name in USAGE:
             return read_operator(self, name)
         if name == "Piecewise":
             return read_piecewise(self)
+        if name in QUANTIFIERS:
+            return read_quantifier(self, name)
+        if self.knows_kernel_forms and (form := read_kernel_form(self, name)):
+            return form
         if name in LAWS:
             raise self.error(f"{name} is a law, not a value", f"Use it as in Expect(f, (g, {name}(...))).", start)
         if name not in SIGNATURES:
@@ -298,16 +309,29 @@ class Parser:
 
     def _use(self, definition: Definition, args: tuple[Expr, ...], start: int) -> Expr:
         self._count(definition.name, [[parameter.name for parameter in definition.parameters]], args, start)
-        use = Use(definition, args)
-        return use if self.printed else rebuild(use, args)
+        return self.use(definition, args)
+
+    def use(self, definition: Definition, args: tuple[Expr, ...]) -> Expr:
+        return Use(definition, args)
 
     def binder(self, op: str, variable: Symbol, body: Expr, args: tuple[Expr, ...]) -> Expr:
-        return Binder(op, variable, body, args) if self.printed else bind_as_written(op, variable, body, *args)
+        return Binder(op, variable, body, args)
+
+    def settled(self, tree: Expr) -> Expr:
+        """A dimension as it stands in a symbol's sort. In a definition, it is settled where that is used."""
+        return tree
+
+
+def _applied(left: Expr, args: tuple[Expr, ...]) -> Expr | None:
+    """A term of a sequence, if ``left`` still lacks an argument."""
+    head, *given = left.args if left.op == "apply" else (left,)
+    is_open = isinstance(head, Symbol) and len(given) < len(head.sort.parameters)
+    return Call("apply", (head, *given, *args)) if is_open else None
 
 
 def parse_definition(text: str, definitions: Mapping[str, Definition]) -> Definition:
     usage = "Write a definition as in f(x, y) = x*y."
-    parser = Parser(text, {}, definitions, printed=True)
+    parser = Parser(text, {}, definitions)
     name = parser.name(usage)
     parameters = parser.sequence(lambda: Symbol(parser.name(usage), Kind.COMPLEX), ")") if parser.accept("(") else ()
     parser.scope = {symbol.name: symbol for symbol in parameters if isinstance(symbol, Symbol)}
@@ -327,7 +351,7 @@ def parse_template(text: str, names: Iterable[str], shorthands: Iterable[str]) -
         if shorthand.partition("(")[0] in text or shorthand.startswith("integer"):
             definition = parse_definition(shorthand, definitions)
             definitions[definition.name] = definition
-    parser = Parser(text, {name: Symbol(name, Kind.COMPLEX) for name in names}, definitions, printed=True)
+    parser = Parser(text, {name: Symbol(name, Kind.COMPLEX) for name in names}, definitions)
     tree = parser.expression()
     parser.expect(END)
     return tree

@@ -1,0 +1,1 @@
+"""Trees, their sorts, and substitution into them."""

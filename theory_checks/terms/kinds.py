@@ -3,11 +3,13 @@
 from functools import lru_cache
 
 from ..theory.functions import function
-from .signatures import LAWS, TRUTH_OPS
+from .signatures import LAWS, SET_OPS, TRUTH_OPS
 from .tree import Binder, Call, Expr, Kind, Number, Symbol, Use, as_integer
 
 
 def is_truth(expr: Expr) -> bool:
+    if expr.op == "apply":
+        return kind(expr) is Kind.TRUTH
     return expr.op in TRUTH_OPS or (isinstance(expr, Use) and is_truth(expr.definition.body))
 
 
@@ -21,14 +23,22 @@ def kind(expr: Expr) -> Kind:
             return expr.kind
         case _ if expr.op in TRUTH_OPS:
             return Kind.TRUTH
+        case Call("apply", (Symbol() as head, *_)):
+            return head.sort.kind
+        case Binder("Lambda"):
+            return Kind.FUNCTION
         case Binder("Sum" | "Product", _, body):
             return kind(body)
         case Binder("Sup" | "Inf") | Call("dot" | "norm" | "index" | "oo"):
             return Kind.REAL
         case Binder():
             return max(Kind.REAL, kind(expr.body))
+        case Call("*", factors) if Kind.VECTOR in map(kind, factors):
+            return Kind.VECTOR
         case Call("+" | "*" | "-", args):
             return max(map(kind, args))
+        case Call("zeros", sizes):
+            return Kind.MATRIX if sizes[1:] else Kind.VECTOR
         case Call("/", args):
             return max(Kind.REAL, *map(kind, args))
         case Call("Piecewise", args):
@@ -37,7 +47,7 @@ def kind(expr: Expr) -> Kind:
             return _power_kind(base, exponent)
         case Call("list"):
             return Kind.LIST
-    return Kind.LAW if expr.op in LAWS else _function_kind(expr)
+    return Kind.LAW if expr.op in LAWS else Kind.SET if expr.op in SET_OPS else _function_kind(expr)
 
 
 def is_real(expr: Expr) -> bool:
@@ -82,4 +92,19 @@ def is_nonnegative(expr: Expr) -> bool:
         case Call("**", (base, exponent)):
             even = (n := as_integer(exponent)) is not None and n % 2 == 0
             return is_real(base) if even else is_nonnegative(base) and is_real(exponent)
+    return False
+
+
+@lru_cache(maxsize=1 << 14)
+def is_polynomial(expr: Expr) -> bool:
+    """Whether it is a polynomial in scalar symbols with rational coefficients, and so has a value everywhere."""
+    match expr:
+        case Number() | Symbol():
+            return kind(expr) <= Kind.COMPLEX
+        case Call("+" | "*" | "-", args):
+            return all(map(is_polynomial, args))
+        case Call("/", (top, Number(value))):
+            return value != 0 and is_polynomial(top)
+        case Call("**", (base, Number(value))):
+            return value.q == 1 and value >= 0 and is_polynomial(base)
     return False

@@ -1,8 +1,14 @@
-"""Builds relations and connectives. What it builds has only ``< <= == != and or``."""
+"""Builds formulas.
+
+At a point a formula is true, false or undefined. ``and`` and ``or`` read from the left, and stop once decided.
+``Implies(h, p)`` is ``p`` where ``h`` is true, and true everywhere else, even where ``h`` is undefined.
+``ForAll`` is true if its body is true at every member of its set, and false if it is false at one.
+``Exists`` is its dual.
+"""
 
 import operator
 
-from .tree import FALSE, TRUE, Binder, Call, Expr, Operand, lift
+from .tree import FALSE, TRUE, Binder, Call, Expr, Operand, Symbol, lift
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 ORDERS = ("<", "<=")
@@ -25,6 +31,23 @@ def unequal(left: Operand, right: Operand) -> Expr:
     return Call("!=", (lift(left), lift(right)))
 
 
+def implies(hypothesis: Expr, conclusion: Expr) -> Expr:
+    return Call("Implies", (hypothesis, conclusion))
+
+
+def fails(formula: Expr) -> Expr:
+    """That the formula is false or undefined."""
+    return implies(formula, FALSE)
+
+
+def for_all(variable: Symbol, domain: Expr, body: Expr) -> Binder:
+    return Binder("ForAll", variable, body, (domain,))
+
+
+def exists(variable: Symbol, domain: Expr, body: Expr) -> Binder:
+    return Binder("Exists", variable, body, (domain,))
+
+
 def all_of(*parts: Expr) -> Expr:
     return _connect("and", parts, neutral=TRUE, decisive=FALSE)
 
@@ -42,7 +65,7 @@ def _connect(op: str, parts: tuple[Expr, ...], neutral: Expr, decisive: Expr) ->
 
 
 def negate(formula: Expr) -> Expr:
-    """The opposite formula, defined at the same points. Only an asymptotic relation stays under a ``not``."""
+    """The opposite formula, defined at the same points. Only what has no opposite of its own stays under a ``not``."""
     match formula:
         case Call("True"):
             return FALSE
@@ -62,9 +85,9 @@ def negate(formula: Expr) -> Expr:
             return all_of(*map(negate, parts))
         case Call("not", (inner,)):
             return inner
-        case Binder():
-            return Call("not", (formula,))
-    raise TypeError(f"{formula} is not a formula")
+        case Binder("ForAll" | "Exists" as op, variable, body, args):
+            return Binder("Exists" if op == "ForAll" else "ForAll", variable, negate(body), args)
+    return Call("not", (formula,))
 
 
 def conjuncts(formula: Expr) -> tuple[Expr, ...]:

@@ -37,4 +37,21 @@ OTHER_CALLS: dict[str, list[tuple[str, ...]]] = {
     "Indicator": [("condition",)],
 }
 
-TRUTH_OPS = frozenset(["<", "<=", "==", "!=", ">", ">=", "chain", "and", "or", "not", "True", "False", *ASYMPTOTICS])
+LINEAR_ALGEBRA: dict[str, list[tuple[tuple[str, ...], str]]] = {
+    "dot": [(("n", "n"), "")],
+    "norm": [(("n",), ""), (("n", ""), "")],
+    "index": [(("n", ""), ""), (("mn", "", ""), "")],
+}
+"""The shapes of the operands and of the value, a letter a dimension. The numbers among them are real."""
+
+QUANTIFIERS = ("ForAll", "Exists")
+KIND_CLAIMS = {"Defined": Kind.COMPLEX, "Real": Kind.REAL, "Integer": Kind.INTEGER}
+"""That a term has a value, and of which kind. These are true or false, and never undefined."""
+
+TRUTH_OPS = frozenset(
+    ["<", "<=", "==", "!=", ">", ">=", "chain", "and", "or", "not", "True", "False", "Implies"]
+).union(ASYMPTOTICS, QUANTIFIERS, KIND_CLAIMS, ["Analytic", "Continuous"])
+
+NUMBER_SETS = {"integers": Kind.INTEGER, "reals": Kind.REAL, "complexes": Kind.COMPLEX}
+INTERVALS = ("[]", "[)", "(]", "()")
+SET_OPS = frozenset([*NUMBER_SETS, *INTERVALS, "..", "vectors", "outcomes", "->", "partial"])

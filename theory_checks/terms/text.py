@@ -1,8 +1,8 @@
 """Writes a tree in the statement language, with the brackets that it needs to read back the same."""
 
 from .logic import branches
-from .signatures import LAWS, RANGED
-from .tree import ONE, TRUE, ZERO, Binder, Expr, Number, Symbol, Use, as_integer
+from .signatures import INTERVALS, LAWS, RANGED
+from .tree import ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, Use, as_integer
 
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
 _LEVELS = {"or": OR, "and": AND, "not": NOT, "+": SUM, "*": PRODUCT, "/": PRODUCT, "-": SIGN, "**": POWER}
@@ -66,7 +66,17 @@ def _bare(expr: Expr) -> str:
         case "list":
             return f"[{_listed(args)}]"
         case "index":
-            return f"{to_text(args[0], ATOM)}[{to_text(args[1])}]"
+            return f"{to_text(args[0], ATOM)}[{_listed(args[1:])}]"
+        case "apply":
+            return _application(expr)
+        case "zeros":
+            return "0"
+        case ".." | "->":
+            return (" -> " if op == "->" else op).join(map(to_text, args))
+        case "vectors":
+            return f"{to_text(args[0])}^{to_text(args[1], ATOM)}"
+        case _ if op in INTERVALS:
+            return f"{op[0]}{_listed(args)}{op[1]}"
         case "Piecewise":
             return f"Piecewise({', '.join(f'({_listed(branch)})' for branch in branches(expr))})"
         case _ if isinstance(expr, Use):
@@ -76,10 +86,24 @@ def _bare(expr: Expr) -> str:
     return f"{op}({_listed(args)})" if args or op in LAWS else op
 
 
+def _application(node: Expr) -> str:
+    """``a[k]`` for a sequence, and ``f(x)`` for any other function."""
+    head, *args = node.args
+    assert isinstance(head, Symbol)
+    brackets = ("[{}]" if sort.kind is Kind.INTEGER else "({})" for sort in head.sort.parameters)
+    return head.name + "".join(pair.format(to_text(arg)) for pair, arg in zip(brackets, args, strict=False))
+
+
 def _operator(node: Binder) -> str:
     name = node.variable.name
     if node.op == "Joint":
         return to_text(Binder("Expect", node.variable, node.body, node.args))
+    if node.op in ("ForAll", "Exists", "Continuous"):
+        return f"{node.op}({name} in {to_text(node.args[0])}, {to_text(node.body)})"
+    if node.op == "Analytic":
+        return f"Analytic({to_text(node.body)}, {name}, {to_text(node.args[0])})"
+    if node.op == "Lambda":
+        return f"Lambda({name}, {to_text(node.body)})"
     if (
         node.op == "Expect"
         and node.body.op == "Piecewise"

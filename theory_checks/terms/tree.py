@@ -6,12 +6,12 @@ The classes build exactly the node asked for. Python's operators go through ``ar
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from types import NoneType
-from typing import Any, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 from weakref import ref
 from zlib import crc32
 
@@ -25,9 +25,34 @@ class Kind(IntEnum):
     REAL = 1
     COMPLEX = 2
     VECTOR = 3
-    TRUTH = 4
-    LAW = 5
-    LIST = 6
+    MATRIX = 4
+    TRUTH = 5
+    OUTCOME = 6
+    """A point of the one probability space. A random variable is a function of it."""
+    FUNCTION = 7
+    SET = 8
+    LAW = 9
+    LIST = 10
+
+
+class Sort(NamedTuple):
+    """What a symbol ranges over. A vector's shape is (d,), and a matrix's is (rows, columns).
+
+    With ``parameters``, it is a function whose values have the kind and the shape. Sequences and random variables are
+    functions too. A function may be undefined anywhere: that it has values on a domain is a hypothesis.
+    """
+
+    kind: Kind
+    shape: tuple[Expr, ...] = ()
+    parameters: tuple[Sort, ...] = ()
+
+    @property
+    def sizes(self) -> tuple[Expr, ...]:
+        """Every dimension that occurs in it."""
+        return self.shape + tuple(size for parameter in self.parameters for size in parameter.sizes)
+
+    def map(self, change: Callable[[Expr], Expr]) -> Sort:
+        return Sort(self.kind, tuple(map(change, self.shape)), tuple(each.map(change) for each in self.parameters))
 
 
 class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
@@ -45,7 +70,7 @@ class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
 
 
 _NODES = _Nodes()
-_BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "dot", "norm", "index"])
+_BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "dot", "norm", "index", "apply", "ForAll", "Exists"])
 _CLOSED: frozenset[Symbol] = frozenset()
 
 
@@ -65,7 +90,7 @@ class Expr:
     size: int
     depth: int
     is_plain: bool
-    """Whether the tree has no expectation, extremum or operation on vectors."""
+    """Whether the tree has no expectation, extremum, quantifier, vector or unknown function."""
     _hash: int
 
     @classmethod
@@ -161,37 +186,47 @@ class Number(Expr):
 
 
 class Symbol(Expr):
-    """A variable. One that was read from text has no ``origin``, and one that ``fresh`` invents has one.
+    """A variable. The symbols in the dimensions of its sort are free in it too.
 
-    So the two are never the same symbol, even where they have the same name.
+    One that was read from text has no ``origin``, and one that ``fresh`` invents has one. So the two are never the
+    same symbol, even where they have the same name.
     """
 
-    __slots__ = ("kind", "name", "origin")
+    __slots__ = ("kind", "name", "origin", "sort")
     __match_args__ = ("name", "kind")
     name: str
     kind: Kind
-    origin: Hashable
+    sort: Sort
+    origin: str
 
-    def __new__(cls, name: str, kind: Kind = Kind.REAL, origin: Hashable = None) -> Symbol:
-        node = _NODES.get(key := (kind, name, origin), NoneType)()
+    def __new__(cls, name: str, sort: Sort | Kind = Kind.REAL, origin: str = "") -> Symbol:
+        if isinstance(sort, Sort) and not sort.shape and not sort.parameters:
+            sort = sort.kind
+        node = _NODES.get(key := (sort, name, origin), NoneType)()
         if node is None:
-            node = cls._make(key, "symbol", (), (crc32(name.encode()), int(kind)))
-            node.name, node.kind, node.origin, node.free = name, kind, origin, frozenset([node])
+            node = cls._make(key, "symbol", (), (crc32(name.encode()), hash(sort)))
+            node.name, node.origin, node.free = name, origin, frozenset([node])
+            if isinstance(sort, Sort):
+                node.sort, node.kind, node.is_plain = sort, Kind.FUNCTION if sort.parameters else sort.kind, False
+                node.free = node.free.union(*(size.free for size in sort.sizes))
+            else:
+                node.sort, node.kind = Sort(sort), sort
         return node
 
-    def of_kind(self, kind: Kind) -> Symbol:
-        """The same variable, let run over other numbers."""
-        return Symbol(self.name, kind, self.origin)
+    def of_kind(self, sort: Sort | Kind) -> Symbol:
+        """The same variable, let run over other things."""
+        return Symbol(self.name, sort, self.origin)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Symbol, (self.name, self.kind, self.origin)
+        return Symbol, (self.name, self.sort, self.origin)
 
 
 class Call(Expr):
     """A function, a constant (no arguments), or one of these forms.
 
     ``+ *`` (two or more arguments), ``-`` (one), ``/ **`` (two), ``< <= == !=`` (two), ``and or`` (two or more),
-    ``Piecewise`` (value, condition, value, condition, ...), ``list``, ``index`` (vector, position), and the laws.
+    ``Piecewise`` (value, condition, value, condition, ...), ``list``, ``index`` (vector, position),
+    ``apply`` (function symbol, arguments), and the forms of ``signatures``.
     Printed trees also have ``> >= not``, and ``chain`` over the relations of ``a < b < c``.
     """
 
@@ -215,6 +250,7 @@ class Binder(Expr):
     ``Joint``: (law,), a further pair of the expectation in its body, with which it must converge absolutely.
     ``Limit``: (point, side), the side being 1, -1, or 0 for both.
     ``BigO BigTheta LittleO Equivalent``: as for a limit, with the list of the two functions as body.
+    ``ForAll Exists Continuous``: (set,). ``Analytic``: (point,). ``Lambda``: (), as the value of a function symbol.
     """
 
     __slots__ = ("body", "variable")
@@ -227,7 +263,7 @@ class Binder(Expr):
         if node is None:
             node = cls._make(key, op, (body, *args), variable)
             node.variable, node.body, node.args = variable, body, args
-            node.free = (body.free - {variable}).union(*(arg.free for arg in args))
+            node.free = (body.free | variable.free).difference([variable]).union(*(arg.free for arg in args))
         return node
 
     @property
@@ -303,7 +339,7 @@ def walk(*roots: Expr) -> Iterator[Expr]:
             pending.extend([(child, False) for child in reversed(node.children)])
 
 
-def fresh(stem: str | Symbol, kind: Kind, *around: Expr, style: str = "{}") -> Symbol:
+def fresh(stem: str | Symbol, sort: Sort | Kind, *around: Expr, style: str = "{}") -> Symbol:
     """A symbol whose name is not free in any of the given trees: ``t``, or else ``t_1``, and so on.
 
     Whatever trees are given, it is none of an author's variables, nor one that was made from another stem or style.
@@ -316,7 +352,9 @@ def fresh(stem: str | Symbol, kind: Kind, *around: Expr, style: str = "{}") -> S
     taken = {symbol.name for expr in around for symbol in expr.free}
     candidates = (f"{name}_{count}" if count else name for count in range(len(taken) + 1))
     name = next(candidate for candidate in candidates if candidate not in taken)
-    return stem.of_kind(kind) if isinstance(stem, Symbol) and name == stem.name else Symbol(name, kind, (stem, style))
+    if isinstance(stem, Symbol) and name == stem.name:
+        return stem.of_kind(sort)
+    return Symbol(name, sort, f"{style} {stem} {stem.origin}" if isinstance(stem, Symbol) else f"{style} {stem}")
 
 
 from . import arithmetic  # noqa: E402  (it needs the classes above)

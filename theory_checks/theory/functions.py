@@ -6,9 +6,9 @@ Conditions and formulas are written in the language itself, over the parameters 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from operator import methodcaller
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import acb, arb, fmpq, fmpq_poly
 
@@ -21,6 +21,17 @@ SHORTHANDS = (
     "pole(x) = im(x) == 0 and re(x) <= 0 and re(x) == floor(re(x))",
     "off_cut(x) = im(x) != 0 or re(x) > 0",
 )
+
+
+class Monotone(NamedTuple):
+    """On an interval, a function is real and strictly increasing (1) or decreasing (-1), with its values in another."""
+
+    direction: int
+    on: str = "(-oo, oo)"
+    values: str = "(-oo, oo)"
+
+
+increasing, decreasing = partial(Monotone, 1), partial(Monotone, -1)
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,7 @@ class Function:
     """The value at rational arguments, where it is known to be rational."""
     polynomial: Callable[..., fmpq_poly | None] | None = None
     """The coefficients in the last parameter, given rational values of the others."""
+    monotone: Monotone | None = None
     keeps_integers: bool = False
     always_real: bool = False
     complex_only: bool = False
@@ -100,6 +112,7 @@ _OUTER_CUTS: dict[str, Any] = {"analytic": "im(x) != 0 or -1 < re(x) < 1", "smoo
 _IMAGINARY_CUTS: dict[str, Any] = {"analytic": "re(x) != 0 or -1 < im(x) < 1", "smooth": "True"}
 _GAMMA_POLES: dict[str, Any] = {"defined": "not pole(x)"}
 _ANY = float("inf")
+_WITHIN_HALF_PI = "(-1.5707963267948967, 1.5707963267948967)"
 
 # fmt: off
 _entry("pi", arb.pi)
@@ -114,9 +127,10 @@ _entry("**(x, y)", special.power, "numpy:power", defined="x != 0 or re(y) > 0 or
        real="x >= 0 or integer(y)", analytic="off_cut(x)", smooth="x != 0", exact=special.exact_power,
        derivatives={"x": "y*x**(y - 1)", "y": "x**y*log(x)"})
 _entry("sqrt(x)", "sqrt", "numpy:sqrt", real="x >= 0", **_LOG_CUT, slope="1/(2*sqrt(x))",
-       exact=lambda x: special.exact_power(x, fmpq(1, 2)))
-_entry("exp(x)", "exp", "numpy:exp", slope="exp(x)", higher="exp(x)", at={0: 1})
-_entry("log(x)", "log", "numpy:log", defined="x != 0", real="x > 0", **_LOG_CUT, slope="1/x", at={1: 0})
+       exact=lambda x: special.exact_power(x, fmpq(1, 2)), monotone=increasing("[0, oo)", values="[0, oo)"))
+_entry("exp(x)", "exp", "numpy:exp", slope="exp(x)", higher="exp(x)", at={0: 1}, monotone=increasing(values="(0, oo)"))
+_entry("log(x)", "log", "numpy:log", defined="x != 0", real="x > 0", **_LOG_CUT, slope="1/x", at={1: 0},
+       monotone=increasing("(0, oo)"))
 _alias("log(x, b)", "log(x)/log(b)")
 _alias("log2(x)", "log(x)/log(2)")
 _alias("log10(x)", "log(x)/log(10)")
@@ -129,28 +143,31 @@ _alias("sec(x)", "1/cos(x)")
 _alias("csc(x)", "1/sin(x)")
 _entry("sinc(x)", "sinc", slope="-x*hyper([], [5/2], -x**2/4)/3", means="Piecewise((1, x == 0), (sin(x)/x, True))",
        at={0: 1})
-_entry("asin(x)", "asin", "numpy:arcsin", real="-1 <= x <= 1", **_OUTER_CUTS, slope="1/sqrt(1 - x**2)", at={0: 0})
+_entry("asin(x)", "asin", "numpy:arcsin", real="-1 <= x <= 1", **_OUTER_CUTS, slope="1/sqrt(1 - x**2)", at={0: 0},
+       monotone=increasing("[-1, 1]", values=_WITHIN_HALF_PI))
 _entry("acos(x)", "acos", "numpy:arccos", real="-1 <= x <= 1", **_OUTER_CUTS, slope="-1/sqrt(1 - x**2)",
-       means="pi/2 - asin(x)", at={1: 0})
+       means="pi/2 - asin(x)", at={1: 0}, monotone=decreasing("[-1, 1]", values="[0, 3.1415926535897934]"))
 _entry("atan(x)", "atan", "numpy:arctan", defined="re(x) != 0 or (im(x) != 1 and im(x) != -1)", **_IMAGINARY_CUTS,
-       slope="1/(1 + x**2)", at={0: 0})
+       slope="1/(1 + x**2)", at={0: 0}, monotone=increasing(values=_WITHIN_HALF_PI))
 _entry("atan2(y, x)", lambda y, x: special.argument(acb(x, y)) if isinstance(x, arb) else arb.nan(), "numpy:arctan2",
        defined="im(x) == 0 and im(y) == 0 and (x != 0 or y != 0)", undefined="x == 0 and y == 0", **_ROUGH,
        smooth="y != 0 or x > 0", derivatives={"y": "x/(x**2 + y**2)", "x": "-y/(x**2 + y**2)"}, means="arg(x + I*y)",
        exact=lambda y, x: fmpq(0) if y == 0 < x else None, always_real=True)
 
-_entry("sinh(x)", "sinh", "numpy:sinh", slope="cosh(x)", means="(exp(x) - exp(-x))/2", at={0: 0})
-_entry("cosh(x)", "cosh", "numpy:cosh", slope="sinh(x)", means="(exp(x) + exp(-x))/2", at={0: 1})
+_entry("sinh(x)", "sinh", "numpy:sinh", slope="cosh(x)", means="(exp(x) - exp(-x))/2", at={0: 0}, monotone=increasing())
+_entry("cosh(x)", "cosh", "numpy:cosh", slope="sinh(x)", means="(exp(x) + exp(-x))/2", at={0: 1},
+       monotone=increasing("[0, oo)", values="[1, oo)"))
 _entry("tanh(x)", "tanh", "numpy:tanh", defined="im(x) == 0 or cosh(x) != 0", slope="1 - tanh(x)**2",
-       means="sinh(x)/cosh(x)", at={0: 0})
+       means="sinh(x)/cosh(x)", at={0: 0}, monotone=increasing(values="(-1, 1)"))
 _alias("coth(x)", "cosh(x)/sinh(x)")
 _alias("sech(x)", "1/cosh(x)")
 _alias("csch(x)", "1/sinh(x)")
-_entry("asinh(x)", "asinh", "numpy:arcsinh", **_IMAGINARY_CUTS, slope="1/sqrt(1 + x**2)", at={0: 0})
+_entry("asinh(x)", "asinh", "numpy:arcsinh", **_IMAGINARY_CUTS, slope="1/sqrt(1 + x**2)", at={0: 0},
+       monotone=increasing())
 _entry("acosh(x)", "acosh", "numpy:arccosh", real="x >= 1", analytic="off_cut(x - 1)", smooth="x != 1 and x != -1",
-       slope="1/(sqrt(x - 1)*sqrt(x + 1))", at={1: 0})
+       slope="1/(sqrt(x - 1)*sqrt(x + 1))", at={1: 0}, monotone=increasing("[1, oo)", values="[0, oo)"))
 _entry("atanh(x)", "atanh", "numpy:arctanh", defined="x != 1 and x != -1", real="-1 < x < 1", **_OUTER_CUTS,
-       slope="1/(1 - x**2)", means="(log(1 + x) - log(1 - x))/2", at={0: 0})
+       slope="1/(1 - x**2)", means="(log(1 + x) - log(1 - x))/2", at={0: 0}, monotone=increasing("(-1, 1)"))
 
 _entry("Abs(x)", abs, "numpy:abs", **_ROUGH, smooth="x != 0", slope="sign(x)", exact=abs, keeps_integers=True,
        always_real=True)
@@ -180,13 +197,13 @@ _entry("conjugate(x)", "conjugate", "numpy:conj", **_ROUGH, smooth="True", slope
        exact=lambda x: x, keeps_integers=True, complex_only=True)
 
 _entry("gamma(x)", "gamma", "scipy.special:gamma", **_GAMMA_POLES, slope="gamma(x)*digamma(x)",
-       exact=special.exact_gamma, keeps_integers=True)
+       exact=special.exact_gamma, keeps_integers=True, monotone=increasing("[3/2, oo)", values="(0, oo)"))
 _entry("rgamma(x)", "rgamma", "scipy.special:rgamma", slope="-rgamma(x)*digamma(x)", means="1/gamma(x)",
        exact=special.exact_rgamma)
 _entry("loggamma(x)", "lgamma", "scipy.special:loggamma", **_GAMMA_POLES, real="x > 0", analytic="off_cut(x)",
-       smooth="not pole(x)", slope="digamma(x)", at={1: 0, 2: 0})
+       smooth="not pole(x)", slope="digamma(x)", at={1: 0, 2: 0}, monotone=increasing("[3/2, oo)"))
 _entry("digamma(x)", "digamma", "scipy.special:digamma", **_GAMMA_POLES, slope="polygamma(1, x)",
-       higher="polygamma(k, x)")
+       higher="polygamma(k, x)", monotone=increasing("(0, oo)"))
 _entry("polygamma(n, x)", special.polygamma, "scipy.special:polygamma", defined="natural(n) and not pole(x)",
        undefined="natural(n) and pole(x)", slope="polygamma(n + 1, x)", higher="polygamma(n + k, x)",
        complex_only=True, largest=(1e4, _ANY))
@@ -209,7 +226,8 @@ _entry("rf(x, k)", special.rising, "scipy.special:poch",
        means="gamma(x + k)*rgamma(x)", exact=special.exact_rising)
 _alias("ff(x, k)", "rf(x - k + 1, k)")
 _entry("harmonic(n)", lambda n: special.harmonic(n, arb(1)), defined="not pole(n + 1)", slope="polygamma(1, n + 1)",
-       means="digamma(n + 1) + EulerGamma", exact=lambda n: special.exact_harmonic(n, fmpq(1)))
+       means="digamma(n + 1) + EulerGamma", exact=lambda n: special.exact_harmonic(n, fmpq(1)),
+       monotone=increasing("(-1, oo)"))
 _entry("harmonic(n, s)", special.harmonic, defined="re(n) > -1", undefined="False", real="n > -1",
        analytic="re(n) > -1 and s != 1", means="zeta(s) - zeta(s, n + 1)", exact=special.exact_harmonic,
        largest=(_ANY, 1e4))
@@ -221,7 +239,7 @@ _entry("bernoulli(n, x)", special.bernoulli, defined="natural(n) or re(x) > 0", 
 _entry("fibonacci(n)", special.fibonacci, means="(GoldenRatio**n - cos(pi*n)/GoldenRatio**n)/sqrt(5)",
        exact=special.exact_fibonacci, keeps_integers=True)
 _entry("zeta(s)", "zeta", "scipy.special:zeta", defined="s != 1", exact=lambda s: special.exact_zeta(s, fmpq(1)),
-       largest=(1e6,))
+       largest=(1e6,), monotone=decreasing("(1, oo)", values="(1, oo)"))
 _entry("zeta(s, a)", lambda s, a: s.zeta(a), "scipy.special:zeta", defined="s != 1 and not pole(a)",
        undefined="s == 1 or (pole(a) and re(s) > 0)", real="a > 0 or integer(s)",
        analytic="s != 1 and (off_cut(a) or (integer(s) and not pole(a)))", slope="-s*zeta(s + 1, a)",
@@ -230,10 +248,14 @@ _entry("polylog(s, x)", special.polylog, defined="x != 1 or re(s) > 1", undefine
        real="x <= 1 or pole(s)", analytic="off_cut(1 - x)", smooth="x != 1", slope="polylog(s - 1, x)/x", at={0: 0},
        complex_only=True, largest=(1e3, 1e100))
 
-_entry("erf(x)", "erf", "scipy.special:erf", slope="2*exp(-x**2)/sqrt(pi)", at={0: 0})
-_entry("erfc(x)", "erfc", "scipy.special:erfc", slope="-2*exp(-x**2)/sqrt(pi)", means="1 - erf(x)", at={0: 1})
-_entry("erfi(x)", "erfi", "scipy.special:erfi", slope="2*exp(x**2)/sqrt(pi)", means="-I*erf(I*x)", at={0: 0})
-_entry("Ei(x)", "ei", "scipy.special:expi", defined="x != 0", **_LOG_CUT, slope="exp(x)/x")
+_entry("erf(x)", "erf", "scipy.special:erf", slope="2*exp(-x**2)/sqrt(pi)", at={0: 0},
+       monotone=increasing(values="(-1, 1)"))
+_entry("erfc(x)", "erfc", "scipy.special:erfc", slope="-2*exp(-x**2)/sqrt(pi)", means="1 - erf(x)", at={0: 1},
+       monotone=decreasing(values="(0, 2)"))
+_entry("erfi(x)", "erfi", "scipy.special:erfi", slope="2*exp(x**2)/sqrt(pi)", means="-I*erf(I*x)", at={0: 0},
+       monotone=increasing())
+_entry("Ei(x)", "ei", "scipy.special:expi", defined="x != 0", **_LOG_CUT, slope="exp(x)/x",
+       monotone=increasing("(0, oo)"))
 _entry("Si(x)", "si", slope="sinc(x)", at={0: 0})
 _entry("Ci(x)", "ci", defined="x != 0", real="x > 0", **_LOG_CUT, slope="cos(x)/x")
 _entry("uppergamma(s, x)", "gamma_upper", defined="x != 0 or re(s) > 0", real="x >= 0 or natural(s - 1)", **_LOG_CUT,
@@ -242,7 +264,8 @@ _entry("lowergamma(s, x)", "gamma_lower", defined="not pole(s) and (x != 0 or re
        real="x >= 0 or natural(s - 1)", analytic="not pole(s) and off_cut(x)", smooth="not pole(s) and x != 0",
        slope="x**(s - 1)*exp(-x)", means="gamma(s) - uppergamma(s, x)", largest=(1e6, _ANY))
 _entry("LambertW(x)", "lambertw", "scipy.special:lambertw", real="x >= -1/E", analytic="off_cut(x + 1/E)",
-       smooth="x != -1/E", slope="exp(-LambertW(x))/(1 + LambertW(x))", at={0: 0})
+       smooth="x != -1/E", slope="exp(-LambertW(x))/(1 + LambertW(x))", at={0: 0},
+       monotone=increasing("[-0.367, oo)", values="(-1, oo)"))
 _entry("LambertW(x, k)", special.lambert, "scipy.special:lambertw", defined="integer(k) and (k == 0 or x != 0)",
        undefined="integer(k) and k != 0 and x == 0", real="x >= -1/E and (k == 0 or (k == -1 and x < 0))",
        analytic="integer(k) and (off_cut(x) or (k == 0 and off_cut(x + 1/E)))",
@@ -269,8 +292,8 @@ _entry("besseli(nu, x)", "bessel_i", "scipy.special:iv", **_REGULAR_BESSEL,
 _entry("besselk(nu, x)", "bessel_k", "scipy.special:kv", **_SINGULAR_BESSEL,
        slope="-(besselk(nu - 1, x) + besselk(nu + 1, x))/2",
        higher=_BESSEL_HIGHER.format(sign="(-1)**k", name="besselk"))
-_entry("airyai(x)", "airy_ai", slope="airyaiprime(x)")
-_entry("airybi(x)", "airy_bi", slope="airybiprime(x)")
+_entry("airyai(x)", "airy_ai", slope="airyaiprime(x)", monotone=decreasing("[-1, oo)", values="(0, oo)"))
+_entry("airybi(x)", "airy_bi", slope="airybiprime(x)", monotone=increasing("[-2, oo)"))
 _entry("airyaiprime(x)", lambda x: x.airy_ai(derivative=1), slope="x*airyai(x)")
 _entry("airybiprime(x)", lambda x: x.airy_bi(derivative=1), slope="x*airybi(x)")
 
@@ -298,9 +321,11 @@ _entry("jacobi(n, a, b, x)", "jacobi_p", "scipy.special:eval_jacobi", defined="n
 # Its conditions and derivative depend on the lengths of the lists: `conditions` and `calculus` write them out.
 _entry("hyper(upper, lower, x)", special.hyper, exact=special.exact_hyper, complex_only=True, largest=(1e4, 1e4, 1e30))
 _entry("elliptic_k(m)", "elliptic_k", "scipy.special:ellipk", defined="m != 1", real="m < 1", analytic="off_cut(1 - m)",
-       slope="pi/8*hyper([3/2, 3/2], [2], m)", means="pi/2*hyper([1/2, 1/2], [1], m)", complex_only=True)
+       slope="pi/8*hyper([3/2, 3/2], [2], m)", means="pi/2*hyper([1/2, 1/2], [1], m)", complex_only=True,
+       monotone=increasing("(-oo, 1)", values="(0, oo)"))
 _entry("elliptic_e(m)", "elliptic_e", "scipy.special:ellipe", real="m <= 1", analytic="off_cut(1 - m)",
-       slope="-pi/8*hyper([1/2, 3/2], [2], m)", means="pi/2*hyper([-1/2, 1/2], [1], m)", at={1: 1}, complex_only=True)
+       slope="-pi/8*hyper([1/2, 3/2], [2], m)", means="pi/2*hyper([-1/2, 1/2], [1], m)", at={1: 1}, complex_only=True,
+       monotone=decreasing("(-oo, 1]", values="[1, oo)"))
 
 # On the unit sphere of R^d.
 _spherical = by_degree(special.spherical_polynomial)

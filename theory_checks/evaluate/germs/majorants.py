@@ -2,7 +2,8 @@
 
 from ...numerics.values import Undecided
 from ...terms.arithmetic import add, multiply
-from ...terms.build import bind, call
+from ...terms.binding import bind
+from ...terms.build import call
 from ...terms.kinds import is_real
 from ...terms.text import abridged
 from ...terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Number, Symbol

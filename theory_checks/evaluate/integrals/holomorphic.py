@@ -10,7 +10,8 @@ from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly
 from ...numerics.values import Undecided, Undefined, ball
 from ...semantics.conditions import analytic_when, defined_when
 from ...syntax.settling import template
-from ...terms.build import bind, call, rebuild, substitute
+from ...terms.binding import bind
+from ...terms.build import call, rebuild, substitute
 from ...terms.text import abridged
 from ...terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
 from ...theory.functions import function
@@ -60,7 +61,8 @@ def complexified(expr: Expr, t: Symbol, z: Symbol) -> Expr:
         return z if expr is t else expr
     if isinstance(expr, Binder):
         expr = with_fixed_ends(expr, t)
-    return rebuild(expr, [complexified(child, t, z) for child in expr.children])
+    children = [complexified(child, t, z) for child in expr.children]
+    return bind(expr.op, expr.variable, *children) if isinstance(expr, Binder) else rebuild(expr, children)
 
 
 def guarded(expr: Expr, z: Symbol) -> Expr:

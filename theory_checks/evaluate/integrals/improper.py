@@ -7,7 +7,8 @@ from flint import arb, fmpq
 
 from ...numerics.values import Undecided, Undefined, Value, ball
 from ...terms.arithmetic import add
-from ...terms.build import bind, call, replace, substitute
+from ...terms.binding import bind
+from ...terms.build import call, replace, substitute
 from ...terms.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
 from ..germs.constants import blurred, size, whole_above
 from ..germs.limits import Reach, beside, total

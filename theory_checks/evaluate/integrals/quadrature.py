@@ -13,7 +13,8 @@ from flint import acb, arb, ctx, fmpq
 
 from ...numerics.values import Undecided, Undefined, Value, ball
 from ...syntax.settling import template
-from ...terms.build import bind, call, rebuild
+from ...terms.binding import bind
+from ...terms.build import call, rebuild
 from ...terms.kinds import is_real
 from ...terms.logic import branches
 from ...terms.text import abridged

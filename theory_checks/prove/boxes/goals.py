@@ -28,7 +28,7 @@ def prove_on_box(goal: Expr, facts: Facts, budget: Budget) -> Proof | None:
 
     May raise ``Exhausted``.
 
-    >>> from theory_checks.language import parse_statement
+    >>> from theory_checks.syntax.reading import parse_statement
     >>> jordan = parse_statement("2*x/pi <= sin(x)", over="x in [0, pi/2]")
     >>> prove_on_box(jordan.formula, Facts.of(jordan), Budget(10**5)).method
     'taylor'

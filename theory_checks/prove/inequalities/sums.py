@@ -6,7 +6,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from ...terms.arithmetic import add, multiply
-from ...terms.build import bind, call, replace, substitute
+from ...terms.binding import bind
+from ...terms.build import call, replace, substitute
 from ...terms.logic import all_of, at_most, equal, less
 from ...terms.tree import FALSE, INFINITIES, INFINITY, ONE, ZERO, Binder, Expr, Kind, Symbol, walk
 from ...terms.variables import Variable
@@ -281,7 +282,7 @@ def _tilted(boldness: int, scope: Scope, node: Expr, side: int) -> Estimate | No
     k, (low, high) = entered.variable, node.args
     factors = factors_of(entered.body)
     weight = next(
-        (f for f in factors if f is 1 / call("factorial", k) or (f.op == "binomial" and f.args[1] is k)), None
+        (f for f in factors if f is 1 / call("gamma", k + 1) or (f.op == "binomial" and f.args[1] is k)), None
     )
     if weight is None or factors.count(weight) > 1 or low in INFINITIES:
         return None

@@ -4,10 +4,10 @@ import re
 from collections import deque
 from dataclasses import dataclass, replace
 
-from ...language.spelling import nearest
 from ...terms.tree import Kind, as_integer
 from ..limits import MAX_CHARACTERS
 from ..parser import CONSTANTS
+from ..spelling import nearest
 from . import relations
 from .calls import FAMILIES, LETTERS, holds_event, is_called, is_indicator, read_call, read_indicator
 from .indices import operator_of

@@ -12,8 +12,7 @@ from ...terms.text import to_text
 from ...terms.tree import INFINITIES, Call, Definition, Expr, Kind, Symbol
 from ...terms.variables import Variable
 from ..latex import GREEK
-from ..parser import Parser
-from ..settling import settle
+from ..settling import SettlingParser, settle
 from ..tokens import END
 from .names import Spelling
 from .syntax import Node, Side, outline, refusal
@@ -140,7 +139,7 @@ class Scope:
         return {"E": "exp(1)", "I": "sqrt(-1)"}[name] if name in self.symbols else name
 
     def tree(self, text: str) -> Expr:
-        parser = Parser(text, self.symbols, self.definitions, printed=False)
+        parser = SettlingParser(text, self.symbols, self.definitions)
         tree = parser.expression()
         parser.expect(END)
         return tree

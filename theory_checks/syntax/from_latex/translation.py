@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from ...errors import InputError
 from ...terms.tree import Definition, Kind
-from ...terms.variables import Variable, read_domain
+from ...terms.variables import Variable
+from ..domains import read_variables
 from ..limits import MAX_VARIABLES
-from ..parser import Parser
 from ..reading import is_latex
+from ..settling import SettlingParser
 from ..tokens import tokenize
 from .asides import may_restrict
 from .claim import Phrase, split
@@ -210,7 +211,7 @@ class _Claim:
             if found.kind is Kind.REAL and subscripted(name.name, body, scope):
                 found = found.over_integers(reader)
             self.domains.append(f"{name.name} in {found.domain}")
-            (variable,) = read_domain(Parser(self.domains[-1], scope.symbols, scope.definitions, printed=False))
+            (variable,) = read_variables(SettlingParser(self.domains[-1], scope.symbols, scope.definitions))
             self.scope = scope.declaring(variable)
 
 

@@ -1,27 +1,33 @@
 """Checks that vectors and scalars are used where each belongs."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
 
 from ..errors import InputError
-from .kinds import kind
-from .text import abridged, to_text
-from .tree import MINUS_INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Symbol
-from .variables import Variable
+from ..terms.kinds import kind
+from ..terms.statement import Statement
+from ..terms.text import abridged, to_text
+from ..terms.tree import MINUS_INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Symbol
 
 Dimensions = Mapping[Symbol, Expr]
 _TO_SCALAR = "Make a scalar of it first: norm(x), dot(x, y), or a coordinate x[i]."
 
 
-def check_shapes(trees: Iterable[Expr], variables: tuple[Variable, ...], constants: tuple[Variable, ...]) -> None:
-    for constant in constants:
-        if constant.symbol.kind > Kind.REAL:
-            raise InputError(
-                "A constant is a real number or an integer", 'Write it as in "C in (0, oo)".', str(constant)
-            )
-    dimensions = {variable.symbol: _whole(variable.dimension) for variable in variables if variable.dimension}
-    for tree in trees:
-        if dimensions or not tree.is_plain:
-            _scalar(tree, tree, dimensions)
+def without_shapes(statement: Statement) -> Statement:
+    """The statement with dimensions in its variables' domains alone, which is how this package wants it."""
+
+    @cache
+    def bare(node: Expr) -> Expr:
+        if isinstance(node, Symbol):
+            return node.of_kind(node.kind)
+        children = [*map(bare, node.children)]
+        if isinstance(node, Binder):
+            return Binder(node.op, node.variable.of_kind(node.variable.kind), children[0], tuple(children[1:]))
+        return ZERO if node.op == "zeros" else node.with_children(children)
+
+    variables = tuple(replace(v, symbol=v.symbol.of_kind(v.symbol.kind)) for v in statement.variables)
+    return replace(statement.map(bare), variables=variables, as_typed=lambda: statement.printed)
 
 
 def dimension(expr: Expr, known: Dimensions) -> Expr | None:

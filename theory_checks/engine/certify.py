@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from itertools import product
 from math import ceil, floor, inf, prod
 
-from .budget import Budget
-from .evaluate import decide
-from .prove.boxes import prove_on_box
-from .prove.facts import Facts
-from .prove.goals import prove
-from .prove.signs import bounds
-from .search.judge import Judge, Outcome
-from .search.witness import refutation
-from .terms.build import substitute
-from .terms.statement import Statement
-from .terms.tree import Expr, Kind, Number, Symbol
-from .terms.variables import Variable
-from .verdict import Evidence, Verdict
+from ..budget import Budget
+from ..evaluate import decide
+from ..prove.boxes import prove_on_box
+from ..prove.facts import Facts
+from ..prove.goals import prove
+from ..prove.signs import bounds
+from ..search.judge import Judge, Outcome
+from ..search.witness import refutation
+from ..terms.build import substitute
+from ..terms.statement import Statement
+from ..terms.tree import Expr, Kind, Number, Symbol
+from ..terms.variables import Variable
+from ..verdict import Evidence, Verdict
 
 Ranges = dict[Symbol, tuple[int, int]]
 Spans = dict[Symbol, tuple[float, float]]

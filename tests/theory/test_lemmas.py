@@ -1,0 +1,160 @@
+"""Every lemma of the table, at awkward points and with awkward functions, in ball arithmetic."""
+
+import os
+import pkgutil
+from random import Random
+
+import pytest
+from flint import acb, ctx, fmpq
+
+from theory_checks.budget import Budget, Exhausted
+from theory_checks.evaluate import Evaluator
+from theory_checks.numerics.values import Undecided, Undefined, ball
+from theory_checks.semantics.lemmas import lemma_statement
+from theory_checks.syntax.reading import parse_lemma, parse_value
+from theory_checks.terms.build import lambda_, substitute
+from theory_checks.terms.kinds import kind
+from theory_checks.terms.logic import all_of
+from theory_checks.terms.sets import constraints, ends
+from theory_checks.terms.sorts import check_formula
+from theory_checks.terms.tree import INFINITIES, Binder, Kind, Number, Symbol
+from theory_checks.theory import lemmas
+
+LONG, QUICK = (1000, 20_000, 3_000_000), (40, 2000, 40_000)  # instances wanted, draws, work
+EFFORT = LONG if os.environ.get("HYPOTHESIS_PROFILE") == "long" else QUICK
+NAMES = [name for module in pkgutil.iter_modules(lemmas.__path__) for name in lemmas.topic(module.name)]
+
+INTEGERS = ["0", "1", "2", "3", "-1", "-2", "4", "5", "-3", "7", "12"]
+REALS = [*INTEGERS, "1/2", "-1/2", "3/2", "-3/2", "1/3", "2/3", "-5/7", "1/40", "9/10", "7/3", "-11/4", "31/5"]
+COMPLEXES = [*REALS, "I", "-I", "2*I", "1/2 + I/3", "-1/2 - I/5", "-3 + I/9", "2 - 5*I", "-I/2", "1/4 + 4*I"]
+NUMBERS = {Kind.INTEGER: INTEGERS, Kind.REAL: REALS, Kind.COMPLEX: COMPLEXES}
+# Each pole, jump and kink is at a point of the grid.
+FORMULAS = ["t", "t**2", "1", "0", "-t", "2*t + 1", "t**3 - t", "Abs(t)", "sign(t)", "1/t", "exp(-t)", "1/(1 + t**2)"]
+FORMULAS += ["exp(t)", "sqrt(t)", "log(t)", "I*t", "Max(t, 0)", "exp(-t**2)", "1/t**2", "(1/2)**t", "sin(t)", "t/t"]
+GRID = [fmpq(n, 4) for n in range(-12, 13)] + [fmpq(n) for n in (-30, -7, -4, 4, 5, 7, 12, 30)]
+STEP = fmpq(1, 10**20)
+
+
+class Sampling(Evaluator):
+    """Takes values that agree for equal, and a quantifier's grid for its whole set. It can only miss a fault."""
+
+    def where(self, point):
+        return Sampling(point, self.budget, self.careful, self)
+
+    def _too_close(self, op, difference):
+        return op in ("==", "<=") if abs(ball(self.value(difference))) < 2.0**-35 else None
+
+    def _members(self, x, domain):
+        finite = [self.value(end) for end in ends(domain) if end not in INFINITIES]
+        inner = [finite[0] + (finite[-1] - finite[0]) * fmpq(n, 7) for n in range(1, 7)] if finite else []
+        near = [end + sign * fmpq(1, 1000) for end in finite for sign in (1, -1)]
+        for value in dict.fromkeys(each for each in finite + GRID + inner + near if isinstance(each, fmpq)):
+            there = self.where({x: value})
+            if (x.kind is not Kind.INTEGER or value.q == 1) and there.truth(all_of(*constraints(x, domain))):
+                yield there
+
+    def _is_continuous(self, formula):
+        x, inside = formula.variable, all_of(*constraints(formula.variable, formula.args[0]))
+        for there in self._members(x, formula.args[0]):
+            beside = [self.where({x: there.point[x] + step}) for step in (STEP, -STEP)]
+            gaps = [each.value(formula.body) - there.value(formula.body) for each in beside if each.truth(inside)]
+            if not all(abs(acb(ball(gap))) < 1e-5 for gap in gaps):
+                return False
+        return True
+
+    def _predicate(self, formula):
+        try:
+            if formula.op == "Continuous":
+                return self._is_continuous(formula)
+            if formula.op == "Analytic":
+                for order in 0, 3:
+                    self.value(Binder("Derivative", formula.variable, formula.body, (*formula.args, Number(order))))
+                return True
+        except Undefined:
+            return False
+        if formula.op in ("ForAll", "Exists") and (
+            formula.args[0].op != ".." or {*formula.args[0].args} & {*INFINITIES}
+        ):
+            found = self._quantified(
+                formula.op == "Exists", formula.body, self._members(formula.variable, *formula.args)
+            )
+            if formula.op == "Exists" and not found:
+                raise Undecided("it may exist off the grid")
+            return found
+        return super()._predicate(formula)
+
+
+def draw(symbol, random):
+    if not symbol.sort.parameters:
+        return parse_value(random.choice(NUMBERS[symbol.kind]))
+    variables = [Symbol(name, sort) for name, sort in zip("tu", symbol.sort.parameters, strict=False)]
+    while True:
+        parts = [parse_value(random.choice(FORMULAS), [t := Symbol("t", x.sort)]) for x in variables[:1]]
+        parts += [substitute(parse_value(random.choice(FORMULAS), [t]), {t: x}) for x in variables[1:]]
+        body = parts[0] if len(parts) == 1 else random.choice([parts[0] + parts[1], parts[0] * parts[1]])
+        if kind(body) <= symbol.sort.kind:
+            for x in reversed(variables):
+                body = lambda_(x, body)
+            return body
+
+
+def truth(formula, budget):
+    try:
+        with ctx.workprec(96), budget.at_most(30_000):
+            return Sampling({}, budget).truth(formula)
+    except Undefined:
+        return False
+    except Undecided:
+        return None
+    return None
+
+
+def examine(statement, effort=EFFORT):
+    """How many instances confirm it, and the first that does not."""
+    wanted, draws, work = effort
+    random, confirmed, budget = Random(0), set(), Budget(work)
+    hypotheses = sorted(statement.hypotheses, key=lambda hypothesis: hypothesis.size)
+    try:
+        for _ in range(draws if statement.variables else 1):
+            point = {x: draw(x, random) for x in statement.symbols}
+            if all(truth(substitute(hypothesis, point), budget) for hypothesis in hypotheses):
+                if (holds := truth(substitute(statement.formula, point), budget)) is False:
+                    return len(confirmed), point
+                confirmed.update([tuple(point.values())] if holds else [])
+            if len(confirmed) == wanted:
+                break
+    except Exhausted:
+        pass
+    return len(confirmed), None
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_lemma_holds(name):
+    statement = lemma_statement(name)
+    check_formula(statement.closure)
+    confirmed, counterexample = examine(statement)
+    assert counterexample is None
+    assert confirmed
+
+
+def test_no_name_is_used_twice():
+    for module in pkgutil.iter_modules(lemmas.__path__):
+        listed = __import__(f"{lemmas.__name__}.{module.name}", fromlist=["LEMMAS"]).LEMMAS
+        assert len(listed) == len(lemmas.topic(module.name))
+
+
+@pytest.mark.parametrize(
+    ("statement", "over", "given"),
+    [
+        ("log(x*y) == log(x) + log(y)", "x, y in reals", "x != 0; y != 0"),
+        ("sqrt(z**2) == z", "z in complexes", "re(z) >= 0"),
+        ("x/x == 1", "x in reals", "True"),
+        (
+            "f(a) <= f(b)",
+            "f in partial(reals, reals); a in reals; b in [a, oo)",
+            "ForAll(t in (a, b), 0 <= Derivative(f(t), t))",
+        ),
+    ],
+)
+def test_a_false_lemma_is_noticed(statement, over, given):
+    assert examine(parse_lemma(statement, over.split(";"), given.split(";")), LONG)[1]

@@ -1,0 +1,62 @@
+"""Asks for a theorem, and turns it into the verdict ``proved``. Nothing else may issue that verdict."""
+
+from contextlib import suppress
+
+from ..budget import Budget
+from ..kernel import rules
+from ..kernel.certificates import trusted
+from ..kernel.theorem import Rejected, Step, Theorem
+from ..terms.logic import conjuncts
+from ..terms.statement import Statement
+from ..terms.tree import Expr
+from ..verdict import Evidence, Verdict
+from .explanation import explained, method_of
+
+
+def proved(statement: Statement, theorem: Theorem) -> Evidence:
+    """The caller has found a point of the domain."""
+    if not theorem.proves(statement):
+        return Evidence(Verdict.UNKNOWN, reason="internal error: the proof is of another statement. Please report it.")
+    rests_on = trusted(theorem)
+    return Evidence(
+        Verdict.PROVED,
+        method_of(theorem),
+        steps=tuple(explained(theorem)),
+        oracles=tuple(rests_on["oracles"]),
+        lemmas=tuple(rests_on["lemmas"]),
+        proof=(statement, theorem),
+    )
+
+
+class Prover:
+    """The tactics. They get little work before the search for a counterexample, and more after it if they lacked it."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.wants_more = statement, True
+
+    def attempt(self, work: float) -> Theorem | None:
+        from ..tactics.dispatch import deepening, start
+
+        if not self.wants_more:
+            return None
+        statement, budget, theorem = self.statement, Budget(work + 1), None
+        hypotheses, goal = ((), statement.closure) if statement.constants else (statement.hypotheses, statement.formula)
+        with budget.at_most(work):
+            theorem = deepening(start(hypotheses, budget), goal)
+        # Tactics get shares of the budget, so one can starve while much is left.
+        self.wants_more = budget.left < 0.8 * work
+        return theorem
+
+
+def by_oracle(name: str, statement: Statement, work: float) -> Theorem | None:
+    def assumed(formula: Expr) -> list[Theorem]:
+        whole = Theorem(Step(rules.assumption, formula))
+        parts = conjuncts(formula)
+        return [whole] if formula in parts else [Theorem(Step(rules.conjunct, formula, p), [whole]) for p in parts]
+
+    facts = [fact for hypothesis in statement.hypotheses for fact in assumed(hypothesis)]
+    with suppress(Rejected):
+        return Theorem(
+            Step(rules.oracle, name, statement.formula, tuple(f.conclusion for f in facts), int(work)), facts
+        )
+    return None

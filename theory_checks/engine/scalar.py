@@ -1,0 +1,77 @@
+"""Runs the checks on a statement about numbers, cheapest first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from math import inf
+from typing import TYPE_CHECKING
+
+from ..budget import Budget
+from ..evaluate import decide
+from ..terms.logic import all_of
+from ..terms.statement import Statement
+from ..terms.tree import INFINITIES, Kind, Number
+from ..verdict import Evidence, Verdict
+from .proofs import Prover, by_oracle, proved
+
+if TYPE_CHECKING:
+    from ..search.hunt import Hunt
+
+Hints = Sequence[Mapping[str, str]]
+_FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
+_FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
+_WORK_ON_A_MEMBER = 2_000
+_CASE_WORK = 400_000
+
+
+def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = None) -> Iterator[Evidence]:
+    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short.
+
+    A caller that wants to know which points were tried gives the search.
+    """
+    theorem = None if hints else by_oracle("boxes", statement, _FIRST_BOX_WORK)
+    if theorem and _is_plainly_inhabited(statement):
+        yield proved(statement, theorem)
+        return
+    from ..search.hunt import Hunt
+
+    hunt, prover = hunt or Hunt(statement), Prover(statement)
+    if not theorem and (refuted := hunt.try_hints(hints) or hunt.quick()):
+        yield refuted
+        return
+    work = _FIRST_PROOF_WORK * hunt.scale
+    theorem = theorem or prover.attempt(work) or by_oracle("classic", statement, work)
+    if not theorem:
+        searched = hunt.thorough() or hunt.summary()
+        yield searched
+        if searched.verdict is Verdict.REFUTED:
+            return
+        theorem = by_oracle("boxes", statement, _BOX_WORK) or prover.attempt(_PROOF_WORK)
+        theorem = theorem or by_oracle("classic", statement, _PROOF_WORK)
+        if not theorem and searched.verdict is Verdict.TESTED:
+            yield from (replace(certificate, points=searched.points) for certificate in _certificates(statement))
+    if theorem:
+        yield proved(statement, theorem) if hunt.finds_member() else hunt.summary()
+
+
+def _is_plainly_inhabited(statement: Statement) -> bool:
+    """Reading a statement has already refused the empty intervals among those with numbers for ends."""
+    variables = statement.variables
+    ends = [end for variable in variables for end in (variable.low, variable.high)]
+    if not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends):
+        return True
+    if any(end.free or end in INFINITIES for end in ends) or any(v.symbol.kind is not Kind.REAL for v in variables):
+        return False
+    inside = all_of(*statement.hypotheses)
+    points = ({v.symbol: v.low + (v.high - v.low) / parts for v in variables} for parts in (2, 8))
+    budget = Budget(inf)
+    with budget.at_most(_WORK_ON_A_MEMBER):
+        return any(decide(inside, point, budget) for point in points)
+    return False
+
+
+def _certificates(statement: Statement) -> Iterator[Evidence]:
+    from .certify import certify
+
+    budget = Budget(inf)
+    with budget.at_most(_CASE_WORK):
+        yield from certify(statement, budget)

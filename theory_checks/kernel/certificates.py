@@ -1,0 +1,179 @@
+"""A theorem as JSON, and its replay. docs/certificates.md gives the format."""
+
+from functools import cache
+from types import GenericAlias
+from typing import Any, get_args, get_origin, get_type_hints
+
+from flint import fmpq
+
+from ..errors import InputError
+from ..syntax.definitions import Definitions, definition_text, definitions_in_order
+from ..syntax.reading import parse_statement
+from ..terms.statement import Statement
+from ..terms.tree import Binder, Call, Expr, Kind, Number, Sort, Symbol
+from . import rules
+from .theorem import RULES, Rejected, Rule, Step, Theorem
+
+VERSION = 1
+MOST_STEPS, MOST_TERMS, DEEPEST_TERM, LARGEST_TERM, LONGEST_NUMBER = 500_000, 2_000_000, 400, 10**8, 100_000
+Certificate = dict[str, Any]
+
+
+class Damaged(InputError):
+    """The data is not a certificate that this release can read."""
+
+
+def certificate(statement: Statement, theorem: Theorem) -> Certificate:
+    terms, numbers = _Writer(), dict[Theorem, int]()
+    steps = []
+    for each in theorem.derivation():
+        numbers[each] = len(numbers)
+        steps.append([each.step.rule.__name__, terms.write(each.step.data), [numbers[p] for p in each.premises]])
+    return {
+        "version": VERSION,
+        "statement": statement.text,
+        "for": list(statement.over),
+        "given": list(statement.given),
+        "exists": list(statement.exists),
+        "definitions": [*map(definition_text, definitions_in_order(*statement.printed.trees))],
+        "terms": terms.rows,
+        "steps": steps,
+    }
+
+
+def replay(data: Any) -> tuple[Statement, Theorem]:
+    """Raises ``Rejected`` unless the steps prove what the text says, and ``Damaged`` if they cannot be read."""
+    if not isinstance(data, dict) or type(data.get("version")) is not int:
+        raise Damaged("This is not a certificate, as it has no version", "Write one with --proofs.")
+    if data["version"] != VERSION:
+        raise Damaged(f"This certificate has version {data['version']}", f"This release reads version {VERSION}.")
+    statement, steps = _statement(data), _typed(data.get("steps"), list, "steps")
+    if not 0 < len(steps) <= MOST_STEPS:
+        raise Damaged(f"This certificate has {len(steps):,} steps", f"It must have from 1 to {MOST_STEPS:,}.")
+    terms, theorems = _Reader(_typed(data.get("terms"), list, "terms")), list[Theorem]()
+    for number, row in enumerate(steps):
+        try:
+            name, values, premises = row
+            rule, supplied = RULES[name], [_earlier(theorems, premise) for premise in premises]
+            arguments = terms.read(values, _signature(rule))
+        except (KeyError, TypeError, ValueError) as error:
+            raise Damaged(f"Step {number} of this certificate is damaged ({error!s:.80})", _REMEDY) from None
+        try:
+            theorems.append(Theorem(Step(rule, *arguments), supplied))
+        except Rejected as error:
+            raise Rejected(f"step {number} ({name}) fails: {error}") from None
+    if not theorems[-1].proves(statement):
+        raise Rejected("the steps prove something other than the statement, or assume more than it does")
+    return statement, theorems[-1]
+
+
+def trusted(theorem: Theorem) -> dict[str, list[str]]:
+    """What a theorem rests on outside the kernel."""
+    return {"oracles": [*theorem.named_by(rules.oracle)], "lemmas": [*theorem.named_by(rules.lemma)]}
+
+
+_REMEDY = "Write it again with --proofs."
+
+
+def _statement(data: Certificate) -> Statement:
+    lists = {key: _typed(data.get(key, []), list, key) for key in ("for", "given", "exists", "definitions")}
+    texts = {key: [_typed(item, str, key) for item in items] for key, items in lists.items()}
+    definitions = Definitions()
+    for text in texts["definitions"]:
+        definitions.define(text)
+    formula = _typed(data.get("statement"), str, "statement")
+    return parse_statement(formula, texts["for"], texts["given"], texts["exists"], definitions)
+
+
+def _typed(value: Any, wanted: type, field: str) -> Any:
+    if type(value) is not wanted:
+        raise Damaged(f"The field `{field}` of this certificate is missing or damaged", _REMEDY)
+    return value
+
+
+def _earlier(items: list[Any], number: Any) -> Any:
+    if type(number) is not int or not 0 <= number < len(items):
+        raise ValueError(f"{number!r} is not the number of an earlier row")
+    return items[number]
+
+
+@cache
+def _signature(rule: Rule) -> Any:
+    return GenericAlias(tuple, tuple(hint for name, hint in get_type_hints(rule).items() if name != "return"))
+
+
+class _Writer:
+    """Numbers each distinct tree once, so that what is shared stays shared."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[Expr, int] = {}
+        self.rows: list[list[Any]] = []
+
+    def write(self, value: Any) -> Any:
+        if not isinstance(value, Expr):
+            return (
+                [*map(self.write, value)] if isinstance(value, tuple) else int(value) if type(value) is Kind else value
+            )
+        if value not in self.numbers:
+            self.rows.append(self._row(value))
+            self.numbers[value] = len(self.numbers)
+        return self.numbers[value]
+
+    def _row(self, node: Expr) -> list[Any]:
+        match node:
+            case Number(value):
+                return ["number", str(value)]
+            case Symbol(name):
+                return ["symbol", name, node.origin, self._sort(node.sort)]
+            case Binder(op, variable, body, args):
+                return ["binder", op, self.write((variable, body, *args))]
+        return ["call", node.op, self.write(node.args)]
+
+    def _sort(self, sort: Sort) -> list[Any]:
+        return [sort.kind.name.lower(), self.write(sort.shape), [*map(self._sort, sort.parameters)]]
+
+
+class _Reader:
+    def __init__(self, rows: list[Any]) -> None:
+        if len(rows) > MOST_TERMS:
+            raise Damaged(f"This certificate has {len(rows):,} terms", f"The limit is {MOST_TERMS:,}.")
+        self.terms: list[Expr] = []
+        for number, row in enumerate(rows):
+            try:
+                term = self._term(row)
+            except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
+                raise Damaged(f"Term {number} of this certificate is damaged ({error!s:.80})", _REMEDY) from None
+            if term.depth > DEEPEST_TERM or term.size > LARGEST_TERM:
+                limits = f"The limits are {DEEPEST_TERM} levels, and {LARGEST_TERM:,} nodes when it is written out."
+                raise Damaged(f"Term {number} of this certificate is too large", limits)
+            self.terms.append(term)
+
+    def read(self, value: Any, wanted: Any) -> Any:
+        """The value as the type that a rule declares."""
+        if get_origin(wanted) is tuple and type(value) is list:
+            types = get_args(wanted)
+            pairs = zip(value, types[:1] * len(value) if types[-1] is ... else types, strict=True)
+            return tuple(self.read(*pair) for pair in pairs)
+        found = _earlier(self.terms, value) if isinstance(wanted, type) and issubclass(wanted, Expr) else value
+        if not isinstance(wanted, type) or not isinstance(found, wanted) or isinstance(found, bool):
+            raise TypeError("a value is of the wrong type")
+        return found
+
+    def _term(self, row: Any) -> Expr:
+        match row:
+            case ["number", str(text)] if len(text) <= LONGEST_NUMBER:
+                return Number(fmpq(text))
+            case ["symbol", str(name), str(origin), sort]:
+                return Symbol(name, self._sort(sort), origin)
+            case ["call", str(op), args] if op not in ("number", "symbol", "use"):
+                return Call(op, self.read(args, tuple[Expr, ...]))
+            case ["binder", str(op), [variable, body, *args]]:
+                return Binder(op, self.read(variable, Symbol), self.read(body, Expr), self.read(args, tuple[Expr, ...]))
+        raise ValueError("it is not a number, a symbol, a call or a binder")
+
+    def _sort(self, row: Any, may_have_parameters: bool = True) -> Sort:
+        match row:
+            case [str(kind), shape, list(parameters)] if may_have_parameters or not parameters:
+                each = tuple(self._sort(parameter, False) for parameter in parameters)
+                return Sort(Kind[kind.upper()], self.read(shape, tuple[Expr, ...]), each)
+        raise ValueError("it has no sort")

@@ -1,0 +1,39 @@
+"""Every rule of the kernel."""
+# ruff: noqa: F401
+
+from .algebra import combination, simplification
+from .calculus import analyticity, continuity, differentiation, higher_derivative
+from .definedness import (
+    by_form,
+    part_of_a_truth,
+    readable,
+    real_valued,
+    selected_branch,
+    some_branch,
+    well_defined,
+    whole_valued,
+    within_domain,
+)
+from .intervals import evaluation, intervals
+from .lemmas import lemma, oracle
+from .logic import (
+    assumption,
+    cases,
+    choice,
+    congruence,
+    conjunct,
+    conjunction,
+    contradiction,
+    disjunction,
+    first_alternative,
+    generalisation,
+    holds_or_fails,
+    implication,
+    induction,
+    instance,
+    modus_ponens,
+    remark,
+    restatement,
+    true_or_false,
+    witness,
+)

@@ -1,0 +1,90 @@
+"""Sees that a tree is defined wherever another is, when it is made of the same atoms and divides by nothing new."""
+
+from functools import cached_property, lru_cache
+
+from ..semantics.definedness import evaluated_parts, is_total, operands
+from ..terms.build import body_at
+from ..terms.kinds import is_real, kind
+from ..terms.tree import Binder, Call, Expr, Kind, Number, fresh
+from .forms import Atom, Form, Role
+from .normal import canonical, is_never_0, normal_form, with_parts
+
+
+def covers(old: Expr, new: Expr) -> bool:
+    """Whether the term ``new`` is seen to be defined wherever the term ``old`` is."""
+    return old is new or _Cover(old).reaches(new)
+
+
+class _Cover:
+    def __init__(self, old: Expr) -> None:
+        self.parts = evaluated_parts(old)
+        self.reached = set(self.parts)
+
+    @cached_property
+    def nonzero(self) -> set[Atom | Form]:
+        divisors = (divisor for node in self.parts if (divisor := _divisor(node)))
+        return {factor for divisor in divisors for factor in _factors(divisor)} - {Form.number(0)}
+
+    @cached_property
+    def twins(self) -> dict[Expr, Expr]:
+        """Nodes by their operands' normal forms. Twins have operands of equal value."""
+        return {with_parts(node, canonical): node for node in self.parts if kind(node) <= Kind.MATRIX and node.children}
+
+    def reaches(self, node: Expr) -> bool:
+        if node not in self.reached and (is_total(node) or self._reaches(node)):
+            self.reached.add(node)
+        return node in self.reached
+
+    def _reaches(self, node: Expr) -> bool:
+        if node.op == "Piecewise" or isinstance(node, Binder):
+            twin = self.twins.get(with_parts(node, canonical))
+            return twin is not None and all(covers(*pair) for pair in _paired(twin, node))
+        if not all(map(self.reaches, operands(node)[node.op == "apply" :])):
+            return False
+        if kind(node) > Kind.COMPLEX and not all(is_real(arg) or kind(arg) > Kind.COMPLEX for arg in node.args):
+            return with_parts(node, canonical) in self.twins
+        if divisor := _divisor(node):
+            return _factors(divisor) <= self.nonzero
+        is_arithmetic = node.op in ("+", "-", "*", "exp", "sqrt") or (node.op == "**" and _is_literal_power(node))
+        return is_arithmetic or with_parts(node, canonical) in self.twins
+
+
+def _paired(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
+    """The corresponding terms in two twins. Their conditions and laws are equivalent already."""
+    pairs = list(zip(old.args, new.args, strict=True))
+    if isinstance(old, Binder) and isinstance(new, Binder):
+        x = fresh(old.variable.name, old.variable.sort, old, new)
+        pairs.append((body_at(old, x), body_at(new, x)))
+    return [pair for pair in pairs if kind(pair[1]) <= Kind.MATRIX]
+
+
+def _is_literal_power(node: Expr) -> bool:
+    return kind(node.args[0]) <= Kind.COMPLEX and isinstance(node.args[1], Number)
+
+
+def _divisor(node: Expr) -> Expr | None:
+    """For a node that is defined just where one of its operands is not 0, that operand."""
+    match node:
+        case Call("/", (_, divisor)) | Call("log", (divisor,)):
+            return divisor
+        case Call("**", (base, Number(power))) if power < 0 and _is_literal_power(node):
+            return base
+    return None
+
+
+@lru_cache(maxsize=1 << 12)
+def _factors(expr: Expr) -> frozenset[Atom | Form]:
+    """Where the tree is defined, it is 0 just where one of these is."""
+    match expr:
+        case Call("*" | "-" | "sqrt", parts):
+            return frozenset().union(*map(_factors, parts))
+        case Call("/", (part, _)):
+            return _factors(part)
+        case Call("**", (base, Number(power))):
+            return _factors(base) if power > 0 else frozenset()
+    if not (form := normal_form(expr)):
+        return frozenset([form])
+    _, monomial, factors = form.top.factored
+    atoms = [atom for atom, e in monomial if e > 0 and not is_never_0(atom)]
+    within = (_factors(atom.tree) if atom.role is Role.ROOT else {atom} for atom in atoms)
+    return frozenset(factor for factor, _ in factors).union(*within)

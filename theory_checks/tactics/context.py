@@ -1,0 +1,255 @@
+"""Where a tactic works: what is known there, how much deeper it may search, and the one way to ask for a proof."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any, NamedTuple, TypeVar
+
+from ..budget import Budget
+from ..kernel import rules
+from ..kernel.theorem import Premise, Rejected, Rule, Step, Theorem
+from ..semantics.definedness import consequences, defined, is_against_infinity
+from ..semantics.lemmas import lemma_statement
+from ..terms.logic import RELATIONS
+from ..terms.signatures import KIND_CLAIMS
+from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift
+from .samples import Samples
+
+_Value = TypeVar("_Value")
+_MOST_NESTED = 60  # Keeps well within the depth of Python's stack.
+_FIRST_SHARE, _GROWTH = 9000, 1.7
+
+
+class Stuck(Exception):
+    """A tactic cannot go on. The next one is tried."""
+
+
+FAILURES = (Stuck, Rejected, ArithmeticError)
+Method = Callable[["Context", Expr], Theorem | None]
+
+
+class Tactic(NamedTuple):
+    """``method(context, goal)`` gives a theorem that concludes the goal, or gives ``None``, or raises ``Stuck``."""
+
+    method: Method
+    ops: Sequence[str]
+    """The forms of goal that it is for. With none, it is for every goal."""
+    name: str = ""
+    """What a reader would call the step. Routine steps have no name."""
+    depth: int = 0
+    """How much of the depth it uses up. With 0 it is cheap, and is tried on every side condition."""
+    needs_values: bool = True
+    """Whether a relation must first be shown to be defined."""
+
+
+@dataclass
+class Search:
+    """What one search has found so far. ``cutoffs`` counts the times that depth or work stopped a tactic."""
+
+    tactics: Sequence[Tactic]
+    budget: Budget
+    proved: dict[Expr, list[Theorem]] = field(default_factory=dict)
+    implying: dict[Expr, list[Theorem]] = field(default_factory=dict)
+    places: dict[tuple[Expr, ...], "_Place"] = field(default_factory=dict)
+    cutoffs: int = 0
+    nesting: int = 0
+
+
+@dataclass
+class _Place:
+    facts: tuple[Theorem, ...]
+    assumptions: frozenset[Expr]
+    before: "_Place | None" = None
+    failed_at: dict[Expr, float] = field(default_factory=dict)
+    known: dict[Hashable, Any] = field(default_factory=dict)
+
+
+class Context:
+    """Every theorem made in a search is remembered, and serves as a premise wherever its hypotheses are assumed.
+
+    So a tactic states its steps in order, and need not hand each theorem on to the next.
+    """
+
+    def __init__(self, search: Search, place: _Place | None = None, depth: int = 0) -> None:
+        self.search, self.depth, self.budget = search, depth, search.budget
+        self._place = place or search.places.setdefault((), _Place((), frozenset()))
+        self.facts, self.assumptions = self._place.facts, self._place.assumptions
+
+    # Moving to another context
+
+    def assuming(self, *formulas: Expr) -> "Context":
+        return self.knowing(*(self._made(Step(rules.assumption, each)) for each in formulas if each is not TRUE))
+
+    def knowing(self, *theorems: Theorem) -> "Context":
+        """With these among the facts, which are what tactics look through. A conjunction comes in as its parts."""
+        parts = [part for theorem in theorems for part in self.parts(theorem)]
+        facts = {fact.conclusion: fact for fact in (*parts, *self.facts)}
+        order = tuple(dict.fromkeys(fact.conclusion for fact in (*self.facts, *parts)))
+        assumptions = self.assumptions.union(*(theorem.hypotheses for theorem in theorems))
+        place = self.search.places.get(key := (*order, *sorted(assumptions.difference(order), key=hash)))
+        if place is None or place.assumptions != assumptions:
+            self.budget.spend(10 + len(order))
+            place = self.search.places[key] = _Place(tuple(map(facts.__getitem__, order)), assumptions, self._place)
+        return Context(self.search, place, self.depth)
+
+    def at_depth(self, depth: int) -> "Context":
+        return Context(self.search, self._place, depth)
+
+    def deeper(self, steps: int = 1) -> "Context":
+        """For a speculative step within a tactic. Raises ``Stuck`` if the depth is used up."""
+        if self.depth < steps:
+            self.search.cutoffs += 1
+            raise Stuck
+        return self.at_depth(self.depth - steps)
+
+    # Asking
+
+    def prove(self, goal: Expr) -> Theorem:
+        if theorem := self.attempt(goal):
+            return theorem
+        raise Stuck
+
+    def holds(self, goal: Expr) -> Theorem | None:
+        """A proof by the cheap tactics alone. This is how to ask whether a condition holds."""
+        before = self.search.cutoffs
+        theorem = (self.at_depth(0) if self.depth else self).attempt(goal)
+        self.search.cutoffs = before
+        return theorem
+
+    def attempt(self, goal: Expr) -> Theorem | None:
+        """A proof by any tactic that the depth allows. A goal that comes up inside its own proof fails there."""
+        search, failed_at = self.search, self._place.failed_at
+        self.budget.spend()
+        if theorem := self.recall(goal):
+            return theorem
+        if (reached := failed_at.get(goal, -1)) >= self.depth or search.nesting >= _MOST_NESTED:
+            search.cutoffs += reached < inf
+            return None
+        failed_at[goal], before = inf, search.cutoffs
+        search.nesting += 1
+        try:
+            theorem = self._dispatch(goal)
+        except BaseException:
+            search.cutoffs += 1
+            raise
+        finally:
+            search.nesting -= 1
+            if search.cutoffs != before:
+                failed_at[goal] = self.depth
+        return theorem
+
+    def recall(self, goal: Expr) -> Theorem | None:
+        """A theorem that is there already, or that only says that a part of one is defined."""
+        for theorem in self.search.proved.get(goal, ()):
+            if theorem.hypotheses <= self.assumptions:
+                return theorem
+        for theorem in self.search.implying.get(goal, ()):
+            if theorem.hypotheses <= self.assumptions:
+                return self._made(Step(rules.part_of_a_truth, theorem.conclusion, goal), [theorem])
+        return self._made(Step(rules.conjunction, goal)) if goal is TRUE else None
+
+    # Making steps
+
+    def by(self, rule: Rule, *data: Any, each: Method | None = None) -> Theorem:
+        """A step by a rule of the kernel. A premise is recalled, or proved by ``each``, or else searched for."""
+        step = Step(rule, *data)
+        return self._made(step, [self._premise(premise, each) for premise in step.inference.premises])
+
+    def lemma(self, name: str, each: Method | None = None, /, **values: Operand) -> Theorem:
+        """An instance of a lemma of the table, as in ``context.lemma("order.strictness", x=0, y=t)``."""
+        statement = lemma_statement(name)
+        assert statement, f"there is no lemma named {name}"
+        return self.by(rules.lemma, name, tuple(lift(values[x.name]) for x in statement.symbols), each=each)
+
+    def try_lemma(self, name: str, values: Mapping[Symbol, Expr]) -> Theorem | None:
+        """The instance, if its conditions plainly hold."""
+        try:
+            return self.lemma(name, _plainly, **{x.name: value for x, value in values.items()})
+        except FAILURES:
+            return None
+
+    def parts(self, theorem: Theorem) -> list[Theorem]:
+        whole = theorem.conclusion
+        if whole.op != "and":
+            return [theorem] * (whole is not TRUE)
+        return [self._made(Step(rules.conjunct, whole, part), [theorem]) for part in whole.args]
+
+    def fresh(self, name: str | Symbol, sort: Sort | Kind, *around: Expr) -> Symbol:
+        """A symbol that is new here, and to the given trees."""
+        return fresh(name, sort, *self.assumptions, *(fact.conclusion for fact in self.facts), *around)
+
+    def once(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
+        """The value, worked out only the first time that it is wanted under these facts."""
+        if key not in self._place.known:
+            self._place.known[key] = compute()
+        return self._place.known[key]
+
+    @property
+    def samples(self) -> Samples:
+        """Some points where the facts hold. They steer the search, and are never evidence."""
+        return self.once(Samples, lambda: Samples([fact.conclusion for fact in self.facts], self.budget))
+
+    def _premise(self, premise: Premise, each: Method | None) -> Theorem:
+        there = self.assuming(*premise.assuming) if premise.assuming else self
+        theorem = there.recall(premise.formula) or (each and each(there, premise.formula))
+        return theorem or there.prove(premise.formula)
+
+    def _made(self, step: Step, premises: Iterable[Theorem] = ()) -> Theorem:
+        theorem = Theorem(step, premises)
+        formula = theorem.conclusion
+        known = self.search.proved.setdefault(formula, [])
+        self.budget.spend(8 + min(formula.size, 2000) / 4)
+        if step.rule is rules.remark:
+            known.insert(0, theorem)
+        elif not any(other.hypotheses <= theorem.hypotheses for other in known):
+            known.append(theorem)
+            if step.rule is not rules.part_of_a_truth or formula.op not in KIND_CLAIMS:
+                for claim in consequences(formula):
+                    self.search.implying.setdefault(claim, []).append(theorem)
+        return theorem
+
+    def _dispatch(self, goal: Expr) -> Theorem | None:
+        is_relation = goal.op in RELATIONS
+        has_values: bool | None = None
+        for tactic in self.search.tactics:
+            if tactic.ops and goal.op not in tactic.ops:
+                continue
+            if tactic.depth > self.depth:
+                self.search.cutoffs += 1
+                continue
+            if tactic.depth and self.samples.refute(goal):
+                continue
+            if is_relation and tactic.needs_values:
+                if has_values is None:
+                    has_values = not is_against_infinity(goal) and self.attempt(defined(goal)) is not None
+                if not has_values:
+                    continue
+            if theorem := self._run(tactic, goal):
+                return self._made(Step(rules.remark, tactic.name, goal), [theorem]) if tactic.name else theorem
+        return None
+
+    def _run(self, tactic: Tactic, goal: Expr) -> Theorem | None:
+        """A speculative tactic gets work in keeping with the depth, so that none starves the others."""
+        try:
+            if not tactic.depth:
+                return self._checked(tactic.method(self, goal), goal)
+            there = self.at_depth(self.depth - tactic.depth)
+            with self.budget.at_most(min(_FIRST_SHARE * _GROWTH**there.depth, self.budget.left * 3 / 4)):
+                return self._checked(tactic.method(there, goal), goal)
+            self.search.cutoffs += 1
+        except FAILURES:
+            pass
+        return None
+
+    def _checked(self, theorem: Theorem | None, goal: Expr) -> Theorem | None:
+        if theorem is None or not theorem.hypotheses <= self.assumptions:
+            return None
+        if theorem.conclusion is goal:
+            return theorem
+        return self._made(Step(rules.restatement, theorem.conclusion, goal), [theorem])
+
+
+def _plainly(context: Context, goal: Expr) -> Theorem:
+    if theorem := context.holds(goal):
+        return theorem
+    raise Stuck

@@ -1,0 +1,99 @@
+"""Shows that a term is defined, real or an integer."""
+
+from collections.abc import Iterator
+
+from ..kernel import rules
+from ..kernel.theorem import Theorem
+from ..polynomial.normal import normal_form
+from ..semantics.conditions import defined_when, real_when
+from ..semantics.definedness import defined, has, integer, real, requirements
+from ..terms.build import lambda_
+from ..terms.kinds import is_truth, kind
+from ..terms.logic import branches, negate
+from ..terms.signatures import KIND_CLAIMS
+from ..terms.tree import FALSE, INFINITIES, TRUE, ZERO, Binder, Call, Expr, Kind
+from .context import Context, Stuck
+from .rewriting import rewritten_back, simplified
+
+
+def by_structure(context: Context, goal: Expr) -> Theorem | None:
+    [node] = goal.args
+    if has(node, KIND_CLAIMS[goal.op]) is not goal:
+        return context.by(rules.by_form, goal)
+    if node.op == "Piecewise":
+        return _in_each_branch(context, goal, 0)
+    if isinstance(node, Binder) and node.op in ("Sum", "Product") and not {*node.args} & {*INFINITIES}:
+        f, (a, b) = lambda_(node.variable, node.body), node.args
+        return context.lemma(f"sums.{node.op.lower()}_{goal.op.lower()}", f=f, a=a, b=b)
+    if isinstance(node, Binder) and not is_truth(node):
+        return None
+    if goal.op == "Integer":
+        return context.by(rules.whole_valued, node)
+    if goal.op == "Real":
+        return context.by(rules.real_valued, node, _kinds(context, node, real_when(node)))
+    if requirements(node):
+        return context.by(rules.well_defined, node, _kinds(context, node, defined_when(node)))
+    return context.by(rules.readable, node) if is_truth(node) else None
+
+
+def _kinds(context: Context, node: Expr, condition: Expr) -> tuple[int, ...]:
+    """The narrowest kinds that the operands are seen to have, if the condition asks about such things."""
+    if not any(part.op in ("re", "im", "floor") for part in _sides(condition)) or node.op == "hyper":
+        return ()
+    found = []
+    for arg in node.args:
+        context.prove(defined(arg))
+        wanted = (each for each in (Kind.INTEGER, Kind.REAL) if kind(arg) <= each or context.holds(has(arg, each)))
+        found.append(int(next(wanted, Kind.COMPLEX)))
+    return tuple(found)
+
+
+def _sides(formula: Expr) -> Iterator[Expr]:
+    for part in formula.args:
+        yield from _sides(part) if formula.op in ("and", "or") else [part]
+
+
+def _in_each_branch(context: Context, goal: Expr, position: int) -> Theorem | None:
+    [node] = goal.args
+    if position == len(branches(node)):
+        context.prove(FALSE)
+        return context.by(rules.contradiction, TRUE, goal)
+    value, condition = branches(node)[position]
+
+    def in_case(there: Context, premise: Expr) -> Theorem | None:
+        if premise is not goal:
+            return None
+        if condition is not TRUE and there.recall(negate(condition)):
+            return _in_each_branch(there, goal, position + 1)
+        if there.holds(FALSE):
+            return there.by(rules.contradiction, TRUE, goal)
+        there.prove(has(value, KIND_CLAIMS[goal.op]))
+        equation = there.by(rules.selected_branch, node, position, value)
+        return there.recall(goal) or rewritten_back(there, goal, [equation])
+
+    return (
+        in_case(context, goal) if condition is TRUE else context.by(rules.true_or_false, condition, goal, each=in_case)
+    )
+
+
+def by_a_plainer_value(context: Context, goal: Expr) -> Theorem | None:
+    """Real or whole, as it is equal to something that is."""
+    [node] = goal.args
+    if has(node, KIND_CLAIMS[goal.op]) is not goal or (goal.op == "Integer" and _is_plainly_a_fraction(node)):
+        return None
+    if goal.op == "Integer" and context.recall(Call("==", (node, Call("floor", (node,))))):
+        return context.lemma("order.integer_by_floor", x=node)
+    if goal.op == "Real" and context.recall(Call("==", (Call("im", (node,)), ZERO))):
+        return context.lemma("order.real_by_parts", z=node)
+    context.prove(defined(node))
+    equation = simplified(context, node)
+    plainer = equation.conclusion.args[1]
+    if plainer is node:
+        raise Stuck
+    context.prove((integer if goal.op == "Integer" else real)(plainer))
+    return rewritten_back(context, goal, [equation])
+
+
+def _is_plainly_a_fraction(node: Expr) -> bool:
+    value = normal_form(node).rational
+    return value is not None and value.q != 1

@@ -1,0 +1,62 @@
+"""Takes apart the connectives and quantifiers of a goal."""
+
+from ..kernel import rules
+from ..kernel.theorem import Theorem
+from ..semantics.definedness import defined
+from ..terms.logic import conjuncts, negate
+from ..terms.tree import FALSE, TRUE, Binder, Expr
+from .context import Context, Stuck
+
+
+def each_part(context: Context, goal: Expr) -> Theorem:
+    return context.by(rules.conjunction, goal)
+
+
+def one_alternative(context: Context, goal: Expr) -> Theorem:
+    first = goal.args[0]
+    if context.holds(first) or (context.depth and not context.samples.refute(first) and context.attempt(first)):
+        return context.by(rules.first_alternative, goal)
+    return context.by(rules.disjunction, goal)
+
+
+def under_the_hypothesis(context: Context, goal: Expr) -> Theorem:
+    return context.by(rules.implication, goal)
+
+
+def for_an_arbitrary_member(context: Context, goal: Expr) -> Theorem:
+    assert isinstance(goal, Binder)
+    return context.by(rules.generalisation, goal, context.fresh(goal.variable, goal.variable.sort, goal))
+
+
+def from_a_contradiction(context: Context, goal: Expr) -> Theorem | None:
+    if goal is not FALSE and context.holds(FALSE):
+        return context.by(rules.contradiction, TRUE, goal)
+    return None
+
+
+def against_a_fact(context: Context, goal: Expr) -> Theorem | None:
+    """``False``, where the opposite of a fact holds. Linear arithmetic has seen to the orders and the equations."""
+    for fact in reversed(context.facts):
+        formula = fact.conclusion
+        if formula.op in ("!=", "or", "not") and context.holds(negate(formula)):
+            return context.by(rules.contradiction, formula, goal)
+        if formula.op == "Implies" and formula.args[1] is FALSE and context.holds(formula.args[0]):
+            return context.by(rules.modus_ponens, formula)
+    return None
+
+
+def by_given_alternatives(context: Context, goal: Expr) -> Theorem | None:
+    """Each side of an ``or`` among the facts."""
+    known = {fact.conclusion for fact in context.facts}
+    for formula in (fact.conclusion for fact in context.facts):
+        if formula.op == "or" and not any(known.issuperset(conjuncts(case)) for case in formula.args):
+            return context.by(rules.cases, formula, goal)
+    return None
+
+
+def split(context: Context, condition: Expr, goal: Expr) -> Theorem:
+    """The goal where the condition is true, and where it is false."""
+    if any(fact.conclusion in (condition, negate(condition)) for fact in context.facts):
+        raise Stuck
+    context.prove(defined(condition))
+    return context.by(rules.true_or_false, condition, goal)

@@ -1,0 +1,174 @@
+"""The cheap tactics for a relation: its value, its range, linear arithmetic, and the signs of its factors."""
+
+from flint import ctx, fmpq
+
+from ..kernel import rules
+from ..kernel.algebra import Factor, gap
+from ..kernel.theorem import Theorem
+from ..numerics.point import Evaluator
+from ..numerics.values import Undecided, Undefined
+from ..polynomial.covering import covers
+from ..polynomial.forms import Form, Role
+from ..polynomial.normal import is_never_0, normal_form
+from ..semantics.definedness import is_against_infinity, is_total, real
+from ..terms.kinds import kind
+from ..terms.logic import RELATIONS, at_most, less, unequal
+from ..terms.tree import FALSE, ONE, ZERO, Call, Expr, Kind, Number
+from .context import Context, Stuck
+from .linear import fact_rows, from_bound, lower_bound, rearranged, related, unknowns
+from .ranges import Ranges, ranges
+from .rewriting import normalised
+
+_PRECISIONS = (64, 256, 2048)
+
+
+def by_evaluation(context: Context, goal: Expr) -> Theorem | None:
+    for bits in () if goal.free else _PRECISIONS:
+        try:
+            with ctx.workprec(bits), context.budget.at_most(20_000):
+                if (truth := Evaluator({}, context.budget).truth(goal)) is not None:
+                    return context.by(rules.evaluation, goal, bits) if truth else None
+        except Undecided:
+            continue
+        except Undefined:
+            return None
+    return None
+
+
+def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
+    """The sides differ by a rational."""
+    difference = normal_form(gap(goal)).rational
+    if difference is not None and RELATIONS[goal.op](0, difference):
+        return context.by(rules.combination, goal, ())
+    return None
+
+
+def by_ranges(context: Context, goal: Expr) -> Theorem | None:
+    if kind(goal.args[0]) > Kind.COMPLEX:
+        return None
+    return context.once(Ranges, lambda: Ranges(context)).prove(goal) or ranges(context).prove(goal)
+
+
+def by_linear_arithmetic(context: Context, goal: Expr) -> Theorem | None:
+    """An order or ``False``, from the facts, the ranges of their terms, and the lemmas on bounds."""
+    facts = fact_rows(context)
+    if goal is FALSE:
+        form, start = Form.number(0), [unknown for row in facts for unknown in unknowns(row.form)]
+        facts, constant = [row for row in facts if unknowns(row.form)], [r for r in facts if not unknowns(r.form)]
+    else:
+        form, constant = form_of_gap(context, goal), []
+        start = list(unknowns(form))
+    return from_bound(context, goal, lower_bound(context, form, constant + related(start, facts, ranges(context).rows)))
+
+
+def form_of_gap(context: Context, goal: Expr) -> Form:
+    """For a relation that is defined. Its atoms are then known to be defined too."""
+    if not is_total(difference := gap(goal)):
+        normalised(context, difference)
+    return normal_form(difference)
+
+
+def by_given_equations(context: Context, goal: Expr) -> Theorem | None:
+    """An equation as a combination of others, or as two orders."""
+    if kind(goal.args[0]) > Kind.COMPLEX:
+        return None
+    form = form_of_gap(context, goal)
+    equations = [row for row in fact_rows(context) if row.relation == "=="]
+    bound = lower_bound(context, form, related(unknowns(form), equations, lambda _: [])) if equations else None
+    if bound and bound.value == 0:
+        return context.by(
+            rules.combination, goal, tuple((Number(weight), row.factors) for weight, row in bound.weights)
+        )
+    left, right = goal.args
+    if context.facts and context.holds(at_most(left, right)) and context.holds(at_most(right, left)):
+        return context.lemma("order.antisymmetry", x=left, y=right)
+    return None
+
+
+def by_factors(context: Context, goal: Expr) -> Theorem | None:
+    """An order or ``!=``, by the sign of each factor of its gap."""
+    if kind(goal.args[0]) > Kind.COMPLEX:
+        return None
+    form = form_of_gap(context, goal)
+    coefficient, powers = factors_of(form)
+    if not coefficient or not powers or (len(powers) == 1 and powers[0][1] == 1):
+        return None
+    factors: list[Factor] = []
+    for base, power in powers:
+        if power < 0:
+            divisor_is_not_0(context, form.tree, base)
+        if goal.op == "!=":
+            factors.append((context.prove(unequal(ZERO, base)).conclusion, power))
+        elif power % 2 == 0 and power > 0 and goal.op == "<=":
+            factors.append((Call("Real", (base,)), power))
+        elif power % 2 == 0:
+            factors.append((context.lemma("order.positive_square", x=base).conclusion, power // 2))
+        else:
+            sign, theorem = sign_of(context, base, strict=goal.op == "<" or power < 0)
+            coefficient *= sign
+            factors.append((theorem.conclusion, power))
+    return context.by(rules.combination, goal, ((Number(coefficient), tuple(factors)),))
+
+
+def factors_of(form: Form) -> tuple[fmpq, list[tuple[Expr, int]]]:
+    """A rational, and trees with their integer powers."""
+    coefficient, monomial, factors = form.factored
+    powers = [
+        (atom.tree, e)
+        if type(e) is int and atom.role is Role.PLAIN
+        else (Form.term(((atom, e if is_never_0(atom) else abs(e)),)).tree, 1 if e > 0 or is_never_0(atom) else -1)
+        for atom, e in monomial
+    ]
+    return coefficient, powers + [(factor.tree, power) for factor, power in factors]
+
+
+def sign_of(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem]:
+    """1 with ``0 < term``, or -1 with ``term < 0``; with ``<=`` unless it is strict. The depth is the context's."""
+    order = less if strict else at_most
+    options = (1, order(ZERO, term)), (-1, order(term, ZERO))
+    for ask in (context.holds, context.attempt) if context.depth else (context.holds,):
+        for sign, goal in options:
+            if (ask == context.holds or not context.samples.refute(goal)) and (theorem := ask(goal)):
+                return sign, theorem
+    raise Stuck
+
+
+def divisor_is_not_0(context: Context, term: Expr, divisor: Expr) -> Theorem | None:
+    """``divisor != 0``, if a term that is defined could not be so otherwise."""
+    goal, reciprocal = unequal(divisor, ZERO), ONE / divisor
+    if context.recall(goal) or not covers(term, reciprocal):
+        return context.recall(goal)
+    context.by(rules.simplification, term, term + Call("*", (ZERO, reciprocal)))
+    return context.by(rules.within_domain, reciprocal, ())
+
+
+def by_being_unequal(context: Context, goal: Expr) -> Theorem | None:
+    """``!=`` from a known one, from a factor of what a fact shows not to be 0, or from a strict order."""
+    left, right = goal.args
+    if kind(left) > Kind.COMPLEX:
+        return None
+    form = form_of_gap(context, goal)
+    core = form.primitive[1].tree
+    if not form:
+        return None
+    known = context.recall(unequal(core, ZERO)) or context.recall(unequal(right, left))
+    for formula in (fact.conclusion for fact in context.facts):
+        if not known and formula.op in RELATIONS and not is_against_infinity(formula) and core.free <= formula.free:
+            whole = gap(formula)
+            if formula.op in ("!=", "<") and kind(whole) <= Kind.COMPLEX and covers(ONE / whole, ONE / core):
+                rearranged(context, unequal(whole, ZERO), formula)
+                whole = ONE / whole
+            known = divisor_is_not_0(context, whole, core) if kind(whole) <= Kind.COMPLEX else None
+    if not known and context.holds(real(core)):
+        known = context.holds(less(ZERO, core)) or context.holds(less(core, ZERO))
+    return rearranged(context, goal, known.conclusion) if known else None
+
+
+def by_strictness(context: Context, goal: Expr) -> Theorem | None:
+    """``<`` from ``<=``, where the sides are known to differ."""
+    left, right = goal.args
+    core = form_of_gap(context, goal).primitive[1].tree
+    has_reason = context.recall(unequal(core, ZERO)) or any(fact.conclusion.op == "!=" for fact in context.facts)
+    if has_reason and context.holds(at_most(left, right)) and context.holds(unequal(left, right)):
+        return context.lemma("order.strictness", x=left, y=right)
+    return None

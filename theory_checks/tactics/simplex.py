@@ -1,0 +1,84 @@
+"""Exact linear programming, for small sparse programmes."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..budget import Budget
+
+Column = Mapping[Hashable, fmpq]
+_Row = dict[int, fmpq]
+_TARGET = -1
+"""Where a row of the tableau keeps its right-hand side."""
+
+
+class Solution(NamedTuple):
+    weights: dict[int, fmpq]
+    is_unbounded: bool = False
+    """Then the weights give the columns the sum 0, at a negative cost."""
+
+
+def cheapest(columns: Sequence[Column], costs: Sequence[fmpq], target: Column, budget: Budget) -> Solution | None:
+    """The weights, none negative, that give the columns the target for their sum at the least cost."""
+    rows: dict[Hashable, _Row] = {key: {_TARGET: value} for key, value in target.items() if value}
+    for j, column in enumerate(columns):
+        for key, value in column.items():
+            rows.setdefault(key, {})[j] = value
+    tableau = _Tableau([_scaled(row, -1) if row.get(_TARGET, 0) < 0 else row for row in rows.values()], budget)
+    infeasibility: _Row = {}
+    for row in tableau.rows:
+        _subtract(infeasibility, row, fmpq(1))
+    objective = {j: cost for j, cost in enumerate(costs) if cost}
+    tableau.minimise(infeasibility, objective)
+    if infeasibility.get(_TARGET):
+        return None
+    for i, row in enumerate(tableau.rows):
+        if tableau.basis[i] is None and row:
+            tableau.pivot(i, min(row), objective)
+    entering = tableau.minimise(objective)
+    key, sign = (_TARGET, 1) if entering is None else (entering, -1)
+    weights = {j: sign * row[key] for j, row in zip(tableau.basis, tableau.rows, strict=True) if key in row}
+    found = {j: weight for j, weight in weights.items() if j is not None}
+    return Solution(found) if entering is None else Solution(found | {entering: fmpq(1)}, is_unbounded=True)
+
+
+class _Tableau:
+    """A row with no column in the basis still has its artificial variable there."""
+
+    def __init__(self, rows: list[_Row], budget: Budget) -> None:
+        self.rows, self.budget = rows, budget
+        self.basis: list[int | None] = [None] * len(rows)
+
+    def minimise(self, objective: _Row, *carried: _Row) -> int | None:
+        """By Bland's rule, which cannot cycle. Gives the column along which the cost falls for ever, if any."""
+        while (j := min((j for j, cost in objective.items() if cost < 0 and j != _TARGET), default=None)) is not None:
+            limits = [
+                (row.get(_TARGET, 0) / row[j], -1 if (basic := self.basis[i]) is None else basic, i)
+                for i, row in enumerate(self.rows)
+                if row.get(j, 0) > 0
+            ]
+            if not limits:
+                return j
+            self.pivot(min(limits)[2], j, objective, *carried)
+        return None
+
+    def pivot(self, i: int, j: int, *objectives: _Row) -> None:
+        pivot_row = self.rows[i] = _scaled(self.rows[i], 1 / self.rows[i][j])
+        self.basis[i] = j
+        others = [row for row in (*self.rows, *objectives) if j in row and row is not pivot_row]
+        self.budget.spend(2 + (len(self.rows) + len(others) * len(pivot_row)) / 8)
+        for row in others:
+            _subtract(row, pivot_row, row[j])
+
+
+def _scaled(row: _Row, factor: fmpq | int) -> _Row:
+    return {j: value * factor for j, value in row.items()}
+
+
+def _subtract(row: _Row, other: _Row, times: fmpq) -> None:
+    for j, value in other.items():
+        if rest := row.get(j, 0) - times * value:
+            row[j] = rest
+        else:
+            del row[j]

@@ -1,0 +1,60 @@
+"""The sets that variables range over, as trees, and what it takes to be a member of one.
+
+A set is a sort and constraints: ``[0, 1]^d`` is the vectors of dimension d, with each entry between 0 and 1.
+Nothing is a member where an end is undefined.
+"""
+
+from .build import apply
+from .logic import all_of, at_most, for_all, less
+from .signatures import INTERVALS, NUMBER_SETS
+from .tree import INFINITY, MINUS_INFINITY, ONE, Call, Expr, Kind, Operand, Sort, Symbol, fresh, lift
+
+INTEGERS, REALS, COMPLEXES, OUTCOMES = map(Call, ("integers", "reals", "complexes", "outcomes"))
+
+
+def integer_range(low: Operand, high: Operand) -> Expr:
+    ends = lift(low), lift(high)
+    return INTEGERS if ends == (MINUS_INFINITY, INFINITY) else Call("..", ends)
+
+
+def interval(low: Operand, high: Operand, low_open: bool = False, high_open: bool = False) -> Expr:
+    ends = lift(low), lift(high)
+    brackets = ("(" if low_open or low is MINUS_INFINITY else "[") + (")" if high_open or high is INFINITY else "]")
+    return REALS if ends == (MINUS_INFINITY, INFINITY) else Call(brackets, ends)
+
+
+def ends(domain: Expr) -> tuple[Expr, ...]:
+    """Those of an interval or a range of integers."""
+    return domain.args or (MINUS_INFINITY, INFINITY)
+
+
+def carrier(domain: Expr) -> Sort:
+    """The sort of the set's members."""
+    match domain:
+        case Call("vectors", (_, size)):
+            return Sort(Kind.VECTOR, (size,))
+        case Call("->" | "partial", (source, target)):
+            values = carrier(target)
+            return values._replace(parameters=(carrier(source), *values.parameters))
+        case Call("outcomes"):
+            return Sort(Kind.OUTCOME)
+    return Sort(Kind.REAL if domain.op in INTERVALS else Kind.INTEGER if domain.op == ".." else NUMBER_SETS[domain.op])
+
+
+def constraints(member: Expr, domain: Expr) -> tuple[Expr, ...]:
+    """What puts a term of the set's sort in the set. For a set of functions, the term is a symbol."""
+    match domain:
+        case Call(op, (low, high)) if op == ".." or op in INTERVALS:
+            above = [(less if op[0] == "(" else at_most)(low, member)] if low is not MINUS_INFINITY else []
+            below = [(less if op[1] == ")" else at_most)(member, high)] if high is not INFINITY else []
+            return *above, *below
+        case Call("vectors", (entries, size)):
+            i = fresh("i", Kind.INTEGER, member, domain)
+            each = constraints(Call("index", (member, i)), entries)
+            return (for_all(i, integer_range(ONE, size), all_of(*each)),) if each else ()
+        case Call("->", (source, target)):
+            sort = carrier(source)
+            x = fresh({Kind.INTEGER: "k", Kind.OUTCOME: "omega"}.get(sort.kind, "x"), sort, member, domain)
+            value = apply(member, x) if isinstance(member, Symbol) else Call("apply", (*member.args, x))
+            return (for_all(x, source, all_of(*constraints(value, target) or [Call("Defined", (value,))])),)
+    return ()

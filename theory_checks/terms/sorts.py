@@ -1,0 +1,242 @@
+"""Checks that a settled tree makes sense: that each operand is of the sort that its place calls for."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from ..errors import InputError
+from ..theory.functions import function
+from .kinds import kind
+from .logic import ASYMPTOTICS, ORDERS
+from .sets import carrier
+from .signatures import INTERVALS, KIND_CLAIMS, LAWS, LINEAR_ALGEBRA, NUMBER_SETS, QUANTIFIERS, RANGED
+from .text import abridged
+from .tree import MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
+
+Shape = tuple[Expr, ...]
+_NAMES = ("a scalar", "a vector", "a matrix")
+_TO_SCALAR = "Make a scalar of it first: norm(x), dot(x, y), or a coordinate x[i]."
+_SIDES = (ZERO, ONE, Number(-1))
+
+
+class IllSorted(InputError):
+    """The reader adds the text and the position, which only it knows."""
+
+    def __init__(self, node: Expr, cause: str, remedy: str = "") -> None:
+        super().__init__(cause, remedy)
+        self.node = node
+
+
+@lru_cache(maxsize=1 << 16)
+def shape(expr: Expr) -> Shape:
+    """The dimensions of a vector or a matrix, and () for anything else. Raises ``IllSorted`` if any part is amiss."""
+    match expr:
+        case Number():
+            return ()
+        case Symbol():
+            _check_sort(expr, expr.sort)
+            if expr.kind is Kind.FUNCTION:
+                raise IllSorted(expr, f"{expr.name} is a function, where a value is needed", "Give it an argument.")
+            return expr.sort.shape
+        case Binder():
+            return _operator(expr)
+        case Call("+", (_, _, *_) as terms) | Call("-", (_,) as terms):
+            return _shared(expr, terms)
+        case Call("*", (_, _, *_) as factors):
+            return _product(expr, factors)
+        case Call("/", (top, bottom)):
+            _scalars(expr, [bottom])
+            return _shared(expr, [top])
+        case Call("==" | "!=", (_, _) as sides):
+            _shared(expr, sides)
+        case Call("and" | "or", (_, _, *_) as parts) | Call("not", (_,) as parts) | Call("Implies", (_, _) as parts):
+            _formulas(expr, parts)
+        case Call("Piecewise", (_, _, *_) as parts) if len(parts) % 2 == 0:
+            _formulas(expr, parts[1::2])
+            return _shared(expr, parts[::2])
+        case Call("apply", (Symbol() as head, *args)):
+            return _application(expr, head, args)
+        case Call("zeros", (_,) | (_, _) as sizes):
+            _check_sort(expr, Sort(kind(expr), sizes))
+            return sizes
+        case Call("Defined", (part,)):
+            shape(part)
+            _require(expr, kind(part) <= Kind.OUTCOME)
+        case Call("hyper", (Call("list", upper), Call("list", lower), x)):
+            _scalars(expr, [*upper, *lower, x])
+        case Call(op, args) if op in LINEAR_ALGEBRA:
+            return _by_signature(expr, args)
+        case Call(op, args) if len(args) == _arity(op, len(args)):
+            _scalars(expr, args)
+        case _:
+            raise IllSorted(expr, f"{expr.op} with {len(expr.args)} operands is not a value or a statement")
+    return ()
+
+
+def check_formula(formula: Expr) -> None:
+    _formulas(formula, [formula])
+
+
+def check_set(domain: Expr) -> None:
+    match domain:
+        case Call(op, ()) if op in NUMBER_SETS or op == "outcomes":
+            pass
+        case Call(op, (_, _) as ends) if op == ".." or op in INTERVALS:
+            _scalars(domain, ends)
+        case Call("vectors", (entries, _)) if entries.op in ("reals", *INTERVALS):
+            check_set(entries)
+        case Call("->" | "partial", (source, target)) if source.op not in ("->", "partial"):
+            check_set(source)
+            check_set(target)
+        case _:
+            raise IllSorted(domain, "This is not a set")
+    _check_sort(domain, carrier(domain))
+
+
+def sort_of(value: Expr) -> Sort:
+    """That of a term, or of a function given as a symbol or a ``Lambda``."""
+    if isinstance(value, Symbol):
+        _check_sort(value, value.sort)
+        return value.sort
+    if isinstance(value, Binder) and value.op == "Lambda" and not value.args:
+        _check_scope(value)
+        inner = sort_of(value.body)
+        if inner.parameters and isinstance(value.body, Symbol):
+            raise IllSorted(value, "A function must be given all its arguments")
+        return inner._replace(parameters=(sort_of(value.variable), *inner.parameters))
+    sizes = shape(value)
+    return Sort(kind(value), sizes)
+
+
+def _arity(op: str, given: int) -> int | None:
+    """The number of operands of a form whose operands are all scalars."""
+    if op != "hyper" and (entry := function(op, given)) and not entry.alias:
+        return len(entry.parameters)
+    return 2 if op in ORDERS else 1 if op in KIND_CLAIMS else 0 if op in ("True", "False", "oo") else None
+
+
+def _check_sort(node: Expr, sort: Sort) -> None:
+    if len(sort.shape) != {Kind.VECTOR: 1, Kind.MATRIX: 2}.get(sort.kind, 0) or sort.kind > Kind.OUTCOME:
+        raise IllSorted(node, "This is not a sort")
+    for size in sort.shape:
+        _scalars(node, [size])
+        if any(kind(part) is not Kind.INTEGER for part in (size, *size.free)) or (
+            isinstance(size, Number) and size.value < 1
+        ):
+            raise IllSorted(size, "A dimension is a positive integer", 'Declare it as in "d in 1..oo".')
+    for parameter in sort.parameters:
+        if parameter.parameters or parameter.kind is Kind.TRUTH:
+            raise IllSorted(node, "A function's argument is a number, a vector or a matrix")
+        _check_sort(node, parameter)
+
+
+def _operator(node: Binder) -> Shape:
+    op, variable, body, args = node.op, node.variable, node.body, node.args
+    _check_scope(node)
+    if op in (*QUANTIFIERS, "Continuous") and len(args) == 1:
+        check_set(args[0])
+        _require(node, variable.sort == carrier(args[0]) and (op in QUANTIFIERS or variable.kind is Kind.REAL))
+        (_formulas if op in QUANTIFIERS else _scalars)(node, [body])
+    elif op in ("Expect", "Joint") and len(args) == 1 and args[0].op in LAWS:
+        parameters, drawn = LAWS[args[0].op]
+        _scalars(node, [body, *args[0].args])
+        _require(node, len(args[0].args) == len(parameters))
+        _require(node, sort_of(variable) == Sort(drawn, args[0].args if drawn is Kind.VECTOR else ()))
+    elif op in RANGED:
+        _require(node, len(args) == 2 and variable.kind is RANGED[op])
+        _scalars(node, args if op == "Sum" else [body, *args])
+        return _shared(node, [body])
+    elif op in ASYMPTOTICS:
+        _require(node, body.op == "list" and len(body.args) == len(args) == 2 and args[1] in _SIDES)
+        _scalars(node, [variable, *body.args, *args])
+    else:
+        _require(node, len(args) == {"Derivative": 2, "Limit": 2, "Analytic": 1}.get(op))
+        _require(node, args[1] in _SIDES if op == "Limit" else variable.kind is not Kind.INTEGER)
+        _scalars(node, [variable, body, *args])
+    return ()
+
+
+def _check_scope(node: Binder) -> None:
+    x = node.variable
+    if x.kind is Kind.INTEGER and any(x in symbol.free for symbol in node.body.free - {x}):
+        raise IllSorted(node, f"{x.name} is the dimension of a vector, so it cannot vary here", "Rename it.")
+    if x.kind is Kind.INTEGER and node.op not in QUANTIFIERS and not node.body.is_plain and node.body.op != "list":
+        _require(node, all(x not in size.free for size in sort_of(node.body).sizes))
+
+
+def _application(node: Expr, head: Symbol, args: list[Expr]) -> Shape:
+    wanted = sort_of(head).parameters
+    if not wanted or len(wanted) != len(args):
+        raise IllSorted(node, f"{head.name} takes {len(wanted)} arguments, not {len(args)}")
+    for arg, sort in zip(args, wanted, strict=True):
+        if shape(arg) != sort.shape or max(kind(arg), Kind.COMPLEX) != max(sort.kind, Kind.COMPLEX):
+            raise IllSorted(node, f"{head.name} cannot be applied to {abridged(arg)}", "See its domain.")
+    return head.sort.shape
+
+
+def _by_signature(node: Expr, args: tuple[Expr, ...]) -> Shape:
+    shapes = [_shared(node, [arg]) for arg in args]
+    fitting = [each for each in LINEAR_ALGEBRA[node.op] if len(each[0]) == len(args)]
+    _require(node, bool(fitting))
+    operands, value = next((each for each in fitting if [*map(len, each[0])] == [*map(len, shapes)]), fitting[0])
+    sizes: dict[str, tuple[Expr, Expr]] = {}
+    for arg, letters, dimensions in zip(args, operands, shapes, strict=True):
+        if len(letters) != len(dimensions):
+            remedy = 'Declare a vector as in "x in reals^d". For scalars, write x*y and Abs(x).'
+            cause = f"{abridged(arg)} is {_NAMES[len(dimensions)]}, where {_NAMES[len(letters)]} is needed"
+            raise IllSorted(node, cause, remedy if letters else _TO_SCALAR)
+        for letter, size in zip(letters, dimensions, strict=True):
+            if sizes.setdefault(letter, (size, arg))[0] is not size:
+                raise _mismatch(node, sizes[letter][1], arg)
+    if node.op == "norm" and args[-1] in (ZERO, MINUS_INFINITY):
+        remedy = "Count the coordinates that are not 0 with Sum(Indicator(x[i] != 0), (i, 1, d))."
+        raise IllSorted(node, "The order of a norm is positive, or oo", remedy)
+    return tuple(sizes[letter][0] for letter in value)
+
+
+def _product(node: Expr, factors: Iterable[Expr]) -> Shape:
+    found: Shape = ()
+    before = node
+    for factor in factors:
+        if sizes := _shared(node, [factor]):
+            if len(found) == 1:
+                cause = "Two vectors cannot be multiplied" if len(sizes) == 1 else "A vector stands before a matrix"
+                raise IllSorted(node, cause, "Write dot(x, y), or x[i]*y[i] for a coordinate.")
+            if found and found[1] is not sizes[0]:
+                raise _mismatch(node, before, factor)
+            found, before = (found[0], *sizes[1:]) if found else sizes, factor
+    return found
+
+
+def _shared(node: Expr, parts: Sequence[Expr]) -> Shape:
+    """The one shape of some values."""
+    shapes = {shape(part): part for part in parts}
+    _require(node, all(kind(part) <= Kind.MATRIX for part in parts))
+    if len(shapes) > 1:
+        raise _mismatch(node, *[*shapes.values()][:2])
+    return next(iter(shapes))
+
+
+def _mismatch(node: Expr, *pair: Expr) -> IllSorted:
+    larger, smaller = sorted(pair, key=lambda part: -len(shape(part)))
+    if len(shape(larger)) > len(shape(smaller)) and node.op != "*":
+        cause = ", but ".join(f"{abridged(part)} is {_NAMES[len(shape(part))]}" for part in (larger, smaller))
+        return IllSorted(node, cause, _TO_SCALAR)
+    cause = " but ".join(f"{abridged(part)} has dimension {' by '.join(map(abridged, shape(part)))}" for part in pair)
+    return IllSorted(node, cause, "Give them the same dimension, written the same way.")
+
+
+def _scalars(node: Expr, parts: Iterable[Expr]) -> None:
+    for part in parts:
+        if sizes := shape(part):
+            raise IllSorted(node, f"{abridged(part)} is {_NAMES[len(sizes)]}, where a scalar is needed", _TO_SCALAR)
+        _require(node, kind(part) <= Kind.COMPLEX)
+
+
+def _formulas(node: Expr, parts: Iterable[Expr]) -> None:
+    for part in parts:
+        _require(node, not shape(part) and kind(part) is Kind.TRUTH)
+
+
+def _require(node: Expr, holds: bool) -> None:
+    if not holds:
+        raise IllSorted(node, f"The operands of {node.op} are not of the sorts that it takes")

@@ -1,0 +1,29 @@
+"""What each function's record says, as lemmas."""
+
+from collections.abc import Iterator
+
+from ..functions import FUNCTIONS, Function
+from . import Lemma
+
+
+def _lemmas_of(entry: Function) -> Iterator[Lemma]:
+    f, parameters = entry.name, ", ".join(entry.parameters)
+    if entry.monotone:
+        direction, on, _ = entry.monotone
+        word, low, high = ("increasing", "x", "y") if direction > 0 else ("decreasing", "y", "x")
+        yield Lemma(f"{f}_{word}", f"{f}({low}) <= {f}({high})", f"x, y in {on}", "x <= y")
+        yield Lemma(f"{f}_strictly_{word}", f"{f}({low}) < {f}({high})", f"x, y in {on}", "x < y")
+    if entry.means and not entry.alias:
+        call, over = (f"{f}({parameters})", f"{parameters} in complexes") if parameters else (f, "")
+        both_defined = f"Defined({call}); Defined({entry.means})"
+        yield Lemma(
+            f"{f}_{len(entry.parameters)}_definition"
+            if (f, 1) in FUNCTIONS and entry.parameters[1:]
+            else f"{f}_definition",
+            f"{call} == {entry.means}",
+            over,
+            both_defined,
+        )
+
+
+LEMMAS = [lemma for entry in FUNCTIONS.values() for lemma in _lemmas_of(entry)]

@@ -1,0 +1,18 @@
+"""The order of the reals, and of the integers."""
+
+from . import Lemma
+
+_REALS, _INTEGERS = "x, y in reals", "m, n in integers"
+
+LEMMAS = [
+    Lemma("antisymmetry", "x == y", _REALS, "x <= y; y <= x"),
+    Lemma("strictness", "x < y", _REALS, "x <= y; x != y"),
+    Lemma("trichotomy", "x < y or y < x", _REALS, "x != y"),
+    Lemma("positive_square", "0 < x**2", "x in reals", "x != 0"),
+    Lemma("next_integer", "m + 1 <= n", _INTEGERS, "m < n"),
+    Lemma("previous_integer", "m <= n", _INTEGERS, "m < n + 1"),
+    Lemma("real_by_parts", "Real(z)", "z in complexes", "im(z) == 0"),
+    Lemma("integer_by_floor", "Integer(x)", "x in reals", "x == floor(x)"),
+    Lemma("equal_to_a_real", "Real(z)", "z in complexes; x in reals", "z == x"),
+    Lemma("equal_to_an_integer", "Integer(z)", "z in complexes; n in integers", "z == n"),
+]
