@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
 from math import inf
 from typing import Any, NamedTuple, TypeVar
 
@@ -31,7 +33,8 @@ Method = Callable[["Context", Expr], Theorem | None]
 class Tactic(NamedTuple):
     """``method(context, goal)`` gives a theorem that concludes the goal, or gives ``None``, or raises ``Stuck``."""
 
-    method: Method
+    method: Method | str
+    """The function, or its name within this package."""
     ops: Sequence[str]
     """The forms of goal that it is for. With none, it is for every goal."""
     name: str = ""
@@ -230,12 +233,13 @@ class Context:
 
     def _run(self, tactic: Tactic, goal: Expr) -> Theorem | None:
         """A speculative tactic gets work in keeping with the depth, so that none starves the others."""
+        method = load(tactic.method) if isinstance(tactic.method, str) else tactic.method
         try:
             if not tactic.depth:
-                return self._checked(tactic.method(self, goal), goal)
+                return self._checked(method(self, goal), goal)
             there = self.at_depth(self.depth - tactic.depth)
             with self.budget.at_most(min(_FIRST_SHARE * _GROWTH**there.depth, self.budget.left * 3 / 4)):
-                return self._checked(tactic.method(there, goal), goal)
+                return self._checked(method(there, goal), goal)
             self.search.cutoffs += 1
         except FAILURES:
             pass
@@ -247,6 +251,12 @@ class Context:
         if theorem.conclusion is goal:
             return theorem
         return self._made(Step(rules.restatement, theorem.conclusion, goal), [theorem])
+
+
+@cache
+def load(name: str) -> Method:
+    module, _, function = name.rpartition(".")
+    return getattr(import_module(f".{module}", __package__), function)
 
 
 def _plainly(context: Context, goal: Expr) -> Theorem:

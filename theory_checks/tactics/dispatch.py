@@ -1,4 +1,7 @@
-"""Every tactic, in the order in which they are tried, and the search that deepens until one succeeds."""
+"""Every tactic, in the order in which they are tried, and the search that deepens until one succeeds.
+
+A row names its method, as in ``"folder.module.function"``. Import none here: each is loaded when it is first tried.
+"""
 
 from collections.abc import Iterable
 
@@ -7,32 +10,31 @@ from ..kernel.theorem import Theorem
 from ..terms.logic import ORDERS, RELATIONS
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import Expr
-from . import definedness, logic, pieces, rewriting, signs
 from .context import Context, Search, Tactic
 
 _DEEPEST = 10
 _RELATIONS, _KINDS, _ANY = tuple(RELATIONS), tuple(KIND_CLAIMS), ()
 
 TACTICS = [
-    Tactic(logic.each_part, ["and"], "conjunction"),
-    Tactic(logic.under_the_hypothesis, ["Implies"]),
-    Tactic(logic.for_an_arbitrary_member, ["ForAll"]),
-    Tactic(signs.by_evaluation, [*_RELATIONS, "or", "Exists"], "evaluation", needs_values=False),
-    Tactic(logic.one_alternative, ["or"], "cases"),
-    Tactic(definedness.by_structure, _KINDS),
-    Tactic(definedness.by_a_plainer_value, ["Real", "Integer"]),
-    Tactic(signs.by_normal_form, _RELATIONS, "algebra"),
-    Tactic(signs.by_ranges, _RELATIONS, "ranges"),
-    Tactic(signs.by_linear_arithmetic, [*ORDERS, "False"], "linear arithmetic"),
-    Tactic(signs.by_given_equations, ["=="], "linear arithmetic"),
-    Tactic(signs.by_being_unequal, ["!="], "ranges"),
-    Tactic(rewriting.after_simplifying, _RELATIONS, "algebra"),
-    Tactic(signs.by_factors, [*ORDERS, "!="], "factors"),
-    Tactic(signs.by_strictness, ["<"], "ranges"),
-    Tactic(logic.against_a_fact, ["False"]),
-    Tactic(logic.from_a_contradiction, _ANY, needs_values=False),
-    Tactic(pieces.by_pieces, _RELATIONS, "cases", depth=1),
-    Tactic(logic.by_given_alternatives, _ANY, "cases", depth=1, needs_values=False),
+    Tactic("logic.each_part", ["and"], "conjunction"),
+    Tactic("logic.under_the_hypothesis", ["Implies"]),
+    Tactic("logic.for_an_arbitrary_member", ["ForAll"]),
+    Tactic("signs.by_evaluation", [*_RELATIONS, "or", "Exists"], "evaluation", needs_values=False),
+    Tactic("logic.one_alternative", ["or"], "cases"),
+    Tactic("definedness.by_structure", _KINDS),
+    Tactic("definedness.by_a_plainer_value", ["Real", "Integer"]),
+    Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
+    Tactic("signs.by_ranges", _RELATIONS, "ranges"),
+    Tactic("signs.by_linear_arithmetic", [*ORDERS, "False"], "linear arithmetic"),
+    Tactic("signs.by_given_equations", ["=="], "linear arithmetic"),
+    Tactic("signs.by_being_unequal", ["!="], "ranges"),
+    Tactic("rewriting.after_simplifying", _RELATIONS, "algebra"),
+    Tactic("signs.by_factors", [*ORDERS, "!="], "factors"),
+    Tactic("signs.by_strictness", ["<"], "ranges"),
+    Tactic("logic.against_a_fact", ["False"]),
+    Tactic("logic.from_a_contradiction", _ANY, needs_values=False),
+    Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
+    Tactic("logic.by_given_alternatives", _ANY, "cases", depth=1, needs_values=False),
 ]
 
 
