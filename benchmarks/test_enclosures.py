@@ -4,7 +4,7 @@ import pytest
 from flint import ctx
 
 from theory_checks.budget import Budget
-from theory_checks.evaluate import Evaluator
+from theory_checks.oracles.enclosures import Evaluator
 from theory_checks.syntax.reading import parse_value
 
 

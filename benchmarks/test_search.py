@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
-from theory_checks.search.screening import Screen
+from theory_checks.refute.screening import Screen
 from theory_checks.syntax.reading import parse_statement
 
 STATEMENTS = {

@@ -14,7 +14,7 @@ from theory_checks.advise.substance import keeps_the_point
 from theory_checks.budget import Budget
 from theory_checks.cli import main
 from theory_checks.engine import evidence_for
-from theory_checks.evaluate import decide
+from theory_checks.oracles.enclosures import decide
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.syntax.settling import settle
 from theory_checks.terms.statement import Statement

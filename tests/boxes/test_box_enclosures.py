@@ -12,8 +12,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
-from theory_checks.evaluate import decide
-from theory_checks.evaluate.series import capped
+from theory_checks.numerics.series import capped
+from theory_checks.oracles.enclosures import decide
 from theory_checks.prove.boxes import arrays, elementary, prove_on_box, taylor
 from theory_checks.prove.boxes.bernstein import Patches
 from theory_checks.prove.boxes.claims import PRECISION

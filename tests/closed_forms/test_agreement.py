@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.closed_forms import eliminate
-from theory_checks.evaluate import Undecided, Undefined, enclosure
+from theory_checks.oracles.enclosures import Undecided, Undefined, enclosure
 from theory_checks.prove.facts import Facts
 from theory_checks.syntax.reading import parse_statement, parse_value
 

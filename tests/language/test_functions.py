@@ -8,11 +8,11 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 
 from theory_checks.budget import Budget
-from theory_checks.evaluate import Evaluator, Undecided, Undefined
-from theory_checks.evaluate.arrays import Arrays
-from theory_checks.evaluate.second_opinion import NoOpinion, opinion
-from theory_checks.evaluate.series import taylor
+from theory_checks.numerics.series import taylor
 from theory_checks.numerics.values import ball
+from theory_checks.oracles.enclosures import Evaluator, Undecided, Undefined
+from theory_checks.refute.arrays import Arrays
+from theory_checks.refute.second_opinion import NoOpinion, opinion
 from theory_checks.semantics.calculus import partial
 from theory_checks.semantics.conditions import analytic_when, defined_when, real_when, smooth_when
 from theory_checks.syntax.reading import parse_value

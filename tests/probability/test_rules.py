@@ -8,8 +8,8 @@ from flint import arb, ctx, fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from theory_checks.evaluate import decide, enclosure
 from theory_checks.numerics.values import ball
+from theory_checks.oracles.enclosures import decide, enclosure
 from theory_checks.probability.estimates import tail_bounds
 from theory_checks.probability.expectations import without_expectations
 from theory_checks.probability.laws import Law

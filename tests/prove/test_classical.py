@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
-from theory_checks.evaluate import decide
+from theory_checks.oracles.enclosures import decide
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.inequalities.classical import BRANCHES, MODULI, SERIES, families
 from theory_checks.prove.inequalities.moduli import in_real_terms

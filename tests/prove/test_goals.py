@@ -7,7 +7,7 @@ from theory_checks.prove.definedness import prove_defined
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.prove.samples import Samples
-from theory_checks.search.hunt import Hunt
+from theory_checks.refute.hunt import Hunt
 from theory_checks.syntax.reading import parse_statement
 
 

@@ -10,7 +10,7 @@ from theory_checks.probability import Check
 from theory_checks.prove.boxes import prove_on_box
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
-from theory_checks.search.hunt import Hunt
+from theory_checks.refute.hunt import Hunt
 from theory_checks.syntax.reading import parse_statement
 
 PROVED = [

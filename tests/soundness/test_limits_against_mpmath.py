@@ -7,9 +7,9 @@ import mpmath
 import pytest
 
 from theory_checks.budget import Budget
-from theory_checks.evaluate.second_opinion import NoOpinion, opinion
-from theory_checks.limits.approaches import Approach, find_limit
+from theory_checks.oracles.limits.approaches import Approach, find_limit
 from theory_checks.prove.facts import Facts
+from theory_checks.refute.second_opinion import NoOpinion, opinion
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.tree import INFINITIES
 

@@ -8,8 +8,8 @@ import pytest
 from flint import acb, ctx, fmpq
 
 from theory_checks.budget import Budget, Exhausted
-from theory_checks.evaluate import Evaluator
 from theory_checks.numerics.values import Undecided, Undefined, ball
+from theory_checks.oracles.enclosures import Evaluator
 from theory_checks.semantics.lemmas import lemma_statement
 from theory_checks.syntax.reading import parse_lemma, parse_value
 from theory_checks.terms.build import lambda_, substitute

@@ -7,8 +7,8 @@ from math import inf
 from ..budget import Budget
 from ..engine import evidence_for
 from ..errors import InputError
-from ..search.hunt import Hunt
-from ..search.judge import Outcome
+from ..refute.hunt import Hunt
+from ..refute.judge import Outcome
 from ..syntax.settling import settle
 from ..terms.logic import conjuncts
 from ..terms.statement import Statement

@@ -7,10 +7,10 @@ from math import prod
 
 import numpy as np
 
-from ..evaluate.arrays import Arrays, cost
-from ..search.judge import Outcome
-from ..search.landmarks import critical_expressions
-from ..search.solving import solutions
+from ..refute.arrays import Arrays, cost
+from ..refute.judge import Outcome
+from ..refute.landmarks import critical_expressions
+from ..refute.solving import solutions
 from ..semantics.conditions import analytic_when, defined_when, real_when, tidy
 from ..syntax.settling import settle, template
 from ..terms.kinds import is_real

@@ -8,12 +8,12 @@ from math import inf
 from flint import acb, ctx
 
 from ..budget import Budget
-from ..evaluate import Evaluator, Point, Undecided, Undefined
 from ..numerics.values import ball
-from ..search.judge import ExactPoint, Judge, Judgement, Outcome, judge_formula
-from ..search.landmarks import Landmarks
-from ..search.naming import rational
-from ..search.screening import samples
+from ..oracles.enclosures import Evaluator, Point, Undecided, Undefined
+from ..refute.judge import ExactPoint, Judge, Judgement, Outcome, judge_formula
+from ..refute.landmarks import Landmarks
+from ..refute.naming import rational
+from ..refute.screening import samples
 from ..syntax.reading import parse_value
 from ..terms.logic import conjuncts
 from ..terms.statement import Statement

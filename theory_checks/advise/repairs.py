@@ -10,9 +10,9 @@ from statistics import fmean
 from ..budget import Budget
 from ..engine import evidence_for
 from ..errors import InputError
+from ..refute.hunt import Hunt
+from ..refute.judge import Outcome
 from ..results import Row
-from ..search.hunt import Hunt
-from ..search.judge import Outcome
 from ..syntax.settling import settle
 from ..terms.logic import ORDERS, conjuncts
 from ..terms.statement import Statement

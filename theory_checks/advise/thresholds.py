@@ -7,10 +7,10 @@ from math import ceil, floor, log10
 import numpy as np
 
 from ..budget import Budget
-from ..evaluate.arrays import Array, Arrays, cost
-from ..search.closest import closest, in_domain
-from ..search.naming import rational
-from ..search.population import Cloud, Population
+from ..refute.arrays import Array, Arrays, cost
+from ..refute.closest import closest, in_domain
+from ..refute.naming import rational
+from ..refute.population import Cloud, Population
 from ..syntax.settling import settle
 from ..terms.build import substitute
 from ..terms.statement import Statement

@@ -8,13 +8,13 @@ import numpy as np
 from flint import ctx
 
 from ..budget import Budget
-from ..evaluate.arrays import cost
 from ..numerics.values import ball, real_part, show
-from ..search.closest import closest
-from ..search.judge import ExactPoint, Judge, Judgement, Outcome
-from ..search.landmarks import Landmarks
-from ..search.population import Population
-from ..search.witness import written
+from ..refute.arrays import cost
+from ..refute.closest import closest
+from ..refute.judge import ExactPoint, Judge, Judgement, Outcome
+from ..refute.landmarks import Landmarks
+from ..refute.population import Population
+from ..refute.witness import written
 from ..terms.logic import ORDERS, conjuncts
 from ..terms.statement import Statement
 from .probes import PASSES

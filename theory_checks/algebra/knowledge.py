@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from flint import acb, ctx, fmpq
 
-from ..evaluate.point import Evaluator
 from ..numerics.values import Undecided, Undefined, Value, compare
+from ..oracles.enclosures.point import Evaluator
 from ..prove import signs
 from ..terms.logic import ORDERS, RELATIONS, at_most, less, unequal
 from ..terms.tree import INFINITIES, TRUE, Expr, Symbol

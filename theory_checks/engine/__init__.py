@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from pkgutil import walk_packages
 
-from ..evaluate import decide
+from ..oracles.enclosures import decide
 from ..syntax.reading import empty_domain
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Call, Kind, Number
@@ -14,11 +14,11 @@ from . import scalar
 _ENGINE_PACKAGES = (
     "syntax",
     "semantics",
-    "evaluate",
-    "search",
+    "numerics",
+    "oracles",
+    "refute",
     "prove",
     "algebra",
-    "limits",
     "closed_forms",
     "probability",
     "tactics",
@@ -48,8 +48,8 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     """Sample the domain with Hypothesis too. A counterexample to a proof is a fault of this tool, and says so."""
     if evidence.verdict not in (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED) or not statement.variables:
         return evidence
-    from ..search.hunt import Hunt
-    from ..strategies import sample
+    from ..refute.hunt import Hunt
+    from ..refute.strategies import sample
 
     if statement.is_scalar:
         refuted = Hunt(statement).try_points(sample(statement))
@@ -76,7 +76,7 @@ def warm_up() -> None:
     for name in _ENGINE_PACKAGES:
         package = import_module(f"..{name}", __package__)
         for module in walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith("from_sympy"):
+            if not module.name.endswith(("from_sympy", "strategies", "second_opinion")):
                 import_module(module.name)
     import_module(".certify", __package__)
     import_module("scipy.special")

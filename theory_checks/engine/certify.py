@@ -5,13 +5,13 @@ from itertools import product
 from math import ceil, floor, inf, prod
 
 from ..budget import Budget
-from ..evaluate import decide
+from ..oracles.enclosures import decide
 from ..prove.boxes import prove_on_box
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..prove.signs import bounds
-from ..search.judge import Judge, Outcome
-from ..search.witness import refutation
+from ..refute.judge import Judge, Outcome
+from ..refute.witness import refutation
 from ..terms.build import substitute
 from ..terms.statement import Statement
 from ..terms.tree import Expr, Kind, Number, Symbol

@@ -6,7 +6,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from ..budget import Budget
-from ..evaluate import decide
+from ..oracles.enclosures import decide
 from ..terms.logic import all_of
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Kind, Number
@@ -14,7 +14,7 @@ from ..verdict import Evidence, Verdict
 from .proofs import Prover, by_oracle, proved
 
 if TYPE_CHECKING:
-    from ..search.hunt import Hunt
+    from ..refute.hunt import Hunt
 
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
@@ -32,7 +32,7 @@ def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = 
     if theorem and _is_plainly_inhabited(statement):
         yield proved(statement, theorem)
         return
-    from ..search.hunt import Hunt
+    from ..refute.hunt import Hunt
 
     hunt, prover = hunt or Hunt(statement), Prover(statement)
     if not theorem and (refuted := hunt.try_hints(hints) or hunt.quick()):

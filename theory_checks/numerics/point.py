@@ -95,6 +95,10 @@ class Evaluator:
             total = narrowed(total + term if node.op == "Sum" else total * term)
         return total
 
+    def operator_series(self, node: Binder, variable: Symbol, length: int) -> list[Any]:
+        """The Taylor coefficients of an integral or an endless sum, in one of its parameters."""
+        raise Undecided(f"{abridged(node)} needs more than arithmetic")
+
     def _each(self, index: Symbol, low: Expr, high: Expr) -> Iterator["Evaluator"]:
         for k in range(self.integer(low), self.integer(high) + 1):
             self.budget.spend()

@@ -9,13 +9,13 @@ from flint import ctx
 
 from ..budget import Budget
 from ..engine import scalar
-from ..evaluate import decide
 from ..numerics.values import show
+from ..oracles.enclosures import decide
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
-from ..search.hunt import Hunt
-from ..search.judge import ExactPoint, Judge, Judgement
+from ..refute.hunt import Hunt
+from ..refute.judge import ExactPoint, Judge, Judgement
 from ..terms.logic import RELATIONS, at_most, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import abridged

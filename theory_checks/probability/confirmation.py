@@ -11,7 +11,7 @@ from math import inf
 
 from ..budget import Budget
 from ..prove.facts import Facts
-from ..search.judge import ExactPoint, Judge, Outcome
+from ..refute.judge import ExactPoint, Judge, Outcome
 from ..terms.arithmetic import add
 from ..terms.binding import bind
 from ..terms.build import call, substitute

@@ -9,12 +9,12 @@ from flint import fmpq
 
 from ..budget import Budget
 from ..prove.facts import Facts
-from ..search.hunt import Hunt
-from ..search.judge import ExactPoint, Judge, Outcome
-from ..search.landmarks import resolved
-from ..search.naming import rational
-from ..search.solving import solutions
-from ..search.witness import written
+from ..refute.hunt import Hunt
+from ..refute.judge import ExactPoint, Judge, Outcome
+from ..refute.landmarks import resolved
+from ..refute.naming import rational
+from ..refute.solving import solutions
+from ..refute.witness import written
 from ..terms.build import call, substitute
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, ONE, ZERO, Expr, Kind, Number, Symbol

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..search.hunt import Hunt
-from ..search.judge import Outcome
-from ..search.witness import written
+from ..refute.hunt import Hunt
+from ..refute.judge import Outcome
+from ..refute.witness import written
 from ..terms.statement import Statement
 from ..terms.tree import Binder, Kind, Number, Symbol, walk
 from .instances import Instance

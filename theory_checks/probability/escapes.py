@@ -8,11 +8,11 @@ from math import inf
 from typing import NamedTuple
 
 from ..budget import Budget
-from ..evaluate import Undecided, Undefined, enclosure
-from ..limits import limit
+from ..oracles.enclosures import Undecided, Undefined, enclosure
+from ..oracles.limits import limit
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
-from ..search.judge import ExactPoint
+from ..refute.judge import ExactPoint
 from ..terms.build import call, substitute
 from ..terms.kinds import kind
 from ..terms.logic import ORDERS, all_of, conjuncts, less, negate

@@ -6,13 +6,13 @@ from math import inf
 
 from ..algebra import factored
 from ..budget import Budget
-from ..limits import limit
+from ..oracles.limits import limit
 from ..prove.cases import evaluated_parts
 from ..prove.definedness import continuous_where, smooth_where
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
-from ..search.solving import solutions
+from ..refute.solving import solutions
 from ..semantics.calculus import NoDerivative, derivative
 from ..terms.build import call, replace, substitute
 from ..terms.logic import ORDERS, all_of, at_most, conjuncts, equal, negate

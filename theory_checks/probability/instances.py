@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from ..errors import InputError
-from ..evaluate import decide
-from ..search.judge import ExactPoint
-from ..search.witness import written
+from ..oracles.enclosures import decide
+from ..refute.judge import ExactPoint
+from ..refute.witness import written
 from ..syntax.reading import parse_value
 from ..terms.arithmetic import add
 from ..terms.build import substitute

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from flint import acb
 
 from ..budget import Budget
-from ..evaluate import Undecided, Undefined, enclosure
+from ..oracles.enclosures import Undecided, Undefined, enclosure
 from ..semantics.calculus import NoDerivative, partial
 from ..semantics.conditions import analytic_when, defined_when, real_when, smooth_when
 from ..syntax.settling import template

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from flint import ctx
 
 from ..budget import Budget, Exhausted
-from ..evaluate import Evaluator, Undecided, Undefined
 from ..numerics.ranges import MONOTONE, NONNEGATIVE, POSITIVE, REALS, UNIT, Range, image, rational
+from ..oracles.enclosures import Evaluator, Undecided, Undefined
 from ..syntax.settling import template
 from ..terms.logic import all_of, at_most, less
 from ..terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, Binder, Call, Expr, Number, walk

@@ -7,7 +7,7 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
-from ..evaluate import Evaluator, Undecided, Undefined
+from ..oracles.enclosures import Evaluator, Undecided, Undefined
 from ..terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
 from ..theory.functions import function
 from .facts import Facts

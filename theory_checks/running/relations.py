@@ -9,9 +9,9 @@ import numpy as np
 from flint import acb, arb, ctx
 
 from ..errors import InputError
-from ..evaluate import Undecided, Undefined, decide, enclosure
 from ..findings import Relation
 from ..numerics.values import ball, narrowed
+from ..oracles.enclosures import Undecided, Undefined, decide, enclosure
 from ..syntax.definitions import Definitions, definition_text, definitions_in
 from ..syntax.reading import parse_formula
 from ..terms.logic import conjuncts

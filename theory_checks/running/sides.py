@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..evaluate.arrays import Array, Arrays, cost
+from ..refute.arrays import Array, Arrays, cost
+from ..refute.closest import closest, in_domain
+from ..refute.population import Population
 from ..results import Row
-from ..search.closest import closest, in_domain
-from ..search.population import Population
 from ..syntax.reading import parse_value
 from ..syntax.settling import settle
 from ..terms.logic import ORDERS, RELATIONS

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from flint import arb, arb_poly
 
-from ...evaluate.series import capped
+from ...numerics.series import capped
 from ...terms.tree import Expr
 from ..proof import Proof
 from .claims import Claim, LooksFalse, end_enclosure

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from ...budget import Budget, Exhausted
-from ...evaluate import decide
+from ...oracles.enclosures import decide
 from ...terms.build import substitute
 from ...terms.logic import at_most, less
 from ...terms.tree import INFINITIES, ZERO, Expr, Number, Symbol

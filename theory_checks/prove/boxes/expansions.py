@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 from flint import acb, arb, fmpq, fmpq_series
 
 from ...budget import Budget
-from ...evaluate import Evaluator, Undecided, Undefined
-from ...evaluate.exact import vanishes
-from ...evaluate.series import capped
+from ...numerics.series import capped
+from ...oracles.enclosures import Evaluator, Undecided, Undefined
+from ...oracles.enclosures.exact import vanishes
 from ...semantics.calculus import NoDerivative, derivative
 from ...syntax.settling import meaning, template
 from ...terms.build import substitute

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flint import ctx
 
 from ...budget import Budget
-from ...evaluate import decide
+from ...oracles.enclosures import decide
 from ...terms.build import replace, substitute
 from ...terms.logic import ORDERS, at_most, conjuncts, negate
 from ...terms.text import abridged

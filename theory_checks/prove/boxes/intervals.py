@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 from flint import arb
 
 from ...budget import Budget
-from ...evaluate import Evaluator, Undecided, Undefined
 from ...numerics.values import ball
+from ...oracles.enclosures import Evaluator, Undecided, Undefined
 from ...terms.tree import Expr
 from .special import polynomial_about, special_about
 from .tape import ARGUMENT, Step, Tape

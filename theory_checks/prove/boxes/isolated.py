@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from flint import arb
 
-from ...evaluate import decide
+from ...oracles.enclosures import decide
 from ...semantics.calculus import NoDerivative, derivative
 from ...terms.build import substitute
 from ...terms.logic import at_most, equal

@@ -6,8 +6,8 @@ from typing import Any
 from flint import arb, arb_poly, arb_series, ctx
 
 from ...budget import Budget
-from ...evaluate import Evaluator, Undecided, Undefined
-from ...evaluate.series import capped, taylor
+from ...numerics.series import capped, taylor
+from ...oracles.enclosures import Evaluator, Undecided, Undefined
 from ...terms.tree import Expr, as_integer
 from .tape import ARGUMENT
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from flint import acb, fmpq
 
 from ...budget import Budget
-from ...evaluate import Evaluator, Undecided, Undefined
+from ...oracles.enclosures import Evaluator, Undecided, Undefined
 from ...syntax.settling import meaning
 from ...terms.tree import Call, Expr, Number, Symbol, as_integer
 from ...theory.functions import function

@@ -1,0 +1,60 @@
+"""Tests an asymptotic relation by a fitted exponent. Samples can support one, but never refute it."""
+
+from itertools import pairwise
+
+from flint import arb, ctx, fmpq
+
+from ..numerics.values import ball
+from ..oracles.enclosures import Evaluator, Undecided, Undefined
+from ..oracles.limits.approaches import Approach
+from ..terms.build import substitute
+from ..terms.tree import Binder, Expr, Kind, Symbol
+
+_FLAT = 0.02
+_STEPS = (2**7, 2**10, 2**13, 2**16)
+_SHORT_STEPS = (2**5, 2**6, 2**7, 2**8)
+
+
+def fits_order(node: Binder, at: Evaluator) -> bool:
+    ratio = node.body.args[0] / node.body.args[1]
+    slopes = _slopes(ratio - 1 if node.op == "Equivalent" else ratio, Approach.of(node), at)
+    if node.op in ("Equivalent", "LittleO"):
+        return bool(slopes) and all(_falls(path) for path in slopes)
+    signs = (1,) if node.op == "BigO" else (1, -1)
+    # An exponent that is not yet flat must at least be dying away, as it does when a constant is approached.
+    return bool(slopes) and all(
+        sign * path[-1] < max(_FLAT / 10, min(_FLAT, sign * path[-2] / 1.5)) for path in slopes for sign in signs
+    )
+
+
+def fits_limit(node: Binder, value: Expr, at: Evaluator) -> bool:
+    slopes = _slopes(node.body - value, Approach.of(node), at)
+    return bool(slopes) and all(_falls(path) for path in slopes)
+
+
+def _falls(slopes: list[float]) -> bool:
+    """By a steady power, unlike a difference that levels off."""
+    return slopes[-1] < min(-5 * _FLAT, 0.97 * slopes[-2])
+
+
+def _slopes(expr: Expr, approach: Approach, at: Evaluator) -> list[list[float]]:
+    """On each path, the exponent of the growth between one sample and the next."""
+    x = Symbol(f"{approach.variable.name}'", Kind.INTEGER)
+    paths = approach.paths(x, 2 if approach.variable.kind is Kind.INTEGER else 1)
+    for steps in _STEPS, _SHORT_STEPS:
+        with at.budget.at_most(60_000), ctx.workprec(ctx.prec + 64):
+            try:
+                sampled = [
+                    [_log_size(substitute(expr, {approach.variable: p}), x, n, at) for n in steps] for p in paths
+                ]
+            except (Undecided, Undefined):
+                continue
+            return [[float((b - a) / arb(steps[1] // steps[0]).log()) for a, b in pairwise(logs)] for logs in sampled]
+    return []
+
+
+def _log_size(expr: Expr, x: Symbol, n: int, at: Evaluator) -> arb:
+    size = abs(ball(at.where({x: fmpq(n)}).value(expr)))
+    if not size > 0 or size.rel_accuracy_bits() < 10:
+        raise Undecided("too few digits to fit an exponent")
+    return size.log()
