@@ -1,4 +1,4 @@
-"""The error that malformed input raises."""
+"""The errors that a user can mend."""
 
 _CONTEXT = 60
 
@@ -22,3 +22,7 @@ class InputError(ValueError):
         lead = "  ..." if start else "  "
         shown = "".join(letter if letter.isprintable() else " " for letter in self.text[start:end])
         return lead + shown + ("..." if end < len(self.text) else ""), " " * (len(lead) + position - start) + "^"
+
+
+class Refusal(ValueError):
+    """A command cannot go on. The message gives the cause and the remedy."""

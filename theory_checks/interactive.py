@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from .claim import Formula, Texts, as_tuple
 from .report.document import assemble, papers_of
 from .report.markdown import claim_blocks, page, verdict_table
-from .report.text import describe
+from .report.plain import describe
 from .report.write import write_report
-from .results import CASE_TIMEOUT, CLAIM_TIMEOUT, Row, stands, suite_status, tally
-from .runner import run_selections
-from .running.case_file import case_from
-from .running.cases import check_cases, check_typeset, import_every_method
+from .suite.case_file import case_from
+from .suite.cases import Adviser, check_cases, check_typeset, import_every_method
+from .suite.declarations import Formula, Texts, as_tuple
 from .suite.own_code import afresh
+from .suite.results import CASE_TIMEOUT, CLAIM_TIMEOUT, Row, stands, suite_status, tally
+from .suite.runner import run_selections
 from .suite.selection import select
 
 
@@ -84,7 +84,7 @@ def check(
 ) -> Result:
     """Check one statement, given as text or as a SymPy relation."""
     return Result(
-        check_typeset(Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists)), timeout, suggest)
+        check_typeset(Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists)), timeout, _adviser(suggest))
     )
 
 
@@ -93,7 +93,9 @@ def check_all(
 ) -> Iterator[Result]:
     """Check many cases, each a dict like a line of a case file, and yield their results in order."""
     numbered = (case_from(number, fields) for number, fields in enumerate(cases, start=1))
-    return map(Result, check_cases(numbered, jobs=jobs, timeout=timeout, prepare=import_every_method, suggest=suggest))
+    return map(
+        Result, check_cases(numbered, jobs=jobs, timeout=timeout, prepare=import_every_method, advise=_adviser(suggest))
+    )
 
 
 @afresh()
@@ -112,3 +114,11 @@ def run(
     if report is not None:
         write_report(document, Path(report))
     return Results(document)
+
+
+def _adviser(wanted: bool) -> Adviser | None:
+    if not wanted:
+        return None
+    from .advise.advice import advice_on
+
+    return advice_on

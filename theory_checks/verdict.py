@@ -3,11 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .kernel.theorem import Theorem
-    from .terms.statement import Statement
 
 
 class Verdict(StrEnum):
@@ -43,5 +38,3 @@ class Evidence:
     """The trusted procedures outside the kernel that the verdict rests on."""
     lemmas: tuple[str, ...] = ()
     """The lemmas of the table that it rests on."""
-    proof: "tuple[Statement, Theorem] | None" = field(default=None, compare=False, repr=False)
-    """What a certificate is written from. It stays in the process that found it."""

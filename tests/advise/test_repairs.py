@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import theory_checks
-from theory_checks.advise import suggestions, tightest
 from theory_checks.advise.mutations import confusions, slips
 from theory_checks.advise.probes import Probes
+from theory_checks.advise.repairs import suggestions
 from theory_checks.advise.sites import reread
-from theory_checks.advise.substance import keeps_the_point
+from theory_checks.advise.tightness import tightest
+from theory_checks.advise.triviality import is_real_repair
 from theory_checks.budget import Budget
 from theory_checks.cli import main
 from theory_checks.engine import evidence_for
@@ -80,7 +81,7 @@ def test_a_way_out_is_no_repair(wrong, way_out):
     statement = parse_statement(wrong, "x in (0, 1]")
     probes = Probes(statement, Budget(float("inf")))
     probes.gather(12)
-    assert not keeps_the_point(
+    assert not is_real_repair(
         statement.printed.formula, parse_statement(way_out, "x in (0, 1]").printed.formula, probes
     )
 
@@ -110,7 +111,7 @@ def test_an_empty_statement_is_never_suggested(wrong, empty):
         probes.remember({"x": "1/2"})
         probes.gather(12)
     suggested = parse_statement(empty, "x in (0, 1]").printed.formula
-    assert not keeps_the_point(statement.printed.formula, suggested, probes)
+    assert not is_real_repair(statement.printed.formula, suggested, probes)
 
 
 def test_a_suggestion_is_printed_with_its_scope():
@@ -160,7 +161,7 @@ def test_a_fault_in_the_search_keeps_the_refutation_and_the_suggestions_so_far(m
         raise RuntimeError("planted")
 
     monkeypatch.setenv("THEORY_CHECKS_START_METHOD", "fork")
-    monkeypatch.setattr("theory_checks.advise.suggestions", failing)
+    monkeypatch.setattr("theory_checks.advise.advice.suggestions", failing)
     result = theory_checks.check("x**2 > 0", over="x in reals", suggest=True)
     assert (result.verdict, result.witness) == ("refuted", {"x": "0"})
     assert result.suggestions[0]["statement"] == "x**2 >= 0" and "planted" in result.advice_fault

@@ -5,7 +5,7 @@ import math
 import pytest
 
 import theory_checks
-from theory_checks.running.sides import plot_of_sides
+from theory_checks.suite.side_plots import plot_of_sides
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Evidence, Verdict
 

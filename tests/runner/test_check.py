@@ -5,7 +5,7 @@ import pytest
 import sympy
 
 import theory_checks
-from theory_checks.running import case_file
+from theory_checks.suite import case_file
 
 TRUE = json.dumps({"id": "true", "statement": "1 + 1 == 2"})
 FALSE = json.dumps({"id": "false", "statement": "n < 3", "for": ["n in 0..3"], "note": "ignored"})

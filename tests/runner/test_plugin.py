@@ -31,7 +31,7 @@ def test_an_unrelated_project_is_left_alone(project):
 
         def test_light():
             assert "theory_checks.plugin" in sys.modules
-            assert not {"flint", "numpy", "sympy", "theory_checks.runner"} & sys.modules.keys()
+            assert not {"flint", "numpy", "sympy", "theory_checks.suite.runner"} & sys.modules.keys()
         """,
     )
     status, output = project.finish("pytest")

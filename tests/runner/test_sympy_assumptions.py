@@ -2,9 +2,9 @@ import pytest
 from sympy import Abs, Eq, Function, Integral, Limit, Ne, Sum, Symbol, conjugate, exp, oo, pi, sin, sqrt
 
 from theory_checks import check
-from theory_checks.claim import Formula, as_tuple
 from theory_checks.errors import InputError
-from theory_checks.running.cases import parsed
+from theory_checks.suite.cases import parsed
+from theory_checks.suite.declarations import Formula, as_tuple
 from theory_checks.syntax.from_sympy import from_sympy
 
 x, t, y = Symbol("x", positive=True), Symbol("t", positive=True), Symbol("y")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from theory_checks.results import Refusal
-from theory_checks.running.workers import Workers
+from theory_checks.errors import Refusal
+from theory_checks.suite.workers.pool import Workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /proc and a memory limit")
 

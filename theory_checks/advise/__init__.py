@@ -1,6 +1,1 @@
 """What to do after a verdict: repairs for a refuted statement, the slack of a true one, and audits of the checks."""
-
-from .repairs import Suggestion, suggestions
-from .tightness import Tightest, tightest
-
-__all__ = ["Suggestion", "Tightest", "suggestions", "tightest"]

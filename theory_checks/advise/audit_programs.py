@@ -7,11 +7,11 @@ from typing import Any
 from flint import acb, arb, fmpq
 
 from ..budget import Budget
-from ..claim import Experiment, Property
-from ..findings import Relation
-from ..report.text import counted
-from ..running.relations import Instance, Outcome, Relations, exactly, kind_of
-from ..running.trial import Trial
+from ..suite.declarations import Experiment, Property
+from ..suite.python_claims.deciding import Instance, Relations, Truth, exactly, kind_of
+from ..suite.python_claims.findings import Relation
+from ..suite.python_claims.trial import Trial
+from ..suite.wording import counted
 from ..syntax.definitions import Definitions
 from ..syntax.parser import Parser
 from ..syntax.settling import settle
@@ -24,8 +24,8 @@ from ..verdict import Evidence, Verdict
 from .mutations import slips
 from .probes import STANDING, Probe
 from .sites import Edit
-from .substance import changed_relations, says_nothing
 from .survivors import Audit, Fate, effect, explain_simply
+from .triviality import changed_relations, says_nothing
 
 Values = Mapping[str, Any]
 _BITS, _WORK = 128, 50_000
@@ -90,12 +90,12 @@ class _Relation:
         text, outcomes = to_text(edit.formula), set()
         for values in self.instances:
             outcomes.add(self.relations.decide(text, values).outcome)
-            if outcomes & {Outcome.FALSE, Outcome.FALSE_IN_FLOATS}:
+            if outcomes & {Truth.FALSE, Truth.FALSE_IN_FLOATS}:
                 audit.refuted += 1
                 return
         self._explain(edit, outcomes, audit)
 
-    def _explain(self, edit: Edit, outcomes: set[Outcome], audit: Audit) -> None:
+    def _explain(self, edit: Edit, outcomes: set[Truth], audit: Audit) -> None:
         old, new = self.statement.formula, settle(edit.formula)
         changed = changed_relations(old, new)
         fate, count = effect(old, new, self.probes)
@@ -106,9 +106,9 @@ class _Relation:
             audit.survives(edit, fate, f"its sides have the claim's values in {instances}, and at other values too")
         elif fate:
             audit.survives(edit, Fate.BLIND, f"it is another formula, but has the same values in {instances}")
-        elif Outcome.UNDECIDED in outcomes:
+        elif Truth.UNDECIDED in outcomes:
             audit.survives(edit, Fate.UNSETTLED, "it does not pass, though it is not refuted: it cannot be decided")
-        elif any(after.op == "==" for _, after in changed) and Outcome.PLAUSIBLE in outcomes and new.op != "or":
+        elif any(after.op == "==" for _, after in changed) and Truth.PLAUSIBLE in outcomes and new.op != "or":
             audit.survives(edit, Fate.BLIND, "the values are so small that the change is lost in rounding")
         else:
             least = min(probe.judge(old).margin for probe in self.probes)

@@ -18,8 +18,8 @@ from ..verdict import Evidence, Verdict
 from .mutations import slips
 from .probes import STANDING, Probes
 from .sites import Edit, reread
-from .substance import relations_of, says_nothing
 from .survivors import Audit, Fate, effect, explain_simply
+from .triviality import relations_of, says_nothing
 
 
 def audit_statement(statement: Statement) -> Iterator[Audit]:

@@ -12,19 +12,19 @@ from ..engine import evidence_for
 from ..errors import InputError
 from ..refute.hunt import Hunt
 from ..refute.judge import Outcome
-from ..results import Row
+from ..suite.results import Row
 from ..syntax.settling import settle
 from ..terms.logic import ORDERS, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..verdict import Evidence, Verdict
-from .fitting import fitted, with_a_factor
+from .equation_repairs import fitted, with_a_factor
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
 from .probes import STANDING, Probes
 from .sites import Edit, reread
-from .substance import is_same_relation, keeps_the_point, relations_of
 from .thresholds import best_constants, decimals_mended
+from .triviality import is_real_repair, is_same_relation, relations_of
 
 _MOST_NODES = 400
 _MOST_EDITS, _MOST_UNSCREENED = 3, 80
@@ -130,7 +130,7 @@ def _unscreened(probes: Probes) -> Iterator[Suggestion]:
     edits = distinct(formula, [*slips(formula), *confusions(formula, printed.symbols)])
     # Without values, nothing tells a mended sign or function in an inequality from a trivial one.
     safe = [edit for edit in edits if is_equation or edit.kind in ("strictness", "constant", "exponent", "factor")]
-    for edit in islice((edit for edit in safe if keeps_the_point(formula, edit.formula, probes)), _MOST_UNSCREENED):
+    for edit in islice((edit for edit in safe if is_real_repair(formula, edit.formula, probes)), _MOST_UNSCREENED):
         with suppress(InputError):
             candidate = reread(replace(printed, formula=edit.formula))
             *_, evidence = evidence_for(candidate)
@@ -152,7 +152,7 @@ def _plausible(probes: Probes, is_order: bool) -> list[Edit]:
             if passed and not is_order and edit.size > passed[0].size + 0.5:
                 return
             new = settle(edit.formula)
-            if probes.verdict_on(new) is Outcome.HOLDS and keeps_the_point(formula, edit.formula, probes):
+            if probes.verdict_on(new) is Outcome.HOLDS and is_real_repair(formula, edit.formula, probes):
                 # Other things being equal: the shorter text, and the left side as it was.
                 extra = (len(to_text(edit.formula)) - len(statement.text)) / 1_000 + (
                     edit.formula.args[:1] != formula.args[:1]

@@ -1,22 +1,21 @@
 """What an audit says of a mutant that was not refuted."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 
 from flint import fmpq
 
-from ..budget import Budget
-from ..prove.facts import Facts
-from ..prove.goals import prove
-from ..results import Row
+from ..engine.explanation import method_of
+from ..engine.proofs import Prover
+from ..suite.results import Row
 from ..terms.logic import ORDERS, all_of, at_most, equal
 from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..terms.tree import ZERO, Expr
 from .probes import Probe
 from .sites import Edit
-from .substance import changed_relations, is_same_relation
+from .triviality import changed_relations, is_same_relation
 
 _PROOF_WORK = 6_000
 
@@ -84,10 +83,9 @@ def follows(statement: Statement, new: Expr, fate: Fate) -> str | None:
     changed = changed_relations(statement.formula, new)
     pairs = [pair for a, b in changed for pair in ((b.args[0], a.args[0]), (a.args[1], b.args[1]))]
     goal = all_of(*(compare(low, high) for low, high in pairs if low is not high))
-    budget, proof = Budget(_PROOF_WORK + 1), None
-    with budget.at_most(_PROOF_WORK):
-        proof = prove(goal, Facts.of(statement), budget)
-    return proof.method if proof else None
+    variables = statement.constants + statement.variables
+    theorem = Prover(replace(statement, formula=goal, constants=(), variables=variables)).attempt(_PROOF_WORK)
+    return method_of(theorem) if theorem else None
 
 
 def explain_simply(audit: Audit, edit: Edit, statement: Statement, new: Expr, fate: Fate | None, count: int) -> bool:

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from ..report.text import printable
-from ..results import Refusal
-from ..running.confine import pin_threads
+from ..errors import Refusal
 from ..suite.own_code import afresh
+from ..suite.wording import printable
+from ..suite.workers.confine import pin_threads
 from .audit import audit
 from .check import check
 from .suites import init, lock, report, run, show

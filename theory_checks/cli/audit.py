@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from ..report.text import printable
-from ..results import CLAIM_TIMEOUT, Row
+from ..suite.results import CLAIM_TIMEOUT, Row
+from ..suite.wording import printable
 from .options import jobs_option, json_option, keyword_option, papers_option, paths_argument, timeout_option
 
 
@@ -28,7 +28,7 @@ def audit(
 
     Exits with 1 if a claim is blind or vacuous, or could not be audited, and with 0 if none is.
     """
-    from ..advise.audit import audit_selections
+    from ..advise.audit_suites import audit_selections
     from ..suite.selection import select
 
     rows = []

@@ -6,10 +6,11 @@ from typing import TextIO
 
 import click
 
-from ..claim import Formula
-from ..results import CASE_TIMEOUT, Refusal, exit_status, tally
-from ..running.case_file import EXAMPLE, Case, has_input, read_cases
-from ..running.cases import check_cases, import_engine, import_every_method
+from ..errors import Refusal
+from ..suite.case_file import EXAMPLE, Case, has_input, read_cases
+from ..suite.cases import check_cases, import_engine, import_every_method
+from ..suite.declarations import Formula
+from ..suite.results import CASE_TIMEOUT, exit_status, tally
 from .options import explain_option, jobs_option, json_option, suggest_option, timeout_option
 from .output import print_result
 
@@ -57,9 +58,16 @@ def check(
         else [Case(None, Formula(f"${words[0]}$" if latex and "$" not in words[0] else words[0], over, given, exists))]
     )
     verdicts = []
+    if suggest:
+        from ..advise.advice import advice_on
     prepare = import_every_method if file else import_engine
     rows = check_cases(
-        cases, jobs=jobs, timeout=timeout, prepare=prepare, suggest=suggest, at_hand=lambda: not file or has_input(file)
+        cases,
+        jobs=jobs,
+        timeout=timeout,
+        prepare=prepare,
+        advise=advice_on if suggest else None,
+        at_hand=lambda: not file or has_input(file),
     )
     for row in rows:
         print_result(row, as_json, explain)

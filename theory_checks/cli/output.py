@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..report.text import brief, describe, printable
-from ..results import Row, tally
+from ..report.plain import brief, describe
+from ..suite.results import Row, tally
+from ..suite.wording import printable
 
 if TYPE_CHECKING:
     from ..suite.selection import Selection

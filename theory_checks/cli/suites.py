@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..report.text import counted, portrait, printable
-from ..results import CLAIM_TIMEOUT, Refusal, suite_status, tally
+from ..errors import Refusal
+from ..report.plain import portrait
+from ..suite.results import CLAIM_TIMEOUT, suite_status, tally
+from ..suite.wording import counted, printable
 from .options import (
     explain_option,
     jobs_option,
@@ -63,7 +65,7 @@ def run(
     """
     from ..report.document import assemble, papers_of, shard_label
     from ..report.write import write_report
-    from ..runner import run_selections
+    from ..suite.runner import run_selections
     from ..suite.selection import identity, select
 
     selections = select(paths, keyword, shard, papers=papers, timeout=timeout)
@@ -87,7 +89,7 @@ def _success(selections: list["Selection"]) -> str:
     """What a run with no failure has shown."""
     from ..suite.layout import lock_path
     from ..suite.lock import read_lock
-    from ..suite.version_1 import OLD_CODE
+    from ..suite.migrations import OLD_CODE
 
     locks = [(read_lock(lock_path(each.suite.root)) or {}, each.names) for each in selections]
     entries = [lock.get(name) for lock, names in locks for name in names]
@@ -108,9 +110,9 @@ def _success(selections: list["Selection"]) -> str:
 @jobs_option
 def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None) -> None:
     """Record each claim's statement and verdict, so that later runs fail on a change for the worse."""
-    from ..runner import run_selections, update_lock
     from ..suite.layout import lock_path
     from ..suite.lock import read_lock
+    from ..suite.runner import run_selections, update_lock
     from ..suite.selection import select
 
     for selection in select(paths, timeout=timeout):
@@ -155,8 +157,8 @@ def report(results: tuple[Path, ...], folder: Path) -> None:
 @jobs_option
 def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeout: float, jobs: int | None) -> None:
     """Check one claim, and print it with what it uses and what uses it."""
-    from ..runner import run_selections
-    from ..running.cases import advise_claim
+    from ..suite.cases import advise_claim
+    from ..suite.runner import run_selections
     from ..suite.selection import around, select
     from ..suite.support import with_support
 
@@ -164,7 +166,9 @@ def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeou
     rows = with_support(list(with_progress(run_selections([selection], jobs, timeout), [selection])))
     by_id = {row["id"]: row for row in rows}
     if suggest:
-        by_id[name] |= advise_claim(selection.suite.claims[name], timeout)
+        from ..advise.advice import advice_on
+
+        by_id[name] |= advise_claim(selection.suite.claims[name], advice_on, timeout)
     click.echo(portrait(name, by_id, users, selection.suite.papers()[by_id[name]["paper"]]["causes"]))
     sys.exit(suite_status([by_id[name]]))
 
@@ -174,8 +178,8 @@ def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeou
 @click.pass_context
 def init(context: click.Context, folder: Path) -> None:
     """Start a suite: a claim module, its lock and a CI workflow. Overwrites nothing."""
-    from ..scaffold import scaffold
     from ..suite.layout import FOLDER_NAME, LOCK_NAME
+    from ..suite.scaffold import scaffold
 
     for message in scaffold(folder):
         click.echo(message)

@@ -1,6 +1,7 @@
 """Asks for a theorem, and turns it into the verdict ``proved``. Nothing else may issue that verdict."""
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 
 from ..budget import Budget
 from ..kernel import rules
@@ -13,18 +14,27 @@ from ..verdict import Evidence, Verdict
 from .explanation import explained, method_of
 
 
+@dataclass(frozen=True, kw_only=True)
+class Proved(Evidence):
+    """Evidence with the theorem behind it, from which a certificate is written. It stays in its process."""
+
+    statement: Statement = field(compare=False, repr=False)
+    theorem: Theorem = field(compare=False, repr=False)
+
+
 def proved(statement: Statement, theorem: Theorem) -> Evidence:
     """The caller has found a point of the domain."""
     if not theorem.proves(statement):
         return Evidence(Verdict.UNKNOWN, reason="internal error: the proof is of another statement. Please report it.")
     rests_on = trusted(theorem)
-    return Evidence(
+    return Proved(
         Verdict.PROVED,
         method_of(theorem),
         steps=tuple(explained(theorem)),
         oracles=tuple(rests_on["oracles"]),
         lemmas=tuple(rests_on["lemmas"]),
-        proof=(statement, theorem),
+        statement=statement,
+        theorem=theorem,
     )
 
 

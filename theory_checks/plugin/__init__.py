@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ..results import CLAIM_TIMEOUT
 from ..suite.layout import LOCK_NAME, enclosing_folder, module_files
+from ..suite.results import CLAIM_TIMEOUT
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -8,13 +8,15 @@ from typing import Any
 
 import pytest
 
-from ..report.text import describe, extent, lateness, printable
-from ..results import Refusal, Row
-from ..runner import Runner
-from ..running.settings import time_limit
+from ..errors import Refusal
+from ..report.plain import describe, extent, lateness
 from ..suite.layout import lock_path
 from ..suite.loading import load
 from ..suite.lock import read_lock
+from ..suite.results import Row
+from ..suite.runner import Runner
+from ..suite.wording import printable
+from ..suite.workers.settings import time_limit
 
 
 class _Loaded:
@@ -28,7 +30,7 @@ class _Loaded:
         self.runner = Runner(suite, lock, jobs=1, timeout=timeout, illustrated=illustrated)
         config.add_cleanup(self.runner.close)
         self.papers = suite.papers()
-        self.faults = self.runner.judge.faults()
+        self.faults = self.runner.assessor.faults()
         self.lock_path = lock_path(root)
         self.first_file: Path | None = None
         self.names: dict[Path, list[str]] = defaultdict(list)

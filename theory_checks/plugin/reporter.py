@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from ..errors import Refusal
 from ..report.document import assemble
 from ..report.write import write_report
-from ..results import Refusal, Row
+from ..suite.results import Row
 
 
 class Reporter:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..results import Row
+from ..suite.results import Row
 
 LEFT, RIGHT, TOP, BOTTOM = 54, 388, 10, 196
 _MOST_POINTS = 400

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..results import BLANK_CLAIM, WEAK_TO_STRONG, Refusal, Row
+from ..errors import Refusal
+from ..suite.migrations import upgraded_results
+from ..suite.results import BLANK_CLAIM, WEAK_TO_STRONG, Row
 from ..suite.support import with_support
-from ..suite.version_1 import upgraded_results
 
 if TYPE_CHECKING:
     from ..suite.collect import Suite

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from ..claim import as_tuple
-from ..results import Row, stands, tally
+from ..suite.declarations import as_tuple
+from ..suite.results import Row, stands, tally
+from ..suite.wording import counted
 from ..verdict import Verdict
 from .outline import Erratum, Outline, place
-from .text import MEANINGS, SUPPORT, assignments, counted, evidence, extent, lateness, paragraphs, stated, without_echo
+from .plain import MEANINGS, SUPPORT, assignments, evidence, extent, lateness, paragraphs, stated, without_echo
 
 
 def steady(document: Row) -> Row:

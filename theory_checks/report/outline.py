@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ..claim import CORRECTED
-from ..results import Row, stands
+from ..suite.declarations import CORRECTED
+from ..suite.results import Row, stands
 from ..suite.scopes import step_text
 from ..verdict import Verdict
 

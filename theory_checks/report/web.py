@@ -13,12 +13,13 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..results import Row
 from ..suite.layout import FOLDER_NAME
+from ..suite.results import Row
+from ..suite.wording import counted
 from ..verdict import Verdict
 from . import charts, graph
 from .outline import Outline, is_erratum
-from .text import MEANINGS, SUPPORT, core_outcome, counted, extent, paragraphs, stated, without_echo
+from .plain import MEANINGS, SUPPORT, core_outcome, extent, paragraphs, stated, without_echo
 from .typeset import Notation, mathml
 
 _GLYPHS = {

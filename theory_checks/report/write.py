@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..files import write_atomically
-from ..results import Refusal, Row
+from ..errors import Refusal
+from ..suite.files import write_atomically
+from ..suite.results import Row
+from ..suite.wording import printable
 from .document import RESULTS_NAME, merge
 from .markdown import errata_page, report_page, steady
-from .text import printable
 
 
 def write_report(document: Row, folder: Path) -> None:

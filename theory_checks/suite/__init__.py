@@ -1,1 +1,1 @@
-"""A folder of claim modules: loading it, and holding its results against declarations and the lock."""
+"""Papers and their claims: collecting them, checking them in workers, and holding the results against the lock."""

@@ -13,13 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..claim import CORRECTED, Claim, Implication, Misprint, Parts, Property
-from ..findings import Relation, recorded
-from ..paper import declared_in
-from ..results import Row
+from .declarations import CORRECTED, Implication, Misprint, Parts, Property
 from .importing import import_file, open_package
 from .layout import bundled_papers, module_files
 from .own_code import Guard, guarded
+from .paper import Claim, declared_in
+from .python_claims.findings import Relation, recorded
+from .results import Row
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 
-from ..results import Refusal
+from ..errors import Refusal
 
 
 def matches(keyword: str, name: str) -> bool:

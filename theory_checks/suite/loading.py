@@ -12,13 +12,13 @@ from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..results import Row
-from ..running.settings import MEMORY_VARIABLE, time_limit
-from ..running.workers import Workers
 from .collect import Suite
 from .importing import import_file, open_package
 from .layout import module_files
 from .own_code import Guard, guarded
+from .results import Row
+from .workers.pool import Workers
+from .workers.settings import MEMORY_VARIABLE, time_limit
 
 _LEAST_SECONDS = 5.0  # The libraries that a module imports take time, however short the time-out.
 
@@ -43,7 +43,7 @@ def load(root: Path, timeout: float) -> Suite:
 
 
 def _prepare() -> None:
-    import_module("..findings", __package__)
+    import_module(".python_claims.findings", __package__)
 
 
 def _try_import(task: tuple[Path, Path, Guard]) -> Iterator[Row]:

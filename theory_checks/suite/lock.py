@@ -8,12 +8,13 @@ from typing import Any
 
 import tomli_w
 
-from ..files import write_atomically
-from ..results import WEAK_TO_STRONG, Refusal, Row, strength, within_scope
+from ..errors import Refusal
 from ..verdict import Verdict
 from .collect import Suite
+from .files import write_atomically
 from .layout import module_files
-from .version_1 import OLD_CODE, upgraded_lock
+from .migrations import OLD_CODE, upgraded_lock
+from .results import WEAK_TO_STRONG, Row, strength, within_scope
 
 VERSION = 2
 Lock = dict[str, Row]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..results import WEAK_TO_STRONG, Row, stands, strength, within_scope
 from ..verdict import Verdict
+from .results import WEAK_TO_STRONG, Row, stands, strength, within_scope
 
 _INTENDED = "the intended reading only"
 

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..results import CLAIM_TIMEOUT, Refusal
+from ..errors import Refusal
 from .collect import Suite
 from .keywords import matches
 from .layout import FOLDER_NAME, bundled_papers, enclosing_folder, lock_path, module_files
 from .loading import load
 from .lock import read_lock, vanished
+from .results import CLAIM_TIMEOUT
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..claim import CORRECTED
-from ..results import UNSETTLED, Row, stands
 from ..verdict import Verdict
+from .declarations import CORRECTED
+from .results import UNSETTLED, Row, stands
 
 _BEST_TO_WORST = ("supported", "restored", "unsettled", "unchecked", "unsupported")
 

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from ...claim import Claim
 from ..collect import Suite
+from ..paper import Claim
 from .dependencies import Dependencies, Needed
 from .sources import ANY_NAME, Module, Sources
 from .views import View

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from ...claim import Claim, Experiment, Property
 from ..collect import Suite
+from ..declarations import Experiment, Property
+from ..paper import Claim
 from .effects import Effects, sets_attributes
 from .sources import Module, Node, Sources, Statement
 from .views import View, view_of

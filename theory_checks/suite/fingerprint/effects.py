@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from ...claim import Claim
-from . import syntax
+from ..paper import Claim
+from . import python_ast as syntax
 from .sources import Module, Sources
 
 _MAKE_NO_DATA = {

@@ -12,8 +12,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ..layout import FOLDER_NAME, module_files, project_folder
-from . import syntax
-from .syntax import Read
+from . import python_ast as syntax
+from .python_ast import Read
 
 ANY_NAME = "*"
 _IMPORTERS = ("import_module", "__import__")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeGuard
 
-from ...claim import Details
-from . import syntax
+from ..declarations import Details
+from . import python_ast as syntax
 from .effects import Effects
 from .sources import Statement
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TextIO
 
-from ..claim import Formula, as_tuple
+from .declarations import Formula, as_tuple
 
 MAX_LINE = 2**27
 _LISTS = ("for", "given", "exists")

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from hypothesis.errors import Unsatisfiable, UnsatisfiedAssumption
 
-from ..claim import Experiment, Property
-from ..report.text import counted
-from ..verdict import Evidence, Verdict
+from ...verdict import Evidence, Verdict
+from ..declarations import Experiment, Property
+from ..wording import counted
+from .deciding import Instance, Truth
 from .draws import draw
 from .idle_generators import refuse_idle_generators
-from .relations import Instance, Outcome
 from .trial import Trial, values_of
 from .value_text import exact_text
 
@@ -77,7 +77,7 @@ def _run_experiment(claim: Experiment, trial: Trial) -> Evidence:
         return _refutation("experiment", instance, exact or {"seed": str(claim.seed)})
     scope = counted(trial.passes, "computed instance") + (f", seed {claim.seed}" if seeded else "") + _masked(trial)
     evidence = Evidence(Verdict.TESTED, "experiment", scope, points=trial.passes)
-    rigorous = trial.outcomes.keys() == {Outcome.TRUE}
+    rigorous = trial.outcomes.keys() == {Truth.TRUE}
     return trial.doubt("experiment") or (replace(evidence, verdict=Verdict.CERTIFIED) if rigorous else evidence)
 
 

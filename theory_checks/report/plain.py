@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from textwrap import indent
 
-from ..results import Row, stands
+from ..suite.results import Row, stands
+from ..suite.wording import printable
 
 MEANINGS = {
     "proved": "holds on the whole stated domain",
@@ -36,11 +37,6 @@ def describe(row: Row, *, explain: bool = False) -> str:
     if row["verdict"] != "error" and row.get("kind") != "vanished":
         lines += [f"FAILS: {problem}" for problem in row.get("problems", ())]
     return printable("\n".join([headline(row), *(indent(line, "  ") for line in lines)]))
-
-
-def printable(text: str) -> str:
-    """With no control character that a terminal would obey."""
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))
 
 
 def headline(row: Row) -> str:
@@ -117,10 +113,6 @@ def advice(row: Row) -> Iterator[str]:
 
 def assignments(values: Mapping[str, str]) -> str:
     return ", ".join(f"{name} = {value}" for name, value in values.items())
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
 
 
 def paragraphs(text: str) -> list[str]:

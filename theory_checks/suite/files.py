@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from .results import Refusal
+from ..errors import Refusal
 
 
 def write_atomically(path: Path, text: str) -> None:

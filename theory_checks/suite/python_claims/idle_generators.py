@@ -12,8 +12,8 @@ from functools import lru_cache, partial
 from types import CodeType, FunctionType
 from typing import Any
 
-from ..findings import LostRelation
-from ..suite.own_code import is_authors
+from ..own_code import is_authors
+from .findings import LostRelation
 
 
 def refuse_idle_generators(function: Callable[..., Any]) -> None:

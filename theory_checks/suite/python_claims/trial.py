@@ -15,18 +15,18 @@ from typing import Any
 
 import numpy as np
 
-from ..findings import Figures, LostRelation, Plot, Relation, recorded
+from ...syntax.definitions import Definitions
+from ...verdict import Evidence, Verdict
 from ..results import Row
-from ..syntax.definitions import Definitions
-from ..verdict import Evidence, Verdict
-from .relations import Instance, Outcome, Relations, entries
+from .deciding import Instance, Relations, Truth, entries
+from .findings import Figures, LostRelation, Plot, Relation, recorded
 from .value_text import rounded_text
 
 _ASSERTION = re.compile(r"\s*([\w.]+\.)?assert(\b|_)")
 _DOUBTS = {
-    Outcome.FALSE_IN_FLOATS: "fails, but in floating point or in Python only. Give holds() exact or ball values.",
-    Outcome.UNDEFINED: "was given nan or an infinity. Keep to where it is defined, or raise the precision.",
-    Outcome.UNDECIDED: "could not be decided. Give exact values or narrower balls, and no ball that stands for 0.",
+    Truth.FALSE_IN_FLOATS: "fails, but in floating point or in Python only. Give holds() exact or ball values.",
+    Truth.UNDEFINED: "was given nan or an infinity. Keep to where it is defined, or raise the precision.",
+    Truth.UNDECIDED: "could not be decided. Give exact values or narrower balls, and no ball that stands for 0.",
 }
 
 
@@ -34,9 +34,9 @@ class Trial:
     """The record of one property or experiment, over any number of calls."""
 
     def __init__(self, function: Callable[..., Any], definitions: Definitions) -> None:
-        self.outcomes: Counter[Outcome] = Counter()
+        self.outcomes: Counter[Truth] = Counter()
         self.masked = 0
-        self._first: dict[Outcome, Instance] = {}
+        self._first: dict[Truth, Instance] = {}
         self._evaluated: Counter[tuple[str, tuple[str, int]]] = Counter()
         """How many entries each call of ``holds`` in the source has had."""
         self._function = function
@@ -47,7 +47,7 @@ class Trial:
 
     @property
     def passes(self) -> int:
-        return self.outcomes[Outcome.TRUE] + self.outcomes[Outcome.PLAUSIBLE]
+        return self.outcomes[Truth.TRUE] + self.outcomes[Truth.PLAUSIBLE]
 
     def call(self, *arguments: Any, **named: Any) -> Instance | None:
         """Call the function once, and return the first relation that is rigorously false."""
@@ -55,7 +55,7 @@ class Trial:
         for instance in self._instances(arguments, named):
             self.outcomes[instance.outcome] += 1
             self._first.setdefault(instance.outcome, instance)
-            if instance.outcome == Outcome.FALSE:
+            if instance.outcome == Truth.FALSE:
                 refutation = refutation or instance
         return refutation
 
@@ -83,11 +83,11 @@ class Trial:
                 findings.extend(_flatten(self._function(*arguments, **named)))
         except AssertionError as error:  # What was yielded before it still counts.
             line = traceback.extract_tb(error.__traceback__)[-1].line
-            yield Instance(Outcome.FALSE_IN_FLOATS, f"`{line}`", named)
+            yield Instance(Truth.FALSE_IN_FLOATS, f"`{line}`", named)
         else:
             _refuse_lost(made, findings)
             if assertions:
-                yield Instance(Outcome.PLAUSIBLE, "assert", {})
+                yield Instance(Truth.PLAUSIBLE, "assert", {})
         for finding in findings:
             yield from self._take(finding, named)
 
@@ -101,7 +101,7 @@ class Trial:
                 self._evaluated[finding.text, finding.place] += len(unmasked)
                 yield from (self._relations.decide(finding.text, values) for values in unmasked)
             case bool() | np.bool_():
-                yield Instance(Outcome.PLAUSIBLE if finding else Outcome.FALSE_IN_FLOATS, "the returned bool", named)
+                yield Instance(Truth.PLAUSIBLE if finding else Truth.FALSE_IN_FLOATS, "the returned bool", named)
             case Figures(values):
                 self._figures |= values
             case Plot():

@@ -6,18 +6,19 @@ from contextlib import contextmanager, suppress
 
 from flint import ctx
 
-from ..claim import Claim, Experiment, Formula, Property
 from ..engine import cross_check, evidence_for
 from ..errors import InputError
-from ..findings import LostRelation
-from ..results import Row, as_row, error_row
-from ..suite.collect import Suite
-from ..suite.own_code import open_project
 from ..verdict import Evidence, Verdict
 from .cases import as_read, parsed
-from .programs import run_program
-from .sides import plot_of_sides
-from .trial import Trial
+from .collect import Suite
+from .declarations import Experiment, Formula, Property
+from .own_code import open_project
+from .paper import Claim
+from .python_claims.findings import LostRelation
+from .python_claims.running import run_program
+from .python_claims.trial import Trial
+from .results import Row, as_row, error_row
+from .side_plots import plot_of_sides
 
 
 @contextmanager

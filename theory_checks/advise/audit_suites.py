@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from ..claim import Claim, Experiment, Formula, Property
-from ..errors import InputError
-from ..results import CLAIM_TIMEOUT, Refusal, Row
-from ..running.cases import import_every_method, parsed
-from ..running.claims import evidence_from_code, steadied
-from ..running.workers import Workers
+from ..errors import InputError, Refusal
+from ..suite.assessment import needs_worker
+from ..suite.cases import import_every_method, parsed
+from ..suite.claim_checks import evidence_from_code, steadied
 from ..suite.collect import Suite
-from ..suite.judge import needs_worker
+from ..suite.declarations import Experiment, Formula, Property
+from ..suite.paper import Claim
+from ..suite.results import CLAIM_TIMEOUT, Row
 from ..suite.selection import Selection
+from ..suite.workers.pool import Workers
 from .audit_programs import audit_program
 from .audit_relations import audit_statement
 from .survivors import Audit, Fate

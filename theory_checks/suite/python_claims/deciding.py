@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from flint import acb, arb, ctx
 
-from ..errors import InputError
-from ..findings import Relation
-from ..numerics.values import ball, narrowed
-from ..oracles.enclosures import Undecided, Undefined, decide, enclosure
-from ..syntax.definitions import Definitions, definition_text, definitions_in
-from ..syntax.reading import parse_formula
-from ..terms.logic import conjuncts
-from ..terms.tree import TRUE, Call, Expr, Kind, Symbol
+from ...errors import InputError
+from ...numerics.values import ball, narrowed
+from ...oracles.enclosures import Undecided, Undefined, decide, enclosure
+from ...syntax.definitions import Definitions, definition_text, definitions_in
+from ...syntax.reading import parse_formula
+from ...terms.logic import conjuncts
+from ...terms.tree import TRUE, Call, Expr, Kind, Symbol
 from .entries import DOUBLE_BITS, MASKED, Entry, Float
+from .findings import Relation
 
 _DIGITS_OF_A_DOUBLE = 9
 """How many digits of a double count as right. A more precise type keeps the same share of its own."""
@@ -24,7 +24,7 @@ _DIGITS_OF_A_DOUBLE = 9
 Values = Mapping[str, Entry]
 
 
-class Outcome(IntEnum):
+class Truth(IntEnum):
     """From worst to best."""
 
     FALSE = 0
@@ -39,7 +39,7 @@ class Outcome(IntEnum):
 class Instance:
     """A relation at one entry of its values."""
 
-    outcome: Outcome
+    outcome: Truth
     text: str
     values: Mapping[str, Any]
 
@@ -87,28 +87,28 @@ def exactly(entry: Entry) -> Any:
     return entry.value if isinstance(entry, Float) else entry
 
 
-def _outcome(formula: Expr, values: Values) -> Outcome:
+def _outcome(formula: Expr, values: Values) -> Truth:
     point = {name: exactly(value) for name, value in values.items()}
     if not all(value.is_finite() for value in point.values() if isinstance(value, arb | acb)):
-        return Outcome.UNDEFINED
+        return Truth.UNDEFINED
     point = {name: narrowed(value) if isinstance(value, acb) else value for name, value in point.items()}
     # Each part is judged by its own values, so that a float beside it does not excuse an exact one.
-    outcome = Outcome.TRUE
+    outcome = Truth.TRUE
     for part in conjuncts(formula):
         outcome = min(outcome, _outcome_of_part(part, point, values))
-        if outcome is Outcome.FALSE:
+        if outcome is Truth.FALSE:
             break
     return outcome
 
 
-def _outcome_of_part(formula: Expr, point: Mapping[str, Any], values: Values) -> Outcome:
+def _outcome_of_part(formula: Expr, point: Mapping[str, Any], values: Values) -> Truth:
     in_floats = bool(_floats_in(formula, values))
     truth = decide(formula, point)
     if truth is not None and not in_floats:
-        return Outcome.TRUE if truth else Outcome.FALSE
+        return Truth.TRUE if truth else Truth.FALSE
     if truth or decide(_forgiving_rounding(formula, point, values), point):
-        return Outcome.PLAUSIBLE
-    return Outcome.UNDECIDED if truth is None else Outcome.FALSE_IN_FLOATS
+        return Truth.PLAUSIBLE
+    return Truth.UNDECIDED if truth is None else Truth.FALSE_IN_FLOATS
 
 
 def _floats_in(formula: Expr, values: Values) -> dict[str, Float]:

@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from .files import write_atomically
-from .suite.layout import FOLDER_NAME, module_files
+from .layout import FOLDER_NAME, module_files
 
 _MODULE = '''"""Your first claims. Replace them with your paper's, then run `theory-checks lock`."""
 

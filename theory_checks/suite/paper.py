@@ -3,16 +3,17 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from types import FrameType, ModuleType
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
-from .claim import (
+from .declarations import (
+    CORRECTED,
     Body,
     Cited,
-    Claim,
     Details,
+    Erratum,
     Experiment,
     Formula,
     Implication,
@@ -25,11 +26,71 @@ from .claim import (
 )
 
 if TYPE_CHECKING:
-    from .syntax.definitions import Definitions
+    from ..syntax.definitions import Definitions
 
-Decorator = Callable[[Callable[..., Any]], Claim]
 _DECLARED = "__claims__"
 _ORDERS = {"O": "BigO", "Theta": "BigTheta", "o": "LittleO", "~": "Equivalent"}
+
+
+@dataclass(eq=False)
+class Claim:
+    paper: "Paper"
+    name: str
+    body: Body
+    text: str = ""
+    file: str = ""
+    line: int = 0
+    where: str = ""
+    title: str = ""
+    note: str = ""
+    uses: tuple[str, ...] = ()
+    scope: str = ""
+    step_of: tuple[str, ...] = ()
+    trail: tuple[tuple[str, int], ...] = ()
+    """The file and line of each call that led to the declaration, innermost first."""
+    fault: Erratum | None = field(default=None, init=False)
+
+    @property
+    def id(self) -> str:
+        return f"{self.paper.name}.{self.name}"
+
+    @property
+    def kind(self) -> str:
+        return "relation" if isinstance(self.body, Formula) else type(self.body).__name__.lower()
+
+    def erratum(self, *, cause: str = "", effect: str = "", misprint: bool = False) -> Self:
+        """Declare that this claim is false as printed: it must then be refuted."""
+        self.fault = Erratum(cause, effect, misprint)
+        return self
+
+    def correct(
+        self,
+        statement: Any = None,
+        *,
+        over: Texts | None = None,
+        given: Any = None,
+        exists: Texts | None = None,
+        **details: Unpack[Details],
+    ) -> "Claim":
+        """Declare ``ID.corrected``: this claim, with what is passed here in place of what was printed."""
+        if not isinstance(self.body, Formula):
+            raise TypeError(
+                f"{self.id} is a {self.kind}, so there is no statement to amend. "
+                f"Declare its correction as a claim of its own, named '{self.name}.{CORRECTED}'."
+            )
+        amended = replace(
+            self.body,
+            source=self.body.source if statement is None else statement,
+            over=self.body.over if over is None else as_tuple(over),
+            given=self.body.given if given is None else as_tuple(given),
+            exists=self.body.exists if exists is None else as_tuple(exists),
+            hints=self.body.hints if over is None else (),  # A new domain may have other variables.
+        )
+        kept: Details = {"where": self.where, "title": self.title, "uses": self.uses, "scope": self.scope}
+        return self.paper.declare(f"{self.name}.{CORRECTED}", amended, "", kept | details)
+
+
+Decorator = Callable[[Callable[..., Any]], Claim]
 
 
 @dataclass(eq=False)
@@ -50,7 +111,7 @@ class Paper:
 
     @cached_property
     def definitions(self) -> "Definitions":
-        from .syntax.definitions import Definitions
+        from ..syntax.definitions import Definitions
 
         return Definitions()
 

@@ -12,8 +12,8 @@ from multiprocessing.connection import Connection, wait
 from types import ModuleType
 from typing import Any, Self
 
+from ...verdict import Evidence, Verdict
 from ..results import Row, as_row
-from ..verdict import Evidence, Verdict
 from .confine import confine
 from .settings import MEMORY_VARIABLE, job_count, memory_allowance, start_method, time_limit
 

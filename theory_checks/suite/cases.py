@@ -2,21 +2,23 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..claim import Claim, Formula
-from ..results import Row, as_row, error_row
-from ..verdict import Evidence, Verdict
+from ..verdict import Evidence
 from .case_file import Case
-from .workers import Workers
+from .declarations import Formula
+from .paper import Claim
+from .results import Row, as_row, error_row
+from .workers.pool import Workers
 
 if TYPE_CHECKING:
     from ..syntax.definitions import Definitions
     from ..terms.statement import Statement
 
+Adviser = Callable[["Statement", Evidence], Iterator[Row]]
+"""Yields what ``--suggest`` adds to a result."""
 _MAX_ECHO = 100_000
 _NO_ADVICE: Row = {"suggestions": (), "tightest": None}
 
@@ -27,7 +29,7 @@ def check_cases(
     jobs: int | None,
     timeout: float,
     prepare: Callable[[], object],
-    suggest: bool = False,
+    advise: Adviser | None = None,
     at_hand: Callable[[], bool] = lambda: True,
 ) -> Iterator[Row]:
     """Yield a result for each case, in order, as soon as it is known."""
@@ -35,39 +37,39 @@ def check_cases(
 
     def noted() -> Iterator[Case]:
         for case in cases:
-            under_way.append(_asked(case, suggest))
+            under_way.append(_asked(case, advise))
             yield case
 
-    with Workers(partial(_examine, suggest=suggest), prepare, jobs=jobs, timeout=timeout) as workers:
+    with Workers(partial(_examine, advise=advise), prepare, jobs=jobs, timeout=timeout) as workers:
         for row in workers.map(noted(), at_hand):
             yield under_way.popleft() | _keeping_verdict(row)
 
 
 def check_typeset(
-    formula: Formula, timeout: float, suggest: bool = False, definitions: "Definitions | None" = None
+    formula: Formula, timeout: float, advise: Adviser | None = None, definitions: "Definitions | None" = None
 ) -> Row:
     """Check one statement, and typeset it too."""
     case = Case(None, formula)
     # A forked worker inherits the formula. Sent as a task, a SymPy relation would be rebuilt, and so simplified.
-    work = partial(_examine, case, suggest=suggest, definitions=definitions)
+    work = partial(_examine, case, advise=advise, definitions=definitions)
     with Workers(work, import_every_method, jobs=1, timeout=timeout) as workers:
-        return _asked(case, suggest) | _keeping_verdict(next(workers.map([True])))
+        return _asked(case, advise) | _keeping_verdict(next(workers.map([True])))
 
 
-def advise_claim(claim: Claim, timeout: float) -> Row:
+def advise_claim(claim: Claim, advise: Adviser, timeout: float) -> Row:
     """The fields that ``--suggest`` adds to the result of a claim."""
     if not isinstance(claim.body, Formula):
         return {}
-    row = check_typeset(claim.body, timeout, suggest=True, definitions=claim.paper.definitions)
+    row = check_typeset(claim.body, timeout, advise=advise, definitions=claim.paper.definitions)
     return {key: row[key] for key in (*_NO_ADVICE, "advice_fault") if key in row}
 
 
-def _asked(case: Case, suggest: bool) -> Row:
-    return {"id": case.id} | as_typed(case.formula) | (_NO_ADVICE if suggest else {})
+def _asked(case: Case, advise: Adviser | None) -> Row:
+    return {"id": case.id} | as_typed(case.formula) | (_NO_ADVICE if advise else {})
 
 
 def _examine(
-    case: Case, typeset: bool = False, suggest: bool = False, definitions: "Definitions | None" = None
+    case: Case, typeset: bool = False, advise: Adviser | None = None, definitions: "Definitions | None" = None
 ) -> Iterator[Row]:
     from ..engine import evidence_for
     from ..errors import InputError
@@ -86,22 +88,9 @@ def _examine(
     except InputError as error:
         yield error_row(str(error))
     else:
-        if suggest:
-            yield from _advice(statement, evidence)
-
-
-def _advice(statement: "Statement", evidence: Evidence) -> Iterator[Row]:
-    """Each suggestion is sent as it is found, so that a time-out keeps the verdict and the suggestions so far."""
-    yield {"verdict_before_advice": as_row(evidence)}
-    from ..advise import suggestions, tightest
-
-    if evidence.verdict is Verdict.REFUTED:
-        found: list[Row] = []
-        for suggestion in suggestions(statement, evidence):
-            found.append(suggestion.row)
-            yield {"suggestions": found}
-    elif evidence.verdict is not Verdict.UNKNOWN and (point := tightest(statement)):
-        yield {"tightest": asdict(point)}
+        if advise:
+            yield {"verdict_before_advice": as_row(evidence)}
+            yield from advise(statement, evidence)
 
 
 def _keeping_verdict(row: Row) -> Row:
@@ -116,7 +105,7 @@ def parsed(formula: Formula, definitions: "Definitions | None") -> "Statement":
 
     statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
     if not all(isinstance(item, str) for item in (formula.source, *formula.given)):
-        from .assumptions import require_assumptions
+        from .sympy_assumptions import require_assumptions
 
         require_assumptions(formula, statement, definitions)
     return statement

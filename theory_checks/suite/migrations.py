@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from ..claim import CORRECTED
-from ..results import BLANK_CLAIM, Row
 from ..verdict import Verdict
+from .declarations import CORRECTED
+from .results import BLANK_CLAIM, Row
 from .scopes import capped, scoped
 
 OLD_CODE = "code_1"
-"""In a lock entry, the digest that `fingerprint.version_1` gives. It is kept until the entry is renewed."""
+"""In a lock entry, the digest that `fingerprint.old_digest` gives. It is kept until the entry is renewed."""
 
 
 def upgraded_lock(entries: Mapping[str, Row]) -> dict[str, Row]:

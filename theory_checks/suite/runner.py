@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cached_property, partial
 
-from .results import CLAIM_TIMEOUT, Refusal, Row
-from .running.cases import import_every_method
-from .running.workers import Workers
-from .suite.collect import Suite
-from .suite.judge import Judge, needs_worker
-from .suite.layout import lock_path
-from .suite.lock import Lock, entry, read_lock, vanished, write_lock
-from .suite.selection import Selection
+from ..errors import Refusal
+from .assessment import Assessor, needs_worker
+from .cases import import_every_method
+from .collect import Suite
+from .layout import lock_path
+from .lock import Lock, entry, read_lock, vanished, write_lock
+from .results import CLAIM_TIMEOUT, Row
+from .selection import Selection
+from .workers.pool import Workers
 
 
 class Runner:
@@ -21,18 +22,18 @@ class Runner:
         self, suite: Suite, lock: Lock | None, jobs: int | None, timeout: float, illustrated: bool = False
     ) -> None:
         self.suite = suite
-        self.judge = Judge(suite, lock)
+        self.assessor = Assessor(suite, lock)
         self._jobs, self._timeout, self._illustrated = jobs, timeout, illustrated
 
     def check(self, names: list[str]) -> Iterator[Row]:
         """Yield the result of each claim as soon as it is known. A whole comes after its parts."""
-        rows, wanted = self.judge.rows, set(names)
+        rows, wanted = self.assessor.rows, set(names)
         order = list(self._with_needs(names, set()))
         tasks = [name for name in order if name not in rows and needs_worker(self.suite.claims[name])]
         found = self._workers.map(tasks) if tasks else iter(())
         for name in order:
             if name not in rows:
-                self.judge.record(name, next(found) if needs_worker(self.suite.claims[name]) else None)
+                self.assessor.record(name, next(found) if needs_worker(self.suite.claims[name]) else None)
             if name in wanted:
                 yield rows[name]
 
@@ -42,7 +43,7 @@ class Runner:
 
     @cached_property
     def _workers(self) -> Workers:
-        from .running.claims import examine
+        from .claim_checks import examine
 
         work = partial(examine, self.suite, illustrated=self._illustrated)
         return Workers(
@@ -69,7 +70,7 @@ def run_selections(
     for selection in selections:
         lock = read_lock(lock_path(selection.suite.root)) if locked else None
         with closing(Runner(selection.suite, lock, jobs, timeout, illustrated)) as runner:
-            yield from (row for row in runner.judge.faults() if selection.reports(row["file"]))
+            yield from (row for row in runner.assessor.faults() if selection.reports(row["file"]))
             yield from runner.check(selection.names)
 
 

@@ -8,8 +8,8 @@ from typing import Any, Literal, SupportsFloat
 
 from numpy.typing import NDArray
 
-from .running.entries import copy_of
-from .running.value_text import rounded_text
+from .entries import copy_of
+from .value_text import rounded_text
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from .verdict import Evidence, Verdict
+from ..verdict import Evidence, Verdict
 
 Row = dict[str, Any]
 
@@ -21,10 +21,6 @@ WEAK_TO_STRONG = (
     Verdict.PROVED,
 )
 UNSETTLED = (Verdict.UNKNOWN, Verdict.ERROR)
-
-
-class Refusal(ValueError):
-    """A command cannot go on. The message gives the cause and the remedy."""
 
 
 def strength(row: Row) -> int:

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 
-from ..results import Refusal
+from ...errors import Refusal
 
 MEMORY_VARIABLE = "THEORY_CHECKS_MEMORY_MB"
 _START_METHOD_VARIABLE = "THEORY_CHECKS_START_METHOD"

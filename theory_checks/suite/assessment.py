@@ -4,23 +4,24 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from ..claim import CORRECTED, Cited, Claim, Erratum, Experiment, Formula, Implication, Misprint, Parts, Property
-from ..results import BLANK_CLAIM, Row, as_row, error_row, stands, strength
-from ..running.cases import as_typed
 from ..verdict import Evidence, Verdict
+from .cases import as_typed
 from .collect import Fault, Suite, location
-from .fingerprint import Fingerprints, version_1
+from .declarations import CORRECTED, Cited, Erratum, Experiment, Formula, Implication, Misprint, Parts, Property
+from .fingerprint import Fingerprints, old_digest
 from .layout import lock_path, module_files
 from .lock import Lock, regressions, vanished
+from .migrations import OLD_CODE
+from .paper import Claim
+from .results import BLANK_CLAIM, Row, as_row, error_row, stands, strength
 from .scopes import scoped
-from .version_1 import OLD_CODE
 
 
 def needs_worker(claim: Claim) -> bool:
     return isinstance(claim.body, Formula | Property | Experiment)
 
 
-class Judge:
+class Assessor:
     """Keeps the results of one suite. Tell it of a claim only after those that the claim needs."""
 
     def __init__(self, suite: Suite, lock: Lock | None) -> None:
@@ -29,7 +30,7 @@ class Judge:
         self.rows: dict[str, Row] = {}
         self._positions = {name: position for position, name in enumerate(suite.claims)}
         self._fingerprints = Fingerprints(suite)
-        self._old_fingerprints = version_1.Fingerprints(module_files(suite.root))
+        self._old_fingerprints = old_digest.Fingerprints(module_files(suite.root))
 
     def record(self, name: str, found: Row | None) -> Row:
         """Complete a result. ``found`` is None for a claim that needs no worker."""

@@ -7,23 +7,20 @@ That is the author's statement only where ``x`` is positive.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from math import inf
 from typing import Any
 
 import sympy
 from sympy.core.assumptions import assumptions
 from sympy.core.function import AppliedUndef
 
-from ..budget import Budget
-from ..claim import Formula
+from ..engine.proofs import Prover
 from ..errors import InputError
-from ..prove.facts import Facts
-from ..prove.goals import prove
 from ..syntax.definitions import Definitions
 from ..syntax.from_sympy import from_sympy
 from ..syntax.reading import parse_formula, parse_statement
 from ..terms.statement import Statement
 from ..terms.tree import Kind
+from .declarations import Formula
 
 _WORK = 20_000
 _SHOWN_BY = {
@@ -79,13 +76,12 @@ class _Domain:
         variables = self.statement.constants + self.statement.variables
         symbols = [variable.symbol for variable in variables]
         kind = next((symbol.kind for symbol in symbols if symbol.name == name), Kind.COMPLEX)
-        facts = Facts(variables).assume(*self.statement.conditions)
         shown = {"complex" if kind is Kind.COMPLEX else "integer" if kind is Kind.INTEGER else "real": True}
         for (key, value), text in _SHOWN_BY.items():
-            budget = Budget(inf)
             if kind is not Kind.VECTOR and getattr(sympy.Dummy(**shown), f"is_{key}") is None:
-                with budget.at_most(_WORK), suppress(InputError):
-                    if prove(parse_formula(text.format(name), symbols, self.definitions), facts, budget):
+                with suppress(InputError):
+                    goal = parse_formula(text.format(name), symbols, self.definitions)
+                    if Prover(Statement(goal, variables, self.statement.conditions)).attempt(_WORK):
                         shown[key] = value
         return sympy.Dummy(**shown)
 

@@ -1,4 +1,4 @@
-"""Tells a repair from a way out: an edit that is true only because it no longer says what the claim said."""
+"""Rejects trivial repairs: edits that make a claim true by emptying it, as ``x <= x`` or ``0*f(x) == 0`` do."""
 
 from cmath import isclose
 from collections import Counter
@@ -23,7 +23,7 @@ _POINT_MASSES = {
 """The position of a parameter, and a value of it, at which a law has no variance."""
 
 
-def keeps_the_point(old: Expr, new: Expr, probes: Probes) -> bool:
+def is_real_repair(old: Expr, new: Expr, probes: Probes) -> bool:
     """Both formulas are printed: ``gamma(n + 1) == factorial(n)`` says something, though its sides settle alike."""
     if not old.free <= new.free or len(relations_of(settle(old))) != len(relations_of(settle(new))):
         return False
@@ -31,7 +31,7 @@ def keeps_the_point(old: Expr, new: Expr, probes: Probes) -> bool:
         return False
     if any(_is_tautology(a, b) for a, b in changed_relations(old, new)):
         return False
-    return not any(_is_hollow(a, b, probes) for a, b in changed_relations(settle(old), settle(new)))
+    return not any(_is_trivial_by_values(a, b, probes) for a, b in changed_relations(settle(old), settle(new)))
 
 
 def _idle_operators(formula: Expr) -> int:
@@ -131,7 +131,7 @@ def _fingerprint(node: Expr) -> int | None:
     return -total % _PRIME if node.op == "-" else total
 
 
-def _is_hollow(old: Expr, new: Expr, probes: Probes) -> bool:
+def _is_trivial_by_values(old: Expr, new: Expr, probes: Probes) -> bool:
     """By its values: a side has gone flat, or an order is reversed, has become an equality, or only compares signs."""
     rows = [[probe.number(side) for side in (*old.args, *new.args)] for probe in probes.all]
     known = [[value for value in row if value is not None] for row in rows if None not in row]

@@ -8,7 +8,6 @@ import numpy as np
 from ..refute.arrays import Array, Arrays, cost
 from ..refute.closest import closest, in_domain
 from ..refute.population import Population
-from ..results import Row
 from ..syntax.reading import parse_value
 from ..syntax.settling import settle
 from ..terms.logic import ORDERS, RELATIONS
@@ -17,6 +16,7 @@ from ..terms.text import abridged
 from ..terms.tree import Expr, Kind, Symbol
 from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
+from .results import Row
 
 Point = dict[Symbol, float]
 _SAMPLES = 61

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from flint import acb, arb, ctx, fmpq
 
-from ..numerics.values import ball, show
+from ...numerics.values import ball, show
 from .entries import Float
 
 

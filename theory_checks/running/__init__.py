@@ -1,1 +1,0 @@
-"""From cases and claims to results, in worker processes that can be killed."""

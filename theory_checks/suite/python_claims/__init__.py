@@ -1,0 +1,1 @@
+"""The claims that are Python functions: running them, and deciding the relations that they return."""
