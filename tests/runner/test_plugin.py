@@ -61,8 +61,8 @@ def test_suites_alone_are_shared_out_by_work_stealing(project, arguments, mode):
 def test_a_time_out_shows_beside_the_verdict(project):
     project.claims("""
         import time
-        from theory_checks.running import claims
-        claims.cross_check = lambda *_: time.sleep(600)
+        from theory_checks.suite import claim_checks
+        claim_checks.cross_check = lambda *_: time.sleep(600)
         demo.claim("whole.slow", "1 < 2")
     """)
     status, output = project.finish("theory_checks", "run", "--timeout", "2")

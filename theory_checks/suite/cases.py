@@ -73,7 +73,7 @@ def _examine(
 ) -> Iterator[Row]:
     from ..engine import evidence_for
     from ..errors import InputError
-    from ..syntax.reading import is_latex
+    from ..syntax.tokens import is_latex
 
     if case.fault:
         yield error_row(case.fault)

@@ -15,7 +15,7 @@ from ..terms.variables import Variable
 from .domains import read_variables
 from .limits import MAX_NESTING, MAX_NODES, MAX_VARIABLES
 from .settling import PrintingParser, SettlingParser, settle, shorthands
-from .tokens import END
+from .tokens import END, is_latex
 
 Texts = str | Iterable[str]
 
@@ -118,10 +118,6 @@ def parse_value(
 def _scope(names: Iterable[str | Symbol]) -> dict[str, Symbol]:
     symbols = [Symbol(name) if isinstance(name, str) else name for name in names]
     return {symbol.name: symbol for symbol in symbols}
-
-
-def is_latex(text: str) -> bool:
-    return "\\" in text or "$" in text  # The plain language has neither.
 
 
 def _formula(text: str, scope: Mapping[str, Symbol], definitions: Mapping[str, Definition], printed: bool) -> Expr:

@@ -56,3 +56,7 @@ def _letter(letter: str) -> str:
         return letter
     name = greek[2].lower().replace("lamda", "lambda")
     return name.title() if greek[1] == "CAPITAL" else name
+
+
+def is_latex(text: str) -> bool:
+    return "\\" in text or "$" in text  # The plain language has neither.

@@ -10,9 +10,8 @@ from ...terms.tree import Definition, Kind
 from ...terms.variables import Variable
 from ..domains import read_variables
 from ..limits import MAX_VARIABLES
-from ..reading import is_latex
 from ..settling import SettlingParser
-from ..tokens import tokenize
+from ..tokens import is_latex, tokenize
 from .asides import may_restrict
 from .claim import Phrase, split
 from .grammar import parse
