@@ -22,11 +22,11 @@ def derivative(expr: Expr, variable: Symbol, table_only: bool = False) -> Expr:
 
     It is the true derivative only where every function in ``expr`` is analytic or smooth (see ``conditions``),
     no ``Piecewise`` changes branch, and the result is defined. The caller shows that.
-    With ``table_only``, the derivative of a part that is not in the table is left standing.
+    With ``table_only``, the derivative of a part that has no rule is left standing.
     """
     if variable not in expr.free:
         return ZERO
-    if table_only and not is_in_the_table(expr):
+    if table_only and not has_a_rule(expr, variable):
         return Binder("Derivative", variable, expr, (variable, ONE))
     match expr:
         case Symbol():
@@ -41,7 +41,7 @@ def derivative(expr: Expr, variable: Symbol, table_only: bool = False) -> Expr:
         case Call("Piecewise"):
             pairs = [(derivative(value, variable, table_only), condition) for value, condition in branches(expr)]
             return Call("Piecewise", tuple(part for pair in pairs for part in pair))
-        case Binder("Sum", index, term, ends) if not any(end in INFINITIES or variable in end.free for end in ends):
+        case Binder("Sum", index, term, ends) if has_a_rule(expr, variable):
             return bind("Sum", index, derivative(term, variable, table_only), *ends)
         case Binder("Integral", dummy, body, (low, high)) if variable not in body.free - {dummy}:
             moving = (high, derivative(high, variable, table_only)), (low, -derivative(low, variable, table_only))
@@ -55,6 +55,20 @@ def is_in_the_table(node: Expr) -> bool:
     """Whether the node is a number, a variable, or a function of its operands that has a record."""
     is_call = isinstance(node, Call) and (node.op in ("+", "*", "-") or function(node.op, len(node.args)) is not None)
     return (is_call or isinstance(node, Number | Symbol)) and kind(node) <= Kind.COMPLEX
+
+
+def has_a_rule(node: Expr, x: Symbol) -> bool:
+    """Also for a finite sum or a ``Piecewise`` whose ends or conditions stay put, or an integral whose body does."""
+    match node:
+        case _ if x not in node.free:
+            return True
+        case Call("Piecewise", args):
+            return not any(x in condition.free for condition in args[1::2])
+        case Binder("Sum", _, _, ends):
+            return not any(end in INFINITIES or x in end.free for end in ends)
+        case Binder("Integral", dummy, body):
+            return x.kind is Kind.REAL and x not in body.free - {dummy}
+    return is_in_the_table(node)
 
 
 def partial(node: Expr, position: int) -> Expr:

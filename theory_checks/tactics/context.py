@@ -54,6 +54,7 @@ class Search:
     proved: dict[Expr, list[Theorem]] = field(default_factory=dict)
     implying: dict[Expr, list[Theorem]] = field(default_factory=dict)
     places: dict[tuple[Expr, ...], "_Place"] = field(default_factory=dict)
+    closed_forms: dict[Expr, list[Theorem]] = field(default_factory=dict)
     cutoffs: int = 0
     nesting: int = 0
 

@@ -22,6 +22,12 @@ TACTICS = [
     Tactic("signs.by_evaluation", [*_RELATIONS, "or", "Exists"], "evaluation", needs_values=False),
     Tactic("logic.one_alternative", ["or"], "cases"),
     Tactic("definedness.by_structure", _KINDS),
+    Tactic("calculus.derivatives.by_being_analytic", ["Defined"]),
+    Tactic(
+        "calculus.derivatives.with_derivatives_taken", [*_RELATIONS, *_KINDS], "differentiation", needs_values=False
+    ),
+    Tactic("calculus.derivatives.analytic", ["Analytic"]),
+    Tactic("calculus.derivatives.continuous", ["Continuous"]),
     Tactic("definedness.by_a_plainer_value", ["Real", "Integer"]),
     Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
     Tactic("signs.by_ranges", _RELATIONS, "ranges"),
@@ -33,6 +39,7 @@ TACTICS = [
     Tactic("signs.by_strictness", ["<"], "ranges"),
     Tactic("logic.against_a_fact", ["False"]),
     Tactic("logic.from_a_contradiction", _ANY, needs_values=False),
+    Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
     Tactic("logic.by_given_alternatives", _ANY, "cases", depth=1, needs_values=False),
 ]

@@ -1,0 +1,1 @@
+"""Derivatives, continuity and integrals."""
