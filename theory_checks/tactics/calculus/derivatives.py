@@ -12,9 +12,9 @@ from ...semantics.calculus import has_a_rule, is_in_the_table
 from ...semantics.definedness import defined, evaluated_parts, is_against_infinity, operands, real
 from ...terms.build import body_at, call, lambda_, substitute
 from ...terms.kinds import is_real, kind
-from ...terms.logic import ORDERS, all_of, branches, conjuncts, equal, implies, less, negate
+from ...terms.logic import ORDERS, all_of, at_most, branches, conjuncts, equal, implies, less, negate
 from ...terms.sets import constraints
-from ...terms.tree import ONE, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift
 from ...theory.functions import function
 from ..closed_forms import as_stated, by_closed_forms, closed_form, has_operators, with_closed_forms
 from ..context import FAILURES, Context, Stuck
@@ -165,7 +165,7 @@ def _by_the_same_values(context: Context, node: Binder, t: Symbol, conditions: l
         hypothesis = body_at(premise, t).args[0]
         near = there.assuming(hypothesis)
         for each in margins:
-            positive = near.prove(less(0, each))
+            positive = near.knowing(near.prove(at_most(margin, each))).prove(less(0, each))
             near = near.knowing(positive, rewritten(near, positive.conclusion, [simplified(near, each)]))
         near = near.knowing(*map(near.prove, conditions))
         if conditions and (known := near.assuming(all_of(*conditions)).recall(claim)):
