@@ -9,10 +9,10 @@ from ..budget import Budget
 from ..numerics.values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, polynomial_at
 from ..semantics.conditions import defined_when, real_when, undefined_when
 from ..terms.build import substitute
-from ..terms.kinds import is_truth
+from ..terms.kinds import is_truth, kind
 from ..terms.logic import ORDERS, RELATIONS, branches
 from ..terms.text import abridged
-from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Number, Symbol
+from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
 from ..theory.functions import Function, function
 
 Point = Mapping[Symbol, Any]
@@ -28,6 +28,7 @@ class Evaluator:
     def __init__(self, point: Point, budget: Budget, outer: "Evaluator | None" = None) -> None:
         self.point, self.budget, self.outer = point, budget, outer
         self.known: dict[Expr, Value] = {}
+        self.vectors: dict[Expr, list[tuple[Value, int]]] = {}
 
     def where(self, point: Point) -> "Evaluator":
         """An evaluator with more symbols, or other values for some. Trees in ``point`` must be closed."""
@@ -35,13 +36,13 @@ class Evaluator:
 
     def closed(self, expr: Expr) -> Expr | None:
         """The tree with the point written into it, unless it depends on a ball."""
-        values = {symbol: self._given(symbol) for symbol in expr.free}
+        values = {symbol: self.given(symbol) for symbol in expr.free}
         return None if any(isinstance(value, arb | acb) for value in values.values()) else substitute(expr, values)
 
-    def _given(self, symbol: Symbol) -> Any:
+    def given(self, symbol: Symbol) -> Any:
         if symbol in self.point or self.outer is None:
             return self.point[symbol]
-        return self.outer._given(symbol)
+        return self.outer.given(symbol)
 
     def value(self, expr: Expr) -> Value:
         """The finite value. Raises ``Undefined`` if there certainly is none, and ``Undecided`` if none is found."""
@@ -70,9 +71,11 @@ class Evaluator:
             given = self.point[expr]  # type: ignore[index]
             return self.value(given) if isinstance(given, Expr) else fmpq(given) if isinstance(given, int) else given
         if op == "Piecewise":
-            return self._finite(self.selected(expr))
+            return self.finite(self.selected(expr))
         if isinstance(expr, Binder):
             return self._operator(expr)
+        if op in ("dot", "norm", "index"):
+            return _vectors().operation(self, expr)
         values = self._arguments(expr.args)
         if op == "-":
             return -values[0]
@@ -90,8 +93,11 @@ class Evaluator:
         if node.op not in ("Sum", "Product"):
             raise Undecided(f"{abridged(node)} needs more than arithmetic")
         total: Value = fmpq(1 if node.op == "Product" else 0)
-        for there in self._each(node.variable, *node.args):
-            term = there._finite(node.body)
+        each = ((there, 1) for there in self._each(node.variable, *node.args))
+        for there, count in each if node.is_plain else _vectors().stretches(self, node):
+            term = there.finite(node.body)
+            if count > 1:
+                term = term * count if node.op == "Sum" else there.finite(node.body**count)
             total = narrowed(total + term if node.op == "Sum" else total * term)
         return total
 
@@ -104,7 +110,7 @@ class Evaluator:
             self.budget.spend()
             yield self.where({index: fmpq(k)})
 
-    def _finite(self, expr: Expr) -> Value:
+    def finite(self, expr: Expr) -> Value:
         try:
             return self.value(expr)
         except Infinite as infinite:
@@ -201,6 +207,8 @@ class Evaluator:
 
     def _has_kind(self, part: Expr, claim: str) -> bool | None:
         try:
+            if kind(part) is Kind.VECTOR:
+                return _vectors().runs(self, part) is not None
             value = self.truth(part) if is_truth(part) else self.value(part)
         except Undefined:
             return False
@@ -238,6 +246,9 @@ class Evaluator:
     def _relation(self, op: str, left: Expr, right: Expr) -> bool | None:
         if left in INFINITIES or right in INFINITIES:
             return bool(RELATIONS[op](self._extended(left, op), self._extended(right, op)))
+        if not left.is_plain and kind(left) is Kind.VECTOR:
+            same = _vectors().are_equal(self, left, right)
+            return None if same is None else same == (op == "==")
         values = self._arguments((left, right))
         if op in ORDERS:
             values = [self._real(side, value) for side, value in zip((left, right), values, strict=True)]
@@ -271,6 +282,12 @@ class Evaluator:
         if op in ORDERS:
             self._real(side, value)
         return 0
+
+
+def _vectors() -> Any:
+    from . import vectors
+
+    return vectors
 
 
 def _exactly(entry: Function, values: list[Any]) -> fmpq | None:

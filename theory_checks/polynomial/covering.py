@@ -1,11 +1,14 @@
 """Sees that a tree is defined wherever another is, when it is made of the same atoms and divides by nothing new."""
 
+from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
 from ..semantics.definedness import evaluated_parts, is_total, operands
 from ..terms.build import body_at
 from ..terms.kinds import is_real, kind
-from ..terms.tree import Binder, Call, Expr, Kind, Number, fresh
+from ..terms.signatures import LINEAR_ALGEBRA
+from ..terms.sorts import shape
+from ..terms.tree import INFINITY, Binder, Call, Expr, Kind, Number, fresh
 from .forms import Atom, Form, Role
 from .normal import canonical, is_never_0, normal_form, with_parts
 
@@ -30,6 +33,10 @@ class _Cover:
         """Nodes by their operands' normal forms. Twins have operands of equal value."""
         return {with_parts(node, canonical): node for node in self.parts if kind(node) <= Kind.MATRIX and node.children}
 
+    @cached_property
+    def met(self) -> set[Hashable]:
+        return {demand for node in self.parts for demand in _demands(node) or ()}
+
     def reaches(self, node: Expr) -> bool:
         if node not in self.reached and (is_total(node) or self._reaches(node)):
             self.reached.add(node)
@@ -41,12 +48,30 @@ class _Cover:
             return twin is not None and all(covers(*pair) for pair in _paired(twin, node))
         if not all(map(self.reaches, operands(node)[node.op == "apply" :])):
             return False
+        if (demands := _demands(node)) is not None:
+            return demands <= self.met
         if kind(node) > Kind.COMPLEX and not all(is_real(arg) or kind(arg) > Kind.COMPLEX for arg in node.args):
             return with_parts(node, canonical) in self.twins
         if divisor := _divisor(node):
             return _factors(divisor) <= self.nonzero
-        is_arithmetic = node.op in ("+", "-", "*", "exp", "sqrt") or (node.op == "**" and _is_literal_power(node))
+        is_arithmetic = node.op in ("+", "-", "*", "exp", "sqrt", "vector") or (
+            node.op == "**" and _is_literal_power(node)
+        )
         return is_arithmetic or with_parts(node, canonical) in self.twins
+
+
+def _demands(node: Expr) -> set[Hashable] | None:
+    """For an operation on arrays, just what it needs beyond defined operands."""
+    match node:
+        case Call("index", (array, *positions)):
+            return {("position", canonical(i), size) for i, size in zip(positions, shape(array), strict=True)}
+        case Call("norm", (_, order)) if order is not INFINITY and not (isinstance(order, Number) and order.value > 0):
+            return {("order", canonical(order))}
+        case Call("**", (matrix, Number(power))) if kind(matrix) is Kind.MATRIX and power.q == 1:
+            return set() if power >= 0 else _demands(Call("inv", (matrix,)))
+        case Call("inv", (matrix,)):
+            return {("invertible", frozenset(map(canonical, (matrix, Call("transpose", (matrix,))))))}
+    return set() if node.op in LINEAR_ALGEBRA else None
 
 
 def _paired(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
@@ -86,5 +111,10 @@ def _factors(expr: Expr) -> frozenset[Atom | Form]:
         return frozenset([form])
     _, monomial, factors = form.top.factored
     atoms = [atom for atom, e in monomial if e > 0 and not is_never_0(atom)]
-    within = (_factors(atom.tree) if atom.role is Role.ROOT else {atom} for atom in atoms)
-    return frozenset(factor for factor, _ in factors).union(*within)
+    return frozenset(factor for factor, _ in factors).union(*map(_factors_of_an_atom, atoms))
+
+
+def _factors_of_an_atom(atom: Atom) -> frozenset[Atom | Form]:
+    if atom.role is Role.ROOT:
+        return _factors(atom.tree)
+    return _factors(atom.period[1].tree) if atom.period else frozenset([atom])  # A norm is 0 where its square is.

@@ -6,22 +6,28 @@ principal roots. Whatever else occurs is an atom, with its own operands in norma
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import chain, count
 from math import prod
+from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
 from ..terms.arithmetic import multiply
 from ..terms.build import body_at, rebuild
 from ..terms.kinds import is_nonnegative, is_polynomial, is_real, kind
+from ..terms.signatures import LINEAR_ALGEBRA, SIZED
 from ..terms.tree import ONE, PI, Binder, Call, Expr, I, Kind, Number, Symbol
 from ..theory.functions import function
 from .forms import Atom, Form, Role, total
 from .sparse import Exponent, Monomial, exponent
 
+if TYPE_CHECKING:
+    from .linear_algebra import LinearAlgebra
+
 _FACTORED_BITS, _FOLDED_BITS = 64, 12
-_BOUND_NAMES = {Kind.INTEGER: "kjilmn", Kind.REAL: "tsuvwr", Kind.COMPLEX: "zwu"}
+_BOUND_NAMES = {Kind.INTEGER: "kjilmn", Kind.REAL: "tsuvwr", Kind.COMPLEX: "zwu", Kind.VECTOR: "guvw"}
 _PI, _MINUS_ONE = Atom(PI), Atom(-ONE, Role.ROOT, (1, Form.number(-1)))
 _I = Form.term(((_MINUS_ONE, fmpq(1, 2)),))
 
@@ -39,9 +45,19 @@ def canonical(term: Expr) -> Expr:
     """The tree of the normal form. It has the term's value wherever the term is defined."""
     if isinstance(term, Symbol | Number):
         return term
-    if kind(term) > Kind.COMPLEX:
-        return with_parts(term, canonical) if kind(term) in (Kind.VECTOR, Kind.LIST) else standardised(term)
-    return normal_form(term).tree
+    if kind(term) <= Kind.COMPLEX:
+        return normal_form(term).tree
+    if kind(term) <= Kind.MATRIX:
+        with suppress(ArithmeticError):
+            return _linear_algebra().tree(term)
+    return with_parts(term, canonical) if kind(term) is Kind.LIST else standardised(term)
+
+
+@cache
+def _linear_algebra() -> "LinearAlgebra":
+    from .linear_algebra import LinearAlgebra
+
+    return LinearAlgebra(normal_form, lambda node: with_parts(node, canonical))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -52,12 +68,15 @@ def standardised(expr: Expr) -> Expr:
 
 def with_parts(node: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """The node with each part changed. A bound variable gets the first free name of a fixed list."""
+    if node.op in SIZED:
+        return node
     if not isinstance(node, Binder):
-        return rebuild(node, [*map(change, node.args)]) if node.op != "zeros" else node
+        return rebuild(node, [*map(change, node.args)])
     old, taken = node.variable, {symbol.name for symbol in node.free}
     names = chain(_BOUND_NAMES.get(old.kind, [old.kind.name.lower()]), (f"x{n}" for n in count()))
     new = Symbol(next(name for name in names if name not in taken), old.sort, origin="bound")
-    return Binder(node.op, new, change(body_at(node, new)), tuple(map(change, node.args)))
+    args = node.args if node.op == "Vector" else tuple(map(change, node.args))
+    return Binder(node.op, new, change(body_at(node, new)), args)
 
 
 def _atom(tree: Expr) -> Form:
@@ -70,15 +89,17 @@ def _computed(expr: Expr) -> Form:
             return Form.number(value)
         case Symbol():
             return _atom(expr)
+        case _ if not expr.is_plain and (expr.op in LINEAR_ALGEBRA or kind(expr) in (Kind.VECTOR, Kind.MATRIX)):
+            return _linear_algebra().form(expr)
         case Call("+", terms):
             return _sum([*map(normal_form, terms)])
         case Call("-", (inner,)):
             return -normal_form(inner)
-        case Call("*", factors) if sum(kind(factor) > Kind.COMPLEX for factor in factors) <= 1:
+        case Call("*", factors):
             return prod(map(normal_form, factors[1:]), start=normal_form(factors[0]))
         case Call("/", (top, bottom)):
             return normal_form(top) * _reciprocal(bottom)
-        case Call("**", (base, power)) if kind(base) <= Kind.COMPLEX:
+        case Call("**", (base, power)):
             return _power(base, normal_form(power))
         case Call("sqrt", (inner,)):
             return _root(normal_form(inner), fmpq(1, 2))
@@ -90,8 +111,6 @@ def _computed(expr: Expr) -> Form:
             return _exponential(Form.number(1))
         case Call("I"):
             return _I
-        case Call("zeros"):
-            return Form.number(0)
     return _function(with_parts(expr, canonical))
 
 

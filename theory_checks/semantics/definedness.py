@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from ..terms.arithmetic import multiply
 from ..terms.kinds import is_real, kind
-from ..terms.logic import ORDERS, RELATIONS, all_of, at_most, less
+from ..terms.logic import ORDERS, RELATIONS, all_of, any_of, at_most, less, unequal
 from ..terms.signatures import KIND_CLAIMS, LINEAR_ALGEBRA, RANGED
 from ..terms.sorts import shape
 from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
 from ..theory.functions import function
-from .conditions import defined_when
+from .conditions import defined_when, tidy
 
 _CLAIMS = {wanted: op for op, wanted in KIND_CLAIMS.items()}
 
@@ -49,16 +50,17 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
     op, args = node.op, operands(node)
     if isinstance(node, Binder):
         return None
-    if op in ORDERS or op in LINEAR_ALGEBRA or (op in ("*", "/") and kind(node) > Kind.COMPLEX):
-        kinds = [
-            (arg, Kind.COMPLEX if kind(arg) > Kind.COMPLEX else Kind.INTEGER if op == "index" else Kind.REAL)
-            for arg in args
-            if not (op == "norm" and arg is INFINITY)
-        ]
-        return kinds, _in_range(node) if op in LINEAR_ALGEBRA else defined_when(node)
+    if op in ORDERS:
+        return [(arg, Kind.REAL) for arg in args], TRUE
+    if op in LINEAR_ALGEBRA or op == "vector" or (op in ("*", "/", "**") and kind(node) > Kind.COMPLEX):
+        arrays = [arg for arg in args if kind(arg) > Kind.COMPLEX]
+        numbers = [arg for arg in args if arg not in arrays and not (op == "norm" and arg is INFINITY)]
+        wanted = Kind.INTEGER if op in ("index", "**") else Kind.REAL
+        kinds = [(number, wanted) for number in ([multiply(*numbers)] if op == "*" else numbers)]
+        return [*((array, Kind.COMPLEX) for array in arrays), *kinds], tidy(_in_range(node))
     if op in ("+", "*", "-", "==", "!=", "not", "True", "False") or function(op, len(node.args)):
         return [(arg, Kind.COMPLEX) for arg in args], defined_when(node)
-    return ([], TRUE) if op == "zeros" else None
+    return ([], TRUE) if op in ("zeros", "eye") else None
 
 
 def _in_range(node: Expr) -> Expr:
@@ -67,7 +69,13 @@ def _in_range(node: Expr) -> Expr:
             pairs = zip(positions, shape(array), strict=True)
             return all_of(*(bound for i, size in pairs for bound in (at_most(1, i), at_most(i, size))))
         case Call("norm", (_, order)) if order is not INFINITY:
-            return TRUE if isinstance(order, Number) and order.value > 0 else less(0, order)
+            return less(0, order)
+        case Call("/", (_, divisor)):
+            return unequal(divisor, 0)
+        case Call("inv", (matrix,)):
+            return unequal(Call("det", (matrix,)), 0)
+        case Call("**", (matrix, power)):
+            return any_of(at_most(0, power), _in_range(Call("inv", (matrix,))))
     return TRUE
 
 
@@ -85,7 +93,7 @@ def _evaluated_operands(node: Expr) -> tuple[Expr, ...]:
         found = node.args[:1]
     elif op in ("Piecewise", "apply"):
         found = node.args[1:2] if op == "Piecewise" else node.args[1:]
-    elif op in KIND_CLAIMS or op in ("Implies", "zeros") or (op in RELATIONS and is_against_infinity(node)):
+    elif op in KIND_CLAIMS or op in ("Implies", "zeros", "eye") or (op in RELATIONS and is_against_infinity(node)):
         found = ()
     else:
         found = operands(node)

@@ -181,7 +181,7 @@ def _bare(expr: Expr) -> str:
         case Call("Normal", (mean, deviation)):
             variance = deviation if deviation is ONE else Call("**", (deviation, Number(2)))
             return rf"\mathcal{{N}}{_bracketed(_listed((mean, variance)))}"
-        case Call("list", items):
+        case Call("list" | "vector", items):
             return rf"\left[{_listed(items)}\right]"
         case Call("Piecewise"):
             otherwise = r"\text{otherwise}"
@@ -204,6 +204,8 @@ def _operator(node: Binder) -> str:
     match node.op:
         case "Sum" | "Product":
             return rf"\{'sum' if node.op == 'Sum' else 'prod'}_{{{name}={args[0]}}}^{{{args[1]}}} {body}"
+        case "Vector":
+            return rf"{_bracketed(to_latex(node.body))}_{{{name}={args[0]}}}^{{{args[1]}}}"
         case "Integral":
             return rf"\int_{{{args[0]}}}^{{{args[1]}}} {body} \,\mathrm{{d}}{name}"
         case "Sup" | "Inf":

@@ -196,6 +196,8 @@ class Parser:
             inner = self.expression()
             self.expect(")")
             return inner
+        if token == "[" and self.tokens[self.at] != "]":
+            return Call("vector", self.sequence(self.value, "]"))
         if token in ("-", "+"):
             inner = self.value(SIGN, infinite=self.tokens[self.at] not in ("-", "("))
             return self.call("-", (inner,)) if token == "-" else inner

@@ -29,8 +29,12 @@ def kind(expr: Expr) -> Kind:
             return Kind.FUNCTION
         case Binder("Sum" | "Product", _, body):
             return kind(body)
-        case Binder("Sup" | "Inf") | Call("dot" | "norm" | "index" | "oo"):
+        case Binder("Sup" | "Inf") | Call("dot" | "norm" | "index" | "trace" | "det" | "oo"):
             return Kind.REAL
+        case Binder("Vector") | Call("vector"):
+            return Kind.VECTOR
+        case Call("transpose" | "inv" | "outer" | "eye"):
+            return Kind.MATRIX
         case Binder():
             return max(Kind.REAL, kind(expr.body))
         case Call("*", factors) if Kind.VECTOR in map(kind, factors):
@@ -55,6 +59,8 @@ def is_real(expr: Expr) -> bool:
 
 
 def _power_kind(base: Expr, exponent: Expr) -> Kind:
+    if kind(base) > Kind.COMPLEX:
+        return kind(base)
     if kind(exponent) is Kind.INTEGER:
         stays_whole = is_nonnegative(exponent) or as_integer(base) == -1
         return kind(base) if stays_whole else max(Kind.REAL, kind(base))

@@ -1,13 +1,13 @@
 """The sets that variables range over, as trees, and what it takes to be a member of one.
 
 A set is a sort and constraints: ``[0, 1]^d`` is the vectors of dimension d, with each entry between 0 and 1.
-Nothing is a member where an end is undefined.
+Nothing is a member where an end is undefined, or where the dimension is below 1.
 """
 
 from .build import apply
 from .logic import all_of, at_most, for_all, less
 from .signatures import INTERVALS, NUMBER_SETS
-from .tree import INFINITY, MINUS_INFINITY, ONE, Call, Expr, Kind, Operand, Sort, Symbol, fresh, lift
+from .tree import INFINITY, MINUS_INFINITY, ONE, Call, Expr, Kind, Operand, Sort, Symbol, as_integer, fresh, lift
 
 INTEGERS, REALS, COMPLEXES, OUTCOMES = map(Call, ("integers", "reals", "complexes", "outcomes"))
 
@@ -51,7 +51,8 @@ def constraints(member: Expr, domain: Expr) -> tuple[Expr, ...]:
         case Call("vectors", (entries, size)):
             i = fresh("i", Kind.INTEGER, member, domain)
             each = constraints(Call("index", (member, i)), entries)
-            return (for_all(i, integer_range(ONE, size), all_of(*each)),) if each else ()
+            has_entries = () if (as_integer(size) or 0) > 0 else (at_most(1, size),)
+            return *has_entries, *[for_all(i, integer_range(ONE, size), all_of(*each))] * bool(each)
         case Call("->", (source, target)):
             sort = carrier(source)
             x = fresh({Kind.INTEGER: "k", Kind.OUTCOME: "omega"}.get(sort.kind, "x"), sort, member, domain)

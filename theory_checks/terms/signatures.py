@@ -4,12 +4,14 @@ from .logic import ASYMPTOTICS
 from .tree import Kind
 
 RANGED = {"Sum": Kind.INTEGER, "Product": Kind.INTEGER, "Integral": Kind.REAL, "Sup": Kind.REAL, "Inf": Kind.REAL}
+RANGED["Vector"] = Kind.INTEGER
 """Operators over ``(variable, low, high)``, with the kind of the variable."""
 
 USAGE = {
     **{name: f"{name}(f, (k, a, b))" for name in ("Sum", "Product")},
     **{name: f"{name}(f, (t, a, b))" for name in ("Integral", "Sup", "Inf")},
     **{name: f"{name}(f, g, (x, oo))" for name in ASYMPTOTICS},
+    "Vector": "Vector(f, (i, 1, d))",
     "Derivative": "Derivative(f, x) or Derivative(f, (x, n))",
     "Limit": "Limit(f, x, a) or Limit(f, x, a, '+')",
     "Expect": "Expect(f, (g, Normal(0, 1)))",
@@ -41,8 +43,16 @@ LINEAR_ALGEBRA: dict[str, list[tuple[tuple[str, ...], str]]] = {
     "dot": [(("n", "n"), "")],
     "norm": [(("n",), ""), (("n", ""), "")],
     "index": [(("n", ""), ""), (("mn", "", ""), "")],
+    "transpose": [(("mn",), "nm")],
+    "inv": [(("nn",), "nn")],
+    "trace": [(("nn",), "")],
+    "det": [(("nn",), "")],
+    "outer": [(("m", "n"), "mn")],
 }
 """The shapes of the operands and of the value, a letter a dimension. The numbers among them are real."""
+
+SIZED = frozenset(["zeros", "eye", "vectors", *(name for name, (_, drawn) in LAWS.items() if drawn is Kind.VECTOR)])
+"""The forms whose operands are dimensions. Those are part of a sort, so they are kept just as they are written."""
 
 QUANTIFIERS = ("ForAll", "Exists")
 KIND_CLAIMS = {"Defined": Kind.COMPLEX, "Real": Kind.REAL, "Integer": Kind.INTEGER}

@@ -58,6 +58,14 @@ def shape(expr: Expr) -> Shape:
         case Call("zeros", (_,) | (_, _) as sizes):
             _check_sort(expr, Sort(kind(expr), sizes))
             return sizes
+        case Call("eye", (size,)):
+            return shape(Call("zeros", (size, size)))
+        case Call("vector", (_, *_) as entries):
+            _scalars(expr, entries)
+            return (Number(len(entries)),)
+        case Call("**", (base, power)) if kind(base) is Kind.MATRIX:
+            _scalars(expr, [power])
+            return shape(Call("inv", (base,)))
         case Call("Defined", (part,)):
             shape(part)
             _require(expr, kind(part) <= Kind.OUTCOME)
@@ -144,7 +152,8 @@ def _operator(node: Binder) -> Shape:
     elif op in RANGED:
         _require(node, len(args) == 2 and variable.kind is RANGED[op])
         _scalars(node, args if op == "Sum" else [body, *args])
-        return _shared(node, [body])
+        _require(node, op != "Vector" or args[0] is ONE)
+        return shape(Call("zeros", args[1:])) if op == "Vector" else _shared(node, [body])
     elif op in ASYMPTOTICS:
         _require(node, body.op == "list" and len(body.args) == len(args) == 2 and args[1] in _SIDES)
         _scalars(node, [variable, *body.args, *args])

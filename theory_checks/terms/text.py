@@ -63,7 +63,7 @@ def _bare(expr: Expr) -> str:
             return "not " + to_text(args[0], NOT)
         case _ if op in _LEVELS:
             return f" {op} ".join([to_text(arg, _LEVELS[op] + 1) for arg in args])
-        case "list":
+        case "list" | "vector":
             return f"[{_listed(args)}]"
         case "index":
             return f"{to_text(args[0], ATOM)}[{_listed(args[1:])}]"

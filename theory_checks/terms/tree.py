@@ -70,7 +70,9 @@ class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
 
 
 _NODES = _Nodes()
-_BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "dot", "norm", "index", "apply", "ForAll", "Exists"])
+_BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "apply", "ForAll", "Exists"]).union(
+    ["dot", "norm", "index", "vector", "Vector", "zeros", "eye"]
+)
 _CLOSED: frozenset[Symbol] = frozenset()
 
 
@@ -226,7 +228,7 @@ class Call(Expr):
 
     ``+ *`` (two or more arguments), ``-`` (one), ``/ **`` (two), ``< <= == !=`` (two), ``and or`` (two or more),
     ``Piecewise`` (value, condition, value, condition, ...), ``list``, ``index`` (vector, position),
-    ``apply`` (function symbol, arguments), and the forms of ``signatures``.
+    ``vector`` (entries), ``apply`` (function symbol, arguments), and the forms of ``signatures``.
     Printed trees also have ``> >= not``, and ``chain`` over the relations of ``a < b < c``.
     """
 
@@ -247,6 +249,7 @@ class Binder(Expr):
     """An operator that binds ``variable`` in ``body``, but not in ``args``.
 
     ``Sum Product Integral Sup Inf``: (low, high). ``Derivative``: (point, order). ``Expect Prob``: (law,).
+    ``Vector``: (1, dimension), the vector whose entries the body gives.
     ``Joint``: (law,), a further pair of the expectation in its body, with which it must converge absolutely.
     ``Limit``: (point, side), the side being 1, -1, or 0 for both.
     ``BigO BigTheta LittleO Equivalent``: as for a limit, with the list of the two functions as body.

@@ -11,7 +11,7 @@ from ...numerics.point import Point
 from ...numerics.values import Undecided, Undefined, Value, ball, compare, narrowed, real_part
 from ...terms.build import call
 from ...terms.logic import ASYMPTOTICS, ORDERS
-from ...terms.tree import Binder, Call, Expr, Symbol
+from ...terms.tree import INFINITIES, Binder, Call, Expr, Symbol
 
 
 class Evaluator(plain.Evaluator):
@@ -34,6 +34,8 @@ class Evaluator(plain.Evaluator):
             from ..limits import limit_value
 
             return limit_value(node, self)
+        if node.op in ("Sum", "Product") and not node.is_plain and not {*node.args} & {*INFINITIES}:
+            return super()._operator(node)
         from .operators import enclose
 
         return narrowed(enclose(node, self))

@@ -53,7 +53,7 @@ class Hull(Evaluator):
                 holds = self.truth(condition)
                 doubtful |= holds is None
                 if holds is not False:
-                    possible.append(ball(self._finite(value)))
+                    possible.append(ball(self.finite(value)))
                 if holds:
                     kind = acb if any(isinstance(item, acb) for item in possible) else arb
                     total = kind(possible[0])
