@@ -7,11 +7,10 @@ from ..kernel.theorem import Theorem
 from ..polynomial.normal import normal_form
 from ..semantics.conditions import defined_when, real_when
 from ..semantics.definedness import defined, has, integer, real, requirements
-from ..terms.build import lambda_
 from ..terms.kinds import is_truth, kind
 from ..terms.logic import branches, negate
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import FALSE, INFINITIES, TRUE, ZERO, Binder, Call, Expr, Kind
+from ..terms.tree import FALSE, TRUE, ZERO, Binder, Call, Expr, Kind
 from .context import Context, Stuck
 from .rewriting import rewritten_back, simplified
 
@@ -22,9 +21,6 @@ def by_structure(context: Context, goal: Expr) -> Theorem | None:
         return context.by(rules.by_form, goal)
     if node.op == "Piecewise":
         return _in_each_branch(context, goal, 0)
-    if isinstance(node, Binder) and node.op in ("Sum", "Product") and not {*node.args} & {*INFINITIES}:
-        f, (a, b) = lambda_(node.variable, node.body), node.args
-        return context.lemma(f"sums.{node.op.lower()}_{goal.op.lower()}", f=f, a=a, b=b)
     if isinstance(node, Binder) and not is_truth(node):
         return None
     if goal.op == "Integer":

@@ -22,6 +22,7 @@ TACTICS = [
     Tactic("signs.by_evaluation", [*_RELATIONS, "or", "Exists"], "evaluation", needs_values=False),
     Tactic("logic.one_alternative", ["or"], "cases"),
     Tactic("definedness.by_structure", _KINDS),
+    Tactic("sums.operators.by_its_terms", _KINDS),
     Tactic("calculus.derivatives.by_being_analytic", ["Defined"]),
     Tactic(
         "calculus.derivatives.with_derivatives_taken", [*_RELATIONS, *_KINDS], "differentiation", needs_values=False
@@ -41,6 +42,10 @@ TACTICS = [
     Tactic("logic.from_a_contradiction", _ANY, needs_values=False),
     Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
+    Tactic("sums.termwise.term_by_term", [*ORDERS, "=="], "term by term", depth=1),
+    Tactic("sums.linearity.by_normal_form", _RELATIONS, "algebra of sums", depth=1),
+    Tactic("sums.termwise.on_common_ranges", _RELATIONS, "algebra of sums", depth=1),
+    Tactic("sums.termwise.by_whether_empty", _RELATIONS, "cases", depth=1),
     Tactic("logic.by_given_alternatives", _ANY, "cases", depth=1, needs_values=False),
 ]
 

@@ -1,0 +1,1 @@
+"""Sums, products, series, induction, and cases on integers."""

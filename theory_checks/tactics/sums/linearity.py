@@ -1,0 +1,209 @@
+"""The normal form of sums and products: each is of one plain term, and those of the same term share a range."""
+
+from collections.abc import Sequence
+
+from flint import fmpq
+
+from ...kernel.theorem import Theorem
+from ...polynomial.forms import Form
+from ...polynomial.normal import canonical, normal_form
+from ...semantics.definedness import is_against_infinity
+from ...terms.arithmetic import add, multiply
+from ...terms.kinds import kind
+from ...terms.logic import RELATIONS, at_most, less
+from ...terms.tree import INFINITIES, ONE, Binder, Expr, Kind, Number, Symbol
+from ...theory.lemmas.sums import MOST_WRITTEN_OUT
+from ..context import FAILURES, Context
+from ..rewriting import (
+    Rewrite,
+    chained,
+    equal_by_algebra,
+    plainer_value,
+    rewritten,
+    rewritten_back,
+    rewritten_throughout,
+    right_side,
+)
+from ..signs import factors_of
+from .operators import OPERATORS, Operator, from_equations, operators_in
+
+_MOST_TERMS, _MOST_ROUNDS = 1000, 8
+
+
+def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
+    """A relation, from the same relation with the sums in it and in the facts in normal form."""
+    if not operators_in(goal):
+        return None
+    there, equations = in_normal_form(context.at_depth(context.depth + 1), goal, expanded)
+    if not equations and there.facts == context.facts:
+        return None
+    return rewritten_back(there, goal, equations) if equations else there.prove(goal)
+
+
+def in_normal_form(context: Context, goal: Expr, rewrite: Rewrite) -> tuple[Context, list[Theorem]]:
+    """The context with its facts rewritten, and an equation for each side of the goal that changes."""
+    facts = [fact.conclusion for fact in context.facts if _relates_operators(fact.conclusion)]
+    cheaply = context.at_depth(0)
+    sides = dict.fromkeys(side for formula in (goal, *facts) for side in formula.args if operators_in(side))
+    equations = [rewritten_throughout(cheaply, side, rewrite) for side in sides]
+    for _ in range(_MOST_ROUNDS):
+        if not (steps := _aligned(cheaply, operators_in(*map(right_side, equations)))):
+            break
+        equations = [_continued(cheaply, equation, steps, rewrite) for equation in equations]
+    changes = {side: e for side, e in zip(sides, equations, strict=True) if right_side(e) is not canonical(side)}
+
+    def changes_in(formula: Expr) -> list[Theorem]:
+        return [changes[side] for side in dict.fromkeys(formula.args) if side in changes]
+
+    plainer = {fact: rewritten(context, fact, changes_in(fact)) for fact in facts if changes_in(fact)}
+    return context.knowing(*plainer.values()), changes_in(goal)
+
+
+def _relates_operators(formula: Expr) -> bool:
+    return formula.op in RELATIONS and not is_against_infinity(formula) and bool(operators_in(formula))
+
+
+def _continued(context: Context, equation: Theorem, steps: Sequence[Theorem], rewrite: Rewrite) -> Theorem:
+    term = right_side(equation)
+    if not (own := [step for step in steps if step.conclusion.args[0] in operators_in(term)]):
+        return equation
+    changed = rewritten(context, term, own)
+    return chained(context, equation, changed, rewritten_throughout(context, right_side(changed), rewrite))
+
+
+def _aligned(context: Context, nodes: Sequence[Binder]) -> list[Theorem]:
+    """Shifts each operator to the first one that has the same terms. Once none is left to shift, cuts the longer."""
+    operators = [Operator(context, node, *nodes) for node in nodes if node.args[0] not in INFINITIES]
+    families: dict[Expr, list[Operator]] = {}
+    shifts = []
+    for operator in operators:
+        firsts = (family[0] for family in families.values() if family[0].node.op == operator.node.op)
+        if (key := canonical(operator.over(None, 0, 0).node)) in families:
+            families[key].append(operator)
+        elif step := next(filter(None, (_reindexed(operator, first) for first in firsts)), None):
+            shifts.append(step)
+        else:
+            families[key] = [operator]
+    cuts = (next(filter(None, (cut(a, b) for b in family)), None) for family in families.values() for a in family)
+    return shifts or list(filter(None, cuts))
+
+
+def _reindexed(operator: Operator, model: Operator) -> Theorem | None:
+    """The operator with the model's term, by counting from elsewhere or backwards."""
+    k, wanted = operator.k, canonical(model.body)
+    if k not in operator.body.free or operator.body.free ^ wanted.free - {*_ends(operator, model)} - operator.node.free:
+        return None
+    operator.context.budget.spend(5 * operator.body.size)
+    offsets = [operator.low - model.low, *map(Number, (1, -1, 2, -2))]
+    if operator.is_finite and model.is_finite:
+        offsets.append(operator.high - model.high)
+        if canonical(operator.at((c := canonical(operator.high + model.low)) - k)) is wanted:
+            return operator.law("reversal", c=c)
+    shift = next((c for c in map(canonical, offsets) if canonical(operator.at(k + c)) is wanted), None)
+    return operator.law("shift", c=shift) if shift else None
+
+
+def _ends(*operators: Operator) -> frozenset[Symbol]:
+    return frozenset(x for operator in operators for end in operator.node.args for x in end.free)
+
+
+def cut(longer: Operator, shorter: Operator) -> Theorem | None:
+    """Cuts a range in two where another stops or starts inside it."""
+    holds = longer.context.holds
+    places = [shorter.high] * shorter.is_finite + [shorter.low - 1]
+    for c in map(canonical, places):
+        is_an_end = c is canonical(longer.low - 1) or c is canonical(longer.high)
+        if (
+            not is_an_end
+            and holds(at_most(longer.low, c + 1))
+            and (not longer.is_finite or holds(at_most(c, longer.high)))
+        ):
+            return longer.law("split", c=c)
+    return None
+
+
+def written_out(context: Context, node: Expr) -> Theorem | None:
+    """The rewrite that writes out the sums and products of a known number of terms."""
+    if node.op not in OPERATORS:
+        return plainer_value(context, node)
+    if {*node.args} & {*INFINITIES}:
+        return None
+    operator = Operator(context, node)
+    if (count := operator.count) == 0 or (count is None and context.holds(less(operator.high, operator.low))):
+        return operator.law("empty")
+    return _each_term(operator, count) if count and count <= _MOST_TERMS else None
+
+
+def _each_term(operator: Operator, count: int) -> Theorem:
+    if count <= MOST_WRITTEN_OUT:
+        return operator.law(f"written_out_{count}")
+    context = operator.context
+    halved = operator.law("split", c=canonical(operator.low + (count // 2 - 1)))
+    halves = [Operator(context, half) for half in right_side(halved).args]
+    return chained(
+        context, halved, rewritten(context, right_side(halved), [_each_term(h, h.count or 0) for h in halves])
+    )
+
+
+def expanded(context: Context, node: Expr) -> Theorem | None:
+    """The rewrite that also simplifies the terms, and takes out whatever does not depend on the index."""
+    if (equation := written_out(context, node)) or node.op not in OPERATORS or node.args[0] in INFINITIES:
+        return equation
+    operator = Operator(context, node)
+    try:
+        body = right_side(rewritten_throughout(operator.inside, operator.body, expanded))
+        if canonical(operator.over(body).node) is not node:
+            return operator.equals(body)
+        if operator.k not in body.free and (body is ONE or node.op == "Product"):
+            return operator.law("constant", lambda *_: None, c=body)
+        return _by_linearity(operator) if node.op == "Sum" else _by_multiplicativity(operator)
+    except FAILURES:
+        return None
+
+
+def separated(form: Form, k: Symbol) -> list[tuple[Expr, Expr]]:
+    """A form as a sum of ``c*term``, where no c depends on k, and each term is as plain as can be."""
+    moving = {factor: power for factor, power in form.bottom.items() if k in factor.tree.free}
+    entangled = {atom for factor in moving for atom in factor.atoms}
+    groups: dict[object, dict[object, fmpq]] = {}
+    for monomial, c in form.terms.items():
+        key = tuple(power for power in monomial if power[0] not in entangled and k in power[0].tree.free)
+        groups.setdefault(key, {})[monomial] = c
+    found: dict[Expr, Form] = {}
+    for terms in groups.values():
+        for summand in Form(terms, form.bottom).cancelled().summands():  # type: ignore[arg-type]
+            [monomial] = summand.terms
+            bottom = {factor: power for factor, power in summand.bottom.items() if factor in moving}
+            inner = tuple(power for power in monomial if k in power[0].tree.free or kind(power[0].tree) > Kind.COMPLEX)
+            term, outer = Form({inner: fmpq(1)}, bottom), tuple(power for power in monomial if power not in inner)
+            rest = Form({outer: summand.terms[monomial]}, {f: p for f, p in summand.bottom.items() if f not in moving})
+            found[term.tree] = rest + found.get(term.tree, 0)
+    return [(c.cancelled().tree, term) for term, c in found.items()]
+
+
+def _by_linearity(operator: Operator) -> Theorem | None:
+    context, parts = operator.context, separated(normal_form(operator.body), operator.k)
+    if not parts:
+        return operator.law("zero")
+    if len(parts) == 1 and parts[0][0] is ONE:
+        return None
+    equal_by_algebra(operator.inside, operator.body, add(*(c * term for c, term in parts)))
+    _, equations = operator.combination(parts)
+    total = add(*(c * operator.over(term).node for c, term in parts))
+    return from_equations(context, operator.node, total, ((1, equation) for equation in equations))
+
+
+def _by_multiplicativity(operator: Operator) -> Theorem | None:
+    """Takes off one factor."""
+    coefficient, powers = factors_of(normal_form(operator.body))
+    still = multiply(Number(coefficient), *(base**n for base, n in powers if operator.k not in base.free))
+    powers = [(still, 1)] * (still is not ONE) + [power for power in powers if operator.k in power[0].free]
+    (base, n), *others = powers
+    if not others and n == 1:
+        return operator.law("exponential", f=base.args[0]) if base.op == "exp" else None
+    rest = multiply(*(other**m for other, m in others))
+    equal_by_algebra(operator.inside, operator.body, base**n * rest)
+    apart = operator.law("multiplicativity", f=base, n=n, g=rest)
+    if rest is ONE:
+        operator.context.prove(at_most(operator.low, operator.high + 1))
+    return from_equations(operator.context, operator.node, right_side(apart), [(1, apart)])

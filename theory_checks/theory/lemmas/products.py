@@ -1,0 +1,35 @@
+"""Finite products."""
+
+from . import Lemma
+from .sums import common_laws
+
+_F, _FG = (f"{names} in partial(integers, complexes); a, b in integers" for names in ("f", "f, g"))
+_PRODUCT = "Product(f(k), (k, a, b))"
+
+
+def _each(claim: str) -> str:
+    return f"ForAll(k in a..b, {claim})"
+
+
+LEMMAS = [
+    *common_laws("Product"),
+    Lemma("constant", "Product(c, (k, a, b)) == c**(b - a + 1)", "c in complexes; a, b in integers", "a <= b + 1"),
+    Lemma(
+        "multiplicativity",
+        f"Product(f(k)**n*g(k), (k, a, b)) == {_PRODUCT}**n*Product(g(k), (k, a, b))",
+        f"{_FG}; n in integers",
+        _each("Defined(f(k)**n*g(k))"),
+    ),
+    Lemma("exponential", "Product(exp(f(k)), (k, a, b)) == exp(Sum(f(k), (k, a, b)))", _F, _each("Defined(f(k))")),
+    Lemma("through_logarithms", f"{_PRODUCT} == exp(Sum(log(f(k)), (k, a, b)))", _F, _each("f(k) != 0")),
+    Lemma("nonzero", f"{_PRODUCT} != 0", _F, _each("f(k) != 0")),
+    Lemma("nonnegative", f"0 <= {_PRODUCT}", _F, _each("0 <= f(k)")),
+    Lemma("positive", f"0 < {_PRODUCT}", _F, _each("0 < f(k)")),
+    Lemma("term_by_term", f"{_PRODUCT} <= Product(g(k), (k, a, b))", _FG, _each("0 <= f(k) <= g(k)")),
+    Lemma(
+        "telescoping",
+        f"{_PRODUCT}*g(a) == g(b + 1)",
+        _FG,
+        f"a <= b + 1; Defined(g(a)); {_each('f(k)*g(k) == g(k + 1)')}",
+    ),
+]
