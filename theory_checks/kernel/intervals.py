@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
-from math import inf
+from math import inf, prod
 
 from flint import acb, ctx, fmpq
 
@@ -47,7 +47,8 @@ def intervals(goal: Expr, facts: tuple[Expr, ...]) -> Inference:
 def affine_core(expr: Expr) -> tuple[fmpq, Form, fmpq]:
     """The value as ``scale*core + shift``. Terms that differ by such a scale and shift have the same core."""
     form = normal_form(expr)
-    shift = form.constant_term
+    below = prod((factor**power for factor, power in form.bottom.items()), start=Form.number(1)).terms
+    shift = form.terms.get(leading := max(below), fmpq(0)) / below[leading]
     return *(form - shift).primitive, shift
 
 

@@ -127,6 +127,14 @@ class Form:
     def summands(self) -> list[Form]:
         return [Form({monomial: c}, self.bottom) for monomial, c in sorted(self.terms.items())]
 
+    def by_powers(self, atom: Atom) -> dict[Exponent, Form]:
+        """The coefficient of each power of an atom of the numerator."""
+        found: dict[Exponent, Terms] = {}
+        for monomial, c in self.terms.items():
+            rest = dict(monomial)
+            found.setdefault(rest.pop(atom, 0), {})[tuple(rest.items())] = c
+        return {power: Form(terms, self.bottom) for power, terms in found.items()}
+
     def __neg__(self) -> Form:
         return self * -1
 

@@ -26,6 +26,10 @@ class Stuck(Exception):
     """A tactic cannot go on. The next one is tried."""
 
 
+class Hopeless(Exception):
+    """An easier form of the goal was not proved, so no other tactic is tried on the goal itself."""
+
+
 FAILURES = (Stuck, Rejected, ArithmeticError)
 Method = Callable[["Context", Expr], Theorem | None]
 
@@ -63,7 +67,7 @@ class Search:
 class _Place:
     facts: tuple[Theorem, ...]
     assumptions: frozenset[Expr]
-    before: "_Place | None" = None
+    is_aside: bool = False
     failed_at: dict[Expr, float] = field(default_factory=dict)
     known: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -77,7 +81,7 @@ class Context:
     def __init__(self, search: Search, place: _Place | None = None, depth: int = 0) -> None:
         self.search, self.depth, self.budget = search, depth, search.budget
         self._place = place or search.places.setdefault((), _Place((), frozenset()))
-        self.facts, self.assumptions = self._place.facts, self._place.assumptions
+        self.facts, self.assumptions, self.is_aside = self._place.facts, self._place.assumptions, self._place.is_aside
 
     # Moving to another context
 
@@ -87,13 +91,26 @@ class Context:
     def knowing(self, *theorems: Theorem) -> "Context":
         """With these among the facts, which are what tactics look through. A conjunction comes in as its parts."""
         parts = [part for theorem in theorems for part in self.parts(theorem)]
-        facts = {fact.conclusion: fact for fact in (*parts, *self.facts)}
-        order = tuple(dict.fromkeys(fact.conclusion for fact in (*self.facts, *parts)))
-        assumptions = self.assumptions.union(*(theorem.hypotheses for theorem in theorems))
+        if not parts:
+            return self
+        return self._among([*self.facts, *parts], self.assumptions.union(*(each.hypotheses for each in theorems)))
+
+    def forgetting(self, symbols: Iterable[Symbol]) -> "Context":
+        """Without the facts that speak of these symbols."""
+        gone = frozenset(symbols)
+        return self._among([fact for fact in self.facts if gone.isdisjoint(fact.conclusion.free)], self.assumptions)
+
+    def aside(self) -> "Context":
+        """The same facts, for cheap questions whose failures are not to be remembered here."""
+        return Context(self.search, _Place(self.facts, self.assumptions, is_aside=True))
+
+    def _among(self, theorems: Sequence[Theorem], assumptions: frozenset[Expr]) -> "Context":
+        facts = {fact.conclusion: fact for fact in reversed(theorems)}
+        order = tuple(dict.fromkeys(fact.conclusion for fact in theorems))
         place = self.search.places.get(key := (*order, *sorted(assumptions.difference(order), key=hash)))
         if place is None or place.assumptions != assumptions:
             self.budget.spend(10 + len(order))
-            place = self.search.places[key] = _Place(tuple(map(facts.__getitem__, order)), assumptions, self._place)
+            place = self.search.places[key] = _Place(tuple(map(facts.__getitem__, order)), assumptions)
         return Context(self.search, place, self.depth)
 
     def at_depth(self, depth: int) -> "Context":
@@ -112,6 +129,12 @@ class Context:
         if theorem := self.attempt(goal):
             return theorem
         raise Stuck
+
+    def prove_or_give_up(self, goal: Expr) -> Theorem:
+        """For a tactic of depth 0 that has only made its goal easier. If this fails, so would the tactics after it."""
+        if theorem := self.attempt(goal):
+            return theorem
+        raise Hopeless
 
     def holds(self, goal: Expr) -> Theorem | None:
         """A proof by the cheap tactics alone. This is how to ask whether a condition holds."""
@@ -133,6 +156,8 @@ class Context:
         search.nesting += 1
         try:
             theorem = self._dispatch(goal)
+        except Hopeless:
+            theorem = None
         except BaseException:
             search.cutoffs += 1
             raise
@@ -168,7 +193,7 @@ class Context:
     def try_lemma(self, name: str, values: Mapping[Symbol, Expr]) -> Theorem | None:
         """The instance, if its conditions plainly hold."""
         try:
-            return self.lemma(name, _plainly, **{x.name: value for x, value in values.items()})
+            return self.lemma(name, plainly, **{x.name: value for x, value in values.items()})
         except FAILURES:
             return None
 
@@ -260,7 +285,8 @@ def load(name: str) -> Method:
     return getattr(import_module(f".{module}", __package__), function)
 
 
-def _plainly(context: Context, goal: Expr) -> Theorem:
+def plainly(context: Context, goal: Expr) -> Theorem:
+    """As ``each`` of a step, it leaves the premises to the cheap tactics."""
     if theorem := context.holds(goal):
         return theorem
     raise Stuck

@@ -7,11 +7,13 @@ from ..kernel.theorem import Theorem
 from ..polynomial.normal import normal_form
 from ..semantics.conditions import defined_when, real_when
 from ..semantics.definedness import defined, has, integer, real, requirements
+from ..terms.build import call
 from ..terms.kinds import is_truth, kind
-from ..terms.logic import branches, negate
+from ..terms.logic import branches, equal, negate
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import FALSE, TRUE, ZERO, Binder, Call, Expr, Kind
+from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number, walk
 from .context import Context, Stuck
+from .linear import fact_rows, unknowns
 from .rewriting import rewritten_back, simplified
 
 
@@ -77,17 +79,33 @@ def by_a_plainer_value(context: Context, goal: Expr) -> Theorem | None:
     [node] = goal.args
     if has(node, KIND_CLAIMS[goal.op]) is not goal or (goal.op == "Integer" and _is_plainly_a_fraction(node)):
         return None
-    if goal.op == "Integer" and context.recall(Call("==", (node, Call("floor", (node,))))):
-        return context.lemma("order.integer_by_floor", x=node)
-    if goal.op == "Real" and context.recall(Call("==", (Call("im", (node,)), ZERO))):
-        return context.lemma("order.real_by_parts", z=node)
     context.prove(defined(node))
+    if theorem := _by_a_given_equation(context, goal):
+        return theorem
+    speaks_of_parts = any(part.op == "im" for row in fact_rows(context) for part in walk(row.factors[0][0]))
+    if goal.op == "Real" and speaks_of_parts and context.holds(equal(call("im", node), ZERO)):
+        return context.lemma("order.real_by_parts", z=node)
     equation = simplified(context, node)
     plainer = equation.conclusion.args[1]
     if plainer is node:
         raise Stuck
     context.prove((integer if goal.op == "Integer" else real)(plainer))
     return rewritten_back(context, goal, [equation])
+
+
+def _by_a_given_equation(context: Context, goal: Expr) -> Theorem | None:
+    """With a multiple of an equation taken off, the form alone shows it."""
+    [node] = goal.args
+    form, wanted = normal_form(node), KIND_CLAIMS[goal.op]
+    for row in (row for row in fact_rows(context) if row.relation == "=="):
+        own, given = unknowns(form), unknowns(row.form)
+        for ratio in dict.fromkeys(own[unknown] / given[unknown] for unknown in own if unknown in given):
+            if kind(rest := (form - row.form * ratio).tree) <= wanted:
+                context.by(rules.combination, equal(node, rest), ((Number(-ratio), row.factors),))
+                if wanted is Kind.INTEGER:
+                    return context.lemma("order.equal_to_an_integer", z=node, n=rest)
+                return context.lemma("order.equal_to_a_real", z=node, x=rest)
+    return None
 
 
 def _is_plainly_a_fraction(node: Expr) -> bool:

@@ -133,4 +133,4 @@ def rearranged(context: Context, goal: Expr, known: Expr) -> Theorem:
 def bound_as_theorem(context: Context, term: Expr, bound: Bound) -> Theorem | None:
     """That the term is at least the bound's value."""
     goal = FALSE if bound.value is None else (less if bound.is_strict else at_most)(bound.value, term)
-    return from_bound(context, goal, bound)
+    return from_bound(context, goal, bound if bound.value is None else bound._replace(value=fmpq(0)))

@@ -13,7 +13,9 @@ def each_part(context: Context, goal: Expr) -> Theorem:
 
 
 def one_alternative(context: Context, goal: Expr) -> Theorem:
-    first = goal.args[0]
+    first, *others = goal.args
+    if not context.recall(first) and any(map(context.recall, others)):
+        return context.by(rules.disjunction, goal)
     if context.holds(first) or (context.depth and not context.samples.refute(first) and context.attempt(first)):
         return context.by(rules.first_alternative, goal)
     return context.by(rules.disjunction, goal)

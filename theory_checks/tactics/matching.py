@@ -1,5 +1,6 @@
 """Finds the values for a lemma's variables that turn a pattern into a given tree."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cache
 
@@ -62,18 +63,22 @@ def statement_of(name: str) -> Statement:
 
 def lemmas_about(topic_name: str, node: Expr) -> Iterator[tuple[str, Values]]:
     """The lemmas of a topic whose subject matches the node. That is the first call that holds all their variables."""
-    for name, subject in _by_subject(topic_name).get(node.op, ()):
-        if (values := match(subject, node, statement_of(name).symbols)) is not None:
+    for name in lemmas_with(topic_name, node.op):
+        if (values := match(_subject(name), node, statement_of(name).symbols)) is not None:
             yield name, values
 
 
 @cache
-def _by_subject(topic_name: str) -> dict[str, list[tuple[str, Expr]]]:
-    found: dict[str, list[tuple[str, Expr]]] = {}
-    for name in topic(topic_name):
-        statement = statement_of(name)
-        formula = statement.formula
-        calls = (node for node in walk(formula) if node.children and node.op not in _ARITHMETIC)
-        subject = formula.args[0] if formula.op == "==" else next(c for c in calls if c.free == {*statement.symbols})
-        found.setdefault(subject.op, []).append((name, subject))
-    return found
+def lemmas_with(topic_name: str, op: str) -> list[str]:
+    """Those whose statements may hold the function. Only they need to be read."""
+    written = re.compile(rf"\b{op}\b" if op.isidentifier() else re.escape(op))
+    is_spelt_otherwise = op in ("index", "apply")
+    return [name for name, lemma in topic(topic_name).items() if is_spelt_otherwise or written.search(lemma.statement)]
+
+
+@cache
+def _subject(name: str) -> Expr:
+    statement = statement_of(name)
+    formula = statement.formula
+    calls = (node for node in walk(formula) if node.children and node.op not in _ARITHMETIC)
+    return formula.args[0] if formula.op == "==" else next(c for c in calls if c.free == {*statement.symbols})

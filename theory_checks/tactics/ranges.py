@@ -2,21 +2,29 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from math import floor, pi
+
+from flint import fmpq
 
 from ..kernel import rules
 from ..kernel.algebra import gap
 from ..kernel.intervals import Intervals, affine_core
 from ..kernel.theorem import Theorem
-from ..numerics.ranges import Range, is_finite, rational
+from ..numerics.ranges import Range, fraction, is_finite, rational
 from ..polynomial.forms import Form
-from ..polynomial.normal import normal_form
+from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import defined, is_against_infinity, real
+from ..terms.build import substitute
 from ..terms.kinds import kind
-from ..terms.logic import RELATIONS, at_most, less, unequal
-from ..terms.tree import Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ..terms.logic import RELATIONS, at_most, less
+from ..terms.tree import ONE, ZERO, Expr, Kind, Number, Symbol, as_integer, walk
+from ..theory.lemmas.waves import ARCS
 from .context import FAILURES, Context
+from .instances import instances, opaque_terms
 from .linear import Row, bound_as_theorem, fact_rows, lower_bound, related, rows_of, tree_of, unknowns
-from .matching import lemmas_about
+from .matching import lemmas_about, statement_of
+
+_ROUNDING = 1e-9
 
 
 class Ranges(Intervals):
@@ -43,8 +51,8 @@ class Ranges(Intervals):
         facts = (fact for node in nodes for fact in self.sources.get(affine_core(node)[1], ()))
         return self.context.recall(goal) or self.context.by(rules.intervals, goal, tuple(dict.fromkeys(facts)))
 
-    def rows(self, unknown: Hashable) -> list[Row]:
-        """The ends of an unknown's range."""
+    def ends(self, unknown: Hashable) -> list[Row]:
+        """Those of an unknown's range."""
         term = tree_of(unknown)
         low, high, low_open, high_open = self.range(term) or Range()
         above = [(less if low_open else at_most)(rational(low), term)] if is_finite(low) else []
@@ -62,8 +70,12 @@ class SharpRanges(Ranges):
 
     def narrowed(self, expr: Expr) -> Range | None:
         with suppress(*FAILURES):
-            if isinstance(expr, Call) and expr.free:
+            if expr.children and expr.free:
                 self._learn_sign_of_operand(expr)
+                if expr.op == "/":
+                    self._learn_ratio(expr)
+                elif expr.op in ("sin", "cos", "tan"):
+                    self._learn_arc(expr)
                 for formula in known_bounds(self.context, expr):
                     self.learn(formula)
             if self.linked and (isinstance(expr, Symbol) or expr.op == "+" or not expr.is_plain):
@@ -80,17 +92,56 @@ class SharpRanges(Ranges):
             return
         operand = node.args[1 if node.op == "/" else 0]
         values = self.range(operand)
-        if operand.free and values and not (values.is_positive or values.is_negative):
-            signs = less(0, operand), less(operand, 0), at_most(0, operand), unequal(operand, 0)
+        if operand.free and operand.children and values and not (values.is_positive or values.is_negative):
+            above = (
+                [] if values.is_nonpositive else [less(0, operand), at_most(0, operand)][: 2 - values.is_nonnegative]
+            )
+            signs = above + [less(operand, 0)] * (not values.is_nonnegative)
             if found := next(filter(None, map(self.context.holds, signs)), None):
                 self.learn(found.conclusion)
                 self._ranges[operand] = self.with_facts(operand, values)
+
+    def _learn_ratio(self, quotient: Expr) -> None:
+        """``top/bottom`` against c, by the sign of ``top - c*bottom``. That uses what ties the two together."""
+        top, bottom = quotient.args
+        above, below = (unknowns(normal_form(part)) for part in quotient.args)
+        ratios = [above[unknown] / below[unknown] for unknown in above if unknown in below]
+        if not (self.linked.isdisjoint(above) or self.linked.isdisjoint(below)):
+            ratios += fmpq(1), fmpq(-1)
+        values, divisors = (self.range(part) if ratios else None for part in quotient.args)
+        if not (values and divisors and divisors.is_positive and self.context.holds(defined(quotient))):
+            return
+        plain = values.times(divisors.reciprocal())
+        for ratio in (c for c in dict.fromkeys(ratios) if plain.low < fraction(c) < plain.high):
+            excess = canonical(top - ratio * bottom)
+            if (seen := self.range(excess)) and (seen.is_nonnegative or seen.is_nonpositive):
+                order, turn = less if seen.is_positive or seen.is_negative else at_most, 1 if seen.low >= 0 else -1
+                factors = (order(*(ZERO, excess)[::turn]), 1), (less(ZERO, bottom), -1)
+                for premise, _ in factors:
+                    self.prove(premise)
+                bound = order(*(Number(ratio), quotient)[::turn])
+                self.learn(self.context.by(rules.combination, bound, ((ONE, factors),)).conclusion)
+
+    def _learn_arc(self, wave: Expr) -> None:
+        angles, plain = self.range(wave.args[0]), self._by_form(wave) or Range()
+        if not angles or not angles.within(Range.open(-1000, 1000)):
+            return
+        first, last = (2 * float(end) / pi for end in angles[:2])
+        for name, (_, _, low, high, _) in ARCS.items():
+            k = floor((first - low) / 4 + _ROUNDING)
+            if name.startswith(wave.op) and last <= 4 * k + high + _ROUNDING:
+                statement = statement_of(name := f"waves.{name}")
+                values = dict(zip(statement.symbols, (Number(k), wave.args[0]), strict=True))
+                wanted = Intervals([substitute(statement.formula, values)]).with_facts(wave, None) or Range()
+                if not plain.within(wanted) and (theorem := self.context.try_lemma(name, values)):
+                    self.learn(theorem.conclusion)
+                    plain = plain.meet(wanted)
 
     def _learn_linear_bounds(self, term: Expr) -> None:
         if kind(term) > Kind.COMPLEX or self.linked.isdisjoint(own := unknowns(normal_form(term))):
             return
         plain = self.context.once(Ranges, lambda: Ranges(self.context))
-        rows = related(own, fact_rows(self.context), plain.rows)
+        rows = related(own, fact_rows(self.context), plain.ends)
         for signed in (term, -term) if self.context.holds(defined(term)) else ():
             if (bound := lower_bound(self.context, normal_form(signed), rows)) and bound.value is not None:
                 for _, row in bound.weights:
@@ -100,7 +151,7 @@ class SharpRanges(Ranges):
 
     def rows(self, unknown: Hashable) -> list[Row]:
         bounds = known_bounds(self.context, tree_of(unknown))
-        return super().rows(unknown) + [row for formula in bounds for row in rows_of(self.context, formula)]
+        return self.ends(unknown) + [row for formula in bounds for row in rows_of(self.context, formula)]
 
 
 def ranges(context: Context) -> SharpRanges:
@@ -108,13 +159,28 @@ def ranges(context: Context) -> SharpRanges:
 
 
 def known_bounds(context: Context, call: Expr) -> list[Expr]:
-    """What the lemmas on bounds say of a call here, each part proved."""
+    """What the lemmas on bounds and the universal facts say of a call here, each part proved."""
 
     def find() -> list[Expr]:
-        theorems = filter(None, (context.try_lemma(*each) for each in lemmas_about("bounds", call)))
-        return [part.conclusion for theorem in theorems for part in context.parts(theorem)]
+        if call.op in ("+", "-", "*", "/") or (call.op == "**" and not _has_a_signed_base(context, call)):
+            return []
+        is_complex = any(kind(arg) is Kind.COMPLEX for arg in call.args)
+        topics = ("bounds", "special_bounds", "complex_bounds")[: 2 + is_complex]
+        matches = (each for topic in topics for each in lemmas_about(topic, call))
+        theorems = [theorem for each in matches if (theorem := context.try_lemma(*each))]
+        inside = {*opaque_terms(call)}
+        given = instances(context, [call]) if call in inside else []
+        theorems += [each for each in given if inside.issuperset(opaque_terms(each.conclusion))]
+        parts = (part.conclusion for theorem in theorems for part in context.parts(theorem))
+        return [*filter(_is_about_numbers, parts)]
 
     return [] if isinstance(call, Number | Symbol) else context.once((known_bounds, call), find)
+
+
+def _has_a_signed_base(context: Context, power: Expr) -> bool:
+    """Interval arithmetic does the other powers."""
+    bases = ranges(context).range(power.args[0]) if power.args[1].free else None
+    return bases is not None and not bases.is_nonnegative
 
 
 def _is_about_numbers(formula: Expr) -> bool:

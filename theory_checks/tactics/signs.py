@@ -10,12 +10,12 @@ from ..numerics.values import Undecided, Undefined
 from ..polynomial.covering import covers
 from ..polynomial.forms import Form, Role
 from ..polynomial.normal import is_never_0, normal_form
-from ..semantics.definedness import is_against_infinity, is_total, real
+from ..semantics.definedness import is_total
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, at_most, less, unequal
 from ..terms.tree import FALSE, ONE, ZERO, Call, Expr, Kind, Number
 from .context import Context, Stuck
-from .linear import fact_rows, from_bound, lower_bound, rearranged, related, unknowns
+from .linear import fact_rows, from_bound, lower_bound, related, unknowns
 from .ranges import Ranges, ranges
 from .rewriting import normalised
 
@@ -43,10 +43,12 @@ def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
     return None
 
 
+def by_plain_ranges(context: Context, goal: Expr) -> Theorem | None:
+    return context.once(Ranges, lambda: Ranges(context)).prove(goal)
+
+
 def by_ranges(context: Context, goal: Expr) -> Theorem | None:
-    if kind(goal.args[0]) > Kind.COMPLEX:
-        return None
-    return context.once(Ranges, lambda: Ranges(context)).prove(goal) or ranges(context).prove(goal)
+    return ranges(context).prove(goal)
 
 
 def by_linear_arithmetic(context: Context, goal: Expr) -> Theorem | None:
@@ -142,33 +144,13 @@ def divisor_is_not_0(context: Context, term: Expr, divisor: Expr) -> Theorem | N
     return context.by(rules.within_domain, reciprocal, ())
 
 
-def by_being_unequal(context: Context, goal: Expr) -> Theorem | None:
-    """``!=`` from a known one, from a factor of what a fact shows not to be 0, or from a strict order."""
-    left, right = goal.args
-    if kind(left) > Kind.COMPLEX:
-        return None
-    form = form_of_gap(context, goal)
-    core = form.primitive[1].tree
-    if not form:
-        return None
-    known = context.recall(unequal(core, ZERO)) or context.recall(unequal(right, left))
-    for formula in (fact.conclusion for fact in context.facts):
-        if not known and formula.op in RELATIONS and not is_against_infinity(formula) and core.free <= formula.free:
-            whole = gap(formula)
-            if formula.op in ("!=", "<") and kind(whole) <= Kind.COMPLEX and covers(ONE / whole, ONE / core):
-                rearranged(context, unequal(whole, ZERO), formula)
-                whole = ONE / whole
-            known = divisor_is_not_0(context, whole, core) if kind(whole) <= Kind.COMPLEX else None
-    if not known and context.holds(real(core)):
-        known = context.holds(less(ZERO, core)) or context.holds(less(core, ZERO))
-    return rearranged(context, goal, known.conclusion) if known else None
-
-
 def by_strictness(context: Context, goal: Expr) -> Theorem | None:
     """``<`` from ``<=``, where the sides are known to differ."""
     left, right = goal.args
     core = form_of_gap(context, goal).primitive[1].tree
-    has_reason = context.recall(unequal(core, ZERO)) or any(fact.conclusion.op == "!=" for fact in context.facts)
+    has_reason = context.recall(unequal(core, ZERO)) or any(
+        fact.conclusion.op == "!=" and not goal.free.isdisjoint(fact.conclusion.free) for fact in context.facts
+    )
     if has_reason and context.holds(at_most(left, right)) and context.holds(unequal(left, right)):
         return context.lemma("order.strictness", x=left, y=right)
     return None

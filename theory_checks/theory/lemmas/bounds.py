@@ -16,7 +16,7 @@ LEMMAS = [
     Lemma("arcsine", "-pi/2 <= asin(x) <= pi/2", "x in [-1, 1]"),
     Lemma("arccosine", "0 <= acos(x) <= pi", "x in [-1, 1]"),
     Lemma("argument", "-pi < arg(z) <= pi", _Z, "z != 0"),
-    Lemma("gamma_positive", "0.885 < gamma(x)", "x in (0, oo)", source="DLMF 5.4(iii)"),
-    Lemma("rgamma_positive", "0 < rgamma(x) < 1.13", "x in (0, oo)", source="DLMF 5.4(iii)"),
-    Lemma("beta_positive", "0 < beta(x, y)", "x, y in (0, oo)"),
+    Lemma("angle", "-pi < atan2(y, x) <= pi", _XY, "x != 0 or y != 0"),
+    Lemma("even_power", "0 <= x**n", "x in (-oo, oo); n in integers", "Integer(n/2); Defined(x**n)"),
+    Lemma("odd_power", "x**n <= 0", "x in (-oo, 0]; n in integers", "Integer((n + 1)/2); Defined(x**n)"),
 ]

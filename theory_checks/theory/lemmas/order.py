@@ -2,7 +2,7 @@
 
 from . import Lemma
 
-_REALS, _INTEGERS = "x, y in reals", "m, n in integers"
+_REALS, _INTEGERS, _COMPLEXES = "x, y in reals", "m, n in integers", "z, w in complexes"
 
 LEMMAS = [
     Lemma("antisymmetry", "x == y", _REALS, "x <= y; y <= x"),
@@ -11,6 +11,10 @@ LEMMAS = [
     Lemma("positive_square", "0 < x**2", "x in reals", "x != 0"),
     Lemma("next_integer", "m + 1 <= n", _INTEGERS, "m < n"),
     Lemma("previous_integer", "m <= n", _INTEGERS, "m < n + 1"),
+    Lemma("not_an_integer", "n != x", "n in integers; x in reals", "x != floor(x)"),
+    Lemma("floor_of_an_integer", "n == floor(n)", "n in integers"),
+    Lemma("equal_parts", "re(z) == re(w) and im(z) == im(w)", _COMPLEXES, "z == w"),
+    *(Lemma(f"unequal_by_{f.lower()}", "z != w", _COMPLEXES, f"{f}(z) != {f}(w)") for f in ("re", "im", "Abs")),
     Lemma("real_by_parts", "Real(z)", "z in complexes", "im(z) == 0"),
     Lemma("integer_by_floor", "Integer(x)", "x in reals", "x == floor(x)"),
     Lemma("equal_to_a_real", "Real(z)", "z in complexes; x in reals", "z == x"),

@@ -1,0 +1,63 @@
+"""Reads the facts once more, for what they say in plainer terms."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..kernel import rules
+from ..kernel.algebra import gap
+from ..kernel.theorem import Theorem
+from ..polynomial.normal import canonical
+from ..semantics.definedness import evaluated_parts, is_against_infinity, real
+from ..terms.kinds import is_polynomial, kind
+from ..terms.logic import RELATIONS
+from ..terms.tree import Expr, Kind
+from .context import FAILURES, Context
+from .rewriting import rewritten, right_side, simplified
+
+_IN_PIECES = ("Abs", "Max", "Min", "sign", "Piecewise")
+
+
+def with_plainer_facts(context: Context, goal: Expr) -> Theorem | None:
+    """Simplified relations, both parts of a complex equation, and the conclusions of implications that apply."""
+    read = context.once(with_plainer_facts, list[Context])
+    if not read and not context.is_aside:
+        aside = context.aside()
+        found = [each for fact in context.facts for each in _consequences(aside, fact.conclusion)]
+        read.append(context.knowing(*found))
+        read[0].once(with_plainer_facts, list[Context]).append(read[0])
+    if not read or len(read[0].facts) == len(context.facts):
+        return None
+    return read[0].at_depth(context.depth).prove_or_give_up(goal)
+
+
+def _consequences(context: Context, fact: Expr) -> list[Theorem]:
+    """A fact is read once in a search, unless it has pieces or a hypothesis that a later case may settle."""
+    if fact.op in ("<", "<=", "!=") and all(map(is_polynomial, fact.args)):
+        return []
+    earlier = Context(context.search).once(_consequences, dict[Expr, list[Theorem]])
+    is_settled = fact.op != "Implies" and not any(node.op in _IN_PIECES for node in evaluated_parts(fact))
+    if not (is_settled and fact in earlier and all(each.hypotheses <= context.assumptions for each in earlier[fact])):
+        found: list[Theorem] = []
+        with suppress(*FAILURES):
+            found.extend(_derived(context, fact))
+        earlier[fact] = found
+    return earlier[fact]
+
+
+def _derived(context: Context, fact: Expr) -> Iterator[Theorem]:
+    if fact.op == "Implies" and context.holds(fact.args[0]):
+        yield context.by(rules.modus_ponens, fact)
+    elif fact.op == "Integer":
+        yield context.lemma("order.floor_of_an_integer", n=fact.args[0])
+    elif fact.op in RELATIONS and not is_against_infinity(fact) and kind(fact.args[0]) <= Kind.COMPLEX:
+        yield from _simplified(context, fact)
+        if fact.op == "==" and not context.holds(real(gap(fact))):
+            for part in context.parts(context.lemma("order.equal_parts", z=fact.args[0], w=fact.args[1])):
+                yield from (part, *_simplified(context, part.conclusion))
+
+
+def _simplified(context: Context, relation: Expr) -> Iterator[Theorem]:
+    sides = [side for side in relation.args if not is_polynomial(side)]
+    equations = [each for side in sides if right_side(each := simplified(context, side)) is not canonical(side)]
+    if equations:
+        yield rewritten(context, relation, equations)

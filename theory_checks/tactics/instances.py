@@ -1,0 +1,126 @@
+"""Puts the terms that occur for the variables of the facts that start with ``ForAll``."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from ..kernel import rules
+from ..kernel.theorem import Theorem
+from ..polynomial.normal import canonical, normal_form
+from ..terms.kinds import kind
+from ..terms.signatures import LINEAR_ALGEBRA
+from ..terms.sorts import shape
+from ..terms.tree import Binder, Expr, Kind, Symbol, walk
+from .context import FAILURES, Context, plainly
+
+_MOST_VALUES, _MOST_INSTANCES = 8, 80
+
+
+def with_instances(context: Context, goal: Expr) -> Theorem | None:
+    """At the terms of the goal and of the facts, but not at those that earlier instances brought in."""
+    if not _universal_facts(context):
+        return None
+    given = (fact.conclusion for fact in context.facts if not _is_an_instance(fact))
+    return _with_instances_at(context, goal, [*opaque_terms(goal), *(t for f in given for t in opaque_terms(f))])
+
+
+def with_further_instances(context: Context, goal: Expr) -> Theorem | None:
+    """At those too, as when a recurrence is used once more."""
+    if not _universal_facts(context):
+        return None
+    formulas = [goal, *(fact.conclusion for fact in context.facts)]
+    return _with_instances_at(context, goal, [term for formula in formulas for term in opaque_terms(formula)])
+
+
+def _with_instances_at(context: Context, goal: Expr, terms: list[Expr]) -> Theorem | None:
+    there = context.knowing(*instances(context, terms))
+    return there.prove_or_give_up(goal) if len(there.facts) > len(context.facts) else there.recall(goal)
+
+
+def instances(context: Context, terms: Iterable[Expr]) -> list[Theorem]:
+    """What the universal facts say of some terms, such as ``a[n + 1]`` and ``f(x)``, where they plainly apply."""
+    pool, found = tuple(dict.fromkeys(terms)), list[Theorem]()
+    for fact in _universal_facts(context) if pool else ():
+        found += [each for each, _ in zip(_instances_of(context, fact, pool), range(_MOST_INSTANCES), strict=False)]
+    return found
+
+
+def _universal_facts(context: Context) -> list[Theorem]:
+    return context.once(_universal_facts, lambda: [fact for fact in context.facts if fact.conclusion.op == "ForAll"])
+
+
+def _instances_of(context: Context, theorem: Theorem, pool: tuple[Expr, ...]) -> Iterator[Theorem]:
+    formula = theorem.conclusion
+    if formula.op == "and":
+        steps = context.parts(theorem)
+    elif formula.op == "Implies" and context.holds(formula.args[0]):
+        steps = [context.by(rules.modus_ponens, formula)]
+    elif isinstance(formula, Binder) and formula.op == "ForAll":
+        context.budget.spend(2 + len(pool))
+        values = dict.fromkeys(value for term in pool for value in _values(formula, term))
+        steps = [step for value in [*values][:_MOST_VALUES] if (step := _instance(context, formula, value))]
+    else:
+        yield theorem
+        return
+    for step in steps:
+        yield from _instances_of(context, step, pool)
+
+
+def _instance(context: Context, formula: Binder, value: Expr) -> Theorem | None:
+    def make() -> Theorem | None:
+        try:
+            return context.by(rules.instance, formula, value, each=plainly)
+        except FAILURES:
+            return None
+
+    return context.once((_instance, formula, value), make)
+
+
+def _is_an_instance(theorem: Theorem) -> bool:
+    is_a_part = theorem.step.rule in (rules.conjunct, rules.modus_ponens)
+    return _is_an_instance(theorem.premises[0]) if is_a_part else theorem.step.rule is rules.instance
+
+
+@lru_cache(maxsize=1 << 12)
+def opaque_terms(tree: Expr) -> tuple[Expr, ...]:
+    """The values of unknown functions, the entries and products of vectors, and the operators, outside any binder."""
+    if isinstance(tree, Binder) and kind(tree) is Kind.TRUTH:
+        return ()
+    inside = [term for child in tree.children for term in opaque_terms(child) if term.free <= tree.free]
+    return tuple(dict.fromkeys([tree] * _is_opaque(tree) + inside))
+
+
+def _is_opaque(node: Expr) -> bool:
+    return node.op == "apply" or node.op in LINEAR_ALGEBRA or isinstance(node, Binder)
+
+
+@lru_cache(maxsize=1 << 13)
+def _values(formula: Binder, term: Expr) -> tuple[Expr, ...]:
+    """The values of the variable that make a part of the body look like the term."""
+    x = formula.variable
+    patterns = (node for node in walk(formula.body) if x in node.free and _is_opaque(node))
+    found = (value for pattern in patterns for value in _matches(pattern, term, x, formula.free))
+    return tuple(v for v in found if shape(v) == shape(x) and max(kind(v), Kind.COMPLEX) is max(x.kind, Kind.COMPLEX))
+
+
+def _matches(pattern: Expr, term: Expr, x: Symbol, fixed: frozenset[Symbol]) -> Iterator[Expr]:
+    if pattern is x:
+        yield term
+    elif x not in pattern.free:
+        return
+    elif (solution := _solution(pattern, term, x, fixed)) is not None:
+        yield solution
+    elif pattern.op == term.op and len(pattern.args) == len(term.args):
+        pairs = list(zip(pattern.args, term.args, strict=True))
+        if all(part is other for part, other in pairs if part in fixed and not part.is_plain):
+            yield from (value for pair in pairs for value in _matches(*pair, x, fixed))
+
+
+def _solution(pattern: Expr, term: Expr, x: Symbol, fixed: frozenset[Symbol]) -> Expr | None:
+    """For a pattern such as ``2*k + 1``."""
+    if not (pattern.is_plain and pattern.free <= fixed | {x} and max(kind(pattern), kind(term)) <= Kind.COMPLEX):
+        return None
+    form = normal_form(pattern)
+    slope = form.terms.get(normal_form(x).monomial or ())
+    if slope is None or form.bottom or x in (rest := (form - normal_form(x) * slope).tree).free:
+        return None
+    return canonical((term - rest) / slope)
