@@ -107,8 +107,8 @@ def test_several_pairs_converge_as_a_whole(body, inner, outer):
     assert checked(nested).verdict is Verdict.PROVED
     assert checked(joint).verdict is Verdict.REFUTED
     assert "absolutely" in checked(joint).reason
-    assert parse_statement(joint).text == parse_statement(nested).text == nested
-    assert len({to_latex(parse_statement(text).printed.formula) for text in (joint, nested)}) == 1
+    assert [parse_statement(text).text for text in (joint, nested)] == [joint, nested]
+    assert parse_statement(f"${to_latex(parse_statement(joint).printed.formula)}$").text == joint
 
 
 @pytest.mark.parametrize(

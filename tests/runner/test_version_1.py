@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from theory_checks.suite.lock import regressions
+from theory_checks.suite.migrations import upgraded_lock
+
 SAVED = Path(__file__).parent / "version_1"
 PARTIAL = {"rate", "whole", "whole.case", "garbled", "garbled.corrected", "slip.corrected", "drawn"}
 
@@ -78,3 +81,12 @@ def test_an_old_whole_that_was_saved_without_its_parts_is_partial(old):
     document["claims"] = [row for row in document["claims"] if row["id"] == "demo.whole"]
     old.write("alone.json", json.dumps(document))
     assert "1 partial" in old.cli("report", "alone.json").output
+
+
+def test_an_old_lock_wrote_a_joint_expectation_as_a_nested_one():
+    joint = "Expect(Max(a, b)*c, (a, Uniform(0, 1)), (b, Normal(0, 1)), (c, Rademacher())) == 0"
+    nested = "Expect(Expect(Expect(Max(a, b)*c, (a, Uniform(0, 1))), (b, Normal(0, 1))), (c, Rademacher())) == 0"
+    locked = upgraded_lock({"mean": {"kind": "relation", "statement": nested, "verdict": "proved"}})["mean"]
+    row = {"kind": "relation", "statement": joint, "verdict": "proved"}
+    assert not list(regressions(row, locked))
+    assert list(regressions(row | {"statement": joint.replace("Max", "Min")}, locked))

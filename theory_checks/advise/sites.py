@@ -12,6 +12,7 @@ from flint import fmpq
 from ..syntax.definitions import definitions_in
 from ..syntax.reading import parse_statement
 from ..terms.kinds import is_truth
+from ..terms.signatures import SET_OPS
 from ..terms.statement import Statement
 from ..terms.text import abridged
 from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, Symbol, Use, as_integer
@@ -48,7 +49,7 @@ class Site:
     @property
     def is_value(self) -> bool:
         node = self.node.definition.body if isinstance(self.node, Use) else self.node
-        is_value = not is_truth(node) and node.op not in (*COMPARISONS, "not", *_NOT_NUMBERS)
+        is_value = not is_truth(node) and node.op not in (*COMPARISONS, "not", *_NOT_NUMBERS, *SET_OPS)
         return is_value and node not in INFINITIES
 
     @property

@@ -8,7 +8,7 @@ from zlib import crc32
 from ..oracles.enclosures import decide
 from ..syntax.settling import settle
 from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS, equal
-from ..terms.tree import INFINITIES, Binder, Expr, Number, Use, as_integer, walk
+from ..terms.tree import INFINITIES, Binder, Call, Expr, Number, Use, as_integer, walk
 from .probes import Probes
 
 _PRIME = 10**18 + 9
@@ -49,7 +49,7 @@ def _is_idle(operator: Binder) -> bool:
             return any(_coincide(law.args[at], Number(value)) for at, value in _POINT_MASSES.get(law.op, ()))
         case (("Sum" | "Product"), (low, high)) if low not in INFINITIES and high not in INFINITIES:
             return any(_coincide(low, high + step) for step in range(3))
-        case (("Integral" | "Sup" | "Inf"), (low, high)):
+        case ("Integral", (low, high)) | (("Sup" | "Inf"), (Call("[]" | "..", (low, high)),)):
             return _coincide(low, high)
     return False
 

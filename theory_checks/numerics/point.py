@@ -11,6 +11,7 @@ from ..semantics.conditions import defined_when, real_when, undefined_when
 from ..terms.build import substitute
 from ..terms.kinds import is_truth, kind
 from ..terms.logic import ORDERS, RELATIONS, branches
+from ..terms.signatures import EXTREMA
 from ..terms.text import abridged
 from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
 from ..theory.functions import Function, function
@@ -90,6 +91,8 @@ class Evaluator:
         return self._apply(entry, expr, values)
 
     def _operator(self, node: Binder) -> Value:
+        if node.op in EXTREMA and node.args[0].op == ".." and not {*node.args[0].args} & {*INFINITIES}:
+            return _vectors().extremum(self, node)
         if node.op not in ("Sum", "Product"):
             raise Undecided(f"{abridged(node)} needs more than arithmetic")
         total: Value = fmpq(1 if node.op == "Product" else 0)

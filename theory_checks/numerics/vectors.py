@@ -34,12 +34,24 @@ def operation(at: Evaluator, node: Expr) -> Value:
     order = node.args[1] if node.args[1:] else Number(2)
     sizes = [(abs(value), count) for value, count in entries]
     if order is INFINITY:
-        return reduce(lambda a, b: _of(at, call("Max", _A, _B), a, b), (size for size, _ in sizes), fmpq(0))
+        return _best(at, "Max", [fmpq(0), *(size for size, _ in sizes)])
     if not (is_positive := at.truth(call("<", 0, order))):
         raise (Undecided if is_positive is None else Undefined)(f"the order of {abridged(node)} must be positive")
     p = at.value(order)
     total = _total((size * size if p == 2 else _of(at, _A**_B, size, p), count) for size, count in sizes)
     return _of(at, call("sqrt", _A) if p == 2 else _A ** (1 / _B), total, p)
+
+
+def extremum(at: Evaluator, node: Binder) -> Value:
+    """Over a finite range of integers, it is the largest or the least entry of a vector."""
+    values = [there.finite(node.body) for there, _ in stretches(at, node)]
+    if not values:
+        raise Undefined(f"the range of {abridged(node)} is empty")
+    return _best(at, "Max" if node.op == "Sup" else "Min", [values[0], *values])
+
+
+def _best(at: Evaluator, op: str, values: list[Value]) -> Value:
+    return reduce(lambda a, b: _of(at, call(op, _A, _B), a, b), values)
 
 
 def are_equal(at: Evaluator, left: Expr, right: Expr) -> bool | None:
@@ -90,7 +102,7 @@ def _computed(at: Evaluator, vector: Expr) -> Runs:
 
 def stretches(at: Evaluator, node: Binder) -> Iterator[tuple[Evaluator, int]]:
     """For each stretch of a range of integers on which the body keeps its value: its first point, and its length."""
-    low, high = map(at.integer, node.args)
+    low, high = map(at.integer, node.args if node.args[1:] else node.args[0].args)
     try:
         starts = sorted({low, *(k for k in _changes(at, node.body, node.variable) if low < k <= high)})
     except (Undecided, Undefined):

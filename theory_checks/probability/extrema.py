@@ -16,6 +16,8 @@ from ..refute.solving import solutions
 from ..semantics.calculus import NoDerivative, derivative
 from ..terms.build import call, replace, substitute
 from ..terms.logic import ORDERS, all_of, at_most, conjuncts, equal, negate
+from ..terms.sets import ends as ends_of
+from ..terms.sets import interval, is_closed_interval
 from ..terms.tree import FALSE, INFINITIES, INFINITY, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, walk
 from ..terms.variables import Variable
 from .events import is_threshold, solved
@@ -32,6 +34,9 @@ class Extremum:
 
     def __init__(self, node: Binder, facts: Facts) -> None:
         self.facts, self.sign = facts, 1 if node.op == "Sup" else -1
+        if not is_closed_interval(node.args[0]):
+            raise Unsuited
+        node = Binder(node.op, node.variable, node.body, ends_of(node.args[0]))
         self.low, self.high = node.args
         self.range = Variable.closed(node.variable, *node.args)
         self.inside, self.t, body = facts.under(self.range, node.body)
@@ -176,7 +181,7 @@ def _bounds_all(extremum: Extremum, op: str, level: Expr, work: float) -> Proof 
 def _is_passed(extremum: Extremum, op: str, level: Expr, work: float) -> Proof | None:
     facts, points = extremum.facts, extremum.proposals()
     on_an_interval = Binder(
-        "Sup" if extremum.sign > 0 else "Inf", extremum.t, extremum.body, (extremum.low, extremum.high)
+        "Sup" if extremum.sign > 0 else "Inf", extremum.t, extremum.body, (interval(extremum.low, extremum.high),)
     )
     ceilings = (extremum.beats(Number(extremum.sign * size), extremum.body) for size in (0, 1))
     if not is_real(on_an_interval, facts) and not any(shown(ceiling, extremum.inside) for ceiling in ceilings):

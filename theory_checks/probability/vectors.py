@@ -130,7 +130,7 @@ def _guard(node: Expr, known: Dimensions) -> Expr:
             return call(op, norm(left - right), 0)
         case Call("norm", (vector, order)) if order is not INFINITY:
             return guarded(norm(vector, order), tidy(less(0, order)))
-        case Binder("Sup" | "Inf", _, _, (low, high)) if low not in INFINITIES and high not in INFINITIES:
+        case Binder("Sup" | "Inf", _, _, (Call("[]", (low, high)),)):
             return guarded(node, tidy(at_most(low, high)))
         case Call("index", (vector, position)):
             return add(*(factor * coordinate(x, position) for x, factor in combination(vector).items()))

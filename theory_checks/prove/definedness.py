@@ -139,6 +139,8 @@ def _enclosed(node: Expr, facts: Facts, budget: Budget) -> object:
 
 
 def _operator_obligations(scope: Scope, node: Binder, real: bool) -> Iterator[Proof | None]:
+    if node.op in ("Sup", "Inf"):
+        node = Binder(node.op, node.variable, node.body, node.args[0].args if node.args[0].op == "[]" else INFINITIES)
     if node.op not in ("Sum", "Product", "Integral", "Sup", "Inf", "Derivative") or {*node.args} & {*INFINITIES}:
         yield None
         return

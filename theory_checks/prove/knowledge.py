@@ -23,7 +23,9 @@ def inside(node: Binder, facts: Facts) -> tuple[Facts, Expr] | None:
     """The facts with the variable of a sum, product, integral, bound or expectation in its range, and the body."""
     if node.op == "Expect":
         variable = Variable(node.variable)
-    elif node.op in ("Sum", "Product", "Sup", "Inf"):
+    elif node.op in ("Sup", "Inf"):
+        variable = Variable.within(node.variable, node.args[0])
+    elif node.op in ("Sum", "Product"):
         variable = Variable.closed(node.variable, *node.args)
     elif node.op == "Integral":
         low, high = node.args

@@ -14,6 +14,8 @@ from ..oracles.enclosures.point import Evaluator
 from ..semantics.calculus import NoDerivative, derivative
 from ..syntax.settling import meaning
 from ..terms.logic import ORDERS, RELATIONS, branches
+from ..terms.sets import ends
+from ..terms.signatures import EXTREMA
 from ..terms.tree import INFINITY, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ..theory.functions import function
 
@@ -165,11 +167,13 @@ class Arrays:
             return self._derivative(node)
         if node.op not in ("Sum", "Product", "Integral", "Sup", "Inf"):
             return np.float64(np.nan)
-        low, high = (np.real(self.value(end)) for end in node.args)
+        if node.op in EXTREMA and node.variable.kind > Kind.REAL:
+            return np.float64(np.nan)
+        low, high = (np.real(self.value(end)) for end in (ends(node.args[0]) if node.op in EXTREMA else node.args))
         if node.op in ("Sum", "Product"):
             return self._sum(node, low, high)
         nodes, weights = _quadrature(low, high, self._axis(np.linspace(-3, 3, _QUADRATURE_NODES - 10 * self.shaken)))
-        values = self._under(node, nodes)
+        values = self._under(node, np.round(nodes) if node.variable.kind is Kind.INTEGER else nodes)
         if node.op == "Integral":
             return np.sum(np.where(np.isfinite(values), values * weights, 0), axis=0)
         return (np.fmax if node.op == "Sup" else np.fmin).reduce(np.real(values + 0 * nodes), axis=0)

@@ -13,7 +13,7 @@ from ..verdict import Verdict
 from .collect import Suite
 from .files import write_atomically
 from .layout import module_files
-from .migrations import OLD_CODE, upgraded_lock
+from .migrations import OLD_CODE, OLD_SPELLING, in_old_spelling, upgraded_lock
 from .results import WEAK_TO_STRONG, Row, strength, within_scope
 
 VERSION = 2
@@ -90,6 +90,8 @@ def regressions(row: Row, locked: Row) -> Iterator[str]:
     now = entry(row)
     if OLD_CODE in locked:
         now, locked = now | {"code": row.get(OLD_CODE)}, locked | {"code": locked[OLD_CODE]}
+    if OLD_SPELLING in locked:
+        now = {key: in_old_spelling(value) for key, value in now.items()}
     for key, label in _STATED.items():
         if _in_any_order(now.get(key)) != _in_any_order(locked.get(key)):
             before, after = _show(locked.get(key)), _show(now.get(key))

@@ -1,6 +1,8 @@
 """Reading locks and results of version 1, which had no verdict ``partial`` and a narrower digest of code."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from ..verdict import Verdict
 from .declarations import CORRECTED
@@ -9,6 +11,8 @@ from .scopes import capped, scoped
 
 OLD_CODE = "code_1"
 """In a lock entry, the digest that `fingerprint.old_digest` gives. It is kept until the entry is renewed."""
+OLD_SPELLING = "spelling_1"
+"""Marks a lock entry in which an expectation over several pairs may be written as a nested one."""
 
 
 def upgraded_lock(entries: Mapping[str, Row]) -> dict[str, Row]:
@@ -16,9 +20,29 @@ def upgraded_lock(entries: Mapping[str, Row]) -> dict[str, Row]:
         if entry.get("kind") in ("property", "experiment"):
             entry = dict(entry)
             entry[OLD_CODE] = entry.pop("code", "")
+        if "Expect(Expect(" in str(entry):
+            entry = entry | {OLD_SPELLING: True}
         return capped(entry, needed)
 
     return _innermost_first(entries, upgrade)
+
+
+def in_old_spelling(stated: Any) -> Any:
+    """Version 1 wrote ``Expect(f, A, B)`` as ``Expect(Expect(f, A), B)``."""
+    if not isinstance(stated, str):
+        return [*map(in_old_spelling, stated)] if isinstance(stated, list) else stated
+    tokens = re.split(r"(\bExpect\(|[][(),])", stated)
+    open_calls: list[list[int]] = []  # where each starts, and then its commas
+    for position, token in enumerate(tokens):
+        if token in ("Expect(", "(", "["):
+            open_calls.append([position])
+        elif token == "," and open_calls:
+            open_calls[-1].append(position)
+        elif token in (")", "]") and open_calls:
+            start, *commas = open_calls.pop()
+            for comma in commas[1:] if tokens[start] == "Expect(" else ():
+                tokens[start], tokens[comma] = tokens[start] + "Expect(", "),"
+    return "".join(tokens)
 
 
 def upgraded_results(rows: list[Row]) -> list[Row]:

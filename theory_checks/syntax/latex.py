@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ..terms.logic import branches
-from ..terms.signatures import LAWS
+from ..terms.sets import ends
+from ..terms.signatures import LAWS, NUMBER_SETS, SET_OPS
 from ..terms.text import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, level
-from ..terms.tree import INFINITY, MINUS_INFINITY, ONE, TRUE, Binder, Call, Expr, Kind, Number, Symbol, Use, as_integer
+from ..terms.tree import INFINITY, MINUS_INFINITY, ONE, TRUE, Binder, Call, Expr, Number, Symbol, Use, as_integer
 from ..terms.variables import Variable
 
 if TYPE_CHECKING:
@@ -75,16 +76,22 @@ def name_latex(name: str) -> str:
 
 
 def _variable(variable: Variable) -> str:
-    name, low, high = name_latex(variable.symbol.name), to_latex(variable.low), to_latex(variable.high)
-    is_integer = variable.symbol.kind is Kind.INTEGER
-    if variable.dimension:
-        return rf"{name} \in \mathbb{{R}}^{{{to_latex(variable.dimension)}}}"
-    if (variable.low, variable.high) == (MINUS_INFINITY, INFINITY):
-        return rf"{name} \in \mathbb{{{'ZRC'[variable.symbol.kind]}}}"
-    if is_integer:
-        ends = [low] * (variable.low is not MINUS_INFINITY) + [r"\ldots"] + [high] * (variable.high is not INFINITY)
-        return rf"{name} \in \left\{{{', '.join(ends)}\right\}}"
-    return rf"{name} \in \left{'[('[variable.low_open]}{low}, {high}\right{'])'[variable.high_open]}"
+    return rf"{name_latex(variable.symbol.name)} \in {_set(variable.domain)}"
+
+
+def _set(domain: Expr, as_interval: bool = False) -> str:
+    if domain.op == "vectors":
+        return f"{_set(domain.args[0])}^{{{to_latex(domain.args[1])}}}"
+    if domain.op == "->":
+        return r" \to ".join(map(_set, domain.args))
+    if domain.op in NUMBER_SETS and not (as_interval and domain.op == "reals"):
+        return rf"\mathbb{{{'ZRC'[NUMBER_SETS[domain.op]]}}}"
+    low, high = ends(domain)
+    if domain.op == "..":
+        parts = [to_latex(low)] * (low is not MINUS_INFINITY) + [r"\ldots"] + [to_latex(high)] * (high is not INFINITY)
+        return rf"\left\{{{', '.join(parts)}\right\}}"
+    brackets = domain.op if domain.args else "()"
+    return rf"\left{brackets[0]}{_listed((low, high))}\right{brackets[1]}"
 
 
 def _is_negative_fraction(expr: Expr) -> bool:
@@ -198,7 +205,7 @@ def _function(node: Expr) -> str:
 
 
 def _operator(node: Binder) -> str:
-    name, args = name_latex(node.variable.name), [to_latex(arg) for arg in node.args]
+    name, args = name_latex(node.variable.name), [to_latex(arg) for arg in node.args if arg.op not in SET_OPS]
     is_unclear = node.op in ("Product", "Derivative") and node.body.op == "*"
     body = _bracketed(to_latex(node.body)) if is_unclear else _unsigned(node.body)
     match node.op:
@@ -209,10 +216,9 @@ def _operator(node: Binder) -> str:
         case "Integral":
             return rf"\int_{{{args[0]}}}^{{{args[1]}}} {body} \,\mathrm{{d}}{name}"
         case "Sup" | "Inf":
-            low, high = "(" if node.args[0] is MINUS_INFINITY else "[", ")" if node.args[1] is INFINITY else "]"
-            return rf"\{node.op.lower()}_{{{name} \in \left{low}{args[0]}, {args[1]}\right{high}}} {body}"
+            return rf"\{node.op.lower()}_{{{name} \in {_set(node.args[0], as_interval=True)}}} {body}"
         case "Joint":
-            return _operator(Binder("Expect", node.variable, node.body, node.args))
+            return rf"\mathbb{{E}}_{{{name} \sim {args[0]}, " + to_latex(node.body).removeprefix(r"\mathbb{E}_{")
         case "Expect" | "Prob":
             return rf"\mathbb{{{node.op[0]}}}_{{{name} \sim {args[0]}}}\left[{to_latex(node.body)}\right]"
         case "Derivative":

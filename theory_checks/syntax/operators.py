@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..terms.logic import ASYMPTOTICS
-from ..terms.signatures import KIND_CLAIMS, LAWS, QUANTIFIERS, RANGED, USAGE
+from ..terms.sets import interval
+from ..terms.signatures import EXTREMA, KIND_CLAIMS, LAWS, QUANTIFIERS, RANGED, USAGE
 from ..terms.text import OR
 from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
 from .domains import read_members
@@ -108,6 +109,9 @@ def _binding(parser: Parser, op: str, usage: str) -> Binding:
         return _approach(parser, usage)
     if op == "Derivative" and parser.tokens[parser.at] != "(":
         return _differentiated(parser, usage, has_order=False)
+    if op in EXTREMA and parser.tokens[parser.at + 1 : parser.at + 2] == ["in"]:
+        [symbol], domain = read_members(parser)
+        return symbol, (domain,)
     parser.expect("(", usage)
     if op == "Derivative":
         binding = _differentiated(parser, usage, has_order=True)
@@ -116,7 +120,11 @@ def _binding(parser: Parser, op: str, usage: str) -> Binding:
     else:
         name = parser.name(usage)
         parser.expect(",", usage)
-        binding = _ranged(parser, name, RANGED[op], usage) if op in RANGED else _drawn(parser, name)
+        if op in EXTREMA:
+            symbol, (low, high) = _ranged(parser, name, Kind.REAL, usage)
+            binding = symbol, (interval(low, high),)
+        else:
+            binding = _ranged(parser, name, RANGED[op], usage) if op in RANGED else _drawn(parser, name)
     parser.expect(")", usage)
     return binding
 

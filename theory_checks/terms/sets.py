@@ -28,6 +28,11 @@ def ends(domain: Expr) -> tuple[Expr, ...]:
     return domain.args or (MINUS_INFINITY, INFINITY)
 
 
+def is_closed_interval(domain: Expr) -> bool:
+    """Whether it is an interval of the reals that holds each of its finite ends."""
+    return domain is REALS or (domain.op in INTERVALS and domain is interval(domain.args[0], domain.args[1]))
+
+
 def carrier(domain: Expr) -> Sort:
     """The sort of the set's members."""
     match domain:

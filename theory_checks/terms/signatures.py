@@ -3,13 +3,14 @@
 from .logic import ASYMPTOTICS
 from .tree import Kind
 
-RANGED = {"Sum": Kind.INTEGER, "Product": Kind.INTEGER, "Integral": Kind.REAL, "Sup": Kind.REAL, "Inf": Kind.REAL}
-RANGED["Vector"] = Kind.INTEGER
+RANGED = {"Sum": Kind.INTEGER, "Product": Kind.INTEGER, "Integral": Kind.REAL, "Vector": Kind.INTEGER}
 """Operators over ``(variable, low, high)``, with the kind of the variable."""
+EXTREMA = ("Sup", "Inf")
 
 USAGE = {
     **{name: f"{name}(f, (k, a, b))" for name in ("Sum", "Product")},
-    **{name: f"{name}(f, (t, a, b))" for name in ("Integral", "Sup", "Inf")},
+    **{name: f"{name}(f, t in (a, b))" for name in EXTREMA},
+    "Integral": "Integral(f, (t, a, b))",
     **{name: f"{name}(f, g, (x, oo))" for name in ASYMPTOTICS},
     "Vector": "Vector(f, (i, 1, d))",
     "Derivative": "Derivative(f, x) or Derivative(f, (x, n))",

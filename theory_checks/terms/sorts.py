@@ -8,7 +8,7 @@ from ..theory.functions import function
 from .kinds import kind
 from .logic import ASYMPTOTICS, ORDERS
 from .sets import carrier
-from .signatures import INTERVALS, KIND_CLAIMS, LAWS, LINEAR_ALGEBRA, NUMBER_SETS, QUANTIFIERS, RANGED
+from .signatures import EXTREMA, INTERVALS, KIND_CLAIMS, LAWS, LINEAR_ALGEBRA, NUMBER_SETS, QUANTIFIERS, RANGED
 from .text import abridged
 from .tree import MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
 
@@ -140,9 +140,9 @@ def _check_sort(node: Expr, sort: Sort) -> None:
 def _operator(node: Binder) -> Shape:
     op, variable, body, args = node.op, node.variable, node.body, node.args
     _check_scope(node)
-    if op in (*QUANTIFIERS, "Continuous") and len(args) == 1:
+    if op in (*QUANTIFIERS, *EXTREMA, "Continuous") and len(args) == 1:
         check_set(args[0])
-        _require(node, variable.sort == carrier(args[0]) and (op in QUANTIFIERS or variable.kind is Kind.REAL))
+        _require(node, variable.sort == carrier(args[0]) and (op != "Continuous" or variable.kind is Kind.REAL))
         (_formulas if op in QUANTIFIERS else _scalars)(node, [body])
     elif op in ("Expect", "Joint") and len(args) == 1 and args[0].op in LAWS:
         parameters, drawn = LAWS[args[0].op]

@@ -1,8 +1,8 @@
 """Writes a tree in the statement language, with the brackets that it needs to read back the same."""
 
 from .logic import branches
-from .signatures import INTERVALS, LAWS, RANGED
-from .tree import ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, Use, as_integer
+from .signatures import EXTREMA, INTERVALS, LAWS, RANGED
+from .tree import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, Use, as_integer
 
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
 _LEVELS = {"or": OR, "and": AND, "not": NOT, "+": SUM, "*": PRODUCT, "/": PRODUCT, "-": SIGN, "**": POWER}
@@ -94,10 +94,26 @@ def _application(node: Expr) -> str:
     return head.name + "".join(pair.format(to_text(arg)) for pair, arg in zip(brackets, args, strict=False))
 
 
+def _pairs(node: Binder) -> str:
+    if node.op == "Joint":
+        return _operator(node)
+    return f"{node.op}({to_text(node.body)}, ({node.variable.name}, {_listed(node.args)}))"
+
+
+def _range(name: str, domain: Expr) -> str:
+    """A closed interval is given by its ends, as for an integral."""
+    low, high = domain.args or (MINUS_INFINITY, INFINITY)
+    if domain.op == "reals" or domain.op == "[("[low is MINUS_INFINITY] + "])"[high is INFINITY]:
+        return f"({name}, {_listed((low, high))})"
+    return f"{name} in {to_text(domain)}"
+
+
 def _operator(node: Binder) -> str:
     name = node.variable.name
-    if node.op == "Joint":
-        return to_text(Binder("Expect", node.variable, node.body, node.args))
+    if node.op == "Joint" and isinstance(node.body, Binder):
+        return f"{_pairs(node.body)[:-1]}, ({name}, {_listed(node.args)}))"
+    if node.op in EXTREMA:
+        return f"{node.op}({to_text(node.body)}, {_range(name, node.args[0])})"
     if node.op in ("ForAll", "Exists", "Continuous"):
         return f"{node.op}({name} in {to_text(node.args[0])}, {to_text(node.body)})"
     if node.op == "Analytic":
@@ -112,7 +128,7 @@ def _operator(node: Binder) -> str:
     ):
         return to_text(Binder("Prob", node.variable, node.body.args[1], node.args))
     if node.op in RANGED or node.op in ("Expect", "Prob"):
-        return f"{node.op}({to_text(node.body)}, ({name}, {_listed(node.args)}))"
+        return _pairs(node)
     point, detail = node.args
     if node.op == "Derivative":
         plain = f"Derivative({to_text(node.body)}, {name if detail is ONE else f'({name}, {to_text(detail)})'})"

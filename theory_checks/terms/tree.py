@@ -248,12 +248,13 @@ class Call(Expr):
 class Binder(Expr):
     """An operator that binds ``variable`` in ``body``, but not in ``args``.
 
-    ``Sum Product Integral Sup Inf``: (low, high). ``Derivative``: (point, order). ``Expect Prob``: (law,).
+    ``Sum Product Integral``: (low, high). ``Derivative``: (point, order). ``Expect Prob``: (law,).
     ``Vector``: (1, dimension), the vector whose entries the body gives.
     ``Joint``: (law,), a further pair of the expectation in its body, with which it must converge absolutely.
     ``Limit``: (point, side), the side being 1, -1, or 0 for both.
     ``BigO BigTheta LittleO Equivalent``: as for a limit, with the list of the two functions as body.
-    ``ForAll Exists Continuous``: (set,). ``Analytic``: (point,). ``Lambda``: (), as the value of a function symbol.
+    ``ForAll Exists Continuous Sup Inf``: (set,). ``Analytic``: (point,).
+    ``Lambda``: (), as the value of a function symbol.
     """
 
     __slots__ = ("body", "variable")

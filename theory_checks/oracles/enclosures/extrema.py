@@ -9,7 +9,8 @@ from flint import acb, arb, ctx
 
 from ...numerics.series import taylor
 from ...numerics.values import Undecided, Undefined, Value, ball
-from ...terms.build import substitute
+from ...terms.build import body_at, call, substitute
+from ...terms.sets import ends, interval
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
 from .germs.constants import rational, size, whole_above
 from .germs.expansion import germs
@@ -22,10 +23,19 @@ from .point import Evaluator
 
 
 def extremum(node: Binder, at: Evaluator, goal: int) -> Value:
+    t, body, (domain,) = node.variable, node.body, node.args
+    if t.kind is Kind.INTEGER:  # On an endless range, the floor of a real number runs through the same integers.
+        t = fresh("t", Kind.REAL, node, body)
+        low, high = ends(domain)
+        body, domain = body_at(node, call("floor", t)), interval(low, high)
+        for end in {low, high} - {*INFINITIES}:
+            at.integer(end)
+    if t.kind is not Kind.REAL:
+        raise Undecided("only an extremum over an interval is enclosed")
     if node.op == "Sup":
-        return _Search(node.body, node.variable, at, goal).supremum(*node.args)
+        return _Search(body, t, at, goal).supremum(domain)
     try:
-        return -_Search(-node.body, node.variable, at, goal).supremum(*node.args)
+        return -_Search(-body, t, at, goal).supremum(domain)
     except Diverges:
         raise Diverges(-1) from None
 
@@ -41,12 +51,13 @@ class _Search:
         self.ticket = count()
         self.x, self.unbounded = fresh("x", Kind.REAL, body, t, *at.point), False
 
-    def supremum(self, low: Expr, high: Expr) -> Value:
-        direction = order(low, high, self.at)
-        if direction < 0 or (direction == 0 and low in INFINITIES):
-            raise Undecided("the interval is empty")
-        for end in (low, high):
-            if end not in INFINITIES:
+    def supremum(self, domain: Expr) -> Value:
+        low, high = ends(domain)
+        direction, brackets = order(low, high, self.at), domain.op if domain.args else "()"
+        if direction < 0 or (direction == 0 and (brackets != "[]" or low in INFINITIES)):
+            raise Undefined("the interval is empty")
+        for end, bracket in zip((low, high), brackets, strict=True):
+            if bracket in "[]":
                 value = self._real(self.at.where({self.t: self.at.closed(end) or self.at.value(end)}))
                 if direction == 0:
                     return value

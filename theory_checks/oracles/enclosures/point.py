@@ -34,7 +34,8 @@ class Evaluator(plain.Evaluator):
             from ..limits import limit_value
 
             return limit_value(node, self)
-        if node.op in ("Sum", "Product") and not node.is_plain and not {*node.args} & {*INFINITIES}:
+        ends = node.args[0].args if node.args[0].op == ".." else node.args if node.op in ("Sum", "Product") else ()
+        if ends and not node.is_plain and not {*ends} & {*INFINITIES}:
             return super()._operator(node)
         from .operators import enclose
 

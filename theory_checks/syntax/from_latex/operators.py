@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ...terms.tree import INFINITIES, ONE, ZERO, Kind, Number, as_integer
+from ...terms.tree import INFINITIES, ONE, ZERO, Kind, as_integer
 from ..latex import GREEK
 from .indices import (
     INDEX_LETTERS,
@@ -151,7 +151,6 @@ def _sum(reader: Reader, op: str, indices: list[Index], top: Side | None, condit
 
 
 def _extremum(reader: Reader, op: str, head: Factor, indices: list[Index], body: Side) -> str:
-    """The plain language takes extrema over closed real intervals, so any other range is the image of one."""
     if not indices:
         return reader.value(body, is_body=True)
     index, scope, top = indices[0], reader.scope, head.script("^")
@@ -168,39 +167,18 @@ def _extremum(reader: Reader, op: str, head: Factor, indices: list[Index], body:
             values = (replace(reader, scope=each).value(body, is_body=True) for each in scopes)
             if not any(_is_operator(node, scope) for node in walk(body) if isinstance(node, Factor)):
                 return f"{'Max' if op == 'Sup' else 'Min'}({', '.join(values)})"
-        low = found.low if found.low == "-oo" or scope.kind(found.low) is Kind.INTEGER else f"ceiling({found.low})"
-        value, high, is_proper = f"floor({name})", found.high, True
+        low, high = (
+            end if end in ("oo", "-oo") or scope.kind(end) is Kind.INTEGER else f"{rounded}({end})"
+            for end, rounded in ((found.low, "ceiling"), (found.high, "floor"))
+        )
+        found = replace(found, low=low, high=high)
+    elif not index.chain.relations and scope.find_whole(index.name):
+        raise refusal(f"The range of {name} is not given", RANGE_USAGE, index.chain)
     else:
-        if not index.chain.relations and scope.find_whole(index.name):
-            raise refusal(f"The range of {name} is not given", RANGE_USAGE, index.chain)
-        value, low, high = _parametrised(name, found)
-        if value != name and mentions(f"{found.low} {found.high}", name):
-            raise refusal(f"{name} bounds itself", "Rename it.", index.chain)
-        is_proper = value == name or "oo" in (found.high, found.low[1:]) or _is_below(scope, found.low, found.high)
-    inner = scope.binding(index.name, Kind.REAL, low, value if value != name else None)
-    text = f"{op}({_extremum(replace(reader, scope=inner), op, head, indices[1:], body)}, ({name}, {low}, {high}))"
-    return text if is_proper else f"Piecewise(({text}, {found.low} < {found.high}))"
-
-
-def _is_below(scope: Scope, low: str, high: str) -> bool:
-    length = scope.tree(f"{high} - ({low})")
-    return isinstance(length, Number) and length.value > 0
-
-
-def _parametrised(name: str, found: Range) -> tuple[str, str, str]:
-    """A map of a closed interval on to the range, and that interval's ends."""
-    low, high = found.low, found.high
-    low_open, high_open = found.low_open and low != "-oo", found.high_open and high != "oo"
-    if not low_open and not high_open:
-        return name, low, high
-    start, length = ("", f"({high})") if low == "0" else (f"{low} + ", f"({high} - ({low}))")
-    if high == "oo":
-        return f"({start}exp({name}))", "-oo", "oo"
-    if low == "-oo":
-        return f"({high} - exp({name}))", "-oo", "oo"
-    if low_open and high_open:
-        return f"({start}{length}/(1 + exp({name})))", "-oo", "oo"
-    return f"({start}{length}*exp(-{name}))" if low_open else f"({high} - {length}*exp(-{name}))", "0", "oo"
+        found = replace(found, kind=Kind.REAL)
+    assert found.kind is not None
+    inner = replace(reader, scope=scope.binding(index.name, found.kind, found.low))
+    return f"{op}({_extremum(inner, op, head, indices[1:], body)}, {name} in {found.domain})"
 
 
 def _runs_over_integers(scope: Scope, index: Index, found: Range, body: Side, word: str) -> bool:
