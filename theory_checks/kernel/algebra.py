@@ -1,13 +1,15 @@
 """The rules that rest on the normal form."""
 
 from ..polynomial.covering import covers
-from ..polynomial.normal import normal_form
+from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import defined, is_against_infinity, real
 from ..terms.arithmetic import add, multiply
+from ..terms.build import body_at
 from ..terms.kinds import is_real, kind
 from ..terms.logic import ORDERS, RELATIONS, equal
 from ..terms.sorts import shape
-from ..terms.tree import FALSE, ZERO, Expr, Kind, Number
+from ..terms.tree import FALSE, INFINITIES, ZERO, Binder, Expr, Kind, Number, as_integer
+from ..theory.functions import function
 from .theorem import Inference, infer, require, rule
 
 Factor = tuple[Expr, int]
@@ -30,6 +32,31 @@ def simplification(term: Expr, simpler: Expr) -> Inference:
     require(not normal_form(term) - normal_form(simpler), "the normal forms differ")
     require(covers(term, simpler), "the second term may be undefined where the first is defined")
     return infer(equal(term, simpler), defined(term))
+
+
+@rule
+def written_out(node: Expr) -> Inference:
+    """A sum or a product of a known number of terms, or a polynomial of known degree, term by term."""
+    terms = terms_of(node)
+    require(terms is not None, "this is not seen to have few terms")
+    assert terms is not None
+    return infer(equal(node, (multiply if node.op == "Product" else add)(*terms)), defined(node))
+
+
+def terms_of(node: Expr, most: int = 500) -> list[Expr] | None:
+    if isinstance(node, Binder):
+        if node.op not in ("Sum", "Product") or kind(node) > Kind.COMPLEX or {*node.args} & {*INFINITIES}:
+            return None
+        steps = as_integer(canonical(node.args[1] - node.args[0]))
+        return None if steps is None or steps >= most else [body_at(node, node.args[0] + k) for k in range(steps + 1)]
+    entry = function(node.op, len(node.args))
+    numbers = [arg.value for arg in node.args[:-1] if isinstance(arg, Number) and abs(arg.value) < most]
+    polynomial = (
+        entry.polynomial(*numbers) if entry and entry.polynomial and len(numbers) == len(node.args) - 1 else None
+    )
+    return (
+        None if polynomial is None else [Number(c) * node.args[-1] ** k for k, c in enumerate(polynomial.coeffs()) if c]
+    )
 
 
 @rule

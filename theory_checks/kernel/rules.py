@@ -1,7 +1,7 @@
 """Every rule of the kernel."""
 # ruff: noqa: F401
 
-from .algebra import combination, simplification
+from .algebra import combination, simplification, written_out
 from .calculus import analyticity, continuity, differentiation, higher_derivative
 from .definedness import (
     by_form,

@@ -12,7 +12,7 @@ from ..terms.kinds import is_polynomial, kind
 from ..terms.logic import RELATIONS
 from ..terms.tree import Expr, Kind
 from .context import FAILURES, Context
-from .rewriting import rewritten, right_side, simplified
+from .rewriting import rewritten, right_side, simplified, simplified_as_it_stands
 
 _IN_PIECES = ("Abs", "Max", "Min", "sign", "Piecewise")
 
@@ -58,6 +58,7 @@ def _derived(context: Context, fact: Expr) -> Iterator[Theorem]:
 
 def _simplified(context: Context, relation: Expr) -> Iterator[Theorem]:
     sides = [side for side in relation.args if not is_polynomial(side)]
-    equations = [each for side in sides if right_side(each := simplified(context, side)) is not canonical(side)]
+    simplify = simplified_as_it_stands if relation.op == "==" else simplified
+    equations = [each for side in sides if right_side(each := simplify(context, side)) is not canonical(side)]
     if equations:
         yield rewritten(context, relation, equations)

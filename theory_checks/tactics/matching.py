@@ -1,15 +1,20 @@
-"""Finds the values for a lemma's variables that turn a pattern into a given tree."""
+"""Finds the values for a lemma's variables that turn a pattern into a given tree, by form or up to arithmetic."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
+from flint import fmpq
+
+from ..polynomial.forms import Form
+from ..polynomial.normal import normal_form
+from ..polynomial.sparse import exponent
 from ..semantics.lemmas import lemma_statement
-from ..terms.build import body_at, lambda_
+from ..terms.build import body_at, lambda_, substitute
 from ..terms.kinds import kind
 from ..terms.sorts import sort_of
 from ..terms.statement import Statement
-from ..terms.tree import Binder, Call, Expr, Kind, Symbol, fresh, walk
+from ..terms.tree import Binder, Call, Expr, I, Kind, Number, Symbol, fresh, walk
 from ..theory.lemmas import topic
 
 Values = dict[Symbol, Expr]
@@ -53,6 +58,73 @@ def _assign(variable: Symbol, value: Expr, variables: Collection[Symbol], values
         if len(wanted) != len(found) or not all(_match(*pair, variables, values, ()) for pair in pairs):
             return False
     return values.setdefault(variable, value) is value
+
+
+def solutions(patterns: Sequence[Expr], terms: Sequence[Expr], values: Values | None = None) -> Iterator[Values]:
+    """Values that give each pattern the normal form of its term. Every free symbol of a pattern is a variable.
+
+    >>> x, t = Symbol("x"), Symbol("t")
+    >>> list(solutions([2 * x + 1], [t]))
+    [{x: t/2 - 1/2}]
+    """
+    values = values or {}
+    pairs = sorted(
+        zip(patterns, terms, strict=True), key=lambda pair: (len(pair[0].free - values.keys()), pair[0].size)
+    )
+    if not pairs:
+        yield values
+        return
+    (pattern, term), *others = pairs
+    for guess in _guesses(pattern, term, values) if pattern.free - values.keys() else [values]:
+        if not normal_form(substitute(pattern, guess)) - normal_form(term):
+            yield from solutions([pattern for pattern, _ in others], [term for _, term in others], guess)
+
+
+def _guesses(pattern: Expr, term: Expr, values: Values) -> Iterator[Values]:
+    form = normal_form(term)
+    match pattern:
+        case Symbol():
+            yield {**values, pattern: term}
+        case Call("/", (Symbol(_, Kind.INTEGER) as top, Symbol(_, Kind.INTEGER) as bottom)):
+            if (ratio := form.rational) is not None:
+                yield {**values, top: Number(ratio.p), bottom: Number(ratio.q)}
+        case Call("-", (inner,)):
+            yield from _guesses(inner, (-form).tree, values)
+        case Call("**", (base, Number(n))) if n == 2:
+            yield from _guesses(base, square_root(form).tree, values)
+        case Call(op, args) if op not in _ARITHMETIC:
+            if term.op == op and len(term.args) == len(args):
+                yield from solutions(args, term.args, values)
+        case _ if len(unknown := pattern.free - values.keys()) == 1:
+            [x] = unknown
+            if any(part.op == "exp" for part in walk(pattern)):
+                yield from ({**values, x: guess} for guess in _exponents(term))
+                return
+            start, end = (normal_form(substitute(pattern, {**values, x: n})) for n in (0, 1))
+            if end - start:
+                yield {**values, x: ((form - start) / (end - start)).cancelled().tree}
+
+
+def _exponents(term: Expr) -> Iterator[Expr]:
+    """Candidates for x, where a term has the factor ``exp(x)``."""
+    for part in walk(term):
+        if part.op in ("exp", "E"):
+            yield part.args[0] if part.args else Number(1)
+        elif part.op == "log":
+            yield from (k * part for k in (1, -1, 2, -2, 3, -3))
+    if not term.free:
+        yield from (I * term, -I * term, -term)
+
+
+def square_root(square: Form) -> Form:
+    """One of the two, taken factor by factor."""
+    coefficient, monomial, factors = square.factored
+    root = normal_form(Call("sqrt", (Number(coefficient),)))
+    for atom, e in monomial:
+        root *= Form.term(((atom, exponent(fmpq(e) / 2)),))
+    for factor, power in factors:
+        root *= normal_form(factor.tree ** Number(fmpq(power, 2)))
+    return normal_form(root.tree)
 
 
 def statement_of(name: str) -> Statement:

@@ -15,8 +15,9 @@ from ..terms.tree import FALSE, ONE, TRUE, ZERO, Expr, Kind, walk
 from .context import Context
 from .linear import rearranged
 from .matching import lemmas_with, match, statement_of
+from .rewriting import divisor_is_not_0
 from .samples import linked_symbols
-from .signs import divisor_is_not_0, form_of_gap
+from .signs import form_of_gap
 
 
 def by_a_reason(context: Context, goal: Expr) -> Theorem | None:

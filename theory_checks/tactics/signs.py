@@ -7,17 +7,16 @@ from ..kernel.algebra import Factor, gap
 from ..kernel.theorem import Theorem
 from ..numerics.point import Evaluator
 from ..numerics.values import Undecided, Undefined
-from ..polynomial.covering import covers
 from ..polynomial.forms import Form, Role
 from ..polynomial.normal import is_never_0, normal_form
 from ..semantics.definedness import is_total
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, at_most, less, unequal
-from ..terms.tree import FALSE, ONE, ZERO, Call, Expr, Kind, Number
+from ..terms.tree import FALSE, ZERO, Call, Expr, Kind, Number
 from .context import Context, Stuck
 from .linear import fact_rows, from_bound, lower_bound, related, unknowns
 from .ranges import Ranges, ranges
-from .rewriting import normalised
+from .rewriting import divisor_is_not_0, normalised
 
 _PRECISIONS = (64, 256, 2048)
 
@@ -133,15 +132,6 @@ def sign_of(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem]:
             if (ask == context.holds or not context.samples.refute(goal)) and (theorem := ask(goal)):
                 return sign, theorem
     raise Stuck
-
-
-def divisor_is_not_0(context: Context, term: Expr, divisor: Expr) -> Theorem | None:
-    """``divisor != 0``, if a term that is defined could not be so otherwise."""
-    goal, reciprocal = unequal(divisor, ZERO), ONE / divisor
-    if context.recall(goal) or not covers(term, reciprocal):
-        return context.recall(goal)
-    context.by(rules.simplification, term, term + Call("*", (ZERO, reciprocal)))
-    return context.by(rules.within_domain, reciprocal, ())
 
 
 def by_strictness(context: Context, goal: Expr) -> Theorem | None:

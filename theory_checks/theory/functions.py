@@ -65,6 +65,8 @@ class Function:
     polynomial: Callable[..., fmpq_poly | None] | None = None
     """The coefficients in the last parameter, given rational values of the others."""
     monotone: Monotone | None = None
+    parity: int = 0
+    """1 if it is even and -1 if it is odd, on its cuts too."""
     keeps_integers: bool = False
     always_real: bool = False
     complex_only: bool = False
@@ -135,44 +137,46 @@ _alias("log(x, b)", "log(x)/log(b)")
 _alias("log2(x)", "log(x)/log(2)")
 _alias("log10(x)", "log(x)/log(10)")
 
-_entry("sin(x)", "sin", "numpy:sin", slope="cos(x)", higher="sin(x + k*pi/2)", at={0: 0})
-_entry("cos(x)", "cos", "numpy:cos", slope="-sin(x)", higher="cos(x + k*pi/2)", at={0: 1})
-_entry("tan(x)", "tan", "numpy:tan", defined="cos(x) != 0", slope="1 + tan(x)**2", means="sin(x)/cos(x)", at={0: 0})
+_entry("sin(x)", "sin", "numpy:sin", slope="cos(x)", higher="sin(x + k*pi/2)", at={0: 0}, parity=-1)
+_entry("cos(x)", "cos", "numpy:cos", slope="-sin(x)", higher="cos(x + k*pi/2)", at={0: 1}, parity=1)
+_entry("tan(x)", "tan", "numpy:tan", defined="cos(x) != 0", slope="1 + tan(x)**2", means="sin(x)/cos(x)", at={0: 0},
+       parity=-1)
 _alias("cot(x)", "cos(x)/sin(x)")
 _alias("sec(x)", "1/cos(x)")
 _alias("csc(x)", "1/sin(x)")
 _entry("sinc(x)", "sinc", slope="-x*hyper([], [5/2], -x**2/4)/3", means="Piecewise((1, x == 0), (sin(x)/x, True))",
-       at={0: 1})
+       at={0: 1}, parity=1)
 _entry("asin(x)", "asin", "numpy:arcsin", real="-1 <= x <= 1", **_OUTER_CUTS, slope="1/sqrt(1 - x**2)", at={0: 0},
-       monotone=increasing("[-1, 1]", values=_WITHIN_HALF_PI))
+       monotone=increasing("[-1, 1]", values=_WITHIN_HALF_PI), parity=-1)
 _entry("acos(x)", "acos", "numpy:arccos", real="-1 <= x <= 1", **_OUTER_CUTS, slope="-1/sqrt(1 - x**2)",
        means="pi/2 - asin(x)", at={1: 0}, monotone=decreasing("[-1, 1]", values="[0, 3.1415926535897934]"))
 _entry("atan(x)", "atan", "numpy:arctan", defined="re(x) != 0 or (im(x) != 1 and im(x) != -1)", **_IMAGINARY_CUTS,
-       slope="1/(1 + x**2)", at={0: 0}, monotone=increasing(values=_WITHIN_HALF_PI))
+       slope="1/(1 + x**2)", at={0: 0}, monotone=increasing(values=_WITHIN_HALF_PI), parity=-1)
 _entry("atan2(y, x)", lambda y, x: special.argument(acb(x, y)) if isinstance(x, arb) else arb.nan(), "numpy:arctan2",
        defined="im(x) == 0 and im(y) == 0 and (x != 0 or y != 0)", undefined="x == 0 and y == 0", **_ROUGH,
        smooth="y != 0 or x > 0", derivatives={"y": "x/(x**2 + y**2)", "x": "-y/(x**2 + y**2)"}, means="arg(x + I*y)",
        exact=lambda y, x: fmpq(0) if y == 0 < x else None, always_real=True)
 
-_entry("sinh(x)", "sinh", "numpy:sinh", slope="cosh(x)", means="(exp(x) - exp(-x))/2", at={0: 0}, monotone=increasing())
+_entry("sinh(x)", "sinh", "numpy:sinh", slope="cosh(x)", means="(exp(x) - exp(-x))/2", at={0: 0}, monotone=increasing(),
+       parity=-1)
 _entry("cosh(x)", "cosh", "numpy:cosh", slope="sinh(x)", means="(exp(x) + exp(-x))/2", at={0: 1},
-       monotone=increasing("[0, oo)", values="[1, oo)"))
+       monotone=increasing("[0, oo)", values="[1, oo)"), parity=1)
 _entry("tanh(x)", "tanh", "numpy:tanh", defined="im(x) == 0 or cosh(x) != 0", slope="1 - tanh(x)**2",
-       means="sinh(x)/cosh(x)", at={0: 0}, monotone=increasing(values="(-1, 1)"))
+       means="sinh(x)/cosh(x)", at={0: 0}, monotone=increasing(values="(-1, 1)"), parity=-1)
 _alias("coth(x)", "cosh(x)/sinh(x)")
 _alias("sech(x)", "1/cosh(x)")
 _alias("csch(x)", "1/sinh(x)")
 _entry("asinh(x)", "asinh", "numpy:arcsinh", **_IMAGINARY_CUTS, slope="1/sqrt(1 + x**2)", at={0: 0},
-       monotone=increasing())
+       monotone=increasing(), parity=-1)
 _entry("acosh(x)", "acosh", "numpy:arccosh", real="x >= 1", analytic="off_cut(x - 1)", smooth="x != 1 and x != -1",
        slope="1/(sqrt(x - 1)*sqrt(x + 1))", at={1: 0}, monotone=increasing("[1, oo)", values="[0, oo)"))
 _entry("atanh(x)", "atanh", "numpy:arctanh", defined="x != 1 and x != -1", real="-1 < x < 1", **_OUTER_CUTS,
-       slope="1/(1 - x**2)", means="(log(1 + x) - log(1 - x))/2", at={0: 0}, monotone=increasing("(-1, 1)"))
+       slope="1/(1 - x**2)", means="(log(1 + x) - log(1 - x))/2", at={0: 0}, monotone=increasing("(-1, 1)"), parity=-1)
 
 _entry("Abs(x)", abs, "numpy:abs", **_ROUGH, smooth="x != 0", slope="sign(x)", exact=abs, keeps_integers=True,
-       always_real=True)
+       always_real=True, parity=1)
 _entry("sign(x)", "sgn", "numpy:sign", **_ROUGH, smooth="x != 0", slope="0", exact=lambda x: fmpq((x > 0) - (x < 0)),
-       keeps_integers=True)
+       keeps_integers=True, parity=-1)
 _entry("floor(x)", special.floor, "numpy:floor", **_ROUGH, smooth="x != floor(x)", slope="0",
        exact=lambda x: fmpq(x.floor()), keeps_integers=True)
 _entry("ceiling(x)", lambda x: -special.floor(-x), "numpy:ceil", **_ROUGH, smooth="x != floor(x)", slope="0",
@@ -249,14 +253,14 @@ _entry("polylog(s, x)", special.polylog, defined="x != 1 or re(s) > 1", undefine
        complex_only=True, largest=(1e3, 1e100))
 
 _entry("erf(x)", "erf", "scipy.special:erf", slope="2*exp(-x**2)/sqrt(pi)", at={0: 0},
-       monotone=increasing(values="(-1, 1)"))
+       monotone=increasing(values="(-1, 1)"), parity=-1)
 _entry("erfc(x)", "erfc", "scipy.special:erfc", slope="-2*exp(-x**2)/sqrt(pi)", means="1 - erf(x)", at={0: 1},
        monotone=decreasing(values="(0, 2)"))
 _entry("erfi(x)", "erfi", "scipy.special:erfi", slope="2*exp(x**2)/sqrt(pi)", means="-I*erf(I*x)", at={0: 0},
-       monotone=increasing())
+       monotone=increasing(), parity=-1)
 _entry("Ei(x)", "ei", "scipy.special:expi", defined="x != 0", **_LOG_CUT, slope="exp(x)/x",
        monotone=increasing("(0, oo)"))
-_entry("Si(x)", "si", slope="sinc(x)", at={0: 0})
+_entry("Si(x)", "si", slope="sinc(x)", at={0: 0}, parity=-1)
 _entry("Ci(x)", "ci", defined="x != 0", real="x > 0", **_LOG_CUT, slope="cos(x)/x")
 _entry("uppergamma(s, x)", "gamma_upper", defined="x != 0 or re(s) > 0", real="x >= 0 or natural(s - 1)", **_LOG_CUT,
        slope="-x**(s - 1)*exp(-x)", largest=(1e6, _ANY))

@@ -21,6 +21,10 @@ class Lemma(NamedTuple):
     given: str = ""
     source: str = ""
     """Where a classical result may be looked up, or the name by which a reader knows it."""
+    use: str = ""
+    """When an equation is used from left to right. This and the next two only steer the search: see ``_equations``."""
+    near: str = ""
+    only: str = ""
 
 
 @cache

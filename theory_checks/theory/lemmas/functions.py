@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..functions import FUNCTIONS, Function
 from . import Lemma
+from ._equations import symmetry
 
 
 def _lemmas_of(entry: Function) -> Iterator[Lemma]:
@@ -13,6 +14,9 @@ def _lemmas_of(entry: Function) -> Iterator[Lemma]:
         word, low, high = ("increasing", "x", "y") if direction > 0 else ("decreasing", "y", "x")
         yield Lemma(f"{f}_{word}", f"{f}({low}) <= {f}({high})", f"x, y in {on}", "x <= y")
         yield Lemma(f"{f}_strictly_{word}", f"{f}({low}) < {f}({high})", f"x, y in {on}", "x < y")
+    if entry.parity:
+        word, sign = ("even", "") if entry.parity > 0 else ("odd", "-")
+        yield symmetry(f"{f}_{word}", f"{f}(x) == {sign}{f}(-x)")
     if entry.means and not entry.alias:
         call, over = (f"{f}({parameters})", f"{parameters} in complexes") if parameters else (f, "")
         both_defined = f"Defined({call}); Defined({entry.means})"

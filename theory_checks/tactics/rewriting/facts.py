@@ -1,0 +1,60 @@
+"""Solves the equations among the facts, so that the simplifier can put their values in."""
+
+from contextlib import suppress
+
+from ...kernel import rules
+from ...kernel.algebra import gap
+from ...kernel.theorem import Theorem
+from ...polynomial.normal import normal_form
+from ...semantics.definedness import is_against_infinity
+from ...terms.kinds import kind
+from ...terms.logic import equal
+from ...terms.tree import Binder, Expr, Kind, Number, Symbol, walk
+from ..context import FAILURES, Context
+from .equations import defined_within, left_side, rewritten
+from .passes import joined_nodes
+
+
+def given_value(context: Context, node: Expr) -> Theorem | None:
+    """The value that the facts give a node. Within an operator or a ``Piecewise``, those that they give its symbols."""
+    solved = context.once(given_value, lambda: _solved(context.at_depth(0)))
+    if node not in solved and solved and (isinstance(node, Binder) or node.op == "Piecewise"):
+        equations = [equation for x, equation in solved.items() if x in node.free]
+        return rewritten(context, node, equations) if equations else None
+    return solved.get(node)
+
+
+def _solved(context: Context) -> dict[Expr, Theorem]:
+    """No value mentions a node that was solved for before it, so putting them in comes to an end."""
+    solved: dict[Expr, Theorem] = {}
+    for fact in context.facts:
+        formula = fact.conclusion
+        if formula.op == "==" and not is_against_infinity(formula) and kind(formula.args[0]) <= Kind.COMPLEX:
+            with suppress(*FAILURES):
+                for node, earlier in solved.items():
+                    if node in walk(formula):
+                        formula = rewritten(context, formula, [earlier]).conclusion
+                if equation := _for_one_node(context, formula):
+                    solved[left_side(equation)] = equation
+    return solved
+
+
+def _for_one_node(context: Context, equation: Expr) -> Theorem | None:
+    form = normal_form(gap(equation))
+    options = []
+    for term in () if form.bottom else form.summands():
+        [slope] = term.terms.values()
+        node, value = (term / slope).tree, ((term - form) / slope).tree
+        if node.free and joined_nodes(node) == [node] and node not in walk(value) and _keeps_the_kind(node, value):
+            options.append((node, value, slope))
+    if not options:
+        return None
+    node, value, slope = max(options, key=lambda each: (each[0] is equation.args[0], each[0].size, kind(each[0])))
+    if not all(defined_within(context, gap(equation), side) for side in (node, value)):
+        return None
+    return context.by(rules.combination, equal(node, value), ((Number(-1 / slope), ((equation, 1),)),))
+
+
+def _keeps_the_kind(node: Expr, value: Expr) -> bool:
+    """What the form shows of a symbol or an integer is not to be lost."""
+    return kind(value) <= kind(node) or not value.free or not (isinstance(node, Symbol) or kind(node) is Kind.INTEGER)
