@@ -13,7 +13,7 @@ from ...semantics.definedness import integer, real
 from ...terms.logic import at_most, less
 from ...terms.tree import HALF, ONE, ZERO, Call, E, Expr, Number, as_integer
 from ..context import Context
-from .equations import defined_within, divisor_is_not_0
+from .equations import defined_within, divisor_is_not_0, right_side
 from .table import by_lemma, by_table, doubts
 
 
@@ -151,10 +151,10 @@ def exponential(context: Context, node: Expr) -> Theorem | None:
     """Takes out a term of the exponent whose exponential the table knows."""
     for term in normal_form(node.args[0]).summands():
         [coefficient] = term.terms.values()
-        if coefficient.q == 1 and (x := (term / coefficient).tree).op.isalpha() and x.args:
-            if known := by_table(context, Call("exp", (x,)), "value"):
-                y, n = known.conclusion.args[1], Number(coefficient)
-                return by_lemma(context, node, "powers.known_exponential", z=node.args[0], x=x, y=y, n=n)
+        x = (term / coefficient).tree
+        if coefficient.q == 1 and x.args and (known := by_table(context, Call("exp", (x,)), "value")):
+            y, n = right_side(known), Number(coefficient)
+            return by_lemma(context, node, "powers.known_exponential", z=node.args[0], x=x, y=y, n=n)
     return None
 
 
