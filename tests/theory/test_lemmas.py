@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -117,6 +118,9 @@ def examine(statement, effort=EFFORT):
     try:
         for _ in range(draws if statement.variables else 1):
             point = {x: draw(x, random) for x in statement.symbols}
+            for f, g in pairwise(statement.symbols):  # Two functions seldom agree by chance.
+                if f.sort == g.sort and f.sort.parameters and random.random() < 0.2:
+                    point[g] = point[f]
             if all(truth(substitute(hypothesis, point), budget) for hypothesis in hypotheses):
                 if (holds := truth(substitute(statement.formula, point), budget)) is False:
                     return len(confirmed), point
