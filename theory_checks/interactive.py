@@ -1,5 +1,6 @@
 """The Python calls, and results that show well in a terminal or a notebook."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,13 +9,15 @@ from .report.document import assemble, papers_of
 from .report.markdown import claim_blocks, page, verdict_table
 from .report.plain import describe
 from .report.write import write_report
-from .suite.case_file import case_from
-from .suite.cases import Adviser, check_cases, check_typeset, import_every_method
+from .suite.case_file import Case, case_from
+from .suite.cases import Adviser, Request, check_cases, check_one, import_every_method
 from .suite.declarations import Formula, Texts, as_tuple
 from .suite.own_code import afresh
-from .suite.results import CASE_TIMEOUT, CLAIM_TIMEOUT, Row, stands, suite_status, tally
+from .suite.proof_folder import ProofFolder
+from .suite.results import Extras, Row, stands, suite_status, tally
 from .suite.runner import run_selections
 from .suite.selection import select
+from .suite.workers.settings import CASE_TIMEOUT, CLAIM_TIMEOUT
 
 
 class Result:
@@ -80,22 +83,27 @@ def check(
     *,
     exists: Texts = (),
     suggest: bool = False,
+    proofs: str | Path | None = None,
     timeout: float = CASE_TIMEOUT,
 ) -> Result:
-    """Check one statement, given as text or as a SymPy relation."""
-    return Result(
-        check_typeset(Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists)), timeout, _adviser(suggest))
-    )
+    """Check one statement, given as text or as a SymPy relation. Its certificate goes into the folder ``proofs``."""
+    case = Case(None, Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists)))
+    row = check_one(Request(case, _adviser(suggest), proofs is not None, typeset=True), timeout)
+    return Result(row if proofs is None else ProofFolder(Path(proofs)).keep(row))
 
 
 def check_all(
-    cases: Iterable[Mapping[str, Any]], *, suggest: bool = False, jobs: int | None = None, timeout: float = CASE_TIMEOUT
+    cases: Iterable[Mapping[str, Any]],
+    *,
+    suggest: bool = False,
+    proofs: str | Path | None = None,
+    jobs: int | None = None,
+    timeout: float = CASE_TIMEOUT,
 ) -> Iterator[Result]:
     """Check many cases, each a dict like a line of a case file, and yield their results in order."""
     numbered = (case_from(number, fields) for number, fields in enumerate(cases, start=1))
-    return map(
-        Result, check_cases(numbered, jobs=jobs, timeout=timeout, prepare=import_every_method, advise=_adviser(suggest))
-    )
+    requests = (Request(case, _adviser(suggest), proofs is not None) for case in numbered)
+    return map(Result, _kept(check_cases(requests, jobs=jobs, timeout=timeout, prepare=import_every_method), proofs))
 
 
 @afresh()
@@ -104,12 +112,15 @@ def run(
     papers: bool = False,
     keyword: str = "",
     report: str | Path | None = None,
+    proofs: str | Path | None = None,
     jobs: int | None = None,
     timeout: float = CLAIM_TIMEOUT,
 ) -> Results:
     """Check claim modules, as ``theory-checks run`` does."""
     selections = select(map(Path, paths), keyword, papers=papers, timeout=timeout)
-    rows = run_selections(selections, jobs, timeout, illustrated=report is not None)
+    rows = _kept(
+        run_selections(selections, jobs, timeout, extras=Extras(report is not None, proofs is not None)), proofs
+    )
     document = assemble(rows, papers_of(each.suite for each in selections))
     if report is not None:
         write_report(document, Path(report))
@@ -122,3 +133,13 @@ def _adviser(wanted: bool) -> Adviser | None:
     from .advise.advice import advice_on
 
     return advice_on
+
+
+def _kept(rows: Iterator[Row], proofs: str | Path | None) -> Iterator[Row]:
+    if proofs is None:
+        yield from rows
+        return
+    folder = ProofFolder(Path(proofs))
+    yield from map(folder.keep, rows)
+    for warning in folder.warnings():
+        logging.getLogger(__package__).warning(warning)

@@ -38,3 +38,5 @@ class Evidence:
     """The trusted procedures outside the kernel that the verdict rests on."""
     lemmas: tuple[str, ...] = ()
     """The lemmas of the table that it rests on."""
+    lookup: str | None = None
+    """The lemma of which the statement is just an instance, if the proof does no more than look it up."""

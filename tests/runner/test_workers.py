@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from theory_checks.errors import Refusal
+from theory_checks.suite.results import BLANK_VERDICT
 from theory_checks.suite.workers.pool import Workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, /proc and a memory limit")
@@ -35,7 +36,7 @@ def work(task):
 
 
 def outcomes(tasks, jobs=1, timeout=60):
-    with Workers(work, lambda: None, jobs=jobs, timeout=timeout) as workers:
+    with Workers(work, lambda: None, jobs=jobs, timeout=timeout, blank=BLANK_VERDICT) as workers:
         return list(workers.map(tasks))
 
 
@@ -45,7 +46,7 @@ def test_results_keep_their_order():
 
 
 def test_results_stream():
-    with Workers(work, lambda: None, jobs=1, timeout=60) as workers:
+    with Workers(work, lambda: None, jobs=1, timeout=60, blank=BLANK_VERDICT) as workers:
         assert next(workers.map(range(10**12)))["task"] == 0
 
 
@@ -109,7 +110,7 @@ def spin():
 
 
 def test_seconds_are_the_cpu_time_of_the_task_alone():
-    with Workers(work, spin, jobs=1, timeout=60) as workers:
+    with Workers(work, spin, jobs=1, timeout=60, blank=BLANK_VERDICT) as workers:
         busy, idle = workers.map(["spin", "dawdle"])
     assert idle["seconds"] < 0.3 <= busy["seconds"]
 

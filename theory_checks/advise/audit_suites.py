@@ -10,9 +10,10 @@ from ..suite.claim_checks import evidence_from_code, steadied
 from ..suite.collect import Suite
 from ..suite.declarations import Experiment, Formula, Property
 from ..suite.paper import Claim
-from ..suite.results import CLAIM_TIMEOUT, Row
+from ..suite.results import Row
 from ..suite.selection import Selection
 from ..suite.workers.pool import Workers
+from ..suite.workers.settings import CLAIM_TIMEOUT
 from .audit_programs import audit_program
 from .audit_relations import audit_statement
 from .survivors import Audit, Fate
@@ -30,7 +31,9 @@ def audit_selections(
             raise Refusal(f"{suite.faults[0].message}\nMend the suite before an audit: `run` lists its mistakes.")
         names = [name for name in selection.names if _is_audited(suite, suite.claims[name])]
         work, fresh = partial(_audit, suite), suite.needs_fresh_workers
-        with Workers(work, import_every_method, jobs=jobs, timeout=timeout, fresh=fresh) as workers:
+        with Workers(
+            work, import_every_method, jobs=jobs, timeout=timeout, blank={"reason": None}, fresh=fresh
+        ) as workers:
             for name, found in zip(names, workers.map(names), strict=True):
                 yield _result(suite.claims[name], found)
 

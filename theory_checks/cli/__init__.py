@@ -1,26 +1,28 @@
-"""The command line. Each command imports what it needs when it runs, so that one ``check`` starts quickly."""
+"""The command line. A command loads only what it needs, so ``check`` starts quickly and ``verify`` trusts little."""
 
 import io
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from ..errors import Refusal
-from ..suite.own_code import afresh
 from ..suite.wording import printable
 from ..suite.workers.confine import pin_threads
-from .audit import audit
-from .check import check
-from .suites import init, lock, report, run, show
+
+_MODULES = {"check": "check", "verify": "verify", "audit": "audit"}
+_MODULES |= dict.fromkeys(("run", "lock", "report", "show", "init"), "suites")
 
 
 class _Commands(click.Group):
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        return getattr(import_module(f".{_MODULES[name]}", __name__), name) if name in _MODULES else None
+
     def invoke(self, context: click.Context) -> Any:
         """Keep exit status 1 for a failed claim: click would also use it for Ctrl-C and a closed pipe."""
         try:
-            with afresh():
-                return super().invoke(context)
+            return super().invoke(context)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             sys.exit(130)
@@ -33,7 +35,7 @@ class _Commands(click.Group):
             sys.exit(2)
 
 
-@click.group(cls=_Commands, commands=[check, run, lock, report, show, audit, init])
+@click.group(cls=_Commands, commands=[*map(click.Command, _MODULES)])
 @click.version_option(package_name="theory-checks")
 @click.help_option("-h", "--help")
 def main() -> None:

@@ -8,8 +8,10 @@ from pathlib import Path
 
 import click
 
-from ..suite.results import CLAIM_TIMEOUT, Row
+from ..suite.own_code import afresh
+from ..suite.results import Row
 from ..suite.wording import printable
+from ..suite.workers.settings import CLAIM_TIMEOUT
 from .options import jobs_option, json_option, keyword_option, papers_option, paths_argument, timeout_option
 
 
@@ -21,6 +23,7 @@ from .options import jobs_option, json_option, keyword_option, papers_option, pa
 @json_option
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
+@afresh()
 def audit(
     paths: tuple[Path, ...], papers: bool, keyword: str, verbose: bool, as_json: bool, timeout: float, jobs: int | None
 ) -> None:

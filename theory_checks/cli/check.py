@@ -2,17 +2,19 @@
 
 import re
 import sys
+from pathlib import Path
 from typing import TextIO
 
 import click
 
 from ..errors import Refusal
 from ..suite.case_file import EXAMPLE, Case, has_input, read_cases
-from ..suite.cases import check_cases, import_engine, import_every_method
+from ..suite.cases import Request, check_cases, import_engine, import_every_method
 from ..suite.declarations import Formula
-from ..suite.results import CASE_TIMEOUT, exit_status, tally
-from .options import explain_option, jobs_option, json_option, suggest_option, timeout_option
-from .output import print_result
+from ..suite.results import exit_status, tally
+from ..suite.workers.settings import CASE_TIMEOUT
+from .options import explain_option, jobs_option, json_option, proofs_option, suggest_option, timeout_option
+from .output import keeping_proofs, print_result
 
 
 # A statement may start with a minus sign, so this command has no short options, and unknown ones are statements.
@@ -25,6 +27,7 @@ from .output import print_result
     "--file", type=click.File(encoding="utf-8-sig", errors="replace"), help="Check each line of a JSON Lines file."
 )
 @click.option("--latex", is_flag=True, help="Read the statement as LaTeX, even if it has no backslash.")
+@proofs_option
 @explain_option
 @suggest_option
 @json_option
@@ -37,6 +40,7 @@ def check(
     exists: tuple[str, ...],
     file: TextIO | None,
     latex: bool,
+    proofs: Path | None,
     explain: bool,
     suggest: bool,
     as_json: bool,
@@ -61,15 +65,11 @@ def check(
     if suggest:
         from ..advise.advice import advice_on
     prepare = import_every_method if file else import_engine
+    requests = (Request(case, advice_on if suggest else None, bool(proofs)) for case in cases)
     rows = check_cases(
-        cases,
-        jobs=jobs,
-        timeout=timeout,
-        prepare=prepare,
-        advise=advice_on if suggest else None,
-        at_hand=lambda: not file or has_input(file),
+        requests, jobs=jobs, timeout=timeout, prepare=prepare, at_hand=lambda: not file or has_input(file)
     )
-    for row in rows:
+    for row in keeping_proofs(rows, proofs):
         print_result(row, as_json, explain)
         verdicts.append(row["verdict"])
     if file and not verdicts:

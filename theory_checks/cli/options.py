@@ -16,6 +16,9 @@ suggest_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a result, and nothing else.")
 explain_option = click.option("--explain", is_flag=True, help="Print the steps of each proof.")
+proofs_option = click.option(
+    "--proofs", type=click.Path(file_okay=False, path_type=Path), help="Write a certificate of each proof here."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", help="Worker processes.  [default: one a core]"
 )

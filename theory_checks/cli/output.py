@@ -3,12 +3,13 @@
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ..report.plain import brief, describe
-from ..suite.results import Row, tally
+from ..suite.results import Row, lookups, tally
 from ..suite.wording import printable
 
 if TYPE_CHECKING:
@@ -48,6 +49,17 @@ def with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterato
         yield row
 
 
+def keeping_proofs(rows: Iterator[Row], proofs: Path | None) -> Iterator[Row]:
+    if proofs is None:
+        yield from rows
+        return
+    from ..suite.proof_folder import ProofFolder
+
+    folder = ProofFolder(proofs)
+    yield from map(folder.keep, rows)
+    click.echo(folder.summary(), err=True)
+
+
 def print_failures(rows: list[Row]) -> None:
     for row in rows:
         if row["problems"]:
@@ -59,4 +71,4 @@ def print_summary(rows: list[Row], success: str = "Every claim is as declared.")
     outcome = f"Not as declared or locked: {', '.join(failing)}" if failing else success
     if late := [row["id"] for row in rows if row["timed_out"]]:
         outcome = f"Timed out, so a longer --timeout may settle more: {', '.join(late)}\n{outcome}"
-    click.echo(printable(f"\n{tally(row['verdict'] for row in rows)}.\n{outcome}"))
+    click.echo(printable(f"\n{tally(row['verdict'] for row in rows)}. {lookups(rows)}".rstrip() + f"\n{outcome}"))

@@ -9,8 +9,10 @@ import click
 
 from ..errors import Refusal
 from ..report.plain import portrait
-from ..suite.results import CLAIM_TIMEOUT, suite_status, tally
+from ..suite.own_code import afresh
+from ..suite.results import Extras, suite_status, tally
 from ..suite.wording import counted, printable
+from ..suite.workers.settings import CLAIM_TIMEOUT
 from .options import (
     explain_option,
     jobs_option,
@@ -18,10 +20,11 @@ from .options import (
     keyword_option,
     papers_option,
     paths_argument,
+    proofs_option,
     suggest_option,
     timeout_option,
 )
-from .output import print_briefly, print_failures, print_result, print_summary, with_progress
+from .output import keeping_proofs, print_briefly, print_failures, print_result, print_summary, with_progress
 
 if TYPE_CHECKING:
     from ..suite.selection import Selection
@@ -42,17 +45,20 @@ def _read_shard(context: click.Context, parameter: click.Parameter, text: str) -
 @keyword_option
 @click.option("--shard", default="1/1", metavar="I/N", callback=_read_shard, help="Only the I-th of N shares.")
 @click.option("--report", "folder", type=_FOLDER, help="Write the results and the report here.")
+@proofs_option
 @click.option("--verbose", "-v", is_flag=True, help="Print every result in full.")
 @explain_option
 @json_option
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
+@afresh()
 def run(
     paths: tuple[Path, ...],
     papers: bool,
     keyword: str,
     shard: tuple[int, int],
     folder: Path | None,
+    proofs: Path | None,
     verbose: bool,
     explain: bool,
     as_json: bool,
@@ -70,7 +76,8 @@ def run(
 
     selections = select(paths, keyword, shard, papers=papers, timeout=timeout)
     rows = []
-    for row in with_progress(run_selections(selections, jobs, timeout, illustrated=bool(folder)), selections):
+    found = run_selections(selections, jobs, timeout, extras=Extras(bool(folder), bool(proofs)))
+    for row in keeping_proofs(with_progress(found, selections), proofs):
         rows.append(row)
         if as_json or verbose or explain or row["problems"]:
             print_result(row, as_json, explain)
@@ -108,6 +115,7 @@ def _success(selections: list["Selection"]) -> str:
 @click.option("--force", is_flag=True, help="Replace a lock file that is damaged, or of a newer version.")
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
+@afresh()
 def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None) -> None:
     """Record each claim's statement and verdict, so that later runs fail on a change for the worse."""
     from ..suite.layout import lock_path
@@ -155,6 +163,7 @@ def report(results: tuple[Path, ...], folder: Path) -> None:
 @suggest_option
 @timeout_option(CLAIM_TIMEOUT)
 @jobs_option
+@afresh()
 def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeout: float, jobs: int | None) -> None:
     """Check one claim, and print it with what it uses and what uses it."""
     from ..suite.cases import advise_claim

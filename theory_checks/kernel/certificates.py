@@ -9,6 +9,7 @@ from flint import fmpq
 from ..errors import InputError
 from ..syntax.definitions import Definitions, definition_text, definitions_in_order
 from ..syntax.reading import parse_statement
+from ..syntax.tokens import is_latex
 from ..terms.statement import Statement
 from ..terms.tree import Binder, Call, Expr, Kind, Number, Sort, Symbol
 from . import rules
@@ -16,6 +17,7 @@ from .theorem import RULES, Rejected, Rule, Step, Theorem
 
 VERSION = 1
 MOST_STEPS, MOST_TERMS, DEEPEST_TERM, LARGEST_TERM, LONGEST_NUMBER = 500_000, 2_000_000, 400, 10**8, 100_000
+STATED = ("statement", "exists", "for", "given", "definitions")
 Certificate = dict[str, Any]
 
 
@@ -56,11 +58,15 @@ def replay(data: Any) -> tuple[Statement, Theorem]:
             name, values, premises = row
             rule, supplied = RULES[name], [_earlier(theorems, premise) for premise in premises]
             arguments = terms.read(values, _signature(rule))
-        except (KeyError, TypeError, ValueError) as error:
+        except KeyError as error:
+            raise Damaged(f"Step {number} of this certificate has the unknown rule {error!s:.80}", _REMEDY) from None
+        except (TypeError, ValueError) as error:
             raise Damaged(f"Step {number} of this certificate is damaged ({error!s:.80})", _REMEDY) from None
         try:
             theorems.append(Theorem(Step(rule, *arguments), supplied))
-        except Rejected as error:
+        except MemoryError:
+            raise
+        except Exception as error:  # A rule may meet data that no tactic would give it.
             raise Rejected(f"step {number} ({name}) fails: {error}") from None
     if not theorems[-1].proves(statement):
         raise Rejected("the steps prove something other than the statement, or assume more than it does")
@@ -76,13 +82,20 @@ _REMEDY = "Write it again with --proofs."
 
 
 def _statement(data: Certificate) -> Statement:
-    lists = {key: _typed(data.get(key, []), list, key) for key in ("for", "given", "exists", "definitions")}
-    texts = {key: [_typed(item, str, key) for item in items] for key, items in lists.items()}
+    formula = _plain(data.get("statement"), "statement")
+    exists, over, given, notation = (
+        [_plain(text, key) for text in _typed(({"definitions": []} | data).get(key), list, key)] for key in STATED[1:]
+    )
     definitions = Definitions()
-    for text in texts["definitions"]:
+    for text in notation:
         definitions.define(text)
-    formula = _typed(data.get("statement"), str, "statement")
-    return parse_statement(formula, texts["for"], texts["given"], texts["exists"], definitions)
+    return parse_statement(formula, over, given, exists, definitions)
+
+
+def _plain(text: Any, field: str) -> str:
+    if is_latex(_typed(text, str, field)):
+        raise Damaged(f"The field `{field}` of this certificate is in LaTeX, not in the plain language", _REMEDY)
+    return text
 
 
 def _typed(value: Any, wanted: type, field: str) -> Any:
@@ -93,7 +106,7 @@ def _typed(value: Any, wanted: type, field: str) -> Any:
 
 def _earlier(items: list[Any], number: Any) -> Any:
     if type(number) is not int or not 0 <= number < len(items):
-        raise ValueError(f"{number!r} is not the number of an earlier row")
+        raise ValueError("it refers to what is not an earlier row")
     return items[number]
 
 
@@ -141,7 +154,7 @@ class _Reader:
         for number, row in enumerate(rows):
             try:
                 term = self._term(row)
-            except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
+            except (LookupError, TypeError, ValueError, ArithmeticError) as error:
                 raise Damaged(f"Term {number} of this certificate is damaged ({error!s:.80})", _REMEDY) from None
             if term.depth > DEEPEST_TERM or term.size > LARGEST_TERM:
                 limits = f"The limits are {DEEPEST_TERM} levels, and {LARGEST_TERM:,} nodes when it is written out."

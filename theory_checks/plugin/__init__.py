@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 from ..suite.layout import LOCK_NAME, enclosing_folder, module_files
-from ..suite.results import CLAIM_TIMEOUT
+from ..suite.workers.settings import CLAIM_TIMEOUT
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("theory-checks")
     group.addoption("--claims-report", metavar="DIR", help="write the claims' results and report here")
+    group.addoption("--claims-proofs", metavar="DIR", help="write a certificate of each proof here")
     group.addoption(
         "--claims-timeout", metavar="SECONDS", type=float, default=CLAIM_TIMEOUT, help="the time-out of each claim"
     )
@@ -36,6 +37,10 @@ def pytest_configure(config: pytest.Config) -> None:
         from .reporter import Reporter
 
         config.pluginmanager.register(Reporter(config.invocation_params.dir / folder))
+    if (folder := config.getoption("claims_proofs")) and not hasattr(config, "workerinput"):
+        from .proof_keeper import ProofKeeper
+
+        config.pluginmanager.register(ProofKeeper(config.invocation_params.dir / folder))
 
 
 def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:

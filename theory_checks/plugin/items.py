@@ -13,7 +13,7 @@ from ..report.plain import describe, extent, lateness
 from ..suite.layout import lock_path
 from ..suite.loading import load
 from ..suite.lock import read_lock
-from ..suite.results import Row
+from ..suite.results import Extras, Row
 from ..suite.runner import Runner
 from ..suite.wording import printable
 from ..suite.workers.settings import time_limit
@@ -24,10 +24,11 @@ class _Loaded:
 
     def __init__(self, root: Path, config: pytest.Config) -> None:
         lock = read_lock(lock_path(root))
-        timeout, illustrated = time_limit(config.getoption("claims_timeout")), bool(config.getoption("claims_report"))
+        timeout = time_limit(config.getoption("claims_timeout"))
+        extras = Extras(bool(config.getoption("claims_report")), bool(config.getoption("claims_proofs")))
         suite = load(root, timeout)
         suite.shares_hypothesis = True  # Other tests may run it before a worker starts.
-        self.runner = Runner(suite, lock, jobs=1, timeout=timeout, illustrated=illustrated)
+        self.runner = Runner(suite, lock, jobs=1, timeout=timeout, extras=extras)
         config.add_cleanup(self.runner.close)
         self.papers = suite.papers()
         self.faults = self.runner.assessor.faults()

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 VERSION = 2
 RESULTS_NAME = "results.json"
-_OF_THIS_RUN = ("seconds", "location")
-_MAY_BE_ABSENT = ("checked", "core_verdict", "step_of")
+_OF_THIS_RUN = ("seconds", "location", "certificate")
+_MAY_BE_ABSENT = ("checked", "core_verdict", "step_of", "oracles", "lemmas", "lookup")
 """The fields that not every file has. They are read as blank."""
+_NOT_RECORDED = dict.fromkeys(("oracles", "lemmas"))  # An empty list would say that a proof needs none.
 
 
 def assemble(rows: Iterable[Row], papers: dict[str, Row], shard: Row | None = None) -> Row:
@@ -68,7 +69,7 @@ def _read(path: Path) -> Row:
         raise Refusal(f"{path} has version {version!r}, not 1 or {VERSION}. Use the theory-checks that wrote it.")
     if not sound:
         raise Refusal(f"{path} is damaged. {remedy}")
-    rows = [BLANK_CLAIM | row for row in document["claims"]]
+    rows = [BLANK_CLAIM | _NOT_RECORDED | row for row in document["claims"]]
     return document | {"claims": rows if version == VERSION else upgraded_results(rows)}
 
 

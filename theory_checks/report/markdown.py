@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..suite.declarations import as_tuple
-from ..suite.results import Row, stands, tally
+from ..suite.results import Row, lookups, stands, tally
 from ..suite.wording import counted
 from ..verdict import Verdict
 from .outline import Erratum, Outline, place
-from .plain import MEANINGS, SUPPORT, assignments, evidence, extent, lateness, paragraphs, stated, without_echo
+from .plain import MEANINGS, SUPPORT, assignments, basis, evidence, extent, lateness, paragraphs, stated, without_echo
 
 
 def steady(document: Row) -> Row:
@@ -30,7 +30,11 @@ def report_page(document: Row) -> str:
     claims, outline = document["claims"], Outline(document)
     present = {row["verdict"] for row in claims}
     meanings = "\n".join(f"- `{verdict}` {meaning}." for verdict, meaning in MEANINGS.items() if verdict in present)
-    blocks = ["# Claims and verdicts", f"With parts and corrections counted: {_tally(claims)}.", meanings]
+    blocks = [
+        "# Claims and verdicts",
+        f"With parts and corrections counted: {_tally(claims)}. {lookups(claims)}".rstrip(),
+        meanings,
+    ]
     if shard := document["shard"]:
         blocks.append(f"This is shard {shard['index']} of {shard['count']} only.")
     if failing := [row for row in claims if row["problems"]]:
@@ -79,6 +83,7 @@ def claim_blocks(row: Row) -> Iterator[str]:
         f" ({plain(row['method'])})." if row["method"] else "."
     )
     yield fenced(evidence(row))
+    yield " ".join(f"{label.capitalize()}: {plain(text)}." for label, text in basis(row).items())
     yield plain(assignments(row.get("figures", {})))
     yield prose(row.get("note", ""))
     links = {key: as_tuple(row.get(key)) for key in ("parts", "uses", "correction")}

@@ -34,6 +34,7 @@ def describe(row: Row, *, explain: bool = False) -> str:
         lines += [f"where {definition}" for definition in row.get("definitions", ())]
         lines += [f"method: {row['method']}"] if row["method"] else []
         lines += [f"  {step}" for step in row["steps"]]
+        lines += [f"{label}: {text}" for label, text in basis(row).items()]
     if row["verdict"] != "error" and row.get("kind") != "vanished":
         lines += [f"FAILS: {problem}" for problem in row.get("problems", ())]
     return printable("\n".join([headline(row), *(indent(line, "  ") for line in lines)]))
@@ -69,6 +70,15 @@ def evidence(row: Row) -> Iterator[str]:
         yield f"scope: {row['scope']}"
     if row.get("core_verdict"):
         yield core_outcome(row)
+
+
+def basis(row: Row) -> dict[str, str]:
+    """What a verdict rests on outside the kernel."""
+    lookup = (
+        row.get("lookup") and f"the statement is just an instance of the lemma {row['lookup']}, which is not derived"
+    )
+    lists = {key: ", ".join(row.get(key) or ()) for key in ("oracles", "lemmas")}
+    return {label: text for label, text in ({"look-up": lookup} | lists).items() if text}
 
 
 def core_outcome(row: Row) -> str:

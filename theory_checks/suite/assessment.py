@@ -107,7 +107,7 @@ def _derive(claim: Claim, needed: list[Row]) -> Row:
         case Implication(), [consequence]:
             return _implied(consequence)
         case Misprint(), [reading]:
-            return _borrowed(reading) | {"method": "intended reading"}
+            return _borrowed(reading) | _trusted([reading]) | {"method": "intended reading"}
         case Misprint(), _:
             return error_row(f"a misprint needs its intended reading. Declare '{claim.name}.{CORRECTED}'.")
         case Parts(), _:
@@ -119,6 +119,10 @@ def _borrowed(row: Row) -> Row:
     return as_row(Evidence(Verdict(row["verdict"]), reason=row["reason"], witness=row["witness"], values=row["values"]))
 
 
+def _trusted(rows: list[Row]) -> Row:
+    return {key: sorted({name for row in rows for name in row[key]}) for key in ("oracles", "lemmas")}
+
+
 def _weakest(whole: Claim, parts: list[Row]) -> Row:
     def is_step(part: Row) -> bool:
         return bool(part["step_of"]) and not whole.step_of
@@ -126,7 +130,7 @@ def _weakest(whole: Claim, parts: list[Row]) -> Row:
     weakest = min(parts, key=lambda part: (strength(part), is_step(part)))
     row = _borrowed(weakest) | {"method": "parts"}
     if stands(weakest):
-        return row | {"values": {}}
+        return row | _trusted(parts) | {"values": {}}
     if weakest["verdict"] == Verdict.REFUTED and is_step(weakest):
         reason = (
             f"its step {weakest['id']} is refuted, which leaves the result open. "

@@ -1,17 +1,21 @@
 """Checking bare statements: one from the command line, or a file of them."""
 
+import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from ..errors import InputError
+from ..syntax.tokens import is_latex
 from ..verdict import Evidence
 from .case_file import Case
 from .declarations import Formula
 from .paper import Claim
-from .results import Row, as_row, error_row
+from .results import BLANK_VERDICT, Row, as_row, error_row
 from .workers.pool import Workers
+from .workers.standby import ask_standby
 
 if TYPE_CHECKING:
     from ..syntax.definitions import Definitions
@@ -23,74 +27,97 @@ _MAX_ECHO = 100_000
 _NO_ADVICE: Row = {"suggestions": (), "tightest": None}
 
 
+class Request(NamedTuple):
+    """A worker's task."""
+
+    case: Case
+    advise: Adviser | None = None
+    with_certificate: bool = False
+    typeset: bool = False
+    definitions: "Definitions | None" = None
+
+
 def check_cases(
-    cases: Iterable[Case],
+    requests: Iterable[Request],
     *,
     jobs: int | None,
     timeout: float,
     prepare: Callable[[], object],
-    advise: Adviser | None = None,
     at_hand: Callable[[], bool] = lambda: True,
 ) -> Iterator[Row]:
     """Yield a result for each case, in order, as soon as it is known."""
     under_way: deque[Row] = deque()
 
-    def noted() -> Iterator[Case]:
-        for case in cases:
-            under_way.append(_asked(case, advise))
-            yield case
+    def noted() -> Iterator[Request]:
+        for request in requests:
+            under_way.append(_asked(request))
+            yield request
 
-    with Workers(partial(_examine, advise=advise), prepare, jobs=jobs, timeout=timeout) as workers:
+    with Workers(_examine, prepare, jobs=jobs, timeout=timeout, blank=BLANK_VERDICT) as workers:
         for row in workers.map(noted(), at_hand):
             yield under_way.popleft() | _keeping_verdict(row)
 
 
-def check_typeset(
-    formula: Formula, timeout: float, advise: Adviser | None = None, definitions: "Definitions | None" = None
-) -> Row:
-    """Check one statement, and typeset it too."""
-    case = Case(None, formula)
-    # A forked worker inherits the formula. Sent as a task, a SymPy relation would be rebuilt, and so simplified.
-    work = partial(_examine, case, advise=advise, definitions=definitions)
-    with Workers(work, import_every_method, jobs=1, timeout=timeout) as workers:
-        return _asked(case, advise) | _keeping_verdict(next(workers.map([True])))
+def check_one(request: Request, timeout: float) -> Row:
+    formula = request.case.formula
+    if request.definitions is None and _is_text(formula):
+        found = ask_standby(_examine, import_every_method, request, timeout=timeout, blank=BLANK_VERDICT)
+    else:
+        # A forked worker inherits the formula. Sent as a task, a SymPy relation would be rebuilt, and so simplified.
+        work = partial(_examine_inherited, request)
+        with Workers(work, import_every_method, jobs=1, timeout=timeout, blank=BLANK_VERDICT) as workers:
+            [found] = workers.map([None])
+    return _asked(request) | _keeping_verdict(found)
 
 
 def advise_claim(claim: Claim, advise: Adviser, timeout: float) -> Row:
     """The fields that ``--suggest`` adds to the result of a claim."""
     if not isinstance(claim.body, Formula):
         return {}
-    row = check_typeset(claim.body, timeout, advise=advise, definitions=claim.paper.definitions)
+    row = check_one(Request(Case(None, claim.body), advise, definitions=claim.paper.definitions), timeout)
     return {key: row[key] for key in (*_NO_ADVICE, "advice_fault") if key in row}
 
 
-def _asked(case: Case, advise: Adviser | None) -> Row:
-    return {"id": case.id} | as_typed(case.formula) | (_NO_ADVICE if advise else {})
+def _asked(request: Request) -> Row:
+    return {"id": request.case.id} | as_typed(request.case.formula) | (_NO_ADVICE if request.advise else {})
 
 
-def _examine(
-    case: Case, typeset: bool = False, advise: Adviser | None = None, definitions: "Definitions | None" = None
-) -> Iterator[Row]:
+def _is_text(formula: Formula) -> bool:
+    return all(isinstance(item, str) for item in (formula.source, *formula.given, *formula.over, *formula.exists))
+
+
+def _examine_inherited(request: Request, _: None) -> Iterator[Row]:
+    return _examine(request)
+
+
+def _examine(request: Request) -> Iterator[Row]:
     from ..engine import evidence_for
-    from ..errors import InputError
-    from ..syntax.tokens import is_latex
 
-    if case.fault:
-        yield error_row(case.fault)
+    if request.case.fault:
+        yield error_row(request.case.fault)
         return
-    formula = case.formula
+    formula = request.case.formula
     try:
-        statement = parsed(formula, definitions)
-        if typeset or any(is_latex(str(text)) for text in (formula.source, *formula.given)):
+        statement = parsed(formula, request.definitions)
+        if request.typeset or any(is_latex(str(text)) for text in (formula.source, *formula.given)):
             yield as_read(statement)
         for evidence in evidence_for(statement, formula.hints):
-            yield as_row(evidence)
+            yield reported(evidence, request.with_certificate)
     except InputError as error:
         yield error_row(str(error))
     else:
-        if advise:
+        if request.advise:
             yield {"verdict_before_advice": as_row(evidence)}
-            yield from advise(statement, evidence)
+            yield from request.advise(statement, evidence)
+
+
+def reported(evidence: Evidence, with_certificate: bool) -> Row:
+    from ..engine.proofs import Proved
+    from ..kernel.certificates import certificate
+
+    if with_certificate and isinstance(evidence, Proved):
+        return as_row(evidence) | {"certificate": json.dumps(certificate(evidence.statement, evidence.theorem))}
+    return as_row(evidence)
 
 
 def _keeping_verdict(row: Row) -> Row:
@@ -104,7 +131,7 @@ def parsed(formula: Formula, definitions: "Definitions | None") -> "Statement":
     from ..syntax.reading import parse_statement
 
     statement = parse_statement(formula.source, formula.over, formula.given, formula.exists, definitions)
-    if not all(isinstance(item, str) for item in (formula.source, *formula.given)):
+    if not _is_text(formula):
         from .sympy_assumptions import require_assumptions
 
         require_assumptions(formula, statement, definitions)
@@ -140,6 +167,7 @@ def import_engine() -> None:
     import_module("..engine", __package__)
 
 
+@cache
 def import_every_method() -> None:
     from ..engine import warm_up
 

@@ -9,7 +9,7 @@ from flint import ctx
 from ..engine import cross_check, evidence_for
 from ..errors import InputError
 from ..verdict import Evidence, Verdict
-from .cases import as_read, parsed
+from .cases import as_read, parsed, reported
 from .collect import Suite
 from .declarations import Experiment, Formula, Property
 from .own_code import open_project
@@ -17,7 +17,7 @@ from .paper import Claim
 from .python_claims.findings import LostRelation
 from .python_claims.running import run_program
 from .python_claims.trial import Trial
-from .results import Row, as_row, error_row
+from .results import Extras, Row, as_row, error_row
 from .side_plots import plot_of_sides
 
 
@@ -29,26 +29,26 @@ def steadied(suite: Suite) -> Iterator[None]:
         yield
 
 
-def examine(suite: Suite, name: str, illustrated: bool = False) -> Iterator[Row]:
+def examine(suite: Suite, extras: Extras, name: str) -> Iterator[Row]:
     claim = suite.claims[name]
     try:
         with steadied(suite):
             if isinstance(claim.body, Formula):
-                yield from _formula(claim, claim.body, illustrated)
+                yield from _formula(claim, claim.body, extras)
             else:
                 yield from _program(suite, claim)
     except InputError as error:
         yield error_row(str(error))
 
 
-def _formula(claim: Claim, formula: Formula, illustrated: bool) -> Iterator[Row]:
+def _formula(claim: Claim, formula: Formula, extras: Extras) -> Iterator[Row]:
     statement = parsed(formula, claim.paper.definitions)
     yield as_read(statement)
     for evidence in evidence_for(statement, formula.hints):
-        yield as_row(evidence)
+        yield reported(evidence, extras.certificate)
     evidence = cross_check(statement, evidence)
     yield as_row(evidence)
-    if illustrated:
+    if extras.plots:
         with suppress(Exception):  # A worker that raises loses its verdict, which a picture must never cost.
             if plot := plot_of_sides(statement, evidence):
                 yield {"plots": [plot]}

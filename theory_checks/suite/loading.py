@@ -27,7 +27,10 @@ def load(root: Path, timeout: float) -> Suite:
     seconds = max(time_limit(timeout), _LEAST_SECONDS)
     folder = root.parent if root.is_file() else root
     refused: dict[str, str] = {}
-    with TemporaryDirectory() as scratch, Workers(_try_import, _prepare, jobs=1, timeout=seconds) as workers:
+    with (
+        TemporaryDirectory() as scratch,
+        Workers(_try_import, _prepare, jobs=1, timeout=seconds, blank={"reason": None}) as workers,
+    ):
         trail = Path(scratch, "trail")
         for file in module_files(root):
             trail.write_bytes(b"")

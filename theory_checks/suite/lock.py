@@ -13,7 +13,7 @@ from ..verdict import Verdict
 from .collect import Suite
 from .files import write_atomically
 from .layout import module_files
-from .migrations import OLD_CODE, OLD_SPELLING, in_old_spelling, upgraded_lock
+from .migrations import OLD_CODE, OLD_SPELLING, ORACLES_UNRECORDED, in_old_spelling, upgraded_lock
 from .results import WEAK_TO_STRONG, Row, strength, within_scope
 
 VERSION = 2
@@ -57,10 +57,10 @@ def read_lock(path: Path) -> Lock | None:
 def _is_entry(locked: Any) -> bool:
     if not isinstance(locked, dict) or locked.get("verdict") not in WEAK_TO_STRONG:
         return False
-    ranges, parts = locked.get("ranges", {}), locked.get("parts", [])
-    if within_scope(locked)["verdict"] not in WEAK_TO_STRONG or not isinstance(parts, list):
+    ranges, parts, oracles = locked.get("ranges", {}), locked.get("parts", []), locked.get("oracles", [])
+    if within_scope(locked)["verdict"] not in WEAK_TO_STRONG or not type(parts) is type(oracles) is list:
         return False
-    if not all(isinstance(text, str) for text in [locked.get("file", ""), *parts]):
+    if not all(isinstance(text, str) for text in [locked.get("file", ""), *parts, *oracles]):
         return False
     return isinstance(ranges, dict) and all(
         isinstance(ends, list) and list(map(type, ends)) == [int, int] for ends in ranges.values()
@@ -73,8 +73,13 @@ def write_lock(path: Path, lock: Lock) -> None:
 
 def entry(row: Row) -> Row:
     """What is kept of a result. Witnesses, sample counts and methods may change freely."""
-    fields = row | {"step": bool(row.get("step_of"))}
-    return {key: fields[key] for key in ("file", *_STATED, "verdict", "core_verdict", "ranges") if fields.get(key)}
+    fields = row | {"step": bool(row.get("step_of")), "oracles": _has_proof(row) and row.get("oracles")}
+    kept = ("file", *_STATED, "verdict", "core_verdict", "ranges", "oracles")
+    return {key: fields[key] for key in kept if fields.get(key)}
+
+
+def _has_proof(row: Row) -> bool:
+    return within_scope(row)["verdict"] in (Verdict.PROVED, Verdict.CERTIFIED)
 
 
 def vanished(suite: Suite, lock: Lock) -> dict[str, Path | None]:
@@ -96,6 +101,9 @@ def regressions(row: Row, locked: Row) -> Iterator[str]:
         if _in_any_order(now.get(key)) != _in_any_order(locked.get(key)):
             before, after = _show(locked.get(key)), _show(now.get(key))
             yield f"its {label} changed since the lock\n  locked: {before}\n  now:    {after}"
+    new_oracles = [name for name in now.get("oracles", ()) if name not in locked.get("oracles", ())]
+    if new_oracles and _has_proof(locked) and not locked.get(ORACLES_UNRECORDED):
+        yield f"its proof now trusts an oracle that the lock does not name: {', '.join(new_oracles)}"
     if strength(now) >= strength(locked):
         now, locked = within_scope(now), within_scope(locked)
     if strength(now) < strength(locked):

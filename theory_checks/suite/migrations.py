@@ -13,6 +13,8 @@ OLD_CODE = "code_1"
 """In a lock entry, the digest that `fingerprint.old_digest` gives. It is kept until the entry is renewed."""
 OLD_SPELLING = "spelling_1"
 """Marks a lock entry in which an expectation over several pairs may be written as a nested one."""
+ORACLES_UNRECORDED = "oracles_unrecorded"
+"""Marks an entry of version 1, which named no oracles, and so allows any. It too is kept until then."""
 
 
 def upgraded_lock(entries: Mapping[str, Row]) -> dict[str, Row]:
@@ -22,7 +24,7 @@ def upgraded_lock(entries: Mapping[str, Row]) -> dict[str, Row]:
             entry[OLD_CODE] = entry.pop("code", "")
         if "Expect(Expect(" in str(entry):
             entry = entry | {OLD_SPELLING: True}
-        return capped(entry, needed)
+        return capped(entry, needed) | {ORACLES_UNRECORDED: True}
 
     return _innermost_first(entries, upgrade)
 

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..verdict import Evidence, Verdict
+from .wording import counted
 
 Row = dict[str, Any]
 
-CASE_TIMEOUT = 60.0
-CLAIM_TIMEOUT = 300.0
 WEAK_TO_STRONG = (
     Verdict.ERROR,
     Verdict.REFUTED,
@@ -21,6 +20,17 @@ WEAK_TO_STRONG = (
     Verdict.PROVED,
 )
 UNSETTLED = (Verdict.UNKNOWN, Verdict.ERROR)
+
+
+class Extras(NamedTuple):
+    """What a worker adds to a result only on request."""
+
+    plots: bool = False
+    certificate: bool = False
+    """As JSON text. ``ProofFolder.keep`` takes it off again."""
+
+
+NO_EXTRAS = Extras()
 
 
 def strength(row: Row) -> int:
@@ -47,9 +57,13 @@ def as_row(evidence: Evidence) -> Row:
         "steps": list(evidence.steps),
         "ranges": {name: list(ends) for name, ends in evidence.ranges.items()},
         "points": evidence.points,
+        "oracles": list(evidence.oracles),
+        "lemmas": list(evidence.lemmas),
+        "lookup": evidence.lookup,
     }
 
 
+BLANK_VERDICT = as_row(Evidence(Verdict.UNKNOWN))
 BLANK_CLAIM: Row = {
     **dict.fromkeys(("id", "paper", "kind", "title", "where", "note", "file", "location"), ""),
     **dict.fromkeys(("statement", "latex", "latex_domain", "core", "checked", "code"), ""),
@@ -61,7 +75,7 @@ BLANK_CLAIM: Row = {
     "position": -1,
     "seconds": 0.0,
     "timed_out": False,
-    **as_row(Evidence(Verdict.UNKNOWN)),
+    **BLANK_VERDICT,
 }
 """Every field of a claim's result. docs/results.md describes them."""
 
@@ -85,3 +99,9 @@ def tally(verdicts: Iterable[str]) -> str:
     """Count verdicts, as in ``3 proved, 1 refuted``."""
     counts = Counter(verdicts)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "nothing checked"
+
+
+def lookups(rows: Iterable[Row]) -> str:
+    """Counts apart the proofs that only quote the table."""
+    count = sum(bool(row.get("lookup")) for row in rows)
+    return f"{counted(count, 'proof only looks', 'proofs only look')} the statement up in the table." * bool(count)

@@ -10,20 +10,22 @@ from .cases import import_every_method
 from .collect import Suite
 from .layout import lock_path
 from .lock import Lock, entry, read_lock, vanished, write_lock
-from .results import CLAIM_TIMEOUT, Row
+from .migrations import ORACLES_UNRECORDED
+from .results import BLANK_VERDICT, NO_EXTRAS, Extras, Row
 from .selection import Selection
 from .workers.pool import Workers
+from .workers.settings import CLAIM_TIMEOUT
+
+_BOOKKEEPING = dict.fromkeys(("file", ORACLES_UNRECORDED))
 
 
 class Runner:
     """Checks claims of one suite on demand, each at most once. Close it to end its workers."""
 
-    def __init__(
-        self, suite: Suite, lock: Lock | None, jobs: int | None, timeout: float, illustrated: bool = False
-    ) -> None:
+    def __init__(self, suite: Suite, lock: Lock | None, jobs: int | None, timeout: float, extras: Extras) -> None:
         self.suite = suite
         self.assessor = Assessor(suite, lock)
-        self._jobs, self._timeout, self._illustrated = jobs, timeout, illustrated
+        self._jobs, self._timeout, self._extras = jobs, timeout, extras
 
     def check(self, names: list[str]) -> Iterator[Row]:
         """Yield the result of each claim as soon as it is known. A whole comes after its parts."""
@@ -45,9 +47,9 @@ class Runner:
     def _workers(self) -> Workers:
         from .claim_checks import examine
 
-        work = partial(examine, self.suite, illustrated=self._illustrated)
+        work, fresh = partial(examine, self.suite, self._extras), self.suite.needs_fresh_workers
         return Workers(
-            work, import_every_method, jobs=self._jobs, timeout=self._timeout, fresh=self.suite.needs_fresh_workers
+            work, import_every_method, jobs=self._jobs, timeout=self._timeout, blank=BLANK_VERDICT, fresh=fresh
         )
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
@@ -64,12 +66,11 @@ def run_selections(
     timeout: float = CLAIM_TIMEOUT,
     *,
     locked: bool = True,
-    illustrated: bool = False,
+    extras: Extras = NO_EXTRAS,
 ) -> Iterator[Row]:
-    """``illustrated`` adds the plots of both sides, which only a report shows."""
     for selection in selections:
         lock = read_lock(lock_path(selection.suite.root)) if locked else None
-        with closing(Runner(selection.suite, lock, jobs, timeout, illustrated)) as runner:
+        with closing(Runner(selection.suite, lock, jobs, timeout, extras)) as runner:
             yield from (row for row in runner.assessor.faults() if selection.reports(row["file"]))
             yield from runner.check(selection.names)
 
@@ -90,5 +91,5 @@ def update_lock(selection: Selection, rows: list[Row], before: Lock) -> list[str
     return [
         f"{'removed' if name not in after else 'changed' if name in before else 'added'} {name}"
         for name in sorted(before.keys() | after.keys())
-        if before.get(name, {}) | {"file": ""} != after.get(name, {}) | {"file": ""}
+        if before.get(name, {}) | _BOOKKEEPING != after.get(name, {}) | _BOOKKEEPING
     ]

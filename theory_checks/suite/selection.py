@@ -11,7 +11,7 @@ from .keywords import matches
 from .layout import FOLDER_NAME, bundled_papers, enclosing_folder, lock_path, module_files
 from .loading import load
 from .lock import read_lock, vanished
-from .results import CLAIM_TIMEOUT
+from .workers.settings import CLAIM_TIMEOUT
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from copy import deepcopy
 from multiprocessing.connection import Connection, wait
 from types import ModuleType
 from typing import Any, Self
 
-from ...verdict import Evidence, Verdict
-from ..results import Row, as_row
 from .confine import confine
 from .settings import MEMORY_VARIABLE, job_count, memory_allowance, start_method, time_limit
 
 _LONGEST_WAIT = 3600.0
 
+Row = dict[str, Any]
 Work = Callable[[Any], Iterable[Row]]
 """Takes a task, and yields updates to its result."""
 
@@ -26,17 +26,28 @@ Work = Callable[[Any], Iterable[Row]]
 class Workers:
     """Runs ``work`` on tasks. ``prepare`` does the imports, untimed. Close it, or use it in ``with``.
 
+    A result starts as ``blank``, and is reset to it, with a ``reason``, if the work crashes.
     A ``fresh`` worker inherits nothing from this process, and does not import its main script.
+    A worker ends by itself once it has been idle for ``linger`` seconds.
     """
 
     def __init__(
-        self, work: Work, prepare: Callable[[], object], *, jobs: int | None, timeout: float, fresh: bool = False
+        self,
+        work: Work,
+        prepare: Callable[[], object],
+        *,
+        jobs: int | None,
+        timeout: float,
+        blank: Row,
+        fresh: bool = False,
+        linger: float | None = None,
     ) -> None:
         method = "spawn" if fresh else start_method()
         if method == "fork":
             prepare()
         self._context = multiprocessing.get_context(method)
-        self._arguments = (work, prepare, memory_allowance())
+        self._arguments = (work, prepare, blank, memory_allowance(), linger)
+        self._blank = blank
         self._starting = _without_main_script if fresh else nullcontext
         self._jobs = job_count(jobs)
         self._timeout = time_limit(timeout)
@@ -84,7 +95,7 @@ class Workers:
                 return worker
             worker.kill()
         with self._starting():
-            return _Worker(self._context, self._arguments, self._timeout)
+            return _Worker(self._context, self._arguments, self._timeout, self._blank)
 
     def _listen(self) -> Iterator[tuple[int, Row]]:
         patience = min(worker.deadline for worker in self._busy.values()) - time.monotonic()
@@ -104,19 +115,19 @@ class Workers:
 class _Worker:
     """The parent's view of one process, and of the task that it is on."""
 
-    def __init__(self, context: Any, arguments: tuple[Any, ...], timeout: float) -> None:
+    def __init__(self, context: Any, arguments: tuple[Any, ...], timeout: float, blank: Row) -> None:
         self.connection, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(far_end, *arguments), daemon=True)
         self.process.start()
         far_end.close()
-        self.timeout = timeout
+        self.timeout, self.blank = timeout, blank
         self.cpu_before_task = 0.0
         with suppress(EOFError, OSError):  # A death shows when the first task is received.
             self.cpu_before_task = self.connection.recv()
 
     def begin(self, number: int, task: Any) -> None:
         self.number = number
-        self.row = as_row(Evidence(Verdict.UNKNOWN)) | {"timed_out": False}
+        self.row = deepcopy(self.blank) | {"timed_out": False}
         with suppress(OSError):
             self.connection.send(task)
         self.deadline = time.monotonic() + self.timeout
@@ -127,10 +138,8 @@ class _Worker:
             update, cpu_so_far = self.connection.recv()
         except (EOFError, OSError):
             self.row["seconds"] = self.kill()
-            self.row |= _unknown(
-                f"the worker process died (exit status {self.process.exitcode}). "
-                f"If it ran out of memory, raise {MEMORY_VARIABLE}."
-            )
+            died = f"the worker process died (exit status {self.process.exitcode})."
+            self.row |= self.blank | {"reason": f"{died} If it ran out of memory, raise {MEMORY_VARIABLE}."}
             return True
         self.row |= update
         if cpu_so_far is None:
@@ -140,7 +149,7 @@ class _Worker:
 
     def time_out(self) -> None:
         self.row |= {"seconds": self.kill(), "timed_out": True}
-        if self.row["verdict"] not in (Verdict.REFUTED, Verdict.ERROR):
+        if self.row.get("verdict") not in ("refuted", "error"):
             self.row["reason"] = f"timed out after {self.timeout:g} s; a longer time-out may settle more"
 
     def kill(self) -> float:
@@ -166,29 +175,27 @@ def _without_main_script() -> Iterator[None]:
         sys.modules["__main__"] = main
 
 
-def _serve(connection: Connection, work: Work, prepare: Callable[[], object], megabytes: int) -> None:
+def _serve(
+    connection: Connection, work: Work, prepare: Callable[[], object], blank: Row, megabytes: int, linger: float | None
+) -> None:
     confine(megabytes)
     prepare()
     with suppress(EOFError, ConnectionError):
         connection.send(time.process_time())
-        while True:
+        while connection.poll(linger):
             task = connection.recv()
             start = time.process_time()
-            for update in _guarded(work, task):
+            for update in _guarded(work, task, blank):
                 connection.send((update, None))
             connection.send(({"seconds": time.process_time() - start}, time.process_time()))
 
 
-def _guarded(work: Work, task: Any) -> Iterator[Row]:
+def _guarded(work: Work, task: Any, blank: Row) -> Iterator[Row]:
     try:
         yield from work(task)
     except MemoryError:
-        yield _unknown(f"ran out of memory. Raise {MEMORY_VARIABLE} to allow more.")
+        yield blank | {"reason": f"ran out of memory. Raise {MEMORY_VARIABLE} to allow more."}
     except Exception as error:
         *_, (frame, line) = traceback.walk_tb(error.__traceback__)
         place = f"{frame.f_globals.get('__name__')}:{line}"
-        yield _unknown(f"internal error at {place}, please report it: {type(error).__name__}: {error}")
-
-
-def _unknown(reason: str) -> Row:
-    return as_row(Evidence(Verdict.UNKNOWN, reason=reason))
+        yield blank | {"reason": f"internal error at {place}, please report it: {type(error).__name__}: {error}"}
