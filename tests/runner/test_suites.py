@@ -136,14 +136,30 @@ def test_finding_nothing_is_an_error(project):
 
 
 def test_init_passes_at_once_and_overwrites_nothing(project):
-    assert project.cli("init").exit_code == 0
-    assert project.cli("run").exit_code == 0
+    assert project.cli("init", "--source", "git+https://example.org/tool.git").exit_code == 0
     files = [path for path in project.folder.rglob("*") if path.is_file()]
+    assert project.cli("run").exit_code == 0
     assert {path.name for path in files} == {"lemmas.py", "claims.lock", "claims.yml"}
     for path in files:
         path.write_text("mine")
     project.cli("init")
     assert {path.read_text() for path in files} == {"mine"}
+
+
+def test_the_workflow_lies_at_the_root_and_installs_what_exists(project, monkeypatch):
+    project.write(".git/HEAD", "")
+    project.write("our tools/tool.whl", "")
+    outside = project.write("../other.whl", "")
+    for source in ("theory-checks", "absent.whl", str(outside), "https://example.org/${{secrets.KEY}}"):
+        assert project.cli("init", "paper", "--source", source).exit_code == 2
+    assert not Path("paper").exists()
+    done = project.cli("init", "paper")
+    assert done.exit_code == 0 and "--source" in done.output and not Path(".github").exists()
+    monkeypatch.chdir("paper")
+    assert project.cli("init", "--source", "../our tools/tool.whl").exit_code == 0
+    workflow = (project.folder / ".github/workflows/claims-paper.yml").read_text()
+    assert """- run: "pip install './our tools/tool.whl'"\n""" in workflow
+    assert 'working-directory: "paper"' in workflow and 'path: "paper/report"' in workflow
 
 
 def test_the_documented_module_is_as_declared(project):

@@ -184,14 +184,21 @@ def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeou
 
 @click.command()
 @click.argument("folder", default=".", type=_FOLDER)
+@click.option(
+    "--source", metavar="URL", help="Where CI installs theory-checks from: a URL, or a wheel in the repository."
+)
 @click.pass_context
-def init(context: click.Context, folder: Path) -> None:
+def init(context: click.Context, folder: Path, source: str | None) -> None:
     """Start a suite: a claim module, its lock and a CI workflow. Overwrites nothing."""
     from ..suite.layout import FOLDER_NAME, LOCK_NAME
     from ..suite.scaffold import scaffold
 
-    for message in scaffold(folder):
-        click.echo(message)
+    def ask() -> str | None:
+        question = "Where should CI install theory-checks from? (git+URL, a wheel, or nothing for no workflow)"
+        return click.prompt(question, default="", show_default=False).strip() if sys.stdin.isatty() else None
+
+    for message in scaffold(folder, source, ask):
+        click.echo(printable(message))
     if not (folder / FOLDER_NAME / LOCK_NAME).exists():
         context.invoke(lock, paths=(folder / FOLDER_NAME,))
     click.echo("Check the claims with `theory-checks run`, or with `pytest claims`.")
