@@ -184,9 +184,7 @@ def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeou
 
 @click.command()
 @click.argument("folder", default=".", type=_FOLDER)
-@click.option(
-    "--source", metavar="URL", help="Where CI installs theory-checks from: a URL, or a wheel in the repository."
-)
+@click.option("--source", metavar="URL", help="Where CI installs this tool from: a URL, or a wheel in the repository.")
 @click.pass_context
 def init(context: click.Context, folder: Path, source: str | None) -> None:
     """Start a suite: a claim module, its lock and a CI workflow. Overwrites nothing."""

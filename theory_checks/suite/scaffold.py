@@ -72,7 +72,8 @@ def scaffold(folder: Path, source: str | None, ask: Callable[[], str | None]) ->
     elif workflow.exists():
         yield f"Kept {workflow}"
     else:
-        yield f"Wrote no workflow. Where should CI install theory-checks from? Run init again with --source.\n  {_SOURCES}"
+        yield f"Wrote no workflow. Where should CI install theory-checks from? Run init again with --source."
+        yield f"  {_SOURCES}"
 
 
 def _workflow(requirement: str, inside: Path) -> str:
