@@ -45,10 +45,12 @@ def written_out(node: Expr) -> Inference:
 
 def terms_of(node: Expr, most: int = 500) -> list[Expr] | None:
     if isinstance(node, Binder):
-        if node.op not in ("Sum", "Product") or kind(node) > Kind.COMPLEX or {*node.args} & {*INFINITIES}:
+        if node.op not in ("Sum", "Product") or {*node.args} & {*INFINITIES}:
             return None
         steps = as_integer(canonical(node.args[1] - node.args[0]))
-        return None if steps is None or steps >= most else [body_at(node, node.args[0] + k) for k in range(steps + 1)]
+        if steps is None or steps >= most or (steps < 0 and shape(node)):
+            return None
+        return [body_at(node, node.args[0] + k) for k in range(steps + 1)]
     entry = function(node.op, len(node.args))
     numbers = [arg.value for arg in node.args[:-1] if isinstance(arg, Number) and abs(arg.value) < most]
     polynomial = (

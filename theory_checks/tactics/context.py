@@ -1,6 +1,6 @@
 """Where a tactic works: what is known there, how much deeper it may search, and the one way to ask for a proof."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -99,6 +99,9 @@ class Context:
         """Without the facts that speak of these symbols."""
         gone = frozenset(symbols)
         return self._among([fact for fact in self.facts if gone.isdisjoint(fact.conclusion.free)], self.assumptions)
+
+    def without(self, formulas: Container[Expr]) -> "Context":
+        return self._among([fact for fact in self.facts if fact.conclusion not in formulas], self.assumptions)
 
     def aside(self) -> "Context":
         """The same facts, for cheap questions whose failures are not to be remembered here."""

@@ -165,7 +165,7 @@ def known_bounds(context: Context, call: Expr) -> list[Expr]:
         if call.op in ("+", "-", "*", "/") or (call.op == "**" and not _has_a_signed_base(context, call)):
             return []
         is_complex = any(kind(arg) is Kind.COMPLEX for arg in call.args)
-        topics = ("bounds", "special_bounds", "complex_bounds")[: 2 + is_complex]
+        topics = ("bounds", "special_bounds", "sum_bounds", "complex_bounds")[: 2 + is_complex]
         matches = (each for topic in topics for each in lemmas_about(topic, call))
         theorems = [theorem for each in matches if (theorem := context.try_lemma(*each))]
         inside = {*opaque_terms(call)}

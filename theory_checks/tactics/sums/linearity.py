@@ -7,27 +7,28 @@ from flint import fmpq
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
 from ...polynomial.normal import canonical, normal_form
-from ...semantics.definedness import is_against_infinity
+from ...semantics.definedness import evaluated_parts, is_against_infinity
 from ...terms.arithmetic import add, multiply
-from ...terms.kinds import kind
+from ...terms.kinds import is_polynomial, kind
 from ...terms.logic import RELATIONS, at_most, less
-from ...terms.tree import INFINITIES, ONE, Binder, Expr, Kind, Number, Symbol
-from ...theory.lemmas.sums import MOST_WRITTEN_OUT
+from ...terms.tree import INFINITIES, ONE, Binder, Expr, Kind, Number, Symbol, walk
 from ..context import FAILURES, Context
 from ..rewriting import (
     Rewrite,
     chained,
     equal_by_algebra,
-    plainer_value,
+    left_side,
     rewritten,
     rewritten_back,
     rewritten_throughout,
     right_side,
 )
+from ..rewriting.families import towards_each_other
+from ..rewriting.simplifier import simplified_as_it_stands
 from ..signs import factors_of
 from .operators import OPERATORS, Operator, from_equations, operators_in
 
-_MOST_TERMS, _MOST_ROUNDS = 1000, 8
+_MOST_ROUNDS = 8
 
 
 def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
@@ -41,13 +42,21 @@ def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
 
 
 def in_normal_form(context: Context, goal: Expr, rewrite: Rewrite) -> tuple[Context, list[Theorem]]:
-    """The context with its facts rewritten, and an equation for each side of the goal that changes."""
-    facts = [fact.conclusion for fact in context.facts if _relates_operators(fact.conclusion)]
+    """The context with its facts rewritten, and an equation for each side of the goal that changes.
+
+    Special functions whose arguments differ by integers are brought together too.
+    """
+    facts = [
+        f.conclusion for f in context.facts if f.conclusion.op in RELATIONS and not is_against_infinity(f.conclusion)
+    ]
     cheaply = context.at_depth(0)
-    sides = dict.fromkeys(side for formula in (goal, *facts) for side in formula.args if operators_in(side))
+    sides = dict.fromkeys(side for formula in (goal, *facts) for side in formula.args if not is_polynomial(side))
     equations = [rewritten_throughout(cheaply, side, rewrite) for side in sides]
     for _ in range(_MOST_ROUNDS):
-        if not (steps := _aligned(cheaply, operators_in(*map(right_side, equations)))):
+        terms = [*map(right_side, equations)]
+        calls = [node for node in dict.fromkeys(n for term in terms for n in evaluated_parts(term)) if node.free]
+        steps = _aligned(cheaply, operators_in(*terms)) or next(towards_each_other(cheaply, calls, "recurrence"), [])
+        if not steps:
             break
         equations = [_continued(cheaply, equation, steps, rewrite) for equation in equations]
     changes = {side: e for side, e in zip(sides, equations, strict=True) if right_side(e) is not canonical(side)}
@@ -56,16 +65,12 @@ def in_normal_form(context: Context, goal: Expr, rewrite: Rewrite) -> tuple[Cont
         return [changes[side] for side in dict.fromkeys(formula.args) if side in changes]
 
     plainer = {fact: rewritten(context, fact, changes_in(fact)) for fact in facts if changes_in(fact)}
-    return context.knowing(*plainer.values()), changes_in(goal)
-
-
-def _relates_operators(formula: Expr) -> bool:
-    return formula.op in RELATIONS and not is_against_infinity(formula) and bool(operators_in(formula))
+    return context.without(plainer).knowing(*plainer.values()), changes_in(goal)
 
 
 def _continued(context: Context, equation: Theorem, steps: Sequence[Theorem], rewrite: Rewrite) -> Theorem:
     term = right_side(equation)
-    if not (own := [step for step in steps if step.conclusion.args[0] in operators_in(term)]):
+    if not (own := [step for step in steps if left_side(step) in evaluated_parts(term)]):
         return equation
     changed = rewritten(context, term, own)
     return chained(context, equation, changed, rewritten_throughout(context, right_side(changed), rewrite))
@@ -91,7 +96,7 @@ def _aligned(context: Context, nodes: Sequence[Binder]) -> list[Theorem]:
 def _reindexed(operator: Operator, model: Operator) -> Theorem | None:
     """The operator with the model's term, by counting from elsewhere or backwards."""
     k, wanted = operator.k, canonical(model.body)
-    if k not in operator.body.free or operator.body.free ^ wanted.free - {*_ends(operator, model)} - operator.node.free:
+    if k not in operator.body.free or _functions(operator.body) != _functions(wanted):
         return None
     operator.context.budget.spend(5 * operator.body.size)
     offsets = [operator.low - model.low, *map(Number, (1, -1, 2, -2))]
@@ -103,8 +108,8 @@ def _reindexed(operator: Operator, model: Operator) -> Theorem | None:
     return operator.law("shift", c=shift) if shift else None
 
 
-def _ends(*operators: Operator) -> frozenset[Symbol]:
-    return frozenset(x for operator in operators for end in operator.node.args for x in end.free)
+def _functions(term: Expr) -> set[str]:
+    return {node.op for node in walk(term)} - {"+", "-", "*", "/", "**", "number"}
 
 
 def cut(longer: Operator, shorter: Operator) -> Theorem | None:
@@ -122,32 +127,17 @@ def cut(longer: Operator, shorter: Operator) -> Theorem | None:
     return None
 
 
-def written_out(context: Context, node: Expr) -> Theorem | None:
-    """The rewrite that writes out the sums and products of a known number of terms."""
-    if node.op not in OPERATORS:
-        return plainer_value(context, node)
-    if {*node.args} & {*INFINITIES}:
-        return None
-    operator = Operator(context, node)
-    if (count := operator.count) == 0 or (count is None and context.holds(less(operator.high, operator.low))):
-        return operator.law("empty")
-    return _each_term(operator, count) if count and count <= _MOST_TERMS else None
-
-
-def _each_term(operator: Operator, count: int) -> Theorem:
-    if count <= MOST_WRITTEN_OUT:
-        return operator.law(f"written_out_{count}")
-    context = operator.context
-    halved = operator.law("split", c=canonical(operator.low + (count // 2 - 1)))
-    halves = [Operator(context, half) for half in right_side(halved).args]
-    return chained(
-        context, halved, rewritten(context, right_side(halved), [_each_term(h, h.count or 0) for h in halves])
-    )
+def plain(context: Context, node: Expr) -> Theorem | None:
+    """The simplifier as a rewrite. It also sees that a range is empty."""
+    if node.op in OPERATORS and not {*node.args} & {*INFINITIES} and context.holds(less(*node.args[::-1])):
+        return Operator(context, node).law("empty")
+    equation = simplified_as_it_stands(context, node)
+    return None if right_side(equation) is canonical(node) else equation
 
 
 def expanded(context: Context, node: Expr) -> Theorem | None:
     """The rewrite that also simplifies the terms, and takes out whatever does not depend on the index."""
-    if (equation := written_out(context, node)) or node.op not in OPERATORS or node.args[0] in INFINITIES:
+    if (equation := plain(context, node)) or node.op not in OPERATORS or node.args[0] in INFINITIES:
         return equation
     operator = Operator(context, node)
     try:

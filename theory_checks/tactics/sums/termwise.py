@@ -21,7 +21,7 @@ from .operators import Operator, operators_in, whole_number
 
 Sums = dict[Binder, Form]
 """Sums over one range, each with its coefficient."""
-_SIGNS = {"<=": "nonnegative", "<": "positive", "==": "zero"}
+_SIGNS = {"<=": "sum_bounds.{}_nonnegative", "<": "sum_bounds.{}_positive", "==": "zero"}
 
 
 def by_range(form: Form) -> tuple[list[Sums], Form]:
@@ -96,7 +96,7 @@ def _compared(context: Context, relation: Expr, sums: Sums, *around: Expr) -> li
         context.prove(at_most(first.low, first.high))
     first.inside.prove(Call(relation.op, (ZERO, add(*(c * term for c, term in parts)))))
     whole, equations = first.combination(parts)
-    sign = whole.law(_SIGNS[relation.op]).conclusion
+    sign = whole.law(_SIGNS[relation.op].format(whole.topic)).conclusion
     return [(-ONE if relation.op == "==" else ONE, ((sign, 1),)), *((ONE, ((e.conclusion, 1),)) for e in equations)]
 
 

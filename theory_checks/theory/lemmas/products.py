@@ -23,8 +23,6 @@ LEMMAS = [
     Lemma("exponential", "Product(exp(f(k)), (k, a, b)) == exp(Sum(f(k), (k, a, b)))", _F, _each("Defined(f(k))")),
     Lemma("through_logarithms", f"{_PRODUCT} == exp(Sum(log(f(k)), (k, a, b)))", _F, _each("f(k) != 0")),
     Lemma("nonzero", f"{_PRODUCT} != 0", _F, _each("f(k) != 0")),
-    Lemma("nonnegative", f"0 <= {_PRODUCT}", _F, _each("0 <= f(k)")),
-    Lemma("positive", f"0 < {_PRODUCT}", _F, _each("0 < f(k)")),
     Lemma("term_by_term", f"{_PRODUCT} <= Product(g(k), (k, a, b))", _FG, _each("0 <= f(k) <= g(k)")),
     Lemma(
         "telescoping",

@@ -15,8 +15,6 @@ LEMMAS = [
     *common_laws("Sum", "oo"),
     Lemma("zero", f"{_SERIES} == 0", _F, _each("f(k) == 0")),
     Lemma("real", f"Real({_SERIES})", _F, f"Defined({_SERIES}); {_each('Real(f(k))')}"),
-    Lemma("nonnegative", f"0 <= {_SERIES}", _F, f"Defined({_SERIES}); {_each('0 <= f(k)')}"),
-    Lemma("positive", f"0 < {_SERIES}", _F, f"Defined({_SERIES}); {_each('0 < f(k)')}"),
     Lemma("one_term", f"f(c) <= {_SERIES}", f"{_F}; c in a..oo", f"Defined({_SERIES}); {_each('0 <= f(k)')}"),
     Lemma(
         "triangle",

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from . import Lemma
 
-MOST_WRITTEN_OUT = 8
-
 
 def common_laws(op: str, end: str = "b", values: str = "complexes", sizes: str = "") -> Iterator[Lemma]:
     """The laws of ``Sum`` or ``Product`` from a to the end, which is ``b`` or ``oo``, for terms with these values."""
@@ -41,9 +39,6 @@ def common_laws(op: str, end: str = "b", values: str = "complexes", sizes: str =
         yield Lemma(claim.lower(), f"{claim}({over()})", one, each(f"{claim}(f(k))"))
     yield Lemma("empty", f"{over()} == {int(op == 'Product')}", one, "b < a")
     yield equation("reversal", over("f(c - k)", "c - b", "c - a"), with_c)
-    for count in range(1, MOST_WRITTEN_OUT + 1):
-        terms = join.join(f"f(a + {j})" for j in range(count))
-        yield equation(f"written_out_{count}", terms, one, f"b == a + {count - 1}")
     if op == "Sum":
         yield Lemma(
             "constant", f"{over('c')} == (b - a + 1)*c", f"{sizes}c in {values}; a, b in integers", "a <= b + 1"
@@ -59,8 +54,6 @@ _SUM = "Sum(f(k), (k, a, b))"
 LEMMAS = [
     *common_laws("Sum"),
     Lemma("term_by_term", f"{_SUM} <= Sum(g(k), (k, a, b))", _FG, "ForAll(k in a..b, f(k) <= g(k))"),
-    Lemma("nonnegative", f"0 <= {_SUM}", _F, "ForAll(k in a..b, 0 <= f(k))"),
-    Lemma("positive", f"0 < {_SUM}", _F, "a <= b; ForAll(k in a..b, 0 < f(k))"),
     Lemma("one_term", f"f(c) <= {_SUM}", f"{_F}; c in a..b", "ForAll(k in a..b, 0 <= f(k))"),
     Lemma(
         "triangle",
