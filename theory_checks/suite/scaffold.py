@@ -72,7 +72,7 @@ def scaffold(folder: Path, source: str | None, ask: Callable[[], str | None]) ->
     elif workflow.exists():
         yield f"Kept {workflow}"
     else:
-        yield f"Wrote no workflow. Where should CI install theory-checks from? Run init again with --source."
+        yield "Wrote no workflow. Where should CI install theory-checks from? Run init again with --source."
         yield f"  {_SOURCES}"
 
 
