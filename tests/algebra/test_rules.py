@@ -11,7 +11,7 @@ from theory_checks.algebra.rewriting import DENOMINATOR, FRACTION, ROOT, Reading
 from theory_checks.algebra.rules import RULES, Rule, Stage
 from theory_checks.budget import Budget
 from theory_checks.numerics.values import Undecided, Undefined, ball
-from theory_checks.oracles.enclosures.point import Evaluator
+from theory_checks.oracles.enclosures import Evaluator
 from theory_checks.syntax.reading import parse_value
 from theory_checks.syntax.settling import settle
 from theory_checks.terms.build import call

@@ -13,7 +13,7 @@ from theory_checks.algebra.polynomials import Declined
 from theory_checks.algebra.reduction import reduced
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import Undecided, Undefined, ball
-from theory_checks.oracles.enclosures.point import Evaluator
+from theory_checks.oracles.enclosures import Evaluator
 from theory_checks.prove.facts import Facts
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.arithmetic import multiply

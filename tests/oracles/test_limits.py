@@ -1,26 +1,36 @@
 import pytest
-from flint import ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from theory_checks.budget import Budget
-from theory_checks.numerics.values import ball
-from theory_checks.oracles.enclosures import Undefined, decide, enclosure
-from theory_checks.oracles.limits import prove_asymptotic, rules
-from theory_checks.oracles.limits.approaches import Approach, find_limit
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
+from theory_checks.kernel.certificates import certificate, replay
+from theory_checks.numerics.values import Undefined, ball
+from theory_checks.oracles import _accounts
+from theory_checks.oracles.advice import Advice
+from theory_checks.oracles.enclosures import enclosure
+from theory_checks.oracles.limits import special_functions as rules
+from theory_checks.oracles.limits.approaches import find_limit
+from theory_checks.refute.evaluation import decide
 from theory_checks.syntax.reading import parse_statement, parse_value
-from theory_checks.syntax.settling import instance, template
+from theory_checks.tactics.advising import TacticsAsAdviser
+from theory_checks.tactics.dispatch import deepening, start
 from theory_checks.terms.logic import equal
 from theory_checks.terms.tree import INFINITIES, Call, Number
-from theory_checks.theory.functions import function
 
 OVER = ["n in 1..oo", "d in 1..oo", "a in reals", "p in (0, oo)"]
 
 
 def derive(text):
     statement = parse_statement(text, OVER)
-    node, expected = statement.formula.args
-    return find_limit(node.body, Approach.of(node), Facts.of(statement), Budget(1e6)), expected, Facts.of(statement)
+    context = start(statement.hypotheses, Budget(1e6))
+    return find_limit(statement.formula.args[0], Advice(TacticsAsAdviser(context)), Budget(1e6)), context
+
+
+def is_proved(text):
+    """The certificate is replayed with the oracle run afresh, on the facts alone."""
+    statement = parse_statement(text, OVER)
+    theorem = deepening(start(statement.hypotheses, Budget(1e6)), statement.formula)
+    _accounts.cache_clear()
+    return bool(theorem and replay(certificate(statement, theorem)))
 
 
 @pytest.mark.parametrize(
@@ -53,11 +63,40 @@ def derive(text):
         "Limit(besselj(1/2, x)/sqrt(x), x, 0, '+') == sqrt(2/pi)",
         "Limit(1/x**2, x, 0) == oo",
         "Limit(log(x), x, 0, '+') == -oo",
+        # A function at two arguments that differ by less than any term of its series
+        "Limit(exp(2*x)*(cos(1/x + exp(-2*x)) - cos(1/x))*x, x, oo) == -1",
+        "Limit(exp(x**2)*(atan(x + exp(-x**2)) - atan(x))*x**2, x, oo) == 1",
+        "Limit(exp(x)*(sqrt(x + 1 + exp(-x)) - sqrt(x + 1))*sqrt(x), x, oo) == 1/2",
+        "Limit(exp(x)*(loggamma(x + a*exp(-x)) - loggamma(x))/log(x), x, oo) == a",
+        "Limit(x*exp(x)*(polygamma(1, x + exp(-x))/polygamma(1, x) - 1), x, oo) == -1",
+        "Limit((besselk(2, x + exp(-x**2))/besselk(2, x) - 1)*exp(x**2), x, oo) == -1",
+        "Limit((Ei(x + exp(-3*x)) - Ei(x))*x*exp(2*x), x, oo) == 1",
+        "Limit((erfc(x + exp(-x**3))/erfc(x) - 1)*exp(x**3)/x, x, oo) == -2",
+        "Limit(log(sin(exp(-x)))/x, x, oo) == -1",
+        # Towers
+        "Limit(exp(exp(x**2 + exp(-x**2)))/exp(exp(x**2)), x, oo) == E",
+        "Limit(exp(exp(x)/(1 + 1/x) + 1/x) - exp(exp(x)/(1 + 1/x)), x, oo) == oo",
+        "Limit(log(log(gamma(exp(x))))/x, x, oo) == 1",
+        "Limit(log(log(log(x**x + x)))/log(log(x)), x, oo) == 1",
+        "Limit(x**(x**x)/(x**x)**x, x, oo) == oo",
+        "Limit(gamma(gamma(x) + 1/x)/gamma(gamma(x)), x, oo) == oo",
+        "Limit((zeta(x) - 1)**(1/x), x, oo) == 1/2",
+        # Large powers, whole parts, complex values and operators
+        "Limit((x + 1)**5000/x**5000, x, oo) == 1",
+        "Limit(sqrt(n**2 + n) - floor(sqrt(n**2 + n)), n, oo) == 1/2",
+        "Limit(Abs(sin(pi*sqrt(n**2 + n))), n, oo) == 1",
+        "Limit(Abs((1 + I/x)**x), x, oo) == 1",
+        "Limit(exp((I - 1)*x), x, oo) == 0",
+        "Limit(log(-1 - I*x), x, 0, '+') == -pi*I",
+        "Limit(arg(-1 + I*x), x, 0, '+') == pi",
+        "Limit(Sum(k**2, (k, 1, n))/n**3, n, oo) == 1/3",
+        "Limit(Integral(exp(-t), (t, 0, x)), x, oo) == 1",
     ],
 )
 def test_limits_are_derived(text):
-    found, expected, facts = derive(text)
-    assert found is expected or (found not in INFINITIES and prove(equal(found, expected), facts, Budget(1e5)))
+    (found, context), expected = derive(text), parse_statement(text, OVER).formula.args[1]
+    assert found is expected or (found not in INFINITIES and deepening(context, equal(found, expected)))
+    assert is_proved(text)
 
 
 @pytest.mark.parametrize(
@@ -93,7 +132,7 @@ def test_no_answer_where_a_parameter_or_a_hole_decides(text):
 )
 def test_orders_of_growth(text, holds):
     statement = parse_statement(text, OVER)
-    assert (prove_asymptotic(statement.formula, Facts.of(statement), Budget(1e6)) is not None) == holds
+    assert is_proved(text) == holds
     assert decide(statement.formula, {"n": 1, "d": 1}) is holds
 
 
@@ -103,31 +142,31 @@ def arguments(key, last):
 
 @pytest.mark.parametrize("key", rules.AT_INFINITY, ids=str)
 def test_each_remainder_has_its_stated_order(key):
-    rule, entry = rules.AT_INFINITY[key], function(*key)
-    length = 3 if rule.length is None else rule.length
+    rule = rules.AT_INFINITY[key]
     for x in 50, 400, 3200:
-        names = dict(zip(entry.parameters, args := arguments(key, Number(x)), strict=True))
-        rest = (Call(key[0], tuple(args)) - template(rule.start, **names)) / template(rule.factor, **names)
-        rest -= sum(template(rule.term, k=k, **names) for k in range(length))
-        with ctx.workprec(9000 if key == ("zeta", 1) else 300):
-            assert abs(ball(enclosure(rest * x ** (template(rule.step) * length), {}))) < 10
+        node = Call(key[0], tuple(arguments(key, Number(x))))
+        terms, power = rules.asymptotic_terms(node, 3)
+        rest = (node - rules.formula_for(node, rule.start)) / rules.formula_for(node, rule.factor) - sum(terms)
+        with ctx.workprec(300):
+            assert abs(ball(enclosure(rest * Number(x) ** power, {}))) < 10
 
 
-IDENTITIES = [(key, text, "30/7") for key, text in rules.REWRITTEN_ABOVE.items()]
+IDENTITIES = [(key, text, x) for key, text in rules.REWRITTEN_ABOVE.items() for x in ("30/7", "50", "401")]
 IDENTITIES += [(key, text, "-30/7") for key, text in rules.REWRITTEN_BELOW.items()]
 IDENTITIES += [
     (key, text, f"{centre} {offset}")
     for key, cases in rules.REWRITTEN_NEAR.items()
     for condition, text in cases
     for centre in (-1, 0, 1)
-    for offset in ("+ 1/9", "- 1/9")
-    if decide(instance(function(*key), condition, arguments(key, Number(centre))), {})
+    for offset in ("+ 1/9", "- 1/9", "+ 1/1000")
+    if decide(rules.formula_for(Call(key[0], tuple(arguments(key, Number(centre)))), condition), {})
 ]
 
 
 @pytest.mark.parametrize(("key", "text", "x"), IDENTITIES, ids=str)
 def test_each_identity_holds(key, text, x):
-    args = arguments(key, parse_value(x))
-    with ctx.workprec(200):
-        gap = ball(enclosure(Call(key[0], tuple(args)) - instance(function(*key), text, args), {}))
-    assert abs(gap) < 1e-40
+    """Where it has an unknown bounded function, that is at most 4."""
+    node = Call(key[0], tuple(arguments(key, parse_value(x))))
+    centre, moved = (rules.formula_for(node, text, bounded=bounded) for bounded in (0, 4))
+    with ctx.workprec(2000):
+        assert abs(ball(enclosure(node - centre, {}))) < abs(ball(enclosure(moved - centre, {}))).max(arb(2) ** -1500)

@@ -7,11 +7,11 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
+from theory_checks.oracles.enclosures.exact import vanishes
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import Evaluator, Infinite, Undecided, Undefined, decide
-from theory_checks.oracles.enclosures.exact import vanishes
 from theory_checks.oracles.enclosures.operators import without_plain_integrals
 from theory_checks.syntax.reading import parse_formula, parse_value
 from theory_checks.terms.tree import Kind, Symbol

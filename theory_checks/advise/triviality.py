@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable
 from zlib import crc32
 
-from ..oracles.enclosures import decide
+from ..refute.evaluation import decide
 from ..syntax.settling import settle
 from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS, equal
 from ..terms.tree import INFINITIES, Binder, Call, Expr, Number, Use, as_integer, walk

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from flint import acb, ctx, fmpq
 
 from ..numerics.values import Undecided, Undefined, Value, compare
-from ..oracles.enclosures.point import Evaluator
+from ..oracles.enclosures import Evaluator
 from ..prove import signs
 from ..terms.logic import ORDERS, RELATIONS, at_most, less, unequal
 from ..terms.tree import INFINITIES, TRUE, Expr, Symbol

@@ -9,7 +9,7 @@ from flint import acb, arb, ctx, fmpq
 
 from ..numerics.ranges import is_finite
 from ..numerics.values import Value, ball
-from ..oracles.enclosures.point import Evaluator
+from ..oracles.enclosures import Evaluator
 from ..prove import signs
 from ..terms.logic import all_of, unequal
 from ..terms.tree import Binder, Expr, I, Kind, Number, Symbol, walk

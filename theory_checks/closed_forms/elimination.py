@@ -1,7 +1,7 @@
 """Replaces the operators of a tree by closed forms, innermost first."""
 
 from ..budget import Budget
-from ..oracles import limits
+from ..prove import advising as limits
 from ..prove import signs
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from math import comb, factorial
 
-from ..oracles import limits
+from ..prove import advising as limits
 from ..syntax.settling import template
 from ..terms.arithmetic import add, multiply
 from ..terms.logic import at_most, unequal

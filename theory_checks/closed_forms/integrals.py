@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil, floor
 
-from ..oracles import limits
+from ..prove import advising as limits
 from ..prove import signs
 from ..prove.definedness import continuous_where, smooth_where
 from ..terms.arithmetic import add

@@ -5,11 +5,11 @@ from itertools import product
 from math import ceil, floor, inf, prod
 
 from ..budget import Budget
-from ..oracles.enclosures import decide
 from ..prove.boxes import prove_on_box
 from ..prove.facts import Facts
 from ..prove.goals import prove
 from ..prove.signs import bounds
+from ..refute.evaluation import decide
 from ..refute.judge import Judge, Outcome
 from ..refute.witness import refutation
 from ..terms.build import substitute

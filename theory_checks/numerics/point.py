@@ -1,12 +1,13 @@
 """A tree at one point, exactly or in balls, at the current precision."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
-from ..numerics.values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, polynomial_at
+from ..numerics.values import Infinite, Undecided, Undefined, Value, ball, compare, narrowed, polynomial_at, real_part
 from ..semantics.conditions import defined_when, real_when, undefined_when
 from ..terms.build import substitute
 from ..terms.kinds import is_truth, kind
@@ -203,7 +204,7 @@ class Evaluator:
             case Call("Defined" | "Real" | "Integer" as op, (part,)):
                 return self._has_kind(part, op)
             case Call("Implies", (hypothesis, conclusion)):
-                return self.truth(conclusion) if self._is_true(hypothesis) else True
+                return self.truth(conclusion) if self.is_true(hypothesis) else True
             case Binder("ForAll" | "Exists" as op, index, body, (Call("..", (low, high)),)):
                 return self._quantified(op == "Exists", body, self._each(index, low, high))
         raise Undecided(f"{abridged(formula)} needs more than arithmetic")
@@ -222,14 +223,30 @@ class Evaluator:
         assert isinstance(value, arb)
         return True if claim == "Real" else None if value.contains_integer() else False
 
-    def _is_true(self, formula: Expr) -> bool:
+    def is_true(self, formula: Expr) -> bool:
+        """``False`` for one that is false or undefined. Raises ``Undecided`` if neither is shown."""
         try:
-            holds = self.truth(formula)
+            if (holds := self.truth(formula)) is not None:
+                return holds
+            doubt = Undecided(f"could not decide {abridged(formula)}")
         except Undefined:
             return False
-        if holds is None:
-            raise Undecided(f"could not decide {abridged(formula)}")
-        return holds
+        except Undecided as undecided:
+            doubt = undecided
+        if self._fails_anyway(formula):
+            return False
+        raise doubt
+
+    def _fails_anyway(self, formula: Expr) -> bool:
+        """A conjunction with a part that fails; an order that fails if its sides are real."""
+        for part in formula.args if formula.op == "and" else ():
+            with suppress(Undecided):
+                if not self.is_true(part):
+                    return True
+        if formula.op in ORDERS and all(isinstance(side, Number) or side in self.known for side in formula.args):
+            left, right = map(self.value, formula.args)
+            return compare(formula.op, real_part(left - right)) is False
+        return False
 
     def _quantified(self, decisive: bool, body: Expr, cases: Iterator["Evaluator"]) -> bool:
         """One case with the decisive value settles it, whatever the others are."""

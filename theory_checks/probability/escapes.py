@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..budget import Budget
 from ..oracles.enclosures import Undecided, Undefined, enclosure
-from ..oracles.limits import limit
+from ..prove.advising import limit
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..refute.judge import ExactPoint

@@ -6,7 +6,7 @@ from math import inf
 
 from ..algebra import factored
 from ..budget import Budget
-from ..oracles.limits import limit
+from ..prove.advising import limit
 from ..prove.cases import evaluated_parts
 from ..prove.definedness import continuous_where, smooth_where
 from ..prove.facts import Facts

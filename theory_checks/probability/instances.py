@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from ..errors import InputError
-from ..oracles.enclosures import decide
+from ..refute.evaluation import decide
 from ..refute.judge import ExactPoint
 from ..refute.witness import written
 from ..syntax.reading import parse_value

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from flint import acb
 
 from ..budget import Budget
-from ..oracles.enclosures import Undecided, Undefined, enclosure
+from ..oracles.enclosures import Undecided, Undefined
 from ..semantics.calculus import NoDerivative, partial
 from ..semantics.conditions import analytic_when, defined_when, real_when, smooth_when
 from ..syntax.settling import template
@@ -16,6 +16,7 @@ from ..terms.tree import FALSE, INFINITIES, TRUE, Binder, Call, Expr, Kind, Symb
 from ..terms.variables import Variable
 from ..theory.functions import function
 from . import signs
+from .advising import enclosure
 from .convergence import convergent
 from .facts import Facts
 from .inequalities.rewriting import OF_COMPLEX_ARGUMENTS

@@ -68,7 +68,7 @@ def _methods(scope: Scope, goal: Expr) -> Iterator[Proof | None]:
     if scope.evident(goal) and (proof := defined(scope, goal)):
         yield on_sight(goal, proof)
     if goal.op in ASYMPTOTICS:
-        from ..oracles.limits import prove_asymptotic
+        from .advising import prove_asymptotic
 
         yield scope.lend(scope.budget.left, prove_asymptotic, goal)
     if not _has_operator(goal) and scope.samples.refute(goal):

@@ -8,10 +8,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ..budget import Budget
 from ..numerics.ranges import Range
-from ..oracles.enclosures import decide
 from ..terms.logic import at_most, less
 from ..terms.tree import INFINITIES, Binder, Expr, Symbol, walk
 from . import signs
+from .advising import decide
 from .facts import Facts
 from .inequalities.terms import Expansion
 from .proof import Proof, all_proved
@@ -84,7 +84,7 @@ class Scope:
 
     def limit(self, expr: Expr, x: Symbol, point: Expr, side: int) -> Expr | None:
         """The limit from the right for side 1, or from the left for side -1, for each point of the facts."""
-        from ..oracles.limits import limit
+        from .advising import limit
 
         if any(isinstance(node, Binder) for node in walk(expr)):  # Those with closed forms have gone already.
             return None

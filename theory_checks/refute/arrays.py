@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..budget import Budget, Exhausted
 from ..numerics.values import Undecided, Undefined, ball
-from ..oracles.enclosures.point import Evaluator
+from ..oracles.enclosures import Evaluator
 from ..semantics.calculus import NoDerivative, derivative
 from ..syntax.settling import meaning
 from ..terms.logic import ORDERS, RELATIONS, branches

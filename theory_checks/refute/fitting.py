@@ -6,7 +6,7 @@ from flint import arb, ctx, fmpq
 
 from ..numerics.values import ball
 from ..oracles.enclosures import Evaluator, Undecided, Undefined
-from ..oracles.limits.approaches import Approach
+from ..oracles.limits.approaches import paths
 from ..terms.build import substitute
 from ..terms.tree import Binder, Expr, Kind, Symbol
 
@@ -17,7 +17,7 @@ _SHORT_STEPS = (2**5, 2**6, 2**7, 2**8)
 
 def fits_order(node: Binder, at: Evaluator) -> bool:
     ratio = node.body.args[0] / node.body.args[1]
-    slopes = _slopes(ratio - 1 if node.op == "Equivalent" else ratio, Approach.of(node), at)
+    slopes = _slopes(ratio - 1 if node.op == "Equivalent" else ratio, node, at)
     if node.op in ("Equivalent", "LittleO"):
         return bool(slopes) and all(_falls(path) for path in slopes)
     signs = (1,) if node.op == "BigO" else (1, -1)
@@ -28,7 +28,7 @@ def fits_order(node: Binder, at: Evaluator) -> bool:
 
 
 def fits_limit(node: Binder, value: Expr, at: Evaluator) -> bool:
-    slopes = _slopes(node.body - value, Approach.of(node), at)
+    slopes = _slopes(node.body - value, node, at)
     return bool(slopes) and all(_falls(path) for path in slopes)
 
 
@@ -37,16 +37,14 @@ def _falls(slopes: list[float]) -> bool:
     return slopes[-1] < min(-5 * _FLAT, 0.97 * slopes[-2])
 
 
-def _slopes(expr: Expr, approach: Approach, at: Evaluator) -> list[list[float]]:
+def _slopes(expr: Expr, node: Binder, at: Evaluator) -> list[list[float]]:
     """On each path, the exponent of the growth between one sample and the next."""
-    x = Symbol(f"{approach.variable.name}'", Kind.INTEGER)
-    paths = approach.paths(x, 2 if approach.variable.kind is Kind.INTEGER else 1)
+    x = Symbol(f"{node.variable.name}'", Kind.INTEGER)
+    ways = paths(node, x, 2 if node.variable.kind is Kind.INTEGER else 1)
     for steps in _STEPS, _SHORT_STEPS:
         with at.budget.at_most(60_000), ctx.workprec(ctx.prec + 64):
             try:
-                sampled = [
-                    [_log_size(substitute(expr, {approach.variable: p}), x, n, at) for n in steps] for p in paths
-                ]
+                sampled = [[_log_size(substitute(expr, {node.variable: p}), x, n, at) for n in steps] for p in ways]
             except (Undecided, Undefined):
                 continue
             return [[float((b - a) / arb(steps[1] // steps[0]).log()) for a, b in pairwise(logs)] for logs in sampled]

@@ -13,6 +13,7 @@ from ..oracles.enclosures import Evaluator, Undecided, Undefined, Value
 from ..terms.logic import ORDERS, RELATIONS, conjuncts
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
+from .evaluation import advice
 
 ExactPoint = Mapping[Symbol, Expr]
 _MOST_BITS = 20_000
@@ -54,10 +55,11 @@ class Judge:
 
     def contains(self, point: ExactPoint, budget: Budget) -> bool:
         """Whether the point is shown to be in the domain."""
+        advised = advice(budget)
         for bits, careful in (64, False), (256, True), (self._base(point) + 1024, True):
             try:
                 with ctx.workprec(bits):
-                    if (inside := self._inside(Evaluator(point, budget, careful))) is not None:
+                    if (inside := self._inside(Evaluator(point, budget, careful, advice=advised))) is not None:
                         return inside
             except Undefined:
                 return False
@@ -75,10 +77,10 @@ class Judge:
         ladder = [(first, False), (first, True), (max(3 * base, enough), False)]
         if not self.is_costly:
             ladder += [(max(2048, 4 * base), False), (max(2048, 4 * base), True), (max(8192, 8 * base), False)]
-        judgement = Judgement(Outcome.UNSURE)
+        judgement, advised = Judgement(Outcome.UNSURE), advice(budget)
         for bits, careful in dict.fromkeys(ladder):
             with ctx.workprec(min(bits, _MOST_BITS)):
-                judgement = self._judge(Evaluator(point, budget, careful))
+                judgement = self._judge(Evaluator(point, budget, careful, advice=advised))
             if judgement.outcome is not Outcome.UNSURE and (
                 judgement.outcome is not Outcome.AGREES
                 or (bits >= enough and (careful or not agreement or self.is_costly))

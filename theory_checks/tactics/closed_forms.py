@@ -22,6 +22,7 @@ from .context import FAILURES, Context, Stuck, load
 from .rewriting import chained, flipped, reflexive, rewritten_back, right_side
 
 METHODS = {
+    "Limit": "limits.finite_limit",
     "Derivative": "calculus.derivatives.derivative_value",
 }
 _MOST_NESTED_CASES = 5

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from ..budget import Budget
 from ..kernel.theorem import Theorem
-from ..terms.logic import ORDERS, RELATIONS
+from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import Expr
 from .context import Context, Search, Tactic
@@ -48,6 +48,9 @@ TACTICS = [
     Tactic("logic.against_a_fact", ["False"]),
     Tactic("logic.from_a_contradiction", _ANY, needs_values=False),
     Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
+    Tactic("limits.by_an_infinite_limit", ["=="], "limit", depth=1, needs_values=False),
+    Tactic("limits.by_the_ratio", ASYMPTOTICS, "order of growth", depth=1),
+    Tactic("enclosures.by_enclosures", [*_RELATIONS, *_KINDS], depth=3, needs_values=False),
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
     Tactic("sums.termwise.term_by_term", [*ORDERS, "=="], "term by term", depth=1),
     Tactic("sums.linearity.by_normal_form", _RELATIONS, "algebra of sums", depth=1),

@@ -14,13 +14,13 @@ from ...terms.logic import ORDERS
 from ...terms.text import abridged
 from ...terms.tree import ONE, Binder, Call, Expr, I, Kind, Symbol, fresh, walk
 from ...theory.functions import function
+from ..evaluation import Evaluator
 from .germs.constants import Constant, blurred, size
 from .germs.expansion import Expansion, germs
 from .germs.germ import Germ
 from .germs.monomials import POWER
 from .integrals.holomorphic import Holomorphic, guarded
 from .integrals.pieces import is_rough
-from .point import Evaluator
 from .shapes import polynomial
 
 _HIGHEST_ORDER = 1000
@@ -68,7 +68,7 @@ def _by_cauchy(node: Binder, order: int, at: Evaluator) -> Value:
     for shrunk in (2, 6, 14):
         goal = 8 * points + order * (8 + shrunk)
         with ctx.workprec(goal + 32):
-            there = Evaluator({symbol: at.closed(symbol) for symbol in node.free}, at.budget)
+            there = at.anew({symbol: at.closed(symbol) for symbol in node.free})
             continued = Holomorphic(node.body, node.variable, there, goal)
             centre, radius = acb(ball(there.value(node.args[0]))), arb(2) ** -shrunk
             values = continued.over(centre + acb(arb(0, radius), arb(0, radius)))

@@ -12,6 +12,7 @@ from ...numerics.values import Undecided, Undefined, Value, ball
 from ...terms.build import body_at, call, substitute
 from ...terms.sets import ends, interval
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
+from ..evaluation import Evaluator
 from .germs.constants import rational, size, whole_above
 from .germs.expansion import germs
 from .germs.germ import Germ
@@ -19,7 +20,6 @@ from .germs.monomials import TooNear
 from .germs.tails import Diverges
 from .integrals.pieces import inside, order
 from .integrals.quadrature import Hull, plain_numbers
-from .point import Evaluator
 
 
 def extremum(node: Binder, at: Evaluator, goal: int) -> Value:
@@ -150,7 +150,7 @@ class _Search:
         self._wait(min(tops, default=None), (low, high))
 
     def _by_taylor(self, there: Evaluator, centre: Evaluator, step: arb, low: arb, high: arb) -> arb:
-        wide = taylor(self.body, self.t, 4, Evaluator(there.point, self.at.budget, outer=self.at))
+        wide = taylor(self.body, self.t, 4, type(self.at)(there.point, self.at.budget, outer=self.at))
         if not isinstance(wide[0], arb):
             raise Undecided("the function is not real")
         if wide[1] != 0:

@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from ...budget import Budget
 from ...numerics.series import taylor
 from ...numerics.values import Infinite, Undecided, Undefined, Value, ball
 from ...semantics.calculus import NoDerivative, derivative
@@ -16,12 +15,12 @@ from ...terms.binding import bind
 from ...terms.build import call, replace, substitute
 from ...terms.text import abridged
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh, walk
+from ..evaluation import Evaluator
 from .derivatives import derivative_at
 from .extrema import extremum
 from .germs.tails import Diverges
 from .integrals import closed_integral, integral
 from .integrals.holomorphic import complexified, guarded, with_fixed_ends
-from .point import Evaluator
 from .sums import sum_or_product
 
 _METHODS: dict[str, Callable[[Binder, Evaluator, int], Value]] = {
@@ -85,7 +84,7 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     point = {symbol: at.closed(symbol) or at.value(symbol) for symbol in node.free}
     careful = at.careful and _is_finite_sum(node)
     try:
-        value = _METHODS[node.op](node, Evaluator(point, at.budget, careful), goal)
+        value = _METHODS[node.op](node, at.anew(point, careful), goal)
     except Diverges as infinite:
         if not infinite.sign:
             raise _NotFinite(f"{abridged(node)} has no finite value: {infinite}") from None
@@ -97,9 +96,8 @@ def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     return value
 
 
-def without_plain_integrals(constant: Expr, budget: Budget) -> Expr:
+def without_plain_integrals(constant: Expr, at: Evaluator) -> Expr:
     """A closed tree, with its integrals of polynomials, trigonometric or weighted ones too, written out exactly."""
-    at = Evaluator({}, budget)
     found: dict[Expr, Expr] = {}
     for node in walk(constant):
         if isinstance(node, Binder) and node.op == "Integral" and not node.free:

@@ -1,60 +1,61 @@
-"""Limits and orders of growth, derived from asymptotic expansions with exact coefficients."""
+"""The oracle for limits and orders of growth, by Gruntz's method. docs/oracles.md describes it."""
+
+from contextlib import suppress
 
 from ...budget import Budget
-from ...prove.facts import Facts
-from ...prove.proof import Proof
+from ...numerics.values import Infinite, Undecided, Undefined, Value
+from ...terms.logic import ASYMPTOTICS, equal, fails
 from ...terms.text import abridged
-from ...terms.tree import INFINITIES, INFINITY, Binder, Expr, Symbol
-from ..enclosures import Evaluator, Infinite, Undecided, Undefined, Value
-from .approaches import Approach, find_limit
-from .orders import decide_order
-
-__all__ = ["asymptotic_truth", "limit", "limit_value", "prove_asymptotic"]
+from ...terms.tree import INFINITIES, INFINITY, Binder, Expr
+from .. import Account
+from ..advice import Advice
+from ..evaluation import Evaluator
 
 
-def limit(expr: Expr, variable: Symbol, point: Expr, side: int, facts: Facts, budget: Budget) -> Expr | None:
-    """The limit, perhaps infinite, for each fixed value of the other variables. The point must be defined.
+def establish(subject: Expr, advice: Advice, budget: Budget) -> tuple[Expr, Account] | None:
+    """The value of a limit, or whether an order of growth holds, or the truth of a closed formula that has them."""
+    from .approaches import decide_order, find_limit
 
-    The expression is then also defined near the point. ``side`` is 1, -1, or 0 for both; an integer variable makes a
-    sequence. Facts about the variable itself are set aside.
-    """
-    try:
-        return find_limit(expr, Approach(variable, point, side), facts, budget)
-    except Undefined:
-        return None
-
-
-def prove_asymptotic(node: Binder, facts: Facts, budget: Budget) -> Proof | None:
-    from ...prove.definedness import prove_defined
-
-    if node.args[0] not in INFINITIES and prove_defined(node.args[0], facts, budget) is None:
-        return None
-    found = decide_order(node, facts, budget)
-    return Proof("expansion", "{}: by asymptotic expansion, {}", (node, found[1])) if found and found[0] else None
+    if not isinstance(subject, Binder) or subject.op not in ("Limit", *ASYMPTOTICS):
+        return LimitEvaluator.established(subject, advice, budget)
+    with suppress(Undefined):
+        if subject.op == "Limit" and (value := find_limit(subject, advice, budget)):
+            return equal(subject, value), Account("expansion", (f"{subject} == {value}, by asymptotic expansion",))
+    if subject.op != "Limit" and (found := decide_order(subject, advice, budget)):
+        holds, reason = found
+        line = f"{subject}{'' if holds else ' fails'}: by asymptotic expansion, {reason}"
+        return subject if holds else fails(subject), Account("expansion", (line,))
+    return None
 
 
-def limit_value(node: Binder, at: Evaluator) -> Value:
-    closed = _closed(node, at)
-    found = find_limit(closed.body, Approach.of(closed), Facts(), at.budget)
-    if found is None:
-        raise Undecided(f"no limit was derived for {abridged(node)}")
-    if found in INFINITIES:
-        raise Infinite(f"{abridged(node)} is {found}", 1 if found is INFINITY else -1)
-    return at.value(found)
+class LimitEvaluator(Evaluator):
+    def _operator(self, node: Binder) -> Value:
+        if node.op != "Limit":
+            return super()._operator(node)
+        from .approaches import find_limit
 
+        found = find_limit(self._with_exact_parameters(node), self.advice, self.budget)
+        if found is None:
+            raise Undecided(f"no limit was derived for {abridged(node)}")
+        if found in INFINITIES:
+            raise Infinite(f"{abridged(node)} is {found}", 1 if found is INFINITY else -1)
+        return self.value(found)
 
-def asymptotic_truth(node: Binder, at: Evaluator) -> bool:
-    found = decide_order(_closed(node, at), Facts(), at.budget)
-    if found is None:
-        raise Undecided(f"no expansion was derived for {abridged(node)}")
-    at.remarks[node] = found[1]
-    return found[0]
+    def _predicate(self, formula: Expr) -> bool | None:
+        if not isinstance(formula, Binder) or formula.op not in ASYMPTOTICS:
+            return super()._predicate(formula)
+        from .approaches import decide_order
 
+        found = decide_order(self._with_exact_parameters(formula), self.advice, self.budget)
+        if found is None:
+            raise Undecided(f"no expansion was derived for {abridged(formula)}")
+        holds, self.remarks[formula] = found
+        return holds
 
-def _closed(node: Binder, at: Evaluator) -> Binder:
-    if node.args[0] not in INFINITIES:
-        at.value(node.args[0])
-    closed = at.closed(node)
-    if not isinstance(closed, Binder):
-        raise Undecided("a limit needs exact parameters")
-    return closed
+    def _with_exact_parameters(self, node: Binder) -> Binder:
+        if node.args[0] not in INFINITIES:
+            self.finite(node.args[0])
+        closed = self.closed(node)
+        if not isinstance(closed, Binder):
+            raise Undecided("a limit needs exact parameters")
+        return closed

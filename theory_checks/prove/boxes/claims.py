@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import fmpq
 
 from ...budget import Budget, Exhausted
-from ...oracles.enclosures import decide
 from ...terms.build import substitute
 from ...terms.logic import at_most, less
 from ...terms.tree import INFINITIES, ZERO, Expr, Number, Symbol
 from ...terms.variables import Variable
+from ..advising import decide
 from ..facts import Facts
 from ..proof import Proof
 from .intervals import WHOLE, Interval, around, enclose, is_bounded

@@ -14,11 +14,11 @@ from flint import acb, arb, fmpq, fmpq_series
 from ...budget import Budget
 from ...numerics.series import capped
 from ...oracles.enclosures import Evaluator, Undecided, Undefined
-from ...oracles.enclosures.exact import vanishes
 from ...semantics.calculus import NoDerivative, derivative
 from ...syntax.settling import meaning, template
 from ...terms.build import substitute
 from ...terms.tree import ONE, ZERO, Call, Expr, Number, Symbol, as_integer, lift
+from ..advising import vanishes
 from ..proof import Proof
 from .claims import Claim, LooksFalse
 from .special import special_about

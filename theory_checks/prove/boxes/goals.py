@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from flint import ctx
 
 from ...budget import Budget
-from ...oracles.enclosures import decide
 from ...terms.build import replace, substitute
 from ...terms.logic import ORDERS, at_most, conjuncts, negate
 from ...terms.text import abridged
 from ...terms.tree import FALSE, Expr, I
+from ..advising import decide
 from ..facts import Facts
 from ..proof import Proof, all_proved
 from . import cases

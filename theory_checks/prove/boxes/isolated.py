@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from flint import arb
 
-from ...oracles.enclosures import decide
 from ...semantics.calculus import NoDerivative, derivative
 from ...terms.build import substitute
 from ...terms.logic import at_most, equal
 from ...terms.tree import ZERO, Expr
+from ..advising import decide
 from ..proof import Proof
 from .claims import Claim, end_enclosure
 from .gradients import gradient

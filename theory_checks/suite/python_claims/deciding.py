@@ -9,8 +9,8 @@ import numpy as np
 from flint import acb, arb, ctx
 
 from ...errors import InputError
-from ...numerics.values import ball, narrowed
-from ...oracles.enclosures import Undecided, Undefined, decide, enclosure
+from ...numerics.values import Undecided, Undefined, ball, narrowed
+from ...refute.evaluation import decide, enclosure
 from ...syntax.definitions import Definitions, definition_text, definitions_in
 from ...syntax.reading import parse_formula
 from ...terms.logic import conjuncts

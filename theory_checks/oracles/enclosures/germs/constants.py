@@ -7,7 +7,7 @@ from flint import acb, arb, ctx, fmpq
 from ....numerics.values import Undecided, Value, ball, narrowed
 from ....terms.build import call
 from ....terms.tree import Expr, I, Number
-from ..point import Evaluator
+from ...evaluation import Evaluator
 
 
 class Constant:
@@ -49,7 +49,7 @@ class Constant:
 
     def is_zero(self, at: Evaluator) -> bool:
         """Whether it is shown to be exactly 0."""
-        return bool(self.value == 0) or (ball(self.value).contains(0) and is_zero(self.tree, at))
+        return bool(self.value == 0) or (ball(self.value).contains(0) and at.vanishes(self.tree))
 
     def sharpened(self, at: Evaluator) -> "Constant":
         """The same number, with a part that is exactly an integer or a half made exact."""
@@ -59,25 +59,18 @@ class Constant:
         real, imaginary = value.real, value.imag
         nearest = (2 * real.mid() + 0.5).floor()
         half = nearest.unique_fmpz() if abs(real) < 2**32 and (2 * real).contains(nearest) else None
-        if half is not None and imaginary.contains(0) and is_zero(self.tree - fmpq(half, 2), at):
+        if half is not None and imaginary.contains(0) and at.vanishes(self.tree - fmpq(half, 2)):
             return Constant(fmpq(half, 2))
         if isinstance(value, acb):
-            if imaginary.contains(0) and is_zero(call("im", self.tree), at):
+            if imaginary.contains(0) and at.vanishes(call("im", self.tree)):
                 imaginary = arb(0)
-            if half is not None and not real.is_exact() and is_zero(call("re", self.tree) - fmpq(half, 2), at):
+            if half is not None and not real.is_exact() and at.vanishes(call("re", self.tree) - fmpq(half, 2)):
                 real = arb(fmpq(half, 2))
             value = narrowed(acb(real, imaginary))
         return Constant(value, self.tree)
 
 
 UNIT, IMAGINARY_UNIT = Constant(fmpq(1)), Constant(acb(0, 1), I)
-
-
-def is_zero(expr: Expr, at: Evaluator) -> bool:
-    """Whether a tree that is defined at the point is shown to be exactly 0 there."""
-    from ..exact import vanishes
-
-    return vanishes(at.closed(expr) or expr, at.budget)
 
 
 def size(value: Value) -> arb:

@@ -15,7 +15,7 @@ from ....terms.build import call, rebuild, substitute
 from ....terms.text import abridged
 from ....terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
 from ....theory.functions import function
-from ..point import Evaluator
+from ...evaluation import Evaluator
 from ..shapes import polynomial
 from .pieces import is_rough
 

@@ -10,10 +10,10 @@ from ....terms.arithmetic import add
 from ....terms.binding import bind
 from ....terms.build import call, replace, substitute
 from ....terms.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
+from ...evaluation import Evaluator
 from ..germs.constants import blurred, size, whole_above
 from ..germs.limits import Reach, beside, total
 from ..germs.tails import Diverges, Tail
-from ..point import Evaluator
 from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
 from .quadrature import Break, Quadrature

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from flint import acb, fmpq
 
 from ....numerics.values import Undecided, Undefined, ball
-from ....semantics.calculus import NoDerivative, derivative
+from ....semantics.calculus import NoDerivative, derivative, is_in_the_table, partial
+from ....semantics.conditions import analytic_when, smooth_when
 from ....terms.build import call, rebuild, replace, substitute
-from ....terms.logic import RELATIONS
+from ....terms.kinds import is_real
+from ....terms.logic import RELATIONS, all_of
 from ....terms.tree import (
     FALSE,
     INFINITIES,
@@ -29,8 +31,7 @@ from ....terms.tree import (
     walk,
 )
 from ....theory.functions import function
-from ..germs.constants import is_zero
-from ..point import Evaluator
+from ...evaluation import Evaluator
 from ..shapes import polynomial, quadratic, unrolled
 
 _MOST_ZEROS = 200
@@ -57,7 +58,7 @@ def order(first: Expr, second: Expr, at: Evaluator) -> int:
     gap = at.value(second) - at.value(first)
     if not isinstance(gap, acb) and (gap > 0 or gap < 0):
         return 1 if gap > 0 else -1
-    if gap == 0 or is_zero(second - first, at):
+    if gap == 0 or at.vanishes(second - first):
         return 0
     raise Undecided("two points of a range could not be ordered")
 
@@ -98,13 +99,36 @@ def _where_valid(formula: Expr, node: Binder, t: Symbol) -> Expr:
 
     A function of t alone crosses its cuts at isolated points. In another variable, it may do so for every t.
     """
-    from ....prove.definedness import smooth_where
-
     x = node.variable
     if node.args[0] is t and x.kind is Kind.REAL and t not in node.body.free - {x}:
         return formula
-    condition = smooth_where(node.body, x)
+    condition = _smooth_where(node.body, x)
     return formula if condition is TRUE else Call("Piecewise", (formula, condition))
+
+
+def _smooth_where(expr: Expr, x: Symbol) -> Expr:
+    """Enough for a tree to be analytic in x at a point where it is defined; along the real line if x is real."""
+    moving = (node for node in walk(expr) if x in node.free and node.op not in ("symbol", "+", "*", "-", "list"))
+    conditions = [_smooth_at_the_top(node, x) for node in moving]
+    return FALSE if FALSE in conditions else all_of(*conditions)
+
+
+def _smooth_at_the_top(node: Expr, x: Symbol) -> Expr:
+    if isinstance(node, Binder) and node.op == "Integral" and x not in node.body.free and x.kind is Kind.REAL:
+        at_an_end = _smooth_where(node.body, node.variable)
+        return all_of(*(substitute(at_an_end, {node.variable: end}) for end in node.args if x in end.free))
+    if not is_in_the_table(node):
+        return FALSE
+    try:
+        for position, arg in enumerate(node.args):
+            if x in arg.free and (node.op, len(node.args)) != ("zeta", 1):
+                partial(node, position)
+    except NoDerivative:
+        return FALSE
+    if x.kind is Kind.COMPLEX or (node.op == "**" and x in node.args[1].free):
+        return analytic_when(node)
+    is_on_the_line = node.op in ("re", "im", "conjugate", "Abs") or all(map(is_real, node.args))
+    return smooth_when(node) if is_on_the_line else analytic_when(node)
 
 
 def branch(node: Expr, there: Evaluator) -> Expr | None:

@@ -19,9 +19,9 @@ from ....terms.kinds import is_real
 from ....terms.logic import branches
 from ....terms.text import abridged
 from ....terms.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
+from ...evaluation import Evaluator
 from ..germs.constants import blurred, size
 from ..germs.tails import Diverges
-from ..point import Evaluator
 from ..shapes import factors
 from .holomorphic import Holomorphic, NotHolomorphic
 from .pieces import Piece, branch, is_rough, order, pieces

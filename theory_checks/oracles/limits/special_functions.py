@@ -1,54 +1,67 @@
-"""How the special functions behave at infinity and at their singular points. Each rule has a test in Arb."""
+"""How the special functions behave at infinity and at their singular points. Each rule has a test in Arb.
 
-from dataclasses import dataclass
+In a formula, ``bounded`` stands for some bounded function, which is real where the arguments are.
+"""
+
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...syntax.settling import template
+from ...terms.tree import Expr
+from ...theory.functions import FUNCTIONS
 
 
-@dataclass(frozen=True)
-class AtInfinity:
+class AtInfinity(NamedTuple):
     """As real x tends to +oo, with the other arguments fixed:
-    ``f = start + factor*(sum of term over k < n + O(x**(-step*n)))`` for every n, or for n = ``length`` only.
+    ``f = start + factor*(sum of term over k < n + O(x**(-step*n)))`` for every n.
+    Each derivative of the bracket is bounded.
     """
 
-    start: str = "0"
-    factor: str = "1"
-    term: str = "0"
-    step: str = "1"
-    length: int | None = None
+    start: str
+    factor: str
+    term: str
+    step: fmpq = fmpq(1)
     given: str = "True"
 
 
 _BESSEL = "rf(1/2 - nu, k)*rf(1/2 + nu, k)/(factorial(k)*({}2*x)**k)"
 _AIRY = "rf(1/6, k)*rf(5/6, k)/(factorial(k)*({}4/3*x**(3/2))**k)"
+_TWO = fmpq(2)
 
 AT_INFINITY = {
     # DLMF 5.11.1, 5.11.2, 5.15.9, 25.11.43
     ("loggamma", 1): AtInfinity(
-        "(x - 1/2)*log(x) - x + log(2*pi)/2", "1/x", "bernoulli(2*k + 2)/((2*k + 2)*(2*k + 1)*x**(2*k))", "2"
+        "(x - 1/2)*log(x) - x + log(2*pi)/2", "1", "bernoulli(2*k + 2)/((2*k + 2)*(2*k + 1)*x**(2*k + 1))", _TWO
     ),
-    ("digamma", 1): AtInfinity("log(x) - 1/(2*x)", "-1/x**2", "bernoulli(2*k + 2)/((2*k + 2)*x**(2*k))", "2"),
+    ("digamma", 1): AtInfinity("log(x)", "-1", "bernoulli(k + 1)/((k + 1)*x**(k + 1))"),
     ("polygamma", 2): AtInfinity(
         "0", "(-1)**(n - 1)/x**n", "bernoulli(k)*gamma(k + n)/(factorial(k)*x**k)", given="natural(n - 1)"
     ),
     ("zeta", 2): AtInfinity("0", "a**(1 - s)/(s - 1)", "bernoulli(k)*rf(s - 1, k)/(factorial(k)*a**k)", given="s != 1"),
-    # DLMF 25.2.1: the terms from 5 on add up to less than 2/5**s once s > 6.
-    ("zeta", 1): AtInfinity("1 + 2**-s + 3**-s + 4**-s", "5**-s", length=0),
-    # DLMF 7.12.1, 6.12.2, 6.12.3, 8.11.2
-    ("erfc", 1): AtInfinity("0", "exp(-x**2)/(sqrt(pi)*x)", "rf(1/2, k)/(-x**2)**k", "2"),
-    ("erfi", 1): AtInfinity("0", "exp(x**2)/(sqrt(pi)*x)", "rf(1/2, k)/x**(2*k)", "2"),
+    # DLMF 7.12.1, 6.12.2, 8.11.2
+    ("erfc", 1): AtInfinity("0", "exp(-x**2)/(sqrt(pi)*x)", "rf(1/2, k)/(-x**2)**k", _TWO),
+    ("erfi", 1): AtInfinity("0", "exp(x**2)/(sqrt(pi)*x)", "rf(1/2, k)/x**(2*k)", _TWO),
     ("Ei", 1): AtInfinity("0", "exp(x)/x", "factorial(k)/x**k"),
-    ("Si", 1): AtInfinity("pi/2", "1/x", length=0),
-    ("Ci", 1): AtInfinity("0", "1/x", length=0),
     ("uppergamma", 2): AtInfinity("0", "x**(s - 1)*exp(-x)", "rf(1 - s, k)/(-x)**k"),
-    # DLMF 10.40.1, 10.40.2, 10.7.8, 9.7.5, 9.7.7
+    # DLMF 10.40.1, 10.40.2, 9.7.5, 9.7.7
     ("besseli", 2): AtInfinity("0", "exp(x)/sqrt(2*pi*x)", _BESSEL.format("")),
     ("besselk", 2): AtInfinity("0", "exp(-x)*sqrt(pi/(2*x))", _BESSEL.format("-")),
-    ("besselj", 2): AtInfinity("0", "1/sqrt(x)", length=0),
-    ("bessely", 2): AtInfinity("0", "1/sqrt(x)", length=0),
-    ("airyai", 1): AtInfinity("0", "exp(-2/3*x**(3/2))/(2*sqrt(pi)*x**(1/4))", _AIRY.format("-"), "3/2"),
-    ("airybi", 1): AtInfinity("0", "exp(2/3*x**(3/2))/(sqrt(pi)*x**(1/4))", _AIRY.format(""), "3/2"),
-    # DLMF 4.13.10
-    ("LambertW", 1): AtInfinity("log(x) - log(log(x)) + log(log(x))/log(x)", "(log(log(x))/log(x))**2", length=0),
+    ("airyai", 1): AtInfinity("0", "exp(-2/3*x**(3/2))/(2*sqrt(pi)*x**(1/4))", _AIRY.format("-"), fmpq(3, 2)),
+    ("airybi", 1): AtInfinity("0", "exp(2/3*x**(3/2))/(sqrt(pi)*x**(1/4))", _AIRY.format(""), fmpq(3, 2)),
 }
+
+
+def formula_for(node: Expr, text: str, **more: Expr | int) -> Expr:
+    """One of these formulas, at the arguments of a call."""
+    return template(text, **dict(zip(FUNCTIONS[node.op, len(node.args)].parameters, node.args, strict=True)), **more)
+
+
+def asymptotic_terms(node: Expr, length: int) -> tuple[list[Expr], fmpq]:
+    """The first terms of the series, and the power of ``1/x`` that bounds the rest."""
+    rule = AT_INFINITY[node.op, len(node.args)]
+    return [formula_for(node, rule.term, k=k) for k in range(length)], rule.step * length
+
 
 REWRITTEN_ABOVE = {
     ("gamma", 1): "exp(loggamma(x))",
@@ -58,6 +71,13 @@ REWRITTEN_ABOVE = {
     ("acosh", 1): "log(x + sqrt(x**2 - 1))",
     ("tanh", 1): "(1 - exp(-2*x))/(1 + exp(-2*x))",
     ("erf", 1): "1 - erfc(x)",
+    # DLMF 25.2.1, 6.12.3, 10.7.8, 4.13.10
+    ("zeta", 1): "1 + 2**-s + 3**-s + 4**-s + 5**-s + 6**-s + 7**-s + 8**-s + 9**-s + bounded*10**-s",
+    ("Si", 1): "pi/2 + bounded/x",
+    ("Ci", 1): "bounded/x",
+    ("besselj", 2): "bounded/sqrt(x)",
+    ("bessely", 2): "bounded/sqrt(x)",
+    ("LambertW", 1): "log(x) - log(log(x)) + log(log(x))/log(x) + bounded*(log(log(x))/log(x))**2",
 }
 """Identities for all large real arguments."""
 
@@ -77,6 +97,7 @@ REWRITTEN_NEAR = {
     ("digamma", 1): [(_POLE, "digamma(1 - x) - pi*cos(pi*x)/sin(pi*x)")],
     ("polygamma", 2): [("x == 0 and natural(n)", "polygamma(n, x + 1) - (-1)**n*factorial(n)/x**(n + 1)")],
     ("loggamma", 1): [("x == 0", "loggamma(x + 1) - log(x)")],
+    ("zeta", 1): [("s == 1", "1/(s - 1) + EulerGamma + bounded*(s - 1)")],  # DLMF 25.2.4
     ("acos", 1): [("x == 1", "2*asin(sqrt((1 - x)/2))"), ("x == -1", "pi - acos(-x)")],
     ("asin", 1): [("x == 1 or x == -1", "pi/2 - acos(x)")],
     ("acosh", 1): [("x == 1", "2*asinh(sqrt((x - 1)/2))")],
