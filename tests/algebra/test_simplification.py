@@ -1,9 +1,9 @@
 import pytest
 from flint import fmpq
-from theory_checks.oracles.enclosures.exact import vanishes
 
 from theory_checks.algebra import as_rational_function, factored, is_nonzero, is_zero, simplify
 from theory_checks.budget import Budget
+from theory_checks.prove.advising import vanishes
 from theory_checks.prove.facts import Facts
 from theory_checks.syntax.reading import parse_statement, parse_value
 

@@ -7,12 +7,12 @@ import pytest
 from flint import acb, arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
-from theory_checks.oracles.enclosures.exact import vanishes
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import Evaluator, Infinite, Undecided, Undefined, decide
 from theory_checks.oracles.enclosures.operators import without_plain_integrals
+from theory_checks.refute.evaluation import advice
 from theory_checks.syntax.reading import parse_formula, parse_value
 from theory_checks.terms.tree import Kind, Symbol
 
@@ -144,9 +144,10 @@ def test_polynomials_are_exact():
     ],
 )
 def test_plain_integrals_are_written_out(text, exact):
-    written = without_plain_integrals(parse_value(text), Budget(10**5))
-    assert vanishes(written - parse_value(exact), Budget(10**5))
-    assert not vanishes(written - parse_value(exact) + fmpq(1, 10**40), Budget(10**5))
+    at = Evaluator({}, Budget(10**5), advice=advice(Budget(10**5)))
+    written = without_plain_integrals(parse_value(text), at)
+    assert at.vanishes(written - parse_value(exact))
+    assert not at.vanishes(written - parse_value(exact) + fmpq(1, 10**40))
 
 
 @pytest.mark.parametrize("text", ["Sum(1/(k + I), (k, 1, oo))", "Integral(1/(t - cos(t))**2, (t, 0, 2))"])

@@ -7,8 +7,8 @@ import mpmath
 import pytest
 
 from theory_checks.budget import Budget
-from theory_checks.oracles.limits.approaches import Approach, find_limit
-from theory_checks.prove.facts import Facts
+from theory_checks.oracles.limits.approaches import find_limit
+from theory_checks.refute.evaluation import advice
 from theory_checks.refute.second_opinion import NoOpinion, opinion
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.tree import INFINITIES
@@ -43,7 +43,7 @@ def test_finite_limits_agree_with_values_near_the_point(side):
             continue
         if not (mpmath.mag(nearer) < 20 and mpmath.mag(near) < 20 and abs(near - nearer) < 1e-8):
             continue
-        limit = find_limit(node.body, Approach.of(node), Facts.of(statement), Budget(inf))
+        limit = find_limit(node, advice(Budget(inf)), Budget(inf))
         if limit is not None:
             assert limit not in INFINITIES, node
             assert abs(opinion(limit, {}, 100) - nearer) < 1e-6, node
