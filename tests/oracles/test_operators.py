@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import ball
-from theory_checks.oracles.enclosures import Evaluator, Infinite, Undecided, Undefined, decide
+from theory_checks.oracles.enclosures import Evaluator, Infinite, Undecided, Undefined
 from theory_checks.oracles.enclosures.operators import without_plain_integrals
-from theory_checks.refute.evaluation import advice
+from theory_checks.refute.evaluation import advice, decide
 from theory_checks.syntax.reading import parse_formula, parse_value
 from theory_checks.terms.tree import Kind, Symbol
 
@@ -28,7 +28,7 @@ def value(text, bits=64, work=400_000):
     text, _, place = text.partition(" at ")
     with ctx.workprec(bits):
         point = dict.fromkeys((X, Z), parse_value(place or "0"))
-        return Evaluator(point, Budget(work)).value(parse_value(text, [X, Z]))
+        return Evaluator(point, Budget(work), advice=advice(Budget(10**6))).value(parse_value(text, [X, Z]))
 
 
 def assert_encloses(text, expected, bits=64, good_bits=30):

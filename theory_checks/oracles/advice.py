@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Protocol
 
-from flint import ctx
+from flint import ctx, fmpq
 
 from ..budget import Budget, Exhausted
 from ..numerics.point import Evaluator
@@ -83,4 +83,12 @@ def _in_balls(formula: Expr) -> bool | None:
             return Evaluator({}, Budget(_WORK_IN_BALLS)).truth(formula)
         except Undefined:
             return False
+    return None
+
+
+def exact_value(term: Expr) -> fmpq | None:
+    """Of a closed term, where plain evaluation finds it to be rational."""
+    with ctx.workprec(_BITS), suppress(Undecided, Undefined, Exhausted):
+        value = Evaluator({}, Budget(_WORK_IN_BALLS)).value(term)
+        return value if isinstance(value, fmpq) else None
     return None

@@ -13,6 +13,7 @@ from ..numerics.values import Undecided, Undefined, Value, ball, compare, narrow
 from ..polynomial.normal import normal_form
 from ..semantics.definedness import defined
 from ..terms.build import call
+from ..terms.kinds import is_polynomial
 from ..terms.logic import ORDERS, equal, fails, for_all, implies
 from ..terms.sets import COMPLEXES, INTEGERS, REALS
 from ..terms.tree import Call, Expr, Kind
@@ -65,8 +66,8 @@ class Evaluator(plain.Evaluator):
         """Whether a tree that is defined at the point is shown to be exactly 0 there, which no ball can."""
         self.budget.spend(20 + min(expr.size, 1000))
         term = self._in_closed_form(self.closed(expr) or expr)
-        if not normal_form(term):
-            return True
+        if not normal_form(term) or is_polynomial(term):
+            return not normal_form(term)
         claim = implies(defined(term), equal(0, term)) if term.free else equal(0, term)
         for x in sorted(term.free, key=lambda x: (x.name, x.origin)):
             claim = for_all(x, _NUMBERS[x.kind], claim)

@@ -12,7 +12,7 @@ from ..oracles.advice import equality
 from ..terms.build import substitute
 from ..terms.sets import constraints
 from ..terms.tree import Binder, Expr, Symbol
-from .closed_forms import closed_form, with_closed_forms
+from .closed_forms import with_closed_forms
 from .context import FAILURES, Context
 from .rewriting import chained, right_side, simplified
 
@@ -64,7 +64,7 @@ class TacticsAsAdviser:
     def _closed(self, node: Expr, x: Symbol) -> Expr:
         y = self.context.fresh("y", x.sort, node)
         [domain] = equality(node, node, x).args
-        equation = closed_form(self.context.assuming(*constraints(y, domain)), substitute(node, {x: y}))
+        equation = with_closed_forms(self.context.assuming(*constraints(y, domain)), substitute(node, {x: y}))
         if equation is None:
             return node
         value = substitute(right_side(equation), {y: x})

@@ -23,8 +23,8 @@ class Evaluator(LimitEvaluator):
     """Of every operator. Their methods are loaded only when one is met."""
 
     def _operator(self, node: Binder) -> Value:
-        is_over_arrays = node.op in ("Sum", "Product") and not node.is_plain and not {*node.args} & {*INFINITIES}
-        if node.op == "Limit" or is_over_arrays:
+        ends = node.args[0].args if node.args[0].op == ".." else node.args if node.op in ("Sum", "Product") else ()
+        if node.op == "Limit" or (ends and not node.is_plain and not {*ends} & {*INFINITIES}):
             return super()._operator(node)
         from .operators import enclose
 

@@ -8,7 +8,7 @@ from ...semantics.definedness import defined, real
 from ...terms.build import call
 from ...terms.logic import equal, less, unequal
 from ...terms.tree import Expr, I, Symbol
-from ..advice import Advice
+from ..advice import Advice, exact_value
 
 NOUGHT, UNITY, IMAGINARY_UNIT = Form.number(0), Form.number(1), normal_form(I)
 
@@ -29,6 +29,8 @@ class Constants:
         if not self.holds(defined(tree)):
             raise Unclear(f"{tree} may be undefined")
         form = normal_form(tree)
+        if form.rational is None and not tree.free and (value := exact_value(tree)) is not None:
+            return Form.number(value)
         is_plain = all(isinstance(a.tree, Symbol) or (not a.tree.free and is_never_0(a)) for a in form.atoms)
         return form if is_plain else normal_form(self.advice.simpler(tree))
 

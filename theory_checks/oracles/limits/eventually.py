@@ -227,6 +227,8 @@ class Eventually:
         functions = self.functions
         if not functions.moves(form):
             return self.constants.conjugate(form)
+        if functions.is_real(form):
+            return form
 
         def of_atom(atom: Atom) -> Form:
             composite = functions.composites.get(atom)

@@ -11,6 +11,7 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
+from ....numerics.point import Point
 from ....numerics.values import Undecided, Undefined, Value, ball
 from ....syntax.settling import template
 from ....terms.binding import bind
@@ -20,6 +21,7 @@ from ....terms.logic import branches
 from ....terms.text import abridged
 from ....terms.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
 from ...evaluation import Evaluator
+from .. import Evaluator as OperatorEvaluator
 from ..germs.constants import blurred, size
 from ..germs.tails import Diverges
 from ..shapes import factors
@@ -40,8 +42,14 @@ class Break(Exception):
         self.point = point
 
 
-class Hull(Evaluator):
+class Hull(OperatorEvaluator):
     """Where a condition changes within a ball, encloses all the branches that may apply."""
+
+    def where(self, point: Point) -> Any:
+        return OperatorEvaluator(point, self.budget, self.careful, self)
+
+    def anew(self, point: Point, careful: bool = False) -> Any:
+        return OperatorEvaluator(point, self.budget, careful, advice=self.advice)
 
     def _compute(self, expr: Expr) -> Value:
         if expr.op != "Piecewise":
