@@ -30,6 +30,12 @@ class Evaluator(LimitEvaluator):
 
         return narrowed(enclose(node, self))
 
+    def enclosed(self, node: Binder, goal: int) -> Value:
+        """An operator's value, aiming at so many good bits."""
+        from .operators import enclose_to
+
+        return enclose_to(node, self, goal)
+
     def operator_series(self, node: Binder, variable: Symbol, length: int) -> list[Any]:
         from .operators import operator_series
 

@@ -14,7 +14,7 @@ from ...terms.logic import ORDERS
 from ...terms.text import abridged
 from ...terms.tree import ONE, Binder, Call, Expr, I, Kind, Symbol, fresh, walk
 from ...theory.functions import function
-from ..evaluation import Evaluator
+from . import Evaluator
 from .germs.constants import Constant, blurred, size
 from .germs.expansion import Expansion, germs
 from .germs.germ import Germ

@@ -12,7 +12,7 @@ from ...numerics.values import Undecided, Undefined, Value, ball
 from ...terms.build import body_at, call, substitute
 from ...terms.sets import ends, interval
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
-from ..evaluation import Evaluator
+from . import Evaluator
 from .germs.constants import rational, size, whole_above
 from .germs.expansion import germs
 from .germs.germ import Germ

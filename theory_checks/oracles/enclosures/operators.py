@@ -15,7 +15,7 @@ from ...terms.binding import bind
 from ...terms.build import call, replace, substitute
 from ...terms.text import abridged
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh, walk
-from ..evaluation import Evaluator
+from . import Evaluator
 from .derivatives import derivative_at
 from .extrema import extremum
 from .germs.tails import Diverges

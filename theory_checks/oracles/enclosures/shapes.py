@@ -9,7 +9,7 @@ from ...terms.arithmetic import add, multiply
 from ...terms.build import substitute
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Symbol
 from ...theory.functions import function
-from ..evaluation import Evaluator
+from . import Evaluator
 
 _LONGEST_UNROLLED = 400
 _HIGHEST_DEGREE = 2000

@@ -10,7 +10,7 @@ from ...numerics.values import Undecided, Undefined, Value, ball, narrowed
 from ...terms.arithmetic import add
 from ...terms.build import call, substitute
 from ...terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
-from ..evaluation import Evaluator
+from . import Evaluator
 from .germs.constants import blurred, size
 from .germs.expansion import germs
 from .germs.limits import Reach, beside, total

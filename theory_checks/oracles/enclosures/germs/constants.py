@@ -7,7 +7,7 @@ from flint import acb, arb, ctx, fmpq
 from ....numerics.values import Undecided, Value, ball, narrowed
 from ....terms.build import call
 from ....terms.tree import Expr, I, Number
-from ...evaluation import Evaluator
+from .. import Evaluator
 
 
 class Constant:

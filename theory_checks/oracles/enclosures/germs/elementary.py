@@ -11,7 +11,7 @@ from ....numerics.values import Undecided, Undefined, ball, narrowed
 from ....semantics.calculus import NoDerivative, derivative
 from ....terms.build import call, substitute
 from ....terms.tree import PI, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
-from ...evaluation import Evaluator
+from .. import Evaluator
 from .constants import IMAGINARY_UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow
 from .monomials import LEVEL, LINEAR, LOGS, POWER, Growth, Monomial, TooNear

@@ -14,7 +14,7 @@ from ....terms.logic import ORDERS, RELATIONS, branches
 from ....terms.text import abridged
 from ....terms.tree import HALF, TRUE, Binder, Call, Expr, I, Kind, Number, Symbol
 from ....theory.functions import function
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..shapes import polynomial, unrolled
 from . import elementary
 from .constants import UNIT, Constant, rational, size

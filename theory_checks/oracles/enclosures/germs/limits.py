@@ -9,7 +9,7 @@ from flint import acb, arb, fmpq
 from ....numerics.values import Undecided, Undefined, Value, ball
 from ....terms.text import abridged
 from ....terms.tree import Expr, Kind, Symbol, walk
-from ...evaluation import Evaluator
+from .. import Evaluator
 from .constants import size
 from .expansion import germs
 from .germ import TooShallow

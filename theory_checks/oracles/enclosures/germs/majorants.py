@@ -7,7 +7,7 @@ from ....terms.build import call
 from ....terms.kinds import is_real
 from ....terms.text import abridged
 from ....terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Number, Symbol
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..shapes import factors, quadratic
 from .rules import BOUNDED
 

@@ -13,7 +13,7 @@ from flint import acb, arb, fmpq
 
 from ....numerics.values import Undecided, Value, ball
 from ....terms.tree import PI, I
-from ...evaluation import Evaluator
+from .. import Evaluator
 from .constants import Constant, rational
 
 Growth: TypeAlias = tuple[Any, int]

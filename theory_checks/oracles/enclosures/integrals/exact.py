@@ -8,7 +8,7 @@ from ....numerics.values import Value
 from ....terms.arithmetic import add
 from ....terms.build import call, substitute
 from ....terms.tree import HALF, INFINITIES, ONE, PI, Binder, Call, Expr, Number, Symbol
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..shapes import factors, polynomial
 from .pieces import Piece
 

@@ -15,7 +15,7 @@ from ....terms.build import call, rebuild, substitute
 from ....terms.text import abridged
 from ....terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
 from ....theory.functions import function
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..shapes import polynomial
 from .pieces import is_rough
 
@@ -178,13 +178,9 @@ class Holomorphic:
         return _NAN if value is None else value.conjugate()
 
     def _operator(self, node: Binder, safe: Any, z: acb) -> acb:
-        from ..operators import enclose_to
-
         try:
             there = self.at.where({self.z: z.real if z.imag.is_zero() else z})
-            return acb(
-                ball(enclose_to(safe, there, _ROUGH_GOAL) if self.checking else enclose_to(node, there, self.goal))
-            )
+            return acb(ball(there.enclosed(safe, _ROUGH_GOAL) if self.checking else there.enclosed(node, self.goal)))
         except (Undecided, Undefined):
             return _NAN
 

@@ -10,7 +10,7 @@ from ....terms.arithmetic import add
 from ....terms.binding import bind
 from ....terms.build import call, replace, substitute
 from ....terms.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..germs.constants import blurred, size, whole_above
 from ..germs.limits import Reach, beside, total
 from ..germs.tails import Diverges, Tail

@@ -31,7 +31,7 @@ from ....terms.tree import (
     walk,
 )
 from ....theory.functions import function
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..shapes import polynomial, quadratic, unrolled
 
 _MOST_ZEROS = 200

@@ -20,8 +20,7 @@ from ....terms.kinds import is_real
 from ....terms.logic import branches
 from ....terms.text import abridged
 from ....terms.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
-from ...evaluation import Evaluator
-from .. import Evaluator as OperatorEvaluator
+from .. import Evaluator
 from ..germs.constants import blurred, size
 from ..germs.tails import Diverges
 from ..shapes import factors
@@ -42,14 +41,14 @@ class Break(Exception):
         self.point = point
 
 
-class Hull(OperatorEvaluator):
+class Hull(Evaluator):
     """Where a condition changes within a ball, encloses all the branches that may apply."""
 
     def where(self, point: Point) -> Any:
-        return OperatorEvaluator(point, self.budget, self.careful, self)
+        return Evaluator(point, self.budget, self.careful, self)
 
     def anew(self, point: Point, careful: bool = False) -> Any:
-        return OperatorEvaluator(point, self.budget, careful, advice=self.advice)
+        return Evaluator(point, self.budget, careful, advice=self.advice)
 
     def _compute(self, expr: Expr) -> Value:
         if expr.op != "Piecewise":

@@ -8,7 +8,7 @@ from flint import fmpq
 from ....terms.arithmetic import add
 from ....terms.build import call
 from ....terms.tree import ONE, PI, Call, Expr, Number, Symbol
-from ...evaluation import Evaluator
+from .. import Evaluator
 from ..shapes import factors, quadratic
 from .pieces import Piece
 
