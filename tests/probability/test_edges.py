@@ -3,9 +3,9 @@
 import pytest
 
 from theory_checks.engine import cross_check, evidence_for
+from theory_checks.engine.hunt import Hunt
 from theory_checks.probability import Check, confirmation, expectations, extrema, instances
 from theory_checks.probability.escapes import no_constant_serves
-from theory_checks.refute.hunt import Hunt
 from theory_checks.syntax.latex import to_latex
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Evidence, Verdict

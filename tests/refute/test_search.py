@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from theory_checks.engine.hunt import Hunt
 from theory_checks.errors import InputError
 from theory_checks.oracles.enclosures import decide
-from theory_checks.refute.hunt import Hunt
 from theory_checks.refute.strategies import points
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.verdict import Verdict

@@ -6,8 +6,8 @@ from math import inf
 
 from ..budget import Budget
 from ..engine import evidence_for
+from ..engine.hunt import Hunt
 from ..errors import InputError
-from ..refute.hunt import Hunt
 from ..refute.judge import Outcome
 from ..syntax.settling import settle
 from ..terms.logic import conjuncts

@@ -9,8 +9,8 @@ from statistics import fmean
 
 from ..budget import Budget
 from ..engine import evidence_for
+from ..engine.hunt import Hunt
 from ..errors import InputError
-from ..refute.hunt import Hunt
 from ..refute.judge import Outcome
 from ..suite.results import Row
 from ..syntax.settling import settle

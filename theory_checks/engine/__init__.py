@@ -48,8 +48,8 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     """Sample the domain with Hypothesis too. A counterexample to a proof is a fault of this tool, and says so."""
     if evidence.verdict not in (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED) or not statement.variables:
         return evidence
-    from ..refute.hunt import Hunt
     from ..refute.strategies import sample
+    from .hunt import Hunt
 
     if statement.is_scalar:
         refuted = Hunt(statement).try_points(sample(statement))

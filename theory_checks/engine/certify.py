@@ -11,12 +11,12 @@ from ..prove.goals import prove
 from ..prove.signs import bounds
 from ..refute.evaluation import decide
 from ..refute.judge import Judge, Outcome
-from ..refute.witness import refutation
 from ..terms.build import substitute
 from ..terms.statement import Statement
 from ..terms.tree import Expr, Kind, Number, Symbol
 from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
+from .refutations import refuted_at
 
 Ranges = dict[Symbol, tuple[int, int]]
 Spans = dict[Symbol, tuple[float, float]]
@@ -88,7 +88,7 @@ class _Cases:
                 point = {symbol: case[symbol] for symbol in self.statement.symbols}
                 judgement = self.judge(point, self.budget)
                 if judgement.outcome is Outcome.FAILS:
-                    self.refuted = refutation(self.judge, point, judgement, "cases")
+                    self.refuted = refuted_at(self.statement, point, judgement, "cases")
                     return False
                 if judgement.outcome is Outcome.HOLDS:
                     self.proved += 1

@@ -14,7 +14,7 @@ from ..verdict import Evidence, Verdict
 from .proofs import Prover, by_oracle, proved
 
 if TYPE_CHECKING:
-    from ..refute.hunt import Hunt
+    from .hunt import Hunt
 
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
@@ -32,7 +32,7 @@ def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = 
     if theorem and _is_plainly_inhabited(statement):
         yield proved(statement, theorem)
         return
-    from ..refute.hunt import Hunt
+    from .hunt import Hunt
 
     hunt, prover = hunt or Hunt(statement), Prover(statement)
     if not theorem and (refuted := hunt.try_hints(hints) or hunt.quick()):

@@ -9,12 +9,12 @@ from flint import ctx
 
 from ..budget import Budget
 from ..engine import scalar
+from ..engine.hunt import Hunt
 from ..numerics.values import show
 from ..prove.cases import evaluated_parts
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..refute.evaluation import decide
-from ..refute.hunt import Hunt
 from ..refute.judge import ExactPoint, Judge, Judgement
 from ..terms.logic import RELATIONS, at_most, conjuncts
 from ..terms.statement import Statement

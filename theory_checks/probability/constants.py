@@ -8,8 +8,8 @@ from math import inf
 from flint import fmpq
 
 from ..budget import Budget
+from ..engine.hunt import Hunt
 from ..prove.facts import Facts
-from ..refute.hunt import Hunt
 from ..refute.judge import ExactPoint, Judge, Outcome
 from ..refute.landmarks import resolved
 from ..refute.naming import rational

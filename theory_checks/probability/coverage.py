@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..refute.hunt import Hunt
+from ..engine.hunt import Hunt
 from ..refute.judge import Outcome
 from ..refute.witness import written
 from ..terms.statement import Statement

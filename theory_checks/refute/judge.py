@@ -19,10 +19,6 @@ ExactPoint = Mapping[Symbol, Expr]
 _MOST_BITS = 20_000
 
 
-class Crossing(Exception):
-    """The statement certainly fails between two points, at a place that has no known closed form."""
-
-
 class Outcome(Enum):
     OUTSIDE = auto()
     HOLDS = auto()

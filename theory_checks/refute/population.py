@@ -79,6 +79,18 @@ class Population:
             cloud[variable.symbol] = self._confined(variable, here + np.choose(move, moves), cloud)
         return self._on_the_equations(cloud)
 
+    def stepped(self, others: Cloud, steps: dict[Variable, Array]) -> Cloud:
+        """With some integers so many steps into their ranges: from an end, or to either side of 0 if there is none."""
+        cloud: Cloud = {}
+        for variable in self.statement.variables:
+            values = others[variable.symbol]
+            if (step := steps.get(variable)) is not None:
+                low, high = self._ends(variable, cloud)
+                outwards = (step + 1) // 2 * np.where(step % 2, 1, -1)
+                values = np.where(np.isfinite(low), low + step, np.where(np.isfinite(high), high - step, outwards))
+            cloud[variable.symbol] = self._confined(variable, values, cloud)
+        return self._on_the_equations(cloud)
+
     def _ends(self, variable: Variable, cloud: Cloud) -> tuple[Any, Any]:
         arrays = Arrays(cloud)
         return np.real(arrays.value(variable.low)), np.real(arrays.value(variable.high))

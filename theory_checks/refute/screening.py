@@ -1,6 +1,7 @@
 """Finds suspicious points in floating point: screens a cloud, then climbs down the margin."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ Item = TypeVar("Item")
 _ADDITIONS_PER_UNIT = 400
 _PARENTS = 12
 _OUTSIDE = 2.0
+_MOST_SWEPT, _BATCH, _SWEEP_WORK, _MOST_SUSPECTS = 1 << 21, 1 << 14, 50_000, 12
 
 
 class Screen:
@@ -116,6 +118,27 @@ def samples(statement: Statement, budget: Budget, size: int) -> Iterator[ExactPo
                     yield point
 
     return _quietly(drawn())
+
+
+def sweep(statement: Statement, budget: Budget) -> Iterator[ExactPoint]:
+    """Runs through the smallest values of the integer variables, as a failure at one of them may give no warning."""
+    screen = Screen(statement, statement.formula, budget)
+    integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in statement.formula.free]
+    total = min(_MOST_SWEPT, _SWEEP_WORK * _ADDITIONS_PER_UNIT // cost(statement.formula))
+
+    def failing() -> Iterator[ExactPoint]:
+        width, drawn = int(total ** (1 / len(integers))), screen.population.draw(_BATCH, spread=1)
+        for start in range(0, width ** len(integers), _BATCH):
+            budget.spend(_BATCH * cost(statement.formula) / _ADDITIONS_PER_UNIT)
+            steps = {v: np.arange(start, start + _BATCH) // width**k % width for k, v in enumerate(integers)}
+            cloud = screen.population.stepped(drawn, steps)
+            arrays = Arrays(cloud)
+            margin, size = arrays.margin(statement.formula)
+            is_wrong = (margin < -1e-9 * size) | ((margin == 0) & ~arrays.holds(statement.formula))
+            for index in np.flatnonzero(arrays.holds(screen.domain) & is_wrong)[:2]:
+                yield from filter(None, [screen.population.exact(cloud, index, budget)])
+
+    return _quietly(islice(failing(), _MOST_SUSPECTS)) if 0 < len(integers) <= 4 and total >= _BATCH else iter(())
 
 
 def members(statement: Statement, budget: Budget) -> Iterator[ExactPoint]:

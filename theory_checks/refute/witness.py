@@ -8,11 +8,10 @@ from ..budget import Budget
 from ..numerics.values import ball, show
 from ..oracles.enclosures import Evaluator, Undecided, Undefined
 from ..syntax.settling import settle
-from ..terms.logic import RELATIONS
+from ..terms.logic import ASYMPTOTICS, RELATIONS, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import abridged, to_text
 from ..terms.tree import Binder, Expr, Kind, Number, Symbol, as_integer, walk
-from ..verdict import Evidence, Verdict
 from .judge import ExactPoint, Judge, Judgement, Outcome
 from .landmarks import resolved, solved_variables
 from .naming import complex_number, constants_near, rational
@@ -22,22 +21,22 @@ _OBSCURE = ("asin", "acos", "atan", "asinh", "acosh", "atanh")
 _SIMPLIFYING_WORK = 60_000
 
 
-def refutation(judge: Judge, point: ExactPoint, judgement: Judgement, method: str = "search") -> Evidence:
+def described(
+    statement: Statement, point: ExactPoint, judgement: Judgement
+) -> tuple[str, dict[str, str], tuple[str, ...]]:
+    """Why the statement fails there, the values of its sides, and what mpmath makes of them."""
     assert judgement.relation is not None
-    relation = _as_printed(judgement.relation, judge.statement)
-    reason = judgement.reason or f"{abridged(relation)} is false"
-    idle = _only_bound(judge.statement)
-    witness = {symbol.name: written(value) for symbol, value in point.items() if symbol not in idle}
+    relation = _as_printed(judgement.relation, statement)
     values = _sides(relation, judgement) if judgement.sides else {}
-    return Evidence(
-        Verdict.REFUTED,
-        method,
-        None,
-        reason,
-        witness if witness or not isinstance(relation, Binder) else None,
-        values,
-        _second_opinion(point, judgement),
-    )
+    return judgement.reason or f"{abridged(relation)} is false", values, _second_opinion(point, judgement)
+
+
+def witness_text(statement: Statement, point: ExactPoint) -> dict[str, str] | None:
+    """An order of growth with no parameter fails at no one point, and so has no witness."""
+    idle = _only_bound(statement)
+    witness = {symbol.name: written(value) for symbol, value in point.items() if symbol not in idle}
+    is_order = any(part.op in ASYMPTOTICS for part in conjuncts(statement.formula))
+    return witness if witness or not is_order else None
 
 
 def simplified(judge: Judge, point: ExactPoint, judgement: Judgement) -> tuple[ExactPoint, Judgement]:

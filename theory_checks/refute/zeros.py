@@ -1,18 +1,20 @@
 """Looks where a denominator, or the difference of two sides that must not be equal, changes sign."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
 from flint import arb, ctx
 
-from ..algebra import factored
 from ..budget import Budget
 from ..numerics.series import taylor
 from ..numerics.values import ball
 from ..oracles.enclosures import Evaluator, Undecided, Undefined
-from ..prove.facts import Facts
+from ..polynomial.normal import normal_form
+from ..tactics.signs import factors_of
 from ..terms.text import abridged
 from ..terms.tree import INFINITIES, Binder, Expr, Number
-from .judge import Crossing, ExactPoint, Judge
+from .judge import ExactPoint, Judge
 from .landmarks import critical_expressions
 from .screening import crossings
 from .witness import written
@@ -20,21 +22,33 @@ from .witness import written
 _MOST_EXPRESSIONS = 10
 
 
-def zeros(judge: Judge, budget: Budget) -> Iterator[ExactPoint]:
-    """Yields points that may be exact zeros. Raises ``Crossing`` for a fatal zero that none of them hits."""
+class Crossing(NamedTuple):
+    """Between two neighbouring points an expression changes sign, and the statement seems to fail where it is 0."""
+
+    expr: Expr
+    before: ExactPoint
+    after: ExactPoint
+
+    @property
+    def reason(self) -> str:
+        place = ", ".join(
+            f"{symbol.name} = {written(value)}"
+            if value is self.after[symbol]
+            else f"{symbol.name} between {written(value)} and {written(self.after[symbol])}"
+            for symbol, value in self.before.items()
+        )
+        return f"it fails where {abridged(self.expr)} is 0, and that changes sign continuously for {place}"
+
+
+def zeros(judge: Judge, budget: Budget) -> Iterator[ExactPoint | Crossing]:
+    """Points that may be exact zeros; and after them, the crossing of a fatal zero that none of them hits."""
     statement = judge.statement
-    fatal = [factor for expr in _fatal(statement.formula) for factor in _factors(expr, Facts.of(statement), budget)]
+    fatal = [factor for expr in _fatal(statement.formula) for factor in _factors(expr)]
     for expr in list(dict.fromkeys([*fatal, *critical_expressions(statement)]))[:_MOST_EXPRESSIONS]:
         for before, after in crossings(statement, expr, budget):
             yield before
-            if expr in fatal and before != after and _vanishes_between(expr, before, after, judge, budget):
-                place = ", ".join(
-                    f"{symbol.name} = {written(value)}"
-                    if value is after[symbol]
-                    else f"{symbol.name} between {written(value)} and {written(after[symbol])}"
-                    for symbol, value in before.items()
-                )
-                raise Crossing(f"it fails where {abridged(expr)} is 0, and that changes sign continuously for {place}")
+            if expr in fatal and before != after and (crossing := _crossing(expr, before, after, judge, budget)):
+                yield crossing
 
 
 def _fatal(formula: Expr) -> Iterator[Expr]:
@@ -49,9 +63,9 @@ def _fatal(formula: Expr) -> Iterator[Expr]:
         yield from _fatal(arg)
 
 
-def _factors(expr: Expr, facts: Facts, budget: Budget) -> Iterator[Expr]:
+def _factors(expr: Expr) -> Iterator[Expr]:
     """Where one of these is 0, the expression is 0 or undefined. A square does not change sign, but its root does."""
-    for factor, power in factored(expr, facts, budget)[1] if expr.free else ():
+    for factor, power in factors_of(normal_form(expr))[1]:
         while factor.op in ("Abs", "sqrt") or (factor.op == "**" and _is_positive(factor.args[1])):
             factor = factor.args[0]
         if power > 0 and factor.free:
@@ -62,15 +76,12 @@ def _is_positive(expr: Expr) -> bool:
     return isinstance(expr, Number) and expr.value > 0
 
 
-def _vanishes_between(expr: Expr, before: ExactPoint, after: ExactPoint, judge: Judge, budget: Budget) -> bool:
+def _crossing(expr: Expr, before: ExactPoint, after: ExactPoint, judge: Judge, budget: Budget) -> Crossing | None:
+    """With the lower end first. A pole or a jump is no crossing."""
     (symbol,) = (symbol for symbol in before if before[symbol] is not after[symbol])
-    try:
-        with ctx.workprec(128):
-            ends = [Evaluator(point, budget) for point in (before, after)]
-            segment = ball(ends[0].value(symbol)).union(ball(ends[1].value(symbol)))
-            across = Evaluator({**before, symbol: segment}, budget)
-            is_continuous = isinstance(taylor(expr, symbol, 2, across)[0], arb)
-            changes = is_continuous and ends[0].value(expr) * ends[1].value(expr) < 0
-            return bool(changes and judge.contains(before, budget) and all(map(across.meets, judge.membership)))
-    except (Undecided, Undefined):
-        return False
+    with ctx.workprec(128), suppress(Undecided, Undefined):
+        first, second = (ball(Evaluator(point, budget).value(symbol)) for point in (before, after))
+        across = Evaluator({**before, symbol: first.union(second)}, budget)
+        if isinstance(taylor(expr, symbol, 2, across)[0], arb) and all(map(across.meets, judge.membership)):
+            return Crossing(expr, before, after) if first < second else Crossing(expr, after, before)
+    return None

@@ -6,12 +6,14 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-from flint import ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from ...budget import Budget
 from ...numerics.point import Point
-from ...numerics.values import Infinite, Undecided, Undefined, Value, narrowed
-from ...terms.tree import INFINITIES, Binder, Expr, Symbol, walk
+from ...numerics.series import taylor
+from ...numerics.values import Infinite, Undecided, Undefined, Value, ball, narrowed
+from ...terms.text import abridged
+from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
 from ..advice import Advice
 from ..limits import LimitEvaluator
 
@@ -29,6 +31,22 @@ class Evaluator(LimitEvaluator):
         from .operators import enclose
 
         return narrowed(enclose(node, self))
+
+    def _predicate(self, formula: Expr) -> bool | None:
+        """What is shown for a ball that holds an interval is true throughout it."""
+        if not isinstance(formula, Binder) or formula.op not in ("ForAll", "Continuous") or formula.args[0].op != "[]":
+            return super()._predicate(formula)
+        with suppress(Undefined):
+            low, high = (ball(self.value(end)) for end in formula.args[0].args)
+            if isinstance(low, arb) and isinstance(high, arb) and formula.variable.kind is Kind.REAL:
+                across = self.where({formula.variable: low.union(high)})
+                if (
+                    across.meets(formula.body)
+                    if formula.op == "ForAll"
+                    else taylor(formula.body, formula.variable, 2, across)
+                ):
+                    return True
+        raise Undecided(f"could not show {abridged(formula)} at one stroke")
 
     def enclosed(self, node: Binder, goal: int) -> Value:
         """An operator's value, aiming at so many good bits."""

@@ -10,6 +10,8 @@ from flint import acb, arb, ctx, fmpq
 from ...numerics.series import taylor
 from ...numerics.values import Infinite, Undecided, Undefined, Value, ball
 from ...semantics.calculus import NoDerivative, derivative
+from ...semantics.conditions import defined_when, real_when
+from ...semantics.definedness import operands
 from ...terms.arithmetic import multiply
 from ...terms.binding import bind
 from ...terms.build import call, replace, substitute
@@ -109,12 +111,26 @@ def without_plain_integrals(constant: Expr, at: Evaluator) -> Expr:
 def hyper_by_series(node: Expr, at: Evaluator) -> Value:
     """A hypergeometric function where Arb gives up, as for 3F2 at 1. Where its series converges, that is its value."""
     upper, lower, x = node.args
+    if (len(upper.args), len(lower.args)) == (2, 1) and (value := _degenerate_gauss(node, at)) is not None:
+        return value
     k = fresh("k", Kind.INTEGER, node)
     top, bottom = (multiply(*(call("rf", item, k) for item in items.args)) for items in (upper, lower))
     try:
         return at.value(bind("Sum", k, top * x**k / (bottom * call("gamma", k + 1)), 0, INFINITIES[0]))
     except Undefined as undefined:
         raise Undecided(str(undefined)) from None
+
+
+def _degenerate_gauss(node: Expr, at: Evaluator) -> Value | None:
+    """Arb's connection formulas have removable poles, and it cannot see from balls that a difference is an integer."""
+    a, b, c, x = map(at.value, operands(node))
+    if not (isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(c, fmpq) and at.meets(defined_when(node))):
+        return None
+    whole = {"ab": (a - b).q == 1, "ac": (a - c).q == 1, "bc": (b - c).q == 1, "abc": (a + b - c).q == 1}
+    value = acb(ball(x)).hypgeom_2f1(acb(a), acb(b), acb(c), **whole)
+    if not value.is_finite():
+        return None
+    return value.real if not isinstance(x, acb) and at.meets(real_when(node)) else value
 
 
 def operator_series(node: Binder, variable: Symbol, length: int, at: Evaluator) -> list[Any]:

@@ -21,6 +21,13 @@ LEMMAS = [
         "the mean value theorem",
     ),
     Lemma(
+        "intermediate_value",
+        "Exists(t in [a, b], f(t) == 0)",
+        _ON_AN_INTERVAL,
+        f"{_CONTINUOUS}; ForAll(t in [a, b], Real(f(t))); f(a)*f(b) < 0",
+        "the intermediate value theorem",
+    ),
+    Lemma(
         "constant",
         "f(a) == f(b)",
         _ON_AN_INTERVAL,

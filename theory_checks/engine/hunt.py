@@ -1,24 +1,30 @@
-"""The search for a counterexample. Floats and landmarks suggest points; only the judge counts them."""
+"""The search for a counterexample. Floats and landmarks suggest points; the judge sifts them, and the kernel
+confirms one.
+."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from math import inf
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from ..budget import Budget
 from ..errors import InputError
 from ..numerics.values import ball
+from ..refute.judge import ExactPoint, Judge, Judgement, Outcome
+from ..refute.landmarks import Landmarks, resolved, solved_variables
+from ..refute.naming import rational
+from ..refute.witness import simplified, written
 from ..syntax.reading import parse_value
 from ..terms.statement import Statement
 from ..terms.tree import Expr, Kind, Number, Symbol
 from ..verdict import Evidence, Verdict
-from .judge import Crossing, ExactPoint, Judge, Judgement, Outcome
-from .landmarks import Landmarks, resolved, solved_variables
-from .naming import rational
-from .witness import refutation, simplified
 
-_DEEP_AGREEMENT = 1024
+if TYPE_CHECKING:
+    from ..refute.zeros import Crossing
+
+_DEEP_AGREEMENT, _MOST_UNCONFIRMED = 1024, 3
 
 
 class Hunt:
@@ -35,8 +41,9 @@ class Hunt:
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
         """An author's witness is kept as it is: it was chosen to convince."""
         for point in [self._read(hint) for hint in hints]:
-            if (judgement := self._try(point, 400_000)).outcome is Outcome.FAILS:
-                return refutation(self.judge, point, judgement)
+            judgement = self._try(point, 400_000)
+            if judgement.outcome is Outcome.FAILS and (refuted := self._confirmed(point, judgement)):
+                return refuted
         return None
 
     def try_points(self, points: Iterable[ExactPoint]) -> Evidence | None:
@@ -51,13 +58,14 @@ class Hunt:
     def thorough(self) -> Evidence | None:
         if not self.statement.variables:
             return self._stage([{}], 600_000, each=600_000, agreement=256 if self.scale > 1 else 2 * _DEEP_AGREEMENT)
-        from .screening import samples
-        from .zeros import zeros
+        from ..refute.screening import samples, sweep
+        from ..refute.zeros import zeros
 
-        stages = [
+        stages: list[tuple[Iterable[ExactPoint | Crossing], int, int]] = [
             (self._landmarks(150, thorough=True), 30_000, 1),
             (self._suspects(thorough=True), 100_000 // self.scale, 8),
             (samples(self.statement, self.budget, 120), 20_000, 1),
+            (sweep(self.statement, self.budget), 60_000 // self.scale, 1),
             (zeros(self.judge, self.budget), 10_000 // self.scale, 1),
             (self._descent(), 8_000, 1),
         ]
@@ -82,13 +90,16 @@ class Hunt:
 
     def _members(self) -> Iterator[ExactPoint]:
         yield from self._landmarks(12, thorough=False)
-        from .screening import members
+        from ..refute.screening import members
 
         yield from members(self.statement, self.budget)
         yield from self._landmarks(300, thorough=True)
 
     def summary(self) -> Evidence:
-        """What the points so far come to, none having failed."""
+        """What the points so far come to, none having been confirmed to fail."""
+        for key in (key for key, judgement in self.judged.items() if judgement.outcome is Outcome.FAILS):
+            place = ", ".join(f"{x.name} = {written(value)}" for x, value in self._point(key).items()) or "evaluation"
+            return Evidence(Verdict.UNKNOWN, reason=f"it seems to fail at {place}, but that could not be proved")
         shown = [j for j in self.judged.values() if j.outcome in (Outcome.HOLDS, Outcome.AGREES)]
         if shown:
             scope = f"{len(shown)} point{'s' * (len(shown) > 1)}"
@@ -101,26 +112,38 @@ class Hunt:
             return Evidence(Verdict.UNKNOWN, reason="no point was found that is in the domain and meets `given`")
         return Evidence(Verdict.UNKNOWN, reason=f"nothing could be evaluated: {next(iter(doubts), 'too much work')}")
 
-    def _stage(self, points: Iterable[ExactPoint], work: float, each: float = 0, agreement: int = 0) -> Evidence | None:
-        failures: list[tuple[ExactPoint, Judgement]] = []
-        try:
+    def _stage(
+        self, points: "Iterable[ExactPoint | Crossing]", work: float, each: float = 0, agreement: int = 0
+    ) -> Evidence | None:
+        remaining = iter(points)
+        for _ in range(_MOST_UNCONFIRMED):
+            failures: list[tuple[ExactPoint, Judgement]] = []
             with self.budget.at_most(work + 1):
-                remaining = iter(points)
                 for point in remaining:
-                    if (judgement := self._try(point, each, agreement)).outcome is Outcome.FAILS:
+                    if not isinstance(point, Mapping):
+                        from .refutations import refuted_between
+
+                        if refuted := refuted_between(self.statement, point):
+                            return refuted
+                    elif (judgement := self._try(point, each, agreement)).outcome is Outcome.FAILS:
                         failures.append((point, judgement))
                         # A wrong value says more than an undefined one, so look a little further for one.
-                        for other in islice(remaining, 8 if judgement.reason else 0):
-                            failures.append((other, self._try(other, each, agreement)))
+                        others = (p for p in islice(remaining, 8 * bool(judgement.reason)) if isinstance(p, Mapping))
+                        failures.extend((other, self._try(other, each, agreement)) for other in others)
                         break
-        except Crossing as crossing:
-            return Evidence(Verdict.REFUTED, "intermediate value", reason=str(crossing))
-        failed = [failure for failure in failures if failure[1].outcome is Outcome.FAILS]
-        if not failed:
-            return None
-        return refutation(
-            self.judge, *simplified(self.judge, *min(failed, key=lambda failure: bool(failure[1].reason)))
-        )
+            failed = [failure for failure in failures if failure[1].outcome is Outcome.FAILS]
+            if not failed:
+                return None
+            best = min(failed, key=lambda failure: bool(failure[1].reason))
+            plainest = simplified(self.judge, *best)
+            if refuted := self._confirmed(*plainest) or (self._confirmed(*best) if plainest[0] != best[0] else None):
+                return refuted
+        return None
+
+    def _confirmed(self, point: ExactPoint, judgement: Judgement) -> Evidence | None:
+        from .refutations import refuted_at
+
+        return refuted_at(self.statement, point, judgement)
 
     def _try(self, point: ExactPoint, work: float = 0, agreement: int = 0) -> Judgement:
         key = tuple(point.values())
@@ -149,7 +172,7 @@ class Hunt:
         yield from Landmarks(self.statement, self.budget, thorough).points(combinations)
 
     def _suspects(self, thorough: bool) -> Iterator[ExactPoint]:
-        from .screening import suspects
+        from ..refute.screening import suspects
 
         yield from suspects(self.statement, self.budget, thorough)
 
