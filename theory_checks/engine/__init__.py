@@ -76,7 +76,7 @@ def warm_up() -> None:
     for name in _ENGINE_PACKAGES:
         package = import_module(f"..{name}", __package__)
         for module in walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith(("from_sympy", "strategies", "second_opinion")):
+            if not module.name.endswith(("from_sympy", "strategies")):
                 import_module(module.name)
     import_module(".certify", __package__)
     import_module("scipy.special")

@@ -82,7 +82,8 @@ class Evaluator(plain.Evaluator):
 
     def _too_close(self, op: str, difference: Expr) -> bool | None:
         closed = self.closed(difference) if self.careful else None
-        if closed is None:
+        terms = difference.args if difference.op == "+" else [difference]
+        if closed is None or not all(_is_narrow(self.value(part)) for part in terms):
             return None
         return op in ("==", "<=") if self.vanishes(closed) else self._after_cancelling(op, closed)
 
@@ -110,6 +111,11 @@ class Evaluator(plain.Evaluator):
         if real is not None and not value.real.is_exact() and self.vanishes(call("re", expr) - real):
             return acb(ball(real), value.imag)
         return value
+
+
+def _is_narrow(value: Value) -> bool:
+    """Wide balls that overlap are no reason to think that their values are equal."""
+    return isinstance(value, fmpq) or value.rel_one_accuracy_bits() > 20
 
 
 def _candidate(part: arb) -> fmpq | None:
