@@ -35,6 +35,17 @@ def evidence_for(statement: Statement, hints: scalar.Hints = ()) -> Iterator[Evi
     return probability.evidence_for(probability.without_shapes(statement), hints)
 
 
+def is_inhabited(statement: Statement) -> bool:
+    """Whether the domain is shown to have a point."""
+    if not statement.is_scalar:
+        return False
+    if scalar._is_plainly_inhabited(statement):
+        return True
+    from ..refute.hunt import Hunt
+
+    return Hunt(statement).finds_member()
+
+
 def _refuse_empty_domains(statement: Statement) -> None:
     for variable in statement.constants + statement.variables:
         low, high = ends = variable.low, variable.high

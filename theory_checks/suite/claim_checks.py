@@ -1,5 +1,6 @@
-"""What a worker does with one claim of a suite. Importing this loads the engine and Hypothesis."""
+"""What a worker does with one claim of a suite."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,18 +8,19 @@ from contextlib import contextmanager, suppress
 from flint import ctx
 
 from ..engine import cross_check, evidence_for
+from ..engine.rechecking import is_confirmed
 from ..errors import InputError
+from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
+from .cache import Cache
 from .cases import as_read, parsed, reported
 from .collect import Suite
 from .declarations import Experiment, Formula, Property
 from .own_code import open_project
 from .paper import Claim
 from .python_claims.findings import LostRelation
-from .python_claims.running import run_program
 from .python_claims.trial import Trial
-from .results import Extras, Row, as_row, error_row
-from .side_plots import plot_of_sides
+from .results import Extras, Row, as_evidence, as_row, error_row
 
 
 @contextmanager
@@ -29,29 +31,51 @@ def steadied(suite: Suite) -> Iterator[None]:
         yield
 
 
-def examine(suite: Suite, extras: Extras, name: str) -> Iterator[Row]:
+def examine(suite: Suite, extras: Extras, cache: Cache | None, name: str) -> Iterator[Row]:
     claim = suite.claims[name]
     try:
         with steadied(suite):
             if isinstance(claim.body, Formula):
-                yield from _formula(claim, claim.body, extras)
+                yield from _formula(claim, claim.body, extras, cache)
             else:
                 yield from _program(suite, claim)
     except InputError as error:
         yield error_row(str(error))
 
 
-def _formula(claim: Claim, formula: Formula, extras: Extras) -> Iterator[Row]:
+def _formula(claim: Claim, formula: Formula, extras: Extras, cache: Cache | None) -> Iterator[Row]:
     statement = parsed(formula, claim.paper.definitions)
-    yield as_read(statement)
-    for evidence in evidence_for(statement, formula.hints):
-        yield reported(evidence, extras.certificate)
-    evidence = cross_check(statement, evidence)
-    yield as_row(evidence)
-    if extras.plots:
+    yield (stated := as_read(statement))
+    question = stated, formula.hints
+    earlier = (cache and cache.read(claim.id, question)) or {}
+    found: Row = {}
+    for update in _checked(statement, formula, earlier, with_certificate=extras.certificate or bool(cache)):
+        found |= update
+        yield {key: value for key, value in update.items() if extras.certificate or key != "certificate"}
+    if "plots" in earlier and as_evidence(earlier) == as_evidence(found):
+        found["plots"] = earlier["plots"]
+    elif extras.plots:
+        from .side_plots import plot_of_sides
+
         with suppress(Exception):  # A worker that raises loses its verdict, which a picture must never cost.
-            if plot := plot_of_sides(statement, evidence):
-                yield {"plots": [plot]}
+            found["plots"] = [*filter(None, [plot_of_sides(statement, as_evidence(found))])]
+    if extras.plots:
+        yield {"plots": found.get("plots", [])}
+    if cache and found != earlier:
+        cache.write(claim.id, question, found)
+
+
+def _checked(statement: Statement, formula: Formula, earlier: Row, with_certificate: bool) -> Iterator[Row]:
+    """Every verdict is shown in this run. An ``earlier`` result only says what to replay, or where to stop looking."""
+    before = as_evidence(earlier) if earlier else None
+    if before and is_confirmed(statement, before, json.loads(earlier.get("certificate", "null"))):
+        yield {key: value for key, value in earlier.items() if key != "plots"}
+        return
+    for evidence in evidence_for(statement, formula.hints):
+        yield reported(evidence, with_certificate)
+        if before and as_row(evidence) == as_row(before):
+            return
+    yield as_row(cross_check(statement, evidence))
 
 
 def _program(suite: Suite, claim: Claim) -> Iterator[Row]:
@@ -63,6 +87,8 @@ def _program(suite: Suite, claim: Claim) -> Iterator[Row]:
 
 def evidence_from_code(suite: Suite, claim: Claim, trial: Trial) -> Evidence:
     """Run a property or an experiment. What its code raises is an error at the author's line, and no fault of ours."""
+    from .python_claims.running import run_program
+
     assert isinstance(claim.body, Property | Experiment)
     try:
         return run_program(claim.body, trial)

@@ -63,6 +63,13 @@ def as_row(evidence: Evidence) -> Row:
     }
 
 
+def as_evidence(row: Row) -> Evidence:
+    values: Row = {key: tuple(row[key]) if isinstance(row[key], list) else row[key] for key in BLANK_VERDICT}
+    ranges = {name: tuple(ends) for name, ends in row["ranges"].items()}
+    values.update(verdict=Verdict(row["verdict"]), ranges=ranges)
+    return Evidence(**values)
+
+
 BLANK_VERDICT = as_row(Evidence(Verdict.UNKNOWN))
 BLANK_CLAIM: Row = {
     **dict.fromkeys(("id", "paper", "kind", "title", "where", "note", "file", "location"), ""),

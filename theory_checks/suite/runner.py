@@ -6,7 +6,8 @@ from functools import cached_property, partial
 
 from ..errors import Refusal
 from .assessment import Assessor, needs_worker
-from .cases import import_every_method
+from .cache import open_cache
+from .cases import import_engine, import_every_method
 from .collect import Suite
 from .layout import lock_path
 from .lock import Lock, entry, read_lock, vanished, write_lock
@@ -47,10 +48,12 @@ class Runner:
     def _workers(self) -> Workers:
         from .claim_checks import examine
 
-        work, fresh = partial(examine, self.suite, self._extras), self.suite.needs_fresh_workers
-        return Workers(
-            work, import_every_method, jobs=self._jobs, timeout=self._timeout, blank=BLANK_VERDICT, fresh=fresh
-        )
+        cache, fresh = open_cache(), self.suite.needs_fresh_workers
+        work = partial(examine, self.suite, self._extras, cache)
+        # Replaying needs few of the methods, and loading them all would take longer than it does.
+        is_rerun = cache and any(map(cache.has, self.suite.claims))
+        prepare = import_engine if is_rerun else import_every_method
+        return Workers(work, prepare, jobs=self._jobs, timeout=self._timeout, blank=BLANK_VERDICT, fresh=fresh)
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
         for name in names:
