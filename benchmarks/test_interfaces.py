@@ -20,6 +20,19 @@ SHAPES = [
     ("exp(x) <= {n} + 3", "x in [0, 1]"),
     ("k < k + 1/{n}", "k in 0..9"),
 ]
+LEMMAS = [
+    ("log(1 + {n}*x) >= {n}*x/(1 + {n}*x)", "x in [0, oo)"),
+    ("Sum(k*(k + {n}), (k, 1, m)) == m*(m + 1)*(2*m + 1 + 3*{n})/6", "m in 0..oo"),
+    ("Integral(t*exp(-{n}*a*t), (t, 0, oo)) == 1/({n}*a)**2", "a in (0, oo)"),
+    ("cosh({n}*x) <= exp(({n}*x)**2/2)", "x in reals"),
+    ("2*x*y <= x**2/{n} + {n}*y**2", "x, y in reals"),
+    ("(1 + x/{n})**m >= 1 + m*x/{n}", ["x in [0, oo)", "m in 0..oo"]),
+]
+LOOP = """
+import json, theory_checks
+for case in map(json.loads, open("cases.jsonl")):
+    assert theory_checks.check(case["statement"], case["for"])
+"""
 
 
 @pytest.fixture
@@ -32,17 +45,25 @@ def measure(benchmark, tmp_path):
         seconds, kilobytes = map(float, usage.split())
         benchmark.extra_info.update(cpu_seconds=seconds, megabytes=kilobytes / 1024)
 
-    def measure(group, command, rounds=1):
+    def measure(group, command, rounds=1, before=lambda: None, cached=False):
         benchmark.group = group
+        if cached:
+            run(command)
+            before()
         benchmark.pedantic(run, (command,), rounds=rounds, warmup_rounds=int(rounds > 1))
 
     return measure
 
 
-def statements(count):
+def statements(count, shapes=SHAPES):
     for n in range(1, count + 1):
-        statement, domain = SHAPES[n % len(SHAPES)]
+        statement, domain = shapes[n % len(shapes)]
         yield statement.format(n=n), domain
+
+
+def write_cases(folder, count, shapes=SHAPES):
+    lines = [json.dumps({"statement": statement, "for": domain}) for statement, domain in statements(count, shapes)]
+    (folder / "cases.jsonl").write_text("\n".join(lines))
 
 
 def test_one_statement(measure):
@@ -55,8 +76,7 @@ def test_importing_sympy(measure):
 
 @pytest.mark.parametrize("count", [1000, 10_000])
 def test_a_file(measure, tmp_path, count):
-    lines = [json.dumps({"statement": statement, "for": domain}) for statement, domain in statements(count)]
-    (tmp_path / "cases.jsonl").write_text("\n".join(lines))
+    write_cases(tmp_path, count)
     measure("a file of statements", [*PROGRAM, "check", "--file", "cases.jsonl", "--json"])
 
 
@@ -67,12 +87,45 @@ def test_a_file(measure, tmp_path, count):
     ids=["run", "pytest"],
 )
 def test_a_suite(measure, tmp_path, command, count):
-    lines = ["from theory_checks import Paper", "paper = Paper('paper')"]
-    for n, (statement, domain) in enumerate(statements(count)):
-        lines.append(f"paper.claim('n{n}', {statement!r}, {domain!r}, uses={[f'n{n - 1}'] if n else []})")
-    (tmp_path / "claims").mkdir()
-    (tmp_path / "claims" / "many.py").write_text("\n".join(lines))
+    write_suite(tmp_path, statements(count))
     measure("a suite, with its report", command)
+
+
+def write_suite(folder, claims):
+    lines = ["from theory_checks import Paper", "paper = Paper('paper')"]
+    for n, (statement, domain) in enumerate(claims):
+        lines.append(f"paper.claim('n{n}', {statement!r}, {domain!r}, uses={[f'n{n - 1}'] if n else []})")
+    (folder / "claims").mkdir(exist_ok=True)
+    (folder / "claims" / "many.py").write_text("\n".join(lines))
+
+
+@pytest.mark.parametrize("cached", [False, True], ids=["first run", "after one edit"])
+def test_a_rerun(measure, tmp_path, cached):
+    claims = list(statements(101, LEMMAS))
+    write_suite(tmp_path, claims[:100])
+    edited = [*claims[:99], claims[100]]
+    measure("100 claims", [*PROGRAM, "run"], before=lambda: write_suite(tmp_path, edited), cached=cached)
+
+
+@pytest.mark.parametrize("cached", [False, True], ids=["first run", "rerun"])
+def test_a_rerun_of_the_papers(measure, cached):
+    measure("both papers again", [*PROGRAM, "run", "--papers", "--report", "out"], cached=cached)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [[*PROGRAM, "check", "--file", "cases.jsonl", "--jobs", "1"], [sys.executable, "-c", LOOP]],
+    ids=["file", "loop"],
+)
+def test_calls_in_a_loop(measure, tmp_path, command):
+    write_cases(tmp_path, 500)
+    measure("check() in a loop", command)
+
+
+def test_verify(measure, tmp_path):
+    write_cases(tmp_path, 100, LEMMAS)
+    subprocess.run([*PROGRAM, "check", "--file", "cases.jsonl", "--proofs", "proofs"], cwd=tmp_path, check=True)
+    measure("100 claims", [*PROGRAM, "verify", "proofs"])
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 
 from flint import ctx
 
@@ -13,7 +14,7 @@ from ..errors import InputError
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
 from .cache import Cache
-from .cases import as_read, parsed, reported
+from .cases import as_read, import_every_method, parsed, reported
 from .collect import Suite
 from .declarations import Experiment, Formula, Property
 from .own_code import open_project
@@ -29,6 +30,12 @@ def steadied(suite: Suite) -> Iterator[None]:
     open_project(suite.folder)
     with ctx.workprec(ctx.prec):  # One claim's change of precision must not reach the next.
         yield
+
+
+def import_every_check() -> None:
+    import_every_method()
+    for module in ".python_claims.running", ".side_plots":
+        import_module(module, __package__)
 
 
 def examine(suite: Suite, extras: Extras, cache: Cache | None, name: str) -> Iterator[Row]:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from ..errors import Refusal
 from .assessment import Assessor, needs_worker
 from .cache import open_cache
-from .cases import import_engine, import_every_method
+from .cases import import_engine
 from .collect import Suite
 from .layout import lock_path
 from .lock import Lock, entry, read_lock, vanished, write_lock
@@ -46,13 +46,13 @@ class Runner:
 
     @cached_property
     def _workers(self) -> Workers:
-        from .claim_checks import examine
+        from .claim_checks import examine, import_every_check
 
         cache, fresh = open_cache(), self.suite.needs_fresh_workers
         work = partial(examine, self.suite, self._extras, cache)
         # Replaying needs few of the methods, and loading them all would take longer than it does.
         is_rerun = cache and any(map(cache.has, self.suite.claims))
-        prepare = import_engine if is_rerun else import_every_method
+        prepare = import_engine if is_rerun else import_every_check
         return Workers(work, prepare, jobs=self._jobs, timeout=self._timeout, blank=BLANK_VERDICT, fresh=fresh)
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
