@@ -58,6 +58,7 @@ S = T(M) * M + t * eye(n)
         (index(T(A), i, 1), index(A, 1, i)),
         (index(outer(x, y), i, 1), index(x, i) * index(y, 1)),
         (dot(vector(t, 1), u), t * index(u, 1) + index(u, 2)),
+        (dot(x, call("unit", i, n)) * norm(call("unit", i, n)), index(x, i)),
         (norm(vector(3, 4)), Number(5)),
     ],
 )
@@ -147,6 +148,7 @@ def value(tree, point):
         "trace": lambda: sum(a[0][k, k] for k in range(a[0].nrows())),
         "outer": lambda: a[0] * a[1].transpose(),
         "vector": lambda: fmpq_mat([[entry] for entry in a]),
+        "unit": lambda: fmpq_mat([[int(k + 1 == a[0])] for k in range(int(a[1]))]),
         "eye": lambda: fmpq_mat([[int(j == k) for j in range(int(a[0]))] for k in range(int(a[0]))]),
         "zeros": lambda: fmpq_mat(int(a[0]), int(a[1]) if a[1:] else 1),
     }

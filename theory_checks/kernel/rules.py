@@ -14,6 +14,7 @@ from .definedness import (
     whole_valued,
     within_domain,
 )
+from .extrema import extremum_is_a_bound, least_bound
 from .intervals import evaluation, intervals
 from .lemmas import lemma, oracle
 from .logic import (

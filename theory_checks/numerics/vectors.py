@@ -82,6 +82,11 @@ def _computed(at: Evaluator, vector: Expr) -> Runs:
             return [(there.finite(body), count) for there, count in stretches(at, vector)]
         case Call("zeros", (size,)):
             return [(fmpq(0), n)] if (n := at.integer(size)) > 0 else []
+        case Call("unit", (position, size)):
+            k, n = _whole(at, position), at.integer(size)
+            if not 1 <= k <= n:
+                raise Undefined(f"the position of {abridged(vector)} is out of range")
+            return [run for run in [(fmpq(0), k - 1), (fmpq(1), 1), (fmpq(0), n - k)] if run[1]]
         case Call("+", terms):
             return reduce(_sum, (runs(at, term) for term in terms))
         case Call("-", (inner,)):

@@ -65,6 +65,8 @@ def _demands(node: Expr) -> set[Hashable] | None:
     match node:
         case Call("index", (array, *positions)):
             return {("position", canonical(i), size) for i, size in zip(positions, shape(array), strict=True)}
+        case Call("unit", (i, size)):
+            return {("position", canonical(i), size)}
         case Call("norm", (_, order)) if order is not INFINITY and not (isinstance(order, Number) and order.value > 0):
             return {("order", canonical(order))}
         case Call("**", (matrix, Number(power))) if kind(matrix) is Kind.MATRIX and power.q == 1:

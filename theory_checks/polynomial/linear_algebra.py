@@ -14,17 +14,16 @@ from ..terms.build import body_at, call
 from ..terms.kinds import kind
 from ..terms.logic import equal
 from ..terms.sorts import Shape, shape
-from ..terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, as_integer
+from ..terms.tree import ONE, Binder, Call, Expr, Kind, Number, as_integer
 from .forms import Atom, Form, Role, total
 from .sparse import TooLarge
 
 _LONGEST_WORD, _MOST_PRODUCTS, _MOST_REDUCTIONS = 64, 20_000, 100
+_LONGEST_WRITTEN_OUT = 200
 _ONE, _TWO = Form.number(1), Number(2)
 
 
 class Letter(NamedTuple):
-    """The tree of a unit vector is ``unit(position, dimension)``, which never leaves this module."""
-
     atom: Atom
     is_vector: bool
     is_transposed: bool = False
@@ -85,6 +84,8 @@ class LinearAlgebra:
                 return self._product(self.words(left), _transposed(self.words(right)))
             case Call("inv", (inner,)):
                 return self._inverse(inner)
+            case Call("unit", (position, size)):
+                return _unit(self.scalar(position).tree, size)
             case Call("vector", entries):
                 units = (_unit(Number(k + 1), shape(expr)[0]) for k in range(len(entries)))
                 return _summed((word, self.scalar(c)) for unit, c in zip(units, entries, strict=True) for word in unit)
@@ -235,15 +236,17 @@ def _transposes(word: Word) -> int:
 
 
 def _tree(words: Words, sizes: Shape) -> Expr:
-    """The multiples of unit vectors are written out as one vector."""
-    entries = {i: c.tree for word, c in words.items() if len(word) == 1 and (i := _position(word[0]))}
-    terms = [
-        _multiple(c.tree, _word_tree(word, sizes))
-        for word, c in sorted(words.items(), key=lambda term: term[0])
-        if len(word) != 1 or not _position(word[0])
-    ]
-    terms += [_written_out(entries, sizes[0])] if entries else []
+    """In a known dimension, the multiples of unit vectors are written out as one vector."""
+    units = (_unit(Number(k + 1), sizes[0]) for k in range(_length(sizes)))
+    entries = {word: words.get(word, Form.number(0)).tree for unit in units for word in unit}
+    terms = [_multiple(words[word].tree, _word_tree(word, sizes)) for word in sorted(words.keys() - entries.keys())]
+    terms += [Call("vector", tuple(entries.values()))] if words.keys() & entries.keys() else []
     return add(*terms) if terms else Call("zeros", sizes)
+
+
+def _length(sizes: Shape) -> int:
+    length = as_integer(sizes[0]) or 0
+    return length if not sizes[1:] and length <= _LONGEST_WRITTEN_OUT else 0
 
 
 def _multiple(factor: Expr, array: Expr) -> Expr:
@@ -254,13 +257,7 @@ def _word_tree(word: Word, sizes: Shape) -> Expr:
     factors: list[Expr] = []
     for letter in word:
         tree = letter.atom.tree
-        if position := _position(letter):
-            tree = _written_out({position: ONE}, tree.args[1])
         if letter.is_transposed:
             tree = Call("outer", (factors.pop(), tree)) if letter.is_vector else Call("transpose", (tree,))
         factors.append(tree)
     return multiply(*factors) if word else Call("eye", sizes[:1])
-
-
-def _written_out(entries: dict[Expr, Expr], size: Expr) -> Expr:
-    return Call("vector", tuple(entries.get(Number(k + 1), ZERO) for k in range(as_integer(size) or 0)))

@@ -22,6 +22,8 @@ def without_shapes(statement: Statement) -> Statement:
         if isinstance(node, Symbol):
             return node.of_kind(node.kind)
         children = [*map(bare, node.children)]
+        if node.op == "Piecewise" and node.args[1].op == "Defined":
+            return children[0] + 0 * children[1].args[0]
         if isinstance(node, Binder):
             return Binder(node.op, node.variable.of_kind(node.variable.kind), children[0], tuple(children[1:]))
         return ZERO if node.op == "zeros" else node.with_children(children)

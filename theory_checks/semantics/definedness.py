@@ -50,6 +50,8 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
     op, args = node.op, operands(node)
     if isinstance(node, Binder):
         return None
+    if op == "unit":
+        return requirements(Call("index", (Call("zeros", args[1:]), args[0])))
     if op in ORDERS:
         return [(arg, Kind.REAL) for arg in args], TRUE
     if op in LINEAR_ALGEBRA or op == "vector" or (op in ("*", "/", "**") and kind(node) > Kind.COMPLEX):

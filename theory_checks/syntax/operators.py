@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..terms.logic import ASYMPTOTICS
 from ..terms.sets import interval
-from ..terms.signatures import EXTREMA, KIND_CLAIMS, LAWS, QUANTIFIERS, RANGED, USAGE
+from ..terms.signatures import EXTREMA, KIND_CLAIMS, LAWS, NAMED_LAWS, QUANTIFIERS, RANGED, USAGE
 from ..terms.text import OR
 from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
 from .domains import read_members
@@ -137,11 +137,12 @@ def _ranged(parser: Parser, name: str, kind: Kind, usage: str) -> Binding:
 
 def _drawn(parser: Parser, name: str) -> Binding:
     start, law = parser.at, parser.tokens[parser.at]
-    if law not in LAWS:
-        raise parser.error(f"Unknown law {law if law != END else ''}", f"The laws are {', '.join(LAWS)}.")
+    if law not in (LAWS if parser.knows_kernel_forms else NAMED_LAWS):
+        raise parser.error(f"Unknown law {law if law != END else ''}", f"The laws are {', '.join(NAMED_LAWS)}.")
     parser.at += 1
     parser.expect("(", f"Write {law}({', '.join(LAWS[law][0])}).")
-    args, drawn = parser.arguments(law, start), LAWS[law][1]
+    args = parser.arguments(law, start) if law in NAMED_LAWS else parser.sequence(parser.value, ")")
+    drawn = LAWS[law][1]
     sort = Sort(drawn, tuple(map(parser.settled, args)) if drawn is Kind.VECTOR else ())
     return Symbol(name, sort), (Call(law, args),)
 

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from ..errors import InputError
 from ..terms.kinds import is_truth
-from ..terms.signatures import LAWS, OTHER_CALLS, QUANTIFIERS, USAGE
+from ..terms.signatures import NAMED_LAWS, OTHER_CALLS, QUANTIFIERS, USAGE
 from ..terms.text import AND, NOT, OR, POWER, PRODUCT, RELATION, SIGN, SUM
 from ..terms.tree import INFINITIES, Binder, Call, Definition, Expr, Kind, Number, Symbol, Use
 from ..theory.functions import FUNCTIONS, SPELLINGS, VARIADIC
@@ -28,7 +28,7 @@ _PLAINLY_NUMBERS = frozenset(["number", "symbol", "+", "*", "/", "**"])
 _WORDS = ("and", "or", "not", "in")
 KEYWORDS = (*_WORDS, "True", "False")
 CONSTANTS = frozenset([name for name, arity in FUNCTIONS if not arity] + ["oo", "True", "False"])
-SIGNATURES: dict[str, list[tuple[str, ...]]] = {name: [parameters] for name, (parameters, _) in LAWS.items()}
+SIGNATURES: dict[str, list[tuple[str, ...]]] = {name: [parameters] for name, (parameters, _) in NAMED_LAWS.items()}
 SIGNATURES |= OTHER_CALLS
 for _entry in FUNCTIONS.values():
     if _entry.parameters and _entry.name.isidentifier():
@@ -261,7 +261,7 @@ class Parser:
             return read_quantifier(self, name)
         if self.knows_kernel_forms and (form := read_kernel_form(self, name)):
             return form
-        if name in LAWS:
+        if name in NAMED_LAWS:
             raise self.error(f"{name} is a law, not a value", f"Use it as in Expect(f, (g, {name}(...))).", start)
         if name not in SIGNATURES:
             if written in self.scope or name in CONSTANTS:

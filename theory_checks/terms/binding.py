@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ..theory.functions import function
 from . import logic
 from .build import Rewriter, call, substitute
-from .kinds import is_real, kind
+from .kinds import is_nonnegative, is_real, kind
 from .tree import INFINITIES, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, fresh, lift, walk
 
 _AT_A_POINT = ("Derivative", "Limit", *logic.ASYMPTOTICS)
@@ -16,6 +16,8 @@ def bind(op: str, variable: Symbol, body: Expr, *operands: Operand) -> Expr:
     args = tuple(map(lift, operands))
     if op == "Prob":
         return Binder("Expect", variable, call("Indicator", body), args)
+    if op == "Joint":
+        return _joint(variable, body, args)
     if op in ("Sum", "Product"):
         args = _rounded("ceiling", args[0]), _rounded("floor", args[1])
     elif op == "Integral" and not all(map(is_real, args)):
@@ -63,6 +65,19 @@ def _is_meromorphic(expr: Expr, x: Symbol) -> bool:
         return node.op in ("symbol", "+", "*", "-") or bool(entry and not entry.analytic and node.op != "hyper")
 
     return all(is_holomorphic_where_defined(node) for node in walk(expr) if x in node.free)
+
+
+def _joint(variable: Symbol, inner: Expr, law: tuple[Expr, ...]) -> Expr:
+    """The iterated expectation, where that of the size exists too (Fubini, Tonelli). ``inner`` has the other pairs."""
+    if inner.op == "Piecewise":
+        inner, size = inner.args[0], inner.args[1].args[0]
+    elif is_nonnegative(inner):
+        return Binder("Expect", variable, inner, law)
+    else:
+        assert isinstance(inner, Binder)
+        size = inner.with_children([call("Abs", inner.body), *inner.args])
+    mean, mean_size = (Binder("Expect", variable, body, law) for body in (inner, size))
+    return Call("Piecewise", (mean, Call("Defined", (mean_size,))))
 
 
 def _rounded(direction: str, end: Expr) -> Expr:

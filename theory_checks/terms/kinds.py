@@ -31,7 +31,7 @@ def kind(expr: Expr) -> Kind:
             return kind(body)
         case Binder("Sup" | "Inf") | Call("dot" | "norm" | "index" | "trace" | "det" | "oo"):
             return Kind.REAL
-        case Binder("Vector") | Call("vector"):
+        case Binder("Vector") | Call("vector" | "unit"):
             return Kind.VECTOR
         case Call("transpose" | "inv" | "outer" | "eye"):
             return Kind.MATRIX
@@ -93,6 +93,10 @@ def is_nonnegative(expr: Expr) -> bool:
             return all(map(is_nonnegative, args))
         case Call("exp" | "cosh", (argument,)):
             return is_real(argument)
+        case Binder("Expect", _, body):
+            return is_nonnegative(body)
+        case Call("Piecewise", args):
+            return all(map(is_nonnegative, args[::2]))
         case Call("Max", args):
             return any(map(is_nonnegative, args))
         case Call("**", (base, exponent)):

@@ -20,7 +20,7 @@ USAGE = {
 }
 """Every operator that binds a variable, with how it is written."""
 
-LAWS = {
+NAMED_LAWS = {
     "Normal": (("mean", "sd"), Kind.REAL),
     "Uniform": (("a", "b"), Kind.REAL),
     "ChiSquared": (("k",), Kind.REAL),
@@ -32,7 +32,14 @@ LAWS = {
     "Sphere": (("d",), Kind.VECTOR),
     "StandardNormal": (("d",), Kind.VECTOR),
 }
-"""The parameters of each law, and the kind of what it draws."""
+"""The parameters of each law, and the kind of what it draws. ``theory.laws`` has the rest."""
+LAWS = NAMED_LAWS | {
+    "Coordinate": (("d",), Kind.REAL),
+    "BetaLaw": (("a", "b"), Kind.REAL),
+    "GaussianMaximum": (("d",), Kind.REAL),
+    "SignedSum": (("v",), Kind.REAL),
+}
+"""With those that only proofs speak of."""
 
 OTHER_CALLS: dict[str, list[tuple[str, ...]]] = {
     "dot": [("x", "y")],
@@ -52,8 +59,10 @@ LINEAR_ALGEBRA: dict[str, list[tuple[tuple[str, ...], str]]] = {
 }
 """The shapes of the operands and of the value, a letter a dimension. The numbers among them are real."""
 
-SIZED = frozenset(["zeros", "eye", "vectors", *(name for name, (_, drawn) in LAWS.items() if drawn is Kind.VECTOR)])
-"""The forms whose operands are dimensions. Those are part of a sort, so they are kept just as they are written."""
+SIZED = frozenset(
+    ["zeros", "eye", "unit", "vectors", *(name for name, (_, drawn) in LAWS.items() if drawn is Kind.VECTOR)]
+)
+"""The forms with a dimension among their operands. That is part of a sort, so it is kept just as it is written."""
 
 QUANTIFIERS = ("ForAll", "Exists")
 KIND_CLAIMS = {"Defined": Kind.COMPLEX, "Real": Kind.REAL, "Integer": Kind.INTEGER}

@@ -60,6 +60,9 @@ def shape(expr: Expr) -> Shape:
             return sizes
         case Call("eye", (size,)):
             return shape(Call("zeros", (size, size)))
+        case Call("unit", (position, size)):
+            _scalars(expr, [position])
+            return shape(Call("zeros", (size,)))
         case Call("vector", (_, *_) as entries):
             _scalars(expr, entries)
             return (Number(len(entries)),)
@@ -144,9 +147,9 @@ def _operator(node: Binder) -> Shape:
         check_set(args[0])
         _require(node, variable.sort == carrier(args[0]) and (op != "Continuous" or variable.kind is Kind.REAL))
         (_formulas if op in QUANTIFIERS else _scalars)(node, [body])
-    elif op in ("Expect", "Joint") and len(args) == 1 and args[0].op in LAWS:
+    elif op == "Expect" and len(args) == 1 and args[0].op in LAWS:
         parameters, drawn = LAWS[args[0].op]
-        _scalars(node, [body, *args[0].args])
+        _scalars(node, [body, *(Call("norm", (v,)) if args[0].op == "SignedSum" else v for v in args[0].args)])
         _require(node, len(args[0].args) == len(parameters))
         _require(node, sort_of(variable) == Sort(drawn, args[0].args if drawn is Kind.VECTOR else ()))
     elif op in RANGED:

@@ -71,7 +71,7 @@ class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
 
 _NODES = _Nodes()
 _BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "apply", "ForAll", "Exists"]).union(
-    ["dot", "norm", "index", "vector", "Vector", "zeros", "eye"]
+    ["dot", "norm", "index", "vector", "Vector", "unit", "zeros", "eye"]
 )
 _CLOSED: frozenset[Symbol] = frozenset()
 
@@ -228,7 +228,8 @@ class Call(Expr):
 
     ``+ *`` (two or more arguments), ``-`` (one), ``/ **`` (two), ``< <= == !=`` (two), ``and or`` (two or more),
     ``Piecewise`` (value, condition, value, condition, ...), ``list``, ``index`` (vector, position),
-    ``vector`` (entries), ``apply`` (function symbol, arguments), and the forms of ``signatures``.
+    ``vector`` (entries), ``unit`` (position, dimension), ``apply`` (function symbol, arguments),
+    and the forms of ``signatures``.
     Printed trees also have ``> >= not``, and ``chain`` over the relations of ``a < b < c``.
     """
 
@@ -250,7 +251,7 @@ class Binder(Expr):
 
     ``Sum Product Integral``: (low, high). ``Derivative``: (point, order). ``Expect Prob``: (law,).
     ``Vector``: (1, dimension), the vector whose entries the body gives.
-    ``Joint``: (law,), a further pair of the expectation in its body, with which it must converge absolutely.
+    ``Joint``, in printed trees only: (law,), a further pair of the expectation in its body.
     ``Limit``: (point, side), the side being 1, -1, or 0 for both.
     ``BigO BigTheta LittleO Equivalent``: as for a limit, with the list of the two functions as body.
     ``ForAll Exists Continuous Sup Inf``: (set,). ``Analytic``: (point,).

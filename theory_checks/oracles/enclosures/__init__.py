@@ -25,6 +25,10 @@ class Evaluator(LimitEvaluator):
     """Of every operator. Their methods are loaded only when one is met."""
 
     def _operator(self, node: Binder) -> Value:
+        if node.op == "Expect":
+            from .expectations import expectation
+
+            return expectation(node, self)
         ends = node.args[0].args if node.args[0].op == ".." else node.args if node.op in ("Sum", "Product") else ()
         if node.op == "Limit" or (ends and not node.is_plain and not {*ends} & {*INFINITIES}):
             return super()._operator(node)

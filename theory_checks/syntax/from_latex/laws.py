@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from ...terms.signatures import LAWS
+from ...terms.signatures import NAMED_LAWS
 from ...terms.tree import ONE, ZERO, Kind
 from .names import Spelling, spelling
 from .syntax import Bracket, Side, outline, refusal
@@ -17,13 +17,13 @@ _SHORT_NAMES = {
     "N": "Normal", "U": "Uniform", "Unif": "Uniform", "Ber": "Bernoulli", "Bern": "Bernoulli", "Bin": "Binomial",
     "Binom": "Binomial", "Poi": "Poisson", "Pois": "Poisson", "Rad": "Rademacher",
 }  # fmt: skip
-_USAGE = rf"The laws are \mathcal{{N}}(m, v), \chi^2_k, {', '.join(name for name in LAWS if name != 'Normal')}."
+_USAGE = rf"The laws are \mathcal{{N}}(m, v), \chi^2_k, {', '.join(name for name in NAMED_LAWS if name != 'Normal')}."
 
 
 def read_law(reader: Reader, side: Side) -> tuple[str, Kind, str]:
     """The law in the plain language, the kind of what it draws, and its dimension if that is a vector."""
     name, arguments = _law(reader, side)
-    sort = LAWS[name][1]
+    sort = NAMED_LAWS[name][1]
     return f"{name}({', '.join(arguments)})", sort, arguments[0] if sort is Kind.VECTOR and arguments else ""
 
 
@@ -38,7 +38,7 @@ def _law(reader: Reader, side: Side) -> tuple[str, list[str]]:
     if head.base == "chi" and outline(head.rest.script("^")) == ["2"] and degrees:
         return "ChiSquared", [reader.value(item) for item in reader.items(degrees)]
     name = _SHORT_NAMES.get(head.base, head.base)
-    if name not in LAWS or head.rest.scripts or (side[1:] and not bracket):
+    if name not in NAMED_LAWS or head.rest.scripts or (side[1:] and not bracket):
         raise refusal("This law is not understood", _USAGE, side)
     if bracket and name == "Uniform":
         return _uniform(reader, bracket)
