@@ -3,7 +3,9 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from theory_checks.advise.audit_libraries import LIBRARIES, opinions
 from theory_checks.cli import main
+from theory_checks.syntax.reading import parse_statement
 
 MODULE = """
 from theory_checks import Paper, holds
@@ -13,6 +15,7 @@ notes.claim("square", "(a + b)**2 == a**2 + 2*a*b + b**2", over="a, b in reals")
 notes.claim("empty_term", "Sum(k, (k, 0, n)) == n*(n + 1)/2", over="n in 1..oo")
 notes.claim("bound", "x**2 <= x", over="x in [0, 1]")
 notes.claim("idle", "x**2 >= 0", over="x, y in reals", given="x > 1")
+notes.claim("wide", "x + y == 1", over=["x, y in reals", "z in [x, oo)"], given="y == 1 - x and z != 3")
 notes.claim("nowhere", "x == 2*x", over="x in [0, 1]", given="x > 2")
 notes.claim("same", "x + 1 == 1 + x", over="x in reals")
 notes.claim("slip", "cos(x)**2 - sin(x)**2 == 1", over="x in reals").erratum()
@@ -73,6 +76,40 @@ def test_a_property_that_sees_nothing_is_blind(audits):
 def test_idle_parts_and_vacuous_claims_are_flagged(audits):
     assert flags(audits["idle"]) == {"unused variable", "unused condition"} and audits["idle"]["passes"]
     assert flags(audits["nowhere"]) == flags(audits["same"]) == {"vacuous"}
+
+
+def test_the_hypotheses_that_a_proof_never_uses_are_named(audits):
+    texts = {flag["kind"]: flag["text"] for flag in audits["wide"]["flags"]}
+    assert texts == {"unused bound": "its proof never uses x <= z", "unused condition": "its proof never uses z != 3"}
+
+
+def test_only_proved_equations_get_second_opinions(audits):
+    assert audits["empty_term"]["opinions"] == {"SymPy": "agrees", "mpmath": "agrees"}
+    assert audits["bound"]["opinions"] == audits["sharp"]["opinions"] == {}
+
+
+@pytest.mark.parametrize("library", ["SymPy", "mpmath"])
+@pytest.mark.parametrize(
+    ("side", "value"),
+    [
+        ("Limit((1 + x/t)**t, t, oo)", "exp(x)"),
+        ("Limit(x*Abs(t)/t, t, 0, '-')", "-x"),
+        ("Integral(exp(-x*t), (t, 0, oo))", "1/x"),
+        ("Sum(x**k, (k, 1, oo)) + Sum(k, (k, 5, 2))", "x/(1 - x)"),
+        ("Derivative(log2(x), (x, 2))", "-1/(x**2*log(2))"),
+        ("Piecewise((sqrt(-x), x < 1), (0, True))", "I*sqrt(x)"),
+    ],
+)
+def test_a_library_tells_a_right_value_from_a_wrong_one(library, side, value):
+    for right, expected in (value, "agrees"), (f"1.000001*{value}", "disagrees"):
+        [said] = opinions(library, parse_statement(f"{side} == {right}", "x in (0, 1)"), [{"x": "1/3"}])
+        assert said["opinion"] == expected
+
+
+def test_a_disagreement_is_reported(module, monkeypatch):
+    monkeypatch.setitem(LIBRARIES, "SymPy", lambda side, point: side.size)
+    done = CliRunner().invoke(main, ["audit", module, "-k", "square", "--jobs", "1"])
+    assert done.exit_code == 0 and "disagreement: at a = " in done.stdout and "disagrees with 1" in done.stdout
 
 
 def test_errata_are_left_out_and_their_corrections_audited(audits):

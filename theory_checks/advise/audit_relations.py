@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from math import inf
 
 from ..budget import Budget
 from ..engine import evidence_for
 from ..engine.hunt import Hunt
+from ..engine.proofs import Proved
 from ..errors import InputError
+from ..kernel import rules
+from ..kernel.theorem import Theorem
 from ..refute.judge import Outcome
+from ..refute.screening import members
 from ..syntax.settling import settle
 from ..terms.logic import conjuncts
 from ..terms.statement import Statement
@@ -20,6 +25,9 @@ from .probes import STANDING, Probes
 from .sites import Edit, reread
 from .survivors import Audit, Fate, effect, explain_simply
 from .triviality import relations_of, says_nothing
+
+_RIGOROUS = (Verdict.PROVED, Verdict.CERTIFIED)
+_POINTS = 3
 
 
 def audit_statement(statement: Statement) -> Iterator[Audit]:
@@ -34,7 +42,10 @@ def audit_statement(statement: Statement) -> Iterator[Audit]:
         elif not probes.passing and not hunt.finds_member():
             audit.flag("vacuous", "no point was found that is in the domain and meets `given`")
     if not audit.flags:
-        _flag_idle_parts(statement, audit)
+        proof = next((each for each in evidence_for(statement) if each.verdict in _RIGOROUS), None)
+        _flag_idle_parts(statement, proof.theorem if isinstance(proof, Proved) else None, audit)
+        if probes and proof and proof.verdict is Verdict.PROVED:
+            audit.points = _points_of_an_equation(statement, probes)
         for edit in slips(statement.printed.formula):
             if probes and probes.verdict_on(settle(edit.formula)) is Outcome.FAILS:
                 audit.refuted += 1
@@ -42,6 +53,18 @@ def audit_statement(statement: Statement) -> Iterator[Audit]:
                 _examine(statement, edit, probes, audit)
                 yield audit
     yield audit
+
+
+def _points_of_an_equation(statement: Statement, probes: Probes) -> list[dict[str, str]]:
+    if not any(part.op == "==" for part in conjuncts(statement.formula)):
+        return []
+    if not statement.variables:
+        return [{}]
+    points = [probe.point for probe in dict.fromkeys(probes.generic + probes.passing)]
+    points = points or [*islice(members(statement, Budget(inf)), _POINTS)]
+    # Both libraries are at their best with numbers of ordinary size.
+    points.sort(key=lambda point: any(len(to_text(value)) > 12 for value in point.values()))
+    return [{x.name: to_text(value) for x, value in point.items()} for point in points[:_POINTS]]
 
 
 def _first_evidence(statement: Statement) -> Evidence:
@@ -105,7 +128,7 @@ def _is_reached(old: Expr, new: Expr, probes: Probes) -> bool:
     return changed is None or changed.op == "list" or any(changed in probe.at.known for probe in probes.all)
 
 
-def _flag_idle_parts(statement: Statement, audit: Audit) -> None:
+def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) -> None:
     printed = statement.printed
     for relation in conjuncts(statement.formula):
         if says_nothing(relation) and not isinstance(relation.args[0], Number):
@@ -115,8 +138,26 @@ def _flag_idle_parts(statement: Statement, audit: Audit) -> None:
     for variable in statement.constants + statement.variables:
         if variable.symbol not in mentioned:
             audit.flag("unused variable", f"{variable.symbol.name} is declared and never used")
-    for condition in printed.conditions:
+    unused = _unused_hypotheses(statement, proof) if proof else []
+    if bounds := [bound for variable in statement.variables for bound in variable.bounds if bound in unused]:
+        audit.flag("unused bound", f"its proof never uses {' or '.join(map(to_text, bounds))}")
+    for condition, settled in zip(printed.conditions, statement.conditions, strict=True):
+        if parts := [part for part in conjuncts(settled) if part in unused]:
+            named = [condition] if len(parts) == len(conjuncts(settled)) else parts
+            audit.flag("unused condition", f"its proof never uses {' or '.join(map(to_text, named))}")
+            continue
         others = tuple(other for other in printed.conditions if other is not condition)
         evidence = _first_evidence(reread(replace(printed, conditions=others)))
         if evidence.verdict in STANDING:
             audit.flag("unused condition", f"the claim is {evidence.verdict} without {to_text(condition)}")
+
+
+def _unused_hypotheses(statement: Statement, proof: Theorem) -> list[Expr]:
+    """A conjunction is assumed whole, so its parts count as used only where a step takes them."""
+    if proof.conclusion is not statement.formula:
+        return []
+    steps = list(proof.derivation())
+    taken = [premise for step in steps if step.step.rule is not rules.conjunct for premise in step.premises]
+    needed = {part for step in (*taken, proof) for part in conjuncts(step.conclusion)}
+    used = needed & {part for hypothesis in proof.hypotheses for part in conjuncts(hypothesis)}
+    return [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis) if part not in used]

@@ -14,11 +14,13 @@ from ..suite.results import Row
 from ..suite.selection import Selection
 from ..suite.workers.pool import Workers
 from ..suite.workers.settings import CLAIM_TIMEOUT
+from .audit_libraries import LIBRARIES, opinions
 from .audit_programs import audit_program
 from .audit_relations import audit_statement
 from .survivors import Audit, Fate
 
 _FAULTS = ("blind", "vacuous", "unfinished", "refuted", "unknown")
+_PATIENCE = 10.0  # SymPy can stall on small inputs.
 
 
 def audit_selections(
@@ -30,12 +32,26 @@ def audit_selections(
         if suite.faults:
             raise Refusal(f"{suite.faults[0].message}\nMend the suite before an audit: `run` lists its mistakes.")
         names = [name for name in selection.names if _is_audited(suite, suite.claims[name])]
-        work, fresh = partial(_audit, suite), suite.needs_fresh_workers
-        with Workers(
-            work, import_every_method, jobs=jobs, timeout=timeout, blank={"reason": None}, fresh=fresh
-        ) as workers:
-            for name, found in zip(names, workers.map(names), strict=True):
-                yield _result(suite.claims[name], found)
+        pool = partial(Workers, jobs=jobs, blank={"reason": None}, fresh=suite.needs_fresh_workers)
+        with (
+            pool(partial(_audit, suite), import_every_method, timeout=timeout) as auditors,
+            pool(partial(_ask, suite), import_every_method, timeout=min(timeout, _PATIENCE)) as libraries,
+        ):
+            for name, found in zip(names, auditors.map(names), strict=True):
+                row = _result(suite.claims[name], found)
+                points = row.pop("points")
+                questions = [(name, library, points) for library in LIBRARIES if points]
+                answers = dict(zip(LIBRARIES, [*libraries.map(questions)], strict=False))
+                row["opinions"] = {library: answer.get("opinion", "none") for library, answer in answers.items()}
+                row["flags"] += [{"kind": "disagreement", "text": a["text"]} for a in answers.values() if "text" in a]
+                yield row
+
+
+def _ask(suite: Suite, question: tuple[str, str, list[dict[str, str]]]) -> Iterator[Row]:
+    name, library, points = question
+    claim = suite.claims[name]
+    assert isinstance(claim.body, Formula)
+    return opinions(library, parsed(claim.body, claim.paper.definitions), points)
 
 
 def _is_audited(suite: Suite, claim: Claim) -> bool:

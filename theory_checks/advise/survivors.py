@@ -47,6 +47,8 @@ class Audit:
     refuted: int = 0
     survivors: list[Survivor] = field(default_factory=list)
     flags: list[dict[str, str]] = field(default_factory=list)
+    points: list[dict[str, str]] = field(default_factory=list)
+    """For a proved equation: where other libraries are to be asked about it."""
 
     def survives(self, edit: Edit, fate: Fate, how: str, proved: bool = False) -> None:
         self.survivors.append(Survivor(to_text(edit.formula), edit.kind, edit.change, fate, proved, how))

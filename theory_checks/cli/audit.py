@@ -66,5 +66,9 @@ def _summary(rows: list[Row]) -> Iterator[str]:
         "Properties and experiments": [row for row in rows if row["kind"] != "relation"],
     }
     yield from (f"{name}: {_score(group)}." for name, group in groups.items() if group)
+    for library in dict.fromkeys(library for row in rows for library in row["opinions"]):
+        said = Counter(row["opinions"].get(library) for row in rows)
+        counts = f"agrees with {said['agrees']}, disagrees with {said['disagrees']}, has no opinion on {said['none']}"
+        yield f"Of the proved equations, {library} {counts}."
     failing = [row["id"] for row in rows if not row["passes"]]
     yield f"To look at: {', '.join(failing)}" if failing else f"Claims audited: {len(rows)}. None is blind or vacuous."

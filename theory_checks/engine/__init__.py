@@ -41,7 +41,7 @@ def is_inhabited(statement: Statement) -> bool:
         return False
     if scalar._is_plainly_inhabited(statement):
         return True
-    from ..refute.hunt import Hunt
+    from .hunt import Hunt
 
     return Hunt(statement).finds_member()
 
@@ -87,7 +87,7 @@ def warm_up() -> None:
     for name in _ENGINE_PACKAGES:
         package = import_module(f"..{name}", __package__)
         for module in walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith(("from_sympy", "strategies")):
+            if not module.name.endswith(("_sympy", "strategies")):
                 import_module(module.name)
     import_module(".certify", __package__)
     import_module("scipy.special")
