@@ -45,7 +45,7 @@ class _Cover:
     def _reaches(self, node: Expr) -> bool:
         if node.op == "Piecewise" or isinstance(node, Binder):
             twin = self.twins.get(with_parts(node, canonical))
-            return twin is not None and all(covers(*pair) for pair in _paired(twin, node))
+            return twin is not None and twin.op == node.op and all(covers(*pair) for pair in _paired(twin, node))
         if not all(map(self.reaches, operands(node)[node.op == "apply" :])):
             return False
         if (demands := _demands(node)) is not None:

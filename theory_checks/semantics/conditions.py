@@ -54,6 +54,12 @@ def analytic_when(node: Expr) -> Expr:
         return _hyper(node, "off_cut(1 - x)")
     if node.op == "**" and kind(node.args[1]) is Kind.INTEGER:
         return tidy(template("n >= 0 or x != 0", x=node.args[0], n=node.args[1]))
+    if node.op in ("binomial", "rf") and kind(node.args[1]) is Kind.INTEGER:  # A polynomial, or one over another.
+        return (
+            TRUE
+            if node.op == "binomial"
+            else tidy(template("k >= 0 or not pole(x + k)", x=node.args[0], k=node.args[1]))
+        )
     entry = _entry(node)
     return _condition(entry, entry.analytic or entry.defined, node) if entry else TRUE
 

@@ -51,6 +51,8 @@ def _reasons(context: Context, goal: Expr, form: Form) -> Iterator[Theorem | Non
 def _as_a_factor_in_a_fact(context: Context, core: Expr) -> Iterator[Theorem | None]:
     """A factor of what a fact divides by, or shows not to be 0."""
     for formula in (fact.conclusion for fact in context.facts):
+        if formula.op == "Defined" and kind(formula.args[0]) <= Kind.COMPLEX:
+            yield divisor_is_not_0(context, formula.args[0], core)
         if formula.op in RELATIONS and core.free <= formula.free and not is_against_infinity(formula):
             if kind(whole := gap(formula)) > Kind.COMPLEX:
                 continue

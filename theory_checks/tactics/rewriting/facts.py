@@ -9,9 +9,9 @@ from ...polynomial.normal import normal_form
 from ...semantics.definedness import is_against_infinity
 from ...terms.kinds import kind
 from ...terms.logic import equal
-from ...terms.tree import Binder, Expr, Kind, Number, Symbol, walk
+from ...terms.tree import Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..context import FAILURES, Context
-from .equations import defined_within, left_side, rewritten
+from .equations import chained, defined_within, left_side, rewritten, right_side
 from .passes import joined_nodes
 
 
@@ -36,6 +36,11 @@ def _solved(context: Context) -> dict[Expr, Theorem]:
                         formula = rewritten(context, formula, [earlier]).conclusion
                 if equation := _for_one_node(context, formula):
                     solved[left_side(equation)] = equation
+    for z in [node.args[0] for node in solved if node.op == "re" and Call("im", node.args) in solved]:
+        whole = context.lemma("complex_parts.coordinates", z=z)
+        parts = rewritten(context, right_side(whole), [solved[Call(op, (z,))] for op in ("re", "im")])
+        if z not in solved and z not in walk(right_side(parts)):
+            solved[z] = chained(context, whole, parts)
     return solved
 
 

@@ -11,6 +11,7 @@ from ...terms.tree import Expr, Number
 from ...theory.lemmas import Lemma
 from ..context import Context
 from ..matching import Values, statement_of
+from .parameters import in_order
 from .table import applied, hint, lemmas_for, matches, shape
 
 _FARTHEST = 40
@@ -53,7 +54,7 @@ def _leads_to_another(call: Expr, lemma: Lemma, values: Values, calls: Sequence[
     for pattern in _targets(lemma):
         others = [other for other in calls if other is not call and shape(other) == shape(pattern)]
         if others:
-            target = substitute(pattern, values)
+            target = in_order(substitute(pattern, values))
             behind = _within_family(target, call) or [0] * len(operands(target))
             ahead = filter(None, (_within_family(target, other) for other in others))
             if any(all(k * back <= 0 for k, back in zip(steps, behind, strict=True)) for steps in ahead):

@@ -155,6 +155,8 @@ def exponential(context: Context, node: Expr) -> Theorem | None:
         if coefficient.q == 1 and x.args and (known := by_table(context, Call("exp", (x,)), "value")):
             y, n = right_side(known), Number(coefficient)
             return by_lemma(context, node, "powers.known_exponential", z=node.args[0], x=x, y=y, n=n)
+        if (unit := Call("exp", (x,))) is not node and unit in doubts(context):
+            doubts(context).setdefault(node, []).extend(doubts(context)[unit])
     return None
 
 

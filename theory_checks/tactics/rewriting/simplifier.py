@@ -8,7 +8,7 @@ from ...terms.logic import branches, negate
 from ...terms.tree import Call, Expr, Symbol
 from ..context import Context
 from ..matching import lemmas_about
-from . import complex_parts, periods, powers
+from . import complex_parts, hypergeometric, periods, powers
 from .equations import left_side, rewritten, rewritten_back, right_side
 from .facts import given_value
 from .families import towards_each_other
@@ -30,6 +30,7 @@ _BY_FUNCTION: dict[str, Rewrite] = {
     "floor": periods.rounding,
     "ceiling": periods.rounding,
     "Mod": periods.remainder,
+    "hyper": hypergeometric.plainer,
 }
 
 

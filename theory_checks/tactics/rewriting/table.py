@@ -10,16 +10,21 @@ from math import inf
 from ...budget import Budget
 from ...kernel.theorem import Theorem
 from ...numerics.point import Evaluator
+from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined, has, operands
 from ...syntax.reading import parse_lemma
 from ...terms.build import substitute
-from ...terms.tree import TRUE, Call, Expr, Number, Operand, lift
+from ...terms.tree import TRUE, Call, Expr, Number, Operand, Symbol, lift
 from ...theory.lemmas import Lemma, topic
 from ..context import FAILURES, Context
-from ..matching import Values, solutions, statement_of
-from .equations import chained, defined_within, respelled
+from ..matching import Values, solutions, square_root, statement_of
+from .equations import chained, defined_within, respelled, right_side
+from .parameters import lemma_stem, reordered
 
-_TOPICS = ("functions", "powers", "complex_parts", "rounding", "circular", "gamma")
+_TOPICS = (
+    *("functions", "powers", "complex_parts", "rounding", "circular", "lambert", "gamma", "incomplete_gamma"),
+    *("zeta", "orthogonal", "bessel", "hypergeometric"),
+)
 
 
 @cache
@@ -54,14 +59,25 @@ def matches(use: str, node: Expr) -> list[tuple[str, Values]]:
         left = statement_of(name).formula.args[0]
         if shape(call := left.args[0] if use == "product" else left) == shape(node):
             fitting = (values for terms in _orders(node, use) for values in solutions(operands(call), terms))
+            fitting = (_with_roots(name, values) for values in fitting)
             found += [(name, values) for values in fitting if _is_wanted(lemma, values)]
     return found
 
 
 def _orders(node: Expr, use: str) -> Iterator[Sequence[Expr]]:
     """The upper parameters of a hypergeometric function may come in any order."""
-    terms, count = operands(node), len(node.args[0].args) if node.op == "hyper" and use != "recurrence" else 0
+    terms, count = operands(node), len(node.args[0].args) if lemma_stem(node) and use != "recurrence" else 0
     return ((*upper, *terms[count:]) for upper in dict.fromkeys(permutations(terms[:count])))
+
+
+def _with_roots(name: str, values: Values) -> Values:
+    """A variable that only a condition ``w**2 == square`` speaks of is either root."""
+    roots = dict(values)
+    for condition in statement_of(name).hypotheses:
+        match condition:
+            case Call("==", (Call("**", (Symbol() as w, _)), square)) if w not in values:
+                roots[w] = square_root(normal_form(substitute(square, values))).tree
+    return roots
 
 
 def _is_wanted(lemma: Lemma, values: Values) -> bool:
@@ -93,7 +109,9 @@ def applied(context: Context, node: Expr, name: str, values: Values) -> Theorem 
         if not all(map(context.holds, conditions)):
             doubts(context).setdefault(node, []).append(conditions)
             return None
-        bridge = [] if left is node else [respelled(context, node, left)]
+        bridge = reordered(context, node, left) if node.op == "hyper" else []
+        start = right_side(bridge[-1]) if bridge else node
+        bridge += [] if left is start else [respelled(context, start, left)]
         if context.holds(defined(left)) and (equation := context.try_lemma(name, values)):
             return chained(context, *bridge, equation)
     return None

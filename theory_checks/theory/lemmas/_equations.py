@@ -19,6 +19,7 @@ With ``only``, it is used only where the variables in that condition are numbers
 import re
 from functools import partial
 
+from ..functions import FUNCTIONS
 from . import Lemma
 
 _VARIABLE = re.compile(r"\b(?:nu|[a-hk-z])\b")
@@ -32,6 +33,12 @@ def equation(
     domains = "; ".join(filter(None, [others and f"{others} in complexes", over]))
     conditions = "; ".join(filter(None, [f"Defined({statement.partition(' == ')[0]})", given]))
     return Lemma(name, statement, domains, conditions, "DLMF " * source[:1].isdigit() + source, use, **hints)
+
+
+def meaning(name: str, arity: int = 1) -> str:
+    """The equation that a function's record gives it. Where it holds is for the lemma to say."""
+    entry = FUNCTIONS[name, arity]
+    return f"{name}({', '.join(entry.parameters)}) == {entry.means}".replace("()", "")
 
 
 value, symmetry, definition, recurrence, link, product, last_resort = (

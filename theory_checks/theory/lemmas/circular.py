@@ -1,6 +1,6 @@
 """Circular and hyperbolic functions, and their inverses."""
 
-from ._equations import definition, equation, last_resort, value
+from ._equations import definition, equation, last_resort, meaning, value
 
 _N = "n in integers"
 
@@ -20,7 +20,7 @@ LEMMAS = [
     value("asin_of_1", "asin(1) == pi/2", "4.23.1"),
     value("asin_of_half", "asin(1/2) == pi/6", "4.23.1"),
     value("atan_of_1", "atan(1) == pi/4", "4.23.3"),
-    value("acos_of_number", "acos(x) == pi/2 - asin(x)", "4.23.16", only="Integer(2*x) and -1 <= x <= 1"),
+    value("acos_of_number", meaning("acos"), "4.23.16", only="Integer(2*x) and -1 <= x <= 1"),
 
     value("sin_of_asin", "sin(asin(x)) == x", "4.16.3"),
     value("cos_of_asin", "cos(asin(x)) == sqrt(1 - x**2)", "4.16.3"),
@@ -41,6 +41,7 @@ LEMMAS = [
 
     definition("sin", "sin(x) == (exp(I*x) - exp(-I*x))/(2*I)", "4.14.1"),
     definition("cos", "cos(x) == (exp(I*x) + exp(-I*x))/2", "4.14.2"),
+    *(definition(f, meaning(f), "4.14, 4.23, 4.28, 4.37") for f in ("tan", "sinh", "cosh", "tanh", "acos", "atanh")),
     definition("sinc", "sinc(x) == sin(x)/x", given="x != 0"),
     last_resort("asin", "asin(x) == -I*log(sqrt(1 - x**2) + I*x)", "4.23.19"),
     last_resort("atan", "atan(x) == I/2*(log(1 - I*x) - log(1 + I*x))", "4.23.26"),

@@ -1,6 +1,6 @@
 """Real and imaginary parts, moduli and signs."""
 
-from ._equations import definition, equation, last_resort, value
+from ._equations import definition, equation, last_resort, meaning, value
 
 _XY = "x, y in reals"
 
@@ -10,8 +10,7 @@ LEMMAS = [
     equation("quotient", "w/z == w*(re(z) - I*im(z))/(re(z)**2 + im(z)**2)"),
     equation("re", "re(x + I*y) == x", over=_XY),
     equation("im", "im(x + I*y) == y", over=_XY),
-    equation("re_by_conjugate", "re(z) == (z + conjugate(z))/2"),
-    value("conjugate", "conjugate(z) == re(z) - I*im(z)"),
+    value("conjugate", meaning("conjugate")),
     value("re_of_exp", "re(exp(z)) == exp(re(z))*cos(im(z))", "4.2.24"),
     value("im_of_exp", "im(exp(z)) == exp(re(z))*sin(im(z))", "4.2.24"),
     value("re_of_log", "re(log(z)) == log(Abs(z))", "4.2.3"),
@@ -22,8 +21,11 @@ LEMMAS = [
     definition("re_of_sqrt", "re(sqrt(z)) == sqrt((Abs(z) + re(z))/2)", "1.9.18"),
     definition("im_of_sqrt", "im(sqrt(z)) == Piecewise((1, im(z) >= 0), (-1, True))*sqrt((Abs(z) - re(z))/2)",
                "1.9.18"),
-    definition("arg", "arg(z) == im(log(z))", "4.2.3"),
-    definition("atan2", "atan2(y, x) == arg(x + I*y)", over=_XY),
+    definition("im_by_re", "im(z) == I*(re(z) - z)"),
+    definition("re_of_root", "re(z**c) == (z**c + Abs(z)**(2*c)/z**c)/2", given="z != 0", over="c in reals",
+               only="c != 0"),
+    definition("arg", meaning("arg"), "4.2.3"),
+    definition("atan2", meaning("atan2", 2), over=_XY),
     definition("sign", "sign(z) == z/Abs(z)", given="z != 0"),
     last_resort("modulus", "Abs(z) == sqrt(re(z)**2 + im(z)**2)", "1.9.7"),
 

@@ -1,6 +1,6 @@
 """The gamma function and its kin. Each is written through ``rgamma``, which has no poles to step over."""
 
-from ._equations import definition, last_resort, link, recurrence, value
+from ._equations import definition, last_resort, link, meaning, recurrence, value
 
 _WHOLE, _NATURAL = "k in integers", "k in 0..oo"
 
@@ -9,7 +9,7 @@ LEMMAS = [
     value("of_fraction", "gamma(x) == rf(x - floor(x), floor(x))*gamma(x - floor(x))", "5.5.1",
           "x != floor(x)", "x in reals", only="Abs(x) < 1000 and floor(x) != 0"),
     value("of_half", "gamma(1/2) == sqrt(pi)", "5.4.6"),
-    value("reciprocal_of_fraction", "rgamma(x) == 1/gamma(x)", given="Defined(gamma(x))",
+    value("reciprocal_of_fraction", meaning("rgamma"), given="Defined(gamma(x))",
           only="Abs(x) < 1000 and (floor(x) != 0 or x == 1/2)"),
     value("reciprocal_at_pole", "rgamma(n) == 0", "5.2(i)", over="n in -oo..0"),
     value("short_rising", "rf(x, k) == Product(x + j, (j, 0, k - 1))", "5.2.4", over=_NATURAL, only="k <= 24"),
@@ -19,13 +19,11 @@ LEMMAS = [
                only="1/2 < x"),
     definition("doubled_fraction", "rgamma(p/q) == 2**(2*p/q - 1)/sqrt(pi)*rgamma(2*p/q)/rgamma(p/q + 1/2)", "5.5.5",
                over="p, q in 1..oo", only="2*p < q and (Mod(q, 4) == 2 or (Mod(q, 4) == 0 and 4*p > q))"),
-    definition("beta", "beta(a, b) == gamma(a)*gamma(b)*rgamma(a + b)", "5.12.1",
-               "Defined(gamma(a)); Defined(gamma(b))"),
-    definition("rising", "rf(x, k) == gamma(x + k)*rgamma(x)", "5.2.5", "Defined(gamma(x + k))"),
+    definition("beta", meaning("beta", 2), "5.12.1", "Defined(gamma(a)); Defined(gamma(b))"),
+    definition("rising", meaning("rf", 2), "5.2.5", "Defined(gamma(x + k))"),
     definition("rising_reflected", "rf(x, k) == (-1)**k*gamma(1 - x)*rgamma(1 - x - k)", "5.2.6",
                "Defined(gamma(1 - x))", _WHOLE),
-    definition("binomial", "binomial(x, k) == gamma(x + 1)*rgamma(k + 1)*rgamma(x - k + 1)", "1.2.6",
-               "Defined(gamma(x + 1))"),
+    definition("binomial", meaning("binomial", 2), "1.2.6", "Defined(gamma(x + 1))"),
     definition("binomial_reflected", "binomial(x, k) == (-1)**k*gamma(k - x)*rgamma(k + 1)*rgamma(-x)", "1.2.6",
                "Defined(gamma(k - x))", _WHOLE),
     definition("binomial_below_0", "binomial(x, k) == 0", over="k in -oo..-1"),
@@ -50,6 +48,7 @@ LEMMAS = [
     value("first_harmonic", "harmonic(n, 1) == harmonic(n)"),
     value("digamma_of_integer", "digamma(n) == harmonic(n - 1) - EulerGamma", "5.4.14", over="n in 1..oo",
           only="n < 1000"),
+    definition("harmonic", meaning("harmonic"), "5.4.14"),
     definition("digamma_down", "digamma(x) == digamma(x - 1) + 1/(x - 1)", "5.5.2", "x != 1", only="1 < x < 40"),
     definition("digamma_up", "digamma(x) == digamma(x + 1) - 1/x", "5.5.2", only="-40 < x < 0"),
     last_resort("digamma_of_fraction", "digamma(p/q) == Sum(cos(2*pi*j*p/q)*log(2*sin(pi*j/q)), (j, 1, q - 1))"

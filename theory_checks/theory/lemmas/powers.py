@@ -3,7 +3,6 @@
 from ._equations import definition, equation, recurrence, value
 
 _SIGNED, _EVEN = "x in [0, oo); c in reals; k in integers", "x in reals; n in integers"
-_TURNS = "2*pi*I*floor(1/2 - im(z)/(2*pi))"
 
 # fmt: off
 LEMMAS = [
@@ -25,8 +24,6 @@ LEMMAS = [
     equation("log_of_square_factor", "log(x**(2*n)*y) == 2*n*log(Abs(x)) + log(y)", "4.8.1", "x != 0", _EVEN),
     equation("log_of_exponential_factor", "log(exp(x)*y) == x + log(y)", "4.8.1", over="x in reals"),
     equation("log_of_root", "log(z**c) == c*log(z)", "4.8.11", over="c in (0, 1]"),
-    equation("log_of_exponential", f"log(exp(z)) == z + {_TURNS}", "4.8.8"),
-    equation("of_exponential", f"exp(z)**a == exp(a*(z + {_TURNS}))", "4.8.8"),
     equation("known_exponential", "exp(z) == exp(z - n*x)*y**n", "4.2.21", "exp(x) == y", "n in integers"),
     equation("exponential_of_sum", "exp(x + y) == exp(x)*exp(y)", "4.2.21"),
 ]

@@ -1,6 +1,7 @@
 """Floors, remainders, maxima and minima."""
 
-from ._equations import definition, equation, link
+from . import Lemma
+from ._equations import definition, equation, link, meaning
 
 _WHOLE, _REAL = "n in integers", "x in reals; n in integers"
 
@@ -10,12 +11,14 @@ LEMMAS = [
     equation("ceiling_shifted", "ceiling(x) == ceiling(x - n) + n", over=_WHOLE),
     equation("floor_between", "floor(x) == n", given="n <= x; x < n + 1", over=_REAL),
     equation("ceiling_between", "ceiling(x) == n", given="n - 1 < x; x <= n", over=_REAL),
-    definition("ceiling", "ceiling(x) == -floor(-x)"),
-    definition("remainder", "Mod(x, y) == x - y*floor(x/y)", over="x, y in reals"),
-    definition("max", "Max(x, y) == (x + y + Abs(x - y))/2", over="x, y in reals"),
-    definition("min", "Min(x, y) == (x + y - Abs(x - y))/2", over="x, y in reals"),
+    definition("ceiling", meaning("ceiling")),
+    definition("remainder", meaning("Mod", 2), over="x, y in reals"),
+    definition("max", meaning("Max", 2), over="x, y in reals"),
+    definition("min", meaning("Min", 2), over="x, y in reals"),
     link("floor_reflected", "floor(x) == -floor(-x) - 1", given="x != floor(x)", over="x in reals", near="floor(-x)"),
     *(link(f"floor_in_{m}", f"floor(x) == Sum(floor((x + j)/{m}), (j, 0, {m - 1}))", "Hermite's identity",
            over="x in reals", near=f"floor(x/{m})") for m in (2, 3)),
+    *(Lemma(f"residues_{m}", f"Exists(q in integers, {' or '.join(f'n == {m}*q + {r}' for r in range(m))})", _WHOLE)
+      for m in (2, 3, 4)),
 ]
 # fmt: on

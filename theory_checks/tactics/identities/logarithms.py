@@ -1,0 +1,125 @@
+"""Integer relations between logarithms, as in Machin's formula.
+
+A lattice proposes the multiples, the product of the operands proves them, and a ball or the quadrants of the operands
+show that no whole turn is left over.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from flint import acb, arb, ctx, fmpq, fmpz_mat
+
+from ...kernel import rules
+from ...kernel.theorem import Theorem
+from ...polynomial.forms import Role
+from ...polynomial.normal import normal_form
+from ...semantics.definedness import defined
+from ...terms.arithmetic import add
+from ...terms.build import call
+from ...terms.logic import equal, less, unequal
+from ...terms.tree import HALF, ONE, PI, ZERO, Expr, I, Number, walk
+from ...theory.lemmas import topic
+from ..context import Context
+from ..matching import statement_of
+from ..rewriting import left_side, right_side, simplified
+from ..rewriting.powers import factors
+from ..rewriting.table import by_lemma, doubts
+from .calls import BITS, calls_in, is_root, probe
+
+Comparison = Callable[[Context, Expr, Expr], Theorem | None]
+
+_SCALE_BITS = 200
+_STEPS = 12
+"""A relation may also hold whole multiples of I*pi over this."""
+_MOST_LOGS, _LARGEST_MULTIPLE, _LARGEST_SYMBOLIC_MULTIPLE = 14, 2000, 12
+
+
+def of_phase(context: Context, node: Expr) -> Theorem | None:
+    """The logarithm or a root of a product of exponentials and roots of -1."""
+    if not (node.op == "log" or is_root(node)) or isinstance(operand := node.args[0], Number):
+        return None
+    form = normal_form(operand)
+    if not form.monomial or abs(sign := form.terms[form.monomial]) != 1:
+        return None
+    if not all(atom.role is Role.EXPONENTIAL or atom.tree is -ONE for atom in form.atoms):
+        return None
+    angles = (Number(e) * (I * PI if atom.tree is -ONE else atom.tree) for atom, e in form.monomial)
+    some = add(*angles, *[I * PI] * (sign < 0))
+    known = context.lemma("logarithms.from_another", z=operand, y=some)
+    return known if node.op == "log" else _as_power(context, node, known)
+
+
+def _as_power(context: Context, root: Expr, logarithm: Theorem) -> Theorem | None:
+    exponent = HALF if root.op == "sqrt" else root.args[1]
+    return by_lemma(context, root, "logarithms.power", z=root.args[0], a=exponent, y=right_side(logarithm))
+
+
+def relations(context: Context, term: Expr, compare: Comparison) -> Iterator[list[Theorem]]:
+    """Between the logarithms in a term, and then between those and the logarithms of its radicands."""
+    calls = calls_in(term)
+    logs = [node for node in calls if node.op == "log"]
+    yield from ([equation] for equation in _solved_relations(context, term, logs, calls, compare))
+    roots = [node for node in calls if is_root(node) and node.free]
+    radicands = [part for root in roots for part in (root.args[0], *(each.base for each in factors(root.args[0])))]
+    hidden = []
+    for radicand in dict.fromkeys(radicands):
+        if context.holds(defined(log := call("log", radicand))):
+            hidden += [node for node in calls_in(right_side(simplified(context, log))) if node.op == "log"]
+        else:
+            doubts(context).setdefault(term, []).append([unequal(radicand, ZERO)])
+    for equation in _solved_relations(context, term, [*dict.fromkeys(logs + hidden)] * bool(hidden), [], compare):
+        powers = (_as_power(context, root, equation) for root in roots if root.args[0] is left_side(equation).args[0])
+        yield [*filter(None, powers), *[equation] * (left_side(equation) in logs)]
+
+
+def _solved_relations(
+    context: Context, term: Expr, logs: Sequence[Expr], around: Sequence[Expr], compare: Comparison
+) -> Iterator[Theorem]:
+    """Each a logarithm in terms of the others. The calls ``around`` might absorb an unknown number of turns."""
+    values = {log: value for log in logs if (value := probe(context, log)) is not None}
+    if not 0 < len(values) <= _MOST_LOGS:
+        return
+    context.budget.spend(20 * len(values) ** 2)
+    for *multiples, steps in _proposals(list(values.values())):
+        relation = {log: k for log, k in zip(values, multiples, strict=True) if k}
+        largest = _LARGEST_SYMBOLIC_MULTIPLE if any(log.free for log in relation) else _LARGEST_MULTIPLE
+        if not relation or max(map(abs, multiples)) > largest:
+            continue
+        log = max(relation, key=lambda each: (bool(each.free), abs(relation[each]) == 1, each.size))
+        total = add(*(k * each for each, k in relation.items()), Number(fmpq(steps, _STEPS)) * I * PI)
+        rest = normal_form(log - total / relation[log]).tree
+        if not compare(context, call("exp", total), ONE):
+            continue
+        if zero := _without_turns(context, term, total, list(relation)):
+            yield context.by(rules.combination, equal(log, rest), ((ONE / relation[log], ((zero.conclusion, 1),)),))
+        elif abs(relation[log]) == 1 and any(_absorbs_turns(node, log) for node in around):
+            compare(context, call("exp", rest), log.args[0])
+            yield context.lemma("logarithms.from_another", z=log.args[0], y=rest)
+
+
+def _absorbs_turns(node: Expr, log: Expr) -> bool:
+    return node.op == "floor" or (node.op == "exp" and log in walk(node))
+
+
+def _proposals(values: list[acb]) -> list[list[int]]:
+    """Short integer vectors that seem to annul the values and one such step."""
+    with ctx.workprec(BITS):
+        scaled = [value * arb(2) ** _SCALE_BITS for value in (*values, acb(0, arb.pi() / _STEPS))]
+        tails = [[part.mid().floor().unique_fmpz() or 0 for part in (value.real, value.imag)] for value in scaled]
+    rows = [[int(i == j) for j in range(len(tails))] + tail for i, tail in enumerate(tails)]
+    short = ([int(entry) for entry in row] for row in fmpz_mat(rows).lll().tolist())
+    return [row[:-2] for row in short if max(map(abs, row)) <= 4 * _STEPS * _LARGEST_MULTIPLE]
+
+
+def _without_turns(context: Context, term: Expr, total: Expr, logs: Sequence[Expr]) -> Theorem | None:
+    """``total == 0``, given that its exponential is 1."""
+    names = [name for name in topic("logarithms") if ".angle_" in name] if total.free else []
+    bounds = (context.try_lemma(name, {statement_of(name).symbols[0]: log.args[0]}) for log in logs for name in names)
+    there = context.knowing(*filter(None, bounds))
+    if found := there.try_lemma("logarithms.no_turn", {statement_of("logarithms.no_turn").symbols[0]: total}):
+        return found
+    for operand in sorted((log.args[0] for log in logs if log.free), key=lambda each: each.size):
+        for part in ("im", "re"):
+            side = right_side(simplified(context, call(part, operand)))
+            if side.free and not any(node.op in ("re", "im") and node.args[0].args for node in walk(side)):
+                doubts(context).setdefault(term, []).extend([[less(ZERO, side)], [less(side, ZERO)]])
+    return None
