@@ -29,8 +29,8 @@ TESTED_APART = ("expectations.", "moments.", "tails.", "random_vectors.", "norms
 NAMES = [name for name in NAMES if EFFORT is LONG or not name.startswith(TESTED_APART)]
 
 INTEGERS = ["0", "1", "2", "3", "-1", "-2", "4", "5", "-3", "7", "12"]
-REALS = [*INTEGERS, "1/2", "-1/2", "3/2", "-3/2", "1/3", "2/3", "-5/7", "1/40", "9/10", "7/3", "-11/4", "31/5"]
-COMPLEXES = [*REALS, "I", "-I", "2*I", "1/2 + I/3", "-1/2 - I/5", "-3 + I/9", "2 - 5*I", "-I/2", "1/4 + 4*I"]
+REALS = [*INTEGERS, "1/2", "-1/2", "3/2", "-3/2", "1/3", "1/4", "2/3", "-5/7", "1/40", "9/10", "7/3", "-11/4", "31/5"]
+COMPLEXES = [*REALS, "I", "-I", "2*I", "-2*I", "1/2 + I/3", "-1/2 - I/5", "-3 + I/9", "2 - 5*I", "-I/2", "1/4 + 4*I"]
 NUMBERS = {Kind.INTEGER: INTEGERS, Kind.REAL: REALS, Kind.COMPLEX: COMPLEXES}
 # Each pole, jump and kink is at a point of the grid.
 FORMULAS = ["t", "t**2", "1", "0", "-t", "2*t + 1", "t**3 - t", "Abs(t)", "sign(t)", "1/t", "exp(-t)", "1/(1 + t**2)"]

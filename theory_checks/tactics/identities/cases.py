@@ -14,8 +14,7 @@ from ...terms.build import body_at
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, equal, less, negate
 from ...terms.tree import PI, ZERO, Binder, Expr, I, Kind, Number, Symbol, walk
-from ..context import Context
-from ..logic import split
+from ..context import Context, Method
 from ..matching import square_root
 from ..ranges import ranges
 from ..rewriting import right_side, simplified
@@ -26,32 +25,35 @@ from .obstacles import obstacles, rest_of, undecided_relations
 _FEW, _LARGEST = 4, 40
 
 
-def by_cases(context: Context, goal: Expr) -> Theorem | None:
+def by_cases(context: Context, goal: Expr, further: Method) -> Theorem | None:
+    def split(condition: Expr) -> Theorem:
+        return context.by(rules.true_or_false, condition, goal, each=further)
+
     rest, blocked = rest_of(context, goal), obstacles(context, goal)
     if pinned := next(_pinned(context, rest), None):
         if isinstance(pinned, Expr):
-            return split(context, pinned, goal)
+            return split(pinned)
         if pinned.conclusion.op == "or":
-            return context.by(rules.cases, pinned.conclusion, goal)
-        return context.knowing(pinned).attempt(goal)
+            return context.by(rules.cases, pinned.conclusion, goal, each=further)
+        return further(context.knowing(pinned), goal)
     relations = [relation for each in blocked for relation in undecided_relations(context, each)]
     fractions = [each.args[0] for each in blocked if each.op == "Integer"]
     fractions += [node.args[0] for node in walk(rest, *relations) if node.op == "floor"]
     fractions += [node.args[0] / node.args[1] for node in walk(*relations) if node.op == "Mod"]
     if found := _residues(fractions):
-        return _by_remainder(context, goal, *found)
+        return _by_remainder(context, goal, further, *found)
     edges = (edge for relation in relations for edge in _edges(context, relation))
     if edge := next(edges, None):
-        return split(context, edge, goal)
+        return split(edge)
     turning = ((atom, e) for monomial in normal_form(rest).terms for atom, e in monomial)
     phases = [
         Number(e) * atom.tree / (2 * PI * I) for atom, e in turning if atom.role is Role.EXPONENTIAL and atom.period
     ]
     if found := _residues(phases):
-        return _by_remainder(context, goal, *found)
+        return _by_remainder(context, goal, further, *found)
     signed = (node.args[0] for node in calls_in(rest) if node.op in ("log", "Abs") or is_root(node))
     edge = next((edge for operand in signed for edge in _edges(context, at_most(ZERO, operand))), None)
-    return split(context, edge, goal) if edge else None
+    return split(edge) if edge else None
 
 
 def _pinned(context: Context, term: Expr) -> Iterator[Theorem | Expr]:
@@ -118,10 +120,10 @@ def _residues(fractions: list[Expr]) -> tuple[Symbol, int] | None:
     return None
 
 
-def _by_remainder(context: Context, goal: Expr, n: Symbol, modulus: int) -> Theorem:
+def _by_remainder(context: Context, goal: Expr, further: Method, n: Symbol, modulus: int) -> Theorem:
     some = context.lemma(f"rounding.residues_{modulus}", n=n).conclusion
     assert isinstance(some, Binder)
     q = context.fresh("q", Kind.INTEGER, goal)
     alternatives = body_at(some, q)
-    context.assuming(alternatives).by(rules.cases, alternatives, goal)
+    context.assuming(alternatives).by(rules.cases, alternatives, goal, each=further)
     return context.by(rules.choice, some, q, goal)

@@ -18,7 +18,7 @@ from ...terms.kinds import is_real
 from ...terms.logic import equal, for_all, implies, less
 from ...terms.sets import constraints, interval
 from ...terms.tree import ONE, ZERO, Binder, Call, Expr, I, Kind, Number, Symbol
-from ..context import FAILURES, Context, plainly
+from ..context import FAILURES, Context, Method, plainly
 from ..linear import rearranged
 from ..rewriting import right_side, simplified
 from .obstacles import obstacles, undecided_relations
@@ -28,7 +28,7 @@ _SPEEDS = (1, 7, 53, 379, 2707, 19_333)  # No short combination of these is 0.
 _MOST_WAVES, _HIGHEST_DEGREE = 5, 4
 
 
-def by_continuity(context: Context, goal: Expr) -> Theorem | None:
+def by_continuity(context: Context, goal: Expr, further: Method) -> Theorem | None:
     blocked = [each for each in obstacles(context, goal) if each.op in ("Defined", "!=", "or")]
     moving = sorted({x for each in blocked for x in each.free & goal.free if _may_move(x)}, key=lambda x: x.name)
     if not moving or len(moving) > len(_SPEEDS):
@@ -48,7 +48,7 @@ def by_continuity(context: Context, goal: Expr) -> Theorem | None:
         if not (new := [each for each in dict.fromkeys(found) if _claim(each, t) not in there.assumptions]):
             break
         reasons, there = reasons + new, there.assuming(*(_claim(each, t) for each in new))
-    if not reasons or not there.attempt(claim):
+    if not reasons or not further(there, claim):
         return None
     zero = _within_radii(context, reasons, [], t, moved)
     return rearranged(context, goal, zero.conclusion)

@@ -10,7 +10,7 @@ from ...terms.build import call, lambda_, substitute
 from ...terms.logic import ORDERS, at_most, equal
 from ...terms.tree import ONE, ZERO, Binder, Expr, I, Kind, Symbol, walk
 from ...theory.functions import function
-from ..context import FAILURES, Context
+from ..context import FAILURES, Context, Method
 from ..rewriting import flipped, rewritten, right_side, simplified
 from .calls import calls_in
 from .obstacles import rest_of
@@ -18,7 +18,7 @@ from .obstacles import rest_of
 _MOST_POINTS = 2
 
 
-def by_equal_derivatives(context: Context, goal: Expr) -> Theorem | None:
+def by_equal_derivatives(context: Context, goal: Expr, further: Method) -> Theorem | None:
     rest, difference = rest_of(context, goal), goal.args[0] - goal.args[1]
     if any(isinstance(node, Binder) for node in walk(goal)) or not goal.is_plain:
         return None
@@ -27,7 +27,7 @@ def by_equal_derivatives(context: Context, goal: Expr) -> Theorem | None:
         for start in [*_points(context, x, difference)][:_MOST_POINTS] if x.kind is not Kind.INTEGER else ():
             for path in _paths(context, x, start, goal):
                 with suppress(*FAILURES):
-                    return _along(context, goal, x, path)
+                    return _along(context, goal, x, path, further)
     return None
 
 
@@ -61,14 +61,15 @@ def _paths(context: Context, x: Symbol, start: Expr, goal: Expr) -> Iterator[lis
     yield [(t, t + I * b, a, u), (t, u + I * t, b, v)]
 
 
-def _along(context: Context, goal: Expr, x: Symbol, path: list[Leg]) -> Theorem:
+def _along(context: Context, goal: Expr, x: Symbol, path: list[Leg], further: Method) -> Theorem:
     difference = goal.args[0] - goal.args[1]
     equations: list[Theorem] = []
     for t, point, first, last in path:
         moved = substitute(difference, {x: point})
         if not equations:
-            equations.append(context.prove(equal(substitute(moved, {t: first}), ZERO)))
-        equations.append(_constant(context, lambda_(t, moved), first, last))
+            start = equal(substitute(moved, {t: first}), ZERO)
+            equations.append(further(context, start) or context.prove(start))
+        equations.append(_constant(context.deeper(), lambda_(t, moved), first, last))
     if x.kind is Kind.COMPLEX:
         equations.append(rewritten(context, difference, [context.lemma("complex_parts.coordinates", z=x)]))
     return context.by(rules.combination, goal, tuple((ONE, ((each.conclusion, 1),)) for each in equations))

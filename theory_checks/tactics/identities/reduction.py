@@ -138,7 +138,9 @@ def _families(context: Context, term: Expr) -> Iterator[list[Theorem]]:
 
 
 def _last_resorts(context: Context, term: Expr) -> Iterator[list[Theorem]]:
-    yield [*filter(None, (by_table(context, call, "last resort") for call in calls_in(term)))]
+    """Innermost first, as what they give may make the calls around them plainer."""
+    found = {call: each for call in calls_in(term) if (each := by_table(context, call, "last resort"))}
+    yield [each for call, each in found.items() if not any(inner in found for inner in calls_in(call)[1:])]
 
 
 def _disguises(context: Context, term: Expr) -> Iterator[list[Theorem]]:

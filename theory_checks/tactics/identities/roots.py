@@ -2,12 +2,18 @@
 
 from contextlib import suppress
 
+from flint import fmpq
+
 from ...kernel import rules
+from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
+from ...polynomial.forms import Form
 from ...polynomial.normal import normal_form
-from ...terms.logic import at_most
-from ...terms.tree import ONE, ZERO, Expr, walk
-from ..context import FAILURES, Context, Stuck
+from ...terms.kinds import kind
+from ...terms.logic import at_most, unequal
+from ...terms.tree import ONE, ZERO, Expr, Kind, walk
+from ..context import FAILURES, Context, Method, Stuck
+from ..linear import rearranged
 from ..matching import square_root
 from ..rewriting import defined_within
 from .calls import calls_in
@@ -17,11 +23,13 @@ from .reduction import shown_equal
 _MOST_ROOTS = 3
 
 
-def for_either_root(context: Context, goal: Expr, allowed: int = _MOST_ROOTS) -> Theorem | None:
+def for_either_root(context: Context, goal: Expr, further: Method, allowed: int = _MOST_ROOTS) -> Theorem | None:
     """A square root is one of two values that are simpler, and it need not be known which."""
 
     def in_case(there: Context, premise: Expr) -> Theorem:
-        if found := shown_equal(there, *goal.args) or (allowed > 1 and for_either_root(there, goal, allowed - 1)):
+        if found := shown_equal(there, *goal.args) or (
+            allowed > 1 and for_either_root(there, goal, further, allowed - 1)
+        ):
             return found
         raise Stuck
 
@@ -34,7 +42,7 @@ def for_either_root(context: Context, goal: Expr, allowed: int = _MOST_ROOTS) ->
     return None
 
 
-def by_squares(context: Context, goal: Expr) -> Theorem | None:
+def by_squares(context: Context, goal: Expr, further: Method) -> Theorem | None:
     left, right = goal.args
     has_roots = any(node.op in ("sqrt", "Abs") for node in calls_in(rest_of(context, goal)))
     if not has_roots or ZERO in goal.args or not shown_equal(context, left**2, right**2):
@@ -45,3 +53,17 @@ def by_squares(context: Context, goal: Expr) -> Theorem | None:
                 factors = tuple((context.prove(sign).conclusion, 1) for sign in signs)
                 context.by(rules.combination, at_most(ZERO, left * right), ((ONE, factors),))
     return context.lemma("identities.equal_squares", x=left, y=right)
+
+
+def by_the_conjugate(context: Context, goal: Expr) -> Theorem | None:
+    """``z + sqrt(z**2 - 1) != 0``, as its product with ``z - sqrt(z**2 - 1)`` is not."""
+    if kind(goal.args[0]) is Kind.COMPLEX or kind(goal.args[1]) is Kind.COMPLEX:
+        top = normal_form(gap(goal)).top
+        for root in top.atoms if len(top.terms) == 2 else ():
+            flipped = Form({m: -c if (root, fmpq(1, 2)) in m else c for m, c in top.terms.items()})
+            if root.tree.free and flipped not in (top, -top) and (norm := (top * flipped).cancelled()).size < top.size:
+                other = (flipped * Form({(): fmpq(1)}, normal_form(gap(goal)).bottom).inverse).tree
+                known = context.prove(unequal(norm.tree, ZERO)).conclusion
+                rearranged(context, unequal(gap(goal) * other, ZERO), known)
+                return rearranged(context, goal, context.lemma("identities.factor", z=gap(goal), w=other).conclusion)
+    return None

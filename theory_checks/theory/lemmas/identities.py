@@ -16,6 +16,7 @@ LEMMAS = [
     Lemma("cofactor", "z == 0", _ZW, "z*w == 0; w != 0"),
     Lemma("no_pole", "not pole(z)", "z in complexes", "ForAll(n in -oo..0, z != n)"),
     Lemma("no_real_pole", "0 < z or z != floor(z)", "z in reals", "ForAll(n in -oo..0, z != n)"),
+    Lemma("factor", "z != 0", _ZW, "z*w != 0"),
     Lemma("either_root", "z == w or z == -w", _ZW, "z**2 == w**2"),
     Lemma("equal_squares", "x == y", "x, y in reals", "x**2 == y**2; 0 <= x*y"),
     Lemma("by_continuity", "f(t) == 0", f"{_F}; t in reals; d in (0, oo)",
