@@ -57,7 +57,7 @@ def _further(context: Context, goal: Expr, level: int) -> Theorem | None:
 
 def _with_a_side_condition(context: Context, goal: Expr, further: Method) -> Theorem | None:
     """A lemma's condition may need more than the cheap tactics."""
-    likely = [each for each in obstacles(context, goal) if not context.samples.refute(each)]
+    likely = [each for each in obstacles(context, goal) if each.op != "Defined" and not context.samples.refute(each)]
     found = next(filter(None, map(context.attempt, likely[:_MOST_CONDITIONS])), None)
     return found and further(context.knowing(found), goal)
 
@@ -66,8 +66,8 @@ _ARGUMENTS = [
     ("both square roots", for_either_root, _DEEPEST),
     ("", _with_a_side_condition, 3),
     ("continuity", by_continuity, 1),
-    ("cases", by_cases, _DEEPEST),
     ("equal squares and signs", by_squares, 2),
+    ("cases", by_cases, _DEEPEST),
     ("equal derivatives", by_equal_derivatives, 1),
 ]
 """Each with the deepest level at which it is tried."""
