@@ -10,9 +10,9 @@ import numpy as np
 from ..refute.arrays import Arrays, cost
 from ..refute.judge import Outcome
 from ..refute.landmarks import critical_expressions
-from ..refute.solving import solutions
 from ..semantics.conditions import analytic_when, defined_when, real_when, tidy
 from ..syntax.settling import settle, template
+from ..tactics.solving import solutions
 from ..terms.kinds import is_real
 from ..terms.logic import RELATIONS, conjuncts
 from ..terms.statement import Statement

@@ -13,8 +13,8 @@ from ..prove.facts import Facts
 from ..refute.judge import ExactPoint, Judge, Outcome
 from ..refute.landmarks import resolved
 from ..refute.naming import rational
-from ..refute.solving import solutions
 from ..refute.witness import written
+from ..tactics.solving import solutions
 from ..terms.build import call, substitute
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, ONE, ZERO, Expr, Kind, Number, Symbol

@@ -12,8 +12,8 @@ from ..prove.definedness import continuous_where, smooth_where
 from ..prove.facts import Facts
 from ..prove.proof import Proof
 from ..prove.scope import first, resting_on
-from ..refute.solving import solutions
 from ..semantics.calculus import NoDerivative, derivative
+from ..tactics.solving import solutions
 from ..terms.build import call, replace, substitute
 from ..terms.logic import ORDERS, all_of, at_most, conjuncts, equal, negate
 from ..terms.sets import ends as ends_of

@@ -9,13 +9,13 @@ from ..budget import Budget
 from ..numerics.values import ball
 from ..oracles.enclosures import Evaluator, Undecided, Undefined
 from ..semantics.conditions import defined_when, smooth_when
+from ..tactics.solving import solutions
 from ..terms.build import substitute
 from ..terms.logic import RELATIONS
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, walk
 from ..terms.variables import Variable
 from .judge import ExactPoint
-from .solving import solutions
 
 _PLAIN = [Number(fmpq(p, q)) for p, q in [(1, 1), (0, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (-1, 2), (-2, 1)]]
 _FURTHER = [

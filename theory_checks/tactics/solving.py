@@ -1,4 +1,4 @@
-"""Proposes exact values at which an expression may vanish. The judge checks whatever comes of them."""
+"""Proposes exact values at which an expression may vanish. Whatever comes of them is checked."""
 
 from flint import fmpq, fmpq_poly
 
