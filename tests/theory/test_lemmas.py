@@ -13,7 +13,7 @@ from theory_checks.numerics.values import Undecided, Undefined, ball
 from theory_checks.oracles.enclosures import Evaluator
 from theory_checks.semantics.lemmas import lemma_statement
 from theory_checks.syntax.reading import parse_lemma, parse_value
-from theory_checks.terms.build import body_at, lambda_, substitute
+from theory_checks.terms.build import body_at, lambda_, replace, substitute
 from theory_checks.terms.kinds import kind
 from theory_checks.terms.logic import all_of
 from theory_checks.terms.sets import constraints, ends
@@ -23,9 +23,11 @@ from theory_checks.theory import lemmas
 
 LONG, QUICK = (1000, 20_000, 3_000_000), (40, 2000, 40_000)  # instances wanted, draws, work
 EFFORT = LONG if os.environ.get("HYPOTHESIS_PROFILE") == "long" else QUICK
+FOR_INTEGRALS = (25, 5000, 1_500_000) if EFFORT is LONG else (2, 2000, 400_000)
 NAMES = [name for module in pkgutil.iter_modules(lemmas.__path__) for name in lemmas.topic(module.name)]
 # Balls are slow on these, or never confirm them. test_laws.py has them in every run.
 TESTED_APART = ("expectations.", "moments.", "tails.", "random_vectors.", "norms.frame")
+TESTED_APART += ("substitutions.tangent_up", "substitutions.of_tangent_")  # In test_substitutions.py.
 NAMES = [name for name in NAMES if EFFORT is LONG or not name.startswith(TESTED_APART)]
 
 INTEGERS = ["0", "1", "2", "3", "-1", "-2", "4", "5", "-3", "7", "12"]
@@ -45,6 +47,13 @@ class Sampling(Evaluator):
 
     def where(self, point):
         return Sampling(point, self.budget, self.careful, self)
+
+    def _compute(self, expr):
+        """``f(tan(t))`` asks that its argument be real, which quadrature cannot see."""
+        parts = walk(expr.body) if expr.op == "Integral" else ()
+        if guarded := {node: node.args[0] for node in parts if node.op == "Piecewise" and node.args[-1].op == "Real"}:
+            expr = expr.with_children([replace(expr.body, guarded), *expr.args])
+        return super()._compute(expr)
 
     def _too_close(self, op, difference):
         return op in ("==", "<=") if abs(ball(self.value(difference))) < 2.0**-35 else None
@@ -149,17 +158,24 @@ def truth(formula, budget):
     return None
 
 
+def has_integral(formula):
+    return any(node.op == "Integral" for node in walk(formula))
+
+
 def examine(statement, effort=EFFORT):
     """How many instances confirm it, and the first that does not."""
     wanted, draws, work = effort
     random, confirmed, budget = Random(0), set(), Budget(work)
-    hypotheses = sorted(statement.hypotheses, key=lambda hypothesis: hypothesis.size)
+    hypotheses = sorted(statement.hypotheses, key=lambda hypothesis: (has_integral(hypothesis), hypothesis.size))
+    has_derivative = any(h.op == "ForAll" and "Derivative" in str(h) for h in hypotheses)
     try:
         for _ in range(draws if statement.variables else 1):
             point = drawn_point(statement, random)
             for f, g in pairwise(statement.symbols):  # Two functions seldom agree by chance.
                 if f.sort == g.sort and f.sort.parameters and random.random() < 0.2:
                     point[g] = point[f]
+                elif f.sort == g.sort and has_derivative and f.sort.parameters:  # Nor is one the other's derivative.
+                    point[g] = lambda_(t := point[f].variable, Binder("Derivative", t, point[f].body, (t, Number(1))))
             if all(truth(substitute(hypothesis, point), budget) for hypothesis in hypotheses):
                 if (holds := truth(substitute(statement.formula, point), budget)) is False:
                     return len(confirmed), point
@@ -175,7 +191,7 @@ def examine(statement, effort=EFFORT):
 def test_lemma_holds(name):
     statement = lemma_statement(name)
     check_formula(statement.closure)
-    confirmed, counterexample = examine(statement)
+    confirmed, counterexample = examine(statement, FOR_INTEGRALS if has_integral(statement.formula) else EFFORT)
     assert counterexample is None
     assert confirmed or name.startswith(TESTED_APART)
 

@@ -24,6 +24,7 @@ from .rewriting import chained, flipped, reflexive, rewritten_back, right_side
 METHODS = {
     "Limit": "limits.finite_limit",
     "Derivative": "calculus.derivatives.derivative_value",
+    "Integral": "calculus.integrals.integral_value",
 }
 _MOST_NESTED_CASES = 5
 
@@ -110,6 +111,8 @@ def as_stated(context: Context, theorem: Theorem, formula: Expr) -> Theorem:
 
 def closed_form(context: Context, node: Expr) -> Theorem | None:
     """``node == value``, where the value has as few operators as could be managed."""
+    if node.op not in METHODS and node.op != "Piecewise":
+        return None
     search = context.search
     known = search.closed_forms.setdefault(node, [])
     if found := next((each for each in known if each.hypotheses <= context.assumptions), None):

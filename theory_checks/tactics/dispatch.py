@@ -24,6 +24,7 @@ TACTICS = [
     Tactic("logic.one_alternative", ["or"], "cases"),
     Tactic("definedness.by_structure", _KINDS),
     Tactic("sums.operators.by_its_terms", _KINDS),
+    Tactic("calculus.convergence.by_continuity", ["Defined", "Real"]),
     Tactic("calculus.derivatives.by_being_analytic", ["Defined"]),
     Tactic(
         "calculus.derivatives.with_derivatives_taken", [*_RELATIONS, *_KINDS], "differentiation", needs_values=False
@@ -55,6 +56,12 @@ TACTICS = [
     Tactic("limits.by_an_infinite_limit", ["=="], "limit", depth=1, needs_values=False),
     Tactic("limits.by_the_ratio", ASYMPTOTICS, "order of growth", depth=1),
     Tactic("enclosures.by_enclosures", [*_RELATIONS, *_KINDS], depth=3, needs_values=False),
+    Tactic("calculus.convergence.by_comparison", ["Defined", "Real"], "convergence", depth=1),
+    Tactic("calculus.integrals.by_divergence", ["=="], "antiderivative", depth=1, needs_values=False),
+    Tactic("calculus.higher_derivatives.by_induction_on_the_order", ["=="], "induction on the order", depth=1),
+    Tactic("calculus.comparison.term_by_term", [*ORDERS, "=="], "comparing the integrands", depth=1),
+    Tactic("calculus.comparison.on_common_ranges", [*ORDERS, "=="], "cutting the range", depth=1),
+    Tactic("calculus.comparison.by_bounding_a_factor", ORDERS, "bounding the integrand", depth=1),
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
     Tactic("sums.termwise.term_by_term", [*ORDERS, "=="], "term by term", depth=1),
     Tactic("sums.linearity.by_normal_form", _RELATIONS, "algebra of sums", depth=1),

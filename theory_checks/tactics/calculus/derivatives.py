@@ -14,10 +14,10 @@ from ...terms.build import body_at, call, lambda_, substitute
 from ...terms.kinds import is_real, kind
 from ...terms.logic import ORDERS, all_of, at_most, branches, conjuncts, equal, implies, less, negate
 from ...terms.sets import constraints
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift
+from ...terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift
 from ...theory.functions import function
 from ..closed_forms import as_stated, by_closed_forms, closed_form, has_operators, with_closed_forms
-from ..context import FAILURES, Context, Stuck
+from ..context import FAILURES, Context, Stuck, load
 from ..rewriting import rewritten, right_side, simplified
 
 _HIGHEST_ORDER = 40
@@ -44,18 +44,15 @@ def by_being_analytic(context: Context, goal: Expr) -> Theorem | None:
     [node] = goal.args
     if not isinstance(node, Binder) or node.op != "Derivative":
         return None
-    return _about(context, "derivatives.of_analytic", node)
+    return about(context, "derivatives.of_analytic", node)
 
 
 def analytic(context: Context, goal: Expr) -> Theorem | None:
     assert isinstance(goal, Binder)
     if has_a_rule(goal.body, goal.variable):
         return context.by(rules.analyticity, goal, _on_the_line_at_the_point(context, goal))
-    inner, x = goal.body, goal.variable
-    if isinstance(inner, Binder) and inner.op == "Derivative" and inner.args[0] is x:
-        plain = Binder("Derivative", inner.variable, inner.body, (ZERO, inner.args[1]))
-        if x not in plain.free and inner.variable.kind is x.kind:
-            return _about(context, "derivatives.analytic", plain, x=goal.args[0])
+    if inner := _inner_derivative(goal):
+        return about(context, "derivatives.analytic", inner)
     return _as_another_nearby(context, goal)
 
 
@@ -71,9 +68,11 @@ def derivative_value(context: Context, node: Expr) -> Theorem | None:
     assert isinstance(node, Binder)
     order = as_integer(node.args[1])
     if order == 0:
-        return _about(context, "derivatives.of_order_0", node)
+        return about(context, "derivatives.of_order_0", node)
+    if inner := _inner_derivative(node):
+        return about(context, "derivatives.of_derivative", inner, m=inner.args[1], n=node.args[1])
     if order is None or order > _HIGHEST_ORDER:
-        return None
+        return load("calculus.higher_derivatives.by_the_table")(context, node)
     if not has_a_rule(node.body, node.variable):
         return _as_another_nearby(context, node)
     context.budget.spend(3 * node.body.size)
@@ -81,7 +80,16 @@ def derivative_value(context: Context, node: Expr) -> Theorem | None:
     return context.by(rule, node, _on_the_line_at_the_point(context, node))
 
 
-def _about(context: Context, lemma: str, node: Binder, **more: Expr) -> Theorem:
+def _inner_derivative(node: Binder) -> Binder | None:
+    """If the body is a derivative at the variable, the same derivative at the node's point."""
+    inner, x = node.body, node.variable
+    if not isinstance(inner, Binder) or inner.op != "Derivative" or inner.args[0] is not x:
+        return None
+    stays = inner.variable.kind is x.kind and x not in (inner.body.free - {inner.variable}) | inner.args[1].free
+    return Binder("Derivative", inner.variable, inner.body, (node.args[0], inner.args[1])) if stays else None
+
+
+def about(context: Context, lemma: str, node: Binder, **more: Expr) -> Theorem:
     """A lemma on the derivatives of f at x, in its version for a real or for a complex variable."""
     values = {"f": lambda_(node.variable, node.body), "x": node.args[0], "n": node.args[-1], **more}
     return context.lemma(f"{lemma}_{node.variable.kind.name.lower()}", **values)
@@ -127,11 +135,11 @@ def _as_another_nearby(context: Context, node: Binder) -> Theorem | None:
             near = all_of(*conditions)
             context.prove(substitute(near, {t: node.args[0]}))
             if other is None:
-                equation = with_closed_forms(context.deeper(body.op != "Derivative").assuming(near), body)
-                if equation is None:
+                there = context.deeper(body.op != "Derivative").assuming(near)
+                if (equation := with_closed_forms(there, body)) is None:
                     continue
                 other = right_side(equation)
-            return _by_the_same_values(context, node, t, conditions, other)
+            return by_the_same_values(context, node, t, conditions, other)
     return None
 
 
@@ -153,7 +161,7 @@ def _candidates(context: Context, node: Binder, t: Symbol) -> Iterator[tuple[lis
         yield [Call("<", tuple(t if side is point else side for side in f.args)) for f in known], None
 
 
-def _by_the_same_values(context: Context, node: Binder, t: Symbol, conditions: list[Expr], other: Expr) -> Theorem:
+def by_the_same_values(context: Context, node: Binder, t: Symbol, conditions: list[Expr], other: Expr) -> Theorem:
     gaps = [gap(each) if is_real(gap(each)) else call("re", gap(each)) for each in conditions]
     margins = [size**2 if each.op == "!=" else size for each, size in zip(conditions, gaps, strict=True)]
     margin = reduce(lambda first, second: call("Min", first, second), margins) if margins else ONE
@@ -168,12 +176,14 @@ def _by_the_same_values(context: Context, node: Binder, t: Symbol, conditions: l
             positive = near.knowing(near.prove(at_most(margin, each))).prove(less(0, each))
             near = near.knowing(positive, rewritten(near, positive.conclusion, [simplified(near, each)]))
         near = near.knowing(*map(near.prove, conditions))
-        if conditions and (known := near.assuming(all_of(*conditions)).recall(claim)):
-            there.by(rules.implication, implies(all_of(*conditions), known.conclusion))
-            near.by(rules.modus_ponens, implies(all_of(*conditions), claim))
+        for known in all_of(*conditions), all_of(*conditions, defined(other)):
+            if known is not TRUE and near.assuming(known).recall(claim) and not near.recall(claim):
+                near.by(rules.implication, implies(known, claim))
+                near.by(rules.modus_ponens, implies(known, claim))
         as_stated(near, near.prove(claim), body_at(premise, t).args[1])
         return there.by(rules.generalisation, premise, t)
 
     values = {"f": lambda_(node.variable, node.body), "g": lambda_(t, other), "h": lambda_(t, margin)}
-    name = "derivatives.same_nearby" if node.op == "Derivative" else "derivatives.analytic_nearby"
+    name = "same_nearby" if conditions else f"same_{t.kind.name.lower()}"
+    name = f"derivatives.{name if node.op == 'Derivative' else 'analytic_nearby'}"
     return context.lemma(name, same_values, x=node.args[0], n=node.args[-1], **values)
