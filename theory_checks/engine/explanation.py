@@ -1,11 +1,44 @@
-"""A theorem as a proof to be read."""
+"""A theorem as a proof to be read: numbered steps, each with the hypotheses, earlier steps and lemma that it uses.
 
-from collections.abc import Iterator
+A step gets a line if a tactic named it, or if its rule is more than bookkeeping. Routine side conditions get none.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
 
 from ..kernel import rules
-from ..kernel.theorem import Theorem
+from ..kernel.algebra import Term, gap
+from ..kernel.theorem import Premise, Theorem
 from ..oracles import consult
-from ..terms.signatures import KIND_CLAIMS
+from ..polynomial.normal import normal_form
+from ..semantics.lemmas import lemma_statement
+from ..terms.arithmetic import add, multiply
+from ..terms.logic import RELATIONS, equal
+from ..terms.text import to_text
+from ..terms.tree import FALSE, ONE, ZERO, Binder, Call, Expr, Number
+from ..theory.lemmas import find
+from .notation import written
+from .routine import BOOKKEEPING, is_formality, routine_parts
+
+_SPLITS = (rules.cases, rules.true_or_false, rules.holds_or_fails)
+_WITH_SIDE_CONDITIONS = (rules.instance, rules.within_domain)
+_WITHOUT_SIDE_CONDITIONS = (rules.combination, rules.intervals, rules.contradiction, rules.witness, rules.choice)
+_WORDS = {
+    "combination": "algebra",
+    "congruence": "substitution",
+    "simplification": "algebra",
+    "conjunction": "its parts",
+    "intervals": "interval arithmetic",
+    "differentiation": "the rules of differentiation",
+    "higher_derivative": "the rules of differentiation",
+    "selected_branch": "the definition in pieces",
+    "within_domain": "being defined",
+    "cover": "interval arithmetic on a cover by boxes",
+    "contact": "Taylor's theorem",
+    **dict.fromkeys(("cases", "true_or_false", "holds_or_fails", "disjunction"), "cases"),
+}
 
 
 def method_of(theorem: Theorem) -> str:
@@ -18,20 +51,198 @@ def method_of(theorem: Theorem) -> str:
     return "evident"
 
 
-def explained(theorem: Theorem) -> list[str]:
-    """One line a step, indented under the step that it supports."""
-    return list(_lines(theorem, 0, set())) or [f"{theorem.conclusion}, by its form"]
+def explained(theorem: Theorem, hypotheses: Sequence[Expr] = ()) -> list[str]:
+    """The lines of the proof. Those within a case, or about an arbitrary value, are indented under its heading."""
+    proof = _Proof(theorem)
+    used = sorted(theorem.hypotheses, key=lambda each: (hypotheses.index(each) if each in hypotheses else -1, str(each)))
+    if used:
+        proof.write(f"Assume {proof.assume(used)}.")
+    try:
+        proof.state(theorem, always=True)
+    except RecursionError:
+        return ["The proof is nested too deeply to print. Its certificate holds every step."]
+    return [*proof.lines, *map(_quoted, proof.lemmas)]
 
 
-def _lines(theorem: Theorem, depth: int, seen: set[Theorem]) -> Iterator[str]:
-    rule, data = theorem.step.rule, theorem.step.data
-    if theorem in seen or (depth and theorem.conclusion.op in KIND_CLAIMS):
-        return
-    seen.add(theorem)
-    if rule is rules.oracle and (account := consult(*data)):
-        yield from ("  " * depth + line for line in account.lines)
-    elif rule in (rules.remark, rules.lemma):
-        yield f"{'  ' * depth}{theorem.conclusion}, by {data[0]}"
-        depth += 1
-    for premise in theorem.premises:
-        yield from _lines(premise, depth, seen)
+class _Proof:
+    def __init__(self, theorem: Theorem) -> None:
+        self.lines: list[str] = []
+        self.lemmas: dict[str, None] = {}
+        self._routine, self._depth = routine_parts(theorem), 0
+        self._claim = theorem.conclusion
+        self._steps, self._hypotheses = count(1), count(1)
+        self._assumed: dict[Expr, str] = {}
+        self._stated: dict[Expr, list[tuple[frozenset[Expr], str]]] = defaultdict(list)
+        self._reasons: dict[Theorem, list[str]] = {}
+
+    def write(self, line: str) -> None:
+        self.lines.append("  " * self._depth + line)
+
+    def assume(self, formulas: Iterable[Expr]) -> str:
+        labelled = {formula: f"(H{next(self._hypotheses)})" for formula in formulas}
+        self._assumed |= labelled
+        return _listed([f"{label} {written(formula)}" for formula, label in labelled.items()])
+
+    def state(self, theorem: Theorem, always: bool = False) -> list[str]:
+        """The label of a line that states it, which is written if there is none. What is plain needs no line."""
+        formula = theorem.conclusion
+        if not always and (known := self._known(theorem)) is not None:
+            return known
+        names, inner = _unwrapped(theorem)
+        if (known := self._known(inner)) and not always:
+            return known
+        reason, details = (f"by {known[0]}", []) if known else self._justified(inner, names)
+        label = f"({next(self._steps)})"
+        text = "The claim holds" if formula is self._claim and self._depth else _sentence(formula)
+        self.write(f"{label} {text}, {reason}{':' if details else '.'}")
+        for line in details:
+            self.write(f"  {line}")
+        self._stated[formula].append((theorem.hypotheses, label))
+        return [label]
+
+    def _known(self, theorem: Theorem) -> list[str] | None:
+        formula = theorem.conclusion
+        if formula in self._assumed:
+            return [self._assumed[formula]]
+        if is_formality(formula) or _is_plain(formula):
+            return []
+        return next(([label] for used, label in self._stated[formula] if used <= self._assumed.keys()), None)
+
+    def _cite(self, theorem: Theorem) -> list[str]:
+        """The labels of the lines from which it follows by bookkeeping."""
+        if (known := self._known(theorem)) is not None:
+            return known
+        if theorem.step.rule not in BOOKKEEPING or theorem.step.rule is rules.remark or _is_quoted(theorem):
+            return self.state(theorem)
+        if theorem not in self._reasons:
+            self._reasons[theorem] = self._grounds(theorem)
+        return self._reasons[theorem]
+
+    def _grounds(self, theorem: Theorem) -> list[str]:
+        """Write what a step rests on, and give the labels."""
+        rule, labels = theorem.step.rule, []
+        folds = rule in _WITH_SIDE_CONDITIONS or rule not in (*BOOKKEEPING, *_SPLITS, *_WITHOUT_SIDE_CONDITIONS)
+        for position, (wanted, premise) in enumerate(zip(theorem.step.inference.premises, theorem.premises, strict=True)):
+            if is_formality(wanted.formula):
+                continue
+            if wanted.assuming or wanted.arbitrary or rule is rules.induction:
+                with self._block(theorem, wanted):
+                    labels += self.state(premise, always=True)
+            elif rule is rules.combination:  # Its identity shows each factor, so each must have been stated.
+                labels += self.state(premise)
+            elif folds and premise in self._routine and (position or rule is not rules.instance):
+                labels += self._known(premise) or [*map(self._assumed.__getitem__, premise.hypotheses)]
+            else:
+                labels += self._cite(premise)
+        return sorted(set(labels), key=lambda label: (label[1] != "H", len(label), label))
+
+    @contextmanager
+    def _block(self, theorem: Theorem, premise: Premise) -> Iterator[None]:
+        outer, rule, x = dict(self._assumed), theorem.step.rule, premise.arbitrary
+        assumed = self.assume(each for each in premise.assuming if not is_formality(each))
+        self._assumed = dict.fromkeys(premise.assuming, "") | self._assumed
+        if rule in _SPLITS:
+            self.write(f"Case {assumed}:")
+        elif rule is rules.induction and x is None:
+            whole = theorem.step.data[0]
+            self.write(f"Base case, {whole.variable} = {written(whole.args[0].args[0])}{assumed and f', if {assumed}'}:")
+        elif rule is rules.induction:
+            self.write(f"Induction step, from {x} to {x} + 1. Assume {assumed}, the induction hypothesis:")
+        elif rule is rules.choice:
+            self.write(f"Choose {x} with {assumed}:")
+        elif x is not None:
+            self.write(f"Let {x} be an arbitrary {_sort_of(x)}{assumed and f' with {assumed}'}:")
+        else:
+            self.write(f"Suppose {assumed}:")
+        self._depth += 1
+        yield
+        self._depth -= 1
+        self._assumed = outer
+
+    def _justified(self, theorem: Theorem, names: list[str]) -> tuple[str, list[str]]:
+        """Why a step holds, in a clause; and any lines that are to follow it."""
+        rule, data, details = theorem.step.rule, theorem.step.data, []
+        grounds = _listed([*filter(None, self._grounds(theorem))])
+        if rule is rules.lemma:
+            self.lemmas[data[0]] = None
+            names = [f"Lemma {data[0]}{_functions_in(*data)}"]
+        elif rule is rules.oracle and (account := consult(*data)):
+            names, details = [f"the oracle {data[0]} ({account.method})"], [*account.lines]
+        elif rule is rules.evaluation:
+            names = ["exact or ball arithmetic"]
+        elif rule is rules.witness:
+            names = [f"taking {data[0].variable} = {written(data[1])}"]
+        elif rule is rules.combination:
+            details = _identity(*data)
+        if not names and rule in BOOKKEEPING and rule.__name__ not in _WORDS:
+            return f"by {grounds or 'its form'}", details
+        method = _listed(names) or _WORDS.get(rule.__name__, rule.__name__.replace("_", " "))
+        return f"by {method}{grounds and f', from {grounds}'}", details
+
+
+def _unwrapped(theorem: Theorem) -> tuple[list[str], Theorem]:
+    """The names that tactics gave to a step, and the step itself."""
+    names: list[str] = []
+    while theorem.step.rule in (rules.remark, rules.restatement) or _is_quoted(theorem):
+        names += theorem.step.data[:1] if theorem.step.rule is rules.remark else ()
+        [theorem] = theorem.premises
+    return names[-1:], theorem
+
+
+def _is_quoted(theorem: Theorem) -> bool:
+    """Whether it takes one part of a lemma, whose other parts need not be shown."""
+    return theorem.step.rule is rules.conjunct and theorem.premises[0].step.rule is rules.lemma
+
+
+def _is_plain(formula: Expr) -> bool:
+    """As ``0 <= 0``, ``x == x`` and ``0 < pi`` are, given that they are true."""
+    if formula.op not in RELATIONS:
+        return False
+    left, right = formula.args
+    is_sign = ZERO in formula.args and not formula.free and formula.size < 5 and formula.op != "=="
+    return is_sign or (left is right and formula.op in ("==", "<=")) or type(left) is type(right) is Number
+
+
+def _sentence(formula: Expr) -> str:
+    return "This is impossible" if formula is FALSE else written(formula)
+
+
+def _identity(goal: Expr, terms: tuple[Term, ...]) -> list[str]:
+    """The difference of the two sides, as the sum whose sign the premises give."""
+    if not terms or [(ONE, [1])] == [(coefficient, [power for _, power in factors]) for coefficient, factors in terms]:
+        if not terms or terms[0][1][0][0].op != "Real":
+            return []
+    products = [Call("*", (c, *(_gap(premise) ** power for premise, power in factors))) for c, factors in terms]
+    whole = ZERO if goal is FALSE else _gap(goal)
+    rest = (normal_form(whole) - normal_form(add(*(multiply(*each.args) for each in products)))).tree()
+    left, right = written(whole), written(Call("+", (*products, rest)))
+    return [f"{left} == {right}"] * (left != right)
+
+
+def _gap(formula: Expr) -> Expr:
+    return gap(formula)
+
+
+def _sort_of(x: Expr) -> str:
+    return "function" if x.sort.parameters else {"real": "real", "complex": "complex number"}.get(x.kind.name.lower(), x.kind.name.lower())
+
+
+def _functions_in(name: str, values: tuple[Expr, ...]) -> str:
+    """The values of a lemma's numbers can be read off its instance, but those of its functions cannot."""
+    statement = lemma_statement(name)
+    assert statement
+    pairs = [(f, value) for f, value in zip(statement.symbols, values, strict=True) if isinstance(value, Binder)]
+    chosen = [f"{f}({value.variable}) = {written(value.body)}" for f, value in pairs if value.op == "Lambda"]
+    return f" with {_listed(chosen)}" if chosen else ""
+
+
+def _quoted(name: str) -> str:
+    lemma = find(name)
+    assert lemma
+    over, given = (_listed([item.strip() for item in text.split(";") if item]) for text in (lemma.over, lemma.given))
+    source = lemma.source and f" ({lemma.source})"
+    return f"Lemma {name}{source}: {lemma.statement}{over and f', for {over}'}{given and f', given {given}'}."
+
+
+def _listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if items[1:] else "".join(items)

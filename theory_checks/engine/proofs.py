@@ -12,6 +12,7 @@ from ..terms.statement import Statement
 from ..terms.tree import Expr
 from ..verdict import Evidence, Verdict
 from .explanation import explained, method_of
+from .routine import looked_up, routine_parts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,10 +28,12 @@ def proved(statement: Statement, theorem: Theorem) -> Evidence:
     if not theorem.proves(statement):
         return Evidence(Verdict.UNKNOWN, reason="internal error: the proof is of another statement. Please report it.")
     rests_on = trusted(theorem)
+    lookup = looked_up(theorem, routine_parts(theorem)) if rests_on["lemmas"] else None
     return Proved(
         Verdict.PROVED,
-        method_of(theorem),
-        steps=tuple(explained(theorem)),
+        "look-up" if lookup else method_of(theorem),
+        lookup=lookup,
+        steps=tuple(explained(theorem, statement.hypotheses)),
         oracles=tuple(rests_on["oracles"]),
         lemmas=tuple(rests_on["lemmas"]),
         statement=statement,

@@ -1,0 +1,86 @@
+"""Which steps of a proof are routine, and whether all that is left is to look the statement up."""
+
+from math import inf
+
+from ..kernel import rules
+from ..kernel.algebra import gap
+from ..kernel.theorem import Rejected, Theorem
+from ..polynomial.normal import normal_form
+from ..terms.logic import RELATIONS, conjuncts
+from ..terms.signatures import KIND_CLAIMS
+from ..terms.tree import Binder, Expr
+from ..theory.lemmas import find
+
+BOOKKEEPING = (
+    *(rules.assumption, rules.remark, rules.restatement, rules.congruence, rules.simplification, rules.written_out),
+    *(rules.conjunction, rules.conjunct, rules.first_alternative, rules.some_branch, rules.within_domain),
+    *(rules.implication, rules.modus_ponens, rules.generalisation, rules.instance),
+)
+"""The rules that a reader does not think of as steps."""
+_SMALL_STEPS = (rules.intervals, rules.evaluation, rules.selected_branch, rules.contradiction, rules.disjunction)
+_MOST_ROUTINE_STEPS = 5
+
+
+def is_formality(formula: Expr) -> bool:
+    """Whether it only says that terms are defined, real, whole or smooth."""
+    if formula.op == "and":
+        return all(map(is_formality, formula.args))
+    if formula.op == "Implies":
+        return is_formality(formula.args[1])
+    if isinstance(formula, Binder) and formula.op == "ForAll":
+        return is_formality(formula.body)
+    return formula.op in (*KIND_CLAIMS, "Analytic", "Continuous", "True")
+
+
+def routine_parts(theorem: Theorem) -> set[Theorem]:
+    """Those that a reader would see at a glance: a few steps of signs and ranges, with no classical result."""
+    effort: dict[Theorem, float] = {}
+    for each in theorem.derivation():
+        effort[each] = 0 if is_formality(each.conclusion) else _effort(each) + sum(map(effort.__getitem__, each.premises))
+    return {each for each, steps in effort.items() if steps <= _MOST_ROUTINE_STEPS}
+
+
+def _effort(theorem: Theorem) -> float:
+    rule, data = theorem.step.rule, theorem.step.data
+    if rule is rules.lemma:
+        return inf if (lemma := find(data[0])) and lemma.source else 1
+    if rule is rules.combination:
+        squares = (premise.args[0] for _, factors in data[1] for premise, _ in factors if premise.op == "Real")
+        return inf if any(base.op == "+" for base in squares) else 1
+    return 0 if rule in BOOKKEEPING else 1 if rule in _SMALL_STEPS else inf
+
+
+def looked_up(theorem: Theorem, routine: set[Theorem]) -> str | None:
+    """The lemma, if the conclusion is one instance of it up to rearranging, and its conditions are routine."""
+    goals = conjuncts(_matrix(theorem.conclusion))
+    for each in theorem.derivation():
+        if each.step.rule is rules.lemma and routine.issuperset(each.premises) and goals:
+            if not each.hypotheses <= theorem.hypotheses and theorem.conclusion is _matrix(theorem.conclusion):
+                continue  # It serves in one case only.
+            if all(any(_is_rearranged(goal, part) for part in conjuncts(each.conclusion)) for goal in goals):
+                return each.step.data[0]
+    return None
+
+
+def _matrix(formula: Expr) -> Expr:
+    """What stands inside the universal quantifiers and the hypotheses."""
+    while formula.op in ("ForAll", "Implies"):
+        formula = formula.body if isinstance(formula, Binder) else formula.args[1]
+    return formula
+
+
+def _is_rearranged(first: Expr, second: Expr) -> bool:
+    """Terms may have changed sides, and both sides may have been multiplied or divided by the same factors."""
+    if first is second or first.op not in RELATIONS or second.op not in RELATIONS:
+        return first is second
+    if (first.op == "==") != (second.op == "=="):
+        return False
+    try:
+        ours, theirs = (normal_form(gap(each)).top for each in (first, second))
+        return bool(ours and theirs) and len(ours.terms) == len(theirs.terms) and bool(_is_multiple(ours, theirs))
+    except (Rejected, ArithmeticError):
+        return False
+
+
+def _is_multiple(ours, theirs):
+    return (ours / theirs).cancelled().monomial is not None
