@@ -3,6 +3,7 @@
 A step gets a line if a tactic named it, or if its rule is more than bookkeeping. Routine side conditions get none.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,20 +13,29 @@ from ..kernel import rules
 from ..kernel.algebra import Term, gap
 from ..kernel.theorem import Premise, Theorem
 from ..oracles import consult
-from ..polynomial.normal import normal_form
 from ..semantics.lemmas import lemma_statement
-from ..terms.arithmetic import add, multiply
-from ..terms.logic import RELATIONS, equal
-from ..terms.text import to_text
-from ..terms.tree import FALSE, ONE, ZERO, Binder, Call, Expr, Number
+from ..terms.logic import RELATIONS
+from ..terms.text import PRODUCT, SUM
+from ..terms.tree import FALSE, ZERO, Binder, Call, Expr, Number, Symbol
 from ..theory.lemmas import find
 from .notation import written
-from .routine import BOOKKEEPING, is_formality, routine_parts
+from .routine import is_bookkeeping, is_formality, remainder, routine_parts
 
 _SPLITS = (rules.cases, rules.true_or_false, rules.holds_or_fails)
 _WITH_SIDE_CONDITIONS = (rules.instance, rules.within_domain)
-_WITHOUT_SIDE_CONDITIONS = (rules.combination, rules.intervals, rules.contradiction, rules.witness, rules.choice)
+_WITHOUT_SIDE_CONDITIONS = (
+    *_SPLITS,
+    rules.combination,
+    rules.intervals,
+    rules.contradiction,
+    rules.witness,
+    rules.choice,
+)
 _WORDS = {
+    "ranges": "interval arithmetic",
+    "factors": "the signs of the factors",
+    "coefficients": "the signs of the coefficients",
+    "closed form": "putting in the closed form",
     "combination": "algebra",
     "congruence": "substitution",
     "simplification": "algebra",
@@ -54,7 +64,9 @@ def method_of(theorem: Theorem) -> str:
 def explained(theorem: Theorem, hypotheses: Sequence[Expr] = ()) -> list[str]:
     """The lines of the proof. Those within a case, or about an arbitrary value, are indented under its heading."""
     proof = _Proof(theorem)
-    used = sorted(theorem.hypotheses, key=lambda each: (hypotheses.index(each) if each in hypotheses else -1, str(each)))
+    used = sorted(
+        theorem.hypotheses, key=lambda each: (hypotheses.index(each) if each in hypotheses else -1, str(each))
+    )
     if used:
         proof.write(f"Assume {proof.assume(used)}.")
     try:
@@ -112,7 +124,7 @@ class _Proof:
         """The labels of the lines from which it follows by bookkeeping."""
         if (known := self._known(theorem)) is not None:
             return known
-        if theorem.step.rule not in BOOKKEEPING or theorem.step.rule is rules.remark or _is_quoted(theorem):
+        if not is_bookkeeping(theorem) or theorem.step.rule is rules.remark or _is_quoted(theorem):
             return self.state(theorem)
         if theorem not in self._reasons:
             self._reasons[theorem] = self._grounds(theorem)
@@ -121,20 +133,22 @@ class _Proof:
     def _grounds(self, theorem: Theorem) -> list[str]:
         """Write what a step rests on, and give the labels."""
         rule, labels = theorem.step.rule, []
-        folds = rule in _WITH_SIDE_CONDITIONS or rule not in (*BOOKKEEPING, *_SPLITS, *_WITHOUT_SIDE_CONDITIONS)
-        for position, (wanted, premise) in enumerate(zip(theorem.step.inference.premises, theorem.premises, strict=True)):
+        pairs = [*zip(theorem.step.inference.premises, theorem.premises, strict=True)]
+        if rule is rules.congruence:  # A reader wants the equations before the formula that they simplify.
+            pairs.sort(key=lambda pair: all(pair[0].formula is not equation for _, equation in theorem.step.data[1]))
+        for wanted, premise in pairs:
             if is_formality(wanted.formula):
                 continue
             if wanted.assuming or wanted.arbitrary or rule is rules.induction:
                 with self._block(theorem, wanted):
                     labels += self.state(premise, always=True)
-            elif rule is rules.combination:  # Its identity shows each factor, so each must have been stated.
-                labels += self.state(premise)
-            elif folds and premise in self._routine and (position or rule is not rules.instance):
+            elif premise in self._routine and _is_a_side_condition(premise, theorem):
                 labels += self._known(premise) or [*map(self._assumed.__getitem__, premise.hypotheses)]
+            elif rule is rules.combination and not is_bookkeeping(theorem):  # Its identity shows each factor.
+                labels += self.state(premise)
             else:
                 labels += self._cite(premise)
-        return sorted(set(labels), key=lambda label: (label[1] != "H", len(label), label))
+        return sorted(set(labels) - {""}, key=lambda label: (label[1] != "H", len(label), label))
 
     @contextmanager
     def _block(self, theorem: Theorem, premise: Premise) -> Iterator[None]:
@@ -145,7 +159,9 @@ class _Proof:
             self.write(f"Case {assumed}:")
         elif rule is rules.induction and x is None:
             whole = theorem.step.data[0]
-            self.write(f"Base case, {whole.variable} = {written(whole.args[0].args[0])}{assumed and f', if {assumed}'}:")
+            self.write(
+                f"Base case, {whole.variable} = {written(whole.args[0].args[0])}{assumed and f', if {assumed}'}:"
+            )
         elif rule is rules.induction:
             self.write(f"Induction step, from {x} to {x} + 1. Assume {assumed}, the induction hypothesis:")
         elif rule is rules.choice:
@@ -162,26 +178,40 @@ class _Proof:
     def _justified(self, theorem: Theorem, names: list[str]) -> tuple[str, list[str]]:
         """Why a step holds, in a clause; and any lines that are to follow it."""
         rule, data, details = theorem.step.rule, theorem.step.data, []
-        grounds = _listed([*filter(None, self._grounds(theorem))])
+        grounds = _listed(self._grounds(theorem))
         if rule is rules.lemma:
             self.lemmas[data[0]] = None
             names = [f"Lemma {data[0]}{_functions_in(*data)}"]
         elif rule is rules.oracle and (account := consult(*data)):
-            names, details = [f"the oracle {data[0]} ({account.method})"], [*account.lines]
+            names, details = (
+                [f"the oracle {data[0]} ({account.method})"],
+                [line for line in account.lines if not line.startswith(f"{data[1]}, by ")],
+            )
         elif rule is rules.evaluation:
             names = ["exact or ball arithmetic"]
         elif rule is rules.witness:
             names = [f"taking {data[0].variable} = {written(data[1])}"]
-        elif rule is rules.combination:
+        elif rule is rules.combination and not is_bookkeeping(theorem):
             details = _identity(*data)
-        if not names and rule in BOOKKEEPING and rule.__name__ not in _WORDS:
+        if not names and is_bookkeeping(theorem) and rule.__name__ not in _WORDS:
             return f"by {grounds or 'its form'}", details
-        method = _listed(names) or _WORDS.get(rule.__name__, rule.__name__.replace("_", " "))
-        return f"by {method}{grounds and f', from {grounds}'}", details
+        [name] = names or [rule.__name__]
+        return f"by {_WORDS.get(name, name)}{grounds and f', from {grounds}'}", details
+
+
+def _is_a_side_condition(premise: Theorem, theorem: Theorem) -> bool:
+    rule = theorem.step.rule
+    if rule in _WITH_SIDE_CONDITIONS:
+        return rule is not rules.instance or premise is not theorem.premises[0]
+    if rule is rules.combination and not is_bookkeeping(theorem):  # The plain sign of a factor.
+        inner = _unwrapped(premise)[1]
+        are_given = all(each.step.rule is rules.assumption or is_formality(each.conclusion) for each in inner.premises)
+        return inner.step.rule is rules.intervals and are_given and premise.conclusion.args[0] is ZERO
+    return not is_bookkeeping(theorem) and rule not in _WITHOUT_SIDE_CONDITIONS
 
 
 def _unwrapped(theorem: Theorem) -> tuple[list[str], Theorem]:
-    """The names that tactics gave to a step, and the step itself."""
+    """The step that does the work, under those that only name or restate it; and the name nearest to it."""
     names: list[str] = []
     while theorem.step.rule in (rules.remark, rules.restatement) or _is_quoted(theorem):
         names += theorem.step.data[:1] if theorem.step.rule is rules.remark else ()
@@ -209,22 +239,19 @@ def _sentence(formula: Expr) -> str:
 
 def _identity(goal: Expr, terms: tuple[Term, ...]) -> list[str]:
     """The difference of the two sides, as the sum whose sign the premises give."""
-    if not terms or [(ONE, [1])] == [(coefficient, [power for _, power in factors]) for coefficient, factors in terms]:
-        if not terms or terms[0][1][0][0].op != "Real":
-            return []
-    products = [Call("*", (c, *(_gap(premise) ** power for premise, power in factors))) for c, factors in terms]
-    whole = ZERO if goal is FALSE else _gap(goal)
-    rest = (normal_form(whole) - normal_form(add(*(multiply(*each.args) for each in products)))).tree()
-    left, right = written(whole), written(Call("+", (*products, rest)))
+    summands = []
+    for coefficient, factors in terms:
+        product = Call("*", (coefficient, *(gap(premise) ** power for premise, power in factors)))
+        summands.append(written(product, at_least=PRODUCT if terms[1:] else SUM))
+    if rest := remainder(goal, terms):
+        summands.append(str(rest))
+    left, right = written(ZERO if goal is FALSE else gap(goal)), " + ".join(summands).replace("+ -", "- ") or "0"
     return [f"{left} == {right}"] * (left != right)
 
 
-def _gap(formula: Expr) -> Expr:
-    return gap(formula)
-
-
-def _sort_of(x: Expr) -> str:
-    return "function" if x.sort.parameters else {"real": "real", "complex": "complex number"}.get(x.kind.name.lower(), x.kind.name.lower())
+def _sort_of(x: Symbol) -> str:
+    word = x.kind.name.lower()
+    return "function" if x.sort.parameters else f"{word} number" if word in ("real", "complex") else word
 
 
 def _functions_in(name: str, values: tuple[Expr, ...]) -> str:
@@ -239,7 +266,8 @@ def _functions_in(name: str, values: tuple[Expr, ...]) -> str:
 def _quoted(name: str) -> str:
     lemma = find(name)
     assert lemma
-    over, given = (_listed([item.strip() for item in text.split(";") if item]) for text in (lemma.over, lemma.given))
+    over = re.sub(r" in partial\((.+?), (\S+)\)", r" any function from part of \1 to \2", lemma.over)
+    given = "; ".join(item.strip() for item in lemma.given.split(";"))
     source = lemma.source and f" ({lemma.source})"
     return f"Lemma {name}{source}: {lemma.statement}{over and f', for {over}'}{given and f', given {given}'}."
 

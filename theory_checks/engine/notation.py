@@ -5,21 +5,21 @@ from functools import lru_cache
 from flint import fmpq
 
 from ..terms.logic import RELATIONS
-from ..terms.text import SUM, abridged, to_text
+from ..terms.text import OR, SUM, abridged, to_text
 from ..terms.tree import HALF, ONE, ZERO, Call, Expr, Number
 
 _LARGEST = 20_000
 _MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!="}
 
 
-def written(expr: Expr) -> str:
+def written(expr: Expr, at_least: int = OR) -> str:
     """In full, unless it has so many nodes that it would fill pages."""
     if expr.size > _LARGEST:
         return abridged(expr)
     expr = _tidied(expr)
     if expr.op in RELATIONS and isinstance(expr.args[0], Number) and not isinstance(expr.args[1], Number):
         return f"{to_text(expr.args[1], SUM)} {_MIRRORED[expr.op]} {to_text(expr.args[0], SUM)}"
-    return to_text(expr)
+    return to_text(expr, at_least)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -2,21 +2,23 @@
 
 from math import inf
 
+from flint import fmpq
+
 from ..kernel import rules
-from ..kernel.algebra import gap
+from ..kernel.algebra import Term, gap
 from ..kernel.theorem import Rejected, Theorem
 from ..polynomial.normal import normal_form
+from ..terms.arithmetic import add, multiply
 from ..terms.logic import RELATIONS, conjuncts
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import Binder, Expr
+from ..terms.tree import FALSE, ZERO, Binder, Expr, Number
 from ..theory.lemmas import find
 
-BOOKKEEPING = (
+_BOOKKEEPING = (
     *(rules.assumption, rules.remark, rules.restatement, rules.congruence, rules.simplification, rules.written_out),
     *(rules.conjunction, rules.conjunct, rules.first_alternative, rules.some_branch, rules.within_domain),
     *(rules.implication, rules.modus_ponens, rules.generalisation, rules.instance),
 )
-"""The rules that a reader does not think of as steps."""
 _SMALL_STEPS = (rules.intervals, rules.evaluation, rules.selected_branch, rules.contradiction, rules.disjunction)
 _MOST_ROUTINE_STEPS = 5
 
@@ -32,22 +34,45 @@ def is_formality(formula: Expr) -> bool:
     return formula.op in (*KIND_CLAIMS, "Analytic", "Continuous", "True")
 
 
+def is_bookkeeping(theorem: Theorem) -> bool:
+    """Whether a reader would not think of it as a step: logic, putting equals for equals, or rearranging."""
+    if theorem.step.rule is not rules.combination:
+        return theorem.step.rule in _BOOKKEEPING
+    goal, terms = theorem.step.data
+    match terms:
+        case ():
+            return goal.op == "=="
+        case [(Number(), [(premise, 1)])]:
+            return premise.op in RELATIONS and goal.op in RELATIONS and not remainder(goal, terms)
+    return False
+
+
+def remainder(goal: Expr, terms: tuple[Term, ...]) -> fmpq:
+    """The rational that a combination adds to its terms."""
+    products = (multiply(c, *(gap(premise) ** power for premise, power in factors)) for c, factors in terms)
+    return (normal_form(ZERO if goal is FALSE else gap(goal)) - normal_form(add(*products))).rational
+
+
 def routine_parts(theorem: Theorem) -> set[Theorem]:
     """Those that a reader would see at a glance: a few steps of signs and ranges, with no classical result."""
     effort: dict[Theorem, float] = {}
     for each in theorem.derivation():
-        effort[each] = 0 if is_formality(each.conclusion) else _effort(each) + sum(map(effort.__getitem__, each.premises))
+        effort[each] = (
+            0 if is_formality(each.conclusion) else _effort(each) + sum(map(effort.__getitem__, each.premises))
+        )
     return {each for each, steps in effort.items() if steps <= _MOST_ROUTINE_STEPS}
 
 
 def _effort(theorem: Theorem) -> float:
     rule, data = theorem.step.rule, theorem.step.data
+    if is_bookkeeping(theorem):
+        return 0
     if rule is rules.lemma:
         return inf if (lemma := find(data[0])) and lemma.source else 1
     if rule is rules.combination:
         squares = (premise.args[0] for _, factors in data[1] for premise, _ in factors if premise.op == "Real")
         return inf if any(base.op == "+" for base in squares) else 1
-    return 0 if rule in BOOKKEEPING else 1 if rule in _SMALL_STEPS else inf
+    return 1 if rule in _SMALL_STEPS else inf
 
 
 def looked_up(theorem: Theorem, routine: set[Theorem]) -> str | None:
@@ -77,10 +102,7 @@ def _is_rearranged(first: Expr, second: Expr) -> bool:
         return False
     try:
         ours, theirs = (normal_form(gap(each)).top for each in (first, second))
-        return bool(ours and theirs) and len(ours.terms) == len(theirs.terms) and bool(_is_multiple(ours, theirs))
+        ratio = (ours / theirs).cancelled() if ours and len(ours.terms) == len(theirs.terms) else None
     except (Rejected, ArithmeticError):
         return False
-
-
-def _is_multiple(ours, theirs):
-    return (ours / theirs).cancelled().monomial is not None
+    return ratio is not None and (ratio.monomial if len(ours.terms) > 1 else ratio.rational) is not None
