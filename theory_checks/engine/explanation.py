@@ -81,6 +81,7 @@ class _Proof:
         self.lines: list[str] = []
         self.lemmas: dict[str, None] = {}
         self._routine, self._depth = routine_parts(theorem), 0
+        self._last = "", "", 0
         self._claim = theorem.conclusion
         self._steps, self._hypotheses = count(1), count(1)
         self._assumed: dict[Expr, str] = {}
@@ -104,12 +105,21 @@ class _Proof:
         if (known := self._known(inner)) and not always:
             return known
         reason, details = (f"by {known[0]}", []) if known else self._justified(inner, names)
+        if (formula_text := written(formula)) == self._last[0] and self._last[2] == len(self.lines):
+            return [self._last[1]]  # It differs from the line above only in what is not written.
         label = f"({next(self._steps)})"
-        text = "The claim holds" if formula is self._claim and self._depth else _sentence(formula)
+        text = (
+            "The claim holds"
+            if formula is self._claim and self._depth
+            else "This is impossible"
+            if formula is FALSE
+            else formula_text
+        )
         self.write(f"{label} {text}, {reason}{':' if details else '.'}")
         for line in details:
             self.write(f"  {line}")
         self._stated[formula].append((theorem.hypotheses, label))
+        self._last = formula_text, label, len(self.lines)
         return [label]
 
     def _known(self, theorem: Theorem) -> list[str] | None:
@@ -144,6 +154,8 @@ class _Proof:
                     labels += self.state(premise, always=True)
             elif premise in self._routine and _is_a_side_condition(premise, theorem):
                 labels += self._known(premise) or [*map(self._assumed.__getitem__, premise.hypotheses)]
+            elif rule is rules.intervals and _is_a_derived_bound(premise):
+                labels += self._known(premise) or [label for each in premise.premises for label in self._cite(each)]
             elif rule is rules.combination and not is_bookkeeping(theorem):  # Its identity shows each factor.
                 labels += self.state(premise)
             else:
@@ -173,6 +185,7 @@ class _Proof:
         self._depth += 1
         yield
         self._depth -= 1
+        self._last = "", "", 0
         self._assumed = outer
 
     def _justified(self, theorem: Theorem, names: list[str]) -> tuple[str, list[str]]:
@@ -189,6 +202,8 @@ class _Proof:
             )
         elif rule is rules.evaluation:
             names = ["exact or ball arithmetic"]
+        elif rule is rules.intervals and theorem.conclusion.op == "==":
+            names = ["algebra"]
         elif rule is rules.witness:
             names = [f"taking {data[0].variable} = {written(data[1])}"]
         elif rule is rules.combination and not is_bookkeeping(theorem):
@@ -197,6 +212,13 @@ class _Proof:
             return f"by {grounds or 'its form'}", details
         [name] = names or [rule.__name__]
         return f"by {_WORDS.get(name, name)}{grounds and f', from {grounds}'}", details
+
+
+def _is_a_derived_bound(theorem: Theorem) -> bool:
+    """A sum of known bounds. On the way to a range, it is enough to name those."""
+    if theorem.step.rule is not rules.combination:
+        return False
+    return all(len(factors) == 1 and factors[0][1] == 1 for _, factors in theorem.step.data[1])
 
 
 def _is_a_side_condition(premise: Theorem, theorem: Theorem) -> bool:
@@ -233,10 +255,6 @@ def _is_plain(formula: Expr) -> bool:
     return is_sign or (left is right and formula.op in ("==", "<=")) or type(left) is type(right) is Number
 
 
-def _sentence(formula: Expr) -> str:
-    return "This is impossible" if formula is FALSE else written(formula)
-
-
 def _identity(goal: Expr, terms: tuple[Term, ...]) -> list[str]:
     """The difference of the two sides, as the sum whose sign the premises give."""
     summands = []
@@ -267,9 +285,13 @@ def _quoted(name: str) -> str:
     lemma = find(name)
     assert lemma
     over = re.sub(r" in partial\((.+?), (\S+)\)", r" any function from part of \1 to \2", lemma.over)
-    given = "; ".join(item.strip() for item in lemma.given.split(";"))
+    conditions = [item.strip() for item in lemma.given.split(";")]
+    of_its_terms = [item for item in conditions if item.startswith("Defined(") and item[8:-1] in lemma.statement]
+    given = "; ".join(
+        [item for item in conditions if item not in of_its_terms] + ["its terms are defined"] * bool(of_its_terms)
+    )
     source = lemma.source and f" ({lemma.source})"
-    return f"Lemma {name}{source}: {lemma.statement}{over and f', for {over}'}{given and f', given {given}'}."
+    return f"Lemma {name}{source}: {lemma.statement}{over and f', for {over}'}{given and f', if {given}'}."
 
 
 def _listed(items: Sequence[str]) -> str:
