@@ -68,7 +68,7 @@ def _effort(theorem: Theorem) -> float:
     if is_bookkeeping(theorem):
         return 0
     if rule is rules.lemma:
-        return inf if (lemma := find(data[0])) and lemma.source else 1
+        return inf if _is_classical(theorem) else 1
     if rule is rules.combination:
         squares = (premise.args[0] for _, factors in data[1] for premise, _ in factors if premise.op == "Real")
         return inf if any(base.op == "+" for base in squares) else 1
@@ -78,13 +78,30 @@ def _effort(theorem: Theorem) -> float:
 def looked_up(theorem: Theorem, routine: set[Theorem]) -> str | None:
     """The lemma, if the conclusion is one instance of it up to rearranging, and its conditions are routine."""
     goals = conjuncts(_matrix(theorem.conclusion))
-    for each in theorem.derivation():
-        if each.step.rule is rules.lemma and routine.issuperset(each.premises) and goals:
-            if not each.hypotheses <= theorem.hypotheses and theorem.conclusion is _matrix(theorem.conclusion):
-                continue  # It serves in one case only.
-            if all(any(_is_rearranged(goal, part) for part in conjuncts(each.conclusion)) for goal in goals):
-                return each.step.data[0]
+    instances = _lemmas_in(theorem)
+    for each in instances:
+        # The premises of a plain lemma, such as antisymmetry, may be where the work is done.
+        is_alone = len({other.conclusion for other in instances}) == 1 or _is_classical(each)
+        is_for_one_case = theorem.conclusion is _matrix(theorem.conclusion) and each.hypotheses - theorem.hypotheses
+        if not goals or not is_alone or is_for_one_case or not routine.issuperset(each.premises):
+            continue
+        if all(any(_is_rearranged(goal, part) for part in conjuncts(each.conclusion)) for goal in goals):
+            return each.step.data[0]
     return None
+
+
+def _lemmas_in(theorem: Theorem) -> list[Theorem]:
+    """Those that do more than settle a formality."""
+    needed, steps = {theorem}, list(theorem.derivation())
+    for each in reversed(steps):
+        if each in needed:
+            needed.update(premise for premise in each.premises if not is_formality(premise.conclusion))
+    return [each for each in steps if each in needed and each.step.rule is rules.lemma]
+
+
+def _is_classical(instance: Theorem) -> bool:
+    lemma = find(instance.step.data[0])
+    return bool(lemma and lemma.source)
 
 
 def _matrix(formula: Expr) -> Expr:
