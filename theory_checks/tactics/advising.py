@@ -25,17 +25,16 @@ _Answer = TypeVar("_Answer")
 def by_oracle(context: Context, name: str, subject: Expr) -> Theorem | None:
     """What the oracle finds. It cannot pause, so it is asked once, with work of its own beyond any tactic's share."""
     there = context if subject.free else Context(context.search)
-    budget, search = context.budget, context.search
+    work = _ORACLE_WORK[name]
 
     def ask() -> Theorem | None:
-        own, left, cutoffs = Budget(_ORACLE_WORK[name]), budget.left, search.cutoffs
-        budget.left, used = _ADVICE_WORK, 0.0
-        try:
+        own, finding = Budget(work), None
+        with there.with_own_work(_ADVICE_WORK):
             finding = inquire(name, subject, TacticsAsAdviser(there), own)
-            used, budget.left = _ADVICE_WORK - budget.left + _ORACLE_WORK[name] - own.left, _ADVICE_WORK
-            return finding and there.by(rules.oracle, name, finding.conclusion, finding.facts, _ORACLE_WORK[name])
-        finally:
-            budget.left, search.cutoffs = left - min(used, left / 2), cutoffs
+        with there.with_own_work(_ADVICE_WORK + work):
+            there.budget.spend(work - own.left)
+            return there.by(rules.oracle, name, finding.conclusion, finding.facts, work) if finding else None
+        return None
 
     return there.once((by_oracle, name, subject), ask)
 

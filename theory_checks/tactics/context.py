@@ -1,13 +1,14 @@
 """Where a tactic works: what is known there, how much deeper it may search, and the one way to ask for a proof."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from math import inf
 from typing import Any, NamedTuple, TypeVar
 
-from ..budget import Budget
+from ..budget import Budget, Exhausted
 from ..kernel import rules
 from ..kernel.theorem import Premise, Rejected, Rule, Step, Theorem
 from ..semantics.definedness import consequences, defined, is_against_infinity
@@ -125,6 +126,17 @@ class Context:
             self.search.cutoffs += 1
             raise Stuck
         return self.at_depth(self.depth - steps)
+
+    @contextmanager
+    def with_own_work(self, units: float) -> Iterator[None]:
+        """For what is tried only once, and so must not starve on a tactic's share. It costs half of that at most."""
+        budget, left, cutoffs = self.budget, self.budget.left, self.search.cutoffs
+        budget.left = units
+        try:
+            with suppress(Exhausted):
+                yield
+        finally:
+            budget.left, self.search.cutoffs = left - min(units - budget.left, left / 2), cutoffs
 
     # Asking
 

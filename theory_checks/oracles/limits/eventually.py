@@ -12,7 +12,7 @@ from ...semantics.definedness import integer, operands
 from ...syntax.settling import meaning
 from ...terms.arithmetic import add
 from ...terms.build import call, substitute
-from ...terms.kinds import is_real, kind
+from ...terms.kinds import is_real, is_truth, kind
 from ...terms.logic import RELATIONS, any_of, branches, less, unequal
 from ...terms.tree import HALF, PI, TRUE, Binder, Call, Expr, Kind, Symbol
 from ...theory.functions import FUNCTIONS, function
@@ -121,6 +121,9 @@ class Eventually:
                 return (condition.op == "!=") == bool(self.gruntz.lead(gap) and self.gruntz.sharp_lead(gap))
             if all(map(self.is_real, condition.args)):
                 return bool(RELATIONS[condition.op](self._sign(gap), 0))
+        if condition.op in ("Defined", "Real") and not is_truth(condition.args[0]):
+            if self.is_real(condition.args[0]) or condition.op == "Defined":
+                return True
         if condition.op in ("and", "or"):
             return (all if condition.op == "and" else any)(map(self._is_true, condition.args))
         if condition.op not in ("True", "False"):
