@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+from contextlib import suppress
 from itertools import pairwise
 from random import Random
 
@@ -10,7 +11,9 @@ from flint import acb, ctx, fmpq
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import Undecided, Undefined, ball
+from theory_checks.oracles.advice import Advice
 from theory_checks.oracles.enclosures import Evaluator
+from theory_checks.oracles.limits.approaches import find_limit
 from theory_checks.semantics.lemmas import lemma_statement
 from theory_checks.syntax.reading import parse_lemma, parse_value
 from theory_checks.terms.build import body_at, lambda_, replace, substitute
@@ -162,9 +165,34 @@ def has_integral(formula):
     return any(node.op == "Integral" for node in walk(formula))
 
 
+def with_such_limits(hypotheses, point, random, budget):
+    """Nor has a function a given limit by chance. One is drawn until it has, and a limit that is named is filled in."""
+    chosen = {}
+    for limit, wanted in (each.args for each in hypotheses if each.op == "==" and each.args[0].op == "Limit"):
+        open_to_choice = [x for x in point if x in limit.free and x not in chosen]
+        for attempt in range(25 if open_to_choice else 1):
+            trial = {x: signed(draw(x, random), random) if attempt else point[x] for x in open_to_choice}
+            with suppress(Undefined):
+                value = find_limit(substitute(limit, point | chosen | trial), Advice(), budget)
+                is_named = wanted in point and value and value not in INFINITIES and kind(value) <= wanted.kind
+                if is_named or value is wanted:
+                    chosen |= trial | ({wanted: value} if is_named and wanted not in chosen else {})
+                    break
+    return chosen
+
+
+def signed(value, random):
+    if isinstance(value, Binder):
+        return lambda_(value.variable, random.choice([1, -1]) * value.body)
+    return random.choice([value, Number(0)])
+
+
 def examine(statement, effort=EFFORT):
     """How many instances confirm it, and the first that does not."""
     wanted, draws, work = effort
+    operators = {node.op for node in walk(statement.closure)}
+    is_about_limits = "Limit" in operators and operators.isdisjoint(["Integral", "Sum", "Sup", "Inf", "Continuous"])
+    wanted //= 8 if is_about_limits else 1
     random, confirmed, budget = Random(0), set(), Budget(work)
     hypotheses = sorted(statement.hypotheses, key=lambda hypothesis: (has_integral(hypothesis), hypothesis.size))
     has_derivative = any(h.op == "ForAll" and "Derivative" in str(h) for h in hypotheses)
@@ -176,6 +204,7 @@ def examine(statement, effort=EFFORT):
                     point[g] = point[f]
                 elif f.sort == g.sort and has_derivative and f.sort.parameters:  # Nor is one the other's derivative.
                     point[g] = lambda_(t := point[f].variable, Binder("Derivative", t, point[f].body, (t, Number(1))))
+            point |= with_such_limits(hypotheses, point, random, budget) if is_about_limits else {}
             if all(truth(substitute(hypothesis, point), budget) for hypothesis in hypotheses):
                 if (holds := truth(substitute(statement.formula, point), budget)) is False:
                     return len(confirmed), point

@@ -121,9 +121,9 @@ class Eventually:
                 return (condition.op == "!=") == bool(self.gruntz.lead(gap) and self.gruntz.sharp_lead(gap))
             if all(map(self.is_real, condition.args)):
                 return bool(RELATIONS[condition.op](self._sign(gap), 0))
-        if condition.op in ("Defined", "Real") and not is_truth(condition.args[0]):
-            if self.is_real(condition.args[0]) or condition.op == "Defined":
-                return True
+        is_a_kind = condition.op in ("Defined", "Real") and not is_truth(condition.args[0])
+        if is_a_kind and (self.is_real(condition.args[0]) or condition.op == "Defined"):
+            return True
         if condition.op in ("and", "or"):
             return (all if condition.op == "and" else any)(map(self._is_true, condition.args))
         if condition.op not in ("True", "False"):

@@ -15,7 +15,7 @@ from ...semantics.lemmas import lemma_statement
 from ...terms.arithmetic import add
 from ...terms.build import call, lambda_, rebuild
 from ...terms.logic import less
-from ...terms.tree import INFINITIES, ONE, Binder, Call, Expr, Kind, Number, Symbol
+from ...terms.tree import INFINITIES, ONE, Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..context import FAILURES, Context, Stuck
 from ..rewriting import chained, right_side, simplified
 from .steps import by_lemma, noted, transferred, word_for
@@ -52,7 +52,13 @@ class _Limits:
         """Of this very tree."""
         if self.t not in body.free:
             return by_lemma(self.context, "constant", c=body)
-        limit = self._of_form(normal_form(right_side(simplified(self.beyond, body))))
+        plain = normal_form(right_side(simplified(self.beyond, body)))
+        try:
+            limit = self._of_form(plain)
+        except FAILURES:  # The simplifier takes a logarithm apart, and its parts may each tend to oo.
+            if "log" not in (node.op for node in walk(body)) or normal_form(body) == plain:
+                raise
+            limit = self._of_form(normal_form(body))
         return self._tidied(transferred(self.context, limit, self.t, body, self.start))
 
     def _tidied(self, limit: Theorem) -> Theorem:
