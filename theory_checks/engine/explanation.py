@@ -13,6 +13,7 @@ from ..kernel import rules
 from ..kernel.algebra import Term, gap
 from ..kernel.theorem import Premise, Theorem
 from ..oracles import consult
+from ..polynomial.normal import standardised
 from ..semantics.lemmas import lemma_statement
 from ..terms.logic import RELATIONS
 from ..terms.text import PRODUCT, SUM
@@ -252,7 +253,8 @@ def _is_plain(formula: Expr) -> bool:
         return False
     left, right = formula.args
     is_sign = ZERO in formula.args and not formula.free and formula.size < 5 and formula.op != "=="
-    return is_sign or (left is right and formula.op in ("==", "<=")) or type(left) is type(right) is Number
+    is_same = left is right or (isinstance(left, Binder) and standardised(left) is standardised(right))
+    return is_sign or is_same or type(left) is type(right) is Number
 
 
 def _identity(goal: Expr, terms: tuple[Term, ...]) -> list[str]:

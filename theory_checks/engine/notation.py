@@ -34,7 +34,7 @@ def _tidied(node: Expr) -> Expr:
     terms = [term for term in terms if term is not ZERO] or [ZERO]
     if len(terms) == 2 and _is_negative(terms[0]) and not _is_negative(terms[1]):
         terms.reverse()
-    return Call("+", tuple(map(_with_its_sign_outside, terms))) if terms[1:] else terms[0]
+    return Call("+", (terms[0], *map(_with_its_sign_outside, terms[1:]))) if terms[1:] else terms[0]
 
 
 def _quotient(node: Expr) -> Expr:

@@ -13,7 +13,7 @@ from ..semantics.definedness import real
 from ..syntax.reading import parse_value
 from ..terms.build import substitute
 from ..terms.logic import less
-from ..terms.tree import Call, Expr, Kind, Number, Symbol
+from ..terms.tree import Expr, Kind, Symbol
 from .context import Context, Stuck
 
 _PRICE, _MOST_CALLS, _LARGEST = 50_000, 1_000_000, 80
@@ -50,29 +50,15 @@ def _assumption(context: Context, x: Symbol) -> str:
 def _answer(question: Callable[..., Any], trees: tuple[Expr, ...], assumptions: _Assumptions) -> Expr | None:
     import sympy
 
+    from ..syntax.to_sympy import to_sympy
+
     theirs = {
         x: sympy.Symbol(f"x{n}", integer=x.kind is Kind.INTEGER or None, **{assumed: True})
         for n, (x, assumed) in enumerate(assumptions)
     }
 
-    def converted(node: Expr) -> Any:
-        match node:
-            case Number():
-                return sympy.Rational(*node.ratio)
-            case Symbol():
-                return theirs[node]
-            case Call("-", (inner,)):
-                return -converted(inner)
-            case Call("/", (top, bottom)):
-                return converted(top) / converted(bottom)
-            case Call("list", items):
-                return [*map(converted, items)]
-            case Call(op, args) if head := getattr(sympy, {"+": "Add", "*": "Mul", "**": "Pow"}.get(op, op), None):
-                return head(*map(converted, args)) if args else head
-        raise Stuck
-
     sympy.core.cache.clear_cache()
-    answer = _within_limit(lambda: question(sympy, *map(converted, trees)))
+    answer = _within_limit(lambda: question(sympy, *(to_sympy(tree, theirs) for tree in trees)))
     ours = {Symbol(symbol.name, x.kind): x for x, symbol in theirs.items()}
     try:
         return None if answer is None else substitute(parse_value(str(answer), ours), ours)
