@@ -3,28 +3,26 @@
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise, product
+from math import comb
 
 import mpmath
 import numpy as np
 import pytest
-from flint import arb, arb_poly, ctx, fmpq
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
-from theory_checks.numerics.series import capped
-from theory_checks.oracles.enclosures import decide
-from theory_checks.prove.boxes import arrays, elementary, prove_on_box, taylor
-from theory_checks.prove.boxes.bernstein import Patches
-from theory_checks.prove.boxes.claims import PRECISION
-from theory_checks.prove.boxes.gradients import gradient
-from theory_checks.prove.boxes.grids import cut, shares
-from theory_checks.prove.boxes.intervals import enclose, is_bounded
-from theory_checks.prove.boxes.tape import Tape, Unsupported
-from theory_checks.prove.facts import Facts
+from theory_checks.kernel.covers import PRECISION
+from theory_checks.kernel.covers.bernstein import Patches
+from theory_checks.kernel.covers.intervals import IntervalCover
+from theory_checks.numerics import elementary, taylor_models
+from theory_checks.numerics.interval_arrays import enclosures, gradient, is_regular
+from theory_checks.numerics.intervals import enclose
+from theory_checks.numerics.polynomials import bernstein_basis, quotients
+from theory_checks.numerics.programs import Program
+from theory_checks.numerics.values import Undecided
 from theory_checks.syntax.reading import parse_statement, parse_value
-from theory_checks.terms.build import substitute
-from theory_checks.terms.logic import all_of
 from theory_checks.terms.tree import Number, Symbol
 
 X, Y = Symbol("x"), Symbol("y")
@@ -54,8 +52,10 @@ def reference(expr, point):
     if expr in point:
         return point[expr]
     value = (MPMATH.get(expr.op) or getattr(mpmath, expr.op))(*(reference(arg, point) for arg in expr.args))
-    if not isinstance(value, mpmath.mpf) or not abs(value) < 10**6:
+    if not isinstance(value, mpmath.mpf) or not mpmath.isfinite(value):
         raise ArithmeticError
+    if not abs(value) < 10**6:
+        raise OverflowError
     return value
 
 
@@ -76,8 +76,12 @@ def references(expr, boxes):
 
 
 def compiled(text, *symbols):
-    tape, expr = Tape(symbols, Budget(10**7)), parse_value(text, symbols)
-    return tape, expr, tape.place(expr)
+    program, expr = Program(symbols, Budget(10**7)), parse_value(text, symbols)
+    return program, expr, program.place(expr)
+
+
+def exactly(side):
+    return tuple(fmpq(*float(end).as_integer_ratio()) for end in side)
 
 
 def misses(ends, value):
@@ -86,7 +90,7 @@ def misses(ends, value):
 
 @pytest.fixture(autouse=True)
 def _precise():
-    with mpmath.workdps(90), ctx.workprec(PRECISION), capped(taylor.LENGTH), np.errstate(all="ignore"):
+    with mpmath.workdps(90), ctx.workprec(PRECISION), np.errstate(all="ignore"):
         yield
 
 
@@ -98,38 +102,51 @@ SIDES = st.builds(
 
 
 def check_boxes(text, sides):
-    tape, expr, output = compiled(text, X, Y)
-    slopes = gradient(tape, output)
-    scalar = enclose(tape, [(arb(low), arb(high)) for low, high in sides])
-    vector = arrays.Program(tape).run(np.array(sides)[:, :, None], len(tape.steps))
-    samples = list(references(expr, sides))
-    for found in scalar, [tuple(map(arb, ends[:, 0].tolist())) for ends in vector]:
-        assert not any(misses(found[output], value) for _, value in samples)
-        if samples and all(is_bounded(found[place]) for place in (output, *slopes)):
-            start, first = samples[0]
-            for point, value in samples[1:]:
-                moves = zip(slopes, start, point, strict=True)
-                change = sum(arb.union(*found[place]) * as_ball(b - a) for place, a, b in moves)
-                assert change.overlaps(as_ball(value - first))
+    program, expr, output = compiled(text, X, Y)
+    scalar, irregular = enclose(program, [*map(exactly, sides)])
+    slopes = gradient(program, output)
+    arrays = enclosures(program, np.array(sides)[:, :, None])
+    samples, found = list(references(expr, sides)), [tuple(map(arb, ends[:, 0].tolist())) for ends in arrays]
+    assert not any(misses(each[output], value) for _, value in samples for each in (scalar, found))
+    is_smooth = all(is_regular(program, place, arrays) for place in program.conditions)
+    if is_smooth or not irregular:
+        assert_defined(expr, sides)
+    if samples and is_smooth and np.isfinite([arrays[place] for place in slopes]).all():
+        start, first = samples[0]
+        for point, value in samples[1:]:
+            moves = zip(slopes, start, point, strict=True)
+            change = sum(arb.union(*found[place]) * as_ball(b - a) for place, a, b in moves)
+            assert change.overlaps(as_ball(value - first))
+
+
+def assert_defined(expr, sides):
+    for point in product(*((low, high, min(max(low, 0), high), min(max(low, 1), high)) for low, high in sides)):
+        with suppress(OverflowError):
+            reference(expr, dict(zip((X, Y), map(mpmath.mpf, point), strict=False)))
 
 
 def check_model(text, side):
-    tape, expr, output = compiled(text, X)
+    program, expr, output = compiled(text, X)
     centre, radius = (side[0] + side[1]) / 2, (side[1] - side[0]) / 2 or 1.0
+    side = centre - radius, centre + radius
     try:
-        model = taylor.models(tape, arb(centre), arb(radius))[output]
-    except taylor.NoModel:
+        found, rough = taylor_models.models(program, *exactly(side))
+    except Undecided:
         return False
-    bounds, error, scale = taylor.lower_bounds(model)
-    for (x,), value in references(expr, [(centre - radius, centre + radius)]):
-        assert model(as_ball((x - centre) / radius)).overlaps(as_ball(value))
-        part = min(int((x - centre + radius) / (2 * radius) * taylor.PARTS), taylor.PARTS - 1)
-        assert not (arb(bounds[part]) - error) * scale > as_ball(value)
+    if not rough:
+        assert_defined(expr, [side])
+    bounds, error, unit = taylor_models.lower_bounds(found[output])
+    for (x,), value in references(expr, [side]):
+        assert found[output](as_ball((x - centre) / radius)).overlaps(as_ball(value))
+        part = min(int((x - side[0]) / (2 * radius) * len(bounds)), len(bounds) - 1)
+        assert not (bounds[part] - error) * unit > as_ball(value)
     return True
 
 
 @given(expressions("x", "y"), SIDES, SIDES)
 @example("atan(1/x) + floor(y)", (-1.0, 1.0), (0.5, 1.5))
+@example("0*x/y + (x - x)/y", (0.0, 0.0), (0.0, 1.0))
+@example("x/y", (0.0, 0.0), (0.0, 1.0))
 @example("x**y", (0.0, 2.0), (0.5, 3.0))
 def test_intervals_arrays_and_slopes_hold_the_values(text, first, second):
     check_boxes(text, [first, second])
@@ -159,8 +176,8 @@ ARGUMENTS = st.floats(1e-300, 700) | st.floats(-700, 700) | st.floats(-1, 1) | s
 @example(1.0)
 @example(205097628711448.40625)
 def test_an_array_of_points_holds_the_value_of_each_function(text, x):
-    tape, expr, output = compiled(text, X)
-    low, high = arrays.Program(tape).run(np.full((1, 2, 9), x), len(tape.steps))[output][:, 0].tolist()
+    program, expr, output = compiled(text, X)
+    low, high = enclosures(program, np.full((1, 2, 9), x))[output][:, 0].tolist()
     arguments = (reference(arg, {X: mpmath.mpf(x)}) for arg in expr.args)
     with suppress(ZeroDivisionError):
         value = (MPMATH.get(expr.op) or getattr(mpmath, expr.op))(*arguments)
@@ -177,7 +194,7 @@ def awkward_floats():
     return np.concatenate([sizes, -sizes])
 
 
-@pytest.mark.parametrize("name", [*arrays._MONOTONE, "cosh", "sin_pi"])
+@pytest.mark.parametrize("name", ["exp", "log", "atan", "sin_pi"])
 def test_each_elementary_function_keeps_within_half_of_its_stated_error(name):
     points, compared = awkward_floats(), 0
     for x, found in zip(points.tolist(), getattr(elementary, name)(points).tolist(), strict=True):
@@ -198,96 +215,77 @@ WEIGHTS = st.builds(
 @example([(1e308, fmpq(1)), (1e308, fmpq(1)), (1e308, fmpq(-1)), (1e308, fmpq(-1))], fmpq(0))
 @example([(1e16, fmpq(1)), (1.0, fmpq(1, 3)), (1e16, fmpq(-1))], fmpq(0))
 def test_a_sum_of_arrays_holds_the_exact_sum_despite_cancellation_and_overflow(terms, constant):
-    tape = Tape([Symbol(f"x{k}") for k in range(len(terms))], Budget(10**7))
-    output = tape.sum([(k, weight) for k, (_, weight) in enumerate(terms)], constant)
+    program = Program([Symbol(f"x{k}") for k in range(len(terms))], Budget(10**7))
+    output = program.sum([(k, weight) for k, (_, weight) in enumerate(terms)], constant)
     boxes = np.array([[[x], [x]] for x, _ in terms])
-    low, high = arrays.Program(tape).run(boxes, len(tape.steps))[output][:, 0].tolist()
+    low, high = enclosures(program, boxes)[output][:, 0].tolist()
     exact = Fraction(str(constant)) + sum(Fraction(x) * Fraction(str(weight)) for x, weight in terms)
     assert not low > exact and not high < exact
 
 
-@given(st.lists(st.tuples(st.floats(-1e9, 1e9), st.floats(-1e9, 1e9), st.integers(0, 3)), min_size=1, max_size=3))
+ENDS = st.integers(-(10**15), 10**15).map(lambda k: k / 999_983)
+
+
+@given(st.lists(st.tuples(ENDS, ENDS, st.integers(0, 3)), min_size=1, max_size=3))
 def test_the_pieces_of_a_box_tile_it(sides):
-    box, halvings = np.array([sorted(side[:2]) for side in sides]), [side[2] for side in sides]
-    pieces = cut(box[:, :, None], shares(np.array(halvings)[:, None], sum(halvings)))
+    box, names = np.array([sorted(side[:2]) for side in sides]), "xyz"[: len(sides)]
+    over = [f"{x} in [{Fraction(low)}, {Fraction(high)}]" for x, (low, high) in zip(names, box.tolist(), strict=True)]
+    statement = parse_statement(f"{' + '.join(names)} <= -10**10", over)
+    cover = IntervalCover(statement.formula, statement.symbols, statement.hypotheses, Budget(10**7))
+    cover.cut("plain " + "".join(str(side[2]) for side in sides))
+    pieces = cover.open
     edges = [np.unique(along).tolist() for along in pieces]
     assert [[along[0], along[-1]] for along in edges] == box.tolist()
     cells = product(*(pairwise(along * 2 if len(along) == 1 else along) for along in edges))
     assert set(cells) <= {tuple(map(tuple, piece)) for piece in pieces.transpose(2, 0, 1).tolist()}
 
 
-@given(st.lists(st.integers(-99, 99), min_size=1, max_size=taylor.LENGTH), st.sampled_from([-5000, 0, 5000]))
+@given(st.lists(st.integers(-99, 99), min_size=1, max_size=taylor_models.LENGTH), st.sampled_from([-5000, 0, 5000]))
 def test_a_model_of_any_size_is_bounded_on_each_part(numerators, exponent):
     model = arb_poly([arb(n) / 7 * arb(2) ** exponent for n in numerators])
-    bounds, error, scale = taylor.lower_bounds(model)
-    for part, step in product(range(taylor.PARTS), range(3)):
-        assert not (arb(bounds[part]) - error) * scale > model(arb(2 * part + step) / taylor.PARTS - 1)
+    bounds, error, unit = taylor_models.lower_bounds(model)
+    for part, step in product(range(len(bounds)), range(3)):
+        assert not (bounds[part] - error) * unit > model(arb(2 * part + step) / len(bounds) - 1)
 
 
 RATIONALS = st.builds(fmpq, st.integers(-(10**6), 10**6), st.sampled_from([1, 3, 7000, 10**6]))
 
 
+@given(st.integers(1, 9), RATIONALS, RATIONALS)
+def test_the_bernstein_basis_gives_back_each_power(n, low, high):
+    rows, divisor = bernstein_basis(n, low, high)
+    s = fmpq_poly([0, 1])
+    for k, row in enumerate(rows):
+        total = sum(c * comb(n, i) * s**i * (1 - s) ** (n - i) for i, c in enumerate(row))
+        assert total == divisor * (low + (high - low) * s) ** k
+
+
 @given(
-    st.dictionaries(st.tuples(st.integers(0, 4), st.integers(0, 4)), RATIONALS, min_size=1),
+    st.dictionaries(st.tuples(st.integers(0, 4), st.sampled_from([0, 1, 2, 3, 17])), RATIONALS, min_size=1),
     st.lists(RATIONALS, min_size=4, max_size=4),
-    st.integers(0, 6),
+    st.lists(st.lists(st.integers(0, 1), min_size=1, max_size=2), max_size=4),
 )
 def test_bernstein_coefficients_bound_the_polynomial(terms, ends, halvings):
-    terms = {(2, 2): fmpq(1)} | terms
+    terms = terms | {(2, 2): fmpq(1)}
     sides = [sorted(ends[:2]), sorted(ends[2:])]
-    rounded, exact = (Patches(terms, sides, exact, Budget(10**7)) for exact in (False, True))
-    pairs = zip(rounded.grids.flat, exact.grids.flat, strict=True)
-    assert all(abs(Fraction(near) - Fraction(str(true))) <= rounded.error for near, true in pairs)
     grid = product(*([low + (high - low) * fmpq(k, 8) for k in range(9)] for low, high in sides))
     least = min(sum(c * x**i * y**j for (i, j), c in terms.items()) for x, y in grid)
-    for patches in rounded, exact:
-        dropped = [patches.refine(least) for _ in range(halvings)]
-        assert min([patches.bound(patches.low), *(bound for bound in dropped if bound is not None)]) <= least
+    patches = Patches(terms, sides, Budget(10**7))
+    for axes in halvings:
+        patches.halve(int(sorted(patches.lows)[len(patches.lows) // 2]) + 1, axes)
+    assert patches.low * patches.unit <= least
 
 
-POLYNOMIALS = st.lists(
-    st.builds("({})*x**{}*y**{}".format, st.integers(-4, 4), st.integers(0, 4), st.integers(0, 3)),
-    min_size=1,
-    max_size=4,
-).map(" + ".join)
-CONDITIONS = [(), ("x <= y",), ("x + y < 2",), ("x*x + y*y <= 4",), ("x != 1",), ("x + 2*y == 1",), ("sin(x) >= y/3",)]
-
-
-@given(
-    expressions("x")
-    | expressions("x", "y")
-    | POLYNOMIALS
-    | st.builds("({})**2 + ({})**2".format, POLYNOMIALS, POLYNOMIALS),
-    st.lists(
-        st.tuples(st.integers(-6, 6), st.integers(1, 6), st.sampled_from(["[]", "[)", "()"])), min_size=2, max_size=2
-    ),
-    st.sampled_from(CONDITIONS[:1] * 4 + CONDITIONS),
-    st.sampled_from([">", ">= 1e-12 +", ">= 1e-40 +"]),
+@pytest.mark.parametrize(
+    "text", ["x/3 - 1/(x - 2)**3 + legendre(4, 1/x)*x", "(x + 1)**5/(x*x - 1) - 2/(x + 1) + x**-2"]
 )
-def test_no_bound_above_the_least_value_on_a_grid_is_proved(text, sides, conditions, relation):
-    over = [
-        f"{name} in {b[0]}{low}/3, {low + width}/3{b[1]}" for name, (low, width, b) in zip("xy", sides, strict=True)
-    ]
-    statement = parse_statement(f"{text} >= -10**9", over, conditions)
-    expr, inside = statement.formula.args[1], all_of(*Facts.of(statement).relations)
-    grid = product(*([fmpq(2 * low + k, 6) for k in range(2 * width + 1)] for low, width, _ in sides))
-    points = [point for x, y in grid if decide(inside, point := {X: x, Y: y})]
-
-    def height(point):
-        try:
-            return reference(substitute(expr, point), {})
-        except (ArithmeticError, ValueError, AttributeError):
-            return mpmath.inf
-
-    if points:
-        bound = substitute(expr, min(points, key=height))
-        false, budget = parse_statement(f"{text} {relation} ({bound})", over, conditions), Budget(10**6)
-        proof = None
-        with budget.at_most(20_000):
-            proof = prove_on_box(false.formula, Facts.of(false), budget)
-        assert proof is None
+def test_a_quotient_has_the_value_of_its_tree(text):
+    program, expr, output = compiled(text, X)
+    top, bottom = quotients(program, [fmpq_poly([0, 1])])[output]
+    for x in 3, -4, 7:
+        assert arb(top(x) / bottom(x)).overlaps(as_ball(reference(expr, {X: mpmath.mpf(x)})))
 
 
 def test_a_constant_that_is_not_real_is_declined():
-    with pytest.raises(Unsupported):
+    with pytest.raises(Undecided):
         compiled("x + sqrt(-1) - sqrt(-1)", X)

@@ -15,6 +15,8 @@ _ENGINE_PACKAGES = (
     "syntax",
     "semantics",
     "numerics",
+    "kernel",
+    "numerics",
     "oracles",
     "refute",
     "prove",

@@ -7,7 +7,8 @@ from ..budget import Budget
 from ..kernel import rules
 from ..kernel.certificates import trusted
 from ..kernel.theorem import Rejected, Step, Theorem
-from ..terms.logic import conjuncts
+from ..tactics.context import FAILURES
+from ..terms.logic import ORDERS, conjuncts
 from ..terms.statement import Statement
 from ..terms.tree import Expr
 from ..verdict import Evidence, Verdict
@@ -45,7 +46,22 @@ class Prover:
     """The tactics. They get little work before the search for a counterexample, and more after it if they lacked it."""
 
     def __init__(self, statement: Statement) -> None:
-        self.statement, self.wants_more = statement, True
+        self.statement, self.wants_more, self.box_looks_false = statement, True, False
+
+    def on_a_box(self, work: float, may_consult: bool = False) -> Theorem | None:
+        """Enclosures alone, with all the work. They are the quickest way to most inequalities on a bounded domain."""
+        if self.statement.formula.op not in (*ORDERS, "!=", "and") or self.box_looks_false:
+            return None
+        from ..tactics.boxes.covering import LooksFalse, by_a_cover
+        from ..tactics.dispatch import start
+
+        budget = Budget(work + 1)
+        with budget.at_most(work), suppress(*FAILURES):
+            try:
+                return by_a_cover(start(self.statement.hypotheses, budget), self.statement.formula, may_consult)
+            except LooksFalse:
+                self.box_looks_false = True
+        return None
 
     def attempt(self, work: float) -> Theorem | None:
         from ..tactics.dispatch import deepening, start

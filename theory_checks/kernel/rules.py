@@ -2,6 +2,7 @@
 # ruff: noqa: F401
 
 from .algebra import combination, simplification, written_out
+from .boxes import contact, cover
 from .calculus import analyticity, continuity, differentiation, higher_derivative
 from .definedness import (
     by_form,

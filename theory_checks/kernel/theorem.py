@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ..semantics.definedness import consequences
+from ..terms.logic import RELATIONS
 from ..terms.signatures import KIND_CLAIMS, SET_OPS
-from ..terms.sorts import IllSorted, check_formula, check_set, sort_of
+from ..terms.sorts import IllSorted, check_formula, check_set, shape, sort_of
 from ..terms.statement import Statement
 from ..terms.text import abridged
 from ..terms.tree import TRUE, Expr, Symbol
@@ -78,7 +79,7 @@ class Step:
 
 def _check_sorts(data: Any) -> None:
     if isinstance(data, Expr):
-        (check_set if data.op in SET_OPS else sort_of)(data)
+        (check_set if data.op in SET_OPS else shape if data.op in RELATIONS else sort_of)(data)
     elif isinstance(data, tuple):
         for item in data:
             _check_sorts(item)
@@ -113,7 +114,7 @@ class Theorem:
         return f"{', '.join(sorted(map(repr, self.hypotheses)))} |- {self.conclusion}"
 
     def proves(self, statement: Statement) -> bool:
-        if self.conclusion is statement.closure and not self.hypotheses:
+        if not self.hypotheses and self.conclusion is statement.closure:
             return True
         is_its_formula = not statement.constants and self.conclusion is statement.formula
         return is_its_formula and self.hypotheses.issubset(statement.hypotheses)

@@ -1,7 +1,5 @@
 """Taylor coefficients of a tree in one variable, in balls."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import factorial
 from typing import Any, TypeAlias
 
@@ -16,7 +14,7 @@ from ..terms.text import abridged
 from ..terms.tree import INFINITIES, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from ..theory.functions import function
 from .point import Evaluator
-from .values import Undecided, Undefined, Value, ball, polynomial_at
+from .values import Undecided, Undefined, Value, ball, capped, polynomial_at
 
 Series: TypeAlias = arb_series | acb_series
 _NATIVE = {
@@ -45,15 +43,6 @@ def taylor(expr: Expr, variable: Symbol, length: int, at: Evaluator) -> list[Any
     if not all(coefficient.is_finite() for coefficient in coefficients):
         raise Undecided(f"could not expand {abridged(expr)}")
     return coefficients
-
-
-@contextmanager
-def capped(length: int) -> Iterator[None]:
-    before, ctx.cap = ctx.cap, length
-    try:
-        yield
-    finally:
-        ctx.cap = before
 
 
 def _coefficients(series: Series, length: int) -> list[Any]:

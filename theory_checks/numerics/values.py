@@ -1,5 +1,7 @@
 """Rigorous values: exact rationals and finite balls. A value of type ``arb`` is known to be real."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly
@@ -21,6 +23,16 @@ class Infinite(Undefined):
     def __init__(self, reason: str, sign: int) -> None:
         super().__init__(reason)
         self.sign = sign
+
+
+@contextmanager
+def capped(length: int) -> Iterator[None]:
+    """FLINT cuts every series to the length that is set here."""
+    before, ctx.cap = ctx.cap, length
+    try:
+        yield
+    finally:
+        ctx.cap = before
 
 
 def ball(value: Value) -> arb | acb:

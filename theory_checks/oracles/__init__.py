@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from .advice import Adviser
 
 MOST_WORK = 5_000_000
-ORACLES = ("enclosures", "limits")
-"""Packages, loaded on demand. Each has ``establish(subject, advice, budget) -> (conclusion, account) | None``."""
+ORACLES = ("cells", "enclosures", "limits", "singularities")
+"""Modules, loaded on demand. Each has ``establish(subject, advice, budget) -> (conclusion, account) | None``."""
 _OLD_PROVERS = {"boxes": "on_a_box", "classic": "in_general"}
 
 

@@ -16,7 +16,7 @@ from .closed_forms import with_closed_forms
 from .context import FAILURES, Context
 from .rewriting import chained, right_side, simplified
 
-_ORACLE_WORK = {"limits": 300_000, "enclosures": 600_000}
+_ORACLE_WORK = {"limits": 300_000, "enclosures": 600_000, "singularities": 60_000, "cells": 200_000}
 _ADVICE_WORK, _WORK_A_CONDITION, _WORK_AN_EQUATION = 200_000, 6_000, 40_000
 _DEPTH = 2
 _Answer = TypeVar("_Answer")

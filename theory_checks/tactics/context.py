@@ -58,6 +58,8 @@ class Search:
     budget: Budget
     proved: dict[Expr, list[Theorem]] = field(default_factory=dict)
     implying: dict[Expr, list[Theorem]] = field(default_factory=dict)
+    unread: list[Theorem] = field(default_factory=list)
+    """Those not yet in ``implying``. Many proofs never ask what is defined."""
     places: dict[tuple[Expr, ...], "_Place"] = field(default_factory=dict)
     closed_forms: dict[Expr, list[Theorem]] = field(default_factory=dict)
     cutoffs: int = 0
@@ -187,7 +189,7 @@ class Context:
         for theorem in self.search.proved.get(goal, ()):
             if theorem.hypotheses <= self.assumptions:
                 return theorem
-        for theorem in self.search.implying.get(goal, ()):
+        for theorem in self._implying(goal) if goal.op in KIND_CLAIMS else ():
             if theorem.hypotheses <= self.assumptions:
                 return self._made(Step(rules.part_of_a_truth, theorem.conclusion, goal), [theorem])
         return self._made(Step(rules.conjunction, goal)) if goal is TRUE else None
@@ -248,9 +250,16 @@ class Context:
         elif not any(other.hypotheses <= theorem.hypotheses for other in known):
             known.append(theorem)
             if step.rule is not rules.part_of_a_truth or formula.op not in KIND_CLAIMS:
-                for claim in consequences(formula):
-                    self.search.implying.setdefault(claim, []).append(theorem)
+                self.search.unread.append(theorem)
         return theorem
+
+    def _implying(self, claim: Expr) -> Sequence[Theorem]:
+        search = self.search
+        for theorem in search.unread:
+            for each in consequences(theorem.conclusion):
+                search.implying.setdefault(each, []).append(theorem)
+        search.unread.clear()
+        return search.implying.get(claim, ())
 
     def _dispatch(self, goal: Expr) -> Theorem | None:
         is_relation = goal.op in RELATIONS

@@ -52,6 +52,7 @@ TACTICS = [
     Tactic("logic.against_a_fact", ["False"]),
     Tactic("logic.from_a_contradiction", _ANY, needs_values=False),
     Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
+    Tactic("boxes.covering.on_a_box", [*ORDERS, "!="], depth=1, needs_values=False),
     Tactic("identities.equations.as_an_identity", ["=="], "algebra", depth=1),
     Tactic("limits.by_an_infinite_limit", ["=="], "limit", depth=1, needs_values=False),
     Tactic("limits.by_the_ratio", ASYMPTOTICS, "order of growth", depth=1),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ..errors import InputError
-from ..theory.functions import function
+from ..theory.functions import VARIADIC, function
 from .kinds import kind
 from .logic import ASYMPTOTICS, ORDERS
 from .sets import carrier
@@ -29,9 +29,10 @@ class IllSorted(InputError):
 @lru_cache(maxsize=1 << 16)
 def shape(expr: Expr) -> Shape:
     """The dimensions of a vector or a matrix, and () for anything else. Raises ``IllSorted`` if any part is amiss."""
+    is_order = type(expr) is Call and expr.op in ORDERS and len(expr.args) == 2
+    if all(map(_is_plainly_a_number, expr.args if is_order else [expr])):
+        return ()
     match expr:
-        case Number():
-            return ()
         case Symbol():
             _check_sort(expr, expr.sort)
             if expr.kind is Kind.FUNCTION:
@@ -81,6 +82,16 @@ def shape(expr: Expr) -> Shape:
         case _:
             raise IllSorted(expr, f"{expr.op} with {len(expr.args)} operands is not a value or a statement")
     return ()
+
+
+def _is_plainly_a_number(expr: Expr) -> bool:
+    """A short cut for small trees of arithmetic and functions, which are most of those met."""
+    op, count = expr.op, len(expr.args)
+    if type(expr) is not Call:
+        return type(expr) is Number or (type(expr) is Symbol and expr.kind <= Kind.COMPLEX)
+    entry = function(op, count) if count < 2 or op in ("/", "**") else None
+    fits = count > 1 if op in ("+", "*") else count == 1 if op == "-" else entry and not entry.alias
+    return bool(fits) and op not in VARIADIC and expr.size < 500 and all(map(_is_plainly_a_number, expr.args))
 
 
 def check_formula(formula: Expr) -> None:

@@ -1,0 +1,1 @@
+"""Tactics for an order between real functions of bounded variables."""

@@ -1,0 +1,97 @@
+"""One variable: splits the interval until Taylor models or intervals close each part, and leaves holes at contacts."""
+
+from contextlib import suppress
+
+from flint import fmpq
+
+from ...kernel.covers import rational_ends
+from ...kernel.covers.taylor import TaylorCover
+from ...numerics.values import Undecided
+from ...terms.tree import Expr
+from ..context import Context, Stuck
+from .contacts import hole_on_a_line
+from .landmarks import landmarks
+from .regions import LooksFalse, Region, Touches, gap_at, slack_at
+
+_NARROW, _VERY_NARROW = fmpq(1, 64), fmpq(1, 4096)
+"""Shares of the whole, within which a point of contact is sought among the fractions, and among other constants."""
+_FINEST = fmpq(1, 2**100)
+
+
+class Bisection:
+    def __init__(self, context: Context, goal: Expr, region: Region, cover: TaylorCover, may_consult: bool) -> None:
+        self.context, self.goal, self.region, self.may_consult = context, goal, region, may_consult
+        self.cover = cover
+        [self.x], self.width = region.variables, self.cover.whole[1] - self.cover.whole[0]
+        self.tried: set[Expr] = set()
+        self.is_rough = False
+        """Whether the last model closed nothing. Then intervals, which are cheaper, get the first try."""
+
+    def run(self) -> TaylorCover:
+        cover = self.cover
+        while cover.open:
+            (low, high), others = cover.open[-1], len(cover.open) - 1
+            is_close = self._tested(high - low <= self.width * _NARROW)
+            if not (left := cover.open[others:]):
+                continue
+            start, end = left[-1][0], left[0][1]
+            if end - start <= _FINEST * max(abs(start), abs(end), self.width * _FINEST**3):
+                raise Stuck
+            if not (is_close and self._leaves_a_hole(start, end)) and left[-1][1] - start > (high - low) / 2:
+                cover.cut(str(_splitting_point(*left[-1])))
+        return cover
+
+    def _tested(self, is_narrow: bool) -> bool:
+        """Whether more than the error of a model may be to blame for what is left of the first interval."""
+        cover, before, is_first, is_close = self.cover, self.cover.open[-1], len(self.cover.cuts) < 2, False
+        if self.is_rough:
+            cover.cut("intervals")
+            if cover.open[-1:] != [before]:
+                return False
+        with suppress(Undecided):
+            cover.cut("model")
+            is_inside = all(cover.models[place][0] > 0 for place, _ in cover.constraints)
+            if cover.open and is_inside and any(cover.models[place][0] < 0 for place, _ in cover.signs):
+                raise LooksFalse
+            is_close = is_first or any(min(bounds) <= 0 for bounds, _, _ in cover.bounds)
+        self.is_rough = cover.open[-1:] == [before]
+        return is_close or is_narrow
+
+    def _leaves_a_hole(self, low: fmpq, high: fmpq) -> bool:
+        is_narrow = high - low <= self.width * _NARROW
+        first, last = ends = self.region.ends[self.x]
+        margin = 2 * (high - low) if is_narrow else 0
+        points = [end for end in ends if low - margin <= rational_ends(end)[end is last] <= high + margin]
+        if is_narrow and abs(low) + abs(high) < 10**300:
+            self.context.budget.spend(10)
+            guesses = landmarks(float(low - margin), float(high + margin), high - low <= self.width * _VERY_NARROW)
+            start, stop = rational_ends(first)[1], rational_ends(last)[0]
+            points += [p for p in guesses if start < rational_ends(p)[0] and rational_ends(p)[1] < stop]
+        for point in points:
+            if point not in self.tried and self._is_delicate(point, is_narrow):
+                if not (hole := hole_on_a_line(self.context, self.goal, self.region, point, self.may_consult)):
+                    raise Touches((point,))
+                self.cover.cut("hole {} {}".format(*hole))
+                return True
+        return False
+
+    def _is_delicate(self, point: Expr, is_narrow: bool) -> bool:
+        """Whether the gap seems to vanish or to be singular there, and no constraint clearly rules the point out."""
+        gap = gap_at(self.context, self.goal, {self.x: point})
+        if gap is None and not is_narrow:  # Intervals may yet close the part beside a pole.
+            return False
+        self.tried.add(point)
+        if (gap is not None and gap > 0) or (slack := slack_at(self.context, self.region, {self.x: point})) < 0:
+            return False
+        if gap is not None and gap < 0 and slack > 0 and not self.region.excludes((point,)):
+            raise LooksFalse
+        return True
+
+
+def _splitting_point(low: fmpq, high: fmpq) -> fmpq:
+    """The middle, taken on a logarithmic scale if the ends are far apart in size."""
+    if high < 0:
+        return -_splitting_point(-high, -low)
+    if 0 < 4 * low < high:
+        return low * 2 ** ((high / low).floor().bit_length() // 2)
+    return (low + high) / 2
