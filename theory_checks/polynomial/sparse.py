@@ -65,18 +65,18 @@ def factor(terms: Terms) -> tuple[fmpq, Monomial, list[tuple[Terms, int]]]:
     """A rational, a monomial, and powers of polynomials as ``primitive`` leaves them. Large ones stay whole."""
     if len(terms) <= 1:
         return next(((c, monomial, []) for monomial, c in terms.items()), (fmpq(0), (), []))
-    content: Monomial
+    common: Monomial
     if all(len(monomial) <= 1 and all(e == 1 for _, e in monomial) for monomial in terms):
-        coefficient, content, factors = fmpq(1), (), [(terms, 1)]
+        coefficient, common, factors = fmpq(1), (), [(terms, 1)]
     else:
         ring = _Ring(terms)
-        [polynomial], [content] = ring.polynomials, ring.contents
+        [polynomial], [common] = ring.polynomials, ring.contents
         coefficient, found = polynomial.factor() if _is_small(polynomial) else (fmpq(1), [(polynomial, 1)])
         factors = [(ring.terms(part), int(power)) for part, power in found]
     reduced = [(primitive(part), power) for part, power in factors]
     for (scale, _), power in reduced:
         coefficient *= scale**power
-    return coefficient, content, [(part, power) for (_, part), power in reduced]
+    return coefficient, common, [(part, power) for (_, part), power in reduced]
 
 
 def primitive(terms: Terms) -> tuple[fmpq, Terms]:
@@ -113,7 +113,8 @@ def _is_small(polynomial: fmpq_mpoly) -> bool:
     )
 
 
-def _content(terms: Terms) -> Monomial:
+def content(terms: Terms) -> Monomial:
+    """The greatest monomial that divides each term."""
     rows = [dict(monomial) for monomial in terms]
     lowest = ((atom, min(row.get(atom, 0) for row in rows)) for atom in sorted(set().union(*rows)))
     return tuple(power for power in lowest if power[1])
@@ -127,7 +128,7 @@ class _Ring:
         for atom, e in (power for terms in parts for monomial in terms for power in monomial):
             scales[atom] = lcm(scales.get(atom, 1), int(e.denominator))
         self.scales = sorted(scales.items())
-        self.contents = [_content(terms) for terms in parts]
+        self.contents = [content(terms) for terms in parts]
         context = fmpq_mpoly_ctx.get(("x", max(1, len(scales))), "lex")
         self.polynomials = [context.from_dict(self._rows(*pair)) for pair in zip(parts, self.contents, strict=True)]
 

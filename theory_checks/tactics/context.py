@@ -140,6 +140,17 @@ class Context:
         finally:
             budget.left, self.search.cutoffs = left - min(units - budget.left, left / 2), cutoffs
 
+    def afford(self, units: float) -> None:
+        """Pays for work that cannot be cut short. If too little is left it raises ``Stuck``, and spends nothing."""
+        if units > self.budget.left:
+            self.search.cutoffs += 1
+            raise Stuck
+        self.budget.spend(units)
+
+    def afford_once(self, key: Hashable, units: float) -> None:
+        """The same for what a search does only once, such as loading a library."""
+        Context(self.search).once(key, lambda: self.afford(units))
+
     # Asking
 
     def prove(self, goal: Expr) -> Theorem:

@@ -64,6 +64,9 @@ TACTICS = [
     Tactic("calculus.comparison.on_common_ranges", [*ORDERS, "=="], "cutting the range", depth=1),
     Tactic("calculus.comparison.by_bounding_a_factor", ORDERS, "bounding the integrand", depth=1),
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
+    Tactic("inequalities.coefficients.by_coefficients", ORDERS, "coefficients", depth=1),
+    Tactic("signs.by_the_sign_of_a_factor", ORDERS, "cases", depth=1),
+    Tactic("inequalities.products.by_products", [*ORDERS, "!=", "False"], "products of the facts", depth=1),
     Tactic("sums.termwise.term_by_term", [*ORDERS, "=="], "term by term", depth=1),
     Tactic("sums.linearity.by_normal_form", _RELATIONS, "algebra of sums", depth=1),
     Tactic("sums.integers.by_each_value", _RELATIONS, "cases", depth=1, needs_values=False),
@@ -72,6 +75,8 @@ TACTICS = [
     Tactic("sums.termwise.on_common_ranges", _RELATIONS, "algebra of sums", depth=1),
     Tactic("sums.termwise.by_whether_empty", _RELATIONS, "cases", depth=1),
     Tactic("logic.by_given_alternatives", _ANY, "cases", depth=1, needs_values=False),
+    Tactic("instances.with_further_instances", _RELATIONS, depth=2),
+    Tactic("inequalities.squares.by_sums_of_squares", [*ORDERS, "!="], "sums of squares", depth=4),
 ]
 
 

@@ -20,7 +20,8 @@ def with_instances(context: Context, goal: Expr) -> Theorem | None:
     if not _universal_facts(context):
         return None
     given = (fact.conclusion for fact in context.facts if not _is_an_instance(fact))
-    return _with_instances_at(context, goal, [*opaque_terms(goal), *(t for f in given for t in opaque_terms(f))])
+    there = context.knowing(*instances(context, (term for f in (goal, *given) for term in opaque_terms(f))))
+    return there.prove_or_give_up(goal) if len(there.facts) > len(context.facts) else context.recall(goal)
 
 
 def with_further_instances(context: Context, goal: Expr) -> Theorem | None:
@@ -28,12 +29,8 @@ def with_further_instances(context: Context, goal: Expr) -> Theorem | None:
     if not _universal_facts(context):
         return None
     formulas = [goal, *(fact.conclusion for fact in context.facts)]
-    return _with_instances_at(context, goal, [term for formula in formulas for term in opaque_terms(formula)])
-
-
-def _with_instances_at(context: Context, goal: Expr, terms: list[Expr]) -> Theorem | None:
-    there = context.knowing(*instances(context, terms))
-    return there.prove_or_give_up(goal) if len(there.facts) > len(context.facts) else there.recall(goal)
+    there = context.knowing(*instances(context, (term for formula in formulas for term in opaque_terms(formula))))
+    return there.prove(goal) if len(there.facts) > len(context.facts) else None
 
 
 def instances(context: Context, terms: Iterable[Expr]) -> list[Theorem]:

@@ -10,11 +10,13 @@ from ..numerics.values import Undecided, Undefined
 from ..polynomial.forms import Form, Role
 from ..polynomial.normal import is_never_0, normal_form
 from ..semantics.definedness import is_total
+from ..terms.arithmetic import multiply
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, at_most, less, unequal
 from ..terms.tree import FALSE, ZERO, Call, Expr, Kind, Number
 from .context import Context, Stuck
 from .linear import fact_rows, from_bound, lower_bound, related, unknowns
+from .logic import split
 from .ranges import Ranges, ranges
 from .rewriting import divisor_is_not_0, normalised
 
@@ -52,6 +54,10 @@ def by_ranges(context: Context, goal: Expr) -> Theorem | None:
 
 def by_linear_arithmetic(context: Context, goal: Expr) -> Theorem | None:
     """An order or ``False``, from the facts, the ranges of their terms, and the lemmas on bounds."""
+    return context.once((by_linear_arithmetic, goal), lambda: _linearly(context, goal))
+
+
+def _linearly(context: Context, goal: Expr) -> Theorem | None:
     facts = fact_rows(context)
     if goal is FALSE:
         form, start = Form.number(0), [unknown for row in facts for unknown in unknowns(row.form)]
@@ -94,21 +100,51 @@ def by_factors(context: Context, goal: Expr) -> Theorem | None:
     coefficient, powers = factors_of(form)
     if not coefficient or not powers or (len(powers) == 1 and powers[0][1] == 1):
         return None
+    powers.sort(key=lambda each: (each[1] == 1, each[0].size))
     factors: list[Factor] = []
+    doubtful: list[tuple[Expr, int]] = []
     for base, power in powers:
         if power < 0:
             divisor_is_not_0(context, form.tree, base)
+        strict = goal.op == "<" or power < 0
         if goal.op == "!=":
             factors.append((context.prove(unequal(ZERO, base)).conclusion, power))
-        elif power % 2 == 0 and power > 0 and goal.op == "<=":
+        elif power % 2 == 0 and not strict:
             factors.append((Call("Real", (base,)), power))
-        elif power % 2 == 0:
+        elif power % 2 == 0 and context.attempt(unequal(base, ZERO)):
             factors.append((context.lemma("order.positive_square", x=base).conclusion, power // 2))
+        elif power % 2 and (doubtful or (base, power) != (powers[-1][0], 1)) and (signed := _sign(context, base, strict)):
+            coefficient *= signed[0]
+            factors.append((signed[1].conclusion, power))
         else:
-            sign, theorem = sign_of(context, base, strict=goal.op == "<" or power < 0)
-            coefficient *= sign
-            factors.append((theorem.conclusion, power))
-    return context.by(rules.combination, goal, ((Number(coefficient), tuple(factors)),))
+            doubtful.append((base, power))
+    if doubtful:
+        rest = _with_sign(coefficient, doubtful)
+        if not factors or (doubtful[1:] and not context.depth):
+            return None
+        factors.append((context.prove(Call(goal.op, (ZERO, rest))).conclusion, 1))
+    return context.by(rules.combination, goal, ((Number(abs(coefficient) if doubtful else coefficient), tuple(factors)),))
+
+
+def _with_sign(coefficient: fmpq, powers: list[tuple[Expr, int]]) -> Expr:
+    if powers[1:] or powers[0][1] != 1:
+        return multiply(Number(1 if coefficient > 0 else -1), *(base**power for base, power in powers))
+    return powers[0][0] if coefficient > 0 else (-normal_form(powers[0][0])).tree
+
+
+def has_a_plain_factor(context: Context, goal: Expr) -> bool:
+    """Then ``by_factors`` has passed the rest of the gap on, and a method for polynomials need not try this one."""
+    _, powers = factors_of(form_of_gap(context, goal))
+    return len(powers) > 1 and any(context.holds(less(ZERO, base)) or context.holds(less(base, ZERO)) for base, _ in powers)
+
+
+def by_the_sign_of_a_factor(context: Context, goal: Expr) -> Theorem | None:
+    """For factors that change sign together."""
+    _, powers = factors_of(form_of_gap(context, goal))
+    changing = [base for base, n in powers if powers[1:] and n % 2 and len(context.samples.signs(base)) != 1]
+    if len(changing) < 2 or has_a_plain_factor(context, goal):
+        return None
+    return split(context.at_depth(context.depth + 1), at_most(ZERO, min(changing, key=lambda base: base.size)), goal)
 
 
 def factors_of(form: Form) -> tuple[fmpq, list[tuple[Expr, int]]]:
@@ -125,13 +161,20 @@ def factors_of(form: Form) -> tuple[fmpq, list[tuple[Expr, int]]]:
 
 def sign_of(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem]:
     """1 with ``0 < term``, or -1 with ``term < 0``; with ``<=`` unless it is strict. The depth is the context's."""
+    if signed := _sign(context, term, strict):
+        return signed
+    raise Stuck
+
+
+def _sign(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem] | None:
     order = less if strict else at_most
-    options = (1, order(ZERO, term)), (-1, order(term, ZERO))
+    options = [(1, order(ZERO, term)), (-1, order(term, ZERO))]
+    values = context.once(Ranges, lambda: Ranges(context)).range(term)
     for ask in (context.holds, context.attempt) if context.depth else (context.holds,):
-        for sign, goal in options:
+        for sign, goal in options[::-1] if values and values.is_nonpositive else options:
             if (ask == context.holds or not context.samples.refute(goal)) and (theorem := ask(goal)):
                 return sign, theorem
-    raise Stuck
+    return None
 
 
 def by_strictness(context: Context, goal: Expr) -> Theorem | None:

@@ -1,6 +1,7 @@
 """Exact linear programming, for small sparse programmes."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from flint import fmpq
@@ -51,23 +52,28 @@ class _Tableau:
         self.basis: list[int | None] = [None] * len(rows)
 
     def minimise(self, objective: _Row, *carried: _Row) -> int | None:
-        """By Bland's rule, which cannot cycle. Gives the column along which the cost falls for ever, if any."""
-        while (j := min((j for j, cost in objective.items() if cost < 0 and j != _TARGET), default=None)) is not None:
+        """Gives the column along which the cost falls for ever, if any. It ends with Bland's rule, which cannot cycle."""
+        for step in count():
+            is_bland = step > 2 * len(self.rows) + 10
+            falling = [(0 if is_bland else cost, j) for j, cost in objective.items() if cost < 0 and j != _TARGET]
+            if not falling:
+                break
+            _, j = min(falling)
             limits = [
-                (row.get(_TARGET, 0) / row[j], -1 if (basic := self.basis[i]) is None else basic, i)
-                for i, row in enumerate(self.rows)
-                if row.get(j, 0) > 0
+                (row.get(_TARGET, 0) / row[j], -1 if basic is None else basic if is_bland else len(row), len(row), i)
+                for i, (row, basic) in enumerate(zip(self.rows, self.basis, strict=True))
+                if j in row and row[j] > 0
             ]
             if not limits:
                 return j
-            self.pivot(min(limits)[2], j, objective, *carried)
+            self.pivot(min(limits)[-1], j, objective, *carried)
         return None
 
     def pivot(self, i: int, j: int, *objectives: _Row) -> None:
         pivot_row = self.rows[i] = _scaled(self.rows[i], 1 / self.rows[i][j])
         self.basis[i] = j
         others = [row for row in (*self.rows, *objectives) if j in row and row is not pivot_row]
-        self.budget.spend(2 + (len(self.rows) + len(others) * len(pivot_row)) / 8)
+        self.budget.spend(2 + len(self.rows) / 30 + len(others) * len(pivot_row) / 8)
         for row in others:
             _subtract(row, pivot_row, row[j])
 

@@ -49,9 +49,12 @@ class End(NamedTuple):
 
 
 def by_few_coefficients(context: Context, goal: Expr) -> Theorem | None:
-    with context.budget.at_most(_CHEAP_WORK + 10 * goal.size):
-        return by_coefficients(context, goal)
-    return None
+    def briefly() -> Theorem | None:
+        with context.budget.at_most(_CHEAP_WORK + 10 * goal.size):
+            return by_coefficients(context, goal)
+        return None
+
+    return context.once((by_few_coefficients, goal), briefly)
 
 
 def by_coefficients(context: Context, goal: Expr) -> Theorem | None:
@@ -88,7 +91,7 @@ class _Expansion:
 
     def products(self, form: Form) -> list[Product] | None:
         """Those that add up to the form."""
-        self.context.budget.spend(2 + form.size / 2)
+        self.context.budget.spend(2 + len(form.terms) / 2)
         if (value := form.rational) is not None:
             return None if value < 0 else [Product(value)] * (value > 0)
         if not (atom := max(form.atoms, key=self.rank)).tree.free:
