@@ -140,6 +140,15 @@ class Context:
         finally:
             budget.left, self.search.cutoffs = left - min(units - budget.left, left / 2), cutoffs
 
+    def trying(self, share: float = 1) -> Iterator[None]:
+        """For one of several attempts. If it is stuck, or uses up its share of the work, what follows goes on."""
+        with suppress(*FAILURES), self.budget.at_most(self.budget.left * share):
+            try:
+                yield
+            except Exhausted:
+                self.search.cutoffs += 1
+                raise
+
     def afford(self, units: float) -> None:
         """Pays for work that cannot be cut short. If too little is left it raises ``Stuck``, and spends nothing."""
         if units > self.budget.left:

@@ -6,15 +6,15 @@ from contextlib import suppress
 from ..kernel import rules
 from ..kernel.algebra import gap
 from ..kernel.theorem import Theorem
-from ..polynomial.normal import canonical
+from ..polynomial.forms import Form
+from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import evaluated_parts, is_against_infinity, real
 from ..terms.kinds import is_polynomial, kind
-from ..terms.logic import RELATIONS
-from ..terms.tree import Expr, Kind
+from ..terms.logic import RELATIONS, at_most
+from ..terms.tree import Expr, Kind, Symbol
 from .context import FAILURES, Context
+from .pieces import IN_PIECES
 from .rewriting import rewritten, right_side, simplified, simplified_as_it_stands
-
-_IN_PIECES = ("Abs", "Max", "Min", "sign", "Piecewise")
 
 
 def with_plainer_facts(context: Context, goal: Expr) -> Theorem | None:
@@ -23,11 +23,22 @@ def with_plainer_facts(context: Context, goal: Expr) -> Theorem | None:
     if not read and not context.is_aside:
         aside = context.aside()
         found = [each for fact in context.facts for each in _consequences(aside, fact.conclusion)]
-        read.append(context.knowing(*found))
+        read.append(context.knowing(*found, *_pinned(aside)))
         read[0].once(with_plainer_facts, list[Context]).append(read[0])
     if not read or len(read[0].facts) == len(context.facts):
         return None
     return read[0].at_depth(context.depth).prove_or_give_up(goal)
+
+
+def _pinned(context: Context) -> Iterator[Theorem]:
+    """An equation from two opposite inequalities."""
+    seen: set[Form] = set()
+    for formula in (fact.conclusion for fact in context.facts):
+        if formula.op == "<=" and not is_against_infinity(formula) and kind(formula.args[0]) <= Kind.COMPLEX:
+            seen.add(form := normal_form(gap(formula)))
+            left, right = sorted(formula.args, key=lambda side: not isinstance(side, Symbol))
+            if form and -form in seen and context.holds(at_most(*reversed(formula.args))):
+                yield context.lemma("order.antisymmetry", x=left, y=right)
 
 
 def _consequences(context: Context, fact: Expr) -> list[Theorem]:
@@ -35,7 +46,7 @@ def _consequences(context: Context, fact: Expr) -> list[Theorem]:
     if fact.op in ("<", "<=", "!=") and all(map(is_polynomial, fact.args)):
         return []
     earlier = Context(context.search).once(_consequences, dict[Expr, list[Theorem]])
-    is_settled = fact.op != "Implies" and not any(node.op in _IN_PIECES for node in evaluated_parts(fact))
+    is_settled = fact.op != "Implies" and not any(node.op in IN_PIECES for node in evaluated_parts(fact))
     if not (is_settled and fact in earlier and all(each.hypotheses <= context.assumptions for each in earlier[fact])):
         found: list[Theorem] = []
         with suppress(*FAILURES):

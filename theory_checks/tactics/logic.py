@@ -3,9 +3,9 @@
 from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..semantics.definedness import defined
-from ..terms.logic import conjuncts, negate
+from ..terms.logic import conjuncts, less, negate
 from ..terms.tree import FALSE, TRUE, Binder, Expr
-from .context import Context, Stuck
+from .context import Context, Method, Stuck
 
 
 def each_part(context: Context, goal: Expr) -> Theorem:
@@ -56,9 +56,20 @@ def by_given_alternatives(context: Context, goal: Expr) -> Theorem | None:
     return None
 
 
-def split(context: Context, condition: Expr, goal: Expr) -> Theorem:
+def by_the_side_of_an_exception(context: Context, goal: Expr) -> Theorem | None:
+    """Each side of a ``!=`` between real values among the facts."""
+    for formula in (fact.conclusion for fact in context.facts):
+        if formula.op == "!=" and formula.free & goal.free and context.holds(defined(below := less(*formula.args))):
+            if not (context.holds(below) or context.holds(less(*reversed(formula.args)))):
+                return context.by(
+                    rules.cases, context.lemma("order.trichotomy", x=below.args[0], y=below.args[1]).conclusion, goal
+                )
+    return None
+
+
+def split(context: Context, condition: Expr, goal: Expr, each: Method | None = None) -> Theorem:
     """The goal where the condition is true, and where it is false."""
     if any(fact.conclusion in (condition, negate(condition)) for fact in context.facts):
         raise Stuck
     context.prove(defined(condition))
-    return context.by(rules.true_or_false, condition, goal)
+    return context.by(rules.true_or_false, condition, goal, each=each)

@@ -1,20 +1,44 @@
 """The one splitter: takes a relation apart where a function in it changes from one formula to another."""
 
+from collections.abc import Iterable
+
 from ..kernel.theorem import Theorem
-from ..semantics.definedness import evaluated_parts, real
-from ..terms.logic import at_most, branches, less, negate
+from ..semantics.definedness import evaluated_parts, integer, real
+from ..terms.logic import ORDERS, RELATIONS, all_of, at_most, branches, equal, less, negate, unequal
 from ..terms.tree import TRUE, ZERO, Call, Expr
 from .context import Context
 from .logic import split
+from .samples import linked_symbols
+
+IN_PIECES = ("Abs", "Max", "Min", "sign", "Piecewise")
 
 
 def by_pieces(context: Context, goal: Expr) -> Theorem | None:
     """In each case the simplifier then removes the node."""
-    for node in evaluated_parts(goal):
-        for condition in _edges(context, node):
-            if not (context.holds(condition) or context.holds(negate(condition))):
-                return split(context.at_depth(context.depth + 1), condition, goal)
-    return None
+    return _split_at(context, goal, evaluated_parts(goal))
+
+
+def by_pieces_of_the_facts(context: Context, goal: Expr) -> Theorem | None:
+    formulas = [fact.conclusion for fact in context.facts if fact.conclusion.op in RELATIONS]
+    linked = linked_symbols(goal.free, formulas)
+    parts = (node for formula in formulas if formula.free & linked for node in evaluated_parts(formula))
+    return _split_at(context, goal, (node for node in parts if node.op in IN_PIECES))
+
+
+def open_condition(context: Context, nodes: Iterable[Expr]) -> Expr | None:
+    """The first that would decide a piece of one of the nodes, and that is not plainly true or false."""
+    conditions = (condition for node in nodes for condition in _edges(context, node))
+    return next((each for each in conditions if not (context.holds(each) or context.holds(negate(each)))), None)
+
+
+def _split_at(context: Context, goal: Expr, nodes: Iterable[Expr]) -> Theorem | None:
+    if (condition := open_condition(context, nodes)) is None:
+        return None
+    there = context.at_depth(context.depth + 1)
+    for case in (condition, negate(condition)) if condition.op in ORDERS and context.samples.points else ():
+        if not context.samples.refute(case) and (settled := context.attempt(case)):
+            return there.knowing(settled).prove(goal)
+    return split(there, condition, goal)
 
 
 def _edges(context: Context, node: Expr) -> list[Expr]:
@@ -33,4 +57,14 @@ def _edges(context: Context, node: Expr) -> list[Expr]:
             return [less(ZERO, inner), less(inner, ZERO)]
         case Call("Max" | "Min", (first, second)) if not context.holds(at_most(second, first)):
             return [at_most(first, second)]
+        case Call("sinc", (inner,)) if inner.free:
+            return [unequal(inner, ZERO)]
+        case Call("**", (base, exponent)) if (
+            exponent.free and context.holds(real(base)) and not context.holds(at_most(base, ZERO))
+        ):
+            return [less(ZERO, base)]
+        case Call("**", (base, exponent)) if exponent.free and base.free and context.holds(real(base)):
+            return [less(base, ZERO), *[equal(exponent, ZERO)] * bool(context.holds(at_most(ZERO, base)))]
+        case Call("binomial", (n, k)) if k.free and context.holds(all_of(integer(n), integer(k), at_most(ZERO, n))):
+            return [at_most(ZERO, k), at_most(k, n)]
     return []

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
-from flint import acb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
 from ..numerics.point import Evaluator
@@ -70,6 +70,19 @@ class Samples:
         """The signs, 1 and -1, that a real term is seen to take."""
         real = [v for v in (self.values(term) if self.uncertain.isdisjoint(term.free) else ()) if type(v) is not acb]
         return {sign for sign in (1, -1) if any(sign * value > 0 for value in real)}
+
+    def crosses_downwards(self, term: Expr, x: Symbol) -> bool:
+        """Whether, as x alone grows through its values at the points, the term is never positive once negative."""
+        places = sorted({value for value in self.values(x) if isinstance(value, fmpq)})
+        for _, there in self._evaluators[: 1 if term.free == {x} else 4]:
+            signs = ""
+            for moved in (there.where({x: place}) for place in places):
+                is_allowed = all(self._holds(fact, moved) for fact in self.facts if x in fact.free)
+                if is_allowed and isinstance(value := self._tried(moved.value, term), fmpq | arb):
+                    signs += "+" if value > 0 else "-" if value < 0 else ""
+            if "-+" in signs:
+                return False
+        return True
 
     def _covering(self, tree: Expr) -> Iterable[Evaluator]:
         """Adds to the points themselves, so that a symbol that no fact speaks of keeps its value."""

@@ -51,7 +51,7 @@ def vanishing_sum(blocks: Sequence[Block], free: Sequence[Column], charge: Calla
             squares, weights = exact
             combined = [[(w, _combined(v, basis)) for w, v in each] for each, basis in zip(squares, bases, strict=True)]
             return Solution(combined, weights)
-        ranges = [_range_of(np.array(matrix, float)) for matrix in programme.matrices(values) ]
+        ranges = [_range_of(np.array(matrix, float)) for matrix in programme.matrices(values)]
         if [*map(len, ranges)] == programme.sizes:
             return None
         bases = [[_combined(v, basis) for v in kept] for kept, basis in zip(ranges, bases, strict=True)]

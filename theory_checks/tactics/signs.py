@@ -113,7 +113,9 @@ def by_factors(context: Context, goal: Expr) -> Theorem | None:
             factors.append((Call("Real", (base,)), power))
         elif power % 2 == 0 and context.attempt(unequal(base, ZERO)):
             factors.append((context.lemma("order.positive_square", x=base).conclusion, power // 2))
-        elif power % 2 and (doubtful or (base, power) != (powers[-1][0], 1)) and (signed := _sign(context, base, strict)):
+        elif (
+            power % 2 and (doubtful or (base, power) != (powers[-1][0], 1)) and (signed := _sign(context, base, strict))
+        ):
             coefficient *= signed[0]
             factors.append((signed[1].conclusion, power))
         else:
@@ -123,7 +125,9 @@ def by_factors(context: Context, goal: Expr) -> Theorem | None:
         if not factors or (doubtful[1:] and not context.depth):
             return None
         factors.append((context.prove(Call(goal.op, (ZERO, rest))).conclusion, 1))
-    return context.by(rules.combination, goal, ((Number(abs(coefficient) if doubtful else coefficient), tuple(factors)),))
+    return context.by(
+        rules.combination, goal, ((Number(abs(coefficient) if doubtful else coefficient), tuple(factors)),)
+    )
 
 
 def _with_sign(coefficient: fmpq, powers: list[tuple[Expr, int]]) -> Expr:
@@ -135,7 +139,9 @@ def _with_sign(coefficient: fmpq, powers: list[tuple[Expr, int]]) -> Expr:
 def has_a_plain_factor(context: Context, goal: Expr) -> bool:
     """Then ``by_factors`` has passed the rest of the gap on, and a method for polynomials need not try this one."""
     _, powers = factors_of(form_of_gap(context, goal))
-    return len(powers) > 1 and any(context.holds(less(ZERO, base)) or context.holds(less(base, ZERO)) for base, _ in powers)
+    return len(powers) > 1 and any(
+        context.holds(less(ZERO, base)) or context.holds(less(base, ZERO)) for base, _ in powers
+    )
 
 
 def by_the_sign_of_a_factor(context: Context, goal: Expr) -> Theorem | None:

@@ -5,47 +5,23 @@ The atoms go one at a time, the last declared first, as its bounds may hold the 
 
 from collections.abc import Iterator
 from math import comb, lcm
-from typing import NamedTuple
 
 from flint import fmpq
 
 from ...kernel import rules
-from ...kernel.algebra import Factor
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, total
 from ...polynomial.sparse import exponent
 from ...terms.logic import equal, less
-from ...terms.tree import ZERO, Call, Expr, Number, Symbol, walk
+from ...terms.tree import Call, Expr, Number, Symbol, walk
 from ..context import Context
-from ..linear import Row, fact_rows
 from ..logic import split
 from ..ranges import ranges
 from ..signs import form_of_gap
+from .ends import End, Product, ends_of, positive
 
 _HIGHEST_DEGREE, _CHEAP_WORK = 40, 500
 _NOTHING = Form.number(0)
-
-
-class Product(NamedTuple):
-    """A positive rational times powers of gaps that are not negative."""
-
-    weight: fmpq
-    factors: tuple[Factor, ...] = ()
-
-    def __mul__(self, other: "Product") -> "Product":  # type: ignore[override]
-        return Product(self.weight * other.weight, self.factors + other.factors)
-
-    def __pow__(self, n: int) -> "Product":
-        return Product(self.weight**n, tuple((premise, power * n) for premise, power in self.factors if n))
-
-    @property
-    def is_positive(self) -> bool:
-        return all(premise.op == "<" for premise, _ in self.factors)
-
-
-class End(NamedTuple):
-    value: Form
-    distance: Product
 
 
 def by_few_coefficients(context: Context, goal: Expr) -> Theorem | None:
@@ -95,32 +71,29 @@ class _Expansion:
         if (value := form.rational) is not None:
             return None if value < 0 else [Product(value)] * (value > 0)
         if not (atom := max(form.atoms, key=self.rank)).tree.free:
-            return [constant] if (constant := self.positive(form)) else None
+            return [constant] if (constant := positive(self.context, form)) else None
         powers = form.by_powers(atom)
         unit = fmpq(1, lcm(*(int(power.denominator) for power in powers)))
         base, least = Form.term(((atom, exponent(unit)),)), min(0, *powers)
-        degree, divisor = int((max(0, *powers) - least) / unit), self.positive(base) if least else Product(fmpq(1))
+        degree, divisor = (
+            int((max(0, *powers) - least) / unit),
+            positive(self.context, base) if least else Product(fmpq(1)),
+        )
         if degree > _HIGHEST_DEGREE or not divisor or ranges(self.context).range(base.tree) is None:
             return None
         coefficients = [powers.get(exponent(least + n * unit), _NOTHING) for n in range(degree + 1)]
         found = next((each for each in self._attempts(base, coefficients) if each is not None), None)
         return found and [each * divisor ** int(least / unit) for each in found]
 
-    def positive(self, form: Form) -> Product | None:
-        if (value := form.rational) is not None:
-            return Product(value) if value > 0 else None
-        claim = less(ZERO, form.tree)
-        return Product(fmpq(1), ((claim, 1),)) if self.context.holds(claim) else None
-
     def _attempts(self, base: Form, coefficients: list[Form]) -> Iterator[list[Product] | None]:
-        lows, highs = self.context.once((End, base), lambda: self._ends(base))
+        lows, highs = self._ends(base, 1), self._ends(base, -1)
         for value in (low.value for low in lows if any(low.value == high.value for high in highs)):
             yield self._at(base, coefficients, value)
         tried: list[End] = []
         if len(coefficients) == 2 and (slope := coefficients[1].rational):
             lows, highs = (lows, []) if slope > 0 else ([], highs)
         for low, high in [(lows[0], highs[0]), (lows[-1], highs[-1])] if lows and highs else ():
-            if not (low in tried and high in tried) and (width := self.positive(high.value - low.value)):
+            if not (low in tried and high in tried) and (width := positive(self.context, high.value - low.value)):
                 tried += low, high
                 yield self._between(coefficients, low, high, width)
         for sign, end in [(1, low) for low in lows] + [(-1, high) for high in highs]:
@@ -174,7 +147,7 @@ class _Expansion:
         if is_odd or any(c for n, c in enumerate(coefficients) if n % half):
             return None
         c, b, a = coefficients[::half]
-        if not b or not (leading := self.positive(a * 4)):
+        if not b or not (leading := positive(self.context, a * 4)):
             return None
         self.context.budget.spend((len(a.terms) * len(c.terms) + len(b.terms) ** 2) / 2)
         if (value := a.rational) is not None:
@@ -183,28 +156,10 @@ class _Expansion:
         rest = self._weighted([(a * c * 4 - b * b, leading**-1)])
         return None if rest is None else [_square(a * base**half * 2 + b) * leading**-1, *rest]
 
-    def _ends(self, base: Form) -> tuple[list[End], list[End]]:
-        """Those below and those above. The latest facts come first, and the range last."""
-        [atom], lows, highs = base.atoms, dict[Form, End](), dict[Form, End]()
-        by_range = ranges(self.context).ends(base.monomial)
-        rows = [row for row in reversed(fact_rows(self.context)) if atom in row.form.atoms and len(row.form.atoms) > 1]
-        for row in rows[:4] + by_range:
-            for sign, end in self._solved(row, base):
-                (lows if sign > 0 else highs).setdefault(end.value, end)
-        return [*lows.values()], [*highs.values()]
-
-    def _solved(self, row: Row, base: Form) -> Iterator[tuple[int, End]]:
-        [[(atom, unit)]] = base.terms
-        powers = row.form.by_powers(atom)
-        if row.form.bottom or powers.keys() - {0} != {unit} or max(row.form.atoms, key=self.rank) != atom:
-            return
-        slope, distance = powers[unit], Product(fmpq(1), row.factors)
-        for sign in (1, -1) if slope.monomial is not None else ():
-            if steepness := self.positive(slope * sign):
-                value = -powers.get(0, _NOTHING) / slope
-                yield sign, End(value, distance * steepness**-1)
-                if row.relation == "==":
-                    yield -sign, End(value, Product(fmpq(-1)) * distance * steepness**-1)
+    def _ends(self, base: Form, sign: int) -> list[End]:
+        limit = self.rank(base.atoms[0])
+        ends = ends_of(self.context, base)[sign]
+        return [end for end in ends if not end.value.bottom and all(self.rank(a) < limit for a in end.value.atoms)]
 
 
 def _declared(context: Context) -> dict[Symbol, int]:

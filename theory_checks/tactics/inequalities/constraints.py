@@ -193,7 +193,11 @@ class Constraints:
         if (values := self._range(atom, self.units[atom])) is None:
             raise Stuck
         order = less if values.is_positive else at_most
-        return Row(((order(ZERO, self.base(atom).tree), 1),), self.base(atom), order(ZERO, ZERO).op) if values.is_nonnegative else None
+        return (
+            Row(((order(ZERO, self.base(atom).tree), 1),), self.base(atom), order(ZERO, ZERO).op)
+            if values.is_nonnegative
+            else None
+        )
 
     def _is_a_sign(self, row: Row) -> bool:
         monomial = row.form.monomial

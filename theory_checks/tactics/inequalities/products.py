@@ -15,7 +15,7 @@ from ...polynomial.sparse import Monomial, exponent, monomial_product
 from ...terms.tree import Expr
 from ..context import Context
 from ..linear import Row
-from ..simplex import Column, cheapest
+from ..simplex import Column, Solution, cheapest
 from .constraints import UNIT, Constraints, any_real, constraints_on, times
 
 _LEVELS = (150, 500, 2500)
@@ -51,13 +51,22 @@ def _weights(known: Constraints, level: int) -> list[tuple[fmpq, Row]] | None:
     ]
     if not any(_STRICT in column for column in columns):
         return None
+    denying = [j for j, (_, row) in enumerate(signed) if any(premise is known.opposite for premise, _ in row.factors)]
+    if len(denying) == 1 and signed[denying[0]][1].relation == "<" and (len(columns) <= _MOST_EXACT or not level):
+        _, denial = signed.pop(denying[0])  # As the target, it does not fill the tableau.
+        solution = cheapest([(row.form * sign).terms for sign, row in signed], [], (-denial.form).terms, context.budget)
+        return solution and [(fmpq(1), denial), *_weighted(signed, solution)]
     if len(columns) > _MOST_EXACT and level:
         context.afford_once("highs", _IMPORTING_SCIPY)
         context.afford(1000 + 10 * len(columns))
         chosen = _support(columns)
         signed, columns = [signed[j] for j in chosen], [columns[j] for j in chosen]
     solution = cheapest(columns, [], {_STRICT: fmpq(1)}, context.budget)
-    return solution and [(signed[j][0] * weight, signed[j][1]) for j, weight in sorted(solution.weights.items())]
+    return solution and _weighted(signed, solution)
+
+
+def _weighted(signed: list[tuple[int, Row]], solution: Solution) -> list[tuple[fmpq, Row]]:
+    return [(signed[j][0] * weight, signed[j][1]) for j, weight in sorted(solution.weights.items())]
 
 
 def _with_signs(row: Row) -> list[tuple[int, Row]]:

@@ -71,7 +71,9 @@ def _weights(known: Constraints, denial: Row, extra: int) -> list[tuple[fmpq, Ro
         for weight, v in squares
     ]
     for row in equations:
-        cofactor = {m: weight for (other, m), weight in zip(multiples, solution.free, strict=True) if other is row and weight}
+        cofactor = {
+            m: weight for (other, m), weight in zip(multiples, solution.free, strict=True) if other is row and weight
+        }
         found += [(1 / _size(row), times(row, any_real(cofactor)))] if cofactor else []
     return found
 
@@ -113,7 +115,9 @@ def _pruned(bases: list[Basis], free: set[Monomial]) -> list[Basis]:
         crossed = free.union(monomial for (_, u, v), each in terms.items() if u != v for monomial, _ in each)
         squares = {(k, u): each for (k, u, v), each in terms.items() if u == v}
         met = {term for each in squares.values() for term in each}
-        idle = {key for key, each in squares.items() if any(m not in crossed and (m, not s) not in met for m, s in each)}
+        idle = {
+            key for key, each in squares.items() if any(m not in crossed and (m, not s) not in met for m, s in each)
+        }
         if not idle:
             kept = [(row, [u for u in basis if (k, u) in squares]) for k, (row, basis) in enumerate(bases)]
             return [(row, basis) for row, basis in kept if basis]

@@ -9,6 +9,22 @@ LEMMAS = [
     Lemma("strictness", "x < y", _REALS, "x <= y; x != y"),
     Lemma("trichotomy", "x < y or y < x", _REALS, "x != y"),
     Lemma("positive_square", "0 < x**2", "x in reals", "x != 0"),
+    *(
+        lemma
+        for prefix, op in (("", "<="), ("strictly_", "<"))
+        for lemma in (
+            Lemma(
+                f"{prefix}by_powers",
+                f"x {op} y",
+                "x in reals; y in [0, oo); n in 1..oo",
+                f"Implies(0 {'<=' if prefix else '<'} x, x**n {op} y**n)",
+            ),
+            Lemma(
+                f"{prefix}by_logarithms", f"x {op} y", _REALS, f"0 {op} y; Implies(0 < x, 0 < y and log(x) {op} log(y))"
+            ),
+            Lemma(f"{prefix}by_exponentials", f"x {op} y", _REALS, f"exp(x) {op} exp(y)"),
+        )
+    ),
     Lemma("next_integer", "m + 1 <= n", _INTEGERS, "m < n"),
     Lemma("previous_integer", "m <= n", _INTEGERS, "m < n + 1"),
     Lemma("not_an_integer", "n != x", "n in integers; x in reals", "x != floor(x)"),
