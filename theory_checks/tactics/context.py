@@ -204,6 +204,10 @@ class Context:
                 failed_at[goal] = self.depth
         return theorem
 
+    def has_failed(self, goal: Expr, depth: int) -> bool:
+        """Whether the goal is being proved just now, or was given up at that depth or a greater one."""
+        return self._place.failed_at.get(goal, -1) >= depth and not self.recall(goal)
+
     def recall(self, goal: Expr) -> Theorem | None:
         """A theorem that is there already, or that only says that a part of one is defined."""
         for theorem in self.search.proved.get(goal, ()):

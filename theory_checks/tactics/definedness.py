@@ -11,10 +11,11 @@ from ..terms.build import call
 from ..terms.kinds import is_truth, kind
 from ..terms.logic import branches, equal, negate
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number, walk
+from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number
 from .context import Context, Stuck
 from .linear import fact_rows, unknowns
 from .rewriting import rewritten_back, simplified
+from .signs import by_combining_equations
 
 
 def by_structure(context: Context, goal: Expr) -> Theorem | None:
@@ -82,8 +83,9 @@ def by_a_plainer_value(context: Context, goal: Expr) -> Theorem | None:
     context.prove(defined(node))
     if theorem := _by_a_given_equation(context, goal):
         return theorem
-    speaks_of_parts = any(part.op == "im" for row in fact_rows(context) for part in walk(row.factors[0][0]))
-    if goal.op == "Real" and speaks_of_parts and context.holds(equal(call("im", node), ZERO)):
+    parts = (atom.tree for row in fact_rows(context) if row.relation == "==" for atom in row.form.atoms)
+    is_told = goal.op == "Real" and any(part.op == "im" and part.free & node.free for part in parts)
+    if is_told and _has_no_imaginary_part(context, node):
         return context.lemma("order.real_by_parts", z=node)
     equation = simplified(context, node)
     plainer = equation.conclusion.args[1]
@@ -91,6 +93,12 @@ def by_a_plainer_value(context: Context, goal: Expr) -> Theorem | None:
         raise Stuck
     context.prove((integer if goal.op == "Integer" else real)(plainer))
     return rewritten_back(context, goal, [equation])
+
+
+def _has_no_imaginary_part(context: Context, node: Expr) -> bool:
+    """By the equations among the facts. Any wider search would ask again whether the node is real."""
+    goal = equal(call("im", node), ZERO)
+    return bool(context.recall(goal) or (context.holds(defined(goal)) and by_combining_equations(context, goal)))
 
 
 def _by_a_given_equation(context: Context, goal: Expr) -> Theorem | None:

@@ -24,10 +24,16 @@ def with_plainer_facts(context: Context, goal: Expr) -> Theorem | None:
         aside = context.aside()
         found = [each for fact in context.facts for each in _consequences(aside, fact.conclusion)]
         read.append(context.knowing(*found, *_pinned(aside)))
-        read[0].once(with_plainer_facts, list[Context]).append(read[0])
+        if not any(map(_says_real, read[0].facts[len(context.facts) :])):
+            read[0].once(with_plainer_facts, list[Context]).append(read[0])
     if not read or len(read[0].facts) == len(context.facts):
         return None
     return read[0].at_depth(context.depth).prove_or_give_up(goal)
+
+
+def _says_real(fact: Theorem) -> bool:
+    """Then the facts read differently once more."""
+    return fact.conclusion.op == "==" and any(node.op == "im" for node in evaluated_parts(fact.conclusion))
 
 
 def _pinned(context: Context) -> Iterator[Theorem]:
@@ -46,7 +52,7 @@ def _consequences(context: Context, fact: Expr) -> list[Theorem]:
     if fact.op in ("<", "<=", "!=") and all(map(is_polynomial, fact.args)):
         return []
     earlier = Context(context.search).once(_consequences, dict[Expr, list[Theorem]])
-    is_settled = fact.op != "Implies" and not any(node.op in IN_PIECES for node in evaluated_parts(fact))
+    is_settled = fact.op != "Implies" and not any(node.op in (*IN_PIECES, "re") for node in evaluated_parts(fact))
     if not (is_settled and fact in earlier and all(each.hypotheses <= context.assumptions for each in earlier[fact])):
         found: list[Theorem] = []
         with suppress(*FAILURES):

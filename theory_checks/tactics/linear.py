@@ -12,7 +12,7 @@ from ..polynomial.forms import Form, total
 from ..polynomial.normal import normal_form
 from ..semantics.definedness import is_against_infinity, is_total
 from ..terms.kinds import kind
-from ..terms.logic import ORDERS, at_most, less
+from ..terms.logic import ORDERS, less
 from ..terms.tree import FALSE, TRUE, ZERO, Expr, Kind, Number
 from .context import Context
 from .rewriting import normalised
@@ -28,6 +28,8 @@ class Row(NamedTuple):
     factors: tuple[Factor, ...]
     form: Form
     relation: str
+    cofactors: tuple[tuple[Form, int], ...] = ()
+    """Further factors, with their powers, that need only be real."""
 
     @classmethod
     def of(cls, relation: Expr) -> "Row":
@@ -128,9 +130,3 @@ def rearranged(context: Context, goal: Expr, known: Expr) -> Theorem:
     """A relation from one whose gap is a multiple of its own."""
     ratio = normal_form(gap(goal)).primitive[0] / normal_form(gap(known)).primitive[0]
     return context.by(rules.combination, goal, ((Number(ratio), ((known, 1),)),))
-
-
-def bound_as_theorem(context: Context, term: Expr, bound: Bound) -> Theorem | None:
-    """That the term is at least the bound's value."""
-    goal = FALSE if bound.value is None else (less if bound.is_strict else at_most)(bound.value, term)
-    return from_bound(context, goal, bound if bound.value is None else bound._replace(value=fmpq(0)))

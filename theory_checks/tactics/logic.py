@@ -3,7 +3,7 @@
 from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..semantics.definedness import defined
-from ..terms.logic import conjuncts, less, negate
+from ..terms.logic import ORDERS, conjuncts, less, negate
 from ..terms.tree import FALSE, TRUE, Binder, Expr
 from .context import Context, Method, Stuck
 
@@ -14,7 +14,7 @@ def each_part(context: Context, goal: Expr) -> Theorem:
 
 def one_alternative(context: Context, goal: Expr) -> Theorem:
     first, *others = goal.args
-    if not context.recall(first) and any(map(context.recall, others)):
+    if first.op not in ORDERS and not context.recall(first) and any((context.holds if o.op in ORDERS else context.recall)(o) for o in others):
         return context.by(rules.disjunction, goal)
     if context.holds(first) or (context.depth and not context.samples.refute(first) and context.attempt(first)):
         return context.by(rules.first_alternative, goal)

@@ -152,5 +152,12 @@ def lemmas_with(topic_name: str, op: str) -> list[str]:
 def _subject(name: str) -> Expr:
     statement = statement_of(name)
     formula = statement.formula
-    calls = (node for node in walk(formula) if node.children and node.op not in _ARITHMETIC)
+    calls = _outermost_calls(formula)
     return formula.args[0] if formula.op == "==" else next(c for c in calls if c.free == {*statement.symbols})
+
+
+def _outermost_calls(tree: Expr) -> Iterator[Expr]:
+    if tree.op in _ARITHMETIC:
+        yield from (call for arg in tree.args for call in _outermost_calls(arg))
+    elif tree.children:
+        yield tree

@@ -17,7 +17,7 @@ from .linear import rearranged
 from .matching import lemmas_with, match, statement_of
 from .rewriting import divisor_is_not_0
 from .samples import linked_symbols
-from .signs import form_of_gap
+from .signs import factors_of, form_of_gap
 
 
 def by_a_reason(context: Context, goal: Expr) -> Theorem | None:
@@ -39,11 +39,12 @@ def _reasons(context: Context, goal: Expr, form: Form) -> Iterator[Theorem | Non
     yield from _by_the_function(context, form)
     if context.holds(real(core)):
         yield context.holds(less(ZERO, core)) or context.holds(less(core, ZERO))
-    elif len(form.terms) > 1 or core.op == "symbol":
+    elif len(factors_of(form)[1]) == 1:
         first, *others = form.summands()
         sides = first.tree, (first - form).tree
-        is_measured = any(node.op == "Abs" for fact in context.facts for node in walk(fact.conclusion))
-        for op in ("re", "im", "Abs") if is_measured and len(others) <= 1 else ("re", "im"):
+        spoken_of = {node.op for node in walk(core, *(fact.conclusion for fact in context.facts))}
+        wanted = {"Abs": {"Abs"} if len(others) <= 1 else set(), "re": {"re", "Abs", "I"}, "im": {"im", "I"}}
+        for op in (op for op, reasons in wanted.items() if reasons & spoken_of):
             name = f"order.unequal_by_{op.lower()}"
             yield context.try_lemma(name, dict(zip(statement_of(name).symbols, sides, strict=True)))
 

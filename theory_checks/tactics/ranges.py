@@ -1,7 +1,8 @@
 """The range of a term, with its proof: interval arithmetic, fed with what linear arithmetic and the lemmas add."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
+from functools import partial
 from math import floor, pi
 
 from flint import fmpq
@@ -21,7 +22,7 @@ from ..terms.tree import ONE, ZERO, Expr, Kind, Number, Symbol, as_integer, walk
 from ..theory.lemmas.waves import ARCS
 from .context import FAILURES, Context
 from .instances import instances, opaque_terms
-from .linear import Row, bound_as_theorem, fact_rows, lower_bound, related, rows_of, tree_of, unknowns
+from .linear import Bound, Row, fact_rows, from_bound, lower_bound, related, rows_of, tree_of, unknowns
 from .matching import lemmas_about, statement_of
 
 _ROUNDING = 1e-9
@@ -33,6 +34,8 @@ class Ranges(Intervals):
     def __init__(self, context: Context) -> None:
         self.context = context.at_depth(0)
         self.sources: dict[Form, list[Expr]] = {}
+        self.owed: dict[Expr, Callable[[], object]] = {}
+        """How to prove a bound that was learnt, should it be used."""
         formulas = (fact.conclusion for fact in context.facts)
         super().__init__(formula for formula in formulas if _is_about_numbers(formula))
 
@@ -48,8 +51,11 @@ class Ranges(Intervals):
         if not self.shows(goal):
             return None
         nodes = (node for node in walk(*goal.args, gap(goal)) if node.free in self.symbols and node in self._ranges)
-        facts = (fact for node in nodes for fact in self.sources.get(affine_core(node)[1], ()))
-        return self.context.recall(goal) or self.context.by(rules.intervals, goal, tuple(dict.fromkeys(facts)))
+        facts = tuple(dict.fromkeys(fact for node in nodes for fact in self.sources.get(affine_core(node)[1], ())))
+        for fact in facts:
+            if fact in self.owed and not self.context.recall(fact):
+                self.owed[fact]()
+        return self.context.recall(goal) or self.context.by(rules.intervals, goal, facts)
 
     def ends(self, unknown: Hashable) -> list[Row]:
         """Those of an unknown's range."""
@@ -140,18 +146,30 @@ class SharpRanges(Ranges):
     def _learn_linear_bounds(self, term: Expr) -> None:
         if kind(term) > Kind.COMPLEX or self.linked.isdisjoint(own := unknowns(normal_form(term))):
             return
-        plain = self.context.once(Ranges, lambda: Ranges(self.context))
-        rows = related(own, fact_rows(self.context), plain.ends)
-        for signed in (term, -term) if self.context.holds(defined(term)) else ():
+        plain = plain_ranges(self.context)
+        rows, seen = related(own, fact_rows(self.context), plain.ends), plain.range(term) or Range()
+        for signed, values in (term, seen), (-term, seen.negated()):
             if (bound := lower_bound(self.context, normal_form(signed), rows)) and bound.value is not None:
-                for _, row in bound.weights:
-                    self.context.recall(row.factors[0][0]) or plain.prove(row.factors[0][0])
-                if theorem := bound_as_theorem(self.context, signed, bound):
-                    self.learn(theorem.conclusion)
+                is_news = (fraction(bound.value), bound.is_strict) > (values.low, values.low_open)
+                if is_news and self.context.holds(defined(term)):
+                    self.learn(formula := (less if bound.is_strict else at_most)(bound.value, signed))
+                    self.owed.setdefault(formula, partial(self._prove_bound, formula, bound))
+
+    def _prove_bound(self, formula: Expr, bound: Bound) -> None:
+        for _, row in bound.weights:
+            self.context.recall(row.factors[0][0]) or plain_ranges(self.context).prove(row.factors[0][0])
+        from_bound(self.context, formula, bound._replace(value=fmpq(0)))
 
     def rows(self, unknown: Hashable) -> list[Row]:
-        bounds = known_bounds(self.context, tree_of(unknown))
+        """What linear arithmetic does not know by itself."""
+        if isinstance(term := tree_of(unknown), Symbol) and term.kind is not Kind.INTEGER:
+            return []
+        bounds = known_bounds(self.context, term)
         return self.ends(unknown) + [row for formula in bounds for row in rows_of(self.context, formula)]
+
+
+def plain_ranges(context: Context) -> Ranges:
+    return context.once(Ranges, lambda: Ranges(context))
 
 
 def ranges(context: Context) -> SharpRanges:
@@ -164,8 +182,9 @@ def known_bounds(context: Context, call: Expr) -> list[Expr]:
     def find() -> list[Expr]:
         if call.op in ("+", "-", "*", "/") or (call.op == "**" and not _has_a_signed_base(context, call)):
             return []
-        is_complex = any(kind(arg) is Kind.COMPLEX for arg in call.args)
-        topics = ("bounds", "special_bounds", "sum_bounds", "complex_bounds")[: 2 + is_complex]
+        topics = ["sum_bounds"] if call.op in ("Sum", "Product") else ["bounds", "special_bounds"]
+        if call.op in ("Abs", "re", "im") and _may_bound_a_part(context, call):
+            topics.append("complex_bounds")
         matches = (each for topic in topics for each in lemmas_about(topic, call))
         theorems = [theorem for each in matches if (theorem := context.try_lemma(*each))]
         inside = {*opaque_terms(call)}
@@ -175,6 +194,12 @@ def known_bounds(context: Context, call: Expr) -> list[Expr]:
         return [*filter(_is_about_numbers, parts)]
 
     return [] if isinstance(call, Number | Symbol) else context.once((known_bounds, call), find)
+
+
+def _may_bound_a_part(context: Context, call: Expr) -> bool:
+    [z] = call.args
+    is_measured = any(atom.tree.op == "Abs" for row in fact_rows(context) for atom in row.form.atoms)
+    return (call.op == "Abs" or is_measured or z.op not in ("symbol", "+", "-", "*")) and not context.holds(real(z))
 
 
 def _has_a_signed_base(context: Context, power: Expr) -> bool:

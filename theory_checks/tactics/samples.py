@@ -26,7 +26,8 @@ Point = dict[Symbol, Expr]
 class Samples:
     """The first points are in general position. The last are where bounds are often attained: ends, 0, 1 and ties."""
 
-    def __init__(self, facts: Sequence[Expr], budget: Budget) -> None:
+    def __init__(self, facts: Sequence[Expr], budget: Budget, wanted: int = _WANTED) -> None:
+        self.wanted = wanted
         self.facts, self.budget, self.random = [*filter(_is_computable, facts)], budget, Random(0)
         self.is_complete = len(self.facts) == len(facts)
         self.uncertain = linked_symbols({x for f in facts if not _is_computable(f) for x in f.free}, self.facts)
@@ -44,7 +45,7 @@ class Samples:
                 found += [(point, there)] * all(self._holds(fact, there) for fact in self.facts if not fact.free)
             else:
                 self.random.shuffle(symbols)  # A fact is easiest to meet if the variable that it bounds comes last.
-            if len(found) == _WANTED:
+            if len(found) == self.wanted:
                 break
         return found
 

@@ -17,7 +17,7 @@ from ..terms.tree import FALSE, ZERO, Call, Expr, Kind, Number
 from .context import Context, Stuck
 from .linear import fact_rows, from_bound, lower_bound, related, unknowns
 from .logic import split
-from .ranges import Ranges, ranges
+from .ranges import plain_ranges, ranges
 from .rewriting import divisor_is_not_0, normalised
 
 _PRECISIONS = (64, 256, 2048)
@@ -45,7 +45,7 @@ def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
 
 
 def by_plain_ranges(context: Context, goal: Expr) -> Theorem | None:
-    return context.once(Ranges, lambda: Ranges(context)).prove(goal)
+    return plain_ranges(context).prove(goal)
 
 
 def by_ranges(context: Context, goal: Expr) -> Theorem | None:
@@ -79,6 +79,15 @@ def by_given_equations(context: Context, goal: Expr) -> Theorem | None:
     """An equation as a combination of others, or as two orders."""
     if kind(goal.args[0]) > Kind.COMPLEX:
         return None
+    left, right = goal.args
+    if theorem := by_combining_equations(context, goal):
+        return theorem
+    if context.facts and context.holds(at_most(left, right)) and context.holds(at_most(right, left)):
+        return context.lemma("order.antisymmetry", x=left, y=right)
+    return None
+
+
+def by_combining_equations(context: Context, goal: Expr) -> Theorem | None:
     form = form_of_gap(context, goal)
     equations = [row for row in fact_rows(context) if row.relation == "=="]
     bound = lower_bound(context, form, related(unknowns(form), equations, lambda _: [])) if equations else None
@@ -86,9 +95,6 @@ def by_given_equations(context: Context, goal: Expr) -> Theorem | None:
         return context.by(
             rules.combination, goal, tuple((Number(weight), row.factors) for weight, row in bound.weights)
         )
-    left, right = goal.args
-    if context.facts and context.holds(at_most(left, right)) and context.holds(at_most(right, left)):
-        return context.lemma("order.antisymmetry", x=left, y=right)
     return None
 
 
@@ -175,7 +181,7 @@ def sign_of(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem]:
 def _sign(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem] | None:
     order = less if strict else at_most
     options = [(1, order(ZERO, term)), (-1, order(term, ZERO))]
-    values = context.once(Ranges, lambda: Ranges(context)).range(term)
+    values = plain_ranges(context).range(term)
     for ask in (context.holds, context.attempt) if context.depth else (context.holds,):
         for sign, goal in options[::-1] if values and values.is_nonpositive else options:
             if (ask == context.holds or not context.samples.refute(goal)) and (theorem := ask(goal)):
@@ -187,7 +193,7 @@ def by_strictness(context: Context, goal: Expr) -> Theorem | None:
     """``<`` from ``<=``, where the sides are known to differ."""
     left, right = goal.args
     core = form_of_gap(context, goal).primitive[1].tree
-    has_reason = context.recall(unequal(core, ZERO)) or any(
+    has_reason = core.op == "Abs" or context.recall(unequal(core, ZERO)) or any(
         fact.conclusion.op == "!=" and not goal.free.isdisjoint(fact.conclusion.free) for fact in context.facts
     )
     if has_reason and context.holds(at_most(left, right)) and context.holds(unequal(left, right)):

@@ -7,12 +7,16 @@ from math import lcm
 from flint import fmpq
 
 from ...kernel import rules
+from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, Role, total
 from ...polynomial.sparse import Exponent, exponent
-from ...terms.tree import Expr, Operand, walk
+from ...semantics.definedness import defined
+from ...terms.logic import less
+from ...terms.tree import ONE, ZERO, Call, Expr, Operand, walk
 from ..context import FAILURES, Context
 from ..linear import rearranged
+from ..rewriting import right_side, simplified
 from .gaps import grouped, is_algebraic, plain_gap
 
 _MOST_TERMS, _HIGHEST_POWER, _LARGEST_MULTIPLE = 200, 6, 24
@@ -52,12 +56,13 @@ def by_logarithms(context: Context, goal: Expr) -> Theorem | None:
     if not 2 <= len(groups) <= 4:
         return None
     is_sure = len(groups) == 2 and all(is_algebraic(atom) for part in groups.values() for atom in part.atoms)
-    there = context.at_depth(context.depth + 1) if is_sure else context.deeper()
     key = max(groups, key=lambda key: Form.term(key).tree.size)
     for larger, smaller in _sides(
         context, form, [Form.term(key) * groups[key], _positive_part(form)][: len(groups) - 1]
     ):
         with suppress(*FAILURES):
+            is_routine = is_sure and context.holds(less(0, smaller.tree))
+            there = context.at_depth(context.depth + 1) if is_routine else context.deeper()
             return _by_lemma(there, goal, "logarithms", smaller, larger)
     return None
 
@@ -70,7 +75,8 @@ def _is_multiplicative(atom: Atom, e: Exponent) -> bool:
 def by_exponentials(context: Context, goal: Expr) -> Theorem | None:
     """For logarithms with rational coefficients. Other terms may only add exponentials to some that are there."""
     form = plain_gap(context, goal)
-    logs = [term for term in form.summands() if term.primitive[1].tree.op == "log" and term.tree.free]
+    atoms = [atom for atom in form.atoms if atom.tree.op == "log" and atom.tree.free and atom.role is Role.PLAIN]
+    logs = [Form.term(monomial, form.terms[monomial]) for atom in atoms if (monomial := ((atom, 1),)) in form.terms]
     rest = form - total(logs)
     if not logs or any(atom.tree.op == "log" and atom.tree.free for atom in rest.atoms):
         return None
@@ -80,7 +86,7 @@ def by_exponentials(context: Context, goal: Expr) -> Theorem | None:
     if rest.tree.free and not any("exp" in (node.op for node in walk(term.tree)) for term in logs):
         return None
     larger = _positive_part(form / scale)
-    there = context if rest.tree.free else context.at_depth(context.depth + 1)
+    there = context.deeper(2) if rest.tree.free else context.at_depth(context.depth + 1)
     return _by_lemma(there, goal, "exponentials", larger - form / scale, larger)
 
 
@@ -96,14 +102,26 @@ def _sides(context: Context, form: Form, parts: list[Form]) -> Iterator[tuple[Fo
 
 
 def _by_lemma(context: Context, goal: Expr, name: str, smaller: Form, larger: Form, **more: Operand) -> Theorem:
-    def only_if_needed(there: Context, premise: Expr) -> Theorem | None:
-        """The smaller side is only assumed to be positive where that may matter."""
+    def each(there: Context, premise: Expr) -> Theorem | None:
+        if premise.op == "and":
+            return there.by(rules.conjunction, premise, each=each)
+        if premise.op == goal.op and premise.args[0].op == premise.args[1].op in ("exp", "log"):
+            return _through_its_gap(there, premise)
         if premise.op != "Implies":
             return None
+        # The smaller side is only assumed to be positive where that may matter.
         if there.holds(premise.args[0]) or (name == "powers" and not there.samples.refute(premise.args[1])):
-            there.prove(premise.args[1])
-        return there.by(rules.implication, premise)
+            each(there, premise.args[1]) or there.prove(premise.args[1])
+        return there.by(rules.implication, premise, each=each)
 
     lemma = f"order.{'strictly_' * (goal.op == '<')}by_{name}"
-    theorem = context.lemma(lemma, only_if_needed, x=smaller.tree, y=larger.tree, **more)
+    theorem = context.lemma(lemma, each, x=smaller.tree, y=larger.tree, **more)
     return theorem if theorem.conclusion is goal else rearranged(context, goal, theorem.conclusion)
+
+
+def _through_its_gap(context: Context, goal: Expr) -> Theorem:
+    """So that comparing the arguments does not undo the step."""
+    context.prove(defined(goal))
+    equation = simplified(context, gap(goal))
+    sign = context.prove(Call(goal.op, (ZERO, right_side(equation))))
+    return context.by(rules.combination, goal, ((ONE, ((sign.conclusion, 1),)), (-ONE, ((equation.conclusion, 1),))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from math import lcm, prod
 
 from flint import fmpq
@@ -14,15 +15,18 @@ from ...polynomial.forms import Atom, Form, Role
 from ...polynomial.normal import normal_form
 from ...polynomial.sparse import Exponent, Monomial, Terms, exponent
 from ...semantics.definedness import evaluated_parts
+from ...terms.arithmetic import add, multiply
 from ...terms.kinds import kind
 from ...terms.logic import at_most, equal, less, negate
-from ...terms.tree import FALSE, TRUE, ZERO, Call, Expr, Kind, Number, as_integer
+from ...terms.tree import FALSE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer
 from ..context import FAILURES, Context, Stuck
 from ..linear import Row, fact_rows, rows_of
 from ..ranges import known_bounds, ranges
 from ..rewriting import rewritten
+from ..samples import Samples
 from ..signs import has_a_plain_factor, sign_of
 from .arguments import compared
+from .gaps import is_algebraic
 
 UNIT = Row((), Form.number(1), "<")
 _MOST_COMPARED, _MOST_ATOMS = 12, 40
@@ -35,13 +39,17 @@ def times(*rows: Row) -> Row:
     for row in rows[1:]:
         terms = sparse.product(terms, row.form.terms)
     relation = "==" if "==" in relations else "<=" if "<=" in relations else "<"
-    return Row(sum((row.factors for row in rows), ()), Form(terms), relation)
+    return Row(sum((row.factors for row in rows), ()), Form(terms), relation, sum((row.cofactors for row in rows), ()))
 
 
 def any_real(terms: Terms, power: int = 1) -> Row:
     """A polynomial's square, or the polynomial itself as the cofactor of an equation."""
-    factor = Call("Real", (Form(terms).within_periods().tree,)), power
-    return Row((factor,), Form(terms if power == 1 else sparse.product(terms, terms)), "<=")
+    return Row((), Form(terms if power == 1 else sparse.product(terms, terms)), "<=", ((Form(terms), power),))
+
+
+def _spelt_out(row: Row) -> Row:
+    reals = tuple((Call("Real", (form.within_periods().tree,)), power) for form, power in row.cofactors)
+    return row._replace(factors=row.factors + reals)
 
 
 class Constraints:
@@ -83,10 +91,23 @@ class Constraints:
     def base(self, atom: Atom) -> Form:
         return Form.term(((atom, self.units[atom]),))
 
+    @cached_property
+    def have_a_solution(self) -> bool:
+        """Whether some values of the unknowns are seen to meet them all. Then no certificate exists."""
+        names = {atom: Symbol(f"x{n}") for n, atom in enumerate(self.units)}
+
+        def named(row: Row) -> Expr:
+            terms = (multiply(Number(c), *(names[a] ** int(e / self.units[a]) for a, e in m)) for m, c in row.form.terms.items())
+            return Call(row.relation, (ZERO, add(*terms)))
+
+        rows = [*self.signs.values(), *self.rows, *filter(None, [self.denial])]
+        are_independent = all(is_algebraic(atom) for atom in self.units) and self.context.samples.points
+        return not are_independent and Samples([*map(named, rows)], self.context.budget, wanted=1).points != []
+
     def concluded(self, weights: list[tuple[fmpq, Row]]) -> Theorem:
         """Without supposing the opposite, where that enters only once."""
         context, goal = self.context, self.goal
-        weights = [(weight, row) for weight, row in weights if all(premise is not TRUE for premise, _ in row.factors)]
+        weights = [(weight, _spelt_out(row)) for weight, row in weights if (TRUE, 1) not in row.factors]
         denials = [(weight, row) for weight, row in weights if any(f is self.opposite for f, _ in row.factors)]
         if len(denials) == 1 and goal.op != "!=" and denials[0][1].factors.count((self.opposite, 1)) == 1:
             [(scale, denial)] = denials

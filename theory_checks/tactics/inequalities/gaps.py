@@ -55,7 +55,13 @@ def plain_gap(context: Context, goal: Expr, may_factor: bool = False) -> Form:
 
     if not context.once((plain_gap, goal), is_plain) or (not may_factor and has_a_plain_factor(context, goal)):
         raise Stuck
-    return form_of_gap(context, goal)
+    scale, core = (form := form_of_gap(context, goal)).primitive
+    spellings = context.once((plain_gap, goal.op, scale > 0, core), dict[Expr, None])
+    if any(other is not goal and context.has_failed(other, context.depth + 1) for other in spellings):
+        context.search.cutoffs += 1
+        raise Stuck
+    spellings[goal] = None
+    return form
 
 
 def grouped(form: Form, part_of: Callable[[Atom, Exponent], Exponent]) -> dict[Monomial, Form]:

@@ -20,6 +20,7 @@ from ..calculus.derivatives import differentiated
 from ..closed_forms import as_stated
 from ..context import FAILURES, Context, Stuck
 from ..logic import split
+from ..ranges import plain_ranges
 from ..rewriting import left_side, rewritten_back, right_side
 from ..signs import factors_of, has_a_plain_factor
 from .ends import ends_of
@@ -30,7 +31,8 @@ _PLAINER_DERIVATIVE = (
     "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW", "Integral",
 )  # fmt: skip
 _NOT_SMOOTH = ("floor", "ceiling", "Mod", "Sum", "Product", "apply", "index", "Piecewise", "factorial2", "I")
-_MOST_SPLITS = 3
+_MOST_SPLITS, _MOST_VARIABLES = 3, 6
+Difficulty = tuple[int, int, int]
 
 
 class Curve(NamedTuple):
@@ -45,30 +47,56 @@ class Curve(NamedTuple):
         return Curve(self.x, -self.value, -self.divisor, -self.slope)
 
 
-def by_monotonicity(context: Context, goal: Expr) -> Theorem | None:
-    form = plain_gap(context, goal, may_factor=True)
-    is_a_quotient = has_a_plain_factor(context, goal)
-    if all(map(is_algebraic, form.atoms)):
-        if is_a_quotient or not any(atom.role is Role.ROOT and atom.tree.free for atom in form.atoms):
-            return None
-        context = context.deeper(2)
-    elif is_a_quotient:
-        context = context.deeper(1 if form.bottom else 2)
-    for position, x in enumerate(_variables(form)):
-        for curve in _curves(form, x, as_it_stands=is_a_quotient):
-            with context.trying(share=2 / 3):
-                return _along(context.deeper(position // 2), goal, curve, _MOST_SPLITS)
+def by_a_plainer_derivative(context: Context, goal: Expr) -> Theorem | None:
+    """Where the sign of the derivative is an easier matter. That uses up no depth."""
+    curves, own = _ranked(context, goal)
+    for curve in [curve for difficulty, curve in curves if difficulty < own][:2]:
+        with context.trying(share=3 / 4):
+            return _along(context.at_depth(context.depth + 1), goal, curve, _MOST_SPLITS)
     return None
 
 
+def by_monotonicity(context: Context, goal: Expr) -> Theorem | None:
+    curves, own = _ranked(context, goal)
+    tried = min(2, sum(difficulty < own for difficulty, _ in curves))
+    for position, (_, curve) in enumerate(curves[tried:]):
+        with context.trying(share=2 / 3):
+            return _along(context.deeper(position // 2 + 2 * (own[0] == 0)), goal, curve, _MOST_SPLITS)
+    return None
+
+
+def _ranked(context: Context, goal: Expr) -> tuple[list[tuple[Difficulty, Curve]], Difficulty]:
+    """The curves, the easiest first; and how hard the goal itself is."""
+    form = plain_gap(context, goal, may_factor=True)
+
+    def rank() -> tuple[list[tuple[Difficulty, Curve]], Difficulty]:
+        own, is_a_quotient = _difficulty(context, form), has_a_plain_factor(context, goal)
+        if own[:2] == (0, 0) or (is_a_quotient and not form.bottom):
+            return [], own
+        curves = [curve for x in _variables(form) for curve in _curves(form, x, as_it_stands=is_a_quotient)]
+        ranked = [(_difficulty(context, normal_form(curve.slope)), curve) for curve in curves]
+        return sorted(ranked, key=lambda each: each[0]), own if own[0] else (0, 0, 0)
+
+    return context.once((_ranked, goal), rank)
+
+
+def _difficulty(context: Context, form: Form) -> Difficulty:
+    """In the factors whose signs are in doubt: the functions that are not algebraic, the roots, and the terms."""
+    context.budget.spend(20 + 2 * form.size)
+    bases = (base for base, power in factors_of(form)[1] if power % 2) if form else ()
+    known = plain_ranges(context).range
+    doubtful = [normal_form(b) for b in bases if not ((seen := known(b)) and (seen.is_nonnegative or seen.is_nonpositive))]
+    atoms = {atom for factor in doubtful for atom in factor.atoms}
+    roots = sum(atom.role is Role.ROOT and bool(atom.tree.free) for atom in atoms)
+    return sum(not is_algebraic(atom) for atom in atoms), roots, sum(len(factor.terms) for factor in doubtful)
+
+
 def _variables(form: Form) -> list[Symbol]:
-    """Those that enter most simply come first, and of those the ones in some function that is not algebraic."""
     nodes = [*walk(form.tree)]
     rough = {x for node in nodes if node.op in _NOT_SMOOTH for x in node.free}
     rough |= {x for node in nodes if node.op == "**" and node.args[0] is -ONE for x in node.free}
     symbols = [x for x in nodes if isinstance(x, Symbol) and x in form.tree.free - rough and x.kind <= Kind.REAL]
-    inside = [atom.tree.free for atom in form.atoms if not is_algebraic(atom) or atom.role is Role.ROOT]
-    return sorted(symbols, key=lambda x: (sum(x in free for free in inside) or 2.5, x.kind is Kind.INTEGER))
+    return sorted(symbols, key=lambda x: x.kind is Kind.INTEGER)[:_MOST_VARIABLES]
 
 
 def _curves(form: Form, x: Symbol, as_it_stands: bool) -> Iterator[Curve]:
@@ -76,8 +104,9 @@ def _curves(form: Form, x: Symbol, as_it_stands: bool) -> Iterator[Curve]:
     moving = [atom for atom in form.atoms if x in atom.tree.free]
     peeled = [atom for atom in moving if atom.tree.op in _PLAINER_DERIVATIVE and atom.role is Role.PLAIN]
     growing = [atom for atom in moving if atom.role is Role.EXPONENTIAL or atom.tree.op in ("sin", "cos")]
-    if not peeled and growing and any(a.tree is x and form.by_powers(a).keys() == {0, 1} for a in moving):
-        peeled = [atom for atom in moving if atom.tree is x]
+    [plain] = normal_form(x).atoms
+    if not peeled and growing and form.by_powers(plain).keys() == {0, 1}:
+        peeled = [plain]
     groups = {Form.term(key).tree: part for key, part in grouped(form, lambda a, e: e if a in peeled else 0).items()}
     keys = sorted((key for key in groups if key is not ONE), key=lambda key: -key.size)[:2]
     divisors = [multiply(*(b**n for b, n in factors_of(groups[key])[1] if x in b.free)) for key in keys] + [ONE]
@@ -185,7 +214,7 @@ def _solutions(form: Form, level: Expr, x: Symbol) -> Iterator[Expr]:
 
 def _rising_then_falling(context: Context, claim: Expr, curve: Curve) -> Theorem:
     """Where it rises it has done so all the way from the left, and where it falls it does so to the right end."""
-    coefficient, powers = factors_of(normal_form(curve.slope))
+    _, powers = factors_of(normal_form(curve.slope))
     changing = multiply(*(base for base, n in powers if n % 2 and len(context.samples.signs(base)) > 1))
     rises = at_most(ZERO, changing if -1 not in context.samples.signs(changing * curve.slope) else -changing)
     if not context.samples.crosses_downwards(rises.args[1], curve.x):

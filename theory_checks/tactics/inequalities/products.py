@@ -1,6 +1,6 @@
 """Nonlinear arithmetic by a linear programme over products of facts, monomials and squares of binomials."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, combinations_with_replacement
@@ -17,8 +17,9 @@ from ..context import Context
 from ..linear import Row
 from ..simplex import Column, Solution, cheapest
 from .constraints import UNIT, Constraints, any_real, constraints_on, times
+from .gaps import is_algebraic
 
-_LEVELS = (150, 500, 2500)
+_LEVELS = (200, 700, 3000)
 """How many products each level may make. Each allows one more degree than the one before."""
 _MOST_EXACT = 150
 _IMPORTING_SCIPY = 30_000
@@ -30,8 +31,12 @@ def by_products(context: Context, goal: Expr) -> Theorem | None:
     known = constraints_on(context, goal)
     if all(known.degree(row.form) <= 1 for row in (*known.rows, known.denial or UNIT)) and not _may_be_new(known):
         return None
+    if not any(len(row.form.atoms) > 1 for row in known.rows) and not all(map(is_algebraic, known.units)):
+        context = context.deeper()  # The coefficients have seen to most of these.
     for level in range(len(_LEVELS)):
         context.deeper(level * level)
+        if level and known.have_a_solution:
+            return None
         if weights := context.once((by_products, goal, level), partial(_weights, known, level)):
             return known.concluded(weights)
     return None
@@ -44,7 +49,8 @@ def _may_be_new(known: Constraints) -> bool:
 
 def _weights(known: Constraints, level: int) -> list[tuple[fmpq, Row]] | None:
     context = known.context
-    signed = _cancellable([each for row in _Products(known, level).made() for each in _with_signs(row)])
+    products = context.once((_Products, known.goal, level), lambda: _Products(known, level))
+    signed = _cancellable([each for row in products.made() for each in _with_signs(row)])
     columns: list[Column] = [
         {m: sign * c for m, c in row.form.terms.items()} | ({_STRICT: fmpq(1)} if row.relation == "<" else {})
         for sign, row in signed
@@ -112,11 +118,9 @@ class _Products:
         self.degree = max(2, *(known.degree(row.form) for row in self.given)) + level
         self.most = _LEVELS[level] + (2 * len(known.denial.form.terms) if known.denial else 0)
         self.found: dict[tuple[Form, str], Row] = {}
-        self.wanted: dict[tuple[Monomial, bool], None] = {}
+        self.wanted: set[tuple[Monomial, bool]] = set()
         self.met, self.sources = _Monomials[None](self.budget), _Monomials[tuple[bool, int, Row]](self.budget)
-
-    def made(self) -> list[Row]:
-        known = self.known
+        self.queue: deque[tuple[Monomial, bool]] = deque()
         for row in (UNIT, *self.given, *self._products_of_facts()):
             room = self.degree - known.degree(row.form)
             for monomial, c in row.form.terms.items():
@@ -130,25 +134,30 @@ class _Products:
                     self._add(times(seed, row))
             for atom in known.units if seed.relation == "==" else ():
                 self._add(times(seed, any_real(known.base(atom).terms)))
-        done = 0
-        while done < len(self.wanted):
-            batch, done = [*self.wanted][done:], len(self.wanted)
-            is_full = len(self.found) > self.most
-            for monomial, is_positive in batch:
-                if is_positive and (alone := known.monomial(monomial)):
-                    self._add(alone)
-                for row in () if is_full or len(self.found) > 2 * self.most else self._with_term(monomial, is_positive):
-                    self._add(row)
+
+    def made(self) -> list[Row]:
+        """If the work runs out, the next call goes on from there."""
+        while self.queue:
+            monomial, is_positive = self.queue[0]
+            if is_positive and (alone := self.known.monomial(monomial)):
+                self._add(alone)
+            for row in self._with_term(monomial, is_positive) if len(self.found) < self.most else ():
+                self._add(row)
+            self.queue.popleft()
         return [*self.found.values()]
 
     def _add(self, row: Row) -> None:
-        self.budget.spend(2 + len(row.form.terms))
-        if self.found.setdefault((row.form, row.relation), row) is row:
+        self.budget.spend(4)
+        if (row.form, row.relation) not in self.found:
+            self.budget.spend(3 * len(row.form.terms))
+            self.found[row.form, row.relation] = row
             for monomial, c in row.form.terms.items():
                 if not self._is_met(monomial):
                     self.met.add(monomial, None)
                 for is_positive in (True, False) if row.relation == "==" else (c < 0,):
-                    self.wanted[monomial, is_positive] = None
+                    if (monomial, is_positive) not in self.wanted:
+                        self.wanted.add((monomial, is_positive))
+                        self.queue.append((monomial, is_positive))
 
     def _is_met(self, monomial: Monomial) -> bool:
         return (monomial, True) in self.wanted or (monomial, False) in self.wanted

@@ -6,7 +6,6 @@ _X, _XY, _Z = "x in reals", "x, y in reals", "z in complexes"
 
 LEMMAS = [
     Lemma("abs", "x <= Abs(x) and -x <= Abs(x)", _X),
-    Lemma("abs_positive", "0 < Abs(z)", _Z, "z != 0"),
     Lemma("max", "x <= Max(x, y) and y <= Max(x, y)", _XY),
     Lemma("min", "Min(x, y) <= x and Min(x, y) <= y", _XY),
     Lemma("floor", "x - 1 < floor(x) <= x", _X),
