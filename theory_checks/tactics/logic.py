@@ -14,7 +14,11 @@ def each_part(context: Context, goal: Expr) -> Theorem:
 
 def one_alternative(context: Context, goal: Expr) -> Theorem:
     first, *others = goal.args
-    if first.op not in ORDERS and not context.recall(first) and any((context.holds if o.op in ORDERS else context.recall)(o) for o in others):
+    if (
+        first.op not in ORDERS
+        and not context.recall(first)
+        and any((context.holds if o.op in ORDERS else context.recall)(o) for o in others)
+    ):
         return context.by(rules.disjunction, goal)
     if context.holds(first) or (context.depth and not context.samples.refute(first) and context.attempt(first)):
         return context.by(rules.first_alternative, goal)
@@ -60,7 +64,8 @@ def by_the_side_of_an_exception(context: Context, goal: Expr) -> Theorem | None:
     """Each side of a ``!=`` between real values among the facts."""
     for formula in (fact.conclusion for fact in context.facts):
         if formula.op == "!=" and formula.free & goal.free and context.holds(defined(below := less(*formula.args))):
-            if not (context.holds(below) or context.holds(less(*reversed(formula.args)))):
+            is_known = context.holds(below) or context.holds(less(*reversed(formula.args)))
+            if not is_known:
                 return context.by(
                     rules.cases, context.lemma("order.trichotomy", x=below.args[0], y=below.args[1]).conclusion, goal
                 )

@@ -136,7 +136,7 @@ def statement_of(name: str) -> Statement:
 def lemmas_about(topic_name: str, node: Expr) -> Iterator[tuple[str, Values]]:
     """The lemmas of a topic whose subject matches the node. That is the first call that holds all their variables."""
     for name in lemmas_with(topic_name, node.op):
-        if (values := match(_subject(name), node, statement_of(name).symbols)) is not None:
+        if (values := match(subject_of(statement_of(name)), node, statement_of(name).symbols)) is not None:
             yield name, values
 
 
@@ -149,11 +149,14 @@ def lemmas_with(topic_name: str, op: str) -> list[str]:
 
 
 @cache
-def _subject(name: str) -> Expr:
-    statement = statement_of(name)
+def subject_of(statement: Statement) -> Expr:
+    """The left side of an equation, the middle of a chain, or else the first call that holds all the variables."""
     formula = statement.formula
-    calls = _outermost_calls(formula)
-    return formula.args[0] if formula.op == "==" else next(c for c in calls if c.free == {*statement.symbols})
+    if formula.op == "and" and formula.args[0].args[1] is formula.args[1].args[0] and formula.args[0].args[1].args:
+        return formula.args[0].args[1]
+    sides = [side for side in formula.args if side.op not in _ARITHMETIC and side.children]
+    calls = (call for call in (*sides, *_outermost_calls(formula)) if call.free == {*statement.symbols})
+    return formula.args[0] if formula.op == "==" else next(calls)
 
 
 def _outermost_calls(tree: Expr) -> Iterator[Expr]:

@@ -193,8 +193,10 @@ def by_strictness(context: Context, goal: Expr) -> Theorem | None:
     """``<`` from ``<=``, where the sides are known to differ."""
     left, right = goal.args
     core = form_of_gap(context, goal).primitive[1].tree
-    has_reason = core.op == "Abs" or context.recall(unequal(core, ZERO)) or any(
-        fact.conclusion.op == "!=" and not goal.free.isdisjoint(fact.conclusion.free) for fact in context.facts
+    has_reason = (
+        core.op == "Abs"
+        or context.recall(unequal(core, ZERO))
+        or any(fact.conclusion.op == "!=" and not goal.free.isdisjoint(fact.conclusion.free) for fact in context.facts)
     )
     if has_reason and context.holds(at_most(left, right)) and context.holds(unequal(left, right)):
         return context.lemma("order.strictness", x=left, y=right)

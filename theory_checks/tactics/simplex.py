@@ -1,6 +1,6 @@
 """Exact linear programming, for small sparse programmes."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from ..budget import Budget
 
 Column = Mapping[Hashable, fmpq]
 _Row = dict[int, fmpq]
+_FEW_ROWS = 40
 _TARGET = -1
 """Where a row of the tableau keeps its right-hand side."""
 
@@ -26,7 +27,28 @@ def cheapest(columns: Sequence[Column], costs: Sequence[fmpq], target: Column, b
     for j, column in enumerate(columns):
         for key, value in column.items():
             rows.setdefault(key, {})[j] = value
-    tableau = _Tableau([_scaled(row, -1) if row.get(_TARGET, 0) < 0 else row for row in rows.values()], budget)
+    weights: dict[int, fmpq] = {}
+    parts = _independent_parts(rows, columns) if len(rows) > _FEW_ROWS and not costs else [[*rows.values()]]
+    for part in parts:
+        if (solution := _solved(part, costs, budget)) is None or solution.is_unbounded:
+            return solution
+        weights |= solution.weights
+    return Solution(weights)
+
+
+def _independent_parts(rows: dict[Hashable, _Row], columns: Sequence[Column]) -> Iterator[list[_Row]]:
+    """The rows, in groups that share no column."""
+    waiting, seen = dict(rows), {_TARGET}
+    while waiting:
+        part = [waiting.popitem()[1]]
+        for row in part:  # The list grows.
+            part += [waiting.pop(key) for j in row.keys() - seen for key in columns[j] if key in waiting]
+            seen.update(row)
+        yield part
+
+
+def _solved(rows: list[_Row], costs: Sequence[fmpq], budget: Budget) -> Solution | None:
+    tableau = _Tableau([_scaled(row, -1) if row.get(_TARGET, 0) < 0 else row for row in rows], budget)
     infeasibility: _Row = {}
     for row in tableau.rows:
         _subtract(infeasibility, row, fmpq(1))
@@ -52,12 +74,13 @@ class _Tableau:
         self.basis: list[int | None] = [None] * len(rows)
 
     def minimise(self, objective: _Row, *carried: _Row) -> int | None:
-        """Gives the column along which the cost falls for ever, if any. It ends with Bland's rule, which cannot cycle."""
+        """Gives the column along which the cost falls for ever, if any. Bland's rule comes in late, against cycles."""
         for step in count():
             is_bland = step > 2 * len(self.rows) + 10
             falling = [(0 if is_bland else cost, j) for j, cost in objective.items() if cost < 0 and j != _TARGET]
             if not falling:
                 break
+            self.budget.spend(len(objective) / 15)
             _, j = min(falling)
             limits = [
                 (row.get(_TARGET, 0) / row[j], -1 if basic is None else basic if is_bland else len(row), len(row), i)

@@ -97,7 +97,10 @@ class Constraints:
         names = {atom: Symbol(f"x{n}") for n, atom in enumerate(self.units)}
 
         def named(row: Row) -> Expr:
-            terms = (multiply(Number(c), *(names[a] ** int(e / self.units[a]) for a, e in m)) for m, c in row.form.terms.items())
+            terms = (
+                multiply(Number(c), *(names[a] ** int(e / self.units[a]) for a, e in m))
+                for m, c in row.form.terms.items()
+            )
             return Call(row.relation, (ZERO, add(*terms)))
 
         rows = [*self.signs.values(), *self.rows, *filter(None, [self.denial])]

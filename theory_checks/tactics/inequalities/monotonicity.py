@@ -85,7 +85,9 @@ def _difficulty(context: Context, form: Form) -> Difficulty:
     context.budget.spend(20 + 2 * form.size)
     bases = (base for base, power in factors_of(form)[1] if power % 2) if form else ()
     known = plain_ranges(context).range
-    doubtful = [normal_form(b) for b in bases if not ((seen := known(b)) and (seen.is_nonnegative or seen.is_nonpositive))]
+    doubtful = [
+        normal_form(b) for b in bases if not ((seen := known(b)) and (seen.is_nonnegative or seen.is_nonpositive))
+    ]
     atoms = {atom for factor in doubtful for atom in factor.atoms}
     roots = sum(atom.role is Role.ROOT and bool(atom.tree.free) for atom in atoms)
     return sum(not is_algebraic(atom) for atom in atoms), roots, sum(len(factor.terms) for factor in doubtful)

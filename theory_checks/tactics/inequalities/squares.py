@@ -22,7 +22,11 @@ Basis = tuple[Row, list[Monomial]]
 
 def by_sums_of_squares(context: Context, goal: Expr) -> Theorem | None:
     known = constraints_on(context, goal)
-    if not known.denial or all(known.degree(row.form) <= 1 for row in (*known.rows, known.denial)) or known.have_a_solution:
+    if (
+        not known.denial
+        or all(known.degree(row.form) <= 1 for row in (*known.rows, known.denial))
+        or known.have_a_solution
+    ):
         return None
     for position, extra in enumerate(_EXTRA_DEGREES):
         context.deeper(position)

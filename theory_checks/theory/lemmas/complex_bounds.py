@@ -5,9 +5,9 @@ from . import Lemma
 _Z = "z in complexes"
 
 LEMMAS = [
-    Lemma("modulus", "-Abs(z) <= re(z) <= Abs(z) and -Abs(z) <= im(z) <= Abs(z)", _Z),
-    Lemma("real_part", "re(z) <= Abs(z) and -Abs(z) <= re(z)", _Z),
-    Lemma("imaginary_part", "im(z) <= Abs(z) and -Abs(z) <= im(z)", _Z),
+    Lemma("modulus", "-Abs(z) <= re(z) and -Abs(z) <= im(z) and re(z) <= Abs(z) and im(z) <= Abs(z)", _Z),
+    Lemma("real_part", "-Abs(z) <= re(z) <= Abs(z)", _Z),
+    Lemma("imaginary_part", "-Abs(z) <= im(z) <= Abs(z)", _Z),
     Lemma("principal_root", "0 <= re(sqrt(z))", _Z),
     Lemma("root_off_the_cut", "0 < re(sqrt(z))", _Z, "off_cut(z)"),
     Lemma("principal_logarithm", "-pi < im(log(z)) <= pi", _Z, "z != 0"),
