@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import fmpq
 
 from ..budget import Budget
 
-Column = Mapping[Hashable, fmpq]
+Column = Mapping[Any, fmpq]
 _Row = dict[int, fmpq]
 _FEW_ROWS = 40
 _TARGET = -1

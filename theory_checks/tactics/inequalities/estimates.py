@@ -86,7 +86,8 @@ class _Weakening:
             return found._replace(prove=partial(self._by_the_rule, node, side, found))
         if not isinstance(node, Call) or node.op == "Piecewise" or kind(node) > Kind.COMPLEX:
             return None
-        current, steps = node, list[Estimate]()
+        current: Expr = node
+        steps: list[Estimate] = []
         for position, operand in enumerate(node.args):
             if self._applies(operand) and (step := self._in_operand(current, position, side)):
                 current = step.bound

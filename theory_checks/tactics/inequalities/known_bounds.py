@@ -64,10 +64,9 @@ def rules_for(context: Context, tree: Expr) -> Iterator[tuple[str, Rule]]:
     yield "the ranges of its parts", _by_range
     for name, texts in _DERIVED.items():
         statements = [statement for text in texts if subject_of(statement := _read(*text)).op in ops]
-        for chosen in [statements] * bool(statements) + [
-            [each] for each in statements if len({subject_of(s).op for s in statements}) > 1
-        ]:
-            yield name, partial(_by_derived_bounds, chosen)
+        by_function = [[each for each in statements if subject_of(each).op == op] for op in ops]
+        for group in [statements] + [group for group in by_function if group != statements]:
+            yield from [(name, partial(_by_derived_bounds, group))] if group else ()
     families: dict[str, list[str]] = {}
     for topic_name in ("classical", "moduli")[: 1 + bool({"Abs", "im"} & {*ops})]:
         for lemma in dict.fromkeys(

@@ -67,7 +67,7 @@ def _weights(known: Constraints, denial: Row, extra: int) -> list[tuple[fmpq, Ro
     from ..semidefinite import Block, vanishing_sum
 
     blocks = [Block(len(basis), cache(partial(_entry, row, basis)), row.relation == "<") for row, basis in bases]
-    if not (solution := vanishing_sum(blocks, free, context.afford)):  # type: ignore[arg-type]
+    if not (solution := vanishing_sum(blocks, free, context.afford)):
         return None
     found = [
         (weight / _size(row), row if basis == [()] else times(row, any_real({basis[i]: c for i, c in v.items()}, 2)))

@@ -103,7 +103,7 @@ def by_scaling(context: Context, goal: Expr) -> Theorem | None:
     """Measures the other variables in units of a positive one, or of its reciprocal, so that it drops out."""
     form = plain_gap(context, goal)
     reals = [x for x in walk(goal) if isinstance(x, Symbol) and x in goal.free and x.kind is Kind.REAL]
-    unit = next((x for x in reals if (values := ranges(context).range(x)) and values == POSITIVE), None)
+    unit = next((x for x in reals if ranges(context).range(x) == POSITIVE), None)
     if unit is None or not 2 <= len(reals) <= (2 if all(map(is_algebraic, form.atoms)) else _MOST_SCALED):
         return None
     others = [x for x in reals if x is not unit]
@@ -135,7 +135,7 @@ def by_coordinates(context: Context, goal: Expr) -> Theorem | None:
     if any(left_side(each) in complex_parts for each in equations):
         facts = [rewritten(context, each, equations) for each in formulas[1:] if {*moduli} & {*evaluated_parts(each)}]
         return rewritten_back(context.knowing(*facts).at_depth(context.depth + 1), goal, equations)
-    values, changes = {}, {}
+    values, changes = dict[Symbol, Expr](), dict[Symbol, Expr]()
     for z in symbols:
         x, y = (context.fresh(f"{op}_{z.name}", Kind.REAL, goal) for op in ("re", "im"))
         values |= {x: call("re", z), y: call("im", z)}

@@ -1,4 +1,4 @@
-"""The modulus of a complex value, and classical bounds on those of functions. Bounds of one source are used together."""
+"""The modulus, and classical bounds on the moduli of functions. Bounds of one source are used together."""
 
 from collections.abc import Iterator
 
@@ -51,7 +51,8 @@ LEMMAS = [
           "0 <= re(z); z != 0", "the remainder of Stirling's series in the right half-plane (DLMF 5.11(ii))"),
     Lemma("principal_branch", "-pi < im(LambertW(z)) < pi", _Z, source=_BRANCHES),
     Lemma("branch_0", "-pi < im(LambertW(z, k)) < pi", f"{_Z}; k in 0..0", source=_BRANCHES),
-    Lemma("upper_branches", "(2*k - 2)*pi < im(LambertW(z, k)) < (2*k + 1)*pi", f"{_Z}; k in 1..oo", "z != 0", _BRANCHES),
+    Lemma("upper_branches", "(2*k - 2)*pi < im(LambertW(z, k)) < (2*k + 1)*pi", f"{_Z}; k in 1..oo", "z != 0",
+          _BRANCHES),
     Lemma("lower_branches", "(2*k - 1)*pi < im(LambertW(z, k)) < (2*k + 2)*pi", f"{_Z}; k in -oo..-2", "z != 0",
           _BRANCHES),
     Lemma("branch_minus_1", "-3*pi < im(LambertW(z, k)) <= 0", f"{_Z}; k in -1..-1", "z != 0", _BRANCHES),
