@@ -140,6 +140,7 @@ class Context:
         finally:
             budget.left, self.search.cutoffs = left - min(units - budget.left, left / 2), cutoffs
 
+    @contextmanager
     def trying(self, share: float = 1) -> Iterator[None]:
         """For one of several attempts. If it is stuck, or uses up its share of the work, what follows goes on."""
         with suppress(*FAILURES), self.budget.at_most(self.budget.left * share):
