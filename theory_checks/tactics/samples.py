@@ -14,7 +14,8 @@ from ..numerics.values import Undecided, Undefined, Value
 from ..polynomial.normal import normal_form
 from ..semantics.definedness import is_against_infinity
 from ..terms.build import call, substitute
-from ..terms.logic import ORDERS
+from ..terms.kinds import kind
+from ..terms.logic import ORDERS, equal
 from ..terms.tree import INFINITIES, Binder, Expr, I, Kind, Number, Symbol, walk
 
 _GENERIC, _WANTED, _DRAWS, _WORK_A_POINT = 7, 10, 50, 400
@@ -60,7 +61,19 @@ class Samples:
             self._refuted[goal] = is_trusted and any(
                 self._tried(there.truth, goal, if_undefined=False) is False for there in self._covering(goal)
             )
+            self._refuted[goal] |= is_trusted and goal.op == "!=" and self._allow(equal(*goal.args))
         return self._refuted[goal]
+
+    def _allow(self, equation: Expr) -> bool:
+        """Whether the facts still hold when one variable of a point is moved to solve the equation."""
+        for x in sorted(equation.free, key=lambda x: x.name):
+            if not (solved := _solved(equation, x)) or kind(solved[0]) > x.kind:
+                continue
+            for point in self.points[:2]:
+                there = Evaluator({**point, x: substitute(solved[0], point)}, self.budget)
+                if self._tried(there.value, x) is not None and all(self._holds(f, there) for f in self.facts):
+                    return True
+        return False
 
     def values(self, term: Expr) -> list[Value]:
         """At each point where it has one."""

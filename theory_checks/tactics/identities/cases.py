@@ -19,6 +19,7 @@ from ..matching import square_root
 from ..ranges import ranges
 from ..rewriting import right_side, simplified
 from ..rewriting.powers import factors
+from ..rewriting.table import seems_and_holds
 from .calls import calls_in, is_root
 from .obstacles import obstacles, rest_of, undecided_relations
 
@@ -105,7 +106,10 @@ def _edges(context: Context, relation: Expr) -> Iterator[Expr]:
         elif relation.op in ORDERS:
             continue
         for option in options if base.free else ():
-            if not (stated & {option, negate(option)} or context.holds(option) or context.holds(negate(option))):
+            if not (
+                stated & {option, negate(option)}
+                or any(seems_and_holds(context, each) for each in (option, negate(option)))
+            ):
                 yield option
 
 

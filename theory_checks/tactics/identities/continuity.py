@@ -89,7 +89,8 @@ def _granted(context: Context, t: Symbol, wishes: Mapping[Expr, Expr]) -> dict[E
 def _isolation(context: Context, t: Symbol, wish: Expr) -> tuple[str, dict[str, Expr]]:
     """The lemma by which a wish, or something that plainly gives it, holds at first."""
     if wish.op == "Defined":
-        return "isolated_poles", dict(zip("zw", _coefficients(wish.args[0].args[0], t), strict=False))
+        z, w, _ = _coefficients(operand := wish.args[0].args[0], t)
+        return "isolated_poles", {"f": lambda_(t, operand), "z": z, "w": w}
     if wish.op == "<" and is_real(gap(wish)):
         return "stays_positive", {"f": lambda_(t, gap(wish))}
     if wish.op != "!=":

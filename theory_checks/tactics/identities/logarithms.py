@@ -4,25 +4,27 @@ A lattice proposes the multiples, the product of the operands proves them, and a
 show that no whole turn is left over.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import permutations, product
 
 from flint import acb, arb, ctx, fmpq, fmpz_mat
 
 from ...kernel import rules
+from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Role
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined
 from ...terms.arithmetic import add
 from ...terms.build import call
-from ...terms.logic import equal, less, unequal
-from ...terms.tree import HALF, ONE, PI, ZERO, Expr, I, Number, walk
-from ...theory.lemmas import topic
-from ..context import Context
-from ..matching import statement_of
-from ..rewriting import left_side, right_side, simplified
+from ...terms.logic import ORDERS, equal, less, unequal
+from ...terms.tree import HALF, ONE, PI, ZERO, Call, Expr, I, Number, walk
+from ...theory.lemmas.logarithms import ANGLES
+from ..context import FAILURES, Context, Stuck, plainly
+from ..rewriting import left_side, rewritten_back, right_side, simplified
 from ..rewriting.powers import factors
-from ..rewriting.table import by_lemma, doubts
+from ..rewriting.table import by_lemma, doubts, seems_and_holds
 from .calls import BITS, calls_in, is_root, probe
 
 Comparison = Callable[[Context, Expr, Expr], Theorem | None]
@@ -62,7 +64,7 @@ def relations(context: Context, term: Expr, compare: Comparison) -> Iterator[lis
     radicands = [part for root in roots for part in (root.args[0], *(each.base for each in factors(root.args[0])))]
     hidden = []
     for radicand in dict.fromkeys(radicands):
-        if context.holds(defined(log := call("log", radicand))):
+        if seems_and_holds(context, unequal(radicand, ZERO)) and context.holds(defined(log := call("log", radicand))):
             hidden += [node for node in calls_in(right_side(simplified(context, log))) if node.op == "log"]
         else:
             doubts(context).setdefault(term, []).append([unequal(radicand, ZERO)])
@@ -89,7 +91,7 @@ def _solved_relations(
         rest = normal_form(log - total / relation[log]).tree
         if not compare(context, call("exp", total), ONE):
             continue
-        if zero := _without_turns(context, term, total, list(relation)):
+        if zero := _without_turns(context, term, total, relation):
             yield context.by(rules.combination, equal(log, rest), ((ONE / relation[log], ((zero.conclusion, 1),)),))
         elif abs(relation[log]) == 1 and any(_absorbs_turns(node, log) for node in around):
             compare(context, call("exp", rest), log.args[0])
@@ -110,16 +112,58 @@ def _proposals(values: list[acb]) -> list[list[int]]:
     return [row[:-2] for row in short if max(map(abs, row)) <= 4 * _STEPS * _LARGEST_MULTIPLE]
 
 
-def _without_turns(context: Context, term: Expr, total: Expr, logs: Sequence[Expr]) -> Theorem | None:
+def _without_turns(context: Context, term: Expr, total: Expr, relation: Mapping[Expr, int]) -> Theorem | None:
     """``total == 0``, given that its exponential is 1."""
-    names = [name for name in topic("logarithms") if ".angle_" in name] if total.free else []
-    bounds = (context.try_lemma(name, {statement_of(name).symbols[0]: log.args[0]}) for log in logs for name in names)
-    there = context.knowing(*filter(None, bounds))
-    if found := there.try_lemma("logarithms.no_turn", {statement_of("logarithms.no_turn").symbols[0]: total}):
+    angle = simplified(context, call("im", total))
+    for side in (1, -1) if total.free else ():
+        bounds = [(_bound(context, log, side * k > 0), abs(k)) for log, k in relation.items()]
+        terms = tuple((Number(k), ((bound, 1),)) for bound, k in bounds if bound)
+        goal = less(-2 * PI, right_side(angle)) if side > 0 else less(right_side(angle), 2 * PI)
+        slack = normal_form((gap(goal) - add(*(k * gap(bound) for bound, k in bounds if bound))) / PI).rational
+        if slack is None or slack < 0 or not (slack or any(bound and bound.op == "<" for bound, _ in bounds)):
+            doubts(context).setdefault(term, []).extend([sign] for sign in _open_signs(context, relation))
+            return None
+        context.by(rules.combination, goal, (*terms, (Number(slack), ((less(ZERO, PI), 1),))))
+        rewritten_back(
+            context, less(-2 * PI, left_side(angle)) if side > 0 else less(left_side(angle), 2 * PI), [angle]
+        )
+    return context.lemma("logarithms.no_turn", plainly, z=total)
+
+
+def _bound(context: Context, log: Expr, is_lower: bool) -> Expr | None:
+    """The best that the signs of the parts of its operand give for ``im(log)``, unless that has a plainer value."""
+
+    def all_bounds() -> list[Expr]:
+        for part in (simplified(context, call(op, log.args[0])) for op in ("re", "im")):
+            for op, sides in product(("<", "<="), permutations((ZERO, left_side(part)))):
+                plainer = Call(op, tuple(side if side is ZERO else right_side(part) for side in sides))
+                if seems_and_holds(context, plainer):
+                    rewritten_back(context, Call(op, sides), [part])
+        found = []
+        for name in ANGLES:
+            with suppress(*FAILURES):
+                lemma = context.lemma(f"logarithms.angle_{name}", _as_found, z=log.args[0])
+                found += [each.conclusion for each in context.parts(lemma)]
         return found
-    for operand in sorted((log.args[0] for log in logs if log.free), key=lambda each: each.size):
-        for part in ("im", "re"):
-            side = right_side(simplified(context, call(part, operand)))
-            if side.free and not any(node.op in ("re", "im") and node.args[0].args for node in walk(side)):
-                doubts(context).setdefault(term, []).extend([[less(ZERO, side)], [less(side, ZERO)]])
-    return None
+
+    angle = call("im", log)
+    if right_side(simplified(context, angle)) is not angle:
+        return None
+    bounds = [each for each in context.once((_bound, log), all_bounds) if each.args[is_lower] is angle]
+    quarters = {each: normal_form(each.args[not is_lower] / PI).constant_term for each in bounds}
+    return max(bounds, key=lambda each: (quarters[each] if is_lower else -quarters[each], each.op == "<"))
+
+
+def _as_found(context: Context, premise: Expr) -> Theorem:
+    """The signs have been looked into already."""
+    if premise.op in ORDERS or not (found := seems_and_holds(context, premise)):
+        raise Stuck
+    return found
+
+
+def _open_signs(context: Context, logs: Iterable[Expr]) -> Iterator[Expr]:
+    operands = sorted((log.args[0] for log in logs), key=lambda each: each.size)
+    for op, operand in product(("im", "re"), operands):
+        side = right_side(simplified(context, call(op, operand)))
+        if side.free and not any(node.op in ("re", "im") and node.args[0].args for node in walk(side)):
+            yield from (less(ZERO, side), less(side, ZERO))

@@ -8,7 +8,7 @@ from ...terms.kinds import kind
 from ...terms.logic import ORDERS, RELATIONS, conjuncts, negate
 from ...terms.tree import Call, Expr, Kind
 from ..context import Context, Stuck
-from ..rewriting.table import doubts
+from ..rewriting.table import doubts, seems_and_holds
 from .reduction import residue
 
 
@@ -23,7 +23,9 @@ def obstacles(context: Context, goal: Expr) -> list[Expr]:
     found: list[Expr] = []
     for node in evaluated_parts(rest_of(context, goal)):
         for conditions in list(doubts(context).get(node, ())):
-            parts = [part for condition in conditions for part in conjuncts(condition) if not context.holds(part)]
+            parts = [
+                part for condition in conditions for part in conjuncts(condition) if not seems_and_holds(context, part)
+            ]
             if not any(_is_out_of_reach(context, part) for part in parts):
                 found += parts
     return list(dict.fromkeys(found))
@@ -34,7 +36,7 @@ def _is_out_of_reach(context: Context, condition: Expr) -> bool:
         return any(x.kind is not Kind.INTEGER for x in condition.free) or not condition.free
     if condition.op == "Real":
         return context.samples.refute(condition)
-    return not condition.free or (condition.op != "Defined" and bool(context.holds(negate(condition))))
+    return not condition.free or (condition.op != "Defined" and bool(seems_and_holds(context, negate(condition))))
 
 
 def undecided_relations(context: Context, condition: Expr) -> Iterator[Expr]:
@@ -43,9 +45,9 @@ def undecided_relations(context: Context, condition: Expr) -> Iterator[Expr]:
         calls = (
             node for node in evaluated_parts(condition.args[0]) if isinstance(node, Call) and node.op != "Piecewise"
         )
-        if culprit := next((node for node in calls if not context.holds(defined(node))), None):
+        if culprit := next((node for node in calls if not seems_and_holds(context, defined(node))), None):
             yield from undecided_relations(context, defined_when(culprit))
-    elif context.holds(condition) or context.holds(negate(condition)):
+    elif seems_and_holds(context, condition) or seems_and_holds(context, negate(condition)):
         return
     elif condition.op in ("and", "or"):
         for part in sorted(condition.args, key=lambda part: part.op not in ORDERS):

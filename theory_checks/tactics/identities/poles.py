@@ -5,7 +5,7 @@ from ...kernel.theorem import Theorem
 from ...semantics.definedness import defined
 from ...terms.build import body_at
 from ...terms.kinds import kind
-from ...terms.logic import equal, negate
+from ...terms.logic import equal, negate, unequal
 from ...terms.sets import constraints
 from ...terms.tree import Binder, Call, Expr, Kind
 from ..context import Context, Hopeless, Stuck
@@ -22,6 +22,8 @@ def by_avoiding_the_integers(context: Context, goal: Expr) -> Theorem | None:
             name = "identities.no_real_pole"
         case _:
             return None
+    if kind(term) is Kind.COMPLEX and any(context.samples.refute(unequal(term, n)) for n in (0, -1)):
+        raise Hopeless
     if not context.holds(defined(term)) or any(map(context.holds, goal.args[-2::-1])):
         return None
 

@@ -9,6 +9,7 @@ from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
 from ...polynomial.normal import normal_form
+from ...terms.build import replace
 from ...terms.kinds import kind
 from ...terms.logic import at_most, unequal
 from ...terms.tree import ONE, ZERO, Expr, Kind, walk
@@ -16,7 +17,7 @@ from ..context import FAILURES, Context, Method, Stuck
 from ..linear import rearranged
 from ..matching import square_root
 from ..rewriting import defined_within
-from .calls import calls_in
+from .calls import calls_in, seems_0
 from .obstacles import rest_of
 from .reduction import shown_equal
 
@@ -33,10 +34,15 @@ def for_either_root(context: Context, goal: Expr, further: Method, allowed: int 
             return found
         raise Stuck
 
-    for root in calls_in(rest_of(context, goal)):
+    for root in calls_in(rest := rest_of(context, goal)):
         if root.op == "sqrt" and root.free:
             value = square_root(normal_form(root.args[0])).tree
-            if root not in walk(value) and defined_within(context, root, value):
+            values = (replace(rest, {root: sign * value}) for sign in (1, -1))
+            if (
+                root not in walk(value)
+                and all(seems_0(context, each) for each in values)
+                and defined_within(context, root, value)
+            ):
                 either = context.lemma("identities.either_root", z=root, w=value)
                 return context.by(rules.cases, either.conclusion, goal, each=in_case)
     return None

@@ -106,7 +106,7 @@ def applied(context: Context, node: Expr, name: str, values: Values) -> Theorem 
     with suppress(*FAILURES):
         for value in values.values():
             defined_within(context, node, value)
-        if not all(map(context.holds, conditions)):
+        if not all(seems_and_holds(context, each) for each in conditions):
             doubts(context).setdefault(node, []).append(conditions)
             return None
         bridge = reordered(context, node, left) if node.op == "hyper" else []
@@ -115,6 +115,12 @@ def applied(context: Context, node: Expr, name: str, values: Values) -> Theorem 
         if context.holds(defined(left)) and (equation := context.try_lemma(name, values)):
             return chained(context, *bridge, equation)
     return None
+
+
+def seems_and_holds(context: Context, condition: Expr) -> Theorem | None:
+    """``context.holds``, unless the samples show that it would be asked in vain."""
+    is_open = condition.free and condition.op not in ("Real", "Integer") and not context.recall(condition)
+    return None if is_open and context.samples.refute(condition) else context.holds(condition)
 
 
 def doubts(context: Context) -> dict[Expr, list[list[Expr]]]:

@@ -21,7 +21,8 @@ LEMMAS = [
     Lemma("equal_squares", "x == y", "x, y in reals", "x**2 == y**2; 0 <= x*y"),
     Lemma("by_continuity", "f(t) == 0", f"{_F}; t in reals; d in (0, oo)",
           f"{_ANALYTIC}; ForAll(s in (0, d), Implies(Defined(f(t + s)), f(t + s) == 0))"),
-    Lemma("isolated_poles", _at_first("Defined(gamma(z + w*t))"), _ZW, "w != 0"),
+    Lemma("isolated_poles", _at_first("Defined(gamma(f(t)))"), f"{_F}; {_ZW}",
+          "w != 0; ForAll(t in reals, f(t) == z + w*t)"),
     Lemma("isolated_roots", _at_first("a + b*t + c*t**2 != 0"), "a, b, c in complexes", "c != 0 or b != 0 or a != 0"),
     *(Lemma(f"isolated_values_of_{f}", _at_first(f"{f}(z + w*t) != c"), "z, w, c in complexes", "w != 0")
       for f in ("sin", "cos", "sinh", "cosh", "exp")),
