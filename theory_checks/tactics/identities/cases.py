@@ -6,11 +6,10 @@ from math import lcm
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
-from ...numerics.ranges import Range, is_finite, rational
+from ...numerics.ranges import Range, is_finite
 from ...polynomial.forms import Form, Role
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined, is_against_infinity, real
-from ...terms.build import body_at
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, equal, less, negate
 from ...terms.tree import PI, ZERO, Binder, Expr, I, Kind, Number, Symbol, walk
@@ -20,6 +19,7 @@ from ..ranges import ranges
 from ..rewriting import right_side, simplified
 from ..rewriting.powers import factors
 from ..rewriting.table import seems_and_holds
+from ..sums.integers import each_residue, each_value, integers_in
 from .calls import calls_in, is_root
 from .obstacles import obstacles, rest_of, undecided_relations
 
@@ -37,12 +37,16 @@ def by_cases(context: Context, goal: Expr, further: Method) -> Theorem | None:
         if pinned.conclusion.op == "or":
             return context.by(rules.cases, pinned.conclusion, goal, each=further)
         return further(context.knowing(pinned), goal)
+    for x in integers_in(rest):
+        low, high, *_ = ranges(context).range(x) or Range()
+        if is_finite(low) and is_finite(high) and high - low < _FEW:
+            return each_value(context, goal, x, int(low), int(high), further)
     relations = [relation for each in blocked for relation in undecided_relations(context, each)]
     fractions = [each.args[0] for each in blocked if each.op == "Integer"]
     fractions += [node.args[0] for node in walk(rest, *relations) if node.op == "floor"]
     fractions += [node.args[0] / node.args[1] for node in walk(*relations) if node.op == "Mod"]
     if found := _residues(fractions):
-        return _by_remainder(context, goal, further, *found)
+        return each_residue(context, goal, *found, further)
     edges = (edge for relation in relations for edge in _edges(context, relation))
     if edge := next(edges, None):
         return split(edge)
@@ -51,14 +55,14 @@ def by_cases(context: Context, goal: Expr, further: Method) -> Theorem | None:
         Number(e) * atom.tree / (2 * PI * I) for atom, e in turning if atom.role is Role.EXPONENTIAL and atom.period
     ]
     if found := _residues(phases):
-        return _by_remainder(context, goal, further, *found)
+        return each_residue(context, goal, *found, further)
     signed = (node.args[0] for node in calls_in(rest) if node.op in ("log", "Abs") or is_root(node))
     edge = next((edge for operand in signed for edge in _edges(context, at_most(ZERO, operand))), None)
     return split(edge) if edge else None
 
 
 def _pinned(context: Context, term: Expr) -> Iterator[Theorem | Expr]:
-    """Equations and alternatives that the facts imply, or else a value of a symbol that has few."""
+    """Equations and alternatives that the facts imply."""
     known = {fact.conclusion for fact in context.facts}
     for fact in (fact.conclusion for fact in context.facts):
         if fact.op not in (*ORDERS, "==") or is_against_infinity(fact) or fact.free.isdisjoint(term.free):
@@ -70,11 +74,6 @@ def _pinned(context: Context, term: Expr) -> Iterator[Theorem | Expr]:
             tight = equal(left, right) if fact.op == "<=" else equal(left + 1, right)
             if tight not in known and not context.samples.refute(tight) and (found := context.holds(tight)):
                 yield from [found] if right_side(simplified(context, gap(tight))) is not ZERO else ()
-    for x in sorted(term.free, key=lambda x: x.name):
-        low, high, *_ = (ranges(context).range(x) if x.kind is Kind.INTEGER else None) or Range()
-        if is_finite(low) and is_finite(high) and high - low < _FEW:
-            values = (equal(x, k) for k in range(int(rational(low).ceil()), int(rational(high).floor()) + 1))
-            yield from (value for value in values if not known & {value, negate(value)})
 
 
 def _roots_of(context: Context, fact: Expr) -> Iterator[Theorem | Expr]:
@@ -122,12 +121,3 @@ def _residues(fractions: list[Expr]) -> tuple[Symbol, int] | None:
         if 1 < modulus <= _FEW:
             return x, modulus
     return None
-
-
-def _by_remainder(context: Context, goal: Expr, further: Method, n: Symbol, modulus: int) -> Theorem:
-    some = context.lemma(f"rounding.residues_{modulus}", n=n).conclusion
-    assert isinstance(some, Binder)
-    q = context.fresh("q", Kind.INTEGER, goal)
-    alternatives = body_at(some, q)
-    context.assuming(alternatives).by(rules.cases, alternatives, goal, each=further)
-    return context.by(rules.choice, some, q, goal)

@@ -46,7 +46,7 @@ def _against_a_fact(context: Context, term: Expr, goal: Expr) -> Theorem:
         raise Stuck
     x = left_side(values[0])
     for fact in [fact.conclusion for fact in context.facts[:-1] if x in fact.conclusion.free]:
-        there = context.forgetting([x])
+        there = context.forgetting(x.free)
         if there.holds(negate(at_the_pole := rewritten(context, fact, values).conclusion)):
             return context.by(rules.contradiction, at_the_pole, goal)
     raise Hopeless if kind(x) is Kind.COMPLEX and not context.depth else Stuck

@@ -65,7 +65,7 @@ def by_residues(context: Context, goal: Expr) -> Theorem | None:
     return None
 
 
-def each_residue(context: Context, goal: Expr, x: Symbol, modulus: int) -> Theorem:
+def each_residue(context: Context, goal: Expr, x: Symbol, modulus: int, each: Method | None = None) -> Theorem:
     division = context.lemma("integers.division", n=x, m=modulus).conclusion
     j, r = (context.fresh(name, Kind.INTEGER, goal, division) for name in "jr")
     assert isinstance(division, Binder)
@@ -73,7 +73,7 @@ def each_residue(context: Context, goal: Expr, x: Symbol, modulus: int) -> Theor
     assert isinstance(remainder, Binder)
     divided = context.assuming(remainder)
     there = context.assuming(at_most(0, r), at_most(r, modulus - 1), body_at(remainder, r))
-    at_value(there, goal, x, modulus * j + r, lambda there, goal: each_value(there, goal, r, 0, modulus - 1))
+    at_value(there, goal, x, modulus * j + r, lambda there, goal: each_value(there, goal, r, 0, modulus - 1, each))
     divided.knowing().by(rules.choice, remainder, r, goal)
     return context.by(rules.choice, division, j, goal)
 

@@ -1,6 +1,5 @@
 """Floors, remainders, maxima and minima."""
 
-from . import Lemma
 from ._equations import definition, equation, link, meaning
 
 _WHOLE, _REAL = "n in integers", "x in reals; n in integers"
@@ -18,7 +17,5 @@ LEMMAS = [
     link("floor_reflected", "floor(x) == -floor(-x) - 1", given="x != floor(x)", over="x in reals", near="floor(-x)"),
     *(link(f"floor_in_{m}", f"floor(x) == Sum(floor((x + j)/{m}), (j, 0, {m - 1}))", "Hermite's identity",
            over="x in reals", near=f"floor(x/{m})") for m in (2, 3)),
-    *(Lemma(f"residues_{m}", f"Exists(q in integers, {' or '.join(f'n == {m}*q + {r}' for r in range(m))})", _WHOLE)
-      for m in (2, 3, 4)),
 ]
 # fmt: on
