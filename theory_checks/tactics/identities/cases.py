@@ -11,7 +11,7 @@ from ...polynomial.forms import Form, Role
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined, is_against_infinity, real
 from ...terms.kinds import kind
-from ...terms.logic import ORDERS, at_most, equal, less, negate
+from ...terms.logic import ORDERS, at_most, conjuncts, equal, less, negate
 from ...terms.tree import PI, ZERO, Binder, Expr, I, Kind, Number, Symbol, walk
 from ..context import Context, Method
 from ..matching import square_root
@@ -41,6 +41,8 @@ def by_cases(context: Context, goal: Expr, further: Method) -> Theorem | None:
         low, high, *_ = ranges(context).range(x) or Range()
         if is_finite(low) and is_finite(high) and high - low < _FEW:
             return each_value(context, goal, x, int(low), int(high), further)
+    if blocked and (alternatives := _open_alternatives(context, rest)):
+        return context.by(rules.cases, alternatives, goal, each=further)
     relations = [relation for each in blocked for relation in undecided_relations(context, each)]
     fractions = [each.args[0] for each in blocked if each.op == "Integer"]
     fractions += [node.args[0] for node in walk(rest, *relations) if node.op == "floor"]
@@ -59,6 +61,14 @@ def by_cases(context: Context, goal: Expr, further: Method) -> Theorem | None:
     signed = (node.args[0] for node in calls_in(rest) if node.op in ("log", "Abs") or is_root(node))
     edge = next((edge for operand in signed for edge in _edges(context, at_most(ZERO, operand))), None)
     return split(edge) if edge else None
+
+
+def _open_alternatives(context: Context, term: Expr) -> Expr | None:
+    """A disjunction among the facts, other than one that keeps a variable off the integers."""
+    known = [fact.conclusion for fact in context.facts]
+    relevant = (each for each in known if each.op == "or" and each.free & term.free)
+    untaken = (each for each in relevant if not any({*conjuncts(case)} <= {*known} for case in each.args))
+    return next((each for each in untaken if not any(node.op == "floor" for node in walk(each))), None)
 
 
 def _pinned(context: Context, term: Expr) -> Iterator[Theorem | Expr]:
@@ -100,8 +110,7 @@ def _edges(context: Context, relation: Expr) -> Iterator[Expr]:
         base = base.args[0] if base.op == "Abs" else base
         options = [equal(base, ZERO)] if times > 0 else []
         if relation.op in ORDERS and times % 2 and context.holds(real(base)):
-            signs = less(ZERO, base), less(base, ZERO)
-            options = [*signs, *options] if kind(base) is Kind.INTEGER or relation.op == "<=" else [*options, *signs]
+            options = [less(ZERO, base), less(base, ZERO), *options]
         elif relation.op in ORDERS:
             continue
         for option in options if base.free else ():

@@ -15,11 +15,12 @@ from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role
 from ...polynomial.normal import normal_form
-from ...semantics.definedness import operands
+from ...semantics.definedness import evaluated_parts, operands
 from ...terms.kinds import kind
 from ...terms.logic import equal
 from ...terms.tree import ONE, ZERO, Expr, I, Kind, Number, walk
 from ...theory.lemmas import find
+from ..closed_forms import closed_form
 from ..context import FAILURES, Context
 from ..matching import statement_of
 from ..rewriting import chained, defined_within, left_side, rewritten, right_side, simplified
@@ -124,6 +125,12 @@ def _definitions(context: Context, term: Expr) -> Iterator[list[Theorem]]:
     yield [*filter(None, (context.once((_definitions, call), partial(unfolded, call)) for call in calls))]
 
 
+def _derivatives(context: Context, term: Expr) -> Iterator[list[Theorem]]:
+    """A lemma may give its right side as a derivative."""
+    nodes = (node for node in evaluated_parts(term) if node.op == "Derivative" and not node.args[1].free)
+    yield [*filter(None, (closed_form(context, node) for node in nodes))]
+
+
 def _reflected(context: Context, call: Expr) -> Theorem | None:
     inner = call.args[0] if call.op == "re" else call
     if call.op != "re" or not find(name := f"reflection.{inner.op}_{len(operands(inner))}"):
@@ -169,5 +176,12 @@ def _logarithms(context: Context, term: Expr) -> Iterator[list[Theorem]]:
     return logarithms.relations(context, term, shown_equal)
 
 
-_PLAIN: Sequence[Step] = (_definitions, _families, exponents.relations, ideals.by_products, ideals.by_facts)
+_PLAIN: Sequence[Step] = (
+    _derivatives,
+    _definitions,
+    _families,
+    exponents.relations,
+    ideals.by_products,
+    ideals.by_facts,
+)
 _THOROUGH: Sequence[Step] = (*_PLAIN, _disguises, _last_resorts, _logarithms, algebraic.zero_coefficients)

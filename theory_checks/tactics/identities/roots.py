@@ -63,13 +63,11 @@ def by_squares(context: Context, goal: Expr, further: Method) -> Theorem | None:
 
 def by_the_conjugate(context: Context, goal: Expr) -> Theorem | None:
     """``z + sqrt(z**2 - 1) != 0``, as its product with ``z - sqrt(z**2 - 1)`` is not."""
-    if kind(goal.args[0]) is Kind.COMPLEX or kind(goal.args[1]) is Kind.COMPLEX:
-        top = normal_form(gap(goal)).top
-        for root in top.atoms if len(top.terms) == 2 else ():
-            flipped = Form({m: -c if (root, fmpq(1, 2)) in m else c for m, c in top.terms.items()})
-            if root.tree.free and flipped not in (top, -top) and (norm := (top * flipped).cancelled()).size < top.size:
-                other = (flipped * Form({(): fmpq(1)}, normal_form(gap(goal)).bottom).inverse).tree
-                known = context.prove(unequal(norm.tree, ZERO)).conclusion
-                rearranged(context, unequal(gap(goal) * other, ZERO), known)
-                return rearranged(context, goal, context.lemma("identities.factor", z=gap(goal), w=other).conclusion)
+    form = normal_form(gap(goal)) if kind(goal.args[0]) <= Kind.COMPLEX else Form({})
+    for root in () if form.bottom else (atom for atom in form.atoms if atom.tree.free):
+        other = Form({m: -c if (root, fmpq(1, 2)) in m else c for m, c in form.terms.items()})
+        if other not in (form, -form) and (norm := (form * other).cancelled()) and norm.size < form.size:
+            known = context.prove(unequal(norm.tree, ZERO)).conclusion
+            rearranged(context, unequal(gap(goal) * other.tree, ZERO), known)
+            return rearranged(context, goal, context.lemma("identities.factor", z=gap(goal), w=other.tree).conclusion)
     return None

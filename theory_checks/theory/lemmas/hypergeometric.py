@@ -18,6 +18,7 @@ _LOWER_A = (
     "/((a - 1)*(1 - x))"
 )
 _RAISE_C = f"{_F} == (a*hyper([a + 1, b], [c + 1], x) + (c - a)*hyper([a, b], [c + 1], x))/c"
+_PFAFF = f"{_F} == (1 - x)**-a*hyper([a, c - b], [c], x/(x - 1))"
 _RAISE_LIMIT = "hyper([], [c], x) == hyper([], [c + 1], x) + x/(c*(c + 1))*hyper([], [c + 2], x)"
 
 
@@ -121,8 +122,8 @@ LEMMAS = [
     recurrence("lower_a", _LOWER_A, "15.5.11", f"{_C}; a != 1; x != 1", near="hyper([a - 2, b], [c], x)"),
     link("euler", f"{_F} == (1 - x)**(c - a - b)*hyper([c - a, c - b], [c], x)", "15.8.1", f"{_C}; x != 1",
          near="hyper([c - a, c - b], [c], x)"),
-    link("pfaff", f"{_F} == (1 - x)**-a*hyper([a, c - b], [c], x/(x - 1))", "15.8.1",
-         f"{_C}; off_cut(1 - x) or (pole(a) and x != 1)", near="hyper([a, c - b], [c], x/(x - 1))"),
+    link("pfaff", _PFAFF, "15.8.1", f"{_C}; off_cut(1 - x)", near="hyper([a, c - b], [c], x/(x - 1))"),
+    link("ending_pfaff", _PFAFF, "15.8.1", f"{_C}; x != 1", "a in -oo..0", near="hyper([a, c - b], [c], x/(x - 1))"),
     link("about_1", f"{_F} == gamma(c)*gamma(c - a - b)*rgamma(c - a)*rgamma(c - b)"
          "*hyper([a, b], [a + b - c + 1], 1 - x) + gamma(c)*gamma(a + b - c)*rgamma(a)*rgamma(b)"
          "*(1 - x)**(c - a - b)*hyper([c - a, c - b], [c - a - b + 1], 1 - x)", "15.8.4",
