@@ -11,6 +11,7 @@ from ..budget import Budget
 from ..numerics.point import Evaluator
 from ..numerics.ranges import Range, is_finite, rational
 from ..numerics.values import Undecided, Undefined, Value
+from ..polynomial.forms import Form
 from ..polynomial.normal import normal_form
 from ..semantics.definedness import is_against_infinity
 from ..terms.build import call, substitute
@@ -176,7 +177,7 @@ def _solved(fact: Expr, x: Symbol) -> tuple[Expr, Expr] | None:
         return None
     form = normal_form(fact.args[1] - fact.args[0])
     moving = [atom for atom in form.atoms if x in atom.tree.free]
-    if len(moving) != 1 or moving[0].tree is not x or (form.bottom and fact.op != "=="):
+    if len(moving) != 1 or Form.term(((moving[0], 1),)).tree is not x or (form.bottom and fact.op != "=="):
         return None
     powers = form.top.by_powers(moving[0])
     c, b, a = (powers[n].tree if n in powers else Number(0) for n in (0, 1, 2))

@@ -93,7 +93,10 @@ def _roots_of(context: Context, fact: Expr) -> Iterator[Theorem | Expr]:
     powers = {monomial[0][1] if monomial else 0: c for monomial, c in form.terms.items()}
     if len(form.atoms) == 1 and not form.bottom and {2} <= powers.keys() <= {0, 1, 2}:
         c, b, a = (powers.get(k, 0) for k in range(3))
-        doubled, root = Number(2 * a) * form.atoms[0].tree + Number(b), square_root(Form.number(b * b - 4 * a * c))
+        doubled, root = (
+            Number(2 * a) * Form.term(((form.atoms[0], 1),)).tree + Number(b),
+            square_root(Form.number(b * b - 4 * a * c)),
+        )
         yield context.lemma("identities.either_root", z=doubled, w=root.tree)
     yield from _edges(context, equal(unsolved, ZERO))
 

@@ -9,7 +9,7 @@ from ...polynomial.normal import normal_form
 from ...semantics.definedness import is_against_infinity
 from ...terms.kinds import kind
 from ...terms.logic import equal
-from ...terms.tree import Binder, Call, Expr, Kind, Number, Symbol, walk
+from ...terms.tree import Binder, Call, Expr, I, Kind, Number, Symbol, walk
 from ..context import FAILURES, Context
 from .equations import chained, defined_within, left_side, rewritten, right_side
 from .passes import joined_nodes
@@ -61,5 +61,6 @@ def _for_one_node(context: Context, equation: Expr) -> Theorem | None:
 
 
 def _keeps_the_kind(node: Expr, value: Expr) -> bool:
-    """What the form shows of a symbol or an integer is not to be lost."""
-    return kind(value) <= kind(node) or not value.free or not (isinstance(node, Symbol) or kind(node) is Kind.INTEGER)
+    """What the form shows of a symbol or an integer is not to be lost, nor is a real value to be written with ``I``."""
+    is_telling = isinstance(node, Symbol) or kind(node) is Kind.INTEGER or I in walk(value)
+    return kind(value) <= kind(node) or not value.free or not is_telling
