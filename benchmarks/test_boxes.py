@@ -2,9 +2,7 @@
 
 import pytest
 
-from theory_checks.budget import Budget
-from theory_checks.prove.boxes import prove_on_box
-from theory_checks.prove.facts import Facts
+from theory_checks.engine import evidence_for
 from theory_checks.syntax.reading import parse_statement
 
 CASES = {
@@ -28,7 +26,7 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_proof(benchmark, name):
     def prove():
-        statement = parse_statement(*CASES[name])
-        return prove_on_box(statement.formula, Facts.of(statement), Budget(10**6))
+        *_, evidence = evidence_for(parse_statement(*CASES[name]))
+        return evidence.verdict
 
-    assert benchmark(prove) is not None
+    assert benchmark(prove) == "proved"

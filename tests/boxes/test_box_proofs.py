@@ -1,23 +1,39 @@
 """True statements of each kind are proved, and their false neighbours never are."""
 
+import json
+from contextlib import suppress
+from itertools import product
+
 import pytest
-from flint import fmpq
+from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget, Exhausted
-from theory_checks.prove.boxes import prove_on_box
-from theory_checks.prove.facts import Facts
+from theory_checks.engine.explanation import explained
+from theory_checks.engine.proofs import Prover
+from theory_checks.kernel.certificates import certificate, replay, trusted
+from theory_checks.numerics.point import Evaluator
+from theory_checks.numerics.values import Undecided, Undefined
 from theory_checks.syntax.reading import parse_statement
+from theory_checks.tactics.boxes.covering import by_a_cover
+from theory_checks.tactics.boxes.regions import LooksFalse
+from theory_checks.tactics.dispatch import start
+from theory_checks.terms.build import substitute
+from theory_checks.terms.logic import all_of
+
+from .expressions import expressions
+
+
+def read(text):
+    """``statement | domain; domain | condition; condition``."""
+    formula, *rest = text.split(" | ")
+    return parse_statement(formula, *(part.split("; ") for part in rest))
 
 
 def proof_of(text, work=60_000):
-    """``statement | domain; domain | condition; condition``."""
-    formula, *rest = text.split(" | ")
-    statement, budget = parse_statement(formula, *(part.split("; ") for part in rest)), Budget(10 * work)
-    with budget.at_most(work):
-        return prove_on_box(statement.formula, Facts.of(statement), budget)
-    return None
+    """By covers and their oracles, without the other tactics."""
+    return Prover(read(text)).on_a_box(work, may_consult=True)
 
 
 # Each is an equality somewhere in its domain.
@@ -67,6 +83,14 @@ WITH_ROOM = [
     "sqrt(1 - x**2 - y**2) + x <= 1.42 | x, y in [-1, 1] | x**2 + y**2 <= 1",
     "a*b*c + d*e*f - g*h*a >= -2 | a, b, c, d, e, f, g, h in [-1/2, 1]",
 ]
+WITH_A_CHANGE = [
+    "sin(x) + sin(y) + sin(z) <= 3*sqrt(3)/2 | x, y, z in [0, pi] | x + y + z == pi",
+    "3*exp(1/3) <= exp(x) + exp(y) + exp(z) | x, y, z in [0, 1] | x + y + z == 1",
+    "exp(x) + exp(y) <= 2*exp(1/sqrt(2)) | x, y in [-1, 1] | x**2 + y**2 <= 1",
+    "x*exp(y) <= 1.46 | x, y in [-1, 1] | x**2 + y**2 == 1",
+    "x <= x**2 | x in [1/2, 3] | log(x) >= 0",
+    "x*(1 - x)*Integral(exp(sin(t)), (t, 0, 1)) <= 0.408 | x in [0, 1]",
+]
 FALSE = [
     "x/x <= 1 | x in [0, 1]",
     "0*log(x) <= 1 | x in [0, 1]",
@@ -108,11 +132,31 @@ FALSE = [
 ]
 
 
-@pytest.mark.parametrize("text", TOUCHING + WITH_ROOM)
-def test_true_statements_are_proved_and_explained(text):
-    proof = proof_of(text, work=300_000)
-    assert proof is not None
-    assert all(line.strip() and "{}" not in line for line in proof.lines())
+@pytest.mark.parametrize("text", TOUCHING + WITH_ROOM + WITH_A_CHANGE)
+def test_true_statements_are_proved_explained_and_replayed(text):
+    prover = Prover(statement := read(text))
+    theorem = prover.on_a_box(300_000, may_consult=True) or prover.attempt(300_000)
+    assert theorem is not None
+    assert all(line.strip() for line in explained(theorem))
+    replay(json.loads(json.dumps(certificate(statement, theorem))))
+
+
+@pytest.mark.parametrize("text", WITH_A_CHANGE)
+def test_a_change_is_no_way_round_a_false_statement(text):
+    assert proof_of(text.replace(" <= ", " + 1/50 <= ", 1), 20_000) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "oracles"),
+    [
+        ("2*x/pi <= sin(x) | x in [0, pi/2]", []),
+        ("cos(x) + cos(y) - 2 <= x*y/10 | x, y in [-1, 2]", []),
+        ("-1/E <= x*log(x) | x in (0, 2]", ["singularities"]),
+        ("3*x*y*z <= x**3 + y**3 + z**3 | x, y, z in [0, 1]", ["cells"]),
+    ],
+)
+def test_only_a_singular_point_or_a_curve_of_contact_takes_an_oracle(text, oracles):
+    assert trusted(proof_of(text))["oracles"] == oracles
 
 
 @pytest.mark.parametrize("text", FALSE)
@@ -152,16 +196,53 @@ def test_a_quadratic_contact_is_proved_only_if_its_form_is_semidefinite(tenths, 
     assert proof is not None or abs(coupling) > 1
 
 
+POLYNOMIALS = st.lists(
+    st.builds("({})*x**{}*y**{}".format, st.integers(-4, 4), st.integers(0, 4), st.integers(0, 3)),
+    min_size=1,
+    max_size=4,
+).map(" + ".join)
+CONDITIONS = [(), ("x <= y",), ("x + y < 2",), ("x*x + y*y <= 4",), ("x != 1",), ("x + 2*y == 1",), ("sin(x) >= y/3",)]
+
+
+@given(
+    expressions("x")
+    | expressions("x", "y")
+    | POLYNOMIALS
+    | st.builds("({})**2 + ({})**2".format, POLYNOMIALS, POLYNOMIALS),
+    st.lists(
+        st.tuples(st.integers(-6, 6), st.integers(1, 6), st.sampled_from(["[]", "[)", "()"])), min_size=2, max_size=2
+    ),
+    st.sampled_from(CONDITIONS[:1] * 4 + CONDITIONS),
+    st.sampled_from([">", ">= 1e-12 +", ">= 1e-40 +"]),
+)
+def test_no_bound_above_the_least_value_on_a_grid_is_proved(text, sides, conditions, relation):
+    over = [
+        f"{name} in {b[0]}{low}/3, {low + width}/3{b[1]}" for name, (low, width, b) in zip("xy", sides, strict=True)
+    ]
+    statement = parse_statement(f"{text} >= -10**9", over, conditions)
+    expr, inside, heights = statement.formula.args[1], all_of(*statement.hypotheses), []
+    for values in product(*([fmpq(2 * low + k, 6) for k in range(2 * width + 1)] for low, width, _ in sides)):
+        with suppress(Undecided, Undefined), ctx.workprec(200):
+            there = Evaluator(point := dict(zip(statement.symbols, values, strict=True)), Budget(10**6))
+            if there.truth(inside) and isinstance(value := there.value(expr), arb | fmpq) and abs(value) < 10**6:
+                heights.append((arb(value).mid(), point))
+    if heights:
+        bound = substitute(expr, min(heights, key=lambda each: each[0])[1])
+        false = parse_statement(f"{text} {relation} ({bound})", over, conditions)
+        assert Prover(false).on_a_box(20_000, may_consult=True) is None
+
+
 def test_it_gives_up_early_on_a_false_statement():
-    statement, budget = parse_statement("sin(x*y) + z <= 1.9", "x, y, z in [0, 2]"), Budget(10**6)
-    assert prove_on_box(statement.formula, Facts.of(statement), budget) is None
+    statement, budget = read("sin(x*y) + z <= 1.9 | x, y, z in [0, 2]"), Budget(10**6)
+    with pytest.raises(LooksFalse):
+        by_a_cover(start(statement.hypotheses, budget), statement.formula)
     assert budget.left > 10**6 - 2000
 
 
 def test_it_stops_when_the_budget_is_spent():
-    statement = parse_statement("sin(1000*x) + cos(1000*x) <= 1.415", "x in [0, 100]")
+    statement = read("sin(1000*x) + cos(1000*x) <= 1.415 | x in [0, 100]")
     with pytest.raises(Exhausted):
-        prove_on_box(statement.formula, Facts.of(statement), Budget(3))
+        by_a_cover(start(statement.hypotheses, Budget(300)), statement.formula)
 
 
 def test_variables_that_the_goal_does_not_use_are_ignored():

@@ -5,9 +5,9 @@ from itertools import product
 from math import ceil, floor, inf, prod
 
 from ..budget import Budget
-from ..prove.boxes import prove_on_box
 from ..prove.facts import Facts
 from ..prove.goals import prove
+from ..prove.on_boxes import prove_on_box
 from ..prove.signs import bounds
 from ..refute.evaluation import decide
 from ..refute.judge import Judge, Outcome

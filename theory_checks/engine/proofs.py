@@ -52,13 +52,15 @@ class Prover:
         """Enclosures alone, with all the work. They are the quickest way to most inequalities on a bounded domain."""
         if self.statement.formula.op not in (*ORDERS, "!=", "and") or self.box_looks_false:
             return None
-        from ..tactics.boxes.covering import LooksFalse, by_a_cover
+        from ..tactics.boxes.covering import at_first_sight, by_a_cover
+        from ..tactics.boxes.regions import LooksFalse
         from ..tactics.dispatch import start
 
         budget = Budget(work + 1)
         with budget.at_most(work), suppress(*FAILURES):
             try:
-                return by_a_cover(start(self.statement.hypotheses, budget), self.statement.formula, may_consult)
+                context, goal = start(self.statement.hypotheses, budget), self.statement.formula
+                return by_a_cover(context, goal, may_consult=True) if may_consult else at_first_sight(context, goal)
             except LooksFalse:
                 self.box_looks_false = True
         return None

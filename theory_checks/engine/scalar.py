@@ -41,14 +41,14 @@ def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = 
         return
     work = _FIRST_PROOF_WORK * hunt.scale
     theorem = theorem or prover.attempt(work) or prover.on_a_box(_FIRST_BOX_WORK, may_consult=True)
-    theorem = theorem or by_oracle("boxes", statement, _FIRST_BOX_WORK) or by_oracle("classic", statement, work)
+    theorem = theorem or by_oracle("classic", statement, work)
     if not theorem:
         searched = hunt.thorough() or hunt.summary()
         yield searched
         if searched.verdict is Verdict.REFUTED:
             return
         theorem = prover.on_a_box(_BOX_WORK, may_consult=True) or prover.attempt(_PROOF_WORK)
-        theorem = theorem or by_oracle("boxes", statement, _BOX_WORK) or by_oracle("classic", statement, _PROOF_WORK)
+        theorem = theorem or by_oracle("classic", statement, _PROOF_WORK)
         if not theorem and searched.verdict is Verdict.TESTED:
             yield from (replace(certificate, points=searched.points) for certificate in _certificates(statement))
     if theorem:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 MOST_WORK = 5_000_000
 ORACLES = ("cells", "enclosures", "limits", "singularities")
 """Modules, loaded on demand. Each has ``establish(subject, advice, budget) -> (conclusion, account) | None``."""
-_OLD_PROVERS = {"boxes": "on_a_box", "classic": "in_general"}
+_OLD_PROVERS = {"classic": "in_general"}
 
 
 class Account(NamedTuple):

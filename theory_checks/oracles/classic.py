@@ -22,12 +22,6 @@ def understands(formula: Expr) -> bool:
     return formula.is_plain and not any(node.op in _UNKNOWN_TO_THEM for node in walk(formula))
 
 
-def on_a_box(goal: Expr, facts: tuple[Expr, ...], budget: Budget) -> Account | None:
-    from ..prove.boxes import prove_on_box
-
-    return _ask(prove_on_box, goal, facts, budget)
-
-
 def in_general(goal: Expr, facts: tuple[Expr, ...], budget: Budget) -> Account | None:
     from ..prove.definedness import prove_defined
     from ..prove.goals import prove

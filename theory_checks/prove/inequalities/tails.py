@@ -9,8 +9,8 @@ from ...terms.build import substitute
 from ...terms.logic import at_most, less
 from ...terms.tree import Expr, Kind, Number, Symbol, fresh
 from .. import cases
-from ..boxes import prove_on_box
 from ..facts import Facts
+from ..on_boxes import prove_on_box
 from ..proof import Proof
 from ..regions import End, between, boxed, numeric_ends
 from ..scope import Scope, claim, first, resting_on

@@ -128,7 +128,7 @@ class _SideBySide:
         return in_cases(context, above, self.goal, lambda right: self._beside(right, 1), not_above)
 
     def _at_the_point(self, context: Context) -> Theorem:
-        from ..rewriting import rewritten, rewritten_back
+        from ..rewriting.equations import rewritten, rewritten_back
 
         equation = context.lemma("order.antisymmetry", x=self.x, y=self.point)
         for constraint in self.region.constraints:

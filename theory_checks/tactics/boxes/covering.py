@@ -11,7 +11,7 @@ from ...kernel.theorem import Theorem
 from ...numerics.values import Undecided, Undefined
 from ...semantics.definedness import is_total
 from ...terms.logic import ORDERS, all_of, implies, less
-from ...terms.tree import ONE, Expr, as_integer
+from ...terms.tree import ONE, Binder, Expr, as_integer, walk
 from ...theory.functions import function
 from ..context import FAILURES, Context, Stuck
 from .regions import LooksFalse, Region, Touches, gap_at, region_of
@@ -23,6 +23,7 @@ _NAMES = {
     "bernstein": "Bernstein coefficients",
 }
 _DEEPEST_TREE, _LARGEST_TREE, _DEPTH_FOR_ORACLES = 80, 200_000, 3
+_FEW_VARIABLES, _SMALL_TREE = 3, 120
 _GLANCE, _SHORT = 3_000, 15_000
 
 
@@ -33,7 +34,27 @@ def by_a_cover(context: Context, goal: Expr, may_consult: bool = False) -> Theor
         return context.by(rules.conjunction, goal) if is_shown else None
     if goal.op not in (*ORDERS, "!=") or goal.depth > _DEEPEST_TREE or goal.size > _LARGEST_TREE:
         return None
-    return on_region(context, goal, region_of(context, goal), may_consult)
+    if any(fact.conclusion.op == "==" for fact in context.facts):
+        from .changes import by_elimination
+
+        def prove(there: Context, new: Expr) -> Theorem | None:
+            if not new.free:
+                return there.holds(new)
+            return _as_given(there, new, may_consult) if new is goal else by_a_cover(there, new, may_consult)
+
+        return by_elimination(context, goal, prove)
+    return _as_given(context, goal, may_consult)
+
+
+def at_first_sight(context: Context, goal: Expr) -> Theorem | None:
+    """Before any other search. For a small polynomial that touches 0, cells are far quicker than the deeper tactics."""
+    try:
+        return by_a_cover(context, goal)
+    except Touches:
+        if goal.op == "<=" and len(goal.free) <= _FEW_VARIABLES and goal.size <= _SMALL_TREE and _is_rational(goal):
+            region = region_of(context, goal)
+            return None if region.constraints else context.holds(goal) or _by_cells(context, goal, region)
+        raise
 
 
 def on_a_box(context: Context, goal: Expr) -> Theorem | None:
@@ -47,16 +68,44 @@ def on_a_box(context: Context, goal: Expr) -> Theorem | None:
     return None
 
 
-def on_region(context: Context, goal: Expr, region: Region, may_consult: bool = False) -> Theorem | None:
+def _as_given(context: Context, goal: Expr, may_consult: bool) -> Theorem | None:
+    region = region_of(context, goal)
+    if may_consult and region.is_bounded and any(isinstance(node, Binder) and not node.free for node in walk(goal)):
+        from .changes import with_operators_bounded
+
+        with suppress(Undecided, Undefined), ctx.workprec(64):
+            region = with_operators_bounded(context, goal, region)
+    try:
+        return _on_region(context, goal, region, may_consult)
+    except LooksFalse:
+        raise
+    except Stuck as cause:
+        if isinstance(cause, Touches) and cause.point[1:] and region.constraints and goal.op in ORDERS:
+            from .changes import by_multipliers
+
+            with suppress(*FAILURES), ctx.workprec(PRECISION):
+                return by_multipliers(context, goal, region, cause.point, partial(_lagrangian, region, may_consult))
+        if may_consult and goal.op == "<=" and region.variables[1:] and _is_rational(goal):
+            return _by_cells(context, goal, region)
+        raise
+
+
+def _lagrangian(region: Region, may_consult: bool, context: Context, goal: Expr) -> Theorem | None:
+    with suppress(*FAILURES):
+        return _on_region(context, goal, region, may_consult)
+    return context.attempt(goal)
+
+
+def _on_region(context: Context, goal: Expr, region: Region, may_consult: bool) -> Theorem | None:
     with ctx.workprec(PRECISION), suppress(Undecided, Undefined):
         if goal.op == "!=":
             return _by_a_sign(context, goal, region, may_consult)
-        try:
-            found = _covered(context, goal, region, may_consult)
-        except Touches:
-            if may_consult and goal.op == "<=" and region.variables[1:] and all(map(_is_rational, goal.args)):
-                return _by_cells(context, goal, region)
-            raise
+        if len(region.variables) == 1:
+            found = _on_a_line(context, goal, region, may_consult)
+        elif _is_rational(goal):
+            found = _of_a_quotient(context, goal, region, may_consult or len(region.variables) > _FEW_VARIABLES)
+        else:
+            found = _by_branching(context, goal, region)
         method = type(found).__module__.rpartition(".")[2]
         premise = partial(_premise, region=region, may_consult=may_consult)
         context.by(rules.cover, method, goal, found.variables, found.facts, tuple(found.cuts), each=premise)
@@ -64,40 +113,36 @@ def on_region(context: Context, goal: Expr, region: Region, may_consult: bool = 
     return None
 
 
-def _covered(context: Context, goal: Expr, region: Region, may_consult: bool) -> Cover:
-    """One that is complete."""
-    is_rational = all(map(_is_rational, goal.args))
-    if len(region.variables) == 1:
-        return _on_a_line(context, goal, region, is_rational, may_consult)
-    if not is_rational:
-        return _by_branching(context, goal, region)
+def _of_a_quotient(context: Context, goal: Expr, region: Region, may_touch: bool) -> Cover:
+    """A short try of Bernstein coefficients and of intervals, and then of both in earnest."""
     from ...kernel.covers.bernstein import BernsteinCover
     from .patches import by_patches
 
-    cover = region.start(BernsteinCover, context, goal)
-    if _is_evident(cover):
+    if _is_evident(cover := region.start(BernsteinCover, context, goal)):
         return cover
-    # A short try of each, and then both in earnest.
     patches, branching = partial(by_patches, cover), partial(_by_branching, context, goal, region)
-    for attempt, work in ((patches, _GLANCE), (branching, _SHORT), (patches, context.budget.left / 3)):
+    tries = (patches, _GLANCE), (branching, _SHORT), (patches, context.budget.left / 3)
+    for attempt, work in tries[:1] if region.constraints else tries:
         try:
             with context.budget.at_most(work):
                 return attempt()
-        except (LooksFalse, Touches):
-            if not region.constraints:
+        except LooksFalse:
+            raise
+        except Touches as touch:
+            if touch.point or not (may_touch or region.constraints):
                 raise
         except (*FAILURES, Undecided):
             pass
-        if region.constraints:
-            break
     return branching()
 
 
 def _by_cells(context: Context, goal: Expr, region: Region) -> Theorem | None:
     from ..advising import by_oracle
 
-    subject = implies(all_of(*within(region.variables, region.box)), goal)
-    return by_oracle(context, "cells", subject) and context.by(rules.modus_ponens, subject)
+    if not by_oracle(context, "cells", subject := implies(all_of(*within(region.variables, region.box)), goal)):
+        return None
+    context.by(rules.modus_ponens, subject)
+    return context.by(rules.remark, "cylindrical cells", goal)
 
 
 def _is_evident(cover: Cover) -> bool:
@@ -108,7 +153,7 @@ def _is_evident(cover: Cover) -> bool:
 def _is_rational(term: Expr) -> bool:
     if term.op == "**":
         return as_integer(term.args[1]) is not None and _is_rational(term.args[0])
-    if term.op in ("number", "symbol", "+", "-", "*", "/"):
+    if term.op in ("number", "symbol", "+", "-", "*", "/", *ORDERS):
         return all(map(_is_rational, term.args))
     entry = function(term.op, len(term.args))
     return bool(
@@ -124,14 +169,14 @@ def _by_branching(context: Context, goal: Expr, region: Region) -> Cover:
     return cover if _is_evident(cover) else BranchAndBound(context, goal, region, cover).run()
 
 
-def _on_a_line(context: Context, goal: Expr, region: Region, is_rational: bool, may_consult: bool) -> Cover:
+def _on_a_line(context: Context, goal: Expr, region: Region, may_consult: bool) -> Cover:
     from ...kernel.covers.roots import RootCover
     from ...kernel.covers.taylor import TaylorCover
     from .bisection import Bisection
 
     is_bounded = region.is_bounded
     sides = (side.args if side.op in ("Abs", "Max", "Min") else [side] for side in goal.args)
-    if is_rational or all(_is_rational(part) for parts in sides for part in parts):
+    if all(_is_rational(part) for parts in sides for part in parts):
         with suppress(Undecided), context.budget.at_most(context.budget.left * 3 / 4):
             if is_bounded and _is_evident(cover := region.start(RootCover, context, goal)):
                 return cover
@@ -150,7 +195,7 @@ def _by_a_sign(context: Context, goal: Expr, region: Region, may_consult: bool) 
     left, right = goal.args
     for order, sign in _likeliest_first(context, region, less(left, right), less(right, left)):
         with suppress(*FAILURES):
-            if context.recall(order) or on_region(context, order, region, may_consult):
+            if context.recall(order) or _on_region(context, order, region, may_consult):
                 return context.by(rules.combination, goal, ((sign, ((order, 1),)),))
     return None
 
@@ -171,7 +216,7 @@ def _premise(context: Context, formula: Expr, region: Region, may_consult: bool)
     constraints = tuple(each for each in region.constraints if all(map(is_total, each.args)))
     needed = formula.free.union(*(each.free for each in constraints))
     bounds = tuple(bound for bound in region.bounds if bound.free <= needed)
-    smaller = Region(tuple(x for x in region.variables if x in needed), bounds, constraints)
+    smaller = Region(tuple(x for x in region.variables if x.free <= needed), bounds, constraints)
     with suppress(*FAILURES):
-        return on_region(context, formula, smaller, may_consult)
+        return _on_region(context, formula, smaller, may_consult)
     return None

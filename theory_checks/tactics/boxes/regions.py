@@ -45,7 +45,8 @@ class Region:
 
     @cached_property
     def is_bounded(self) -> bool:
-        return len({(bound.free, bound.args[0].op == "symbol") for bound in self.bounds}) == 2 * len(self.variables)
+        sides = {(bound.args[side], side) for bound in self.bounds for side in (0, 1)}
+        return all((x, 0) in sides and (x, 1) in sides for x in self.variables)
 
     @cached_property
     def ends(self) -> dict[Symbol, tuple[Expr, Expr]]:
