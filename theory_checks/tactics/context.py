@@ -61,7 +61,7 @@ class Search:
     unread: list[Theorem] = field(default_factory=list)
     """Those not yet in ``implying``. Many proofs never ask what is defined."""
     places: dict[tuple[Expr, ...], "_Place"] = field(default_factory=dict)
-    closed_forms: dict[Expr, list[Theorem]] = field(default_factory=dict)
+    closed_forms: dict[Hashable, list[Theorem]] = field(default_factory=dict)
     cutoffs: int = 0
     nesting: int = 0
 

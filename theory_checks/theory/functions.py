@@ -306,13 +306,16 @@ _ANY_DEGREE: dict[str, Any] = {
 }
 _legendre = by_degree(fmpq_poly.legendre_p)
 _entry("legendre(n, x)", "legendre_p", "scipy.special:eval_legendre", defined="integer(n) or x != -1", **_ANY_DEGREE,
-       slope="n*(n + 1)/2*hyper([1 - n, n + 2], [2], (1 - x)/2)", means="hyper([-n, n + 1], [1], (1 - x)/2)",
+       slope="Piecewise((0, n == 0), (gegenbauer(n - 1, 3/2, x), natural(n)),"
+             " (n*(n + 1)/2*hyper([1 - n, n + 2], [2], (1 - x)/2), True))",
+       means="hyper([-n, n + 1], [1], (1 - x)/2)",
        polynomial=lambda n: _legendre(max(n, -1 - n)), largest=(1e5, _ANY))
 _entry("chebyshevt(n, x)", "chebyshev_t", "scipy.special:eval_chebyt", defined="integer(n) or x != -1", **_ANY_DEGREE,
        slope="n*chebyshevu(n - 1, x)", polynomial=special.chebyshev_polynomial(second_kind=False),
        keeps_integers=True, largest=(1e5, _ANY))
 _entry("chebyshevu(n, x)", "chebyshev_u", "scipy.special:eval_chebyu", defined="integer(n) or x != -1", **_ANY_DEGREE,
-       slope="n*(n + 1)*(n + 2)/3*hyper([1 - n, n + 3], [5/2], (1 - x)/2)",
+       slope="Piecewise((0, n == 0), (2*gegenbauer(n - 1, 2, x), natural(n)),"
+             " (n*(n + 1)*(n + 2)/3*hyper([1 - n, n + 3], [5/2], (1 - x)/2), True))",
        polynomial=special.chebyshev_polynomial(second_kind=True), keeps_integers=True, largest=(1e5, _ANY))
 _entry("gegenbauer(n, a, x)", "gegenbauer_c", "scipy.special:eval_gegenbauer", defined="natural(n)", undefined="False",
        slope="Piecewise((0, n == 0), (2*a*gegenbauer(n - 1, a + 1, x), True))",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from math import prod
 from typing import TypeVar
 
@@ -10,21 +10,54 @@ from ...polynomial.forms import Form
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.calculus import NoDerivative, derivative
 from ...semantics.definedness import real
+from ...syntax.reading import parse_value
 from ...syntax.settling import template
 from ...terms.arithmetic import add
-from ...terms.build import call, replace
+from ...terms.build import call, lambda_, replace, substitute
 from ...terms.logic import less, unequal
-from ...terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, E, Expr, Number, as_integer
+from ...terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, E, Expr, Number, Symbol, as_integer
 from ..closed_forms import decide
 from ..context import FAILURES, Stuck
 from .integrands import PowerProduct, knows
 from .spans import Span
-from .tables import functions_in
+from .tables import functions_in, instances
 from .waves import linearised
 
 _Value = TypeVar("_Value")
 _HIGHEST_DEGREE = 40
 BY_PARTS = ("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "erf", "erfc", "Ei", "Si", "Ci", "digamma")
+_STANDARD = {
+    "1/sqrt(1 - a*t**2)": "asin(sqrt(a)*t)/sqrt(a)",
+    "sqrt(1 - a*t**2)": "(t*sqrt(1 - a*t**2) + asin(sqrt(a)*t)/sqrt(a))/2",
+    "t**2/sqrt(1 - a*t**2)": "(asin(sqrt(a)*t)/sqrt(a) - t*sqrt(1 - a*t**2))/(2*a)",
+    "1/sqrt(1 + a*t**2)": "asinh(sqrt(a)*t)/sqrt(a)",
+    "sqrt(1 + a*t**2)": "(t*sqrt(1 + a*t**2) + asinh(sqrt(a)*t)/sqrt(a))/2",
+    "1/sqrt(a*t**2 - 1)": "acosh(sqrt(a)*t)/sqrt(a)",
+    "(1 + a*t**2)**(-3/2)": "t/sqrt(1 + a*t**2)",
+    "1/cos(t)**2": "tan(t)",
+    "sin(t)**2/cos(t)**2": "tan(t) - t",
+    "1/sin(t)**2": "-cot(t)",
+    "1/(sin(t)*cos(t))": "log(tan(t))",
+    "1/cos(t)": "atanh(sin(t))",
+    "1/sin(t)": "-atanh(cos(t))",
+    "1/cosh(t)**2": "tanh(t)",
+    "1/cosh(t)": "atan(sinh(t))",
+    "tanh(t)": "log(cosh(t))",
+    "sin(t)/t": "Si(t)",
+    "sinc(t)": "Si(t)",
+    "cos(t)/t": "Ci(t)",
+    "exp(b*t)/t": "Ei(b*t)",
+    "1/log(t)": "Ei(log(t))",
+    "digamma(t)": "loggamma(t)",
+    "besselj(1, t)": "-besselj(0, t)",
+    "t**n*besselj(n - 1, t)": "t**n*besselj(n, t)",
+    "legendre(n, t)": "(legendre(n + 1, t) - legendre(n - 1, t))/(2*n + 1)",
+    "bernoulli(n, t)": "bernoulli(n + 1, t)/(n + 1)",
+    "hermite(n, t)": "hermite(n + 1, t)/(2*n + 2)",
+    "chebyshevu(n, t)": "chebyshevt(n + 1, t)/(n + 1)",
+    "t**n*exp(-a*t)": "-uppergamma(n + 1, a*t)/a**(n + 1)",
+}
+"""Here a is positive."""
 
 
 def first(methods: Iterable[Callable[..., _Value]], *arguments: object) -> _Value:
@@ -36,7 +69,7 @@ def first(methods: Iterable[Callable[..., _Value]], *arguments: object) -> _Valu
 
 def antiderivative(expr: Expr, span: Span, depth: int = 2) -> Expr:
     span.inside.budget.spend(20 + expr.size)
-    methods = _power, _exponential, _rational, _linearised, _by_parts, _by_substitution
+    methods = _power, _exponential, _listed, _rational, _linearised, _by_parts, _by_substitution
     return add(*(c * first(methods, PowerProduct(ONE, powers), span, depth) for c, powers in span.terms(expr)))
 
 
@@ -111,6 +144,19 @@ def _gaussian(degree: int, curve: Expr, rate: Expr, span: Span) -> Expr:
     root, centre = canonical(call("sqrt", sign * curve)), canonical(-rate / (2 * curve))
     scale = canonical(left[0] * call("exp", rate * centre / 2) * template("sqrt(pi)/2") / root)
     return smooth + scale * call(name, root * (x - centre))
+
+
+def _listed(term: PowerProduct, span: Span, depth: int) -> Expr:
+    for pattern, primitive in _standard_forms():
+        for values in instances(pattern, term, span):
+            if all(knows(span.outer, less(0, value)) for symbol, value in values.items() if symbol.name == "a"):
+                return substitute(primitive, {**values, pattern.variable: span.x})
+    raise Stuck
+
+
+@cache
+def _standard_forms() -> list[tuple[Binder, Expr]]:
+    return [(lambda_(Symbol("t"), parse_value(f, "abnt")), parse_value(F, "abnt")) for f, F in _STANDARD.items()]
 
 
 def _rational(term: PowerProduct, span: Span, depth: int) -> Expr:

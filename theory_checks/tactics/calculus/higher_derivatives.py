@@ -49,7 +49,7 @@ def _listed(node: Binder, body: Expr, reader: Integrands) -> tuple[Expr, Expr, T
     for name, operator in lemmas_with(("higher_derivatives",), functions_in(term.moving, reader)):
         if operator.variable.kind is t.kind:
             places = tuple(zip(operator.args, node.args, strict=True))
-            for values in instances(name, operator, term, reader, places):
+            for values in instances(operator, term, reader, places):
                 values |= {symbol: value for symbol, value in places if isinstance(symbol, Symbol)}
                 with suppress(*FAILURES):
                     known = context.lemma(name, **{symbol.name: value for symbol, value in values.items()})
@@ -57,10 +57,19 @@ def _listed(node: Binder, body: Expr, reader: Integrands) -> tuple[Expr, Expr, T
     raise Stuck
 
 
+def _of_symbolic_order(goal: Expr) -> list[Binder]:
+    derivatives = (node for node in evaluated_parts(goal) if isinstance(node, Binder) and node.op == "Derivative")
+    return [node for node in derivatives if node.args[1].free]
+
+
+def between_orders(context: Context, goal: Expr) -> Theorem | None:
+    """A recurrence comes before the table, whose formulas would only hide it."""
+    return by_induction_on_the_order(context, goal) if _of_symbolic_order(goal)[1:] else None
+
+
 def by_induction_on_the_order(context: Context, goal: Expr) -> Theorem | None:
     """An identity between the derivatives of one function, where each case is the derivative of the one before."""
-    nodes = [part for part in evaluated_parts(goal) if isinstance(part, Binder) and part.op == "Derivative"]
-    nodes = [node for node in nodes if node.args[1].free]
+    nodes = _of_symbolic_order(goal)
     if len({(node.variable, node.body, node.args[0], node.args[1].free) for node in nodes}) != 1:
         return None
     x, [n, *others] = nodes[0].variable, nodes[0].args[1].free

@@ -30,14 +30,13 @@ from .tables import conditions_hold, functions_in, instances, lemmas_with
 from .waves import linearised, without_phases
 
 _COMMON, _RARE = ("euler_integrals", "orthogonal_integrals"), ("wave_integrals", "special_integrals")
-_MOST_CHANGES, _MOST_HALF_TURNS, _WORK_ON_A_CHANGE = 2, 4, 40_000
+_MOST_CHANGES, _MOST_HALF_TURNS, _WORK_ON_A_CHANGE, _DEPTH_FOR_SYMPY = 2, 4, 40_000, 3
 
 
 def integral_value(context: Context, node: Expr) -> Theorem:
     """Side conditions get only half of the depth, so that those which fail leave work for the other methods."""
     assert isinstance(node, Binder)
-    context.search.cutoffs += 1
-    evaluation = partial(with_inner_values, _evaluation(_MOST_CHANGES))
+    evaluation = partial(with_inner_values, partial(in_smooth_pieces, _by_any_method))
     found = oriented(context.at_depth((context.depth + 1) // 2), node, evaluation)
     return chained(context, found, normalised(context, right_side(found)))
 
@@ -46,11 +45,24 @@ def _evaluation(changes_left: int) -> Evaluation:
     return partial(in_smooth_pieces, partial(_value, changes_left=changes_left))
 
 
+def _by_any_method(body: Expr, span: Span) -> Theorem:
+    methods: list[Evaluation] = [partial(_value, changes_left=_MOST_CHANGES), _by_sympy]
+    return first(methods, body, span)
+
+
 def _noted(method: str, theorem: Theorem, span: Span) -> Theorem:
     return span.outer.by(rules.remark, method, theorem.conclusion)
 
 
 def _value(body: Expr, span: Span, changes_left: int) -> Theorem:
+    """What is found is kept, for the other cases and for a deeper search."""
+    known = span.outer.search.closed_forms.setdefault((body, span.x, span.low, span.high), [])
+    if not (found := next((each for each in known if each.hypotheses <= span.outer.assumptions), None)):
+        known.append(found := _new_value(body, span, changes_left))
+    return found
+
+
+def _new_value(body: Expr, span: Span, changes_left: int) -> Theorem:
     span.inside.budget.spend(20 + body.size)
     span.inside.prove(defined(body))
     terms = span.terms(body)
@@ -87,15 +99,17 @@ def _are_waves(terms: list[PowerProduct], span: Span) -> bool:
 
 def _of_a_term(body: Expr, span: Span, changes_left: int) -> Theorem:
     term = span.term(body)
+    is_dirichlets = span.suffix == "_up" and term.powers.get(span.x) is -ONE and functions_in(body, span) == {"sin"}
 
     def written_as(other: Expr) -> Theorem:
         return span.same(body, _value(other, span, changes_left))
 
     methods: list[Callable[[], Theorem]] = [
         lambda: _listed(_COMMON, body, span),
+        *([lambda: written_as(linearised(term, span))] if is_dirichlets else []),
+        lambda: _against_a_power(body, span, changes_left),
         lambda: _by_antiderivative(body, span),
         lambda: _listed(_RARE, body, span),
-        lambda: _against_a_power(body, span, changes_left),
         lambda: written_as(linearised(term, span)),
         lambda: _by_symmetry(body, span, changes_left),
         lambda: written_as(without_phases(term, span)),
@@ -104,7 +118,6 @@ def _of_a_term(body: Expr, span: Span, changes_left: int) -> Theorem:
         lambda: _by_change_of_variable(body, span, changes_left),
         lambda: _in_parts(body, span, _turning_points(body, span), changes_left),
         lambda: _by_parts(term, body, span, changes_left // _MOST_CHANGES),
-        lambda: _by_sympy(body, span, changes_left // _MOST_CHANGES),
     ]
     return first(methods)
 
@@ -137,7 +150,7 @@ def _looked_up(lemmas: Sequence[tuple[str, Binder]], body: Expr, span: Span) -> 
     term = span.term(body)
     for view in term, *_with_one_weight(term, span):
         for name, operator in lemmas:
-            for values in instances(name, operator, view, span):
+            for values in instances(operator, view, span):
                 if conditions_hold(name, values, span.outer):
                     with suppress(*FAILURES):
                         known = span.lemma(name, **{symbol.name: value for symbol, value in values.items()})
@@ -161,7 +174,7 @@ def _by_counterterms(body: Expr, span: Span, changes_left: int) -> Theorem:
         raise Stuck
     for term in sorted(span.terms(body), key=lambda term: -len(term.powers)):
         for name, operator in lemmas_with(("frullani_integrals",), functions_in(term.moving, span)):
-            for values in instances(name, operator, term, span):
+            for values in instances(operator, term, span):
                 whole = substitute(operator.body, {**values, operator.variable: span.x})
                 if span.terms(whole) and conditions_hold(name, values, span.outer):
                     known = span.lemma(name, **{symbol.name: value for symbol, value in values.items()})
@@ -192,16 +205,9 @@ def _by_antiderivative(body: Expr, span: Span) -> Theorem:
     return rise(antiderivative(body, span), body, span)
 
 
-def _by_sympy(body: Expr, span: Span, changes_left: int) -> Theorem:
-    if not changes_left:
-        raise Stuck
-    return rise(_from_sympy(body, span), body, span)
-
-
-def _from_sympy(body: Expr, span: Span) -> Expr:
-    if span.outer.depth < 3:
-        raise Stuck
-    return proposed(span.inside, _indefinite_integral, body, span.x)
+def _by_sympy(body: Expr, span: Span) -> Theorem:
+    span.inside.deeper(_DEPTH_FOR_SYMPY).prove(defined(body))
+    return rise(proposed(span.inside, _indefinite_integral, body, span.x), body, span)
 
 
 def _indefinite_integral(sympy: Any, body: Any, x: Any) -> Any:
@@ -250,12 +256,10 @@ def by_divergence(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _by_parts(term: PowerProduct, body: Expr, span: Span, changes_left: int) -> Theorem:
-    proposers: list[Callable[[Expr, Span], Expr]] = [antiderivative, _from_sympy]
     for base, power in term.powers.items() if changes_left and len(term.powers) > 1 else ():
         if (base is span.x or base.op in BY_PARTS) and (as_integer(power) or 0) > 0:
             with suppress(*FAILURES):
-                rest = term.without(base).tree
-                other = first(proposers, rest, span)
+                other = antiderivative(term.without(base).tree, span, 1)
                 remainder = other * slope_of(base**power, span)
                 whole = rise(other * base**power, body + remainder, span)
                 parts = [(ONE, whole), (-ONE, _value(remainder, span, changes_left - 1))]

@@ -5,16 +5,18 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...polynomial.normal import canonical, normal_form, with_parts
-from ...semantics.definedness import integer, real
+from ...semantics.definedness import defined, integer, real
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call, substitute
 from ...terms.logic import less, unequal
 from ...terms.tree import HALF, ONE, ZERO, Call, E, Expr, Number, Operand, Symbol, as_integer, walk
 from ...theory.functions import function
 from ..context import Context, Stuck
+from ..rewriting import right_side, simplified
 from ..signs import factors_of
 
 _MOST_TERMS, _HIGHEST_POWER = 600, 64
+_WITH_SYMMETRIES = ("sin", "cos", "sinh", "cosh", "tanh", "asin", "acos", "atan", "erf")
 
 
 class PowerProduct(NamedTuple):
@@ -43,7 +45,7 @@ def knows(context: Context, condition: Expr) -> bool:
     """Whether it holds plainly, or seems to hold and has a short proof."""
     if context.holds(condition):
         return True
-    return context.depth > 0 and not context.samples.refute(condition) and context.attempt(condition) is not None
+    return not context.samples.refute(condition) and context.attempt(condition) is not None
 
 
 class Integrands:
@@ -132,6 +134,8 @@ class Integrands:
         match expr:
             case _ if self.x not in expr.free:
                 pass
+            case Call(op) if op in _WITH_SYMMETRIES and (plain := self._plain(expr)).op == "+":
+                return self.terms(plain)
             case Call("+", parts):
                 return [term for part in parts for term in self._expanded(part)]
             case Call("-", (inner,)):
@@ -172,16 +176,16 @@ class Integrands:
                 return self.term(call("sin", angle) / angle)
             case Call("+"):
                 return self._sum(expr)
-            case Call("sin" | "cos" | "sinh" | "cosh" as op, (angle,)) if self._runs_backwards(angle):
-                return PowerProduct(ONE if "cos" in op else -ONE, {call(op, canonical(-angle)): ONE})
+            case Call(op) if op in _WITH_SYMMETRIES and (plain := self._plain(expr)) is not with_parts(expr, canonical):
+                return self.term(plain)
             case Call("log", (inner,)) if len((found := self.term(inner)).powers) == 1 and found.coefficient is ONE:
                 [(base, power)] = found.powers.items()
                 if power is not ONE and knows(self.inside, less(0, base)):
                     return self.term(power if base is E else power * call("log", base))
         return PowerProduct(ONE, {with_parts(expr, canonical) if expr.children else expr: ONE})
 
-    def _runs_backwards(self, angle: Expr) -> bool:
-        return self.is_polynomial(angle) and normal_form(self.polynomial(angle)[-1]).primitive[0] < 0
+    def _plain(self, node: Expr) -> Expr:
+        return right_side(simplified(self.inside, node)) if self.inside.holds(defined(node)) else canonical(node)
 
     def _raised(self, term: PowerProduct, exponent: Expr) -> PowerProduct:
         """The exponent is an integer, or else the bases are positive and their exponents real."""
@@ -216,6 +220,10 @@ class Integrands:
         parts = self.terms(expr)
         if len(parts) < 2:
             return parts[0] if parts else PowerProduct(ZERO, {})
+        lowest = min(normal_form(term.powers.get(self.x, ZERO)).rational or 0 for term in parts)
+        if lowest < 0 or (lowest and not self.is_polynomial(expr)):
+            common = PowerProduct(ONE, {self.x: Number(lowest)})
+            return self.times(common, self.term(total(self.terms(expr / common.moving))))
         if len(parts) == 2 and not all(term.powers for term in parts):
             return self._scaled(parts)
         return self.factored(expr) if self.is_polynomial(expr) else self._scaled(parts)

@@ -44,14 +44,14 @@ def lemmas_with(topics: Sequence[str], functions: frozenset[str]) -> list[tuple[
 
 
 def instances(
-    name: str, operator: Binder, term: PowerProduct, reader: Integrands, known: Equations = ()
+    operator: Binder, term: PowerProduct, reader: Integrands, known: Equations = ()
 ) -> Iterator[dict[Symbol, Expr]]:
     """Values of the parameters for which the operator's body, or its first summand, is the moving part of the term."""
     pattern = body_at(operator, _X)
     wanted = _pattern(pattern.args[0] if pattern.op == "+" else pattern)
     for equations in _powers(wanted.powers, term.powers, reader):
         values = _solved((*equations, *known))
-        if values is not None and values.keys() >= {*statement_of(name).symbols}:
+        if values is not None and values.keys() >= operator.free:
             yield values
 
 

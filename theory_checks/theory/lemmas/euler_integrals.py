@@ -1,4 +1,4 @@
-"""The integrals of Euler and Gauss: powers and exponentials.
+"""The integrals of Euler, Gauss and Dirichlet, which are tried before any antiderivative.
 
 In each table, a sum that is a factor is positive, and has 1 or -1 for its constant term.
 """
@@ -21,6 +21,7 @@ LEMMAS = [
     *between("0", "pi", ("wallis", "sin(t)**a", "beta((a + 1)/2, 1/2)", "re(a) > -1", "5.12.2")),
     *between(
         "0", "oo",
+        ("power_tail", "(1 + p*t)**a", "-1/(p*(a + 1))", "re(a) < -1", "the power rule"),
         ("gamma", "t**a*exp(-b*t)", "gamma(a + 1)/b**(a + 1)", "re(a) > -1; re(b) > 0", "5.9.1"),
         *with_logarithms(
             ("gamma_of_a_power", "t**a*exp(-b*t**x)", "gamma((a + 1)/x)/(Abs(x)*b**((a + 1)/x))",
@@ -28,6 +29,7 @@ LEMMAS = [
             ("beta_up", "t**a*(1 + c*t**p)**b", "beta((a + 1)/p, -b - (a + 1)/p)/(p*c**((a + 1)/p))",
              "off_cut(c); re(a) > -1; re(a + 1 + b*p) < 0", "5.12.3"),
         ),
+        ("dirichlet", "sin(x*t)/t", "pi/2*sign(x)", "", "GR 3.721.1"),
         ("laplace_cosine", "exp(-a*t)*cos(b*t)", "a/(a**2 + b**2)", "re(a) > Abs(im(b))", "GR 3.893"),
         ("laplace_sine", "exp(-a*t)*sin(b*t)", "b/(a**2 + b**2)", "re(a) > Abs(im(b))", "GR 3.893"),
     ),

@@ -52,7 +52,6 @@ LEMMAS = [
     ),
     *between(
         "0", "oo",
-        ("dirichlet", "sin(x*t)/t", "pi/2*sign(x)", "", "GR 3.721.1"),
         ("dirichlet_damped", "exp(-p*t)*sin(x*t)/t", "atan(x/p)", "", "GR 3.941.1"),
         ("dirichlet_gauss", "exp(-a*t**2)*sin(b*t)/t", "pi/2*erf(b/(2*sqrt(a)))", "re(a) > 0", "GR 3.952.7"),
         ("gauss_cosine", "exp(-a*t**2)*cos(b*t)", "sqrt(pi)/(2*sqrt(a))*exp(-b**2/(4*a))", "re(a) > 0", "GR 3.896.4"),
