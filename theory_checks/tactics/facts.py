@@ -11,10 +11,11 @@ from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import evaluated_parts, is_against_infinity, real
 from ..terms.kinds import is_polynomial, kind
 from ..terms.logic import RELATIONS, at_most
-from ..terms.tree import Expr, Kind, Symbol
+from ..terms.tree import Expr, I, Kind, Symbol
 from .context import FAILURES, Context
 from .pieces import IN_PIECES
 from .rewriting import rewritten, right_side, simplified, simplified_as_it_stands
+from .rewriting.passes import joined_nodes
 
 
 def with_plainer_facts(context: Context, goal: Expr) -> Theorem | None:
@@ -68,9 +69,14 @@ def _derived(context: Context, fact: Expr) -> Iterator[Theorem]:
         yield context.lemma("order.floor_of_an_integer", n=fact.args[0])
     elif fact.op in RELATIONS and not is_against_infinity(fact) and kind(fact.args[0]) <= Kind.COMPLEX:
         yield from _simplified(context, fact)
-        if fact.op == "==" and not context.holds(real(gap(fact))):
+        if fact.op == "==" and (_has_complex_parts(fact) or not context.holds(real(gap(fact)))):
             for part in context.parts(context.lemma("order.equal_parts", z=fact.args[0], w=fact.args[1])):
                 yield from (part, *_simplified(context, part.conclusion))
+
+
+def _has_complex_parts(equation: Expr) -> bool:
+    """Even so, the equation itself may show that its sides are real."""
+    return any(node is I or node.op == "conjugate" for side in equation.args for node in joined_nodes(side))
 
 
 def _simplified(context: Context, relation: Expr) -> Iterator[Theorem]:

@@ -136,7 +136,7 @@ class Samples:
                     allowed = allowed.meet(Range(low=end.high) if is_lower else Range(high=end.low))
         value = self._special(allowed, point) if is_special else self._within(allowed)
         point[x] = Number(self.random.choice([value.floor(), value.ceil()]) if x.kind is Kind.INTEGER else value)
-        if x.kind is Kind.COMPLEX:
+        if x.kind is Kind.COMPLEX and self.random.random() < 2 / 3:  # Cuts and poles lie on the real line.
             point[x] += Number(self._within(Range())) * I
         return all(self._holds(fact, there) for fact in due)
 

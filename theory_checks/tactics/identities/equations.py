@@ -7,13 +7,14 @@ from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...semantics.definedness import defined
 from ...terms.kinds import kind
+from ...terms.logic import RELATIONS
 from ...terms.tree import FALSE, ONE, TRUE, Expr, Kind
 from ..context import FAILURES, Context, Method, Stuck
 from .calls import seems_0
 from .cases import by_cases
 from .continuity import by_continuity
 from .derivatives import by_equal_derivatives
-from .obstacles import obstacles
+from .obstacles import obstacles, rest_of
 from .reduction import shown_equal
 from .roots import by_squares, for_either_root
 
@@ -38,6 +39,10 @@ def as_an_identity(context: Context, goal: Expr, level: int = 0) -> Theorem | No
         return found
     if level == _DEEPEST or context.samples.refute(goal):
         return None
+    argued: set[tuple[Expr, int]] = context.once(as_an_identity, set)
+    if (attempt := (rest_of(context, goal), context.depth)) in argued and not level:
+        return None  # The search also offers the goal with its sides simplified.
+    argued.add(attempt)
     for name, argument, deepest in _ARGUMENTS:
         with suppress(*FAILURES):
             if level <= deepest and argument(context, goal, partial(_further, level=level + 1)):
@@ -57,9 +62,13 @@ def _further(context: Context, goal: Expr, level: int) -> Theorem | None:
 
 def _with_a_side_condition(context: Context, goal: Expr, further: Method) -> Theorem | None:
     """A lemma's condition may need more than the cheap tactics."""
-    likely = [each for each in obstacles(context, goal) if each.op != "Defined" and not context.samples.refute(each)]
-    found = next(filter(None, map(context.attempt, likely[:_MOST_CONDITIONS])), None)
-    return found and further(context.knowing(found), goal)
+    likely = [each for each in obstacles(context, goal) if each.op in RELATIONS and not context.samples.refute(each)]
+    for condition in likely[:_MOST_CONDITIONS]:
+        with context.trying(1 / 3):
+            context.prove(condition)
+        if found := context.recall(condition):
+            return further(context.knowing(found), goal)
+    return None
 
 
 _ARGUMENTS = [

@@ -5,7 +5,7 @@ from ...kernel.algebra import terms_of
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...terms.logic import branches, negate
-from ...terms.tree import Call, Expr, Symbol
+from ...terms.tree import Call, Expr, I, Symbol
 from ..context import Context
 from ..matching import lemmas_about
 from . import complex_parts, hypergeometric, periods, powers
@@ -53,6 +53,8 @@ def _by_itself(context: Context, node: Expr) -> Theorem | None:
         return None
     if node.op == "Piecewise":
         return _selected(context, node)
+    if node.op in ("re", "im") and I in joined_nodes(node.args[0]):  # Even if a fact makes the whole real.
+        return complex_parts.part(context, node)
     special = _BY_FUNCTION.get(node.op)
     if node.op == "**":
         return powers.power(context, node)
