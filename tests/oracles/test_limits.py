@@ -81,13 +81,14 @@ def is_proved(text):
         "Limit(x**(x**x)/(x**x)**x, x, oo) == oo",
         "Limit(gamma(gamma(x) + 1/x)/gamma(gamma(x)), x, oo) == oo",
         "Limit((zeta(x) - 1)**(1/x), x, oo) == 1/2",
-        # Large powers, whole parts and complex values
+        # Large powers, whole parts, operators and complex values
         "Limit((x + 1)**5000/x**5000, x, oo) == 1",
         "Limit(sqrt(n**2 + n) - floor(sqrt(n**2 + n)), n, oo) == 1/2",
         "Limit(Abs(sin(pi*sqrt(n**2 + n))), n, oo) == 1",
         "Limit(Abs((1 + I/x)**x), x, oo) == 1",
         "Limit(exp((I - 1)*x), x, oo) == 0",
         "Limit(log(-1 - I*x), x, 0, '+') == -pi*I",
+        "Limit(Integral(exp(-t), (t, 0, x)), x, oo) == 1",
         "Limit(arg(-1 + I*x), x, 0, '+') == pi",
     ],
 )

@@ -27,6 +27,7 @@ class AtInfinity(NamedTuple):
 
 _BESSEL = "rf(1/2 - nu, k)*rf(1/2 + nu, k)/(factorial(k)*({}2*x)**k)"
 _AIRY = "rf(1/6, k)*rf(5/6, k)/(factorial(k)*({}4/3*x**(3/2))**k)"
+_AIRY_SLOPE = f"(1 + 6*k)/(1 - 6*k)*{_AIRY}"
 _TWO = fmpq(2)
 
 AT_INFINITY = {
@@ -44,11 +45,15 @@ AT_INFINITY = {
     ("erfi", 1): AtInfinity("0", "exp(x**2)/(sqrt(pi)*x)", "rf(1/2, k)/x**(2*k)", _TWO),
     ("Ei", 1): AtInfinity("0", "exp(x)/x", "factorial(k)/x**k"),
     ("uppergamma", 2): AtInfinity("0", "x**(s - 1)*exp(-x)", "rf(1 - s, k)/(-x)**k"),
-    # DLMF 10.40.1, 10.40.2, 9.7.5, 9.7.7
+    # DLMF 10.40.1, 10.40.2, 9.7.5 to 9.7.8
     ("besseli", 2): AtInfinity("0", "exp(x)/sqrt(2*pi*x)", _BESSEL.format("")),
     ("besselk", 2): AtInfinity("0", "exp(-x)*sqrt(pi/(2*x))", _BESSEL.format("-")),
     ("airyai", 1): AtInfinity("0", "exp(-2/3*x**(3/2))/(2*sqrt(pi)*x**(1/4))", _AIRY.format("-"), fmpq(3, 2)),
     ("airybi", 1): AtInfinity("0", "exp(2/3*x**(3/2))/(sqrt(pi)*x**(1/4))", _AIRY.format(""), fmpq(3, 2)),
+    ("airyaiprime", 1): AtInfinity(
+        "0", "-exp(-2/3*x**(3/2))*x**(1/4)/(2*sqrt(pi))", _AIRY_SLOPE.format("-"), fmpq(3, 2)
+    ),
+    ("airybiprime", 1): AtInfinity("0", "exp(2/3*x**(3/2))*x**(1/4)/sqrt(pi)", _AIRY_SLOPE.format(""), fmpq(3, 2)),
 }
 
 
