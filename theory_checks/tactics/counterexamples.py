@@ -86,7 +86,8 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
     if len(conjuncts(goal)) > 1:
         return context.by(rules.conjunction, goal, each=lambda there, part: closed_truth(there, part, bits))
     with context.budget.at_most(_WORK_ON_SIGHT):
-        theorem = _by_tactics(context, goal, Context.holds)
+        is_costly = any(node.op in ("Integral", "Sum", "Product", "Derivative") for node in walk(goal))
+        theorem = None if is_costly and goal.is_plain else _by_tactics(context, goal, Context.holds)
     if not (theorem := theorem or evaluated(context, goal)):
         with context.budget.at_most(_WORK_ON_A_PROOF):
             theorem = _by_tactics(context, goal, deepening)
