@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import Evaluator, Undecided, Undefined
-from theory_checks.oracles.enclosures.germs.expansion import germs
-from theory_checks.oracles.enclosures.germs.rules import ANYWHERE, AT_A_POINT, AT_INFINITY, BOUNDED
+from theory_checks.oracles.enclosures.germs.of_trees import germs
+from theory_checks.oracles.enclosures.germs.remainders import ANYWHERE, AT_A_POINT, AT_INFINITY, BOUNDED
 from theory_checks.semantics.conditions import real_when
 from theory_checks.syntax.reading import parse_value
 from theory_checks.syntax.settling import template

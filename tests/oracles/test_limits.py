@@ -5,7 +5,7 @@ from theory_checks.budget import Budget
 from theory_checks.kernel.certificates import certificate, replay
 from theory_checks.numerics.values import Undefined, ball
 from theory_checks.oracles import _accounts
-from theory_checks.oracles.advice import Advice
+from theory_checks.oracles.adviser import Advice
 from theory_checks.oracles.enclosures import enclosure
 from theory_checks.oracles.limits import special_functions as rules
 from theory_checks.oracles.limits.approaches import find_limit

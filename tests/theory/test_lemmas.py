@@ -11,7 +11,7 @@ from flint import acb, ctx, fmpq
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.values import Undecided, Undefined, ball
-from theory_checks.oracles.advice import Advice
+from theory_checks.oracles.adviser import Advice
 from theory_checks.oracles.enclosures import Evaluator
 from theory_checks.oracles.limits.approaches import find_limit
 from theory_checks.semantics.lemmas import lemma_statement

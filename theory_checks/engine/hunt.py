@@ -80,6 +80,11 @@ class Hunt:
         closer = 256 if self.scale > 1 else _DEEP_AGREEMENT
         return self._stage(agreeing[:2] + agreeing[2 :: 1 + len(agreeing) // 3], 15_000 * self.scale, 50_000, closer)
 
+    def by_proof(self) -> Evidence | None:
+        """Where balls decide nothing, as at ``Sum(...) < pi`` for a sum that is pi, the tactics may prove it false."""
+        doubtful = (key for key, judgement in self.judged.items() if judgement.outcome is Outcome.UNSURE)
+        return next((self._confirmed(self._point(key), None) for key in doubtful), None)
+
     def finds_member(self) -> bool:
         """Whether some point is shown to be in the domain."""
         if any(judgement.outcome is not Outcome.OUTSIDE for judgement in self.judged.values()):
@@ -140,7 +145,7 @@ class Hunt:
                 return refuted
         return None
 
-    def _confirmed(self, point: ExactPoint, judgement: Judgement) -> Evidence | None:
+    def _confirmed(self, point: ExactPoint, judgement: Judgement | None) -> Evidence | None:
         from .refutations import refuted_at
 
         return refuted_at(self.statement, point, judgement)

@@ -8,7 +8,7 @@ from ..budget import Budget
 from ..terms.tree import FALSE, Expr
 
 if TYPE_CHECKING:
-    from .advice import Adviser
+    from .adviser import Adviser
 
 MOST_WORK = 5_000_000
 ORACLES = ("cells", "enclosures", "limits", "singularities")
@@ -40,7 +40,7 @@ def subject_of(conclusion: Expr) -> Expr:
 
 def inquire(name: str, subject: Expr, adviser: "Adviser", budget: Budget) -> Finding | None:
     """Runs an oracle on the whole of a budget. The kernel does not then run it again in this process."""
-    from .advice import Advice
+    from .adviser import Advice
 
     advice, work = Advice(adviser), int(budget.left)
     with budget.at_most(work - 1):
@@ -60,7 +60,7 @@ def consult(name: str, goal: Expr, facts: tuple[Expr, ...], work: int) -> Accoun
         return _by_an_old_prover(name, goal, facts, work)
     accounts = _accounts(name, goal, facts, work)
     if name in ORACLES and not accounts:
-        from .advice import KnownFacts
+        from .adviser import KnownFacts
 
         finding = inquire(name, subject_of(goal), KnownFacts(facts), Budget(work))
         return finding.account if finding and finding.conclusion is goal else None

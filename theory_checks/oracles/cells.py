@@ -17,7 +17,7 @@ from ..numerics.programs import Program
 from ..numerics.values import Undecided, Undefined
 from ..terms.tree import Expr, Number
 from . import Account
-from .advice import Advice
+from .adviser import Advice
 
 Sides = list[tuple[fmpq, fmpq]]
 

@@ -18,7 +18,7 @@ from ..terms.logic import ORDERS, equal, fails, for_all, implies
 from ..terms.sets import COMPLEXES, INTEGERS, REALS
 from ..terms.tree import Call, Expr, Kind
 from . import Account
-from .advice import Advice
+from .adviser import Advice
 
 _ATTEMPTS = ((64, False), (256, False), (256, True), (2048, False), (2048, True), (8192, False), (20_000, False))
 _NUMBERS = {Kind.INTEGER: INTEGERS, Kind.REAL: REALS, Kind.COMPLEX: COMPLEXES}
@@ -51,8 +51,7 @@ class Evaluator(plain.Evaluator):
         for bits, at in () if formula.free else cls.ever_more_thorough({}, budget, advice, _ATTEMPTS[-1][0]):
             with ctx.workprec(bits), suppress(Undecided):
                 conclusion = formula if at.is_true(formula) else fails(formula)
-                line = f"{formula} {'holds' if conclusion is formula else 'fails'}, by rigorous evaluation"
-                return conclusion, Account("evaluation", (line,))
+                return conclusion, Account("evaluation", (f"{conclusion}, by rigorous evaluation",))
         return None
 
     def where(self, point: Point) -> Self:

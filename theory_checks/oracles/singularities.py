@@ -24,7 +24,7 @@ from ..terms.logic import equal
 from ..terms.tree import ONE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer, lift
 from ..theory.functions import function
 from . import Account
-from .advice import Advice
+from .adviser import Advice
 
 Scale: TypeAlias = tuple[Fraction | int, Fraction | int]
 """The exponents (p, q)."""

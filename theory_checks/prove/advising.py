@@ -7,7 +7,7 @@ from typing import Any
 from ..budget import Budget, Exhausted
 from ..numerics.values import Undefined, Value
 from ..oracles import enclosures
-from ..oracles.advice import Advice
+from ..oracles.adviser import Advice
 from ..terms.tree import ONE, Binder, Expr, Number, Symbol
 from ..terms.variables import Variable
 from .facts import Facts

@@ -8,7 +8,7 @@ from typing import Any
 from ..budget import Budget
 from ..numerics.values import Value
 from ..oracles import enclosures
-from ..oracles.advice import Advice, Adviser
+from ..oracles.adviser import Advice, Adviser
 from ..terms.tree import Expr, Symbol
 
 

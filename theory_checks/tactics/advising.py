@@ -8,7 +8,7 @@ from ..budget import Budget, Exhausted
 from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..oracles import inquire
-from ..oracles.advice import equality
+from ..oracles.adviser import equality
 from ..terms.build import substitute
 from ..terms.sets import constraints
 from ..terms.tree import Binder, Expr, Symbol

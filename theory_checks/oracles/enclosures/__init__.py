@@ -14,7 +14,7 @@ from ...numerics.series import taylor
 from ...numerics.values import Infinite, Undecided, Undefined, Value, ball, narrowed
 from ...terms.text import abridged
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
-from ..advice import Advice
+from ..adviser import Advice
 from ..limits import LimitEvaluator
 
 __all__ = ["Evaluator", "Infinite", "Point", "Undecided", "Undefined", "Value", "decide", "enclosure", "establish"]

@@ -15,12 +15,12 @@ from ...terms.text import abridged
 from ...terms.tree import ONE, Binder, Call, Expr, I, Kind, Symbol, fresh, walk
 from ...theory.functions import function
 from . import Evaluator
-from .germs.constants import Constant, blurred, size
-from .germs.expansion import Expansion, germs
+from .germs.enclosed_numbers import Constant, size, widened
 from .germs.germ import Germ
 from .germs.monomials import POWER
+from .germs.of_trees import Germs, germs
 from .integrals.holomorphic import Holomorphic, guarded
-from .integrals.pieces import is_rough
+from .integrals.pieces import has_breaks
 from .shapes import polynomial
 
 _HIGHEST_ORDER = 1000
@@ -79,7 +79,7 @@ def _by_cauchy(node: Binder, order: int, at: Evaluator) -> Value:
             along = continued.over(centre + arb(0, radius / 256)) if centre.imag.is_zero() else None
             error = 2 * size(values) / radius**order / arb(256) ** points
             if mean.is_finite():
-                return blurred(mean, error, real=along is not None and along.imag.is_zero()) * factorial(order)
+                return widened(mean, error, real=along is not None and along.imag.is_zero()) * factorial(order)
     raise Undecided(f"{abridged(node.body)} may not be holomorphic")
 
 
@@ -110,9 +110,9 @@ def _at_a_break(node: Binder, order: int, at: Evaluator) -> Value:
             continue
         sides.append([c * Constant.of(direction**-k, at) for k, c in enumerate(coefficients)])
         # Only without oscillation do the derivatives nearby follow the expansion.
-        settled &= expansion.is_laurent if in_the_plane else order == 1 or expansion.scale.tame
+        settled &= expansion.is_laurent if in_the_plane else order == 1 or expansion.scale.is_differentiable
     gaps = [side[0] + -start for side in sides]
-    if in_the_plane and any(gap.value != 0 for gap in gaps) and not any(map(is_rough, walk(node.body))):
+    if in_the_plane and any(gap.value != 0 for gap in gaps) and not any(map(has_breaks, walk(node.body))):
         # Tables differentiate the branch that the value belongs to, though no complex derivative exists.
         raise Undecided(f"{abridged(node)} has no agreed value on a branch cut")
     gaps += [first + -second for side in sides[1:] for first, second in zip(side[1:], sides[0][1:], strict=True)]
@@ -123,7 +123,7 @@ def _at_a_break(node: Binder, order: int, at: Evaluator) -> Value:
     return sides[0][order].sharpened(at).value * factorial(order)
 
 
-def _deep_enough(expr: Expr, x: Symbol, order: int, at: Evaluator) -> Expansion:
+def _deep_enough(expr: Expr, x: Symbol, order: int, at: Evaluator) -> Germs:
     last = None
     for last in germs(expr, x, at, (order + 2, order + 6, order + 14)):
         rest = last.germ(expr).rest

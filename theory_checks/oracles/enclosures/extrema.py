@@ -13,10 +13,10 @@ from ...terms.build import body_at, call, substitute
 from ...terms.sets import ends, interval
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, fresh
 from . import Evaluator
-from .germs.constants import rational, size, whole_above
-from .germs.expansion import germs
+from .germs.enclosed_numbers import rational, size, whole_above
 from .germs.germ import Germ
 from .germs.monomials import TooNear
+from .germs.of_trees import germs
 from .germs.tails import Diverges
 from .integrals.pieces import inside, order
 from .integrals.quadrature import Hull, plain_numbers

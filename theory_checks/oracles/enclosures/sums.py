@@ -11,9 +11,9 @@ from ...terms.arithmetic import add
 from ...terms.build import call, substitute
 from ...terms.tree import HALF, INFINITIES, INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Number, Symbol, walk
 from . import Evaluator
-from .germs.constants import blurred, size
-from .germs.expansion import germs
-from .germs.limits import Reach, beside, total
+from .germs.enclosed_numbers import size, widened
+from .germs.of_trees import germs
+from .germs.reach import Reach, beside, total
 from .germs.tails import Diverges, SumTail
 from .integrals.pieces import zeros
 from .shapes import polynomial
@@ -114,7 +114,7 @@ class Terms:
         if reach.divergence:
             return self._diverged(low, head, reach.divergence)
         farthest, tail, error = reach.until(arb(1) if self.multiplied else size(head), self.goal)
-        rest = blurred(tail, error, reach.real)
+        rest = widened(tail, error, reach.real)
         head = self._combine(head, self.directly(reach.start, farthest))
         return self._combine(head, rest.exp() if self.multiplied else rest)
 

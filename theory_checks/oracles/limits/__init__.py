@@ -8,7 +8,7 @@ from ...terms.logic import ASYMPTOTICS, equal, fails
 from ...terms.text import abridged
 from ...terms.tree import INFINITIES, INFINITY, Binder, Expr
 from .. import Account
-from ..advice import Advice
+from ..adviser import Advice
 from ..evaluation import Evaluator
 
 

@@ -25,7 +25,7 @@ from ...terms.tree import (
     fresh,
     walk,
 )
-from ..advice import Advice
+from ..adviser import Advice
 from .constants import Constants, Unclear
 from .eventually import Eventually
 from .gruntz import Lead

@@ -8,7 +8,7 @@ from ...semantics.definedness import defined, real
 from ...terms.build import call
 from ...terms.logic import equal, less, unequal
 from ...terms.tree import Expr, I, Symbol
-from ..advice import Advice, exact_value
+from ..adviser import Advice, exact_value
 
 NOUGHT, UNITY, IMAGINARY_UNIT = Form.number(0), Form.number(1), normal_form(I)
 

@@ -17,7 +17,7 @@ from ...terms.logic import RELATIONS, any_of, branches, less, unequal
 from ...terms.tree import HALF, PI, TRUE, Binder, Call, Expr, Kind, Symbol
 from ...theory.functions import FUNCTIONS, function
 from .constants import IMAGINARY_UNIT, NOUGHT, UNITY, Constants, Unclear
-from .functions import Composite, Functions, Summand
+from .exp_log import Composite, Functions, Summand
 from .gruntz import Gruntz
 from .special_functions import AT_INFINITY, REWRITTEN_ABOVE, REWRITTEN_BELOW, REWRITTEN_NEAR, formula_for
 

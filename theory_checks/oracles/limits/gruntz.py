@@ -16,8 +16,8 @@ from ...polynomial.normal import canonical
 from ...semantics.calculus import NoDerivative, derivative
 from ...terms.tree import Expr, Symbol
 from .constants import IMAGINARY_UNIT, NOUGHT, UNITY, Unclear
-from .functions import Composite, Functions, Summand
-from .series import Arithmetic, Series, TooShort
+from .exp_log import Composite, Functions, Summand
+from .power_series import Arithmetic, Series, TooShort
 from .special_functions import asymptotic_terms
 
 _LENGTHS = (1, 2, 4, 8, 13)
@@ -43,7 +43,7 @@ class Gruntz:
 
     def __init__(self, functions: Functions, budget: Budget, at: Callable[[Expr, Symbol, Form], Form]) -> None:
         self.functions, self.constants, self.budget, self.at = functions, functions.constants, budget, at
-        self.fastest, self.expansions = cache(self._fastest), cache(lambda g, length: _Expansion(self, g, length))
+        self.fastest, self.expansions = cache(self._fastest), cache(lambda g, length: _SeriesInFastest(self, g, length))
         self._leads: dict[Form, Lead | Unclear | None] = {}
         self._nesting = 0
 
@@ -146,7 +146,7 @@ class Gruntz:
         return (own := self.fastest(form)) is None or self._outgrows(g, own)
 
 
-class _Expansion:
+class _SeriesInFastest:
     """Functions as series in ``exp(-g)``. None of their parts may be faster than that."""
 
     def __init__(self, gruntz: Gruntz, g: Form, length: int) -> None:

@@ -10,7 +10,7 @@ from ...terms.tree import INFINITIES, INFINITY, Binder, Expr
 from ..advising import by_oracle
 from ..context import FAILURES, Context, Stuck
 from ..rewriting import right_side
-from .approaches import by_lemmas
+from .at_a_point import by_lemmas
 from .steps import by_lemma
 
 _WORK_ON_LEMMAS = 30_000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import acb, arb, fmpq
 
 from ....numerics.values import Undecided
-from .constants import UNIT, Constant, blurred, cost, size
+from .enclosed_numbers import UNIT, Constant, cost, size, widened
 from .monomials import LEVEL, LOGS, POWER, Monomial, Scale, TooNear
 
 
@@ -137,7 +137,7 @@ class Germ:
     def range(self) -> arb | acb:
         """A ball that holds every value of a bounded germ."""
         spread = self.offset.magnitude
-        return blurred(self.centre.value, spread.factor * spread.envelope.peak if spread else arb(0), self.real)
+        return widened(self.centre.value, spread.factor * spread.envelope.peak if spread else arb(0), self.real)
 
     def factored(self) -> tuple[Monomial, "Germ"]:
         """The leading monomial, and the germ divided by it."""

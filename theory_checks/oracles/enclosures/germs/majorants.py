@@ -9,7 +9,7 @@ from ....terms.text import abridged
 from ....terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Number, Symbol
 from .. import Evaluator
 from ..shapes import factors, quadratic
-from .rules import BOUNDED
+from .remainders import BOUNDED
 
 _AT_MOST_TWO = ("sin", "cos", "tanh", "atan", "erf", "erfc", "sign", "sinc")
 _AT_MOST_THEIR_SUM = ("+", "-", "Abs", "Max", "Min")

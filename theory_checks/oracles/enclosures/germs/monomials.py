@@ -14,7 +14,7 @@ from flint import acb, arb, fmpq
 from ....numerics.values import Undecided, Value, ball
 from ....terms.tree import PI, I
 from .. import Evaluator
-from .constants import Constant, rational
+from .enclosed_numbers import Constant, rational
 
 Growth: TypeAlias = tuple[Any, int]
 Rank: TypeAlias = tuple[tuple[Any, ...], ...]
@@ -157,12 +157,12 @@ class Monomial:
 class Scale:
     """The monomials of one expansion, which holds for every x >= ``start``: every integer one, if ``whole``.
 
-    ``tame`` stays true while nothing oscillates or is merely bounded, so that the germs may be differentiated.
+    ``is_differentiable`` stays true while nothing oscillates or is merely bounded.
     """
 
     def __init__(self, at: Evaluator, start: int, depth: int, whole: bool) -> None:
         self.at, self.start, self.depth, self.whole = at, start, depth, whole
-        self.tame = True
+        self.is_differentiable = True
         self._monomials: dict[Any, Monomial] = {}
         self._twists: dict[int, list[Twist]] = {}
         self._derived: dict[tuple[Any, ...], Monomial] = {}

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from flint import acb, acb_poly, arb, fmpq
 
 from ....numerics.values import Undecided, Undefined, Value, ball
-from .constants import size
+from .enclosed_numbers import size
 from .germ import Germ, TooShallow
 from .monomials import LEVEL, LINEAR, LOGS, POWER, Monomial
 

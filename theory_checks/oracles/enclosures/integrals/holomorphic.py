@@ -17,11 +17,11 @@ from ....terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, a
 from ....theory.functions import function
 from .. import Evaluator
 from ..shapes import polynomial
-from .pieces import is_rough
+from .pieces import has_breaks
 
 _ARITHMETIC: dict[str, Callable[..., acb]] = {"+": add, "*": mul, "-": neg, "/": truediv}
 _ENTIRE_IN_THE_FIRST = ("zeta", "besselj", "bessely", "besseli", "besselk", "uppergamma", "lowergamma")
-_ROUGH_GOAL = 3
+_LOW_GOAL = 3
 _NAN = acb(arb.nan())
 
 
@@ -31,7 +31,7 @@ class NotHolomorphic(Undecided):
 
 def _require_holomorphic(node: Expr, z: Symbol) -> None:
     entry = function(node.op, len(node.args))
-    if entry is not None and not is_rough(node):
+    if entry is not None and not has_breaks(node):
         known = {
             *entry.derivatives,
             *entry.parameters[: node.op in _ENTIRE_IN_THE_FIRST],
@@ -180,7 +180,7 @@ class Holomorphic:
     def _operator(self, node: Binder, safe: Any, z: acb) -> acb:
         try:
             there = self.at.where({self.z: z.real if z.imag.is_zero() else z})
-            return acb(ball(there.enclosed(safe, _ROUGH_GOAL) if self.checking else there.enclosed(node, self.goal)))
+            return acb(ball(there.enclosed(safe, _LOW_GOAL) if self.checking else there.enclosed(node, self.goal)))
         except (Undecided, Undefined):
             return _NAN
 

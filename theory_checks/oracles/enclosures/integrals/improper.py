@@ -11,13 +11,13 @@ from ....terms.binding import bind
 from ....terms.build import call, replace, substitute
 from ....terms.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, fresh, walk
 from .. import Evaluator
-from ..germs.constants import blurred, size, whole_above
-from ..germs.limits import Reach, beside, total
+from ..germs.enclosed_numbers import size, whole_above, widened
+from ..germs.reach import Reach, beside, total
 from ..germs.tails import Diverges, Tail
 from .exact import exact_integral
 from .pieces import Piece, inside, order, pieces, written_out
 from .quadrature import Break, Quadrature
-from .waves import wave_integral
+from .trigonometric import wave_integral
 
 _WAVES = ("sin", "cos", "sinc", "besselj", "bessely")
 _MANY_WAVES = 1000
@@ -158,4 +158,4 @@ def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadratur
     farthest, tail, error = reach.until(quadrature.scale.max(size(value)), quadrature.goal)
     if farthest > reach.start:
         value += between(place, farthest)[0]
-    return value + blurred(tail, error, reach.real)
+    return value + widened(tail, error, reach.real)

@@ -44,7 +44,7 @@ class Piece(NamedTuple):
     high: Expr
 
 
-def is_rough(node: Expr) -> bool:
+def has_breaks(node: Expr) -> bool:
     entry = function(node.op, len(node.args)) if isinstance(node, Call) else None
     return node.op == "Piecewise" or (entry is not None and entry.analytic == "False")
 
@@ -81,7 +81,7 @@ def written_out(expr: Expr, t: Symbol, at: Evaluator) -> Expr:
         if count is None or not 0 <= count <= 8:
             return expr
         slope = body = expr.body
-        if any(is_rough(node) or isinstance(node, Binder) for node in walk(body)):
+        if any(has_breaks(node) or isinstance(node, Binder) for node in walk(body)):
             return expr
         try:
             for _ in range(count):
@@ -132,7 +132,7 @@ def _smooth_at_the_top(node: Expr, x: Symbol) -> Expr:
 
 
 def branch(node: Expr, there: Evaluator) -> Expr | None:
-    """A smoother tree with the value that a rough node has at every point of ``there``, if there is one."""
+    """A smoother tree with the value that a node with breaks has at every point of ``there``, if there is one."""
     if node.op in RELATIONS:
         holds = there.truth(node)
         return None if holds is None else TRUE if holds else FALSE

@@ -21,11 +21,11 @@ from ....terms.logic import branches
 from ....terms.text import abridged
 from ....terms.tree import PI, ZERO, Binder, Expr, Number, Symbol, as_integer, walk
 from .. import Evaluator
-from ..germs.constants import blurred, size
+from ..germs.enclosed_numbers import size, widened
 from ..germs.tails import Diverges
 from ..shapes import factors
 from .holomorphic import Holomorphic, NotHolomorphic
-from .pieces import Piece, branch, is_rough, order, pieces
+from .pieces import Piece, branch, has_breaks, order, pieces
 
 _ELLIPSES = (2.5, 4.5, 10, 32)
 _THROUGH_CONJUGATES = {
@@ -246,7 +246,7 @@ class Quadrature:
                     template("(x*conjugate(x))**(n/2)", x=expr.args[0].args[0], n=expr.args[1]), there
                 )
             on_cut = expr.op in ("log", "sqrt", "Ei") or (expr.op == "**" and as_integer(expr.args[1]) is None)
-            if is_rough(expr) or (on_cut and self.t in expr.args[0].free):
+            if has_breaks(expr) or (on_cut and self.t in expr.args[0].free):
                 smoother = branch(expr, there)
                 if smoother is None and expr.op in _THROUGH_CONJUGATES:
                     value = there.value(expr.args[0])
@@ -262,7 +262,7 @@ class Quadrature:
 
     def _inner_integral(self, node: Binder, there: Evaluator) -> Expr:
         """Cut where the inner integrand breaks: those places move smoothly with t."""
-        if not any(is_rough(part) and self.t in part.free for part in walk(node.body)):
+        if not any(has_breaks(part) and self.t in part.free for part in walk(node.body)):
             return node.with_children([node.body, *(self._smoothed(end, there) for end in node.args)])
         if order(node.args[0], node.args[1], there) <= 0:
             return node
@@ -303,7 +303,7 @@ class Quadrature:
         real = isinstance(interval.values, arb)
         if not real and total.imag.contains(0) and interval.depth < 8 and self._is_real_at(interval, middle + half / 3):
             return None  # It may be shown real on narrower intervals.
-        return blurred(total * half, factor / arb(rho) ** (2 * points), real)
+        return widened(total * half, factor / arb(rho) ** (2 * points), real)
 
     def _is_real_at(self, interval: _Interval, point: arb) -> bool:
         try:

@@ -10,10 +10,10 @@ from ....numerics.values import Undecided, Undefined, Value, ball
 from ....terms.text import abridged
 from ....terms.tree import Expr, Kind, Symbol, walk
 from .. import Evaluator
-from .constants import size
-from .expansion import germs
+from .enclosed_numbers import size
 from .germ import TooShallow
 from .monomials import LOGS, POWER, TooNear, rank
+from .of_trees import germs
 from .tails import Diverges, Tail
 
 _DEPTHS = (3, 8, 16, 28)

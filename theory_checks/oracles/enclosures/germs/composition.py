@@ -12,7 +12,7 @@ from ....semantics.calculus import NoDerivative, derivative
 from ....terms.build import call, substitute
 from ....terms.tree import PI, Binder, Call, Expr, I, Kind, Number, Symbol, fresh
 from .. import Evaluator
-from .constants import IMAGINARY_UNIT, Constant, rational, size
+from .enclosed_numbers import IMAGINARY_UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow
 from .monomials import LEVEL, LINEAR, LOGS, POWER, Growth, Monomial, TooNear
 
@@ -55,20 +55,20 @@ def exponential(inner: Germ) -> Germ:
     if len(exponents) < len(growing) or not small.is_bounded:
         if len(exponents) == len(growing) and scale.depth < 8:
             raise TooShallow("an exponent is not known well enough")
-        return _crushed(inner)
+        return _decaying_bound(inner)
     if small.rest and small.rest.envelope.rank == LEVEL and len(growing) >= scale.depth:
         raise TooShallow("an exponent is not known well enough")
     lead = scale.monomial(exponents)
-    scale.tame &= lead.is_positive
+    scale.is_differentiable &= lead.is_positive
     small = small.known_real(inner.real and not any(isinstance(c.value, acb) for c in growing.values()))
     argument = placeholder(small)
     return (Germ.term(lead) * composed(call("exp", argument), argument, small)).known_real(inner.real)
 
 
-def _crushed(inner: Germ) -> Germ:
+def _decaying_bound(inner: Germ) -> Germ:
     """A bound on an exponential whose exponent falls at least like -x**2, -x or -sqrt(x)."""
     scale = inner.scale
-    scale.tame = False
+    scale.is_differentiable = False
     lead, unit = inner.factored()
     for degree in (2, 1, fmpq(1, 2)):
         slack = scale.power(degree) * lead.inverse
@@ -108,7 +108,7 @@ def composed(outer: Expr, argument: Symbol, inner: Germ) -> Germ:
 
 def ranged(outer: Expr, argument: Symbol, inner: Germ) -> Germ:
     scale = inner.scale
-    scale.tame = False
+    scale.is_differentiable = False
     values = ball(scale.at.where({argument: inner.range()}).value(outer))
     if not 2.0**-1000 < size(values) < 2.0**1000:
         return Germ.bounded(scale.one, size(values), isinstance(values, arb))

@@ -91,7 +91,7 @@ def rational(exact: arb) -> fmpq:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
-def blurred(value: Value, error: arb, real: bool) -> arb | acb:
+def widened(value: Value, error: arb, real: bool) -> arb | acb:
     """The ball of the numbers within ``error`` of the value: of the real ones, if ``real``."""
     spread = arb(0, error.abs_upper())
     return ball(value).real + spread if real else acb(ball(value)) + acb(spread, spread)

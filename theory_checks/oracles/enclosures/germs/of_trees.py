@@ -16,22 +16,22 @@ from ....terms.tree import HALF, TRUE, Binder, Call, Expr, I, Kind, Number, Symb
 from ....theory.functions import function
 from .. import Evaluator
 from ..shapes import polynomial, unrolled
-from . import elementary
-from .constants import UNIT, Constant, rational, size
+from . import composition
+from .enclosed_numbers import UNIT, Constant, rational, size
 from .germ import Bound, Germ, TooShallow
 from .majorants import separated
 from .monomials import NEAREST, POWER, Monomial, Scale, TooNear
-from .rules import BOUNDED, rewritings
+from .remainders import BOUNDED, rewritings
 
 
 def germs(
     expr: Expr, x: Symbol, at: Evaluator, depths: tuple[int, ...], start: int = NEAREST, farthest: float = 2**64
-) -> Iterator["Expansion"]:
+) -> Iterator["Germs"]:
     """Ever deeper expansions that hold the germ of ``expr``, each from the nearest start at which it works."""
     start = max(start, NEAREST)
     for depth in depths:
         while True:
-            expansion = Expansion(x, Scale(at, start, depth, whole=x.kind is Kind.INTEGER))
+            expansion = Germs(x, Scale(at, start, depth, whole=x.kind is Kind.INTEGER))
             try:
                 expansion.germ(expr)
             except TooShallow:
@@ -47,7 +47,7 @@ def germs(
             break
 
 
-class Expansion:
+class Germs:
     """The germs of trees in x, on one scale."""
 
     def __init__(self, x: Symbol, scale: Scale) -> None:
@@ -66,7 +66,7 @@ class Expansion:
     def is_laurent(self) -> bool:
         """Whether every part so far has an expansion in whole powers."""
         monomials = (monomial for germ in self.known.values() for monomial in germ.terms)
-        return self.scale.tame and all(
+        return self.scale.is_differentiable and all(
             not m.twist and m.plain.keys() <= {POWER} and m.exponent(POWER).q == 1 for m in monomials
         )
 
@@ -78,7 +78,7 @@ class Expansion:
             return self._constant(Constant.of(expr, self.at))
         match expr:
             case Symbol():
-                self.scale.tame = False
+                self.scale.is_differentiable = False
                 return Germ.bounded(self.scale.one, arb(1), real=False)
             case Call("+" | "*" as op, parts):
                 return reduce(Germ.__add__ if op == "+" else Germ.__mul__, map(self.germ, parts))
@@ -91,16 +91,16 @@ class Expansion:
             case Call("sqrt", (base,)):
                 return self._power(expr, base, HALF)
             case Call("exp", (inner,)):
-                return elementary.exponential(self.germ(inner))
+                return composition.exponential(self.germ(inner))
             case Call("log", (inner,)):
-                return elementary.logarithm(self.germ(inner))
+                return composition.logarithm(self.germ(inner))
             case Call("conjugate", (inner,)):
                 return self.germ(inner).conjugate()
             case Call("Piecewise"):
                 return self._piecewise(expr)
             case Call("re" | "im" | "Abs" | "sign" | "Max" | "Min" | "floor"):
                 with suppress(_NoRule):
-                    return self._rough(expr)
+                    return self._with_breaks(expr)
             case Binder():
                 return self._operator(expr)
         return self._function(expr)
@@ -145,7 +145,7 @@ class Expansion:
                 return self.germ(value)
         raise Undefined(f"no branch of {abridged(node)} applies")
 
-    def _rough(self, node: Expr) -> Germ:
+    def _with_breaks(self, node: Expr) -> Germ:
         argument, inner = node.args[0], self.germ(node.args[0])
         match node.op:
             case "re":
@@ -157,7 +157,7 @@ class Expansion:
             case "floor":
                 return self._floor(argument, inner)
             case "Abs" if not inner.real:
-                return elementary.power((inner * inner.conjugate()).known_real(), HALF)
+                return composition.power((inner * inner.conjugate()).known_real(), HALF)
             case "sign" if not inner.real:
                 return self.germ(argument / call("Abs", argument))
         try:
@@ -165,7 +165,7 @@ class Expansion:
         except (TooNear, TooShallow):
             raise
         except Undecided:
-            self.scale.tame = False
+            self.scale.is_differentiable = False
             bound = inner.magnitude if node.op == "Abs" else Bound(self.scale.one, arb(1))
             return Germ(self.scale, {}, [bound], True)
         return sign * inner if node.op == "Abs" else sign
@@ -191,7 +191,7 @@ class Expansion:
             if base.free.isdisjoint(self.moving) and ball(inner.centre.value).contains(0):
                 return self._small_power(inner.centre.value, exponent)
             integer = self.scale.whole and not power.rest and all(_is_integer_term(*t, 0) for t in power.terms.items())
-            return elementary.exponential(power * self.germ(call("log", base))).known_real(inner.real and integer)
+            return composition.exponential(power * self.germ(call("log", base))).known_real(inner.real and integer)
         n = self.at.value(exponent)
         if isinstance(n, fmpq) and n.q == 1 and n != -1 and abs(n) <= 64:
             if n in (0, 1):
@@ -202,7 +202,7 @@ class Expansion:
             return reduce(Germ.__mul__, (self.germ(factor**-1) for factor in base.args))
         if inner.is_zero:
             return self._constant(Constant.of(node.with_children([Number(0), *node.args[1:]]), self.at))
-        return elementary.power(inner, exponent)
+        return composition.power(inner, exponent)
 
     def _small_power(self, base: Value, exponent: Expr) -> Germ:
         """A bound, for a ball that may hold 0."""
@@ -219,7 +219,7 @@ class Expansion:
         if entry is None or any(arg.op == "list" for arg in moving):
             raise Undecided(f"no expansion is known for {abridged(node)}")
         inner = self.germ(moving[0])
-        argument = elementary.placeholder(inner, node)
+        argument = composition.placeholder(inner, node)
         outer = node.with_children([argument if arg is moving[0] else arg for arg in node.args])
         bounded = len(moving) == 1 and inner.is_bounded
         if bounded and (found := self._regular(outer, argument, inner)):
@@ -236,12 +236,12 @@ class Expansion:
         if found := self._rewritten(node, bounded):
             return found
         if bounded:
-            return elementary.ranged(outer, argument, inner)
+            return composition.ranged(outer, argument, inner)
         raise Undecided(f"no expansion is known for {abridged(node)}")
 
     def _regular(self, outer: Expr, argument: Symbol, inner: Germ) -> Germ | None:
         try:
-            return elementary.composed(outer, argument, inner)
+            return composition.composed(outer, argument, inner)
         except TooNear:
             raise
         except Undecided:
