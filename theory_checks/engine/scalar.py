@@ -49,6 +49,8 @@ def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = 
             return
         theorem = prover.on_a_box(_BOX_WORK, may_consult=True) or prover.attempt(_PROOF_WORK)
         theorem = theorem or by_oracle("classic", statement, _PROOF_WORK)
+        if not theorem and searched.verdict is Verdict.UNKNOWN:
+            yield from filter(None, [hunt.by_proof()])
         if not theorem and searched.verdict is Verdict.TESTED:
             yield from (replace(certificate, points=searched.points) for certificate in _certificates(statement))
     if theorem:
