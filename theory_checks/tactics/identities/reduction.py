@@ -168,8 +168,10 @@ def _disguises(context: Context, term: Expr) -> Iterator[list[Theorem]]:
 
 def _nearest(context: Context, term: Expr) -> int | None:
     value = probe(context, term)
-    whole = value.real.unique_fmpz() if value is not None and abs(value) < 10**9 else None
-    return None if whole is None else int(whole)
+    if value is None or not abs(value) < 10**9:
+        return None
+    whole = round(float(value.real))  # FLINT aborts the process if `unique_fmpz` meets a huge exponent.
+    return whole if value.real.contains(whole) and value.real.rad() < 0.5 else None
 
 
 def _logarithms(context: Context, term: Expr) -> Iterator[list[Theorem]]:
