@@ -22,6 +22,9 @@ from .context import FAILURES, Context, Stuck, load
 from .rewriting import chained, flipped, reflexive, rewritten_back, right_side
 
 METHODS = {
+    "Sup": "extrema.extremum_value",
+    "Inf": "extrema.extremum_value",
+    "Expect": "probability.means.mean_value",
     "Limit": "limits.finite_limit",
     "Derivative": "calculus.derivatives.derivative_value",
     "Integral": "calculus.integrals.integral_value",

@@ -48,6 +48,8 @@ class Tactic(NamedTuple):
     """How much of the depth it uses up. With 0 it is cheap, and is tried on every side condition."""
     needs_values: bool = True
     """Whether a relation must first be shown to be defined."""
+    beyond_scalars: bool = False
+    """Whether it is only for goals with vectors, expectations or extrema. No other goal then loads it."""
 
 
 @dataclass
@@ -290,7 +292,7 @@ class Context:
         is_relation = goal.op in RELATIONS
         has_values: bool | None = None
         for tactic in self.search.tactics:
-            if tactic.ops and goal.op not in tactic.ops:
+            if (tactic.ops and goal.op not in tactic.ops) or (tactic.beyond_scalars and goal.is_plain):
                 continue
             if tactic.depth > self.depth:
                 self.search.cutoffs += 1

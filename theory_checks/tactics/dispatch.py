@@ -4,6 +4,7 @@ A row names its method, as in ``"folder.module.function"``. Import none here: ea
 """
 
 from collections.abc import Iterable
+from functools import partial
 
 from ..budget import Budget
 from ..kernel.theorem import Theorem
@@ -13,6 +14,7 @@ from ..terms.tree import Expr
 from .context import Context, Search, Tactic
 
 _DEEPEST = 10
+_beyond = partial(Tactic, beyond_scalars=True)
 _RELATIONS, _KINDS, _ANY = tuple(RELATIONS), tuple(KIND_CLAIMS), ()
 
 TACTICS = [
@@ -21,9 +23,11 @@ TACTICS = [
     Tactic("logic.for_an_arbitrary_member", ["ForAll"]),
     Tactic("signs.by_evaluation", [*_RELATIONS, "or", "Exists"], "evaluation", needs_values=False),
     Tactic("identities.poles.by_avoiding_the_integers", ["or"]),
+    Tactic("witnesses.by_a_witness", ["Exists"]),
     Tactic("logic.one_alternative", ["or"], "cases"),
     Tactic("definedness.by_structure", _KINDS),
     Tactic("sums.operators.by_its_terms", _KINDS),
+    _beyond("vectors.equations.by_its_entries", ["Defined"]),
     Tactic("calculus.convergence.by_continuity", ["Defined", "Real"]),
     Tactic("calculus.derivatives.by_being_analytic", ["Defined"]),
     Tactic(
@@ -32,8 +36,14 @@ TACTICS = [
     Tactic("calculus.derivatives.analytic", ["Analytic"]),
     Tactic("calculus.derivatives.continuous", ["Continuous"]),
     Tactic("calculus.higher_derivatives.between_orders", ["=="], "induction on the order", 1, needs_values=False),
+    _beyond("probability.means.by_fubini", _RELATIONS, "Fubini's theorem", depth=1, needs_values=False),
+    _beyond("probability.bounds.by_bounds", _RELATIONS, "expectation", depth=1, needs_values=False),
+    _beyond("extrema.by_every_point", ORDERS, "extremum", depth=1, needs_values=False),
     Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
     Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
+    _beyond("vectors.equations.by_substitution", [*_RELATIONS, *_KINDS], needs_values=False),
+    _beyond("vectors.equations.with_scalar_facts", [*_RELATIONS, *_KINDS], needs_values=False),
+    _beyond("vectors.equations.by_the_distance", ["==", "!="]),
     Tactic("signs.by_plain_ranges", _RELATIONS, "ranges"),
     Tactic("facts.with_plainer_facts", [*_RELATIONS, *_KINDS, "False"], needs_values=False),
     Tactic("definedness.by_a_plainer_value", ["Real", "Integer"]),
@@ -54,6 +64,8 @@ TACTICS = [
     Tactic("nonzero.by_contradiction", ["!="], "contradiction"),
     Tactic("logic.against_a_fact", ["False"]),
     Tactic("logic.from_a_contradiction", _ANY, needs_values=False),
+    _beyond("vectors.gram.by_completing_squares", ORDERS, "Gram form", depth=1),
+    _beyond("vectors.norms.by_norm_inequalities", _RELATIONS, "norms", depth=1),
     Tactic("boxes.covering.on_a_box", [*ORDERS, "!="], depth=1, needs_values=False),
     Tactic("identities.equations.as_an_identity", ["=="], "algebra", depth=1),
     Tactic("limits.by_an_infinite_limit", ["=="], "limit", depth=1, needs_values=False),
@@ -65,6 +77,12 @@ TACTICS = [
     Tactic("calculus.comparison.term_by_term", [*ORDERS, "=="], "comparing the integrands", depth=1),
     Tactic("calculus.comparison.on_common_ranges", [*ORDERS, "=="], "cutting the range", depth=1),
     Tactic("calculus.comparison.by_bounding_a_factor", ORDERS, "bounding the integrand", depth=1),
+    _beyond("extrema.by_being_bounded", ["Defined"], depth=1),
+    _beyond("probability.means.by_domination", ["Defined", "Real"], depth=1),
+    _beyond("vectors.coordinates.by_coordinates", _RELATIONS, "coordinates", depth=1),
+    _beyond("vectors.gram.in_a_frame", _RELATIONS, "Gram form", depth=1),
+    _beyond("vectors.coordinates.by_one_sum", ORDERS, depth=1),
+    _beyond("vectors.coordinates.by_the_tangent", ORDERS, "Jensen's inequality", depth=1),
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
     Tactic("inequalities.coefficients.by_coefficients", ORDERS, "coefficients", depth=1),
     Tactic("signs.by_the_sign_of_a_factor", ORDERS, "cases", depth=1),

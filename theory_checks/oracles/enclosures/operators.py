@@ -32,6 +32,7 @@ _METHODS: dict[str, Callable[[Binder, Evaluator, int], Value]] = {
     "Sup": extremum,
     "Inf": extremum,
 }
+_UNKNOWN_INSIDE = ("Expect", "Sup", "Inf", "dot", "norm", "index")
 _GUARD_BITS = 32
 _HIGHEST_GOAL = 320
 _LONGEST_SERIES = 13
@@ -78,7 +79,8 @@ def _is_finite_sum(node: Binder) -> bool:
 
 def enclose_to(node: Binder, at: Evaluator, goal: int) -> Value:
     """The value, aiming at ``goal`` good bits relative to the size of its parts."""
-    if node.op not in _METHODS:
+    varies = (part for part in walk(node.body) if node.variable in part.free)
+    if node.op not in _METHODS or (node.op == "Integral" and any(part.op in _UNKNOWN_INSIDE for part in varies)):
         raise Undecided(f"no method encloses {abridged(node)}")
     if any(symbol.name == node.variable.name for symbol in node.free):
         renamed = fresh(node.variable, node.variable.kind, node, node.body)

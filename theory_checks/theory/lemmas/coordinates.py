@@ -8,11 +8,10 @@ _F = "d in 1..oo; f in partial(integers, complexes)"
 LEMMAS = [
     Lemma("dot", "dot(x, y) == Sum(x[i]*y[i], (i, 1, d))", _XY),
     Lemma("length", "norm(x) == sqrt(Sum(x[i]**2, (i, 1, d)))", _X),
-    Lemma("square", "norm(x)**2 == Sum(x[i]**2, (i, 1, d))", _X),
+    Lemma("even_power", "norm(x, 2*n)**(2*n) == Sum(x[i]**(2*n), (i, 1, d))", f"{_X}; n in 1..oo"),
     Lemma("power", "norm(x, p)**p == Sum(Abs(x[i])**p, (i, 1, d))", f"{_X}; p in (0, oo)"),
     Lemma("norm", "norm(x, p) == Sum(Abs(x[i])**p, (i, 1, d))**(1/p)", f"{_X}; p in (0, oo)"),
     Lemma("largest", "norm(x, oo) == Sup(Abs(x[i]), i in 1..d)", _X),
-    Lemma("equal", "x == y", _XY, "ForAll(i in 1..d, x[i] == y[i])"),
     Lemma("formula", "Defined(Vector(f(i), (i, 1, d)))", _F, "ForAll(i in 1..d, Real(f(i)))"),
     Lemma(
         "tangent",

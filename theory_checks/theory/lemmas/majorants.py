@@ -20,6 +20,8 @@ LEMMAS = [
           source="the Paley-Zygmund inequality"),
     Lemma("concave_power", f"y**r <= {_TANGENT}", "y in [0, oo); m in (0, oo); r in (0, 1]",
           source="Jensen's inequality"),
+    Lemma("best_tangent", "e <= y**r", "e in reals; y in [0, oo); r in (0, 1]",
+          f"ForAll(m in (0, oo), e <= {_TANGENT})", "Jensen's inequality"),
     Lemma("convex_power", f"{_TANGENT} <= y**r", "y in [0, oo); m in (0, oo); r in [1, oo)",
           source="Jensen's inequality"),
     Lemma("interpolation", "m**(r - 2)*((4 - r)*y**2 - (2 - r)*y**4/m**2)/2 <= y**r",
@@ -35,7 +37,8 @@ LEMMAS = [
     Lemma("size_of_log", "Abs(log(y)) <= a + 1/b", "y, a, b in reals", "Abs(y) <= a; 0 < b; b <= y"),
     Lemma("size_of_size", "Abs(Abs(y)) <= a", "y in complexes; a in reals", "Abs(y) <= a"),
     Lemma("size_of_negative", "Abs(-y) <= a", "y in complexes; a in reals", "Abs(y) <= a"),
-    Lemma("size_of_range", "Abs(y) <= Max(-a, b)", "a in reals; y in [a, oo); b in [y, oo)"),
+    Lemma("size_of_norm", "Abs(norm(v, p)) <= d*(1 + norm(v)**2)", "d in integers; v in reals^d; p in [1, oo)"),
+    Lemma("size_of_largest", "Abs(norm(v, oo)) <= 1 + norm(v)**2", "d in integers; v in reals^d"),
     Lemma("size_of_exp", "Abs(exp(y)) <= exp(y)", "y in reals"),
     Lemma("size_of_exp_of_size", "Abs(exp(s*Abs(y))) <= exp(s*y) + exp(-s*y)", "s, y in reals"),
 ]  # fmt: skip

@@ -35,6 +35,8 @@ LEMMAS = [
     *_for_each_order("coordinate", "-norm(x, p) <= x[k] <= norm(x, p)", f"{_X}; k in 1..d"),
     *_for_each_order("coordinates", "ForAll(i in 1..d, Abs(x[i]) <= norm(x, p))", _X),
     *_for_each_order("triangle", "norm(x + y, p) <= norm(x, p) + norm(y, p)", _XY, "[1, oo)", source=_TRIANGLE),
+    Lemma("root", "norm(x) == sqrt(dot(x, x))", _X),
+    Lemma("of_zero", "dot(x, y) == 0", _XY, "norm(y) <= 0"),
     Lemma("equal", "x == y", _XY, "norm(x - y) <= 0"),
     Lemma("unequal", "x != y", _XY, "0 < norm(x - y)"),
     Lemma("cauchy_schwarz", "-norm(x)*norm(y) <= dot(x, y) <= norm(x)*norm(y)", _XY,

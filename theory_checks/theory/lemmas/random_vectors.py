@@ -63,11 +63,9 @@ def _in_a_plane(law: Law, radial: str) -> Iterator[Lemma]:
         f"{_NONZERO}; angle == {angle}",
         "polar coordinates",
     )
-    yield _lemma(law, "no_arc", beyond("f(dot(x, v), dot(x, w))", corner("", "")), "0", _PLANAR,
-                 "dot(v, w) == -norm(v)*norm(w)")  # fmt: skip
 
 
-_PAIR = "f(norm(v)*s, dot(v, w)/norm(v)*s + sqrt(norm(w)**2 - dot(v, w)**2/norm(v)**2)*t)"
+_PAIR = "f(norm(v)*s, dot(v, w)/norm(v)*s + sqrt(Abs(norm(w)**2 - dot(v, w)**2/norm(v)**2))*t)"
 _HOMOGENEOUS = "ForAll(t in (0, oo), ForAll(x in reals^d, f(t*x) == t**n*f(x)))"
 
 LEMMAS = [
@@ -82,6 +80,7 @@ LEMMAS = [
     _statistic(_GAUSSIAN, "length", "norm(x)", "sqrt(t)", "ChiSquared(d)"),
     _statistic(_GAUSSIAN, "squares", _SQUARES, "t", "ChiSquared(m)", "m in 1..d"),
     _statistic(_SPHERE, "squares", _SQUARES, "t", "BetaLaw(m/2, (d - m)/2)", "m in 1..d", "m < d"),
+    _lemma(_SPHERE, "all_squares", f"f({_SQUARES})", "f(1)", f"{_F}; m in d..d"),
     _statistic(_GAUSSIAN, "maximum", "norm(x, oo)", "t", "GaussianMaximum(d)"),
     *(_products(law, n) for law in (_GAUSSIAN, _SPHERE, _SIGNS) for n in range(2, 6 if law is _SIGNS else 7)),
     *_in_a_plane(_GAUSSIAN, "2**((a + b)/2)*gamma(1 + (a + b)/2)"),

@@ -83,7 +83,7 @@ LEMMAS = [
     lemma(
         _SPHERE,
         "slab",
-        f"{_SPHERE.mean(beyond('1', 's <= x <= t'))} <= (t - s)*gamma(d/2)/(sqrt(pi)*gamma((d - 1)/2))",
+        f"{_SPHERE.mean(beyond('1', 's <= x <= t'))} <= (t - s)*sqrt((d - 1)/(2*pi))",
         "s in reals; t in [s, oo)",
         "3 <= d",
         "the peak of the density",

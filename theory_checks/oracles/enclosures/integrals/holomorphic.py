@@ -44,9 +44,9 @@ def _require_holomorphic(node: Expr, z: Symbol) -> None:
 
 def with_fixed_ends(node: Binder, z: Symbol) -> Expr:
     """An integral whose ends depend on z, as one whose ends do not."""
-    low, high = node.args
-    if node.op != "Integral" or z not in low.free | high.free:
+    if node.op != "Integral" or not any(z in end.free for end in node.args):
         return node
+    low, high = node.args
     s = fresh("s", Kind.REAL, node, node.body)
     if low in INFINITIES or high in INFINITIES:
         end = high if low in INFINITIES else low

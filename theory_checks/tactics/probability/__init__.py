@@ -1,0 +1,1 @@
+"""Expectations over the named laws."""
