@@ -108,6 +108,10 @@ class Context:
     def without(self, formulas: Container[Expr]) -> "Context":
         return self._among([fact for fact in self.facts if fact.conclusion not in formulas], self.assumptions)
 
+    def withholding(self, formula: Expr) -> "Context":
+        """With the formula still assumed, but not among the facts."""
+        return self._among([fact for fact in self.facts if fact.conclusion is not formula], self.assumptions)
+
     def aside(self) -> "Context":
         """The same facts, for cheap questions whose failures are not to be remembered here."""
         return Context(self.search, _Place(self.facts, self.assumptions, is_aside=True))

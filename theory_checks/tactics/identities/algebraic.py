@@ -1,6 +1,7 @@
-"""Shows that an algebraic number is 0: a product with it is formally 0, and a ball shows that the cofactor is not.
+"""Relations between roots: nested ones that come apart, and algebraic numbers that are 0.
 
-With ``a = sqrt(2) + sqrt(3)`` and ``b = sqrt(5 + 2*sqrt(6))``, ``(a - b)*(a + b)`` has the normal form 0.
+Such a number is 0 if a product with it is formally 0, and a ball shows that the cofactor is not. With
+``a = sqrt(2) + sqrt(3)`` and ``b = sqrt(5 + 2*sqrt(6))``, ``(a - b)*(a + b)`` has the normal form 0.
 """
 
 from collections.abc import Iterator
@@ -13,12 +14,30 @@ from ...polynomial.forms import Atom, Form, Role
 from ...polynomial.normal import normal_form
 from ...polynomial.sparse import Monomial, Terms
 from ...terms.logic import unequal
-from ...terms.tree import ZERO, Expr
+from ...terms.tree import HALF, ZERO, Expr
 from ..context import Context
-from .calls import seems_0
+from ..matching import square_root
+from ..rewriting.table import by_lemma
+from .calls import calls_in, seems_0
 from .ideals import without_multiple
 
 _LARGEST_DEGREE = 600
+
+
+def denested(context: Context, term: Expr) -> Iterator[list[Theorem]]:
+    """``p + q`` is the square of ``sqrt((p + d)/2) ± sqrt((p - d)/2)``, where ``d**2 == p**2 - q**2``."""
+    for root in (node for node in calls_in(term) if node.op == "sqrt"):
+        form = normal_form(root.args[0])
+        q = Form({m: c for m, c in form.terms.items() if any(type(e) is not int for _, e in m)}, form.bottom)
+        if not (q and (p := form - q)) or _has_roots(norm := p * p - q * q) or _has_roots(d := square_root(norm)):
+            continue
+        a, b = (square_root(((p + d * sign) / 2).cancelled()) for sign in (1, -1))
+        for x in (each.tree for each in (a + b, a - b) if not each * each - form):
+            yield [*filter(None, [by_lemma(context, root, "powers.of_square_factor", x=x, n=1, y=1, a=HALF)])]
+
+
+def _has_roots(form: Form) -> bool:
+    return any(type(e) is not int for monomial in form.terms for _, e in monomial)
 
 
 def zero_coefficients(context: Context, term: Expr) -> Iterator[list[Theorem]]:

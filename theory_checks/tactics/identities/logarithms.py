@@ -17,9 +17,9 @@ from ...polynomial.forms import Role
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined
 from ...terms.arithmetic import add
-from ...terms.build import call
+from ...terms.build import call, replace
 from ...terms.logic import ORDERS, equal, less, unequal
-from ...terms.tree import HALF, ONE, PI, ZERO, Call, Expr, I, Number, walk
+from ...terms.tree import HALF, ONE, PI, ZERO, Call, Expr, I, Kind, Number, fresh, walk
 from ...theory.lemmas.logarithms import ANGLES
 from ..context import FAILURES, Context, Stuck, plainly
 from ..rewriting import left_side, rewritten_back, right_side, simplified
@@ -91,15 +91,13 @@ def _solved_relations(
         rest = normal_form(log - total / relation[log]).tree
         if not compare(context, call("exp", total), ONE):
             continue
-        if zero := _without_turns(context, term, total, relation):
+        turned = replace(term, {log: log + 2 * PI * I * fresh("turns", Kind.INTEGER, term)})
+        is_absorbed = abs(relation[log]) == 1 and log in around and not normal_form(turned - term)
+        if not is_absorbed and (zero := _without_turns(context, term, total, relation)):
             yield context.by(rules.combination, equal(log, rest), ((ONE / relation[log], ((zero.conclusion, 1),)),))
-        elif abs(relation[log]) == 1 and any(_absorbs_turns(node, log) for node in around):
+        elif is_absorbed or (abs(relation[log]) == 1 and any(node.op == "floor" for node in around)):
             compare(context, call("exp", rest), log.args[0])
             yield context.lemma("logarithms.from_another", z=log.args[0], y=rest)
-
-
-def _absorbs_turns(node: Expr, log: Expr) -> bool:
-    return node.op == "floor" or (node.op == "exp" and log in walk(node))
 
 
 def _proposals(values: list[acb]) -> list[list[int]]:

@@ -186,4 +186,11 @@ _PLAIN: Sequence[Step] = (
     ideals.by_products,
     ideals.by_facts,
 )
-_THOROUGH: Sequence[Step] = (*_PLAIN, _disguises, _last_resorts, _logarithms, algebraic.zero_coefficients)
+_THOROUGH: Sequence[Step] = (
+    *_PLAIN,
+    algebraic.denested,
+    _disguises,
+    _last_resorts,
+    _logarithms,
+    algebraic.zero_coefficients,
+)

@@ -9,6 +9,7 @@ from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
 from ...polynomial.normal import normal_form
+from ...semantics.definedness import defined
 from ...terms.build import replace
 from ...terms.kinds import kind
 from ...terms.logic import at_most, unequal
@@ -17,6 +18,7 @@ from ..context import FAILURES, Context, Method, Stuck
 from ..linear import rearranged
 from ..matching import square_root
 from ..rewriting import defined_within
+from ..rewriting.facts import only_substituting
 from .calls import calls_in, seems_0
 from .obstacles import rest_of
 from .reduction import shown_equal
@@ -28,6 +30,7 @@ def for_either_root(context: Context, goal: Expr, further: Method, allowed: int 
     """A square root is one of two values that are simpler, and it need not be known which."""
 
     def in_case(there: Context, premise: Expr) -> Theorem:
+        there = only_substituting(there, context, there.facts[-1])
         if found := shown_equal(there, *goal.args) or (
             allowed > 1 and for_either_root(there, goal, further, allowed - 1)
         ):
@@ -49,16 +52,25 @@ def for_either_root(context: Context, goal: Expr, further: Method, allowed: int 
 
 
 def by_squares(context: Context, goal: Expr, further: Method) -> Theorem | None:
-    left, right = goal.args
-    has_roots = any(node.op in ("sqrt", "Abs") for node in calls_in(rest_of(context, goal)))
-    if not has_roots or ZERO in goal.args or not shown_equal(context, left**2, right**2):
+    if not any(node.op in ("sqrt", "Abs") for node in calls_in(rest_of(context, goal))):
         return None
-    for signs in ([at_most(ZERO, side) for side in goal.args], [at_most(side, ZERO) for side in goal.args]):
+    sides = left, right = _around_a_root(normal_form(gap(goal))) if ZERO in goal.args else goal.args
+    if not all(context.holds(defined(side)) for side in sides) or not shown_equal(context, left**2, right**2):
+        return None
+    for signs in ([at_most(ZERO, side) for side in sides], [at_most(side, ZERO) for side in sides]):
         with suppress(*FAILURES):
             if not any(map(context.samples.refute, signs)):
                 factors = tuple((context.prove(sign).conclusion, 1) for sign in signs)
                 context.by(rules.combination, at_most(ZERO, left * right), ((ONE, factors),))
-    return context.lemma("identities.equal_squares", x=left, y=right)
+    return rearranged(context, goal, context.lemma("identities.equal_squares", x=left, y=right).conclusion)
+
+
+def _around_a_root(form: Form) -> tuple[Expr, Expr]:
+    """The terms that have the largest square root, and minus the others."""
+    roots = {atom for monomial in form.terms for atom, e in monomial if type(e) is not int}
+    root = max(roots, key=lambda atom: (atom.tree.size, atom), default=None)
+    within = Form({m: c for m, c in form.terms.items() if type(dict(m).get(root, 0)) is not int}, form.bottom)
+    return within.tree, (within - form).tree
 
 
 def by_the_conjugate(context: Context, goal: Expr) -> Theorem | None:

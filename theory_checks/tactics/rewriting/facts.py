@@ -24,6 +24,14 @@ def given_value(context: Context, node: Expr) -> Theorem | None:
     return solved.get(node)
 
 
+def only_substituting(context: Context, outer: Context, equation: Theorem) -> Context:
+    """Where the simplifier uses an assumed equation, and no other tactic spends work on it."""
+    there = context.withholding(equation.conclusion)
+    solved = outer.once(given_value, lambda: _solved(outer.at_depth(0)))
+    there.once(given_value, lambda: {**solved, left_side(equation): equation})
+    return there
+
+
 def _solved(context: Context) -> dict[Expr, Theorem]:
     """No value mentions a node that was solved for before it, so putting them in comes to an end."""
     solved: dict[Expr, Theorem] = {}

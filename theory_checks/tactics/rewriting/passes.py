@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ...kernel.theorem import Theorem
+from ...polynomial.normal import canonical
 from ...semantics.definedness import defined, operands
-from ...terms.kinds import kind
+from ...terms.kinds import is_polynomial, kind
 from ...terms.tree import INFINITIES, Binder, Expr, Kind, Number, as_integer
 from ..context import FAILURES, Context, Stuck
 from .equations import chained, left_side, normalised, rewritten, right_side
@@ -78,11 +79,12 @@ class _Passes:
 
     def _step(self, node: Expr) -> Theorem | None:
         is_opaque = node.op == "Piecewise" or isinstance(node, Binder) or is_whole_power(node)
-        terms = [arg for arg in (() if is_opaque else operands(node)) if _may_change(arg)]
+        terms = [arg for arg in (() if is_opaque else operands(node)) if self._may_change(arg)]
         equations = [rewritten_throughout(self.context, arg, self.rewrite, self.whole) for arg in terms]
         changed = [each for each in equations if right_side(each) is not left_side(each)]
         return rewritten(self.context, node, changed) if changed else self.rewrite(self.context, node)
 
-
-def _may_change(operand: Expr) -> bool:
-    return not isinstance(operand, Number) and kind(operand) <= Kind.MATRIX and operand not in INFINITIES
+    def _may_change(self, operand: Expr) -> bool:
+        if is_polynomial(operand) and canonical(operand) is operand:
+            return any(self._remembered(x) for x in sorted(operand.free, key=lambda x: x.name))
+        return kind(operand) <= Kind.MATRIX and operand not in INFINITIES

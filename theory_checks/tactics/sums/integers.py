@@ -31,7 +31,7 @@ def at_value(context: Context, goal: Expr, x: Symbol, value: Expr, each: Method 
     is_a_dimension = any(x in symbol.free - {symbol} for formula in (goal, *formulas) for symbol in formula.free)
     there = context.knowing(equation) if is_a_dimension else context.forgetting([x])
     there = there.knowing(
-        *(fact for fact in instances if fact.conclusion.free or not there.aside().holds(fact.conclusion))
+        *(fact for fact in instances if fact.conclusion.free or not Context(context.search).holds(fact.conclusion))
     )
     return there.by(rules.congruence, goal, ((x, flipped(context, equation).conclusion),), each=each)
 
