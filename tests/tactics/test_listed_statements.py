@@ -1,4 +1,4 @@
-"""The statements of the text files on calculus and on sums, by the tactics alone."""
+"""The statements of the text files in the folders here, by the tactics alone."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from theory_checks.budget import Budget
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.tactics.dispatch import deepening, start
 
-FILES = sorted(path for part in ("calculus", "sums") for path in (Path(__file__).parent / part).glob("*.txt"))
+FILES = sorted(Path(__file__).parent.glob("*/*.txt"))
 LINES = [line for path in FILES for line in path.read_text().splitlines() if not line.startswith("#")]
 
 

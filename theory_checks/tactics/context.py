@@ -62,7 +62,7 @@ class Search:
     implying: dict[Expr, list[Theorem]] = field(default_factory=dict)
     unread: list[Theorem] = field(default_factory=list)
     """Those not yet in ``implying``. Many proofs never ask what is defined."""
-    places: dict[tuple[Expr, ...], "_Place"] = field(default_factory=dict)
+    places: dict[tuple[tuple[Expr, ...], frozenset[Expr]], "_Place"] = field(default_factory=dict)
     closed_forms: dict[Hashable, list[Theorem]] = field(default_factory=dict)
     cutoffs: int = 0
     nesting: int = 0
@@ -85,7 +85,7 @@ class Context:
 
     def __init__(self, search: Search, place: _Place | None = None, depth: int = 0) -> None:
         self.search, self.depth, self.budget = search, depth, search.budget
-        self._place = place or search.places.setdefault((), _Place((), frozenset()))
+        self._place = place or search.places.setdefault(((), frozenset()), _Place((), frozenset()))
         self.facts, self.assumptions, self.is_aside = self._place.facts, self._place.assumptions, self._place.is_aside
 
     # Moving to another context
@@ -119,8 +119,8 @@ class Context:
     def _among(self, theorems: Sequence[Theorem], assumptions: frozenset[Expr]) -> "Context":
         facts = {fact.conclusion: fact for fact in reversed(theorems)}
         order = tuple(dict.fromkeys(fact.conclusion for fact in theorems))
-        place = self.search.places.get(key := (*order, *sorted(assumptions.difference(order), key=hash)))
-        if place is None or place.assumptions != assumptions:
+        place = self.search.places.get(key := (order, assumptions))
+        if place is None:
             self.budget.spend(10 + len(order))
             place = self.search.places[key] = _Place(tuple(map(facts.__getitem__, order)), assumptions)
         return Context(self.search, place, self.depth)

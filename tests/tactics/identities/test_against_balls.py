@@ -7,18 +7,15 @@ from flint import ctx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from theory_checks.algebra import factored, prove_identity, simplify
-from theory_checks.algebra.context import Context
-from theory_checks.algebra.polynomials import Declined
-from theory_checks.algebra.reduction import reduced
 from theory_checks.budget import Budget, Exhausted
-from theory_checks.numerics.values import Undecided, Undefined, ball
+from theory_checks.numerics.values import Undecided, ball
 from theory_checks.oracles.enclosures import Evaluator
-from theory_checks.prove.facts import Facts
+from theory_checks.semantics.definedness import defined
 from theory_checks.syntax.reading import parse_statement, parse_value
-from theory_checks.terms.arithmetic import multiply
+from theory_checks.tactics.dispatch import start
+from theory_checks.tactics.identities.equations import as_an_identity
+from theory_checks.tactics.identities.reduction import reduced
 from theory_checks.terms.logic import all_of
-from theory_checks.terms.tree import Number
 
 WHOLE = "0 1 -1 2 -2 3 -3 4"
 REAL = f"{WHOLE} 1/2 -1/2 -3/2 1/3 7/3 -9/4 pi -pi pi/2 -pi/2"
@@ -33,76 +30,13 @@ DOMAINS = [
     ["n in 1..oo", "x in (-oo, 0]", "p in [1, oo)", "z in complexes"],
 ]
 GIVEN = [[], [], ["z != 0", "x != 0"], ["re(z) > 0"], ["im(z) != 0 or re(z) > 0"], ["im(z) <= 0"]]
-LEAVES = [
-    "x",
-    "x",
-    "z",
-    "z",
-    "n",
-    "p",
-    "1",
-    "2",
-    "-1",
-    "1/2",
-    "I",
-    "pi",
-    "x+1",
-    "1-x",
-    "-z",
-    "2*z",
-    "z+1",
-    "1-z",
-    "z**2",
-    "1/z",
-    "I*x",
-    "n+1",
-    "n/2",
-    "pi*n",
-    "x*p",
-    "1-x**2",
-    "-n",
-]
-UNARY = [
-    "sqrt",
-    "sqrt",
-    "exp",
-    "exp",
-    "log",
-    "log",
-    "Abs",
-    "sign",
-    "re",
-    "im",
-    "arg",
-    "conjugate",
-    "floor",
-    "ceiling",
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "sinc",
-    "asin",
-    "acos",
-    "atan",
-    "asinh",
-    "acosh",
-    "atanh",
-    "gamma",
-    "gamma",
-    "loggamma",
-    "digamma",
-    "factorial2",
-    "erf",
-    "erfc",
-    "erfi",
-    "zeta",
-    "harmonic",
-    "LambertW",
-    "fibonacci",
-]
+LEAVES = """
+    x x z z n p 1 2 -1 1/2 I pi x+1 1-x -z 2*z z+1 1-z z**2 1/z I*x n+1 n/2 pi*n x*p 1-x**2 -n
+""".split()  # noqa: SIM905
+UNARY = """
+    sqrt sqrt exp exp log log Abs sign re im arg conjugate floor ceiling sin cos tan sinh cosh tanh sinc asin acos
+    atan asinh acosh atanh gamma gamma loggamma digamma factorial2 erf erfc erfi zeta harmonic LambertW fibonacci
+""".split()  # noqa: SIM905
 SHAPES = [
     *(f"{name}(A)" for name in UNARY),
     *["A + B", "A - B", "A*B", "A/B", "A**B"] * 5,
@@ -139,48 +73,33 @@ def texts(most):
     return st.recursive(st.sampled_from(LEAVES), extend, max_leaves=most)
 
 
-def read(text, domains, conditions):
-    statement = parse_statement(text, domains, conditions)
-    return *statement.formula.args, Facts.of(statement)
-
-
-def evaluators(facts, seed):
+def assert_holds(equation, statement, seed):
+    """Wherever the hypotheses hold and the first side is defined."""
     random = Random(seed)
     for _ in range(40):
-        at = Evaluator({x: random.choice(VALUES[x.name]) for x in facts.symbols}, Budget(1e5))
-        if at.meets(all_of(*facts.relations)):
-            yield at
+        at = Evaluator({x: random.choice(VALUES[x.name]) for x in statement.symbols}, Budget(1e5))
+        with ctx.workprec(128), suppress(Undecided, Exhausted):
+            if at.meets(all_of(*statement.hypotheses, *map(defined, statement.formula.args))):
+                assert ball(at.value(equation.args[0] - equation.args[1])).contains(0), (equation, at.point)
 
 
-def assert_equal(expr, other, facts, seed, defined_too):
-    with ctx.workprec(128):
-        for at in evaluators(facts, seed):
-            with suppress(Undecided, Undefined, Exhausted):
-                value = at.value(expr)
-                try:
-                    assert ball(value - at.value(other)).contains(0), (expr, other, at.point)
-                except Undefined:
-                    assert not defined_too, (expr, other, at.point)
+def context_of(statement):
+    return start([*statement.hypotheses, *map(defined, statement.formula.args)], Budget(6_000))
 
 
 SETTINGS = st.sampled_from(DOMAINS), st.sampled_from(GIVEN), st.integers(0, 1000)
 
 
 @given(st.builds(filled, st.sampled_from(SHAPES), texts(4), texts(3)), *SETTINGS)
-def test_normal_forms_are_defined_and_equal_wherever_the_input_is_defined(text, domains, conditions, seed):
-    expr, _, facts = read(f"{text} == 0", domains, conditions)
-    with suppress(Exhausted, Declined):
-        assert_equal(expr, simplify(expr, facts, Budget(20_000)), facts, seed, defined_too=True)
-        constant, factors = factored(expr, facts, Budget(20_000))
-        product = multiply(Number(constant), *(factor**power for factor, power in factors))
-        assert_equal(expr, product, facts, seed, defined_too=True)
-        context = Context(expr, facts, Budget(20_000))
-        assert_equal(expr, context.tree(reduced(context, context.form(expr))), facts, seed, defined_too=True)
+def test_a_reduced_term_is_defined_and_equal_wherever_the_term_is_defined(text, domains, conditions, seed):
+    statement = parse_statement(f"{text} == 0", domains, conditions)
+    with suppress(Exhausted):
+        assert_holds(reduced(context_of(statement), statement.formula.args[0]).conclusion, statement, seed)
 
 
 @given(st.builds(filled, st.sampled_from(EQUATIONS), texts(2), texts(1)), *SETTINGS)
 def test_no_proved_identity_has_a_counterexample(text, domains, conditions, seed):
-    left, right, facts = read(text, domains, conditions)
+    statement = parse_statement(text, domains, conditions)
     with suppress(Exhausted):
-        if prove_identity(left, right, facts, Budget(20_000)):
-            assert_equal(left, right, facts, seed, defined_too=False)
+        if as_an_identity(context_of(statement), statement.formula):
+            assert_holds(statement.formula, statement, seed)
