@@ -1,4 +1,4 @@
-"""Exact algebra: normal forms, and proofs of identities. ``docs/identities.md`` describes the method."""
+"""Exact algebra: normal forms, and proofs of identities."""
 
 from .identities import prove_identity
 from .simplification import as_rational_function, factored, is_nonzero, is_zero, simplify
