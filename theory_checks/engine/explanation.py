@@ -65,9 +65,8 @@ def method_of(theorem: Theorem) -> str:
 def explained(theorem: Theorem, hypotheses: Sequence[Expr] = ()) -> list[str]:
     """The lines of the proof. Those within a case, or about an arbitrary value, are indented under its heading."""
     proof = _Proof(theorem)
-    used = sorted(
-        theorem.hypotheses, key=lambda each: (hypotheses.index(each) if each in hypotheses else -1, str(each))
-    )
+    used = sorted(theorem.hypotheses.difference(hypotheses), key=str)
+    used += [each for each in dict.fromkeys(hypotheses) if each in theorem.hypotheses]
     if used:
         proof.write(f"Assume {proof.assume(used)}.")
     try:
@@ -106,7 +105,8 @@ class _Proof:
         if (known := self._known(inner)) and not always:
             return known
         reason, details = (f"by {known[0]}", []) if known else self._justified(inner, names)
-        if (formula_text := written(formula)) == self._last[0] and self._last[2] == len(self.lines):
+        formula_text = written(formula, is_tidy=formula is self._claim and len(self.lines) < 2)
+        if formula_text == self._last[0] and self._last[2] == len(self.lines):
             return [self._last[1]]  # It differs from the line above only in what is not written.
         label = f"({next(self._steps)})"
         text = (

@@ -12,11 +12,11 @@ _LARGEST = 20_000
 _MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!="}
 
 
-def written(expr: Expr, at_least: int = OR) -> str:
-    """In full, unless it has so many nodes that it would fill pages."""
+def written(expr: Expr, at_least: int = OR, is_tidy: bool = False) -> str:
+    """In full, unless it has so many nodes that it would fill pages. What an author wrote is tidy as it stands."""
     if expr.size > _LARGEST:
         return abridged(expr)
-    expr = _tidied(expr)
+    expr = expr if is_tidy else _tidied(expr)
     if expr.op in RELATIONS and isinstance(expr.args[0], Number) and not isinstance(expr.args[1], Number):
         return f"{to_text(expr.args[1], SUM)} {_MIRRORED[expr.op]} {to_text(expr.args[0], SUM)}"
     return to_text(expr, at_least)

@@ -5,13 +5,14 @@ from math import comb, lcm
 from operator import ne
 from typing import Any
 
-from flint import fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from ..budget import Budget
 from .programs import Program
 from .values import Undecided
 
 _MOST_PRODUCTS, _MOST_BITS = 400_000, 100_000
+_0, _ONE_MORE = fmpz(0), fmpz_poly([1, 1])
 
 
 def quotients(program: Program, generators: list[Any], length: int | None = None) -> list[tuple[Any, Any]]:
@@ -67,7 +68,7 @@ def isolated_roots(polynomial: fmpq_poly, low: fmpq, high: fmpq, budget: Budget)
         middle = (start + end) / 2
         budget.spend(3 + polynomial.degree() ** 2 * (100 + middle.height_bits()) / 4000)
         on_unit = polynomial(fmpq_poly([start, end - start])).numer()
-        signs = [c > 0 for c in fmpz_poly(on_unit.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs() if c]
+        signs = [c > _0 for c in fmpz_poly(on_unit.coeffs()[::-1])(_ONE_MORE).coeffs() if c]
         changes = sum(map(ne, signs, signs[1:]))  # The number of roots is this, or less by an even number.
         if changes == 1 and low < start and end < high and polynomial(start) and polynomial(end):
             roots.append((start, end))

@@ -76,7 +76,7 @@ def lower_bounds(model: arb_poly) -> tuple[list[int], int, arb]:
     whole = [*map(int, map(float, coefficients))]
     blur = int(1.001 * sum(map(float, map(arb.rad, coefficients)))) + 2 * LENGTH
     digits = _DIGITS.unpack(sum(map(mul, whole, _WEIGHTS), _OFFSET).to_bytes(_DIGITS.size, "little"))
-    bounds = [min(digits[start : start + LENGTH]) - (1 << 63) for start in range(0, len(digits), LENGTH)]
+    bounds = [least - (1 << 63) for least in map(min, zip(*[iter(digits)] * LENGTH, strict=True))]
     return bounds, (blur << 28) + sum(map(abs, whole)), size / 2**58
 
 

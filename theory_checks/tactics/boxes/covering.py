@@ -47,13 +47,17 @@ def by_a_cover(context: Context, goal: Expr, may_consult: bool = False) -> Theor
 
 
 def at_first_sight(context: Context, goal: Expr) -> Theorem | None:
-    """Before any other search. For a small polynomial that touches 0, cells are far quicker than the deeper tactics."""
+    """Before any other search. For a small polynomial that touches 0, cells are far quicker than the deeper tactics.
+
+    The cheap tactics, which need no oracle, often do for one that is quadratic in each variable.
+    """
     try:
         return by_a_cover(context, goal)
-    except Touches:
+    except Touches as touch:
         if goal.op == "<=" and len(goal.free) <= _FEW_VARIABLES and goal.size <= _SMALL_TREE and _is_rational(goal):
             region = region_of(context, goal)
-            return None if region.constraints else context.holds(goal) or _by_cells(context, goal, region)
+            if not region.constraints:
+                return (context.holds(goal) if touch.degree <= 2 else None) or _by_cells(context, goal, region)
         raise
 
 

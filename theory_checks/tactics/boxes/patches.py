@@ -28,7 +28,7 @@ def by_patches(cover: BernsteinCover) -> BernsteinCover:
         doubts = [(least - part.low) * part.unit for least, part in zip(seen, parts, strict=True)]
         index = doubts.index(max(doubts))
         if doubts[index] <= blur or (room <= blur and len(cover.cuts) > 3 * len(parts)):
-            raise Touches
+            raise Touches(degree=max(max(part.degrees) for part in parts))
         part = parts[index]
         level = max(part.low + 1, min(seen[index], part.low + int((-cover.lower_bound / part.unit).ceil()) + 1))
         level = min(level, seen[index] - int((room / len(parts) / part.unit).floor())) if parts[1:] else level

@@ -27,8 +27,9 @@ class LooksFalse(Stuck):
 class Touches(Stuck):
     """The sides seem to be equal somewhere, in a way that no cover settles."""
 
-    def __init__(self, point: tuple[Expr, ...] = ()) -> None:
-        self.point = point
+    def __init__(self, point: tuple[Expr, ...] = (), degree: int = 0) -> None:
+        """A point where it does, if one was met. For a polynomial, its highest degree in one variable."""
+        self.point, self.degree = point, degree
 
 
 @dataclass(frozen=True)
