@@ -115,6 +115,7 @@ FALSE = [
     "Abs(x) + Abs(y) <= 9*x**2 + 9*y**2 | x, y in [0, 1]",
     "tan(x)*y <= 1e9 | x, y in [1, 2]",
     "1e100*x**2*y**2 - 1e-150 <= 0 | x in [0, 1e-170]; y in [0, 1e50]",
+    "atan2(y, -1) + x > -3 | x in [0, 1]; y in [-1, 1]",
     "floor(x) < 1 | x in [0, 1]",
     "x - floor(x) + y >= 1e-9 | x in [1/2, 3/2]; y in [0, 1]",
     "x > 0 | x in [-1, 1] | Abs(sqrt(x)) > 0",

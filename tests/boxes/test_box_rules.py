@@ -9,6 +9,7 @@ from theory_checks.kernel import rules
 from theory_checks.kernel.theorem import Rejected, Step
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.logic import at_most
+from theory_checks.terms.tree import Kind, Number, Sort, Symbol
 
 # Each is tight to within 1/50.
 TIGHT = {
@@ -110,3 +111,9 @@ def test_contact_asks_for_the_lower_derivatives_the_side_and_strictness():
 def test_contact_is_rejected_where_the_derivative_may_change_sign_or_not_exist(formula, over, point, order):
     with pytest.raises(Rejected):
         contact(formula, over, point, order)
+
+
+def test_a_real_symbol_with_a_shape_is_no_variable():
+    x = Symbol("x", Sort(Kind.REAL, (Number(2),)))
+    with pytest.raises(Rejected, match="not a sort"):
+        Step(rules.cover, "taylor", at_most(x, 2), (x,), (at_most(0, x), at_most(x, 1)), ("evaluate",))

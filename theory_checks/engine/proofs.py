@@ -46,11 +46,12 @@ class Prover:
     """The tactics. They get little work before the search for a counterexample, and more after it if they lacked it."""
 
     def __init__(self, statement: Statement) -> None:
-        self.statement, self.wants_more, self.box_looks_false = statement, True, False
+        self.statement, self.wants_more = statement, True
+        self.box_may_hold = self.box_wants_more = statement.formula.op in (*ORDERS, "!=", "and")
 
     def on_a_box(self, work: float, may_consult: bool = False) -> Theorem | None:
         """Enclosures alone, with all the work. They are the quickest way to most inequalities on a bounded domain."""
-        if self.statement.formula.op not in (*ORDERS, "!=", "and") or self.box_looks_false:
+        if not self.box_may_hold:
             return None
         from ..tactics.boxes.covering import at_first_sight, by_a_cover
         from ..tactics.boxes.regions import LooksFalse
@@ -62,7 +63,8 @@ class Prover:
                 context, goal = start(self.statement.hypotheses, budget), self.statement.formula
                 return by_a_cover(context, goal, may_consult=True) if may_consult else at_first_sight(context, goal)
             except LooksFalse:
-                self.box_looks_false = True
+                self.box_may_hold = False
+        self.box_wants_more = budget.left < work / 2
         return None
 
     def attempt(self, work: float) -> Theorem | None:

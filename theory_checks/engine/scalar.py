@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .hunt import Hunt
 
 Hints = Sequence[Mapping[str, str]]
-_FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
+_FIRST_BOX_WORK, _SECOND_BOX_WORK, _BOX_WORK = 20_000, 150_000, 600_000
 _FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
 _WORK_ON_A_MEMBER = 2_000
 _CASE_WORK = 400_000
@@ -40,14 +40,15 @@ def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = 
         yield refuted
         return
     work = _FIRST_PROOF_WORK * hunt.scale
-    theorem = theorem or prover.attempt(work) or prover.on_a_box(_FIRST_BOX_WORK, may_consult=True)
+    theorem = theorem or prover.attempt(work) or prover.on_a_box(_SECOND_BOX_WORK, may_consult=True)
     theorem = theorem or by_oracle("classic", statement, work)
     if not theorem:
         searched = hunt.thorough() or hunt.summary()
         yield searched
         if searched.verdict is Verdict.REFUTED:
             return
-        theorem = prover.on_a_box(_BOX_WORK, may_consult=True) or prover.attempt(_PROOF_WORK)
+        theorem = prover.on_a_box(_BOX_WORK, may_consult=True) if prover.box_wants_more else None
+        theorem = theorem or prover.attempt(_PROOF_WORK)
         theorem = theorem or by_oracle("classic", statement, _PROOF_WORK)
         if not theorem and searched.verdict is Verdict.UNKNOWN:
             yield from filter(None, [hunt.by_proof()])

@@ -88,7 +88,7 @@ def _is_plainly_a_number(expr: Expr) -> bool:
     """A short cut for small trees of arithmetic and functions, which are most of those met."""
     op, count = expr.op, len(expr.args)
     if type(expr) is not Call:
-        return type(expr) is Number or (type(expr) is Symbol and expr.kind <= Kind.COMPLEX)
+        return type(expr) is Number or (type(expr) is Symbol and expr.is_plain and expr.kind <= Kind.COMPLEX)
     entry = function(op, count) if count < 2 or op in ("/", "**") else None
     fits = count > 1 if op in ("+", "*") else count == 1 if op == "-" else entry and not entry.alias
     return bool(fits) and op not in VARIADIC and expr.size < 500 and all(map(_is_plainly_a_number, expr.args))

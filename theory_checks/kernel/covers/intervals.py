@@ -10,6 +10,7 @@ from ...numerics.interval_arrays import Ends, enclosures, float_ends, gradient, 
 from ..theorem import require
 from . import Cover, Sides
 
+_MAY_JUMP = ("floor", "sign", "special")
 _MOST_PIECES, _LARGEST_END = 1 << 16, 1e300
 
 
@@ -31,7 +32,8 @@ class IntervalCover(Cover):
         require(all(abs(end) < _LARGEST_END for end in self.open.ravel().tolist()), "the box is too large for floats")
         self.places = [sign.place for sign in (*self.signs, *self.constraints)]
         self.gradients: list[list[int]] = []
-        self.whole, self.may_jump = self.open, any(op in ("floor", "sign") for op, _, _ in self.program.instructions)
+        self.whole, self.may_jump = self.open, any(op in _MAY_JUMP for op, _, _ in self.program.instructions)
+        self.whole.flags.writeable = False
 
     def _is_closed(self) -> bool:
         return not self.open.size
