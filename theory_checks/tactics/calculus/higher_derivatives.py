@@ -16,7 +16,7 @@ from ..closed_forms import as_stated
 from ..context import FAILURES, Context, Stuck
 from ..rewriting import chained, rewritten, right_side
 from .comparison import linear_in
-from .derivatives import about, by_the_same_values, differentiated
+from .derivatives import about, by_the_same_values, derivative_value, differentiated
 from .integrands import Integrands
 from .tables import functions_in, instances, lemmas_with
 
@@ -60,6 +60,20 @@ def _listed(node: Binder, body: Expr, reader: Integrands) -> tuple[Expr, Expr, T
 def _of_symbolic_order(goal: Expr) -> list[Binder]:
     derivatives = (node for node in evaluated_parts(goal) if isinstance(node, Binder) and node.op == "Derivative")
     return [node for node in derivatives if node.args[1].free]
+
+
+def _in_the_next_orders(context: Context, slope: Binder) -> Theorem:
+    """The derivative of a formula in derivatives, with none of those looked up in the table."""
+
+    def one_step(node: Expr) -> Theorem:
+        equation = derivative_value(context, node)
+        if equation is None:
+            raise Stuck
+        return as_stated(context, equation, equal(node, right_side(equation)))
+
+    found = one_step(slope)
+    inner = [node for node in evaluated_parts(right_side(found)) if node.op == "Derivative" and node.args[1] is ONE]
+    return chained(context, found, rewritten(context, right_side(found), [*map(one_step, inner)]))
 
 
 def between_orders(context: Context, goal: Expr) -> Theorem | None:
@@ -108,16 +122,17 @@ def by_induction_on_the_order(context: Context, goal: Expr) -> Theorem | None:
         assumed.by(rules.instance, statement(m), t)
         assumed.by(rules.modus_ponens, implies(region, equal(at(m), 0)))
         slope = Binder("Derivative", t, at(m), (s, ONE))
-        assumed.prove(equal(at(m), zero))
+        assumed.by(rules.combination, equal(at(m), zero), ((ONE, ((equal(at(m), 0), 1),)),))
         flat = by_the_same_values(here, slope, t, near, zero)
         nothing = differentiated(here, zero, t, at=s)
-        formula = differentiated(here, at(m), t, at=s)
+        formula = _in_the_next_orders(here, slope)
         ratio = (
             ONE
             if len(nodes) == 1
             else canonical(substitute(weight, {n: m + 1, x: s}) / substitute(weight, {n: m, x: s}))
         )
-        link = here.prove(equal(at(m + 1, s), ratio * right_side(formula)))
+        following = equal(at(m + 1, s), ratio * right_side(formula))
+        link = here.holds(following) or here.prove(following)
         reasons = (
             (ONE, link.conclusion),
             (-ratio, formula.conclusion),

@@ -176,13 +176,18 @@ class Integrands:
                 return self.term(call("sin", angle) / angle)
             case Call("+"):
                 return self._sum(expr)
-            case Call(op) if op in _WITH_SYMMETRIES and (plain := self._plain(expr)) is not with_parts(expr, canonical):
+            case Call() if self._has_symmetry(expr) and (plain := self._plain(expr)) is not with_parts(expr, canonical):
                 return self.term(plain)
             case Call("log", (inner,)) if len((found := self.term(inner)).powers) == 1 and found.coefficient is ONE:
                 [(base, power)] = found.powers.items()
                 if power is not ONE and knows(self.inside, less(0, base)):
                     return self.term(power if base is E else power * call("log", base))
         return PowerProduct(ONE, {with_parts(expr, canonical) if expr.children else expr: ONE})
+
+    def _has_symmetry(self, node: Expr) -> bool:
+        """An orthogonal polynomial is left alone unless its parity helps, as it could be written out."""
+        entry = function(node.op, len(node.args))
+        return node.op in _WITH_SYMMETRIES or bool(entry and entry.polynomial and canonical(-node.args[-1]) is self.x)
 
     def _plain(self, node: Expr) -> Expr:
         return right_side(simplified(self.inside, node)) if self.inside.holds(defined(node)) else canonical(node)
@@ -237,7 +242,8 @@ class Integrands:
         def over(scale: Expr) -> Expr:
             return add(*sorted((canonical(term.coefficient / scale) * term.moving for term in parts), key=hash))
 
-        if self.inside.holds(less(over(scale), 0)):
+        signs = self.inside.samples.signs(over(scale))
+        if signs == {-1} or (not signs and self.inside.holds(less(over(scale), 0))):
             scale = -scale
         return (
             PowerProduct(scale, {over(scale): ONE}) if any(t.powers for t in parts) else PowerProduct(total(parts), {})

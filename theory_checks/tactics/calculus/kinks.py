@@ -12,7 +12,7 @@ from ...semantics.definedness import defined, evaluated_parts, real
 from ...terms.build import call, rebuild, replace
 from ...terms.logic import RELATIONS, at_most, branches, equal, less, negate, unequal
 from ...terms.signatures import KIND_CLAIMS
-from ...terms.tree import FALSE, ONE, PI, TRUE, ZERO, Call, E, Expr, Number
+from ...terms.tree import FALSE, ONE, PI, TRUE, ZERO, Call, E, Expr, Number, as_integer
 from ..closed_forms import decide
 from ..context import Stuck
 from ..ranges import ranges
@@ -114,8 +114,11 @@ def _edges(condition: Expr, span: Span) -> Iterator[Expr]:
 
 def _singular_points(body: Expr, span: Span) -> Iterator[Expr]:
     for node in evaluated_parts(body):
-        if node.op in ("/", "**", "log", "tan") and not span.inside.holds(defined(node)):
-            yield from zeros(call("cos", *node.args) if node.op == "tan" else node.args[node.op == "/"], span)
+        is_root = node.op == "sqrt" or (node.op == "**" and as_integer(node.args[1]) is None)
+        if is_root or (node.op in ("/", "**", "log", "tan") and not span.inside.holds(defined(node))):
+            critical = call("cos", *node.args) if node.op == "tan" else node.args[node.op == "/"]
+            if span.x in critical.free and not span.inside.holds(unequal(critical, 0)):
+                yield from zeros(critical, span)
 
 
 def zeros(expr: Expr, span: Span) -> Iterator[Expr]:

@@ -9,7 +9,7 @@ from ...polynomial.normal import canonical, normal_form
 from ...syntax.settling import meaning
 from ...terms.build import call, replace
 from ...terms.logic import all_of, at_most, less
-from ...terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Expr, Number
+from ...terms.tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, PI, ZERO, Expr, Number, as_integer
 from ..context import Stuck
 from .integrands import knows, total
 from .spans import Span
@@ -51,7 +51,7 @@ def changes(body: Expr, span: Span) -> Iterator[Change]:
 
     if span.is_finite and ops & {"sin", "cos", "tan"}:
         with suppress(Stuck):
-            yield from _of_angles(body, span)
+            yield from sorted(_of_angles(body, span), key=lambda each: _has_a_root(each.plain, span))
     if span.is_finite and low is not ZERO and normal_form(low + high):
         yield next(affine_changes(body, span, canonical((low - high) / 2), canonical((high - low) / 2)))
     sine, cosine = call("sin", x), call("cos", x)
@@ -78,6 +78,10 @@ def changes(body: Expr, span: Span) -> Iterator[Change]:
         powers = {span.term(node).powers.get(x) for node in parts if node.op in ("**", "sqrt") and node.args[0] is x}
         for power in sorted((p for p in powers if isinstance(p, Number) and p.value > 0), key=lambda p: p.value)[:2]:
             yield change(f"power{span.suffix}", x ** (1 / power), x ** (1 / power - 1) / power, p=1 / power)
+
+
+def _has_a_root(body: Expr, span: Span) -> bool:
+    return any(as_integer(power) is None for power in span.term(body).powers.values())
 
 
 def _lies_in(span: Span, low: Expr, high: Expr) -> bool:

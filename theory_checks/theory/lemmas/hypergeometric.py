@@ -1,7 +1,7 @@
 """Hypergeometric functions: parameters, ending series, elementary cases, contiguous relations, transformations."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from . import Lemma
 from ._equations import definition, equation, last_resort, link, meaning, recurrence, value
@@ -44,6 +44,18 @@ def _of_shape(upper: str, lower: str) -> Iterator[Lemma]:
         are_nonzero = "; ".join(f"rf({c}, n) != 0" for c in lower)
         series = f"{_hyper(ending, lower)} == Sum({term}, (j, 0, n))"
         yield equation(f"{shape}_ending", series, "16.2.4", are_nonzero, _NATURAL)
+
+
+def _antiderivatives(p: int, q: int) -> Iterator[Lemma]:
+    """If a lower parameter is 1 above an upper one, a, then ``x**a`` times the series integrates one without the two."""
+    for i, j in product(range(p), range(q)):
+        upper, lower = list(UPPER[:p]), [*LOWER[:j], f"{UPPER[i]} + 1", *LOWER[j + 1 : q]]
+        above, below = upper[:i] + upper[i + 1 :], lower[:j] + lower[j + 1 :]
+        raised = _hyper(*([f"{each} + 1" for each in side] for side in (upper, lower)))
+        scale = f"x*{'*'.join(above)}/({'*'.join(f'({each})' for each in lower)})"
+        given = [*(f"Defined(gamma({each}))" for each in lower), *["x != 1"] * (p > q)]
+        statement = f"{_hyper(upper, lower)} == {_hyper(above, below)} - {scale}*{raised}"
+        yield recurrence(f"{p}f{q}_integrates_{i}{j}", statement, "16.3.3", "; ".join(given), near=raised)
 
 
 UPPER, LOWER = "abcd", "pqr"
@@ -116,6 +128,11 @@ LEMMAS = [
                " - (c - 2 - (2*c - a - b - 3)*x)*hyper([a, b], [c - 1], x))/((c - 1 - a)*(c - 1 - b)*x)", "15.5.18",
                "Defined(gamma(c - 2)); c != a + 1; c != b + 1; x != 1; x != 0",
                only=f"2 < c and Max(a, b) <= 1 and {_HALVES}"),
+    *(lemma for shape in ((2, 1), (2, 2), (3, 2)) for lemma in _antiderivatives(*shape)),
+    *(recurrence(f"from_2_to_1_{order}", f"hyper([{high}], [c], x) == (c - 1)/((b - 1)*x*(1 - x))"
+                 f"*(c - 2 + ((b - 1)*x - c + 2)*hyper([{low}], [c - 1], x))", "15.5.19",
+                 "Defined(gamma(c - 1)); b != 1; x != 0; x != 1", near=f"hyper([{low}], [c - 1], x)")
+      for order, high, low in (("first", "2, b", "1, b - 1"), ("second", "b, 2", "b - 1, 1"))),
     recurrence("raise_c", _RAISE_C, "15.5.15", f"{_C}; x != 1", near="hyper([a, b], [c + 1], x)"),
     recurrence("lower_b", f"{_F} == (a*hyper([a + 1, b - 1], [c], x) + (b - 1 - a)*hyper([a, b - 1], [c], x))/(b - 1)",
                "15.5.12", f"{_C}; b != 1; x != 1", near="hyper([a, b - 1], [c], x)"),
