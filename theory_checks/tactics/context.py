@@ -74,6 +74,7 @@ class _Place:
     assumptions: frozenset[Expr]
     is_aside: bool = False
     failed_at: dict[Expr, float] = field(default_factory=dict)
+    postponed: dict[Expr, int] = field(default_factory=dict)
     known: dict[Hashable, Any] = field(default_factory=dict)
 
 
@@ -211,6 +212,10 @@ class Context:
                 failed_at[goal] = self.depth
         return theorem
 
+    def postpone(self, goal: Expr, rounds: int = 1) -> None:
+        """For a tactic that is nearly always the way. Those after it wait for a deeper round."""
+        self._place.postponed[goal] = max(rounds, self._place.postponed.get(goal, 0))
+
     def has_failed(self, goal: Expr, depth: int) -> bool:
         """Whether the goal is being proved just now, or was given up at that depth or a greater one."""
         return self._place.failed_at.get(goal, -1) >= depth and not self.recall(goal)
@@ -295,10 +300,11 @@ class Context:
     def _dispatch(self, goal: Expr) -> Theorem | None:
         is_relation = goal.op in RELATIONS
         has_values: bool | None = None
+        self._place.postponed.pop(goal, None)
         for tactic in self.search.tactics:
             if (tactic.ops and goal.op not in tactic.ops) or (tactic.beyond_scalars and goal.is_plain):
                 continue
-            if tactic.depth > self.depth:
+            if tactic.depth and tactic.depth + self._place.postponed.get(goal, 0) > self.depth:
                 self.search.cutoffs += 1
                 continue
             if tactic.depth and self.samples.refute(goal):

@@ -7,15 +7,13 @@ from ..kernel.theorem import Theorem
 from ..polynomial.normal import normal_form
 from ..semantics.conditions import defined_when, real_when
 from ..semantics.definedness import defined, has, integer, real, requirements
-from ..terms.build import call
 from ..terms.kinds import is_truth, kind
 from ..terms.logic import branches, equal, negate
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number
 from .context import Context, Stuck
-from .linear import fact_rows, unknowns
+from .linear import fact_rows, rearranged, unknowns
 from .rewriting import rewritten_back, simplified
-from .signs import by_combining_equations
 
 
 def by_structure(context: Context, goal: Expr) -> Theorem | None:
@@ -83,10 +81,8 @@ def by_a_plainer_value(context: Context, goal: Expr) -> Theorem | None:
     context.prove(defined(node))
     if theorem := _by_a_given_equation(context, goal):
         return theorem
-    parts = (atom.tree for row in fact_rows(context) if row.relation == "==" for atom in row.form.atoms)
-    is_told = goal.op == "Real" and any(part.op == "im" and part.free & node.free for part in parts)
-    if is_told and _has_no_imaginary_part(context, node):
-        return context.lemma("order.real_by_parts", z=node)
+    if goal.op == "Real" and (theorem := _by_an_imaginary_part(context, node)):
+        return theorem
     equation = simplified(context, node)
     plainer = equation.conclusion.args[1]
     if plainer is node:
@@ -95,10 +91,18 @@ def by_a_plainer_value(context: Context, goal: Expr) -> Theorem | None:
     return rewritten_back(context, goal, [equation])
 
 
-def _has_no_imaginary_part(context: Context, node: Expr) -> bool:
-    """By the equations among the facts. Any wider search would ask again whether the node is real."""
-    goal = equal(call("im", node), ZERO)
-    return bool(context.recall(goal) or (context.holds(defined(goal)) and by_combining_equations(context, goal)))
+def _by_an_imaginary_part(context: Context, node: Expr) -> Theorem | None:
+    """Where the facts give ``im(w) == 0``, and the node is a real multiple of w plus something real."""
+    own = unknowns(form := normal_form(node))
+    for row in (row for row in fact_rows(context) if row.relation == "==" and row.form.primitive[1].tree.op == "im"):
+        [w] = (part := row.form.primitive[1].tree).args
+        given = unknowns(normal_form(w))
+        for ratio in dict.fromkeys(own[unknown] / given[unknown] for unknown in own if unknown in given):
+            if kind(rest := (form - normal_form(w) * ratio).tree) <= Kind.REAL:
+                rearranged(context, equal(part, ZERO), row.factors[0][0])
+                theorem = context.lemma("order.real_by_parts", z=w)
+                return theorem if w is node else context.lemma("order.equal_to_a_real", z=node, x=ratio * w + rest)
+    return None
 
 
 def _by_a_given_equation(context: Context, goal: Expr) -> Theorem | None:

@@ -12,6 +12,9 @@ from ..semantics.definedness import evaluated_parts, is_against_infinity, real
 from ..terms.kinds import is_polynomial, kind
 from ..terms.logic import RELATIONS, at_most
 from ..terms.tree import Expr, I, Kind, Symbol
+
+from ..terms.logic import RELATIONS, at_most, equal
+from ..terms.tree import Expr, Kind, Symbol
 from .context import FAILURES, Context
 from .pieces import IN_PIECES
 from .rewriting import rewritten, right_side, simplified, simplified_as_it_stands
@@ -24,17 +27,11 @@ def with_plainer_facts(context: Context, goal: Expr) -> Theorem | None:
     if not read and not context.is_aside:
         aside = context.aside()
         found = [each for fact in context.facts for each in _consequences(aside, fact.conclusion)]
-        read.append(context.knowing(*found, *_pinned(aside)))
-        if not any(map(_says_real, read[0].facts[len(context.facts) :])):
-            read[0].once(with_plainer_facts, list[Context]).append(read[0])
+        read.append(context.knowing(*filter(lambda each: each.conclusion is not equal(0, 0), found), *_pinned(aside)))
+        read[0].once(with_plainer_facts, list[Context]).append(read[0])
     if not read or len(read[0].facts) == len(context.facts):
         return None
     return read[0].at_depth(context.depth).prove_or_give_up(goal)
-
-
-def _says_real(fact: Theorem) -> bool:
-    """Then the facts read differently once more."""
-    return fact.conclusion.op == "==" and any(node.op == "im" for node in evaluated_parts(fact.conclusion))
 
 
 def _pinned(context: Context) -> Iterator[Theorem]:

@@ -35,6 +35,7 @@ def _split_at(context: Context, goal: Expr, nodes: Iterable[Expr]) -> Theorem | 
     if (condition := open_condition(context, nodes)) is None:
         return None
     there = context.at_depth(context.depth + 1)
+    context.postpone(goal, goal.op in ORDERS)
     for case in (condition, negate(condition)) if condition.op in ORDERS and context.samples.points else ():
         if not context.samples.refute(case) and (settled := context.attempt(case)):
             return there.knowing(settled).prove(goal)

@@ -79,15 +79,6 @@ def by_given_equations(context: Context, goal: Expr) -> Theorem | None:
     """An equation as a combination of others, or as two orders."""
     if kind(goal.args[0]) > Kind.COMPLEX:
         return None
-    left, right = goal.args
-    if theorem := by_combining_equations(context, goal):
-        return theorem
-    if context.facts and context.holds(at_most(left, right)) and context.holds(at_most(right, left)):
-        return context.lemma("order.antisymmetry", x=left, y=right)
-    return None
-
-
-def by_combining_equations(context: Context, goal: Expr) -> Theorem | None:
     form = form_of_gap(context, goal)
     equations = [row for row in fact_rows(context) if row.relation == "=="]
     bound = lower_bound(context, form, related(unknowns(form), equations, lambda _: [])) if equations else None
@@ -95,6 +86,9 @@ def by_combining_equations(context: Context, goal: Expr) -> Theorem | None:
         return context.by(
             rules.combination, goal, tuple((Number(weight), row.factors) for weight, row in bound.weights)
         )
+    left, right = goal.args
+    if context.facts and context.holds(at_most(left, right)) and context.holds(at_most(right, left)):
+        return context.lemma("order.antisymmetry", x=left, y=right)
     return None
 
 
@@ -130,6 +124,7 @@ def by_factors(context: Context, goal: Expr) -> Theorem | None:
         rest = _with_sign(coefficient, doubtful)
         if not factors or (doubtful[1:] and not context.depth):
             return None
+        context.postpone(goal)
         factors.append((context.prove(Call(goal.op, (ZERO, rest))).conclusion, 1))
     return context.by(
         rules.combination, goal, ((Number(abs(coefficient) if doubtful else coefficient), tuple(factors)),)

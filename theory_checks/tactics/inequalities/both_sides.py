@@ -62,6 +62,7 @@ def by_logarithms(context: Context, goal: Expr) -> Theorem | None:
     ):
         with suppress(*FAILURES):
             is_routine = is_sure and context.holds(less(0, smaller.tree))
+            context.postpone(goal, 2 if is_routine else 0)
             there = context.at_depth(context.depth + 1) if is_routine else context.deeper()
             return _by_lemma(there, goal, "logarithms", smaller, larger)
     return None

@@ -24,6 +24,7 @@ def by_definitions(context: Context, goal: Expr) -> Theorem | None:
     """With exponentials for hyperbolic functions, the gamma function for its kin, and so on."""
     if not (equations := _definitions(context, goal)):
         return None
+    context.postpone(goal)
     return rewritten_back(context.at_depth(context.depth + 1), goal, equations)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...kernel import rules
+from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role
 from ...polynomial.normal import canonical, normal_form
@@ -14,6 +15,7 @@ from ...semantics.calculus import NoDerivative, derivative
 from ...semantics.definedness import defined
 from ...terms.arithmetic import add, multiply
 from ...terms.build import body_at, call, lambda_, substitute
+from ...terms.kinds import kind
 from ...terms.logic import at_most, less
 from ...terms.tree import HALF, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..calculus.derivatives import differentiated
@@ -47,6 +49,18 @@ class Curve(NamedTuple):
         return Curve(self.x, -self.value, -self.divisor, -self.slope)
 
 
+def as_a_quotient(context: Context, goal: Expr) -> Theorem | None:
+    """Before the denominators are cleared, if the derivative of the quotient itself is much plainer."""
+    if kind(goal.args[0]) > Kind.COMPLEX or not any(not is_algebraic(a) for f in normal_form(gap(goal)).bottom for a in f.atoms):
+        return None
+    if theorem := context.holds(goal):
+        return theorem
+    curves, own = _ranked(context, goal)
+    if curves and curves[0][0][0] < own[0]:
+        return _along(context.at_depth(context.depth + 1), goal, curves[0][1], _MOST_SPLITS)
+    return None
+
+
 def by_a_plainer_derivative(context: Context, goal: Expr) -> Theorem | None:
     """Where the sign of the derivative is an easier matter. That uses up no depth."""
     curves, own = _ranked(context, goal)
@@ -73,7 +87,7 @@ def _ranked(context: Context, goal: Expr) -> tuple[list[tuple[Difficulty, Curve]
         own, is_a_quotient = _difficulty(context, form), has_a_plain_factor(context, goal)
         if own[:2] == (0, 0) or (is_a_quotient and not form.bottom):
             return [], own
-        curves = [curve for x in _variables(form) for curve in _curves(form, x, as_it_stands=is_a_quotient)]
+        curves = [curve for x in _variables(form) for curve in _curves(gap(goal), x, as_it_stands=is_a_quotient)]
         ranked = [(_difficulty(context, normal_form(curve.slope)), curve) for curve in curves]
         return sorted(ranked, key=lambda each: each[0]), own if own[0] else (0, 0, 0)
 
@@ -101,8 +115,9 @@ def _variables(form: Form) -> list[Symbol]:
     return sorted(symbols, key=lambda x: x.kind is Kind.INTEGER)[:_MOST_VARIABLES]
 
 
-def _curves(form: Form, x: Symbol, as_it_stands: bool) -> Iterator[Curve]:
+def _curves(tree: Expr, x: Symbol, as_it_stands: bool) -> Iterator[Curve]:
     """Dividing by the coefficient of a logarithm, say, leaves a derivative without it."""
+    form = normal_form(tree)
     moving = [atom for atom in form.atoms if x in atom.tree.free]
     peeled = [atom for atom in moving if atom.tree.op in _PLAINER_DERIVATIVE and atom.role is Role.PLAIN]
     growing = [atom for atom in moving if atom.role is Role.EXPONENTIAL or atom.tree.op in ("sin", "cos")]
@@ -120,6 +135,7 @@ def _curves(form: Form, x: Symbol, as_it_stands: bool) -> Iterator[Curve]:
         value = add(
             *(part.tree if key is ONE else -key if part.rational == -1 else part.tree * key for key, part in parts)
         )
+        value = tree if divisor is ONE else value
         with suppress(NoDerivative):
             yield Curve(x, value, divisor, canonical(derivative(value, x)))
 
@@ -272,7 +288,8 @@ def _name(side: int, end: Expr | None, is_a_limit: bool) -> str:
 
 def _by_the_lemma(context: Context, curve: Curve, side: int, end: Expr | None, name: str, keeps_x: bool) -> Theorem:
     x = curve.x
-    t = context.fresh(x.name if x.origin else "t", Kind.REAL, curve.value, x)
+    t = next((t for name in "tsuvwr" if (t := context.fresh(name, Kind.REAL, curve.value, x)).name == name), None)
+    t = t or context.fresh("t", Kind.REAL, curve.value, x)
     body = substitute(curve.value, {x: t})
     interval = [_before(side, end, t), _before(side, t, x)] if end else [_before(side, t, x)]
     there = context.assuming(*interval[::side])
@@ -288,9 +305,8 @@ def _by_the_lemma(context: Context, curve: Curve, side: int, end: Expr | None, n
         if not isinstance(premise, Binder) or premise.op != "ForAll":
             return None
         equation = differentiated(there, body, t)
-        there.prove(wanted)
         sign = Call(wanted.op, (ZERO, right_side(equation))[::side])
-        there.recall(sign) or there.by(rules.combination, sign, ((ONE, ((wanted, 1),)),))
+        there.prove(sign)
         as_stated(
             there,
             rewritten_back(there, Call(wanted.op, (ZERO, left_side(equation))[::side]), [equation]),

@@ -6,6 +6,9 @@ from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...terms.logic import branches, negate
 from ...terms.tree import Call, Expr, I, Symbol
+
+from ...terms.logic import ORDERS, branches, negate
+from ...terms.tree import Call, Expr, Symbol
 from ..context import Context
 from ..matching import lemmas_about
 from . import complex_parts, hypergeometric, periods, powers
@@ -96,5 +99,6 @@ def after_simplifying(context: Context, goal: Expr) -> Theorem | None:
     equations = [simplified(context, side) for side in goal.args]
     if all(right_side(each) is canonical(side) for each, side in zip(equations, goal.args, strict=True)):
         return None
+    context.postpone(goal, goal.op in ORDERS)
     context.prove(Call(goal.op, tuple(map(right_side, equations))))
     return rewritten_back(context, goal, [each for each in equations if right_side(each) is not left_side(each)])
