@@ -51,7 +51,9 @@ class Curve(NamedTuple):
 
 def as_a_quotient(context: Context, goal: Expr) -> Theorem | None:
     """Before the denominators are cleared, if the derivative of the quotient itself is much plainer."""
-    if kind(goal.args[0]) > Kind.COMPLEX or not any(not is_algebraic(a) for f in normal_form(gap(goal)).bottom for a in f.atoms):
+    if kind(goal.args[0]) > Kind.COMPLEX or not any(
+        not is_algebraic(a) for f in normal_form(gap(goal)).bottom for a in f.atoms
+    ):
         return None
     if theorem := context.holds(goal):
         return theorem
