@@ -15,7 +15,7 @@ from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, at_most, less, unequal
 from ..terms.tree import FALSE, ZERO, Call, Expr, Kind, Number
 from .context import Context, Stuck
-from .linear import fact_rows, from_bound, lower_bound, related, unknowns
+from .linear import fact_rows, from_bound, lower_bound, rearranged, related, unknowns
 from .logic import split
 from .ranges import plain_ranges, ranges
 from .rewriting import divisor_is_not_0, normalised
@@ -182,6 +182,15 @@ def _sign(context: Context, term: Expr, strict: bool) -> tuple[int, Theorem] | N
             if (ask == context.holds or not context.samples.refute(goal)) and (theorem := ask(goal)):
                 return sign, theorem
     return None
+
+
+def between_integers(context: Context, goal: Expr) -> Theorem | None:
+    """With rounding in it, a whole gap need only be shown to exceed -1."""
+    form = normal_form(gap(goal))
+    if not any(atom.tree.op in ("floor", "ceiling") for atom in form.atoms) or kind(form.tree) is not Kind.INTEGER:
+        return None
+    whole = context.at_depth(context.depth + 1).lemma("order.previous_integer", m=0, n=form.tree)
+    return rearranged(context, goal, whole.conclusion)
 
 
 def by_strictness(context: Context, goal: Expr) -> Theorem | None:

@@ -67,7 +67,7 @@ def by_a_plainer_derivative(context: Context, goal: Expr) -> Theorem | None:
     """Where the sign of the derivative is an easier matter. That uses up no depth."""
     curves, own = _ranked(context, goal)
     for curve in [curve for difficulty, curve in curves if difficulty < own][:2]:
-        with context.trying(share=3 / 4):
+        with context.trying():
             return _along(context.at_depth(context.depth + 1), goal, curve, _MOST_SPLITS)
     return None
 
