@@ -10,11 +10,8 @@ from ..polynomial.forms import Form
 from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import evaluated_parts, is_against_infinity, real
 from ..terms.kinds import is_polynomial, kind
-from ..terms.logic import RELATIONS, at_most
-from ..terms.tree import Expr, I, Kind, Symbol
-
 from ..terms.logic import RELATIONS, at_most, equal
-from ..terms.tree import Expr, Kind, Symbol
+from ..terms.tree import Expr, I, Kind, Symbol
 from .context import FAILURES, Context
 from .pieces import IN_PIECES
 from .rewriting import rewritten, right_side, simplified, simplified_as_it_stands

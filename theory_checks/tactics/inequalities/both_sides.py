@@ -32,6 +32,8 @@ def by_powers(context: Context, goal: Expr) -> Theorem | None:
     n = lcm(*(int(e.denominator) for key in groups for _, e in key))
     if not roots or len(form.terms) > _MOST_TERMS or n > (_HIGHEST_POWER if len(groups) == 2 else 2):
         return None
+    if len(groups) > 3 and len(goal.free) > 2:
+        context.deeper(5)
     parts = [total(Form.term(key) * groups[key] for key in groups if root in dict(key)) for root in roots[:2]]
     for larger, smaller in _sides(context, form, [_positive_part(form)] * (len(roots) > 1) + parts):
         context.afford(len(larger.terms) ** 2 + len(smaller.terms) ** 2)
@@ -48,9 +50,12 @@ def by_holder(context: Context, goal: Expr) -> Theorem | None:
     terms = [Form.term(key) * part for key, part in grouped(form, _fraction).items() if key]
     if len(terms) < 3 or not any(atom.role is Role.ROOT and atom.tree.free for atom in form.atoms):
         return None
-    from .radicals import with_weights  # It loads NumPy.
+    if theorem := context.holds(goal):
+        return theorem
+    context.postpone(goal, 2 if context.depth >= 2 else 0)
+    context.deeper(2).afford_once("numpy", 10_000)
+    from .radicals import with_weights
 
-    context.postpone(goal, 2)
     return with_weights(context, goal, plain_gap(context, goal, may_factor=True), terms)
 
 

@@ -25,7 +25,6 @@ class Cloud:
         self.context, self.symbols = context, sorted(symbols, key=lambda x: x.name)
         if len(symbols) > _MOST_SYMBOLS or not all(context.holds(at_most(ZERO, x)) for x in symbols):
             raise Stuck
-        context.afford_once("numpy", 10_000)
         rows = [row for row in fact_rows(context) if row.form.tree.free and row.form.tree.free <= {*symbols}]
         random = np.random.default_rng(0)
         logs = random.normal(size=(len(symbols), _POINTS)) * np.resize(_SPREADS, _POINTS)

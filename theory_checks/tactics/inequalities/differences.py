@@ -6,7 +6,7 @@ The constant 1 counts as one of the values, so that the polynomial is homogeneou
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import permutations
+from itertools import permutations, product
 from math import factorial
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
@@ -100,7 +100,14 @@ class _Coordinates:
             return None
         ring = fmpq_mpoly_ctx.get(("x", len(used)), "lex")
         form = ring.from_dict({tuple(m[i] for i in used): c for m, c in rest.terms()})
-        general = context.once((_Orthant, str(form)), lambda: _Orthant(context, form)).theorem(context)
+        corners = product((1, 2, 9), repeat=len(used)) if len(used) < 5 else [(1,) * len(used)]
+        if any(form(*corner) < 0 for corner in corners):
+            return None
+        orthant = context.once((_Orthant, str(form)), lambda: _Orthant(context, form))
+        if orthant.is_negative:
+            return None
+        context.postpone(self.known.goal, 3 if orthant.is_settled else 0)
+        general = orthant.theorem(context.deeper(0 if orthant.is_settled else 3).at_depth(context.depth))
         rows = [self.rows[i] for i in used]
         for row in (row for row in rows if row.factors):
             terms = ((ONE, row.factors),)
@@ -115,8 +122,8 @@ class _Coordinates:
         if not terms:
             raise Stuck
         powers, c = min(terms, key=lambda term: max(term[0]))
-        product = times(UNIT, *(row for row, n in zip(self.rows, powers, strict=True) for _ in range(n)))
-        return form - self.ring.from_dict({powers: c * _MARGIN}), (c * _MARGIN, product)
+        term = times(UNIT, *(row for row, n in zip(self.rows, powers, strict=True) for _ in range(n)))
+        return form - self.ring.from_dict({powers: c * _MARGIN}), (c * _MARGIN, term)
 
 
 def _instance(context: Context, theorem: Theorem, values: Sequence[Expr]) -> Theorem:
@@ -133,13 +140,16 @@ class _Orthant:
         self.symbols = _DIFFERENCES[: self.ring.nvars()]
         self.parts: dict[str, dict[tuple[int, ...], fmpq_mpoly]] = {}
         self.theorems: dict[str, Theorem] = {}
-        self.scales = [1] * len(self.symbols)
-        for self.scales in self.scales, [*range(1, len(self.symbols) + 1)]:  # noqa: B020
-            self.parts.clear()
-            if self._ends(context, form, _MOST_ROUNDS):
-                return
-        self.scales = [1] * len(self.symbols)
-        self.parts = {str(form): dict(self._split(context, form))}
+        self.is_negative, count = False, len(self.symbols)
+        self.is_settled = self._settles(context, [1] * count) or self._settles(context, [*range(1, count + 1)])
+        if not self.is_settled:  # The other methods get the parts of the first round.
+            self.scales = [1] * count
+            self.parts = {str(form): dict(self._split(context, form))}
+
+    def _settles(self, context: Context, scales: list[int]) -> bool:
+        """Scaling the k-th difference by k makes the parts shrink to points, but no scaling keeps more zeros at corners."""
+        self.scales, self.parts = scales, {}
+        return not self.is_negative and self._ends(context, self.form, _MOST_ROUNDS)
 
     def _images(self, order: Sequence[int]) -> list[fmpq_mpoly]:
         """The variable that comes k-th in the order, from the largest, is the sum of the differences from k on."""
@@ -159,9 +169,8 @@ class _Orthant:
     def _ends(self, context: Context, form: fmpq_mpoly, rounds: int) -> bool:
         if min(form.coeffs(), default=0) >= 0 or (key := str(form)) in self.parts:
             return min(form.coeffs(), default=0) >= 0 or bool(self.parts[key])
-        if sum(form.coeffs()) < 0:
-            raise Stuck
-        if not rounds or len(self.parts) * factorial(len(self.symbols) - 1) > _MOST_PARTS:
+        self.is_negative |= sum(form.coeffs()) < 0
+        if self.is_negative or not rounds or len(self.parts) * factorial(len(self.symbols) - 1) > _MOST_PARTS:
             return False
         self.parts[key] = {}
         parts = dict(self._split(context, form))

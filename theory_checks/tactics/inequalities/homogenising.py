@@ -20,11 +20,16 @@ def by_homogenising(context: Context, goal: Expr) -> Theorem | None:
     known = constraints_on(context, goal)
     assert known.denial
     parts = _by_degree(-known.denial.form)
-    if len(parts) < 2 or len(known.units) < 2 or any(atom.tree.op != "symbol" for atom in known.units):
+    if len(parts) < 2 or len(known.units) < 3 or any(atom.tree.op != "symbol" for atom in known.units):
         return None
     for row in sorted(known.rows, key=lambda row: row.relation != "=="):
-        if len(_by_degree(row.form)) == 2 and {*row.form.atoms} >= {*known.denial.form.atoms}:
-            with context.trying(share=3 / 4):
+        if (
+            known.degree(row.form) > 1
+            and len(_by_degree(row.form)) == 2
+            and {*row.form.atoms} >= {*known.denial.form.atoms}
+        ):
+            context.postpone(goal)
+            with context.trying():
                 return _by_the_condition(context.at_depth(context.depth + 1), known, parts, row)
     return None
 

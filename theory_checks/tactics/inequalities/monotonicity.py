@@ -33,7 +33,7 @@ _PLAINER_DERIVATIVE = (
     "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW", "Integral",
 )  # fmt: skip
 _NOT_SMOOTH = ("floor", "ceiling", "Mod", "Sum", "Product", "apply", "index", "Piecewise", "factorial2", "I")
-_MOST_SPLITS, _MOST_VARIABLES = 3, 6
+_MOST_SPLITS, _MOST_VARIABLES, _LARGEST = 3, 6, 300
 Difficulty = tuple[int, int, int]
 
 
@@ -77,13 +77,17 @@ def by_monotonicity(context: Context, goal: Expr) -> Theorem | None:
     tried = min(2, sum(difficulty < own for difficulty, _ in curves))
     for position, (_, curve) in enumerate(curves[tried:]):
         with context.trying(share=2 / 3):
-            return _along(context.deeper(position // 2 + 2 * (own[0] == 0)), goal, curve, _MOST_SPLITS)
+            return _along(context.deeper(position // 2 + (own[0] == 0)), goal, curve, _MOST_SPLITS)
     return None
 
 
 def _ranked(context: Context, goal: Expr) -> tuple[list[tuple[Difficulty, Curve]], Difficulty]:
     """The curves, the easiest first; and how hard the goal itself is."""
     form = plain_gap(context, goal, may_factor=True)
+    if all(map(is_algebraic, form.atoms)):  # The methods for polynomials come first.
+        context.deeper(2 * len(goal.free) - 2)
+    if form.size > _LARGEST:
+        raise Stuck
 
     def rank() -> tuple[list[tuple[Difficulty, Curve]], Difficulty]:
         own, is_a_quotient = _difficulty(context, form), has_a_plain_factor(context, goal)
@@ -98,7 +102,7 @@ def _ranked(context: Context, goal: Expr) -> tuple[list[tuple[Difficulty, Curve]
 
 def _difficulty(context: Context, form: Form) -> Difficulty:
     """In the factors whose signs are in doubt: the functions that are not algebraic, the roots, and the terms."""
-    context.budget.spend(20 + 2 * form.size)
+    context.budget.spend(50 + 6 * form.size)
     bases = (base for base, power in factors_of(form)[1] if power % 2) if form else ()
     known = plain_ranges(context).range
     doubtful = [

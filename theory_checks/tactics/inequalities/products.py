@@ -21,7 +21,7 @@ from .gaps import is_algebraic
 
 _LEVELS = (200, 700, 3000)
 """How many products each level may make. Each allows one more degree than the one before."""
-_MOST_EXACT = 150
+_MOST_EXACT, _FEW_TERMS = 150, 20
 _IMPORTING_SCIPY = 30_000
 _STRICT = "strict"
 _Value = TypeVar("_Value")
@@ -33,6 +33,8 @@ def by_products(context: Context, goal: Expr) -> Theorem | None:
         return None
     if not any(len(row.form.atoms) > 1 for row in known.rows) and not all(map(is_algebraic, known.units)):
         context = context.deeper()  # The coefficients have seen to most of these.
+    if known.denial and len(known.denial.form.terms) > _FEW_TERMS and known.degree(known.denial.form) > 4:
+        context = context.deeper(5)
     for level in range(len(_LEVELS)):
         context.deeper(level * level)
         if level and known.have_a_solution:

@@ -69,7 +69,7 @@ def _weights(
         products, multipliers = _products(terms[0], q, swaps), _multipliers(terms, cloud.symbols, swaps)
     else:
         swaps, products, multipliers = [{}] * len(terms), [(0, ONE)], [(0, ONE)]
-    context.afford(20_000 + 10 * (len(products) + len(multipliers)) + len(products) * len(multipliers) / 2)
+    context.afford(5000 + 10 * (len(products) + len(multipliers)) + len(products) * len(multipliers) / 2)
     first, second = (
         np.array([[cloud.values(normal_form(tree), swap) for swap in swaps] for _, tree in options])
         for options in (products, multipliers)

@@ -1,14 +1,13 @@
 """The simplifier: the rules that only ever make a term plainer, under conditions that plainly hold."""
 
+from collections.abc import Callable
+
 from ...kernel import rules
 from ...kernel.algebra import terms_of
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
-from ...terms.logic import branches, negate
-from ...terms.tree import Call, Expr, I, Symbol
-
 from ...terms.logic import ORDERS, branches, negate
-from ...terms.tree import Call, Expr, Symbol
+from ...terms.tree import Call, Expr, I, Symbol
 from ..context import Context
 from ..matching import lemmas_about
 from . import complex_parts, hypergeometric, periods, powers
@@ -96,7 +95,23 @@ def _between_nodes(context: Context, term: Expr) -> Theorem | None:
 
 def after_simplifying(context: Context, goal: Expr) -> Theorem | None:
     """A relation, from the same relation between simplified sides."""
-    equations = [simplified(context, side) for side in goal.args]
+    keeps_symmetry = context.depth and _has_a_side_condition(context, goal)
+    return _between(context, goal, simplified_as_it_stands if keeps_symmetry else simplified)
+
+
+def by_elimination(context: Context, goal: Expr) -> Theorem | None:
+    return _between(context, goal, simplified) if _has_a_side_condition(context, goal) else None
+
+
+def _has_a_side_condition(context: Context, goal: Expr) -> bool:
+    """Such as ``a + b + c == 1`` for an inequality in those. To solve it for one of them would hide the symmetry."""
+    equations = (fact.conclusion for fact in context.facts if fact.conclusion.op == "==")
+    conditions = (each for each in equations if not any(isinstance(side, Symbol) for side in each.args))
+    return goal.op in ORDERS and any(len(each.free) > 2 and each.free <= goal.free for each in conditions)
+
+
+def _between(context: Context, goal: Expr, simplify: Callable[[Context, Expr], Theorem]) -> Theorem | None:
+    equations = [simplify(context, side) for side in goal.args]
     if all(right_side(each) is canonical(side) for each, side in zip(equations, goal.args, strict=True)):
         return None
     context.postpone(goal, goal.op in ORDERS)
