@@ -31,6 +31,8 @@ NAMES = [name for module in pkgutil.iter_modules(lemmas.__path__) for name in le
 # Balls are slow on these, or never confirm them. test_laws.py has them in every run.
 TESTED_APART = ("expectations.", "moments.", "tails.", "random_vectors.", "norms.frame")
 TESTED_APART += ("substitutions.tangent_up", "substitutions.of_tangent_")  # In test_substitutions.py.
+# In test_series_lemmas.py.
+TESTED_APART += ("series.", "sum_estimates.", "hypergeometric_series.", "known_sums.", "infinite_products.")
 NAMES = [name for name in NAMES if EFFORT is LONG or not name.startswith(TESTED_APART)]
 
 INTEGERS = ["0", "1", "2", "3", "-1", "-2", "4", "5", "-3", "7", "12"]

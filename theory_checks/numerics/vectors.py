@@ -100,8 +100,7 @@ def _computed(at: Evaluator, vector: Expr) -> Runs:
             summands = (
                 [(n * value, count) for value, count in runs(there, body)] for there, n in stretches(at, vector)
             )
-            if found := reduce(_sum, summands, next(summands, [])):
-                return found
+            return reduce(_sum, summands, next(summands, [])) or runs(at, Call("zeros", shape(vector)))
     raise Undecided(f"{abridged(vector)} needs more than arithmetic")
 
 

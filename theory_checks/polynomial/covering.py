@@ -31,7 +31,8 @@ class _Cover:
     @cached_property
     def twins(self) -> dict[Expr, Expr]:
         """Nodes by their operands' normal forms. Twins have operands of equal value."""
-        return {with_parts(node, canonical): node for node in self.parts if kind(node) <= Kind.MATRIX and node.children}
+        nodes = (node for node in self.parts if kind(node) <= Kind.MATRIX and node.children)
+        return {twin: node for node in nodes if (twin := with_parts(node, canonical)).op == node.op}
 
     @cached_property
     def met(self) -> set[Hashable]:

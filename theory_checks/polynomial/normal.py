@@ -63,7 +63,8 @@ def _linear_algebra() -> "LinearAlgebra":
 @lru_cache(maxsize=1 << 14)
 def standardised(expr: Expr) -> Expr:
     """With polynomials in normal form, and bound variables named in one way. It is defined at just the same points."""
-    return canonical(expr) if is_polynomial(expr) else with_parts(expr, standardised)
+    plainer = expr if is_polynomial(expr) else with_parts(expr, standardised)
+    return canonical(plainer) if is_polynomial(plainer) else plainer  # x**(n + 1 - n) becomes one on the way.
 
 
 def with_parts(node: Expr, change: Callable[[Expr], Expr]) -> Expr:

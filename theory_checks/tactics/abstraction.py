@@ -3,7 +3,7 @@
 from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..polynomial.normal import canonical
-from ..semantics.definedness import is_against_infinity
+from ..semantics.definedness import is_against_infinity, real
 from ..terms.build import replace
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, all_of, for_all, implies
@@ -16,8 +16,10 @@ from .ranges import known_bounds
 
 def in_scalars(context: Context, goal: Expr) -> Theorem | None:
     """A relation, for all real values of those terms that meet the facts and the plain bounds on them."""
-    if not (own := _outermost(goal)) or context.holds(goal):
+    if not (own := _outermost(goal)) or (goal.op != "==" and context.holds(goal)):
         return context.attempt(goal)
+    if not all(context.holds(real(term)) for term in own):
+        return None
     facts = [
         f.conclusion for f in context.facts if f.conclusion.op in RELATIONS and not is_against_infinity(f.conclusion)
     ]

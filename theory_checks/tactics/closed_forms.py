@@ -6,6 +6,7 @@ form is a ``Piecewise``.
 """
 
 from contextlib import suppress
+from itertools import product
 from math import inf
 from typing import NamedTuple
 
@@ -19,13 +20,15 @@ from ..terms.sets import constraints
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import FALSE, TRUE, Binder, Call, Expr, Symbol, walk
 from .context import FAILURES, Context, Stuck, load
-from .rewriting import chained, flipped, reflexive, rewritten_back, right_side
+from .rewriting import chained, defined_within, flipped, reflexive, rewritten_back, right_side
 
 METHODS = {
     "Sup": "extrema.extremum_value",
     "Inf": "extrema.extremum_value",
     "Expect": "probability.means.mean_value",
     "Limit": "limits.finite_limit",
+    "Sum": "sums.values.value_of",
+    "Product": "sums.values.value_of",
     "Derivative": "calculus.derivatives.derivative_value",
     "Integral": "calculus.integrals.integral_value",
 }
@@ -54,6 +57,8 @@ def by_closed_forms(context: Context, goal: Expr) -> Theorem | None:
     if goal.op in KIND_CLAIMS and goal.args[0].op not in METHODS:
         return None
     equations = closed_forms_in(context, goal.args[0] if goal.op in KIND_CLAIMS else goal)
+    for equation, side in product(equations, goal.args):
+        defined_within(context, right_side(equation), side)
     return context.recall(goal) or rewritten_back(context, goal, equations) if equations else None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from math import inf
 from typing import Any, NamedTuple, TypeVar
@@ -15,7 +15,7 @@ from ..semantics.definedness import consequences, defined, is_against_infinity
 from ..semantics.lemmas import lemma_statement
 from ..terms.logic import RELATIONS
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift
+from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift, walk
 from .samples import Samples
 
 _Value = TypeVar("_Value")
@@ -50,6 +50,8 @@ class Tactic(NamedTuple):
     """Whether a relation must first be shown to be defined."""
     beyond_scalars: bool = False
     """Whether it is only for goals with vectors, expectations or extrema. No other goal then loads it."""
+    about: Sequence[str] = ()
+    """If any are given, one of these functions or operators must occur in the goal."""
 
 
 @dataclass
@@ -192,7 +194,8 @@ class Context:
         """A proof by any tactic that the depth allows. A goal that comes up inside its own proof fails there."""
         search, failed_at = self.search, self._place.failed_at
         self.budget.spend()
-        if theorem := self.recall(goal):
+        # One way of being defined may be plain, where a search for another would be long.
+        if theorem := self.recall(goal) or (self.holds(goal) if self.depth and goal.op in KIND_CLAIMS else None):
             return theorem
         if (reached := failed_at.get(goal, -1)) >= self.depth or search.nesting >= _MOST_NESTED:
             search.cutoffs += reached < inf
@@ -304,6 +307,8 @@ class Context:
         for tactic in self.search.tactics:
             if (tactic.ops and goal.op not in tactic.ops) or (tactic.beyond_scalars and goal.is_plain):
                 continue
+            if tactic.about and _ops_in(goal).isdisjoint(tactic.about):
+                continue
             if tactic.depth and tactic.depth + self._place.postponed.get(goal, 0) > self.depth:
                 self.search.cutoffs += 1
                 continue
@@ -338,6 +343,11 @@ class Context:
         if theorem.conclusion is goal:
             return theorem
         return self._made(Step(rules.restatement, theorem.conclusion, goal), [theorem])
+
+
+@lru_cache(maxsize=1 << 10)
+def _ops_in(goal: Expr) -> frozenset[str]:
+    return frozenset(node.op for node in walk(goal))
 
 
 @cache

@@ -2,7 +2,8 @@
 
 from ..kernel import rules
 from ..kernel.theorem import Theorem
-from ..semantics.definedness import defined
+from ..polynomial.normal import canonical
+from ..semantics.definedness import defined, evaluated_parts
 from ..terms.logic import ORDERS, conjuncts, less, negate
 from ..terms.tree import FALSE, TRUE, Binder, Expr
 from .context import Context, Method, Stuck
@@ -31,7 +32,22 @@ def under_the_hypothesis(context: Context, goal: Expr) -> Theorem:
 
 def for_an_arbitrary_member(context: Context, goal: Expr) -> Theorem:
     assert isinstance(goal, Binder)
-    return context.by(rules.generalisation, goal, context.fresh(goal.variable, goal.variable.sort, goal))
+    there = context if context.depth else without_other_sums(context, goal.body)
+    return there.by(rules.generalisation, goal, context.fresh(goal.variable, goal.variable.sort, goal))
+
+
+def without_other_sums(context: Context, body: Expr) -> Context:
+    """For going under a binder, where reading a fact about a sum would go under that one too, and so on for ever.
+
+    Such a fact stays if the body holds the sum, or a symbol that is one side of the fact.
+    """
+
+    def sums_in(tree: Expr) -> set[Expr]:
+        return {canonical(node) for node in evaluated_parts(tree) if node.op in ("Sum", "Product")}
+
+    facts = (fact.conclusion for fact in context.facts)
+    about_sums = [fact for fact in facts if sums_in(fact) and body.free.isdisjoint(fact.args)]
+    return context.without({f for f in about_sums if not sums_in(f) <= sums_in(body)}) if about_sums else context
 
 
 def from_a_contradiction(context: Context, goal: Expr) -> Theorem | None:

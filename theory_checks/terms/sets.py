@@ -62,5 +62,7 @@ def constraints(member: Expr, domain: Expr) -> tuple[Expr, ...]:
             sort = carrier(source)
             x = fresh({Kind.INTEGER: "k", Kind.OUTCOME: "omega"}.get(sort.kind, "x"), sort, member, domain)
             value = apply(member, x) if isinstance(member, Symbol) else Call("apply", (*member.args, x))
-            return (for_all(x, source, all_of(*constraints(value, target) or [Call("Defined", (value,))])),)
+            inside = constraints(value, target)
+            has_value = [] if any(value.args[0] in each.free for each in inside) else [Call("Defined", (value,))]
+            return (for_all(x, source, all_of(*inside, *has_value)),)
     return ()

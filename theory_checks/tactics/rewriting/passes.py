@@ -78,7 +78,8 @@ class _Passes:
         return None
 
     def _step(self, node: Expr) -> Theorem | None:
-        is_opaque = node.op == "Piecewise" or isinstance(node, Binder) or is_whole_power(node)
+        is_operator = isinstance(node, Binder) and node.op not in ("Sum", "Product")
+        is_opaque = node.op == "Piecewise" or is_operator or is_whole_power(node)
         terms = [arg for arg in (() if is_opaque else operands(node)) if self._may_change(arg)]
         equations = [rewritten_throughout(self.context, arg, self.rewrite, self.whole) for arg in terms]
         changed = [each for each in equations if right_side(each) is not left_side(each)]

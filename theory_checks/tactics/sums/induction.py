@@ -10,18 +10,20 @@ from ...numerics.ranges import is_finite
 from ...polynomial.normal import canonical
 from ...terms.build import body_at, replace, substitute
 from ...terms.kinds import kind
-from ...terms.logic import at_most, for_all, negate
+from ...terms.logic import ORDERS, at_most, for_all, implies, negate
 from ...terms.sets import integer_range
 from ...terms.tree import INFINITY, Binder, Expr, Kind, Number, Symbol, as_integer, walk
 from ..context import FAILURES, Context, Method
 from ..instances import opaque_terms
 from ..ranges import ranges
 from .integers import at_value, integers_in
-from .operators import OPERATORS, whole_number
+from .invariants import invariants
+from .operators import OPERATORS, operators_in, whole_number
 from .recurrences import by_recurrences
 
 _RECURRENT = {*OPERATORS, "apply", "**", "exp", "binomial", "rf", "factorial2", "harmonic", "fibonacci"}
 _RECURRENT |= {"gamma", "rgamma", "loggamma", "digamma", "polygamma"}
+_WITHOUT_RECURRENCE = ("hyper", "Limit", *OPERATORS)
 _INDEX = "m"
 
 
@@ -33,12 +35,28 @@ class Scheme(NamedTuple):
 
 
 def by_induction(context: Context, goal: Expr) -> Theorem | None:
+    """Each attempt gets a part of the work, as a step that is false may fail slowly."""
+    parts = [node.body if node.op in OPERATORS else node for node in walk(goal) if node.op in _WITHOUT_RECURRENCE]  # type: ignore[attr-defined]
     for n, low in starts(context, goal):
+        if goal.is_plain and any(n in part.free for part in parts):
+            continue
         m = new_index(context, goal)
-        claim = generalised(goal, n, m)
-        for scheme in _schemes(context, goal, n):
-            with suppress(*FAILURES):
-                return induction(context, m, claim, low, n, scheme)
+        stronger = invariants(context, goal, n) if goal.op in ORDERS and not goal.is_plain else ()
+        attempts = [
+            *((each, Scheme()) for each in dict.fromkeys(stronger)),
+            *((goal, s) for s in _schemes(context, goal, n)),
+        ]
+        for position, (wanted, scheme) in enumerate(attempts):
+            claim, is_last = generalised(wanted, n, m), position == len(attempts) - 1
+            with suppress(*FAILURES), context.budget.at_most(context.budget.left * (1 if is_last else 2 / 3)):
+                if wanted is not goal:
+                    by_recurrences(context.assuming(wanted), goal)
+                found = induction(context, m, claim, low, n, scheme)
+                if wanted is goal:
+                    return found
+                context.by(rules.implication, implies(wanted, goal))
+                return context.by(rules.modus_ponens, implies(wanted, goal))
+            context.search.cutoffs += 1
     return None
 
 
@@ -52,7 +70,11 @@ def on_sequences(context: Context, goal: Expr) -> Theorem | None:
 
 
 def on_formulas(context: Context, goal: Expr) -> Theorem | None:
-    return by_induction(context, goal) if goal.is_plain else None
+    return by_induction(context, goal) if goal.is_plain and not operators_in(goal) else None
+
+
+def on_sums(context: Context, goal: Expr) -> Theorem | None:
+    return by_induction(context, goal) if goal.is_plain and operators_in(goal) else None
 
 
 def new_index(context: Context, goal: Expr) -> Symbol:
@@ -68,7 +90,8 @@ def generalised(tree: Expr, n: Symbol, m: Symbol) -> Expr:
 def starts(context: Context, goal: Expr) -> Iterator[tuple[Symbol, Expr]]:
     """Each integer that something in the goal is built up along, with its least value."""
     built = [part for node in walk(goal) if node.op in _RECURRENT for part in _counters(node)]
-    for n in reversed(integers_in(goal)):
+    upper = {x for node in operators_in(goal) for x in node.args[1].free}
+    for n in sorted(integers_in(goal), key=upper.__contains__)[::-1]:
         if any(n in part.free for part in built) and n.origin != new_index(context, goal).origin:
             bounds = (fact.conclusion for fact in context.facts if fact.conclusion.op in ("<", "<="))
             lows = [f.args[0] + int(f.op == "<") for f in bounds if f.args[1] is n and f.args[0].free]

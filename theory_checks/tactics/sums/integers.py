@@ -13,6 +13,7 @@ from ...terms.tree import PI, Binder, Call, Expr, Kind, Number, Symbol, as_integ
 from ..context import Context, Method
 from ..ranges import ranges
 from ..rewriting import flipped
+from .operators import operators_in
 
 _MOST_VALUES, _MOST_RESIDUES = 3, 60
 
@@ -59,9 +60,14 @@ def by_each_value(context: Context, goal: Expr) -> Theorem | None:
 
 
 def by_residues(context: Context, goal: Expr) -> Theorem | None:
+    """A sign in front of a sum is left to induction."""
+    nodes = [node for node in walk(goal) if node.op != "**" or not operators_in(goal)]
     for x in integers_in(goal):
-        if 1 < (modulus := lcm(*(_period(node, x) for node in walk(goal) if x in node.free))) <= _MOST_RESIDUES:
-            return each_residue(context, goal, x, modulus)
+        if 1 < (modulus := lcm(*(period(node, x) for node in nodes if x in node.free))) <= _MOST_RESIDUES:
+            is_rounded = any(period(node, x) > 1 for node in nodes if node.op in ("floor", "ceiling", "Mod"))
+            return each_residue(
+                context.at_depth(context.depth + (is_rounded and not operators_in(goal))), goal, x, modulus
+            )
     return None
 
 
@@ -78,7 +84,7 @@ def each_residue(context: Context, goal: Expr, x: Symbol, modulus: int, each: Me
     return context.by(rules.choice, division, j, goal)
 
 
-def _period(node: Expr, x: Symbol) -> int:
+def period(node: Expr, x: Symbol) -> int:
     match node:
         case Call("**", (base, exponent)) if as_integer(base) == -1:
             turns = exponent / 2

@@ -11,6 +11,7 @@ from ...semantics.definedness import evaluated_parts, is_against_infinity
 from ...terms.arithmetic import add, multiply
 from ...terms.kinds import is_polynomial, kind
 from ...terms.logic import RELATIONS, at_most, less
+from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, Binder, Expr, Kind, Number, Symbol, walk
 from ..context import FAILURES, Context
 from ..rewriting import (
@@ -26,7 +27,7 @@ from ..rewriting import (
 from ..rewriting.families import towards_each_other
 from ..rewriting.simplifier import simplified_as_it_stands
 from ..signs import factors_of
-from .operators import OPERATORS, Operator, from_equations, operators_in
+from .operators import OPERATORS, Operator, from_equations, operators_in, whole_number, without_values
 
 _MOST_ROUNDS = 8
 
@@ -36,7 +37,11 @@ def by_normal_form(context: Context, goal: Expr) -> Theorem | None:
     if not operators_in(goal):
         return None
     there, equations = in_normal_form(context.at_depth(context.depth + 1), goal, expanded)
-    if not equations and there.facts == context.facts:
+    sides = [*map(right_side, equations)]
+    is_as_it_was = goal.is_plain and len(operators_in(goal)) == len(operators_in(*sides)) == 1
+    if (not equations or is_as_it_was) and not any(
+        map(operators_in, {f.conclusion for f in {*there.facts} - {*context.facts}})
+    ):
         return None
     return rewritten_back(there, goal, equations) if equations else there.prove(goal)
 
@@ -49,7 +54,7 @@ def in_normal_form(context: Context, goal: Expr, rewrite: Rewrite) -> tuple[Cont
     facts = [
         f.conclusion for f in context.facts if f.conclusion.op in RELATIONS and not is_against_infinity(f.conclusion)
     ]
-    cheaply = context.at_depth(0)
+    cheaply = without_values(context).at_depth(0)
     sides = dict.fromkeys(side for formula in (goal, *facts) for side in formula.args if not is_polynomial(side))
     equations = [rewritten_throughout(cheaply, side, rewrite) for side in sides]
     for _ in range(_MOST_ROUNDS):
@@ -72,7 +77,7 @@ def _continued(context: Context, equation: Theorem, steps: Sequence[Theorem], re
     term = right_side(equation)
     if not (own := [step for step in steps if left_side(step) in evaluated_parts(term)]):
         return equation
-    changed = rewritten(context, term, own)
+    changed = rewritten(context, term, own, sparing=operators_in(term))
     return chained(context, equation, changed, rewritten_throughout(context, right_side(changed), rewrite))
 
 
@@ -129,8 +134,10 @@ def cut(longer: Operator, shorter: Operator) -> Theorem | None:
 
 def plain(context: Context, node: Expr) -> Theorem | None:
     """The simplifier as a rewrite. It also sees that a range is empty."""
-    if node.op in OPERATORS and not {*node.args} & {*INFINITIES} and context.holds(less(*node.args[::-1])):
-        return Operator(context, node).law("empty")
+    if node.op in OPERATORS and not {*node.args} & {*INFINITIES}:
+        operator = Operator(context, node)
+        if not operator.count and context.holds(less(operator.high, operator.low)):
+            return operator.law("empty")
     equation = simplified_as_it_stands(context, node)
     return None if right_side(equation) is canonical(node) else equation
 
@@ -146,7 +153,7 @@ def expanded(context: Context, node: Expr) -> Theorem | None:
             return operator.equals(body)
         if operator.k not in body.free and (body is ONE or node.op == "Product"):
             return operator.law("constant", lambda *_: None, c=body)
-        return _by_linearity(operator) if node.op == "Sum" else _by_multiplicativity(operator)
+        return _by_linearity(operator) if node.op == "Sum" else by_multiplicativity(operator)
     except FAILURES:
         return None
 
@@ -176,14 +183,40 @@ def _by_linearity(operator: Operator) -> Theorem | None:
     if not parts:
         return operator.law("zero")
     if len(parts) == 1 and parts[0][0] is ONE:
-        return None
+        return _with_vector_outside(operator) or _from_index_k(operator)
     equal_by_algebra(operator.inside, operator.body, add(*(c * term for c, term in parts)))
     _, equations = operator.combination(parts)
     total = add(*(c * operator.over(term).node for c, term in parts))
     return from_equations(context, operator.node, total, ((1, equation) for equation in equations))
 
 
-def _by_multiplicativity(operator: Operator) -> Theorem | None:
+def _with_vector_outside(operator: Operator) -> Theorem | None:
+    """For a term of one monomial."""
+    k, form = operator.k, normal_form(operator.body)
+    for node in (atom.tree for atom, e in form.monomial or next(iter(form.terms)) if e == 1):
+        rest = (form / normal_form(node)).cancelled().tree if shape(node) or node.op in ("dot", "index") else ONE
+        if shape(node) and k not in node.free:
+            law = operator.law("direction", f=rest, v=node)
+        elif node.op in ("dot", "index") and len(node.args) == 2 and sum(k in arg.free for arg in node.args) == 1:
+            moving, fixed = node.args if k in node.args[0].free else node.args[::-1]
+            if not shape(moving):
+                continue
+            law = operator.over(rest * moving).law("dot" if node.op == "dot" else "entry", v=fixed, i=fixed)
+        else:
+            continue
+        return from_equations(operator.context, operator.node, right_side(law), [(1, law)])
+    return None
+
+
+def _from_index_k(operator: Operator) -> Theorem | None:
+    """A term in sequences is shifted so that their least index is its own."""
+    nodes = (node for node in walk(operator.body) if node.op == "apply" and operator.k in node.free)
+    offsets = [whole_number(node.args[1] - operator.k) for node in nodes]
+    least = 0 if None in offsets else min((n or 0 for n in offsets), default=0)
+    return operator.law("shift", c=-least) if least else None
+
+
+def by_multiplicativity(operator: Operator) -> Theorem | None:
     """Takes off one factor."""
     coefficient, powers = factors_of(normal_form(operator.body))
     still = multiply(Number(coefficient), *(base**n for base, n in powers if operator.k not in base.free))
@@ -194,6 +227,4 @@ def _by_multiplicativity(operator: Operator) -> Theorem | None:
     rest = multiply(*(other**m for other, m in others))
     equal_by_algebra(operator.inside, operator.body, base**n * rest)
     apart = operator.law("multiplicativity", f=base, n=n, g=rest)
-    if rest is ONE:
-        operator.context.prove(at_most(operator.low, operator.high + 1))
     return from_equations(operator.context, operator.node, right_side(apart), [(1, apart)])

@@ -6,15 +6,19 @@ from functools import cached_property
 from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import normal_form, standardised
+from ...semantics.conditions import defined_when
 from ...semantics.definedness import defined, evaluated_parts, is_total
 from ...terms.build import body_at, lambda_, replace, substitute
-from ...terms.logic import equal
+from ...terms.logic import equal, unequal
 from ...terms.sets import constraints, integer_range
 from ...terms.sorts import shape
 from ...terms.tree import INFINITY, MINUS_INFINITY, ONE, Binder, Expr, Kind, Operand, Symbol, lift
 from ...theory.lemmas import find
+from ..closed_forms import decide
 from ..context import Context, Method, Stuck
+from ..logic import without_other_sums
 from ..matching import statement_of
+from ..signs import factors_of
 
 OPERATORS = ("Sum", "Product")
 _INDEX = Symbol("k", Kind.INTEGER)
@@ -24,6 +28,14 @@ def operators_in(*trees: Expr) -> list[Binder]:
     """The sums and products that have a value wherever the trees have, inner ones first."""
     nodes = dict.fromkeys(node for tree in trees for node in evaluated_parts(tree))
     return [node for node in nodes if isinstance(node, Binder) and node.op in OPERATORS]
+
+
+def without_values(context: Context) -> Context:
+    """For side conditions, which seldom need the facts that give the values of sums, and are slow to read them."""
+    facts = (fact.conclusion for fact in context.facts)
+    return context.without(
+        {f for f in facts if f.op == "==" and operators_in(f) and "symbol" not in (a.op for a in f.args)}
+    )
 
 
 def whole_number(term: Expr) -> int | None:
@@ -38,6 +50,7 @@ def restated(context: Context, known: Theorem, formula: Expr) -> Theorem:
 
 def from_equations(context: Context, left: Expr, right: Expr, equations: Iterable[tuple[Operand, Theorem]]) -> Theorem:
     """``left == right``, as a combination of equations with these coefficients."""
+    known_as(context, defined(left))
     terms = tuple((lift(coefficient), ((equation.conclusion, 1),)) for coefficient, equation in equations)
     return context.by(rules.combination, equal(left, right), terms)
 
@@ -57,7 +70,8 @@ class Operator:
     @cached_property
     def inside(self) -> Context:
         """Where k is in the range. If the operator is known to be defined, the term is known to be there."""
-        inside = self.context.assuming(*constraints(self.k, integer_range(self.low, self.high)))
+        there = without_other_sums(self.context, self.body)
+        inside = there.assuming(*constraints(self.k, integer_range(self.low, self.high)))
         if not is_total(self.body) and not inside.recall(defined(self.body)) and self._known(defined(self.node)):
             term = inside.by(rules.instance, self.law("terms_defined").conclusion, self.k)
             restated(inside, term, defined(self.body))
@@ -85,28 +99,32 @@ class Operator:
             return "products" if self.is_finite else "infinite_products"
         return "vector_sums" if shape(self.node) else "sums" if self.is_finite else "series"
 
-    def law(self, name: str, each: Method | None = None, /, **values: Operand) -> Theorem:
+    def law(self, name: str, each: Method | None = None, x: Symbol | None = None, /, **values: Operand) -> Theorem:
         """A lemma of its topic, with f for the term, and a and b for the ends. Give any other function as a term in k.
 
-        ``each`` proves what the lemma asks of every term.
+        ``each`` proves what the lemma asks of every term, or of every x.
         """
         name = name if "." in name else f"{self.topic}.{name}"
         if not find(name):
             raise Stuck
         given = {"f": self.body, "a": self.low, "b": self.high, "d": next(iter(shape(self.node)), ONE), **values}
-        functions = (x.name for x in statement_of(name).symbols if x.kind is Kind.FUNCTION)
-        given |= {f: lambda_(self.k, lift(given[f])) for f in functions}
+        for f in (y.name for y in statement_of(name).symbols if y.kind is Kind.FUNCTION):
+            given[f] = term if (term := lift(given[f])).op == "Lambda" else lambda_(self.k, term)
 
         def premise(there: Context, goal: Expr) -> Theorem | None:
-            if goal.op == "ForAll" and self.k not in goal.free:
-                return there.by(rules.generalisation, goal, self.k, each=term_by_term)
-            if goal.op == "or" and self._known(goal.args[0]):
-                return there.by(rules.first_alternative, goal)
-            return self._known(goal) if goal.op == "Defined" else None
+            if known := self._known(goal):
+                return known
+            if isinstance(goal, Binder) and goal.op == "ForAll" and self.k not in goal.free:
+                return without_other_sums(there, goal.body).by(
+                    rules.generalisation, goal, x or self.k, each=term_by_term
+                )
+            if goal.op == "or" and goal.args[0].op == "Defined":
+                return there.by(rules.first_alternative if self._known(goal.args[0]) else rules.disjunction, goal)
+            return None
 
         def term_by_term(there: Context, goal: Expr) -> Theorem | None:
             self.inside  # noqa: B018  (it says that the term is defined)
-            return there.recall(goal) or (each and each(there, goal))
+            return there.recall(goal) or (each(there, goal) if each and goal.op != "Defined" else None)
 
         theorem = self.context.lemma(name, premise, **given)
         return restated(self.context, theorem, replace(standardised(theorem.conclusion), self._own_name))
@@ -117,12 +135,14 @@ class Operator:
 
     def _known(self, claim: Expr) -> Theorem | None:
         """A claim that is there already, perhaps with other names for its bound variables."""
-        if claim.op != "Defined":
-            return self.context.recall(claim)
-        standard = standardised(claim)
-        found = (self.context.recall(each) for each in (claim, standard, replace(standard, self._own_name)))
-        known = next(filter(None, found), None)
-        return known and restated(self.context, known, claim)
+        return known_as(self.context, claim) or (
+            (known := self.context.recall(replace(standardised(claim), self._own_name)))
+            and restated(self.context, known, claim)
+        )
+
+    def shifted(self, c: Expr) -> "Operator":
+        """Over an index that is lower by c."""
+        return self.over(self.at(self.k + c), self.low - c, self.high - c if self.is_finite else None)
 
     def equals(self, body: Expr, each: Method | None = None) -> Theorem:
         """That it is the same operator with another term."""
@@ -138,7 +158,24 @@ class Operator:
         return whole, equations
 
 
+def known_as(context: Context, claim: Expr) -> Theorem | None:
+    """A claim that is there already, perhaps with other names for its bound variables."""
+    known = context.recall(claim) or context.recall(standardised(claim))
+    return known and restated(context, known, claim)
+
+
+def require_defined(context: Context, term: Expr) -> None:
+    """Within a closed form, where each doubt about a parameter gives a case."""
+    for node in () if context.holds(defined(term)) else evaluated_parts(term):
+        if not context.holds(defined(node)):
+            divisors = factors_of(normal_form(node.args[1]).top)[1] if node.op == "/" else []
+            if not all(decide(context, c) for c in [unequal(base, 0) for base, _ in divisors] or [defined_when(node)]):
+                raise Stuck
+
+
 def by_its_terms(context: Context, goal: Expr) -> Theorem | None:
     """Defined, real or whole, as each term is."""
     [node] = goal.args
-    return Operator(context, node).law(goal.op.lower()) if node.op in OPERATORS else None
+    if node.op not in OPERATORS:
+        return None
+    return known_as(context, goal) or Operator(context, node).law(goal.op.lower())

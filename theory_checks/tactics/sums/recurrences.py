@@ -1,6 +1,7 @@
 """The step of an induction: uses each hypothesis once, to take a sum or a term of a sequence out of the goal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ...kernel import rules
 from ...kernel.algebra import Term
@@ -13,30 +14,33 @@ from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, less
 from ...terms.tree import ONE, ZERO, Call, Expr, Kind, walk
 from ..abstraction import in_scalars
-from ..context import Context
+from ..context import Context, Stuck
 from ..instances import instances, opaque_terms
 from ..linear import Row, fact_rows
-from ..rewriting import rewritten_back, right_side
+from ..rewriting import left_side, rewritten_back, right_side
 from ..signs import form_of_gap
+from ..univariate import by_powers
 from .linearity import in_normal_form, plain
-from .operators import OPERATORS
+from .operators import OPERATORS, operators_in, without_values
 
 _MOST_TRIED = 4
 
 
-def by_recurrences(context: Context, goal: Expr, rounds: int = 2) -> Theorem | None:
+def by_recurrences(context: Context, goal: Expr, rounds: int = 2, insists: bool = True) -> Theorem | None:
     """Lines the sums up with those of the facts, puts in the indices that then occur, and lines them up once more."""
     if goal.op == "and":
         return context.by(rules.conjunction, goal, each=by_recurrences)
     if goal.op not in (*ORDERS, "==") or is_against_infinity(goal):
         return None
-    context.prove(defined(goal))
+    without_values(context).prove(defined(goal))
     there, equations = in_normal_form(context, goal, plain)
-    plainer = replace(goal, {each.conclusion.args[0]: right_side(each) for each in equations})
+    plainer = replace(goal, {left_side(each): right_side(each) for each in equations})
     if rounds > 1:
-        by_recurrences(there.knowing(*instances(there, opaque_terms(plainer))), plainer, rounds - 1)
-    else:
-        there.holds(plainer) or by_elimination(there, plainer) or there.prove(plainer)
+        by_recurrences(there.knowing(*instances(there, opaque_terms(plainer))), plainer, rounds - 1, insists)
+    elif not ((goal.op != "==" and there.holds(plainer)) or by_elimination(there, plainer)):
+        if not insists:
+            raise Stuck
+        there.prove(plainer)
     return rewritten_back(there, goal, equations) if equations else there.recall(goal)
 
 
@@ -44,10 +48,11 @@ def by_elimination(context: Context, goal: Expr) -> Theorem | None:
     if kind(goal.args[0]) > Kind.COMPLEX:
         return None
     rows = [row for row in fact_rows(context) if goal.op != "==" or row.relation == "=="]
-    found = eliminations(context, form := form_of_gap(context, goal), rows[::-1])
-    for (rest, terms, is_strict), _ in zip(found, range(_MOST_TRIED), strict=False):
+    form, plainly = form_of_gap(context, goal), without_values(context)
+    found = islice(eliminations(plainly, form, rows[::-1]), 1 if goal.op == "==" else _MOST_TRIED)
+    for rest, terms, is_strict in found:
         remaining = Call("<=" if is_strict and goal.op == "<" else goal.op, (ZERO, rest.tree))
-        if (terms or rest is form) and in_scalars(context, remaining):
+        if in_scalars(context if operators_in(remaining) else plainly, remaining):
             return context.by(rules.combination, goal, (*terms, (ONE, ((remaining, 1),))))
     return None
 
@@ -55,14 +60,19 @@ def by_elimination(context: Context, goal: Expr) -> Theorem | None:
 def eliminations(context: Context, form: Form, rows: Sequence[Row]) -> Iterator[tuple[Form, list[Term], bool]]:
     """What is left of a form, the multiples of facts that were taken from it, and whether one of them is positive."""
     for atom in sorted(filter(_is_recurrent, form.atoms), key=_lateness, reverse=True):
-        slope = coefficient(form, atom)
-        for row in rows if slope else ():
-            own = coefficient(row.form, atom) if len(row.form.terms) > 1 else None
-            if slope and own and (multiple := _multiple(context, (slope / own).cancelled(), row)):
-                rest, others = (
-                    (form - slope / own * row.form).cancelled(),
-                    [other for other in rows if other is not row],
-                )
+        powers = by_powers(form, atom)
+        for row in (row for row in rows if atom in row.form.atoms and len(row.form.terms) > 1):
+            own = by_powers(row.form, atom)
+            brings_a_sum = not operators_in(atom.tree) and {*operators_in(row.form.tree)} - {*operators_in(form.tree)}
+            if (
+                powers.keys() - {0} != own.keys() - {0}
+                or len(own.keys() - {0}) != 1
+                or (brings_a_sum and row.relation == "==")
+            ):
+                continue
+            [e] = own.keys() - {0}
+            if multiple := _multiple(context, ratio := (powers[e] / own[e]).cancelled(), row):
+                rest, others = (form - ratio * row.form).cancelled(), [other for other in rows if other is not row]
                 for left, terms, is_strict in eliminations(context, rest, others):
                     yield left, [multiple, *terms], is_strict or all(each.op == "<" for each, _ in multiple[1])
     yield form, [], False
@@ -76,21 +86,12 @@ def _multiple(context: Context, ratio: Form, row: Row) -> Term | None:
     return (ONE, ((sign.conclusion, 1), *row.factors)) if sign else None
 
 
-def coefficient(form: Form, atom: Atom) -> Form | None:
-    """That of an atom in which a form is linear."""
-    if any(atom in factor.atoms for factor in form.bottom) or not {1} <= (
-        powers := form.top.by_powers(atom)
-    ).keys() <= {0, 1}:
-        return None
-    return Form(powers[1].terms, form.bottom).cancelled()
-
-
 def _is_recurrent(atom: Atom) -> bool:
     is_a_function = atom.role is not Role.ROOT and (atom.role is Role.EXPONENTIAL or bool(atom.tree.children))
-    return is_a_function and any(x.kind is Kind.INTEGER for x in atom.tree.free)
+    return is_a_function and (bool(operators_in(atom.tree)) or any(x.kind is Kind.INTEGER for x in atom.tree.free))
 
 
 def _lateness(atom: Atom) -> tuple[bool, bool, object]:
     """Sums first, then the terms of sequences from the latest back."""
     indices = [normal_form(node.args[1]).constant_term for node in walk(atom.tree) if node.op == "apply"]
-    return atom.tree.op in OPERATORS, bool(indices), max(indices, default=0)
+    return atom.tree.op in (*OPERATORS, "Abs"), bool(indices), max(indices, default=0)

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel import rules
+from ...kernel.algebra import Factor
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined
 from ...terms.arithmetic import add
+from ...terms.build import body_at
 from ...terms.logic import at_most, less, negate
+from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr
-from ..context import FAILURES, Context
+from ..context import FAILURES, Context, Stuck
 from ..linear import fact_rows
 from ..logic import split
-from ..rewriting import rewritten_back
+from ..rewriting import flipped, rewritten_back
 from ..signs import form_of_gap
 from .linearity import cut
 from .operators import Operator, operators_in, whole_number
@@ -43,7 +46,7 @@ def by_range(form: Form) -> tuple[list[Sums], Form]:
 
 def term_by_term(context: Context, goal: Expr) -> Theorem | None:
     """The sums over each range are taken as one. What stands beside them is left, or is shared out over the first."""
-    if not operators_in(goal):
+    if not operators_in(goal) or shape(goal.args[0]):
         return None
     groups, rest = by_range(form_of_gap(context, goal))
     for shared, left, reasons in _sharings(context, groups[0], rest) if groups else ():
@@ -66,21 +69,29 @@ Reason = tuple[Expr, tuple[tuple[Expr, int], ...]]
 def _sharings(context: Context, sums: Sums, rest: Form) -> Iterator[tuple[Sums, Form, list[Reason]]]:
     """The rest stays apart; or joins the sums in proportion to weights whose total is given; or joins them evenly."""
     yield sums, rest, []
-    if not rest:
-        return
     first = Operator(context, next(iter(sums)))
-    for row in fact_rows(context):
+    totals = [*_totals(first)] if rest else []
+    if rest and first.is_finite and context.holds(at_most(first.low, first.high)):
+        count = flipped(context, (ones := first.over(ONE)).law("constant", c=ONE)).conclusion
+        totals.append(({ones.node: Form.number(1)}, -normal_form(count.args[0]), ((count, 1),)))
+    for weights, total, factors in totals:
+        if context.holds(defined((share := (rest / total).cancelled()).tree)):
+            joined = {node: -share * weights.get(node, 0) + sums.get(node, 0) for node in sums | weights}
+            yield joined, Form.number(0), [(share.tree, factors)]
+
+
+def _totals(operator: Operator) -> Iterator[tuple[Sums, Form, tuple[Factor, ...]]]:
+    """Sums over the same range and a constant, which an equation among the facts says add up to 0."""
+    for row in fact_rows(operator.context):
         groups, total = by_range(row.form)
-        has_weights = row.relation == "==" and len(groups) == 1 and next(iter(groups[0])).args == first.node.args
-        if has_weights and total and context.holds(defined((share := (rest / total).cancelled()).tree)):
-            joined = {
-                node: sums.get(node, Form.number(0)) - share * groups[0].get(node, 0) for node in sums | groups[0]
-            }
-            yield joined, Form.number(0), [(share.tree, row.factors)]
-    if first.is_finite and context.holds(at_most(first.low, first.high)):
-        ones, share = first.over(ONE), (rest / normal_form(first.high - first.low + 1)).cancelled()
-        count = ones.law("constant", c=ONE).conclusion
-        yield sums | {ones.node: share + sums.get(ones.node, 0)}, Form.number(0), [(share.tree, ((count, 1),))]
+        if row.relation == "==" and total and len(groups) == 1 and next(iter(groups[0])).args == operator.node.args:
+            yield groups[0], total, row.factors
+
+
+def known_totals(operator: Operator) -> Iterator[Expr]:
+    """Terms in the operator's index whose sums are given to be 1."""
+    for sums, total, _ in _totals(operator):
+        yield add(*((-c / total).tree * body_at(node, operator.k) for node, c in sums.items()))
 
 
 def _compared(context: Context, relation: Expr, sums: Sums, *around: Expr) -> list[Reason]:
@@ -89,12 +100,14 @@ def _compared(context: Context, relation: Expr, sums: Sums, *around: Expr) -> li
         is_idle = relation.args[1] is ZERO and relation.op != "<"
         return [] if is_idle else [(ONE, ((context.prove(relation).conclusion, 1),))]
     first = Operator(context, next(iter(sums)), *around, *sums)
-    parts = [(c.tree, first.at(first.k, Operator(context, node, *around, *sums).body)) for node, c in sums.items()]
+    parts = [(c.tree, body_at(node, first.k)) for node, c in sums.items()]
     for node in sums:
         Operator(context, node, *around, *sums).inside  # noqa: B018  (it says that the term is defined)
     if relation.op == "<" and first.is_finite:
         context.prove(at_most(first.low, first.high))
-    first.inside.prove(Call(relation.op, (ZERO, add(*(c * term for c, term in parts)))))
+    if first.inside.samples.refute(claim := Call(relation.op, (ZERO, add(*(c * term for c, term in parts))))):
+        raise Stuck
+    first.inside.prove(claim)
     whole, equations = first.combination(parts)
     sign = whole.law(_SIGNS[relation.op].format(whole.topic)).conclusion
     return [(-ONE if relation.op == "==" else ONE, ((sign, 1),)), *((ONE, ((e.conclusion, 1),)) for e in equations)]

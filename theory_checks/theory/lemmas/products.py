@@ -25,9 +25,19 @@ LEMMAS = [
     Lemma("nonzero", f"{_PRODUCT} != 0", _F, _each("f(k) != 0")),
     Lemma("term_by_term", f"{_PRODUCT} <= Product(g(k), (k, a, b))", _FG, _each("0 <= f(k) <= g(k)")),
     Lemma(
-        "telescoping",
-        f"{_PRODUCT}*g(a) == g(b + 1)",
-        _FG,
-        f"a <= b + 1; Defined(g(a)); {_each('f(k)*g(k) == g(k + 1)')}",
+        "powers",
+        "Product(x**f(k), (k, a, b)) == x**Sum(f(k), (k, a, b))",
+        f"{_F}; x in complexes",
+        f"x != 0; {_each('Defined(f(k))')}",
+    ),
+    *(
+        Lemma(
+            f"rising_{len(shifts)}",
+            f"{_PRODUCT} == c**(b - a + 1)" + "".join(f"*rf(a + {u}, b - a + 1)" for u in shifts),
+            f"{_F}; c, {', '.join(shifts)} in complexes",
+            "a <= b + 1; " + _each("f(k) == c" + "".join(f"*(k + {u})" for u in shifts)),
+            "DLMF 5.2.4",
+        )
+        for shifts in (["u1"], ["u1", "u2"])
     ),
 ]

@@ -29,6 +29,9 @@ def common_laws(op: str, end: str = "b", values: str = "complexes", sizes: str =
     if op == "Sum":
         f, g = (each(f"Defined({t})") if is_finite else f"Defined({over(t)})" for t in ("f(k)", "g(k)"))
         scalar = f"c in {'reals' if sizes else 'complexes'}"
+        halves = (over(f"f(a + 2*k + {r})", "0", f"floor((b - a - {r})/2)" if is_finite else end) for r in (0, 1))
+        both = " + ".join(halves)
+        yield Lemma("parity", f"{over()} == {both}", one, f"Defined({both})")
         yield Lemma("factor", f"{over('c*f(k)')} == c*{over()}", f"{one}; {scalar}", f)
         yield Lemma(
             "linearity", f"{over('c*f(k) + g(k)')} == c*{over()} + {over('g(k)')}", f"{two}; {scalar}", f"{f}; {g}"
@@ -53,20 +56,18 @@ _SUM = "Sum(f(k), (k, a, b))"
 
 LEMMAS = [
     *common_laws("Sum"),
-    Lemma("term_by_term", f"{_SUM} <= Sum(g(k), (k, a, b))", _FG, "ForAll(k in a..b, f(k) <= g(k))"),
-    Lemma("one_term", f"f(c) <= {_SUM}", f"{_F}; c in a..b", "ForAll(k in a..b, 0 <= f(k))"),
-    Lemma(
-        "triangle",
-        f"Abs({_SUM}) <= Sum(g(k), (k, a, b))",
-        _FG,
-        "ForAll(k in a..b, Abs(f(k)) <= g(k))",
-        "the triangle inequality",
-    ),
     Lemma(
         "telescoping",
         f"{_SUM} == u(b) - v(a)",
         _FUV,
         "a <= b; ForAll(k in a..b, f(k) == u(k) - v(k)); ForAll(k in a..b - 1, u(k) == v(k + 1))",
+    ),
+    Lemma(
+        "differences",
+        f"{_SUM} == g(b + 1) - g(a)",
+        _FG,
+        "a <= b + 1; Defined(g(a)); ForAll(k in a..b, f(k) == g(k + 1) - g(k))",
+        "telescoping",
     ),
     Lemma(
         "swap",
