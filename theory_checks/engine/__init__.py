@@ -5,7 +5,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 
 from ..oracles.enclosures import decide
-from ..syntax.reading import empty_domain
+from ..syntax.reading import empty_domain, parse_value
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Call, Kind, Number
 from ..verdict import Evidence, Verdict
@@ -22,7 +22,6 @@ _ENGINE_PACKAGES = (
     "prove",
     "algebra",
     "closed_forms",
-    "probability",
     "tactics",
 )
 
@@ -30,22 +29,18 @@ _ENGINE_PACKAGES = (
 def evidence_for(statement: Statement, hints: scalar.Hints = ()) -> Iterator[Evidence]:
     """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
     _refuse_empty_domains(statement)
-    if statement.is_scalar:
+    if not statement.constants:
         return scalar.evidence_for(statement, hints)
-    from .. import probability
+    from .constants import evidence_for_constants
 
-    return probability.evidence_for(probability.without_shapes(statement), hints)
+    return evidence_for_constants(statement)  # One point cannot refute every constant, so there is no use for hints.
 
 
 def is_inhabited(statement: Statement) -> bool:
     """Whether the domain is shown to have a point."""
-    if not statement.is_scalar:
+    if statement.constants:
         return False
-    if scalar._is_plainly_inhabited(statement):
-        return True
-    from .hunt import Hunt
-
-    return Hunt(statement).finds_member()
+    return scalar._is_plainly_inhabited(statement) or scalar.hunt_for(statement).finds_member()
 
 
 def _refuse_empty_domains(statement: Statement) -> None:
@@ -64,14 +59,13 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     from ..refute.strategies import sample
     from .hunt import Hunt
 
-    if statement.is_scalar:
-        refuted = Hunt(statement).try_points(sample(statement))
-    else:
-        from ..probability import Check, as_checked, without_shapes
+    values = {constant.symbol: parse_value(evidence.values[constant.symbol.name]) for constant in statement.constants}
+    hunt = scalar.hunt_for(statement.at(values) if values else statement)
 
-        refuted = Check(as_checked(without_shapes(statement), evidence)).search(
-            lambda hunt: hunt.try_points(sample(hunt.statement)), 4
-        )
+    def by_samples(hunt: Hunt) -> Evidence | None:
+        return hunt.try_points(sample(hunt.statement))
+
+    refuted = by_samples(hunt) if isinstance(hunt, Hunt) else hunt.in_each(by_samples, 4)
     if refuted and refuted.verdict is Verdict.UNKNOWN:
         return refuted
     if refuted and statement.constants and evidence.verdict is not Verdict.PROVED:
@@ -91,5 +85,6 @@ def warm_up() -> None:
         for module in walk_packages(package.__path__, f"{package.__name__}."):
             if not module.name.endswith(("_sympy", "strategies")):
                 import_module(module.name)
-    import_module(".certify", __package__)
+    for name in ".certify", ".constants", ".instance_hunt":
+        import_module(name, __package__)
     import_module("scipy.special")

@@ -11,9 +11,10 @@ from ..prove.on_boxes import prove_on_box
 from ..prove.signs import bounds
 from ..refute.evaluation import decide
 from ..refute.judge import Judge, Outcome
+from ..tactics.dispatch import deepening, start
 from ..terms.build import substitute
 from ..terms.statement import Statement
-from ..terms.tree import Expr, Kind, Number, Symbol
+from ..terms.tree import TRUE, Expr, Kind, Number, Symbol
 from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
 from .refutations import refuted_at
@@ -29,9 +30,11 @@ _LEAST_CASES, _FEW_CASES = 3, 10_000
 def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
     """Ever wider certificates; a proof if the domain is finite and gets covered; a refutation if a case fails."""
     used = frozenset().union(*(tree.free for tree in statement.trees))
+    plain = tuple(hypothesis for hypothesis in statement.hypotheses if hypothesis.is_plain)
+    numbers = Statement(TRUE, tuple(v for v in statement.variables if not v.space), plain)
     integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in used]
     judge = Judge(statement)
-    spans = {variable.symbol: _span(variable.symbol, Facts.of(statement)) for variable in integers}
+    spans = {variable.symbol: _span(variable.symbol, Facts.of(statement if statement.is_scalar else numbers)) for variable in integers}
     is_small = all(map(_is_finite, spans.values())) and prod(b - a + 1 for a, b in spans.values()) <= _FEW_CASES
     # Cutting one variable leaves the others whole, which says more and costs less.
     choices = [[variable] for variable in integers if integers[1:] and not is_small] + [integers] * bool(integers)
@@ -82,6 +85,8 @@ class _Cases:
 
     def _holds(self, case: dict[Symbol, Expr], work: float = _WORK_A_CASE) -> bool:
         self.budget.spend(20)
+        if not self.statement.is_scalar:
+            return self._by_tactics(self.statement.at(case), 5 * work)
         with self.budget.at_most(work):
             # Balls are the quick way to a case without variables, but they never show an integral's exact value.
             if not self.rest and not (self.judge.is_costly and self.judge.has_equation):
@@ -94,6 +99,15 @@ class _Cases:
                     self.proved += 1
                     return True
             return self._prove(case)
+        return False
+
+    def _by_tactics(self, case: Statement, work: float) -> bool:
+        if any(not c.free and decide(c, {}, self.budget) is False for c in case.hypotheses):
+            return True
+        with self.budget.at_most(work):
+            holds = deepening(start(case.hypotheses, self.budget), case.formula) is not None
+            self.proved += holds
+            return holds
         return False
 
     def _prove(self, case: dict[Symbol, Expr]) -> bool:

@@ -126,9 +126,7 @@ class Hunt:
             with self.budget.at_most(work + 1):
                 for point in remaining:
                     if not isinstance(point, Mapping):
-                        from .refutations import refuted_between
-
-                        if refuted := refuted_between(self.statement, point):
+                        if refuted := self._between(point):
                             return refuted
                     elif (judgement := self._try(point, each, agreement)).outcome is Outcome.FAILS:
                         failures.append((point, judgement))
@@ -144,6 +142,11 @@ class Hunt:
             if refuted := self._confirmed(*plainest) or (self._confirmed(*best) if plainest[0] != best[0] else None):
                 return refuted
         return None
+
+    def _between(self, crossing: "Crossing") -> Evidence | None:
+        from .refutations import refuted_between
+
+        return refuted_between(self.statement, crossing)
 
     def _confirmed(self, point: ExactPoint, judgement: Judgement | None) -> Evidence | None:
         from .refutations import refuted_at

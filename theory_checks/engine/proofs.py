@@ -51,7 +51,7 @@ class Prover:
 
     def on_a_box(self, work: float, may_consult: bool = False) -> Theorem | None:
         """Enclosures alone, with all the work. They are the quickest way to most inequalities on a bounded domain."""
-        if not self.box_may_hold:
+        if not self.box_may_hold or not self.statement.is_scalar:
             return None
         from ..tactics.boxes.covering import at_first_sight, by_a_cover
         from ..tactics.boxes.regions import LooksFalse
@@ -73,9 +73,8 @@ class Prover:
         if not self.wants_more:
             return None
         statement, budget, theorem = self.statement, Budget(work + 1), None
-        hypotheses, goal = ((), statement.closure) if statement.constants else (statement.hypotheses, statement.formula)
         with budget.at_most(work):
-            theorem = deepening(start(hypotheses, budget), goal)
+            theorem = deepening(start(statement.hypotheses, budget), statement.formula)
         # Tactics get shares of the budget, so one can starve while much is left.
         self.wants_more = budget.left < 0.8 * work
         return theorem
@@ -87,6 +86,8 @@ def by_oracle(name: str, statement: Statement, work: float) -> Theorem | None:
         parts = conjuncts(formula)
         return [whole] if formula in parts else [Theorem(Step(rules.conjunct, formula, p), [whole]) for p in parts]
 
+    if not statement.is_scalar:
+        return None
     facts = [fact for hypothesis in statement.hypotheses for fact in assumed(hypothesis)]
     with suppress(Rejected):
         return Theorem(

@@ -1,4 +1,4 @@
-"""Runs the checks on a statement about numbers, cheapest first."""
+"""Runs the checks on a statement without constants, cheapest first."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from .proofs import Prover, by_oracle, proved
 
 if TYPE_CHECKING:
     from .hunt import Hunt
+    from .instance_hunt import InstanceHunt
 
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _SECOND_BOX_WORK, _BOX_WORK = 20_000, 150_000, 600_000
@@ -23,19 +24,24 @@ _WORK_ON_A_MEMBER = 2_000
 _CASE_WORK = 400_000
 
 
-def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = None) -> Iterator[Evidence]:
-    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short.
+def hunt_for(statement: Statement) -> "Hunt | InstanceHunt":
+    if statement.is_scalar:
+        from .hunt import Hunt
 
-    A caller that wants to know which points were tried gives the search.
-    """
+        return Hunt(statement)
+    from .instance_hunt import InstanceHunt
+
+    return InstanceHunt(statement)
+
+
+def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
+    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
     prover = Prover(statement)
     theorem = None if hints else prover.on_a_box(_FIRST_BOX_WORK)
     if theorem and _is_plainly_inhabited(statement):
         yield proved(statement, theorem)
         return
-    from .hunt import Hunt
-
-    hunt = hunt or Hunt(statement)
+    hunt = hunt_for(statement)
     if not theorem and (refuted := hunt.try_hints(hints) or hunt.quick()):
         yield refuted
         return
@@ -61,6 +67,8 @@ def evidence_for(statement: Statement, hints: Hints = (), hunt: "Hunt | None" = 
 def _is_plainly_inhabited(statement: Statement) -> bool:
     """Reading a statement has already refused the empty intervals among those with numbers for ends."""
     variables = statement.variables
+    if any(variable.space for variable in variables):
+        return False
     ends = [end for variable in variables for end in (variable.low, variable.high)]
     if not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends):
         return True

@@ -12,6 +12,7 @@ from ..terms.build import call
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, TRUE, Expr, Kind, Number
 from ..terms.variables import Variable
+from .instances import Instances
 from .judge import ExactPoint, Judge
 from .landmarks import resolved, solved_variables
 from .naming import complex_number
@@ -30,11 +31,9 @@ def points(statement: Statement) -> st.SearchStrategy[ExactPoint]:
 
 
 def _beyond_scalars(statement: Statement) -> st.SearchStrategy[ExactPoint]:
-    """A vector is a list. Constants are drawn as if they were variables."""
-    from ..probability import Check
-
+    """A vector is a term. Constants are drawn as if they were variables."""
     domain = Statement(TRUE, statement.constants + statement.variables, statement.conditions)
-    return st.one_of([_scalar_points(instance.statement).map(instance.point) for instance, _ in Check(domain).hunts()])
+    return st.one_of([_scalar_points(instance.statement).map(instance.point) for instance in Instances(domain)])
 
 
 def _scalar_points(statement: Statement) -> st.SearchStrategy[ExactPoint]:

@@ -10,15 +10,18 @@ from ..kernel.theorem import Rejected, Theorem
 from ..numerics.point import Evaluator
 from ..numerics.values import Undecided, Undefined
 from ..oracles import subject_of
-from ..terms.build import body_at, lambda_, substitute
+from ..terms.build import body_at, lambda_, replace, substitute
 from ..terms.logic import conjuncts, fails, for_all, negate, unequal
 from ..terms.sets import constraints
 from ..terms.statement import Statement
 from ..terms.tree import FALSE, ZERO, Binder, Expr, Symbol, walk
-from .context import Context, Method, Stuck
+from .closed_forms import closed_forms_in
+from .context import FAILURES, Context, Method, Stuck
 from .dispatch import deepening
 from .enclosures import evaluated
+from .rewriting import left_side, rewritten_back, right_side
 
+_DEPTH = 3
 _PRECISIONS = (64, 256, 2048)
 _WORK_IN_BALLS, _WORK_ON_SIGHT, _WORK_ON_A_PROOF = 30_000, 10_000, 150_000
 
@@ -88,12 +91,26 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
     with context.budget.at_most(_WORK_ON_SIGHT):
         is_costly = any(node.op in ("Integral", "Sum", "Product", "Derivative") for node in walk(goal))
         theorem = None if is_costly and goal.is_plain else _by_tactics(context, goal, Context.holds)
+    if not theorem and any(node.op == "Expect" for node in walk(goal)):
+        theorem = _by_tactics(context, goal, _in_closed_form)
     if not (theorem := theorem or evaluated(context, goal)):
         with context.budget.at_most(_WORK_ON_A_PROOF):
             theorem = _by_tactics(context, goal, deepening)
     if theorem is None:
         raise Stuck
     return theorem
+
+
+def _in_closed_form(context: Context, goal: Expr) -> Theorem | None:
+    """Only a lemma can reduce an expectation in many dimensions to what may be evaluated."""
+    equations = []
+    with context.budget.at_most(_WORK_ON_A_PROOF):
+        equations = closed_forms_in(context.at_depth(_DEPTH), goal)
+    with suppress(*FAILURES):
+        if equations:
+            closed_truth(context, replace(goal, {left_side(each): right_side(each) for each in equations}))
+            return rewritten_back(context, goal, equations)
+    return None
 
 
 def _in_balls(context: Context, goal: Expr, first: int) -> Theorem | None:

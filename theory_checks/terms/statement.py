@@ -1,9 +1,10 @@
 """A formula with its domain: what gets a verdict."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from .build import substitute
 from .logic import all_of, exists, for_all, implies
 from .text import to_text
 from .tree import Expr, Symbol
@@ -33,6 +34,16 @@ class Statement:
             tuple(map(change, self.conditions)),
             tuple(constant.map(change) for constant in self.constants),
         )
+
+    def at(self, values: Mapping[Symbol, Expr]) -> "Statement":
+        """The statement about these values of some constants or variables. A variable's bounds become conditions."""
+        resized = {x: x.of_kind(x.sort.map(lambda size: substitute(size, values))) for x in self.symbols}
+        changes = {**{x: y for x, y in resized.items() if x is not y}, **values}
+        bounds = tuple(bound for variable in self.variables if variable.symbol in values for bound in variable.bounds)
+        fixed = replace(self, conditions=(*bounds, *self.conditions)).map(lambda tree: substitute(tree, changes))
+        variables = tuple(replace(v, symbol=resized[v.symbol]) for v in fixed.variables if v.symbol not in values)
+        constants = tuple(constant for constant in fixed.constants if constant.symbol not in values)
+        return Statement(fixed.formula, variables, fixed.conditions, constants)
 
     @cached_property
     def hypotheses(self) -> tuple[Expr, ...]:
