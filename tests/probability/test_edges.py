@@ -1,11 +1,11 @@
 """Where a reduction could stop being an equivalence: complex parts, branches without mass, small dimensions."""
 
 import pytest
+from theory_checks.probability import Check, confirmation, expectations, extrema, instances
+from theory_checks.probability.escapes import no_constant_serves
 
 from theory_checks.engine import cross_check, evidence_for
 from theory_checks.engine.hunt import Hunt
-from theory_checks.probability import Check, confirmation, expectations, extrema, instances
-from theory_checks.probability.escapes import no_constant_serves
 from theory_checks.syntax.latex import to_latex
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Evidence, Verdict

@@ -7,13 +7,13 @@ import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-
-from theory_checks.numerics.values import ball
-from theory_checks.oracles.enclosures import decide, enclosure
 from theory_checks.probability.estimates import tail_bounds
 from theory_checks.probability.expectations import without_expectations
 from theory_checks.probability.laws import Law
 from theory_checks.prove.facts import Facts
+
+from theory_checks.numerics.values import ball
+from theory_checks.oracles.enclosures import decide, enclosure
 from theory_checks.syntax.reading import parse_formula, parse_value
 from theory_checks.terms.binding import bind
 from theory_checks.terms.build import substitute

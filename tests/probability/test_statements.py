@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from theory_checks.probability import Check
 
 from theory_checks.engine import cross_check, evidence_for
 from theory_checks.errors import InputError
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import decide, enclosure
-from theory_checks.probability import Check
 from theory_checks.refute.strategies import points
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Verdict

@@ -3,14 +3,14 @@
 from math import inf
 
 import pytest
-
-from theory_checks.budget import Budget
-from theory_checks.engine import evidence_for
-from theory_checks.engine.hunt import Hunt
 from theory_checks.probability import Check
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.prove.on_boxes import prove_on_box
+
+from theory_checks.budget import Budget
+from theory_checks.engine import evidence_for
+from theory_checks.engine.hunt import Hunt
 from theory_checks.syntax.reading import parse_statement
 
 PROVED = [

@@ -12,16 +12,16 @@ import mpmath
 from flint import acb, ctx
 from hypothesis import event, given
 from hypothesis import strategies as st
+from theory_checks.probability import Check
+from theory_checks.prove.facts import Facts
+from theory_checks.prove.goals import prove
+from theory_checks.prove.on_boxes import prove_on_box
 
 from theory_checks.budget import Budget
 from theory_checks.engine.hunt import Hunt
 from theory_checks.numerics.series import taylor
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import Evaluator, Undecided, Undefined
-from theory_checks.probability import Check
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
-from theory_checks.prove.on_boxes import prove_on_box
 from theory_checks.refute.second_opinion import NoOpinion, opinion
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.tree import Kind, Symbol

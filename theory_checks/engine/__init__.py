@@ -11,19 +11,7 @@ from ..terms.tree import INFINITIES, Call, Kind, Number
 from ..verdict import Evidence, Verdict
 from . import scalar
 
-_ENGINE_PACKAGES = (
-    "syntax",
-    "semantics",
-    "numerics",
-    "kernel",
-    "numerics",
-    "oracles",
-    "refute",
-    "prove",
-    "algebra",
-    "closed_forms",
-    "tactics",
-)
+_ENGINE_PACKAGES = "syntax", "semantics", "numerics", "oracles", "kernel", "tactics", "refute"
 
 
 def evidence_for(statement: Statement, hints: scalar.Hints = ()) -> Iterator[Evidence]:

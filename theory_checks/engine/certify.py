@@ -5,16 +5,13 @@ from itertools import product
 from math import ceil, floor, inf, prod
 
 from ..budget import Budget
-from ..prove.facts import Facts
-from ..prove.goals import prove
-from ..prove.on_boxes import prove_on_box
-from ..prove.signs import bounds
+from ..numerics.ranges import Range, is_finite
 from ..refute.evaluation import decide
 from ..refute.judge import Judge, Outcome
 from ..tactics.dispatch import deepening, start
-from ..terms.build import substitute
+from ..tactics.ranges import ranges
 from ..terms.statement import Statement
-from ..terms.tree import TRUE, Expr, Kind, Number, Symbol
+from ..terms.tree import Expr, Kind, Number, Symbol
 from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
 from .refutations import refuted_at
@@ -30,11 +27,10 @@ _LEAST_CASES, _FEW_CASES = 3, 10_000
 def certify(statement: Statement, budget: Budget) -> Iterator[Evidence]:
     """Ever wider certificates; a proof if the domain is finite and gets covered; a refutation if a case fails."""
     used = frozenset().union(*(tree.free for tree in statement.trees))
-    plain = tuple(hypothesis for hypothesis in statement.hypotheses if hypothesis.is_plain)
-    numbers = Statement(TRUE, tuple(v for v in statement.variables if not v.space), plain)
     integers = [v for v in statement.variables if v.symbol.kind is Kind.INTEGER and v.symbol in used]
     judge = Judge(statement)
-    spans = {variable.symbol: _span(variable.symbol, Facts.of(statement if statement.is_scalar else numbers)) for variable in integers}
+    known = ranges(start(statement.hypotheses, budget))
+    spans = {variable.symbol: _span(known.range(variable.symbol)) for variable in integers}
     is_small = all(map(_is_finite, spans.values())) and prod(b - a + 1 for a, b in spans.values()) <= _FEW_CASES
     # Cutting one variable leaves the others whole, which says more and costs less.
     choices = [[variable] for variable in integers if integers[1:] and not is_small] + [integers] * bool(integers)
@@ -98,7 +94,7 @@ class _Cases:
                 if judgement.outcome is Outcome.HOLDS:
                     self.proved += 1
                     return True
-            return self._prove(case)
+            return self._by_tactics(self.statement.at(case), work)
         return False
 
     def _by_tactics(self, case: Statement, work: float) -> bool:
@@ -109,19 +105,6 @@ class _Cases:
             self.proved += holds
             return holds
         return False
-
-    def _prove(self, case: dict[Symbol, Expr]) -> bool:
-        ends = (bound for variable in self.cut for bound in variable.bounds)
-        conditions = [substitute(condition, case) for condition in (*ends, *self.statement.conditions)]
-        if any(not c.free and decide(c, {}, self.budget) is False for c in conditions):
-            return True
-        variables = tuple(variable.map(lambda end: substitute(end, case)) for variable in self.rest)
-        facts = Facts(variables).assume(*(condition for condition in conditions if condition.free))
-        self.budget.spend(self.statement.formula.size)
-        goal = substitute(self.statement.formula, case)
-        holds = (prove_on_box(goal, facts, self.budget) or prove(goal, facts, self.budget)) is not None
-        self.proved += holds
-        return holds
 
     def _step(self, ranges: Ranges) -> str:
         spans = ", ".join(f"{symbol.name} in {low}..{high}" for symbol, (low, high) in ranges.items())
@@ -141,7 +124,7 @@ def _is_finite(span: tuple[float, float]) -> bool:
     return -inf < span[0] and span[1] < inf
 
 
-def _span(symbol: Symbol, facts: Facts) -> tuple[float, float]:
+def _span(values: Range | None) -> tuple[float, float]:
     """Integers, or infinities, between which all the values of an integer variable lie."""
-    found = bounds(symbol, facts)
-    return -inf if found.low == -inf else ceil(found.low), inf if found.high == inf else floor(found.high)
+    low = ceil(values.low) if values and is_finite(values.low) else -inf
+    return low, floor(values.high) if values and is_finite(values.high) else inf

@@ -4,13 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..budget import Budget
-from ..kernel import rules
 from ..kernel.certificates import trusted
-from ..kernel.theorem import Rejected, Step, Theorem
+from ..kernel.theorem import Theorem
 from ..tactics.context import FAILURES
-from ..terms.logic import ORDERS, conjuncts
+from ..terms.logic import ORDERS
 from ..terms.statement import Statement
-from ..terms.tree import Expr
 from ..verdict import Evidence, Verdict
 from .explanation import explained, method_of
 from .routine import looked_up, routine_parts
@@ -78,19 +76,3 @@ class Prover:
         # Tactics get shares of the budget, so one can starve while much is left.
         self.wants_more = budget.left < 0.8 * work
         return theorem
-
-
-def by_oracle(name: str, statement: Statement, work: float) -> Theorem | None:
-    def assumed(formula: Expr) -> list[Theorem]:
-        whole = Theorem(Step(rules.assumption, formula))
-        parts = conjuncts(formula)
-        return [whole] if formula in parts else [Theorem(Step(rules.conjunct, formula, p), [whole]) for p in parts]
-
-    if not statement.is_scalar:
-        return None
-    facts = [fact for hypothesis in statement.hypotheses for fact in assumed(hypothesis)]
-    with suppress(Rejected):
-        return Theorem(
-            Step(rules.oracle, name, statement.formula, tuple(f.conclusion for f in facts), int(work)), facts
-        )
-    return None

@@ -11,7 +11,7 @@ from ..terms.logic import all_of
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Kind, Number
 from ..verdict import Evidence, Verdict
-from .proofs import Prover, by_oracle, proved
+from .proofs import Prover, proved
 
 if TYPE_CHECKING:
     from .hunt import Hunt
@@ -47,7 +47,6 @@ def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
         return
     work = _FIRST_PROOF_WORK * hunt.scale
     theorem = theorem or prover.attempt(work) or prover.on_a_box(_SECOND_BOX_WORK, may_consult=True)
-    theorem = theorem or by_oracle("classic", statement, work)
     if not theorem:
         searched = hunt.thorough() or hunt.summary()
         yield searched
@@ -55,7 +54,6 @@ def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
             return
         theorem = prover.on_a_box(_BOX_WORK, may_consult=True) if prover.box_wants_more else None
         theorem = theorem or prover.attempt(_PROOF_WORK)
-        theorem = theorem or by_oracle("classic", statement, _PROOF_WORK)
         if not theorem and searched.verdict is Verdict.UNKNOWN:
             yield from filter(None, [hunt.by_proof()])
         if not theorem and searched.verdict is Verdict.TESTED:

@@ -10,6 +10,7 @@ from flint import acb, fmpq
 from ..terms.build import call
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS
+from ..terms.sorts import shape
 from ..terms.text import abridged
 from ..terms.tree import INFINITY, Binder, Call, Expr, Kind, Number, Symbol, fresh
 from .values import Undecided, Undefined, Value, narrowed

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 MOST_WORK = 5_000_000
 ORACLES = ("cells", "enclosures", "limits", "singularities")
 """Modules, loaded on demand. Each has ``establish(subject, advice, budget) -> (conclusion, account) | None``."""
-_OLD_PROVERS = {"classic": "in_general"}
 
 
 class Account(NamedTuple):
@@ -56,8 +55,6 @@ def consult(name: str, goal: Expr, facts: tuple[Expr, ...], work: int) -> Accoun
     """An account, if the goal is defined and true wherever the facts are."""
     if not 1 < work <= MOST_WORK:
         return None
-    if name in _OLD_PROVERS:
-        return _by_an_old_prover(name, goal, facts, work)
     accounts = _accounts(name, goal, facts, work)
     if name in ORACLES and not accounts:
         from .adviser import KnownFacts
@@ -71,11 +68,3 @@ def consult(name: str, goal: Expr, facts: tuple[Expr, ...], work: int) -> Accoun
 def _accounts(name: str, goal: Expr, facts: tuple[Expr, ...], work: int) -> list[Account]:
     """Empty until the oracle has found this goal from these facts."""
     return []
-
-
-@lru_cache(maxsize=1 << 10)
-def _by_an_old_prover(name: str, goal: Expr, facts: tuple[Expr, ...], work: int) -> Account | None:
-    budget = Budget(work + 1)
-    with budget.at_most(work):
-        return getattr(import_module(".classic", __name__), _OLD_PROVERS[name])(goal, facts, budget)
-    return None

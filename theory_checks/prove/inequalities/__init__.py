@@ -1,1 +1,0 @@
-"""Proves inequalities on open and unbounded domains. ``orders`` chooses among the methods."""
