@@ -3,9 +3,8 @@
 import pytest
 
 from theory_checks.budget import Budget
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
 from theory_checks.syntax.reading import parse_statement
+from theory_checks.tactics.dispatch import deepening, start
 
 STATEMENTS = {
     "hoeffding": ("log(1 - p + p*exp(t)) <= p*t + t**2/8", ["p in [0, 1]", "t in reals"]),
@@ -18,4 +17,4 @@ STATEMENTS = {
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_prove(benchmark, name):
     statement = parse_statement(*STATEMENTS[name])
-    assert benchmark(lambda: prove(statement.formula, Facts.of(statement), Budget(600_000)))
+    assert benchmark(lambda: deepening(start(statement.hypotheses, Budget(700_000)), statement.formula))

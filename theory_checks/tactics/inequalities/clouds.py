@@ -56,7 +56,8 @@ class Cloud:
         zero = 0 * self.points[self.symbols[0]]
 
         def top(part: Form) -> np.ndarray:
-            return sum((float(c) * prod(atoms[a] ** float(e) for a, e in m) for m, c in part.terms.items()), start=zero)
+            terms = (prod((atoms[a] ** float(e) for a, e in m), start=zero + float(c)) for m, c in part.terms.items())
+            return sum(terms, start=zero)
 
         with np.errstate(all="ignore"):
             return top(form) / prod(top(factor) ** n for factor, n in form.bottom.items())

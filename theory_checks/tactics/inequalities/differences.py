@@ -133,7 +133,7 @@ def _instance(context: Context, theorem: Theorem, values: Sequence[Expr]) -> The
 
 
 class _Orthant:
-    """Shows that a form is not negative where none of its variables is. Parts that a symmetry makes alike share a proof."""
+    """Shows that a form is not negative where none of its variables is. Symmetric parts share a proof."""
 
     def __init__(self, context: Context, form: fmpq_mpoly) -> None:
         self.form, self.ring = form, form.context()
@@ -147,7 +147,7 @@ class _Orthant:
             self.parts = {str(form): dict(self._split(context, form))}
 
     def _settles(self, context: Context, scales: list[int]) -> bool:
-        """Scaling the k-th difference by k makes the parts shrink to points, but no scaling keeps more zeros at corners."""
+        """Scaling the k-th difference by k shrinks the parts to points. Not scaling keeps more zeros at corners."""
         self.scales, self.parts = scales, {}
         return not self.is_negative and self._ends(context, self.form, _MOST_ROUNDS)
 

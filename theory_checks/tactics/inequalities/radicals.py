@@ -135,10 +135,10 @@ def _degree(base: Expr) -> int:
 
 
 def _multipliers(terms: list[Form], symbols: list[Symbol], swaps: list[Swap]) -> list[tuple[int, Expr]]:
-    """Polynomials of degree 1 or 2 with small coefficients and the symmetry of the first term, and their reciprocals."""
+    """Polynomials of degree 1 or 2 with small coefficients and the first term's symmetry, and their reciprocals."""
     every = (dict(zip(symbols, order, strict=True)) for order in permutations(symbols))
     fixing = [swap for swap in every if _swapped(terms[0], swap) == terms[0]]
-    found = [(0, ONE)]
+    found: list[tuple[int, Expr]] = [(0, ONE)]
     linear, quadratic = [*symbols], [x * y for x, y in combinations_with_replacement(symbols, 2)]
     for degree, monomials in (1, linear), (1, [*linear, ONE]), (2, quadratic):
         orbits = [*dict.fromkeys(total({_swapped(normal_form(m), swap) for swap in fixing}).tree for m in monomials)]

@@ -47,11 +47,11 @@ def _of_shape(upper: str, lower: str) -> Iterator[Lemma]:
 
 
 def _antiderivatives(p: int, q: int) -> Iterator[Lemma]:
-    """If a lower parameter is 1 above an upper one, a, then ``x**a`` times the series integrates one without the two."""
+    """If ``a`` is above and ``a + 1`` below, then ``x**a`` times the series integrates one without the two."""
     for i, j in product(range(p), range(q)):
         upper, lower = list(UPPER[:p]), [*LOWER[:j], f"{UPPER[i]} + 1", *LOWER[j + 1 : q]]
         above, below = upper[:i] + upper[i + 1 :], lower[:j] + lower[j + 1 :]
-        raised = _hyper(*([f"{each} + 1" for each in side] for side in (upper, lower)))
+        raised = _hyper([f"{a} + 1" for a in upper], [f"{c} + 1" for c in lower])
         scale = f"x*{'*'.join(above)}/({'*'.join(f'({each})' for each in lower)})"
         given = [*(f"Defined(gamma({each}))" for each in lower), *["x != 1"] * (p > q)]
         statement = f"{_hyper(upper, lower)} == {_hyper(above, below)} - {scale}*{raised}"
