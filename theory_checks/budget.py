@@ -1,7 +1,6 @@
 """Limits on work. Counting work, not time, gives the same verdict on a slow machine."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 
 class Exhausted(Exception):
@@ -20,18 +19,22 @@ class Budget:
             raise Exhausted
         self.left -= units
 
-    @contextmanager
-    def at_most(self, units: float) -> Iterator[None]:
+    def at_most(self, units: float) -> AbstractContextManager[None]:
         """Give the block part of what is left. If it runs out, the block just ends, and what follows goes on.
 
         ``Exhausted`` passes on only if nothing at all is left.
         """
-        withheld = max(0, self.left - units)
-        self.left = min(self.left, units)
-        try:
-            yield
-        except Exhausted:
-            if self.left + withheld <= 0:
-                raise
-        finally:
-            self.left += withheld
+        return _Share(self, units)
+
+
+class _Share:
+    def __init__(self, budget: Budget, units: float) -> None:
+        self.budget, self.units = budget, units
+
+    def __enter__(self) -> None:
+        self.withheld = max(0, self.budget.left - self.units)
+        self.budget.left = min(self.budget.left, self.units)
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        self.budget.left += self.withheld
+        return isinstance(error, Exhausted) and self.budget.left > 0

@@ -1,5 +1,7 @@
 """The rules that rest on the normal form."""
 
+from functools import lru_cache
+
 from ..polynomial.covering import covers
 from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import defined, is_against_infinity, real
@@ -18,6 +20,7 @@ Term = tuple[Expr, tuple[Factor, ...]]
 """A coefficient, and its factors."""
 
 
+@lru_cache(maxsize=1 << 13)
 def gap(formula: Expr) -> Expr:
     """A relation's right side minus its left. That of ``Real(t)`` is t."""
     if formula.op == "Real":

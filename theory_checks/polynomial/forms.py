@@ -225,7 +225,8 @@ class Form:
     @cached_property
     def tree(self) -> Expr:
         """The value as a tree, which is defined wherever the trees that the form came from are."""
-        ordered = sorted(self.terms.items(), key=lambda term: (term[1] < 0, not term[0], term[0]))
+        terms = ((monomial, int(c.p), int(c.q)) for monomial, c in self.terms.items())
+        ordered = sorted(terms, key=lambda term: (term[1] < 0, not term[0], term[0]))
         top = add(*(_term_tree(*term) for term in ordered))
         powers = sorted(self.bottom.items(), key=lambda power: sorted(power[0].terms.items()))
         return top / multiply(*(factor.tree**power for factor, power in powers)) if powers else top
@@ -250,9 +251,10 @@ def total(forms: Iterable[Form]) -> Form:
     return Form(found, bottom).within_periods() if bottom else Form(found)
 
 
-def _term_tree(monomial: Monomial, coefficient: fmpq) -> Expr:
-    if coefficient < 0 and monomial:
-        return -_term_tree(monomial, -coefficient)
+@lru_cache(maxsize=1 << 14)
+def _term_tree(monomial: Monomial, top: int, bottom: int) -> Expr:
+    if top < 0 and monomial:
+        return -_term_tree(monomial, -top, bottom)
     above, below, exponents = list[Expr](), list[Expr](), list[Expr]()
     for atom, e in sorted(monomial, key=lambda power: kind(power[0].tree) > Kind.COMPLEX):
         if atom.role is not Role.EXPONENTIAL:
@@ -265,9 +267,9 @@ def _term_tree(monomial: Monomial, coefficient: fmpq) -> Expr:
             exponents.append(_scaled(e, atom.tree))
     if exponents:
         above.insert(0, E if exponents == [ONE] else Call("exp", (add(*exponents),)))
-    if not monomial or not (below or coefficient.q != 1):
-        return multiply(Number(coefficient), *above)
-    return multiply(Number(coefficient.p), *above) / multiply(Number(coefficient.q), *below)
+    if not monomial or not (below or bottom != 1):
+        return multiply(Number(fmpq(top, bottom)), *above)
+    return multiply(Number(top), *above) / multiply(Number(bottom), *below)
 
 
 def _power_tree(base: Expr, e: Exponent) -> Expr:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _FACTORED_BITS, _FOLDED_BITS = 64, 12
 _BOUND_NAMES = {Kind.INTEGER: "kjilmn", Kind.REAL: "tsuvwr", Kind.COMPLEX: "zwu", Kind.VECTOR: "guvw"}
 _PI, _MINUS_ONE = Atom(PI), Atom(-ONE, Role.ROOT, (1, Form.number(-1)))
-_I = Form.term(((_MINUS_ONE, fmpq(1, 2)),))
+_I = Form.term(((_MINUS_ONE, exponent(fmpq(1, 2))),))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -178,7 +178,7 @@ def _whole(radicand: Form, c: fmpq) -> tuple[Atom, Exponent]:
     match list(radicand.terms.items()):
         case [(((atom, e),), scale)] if scale == 1 and not radicand.bottom and _keeps_its_argument(atom, e):
             return atom, exponent(e * c)
-    return Atom(radicand.tree, Role.ROOT, (1, radicand)), c
+    return Atom(radicand.tree, Role.ROOT, (1, radicand)), exponent(c)
 
 
 def _keeps_its_argument(atom: Atom, e: Exponent) -> bool:

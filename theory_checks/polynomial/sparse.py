@@ -1,5 +1,6 @@
 """Sparse polynomials with rational exponents. FLINT factors them, with a root of each atom as its variable."""
 
+from functools import lru_cache
 from math import lcm
 from typing import Any, TypeAlias
 
@@ -21,9 +22,25 @@ class TooLarge(ArithmeticError):
     """The polynomial is too large to write out."""
 
 
+class _Fraction(fmpq):
+    """A rational that remembers its hash, which takes FLINT's own several microseconds."""
+
+    __slots__ = ("__hash__",)
+
+
+@lru_cache(maxsize=1 << 10)
+def _fraction(top: int, bottom: int) -> fmpq:
+    value = _Fraction(top, bottom)
+    value.__hash__ = hash(fmpq(top, bottom)).__index__  # type: ignore[method-assign]
+    return value
+
+
 def exponent(value: Exponent) -> Exponent:
-    """Whole exponents are kept as ``int``, which hashes faster."""
-    return value if type(value) is int or value.denominator != 1 else int(value.numerator)
+    """The same number, of a type that is quick to hash."""
+    if type(value) is int or type(value) is _Fraction:
+        return value
+    top, bottom = int(value.numerator), int(value.denominator)
+    return top if bottom == 1 else _fraction(top, bottom)
 
 
 def monomial_product(left: Monomial, right: Monomial) -> Monomial:

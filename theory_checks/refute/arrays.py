@@ -23,6 +23,7 @@ Array = NDArray[Any]
 _MOST_TERMS = 120
 _QUADRATURE_NODES = 81
 _ARB_COST = 400
+_HIGHEST_DEGREE = 2000
 _ROUNDING = 2.0**-51
 _JITTER = np.random.default_rng(0).choice([-1.0, -0.6, 0.6, 1.0], size=1024)
 
@@ -124,6 +125,10 @@ class Arrays:
         args = [self.value(arg) for arg in node.args]
         if node.op == "LambertW" and args[1:]:
             args[1] = np.nan_to_num(np.real(args[1])).astype(np.int64)
+        # A polynomial costs one step a degree at each point, and for the degree nan SciPy takes the longest of all.
+        is_reached = np.abs(args[0]) <= _HIGHEST_DEGREE if ":eval_" in entry.array else None
+        if is_reached is not None:
+            args[0] = np.where(is_reached, args[0], 0)
         try:
             result = _library(entry.array)(
                 *(_tamed(a, most) for a, most in zip(args, entry.largest or [0] * 4, strict=False))
@@ -132,6 +137,7 @@ class Arrays:
                 result = np.where(np.isnan(result), self._off_the_real_line(entry.array, args, result), result)
         except TypeError:  # This one takes no complex arguments.
             return np.full(np.broadcast(*args).shape, np.nan)
+        result = result if is_reached is None else np.where(is_reached, result, np.nan)
         return np.real(result) if np.iscomplexobj(result) and not np.imag(result).any() else result
 
     def _off_the_real_line(self, name: str, args: list[Any], result: Any) -> Any:

@@ -15,6 +15,7 @@ from .conditions import defined_when, tidy
 _CLAIMS = {wanted: op for op, wanted in KIND_CLAIMS.items()}
 
 
+@lru_cache(maxsize=1 << 14)
 def has(expr: Expr, wanted: Kind = Kind.COMPLEX) -> Expr:
     """The plainest formula which says that a tree is defined, and an integer or real if that is wanted."""
     if wanted < Kind.COMPLEX and kind(expr) > wanted:

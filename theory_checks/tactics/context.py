@@ -19,8 +19,10 @@ from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift, w
 from .samples import Samples
 
 _Value = TypeVar("_Value")
+_UNKNOWN: Any = object()
 _MOST_NESTED = 60  # Keeps well within the depth of Python's stack.
 _FIRST_SHARE, _GROWTH = 9000, 1.7
+_step = lru_cache(maxsize=1 << 14)(Step)  # The same step comes up under many sets of facts.
 
 
 class Stuck(Exception):
@@ -68,6 +70,13 @@ class Search:
     closed_forms: dict[Hashable, list[Theorem]] = field(default_factory=dict)
     cutoffs: int = 0
     nesting: int = 0
+    _fitting: dict[tuple[str, bool], list[Tactic]] = field(default_factory=dict)
+
+    def tactics_for(self, goal: Expr) -> list[Tactic]:
+        if (key := (goal.op, goal.is_plain)) not in self._fitting:
+            fitting = (tactic for tactic in self.tactics if not tactic.ops or goal.op in tactic.ops)
+            self._fitting[key] = [tactic for tactic in fitting if not (tactic.beyond_scalars and goal.is_plain)]
+        return self._fitting[key]
 
 
 @dataclass
@@ -94,7 +103,7 @@ class Context:
     # Moving to another context
 
     def assuming(self, *formulas: Expr) -> "Context":
-        return self.knowing(*(self._made(Step(rules.assumption, each)) for each in formulas if each is not TRUE))
+        return self.knowing(*(self._made(_step(rules.assumption, each)) for each in formulas if each is not TRUE))
 
     def knowing(self, *theorems: Theorem) -> "Context":
         """With these among the facts, which are what tactics look through. A conjunction comes in as its parts."""
@@ -230,14 +239,14 @@ class Context:
                 return theorem
         for theorem in self._implying(goal) if goal.op in KIND_CLAIMS else ():
             if theorem.hypotheses <= self.assumptions:
-                return self._made(Step(rules.part_of_a_truth, theorem.conclusion, goal), [theorem])
-        return self._made(Step(rules.conjunction, goal)) if goal is TRUE else None
+                return self._made(_step(rules.part_of_a_truth, theorem.conclusion, goal), [theorem])
+        return self._made(_step(rules.conjunction, goal)) if goal is TRUE else None
 
     # Making steps
 
     def by(self, rule: Rule, *data: Any, each: Method | None = None) -> Theorem:
         """A step by a rule of the kernel. A premise is recalled, or proved by ``each``, or else searched for."""
-        step = Step(rule, *data)
+        step = _step(rule, *data)
         return self._made(step, [self._premise(premise, each) for premise in step.inference.premises])
 
     def lemma(self, name: str, each: Method | None = None, /, **values: Operand) -> Theorem:
@@ -257,7 +266,7 @@ class Context:
         whole = theorem.conclusion
         if whole.op != "and":
             return [theorem] * (whole is not TRUE)
-        return [self._made(Step(rules.conjunct, whole, part), [theorem]) for part in whole.args]
+        return [self._made(_step(rules.conjunct, whole, part), [theorem]) for part in whole.args]
 
     def fresh(self, name: str | Symbol, sort: Sort | Kind, *around: Expr) -> Symbol:
         """A symbol that is new here, and to the given trees."""
@@ -265,9 +274,9 @@ class Context:
 
     def once(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
         """The value, worked out only the first time that it is wanted under these facts."""
-        if key not in self._place.known:
-            self._place.known[key] = compute()
-        return self._place.known[key]
+        if (value := self._place.known.get(key, _UNKNOWN)) is _UNKNOWN:
+            value = self._place.known[key] = compute()
+        return value
 
     @property
     def samples(self) -> Samples:
@@ -304,9 +313,7 @@ class Context:
         is_relation = goal.op in RELATIONS
         has_values: bool | None = None
         self._place.postponed.pop(goal, None)
-        for tactic in self.search.tactics:
-            if (tactic.ops and goal.op not in tactic.ops) or (tactic.beyond_scalars and goal.is_plain):
-                continue
+        for tactic in self.search.tactics_for(goal):
             if tactic.about and _ops_in(goal).isdisjoint(tactic.about):
                 continue
             if tactic.depth and tactic.depth + self._place.postponed.get(goal, 0) > self.depth:
@@ -320,7 +327,7 @@ class Context:
                 if not has_values:
                     continue
             if theorem := self._run(tactic, goal):
-                return self._made(Step(rules.remark, tactic.name, goal), [theorem]) if tactic.name else theorem
+                return self._made(_step(rules.remark, tactic.name, goal), [theorem]) if tactic.name else theorem
         return None
 
     def _run(self, tactic: Tactic, goal: Expr) -> Theorem | None:
@@ -342,7 +349,7 @@ class Context:
             return None
         if theorem.conclusion is goal:
             return theorem
-        return self._made(Step(rules.restatement, theorem.conclusion, goal), [theorem])
+        return self._made(_step(rules.restatement, theorem.conclusion, goal), [theorem])
 
 
 @lru_cache(maxsize=1 << 10)

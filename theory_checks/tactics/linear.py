@@ -1,6 +1,7 @@
 """Linear arithmetic: a goal as a positive combination of facts, with each monomial taken for an unknown."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
@@ -32,6 +33,7 @@ class Row(NamedTuple):
     """Further factors, with their powers, that need only be real."""
 
     @classmethod
+    @lru_cache(maxsize=1 << 12)
     def of(cls, relation: Expr) -> "Row":
         return cls(((relation, 1),), normal_form(gap(relation)), relation.op)
 
@@ -54,6 +56,7 @@ def unknowns(form: Form) -> dict[Hashable, fmpq]:
     return {Form({monomial: fmpq(1)}, form.bottom): c for monomial, c in form.terms.items()}
 
 
+@lru_cache(maxsize=1 << 12)
 def tree_of(unknown: Hashable) -> Expr:
     return (unknown if isinstance(unknown, Form) else Form.term(unknown)).tree  # type: ignore[arg-type]
 
@@ -75,12 +78,12 @@ def rows_of(context: Context, formula: Expr) -> list[Row]:
 
 def related(start: Iterable[Hashable], rows: Sequence[Row], more: Callable[[Hashable], list[Row]]) -> list[Row]:
     """The rows that are linked to some unknowns through others, with what ``more`` says of each unknown met."""
-    met, found, waiting = dict.fromkeys(start), list[Row](), list(rows)
+    met, found, waiting = dict.fromkeys(start), list[Row](), [(row, unknowns(row.form)) for row in rows]
     queue = list(met)
     for position, unknown in enumerate(queue):  # The list grows as rows bring in more unknowns.
-        joined = [row for row in waiting if unknown in unknowns(row.form)]
+        joined = [row for row, own in waiting if unknown in own]
         if joined:
-            waiting = [row for row in waiting if unknown not in unknowns(row.form)]
+            waiting = [(row, own) for row, own in waiting if unknown not in own]
         if position < _MOST_UNKNOWNS:
             joined += more(unknown)
         found += joined

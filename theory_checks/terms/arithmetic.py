@@ -1,5 +1,7 @@
 """Builds sums, products and powers, folding only what cannot hide an undefined point: ``0*x`` and ``x/x`` stay."""
 
+from functools import lru_cache
+
 from flint import fmpq
 
 from .tree import HALF, ONE, ZERO, Call, E, Expr, Number
@@ -25,6 +27,7 @@ def multiply(*factors: Expr) -> Expr:
     return _join("*", rest, ONE)
 
 
+@lru_cache(maxsize=1 << 12)
 def negative(expr: Expr) -> Expr:
     if isinstance(expr, Number):
         return Number(-expr.value)

@@ -114,6 +114,7 @@ def check_set(domain: Expr) -> None:
     _check_sort(domain, carrier(domain))
 
 
+@lru_cache(maxsize=1 << 14)
 def sort_of(value: Expr) -> Sort:
     """That of a term, or of a function given as a symbol or a ``Lambda``."""
     if isinstance(value, Symbol):

@@ -85,7 +85,7 @@ def _code(name: str) -> int:
 class Expr:
     """A node. ``free`` holds its unbound symbols, and ``size`` counts its nodes as if none were shared."""
 
-    __slots__ = ("__weakref__", "_hash", "args", "depth", "free", "is_plain", "op", "size")
+    __slots__ = ("__hash__", "__weakref__", "_hash", "args", "depth", "free", "is_plain", "op", "size")
     op: str
     args: tuple[Expr, ...]
     free: frozenset[Symbol]
@@ -113,6 +113,7 @@ class Expr:
                 depth = arg.depth
             code = hash((code, arg._hash))
         node.op, node.args, node.free, node.size, node.depth, node._hash = op, args, free, size, depth + 1, code
+        node.__hash__ = code.__index__  # type: ignore[method-assign]  # Much quicker than a method in Python.
         return node
 
     @property
@@ -122,9 +123,6 @@ class Expr:
     def with_children(self, children: Sequence[Expr]) -> Expr:
         """The same node over other children, with nothing folded."""
         return self
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __repr__(self) -> str:
         from .text import to_text
