@@ -6,7 +6,7 @@ from ..terms.build import substitute
 from ..terms.kinds import kind
 from ..terms.logic import all_of, any_of, at_most, branches, equal, for_all, implies, negate
 from ..terms.signatures import KIND_CLAIMS, QUANTIFIERS
-from ..terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Symbol, fresh
+from ..terms.tree import TRUE, Binder, Call, Expr, Kind, Symbol, fresh
 from ..theory.functions import function
 from .theorem import Inference, Premise, infer, require, rule
 
@@ -39,7 +39,7 @@ def well_defined(node: Expr, kinds: tuple[int, ...]) -> Inference:
 @rule
 def within_domain(node: Expr, kinds: tuple[int, ...]) -> Inference:
     """The converse: where a function is defined, it is not where its record says that it is undefined."""
-    require(isinstance(node, Call) and function(node.op, len(node.args)), "this is not a function of the table")
+    _require_a_record(node)
     generic, values, known = _with_kinds(node, kinds)
     return infer(negate(substitute(undefined_when(generic), values)), defined(node), *known)
 
@@ -83,7 +83,7 @@ def selected_branch(node: Expr, position: int, known: Expr) -> Inference:
     """A ``Piecewise`` is its selected branch. ``known`` is the one of the two that is known to be defined."""
     require(node.op == "Piecewise" and 0 <= position < len(node.args) // 2, "there is no such branch")
     *before, (value, condition) = branches(node)[: position + 1]
-    require(known in (node, value) and value not in INFINITIES, "neither the node nor the branch is named")
+    require(known in (node, value), "neither the node nor the branch is named")
     return infer(equal(node, value), *(negate(earlier) for _, earlier in before), condition, defined(known))
 
 
@@ -91,6 +91,11 @@ def selected_branch(node: Expr, position: int, known: Expr) -> Inference:
 def some_branch(node: Expr) -> Inference:
     require(node.op == "Piecewise", "this is not given in pieces")
     return infer(any_of(*node.args[1::2]), defined(node))
+
+
+def _require_a_record(node: Expr) -> None:
+    """The record of ``**`` says nothing of the powers of a matrix."""
+    require(function(node.op, len(node.args)) and kind(node) <= Kind.COMPLEX, "this is not a function of numbers")
 
 
 def _defined_under(formula: Expr, assumption: Expr) -> Expr:
@@ -103,7 +108,7 @@ def _with_kinds(node: Expr, kinds: tuple[int, ...]) -> tuple[Expr, dict[Symbol, 
     args = list(node.args)
     for position, (arg, wanted) in enumerate(zip(node.args, kinds, strict=False)):
         if 0 <= wanted < kind(arg) <= Kind.COMPLEX:
-            require(function(node.op, len(node.args)), "only the functions of the table have conditions")
+            _require_a_record(node)
             args[position] = x = fresh("x", Kind(wanted), node, *values)
             values[x] = arg
     return node.with_children(args), values, [has(arg, x.kind) for x, arg in values.items()]

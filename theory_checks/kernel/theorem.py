@@ -83,6 +83,8 @@ def _check_sorts(data: Any) -> None:
     elif isinstance(data, tuple):
         for item in data:
             _check_sorts(item)
+    elif not isinstance(data, int | str):  # A rule reads its data twice, and an iterator would be empty by then.
+        raise Rejected(f"a {type(data).__name__} is not data for a rule")
 
 
 class Theorem:

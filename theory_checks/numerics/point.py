@@ -206,6 +206,8 @@ class Evaluator:
             case Call("Implies", (hypothesis, conclusion)):
                 return self.truth(conclusion) if self.is_true(hypothesis) else True
             case Binder("ForAll" | "Exists" as op, index, body, (Call("..", (low, high)),)):
+                if not self.is_true(Call("and", (Call("Real", (low,)), Call("Real", (high,))))):
+                    return op == "ForAll"  # The range has no members.
                 return self._quantified(op == "Exists", body, self._each(index, low, high))
         raise Undecided(f"{abridged(formula)} needs more than arithmetic")
 

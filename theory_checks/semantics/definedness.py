@@ -63,7 +63,7 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
         return [*((array, Kind.COMPLEX) for array in arrays), *kinds], tidy(_in_range(node))
     if op in ("+", "*", "-", "==", "!=", "not", "True", "False") or function(op, len(node.args)):
         return [(arg, Kind.COMPLEX) for arg in args], defined_when(node)
-    return ([], TRUE) if op in ("zeros", "eye") else None
+    return ([(size, Kind.INTEGER) for size in args], TRUE) if op in ("zeros", "eye") else None
 
 
 def _in_range(node: Expr) -> Expr:

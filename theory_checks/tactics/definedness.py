@@ -35,7 +35,8 @@ def by_structure(context: Context, goal: Expr) -> Theorem | None:
 
 def _kinds(context: Context, node: Expr, condition: Expr) -> tuple[int, ...]:
     """The narrowest kinds that the operands are seen to have, if the condition asks about such things."""
-    if not any(part.op in ("re", "im", "floor") for part in _sides(condition)) or node.op == "hyper":
+    asks = any(part.op in ("re", "im", "floor") for part in _sides(condition))
+    if not asks or node.op == "hyper" or kind(node) > Kind.COMPLEX:
         return ()
     found = []
     for arg in node.args:

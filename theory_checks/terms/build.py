@@ -14,11 +14,20 @@ from ..theory.functions import VARIADIC
 from . import arithmetic, logic
 from .kinds import is_polynomial, kind
 from .signatures import KIND_CLAIMS
-from .tree import ONE, TRUE, ZERO, Binder, Call, Expr, Operand, Symbol, fresh, lift
+from .tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Operand, Symbol, fresh, lift
+
+
+def _product(*factors: Expr) -> Expr:
+    """A multiple of an array stays whole unless it is seen to be real: ``I*v`` is undefined, and ``I*I*v`` is not."""
+    inner = (factor for factor in factors if factor.op == "*" and not factor.is_plain and kind(factor) > Kind.COMPLEX)
+    if any(kind(part) is Kind.COMPLEX for factor in inner for part in factor.args):
+        return Call("*", factors)
+    return arithmetic.multiply(*factors)
+
 
 _FORMS: dict[str, Callable[..., Expr]] = {
     "+": arithmetic.add,
-    "*": arithmetic.multiply,
+    "*": _product,
     "-": arithmetic.negative,
     "/": arithmetic.divide,
     "**": arithmetic.power,

@@ -6,15 +6,16 @@ from functools import lru_cache
 from ..errors import InputError
 from ..theory.functions import VARIADIC, function
 from .kinds import kind
-from .logic import ASYMPTOTICS, ORDERS
+from .logic import ASYMPTOTICS, ORDERS, RELATIONS
 from .sets import carrier
 from .signatures import EXTREMA, INTERVALS, KIND_CLAIMS, LAWS, LINEAR_ALGEBRA, NUMBER_SETS, QUANTIFIERS, RANGED
 from .text import abridged
-from .tree import MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
+from .tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
 
 Shape = tuple[Expr, ...]
 _NAMES = ("a scalar", "a vector", "a matrix")
 _TO_SCALAR = "Make a scalar of it first: norm(x), dot(x, y), or a coordinate x[i]."
+_TAKE_INFINITY = frozenset([*RELATIONS, *KIND_CLAIMS, *INTERVALS, "..", "norm"])
 _SIDES = (ZERO, ONE, Number(-1))
 
 
@@ -122,6 +123,7 @@ def sort_of(value: Expr) -> Sort:
         return value.sort
     if isinstance(value, Binder) and value.op == "Lambda" and not value.args:
         _check_scope(value)
+        _check_finite(value, value.body)
         inner = sort_of(value.body)
         if inner.parameters and isinstance(value.body, Symbol):
             raise IllSorted(value, "A function must be given all its arguments")
@@ -235,6 +237,7 @@ def _shared(node: Expr, parts: Sequence[Expr]) -> Shape:
     """The one shape of some values."""
     shapes = {shape(part): part for part in parts}
     _require(node, all(kind(part) <= Kind.MATRIX for part in parts))
+    _check_finite(node, *parts)
     if len(shapes) > 1:
         raise _mismatch(node, *[*shapes.values()][:2])
     return next(iter(shapes))
@@ -254,6 +257,15 @@ def _scalars(node: Expr, parts: Iterable[Expr]) -> None:
         if sizes := shape(part):
             raise IllSorted(node, f"{abridged(part)} is {_NAMES[len(sizes)]}, where a scalar is needed", _TO_SCALAR)
         _require(node, kind(part) <= Kind.COMPLEX)
+        _check_finite(node, part)
+
+
+def _check_finite(node: Expr, *parts: Expr) -> None:
+    """``0 < oo`` is true although a side has no value. So nothing that folds to ``oo``, such as ``1*oo``, is a term."""
+    if INFINITY in parts or MINUS_INFINITY in parts:
+        is_allowed = node.body not in INFINITIES if isinstance(node, Binder) else node.op in _TAKE_INFINITY
+        if not is_allowed and node is not MINUS_INFINITY:
+            raise IllSorted(node, "oo is not a number", "It may be an end, a limit, or a side of a relation.")
 
 
 def _formulas(node: Expr, parts: Iterable[Expr]) -> None:
