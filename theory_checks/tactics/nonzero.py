@@ -75,6 +75,14 @@ def _by_the_function(context: Context, form: Form) -> Iterator[Theorem | None]:
                 yield context.try_lemma(name, values)
 
 
+def by_the_sign(context: Context, goal: Expr) -> Theorem | None:
+    """Real sides that are seen to keep one order."""
+    if len(signs := context.samples.signs(gap(goal))) != 1 or not context.holds(real(gap(goal))):
+        return None
+    order = context.at_depth(context.depth + 1).prove(less(*goal.args[:: signs.pop()]))
+    return rearranged(context, goal, order.conclusion)
+
+
 def by_contradiction(context: Context, goal: Expr) -> Theorem | None:
     """Where alternatives or a ``!=`` among the facts bear on the goal, the two sides cannot be equal."""
     formulas = [fact.conclusion for fact in context.facts]

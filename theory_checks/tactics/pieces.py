@@ -66,6 +66,6 @@ def _edges(context: Context, node: Expr) -> list[Expr]:
             return [less(ZERO, base)]
         case Call("**", (base, exponent)) if exponent.free and base.free and context.holds(real(base)):
             return [less(base, ZERO), *[equal(exponent, ZERO)] * bool(context.holds(at_most(ZERO, base)))]
-        case Call("binomial", (n, k)) if k.free and context.holds(all_of(integer(n), integer(k), at_most(ZERO, n))):
-            return [at_most(ZERO, k), at_most(k, n)]
+        case Call("binomial", (n, k)) if k.free and context.holds(all_of(integer(n), integer(k))):
+            return [at_most(ZERO, k), *[at_most(k, n)] * bool(context.holds(at_most(ZERO, n)))]
     return []

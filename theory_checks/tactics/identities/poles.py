@@ -1,5 +1,7 @@
 """Shows that a term is not 0, -1, -2, ..., where ``gamma`` and its kin have their poles."""
 
+from contextlib import suppress
+
 from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...semantics.definedness import defined
@@ -32,7 +34,11 @@ def by_avoiding_the_integers(context: Context, goal: Expr) -> Theorem | None:
             return None
         n = there.fresh("n", Kind.INTEGER, premise)
         differs, inside = body_at(premise, n), there.assuming(*constraints(n, premise.args[0]))
-        _against_a_fact(inside.assuming(equal(term, n)), term, differs)
+        alone = inside.without({f.conclusion for f in inside.facts if f.conclusion.op == "=="})
+        for known in (alone, inside) if len(alone.facts) < len(inside.facts) else (inside,):
+            with suppress(*[Stuck, Hopeless] * (known is not inside)):
+                _against_a_fact(known.assuming(equal(term, n)), term, differs)
+                break
         inside.by(rules.true_or_false, differs, differs)
         return there.by(rules.generalisation, premise, n)
 

@@ -13,7 +13,7 @@ from ...polynomial.normal import canonical, normal_form, standardised
 from ...semantics.definedness import defined, evaluated_parts, real
 from ...terms.arithmetic import multiply
 from ...terms.binding import bind
-from ...terms.build import call, lambda_, replace, substitute
+from ...terms.build import call, lambda_, replace
 from ...terms.logic import at_most, less
 from ...terms.sorts import shape
 from ...terms.tree import INFINITY, ONE, Expr, Kind, Number, Operand, Symbol, walk
@@ -26,7 +26,7 @@ from ..signs import form_of_gap
 from ..univariate import coefficient
 from .invariants import cancellations
 from .linearity import expanded, in_normal_form
-from .operators import Operator, known_as, operators_in
+from .operators import Operator, operators_in
 from .recurrences import by_recurrences
 from .termwise import by_range
 from .values import closed
@@ -34,7 +34,6 @@ from .values import closed
 Estimate = Callable[[], Theorem]
 _SPECIAL = ("loggamma", "digamma", "zeta", "polylog", "hyper", "rf", "gamma")
 """A closed form with one of these may be harder to bound than its sum."""
-_RECURRENT = ("loggamma", "digamma", "polygamma", "gamma", "harmonic", "zeta")
 
 
 def by_an_estimate(context: Context, goal: Expr) -> Theorem | None:
@@ -271,27 +270,4 @@ def _tests(operator: Operator) -> Iterator[Estimate]:
         modulus = operator.body if operator.inside.holds(less(0, operator.body)) else call("Abs", operator.body)
         yield lambda: power_test(p=(1 - _limit(operator, call("log", modulus) / call("log", operator.k))) / 2)
         yield from (partial(_compared, operator, each, 0) for each in _envelopes(operator, 1))
-
-
-def by_descent(context: Context, goal: Expr) -> Theorem | None:
-    """A gap that falls as x grows by 1 is above its limit."""
-    difference = canonical(gap(goal))
-    moving = [node for node in evaluated_parts(difference) if node.op in _RECURRENT]
-    for x in sorted({x for node in moving for x in node.free if x.kind <= Kind.REAL}, key=str):
-        if operators_in(difference) or 1 in context.samples.signs(substitute(difference, {x: x + 1}) - difference):
-            continue
-        t = context.fresh("t", Kind.REAL, goal)
-        body = substitute(difference, {x: t})
-
-        def each(there: Context, premise: Expr) -> Theorem | None:
-            if premise.op == "ForAll":
-                return there.by(rules.generalisation, premise, t, each=by_recurrences)  # noqa: B023
-            return known_as(there, premise)
-
-        with suppress(*FAILURES):
-            limit = closed(context, standardised(bind("Limit", t, body, INFINITY, -1)))
-            is_above = context.prove(at_most(0, c := right_side(limit)))
-            name = "sum_estimates.strict_descent" if goal.op == "<" else "sum_estimates.descent"
-            falls = context.lemma(name, each, f=lambda_(t, body), x=x, c=c)
-            return context.by(rules.combination, goal, tuple((ONE, ((e.conclusion, 1),)) for e in (is_above, falls)))
-    return None
+        yield from _by_integrals(operator)

@@ -26,7 +26,7 @@ LEMMAS = [
     definition("binomial", meaning("binomial", 2), "1.2.6", "Defined(gamma(x + 1))"),
     definition("binomial_reflected", "binomial(x, k) == (-1)**k*gamma(k - x)*rgamma(k + 1)*rgamma(-x)", "1.2.6",
                "Defined(gamma(k - x))", _WHOLE),
-    definition("binomial_below_0", "binomial(x, k) == 0", over="k in -oo..-1"),
+    value("binomial_below_0", "binomial(x, k) == 0", over="k in -oo..-1"),
     definition("even_double_factorial", "factorial2(2*k) == 2**k*gamma(k + 1)", "5.4.2", over=_WHOLE),
     definition("odd_double_factorial", "factorial2(2*k - 1) == 2**k*gamma(k + 1/2)/sqrt(pi)", "5.4.2", over=_WHOLE),
     recurrence("shift", "gamma(x) == gamma(x + 1)/x", "5.5.1", near="gamma(x + 1)"),
