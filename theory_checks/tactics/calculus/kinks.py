@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import product
 
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
@@ -14,7 +15,7 @@ from ...terms.logic import RELATIONS, at_most, branches, equal, less, negate, un
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.tree import FALSE, ONE, PI, TRUE, ZERO, Call, E, Expr, Number, as_integer
 from ..closed_forms import decide
-from ..context import Stuck
+from ..context import Context, Stuck
 from ..ranges import ranges
 from .integrands import knows
 from .spans import Evaluation, Span
@@ -89,8 +90,8 @@ def _selected(expr: Expr) -> Expr:
 def _throughout(condition: Expr, span: Span) -> bool:
     if span.x not in condition.free:
         return decide(span.outer, condition)
-    for truth, formula in (True, condition), (False, negate(condition)):
-        if knows(span.inside, formula):
+    for ask, truth in product((Context.holds, knows), (True, False)):
+        if ask(span.inside, condition if truth else negate(condition)):
             return truth
     if condition.op in ("<", "<="):  # Its sign may depend on the parameters, or it may be 0 throughout.
         decide(span.outer, span.at(condition, inner_point(span)))

@@ -65,9 +65,9 @@ def by_residues(context: Context, goal: Expr) -> Theorem | None:
     for x in integers_in(goal):
         if 1 < (modulus := lcm(*(period(node, x) for node in nodes if x in node.free))) <= _MOST_RESIDUES:
             is_rounded = any(period(node, x) > 1 for node in nodes if node.op in ("floor", "ceiling", "Mod"))
-            return each_residue(
-                context.at_depth(context.depth + (is_rounded and not operators_in(goal))), goal, x, modulus
-            )
+            is_the_way = is_rounded and not operators_in(goal)
+            context.postpone(goal, 2 * is_the_way)
+            return each_residue(context.at_depth(context.depth + is_the_way), goal, x, modulus)
     return None
 
 
