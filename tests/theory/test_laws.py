@@ -17,9 +17,9 @@ from theory_checks.terms.signatures import LAWS
 from theory_checks.terms.sorts import check_formula
 from theory_checks.terms.tree import Kind, Number, Symbol
 from theory_checks.theory.laws import RECORDS
-from theory_checks.theory.lemmas import topic
 
-NAMES = [name for title in ("expectations", "moments", "tails", "random_vectors") for name in topic(title)]
+from .test_lemmas import IS_LONG, OF_LAWS
+
 NUMBERS = {
     Kind.INTEGER: ["0", "1", "1", "2", "2", "3", "4", "5"],
     Kind.REAL: ["0", "0", "1", "2", "3", "4", "1/2", "1/5", "4/5", "1/10", "-1/3", "-1", "5/2"],
@@ -166,10 +166,11 @@ def counterexample(statement, wanted):
         return next((point for point in points if not holds(substitute(statement.formula, point), tolerance)), None)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", OF_LAWS)
 def test_lemma_holds(name):
     check_formula(lemma_statement(name).closure)
-    assert counterexample(lemma_statement(name), 3 if re.search("expectations|plane|radial", name) else 10) is None
+    wanted = 3 if re.search("expectations|plane|radial", name) else 10
+    assert counterexample(lemma_statement(name), wanted * (10 if IS_LONG else 1)) is None
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ LEMMAS = [
             name,
             f"Integral(g(t), (t, a, oo)) == {infinity}",
             f"{_FG}; a in reals",
-            f"Limit(f(t), t, oo) == {infinity}; Continuous(t in [a, oo), f(t));"
+            f"Limit(f(t), t, oo) == {infinity}; Continuous(t in [a, oo), f(t)); Real(f(a));"
             " ForAll(t in (a, oo), Derivative(f(t), t) == g(t))",
             "the fundamental theorem of calculus",
         )

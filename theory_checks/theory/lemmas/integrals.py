@@ -1,7 +1,7 @@
 """The rules of integration, for each kind of range.
 
-The integral is the gauge integral, of a function that may be undefined at isolated points. It is the improper Riemann
-integral wherever that converges. See Bartle, A Modern Theory of Integration.
+The integral is the gauge integral, of a function that may be undefined at countably many points. It is the improper
+Riemann integral wherever that converges. See Bartle, A Modern Theory of Integration.
 """
 
 from collections.abc import Iterator
