@@ -22,7 +22,7 @@ from ..theory.lemmas import find
 from .notation import written
 from .routine import is_bookkeeping, is_formality, remainder, routine_parts
 
-_SPLITS = (rules.cases, rules.true_or_false, rules.holds_or_fails)
+_SPLITS = (rules.cases, rules.true_or_false)
 _WITH_SIDE_CONDITIONS = (rules.instance, rules.within_domain)
 _WITHOUT_SIDE_CONDITIONS = (
     *_SPLITS,
@@ -48,7 +48,7 @@ _WORDS = {
     "within_domain": "being defined",
     "cover": "interval arithmetic on a cover by boxes",
     "contact": "Taylor's theorem",
-    **dict.fromkeys(("cases", "true_or_false", "holds_or_fails", "disjunction"), "cases"),
+    **dict.fromkeys(("cases", "true_or_false", "disjunction"), "cases"),
 }
 
 

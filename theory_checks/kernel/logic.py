@@ -4,7 +4,7 @@ from ..polynomial.normal import standardised
 from ..semantics.definedness import defined, has, integer, is_against_infinity
 from ..terms.build import body_at, substitute
 from ..terms.kinds import kind
-from ..terms.logic import any_of, at_most, conjuncts, equal, fails, negate
+from ..terms.logic import any_of, at_most, conjuncts, equal, negate
 from ..terms.sets import constraints
 from ..terms.sorts import check_formula, shape, sort_of
 from ..terms.tree import INFINITY, MINUS_INFINITY, TRUE, Binder, Expr, Kind, Symbol, fresh
@@ -58,13 +58,6 @@ def cases(alternatives: Expr, goal: Expr) -> Inference:
 def true_or_false(condition: Expr, goal: Expr) -> Inference:
     check_formula(condition)
     return infer(goal, defined(condition), Premise(goal, (condition,)), Premise(goal, (negate(condition),)))
-
-
-@rule
-def holds_or_fails(condition: Expr, goal: Expr) -> Inference:
-    """The same for a condition that may be undefined."""
-    check_formula(condition)
-    return infer(goal, Premise(goal, (condition,)), Premise(goal, (fails(condition),)))
 
 
 @rule

@@ -29,7 +29,6 @@ from .logic import (
     disjunction,
     first_alternative,
     generalisation,
-    holds_or_fails,
     implication,
     induction,
     instance,
