@@ -117,10 +117,10 @@ def check_model(text, side):
     centre, radius = (side[0] + side[1]) / 2, (side[1] - side[0]) / 2 or 1.0
     side = centre - radius, centre + radius
     try:
-        found, rough = taylor_models.models(program, *exactly(side))
+        found, singular = taylor_models.models(program, *exactly(side))
     except Undecided:
         return False
-    if not rough:
+    if not singular:
         assert_defined(expr, [side])
     bounds, error, unit = taylor_models.lower_bounds(found[output])
     for (x,), value in references(expr, [side]):

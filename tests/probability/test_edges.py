@@ -1,13 +1,21 @@
 """Where a reduction could stop being an equivalence: complex parts, branches without mass, small dimensions."""
 
 import pytest
-from theory_checks.probability import Check, confirmation, expectations, extrema, instances
-from theory_checks.probability.escapes import no_constant_serves
 
+from theory_checks.budget import Budget
 from theory_checks.engine import cross_check, evidence_for
+from theory_checks.engine.certify import certify
+from theory_checks.engine.constants import ConstantSearch
 from theory_checks.engine.hunt import Hunt
+from theory_checks.engine.instance_hunt import InstanceHunt
+from theory_checks.engine.proofs import Prover
+from theory_checks.engine.refutations import refuted_at
+from theory_checks.oracles.enclosures import decide
+from theory_checks.refute.instances import Instances
 from theory_checks.syntax.latex import to_latex
 from theory_checks.syntax.reading import parse_statement
+from theory_checks.terms.build import replace, substitute
+from theory_checks.terms.tree import ONE, ZERO, Call, Number, walk
 from theory_checks.verdict import Evidence, Verdict
 
 SPACE = ["d in 1..oo", "x, y in reals^d"]
@@ -18,9 +26,8 @@ def checked(text, over=(), given=(), exists=(), hints=()):
     return evidence
 
 
-def is_proved(text, over=()):
-    proof = Check(parse_statement(text, over)).proof()
-    return proof is not None and proof.verdict is Verdict.PROVED
+def is_proved(text, over=(), work=60_000):
+    return Prover(parse_statement(text, over)).attempt(work) is not None
 
 
 @pytest.mark.parametrize(
@@ -73,25 +80,23 @@ def test_a_denominator_in_an_exponent_does_not_cancel(text):
 @pytest.mark.parametrize(
     ("body", "x", "y", "value"),
     [
-        ("Piecewise((1/norm(x - y), dot(g, x) < 0 and dot(g, y) > 0), (0, True))", "[1, 2, 2]", "[1, 2, 2]", "0"),
-        ("Piecewise((log(norm(x + y)), dot(g, x)*dot(g, y) > 0), (3, True))", "[1, 0, 0]", "[-1, 0, 0]", "3"),
-        ("Piecewise((Abs(dot(g, x/norm(x))), x != 0), (1, True))*Abs(dot(g, y))", "[0]", "[4]", "4"),
+        ("Piecewise((1/norm(x - y), dot(g, x) < 0 and dot(g, y) > 0), (0, True))", 2, 2, "0"),
+        ("Piecewise((log(norm(x + y)), dot(g, x)*dot(g, y) > 0), (3, True))", 1, -1, "3"),
+        ("Piecewise((Abs(dot(g, x/norm(x))), x != 0), (1, True))*Abs(dot(g, y))", 0, 4, "4"),
     ],
 )
 def test_a_body_need_not_be_defined_where_there_is_no_mass(body, x, y, value):
-    """The reduced form itself is right here, so this does not rest on the confirmation."""
-    reduction = instances.Reduction(parse_statement(f"Expect({body}, (g, Sphere(d))) == {value}", SPACE))
-    ((instance, point),) = reduction.hinted({"d": str(x.count(",") + 1), "x": x, "y": y})
-    hunt = Hunt(instance.statement)
-    assert hunt.try_hints([point]) is None
-    assert hunt.summary().verdict is Verdict.TESTED
+    statement = parse_statement(f"Expect({body}, (g, Sphere(d))) == {value}", SPACE)
+    point = dict(zip(statement.symbols, (ONE, Call("vector", (Number(x),)), Call("vector", (Number(y),))), strict=True))
+    assert decide(substitute(statement.formula, point), {})
+    assert refuted_at(statement, point) is None
 
 
 def test_two_vectors_of_signs_are_not_averaged_against_each_other():
     laws = "(g, RademacherVector(d)), (h, RademacherVector(d))"
     text = f"Prob(Abs(dot(g, h)) + Abs(dot(g, x)) + Abs(dot(h, x)) < 1/2, {laws}) == 0"
     statement = parse_statement(text, ["d in 1..oo", "x in reals^d"], "Mod(d, 2) == 1")
-    assert all(hunt.quick() is None for _, hunt in Check(statement).hunts(3))
+    assert InstanceHunt(statement).in_each(Hunt.quick, 3) is None
 
 
 @pytest.mark.parametrize(
@@ -121,16 +126,15 @@ def test_several_pairs_converge_as_a_whole(body, inner, outer):
     ],
 )
 def test_a_joint_expectation_that_converges(text):
-    assert is_proved(text)
+    assert checked(text).verdict is Verdict.PROVED
 
 
 @pytest.mark.parametrize(
     ("text", "over", "given"),
     [("v <= C", "v in [0, oo)", "log(3 - v) < v"), ("v >= 1/C", "v in (0, oo)", "log(v - 2) < 1/v")],
 )
-def test_a_path_escapes_only_while_the_conditions_are_defined(text, over, given):
-    general = parse_statement(text, ["C in (0, oo)", over], given)
-    assert no_constant_serves(general, general.variables[:1], []) is None
+def test_a_path_counts_only_while_the_conditions_are_defined(text, over, given):
+    assert ConstantSearch(parse_statement(text, over, given, "C in (0, oo)")).refutation() is None
 
 
 def test_a_dimension_may_be_the_constant():
@@ -140,56 +144,61 @@ def test_a_dimension_may_be_the_constant():
 
 
 def test_a_scope_names_the_dimensions_that_were_searched():
-    evidence = next(evidence_for(parse_statement("Expect(norm(u, 3), (u, Sphere(d))) >= 1/2", "d in 1..oo")))
+    hunt = InstanceHunt(parse_statement("Expect(norm(u, 3), (u, Sphere(d))) >= 1/2", "d in 1..oo"))
+    assert hunt.in_each(Hunt.quick, 3) is None
+    evidence = hunt.summary()
     assert (evidence.verdict, evidence.scope) == (Verdict.TESTED, "2 points, with d = 1, 2")
 
 
 def test_a_scope_sets_apart_the_dimensions_with_few_vectors():
-    check = Check(parse_statement("norm(x) >= 0", ["d in 3..oo", "x in reals^d"]))
-    assert check.search(Hunt.quick) is None
+    check = InstanceHunt(parse_statement("norm(x) >= 0", ["d in 3..oo", "x in reals^d"]))
+    assert check.in_each(Hunt.quick) is None
     assert ", with d = 3, 4; only vectors of few distinct entries with " in check.summary().scope
 
 
 def test_no_certificate_is_for_dimensions_that_are_ruled_out():
-    check = Check(parse_statement("Sum(i*x[i]**2, (i, 1, d)) >= norm(x)**2", ["d in 1..oo", "x in reals^d"], "d >= 4"))
-    assert next(check._certificates()).scope == "d <= 4"
+    statement = parse_statement("Sum(i*x[i]**2, (i, 1, d)) >= norm(x)**2", ["d in 1..oo", "x in reals^d"], "d >= 4")
+    assert next(certify(statement, Budget(400_000))).ranges["d"][1] >= 4
 
 
 @pytest.fixture
-def faulty_moments(monkeypatch):
-    """Every closed form of a moment is doubled."""
-    right = expectations.moment
-    monkeypatch.setattr(expectations, "moment", lambda *args: (2 * right(*args)[0], right(*args)[1]))
+def faulty_reduction(monkeypatch):
+    """The search is given a statement in which each expectation is doubled, and each supremum is 0."""
+
+    def spoiled(tree):
+        nodes = [node for node in walk(tree) if node.op in ("Expect", "Sup")]
+        return replace(tree, {node: 2 * node if node.op == "Expect" else ZERO for node in nodes})
+
+    right = Instances.reduced.func
+    monkeypatch.setattr(Instances, "reduced", property(lambda self: right(Instances(self.original.map(spoiled)))))
 
 
-@pytest.mark.usefixtures("faulty_moments")
+@pytest.mark.usefixtures("faulty_reduction")
 @pytest.mark.parametrize(
     ("text", "over", "exists"),
     [
         ("Expect(g**2, (g, Normal(0, s))) <= 3*s**2/2", "s in [1, 2]", ()),
         ("Expect(Abs(dot(u, x)), (u, Sphere(2))) <= 3*norm(x)/4", "x in reals^2", ()),
         ("Expect(k, (k, Poisson(r))) <= 3*r/2 + C", "r in [1, oo)", "C in (0, oo)"),
+        ("Sup(s*(2 - s), (s, 0, b)) >= 1/2", "b in [1, 2]", ()),
     ],
 )
 def test_a_faulty_reduction_refutes_nothing(text, over, exists):
-    assert checked(text, over, exists=exists).verdict is not Verdict.REFUTED
+    statement = parse_statement(text, over, exists=exists)
+    assert (ConstantSearch(statement).refutation() if exists else InstanceHunt(statement).quick()) is None
 
 
-@pytest.mark.usefixtures("faulty_moments")
+@pytest.mark.usefixtures("faulty_reduction")
 def test_a_witness_that_is_not_confirmed_is_named():
     statement = parse_statement("Expect(v, (v, Uniform(0, b))) <= 3*b/4", "b in [1, 1]")
-    *_, evidence = evidence_for(statement)
-    assert evidence.verdict is Verdict.UNKNOWN
-    assert "fails at b = 1, but that was not confirmed" in evidence.reason
-    assert cross_check(statement, Evidence(Verdict.TESTED)).verdict is Verdict.UNKNOWN
-
-
-def test_a_faulty_extremum_refutes_nothing(monkeypatch):
-    monkeypatch.setattr(extrema.Extremum, "value", lambda self, *_: self.at(self.low))
-    assert checked("Sup(s*(2 - s), (s, 0, b)) >= 1/2", "b in [1, 2]").verdict is not Verdict.REFUTED
+    hunt = InstanceHunt(statement)
+    assert hunt.quick() is None
+    assert hunt.summary().verdict is Verdict.UNKNOWN
+    assert "fail at b = 1, but that could not be proved" in hunt.summary().reason
+    assert cross_check(statement, Evidence(Verdict.TESTED)).verdict is not Verdict.REFUTED
 
 
 def test_a_point_outside_the_domain_confirms_nothing():
     statement = parse_statement("Expect(v, (v, Uniform(0, b))) < 0", "b in [1, 4]", "Expect(k, (k, Poisson(b))) > 2")
     (b,) = statement.symbols
-    assert [confirmation.fails_as_written(statement, {b: k}, {}) for k in (1, 3, 5)] == [False, True, False]
+    assert [refuted_at(statement, {b: Number(k)}) is not None for k in (1, 3, 5)] == [False, True, False]

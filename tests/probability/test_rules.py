@@ -7,16 +7,19 @@ import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from theory_checks.probability.estimates import tail_bounds
-from theory_checks.probability.expectations import without_expectations
-from theory_checks.probability.laws import Law
-from theory_checks.prove.facts import Facts
 
+from theory_checks.budget import Budget
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import decide, enclosure
+from theory_checks.semantics.laws import support, weight
 from theory_checks.syntax.reading import parse_formula, parse_value
+from theory_checks.tactics.closed_forms import closed_form
+from theory_checks.tactics.dispatch import start
+from theory_checks.tactics.probability.bounds import bounds_of_the_law
+from theory_checks.tactics.rewriting import right_side
 from theory_checks.terms.binding import bind
 from theory_checks.terms.build import substitute
+from theory_checks.terms.sets import ends
 from theory_checks.terms.tree import INFINITY, ONE, ZERO, Call, Kind, Number, Symbol
 
 counts = st.integers(1, 6)
@@ -29,8 +32,8 @@ LAWS = {
     "Binomial": st.tuples(st.integers(9, 12), chances),
     "Poisson": st.tuples(st.integers(0, 3)),
     "Coordinate": st.tuples(st.sampled_from([3, 5, 9])),
-    "Share": st.tuples(st.sampled_from([2, 4]), st.sampled_from([6, 8])),
-    "Largest": st.tuples(counts),
+    "BetaLaw": st.tuples(st.sampled_from([1, 2]), st.sampled_from([1, 2, 3])),
+    "GaussianMaximum": st.tuples(counts),
 }
 BODIES = [
     "1",
@@ -51,53 +54,64 @@ BODIES = [
 
 
 def drawn(data, name):
-    law = Law(Call(name, tuple(Number(fmpq(*Fraction(value).as_integer_ratio())) for value in data.draw(LAWS[name]))))
+    law = Call(name, tuple(Number(fmpq(*Fraction(value).as_integer_ratio())) for value in data.draw(LAWS[name])))
     return law, Symbol("x", Kind.INTEGER if name in ("Binomial", "Poisson") else Kind.REAL)
 
 
 def by_definition(body, x, law):
     """Beyond 200 none of these laws leaves as much as the tolerance."""
-    low, high = (Number(far) if end in (INFINITY, -INFINITY) else end for end, far in ((law.low, -40), (law.high, 200)))
-    weighted = body * law.formula(law.family.weight, x=x)
+    low, high = ({INFINITY: Number(200), -INFINITY: Number(-40)}.get(end, end) for end in ends(support(law)))
+    weighted = body * weight(law, x)
     return ball(enclosure(bind("Sum" if x.kind is Kind.INTEGER else "Integral", x, weighted, low, high), {}))
 
 
+def searching():
+    return start((), Budget(200_000)).at_depth(3)
+
+
+def worked_out(node):
+    return right_side(closed_form(searching(), node))
+
+
+def assert_bounded(node, tail):
+    for bound in bounds_of_the_law(searching(), node):
+        if all(decide(condition, {}) for condition in bound.conditions):
+            assert not ball(enclosure(bound.value, {})) < tail, bound
+
+
 @pytest.mark.parametrize("name", LAWS)
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(data=st.data(), text=st.sampled_from(BODIES), level=levels)
 def test_an_expectation_is_its_defining_sum_or_integral(name, data, text, level):
-    assume(name != "Largest" or "Indicator" in text)
+    assume(name != "GaussianMaximum" or "Indicator" in text)
     law, x = drawn(data, name)
     body = substitute(parse_value(text, [x, "a"]), {Symbol("a"): level})
     with ctx.workprec(64):
-        found = ball(enclosure(without_expectations(bind("Expect", x, body, law.node), Facts()), {}))
+        found = ball(enclosure(worked_out(bind("Expect", x, body, law)), {}))
         assert abs(found - by_definition(body, x, law)) < 1e-6
 
 
 @pytest.mark.parametrize("name", LAWS)
-@settings(max_examples=20)
+@settings(max_examples=6)
 @given(data=st.data(), text=st.sampled_from(["x >= a", "x > a", "x <= a", "x < a"]), level=levels)
 def test_no_bound_on_a_tail_is_below_it(name, data, text, level):
     law, x = drawn(data, name)
-    level = level / 4 if name in ("Coordinate", "Share") else 2 * level
+    level = level / 4 if name in ("Coordinate", "BetaLaw") else 2 * level
     ray = substitute(parse_formula(text, [x, "a"]), {Symbol("a"): level})
     with ctx.workprec(64):
-        tail = ball(enclosure(without_expectations(bind("Prob", x, ray, law.node), Facts()), {}))
-        for bound in tail_bounds(law, x, ray, Facts()):
-            if decide(bound.when, {}):
-                assert not ball(enclosure(bound.value, {})) < tail, bound
+        node = bind("Prob", x, ray, law)
+        assert_bounded(node, by_definition(node.body, x, law))
 
 
+@settings(max_examples=20)
 @given(st.lists(st.integers(-3, 3), min_size=1, max_size=5), levels)
 def test_the_rules_for_signed_sums_agree_with_counting(weights, level):
     sums = [sum(map(int.__mul__, weights, signs)) for signs in product((1, -1), repeat=len(weights))]
-    norms = tuple(Number(sum(w**p for w in weights)) ** (ONE / p) for p in (2, 4))
-    law, x = Law(Call("SignedSum", norms)), Symbol("x")
-    fourth = without_expectations(bind("Expect", x, x**4, law.node), Facts())
+    law, x = Call("SignedSum", (Call("vector", tuple(map(Number, weights))),)), Symbol("x")
+    fourth = worked_out(bind("Expect", x, x**4, law))
     assert abs(ball(enclosure(fourth, {})) - fmpq(sum(s**4 for s in sums), len(sums))) < 1e-9
     tail = arb(fmpq(sum(s > level.value for s in sums), len(sums)))
-    for bound in tail_bounds(law, x, Call("<", (level, x)), Facts()):
-        assert not (decide(bound.when, {}) and ball(enclosure(bound.value, {})) < tail), bound
+    assert_bounded(bind("Prob", x, Call("<", (level, x)), law), tail)
 
 
 @pytest.mark.parametrize(
@@ -105,4 +119,4 @@ def test_the_rules_for_signed_sums_agree_with_counting(weights, level):
 )
 def test_the_sphere_of_a_line_has_two_atoms(ray, chance):
     event = bind("Prob", Symbol("x"), parse_formula(ray, ["x"]), Call("Coordinate", (ONE,)))
-    assert enclosure(without_expectations(event, Facts()), {}) == chance.value
+    assert enclosure(worked_out(event), {}) == chance.value

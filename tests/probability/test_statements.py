@@ -4,14 +4,20 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.probability import Check
 
 from theory_checks.engine import cross_check, evidence_for
+from theory_checks.engine.constants import ConstantSearch
+from theory_checks.engine.hunt import Hunt
+from theory_checks.engine.instance_hunt import InstanceHunt
+from theory_checks.engine.proofs import Prover
 from theory_checks.errors import InputError
+from theory_checks.kernel.certificates import certificate, replay
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import decide, enclosure
+from theory_checks.refute.instances import Instances
 from theory_checks.refute.strategies import points
 from theory_checks.syntax.reading import parse_statement
+from theory_checks.terms.sorts import shape
 from theory_checks.verdict import Verdict
 
 SPACE = ["d in 1..oo", "x, y in reals^d"]
@@ -21,6 +27,10 @@ POSITIVE = "C in (0, oo)"
 def checked(text, over=(), given=(), exists=(), hints=()):
     *_, evidence = evidence_for(parse_statement(text, over, given, exists), hints)
     return evidence
+
+
+def proof_of(statement):
+    return Prover(statement).attempt(30_000)
 
 
 @pytest.mark.parametrize(
@@ -68,17 +78,17 @@ def test_undefined_somewhere(text, over):
 
 
 def test_a_conditionally_convergent_expectation_is_not_accepted():
-    ((instance, _),) = Check(parse_statement("Expect((-1)**N*factorial(N)/(N + 1), (N, Poisson(1))) <= 1")).hunts()
+    [instance] = Instances(parse_statement("Expect((-1)**N*factorial(N)/(N + 1), (N, Poisson(1))) <= 1"))
     assert decide(instance.statement.formula, {}) is not True
 
 
 def test_complex_weights_do_not_cancel():
     mean = "Expect(Abs(Sum(I**i*g[i], (i, 1, 2)))**2, (g, StandardNormal(2)))"
-    assert Check(parse_statement(f"{mean} == 0")).proof() is None
+    assert proof_of(parse_statement(f"{mean} == 0")) is None
 
 
 def test_an_infinite_infimum_is_not_below_anything():
-    assert Check(parse_statement("Inf(2 - exp(t), (t, 0, oo)) <= 1")).proof() is None
+    assert proof_of(parse_statement("Inf(2 - exp(t), (t, 0, oo)) <= 1")) is None
 
 
 def test_a_variable_that_is_only_bound_needs_no_witness():
@@ -142,13 +152,21 @@ def test_a_threshold_is_found():
     assert (evidence.verdict, evidence.values["tightest N seen"]) == (Verdict.PROVED, "10")
 
 
+def test_the_certificate_is_of_the_statement_with_its_constants():
+    statement = parse_statement("log(1 + x) <= C*x**p", "x in [0, oo)", "x >= 1/C", ["C in (0, oo)", "p in 1..oo"])
+    *_, evidence = evidence_for(statement)
+    read, theorem = replay(certificate(evidence.statement, evidence.theorem))
+    assert read.exists == statement.exists
+    assert (theorem.conclusion, theorem.hypotheses) == (statement.closure, frozenset())
+
+
 def test_slow_growth_is_refuted_by_a_limit():
     evidence = checked("log(log(n)) <= C", "n in 3..oo", exists=POSITIVE)
     assert (evidence.verdict, evidence.witness) == (Verdict.REFUTED, None)
 
 
 def test_growth_that_is_only_seen_is_unknown(monkeypatch):
-    monkeypatch.setattr("theory_checks.probability.constants.no_constant_serves", lambda *_: None)
+    monkeypatch.setattr(ConstantSearch, "refutation", lambda _: None)
     assert checked("log(log(n)) <= C", "n in 3..oo", exists=POSITIVE).verdict is Verdict.UNKNOWN
 
 
@@ -156,7 +174,7 @@ def test_growth_that_is_only_seen_is_unknown(monkeypatch):
 @given(points(parse_statement("norm(x) >= 0", ["d in 1..oo", "x in reals^d"])))
 def test_a_drawn_vector_has_its_dimension(point):
     size, vector = point.values()
-    assert len(vector.args) == size.value
+    assert shape(vector) == (size,)
 
 
 BODIES = {
@@ -178,7 +196,7 @@ BODIES = {
 def test_an_expectation_over_a_vector_agrees_with_a_sample_mean(body, law, data):
     d = data.draw(st.integers(1, 3))
     x, y = (data.draw(st.lists(st.integers(-2, 2), min_size=d, max_size=d)) for _ in range(2))
-    reduction = Check(parse_statement(f"Expect({body}, (g, {law}(d))) <= 0", SPACE)).reduction
+    reduction = Instances(parse_statement(f"Expect({body}, (g, {law}(d))) <= 0", SPACE))
     ((instance, point),) = reduction.hinted({"d": d, "x": x, "y": y})
     exact = float(ball(enclosure(instance.statement.formula.args[0], {k: int(v) for k, v in point.items()})).real)
     g = np.random.default_rng(0).normal(size=(20_000, d))
@@ -206,5 +224,5 @@ EXTREMA = [f"{op}({body}, (s, 0, n))" for op in ("Sup", "Inf") for body in ("s*t
 )
 def test_no_proof_meets_a_counterexample(parts):
     text = "{} <= {}*({})".format(*parts)
-    check = Check(parse_statement(text, SPACE if "x" in text.replace("exp", "") else ["n in 1..oo", "t in (0, oo)"]))
-    assert not (check.search(lambda hunt: hunt.quick(), 3) and check.proof())
+    statement = parse_statement(text, SPACE if "x" in text.replace("exp", "") else ["n in 1..oo", "t in (0, oo)"])
+    assert not (InstanceHunt(statement).in_each(Hunt.quick, 3) and proof_of(statement))

@@ -20,10 +20,10 @@ from ..refute.naming import rational
 from ..refute.paths import Path, paths
 from ..refute.witness import written
 from ..refute.zeros import Crossing
+from ..tactics.against_constants import fails_at_points, fails_in_the_end
 from ..tactics.context import FAILURES, Context
 from ..tactics.counterexamples import closed_truth
 from ..tactics.dispatch import start
-from ..tactics.escapes import fails_at_points, fails_in_the_end
 from ..tactics.solving import solutions
 from ..tactics.witnesses import SCALES, towards
 from ..terms.build import body_at, substitute
@@ -41,12 +41,12 @@ from .refutations import refuted
 Values = dict[Symbol, Expr]
 _MOST_CANDIDATES, _MOST_INSTANCES, _HALVINGS = 150, 4, 12
 _DISTANCES = (10**6, 10**12, 10**24)
-_WORK_ON_AN_ESCAPE, _WORK_ON_ALL_ESCAPES = 150_000, 900_000
+_WORK_ON_AN_ARGUMENT, _WORK_ON_ALL_ARGUMENTS = 150_000, 900_000
 
 
 def evidence_for_constants(statement: Statement) -> Iterator[Evidence]:
     """The statement with values for its constants goes through the checks, like any other."""
-    search, names = _Search(statement), ", ".join(constant.symbol.name for constant in statement.constants)
+    search, names = ConstantSearch(statement), ", ".join(constant.symbol.name for constant in statement.constants)
     found = next(filter(search.survives, search.candidates()), None)
     tightest = search.tightened(found) if found else {}
     unproved: list[tuple[Values, Iterator[Evidence]]] = []
@@ -75,7 +75,7 @@ def evidence_for_constants(statement: Statement) -> Iterator[Evidence]:
 
 def _for_these(statement: Statement, values: Values, proof: Proved) -> Evidence:
     """From the proof for some values, the proof that there are such."""
-    fixed, theorem, context = proof.statement, proof.theorem, start((), Budget(_WORK_ON_ALL_ESCAPES))
+    fixed, theorem, context = proof.statement, proof.theorem, start((), Budget(_WORK_ON_ALL_ARGUMENTS))
     given = context.assuming(all_of(*fixed.conditions))
     for condition in fixed.conditions:
         implication = Theorem(Step(rules.implication, implies(condition, fixed.formula)), [theorem])
@@ -121,7 +121,7 @@ class _Sifting(Hunt):
         return Evidence(Verdict.UNKNOWN)
 
 
-class _Search:
+class ConstantSearch:
     """``hard`` holds the points, each with the judge of its instance, that have ruled out some values."""
 
     def __init__(self, statement: Statement) -> None:
@@ -231,16 +231,16 @@ class _Search:
 
     def refutation(self) -> Evidence | None:
         """A theorem that no values serve."""
-        budget = Budget(_WORK_ON_ALL_ESCAPES)
+        budget = Budget(_WORK_ON_ALL_ARGUMENTS)
         context = start((), budget)
         with suppress(Exhausted):
-            for escape in self._escapes():
-                with suppress(*FAILURES), budget.at_most(_WORK_ON_AN_ESCAPE):
-                    theorem, reason = escape(context)
+            for argument in self._arguments_against():
+                with suppress(*FAILURES), budget.at_most(_WORK_ON_AN_ARGUMENT):
+                    theorem, reason = argument(context)
                     return refuted(self.statement, theorem, "limit", reason)
         return None
 
-    def _escapes(self) -> Iterator[Callable[[Context], tuple[Theorem, str]]]:
+    def _arguments_against(self) -> Iterator[Callable[[Context], tuple[Theorem, str]]]:
         for judge, instance in self.instances.items():
             points = [point for own, point in self.hard if own is judge]
             points = list({tuple(point.values()): point for point in points[:3] + points[-3:]}.values())

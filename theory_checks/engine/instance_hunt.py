@@ -18,7 +18,7 @@ from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import abridged
-from ..terms.tree import ONE, Expr, Kind, Number, Symbol, walk
+from ..terms.tree import ONE, Binder, Expr, Kind, Number, Symbol, walk
 from ..verdict import Evidence, Verdict
 from .hunt import Hunt
 from .refutations import refuted_at, refuted_between
@@ -52,7 +52,7 @@ class _InAnInstance(Hunt):
             return replace(judgement, relation=part, sides=judgement.sides * has_sides)
         cause = judgement.reason
         with suppress(Exhausted), ctx.workprec(64):
-            again = judge_formula(part, Evaluator(point, Budget(_WORK_ON_A_REASON)))
+            again = judge_formula(part, Evaluator(point, Budget(0 if _is_slow(self.original) else _WORK_ON_A_REASON)))
             cause = again.reason if again.outcome is Outcome.FAILS and again.reason else cause
         shown = self.original.printed.formula if len(parts) == 1 else part
         return replace(judgement, relation=part, sides=(), reason=f"{abridged(shown)} is undefined: {cause}")
@@ -84,7 +84,8 @@ class InstanceHunt:
         return None
 
     def quick(self) -> Evidence | None:
-        return self.in_each(Hunt.quick, _QUICK_INSTANCES)
+        """An expectation that is left as a multiple integral is slow to evaluate, and waits."""
+        return self.in_each(lambda hunt: None if _is_slow(hunt.statement) else hunt.quick(), _QUICK_INSTANCES)
 
     def thorough(self) -> Evidence | None:
         return self.in_each(Hunt.quick) or self.in_each(Hunt.thorough) or self._in_a_large_dimension()
@@ -151,6 +152,15 @@ class InstanceHunt:
             elif values:
                 parts.append(f"{x} = {', '.join(values)}")
         return " and ".join(parts)
+
+
+def _is_slow(statement: Statement) -> bool:
+    means = [node for node in walk(statement.formula) if isinstance(node, Binder) and node.op == "Expect"]
+    return any(
+        (node.args[0].op in ("Sphere", "StandardNormal") and node.args[0].args[0] is not ONE)
+        or any(part.op == "Expect" for part in walk(node.body))
+        for node in means
+    )
 
 
 def _short(whole: Number) -> str:

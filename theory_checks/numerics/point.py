@@ -143,6 +143,8 @@ class Evaluator:
                 raise Undecided(f"could not decide {abridged(condition)}")
             if holds:
                 return value
+        if piecewise.args[1].op == "Defined":
+            raise Undefined("the joint expectation does not converge absolutely")
         raise Undefined(f"no branch of {abridged(piecewise)} applies")
 
     def _apply(self, entry: Function, node: Expr, values: list[Any]) -> Value:

@@ -27,7 +27,7 @@ _GAMMA, _LOGGAMMA = ((Call(name, (ARGUMENT,)), 0) for name in ("gamma", "loggamm
 def models(program: Program, low: fmpq, high: fmpq) -> tuple[list[arb_poly], set[int]]:
     """A model for each place, and the places that are not shown to be real and analytic. May raise ``Undecided``."""
     program.budget.spend(6 + 1.5 * len(program.instructions))
-    found, rough = [arb_poly([(low + high) / 2, (high - low) / 2])], set()
+    found, singular = [arb_poly([(low + high) / 2, (high - low) / 2])], set()
     logarithms: dict[int, arb_poly] = {}  # Of what grows fast. Its ratios are far tighter this way.
     with capped(LENGTH):
         for instruction in program.instructions[1:]:
@@ -44,10 +44,10 @@ def models(program: Program, low: fmpq, high: fmpq) -> tuple[list[arb_poly], set
                 try:
                     model = _analytic(op, data, [found[arg] for arg in args], program.budget)
                 except Undecided:
-                    rough.add(len(found))
-                    model = _rough(op, *(found[arg] for arg in args))
+                    singular.add(len(found))
+                    model = _by_its_range(op, *(found[arg] for arg in args))
             found.append(model)
-    return found, rough
+    return found, singular
 
 
 def _packed_weights() -> list[int]:
@@ -230,10 +230,10 @@ def _analytic(op: str, data: Any, operands: list[arb_poly], budget: Budget) -> a
     return _by_taylors_theorem(data, inner, budget)
 
 
-def _rough(op: str, inner: arb_poly, *others: arb_poly) -> arb_poly:
+def _by_its_range(op: str, inner: arb_poly, *others: arb_poly) -> arb_poly:
     """At a kink, a jump or the edge of the domain, the range is all that is known."""
     if op == "Max":
-        return (inner + others[0] + _rough("Abs", inner - others[0])) * 0.5
+        return (inner + others[0] + _by_its_range("Abs", inner - others[0])) * 0.5
     values = _values(inner)
     if op in ("Abs", "sqrt"):
         return arb_poly([arb(0).union(values.abs_upper() if op == "Abs" else values.abs_upper().sqrt())])

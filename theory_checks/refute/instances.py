@@ -1,6 +1,6 @@
 """Scalar statements that are special cases of a given one. They only suggest witnesses, so they are not trusted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,16 +8,24 @@ from itertools import product
 
 from ..budget import Budget, Exhausted
 from ..errors import InputError
+from ..oracles.enclosures.expectations import definition
+from ..polynomial.normal import canonical
+from ..semantics.definedness import is_against_infinity
+from ..semantics.laws import is_valid
 from ..syntax.reading import parse_value
-from ..tactics.closed_forms import closed_forms_in
-from ..tactics.context import FAILURES
+from ..tactics.closed_forms import closed_form
+from ..tactics.context import FAILURES, Context
 from ..tactics.dispatch import start
+from ..tactics.probability.cuts import has_kinks
+from ..tactics.probability.draws import Draw
+from ..tactics.rewriting import right_side
 from ..terms.arithmetic import add
-from ..terms.build import replace, substitute
-from ..terms.logic import at_most
+from ..terms.binding import is_joint
+from ..terms.build import substitute
+from ..terms.logic import RELATIONS, at_most
 from ..terms.sets import constraints
 from ..terms.statement import Statement
-from ..terms.tree import INFINITY, ONE, ZERO, Binder, Expr, Kind, Number, Symbol, as_integer, fresh, walk
+from ..terms.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
 from ..terms.variables import Variable
 from .evaluation import decide
 from .judge import ExactPoint
@@ -25,7 +33,7 @@ from .layouts import Runs, written_out
 from .witness import written
 
 _MOST_COORDINATES = 16
-_WORK_ON_CLOSED_FORMS, _DEPTH = 120_000, 3
+_WORK, _DEPTH = 120_000, 3
 
 
 @dataclass(frozen=True)
@@ -58,14 +66,14 @@ class Instances:
     @cached_property
     def reduced(self) -> Statement:
         """With closed forms, or at least sums and integrals, for the expectations that the tactics can do."""
-        values: dict[Expr, Expr] = {}
-        for tree in (self.original.formula, *self.original.conditions):
-            if any(node.op in ("Expect", "Sup", "Inf") for node in walk(tree)):
-                with suppress(Exhausted, *FAILURES):
-                    known = self.original.hypotheses if tree is self.original.formula else self._bounds
-                    for equation in closed_forms_in(start(known, Budget(_WORK_ON_CLOSED_FORMS)).at_depth(_DEPTH), tree):
-                        values[equation.conclusion.args[0]] = equation.conclusion.args[1]
-        return self.original.map(lambda tree: replace(tree, values))
+        statement = self.original
+
+        def under(known: Sequence[Expr], tree: Expr) -> Expr:
+            return _reduced(start(known, Budget(_WORK)).at_depth(_DEPTH), tree)
+
+        values = {condition: under(self._bounds, condition) for condition in statement.conditions}
+        values[statement.formula] = under(statement.hypotheses, statement.formula)
+        return statement.map(lambda tree: values.get(tree, tree))
 
     @property
     def _bounds(self) -> list[Expr]:
@@ -168,3 +176,21 @@ class Instances:
                 raise InputError(f"The witness gives {x.name} {count} coordinates", f"Give it {wanted}.")
         for instance in self.laid_out(sizes, vectors):
             yield instance, {symbol.name: hint[symbol.name] for symbol in instance.statement.symbols}
+
+
+def _reduced(context: Context, tree: Expr) -> Expr:
+    """A binomial expectation of a body with kinks stays a sum, as the search for its closed form is long and vain."""
+    if not any(node.op in ("Expect", "Sup", "Inf") for node in walk(tree)) or (
+        tree.op in RELATIONS and is_against_infinity(tree)
+    ):
+        return tree
+    match tree:
+        case Binder("Expect", x, body, (Call("Binomial") as law,)) if body.is_plain and has_kinks(body, x):
+            return Call("Piecewise", (definition(body, x, law), is_valid(law)))
+    with suppress(Exhausted, *FAILURES):
+        if not is_joint(tree) and (equation := closed_form(context, tree)):
+            return right_side(equation)
+        if tree.op == "Expect":
+            draw, body = Draw.of(context, tree)
+            return tree if (plainer := _reduced(draw.inside, body)) is body else draw.mean(canonical(plainer))
+    return tree if isinstance(tree, Binder) else tree.with_children([_reduced(context, arg) for arg in tree.args])

@@ -204,7 +204,8 @@ class Context:
         search, failed_at = self.search, self._place.failed_at
         self.budget.spend()
         # One way of being defined may be plain, where a search for another would be long.
-        if theorem := self.recall(goal) or (self.holds(goal) if self.depth and goal.op in KIND_CLAIMS else None):
+        may_be_plain = self.depth and (goal.op in KIND_CLAIMS or (not goal.is_plain and "Expect" in _ops_in(goal)))
+        if theorem := self.recall(goal) or (self.holds(goal) if may_be_plain else None):
             return theorem
         if (reached := failed_at.get(goal, -1)) >= self.depth or search.nesting >= _MOST_NESTED:
             search.cutoffs += reached < inf

@@ -10,6 +10,7 @@ from ..kernel.theorem import Rejected, Theorem
 from ..numerics.point import Evaluator
 from ..numerics.values import Undecided, Undefined
 from ..oracles import subject_of
+from ..semantics.definedness import defined
 from ..terms.build import body_at, lambda_, replace, substitute
 from ..terms.logic import conjuncts, fails, for_all, negate, unequal
 from ..terms.sets import constraints
@@ -92,7 +93,7 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
         is_costly = any(node.op in ("Integral", "Sum", "Product", "Derivative") for node in walk(goal))
         theorem = None if is_costly and goal.is_plain else _by_tactics(context, goal, Context.holds)
     if not theorem and any(node.op == "Expect" for node in walk(goal)):
-        theorem = _by_tactics(context, goal, _in_closed_form)
+        theorem = _by_tactics(context, goal, _in_closed_form) or _by_an_outer_mean(context, goal)
     if not (theorem := theorem or evaluated(context, goal)):
         with context.budget.at_most(_WORK_ON_A_PROOF):
             theorem = _by_tactics(context, goal, deepening)
@@ -110,6 +111,21 @@ def _in_closed_form(context: Context, goal: Expr) -> Theorem | None:
         if equations:
             closed_truth(context, replace(goal, {left_side(each): right_side(each) for each in equations}))
             return rewritten_back(context, goal, equations)
+    return None
+
+
+def _by_an_outer_mean(context: Context, goal: Expr) -> Theorem | None:
+    """A formula fails if an expectation in it diverges once those within it are worked out."""
+    from .probability.means import with_plain_means
+
+    if goal is not fails(formula := subject_of(goal)):
+        return None
+    there = context.at_depth(_DEPTH).assuming(formula)
+    with suppress(*FAILURES), context.budget.at_most(_WORK_ON_A_PROOF):
+        for equation in with_plain_means(there, formula):
+            if diverges := evaluated(context, fails(defined(left_side(equation)))):
+                there.by(rules.modus_ponens, diverges.conclusion)
+                return context.by(rules.implication, goal)
     return None
 
 

@@ -42,6 +42,7 @@ TACTICS = [
     _beyond("extrema.by_every_point", ORDERS, "extremum", depth=1, needs_values=False),
     Tactic("sums.zeilberger.by_a_recurrence", ["=="], "Zeilberger's recurrence", needs_values=False, about=_SUMS),
     Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
+    _beyond("probability.bounds.by_nothing_else", _RELATIONS, needs_values=False, about=["Expect"]),
     Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
     _beyond("vectors.equations.by_substitution", [*_RELATIONS, *_KINDS], needs_values=False),
     _beyond("vectors.equations.with_scalar_facts", [*_RELATIONS, *_KINDS], needs_values=False),

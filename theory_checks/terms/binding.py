@@ -80,6 +80,11 @@ def _joint(variable: Symbol, inner: Expr, law: tuple[Expr, ...]) -> Expr:
     return Call("Piecewise", (mean, Call("Defined", (mean_size,))))
 
 
+def is_joint(node: Expr) -> bool:
+    """Whether it is an iterated expectation that counts only where that of its size is defined."""
+    return node.op == "Piecewise" and node.args[1].op == "Defined"
+
+
 def _rounded(direction: str, end: Expr) -> Expr:
     return end if end in INFINITIES or kind(end) is Kind.INTEGER else Call(direction, (end,))
 

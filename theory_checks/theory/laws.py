@@ -25,6 +25,11 @@ class Law(NamedTuple):
         return ".." in self.support
 
     @property
+    def is_finite(self) -> bool:
+        """Whether it draws from finitely many values."""
+        return (self.is_discrete and not self.support.endswith("oo")) or self.name in ("RademacherVector", "SignedSum")
+
+    @property
     def carrier(self) -> str:
         return "integers" if self.is_discrete else self.support if "^" in self.support else "reals"
 

@@ -50,9 +50,9 @@ def _on_a_line(plain: Cover, gap: Expr, box: Sides, side: int, order: int) -> li
     for _ in range(order):
         lower.append(derivative(lower[-1], plain.variables[0]))
     *_, last = map(plain.program.place, lower)
-    found, rough = models(plain.program, *box[0])
+    found, singular = models(plain.program, *box[0])
     bounds, error, _ = lower_bounds(found[last] * (side if order % 2 else 1))
-    require(not rough and not plain.program.needs and min(bounds) > error, "the derivative may not keep its sign")
+    require(not singular and not plain.program.needs and min(bounds) > error, "the derivative may not keep its sign")
     return [(lower[k], side if k % 2 else 1) for k in range(1, order)]
 
 

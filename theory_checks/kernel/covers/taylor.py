@@ -50,8 +50,8 @@ class TaylorCover(Cover):
             self.open[-1:] = (middle, high), (low, middle)
 
     def _by_model(self, low: fmpq, high: fmpq) -> list[bool]:
-        self.models, rough = models(self.program, low, high)
-        self.doubts |= rough
+        self.models, singular = models(self.program, low, high)
+        self.doubts |= singular
         self.bounds = [lower_bounds(self.models[sign.place]) for sign in self.signs]
         closed = [True] * PARTS
         for sign, (bounds, error, _) in zip(self.signs, self.bounds, strict=True):

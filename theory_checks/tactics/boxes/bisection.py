@@ -24,7 +24,7 @@ class Bisection:
         self.cover = cover
         [self.x], self.width = region.variables, self.cover.whole[1] - self.cover.whole[0]
         self.tried: set[Expr] = set()
-        self.is_rough = False
+        self.model_was_vain = False
         """Whether the last model closed nothing. Then intervals, which are cheaper, get the first try."""
 
     def run(self) -> TaylorCover:
@@ -44,7 +44,7 @@ class Bisection:
     def _tested(self, is_narrow: bool) -> bool:
         """Whether more than the error of a model may be to blame for what is left of the first interval."""
         cover, before, is_first, is_close = self.cover, self.cover.open[-1], len(self.cover.cuts) < 2, False
-        if self.is_rough:
+        if self.model_was_vain:
             cover.cut("intervals")
             if cover.open[-1:] != [before]:
                 return False
@@ -54,7 +54,7 @@ class Bisection:
             if cover.open and is_inside and any(cover.models[place][0] < 0 for place, _ in cover.signs):
                 raise LooksFalse
             is_close = is_first or any(min(bounds) <= 0 for bounds, _, _ in cover.bounds)
-        self.is_rough = cover.open[-1:] == [before]
+        self.model_was_vain = cover.open[-1:] == [before]
         return is_close or is_narrow
 
     def _leaves_a_hole(self, low: fmpq, high: fmpq) -> bool:

@@ -115,9 +115,9 @@ def _difficulty(context: Context, form: Form) -> Difficulty:
 
 def _variables(form: Form) -> list[Symbol]:
     nodes = [*walk(form.tree)]
-    rough = {x for node in nodes if node.op in _NOT_SMOOTH for x in node.free}
-    rough |= {x for node in nodes if node.op == "**" and node.args[0] is -ONE for x in node.free}
-    symbols = [x for x in nodes if isinstance(x, Symbol) and x in form.tree.free - rough and x.kind <= Kind.REAL]
+    not_smooth = {x for node in nodes if node.op in _NOT_SMOOTH for x in node.free}
+    not_smooth |= {x for node in nodes if node.op == "**" and node.args[0] is -ONE for x in node.free}
+    symbols = [x for x in nodes if isinstance(x, Symbol) and x in form.tree.free - not_smooth and x.kind <= Kind.REAL]
     return sorted(symbols, key=lambda x: x.kind is Kind.INTEGER)[:_MOST_VARIABLES]
 
 

@@ -19,7 +19,7 @@ from ...terms.tree import FALSE, INFINITIES, ONE, ZERO, Binder, Call, Expr, walk
 from ...theory.lemmas import find
 from ..abstraction import in_scalars
 from ..closed_forms import NeedsCases, as_stated, closed_form, has_operators
-from ..context import FAILURES, Context, Stuck
+from ..context import FAILURES, Context, Hopeless, Stuck
 from ..isolation import by_a_bound_on
 from ..matching import statement_of
 from ..rewriting import left_side, reflexive, rewritten_back, right_side
@@ -29,14 +29,16 @@ from .inequalities import Bound, Draws, bounds, event_of
 from .means import Means
 from .tables import fitting, shape_of
 
-_MOST_CASES = 4
+_MOST_CASES, _FIRST_OTHER_ROUND = 4, 6
 _HARD = ("Expect", "Integral", "hyper", "gamma", "uppergamma", "erf", "erfc")
 
 
 def by_bounds(context: Context, goal: Expr, allowed: int = _MOST_CASES) -> Theorem | None:
-    """Plain closed forms are left to the tactic for those."""
+    """A closed form with special functions is left to the tactic for those. That of a tail is seldom of use."""
     if is_against_infinity(goal) or not (nodes := _expectations(goal)):
         return None
+    if goal.op in ORDERS:
+        context.postpone(goal, 4 if all(event_of(Draws(context, node).body) for node in nodes) else 1)
     try:
         return _bounded(context, goal, nodes)
     except NeedsCases as needs:
@@ -46,6 +48,14 @@ def by_bounds(context: Context, goal: Expr, allowed: int = _MOST_CASES) -> Theor
         return None if premise is not goal or there.holds(FALSE) else by_bounds(there, goal, allowed - 1)
 
     return context.by(rules.true_or_false, condition, goal, each=in_a_case) if allowed else None
+
+
+def by_nothing_else(context: Context, goal: Expr) -> Theorem | None:
+    """The methods for scalars would only come back to the expectation, so they wait for a deep round."""
+    if 0 < context.depth < _FIRST_OTHER_ROUND and _expectations(goal):
+        context.search.cutoffs += 1
+        raise Hopeless
+    return None
 
 
 def _expectations(tree: Expr) -> list[Expr]:
@@ -73,7 +83,7 @@ def _bounded(context: Context, goal: Expr, nodes: list[Expr]) -> Theorem | None:
             lambda there, order: _one(there, order, unknown[0], expansions.get(unknown[0])),
         )
     else:
-        theorem = None
+        theorem = context.attempt(plainer)
     changed = [each for each in known if left_side(each) is not right_side(each)]
     return theorem and (rewritten_back(context, goal, changed) if changed else theorem)
 
@@ -150,7 +160,9 @@ def _term_by_term(context: Context, goal: Expr) -> Theorem | None:
         for (weight, sign, node), share in zip(signed, shares, strict=True):
             limit = canonical(-sign * share / weight)
             order = Call(goal.op, (node, limit) if sign < 0 else (limit, node))
-            rows = _Lazy(chain(_of_the_law(context, node) if sign < 0 else (), _classical(context, node, sign < 0)))
+            rows = _Lazy(
+                chain(bounds_of_the_law(context, node) if sign < 0 else (), _classical(context, node, sign < 0))
+            )
             if not _covered(context, order, node, rows):
                 break
             terms.append((ONE, ((context.prove(less(0, weight)).conclusion, 1), (order, 1))))
@@ -207,7 +219,7 @@ def _classical(context: Context, node: Expr, is_upper: bool) -> Iterator[Bound]:
         yield bound._replace(value=1 - bound.value, prove=prove)
 
 
-def _of_the_law(context: Context, node: Expr) -> Iterator[Bound]:
+def bounds_of_the_law(context: Context, node: Expr) -> Iterator[Bound]:
     """The upper bounds that the support gives, and the table of tails; and then the exact value."""
     draw, body = Draw.of(context, node)
     if (shape := shape_of(body, draw.x)) is None:

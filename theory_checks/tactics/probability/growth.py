@@ -8,12 +8,14 @@ from ...terms.arithmetic import add
 from ...terms.build import call
 from ...terms.logic import at_most, branches, negate
 from ...terms.sorts import shape
-from ...terms.tree import FALSE, INFINITY, ONE, TRUE, Expr, Number, Symbol
+from ...terms.tree import FALSE, INFINITY, ONE, TRUE, Expr, Kind, Number, Symbol
 from ..closed_forms import as_stated, closed_form
 from ..context import Context, Stuck
 from ..ranges import ranges
 from ..rewriting import equal_by_algebra, rewritten, rewritten_back, right_side
+from ..sums.linearity import separated
 from .draws import Draw
+from .tables import shape_of
 
 
 def size_bound(context: Context, term: Expr, x: Symbol) -> Theorem:
@@ -67,7 +69,9 @@ def _bound(context: Context, term: Expr, x: Symbol) -> Theorem:
             return _in_each_branch(context, term, x)
         case "Expect":
             draw, body = Draw.of(context, term)
-            return as_stated(context, found := dominated(draw, body), at_most(size, right_side(found)))
+            found = as_stated(context, found := dominated(draw, body), at_most(size, right_side(found)))
+            wider = size_bound(context, right_side(found), x)
+            return context.knowing(found, wider).prove(at_most(size, right_side(wider)))
     return lemma("real", y=term)
 
 
@@ -110,6 +114,9 @@ def _in_each_branch(context: Context, node: Expr, x: Symbol) -> Theorem:
 def dominated(draw: Draw, body: Expr) -> Theorem:
     """``Abs(mean(body)) <= a closed form``. So the mean is defined."""
     bound = right_side(size_bound(draw.inside, body, draw.x))
+    terms = (term for _, term in separated(normal_form(bound), draw.x) if draw.x.kind is not Kind.VECTOR)
+    if not all(shape_of(term, draw.x) for term in terms):
+        raise Stuck  # The table has no such mean, and a majorant of the majorant would be no better.
     if not normal_form(bound) - normal_form(body) or not (value := closed_form(draw.context, draw.mean(bound))):
         raise Stuck
     found = draw.lemma("domination", f=body, g=bound)

@@ -1,5 +1,6 @@
 """Works an expectation out: by linearity, down to terms that the table of moments has, or to its definition."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from ...kernel import rules
@@ -7,15 +8,17 @@ from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form, standardised
 from ...semantics.definedness import defined, evaluated_parts
 from ...semantics.laws import has_weight, support
+from ...terms.binding import is_joint
 from ...terms.build import call, replace, substitute
 from ...terms.logic import at_most, equal, less, negate
 from ...terms.sets import ends
-from ...terms.tree import INFINITIES, INFINITY, ONE, TRUE, ZERO, Call, Expr, Kind, Number, Operand, walk
-from ..closed_forms import as_stated, decide, with_closed_forms
-from ..context import FAILURES, Context, Method
+from ...terms.tree import INFINITIES, ONE, TRUE, ZERO, Call, Expr, Kind, Number, Operand, as_integer, walk
+from ..closed_forms import as_stated, decide, has_operators, with_closed_forms
+from ..context import FAILURES, Context, Method, Stuck
 from ..matching import statement_of
 from ..rewriting import (
     chained,
+    flipped,
     left_side,
     reflexive,
     rewritten_back,
@@ -56,21 +59,37 @@ def by_fubini(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _joint_means(context: Context, tree: Expr) -> list[Expr]:
-    nodes = [node for node in evaluated_parts(tree) if node.op == "Piecewise" and node.args[1].op == "Defined"]
+    nodes = [node for node in evaluated_parts(tree) if is_joint(node)]
     return [node for node in nodes if node.args[0].op == "Expect" and context.prove(node.args[1])]
+
+
+def with_plain_means(context: Context, formula: Expr) -> Iterator[Theorem]:
+    """Where the formula holds: ``an expectation with closed forms in its body == a nested one of the formula``."""
+    joint = [node for node in evaluated_parts(formula) if is_joint(node)]
+    sizes = [context.by(rules.some_branch, node).conclusion.args[0] for node in joint]
+    for node in (node for node in (*evaluated_parts(formula), *sizes) if node.op == "Expect"):
+        draw, body = Draw.of(context, node)
+        if any(part.op == "Expect" for part in walk(body)) and (plain := with_closed_forms(draw.inside, body)):
+            draw.remembering(flipped(draw.inside, plain))
+            as_stated(context, context.prove(defined(node)), standardised(defined(node)))
+            yield draw.lemma("congruence", f=right_side(plain), g=body)
 
 
 def exists(draw: Draw, body: Expr) -> Theorem:
     """That the mean is defined."""
-    claim = defined(draw.mean(body))
-    if not draw.context.recall(claim) and draw.has("continuous") and not has_kinks(body, draw.x):
+    claim, is_smooth = defined(draw.mean(body)), not has_kinks(body, draw.x)
+    for name in ["finite", *["continuous"] * is_smooth]:
         with suppress(*FAILURES):
-            return draw.lemma("continuous", f=body)
-    if not draw.context.recall(claim) and draw.record.is_discrete and INFINITY not in support(draw.law).args:
-        Means(is_exact=True).by_definition(draw, body)
-    if not draw.context.recall(claim):
-        draw.inside.prove(defined(body))
-        dominated(draw, body)
+            return draw.context.recall(claim) or draw.lemma(name, f=body)
+    shape = shape_of(body, draw.x) if is_smooth else None
+    for name, values in fitting("tails", draw, shape):
+        with suppress(*FAILURES):
+            draw.as_another(body, reflexive(draw.context, left_side(draw.lemma(name, **values))))
+            return draw.context.prove(claim)
+    if shape and not shape.is_of_size and (as_integer(shape.r) or 0) >= (shape.r is not ZERO):
+        raise Stuck  # A majorant is made of such terms, so it would be no easier.
+    draw.inside.prove(defined(body))
+    dominated(draw, body)
     return draw.context.prove(claim)
 
 
@@ -84,8 +103,13 @@ class Means:
         self.is_exact = is_exact
 
     def of(self, context: Context, node: Expr) -> Theorem:
-        key = Means, self.is_exact, context.depth, standardised(node)
-        return context.once(key, lambda: self.of_body(*Draw.of(context.at_depth(max(context.depth, 1)), node)))
+        """What one round of the search has found serves the deeper ones too."""
+        found: dict[bool, Theorem] = context.once((Means, standardised(node)), dict)
+        if self.is_exact not in found:
+            found[self.is_exact] = equation = self.of_body(*Draw.of(context.at_depth(max(context.depth, 1)), node))
+            if not has_operators(right_side(equation)):
+                found.setdefault(True, equation)
+        return found[self.is_exact]
 
     def of_body(self, draw: Draw, body: Expr) -> Theorem:
         if draw.x not in body.free:
@@ -184,18 +208,9 @@ class Means:
     def _by_the_table(self, draw: Draw, body: Expr) -> Theorem | None:
         shape = shape_of(body, draw.x)
         if shape and draw.has("tilt") and (shape.s, shape.q) != (ZERO, ZERO):
-            rest = (
-                replace(
-                    body,
-                    {
-                        (term := split_event(body, draw.x)[0]): canonical(
-                            term / call("exp", shape.s * draw.x + shape.q * draw.x**2)
-                        )
-                    },
-                )
-                if shape.side
-                else canonical(body / call("exp", shape.s * draw.x + shape.q * draw.x**2))
-            )
+            term, event = split_event(body, draw.x)
+            rest = canonical(term / call("exp", shape.s * draw.x + shape.q * draw.x**2))
+            rest = on_event(rest, event) if shape.side else rest
             with suppress(*FAILURES):
                 return self.through(draw, body, "tilt", f=rest, s=shape.s, q=shape.q)
         if shape and not self.is_exact and shape.side and shape.r is ZERO:
@@ -210,10 +225,6 @@ class Means:
         """For a body that cannot be taken apart."""
         if self.is_exact:
             return self.by_definition(draw, body)
-        for name, values in fitting("tails", draw, None if has_kinks(body, draw.x) else shape_of(body, draw.x)):
-            with suppress(*FAILURES):
-                bound = draw.lemma(name, **values)
-                draw.as_another(body, reflexive(draw.context, left_side(bound)))
         exists(draw, body)
         return reflexive(draw.context, draw.mean(body))
 

@@ -75,6 +75,8 @@ def _lemmas(law: Law) -> Iterator[Lemma]:
     yield from _of_any_law(law)
     if law.weight:
         yield from _of_masses(law) if law.is_discrete else _of_a_density(law)
+    if law.is_finite:
+        yield lemma(law, "finite", f"Defined({law.mean('f(x)')})", "", law.surely("Defined(f(x))"))
 
 
 def _on_atoms(name: str, case: str, value: str, given: str = "True") -> Lemma:

@@ -76,6 +76,7 @@ LEMMAS = [
     _bound(_BETA, "below", _BELOW, _BETA_RATE, "t*(a + b) <= a; 0 < t", "Dasgupta and Gupta's lemma"),
     _bound(_MAXIMUM, "union", _ABOVE, "d*exp(-t**2/2)", "0 <= t", "the union bound"),
     _bound(_MAXIMUM, "mean", "x", "sqrt(2*log(2*d))", "", "the maximal inequality"),
+    _bound(_MAXIMUM, "power", "x**r", "d*2**(r/2)*gamma((r + 1)/2)/sqrt(pi)", "0 <= r", "the union bound"),
     _bound(_SIGNS, "hoeffding", _ABOVE, "exp(-t**2/(2*norm(v)**2))", "0 <= t; 0 < norm(v)", _HOEFFDING),
     _bound(_SIGNS, "never", _ABOVE, "0", "norm(v) <= 0; 0 < t", _END),
     _bound(_SIGNS, "never_more", _STRICTLY, "0", "norm(v) <= 0; 0 <= t", _END),
