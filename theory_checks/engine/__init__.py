@@ -14,11 +14,14 @@ from . import scalar
 _ENGINE_PACKAGES = "syntax", "semantics", "numerics", "oracles", "kernel", "tactics", "refute"
 
 
-def evidence_for(statement: Statement, hints: scalar.Hints = ()) -> Iterator[Evidence]:
-    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
+def evidence_for(statement: Statement, hints: scalar.Hints = (), may_time_out: bool = False) -> Iterator[Evidence]:
+    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short.
+
+    The first comes after the whole search for a counterexample. For a run that may time out, it comes after a few points.
+    """
     _refuse_empty_domains(statement)
     if not statement.constants:
-        return scalar.evidence_for(statement, hints)
+        return scalar.evidence_for(statement, hints, may_time_out)
     from .constants import evidence_for_constants
 
     return evidence_for_constants(statement)  # One point cannot refute every constant, so there is no use for hints.

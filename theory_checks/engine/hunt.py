@@ -100,6 +100,10 @@ class Hunt:
         yield from members(self.statement, self.budget)
         yield from self._landmarks(300, thorough=True)
 
+    def tested_so_far(self) -> Evidence | None:
+        has_points = any(j.outcome in (Outcome.HOLDS, Outcome.AGREES) for j in self.judged.values())
+        return found if has_points and (found := self.summary()).verdict is Verdict.TESTED else None
+
     def summary(self) -> Evidence:
         """What the points so far come to, none having been confirmed to fail."""
         for key in (key for key, judgement in self.judged.items() if judgement.outcome is Outcome.FAILS):

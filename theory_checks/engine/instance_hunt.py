@@ -106,8 +106,14 @@ class InstanceHunt:
     def finds_member(self) -> bool:
         return any(hunt.finds_member() for hunt in self.hunts())
 
+    def tested_so_far(self) -> Evidence | None:
+        found = self._summary([each for hunt in self._hunts if (each := hunt.tested_so_far())])
+        return found if found.verdict is Verdict.TESTED else None
+
     def summary(self) -> Evidence:
-        summaries = [hunt.summary() for hunt in self.hunts()]
+        return self._summary([hunt.summary() for hunt in self.hunts()])
+
+    def _summary(self, summaries: list[Evidence]) -> Evidence:
         for hunt in self._hunts:
             for key in (key for key, judgement in hunt.judged.items() if judgement.outcome is Outcome.FAILS):
                 place = ", ".join(map(" = ".join, hunt.instance.witness(hunt._point(key)).items())) or "evaluation"

@@ -1,9 +1,11 @@
 """Asks for a theorem, and turns it into the verdict ``proved``. Nothing else may issue that verdict."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 
-from ..budget import Budget
+from ..budget import Budget, Exhausted
 from ..kernel.certificates import trusted
 from ..kernel.theorem import Theorem
 from ..tactics.context import FAILURES
@@ -41,10 +43,11 @@ def proved(statement: Statement, theorem: Theorem) -> Evidence:
 
 
 class Prover:
-    """The tactics. They get little work before the search for a counterexample, and more after it if they lacked it."""
+    """The tactics. They make a start before the long search for a counterexample, and go on after it."""
 
     def __init__(self, statement: Statement) -> None:
-        self.statement, self.wants_more = statement, True
+        self.statement = statement
+        self._rounds: Iterator[tuple[Theorem | None, float]] | None = None
         self.box_may_hold = self.box_wants_more = statement.formula.op in (*ORDERS, "!=", "and")
 
     def on_a_box(self, work: float, may_consult: bool = False) -> Theorem | None:
@@ -65,14 +68,18 @@ class Prover:
         self.box_wants_more = budget.left < work / 2
         return None
 
-    def attempt(self, work: float) -> Theorem | None:
-        from ..tactics.dispatch import deepening, start
+    def attempt(self, work: float, pause_after: float = inf) -> Theorem | None:
+        """One search, with that much work in all. If it pauses, at the end of a round, the next call goes on."""
+        self._rounds = self._rounds or self._search(work)
+        for theorem, spent in self._rounds:
+            if theorem or spent > pause_after:
+                return theorem
+        return None
 
-        if not self.wants_more:
-            return None
-        statement, budget, theorem = self.statement, Budget(work + 1), None
-        with budget.at_most(work):
-            theorem = deepening(start(statement.hypotheses, budget), statement.formula)
-        # Tactics get shares of the budget, so one can starve while much is left.
-        self.wants_more = budget.left < 0.8 * work
-        return theorem
+    def _search(self, work: float) -> Iterator[tuple[Theorem | None, float]]:
+        from ..tactics.dispatch import rounds, start
+
+        budget = Budget(work)
+        with suppress(Exhausted):
+            for theorem in rounds(start(self.statement.hypotheses, budget), self.statement.formula):
+                yield theorem, work - budget.left

@@ -1,11 +1,13 @@
 """Runs the checks on a statement without constants, cheapest first."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 from typing import TYPE_CHECKING
 
-from ..budget import Budget
+from ..budget import Budget, Exhausted
+from ..kernel.theorem import Theorem
 from ..oracles.enclosures import decide
 from ..terms.logic import all_of
 from ..terms.statement import Statement
@@ -19,9 +21,9 @@ if TYPE_CHECKING:
 
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _SECOND_BOX_WORK, _BOX_WORK = 20_000, 150_000, 600_000
-_FIRST_PROOF_WORK, _PROOF_WORK = 60_000, 700_000
+_FIRST_PROOF_WORK, _PROOF_WORK = 100_000, 500_000
 _WORK_ON_A_MEMBER = 2_000
-_CASE_WORK = 400_000
+_CASE_WORK = 750_000
 
 
 def hunt_for(statement: Statement) -> "Hunt | InstanceHunt":
@@ -34,8 +36,8 @@ def hunt_for(statement: Statement) -> "Hunt | InstanceHunt":
     return InstanceHunt(statement)
 
 
-def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
-    """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short."""
+def evidence_for(statement: Statement, hints: Hints = (), may_time_out: bool = False) -> Iterator[Evidence]:
+    """As ``engine.evidence_for``."""
     prover = Prover(statement)
     theorem = None if hints else prover.on_a_box(_FIRST_BOX_WORK)
     if theorem and _is_plainly_inhabited(statement):
@@ -45,21 +47,37 @@ def evidence_for(statement: Statement, hints: Hints = ()) -> Iterator[Evidence]:
     if not theorem and (refuted := hunt.try_hints(hints) or hunt.quick()):
         yield refuted
         return
-    work = _FIRST_PROOF_WORK * hunt.scale
-    theorem = theorem or prover.attempt(work) or prover.on_a_box(_SECOND_BOX_WORK, may_consult=True)
-    if not theorem:
-        searched = hunt.thorough() or hunt.summary()
-        yield searched
-        if searched.verdict is Verdict.REFUTED:
-            return
-        theorem = prover.on_a_box(_BOX_WORK, may_consult=True) if prover.box_wants_more else None
-        theorem = theorem or prover.attempt(_PROOF_WORK)
-        if not theorem and searched.verdict is Verdict.UNKNOWN:
-            yield from filter(None, [hunt.by_proof()])
-        if not theorem and searched.verdict is Verdict.TESTED:
-            yield from (replace(certificate, points=searched.points) for certificate in _certificates(statement))
+    if not theorem and may_time_out and (so_far := hunt.tested_so_far()):
+        yield so_far
+    theorem = theorem or prover.attempt(_PROOF_WORK, pause_after=_FIRST_PROOF_WORK * min(hunt.scale, 2))
+    theorem = theorem or prover.on_a_box(_SECOND_BOX_WORK, may_consult=True)
     if theorem:
-        yield proved(statement, theorem) if hunt.finds_member() else hunt.summary()
+        yield _proved(statement, theorem, hunt)
+        return
+    yield (searched := hunt.thorough() or hunt.summary())
+    if searched.verdict is not Verdict.REFUTED:
+        yield from _beyond_points(prover, hunt, searched)
+
+
+def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt", searched: Evidence) -> Iterator[Evidence]:
+    """The long search for a proof, and cases. Where those are few, they are the likelier way."""
+    from .certify import has_few_cases
+
+    statement = prover.statement
+    cases = _by_cases(statement, searched.points) if searched.verdict is Verdict.TESTED else iter(())
+    for evidence in cases if has_few_cases(statement) else ():
+        yield evidence
+        if evidence.verdict is not Verdict.CERTIFIED:
+            return
+    theorem = prover.on_a_box(_BOX_WORK, may_consult=True) if prover.box_wants_more else None
+    if theorem := theorem or prover.attempt(_PROOF_WORK):
+        yield _proved(statement, theorem, hunt)
+    else:
+        yield from filter(None, [hunt.by_proof()]) if searched.verdict is Verdict.UNKNOWN else cases
+
+
+def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt") -> Evidence:
+    return proved(statement, theorem) if hunt.finds_member() else hunt.summary()
 
 
 def _is_plainly_inhabited(statement: Statement) -> bool:
@@ -80,9 +98,9 @@ def _is_plainly_inhabited(statement: Statement) -> bool:
     return False
 
 
-def _certificates(statement: Statement) -> Iterator[Evidence]:
+def _by_cases(statement: Statement, points: int) -> Iterator[Evidence]:
     from .certify import certify
 
-    budget = Budget(inf)
-    with budget.at_most(_CASE_WORK):
-        yield from certify(statement, budget)
+    with suppress(Exhausted):
+        for evidence in certify(statement, Budget(_CASE_WORK)):
+            yield replace(evidence, points=points) if evidence.verdict is Verdict.CERTIFIED else evidence

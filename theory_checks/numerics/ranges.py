@@ -1,6 +1,7 @@
 """Intervals of the extended real line with open or closed ends, and their images under monotone functions."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil, floor, inf
 from typing import NamedTuple, TypeAlias
 
@@ -15,8 +16,11 @@ _BITS = 64
 _HUGE = Fraction(2) ** 1000
 
 
+_fraction = lru_cache(maxsize=1 << 12)(Fraction)
+
+
 def fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+    return _fraction(int(value.p), int(value.q))
 
 
 def rational(value: End) -> fmpq:
@@ -35,7 +39,7 @@ class Range(NamedTuple):
 
     @classmethod
     def point(cls, value: End) -> "Range":
-        return cls(Fraction(value), Fraction(value), False, False)
+        return cls(end := value if type(value) is Fraction else Fraction(value), end, False, False)
 
     @classmethod
     def closed(cls, low: End, high: End) -> "Range":

@@ -134,8 +134,13 @@ def _consequences(formula: Expr) -> Iterator[Expr]:
         yield from (claim for part in formula.args for claim in consequences(part))
     if formula.op in ("Integer", "Real"):
         yield Call("Real", formula.args)
-    for node in evaluated_parts(formula.args[0] if formula.op in KIND_CLAIMS else formula):
-        if not is_total(node):
-            yield Call("Defined", (node,))
-        if node.op in ORDERS and not is_against_infinity(node):
-            yield from (Call("Real", (side,)) for side in node.args if not is_real(side))
+    yield from _kinds_of_parts(formula.args[0] if formula.op in KIND_CLAIMS else formula)
+
+
+@lru_cache(maxsize=1 << 14)
+def _kinds_of_parts(node: Expr) -> frozenset[Expr]:
+    """The claims of a kind that hold wherever the tree is defined."""
+    claims = [] if is_total(node) else [Call("Defined", (node,))]
+    if node.op in ORDERS and not is_against_infinity(node):
+        claims += [Call("Real", (side,)) for side in node.args if not is_real(side)]
+    return frozenset(claims).union(*map(_kinds_of_parts, _evaluated_operands(node)))

@@ -101,7 +101,7 @@ def _examine(request: Request) -> Iterator[Row]:
         statement = parsed(formula, request.definitions)
         if request.typeset or any(is_latex(str(text)) for text in (formula.source, *formula.given)):
             yield as_read(statement)
-        for evidence in evidence_for(statement, formula.hints):
+        for evidence in evidence_for(statement, formula.hints, may_time_out=True):
             yield reported(evidence, request.with_certificate)
     except InputError as error:
         yield error_row(str(error))

@@ -78,7 +78,7 @@ def _checked(statement: Statement, formula: Formula, earlier: Row, with_certific
     if before and is_confirmed(statement, before, json.loads(earlier.get("certificate", "null"))):
         yield {key: value for key, value in earlier.items() if key != "plots"}
         return
-    for evidence in evidence_for(statement, formula.hints):
+    for evidence in evidence_for(statement, formula.hints, may_time_out=True):
         yield reported(evidence, with_certificate)
         if before and as_row(evidence) == as_row(before):
             return

@@ -3,7 +3,7 @@
 A row names its method, as in ``"folder.module.function"``. Import none here: each is loaded when it is first tried.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..budget import Budget
@@ -136,10 +136,15 @@ def start(hypotheses: Iterable[Expr], budget: Budget, tactics: Iterable[Tactic] 
     return Context(Search([*TACTICS, *tactics], budget)).assuming(*hypotheses)
 
 
-def deepening(context: Context, goal: Expr) -> Theorem | None:
-    """Tries short proofs first, and longer ones for as long as a longer one might exist. May raise ``Exhausted``."""
-    for depth in range(_DEEPEST + 1):
+def rounds(context: Context, goal: Expr) -> Iterator[Theorem | None]:
+    """What each depth finds, from the context's on, while a longer proof might exist. May raise ``Exhausted``."""
+    for depth in range(context.depth, _DEEPEST + 1):
         before = context.search.cutoffs
-        if (theorem := context.at_depth(depth).attempt(goal)) or context.search.cutoffs == before:
-            return theorem
-    return None
+        yield (theorem := context.at_depth(depth).attempt(goal))
+        if theorem or context.search.cutoffs == before:
+            return
+
+
+def deepening(context: Context, goal: Expr) -> Theorem | None:
+    """Tries short proofs first. May raise ``Exhausted``."""
+    return next(filter(None, rounds(context, goal)), None)

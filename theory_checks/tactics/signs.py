@@ -23,10 +23,10 @@ from .rewriting import divisor_is_not_0, normalised
 _PRECISIONS = (64, 256, 2048)
 
 
-def by_evaluation(context: Context, goal: Expr) -> Theorem | None:
+def by_evaluation(context: Context, goal: Expr, work: float = 20_000) -> Theorem | None:
     for bits in () if goal.free else _PRECISIONS:
         try:
-            with ctx.workprec(bits), context.budget.at_most(20_000):
+            with ctx.workprec(bits), context.budget.at_most(work):
                 if (truth := Evaluator({}, context.budget).truth(goal)) is not None:
                     return context.by(rules.evaluation, goal, bits) if truth else None
         except Undecided:

@@ -85,6 +85,7 @@ def shape(expr: Expr) -> Shape:
     return ()
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_plainly_a_number(expr: Expr) -> bool:
     """A short cut for small trees of arithmetic and functions, which are most of those met."""
     op, count = expr.op, len(expr.args)

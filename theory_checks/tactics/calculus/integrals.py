@@ -70,6 +70,10 @@ def _new_value(body: Expr, span: Span, changes_left: int) -> Theorem:
         return _by_antiderivative(body, span)
     if span.high is ZERO and span.low is not ZERO:
         return _from_zero(body, span, changes_left)
+    if _are_waves_over_a_power(terms, span):
+        with suppress(*FAILURES):
+            plain = add(*(_single_waves(term, span) for term in terms))
+            return span.same(body, _against_a_power(plain, span, changes_left))
     methods: list[Callable[[], Theorem]] = [
         lambda: _listed(_COMMON, body, span),  # Multiplying out could hide the weight of an orthogonal polynomial.
         lambda: span.combined(body, ((t.coefficient, _of_a_term(t.moving, span, changes_left)) for t in terms)),
@@ -95,6 +99,18 @@ def _are_waves(terms: list[PowerProduct], span: Span) -> bool:
         and (base is span.x or (base.op in ("sin", "cos") and span.is_polynomial(base.args[0])))
         for base, n in powers
     )
+
+
+def _are_waves_over_a_power(terms: list[PowerProduct], span: Span) -> bool:
+    """Waves are best written as a sum before they are differentiated, and then kept together."""
+    is_steep = all((as_integer(term.powers.get(span.x, ZERO)) or 0) < -1 for term in terms)
+    return bool(terms) and is_steep and span.suffix == "_up" and _are_waves([t.without(span.x) for t in terms], span)
+
+
+def _single_waves(term: PowerProduct, span: Span) -> Expr:
+    with suppress(Stuck):
+        return linearised(term, span)
+    return term.tree
 
 
 def _of_a_term(body: Expr, span: Span, changes_left: int) -> Theorem:
