@@ -17,7 +17,7 @@ _ENGINE_PACKAGES = "syntax", "semantics", "numerics", "oracles", "kernel", "tact
 def evidence_for(statement: Statement, hints: scalar.Hints = (), may_time_out: bool = False) -> Iterator[Evidence]:
     """Ever better evidence. The last is the verdict, and each earlier one is honest if the run is cut short.
 
-    The first comes after the whole search for a counterexample. For a run that may time out, it comes after a few points.
+    The first comes after the whole search for a counterexample, or after a few points if the run may time out.
     """
     _refuse_empty_domains(statement)
     if not statement.constants:

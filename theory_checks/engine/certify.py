@@ -18,7 +18,7 @@ from ..numerics.point import Evaluator
 from ..numerics.ranges import Range, is_finite
 from ..numerics.values import Undecided, Undefined
 from ..refute.evaluation import decide
-from ..refute.judge import Judge, Outcome
+from ..refute.judge import ExactPoint, Judge, Outcome
 from ..tactics.boxes.covering import by_a_cover
 from ..tactics.closed_forms import by_closed_forms
 from ..tactics.context import FAILURES, Context, Method
@@ -136,7 +136,7 @@ class _Cases:
             ranges[x] = int(max(low, centre - width)), int(min(high, centre + width))
         return ranges
 
-    def _holds(self, values: dict[Symbol, Expr], work: float) -> bool:
+    def _holds(self, values: ExactPoint, work: float) -> bool:
         self.budget.spend(20)
         with self.budget.at_most(work):
             # Balls are the quick way to a point, but they never show an integral's exact value.
@@ -160,7 +160,7 @@ class _Cases:
             return is_shown
         return False
 
-    def _holds_in_balls(self, point: dict[Symbol, Expr]) -> bool:
+    def _holds_in_balls(self, point: ExactPoint) -> bool:
         """More bits cost far less than the tactics, which the judge asks first."""
         with suppress(Undecided, Undefined):
             for bits in _PRECISIONS if not self.judge.has_equation and self.judge.contains(point, self.budget) else ():

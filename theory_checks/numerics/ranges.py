@@ -158,7 +158,7 @@ class Range(NamedTuple):
 
     def reciprocal(self) -> "Range":
         """Holds 1/x for each x of the range other than 0."""
-        if self.is_zero or self.low < 0 < self.high:
+        if self.is_empty or self.is_zero or self.low < 0 < self.high:
             return REALS
         if self.is_nonpositive:
             return self.negated().reciprocal().negated()
