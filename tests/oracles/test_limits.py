@@ -114,6 +114,19 @@ def test_no_answer_where_a_parameter_or_a_hole_decides(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("rf(-3, k), k, 2", "6"),  # It is 0 at every k nearby.
+        ("binomial(-1, k), k, 2", "1"),  # It is undefined there.
+        # The angle always jumps over the top of the sine, so the limit is 9/10.
+        ("Max(sin(x + sign(besselj(0, x)) + 3*pi/4 + 1/2), 9/10), x, oo", "1"),
+    ],
+)
+def test_a_jump_is_not_overlooked(text, wrong):
+    assert derive(f"Limit({text}) == 0")[0] is not parse_value(wrong)
+
+
+@pytest.mark.parametrize(
     ("text", "holds"),
     [
         ("BigTheta(gamma(n + 1)/gamma(n + d/2), n**(1 - d/2), (n, oo))", True),

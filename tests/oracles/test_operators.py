@@ -13,7 +13,7 @@ from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import Evaluator, Infinite, Undecided, Undefined
 from theory_checks.oracles.enclosures.operators import without_plain_integrals
 from theory_checks.refute.evaluation import advice, decide
-from theory_checks.syntax.reading import parse_formula, parse_value
+from theory_checks.syntax.reading import parse_formula, parse_lemma, parse_value
 from theory_checks.terms.tree import Kind, Symbol
 
 X, Z = Symbol("x"), Symbol("z", Kind.COMPLEX)
@@ -172,6 +172,19 @@ def test_an_infinite_part_does_not_lend_its_sign():
 def test_what_is_out_of_reach_stays_undecided(text):
     with pytest.raises(Undecided):
         value(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Integral(Max(t + I*(t - 1/2), I*(t - 1/2)), (t, 0, 1))",
+        "Derivative(Piecewise((1, Integer(x)), (0, True)), x)",
+        "Derivative(Piecewise((1, Real(I*x)), (0, True)), x)",
+        "Derivative(Piecewise((1, ForAll(k in 1..2, k*x <= 0)), (0, True)), x)",
+    ],
+)
+def test_what_holds_at_one_point_is_not_taken_to_hold_nearby(text):
+    assert not decide(parse_lemma(f"Defined({text})", ["x in reals"], []).formula, {"x": 0})
 
 
 def test_work_is_charged():

@@ -102,10 +102,15 @@ class _TaylorSeries:
     def _require_steady(self, condition: Expr) -> None:
         if self.variable not in condition.free:
             return
-        if condition.op not in RELATIONS:
+        if condition.op in ("and", "or"):
             for part in condition.args:
                 self._require_steady(part)
             return
+        wanted = {"Defined": (arb_series, acb_series), "Real": arb_series}.get(condition.op)
+        if wanted and isinstance(self.series(condition.args[0]), wanted):
+            return
+        if condition.op not in RELATIONS:
+            raise Undecided(f"{abridged(condition)} may change here")
         gap = self.series(condition.args[0] - condition.args[1])
         sides_are_real = all(isinstance(self.series(side), arb_series) for side in condition.args)
         if not (_coefficients(gap, 1)[0] != 0 and (sides_are_real or condition.op in ("==", "!="))):

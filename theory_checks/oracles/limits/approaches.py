@@ -109,7 +109,8 @@ def _between_turns(expr: Expr, eventually: Eventually, read: Reader[Answer]) -> 
         return []
     (angle,), answers = angles, []
     with suppress(*_FAILURES):
-        for sine, cosine in _TURNS if _limit(angle, eventually) in INFINITIES else ():
+        may_jump = eventually.form(angle).tree.free - angle.free  # Those stand for functions known only to be bounded.
+        for sine, cosine in _TURNS if not may_jump and _limit(angle, eventually) in INFINITIES else ():
             frozen = replace(expr, {call("sin", angle): sine * ONE, call("cos", angle): cosine * ONE})
             answers.append(read(frozen, eventually))
     return answers

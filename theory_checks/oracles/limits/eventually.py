@@ -353,12 +353,14 @@ class Eventually:
         if entry.analytic == "False" or not _is_analytic_in(node, position):
             return None
         is_on_the_line = is_on_the_line and self.functions.is_real(argument)
-        if not holds(smooth_when(there) if is_on_the_line else analytic_when(there)):
+        variable = self.functions.y if is_on_the_line else self.functions.z
+        formula = self._with_argument(node, position, variable)
+        # Asked of the formula: rf(x, 2) is a polynomial in x, which says nothing of rf(x, k) for k near 2.
+        regular = smooth_when(formula) if is_on_the_line else analytic_when(formula)
+        if not holds(tidy(substitute(regular, {variable: centre.tree}))):
             return None
         # Smoothness keeps the centre off the branch points, so what is real there is real nearby.
         stays_real = is_on_the_line and holds(real_when(there))
-        variable = self.functions.y if is_on_the_line else self.functions.z
-        formula = self._with_argument(node, position, variable)
         return self.functions.composite(Composite(formula, variable, argument, stays_real))
 
 

@@ -11,7 +11,7 @@ from ....semantics.calculus import NoDerivative, derivative, is_in_the_table, pa
 from ....semantics.conditions import analytic_when, smooth_when
 from ....terms.build import call, rebuild, replace, substitute
 from ....terms.kinds import is_real
-from ....terms.logic import RELATIONS, all_of
+from ....terms.logic import ORDERS, RELATIONS, all_of
 from ....terms.tree import (
     FALSE,
     INFINITIES,
@@ -176,7 +176,7 @@ def pieces(whole: Piece, t: Symbol, at: Evaluator) -> Iterator[Piece]:
             try:
                 found = zeros(critical, t, low, high, at)
                 cuts = _sorted([zero for zero in found if order(low, zero, at) > 0 < order(zero, high, at)], at)
-                smoother = None if cuts or node.op not in _KINKED else branch(node, at.where({t: _sample(whole, at)}))
+                smoother = None if cuts or not _is_kinked(node) else branch(node, at.where({t: _sample(whole, at)}))
             except (Undecided, Undefined):
                 continue
             if cuts:
@@ -187,6 +187,11 @@ def pieces(whole: Piece, t: Symbol, at: Evaluator) -> Iterator[Piece]:
                 yield from pieces(Piece(_chosen(replace(body, {node: smoother}), t, at), low, high), t, at)
                 return
     yield whole
+
+
+def _is_kinked(node: Expr) -> bool:
+    """Whether one point tells its branch between its breaks. Two sides with a real gap need not be real elsewhere."""
+    return node.op in _KINKED and (node.op not in ("Max", "Min", *ORDERS) or any(map(is_real, node.args)))
 
 
 def _sample(piece: Piece, at: Evaluator) -> object:
