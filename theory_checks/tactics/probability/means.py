@@ -273,5 +273,5 @@ class Means:
 
 def _for_a_mean(context: Context, node: Expr) -> Theorem | None:
     if node.op in ("cosh", "sinh"):
-        return context.lemma(f"functions.{node.op}_definition", x=node.args[0])
+        return context.lemma(f"circular.{node.op}", x=node.args[0])
     return gathered(context, node)

@@ -14,13 +14,6 @@ LEMMAS = [
         "the mean value theorem",
     ),
     Lemma(
-        "strictly_increasing",
-        "f(a) < f(b)",
-        _ON_AN_INTERVAL,
-        f"a < b; {_CONTINUOUS}; ForAll(t in (a, b), 0 < Derivative(f(t), t)); Real(f(a))",
-        "the mean value theorem",
-    ),
-    Lemma(
         "intermediate_value",
         "Exists(t in [a, b], f(t) == 0)",
         _ON_AN_INTERVAL,

@@ -8,7 +8,7 @@ from ._equations import symmetry
 
 
 def _lemmas_of(entry: Function) -> Iterator[Lemma]:
-    f, parameters = entry.name, ", ".join(entry.parameters)
+    f = entry.name
     if entry.monotone:
         direction, on, _ = entry.monotone
         word, low, high = ("increasing", "x", "y") if direction > 0 else ("decreasing", "y", "x")
@@ -17,17 +17,6 @@ def _lemmas_of(entry: Function) -> Iterator[Lemma]:
     if entry.parity:
         word, sign = ("even", "") if entry.parity > 0 else ("odd", "-")
         yield symmetry(f"{f}_{word}", f"{f}(x) == {sign}{f}(-x)")
-    if entry.means and not entry.alias:
-        call, over = (f"{f}({parameters})", f"{parameters} in complexes") if parameters else (f, "")
-        both_defined = f"Defined({call}); Defined({entry.means})"
-        yield Lemma(
-            f"{f}_{len(entry.parameters)}_definition"
-            if (f, 1) in FUNCTIONS and entry.parameters[1:]
-            else f"{f}_definition",
-            f"{call} == {entry.means}",
-            over,
-            both_defined,
-        )
 
 
 LEMMAS = [lemma for entry in FUNCTIONS.values() for lemma in _lemmas_of(entry)]

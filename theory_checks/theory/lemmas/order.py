@@ -32,7 +32,6 @@ LEMMAS = [
     Lemma("equal_parts", "re(z) == re(w) and im(z) == im(w)", _COMPLEXES, "z == w"),
     *(Lemma(f"unequal_by_{f.lower()}", "z != w", _COMPLEXES, f"{f}(z) != {f}(w)") for f in ("re", "im", "Abs")),
     Lemma("real_by_parts", "Real(z)", "z in complexes", "im(z) == 0"),
-    Lemma("integer_by_floor", "Integer(x)", "x in reals", "x == floor(x)"),
     Lemma("equal_to_a_real", "Real(z)", "z in complexes; x in reals", "z == x"),
     Lemma("equal_to_an_integer", "Integer(z)", "z in complexes; n in integers", "z == n"),
 ]
