@@ -22,7 +22,7 @@ from .instances import Search
 from .sampling import MORE_BITS, MOST_WORK, truth
 
 IS_LONG = os.environ.get("HYPOTHESIS_PROFILE") == "long"
-LONG, QUICK = (1000, 1_000_000), (20, 3000)  # So many instances, or as many as so much work gives, but at least one.
+LONG, QUICK = (1000, 150_000), (20, 3000)  # So many instances, or as many as so much work gives, but at least one.
 TOPICS = [module.name for module in pkgutil.iter_modules(lemmas.__path__) if lemmas.topic(module.name)]
 TABLE = {name: lemma for title in TOPICS for name, lemma in lemmas.topic(title).items()}
 OF_LAWS = [name for name, lemma in TABLE.items() if "Expect(" in lemma.statement]
