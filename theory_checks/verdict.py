@@ -38,5 +38,7 @@ class Evidence:
     """The trusted procedures outside the kernel that the verdict rests on."""
     lemmas: tuple[str, ...] = ()
     """The lemmas of the table that it rests on."""
+    assumptions: tuple[str, ...] = ()
+    """The gradients, integrals and expectations of arbitrary objects that the statement takes to exist."""
     lookup: str | None = None
     """The lemma of which the statement is just an instance, if the proof does no more than look it up."""

@@ -6,11 +6,11 @@ from math import inf
 from flint import acb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from theory_checks.closed_forms import eliminate
+from theory_checks.prove.facts import Facts
 
 from theory_checks.budget import Budget, Exhausted
-from theory_checks.closed_forms import eliminate
 from theory_checks.oracles.enclosures import Undecided, Undefined, enclosure
-from theory_checks.prove.facts import Facts
 from theory_checks.syntax.reading import parse_statement, parse_value
 
 FEW = settings(max_examples=settings().max_examples // 3)

@@ -6,15 +6,15 @@ from random import Random
 import mpmath
 import pytest
 from flint import acb, ctx
-
-from theory_checks.budget import Budget, Exhausted
 from theory_checks.closed_forms import eliminate
 from theory_checks.closed_forms.derivatives import DERIVATIVES
 from theory_checks.closed_forms.integral_table import COMMON, RARE
 from theory_checks.closed_forms.matching import X, pattern
 from theory_checks.closed_forms.sum_table import SUMS
-from theory_checks.oracles.enclosures import Undecided, decide, enclosure
 from theory_checks.prove.facts import Facts
+
+from theory_checks.budget import Budget, Exhausted
+from theory_checks.oracles.enclosures import Undecided, decide, enclosure
 from theory_checks.syntax.reading import parse_value
 from theory_checks.terms.binding import bind
 from theory_checks.terms.build import substitute

@@ -4,11 +4,11 @@ from math import inf
 from pathlib import Path
 
 import pytest
-
-from theory_checks.budget import Budget
 from theory_checks.closed_forms import eliminate
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
+
+from theory_checks.budget import Budget
 from theory_checks.syntax.reading import parse_statement
 
 

@@ -4,13 +4,13 @@ from math import inf
 
 from hypothesis import example, given
 from hypothesis import strategies as st
-
-from theory_checks.budget import Budget
 from theory_checks.closed_forms.recurrences import recurrence
 from theory_checks.closed_forms.terms import Span
 from theory_checks.closed_forms.work import Work
-from theory_checks.oracles.enclosures import decide
 from theory_checks.prove.facts import Facts
+
+from theory_checks.budget import Budget
+from theory_checks.oracles.enclosures import decide
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.terms.build import substitute
 from theory_checks.terms.logic import equal

@@ -4,13 +4,13 @@ import pytest
 from flint import fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from theory_checks.budget import Budget
-from theory_checks.oracles.enclosures import decide
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.inequalities.classical import BRANCHES, MODULI, SERIES, families
 from theory_checks.prove.inequalities.moduli import in_real_terms
 from theory_checks.prove.inequalities.terms import Expansion
+
+from theory_checks.budget import Budget
+from theory_checks.oracles.enclosures import decide
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.syntax.settling import template
 from theory_checks.terms.build import call

@@ -1,13 +1,13 @@
 """True statements that each method must prove, each beside a near miss that nothing may prove."""
 
 import pytest
-
-from theory_checks.budget import Budget
-from theory_checks.engine.hunt import Hunt
 from theory_checks.prove.definedness import prove_defined
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.goals import prove
 from theory_checks.prove.samples import Samples
+
+from theory_checks.budget import Budget
+from theory_checks.engine.hunt import Hunt
 from theory_checks.syntax.reading import parse_statement
 
 

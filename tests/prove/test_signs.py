@@ -6,12 +6,12 @@ import pytest
 from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
-
-from theory_checks.numerics.ranges import Range, is_finite, rational
-from theory_checks.oracles.enclosures import Undecided, Undefined, decide, enclosure
 from theory_checks.prove.facts import Facts
 from theory_checks.prove.images import MONOTONE, VALUES
 from theory_checks.prove.signs import bounds, evident, is_contradictory, is_integer, is_real
+
+from theory_checks.numerics.ranges import Range, is_finite, rational
+from theory_checks.oracles.enclosures import Undecided, Undefined, decide, enclosure
 from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.syntax.settling import template
 from theory_checks.terms.build import call

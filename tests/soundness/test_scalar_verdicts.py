@@ -4,13 +4,13 @@ from math import inf
 
 import numpy as np
 import pytest
+from theory_checks.prove.facts import Facts
+from theory_checks.prove.goals import prove
+from theory_checks.prove.on_boxes import prove_on_box
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
 from theory_checks.oracles.enclosures import decide
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
-from theory_checks.prove.on_boxes import prove_on_box
 from theory_checks.refute.arrays import Arrays
 from theory_checks.syntax.definitions import Definitions
 from theory_checks.syntax.reading import parse_statement, settled

@@ -141,7 +141,7 @@ def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) 
     unused = _unused_hypotheses(statement, proof) if proof else []
     if bounds := [bound for variable in statement.variables for bound in variable.bounds if bound in unused]:
         audit.flag("unused bound", f"its proof never uses {' or '.join(map(to_text, bounds))}")
-    for condition, settled in zip(printed.conditions, statement.conditions, strict=True):
+    for condition, settled in zip(printed.conditions, statement.conditions, strict=False):
         if parts := [part for part in conjuncts(settled) if part in unused]:
             named = [condition] if len(parts) == len(conjuncts(settled)) else parts
             audit.flag("unused condition", f"its proof never uses {' or '.join(map(to_text, named))}")

@@ -37,6 +37,7 @@ def proved(statement: Statement, theorem: Theorem) -> Evidence:
         steps=tuple(explained(theorem, statement.hypotheses)),
         oracles=tuple(rests_on["oracles"]),
         lemmas=tuple(rests_on["lemmas"]),
+        assumptions=statement.assumptions,
         statement=statement,
         theorem=theorem,
     )

@@ -76,7 +76,7 @@ def with_parts(node: Expr, change: Callable[[Expr], Expr]) -> Expr:
     old, taken = node.variable, {symbol.name for symbol in node.free}
     names = chain(_BOUND_NAMES.get(old.kind, [old.kind.name.lower()]), (f"x{n}" for n in count()))
     new = Symbol(next(name for name in names if name not in taken), old.sort, origin="bound")
-    args = node.args if node.op == "Vector" else tuple(map(change, node.args))
+    args = node.args if node.op in ("Vector", "Matrix") else tuple(map(change, node.args))
     return Binder(node.op, new, change(body_at(node, new)), args)
 
 

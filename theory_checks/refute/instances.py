@@ -62,6 +62,7 @@ class Instances:
     def __init__(self, statement: Statement) -> None:
         self.original = statement
         self.vectors = {v.symbol: v.dimension for v in statement.variables if v.dimension}
+        self.can_be_laid_out = all(v.dimension or not v.space for v in statement.variables)
 
     @cached_property
     def reduced(self) -> Statement:
@@ -91,7 +92,7 @@ class Instances:
 
     def __iter__(self) -> Iterator[Instance]:
         """Every vector of a few small dimensions; and in all the larger ones, vectors with a few distinct values."""
-        if any(x.kind > Kind.VECTOR for x in self.original.symbols):
+        if not self.can_be_laid_out:
             return
         if not self.sized:
             yield from self.listed({})
@@ -142,6 +143,8 @@ class Instances:
 
     def laid_out(self, sizes: Mapping[Symbol, Expr], vectors: Mapping[Symbol, Runs]) -> Iterator[Instance]:
         """The statement in these dimensions and for such vectors, unless its domain plainly has none."""
+        if not self.can_be_laid_out:
+            return
         fixed = self.reduced.at(sizes)
         runs = {
             y: vectors[x] for x, y in zip(self.vectors, (v.symbol for v in fixed.variables if v.dimension), strict=True)

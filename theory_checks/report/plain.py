@@ -68,6 +68,7 @@ def evidence(row: Row) -> Iterator[str]:
     yield from (f"  {name} = {value}" for name, value in row["values"].items())
     if row["scope"]:
         yield f"scope: {row['scope']}"
+    yield from (f"assuming that {assumption}" for assumption in row.get("assumptions") or ())
     if row.get("core_verdict"):
         yield core_outcome(row)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..terms.arithmetic import multiply
 from ..terms.kinds import is_real, kind
 from ..terms.logic import ORDERS, RELATIONS, all_of, any_of, at_most, less, unequal
-from ..terms.signatures import KIND_CLAIMS, LINEAR_ALGEBRA, RANGED
+from ..terms.signatures import GENERAL_CALLS, KIND_CLAIMS, LINEAR_ALGEBRA, RANGED
 from ..terms.sorts import shape
 from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
 from ..theory.functions import function
@@ -51,6 +51,11 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
     op, args = node.op, operands(node)
     if isinstance(node, Binder):
         return None
+    if op in GENERAL_CALLS:
+        from .definitions import requirements_of
+
+        kinds, condition = requirements_of(node)
+        return kinds, tidy(condition)
     if op == "unit":
         return requirements(Call("index", (Call("zeros", args[1:]), args[0])))
     if op in ORDERS:

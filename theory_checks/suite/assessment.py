@@ -120,7 +120,7 @@ def _borrowed(row: Row) -> Row:
 
 
 def _trusted(rows: list[Row]) -> Row:
-    return {key: sorted({name for row in rows for name in row[key]}) for key in ("oracles", "lemmas")}
+    return {key: sorted({name for row in rows for name in row[key]}) for key in ("oracles", "lemmas", "assumptions")}
 
 
 def _weakest(whole: Claim, parts: list[Row]) -> Row:

@@ -59,6 +59,7 @@ def as_row(evidence: Evidence) -> Row:
         "points": evidence.points,
         "oracles": list(evidence.oracles),
         "lemmas": list(evidence.lemmas),
+        "assumptions": list(evidence.assumptions),
         "lookup": evidence.lookup,
     }
 

@@ -45,8 +45,9 @@ def _verify(file: Path) -> Iterator[dict[str, Any]]:
         name = data.get("id")
         if isinstance(name, str | int) and file_stem(name) == re.sub(r"~\d+$", "", file.stem):
             yield {"id": name}
-        theorem = replay(data)[1]
-        yield {"verified": True, "stated": {key: data.get(key) for key in STATED}} | trusted(theorem)
+        statement, theorem = replay(data)
+        stated = {key: data.get(key) for key in STATED} | {"assuming that": list(statement.assumptions)}
+        yield {"verified": True, "stated": stated} | trusted(theorem)
     except Rejected as error:
         yield {"rejected": True, "reason": str(error)}
     except InputError as error:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..terms.sets import carrier, integer_range, interval
-from ..terms.signatures import INTERVALS, NUMBER_SETS
+from ..terms.sets import OUTCOMES, carrier, integer_range, interval
+from ..terms.signatures import ARRAY_SETS, INTERVALS, NUMBER_SETS
 from ..terms.text import SIGN
 from ..terms.tree import Call, Expr, Number, Symbol
 from ..terms.variables import Variable
@@ -27,6 +27,7 @@ def read_variables(parser: Parser) -> list[Variable]:
         if symbol.name in parser.scope or symbol in symbols[:position]:
             remedy = "Keep one domain, and put further limits under given."
             raise parser.error(f"{symbol.name} is declared twice", remedy, 2 * position)
+    parser.domains.update(dict.fromkeys(symbols, domain))
     return [Variable.within(symbol, domain) for symbol in symbols]
 
 
@@ -36,30 +37,44 @@ def read_members(parser: Parser) -> tuple[list[Symbol], Expr]:
         names.append(parser.name(_USAGE))
     if not parser.accept("in"):
         raise parser.error("Expected `in`", _USAGE)
-    domain = _read_set(parser)
+    domain = read_set(parser)
     sort = carrier(domain).map(parser.settled)
     return [Symbol(name, sort) for name in names], domain
 
 
-def _read_set(parser: Parser) -> Expr:
+def read_set(parser: Parser) -> Expr:
     if parser.knows_kernel_forms and parser.accept("partial"):
         parser.expect("(")
-        return Call("partial", parser.sequence(lambda: _read_set(parser), ")"))
+        return Call("partial", parser.sequence(lambda: read_set(parser), ")"))
+    if "random" not in parser.scope and parser.accept("random"):
+        if (values := read_set(parser)).op == "->":
+            raise parser.error("A random variable is a number, a vector or a matrix", "Write 1..n -> random reals.")
+        return Call("->", (OUTCOMES, values))
     found = _read_numbers(parser)
     if found.op in ("reals", *INTERVALS):
         if parser.accept("**"):
-            found = Call("vectors", (found, parser.value(SIGN)))
+            is_bracketed = parser.accept("(")
+            sizes = parser.sequence(parser.value, ")") if is_bracketed else (parser.value(SIGN),)
+            if len(sizes) not in (1, 2):
+                raise parser.error("An array has one dimension or two", "Write reals^d or reals^(m, n).", parser.at - 1)
+            found = Call("matrices" if sizes[1:] else "vectors", (found, *sizes))
         elif (raised := parser.tokens[parser.at])[:1] == "^" and raised[1:].isdigit():
             parser.at += 1
             found = Call("vectors", (found, Number(int(raised[1:7]))))
-    return Call("->", (found, _read_set(parser))) if parser.accept("->") else found
+    return Call("->", (found, read_set(parser))) if parser.accept("->") else found
 
 
 def _read_numbers(parser: Parser) -> Expr:
     opening = parser.tokens[parser.at]
-    if opening in NUMBER_SETS:
+    if opening in NUMBER_SETS or (opening == "outcomes" and parser.knows_kernel_forms):
         parser.at += 1
         return Call(opening)
+    if opening in ARRAY_SETS - {"matrices"} and not _is_a_range(parser):
+        parser.at += 1
+        parser.expect("(", f"Write {opening}(n).")
+        size = parser.value()
+        parser.expect(")", f"Write {opening}(n).")
+        return Call(opening, (size,))
     if opening != "[" and _is_a_range(parser):
         low = parser.value(infinite=True)
         parser.expect("..", _USAGE)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..terms.logic import branches
 from ..terms.sets import ends
-from ..terms.signatures import LAWS, NUMBER_SETS, SET_OPS
+from ..terms.signatures import ARRAY_SETS, GENERAL_FORMS, LAWS, NUMBER_SETS, QUANTIFIERS, SET_OPS
 from ..terms.text import ATOM, NOT, OR, POWER, PRODUCT, SIGN, SUM, level
 from ..terms.tree import INFINITY, MINUS_INFINITY, ONE, TRUE, Binder, Call, Expr, Number, Symbol, Use, as_integer
 from ..terms.variables import Variable
@@ -47,6 +47,7 @@ _SHAPES = {
     ("besselj", 2): r"J_{#1}\left(#2\right)", ("bessely", 2): r"Y_{#1}\left(#2\right)",
     ("besseli", 2): r"I_{#1}\left(#2\right)", ("besselk", 2): r"K_{#1}\left(#2\right)",
 }  # fmt: skip
+_GENERAL = GENERAL_FORMS.union(QUANTIFIERS, ["apply", "transpose", "inv", "trace", "det", "outer", "eye"])
 _ORDERS = {"BigO": "O", "BigTheta": r"\Theta", "LittleO": "o"}
 
 
@@ -76,14 +77,20 @@ def name_latex(name: str) -> str:
 
 
 def _variable(variable: Variable) -> str:
-    return rf"{name_latex(variable.symbol.name)} \in {_set(variable.domain)}"
+    return rf"{name_latex(variable.symbol.name)} \in {set_latex(variable.domain)}"
 
 
-def _set(domain: Expr, as_interval: bool = False) -> str:
+def set_latex(domain: Expr, as_interval: bool = False) -> str:
+    if domain.op in ARRAY_SETS or domain.op == "outcomes":
+        from .general_latex import array_set_latex
+
+        return array_set_latex(domain)
     if domain.op == "vectors":
-        return f"{_set(domain.args[0])}^{{{to_latex(domain.args[1])}}}"
+        return f"{set_latex(domain.args[0])}^{{{to_latex(domain.args[1])}}}"
+    if domain.op == "->" and domain.args[0].op == "outcomes":
+        return rf"\text{{random }} {set_latex(domain.args[1])}"
     if domain.op == "->":
-        return r" \to ".join(map(_set, domain.args))
+        return r" \to ".join(map(set_latex, domain.args))
     if domain.op in NUMBER_SETS and not (as_interval and domain.op == "reals"):
         return rf"\mathbb{{{'ZRC'[NUMBER_SETS[domain.op]]}}}"
     low, high = ends(domain)
@@ -110,7 +117,7 @@ def _level(expr: Expr) -> int:
         return SUM  # It would swallow what follows.
     if isinstance(expr, Number) and "e" in (expr.written or "").lower():
         return PRODUCT
-    return POWER if expr.op in ("factorial", "factorial2") else level(expr)
+    return POWER if expr.op in ("factorial", "factorial2", "transpose", "inv", "outer", "sqrtm") else level(expr)
 
 
 def _bracketed(latex: str) -> str:
@@ -160,6 +167,10 @@ def _bare(expr: Expr) -> str:
             return name_latex(name)
         case Use(definition, args):
             return name_latex(definition.name) + (_bracketed(_listed(args)) if args else "")
+        case _ if expr.op in _GENERAL:
+            from .general_latex import general_latex
+
+            return general_latex(expr)
         case Binder():
             return _operator(expr)
         case Call("+", (first, *rest)):
@@ -183,8 +194,11 @@ def _bare(expr: Expr) -> str:
             return r"\lnot " + to_latex(inner, SUM)
         case Call(op, args) if op in _SIGNS:
             return f" {_SIGNS[op]} ".join(to_latex(arg, min(level(expr), NOT) + 1) for arg in args)
-        case Call("index", (vector, position)):
-            return f"{{{to_latex(vector, ATOM)}}}_{{{to_latex(position)}}}"
+        case Call("index", (array, *positions)):
+            written = _bracketed(to_latex(array)) if array.op in _GENERAL else to_latex(array, ATOM)
+            return f"{{{written}}}_{{{_listed(tuple(positions))}}}"
+        case Call("zeros"):
+            return "0"
         case Call("Normal", (mean, deviation)):
             variance = deviation if deviation is ONE else Call("**", (deviation, Number(2)))
             return rf"\mathcal{{N}}{_bracketed(_listed((mean, variance)))}"
@@ -216,7 +230,7 @@ def _operator(node: Binder) -> str:
         case "Integral":
             return rf"\int_{{{args[0]}}}^{{{args[1]}}} {body} \,\mathrm{{d}}{name}"
         case "Sup" | "Inf":
-            return rf"\{node.op.lower()}_{{{name} \in {_set(node.args[0], as_interval=True)}}} {body}"
+            return rf"\{node.op.lower()}_{{{name} \in {set_latex(node.args[0], as_interval=True)}}} {body}"
         case "Joint":
             return rf"\mathbb{{E}}_{{{name} \sim {args[0]}, " + to_latex(node.body).removeprefix(r"\mathbb{E}_{")
         case "Expect" | "Prob":

@@ -33,13 +33,13 @@ def read_piecewise(parser: Parser) -> Expr:
     pairs = parser.sequence(branch, ")")
     if not pairs:
         raise parser.error("Piecewise has no branch", usage, parser.at - 1)
-    return Call("Piecewise", tuple(part for pair in pairs for part in pair.args))
+    return parser.call("Piecewise", tuple(part for pair in pairs for part in pair.args))
 
 
 def read_operator(parser: Parser, op: str) -> Expr:
     """With several variables, as in ``Sum(f, (i, 1, j), (j, 1, n))``, the last is the outermost."""
-    usage, outer_scope = f"Write {USAGE[op]}.", parser.scope
-    *starts, after = _argument_starts(parser)
+    usage, outer = f"Write {USAGE[op]}.", (parser.scope, parser.domains)
+    *starts, after = argument_starts(parser)
     bodies = 2 if op in ASYMPTOTICS else 1
     if len(starts) <= bodies:
         raise parser.error(f"{op} needs a variable", usage, after - 1)
@@ -48,7 +48,7 @@ def read_operator(parser: Parser, op: str) -> Expr:
         parser.at = start
         variable, args = _binding(parser, op, usage)
         parser.expect(")" if op in ("Limit", *ASYMPTOTICS) or start == starts[-1] else ",", usage)
-        parser.scope = {**parser.scope, variable.name: variable}
+        parser.enter([variable], *args[:1])
         bindings.append((variable, args))
     parser.at = starts[0]
     body = parser.formula() if op == "Prob" else parser.value(OR)
@@ -56,7 +56,7 @@ def read_operator(parser: Parser, op: str) -> Expr:
         parser.expect(",", usage)
         body = Call("list", (body, parser.value(OR)))
     parser.expect(",", usage)
-    parser.at, parser.scope = after, outer_scope
+    parser.at, (parser.scope, parser.domains) = after, outer
     outer_op = {"Expect": "Joint", "Prob": "Expect"}.get(op, op)  # A probability always converges absolutely.
     for variable, args in reversed(bindings):
         body = parser.binder(op, variable, body, args)
@@ -64,15 +64,22 @@ def read_operator(parser: Parser, op: str) -> Expr:
     return body
 
 
+def has_a_law(parser: Parser) -> bool:
+    """Tells ``Expect(f, (g, Normal(0, 1)))`` from ``Expect(X)`` and ``Expect(X | Y, Z)``."""
+    first, second, *others = argument_starts(parser)
+    is_a_pair = parser.tokens[second : second + 3 : 2] == ["(", ","]
+    return bool(others) and (is_a_pair or "|" not in parser.tokens[first:second])
+
+
 def read_quantifier(parser: Parser, op: str) -> Expr:
     """``ForAll(x, y in SET, CONDITION)``. ``Continuous`` is written in the same way, with a value for the condition."""
-    (symbols, domain), outer_scope = read_members(parser), parser.scope
+    (symbols, domain), outer = read_members(parser), (parser.scope, parser.domains)
     parser.expect(",", f"Write {op}(x in [0, 1], CONDITION).")
     if any(symbol.name == inside.name for symbol in symbols[:-1] for inside in domain.free):
         raise parser.error("This set depends on a name that it binds", "Rename the variable.")
-    parser.scope = {**parser.scope, **{symbol.name: symbol for symbol in symbols}}
+    parser.enter(symbols, domain)
     body = parser.formula() if op in QUANTIFIERS else parser.value()
-    parser.scope = outer_scope
+    parser.scope, parser.domains = outer
     parser.expect(")")
     for symbol in reversed(symbols):
         body = Binder(op, symbol, body, (domain,))
@@ -91,7 +98,7 @@ def read_kernel_form(parser: Parser, op: str) -> Expr | None:
     return Call(op, args)
 
 
-def _argument_starts(parser: Parser) -> list[int]:
+def argument_starts(parser: Parser) -> list[int]:
     """Where each argument starts, and last, the position after the closing bracket."""
     starts, depth = [parser.at], 1
     for position in range(parser.at, len(parser.tokens)):
@@ -121,15 +128,15 @@ def _binding(parser: Parser, op: str, usage: str) -> Binding:
         name = parser.name(usage)
         parser.expect(",", usage)
         if op in EXTREMA:
-            symbol, (low, high) = _ranged(parser, name, Kind.REAL, usage)
+            symbol, (low, high) = read_range(parser, name, Kind.REAL, usage)
             binding = symbol, (interval(low, high),)
         else:
-            binding = _ranged(parser, name, RANGED[op], usage) if op in RANGED else _drawn(parser, name)
+            binding = read_range(parser, name, RANGED[op], usage) if op in RANGED else _drawn(parser, name)
     parser.expect(")", usage)
     return binding
 
 
-def _ranged(parser: Parser, name: str, kind: Kind, usage: str) -> Binding:
+def read_range(parser: Parser, name: str, kind: Kind, usage: str) -> Binding:
     low = parser.value(infinite=True)
     parser.expect(",", usage)
     return Symbol(name, kind), (low, parser.value(infinite=True))

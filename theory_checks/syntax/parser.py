@@ -1,6 +1,7 @@
 """Reads expressions and formulas, by precedence climbing. No text is ever run as code."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import ModuleType
 
 from flint import fmpq
 
@@ -11,7 +12,7 @@ from ..terms.text import AND, NOT, OR, POWER, PRODUCT, RELATION, SIGN, SUM
 from ..terms.tree import INFINITIES, Binder, Call, Definition, Expr, Kind, Number, Symbol, Use
 from ..theory.functions import FUNCTIONS, SPELLINGS, VARIADIC
 from .limits import MAX_DIGITS, MAX_NESTING
-from .operators import read_kernel_form, read_operator, read_piecewise, read_quantifier
+from .operators import has_a_law, read_kernel_form, read_operator, read_piecewise, read_quantifier
 from .spelling import nearest
 from .tokens import END, span, tokenize
 
@@ -46,7 +47,8 @@ _STRAYS = {
 class Parser:
     """Reads one text into a printed tree. ``knows_kernel_forms`` admits what only lemmas say, such as ``Defined``."""
 
-    keeps_decimals = True
+    keeps_decimals = reads_a_definition = True
+    checks_sorts = False
     call: Callable[[str, tuple[Expr, ...]], Expr] = Call
 
     def __init__(
@@ -56,10 +58,18 @@ class Parser:
         definitions: Mapping[str, Definition],
         *,
         knows_kernel_forms: bool = False,
+        domains: dict[Symbol, Expr] | None = None,
     ) -> None:
         self.text, self.tokens, self.at = text, tokenize(text), 0
         self.scope, self.definitions, self.knows_kernel_forms = scope, definitions, knows_kernel_forms
-        self.nesting = 0
+        self.nesting, self.domains = 0, {} if domains is None else domains
+
+    def enter(self, symbols: Sequence[Symbol], domain: Expr | None = None) -> None:
+        """Brings bound variables into scope. A domain that speaks of one of their names is no longer known."""
+        names = {symbol.name: symbol for symbol in symbols}
+        self.scope = {**self.scope, **names}
+        known = self.domains | dict.fromkeys(symbols, domain)
+        self.domains = {f: s for f, s in known.items() if s and not any(x.name in names for x in s.free)}
 
     def error(self, cause: str, remedy: str, at: int | None = None) -> InputError:
         return InputError(cause, remedy, self.text, span(self.text, self.at if at is None else at)[0])
@@ -116,10 +126,14 @@ class Parser:
     def expression(self, level: int = OR) -> Expr:
         """Everything that binds at least as tightly as the level."""
         self.nesting += 1
-        start, tokens = self.at, self.tokens
+        start, last, tokens = self.at, self.at, self.tokens
         left = self._operand() if self.nesting <= MAX_NESTING else None
         while left is not None and left.depth <= MAX_NESTING:
-            token = tokens[self.at]
+            if not left.is_plain and self.checks_sorts:
+                from .checking import check_part
+
+                check_part(self, left, last)
+            token, last = tokens[self.at], self.at
             binding = _LEVELS.get(token)
             if binding is None:
                 binding = POWER if token[:1] == "^" else -1
@@ -173,8 +187,7 @@ class Parser:
         if token == "//":
             return self.call("floor", (self.call("/", (left, self.value(SIGN))),))
         if token == "[":
-            positions = self.sequence(self.value, "]")
-            return _applied(left, positions) or self.call("index", (left, *positions))
+            return self.call("index", (left, *self.sequence(self.value, "]")))
         if token[0] == "^":
             return self.call("**", (left, self._raised(token[1:])))
         return self.call("factorial" if token == "!" else "factorial2", (left,))
@@ -189,13 +202,17 @@ class Parser:
         token = self.tokens[self.at]
         self.at += 1
         if token.isidentifier() and token not in _WORDS:
-            return self._called(token) if self.tokens[self.at] == "(" else self.scope.get(token) or self._named(token)
+            if (symbol := self.scope.get(token)) and symbol.kind is Kind.FUNCTION:
+                return _general().read_application(self, symbol)
+            return self._called(token) if self.tokens[self.at] == "(" else symbol or self._named(token)
         if "0" <= token < ":" or ".0" <= token < ".:":  # It starts with a digit, perhaps after a point.
             return self._literal(token)
         if token == "(":
             inner = self.expression()
             self.expect(")")
             return inner
+        if token == "[" and self.tokens[self.at] == "[":
+            return _general().read_rows(self)
         if token == "[" and self.tokens[self.at] != "]":
             return Call("vector", self.sequence(self.value, "]"))
         if token in ("-", "+"):
@@ -249,11 +266,9 @@ class Parser:
     def _called(self, written: str) -> Expr:
         start, name = self.at - 1, SPELLINGS.get(written, written)
         self.at += 1
-        if written in self.scope and self.scope[written].kind is Kind.FUNCTION:
-            return Call("apply", (self.scope[written], *self.sequence(self.value, ")")))
         if written in self.definitions:
             return self._use(self.definitions[written], self.sequence(self.value, ")"), start)
-        if name in USAGE:
+        if name in USAGE and (name not in ("Expect", "Prob") or has_a_law(self)):
             return read_operator(self, name)
         if name == "Piecewise":
             return read_piecewise(self)
@@ -264,9 +279,11 @@ class Parser:
         if name in NAMED_LAWS:
             raise self.error(f"{name} is a law, not a value", f"Use it as in Expect(f, (g, {name}(...))).", start)
         if name not in SIGNATURES:
+            if form := _general().read_call(self, name, start):
+                return form
             if written in self.scope or name in CONSTANTS:
                 raise self.error(f"{written} is not a function", f"For a product, write {written}*(...).", start)
-            similar = nearest(written, [*CALLABLE, *self.definitions])
+            similar = nearest(written, [*CALLABLE, *_general().NAMES, *self.definitions])
             advice = f"Did you mean {similar}?" if similar else "Define it first, or use a built-in function."
             raise self.error(f"Unknown function {written}", advice, start)
         return self.call(name, self.arguments(name, start))
@@ -281,7 +298,7 @@ class Parser:
         else:
             args = self.sequence(lambda: self.value(OR, infinite=name == "norm"), ")")
         if (name, len(args)) not in FUNCTIONS and not (name in VARIADIC and args):
-            self._count(name, SIGNATURES[name], args, start)
+            self.count(name, SIGNATURES[name], args, start)
         return args
 
     def _list(self) -> Expr:
@@ -301,7 +318,7 @@ class Parser:
                 break
         return tuple(items)
 
-    def _count(self, name: str, signatures: Sequence[Sequence[str]], args: tuple[Expr, ...], start: int) -> None:
+    def count(self, name: str, signatures: Sequence[Sequence[str]], args: tuple[Expr, ...], start: int) -> None:
         if all(len(parameters) != len(args) for parameters in signatures):
             counts = " or ".join(str(len(parameters)) for parameters in signatures)
             usage = " or ".join(f"{name}({', '.join(parameters)})" for parameters in signatures)
@@ -310,7 +327,7 @@ class Parser:
             )
 
     def _use(self, definition: Definition, args: tuple[Expr, ...], start: int) -> Expr:
-        self._count(definition.name, [[parameter.name for parameter in definition.parameters]], args, start)
+        self.count(definition.name, [[parameter.name for parameter in definition.parameters]], args, start)
         return self.use(definition, args)
 
     def use(self, definition: Definition, args: tuple[Expr, ...]) -> Expr:
@@ -324,11 +341,10 @@ class Parser:
         return tree
 
 
-def _applied(left: Expr, args: tuple[Expr, ...]) -> Expr | None:
-    """A term of a sequence, if ``left`` still lacks an argument."""
-    head, *given = left.args if left.op == "apply" else (left,)
-    is_open = isinstance(head, Symbol) and len(given) < len(head.sort.parameters)
-    return Call("apply", (head, *given, *args)) if is_open else None
+def _general() -> ModuleType:
+    from . import general
+
+    return general
 
 
 def parse_definition(text: str, definitions: Mapping[str, Definition]) -> Definition:

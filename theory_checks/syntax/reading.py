@@ -38,7 +38,8 @@ class Source:
             plain = translate(self.formula, self.given, constants + variables, self.definitions)
             variables += self._declare(plain.domains, scope, printed)
             texts = (plain.formula, *plain.given, *plain.conditions)
-        formula, *conditions = (_formula(text, scope, self.definitions, printed) for text in texts)
+        domains = {variable.symbol: variable.space for variable in variables if variable.space}
+        formula, *conditions = (_formula(text, scope, self.definitions, printed, domains) for text in texts)
         return Statement(
             formula, variables, tuple(conditions), constants, None if printed else partial(self.read, True)
         )
@@ -76,14 +77,20 @@ def parse_lemma(formula: str, over: Iterable[str], given: Iterable[str]) -> Stat
     """Read a lemma of the table, which may use the kernel's own forms."""
     scope: dict[str, Symbol] = {}
     variables: list[Variable] = []
+    reader = partial(SettlingParser, definitions=shorthands(), knows_kernel_forms=True, domains={})
     for text in over:
-        variables += read_variables(SettlingParser(text, scope, shorthands(), knows_kernel_forms=True))
+        variables += read_variables(reader(text, scope))
         scope |= {variable.symbol.name: variable.symbol for variable in variables}
     formulas = []
-    for parser in (SettlingParser(text, scope, shorthands(), knows_kernel_forms=True) for text in (formula, *given)):
+    for parser in (reader(text, scope) for text in (formula, *given)):
         formulas.append(parser.formula())
         parser.expect(END)
-    return Statement(formulas[0], tuple(variables), tuple(formulas[1:]))
+    lemma = Statement(formulas[0], tuple(variables), tuple(formulas[1:]))
+    if any(x.kind is Kind.OUTCOME for formula in formulas for x in formula.free):
+        from .assumptions import with_outcomes_bound
+
+        return with_outcomes_bound(lemma)
+    return lemma
 
 
 def settled(printed: Statement) -> Statement:
@@ -120,8 +127,14 @@ def _scope(names: Iterable[str | Symbol]) -> dict[str, Symbol]:
     return {symbol.name: symbol for symbol in symbols}
 
 
-def _formula(text: str, scope: Mapping[str, Symbol], definitions: Mapping[str, Definition], printed: bool) -> Expr:
-    parser = (PrintingParser if printed else SettlingParser)(text, scope, definitions)
+def _formula(
+    text: str,
+    scope: Mapping[str, Symbol],
+    definitions: Mapping[str, Definition],
+    printed: bool,
+    domains: dict[Symbol, Expr] | None = None,
+) -> Expr:
+    parser = (PrintingParser if printed else SettlingParser)(text, scope, definitions, domains=domains)
     formula = parser.formula()
     parser.expect(END)
     return formula
@@ -150,7 +163,10 @@ def _validated(statement: Statement) -> Statement:
                 "Split it into smaller claims.",
             )
     if not statement.is_scalar:
+        from .assumptions import with_assumptions
+
         _check_sorts(statement)
+        statement = with_assumptions(statement)
     for variable in statement.constants + statement.variables:
         if _is_empty(variable):
             raise empty_domain(variable)

@@ -17,6 +17,10 @@ def settled_call(op: str, args: tuple[Expr, ...]) -> Expr:
     entry = function(op, len(args))
     if entry and entry.alias and entry.means:
         return instance(entry, entry.means, args)
+    if op in ("apply", "matrix", "Table") or (op == "Piecewise" and not all(arg.is_plain for arg in args)):
+        from ..terms import general
+
+        return general.settled_call(op, args)
     if op in ("==", "!=") and ZERO in args:
         for side in args:
             if not side.is_plain and kind(side) in (Kind.VECTOR, Kind.MATRIX):
@@ -44,7 +48,8 @@ class _Settler(Rebinder):
 class SettlingParser(Parser):
     """Reads straight into the settled form, which is quicker than settling the printed one."""
 
-    keeps_decimals = False
+    keeps_decimals = reads_a_definition = False
+    checks_sorts = True
     call = staticmethod(settled_call)
 
     def binder(self, op: str, variable: Symbol, body: Expr, args: tuple[Expr, ...]) -> Expr:
@@ -59,6 +64,8 @@ class SettlingParser(Parser):
 
 class PrintingParser(Parser):
     """Reads a printed tree whose symbols are those of the settled one."""
+
+    reads_a_definition = False
 
     def settled(self, tree: Expr) -> Expr:
         return settle(tree)

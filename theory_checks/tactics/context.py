@@ -15,6 +15,7 @@ from ..semantics.definedness import consequences, defined, is_against_infinity
 from ..semantics.lemmas import lemma_statement
 from ..terms.logic import RELATIONS
 from ..terms.signatures import KIND_CLAIMS
+from ..terms.sorts import IllSorted
 from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift, walk
 from .samples import Samples
 
@@ -33,7 +34,7 @@ class Hopeless(Exception):
     """An easier form of the goal was not proved, so no other tactic is tried on the goal itself."""
 
 
-FAILURES = (Stuck, Rejected, ArithmeticError)
+FAILURES = (Stuck, Rejected, IllSorted, ArithmeticError)
 Method = Callable[["Context", Expr], Theorem | None]
 
 

@@ -6,7 +6,23 @@ from ..theory.functions import function
 from . import logic
 from .build import Rewriter, call, substitute
 from .kinds import is_nonnegative, is_real, kind
-from .tree import INFINITIES, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, fresh, lift, walk
+from .tree import (
+    GENERAL_BINDERS,
+    INFINITIES,
+    ONE,
+    TRUE,
+    ZERO,
+    Binder,
+    Call,
+    Expr,
+    Kind,
+    Operand,
+    Symbol,
+    as_integer,
+    fresh,
+    lift,
+    walk,
+)
 
 _AT_A_POINT = ("Derivative", "Limit", *logic.ASYMPTOTICS)
 
@@ -14,6 +30,10 @@ _AT_A_POINT = ("Derivative", "Limit", *logic.ASYMPTOTICS)
 def bind(op: str, variable: Symbol, body: Expr, *operands: Operand) -> Expr:
     """``bind("Sum", k, term, 1, n)``; ``Binder`` lists the operands of each operator."""
     args = tuple(map(lift, operands))
+    if op in GENERAL_BINDERS:
+        from .general import settled_binder
+
+        return settled_binder(op, variable, body, args)
     if op == "Prob":
         return Binder("Expect", variable, call("Indicator", body), args)
     if op == "Joint":

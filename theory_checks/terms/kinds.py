@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ..theory.functions import function
-from .signatures import LAWS, SET_OPS, TRUTH_OPS
+from .signatures import GENERAL_FORMS, LAWS, SET_OPS, TRUTH_OPS
 from .tree import Binder, Call, Expr, Kind, Number, Symbol, Use, as_integer
 
 
@@ -23,6 +23,10 @@ def kind(expr: Expr) -> Kind:
             return expr.kind
         case _ if expr.op in TRUTH_OPS:
             return Kind.TRUTH
+        case _ if expr.op in GENERAL_FORMS:
+            from .general_sorts import kind_of
+
+            return kind_of(expr)
         case Call("apply", (Symbol() as head, *_)):
             return head.sort.kind
         case Binder("Lambda"):

@@ -6,7 +6,7 @@ Nothing is a member where an end is undefined, or where the dimension is below 1
 
 from .build import apply
 from .logic import all_of, at_most, for_all, less
-from .signatures import INTERVALS, NUMBER_SETS
+from .signatures import ARRAY_SETS, INTERVALS, NUMBER_SETS
 from .tree import INFINITY, MINUS_INFINITY, ONE, Call, Expr, Kind, Operand, Sort, Symbol, as_integer, fresh, lift
 
 INTEGERS, REALS, COMPLEXES, OUTCOMES = map(Call, ("integers", "reals", "complexes", "outcomes"))
@@ -43,6 +43,10 @@ def carrier(domain: Expr) -> Sort:
             return values._replace(parameters=(carrier(source), *values.parameters))
         case Call("outcomes"):
             return Sort(Kind.OUTCOME)
+        case Call(op) if op in ARRAY_SETS:
+            from .general import array_sort
+
+            return array_sort(domain)
     return Sort(Kind.REAL if domain.op in INTERVALS else Kind.INTEGER if domain.op == ".." else NUMBER_SETS[domain.op])
 
 
@@ -65,4 +69,8 @@ def constraints(member: Expr, domain: Expr) -> tuple[Expr, ...]:
             inside = constraints(value, target)
             has_value = [] if any(value.args[0] in each.free for each in inside) else [Call("Defined", (value,))]
             return (for_all(x, source, all_of(*inside, *has_value)),)
+        case Call(op) if op in ARRAY_SETS:
+            from .general import array_constraints
+
+            return array_constraints(member, domain)
     return ()

@@ -1,7 +1,7 @@
 """The forms of the language that are not functions: operators that bind a variable, laws, and vector operations."""
 
 from .logic import ASYMPTOTICS
-from .tree import Kind
+from .tree import GENERAL_BINDERS, GENERAL_CONDITIONS, Kind
 
 RANGED = {"Sum": Kind.INTEGER, "Product": Kind.INTEGER, "Integral": Kind.REAL, "Vector": Kind.INTEGER}
 """Operators over ``(variable, low, high)``, with the kind of the variable."""
@@ -59,7 +59,14 @@ LINEAR_ALGEBRA: dict[str, list[tuple[tuple[str, ...], str]]] = {
 }
 """The shapes of the operands and of the value, a letter a dimension. The numbers among them are real."""
 
-SIZED = frozenset(
+GENERAL_CALLS = frozenset(["matrix", "block", "stack", "Table", "rank", "diag", "diagonal", "hadamard"]).union(
+    ["frobenius", "opnorm", "nuclear", "eigenvalue", "singular_value", "lambda_min", "lambda_max"],
+    ["expm", "sqrtm", "logm", "PSD", "PD", "entropy", "KL", "TV"],
+)
+GENERAL_FORMS = GENERAL_CALLS | GENERAL_BINDERS
+ARRAY_SETS = frozenset(["matrices", "simplex", "symmetric", "psd", "pd", "orthogonal"])
+
+SIZED = ARRAY_SETS.union(
     ["zeros", "eye", "unit", "vectors", *(name for name, (_, drawn) in LAWS.items() if drawn is Kind.VECTOR)]
 )
 """The forms with a dimension among their operands. That is part of a sort, so it is kept just as it is written."""
@@ -70,8 +77,8 @@ KIND_CLAIMS = {"Defined": Kind.COMPLEX, "Real": Kind.REAL, "Integer": Kind.INTEG
 
 TRUTH_OPS = frozenset(
     ["<", "<=", "==", "!=", ">", ">=", "chain", "and", "or", "not", "True", "False", "Implies"]
-).union(ASYMPTOTICS, QUANTIFIERS, KIND_CLAIMS, ["Analytic", "Continuous"])
+).union(ASYMPTOTICS, QUANTIFIERS, KIND_CLAIMS, GENERAL_CONDITIONS, ["Analytic", "Continuous", "PSD", "PD"])
 
 NUMBER_SETS = {"integers": Kind.INTEGER, "reals": Kind.REAL, "complexes": Kind.COMPLEX}
 INTERVALS = ("[]", "[)", "(]", "()")
-SET_OPS = frozenset([*NUMBER_SETS, *INTERVALS, "..", "vectors", "outcomes", "->", "partial"])
+SET_OPS = frozenset([*NUMBER_SETS, *INTERVALS, *ARRAY_SETS, "..", "vectors", "outcomes", "->", "partial"])

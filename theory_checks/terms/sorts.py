@@ -8,7 +8,18 @@ from ..theory.functions import VARIADIC, function
 from .kinds import kind
 from .logic import ASYMPTOTICS, ORDERS, RELATIONS
 from .sets import carrier
-from .signatures import EXTREMA, INTERVALS, KIND_CLAIMS, LAWS, LINEAR_ALGEBRA, NUMBER_SETS, QUANTIFIERS, RANGED
+from .signatures import (
+    ARRAY_SETS,
+    EXTREMA,
+    GENERAL_FORMS,
+    INTERVALS,
+    KIND_CLAIMS,
+    LAWS,
+    LINEAR_ALGEBRA,
+    NUMBER_SETS,
+    QUANTIFIERS,
+    RANGED,
+)
 from .text import abridged
 from .tree import INFINITIES, INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
 
@@ -16,6 +27,12 @@ Shape = tuple[Expr, ...]
 _NAMES = ("a scalar", "a vector", "a matrix")
 _TO_SCALAR = "Make a scalar of it first: norm(x), dot(x, y), or a coordinate x[i]."
 _TAKE_INFINITY = frozenset([*RELATIONS, *KIND_CLAIMS, *INTERVALS, "..", "norm"])
+_FROM_A_MATRIX = "Write trace(A) or A[i, j]; PSD(B - A) for an order; expm, sqrtm, logm or entrywise for a function."
+_REMEDIES = (
+    _TO_SCALAR,
+    'Declare a vector as in "x in reals^d". For scalars, write x*y and Abs(x).',
+    'Declare a matrix as in "A in reals^(m, n)". For vectors, write dot(x, y) or outer(x, y).',
+)
 _SIDES = (ZERO, ONE, Number(-1))
 
 
@@ -39,22 +56,26 @@ def shape(expr: Expr) -> Shape:
             if expr.kind is Kind.FUNCTION:
                 raise IllSorted(expr, f"{expr.name} is a function, where a value is needed", "Give it an argument.")
             return expr.sort.shape
+        case _ if expr.op in GENERAL_FORMS:
+            from .general_sorts import shape_of
+
+            return shape_of(expr)
         case Binder():
             return _operator(expr)
         case Call("+", (_, _, *_) as terms) | Call("-", (_,) as terms):
-            return _shared(expr, terms)
+            return shared_shape(expr, terms)
         case Call("*", (_, _, *_) as factors):
             return _product(expr, factors)
         case Call("/", (top, bottom)):
-            _scalars(expr, [bottom])
-            return _shared(expr, [top])
+            check_scalars(expr, [bottom])
+            return shared_shape(expr, [top])
         case Call("==" | "!=", (_, _) as sides):
-            _shared(expr, sides)
+            shared_shape(expr, sides)
         case Call("and" | "or", (_, _, *_) as parts) | Call("not", (_,) as parts) | Call("Implies", (_, _) as parts):
-            _formulas(expr, parts)
+            check_formulas(expr, parts)
         case Call("Piecewise", (_, _, *_) as parts) if len(parts) % 2 == 0:
-            _formulas(expr, parts[1::2])
-            return _shared(expr, parts[::2])
+            check_formulas(expr, parts[1::2])
+            return shared_shape(expr, parts[::2])
         case Call("apply", (Symbol() as head, *args)):
             return _application(expr, head, args)
         case Call("zeros", (_,) | (_, _) as sizes):
@@ -63,23 +84,23 @@ def shape(expr: Expr) -> Shape:
         case Call("eye", (size,)):
             return shape(Call("zeros", (size, size)))
         case Call("unit", (position, size)):
-            _scalars(expr, [position])
+            check_scalars(expr, [position])
             return shape(Call("zeros", (size,)))
         case Call("vector", (_, *_) as entries):
-            _scalars(expr, entries)
+            check_scalars(expr, entries)
             return (Number(len(entries)),)
         case Call("**", (base, power)) if kind(base) is Kind.MATRIX:
-            _scalars(expr, [power])
+            check_scalars(expr, [power])
             return shape(Call("inv", (base,)))
         case Call("Defined", (part,)):
             shape(part)
-            _require(expr, kind(part) <= Kind.OUTCOME)
+            require_sorts(expr, kind(part) <= Kind.OUTCOME)
         case Call("hyper", (Call("list", upper), Call("list", lower), x)):
-            _scalars(expr, [*upper, *lower, x])
+            check_scalars(expr, [*upper, *lower, x])
         case Call(op, args) if op in LINEAR_ALGEBRA:
-            return _by_signature(expr, args)
+            return by_signature(expr, args, LINEAR_ALGEBRA[op])
         case Call(op, args) if len(args) == _arity(op, len(args)):
-            _scalars(expr, args)
+            check_scalars(expr, args)
         case _:
             raise IllSorted(expr, f"{expr.op} with {len(expr.args)} operands is not a value or a statement")
     return ()
@@ -97,7 +118,7 @@ def _is_plainly_a_number(expr: Expr) -> bool:
 
 
 def check_formula(formula: Expr) -> None:
-    _formulas(formula, [formula])
+    check_formulas(formula, [formula])
 
 
 def check_set(domain: Expr) -> None:
@@ -105,9 +126,11 @@ def check_set(domain: Expr) -> None:
         case Call(op, ()) if op in NUMBER_SETS or op == "outcomes":
             pass
         case Call(op, (_, _) as ends) if op == ".." or op in INTERVALS:
-            _scalars(domain, ends)
-        case Call("vectors", (entries, _)) if entries.op in ("reals", *INTERVALS):
+            check_scalars(domain, ends)
+        case Call("vectors", (entries, _)) | Call("matrices", (entries, _, _)) if entries.op in ("reals", *INTERVALS):
             check_set(entries)
+        case Call(op, (_,)) if op in ARRAY_SETS - {"matrices"}:
+            pass
         case Call("->" | "partial", (source, target)) if source.op not in ("->", "partial"):
             check_set(source)
             check_set(target)
@@ -123,7 +146,7 @@ def sort_of(value: Expr) -> Sort:
         _check_sort(value, value.sort)
         return value.sort
     if isinstance(value, Binder) and value.op == "Lambda" and not value.args:
-        _check_scope(value)
+        check_scope(value)
         _check_finite(value, value.body)
         inner = sort_of(value.body)
         if inner.parameters and isinstance(value.body, Symbol):
@@ -144,7 +167,7 @@ def _check_sort(node: Expr, sort: Sort) -> None:
     if len(sort.shape) != {Kind.VECTOR: 1, Kind.MATRIX: 2}.get(sort.kind, 0) or sort.kind > Kind.OUTCOME:
         raise IllSorted(node, "This is not a sort")
     for size in sort.shape:
-        _scalars(node, [size])
+        check_scalars(node, [size])
         if any(kind(part) is not Kind.INTEGER for part in (size, *size.free)) or (
             isinstance(size, Number) and size.value < 1
         ):
@@ -157,37 +180,37 @@ def _check_sort(node: Expr, sort: Sort) -> None:
 
 def _operator(node: Binder) -> Shape:
     op, variable, body, args = node.op, node.variable, node.body, node.args
-    _check_scope(node)
+    check_scope(node)
     if op in (*QUANTIFIERS, *EXTREMA, "Continuous") and len(args) == 1:
         check_set(args[0])
-        _require(node, variable.sort == carrier(args[0]) and (op != "Continuous" or variable.kind is Kind.REAL))
-        (_formulas if op in QUANTIFIERS else _scalars)(node, [body])
+        require_sorts(node, variable.sort == carrier(args[0]) and (op != "Continuous" or variable.kind is Kind.REAL))
+        (check_formulas if op in QUANTIFIERS else check_scalars)(node, [body])
     elif op == "Expect" and len(args) == 1 and args[0].op in LAWS:
         parameters, drawn = LAWS[args[0].op]
-        _scalars(node, [body, *(Call("norm", (v,)) if args[0].op == "SignedSum" else v for v in args[0].args)])
-        _require(node, len(args[0].args) == len(parameters))
-        _require(node, sort_of(variable) == Sort(drawn, args[0].args if drawn is Kind.VECTOR else ()))
+        check_scalars(node, [body, *(Call("norm", (v,)) if args[0].op == "SignedSum" else v for v in args[0].args)])
+        require_sorts(node, len(args[0].args) == len(parameters))
+        require_sorts(node, sort_of(variable) == Sort(drawn, args[0].args if drawn is Kind.VECTOR else ()))
     elif op in RANGED:
-        _require(node, len(args) == 2 and variable.kind is RANGED[op])
-        _scalars(node, args if op == "Sum" else [body, *args])
-        _require(node, op != "Vector" or args[0] is ONE)
-        return shape(Call("zeros", args[1:])) if op == "Vector" else _shared(node, [body])
+        require_sorts(node, len(args) == 2 and variable.kind is RANGED[op])
+        check_scalars(node, args if op == "Sum" else [body, *args])
+        require_sorts(node, op != "Vector" or args[0] is ONE)
+        return shape(Call("zeros", args[1:])) if op == "Vector" else shared_shape(node, [body])
     elif op in ASYMPTOTICS:
-        _require(node, body.op == "list" and len(body.args) == len(args) == 2 and args[1] in _SIDES)
-        _scalars(node, [variable, *body.args, *args])
+        require_sorts(node, body.op == "list" and len(body.args) == len(args) == 2 and args[1] in _SIDES)
+        check_scalars(node, [variable, *body.args, *args])
     else:
-        _require(node, len(args) == {"Derivative": 2, "Limit": 2, "Analytic": 1}.get(op))
-        _require(node, args[1] in _SIDES if op == "Limit" else variable.kind is not Kind.INTEGER)
-        _scalars(node, [variable, body, *args])
+        require_sorts(node, len(args) == {"Derivative": 2, "Limit": 2, "Analytic": 1}.get(op))
+        require_sorts(node, args[1] in _SIDES if op == "Limit" else variable.kind is not Kind.INTEGER)
+        check_scalars(node, [variable, body, *args])
     return ()
 
 
-def _check_scope(node: Binder) -> None:
+def check_scope(node: Binder) -> None:
     x = node.variable
     if x.kind is Kind.INTEGER and any(x in symbol.free for symbol in node.body.free - {x}):
         raise IllSorted(node, f"{x.name} is the dimension of a vector, so it cannot vary here", "Rename it.")
     if x.kind is Kind.INTEGER and node.op not in QUANTIFIERS and not node.body.is_plain and node.body.op != "list":
-        _require(node, all(x not in size.free for size in sort_of(node.body).sizes))
+        require_sorts(node, all(x not in size.free for size in sort_of(node.body).sizes))
 
 
 def _application(node: Expr, head: Symbol, args: list[Expr]) -> Shape:
@@ -196,21 +219,24 @@ def _application(node: Expr, head: Symbol, args: list[Expr]) -> Shape:
         raise IllSorted(node, f"{head.name} takes {len(wanted)} arguments, not {len(args)}")
     for arg, sort in zip(args, wanted, strict=True):
         if shape(arg) != sort.shape or max(kind(arg), Kind.COMPLEX) != max(sort.kind, Kind.COMPLEX):
-            raise IllSorted(node, f"{head.name} cannot be applied to {abridged(arg)}", "See its domain.")
+            sizes = f" of dimension {' by '.join(map(abridged, sort.shape))}" * bool(sort.shape)
+            remedy = f"Give it {_NAMES[len(sort.shape)]}{sizes}, as its domain says."
+            raise IllSorted(node, f"{head.name} cannot be applied to {abridged(arg)}", remedy)
     return head.sort.shape
 
 
-def _by_signature(node: Expr, args: tuple[Expr, ...]) -> Shape:
-    shapes = [_shared(node, [arg]) for arg in args]
-    fitting = [each for each in LINEAR_ALGEBRA[node.op] if len(each[0]) == len(args)]
-    _require(node, bool(fitting))
+def by_signature(node: Expr, args: tuple[Expr, ...], signatures: list[tuple[tuple[str, ...], str]]) -> Shape:
+    shapes = [shared_shape(node, [arg]) for arg in args]
+    fitting = [each for each in signatures if len(each[0]) == len(args)]
+    require_sorts(node, bool(fitting))
     operands, value = next((each for each in fitting if [*map(len, each[0])] == [*map(len, shapes)]), fitting[0])
     sizes: dict[str, tuple[Expr, Expr]] = {}
     for arg, letters, dimensions in zip(args, operands, shapes, strict=True):
         if len(letters) != len(dimensions):
-            remedy = 'Declare a vector as in "x in reals^d". For scalars, write x*y and Abs(x).'
+            if node.op == "norm" and len(dimensions) == 2:
+                raise IllSorted(node, "The norm of a matrix is ambiguous", "Write opnorm, frobenius or nuclear.")
             cause = f"{abridged(arg)} is {_NAMES[len(dimensions)]}, where {_NAMES[len(letters)]} is needed"
-            raise IllSorted(node, cause, remedy if letters else _TO_SCALAR)
+            raise IllSorted(node, cause, _REMEDIES[len(letters)])
         for letter, size in zip(letters, dimensions, strict=True):
             if sizes.setdefault(letter, (size, arg))[0] is not size:
                 raise _mismatch(node, sizes[letter][1], arg)
@@ -224,7 +250,7 @@ def _product(node: Expr, factors: Iterable[Expr]) -> Shape:
     found: Shape = ()
     before = node
     for factor in factors:
-        if sizes := _shared(node, [factor]):
+        if sizes := shared_shape(node, [factor]):
             if len(found) == 1:
                 cause = "Two vectors cannot be multiplied" if len(sizes) == 1 else "A vector stands before a matrix"
                 raise IllSorted(node, cause, "Write dot(x, y), or x[i]*y[i] for a coordinate.")
@@ -234,10 +260,10 @@ def _product(node: Expr, factors: Iterable[Expr]) -> Shape:
     return found
 
 
-def _shared(node: Expr, parts: Sequence[Expr]) -> Shape:
+def shared_shape(node: Expr, parts: Sequence[Expr]) -> Shape:
     """The one shape of some values."""
     shapes = {shape(part): part for part in parts}
-    _require(node, all(kind(part) <= Kind.MATRIX for part in parts))
+    require_sorts(node, all(kind(part) <= Kind.MATRIX for part in parts))
     _check_finite(node, *parts)
     if len(shapes) > 1:
         raise _mismatch(node, *[*shapes.values()][:2])
@@ -248,16 +274,17 @@ def _mismatch(node: Expr, *pair: Expr) -> IllSorted:
     larger, smaller = sorted(pair, key=lambda part: -len(shape(part)))
     if len(shape(larger)) > len(shape(smaller)) and node.op != "*":
         cause = ", but ".join(f"{abridged(part)} is {_NAMES[len(shape(part))]}" for part in (larger, smaller))
-        return IllSorted(node, cause, _TO_SCALAR)
+        return IllSorted(node, cause, "For a number t, write t*eye(n)." if shape(larger)[1:] else _TO_SCALAR)
     cause = " but ".join(f"{abridged(part)} has dimension {' by '.join(map(abridged, shape(part)))}" for part in pair)
     return IllSorted(node, cause, "Give them the same dimension, written the same way.")
 
 
-def _scalars(node: Expr, parts: Iterable[Expr]) -> None:
+def check_scalars(node: Expr, parts: Iterable[Expr]) -> None:
     for part in parts:
         if sizes := shape(part):
-            raise IllSorted(node, f"{abridged(part)} is {_NAMES[len(sizes)]}, where a scalar is needed", _TO_SCALAR)
-        _require(node, kind(part) <= Kind.COMPLEX)
+            remedy = _FROM_A_MATRIX if sizes[1:] else _TO_SCALAR
+            raise IllSorted(node, f"{abridged(part)} is {_NAMES[len(sizes)]}, where a scalar is needed", remedy)
+        require_sorts(node, kind(part) <= Kind.COMPLEX)
         _check_finite(node, part)
 
 
@@ -269,11 +296,11 @@ def _check_finite(node: Expr, *parts: Expr) -> None:
             raise IllSorted(node, "oo is not a number", "It may be an end, a limit, or a side of a relation.")
 
 
-def _formulas(node: Expr, parts: Iterable[Expr]) -> None:
+def check_formulas(node: Expr, parts: Iterable[Expr]) -> None:
     for part in parts:
-        _require(node, not shape(part) and kind(part) is Kind.TRUTH)
+        require_sorts(node, not shape(part) and kind(part) is Kind.TRUTH)
 
 
-def _require(node: Expr, holds: bool) -> None:
+def require_sorts(node: Expr, holds: bool) -> None:
     if not holds:
         raise IllSorted(node, f"The operands of {node.op} are not of the sorts that it takes")

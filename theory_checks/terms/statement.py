@@ -20,6 +20,8 @@ class Statement:
     conditions: tuple[Expr, ...] = ()
     constants: tuple[Variable, ...] = ()
     as_typed: "Callable[[], Statement] | None" = field(default=None, compare=False, repr=False)
+    assumptions: tuple[str, ...] = field(default=(), compare=False)
+    """In words, what reading it has added to the ``conditions``: that some gradients or expectations exist."""
 
     @cached_property
     def printed(self) -> "Statement":

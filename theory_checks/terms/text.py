@@ -1,7 +1,7 @@
 """Writes a tree in the statement language, with the brackets that it needs to read back the same."""
 
 from .logic import branches
-from .signatures import EXTREMA, INTERVALS, LAWS, RANGED
+from .signatures import EXTREMA, GENERAL_FORMS, INTERVALS, LAWS, RANGED
 from .tree import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, Use, as_integer
 
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
@@ -71,6 +71,12 @@ def _bare(expr: Expr) -> str:
             return _application(expr)
         case "zeros":
             return "0"
+        case "->" if args[0].op == "outcomes":
+            return f"random {to_text(args[1])}"
+        case _ if op in GENERAL_FORMS or op == "matrices":
+            from .general_text import written
+
+            return written(expr)
         case ".." | "->":
             return (" -> " if op == "->" else op).join(map(to_text, args))
         case "vectors":
@@ -90,7 +96,7 @@ def _application(node: Expr) -> str:
     """``a[k]`` for a sequence, and ``f(x)`` for any other function."""
     head, *args = node.args
     assert isinstance(head, Symbol)
-    brackets = ("[{}]" if sort.kind is Kind.INTEGER else "({})" for sort in head.sort.parameters)
+    brackets = ({Kind.INTEGER: "[{}]", Kind.OUTCOME: ""}.get(sort.kind, "({})") for sort in head.sort.parameters)
     return head.name + "".join(pair.format(to_text(arg)) for pair, arg in zip(brackets, args, strict=False))
 
 
@@ -102,7 +108,7 @@ def _pairs(node: Binder) -> str:
 
 def _range(name: str, domain: Expr) -> str:
     """A closed interval is given by its ends, as for an integral."""
-    low, high = domain.args or (MINUS_INFINITY, INFINITY)
+    low, high = domain.args if domain.op in INTERVALS else (MINUS_INFINITY, INFINITY)
     if domain.op == "reals" or domain.op == "[("[low is MINUS_INFINITY] + "])"[high is INFINITY]:
         return f"({name}, {_listed((low, high))})"
     return f"{name} in {to_text(domain)}"
@@ -114,6 +120,8 @@ def _operator(node: Binder) -> str:
         return f"{_pairs(node.body)[:-1]}, ({name}, {_listed(node.args)}))"
     if node.op in EXTREMA:
         return f"{node.op}({to_text(node.body)}, {_range(name, node.args[0])})"
+    if node.variable.kind is Kind.OUTCOME and node.op in ("ForAll", "Lambda"):
+        return to_text(node.body) if node.op == "Lambda" else f"Surely({to_text(node.body)})"
     if node.op in ("ForAll", "Exists", "Continuous"):
         return f"{node.op}({name} in {to_text(node.args[0])}, {to_text(node.body)})"
     if node.op == "Analytic":

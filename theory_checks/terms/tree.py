@@ -70,8 +70,16 @@ class _Nodes(dict[tuple[Any, ...], Callable[[], Any]]):
 
 
 _NODES = _Nodes()
-_BEYOND_SCALARS = frozenset(["Expect", "Joint", "Sup", "Inf", "apply", "ForAll", "Exists"]).union(
-    ["dot", "norm", "index", "vector", "Vector", "unit", "zeros", "eye"]
+GENERAL_CONDITIONS = frozenset(
+    ["Convex", "Concave", "StronglyConvex", "Smooth", "Lipschitz", "Increasing", "Decreasing", "Subgradient"]
+).union(["Independent", "IID", "AlmostSurely"])
+GENERAL_BINDERS = GENERAL_CONDITIONS.union(
+    ["grad", "proj", "Matrix", "Family", "Mean", "Conditional"], ["entrywise", "Probability", "Var", "Cov"]
+)
+"""docs/kernel.md gives their trees. The modules that know them load only when they occur."""
+_BEYOND_SCALARS = GENERAL_BINDERS.union(
+    ["Expect", "Joint", "Sup", "Inf", "apply", "ForAll", "Exists", "Table", "matrix"],
+    ["dot", "norm", "index", "vector", "Vector", "unit", "zeros", "eye"],
 )
 _CLOSED: frozenset[Symbol] = frozenset()
 

@@ -1,0 +1,173 @@
+"""What a statement about arbitrary functions and random variables leaves unsaid, made explicit.
+
+A random relation gets its quantifier over outcomes. Each gradient, derivative, integral and expectation of something
+arbitrary is assumed to exist, but only where what it is taken of is defined: ``Expect(X/t)`` does not hide ``t == 0``.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..terms.build import body_at, call
+from ..terms.general import OUTCOME, mean, without_outcome
+from ..terms.general_text import event_of
+from ..terms.kinds import is_real, kind
+from ..terms.logic import all_of, branches, equal, for_all, implies, negate
+from ..terms.sets import OUTCOMES, carrier, constraints, integer_range, interval
+from ..terms.signatures import SET_OPS
+from ..terms.statement import Statement
+from ..terms.text import abridged
+from ..terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Number, Symbol, walk
+from ..theory.functions import function
+
+_WHOLE_SPACES = ("reals", "complexes", "integers", "outcomes")
+
+
+class _Assumption(NamedTuple):
+    formula: Expr
+    text: str
+
+
+def with_outcomes_bound(statement: Statement) -> Statement:
+    for variable in statement.constants + statement.variables:
+        if OUTCOME in variable.domain.free:
+            raise InputError(
+                "A domain cannot depend on a random variable", "State the bound as a given.", str(variable)
+            )
+    conditions = tuple(without_outcome(condition, is_given=True) for condition in statement.conditions)
+    return replace(statement, formula=without_outcome(statement.formula, is_given=False), conditions=conditions)
+
+
+def with_assumptions(statement: Statement) -> Statement:
+    """They follow the author's own conditions."""
+    statement = with_outcomes_bound(statement)
+    finder = _Finder({variable.symbol: variable.domain for variable in statement.variables})
+    trees = (*(variable.domain for variable in statement.variables), *statement.conditions, statement.formula)
+    found = dict(assumption for tree in trees for assumption in finder.within(tree))
+    conditions = (*statement.conditions, *(each for each in found if each not in statement.conditions))
+    return replace(statement, conditions=conditions, assumptions=tuple(dict.fromkeys(found.values())))
+
+
+def _is_arbitrary(node: Binder) -> bool:
+    return any(part.op == "apply" and node.variable in part.free for part in walk(node.body))
+
+
+def _ranges(node: Binder) -> list[Expr]:
+    """The sets through which its variable runs. A limit, a derivative and a named law have none."""
+    if node.variable.kind is Kind.OUTCOME:
+        return [OUTCOMES]
+    if node.op in ("Sum", "Product", "Vector", "Matrix"):
+        return [integer_range(*node.args)]
+    if node.op == "Integral":
+        low, high = node.args
+        numbers = [end.value for end in node.args if isinstance(end, Number)]
+        is_in_order = low is INFINITIES[1] or high is INFINITIES[0] or (numbers[1:] and numbers[0] <= numbers[1])
+        return [interval(*ends, True, True) for ends in [(low, high), (high, low)][: 1 if is_in_order else 2]]
+    return [arg for arg in node.args[:1] if arg.op in SET_OPS]
+
+
+class _Finder:
+    def __init__(self, domains: dict[Symbol, Expr]) -> None:
+        self.domains, self.found = domains, dict[Expr, list[_Assumption]]()
+
+    def _inside(self, node: Binder) -> "_Finder":
+        x, ranges = node.variable, _ranges(node)
+        known = self.domains | {x: ranges[0] if len(ranges) == 1 else x}
+        return _Finder({symbol: domain for symbol, domain in known.items() if x not in domain.free})
+
+    def within(self, node: Expr) -> list[_Assumption]:
+        if node not in self.found:
+            self.found[node] = [] if node.is_plain else list(dict.fromkeys(self._within(node)))
+        return self.found[node]
+
+    def _within(self, node: Expr) -> Iterator[_Assumption]:
+        for part, reached in _parts(node):
+            for formula, text in self.within(part):
+                if reached is not TRUE:
+                    formula, text = implies(reached, formula), f"{text}, if {abridged(reached)}"
+                yield _Assumption(formula, text)
+        if isinstance(node, Binder):
+            x = node.variable
+            for formula, text in self._inside(node).within(node.body):
+                if x not in formula.free:
+                    yield _Assumption(formula, text)
+                    continue
+                for domain in _ranges(node):
+                    where = "almost surely" if domain is OUTCOMES else f"for each {x} in {abridged(domain)}"
+                    yield _Assumption(for_all(x, domain, formula), f"{text}, {where}")
+            yield from self._own(mean(node.body, x) if node.op == "Conditional" else node)
+
+    def _own(self, node: Binder) -> Iterator[_Assumption]:
+        if node.op not in ("Mean", "Expect", "Integral", "Derivative", "grad") or not _is_arbitrary(node):
+            return
+        if node.op in ("Mean", "Expect") and event_of(node.body):
+            return
+        needed, claim = all_of(*self._needs(node)), Call("Defined", (node,))
+        yield _Assumption(claim if needed is TRUE else implies(needed, claim), f"{abridged(node)} exists")
+
+    def _needs(self, node: Binder) -> Iterator[Expr]:
+        """What is not assumed, and so must be shown."""
+        x, has_value = node.variable, self._inside(node)._has(node.body)
+        if node.op == "grad":
+            domain, point = node.args
+            yield self._has(point, carrier(domain).kind)
+            yield from () if self._is_in(point, domain) else constraints(point, domain)
+            yield self._has(body_at(node, point))
+        elif node.op == "Derivative":
+            yield from (self._has(node.args[0]), self._has(body_at(node, node.args[0])))
+            if not isinstance(order := node.args[1], Number) or order.value < 0 or order.value.q != 1:
+                yield from (self._has(order, Kind.INTEGER), call("<=", 0, order))
+        elif node.op == "Expect":
+            yield equal(Binder("Expect", x, call("Indicator", has_value), node.args), 1)
+        else:
+            yield from (self._has(end, Kind.REAL) for end in node.args if end not in INFINITIES)
+            if has_value is not TRUE:
+                yield from (for_all(x, domain, has_value) for domain in _ranges(node))
+
+    def _has(self, term: Expr, wanted: Kind = Kind.COMPLEX) -> Expr:
+        if wanted < Kind.COMPLEX and kind(term) > wanted:
+            return Call("Real" if wanted is Kind.REAL else "Integer", (term,))
+        return TRUE if self._is_plainly_defined(term) else Call("Defined", (term,))
+
+    def _is_in(self, term: Expr, domain: Expr) -> bool:
+        entries = domain.args[0] if domain.op in ("vectors", "matrices") else domain
+        if entries.op in _WHOLE_SPACES:
+            return kind(term) <= carrier(domain).kind
+        return isinstance(term, Symbol) and self.domains.get(term) is domain
+
+    def _is_plainly_defined(self, term: Expr) -> bool:
+        """By its form, the domains and the other assumptions. This only spares a proof some steps."""
+        match term:
+            case Number() | Symbol() | Call("zeros"):
+                return True
+            case Binder("Mean" | "grad"):
+                return any(each.formula.op == "Defined" for each in self._own(term))
+            case Call("apply", (Symbol() as head, *args)) if head in self.domains:
+                space = self.domains[head]
+                for arg in args:
+                    source, space = space.args
+                    if not (self._is_plainly_defined(arg) and self._is_in(arg, source)):
+                        return False
+                return True
+            case Call("**", (base, Number(power))) if power.q == 1 and power >= 0:
+                return self._is_plainly_defined(base)
+            case Call(op, args):
+                entry = function(op, len(args))
+                is_total = op in ("+", "-", "*", "dot") or (op, len(args)) == ("norm", 1)
+                return bool(is_total or (entry and entry.defined == "True" and op != "hyper")) and all(
+                    (is_real(arg) or kind(arg) > Kind.COMPLEX) and self._is_plainly_defined(arg) for arg in args
+                )
+        return False
+
+
+def _parts(node: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Each operand, with the condition under which the reading reaches it."""
+    if node.op == "Piecewise":
+        passed = TRUE
+        for value, condition in branches(node):
+            yield from ((condition, passed), (value, all_of(passed, condition)))
+            passed = all_of(passed, negate(condition))
+    else:
+        for place, part in enumerate(node.args):
+            yield part, all_of(*map(negate, node.args[:place])) if node.op == "or" else TRUE
