@@ -192,6 +192,25 @@ def test_only_the_existence_of_what_is_arbitrary_is_assumed(text, assumed):
     assert statement.given == ()
 
 
+def test_a_quantifier_over_functions_runs_over_the_regular_ones():
+    statement = parse_statement("ForAll(f in reals -> reals, Exists(X in random reals, Expect(X) == grad(f, 0)))")
+    inner = "Exists(X in random reals, Defined(Expect(X)) and Expect(X) == grad(f, 0))"
+    assert to_text(statement.formula) == f"ForAll(f in reals -> reals, Implies(Defined(grad(f, 0)), {inner}))"
+    assert not statement.conditions and len(statement.assumptions) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Convex(x in reals, x**2)", "ForAll(A in psd(2), trace(A) >= 0)", "Sup(p[1], p in simplex(2)) <= 1"),
+        *("Expect(Table((1/2, 0), (1/2, 1))) == 1/2", "Exists(X in random reals, Expect(X) == 1)"),
+    ],
+)
+def test_a_true_statement_of_a_new_form_gets_an_honest_verdict(text):
+    *_, last = evidence_for(parse_statement(text))
+    assert last.verdict in ("unknown", "tested", "proved")
+
+
 def test_a_result_lists_its_assumptions_and_a_certificate_rests_on_them():
     statement = parse_statement("Expect(X) < Expect(X) + 1", "X in random reals")
     assert "assuming that Expect(X) exists" in evidence(as_row(next(evidence_for(statement))))

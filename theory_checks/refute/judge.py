@@ -10,7 +10,7 @@ from flint import acb, arb, ctx, fmpq
 from ..budget import Budget
 from ..numerics.values import ball, compare, real_part
 from ..oracles.enclosures import Evaluator, Undecided, Undefined, Value
-from ..terms.logic import ORDERS, RELATIONS, conjuncts
+from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS, conjuncts
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, walk
 from .evaluation import advice
@@ -148,7 +148,7 @@ def _fits(formula: Expr, at: Evaluator) -> bool:
     from .fitting import fits_limit, fits_order
 
     match formula:
-        case Binder():
+        case Binder(op) if op in ASYMPTOTICS:
             return fits_order(formula, at)
         case Call("==", (Binder("Limit") as node, value)) | Call("==", (value, Binder("Limit") as node)):
             return (

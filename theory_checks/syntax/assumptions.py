@@ -15,7 +15,7 @@ from ..terms.general_text import event_of
 from ..terms.kinds import is_real, kind
 from ..terms.logic import all_of, branches, equal, for_all, implies, negate
 from ..terms.sets import OUTCOMES, carrier, constraints, integer_range, interval
-from ..terms.signatures import SET_OPS
+from ..terms.signatures import QUANTIFIERS, SET_OPS
 from ..terms.statement import Statement
 from ..terms.text import abridged
 from ..terms.tree import INFINITIES, TRUE, Binder, Call, Expr, Kind, Number, Symbol, walk
@@ -44,9 +44,17 @@ def with_assumptions(statement: Statement) -> Statement:
     statement = with_outcomes_bound(statement)
     finder = _Finder({variable.symbol: variable.domain for variable in statement.variables})
     trees = (*(variable.domain for variable in statement.variables), *statement.conditions, statement.formula)
-    found = dict(assumption for tree in trees for assumption in finder.within(tree))
-    conditions = (*statement.conditions, *(each for each in found if each not in statement.conditions))
-    return replace(statement, conditions=conditions, assumptions=tuple(dict.fromkeys(found.values())))
+    found = [assumption for tree in trees for assumption in finder.within(tree)]
+    added = dict.fromkeys(each.formula for each in found if each.formula is not TRUE)
+    return replace(
+        statement,
+        formula=finder.restricted(statement.formula),
+        conditions=(
+            *map(finder.restricted, statement.conditions),
+            *(c for c in added if c not in statement.conditions),
+        ),
+        assumptions=tuple(dict.fromkeys(each.text for each in found)),
+    )
 
 
 def _is_arbitrary(node: Binder) -> bool:
@@ -76,6 +84,20 @@ class _Finder:
         known = self.domains | {x: ranges[0] if len(ranges) == 1 else x}
         return _Finder({symbol: domain for symbol, domain in known.items() if x not in domain.free})
 
+    def restricted(self, node: Expr) -> Expr:
+        """Not every function has a gradient, so a quantifier over functions runs over those that have one."""
+        if node.is_plain or not node.children:
+            return node
+        if not isinstance(node, Binder):
+            return node.with_children([*map(self.restricted, node.args)])
+        x, inside = node.variable, self._inside(node)
+        body = inside.restricted(node.body)
+        if x.kind is Kind.FUNCTION and node.op in QUANTIFIERS:
+            regular = all_of(*(each.formula for each in inside.within(node.body) if x in each.formula.free))
+            if regular is not TRUE:
+                body = implies(regular, body) if node.op == "ForAll" else all_of(regular, body)
+        return node.with_children([body, *map(self.restricted, node.args)])
+
     def within(self, node: Expr) -> list[_Assumption]:
         if node not in self.found:
             self.found[node] = [] if node.is_plain else list(dict.fromkeys(self._within(node)))
@@ -84,7 +106,7 @@ class _Finder:
     def _within(self, node: Expr) -> Iterator[_Assumption]:
         for part, reached in _parts(node):
             for formula, text in self.within(part):
-                if reached is not TRUE:
+                if TRUE not in (reached, formula):
                     formula, text = implies(reached, formula), f"{text}, if {abridged(reached)}"
                 yield _Assumption(formula, text)
         if isinstance(node, Binder):
@@ -92,8 +114,9 @@ class _Finder:
             for formula, text in self._inside(node).within(node.body):
                 if x not in formula.free:
                     yield _Assumption(formula, text)
-                    continue
-                for domain in _ranges(node):
+                elif x.kind is Kind.FUNCTION and node.op in QUANTIFIERS:  # See ``restricted``.
+                    yield _Assumption(TRUE, f"{text}, for each {x} that is meant")
+                for domain in _ranges(node) if x in formula.free and x.kind is not Kind.FUNCTION else ():
                     where = "almost surely" if domain is OUTCOMES else f"for each {x} in {abridged(domain)}"
                     yield _Assumption(for_all(x, domain, formula), f"{text}, {where}")
             yield from self._own(mean(node.body, x) if node.op == "Conditional" else node)
@@ -164,7 +187,7 @@ class _Finder:
 def _parts(node: Expr) -> Iterator[tuple[Expr, Expr]]:
     """Each operand, with the condition under which the reading reaches it."""
     if node.op == "Piecewise":
-        passed = TRUE
+        passed: Expr = TRUE
         for value, condition in branches(node):
             yield from ((condition, passed), (value, all_of(passed, condition)))
             passed = all_of(passed, negate(condition))

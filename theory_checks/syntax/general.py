@@ -11,7 +11,7 @@ from ..terms.text import OR
 from ..terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Number, Symbol, fresh
 from ..theory.operators import ON_FUNCTIONS, OPERATORS
 from .domains import read_members, read_set
-from .operators import argument_starts, read_range
+from .operators import Binding, argument_starts, read_range
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -148,7 +148,7 @@ def _to_second_argument(parser: Parser, usage: str) -> int:
 
 
 def _matrix(parser: Parser, op: str, usage: str) -> Expr:
-    start, bindings = _to_second_argument(parser, usage), []
+    start, bindings = _to_second_argument(parser, usage), list[Binding]()
     while not bindings or (len(bindings) < 2 and parser.accept(",")):
         parser.expect("(", usage)
         name = parser.name(usage)

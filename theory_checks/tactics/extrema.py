@@ -56,9 +56,10 @@ class Extremum:
     def proposals(self) -> list[Expr]:
         """Stationary points and kinks, and then the ends. On the integers, their neighbours."""
         body, t = right_side(self.plain), self.t
-        if t.kind is Kind.VECTOR:
+        if t.kind > Kind.COMPLEX:
             others = [x for x in self.node.free if x.sort == t.sort]
-            return [*sorted(others, key=lambda x: x.name), Call("zeros", shape(t))]
+            zero = [Call("zeros", shape(t))] if t.kind <= Kind.MATRIX else []
+            return [*sorted(others, key=lambda x: x.name), *zero]
         x = self.context.fresh("x", Kind.REAL, body)
         found = [*_turning_points(substitute(body, {t: x}), x)]
         found = [point for point in dict.fromkeys(map(canonical, found)) if x not in point.free][:_MOST_PROPOSALS]
@@ -239,9 +240,10 @@ def _bounded(context: Context, node: Expr, order: Expr) -> Theorem | None:
 
 def _attained(extremum: Extremum) -> Theorem:
     """On a finite range, and for a continuous function on a closed interval."""
-    (a, b), name = ends(extremum.domain), {"..": "finite", "[]": "attained"}.get(extremum.domain.op)
-    if not name or {a, b} & {*INFINITIES}:
+    name = {"..": "finite", "[]": "attained"}.get(extremum.domain.op)
+    if not name or {*extremum.domain.args} & {*INFINITIES}:
         raise Stuck
+    a, b = ends(extremum.domain)
     f, node = lambda_(extremum.t, extremum.body), extremum.node
     found = extremum.context.lemma(f"extrema.{node.op.lower()}_{name}", f=f, a=a, b=b)
     return as_stated(extremum.context, found, exists(extremum.t, extremum.domain, equal(extremum.body, node)))

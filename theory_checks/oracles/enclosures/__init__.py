@@ -13,7 +13,7 @@ from ...numerics.point import Point
 from ...numerics.series import taylor
 from ...numerics.values import Infinite, Undecided, Undefined, Value, ball, narrowed
 from ...terms.text import abridged
-from ...terms.tree import INFINITIES, Binder, Expr, Kind, Symbol, walk
+from ...terms.tree import GENERAL_BINDERS, INFINITIES, Binder, Expr, Kind, Symbol, walk
 from ..adviser import Advice
 from ..limits import LimitEvaluator
 
@@ -29,6 +29,8 @@ class Evaluator(LimitEvaluator):
             from .expectations import expectation
 
             return expectation(node, self)
+        if node.op in GENERAL_BINDERS:
+            return super()._operator(node)
         ends = node.args[0].args if node.args[0].op == ".." else node.args if node.op in ("Sum", "Product") else ()
         if node.op == "Limit" or (ends and not node.is_plain and not {*ends} & {*INFINITIES}):
             return super()._operator(node)

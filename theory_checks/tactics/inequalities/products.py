@@ -117,7 +117,7 @@ class _Products:
         self.known, self.level, self.budget = known, level, known.context.budget
         given = [*known.rows, *[known.denial] * bool(known.denial)]
         self.given: list[Row] = [row for row in given if row]
-        self.degree = max(2, *(known.degree(row.form) for row in self.given)) + level
+        self.degree = max([2, *(known.degree(row.form) for row in self.given)]) + level
         self.most = _LEVELS[level] + (2 * len(known.denial.form.terms) if known.denial else 0)
         self.found: dict[tuple[Form, str], Row] = {}
         self.wanted: set[tuple[Monomial, bool]] = set()
