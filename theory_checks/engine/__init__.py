@@ -21,11 +21,11 @@ def evidence_for(statement: Statement, hints: scalar.Hints = (), may_time_out: b
     The first comes after the whole search for a counterexample, or after a few points if the run may time out.
     """
     _refuse_empty_domains(statement)
-    stages = _stages(statement, hints)
+    stages = _stages(statement, hints, may_time_out)
     return (replace(each, assumptions=statement.assumptions) for each in stages) if statement.assumptions else stages
 
 
-def _stages(statement: Statement, hints: scalar.Hints) -> Iterator[Evidence]:
+def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> Iterator[Evidence]:
     if not statement.constants:
         return scalar.evidence_for(statement, hints, may_time_out)
     from .constants import evidence_for_constants

@@ -144,6 +144,8 @@ def sweep(statement: Statement, budget: Budget) -> Iterator[ExactPoint]:
 def members(statement: Statement, budget: Budget) -> Iterator[ExactPoint]:
     """Points that seem to be in the domain, climbing towards it if it is hard to hit."""
     yield from samples(statement, budget, 12)
+    if not statement.variables:
+        return
     screen = Screen(statement, all_of(), budget)
     yield from _quietly(screen.suspects(max(16, screen.affordable(2000, 2000)), rounds=24))
 

@@ -168,6 +168,8 @@ def require_defined(context: Context, term: Expr) -> None:
     """Within a closed form, where each doubt about a parameter gives a case."""
     for node in () if context.holds(defined(term)) else evaluated_parts(term):
         if not context.holds(defined(node)):
+            if isinstance(node, Binder) or node.op == "Piecewise":
+                raise Stuck
             divisors = factors_of(normal_form(node.args[1]).top)[1] if node.op == "/" else []
             if not all(decide(context, c) for c in [unequal(base, 0) for base, _ in divisors] or [defined_when(node)]):
                 raise Stuck
