@@ -130,7 +130,7 @@ def members(binder, at):
         low, high = ends(domain, at)
     except NoValue:
         return [], True
-    is_short = x.kind is Kind.INTEGER and high - low < LONGEST_RANGE
+    is_short = x.kind is Kind.INTEGER and abs(high - low) < LONGEST_RANGE
     values = range(int(mp.ceil(low)), int(mp.floor(high)) + 1) if is_short else SAMPLES[x.kind]
     return [at | {x: mp.mpf(each)} for each in values if inside(each, domain, at)], is_short
 
