@@ -1,6 +1,9 @@
 import os
+import sys
 
 from hypothesis import HealthCheck, settings
+
+sys.setrecursionlimit(8000)  # As in a worker, where the engine otherwise runs.
 
 _QUIET = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=60, derandomize=True, **_QUIET)

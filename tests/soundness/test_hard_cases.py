@@ -1,16 +1,10 @@
 """Statements on which a careless step gives the wrong verdict. Each row is ``statement | domains | conditions``."""
 
-from math import inf
-
 import pytest
-from theory_checks.probability import Check
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
-from theory_checks.prove.on_boxes import prove_on_box
 
-from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
-from theory_checks.engine.hunt import Hunt
+from theory_checks.engine.proofs import Prover
+from theory_checks.engine.scalar import hunt_for
 from theory_checks.syntax.reading import parse_statement
 
 PROVED = [
@@ -60,7 +54,6 @@ REFUTED = [
     "Sum(n - k + 1/2, (k, 0, n)) <= (n + 1/2)**2 | n in 0..oo",
     "Product((k - 3)/(k - 4), (k, 1, n)) == (3 - n)/3 | n in 1..oo",
 ]
-# The scalar provers do not read these, so only the verdict is checked.
 NOT_PROVED = [
     # The iterated expectations converge, but the joint one does not.
     "Expect(g[1]*exp(norm(g)**2 - g[1]**2), (g, StandardNormal(d))) == 0 | d in 2..oo",
@@ -99,10 +92,8 @@ def test_matter_of_convention_is_only_tested(row):
 
 @pytest.mark.parametrize("row", REFUTED)
 def test_false_statement_is_refuted_and_no_prover_proves_it(row):
-    statement = read(row)
-    for prover in prove_on_box, prove:  # The search runs first, and would hide a prover's fault.
-        with (budget := Budget(inf)).at_most(40_000):
-            assert prover(statement.formula, Facts.of(statement), budget) is None
+    prover = Prover(read(row))  # The search runs first, and would hide a prover's fault.
+    assert not prover.on_a_box(40_000, may_consult=True) and not prover.attempt(40_000)
     assert verdict(row) == "refuted"
 
 
@@ -116,8 +107,7 @@ def test_parameters_of_hyper_are_not_bounded_as_a_number():
 
 
 def test_inner_integral_that_cannot_be_cut_is_left_whole():
-    check = Check(read("Expect(Min(norm(g, oo)*g[1], norm(g)), (g, StandardNormal(2))) < 5"))
-    assert check.search(Hunt.quick) is None
+    assert hunt_for(read("Expect(Min(norm(g, oo)*g[1], norm(g)), (g, StandardNormal(2))) < 5")).quick() is None
 
 
 def test_value_with_a_huge_exponent_does_not_abort_the_process():

@@ -15,7 +15,7 @@ from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.tree import Kind, Symbol, fresh
 
 ROOT = Path(theory_checks.__file__).parent
-ENGINE = ("evaluate", "search", "prove", "algebra", "limits", "closed_forms", "probability")
+ENGINE = ("oracles", "kernel", "tactics", "refute", "engine")
 CALLS = [
     (path.relative_to(ROOT).as_posix(), node)
     for package in ENGINE
@@ -88,11 +88,11 @@ def test_an_invented_symbol_reads_like_an_authors_but_is_another():
     assert len({fresh("t", Kind.REAL, written), fresh(written, Kind.REAL, written), Symbol("t_1")}) == 3
 
 
-def test_the_engine_makes_no_symbol_that_the_parser_could():
-    """The patterns of rewriting rules are read from text, and only ever substituted for, all at once."""
+def test_no_oracle_or_search_makes_a_symbol_that_the_parser_could():
+    """The kernel reads the symbols of lemmas and certificates, and would refuse a tactic's step that captured one."""
     readable = {
         path
         for path, call in CALLS
         if ast.unparse(call.func) == "Symbol" and not call.keywords and not re.search(r"\W", spelt(call.args[0]))
     }
-    assert readable <= {"algebra/rewriting.py"}
+    assert readable and all(path.startswith(("kernel/", "tactics/")) for path in readable)

@@ -4,12 +4,10 @@ from math import inf
 
 import numpy as np
 import pytest
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
-from theory_checks.prove.on_boxes import prove_on_box
 
 from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
+from theory_checks.engine.proofs import Prover
 from theory_checks.oracles.enclosures import decide
 from theory_checks.refute.arrays import Arrays
 from theory_checks.syntax.definitions import Definitions
@@ -94,11 +92,9 @@ def test_false_statement_is_refuted(row):
 
 
 @pytest.mark.parametrize("row", FALSE)
-@pytest.mark.parametrize("prover", [prove_on_box, prove])
-def test_no_prover_proves_a_false_statement(row, prover):
-    statement = read(row)
-    with (budget := Budget(inf)).at_most(150_000):
-        assert prover(statement.formula, Facts.of(statement), budget) is None
+def test_no_prover_proves_a_false_statement(row):
+    prover = Prover(read(row))
+    assert not prover.on_a_box(150_000, may_consult=True) and not prover.attempt(150_000)
 
 
 @pytest.mark.parametrize(("text", "truth"), ON_A_CUT_FOR_EVERY_T)

@@ -4,21 +4,20 @@ Most statements here are near misses: a true one, moved to another domain, or wi
 For a long run: HYPOTHESIS_PROFILE=long pytest tests/soundness --hypothesis-show-statistics
 """
 
+import os
 import re
 from math import inf
 from pathlib import Path
 
 import mpmath
 from flint import acb, ctx
-from hypothesis import event, given
+from hypothesis import event, given, settings
 from hypothesis import strategies as st
-from theory_checks.probability import Check
-from theory_checks.prove.facts import Facts
-from theory_checks.prove.goals import prove
-from theory_checks.prove.on_boxes import prove_on_box
 
 from theory_checks.budget import Budget
-from theory_checks.engine.hunt import Hunt
+from theory_checks.engine.explanation import explained
+from theory_checks.engine.proofs import Prover
+from theory_checks.engine.scalar import hunt_for
 from theory_checks.numerics.series import taylor
 from theory_checks.numerics.values import ball
 from theory_checks.oracles.enclosures import Evaluator, Undecided, Undefined
@@ -72,37 +71,32 @@ def near_miss(random, templates=TEMPLATES):
     return text, over + ["d in 1..oo", f"{vectors} in reals^d"] * bool(vectors), conditions
 
 
-def proof_of(statement):
-    for prover in prove_on_box, prove:
-        with (budget := Budget(inf)).at_most(40_000):
-            if proof := prover(statement.formula, Facts.of(statement), budget):
-                return proof
-    return None
-
-
 def assert_sound(text, over, conditions):
     statement = parse_statement(text, over, conditions)
-    proof = proof_of(statement)
-    if proof:
-        hunt = Hunt(statement)
+    prover = Prover(statement)
+    theorem = prover.on_a_box(40_000, may_consult=True) or prover.attempt(40_000)
+    if theorem:
+        hunt = hunt_for(statement)
         refuted = hunt.quick() or hunt.thorough()
-        assert refuted is None, "\n".join([f"{refuted.witness}: {refuted.reason}", *proof.lines()])
-    return "proved" if proof else "not proved"
+        assert refuted is None, "\n".join([f"{refuted.witness}: {refuted.reason}", *explained(theorem)])
+    return "proved" if theorem else "not proved"
 
 
+def sweep(quick):
+    """A search that fails is slow, so a quick run takes few of them."""
+    return settings() if os.environ.get("HYPOTHESIS_PROFILE") == "long" else settings(max_examples=quick)
+
+
+@sweep(30)
 @given(st.randoms(use_true_random=True))
 def test_no_near_miss_is_both_proved_and_refuted(random):
     event(assert_sound(*near_miss(random)))
 
 
+@sweep(8)
 @given(st.randoms(use_true_random=True))
 def test_no_near_miss_with_laws_vectors_or_extrema_is_both_proved_and_refuted(random):
-    check = Check(parse_statement(*near_miss(random, OF_LAWS)))
-    proof = check.proof()
-    event("proved" if proof else "not proved")
-    if proof and proof.verdict == "proved":
-        refuted = check.search(Hunt.quick, 6) or check.search(Hunt.thorough, 3)
-        assert refuted is None, "\n".join([f"{refuted.witness}: {refuted.reason}", *proof.steps])
+    event(assert_sound(*near_miss(random, OF_LAWS)))
 
 
 def expressions(functions):
@@ -117,6 +111,7 @@ SMOOTH = expressions("exp log sqrt sin cos tan atan asin tanh erf erfc gamma dig
 ROUGH = expressions("exp log sqrt sin atan Abs floor sign acos tanh")
 
 
+@sweep(30)
 @given(ROUGH, st.sampled_from(["<", "<=", "!="]), ROUGH, st.sampled_from(SETS), st.sampled_from(SETS))
 def test_no_random_statement_is_both_proved_and_refuted(left, relation, right, xs, ys):
     event(assert_sound(f"{left} {relation} {right}", [f"x in {xs}", f"y in {ys}"], []))

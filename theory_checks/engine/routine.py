@@ -1,5 +1,6 @@
 """Which steps of a proof are routine, and whether all that is left is to look the statement up."""
 
+from collections.abc import Sequence
 from math import inf
 
 from flint import fmpq
@@ -9,7 +10,7 @@ from ..kernel.algebra import Term, gap
 from ..kernel.theorem import Rejected, Theorem
 from ..polynomial.normal import normal_form
 from ..terms.arithmetic import add, multiply
-from ..terms.logic import RELATIONS, conjuncts
+from ..terms.logic import ORDERS, RELATIONS, conjuncts
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import FALSE, ZERO, Binder, Expr, Number
 from ..theory.lemmas import find
@@ -85,9 +86,19 @@ def looked_up(theorem: Theorem, routine: set[Theorem]) -> str | None:
         is_for_one_case = theorem.conclusion is _matrix(theorem.conclusion) and each.hypotheses - theorem.hypotheses
         if not goals or not is_alone or is_for_one_case or not routine.issuperset(each.premises):
             continue
-        if all(any(_is_rearranged(goal, part) for part in conjuncts(each.conclusion)) for goal in goals):
+        if all(_is_among(goal, conjuncts(each.conclusion)) for goal in goals):
             return each.step.data[0]
     return None
+
+
+def _is_among(goal: Expr, parts: Sequence[Expr]) -> bool:
+    """A bound on a modulus may be there as two bounds."""
+    if any(_is_rearranged(goal, part) for part in parts):
+        return True
+    if goal.op not in ORDERS or goal.args[0].op != "Abs":
+        return False
+    [inner], bound = goal.args[0].args, goal.args[1]
+    return all(_is_among(goal.with_children([side, bound]), parts) for side in (inner, -inner))
 
 
 def _lemmas_in(theorem: Theorem) -> list[Theorem]:

@@ -22,6 +22,7 @@ from .samples import Samples
 _Value = TypeVar("_Value")
 _UNKNOWN: Any = object()
 _MOST_NESTED = 60  # Keeps well within the depth of Python's stack.
+_LONGEST_WAIT = 3
 _FIRST_SHARE, _GROWTH = 9000, 1.7
 _step = lru_cache(maxsize=1 << 14)(Step)  # The same step comes up under many sets of facts.
 
@@ -211,7 +212,7 @@ class Context:
         if (reached := failed_at.get(goal, -1)) >= self.depth or search.nesting >= _MOST_NESTED:
             search.cutoffs += reached < inf
             return None
-        failed_at[goal], before = inf, search.cutoffs
+        failed_at[goal], before, reached = inf, search.cutoffs, self.depth
         search.nesting += 1
         try:
             theorem = self._dispatch(goal)
@@ -219,16 +220,25 @@ class Context:
             theorem = None
         except BaseException:
             search.cutoffs += 1
+            reached = reached or -1  # No deeper round would ask a side condition again.
             raise
         finally:
             search.nesting -= 1
             if search.cutoffs != before:
-                failed_at[goal] = self.depth
+                failed_at[goal] = reached
         return theorem
 
     def postpone(self, goal: Expr, rounds: int = 1) -> None:
         """For a tactic that is nearly always the way. Those after it wait for a deeper round."""
         self._place.postponed[goal] = max(rounds, self._place.postponed.get(goal, 0))
+
+    def prove_instead(self, goal: Expr, plainer: Expr, rounds: int = 1) -> Theorem:
+        """An equivalent of the goal. If that fails, the other tactics wait as long for the goal as they do for it."""
+        theorem = self.attempt(plainer)
+        self.postpone(goal, max(rounds, self._place.postponed.get(plainer, 0)))
+        if not theorem:
+            raise Stuck
+        return theorem
 
     def has_failed(self, goal: Expr, depth: int) -> bool:
         """Whether the goal is being proved just now, or was given up at that depth or a greater one."""
@@ -328,7 +338,8 @@ class Context:
                     has_values = not is_against_infinity(goal) and self.attempt(defined(goal)) is not None
                 if not has_values:
                     continue
-            if theorem := self._run(tactic, goal):
+            waits = min(self._place.postponed.get(goal, 0), self.depth) if not tactic.depth else 0
+            if theorem := (self.at_depth(self.depth - waits) if waits else self)._run(tactic, goal):
                 return self._made(_step(rules.remark, tactic.name, goal), [theorem]) if tactic.name else theorem
         return None
 
@@ -342,6 +353,8 @@ class Context:
             with self.budget.at_most(min(_FIRST_SHARE * _GROWTH**there.depth, self.budget.left * 3 / 4)):
                 return self._checked(method(there, goal), goal)
             self.search.cutoffs += 1
+            if rounds := self._place.postponed.get(goal):  # The likely way lacked only work.
+                self.postpone(goal, min(rounds + 1, _LONGEST_WAIT))
         except FAILURES:
             pass
         return None

@@ -124,8 +124,7 @@ def by_factors(context: Context, goal: Expr) -> Theorem | None:
         rest = _with_sign(coefficient, doubtful)
         if not factors or (doubtful[1:] and not context.depth):
             return None
-        context.postpone(goal)
-        factors.append((context.prove(Call(goal.op, (ZERO, rest))).conclusion, 1))
+        factors.append((context.prove_instead(goal, Call(goal.op, (ZERO, rest))).conclusion, 1))
     return context.by(
         rules.combination, goal, ((Number(abs(coefficient) if doubtful else coefficient), tuple(factors)),)
     )

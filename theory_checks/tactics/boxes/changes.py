@@ -1,4 +1,4 @@
-"""Makes an order fit for a cover: by solving an equation, by Lagrange multipliers, or by bounding an integral."""
+"""Makes an order fit for a cover: by a change of variables, by Lagrange multipliers, or by bounding an integral."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -13,8 +13,9 @@ from ...numerics.programs import linear_terms
 from ...polynomial.normal import canonical
 from ...semantics.calculus import NoDerivative, derivative
 from ...terms.arithmetic import add
-from ...terms.build import substitute
+from ...terms.build import body_at, substitute
 from ...terms.logic import ORDERS, at_most, equal, less
+from ...terms.sets import constraints
 from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..context import Context, Stuck
 from ..rewriting.equations import rewritten, rewritten_back
@@ -42,6 +43,24 @@ def _solvable(equation: Expr, goal: Expr) -> Iterator[tuple[Expr, Symbol, fmpq]]
         is_alone = all(x not in term.free for term in weights if term is not x)
         if isinstance(x, Symbol) and x in goal.free and x.kind <= Kind.REAL and weight and is_alone:
             yield equation, x, weight
+
+
+def on_a_rectangle(context: Context, goal: Expr, region: Region, prove: Prover) -> Theorem | None:
+    """Where a constraint is an end of one variable, that becomes a share of the way from its one end to the other."""
+    for constraint, y, weight in (each for given in region.constraints for each in _solvable(given, goal)):
+        edge, (low, high) = canonical(y - gap(constraint) / weight), region.ends[y]
+        low, high = (edge, high) if weight > 0 else (low, edge)
+        some = context.at_depth(0).lemma("order.between", x=y, a=low, b=high).conclusion
+        assert isinstance(some, Binder)
+        s = context.fresh("s", Kind.REAL, goal)
+        inner = context.assuming(*constraints(s, some.args[0]), equation := body_at(some, s))
+        there = inner.knowing(*map(context.prove, region.bounds)).forgetting([y])
+        if not prove(there, substitute(goal, {y: equation.args[1]})):
+            return None
+        rewritten_back(inner, goal, [inner.prove(equation)])
+        context.by(rules.choice, some, s, goal)
+        return context.by(rules.remark, "a change of variable", goal)
+    return None
 
 
 def by_multipliers(context: Context, goal: Expr, region: Region, point: tuple[Expr, ...], prove: Prover) -> Theorem:

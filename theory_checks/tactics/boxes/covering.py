@@ -79,6 +79,12 @@ def _as_given(context: Context, goal: Expr, may_consult: bool) -> Theorem | None
 
         with suppress(Undecided, Undefined), ctx.workprec(64):
             region = with_operators_bounded(context, goal, region)
+    if may_consult and len(region.constraints) == 1 and len(region.variables) == 2 and _is_rational(goal):
+        from .changes import on_a_rectangle
+
+        with context.trying(share=2 / 3):
+            if theorem := on_a_rectangle(context, goal, region, partial(by_a_cover, may_consult=True)):
+                return theorem
     try:
         return _on_region(context, goal, region, may_consult)
     except LooksFalse:

@@ -13,8 +13,8 @@ from ...semantics.definedness import defined, evaluated_parts
 from ...terms.arithmetic import add
 from ...terms.build import body_at, call, replace
 from ...terms.logic import at_most, equal, less
-from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind
-from ..closed_forms import NeedsCases, as_stated
+from ...terms.tree import INFINITIES, INFINITY, ONE, ZERO, Binder, Call, Expr, Kind
+from ..closed_forms import NeedsCases, as_stated, continued
 from ..context import FAILURES, Context, Stuck
 from ..logic import split
 from ..rewriting import flipped, rewritten, rewritten_back, right_side
@@ -83,7 +83,12 @@ def _signed(context: Context, goal: Expr, op: str, group: dict[Binder, Expr], re
     span = entered[0][0]
     parts = [(c, span.itself(body)) for c, (_, body) in zip(group.values(), entered, strict=True)]
     terms = [c * body for c, (_, body) in zip(group.values(), entered, strict=True)]
-    if rest is not ZERO:
+    if rest is not ZERO and span.high is INFINITY and span.low in rest.free:
+        antiderivative = -replace(rest, {span.low: span.x})
+        tail = continued(context, span.lemma("integrals.fundamental_closed_infinite", f=antiderivative))
+        terms.append(tail.conclusion.args[0].body)  # type: ignore[attr-defined]
+        parts.append((ONE, tail))
+    elif rest is not ZERO:
         if not (span.is_finite and precedes(context, span.low, span.high, less)):
             raise Stuck
         terms.append(share := rest / (span.high - span.low))

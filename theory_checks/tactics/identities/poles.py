@@ -9,7 +9,7 @@ from ...terms.build import body_at
 from ...terms.kinds import kind
 from ...terms.logic import equal, negate, unequal
 from ...terms.sets import constraints
-from ...terms.tree import Binder, Call, Expr, Kind
+from ...terms.tree import FALSE, TRUE, Binder, Call, Expr, Kind
 from ..context import Context, Hopeless, Stuck
 from ..rewriting import left_side, rewritten
 from ..rewriting.facts import given_value
@@ -46,13 +46,16 @@ def by_avoiding_the_integers(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _against_a_fact(context: Context, term: Expr, goal: Expr) -> Theorem:
-    """With the equation solved for a symbol of the term, a fact about that symbol is false."""
+    """With the equation solved for a symbol of the term, the facts about that symbol cannot all hold."""
     values = [value for x in sorted(term.free, key=lambda x: x.name) if (value := given_value(context, x))]
     if not values:
         raise Stuck
     x = left_side(values[0])
+    there, at_the_pole = context.forgetting(x.free), list[Theorem]()
     for fact in [fact.conclusion for fact in context.facts[:-1] if x in fact.conclusion.free]:
-        there = context.forgetting(x.free)
-        if there.holds(negate(at_the_pole := rewritten(context, fact, values).conclusion)):
-            return context.by(rules.contradiction, at_the_pole, goal)
+        at_the_pole.append(rewritten(context, fact, values))
+        if there.holds(negate(at_the_pole[-1].conclusion)):
+            return context.by(rules.contradiction, at_the_pole[-1].conclusion, goal)
+    if at_the_pole[1:] and there.knowing(*at_the_pole).holds(FALSE):
+        return context.by(rules.contradiction, TRUE, goal)
     raise Hopeless if kind(x) is Kind.COMPLEX and not context.depth else Stuck

@@ -1,6 +1,6 @@
 """Applies one increasing function to both sides: a power, the logarithm or the exponential."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import lcm
 
@@ -12,13 +12,13 @@ from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, Role, total
 from ...polynomial.normal import normal_form
 from ...polynomial.sparse import Exponent, exponent
-from ...semantics.definedness import defined
+from ...semantics.definedness import defined, evaluated_parts
 from ...terms.kinds import kind
 from ...terms.logic import less
 from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Operand, walk
 from ..context import FAILURES, Context
 from ..linear import rearranged
-from ..rewriting import right_side, simplified
+from ..rewriting import normalised, right_side, simplified
 from .gaps import grouped, is_algebraic, plain_gap
 
 _MOST_TERMS, _HIGHEST_POWER, _LARGEST_MULTIPLE = 200, 6, 24
@@ -33,14 +33,25 @@ def by_powers(context: Context, goal: Expr) -> Theorem | None:
     if not roots or len(form.terms) > _MOST_TERMS or n > (_HIGHEST_POWER if len(groups) == 2 else 2):
         return None
     if len(groups) > 3 and len(goal.free) > 2:
-        context.deeper(5)
+        context.deeper(2)
     parts = [total(Form.term(key) * groups[key] for key in groups if root in dict(key)) for root in roots[:2]]
     for larger, smaller in _sides(context, form, [_positive_part(form)] * (len(roots) > 1) + parts):
         context.afford(len(larger.terms) ** 2 + len(smaller.terms) ** 2)
         if _roots(larger**n - smaller**n) < _roots(form):
             with suppress(*FAILURES):
-                return _by_lemma(context.at_depth(context.depth + 1), goal, "powers", smaller, larger, n=n)
+                return _by_lemma(context.at_depth(context.depth + 1), goal, "powers", smaller.tree, larger.tree, n=n)
     return None
+
+
+def by_squaring_as_written(context: Context, goal: Expr) -> Theorem | None:
+    """Where one side is the only root. The simplifier would take it apart, and a modulus would be split in cases."""
+    roots = [node for node in evaluated_parts(goal) if node.op == "sqrt" and node.free]
+    if len(roots) != 1 or roots[0] not in goal.args or not goal.is_plain or not roots[0].args[0].args:
+        return None
+    if theorem := context.holds(goal):
+        return theorem
+    context.postpone(goal)
+    return _by_lemma(context.at_depth(context.depth + 1), goal, "powers", *goal.args, n=2)
 
 
 def by_holder(context: Context, goal: Expr) -> Theorem | None:
@@ -84,7 +95,7 @@ def by_logarithms(context: Context, goal: Expr) -> Theorem | None:
             is_routine = is_sure and context.holds(less(0, smaller.tree))
             context.postpone(goal, 2 if is_routine else 0)
             there = context.at_depth(context.depth + 1) if is_routine else context.deeper()
-            return _by_lemma(there, goal, "logarithms", smaller, larger)
+            return _by_lemma(there, goal, "logarithms", smaller.tree, larger.tree)
     return None
 
 
@@ -108,7 +119,7 @@ def by_exponentials(context: Context, goal: Expr) -> Theorem | None:
         return None
     larger = _positive_part(form / scale)
     there = context.deeper(2) if rest.tree.free else context.at_depth(context.depth + 1)
-    return _by_lemma(there, goal, "exponentials", larger - form / scale, larger)
+    return _by_lemma(there, goal, "exponentials", (larger - form / scale).tree, larger.tree)
 
 
 def _positive_part(form: Form) -> Form:
@@ -122,12 +133,14 @@ def _sides(context: Context, form: Form, parts: list[Form]) -> Iterator[tuple[Fo
             yield larger, larger - form
 
 
-def _by_lemma(context: Context, goal: Expr, name: str, smaller: Form, larger: Form, **more: Operand) -> Theorem:
+def _by_lemma(context: Context, goal: Expr, name: str, smaller: Expr, larger: Expr, **more: Operand) -> Theorem:
     def each(there: Context, premise: Expr) -> Theorem | None:
         if premise.op == "and":
             return there.by(rules.conjunction, premise, each=each)
         if premise.op == goal.op and premise.args[0].op == premise.args[1].op in ("exp", "log"):
-            return _through_its_gap(there, premise)
+            return _through_its_gap(there, premise, simplified)
+        if premise.op == goal.op and name == "powers" and premise.args[1] is larger ** more["n"]:
+            return _through_its_gap(there, premise, normalised)
         if premise.op != "Implies":
             return None
         # The smaller side is only assumed to be positive where that may matter.
@@ -136,13 +149,13 @@ def _by_lemma(context: Context, goal: Expr, name: str, smaller: Form, larger: Fo
         return there.by(rules.implication, premise, each=each)
 
     lemma = f"order.{'strictly_' * (goal.op == '<')}by_{name}"
-    theorem = context.lemma(lemma, each, x=smaller.tree, y=larger.tree, **more)
+    theorem = context.lemma(lemma, each, x=smaller, y=larger, **more)
     return theorem if theorem.conclusion is goal else rearranged(context, goal, theorem.conclusion)
 
 
-def _through_its_gap(context: Context, goal: Expr) -> Theorem:
+def _through_its_gap(context: Context, goal: Expr, simplify: Callable[[Context, Expr], Theorem]) -> Theorem:
     """So that comparing the arguments does not undo the step."""
     context.prove(defined(goal))
-    equation = simplified(context, gap(goal))
+    equation = simplify(context, gap(goal))
     sign = context.prove(Call(goal.op, (ZERO, right_side(equation))))
     return context.by(rules.combination, goal, ((ONE, ((sign.conclusion, 1),)), (-ONE, ((equation.conclusion, 1),))))

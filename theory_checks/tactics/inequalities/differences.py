@@ -21,6 +21,7 @@ from ...terms.tree import INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol
 from ..context import Context, Stuck
 from ..linear import Row
 from ..logic import split
+from ..simplex import cheapest
 from .constraints import UNIT, Constraints, any_real, constraints_on, times
 
 _MOST_VALUES, _HIGHEST_DEGREE, _MOST_ROUNDS, _MOST_PARTS = 6, 64, 5, 40
@@ -47,6 +48,17 @@ def by_differences(context: Context, goal: Expr) -> Theorem | None:
     return split(context.deeper(2).at_depth(context.depth + 1), at_most(ZERO, known.base(unsigned[0]).tree), goal)
 
 
+def _facets(context: Context, rows: list[Row]) -> list[Row]:
+    """The equations, and then the inequalities that do not follow from the others. The rest cut out too much."""
+    equations, kept = [row for row in rows if row.relation == "=="], [row for row in rows if row.relation != "=="]
+    always = [UNIT.form.terms, *((row.form * sign).terms for row in equations for sign in (1, -1))]
+    for row in kept[:] if any(len(row.form.atoms) > 1 for row in rows) else ():
+        others = [other for other in kept if other is not row]
+        if cheapest([*always, *(other.form.terms for other in others)], [], row.form.terms, context.budget):
+            kept = others
+    return equations + kept
+
+
 class _Coordinates:
     """As many independent linear facts as there are atoms, and one more for the constant."""
 
@@ -56,7 +68,7 @@ class _Coordinates:
         self.bases = [*(known.base(atom) for atom in sorted(known.units)), Form.number(1)]
         linear = [row for row in reversed(known.rows) if known.degree(row.form) == 1]
         self.rows: list[Row] = []
-        for row in sorted([*linear, *known.signs.values(), UNIT], key=lambda row: row.relation != "=="):
+        for row in [*_facets(known.context, [*linear, *known.signs.values()]), UNIT]:
             if self._matrix([*self.rows, row]).rank() > len(self.rows):
                 self.rows.append(row)
         self.is_complete = len(self.rows) == len(self.bases)

@@ -1,62 +1,118 @@
 """Puts bounds in place of parts of an inequality, wherever it is monotone in them, and proves what results."""
 
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
-from ...numerics.ranges import MONOTONE
+from ...numerics.ranges import MONOTONE, Range, is_finite
 from ...polynomial.forms import Form, Role
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import evaluated_parts
 from ...terms.arithmetic import add, multiply
+from ...terms.build import substitute
 from ...terms.kinds import kind
 from ...terms.logic import at_most, less, unequal
-from ...terms.tree import ONE, ZERO, Call, Expr, Kind
+from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Number
 from ..context import Context, Stuck
+from ..logic import split
 from ..ranges import ranges
 from ..signs import sign_of
+from ..sums.integers import by_each_value, each_value, integers_in
 from .arguments import compared
 from .gaps import grouped, is_algebraic, plain_gap
-from .known_bounds import Estimate, Rule, rules_for
+from .known_bounds import Estimate, Rule, rules_for, tabulated
 
 _RISING = ("+", "Max", "Min", "floor", "ceiling")
+_BEST_BOUNDED = ("binomial", "loggamma", "digamma", "polygamma")
 
 
 def by_estimates(context: Context, goal: Expr) -> Theorem | None:
     if kind(goal.args[0]) > Kind.COMPLEX:
         return None
-    found = context.once((by_estimates, goal), list[tuple[str, Estimate]])
-    rules_left = context.once(
-        (rules_for, goal),
-        lambda: [(tree, *each) for tree in _trees(context, goal) for each in rules_for(context, tree)],
-    )
-    position = 0
-    while position < len(found) or rules_left:
-        if position == len(found):
-            tree, name, rule = rules_left[0]
-            estimate = _Weakening(context.at_depth(0), rule).estimate(tree, -1)
-            is_new = estimate and all(normal_form(estimate.bound) != normal_form(other.bound) for _, other in found)
-            if estimate and is_new and not context.samples.refute(_sign(goal, estimate)):
-                found.append((name, estimate))
-            del rules_left[0]
-            continue
+    found = _promising(context, goal, rules_for, lambda: _trees(context, goal))
+    for position, (name, estimate) in enumerate(found):
         with context.trying(share=2 / 3):
-            return _by_an_estimate(context.deeper(position // 3), goal, *found[position])
-        position += 1
+            return _by_an_estimate(context.deeper(position // 3), goal, name, estimate)
     return None
+
+
+def by_classical_bounds(context: Context, goal: Expr) -> Theorem | None:
+    """For functions whose derivatives are no plainer. The bound is, so this uses up no depth."""
+    form = plain_gap(context, goal, keeping="binomial")
+    there = context.at_depth(context.depth + 1)
+    if theorem := _beyond_an_attained_start(there, goal, form):
+        return theorem
+    found = _promising(context, goal, _classical, lambda: [_collected(form)])
+    plainest = sorted(found, key=lambda each: _functions_in(each[1].bound))[: 2 + context.depth]
+    for name, estimate in plainest:
+        with context.trying(share=5 / 6 if plainest[1:] else 1):
+            return _by_an_estimate(there, goal, name, estimate)
+    return None
+
+
+def _functions_in(term: Expr) -> int:
+    return sum(not is_algebraic(atom) for atom in normal_form(term).atoms)
+
+
+def _classical(context: Context, tree: Expr) -> Iterator[tuple[str, Rule]]:
+    return tabulated("classical", [node.op for node in evaluated_parts(tree) if node.op in _BEST_BOUNDED and node.free])
+
+
+def _beyond_an_attained_start(context: Context, goal: Expr, form: Form) -> Theorem | None:
+    """No estimate survives where the sides are equal. If they are at the least integers, that case is set apart."""
+    spans = {x: ranges(context).range(x) or Range() for x in integers_in(goal)}
+    if spans.keys() != goal.free or not all(is_finite(span.low) for span in spans.values()):
+        return None
+    at_the_start = substitute(form.tree, {x: Number(span.low) for x, span in spans.items()})
+    if not context.samples.values(at_the_start) or context.samples.signs(at_the_start):
+        return None
+    for x, span in spans.items():
+        first = context.assuming(is_first := at_most(x, Number(span.low)))
+        if all((values := ranges(first).range(y)) and values.is_bounded for y in spans):
+            context.postpone(goal)
+            each_value(first, goal, x, int(span.low), int(span.low), by_each_value)
+            return split(context, is_first, goal)
+    return None
+
+
+def _promising(
+    context: Context,
+    goal: Expr,
+    offered: Callable[[Context, Expr], Iterator[tuple[str, Rule]]],
+    trees: Callable[[], list[Expr]],
+) -> Iterator[tuple[str, Estimate]]:
+    """The distinct bounds on the gap that no sample refutes. A later call goes on from where this one stopped."""
+    found, rules_left = context.once(
+        (offered, goal),
+        lambda: (list[tuple[str, Estimate]](), [(tree, *each) for tree in trees() for each in offered(context, tree)]),
+    )
+    yield from found[:]
+    while rules_left:
+        tree, name, rule = rules_left[0]
+        estimate = _Weakening(context.at_depth(0), rule).estimate(tree, -1)
+        is_new = estimate and all(normal_form(estimate.bound) != normal_form(other.bound) for _, other in found)
+        is_kept = estimate and is_new and not context.samples.refute(_sign(goal, estimate))
+        del rules_left[0]
+        if estimate and is_kept:
+            found.append((name, estimate))
+            yield name, estimate
 
 
 def _trees(context: Context, goal: Expr) -> list[Expr]:
     """The gap as it is written, unless it has been simplified; and then also with like terms collected."""
     try:
-        form = plain_gap(context, goal)
+        return list(dict.fromkeys([_collected(plain_gap(context, goal)), gap(goal)]))
     except Stuck:
         return [gap(goal)]
+
+
+def _collected(form: Form) -> Expr:
     functions = [atom for atom in form.atoms if not is_algebraic(atom)]
     special = [atom for atom in functions if atom.role is not Role.EXPONENTIAL and atom.tree.op != "log"] or functions
     groups = grouped(form, lambda atom, e: e if atom in special else 0)
-    return list(dict.fromkeys([add(*(part.tree * Form.term(key).tree for key, part in groups.items())), gap(goal)]))
+    return add(*(part.tree * Form.term(key).tree for key, part in groups.items()))
 
 
 def _sign(goal: Expr, estimate: Estimate) -> Expr:

@@ -44,17 +44,20 @@ def _definitions(context: Context, goal: Expr) -> list[Theorem]:
     return context.once((by_definitions, goal), find)
 
 
-def plain_gap(context: Context, goal: Expr, may_factor: bool = False) -> Form:
-    """Raises ``Stuck`` if a routine step would change the goal. That step passes a plainer one on."""
+def plain_gap(context: Context, goal: Expr, may_factor: bool = False, keeping: str = "") -> Form:
+    """Raises ``Stuck`` if a routine step would change the goal. That step passes a plainer one on.
+
+    The function named by ``keeping`` may stay although it has a definition.
+    """
 
     def is_plain() -> bool:
-        if kind(goal.args[0]) > Kind.COMPLEX or _definitions(context, goal):
+        if kind(goal.args[0]) > Kind.COMPLEX or any(left_side(e).op != keeping for e in _definitions(context, goal)):
             return False
         sides = (simplified_as_it_stands(context, side) for side in goal.args)
         is_simple = all(right_side(each) is canonical(left_side(each)) for each in sides)
         return is_simple and open_condition(context, evaluated_parts(goal)) is None
 
-    if not context.once((plain_gap, goal), is_plain) or (not may_factor and has_a_plain_factor(context, goal)):
+    if not context.once((plain_gap, goal, keeping), is_plain) or (not may_factor and has_a_plain_factor(context, goal)):
         raise Stuck
     scale, core = (form := form_of_gap(context, goal)).primitive
     spellings = context.once((plain_gap, goal.op, scale > 0, core), dict[Expr, None])

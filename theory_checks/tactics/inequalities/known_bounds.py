@@ -1,6 +1,6 @@
 """The bounds that may be put in place of a part of an inequality. Each way to find them is a rule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -67,12 +67,15 @@ def rules_for(context: Context, tree: Expr) -> Iterator[tuple[str, Rule]]:
         by_function = [[each for each in statements if subject_of(each).op == op] for op in ops]
         for group in [statements] + [group for group in by_function if group != statements]:
             yield from [(name, partial(_by_derived_bounds, group))] if group else ()
-    families: dict[str, list[str]] = {}
     for topic_name in ("classical", "moduli")[: 1 + bool({"Abs", "im"} & {*ops})]:
-        for lemma in dict.fromkeys(
-            name for op in ops if op not in ("Abs", "re", "im", "**") for name in lemmas_with(topic_name, op)
-        ):
-            families.setdefault(topic(topic_name)[lemma].source, []).append(lemma)
+        yield from tabulated(topic_name, [op for op in ops if op not in ("Abs", "re", "im", "**")])
+
+
+def tabulated(topic_name: str, ops: Sequence[str]) -> Iterator[tuple[str, Rule]]:
+    """The lemmas of a topic that speak of these functions, a source at a time."""
+    families: dict[str, list[str]] = {}
+    for lemma in dict.fromkeys(name for op in ops for name in lemmas_with(topic_name, op)):
+        families.setdefault(topic(topic_name)[lemma].source, []).append(lemma)
     yield from ((source, partial(_by_lemmas, names)) for source, names in families.items() if source)
 
 

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ...budget import Budget
 from ...kernel.theorem import Theorem
-from ...polynomial.forms import Atom, Form
+from ...polynomial.forms import Atom, Form, Role
 from ...polynomial.sparse import Monomial, exponent, monomial_product
 from ...terms.tree import Expr
 from ..context import Context
@@ -35,6 +35,8 @@ def by_products(context: Context, goal: Expr) -> Theorem | None:
         context = context.deeper()  # The coefficients have seen to most of these.
     if known.denial and len(known.denial.form.terms) > _FEW_TERMS and known.degree(known.denial.form) > 4:
         context = context.deeper(5)
+    if sum(atom.role is Role.ROOT and atom.tree.op != "symbol" and bool(atom.tree.free) for atom in known.units) > 2:
+        context = context.deeper(4)  # Hölder's inequality and squaring are likelier.
     for level in range(len(_LEVELS)):
         context.deeper(level * level)
         if level and known.have_a_solution:

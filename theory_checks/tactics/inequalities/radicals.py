@@ -145,5 +145,5 @@ def _multipliers(terms: list[Form], symbols: list[Symbol], swaps: list[Swap]) ->
         for sizes in product(range(min(13, int(_MOST_MULTIPLIERS ** (1 / len(orbits))))), repeat=len(orbits)):
             if gcd(*sizes) == 1 and (ONE not in orbits or sizes[-1]):
                 tree = add(*(size * orbit for size, orbit in zip(sizes, orbits, strict=True) if size))
-                found += (3 * degree, tree), (7 * degree, 1 / tree)
+                found += (3 * degree + (max(sizes) > 1), tree), (7 * degree + (max(sizes) > 1), 1 / tree)
     return found

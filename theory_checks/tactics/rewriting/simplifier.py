@@ -114,6 +114,5 @@ def _between(context: Context, goal: Expr, simplify: Callable[[Context, Expr], T
     equations = [simplify(context, side) for side in goal.args]
     if all(right_side(each) is canonical(side) for each, side in zip(equations, goal.args, strict=True)):
         return None
-    context.postpone(goal, goal.op in ORDERS)
-    context.prove(Call(goal.op, tuple(map(right_side, equations))))
+    context.prove_instead(goal, Call(goal.op, tuple(map(right_side, equations))), goal.op in ORDERS)
     return rewritten_back(context, goal, [each for each in equations if right_side(each) is not left_side(each)])

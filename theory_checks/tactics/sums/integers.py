@@ -8,7 +8,7 @@ from ...numerics.ranges import is_finite
 from ...polynomial.normal import normal_form
 from ...terms.build import body_at
 from ...terms.kinds import kind
-from ...terms.logic import at_most, equal
+from ...terms.logic import ORDERS, at_most, equal
 from ...terms.tree import PI, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ..context import Context, Method
 from ..ranges import ranges
@@ -65,7 +65,8 @@ def by_residues(context: Context, goal: Expr) -> Theorem | None:
     for x in integers_in(goal):
         if 1 < (modulus := lcm(*(period(node, x) for node in nodes if x in node.free))) <= _MOST_RESIDUES:
             is_rounded = any(period(node, x) > 1 for node in nodes if node.op in ("floor", "ceiling", "Mod"))
-            is_the_way = is_rounded and not operators_in(goal)
+            is_a_sign = goal.op in ORDERS and modulus == 2
+            is_the_way = (is_rounded or is_a_sign) and not operators_in(goal)
             context.postpone(goal, 2 * is_the_way)
             return each_residue(context.at_depth(context.depth + is_the_way), goal, x, modulus)
     return None

@@ -13,40 +13,43 @@ _MILLS, _FIRST_TERM = "2*exp(-x**2)/(sqrt(pi)*(x + sqrt(x**2 + {})))", "(x/2)**n
 
 def _stirling(terms: int, shift: int) -> Iterator[Lemma]:
     """For positive arguments, each series lies between any two of its consecutive partial sums."""
-    y, passed = f"(x + {shift})", [f"(x + {j})" for j in range(shift)]
+    y, passed = f"(x + {shift})", [f"(x + {j})" for j in range(min(shift, 0), max(shift, 0))]
+    plus, minus, domain = ("+", "-", _POSITIVE) if shift >= 0 else ("-", "+", f"x in ({-shift}, oo)")
     numbers = [(2 * k, fmpq.bernoulli(2 * k)) for k in range(1, terms + 2)]
 
     def bracket(head: str, tail: list[str], turn: int = 1) -> list[str]:
         return [" + ".join([head, *tail[:count]]) for count in (terms, terms + 1)][:: turn * (-1) ** terms]
 
     loggamma = bracket(
-        f"({y} - 1/2)*log({y}) - {y} + log(2*pi)/2" + "".join(f" - log({p})" for p in passed),
+        f"({y} - 1/2)*log({y}) - {y} + log(2*pi)/2" + "".join(f" {minus} log({p})" for p in passed),
         [f"({b / (k * (k - 1))})/{y}**{k - 1}" for k, b in numbers],
     )
     digamma = bracket(
-        f"log({y}) - 1/(2*{y})" + "".join(f" - 1/{p}" for p in passed),
+        f"log({y}) - 1/(2*{y})" + "".join(f" {minus} 1/{p}" for p in passed),
         [f"({-b / k})/{y}**{k}" for k, b in numbers],
         turn=-1,
     )
     size = bracket(
-        f"gamma(n)/{y}**n + gamma(n + 1)/(2*{y}**(n + 1))" + "".join(f" + gamma(n + 1)/{p}**(n + 1)" for p in passed),
+        f"gamma(n)/{y}**n + gamma(n + 1)/(2*{y}**(n + 1))"
+        + "".join(f" {plus} gamma(n + 1)/{p}**(n + 1)" for p in passed),
         [f"({b / factorial(k)})*gamma(n + {k})/{y}**(n + {k})" for k, b in numbers],
     )
-    source = f"Stirling's series to {terms} and {terms + 1} terms, at x + {shift} (DLMF 5.11(ii), 5.15.8)"
-    orders = f"n in 1..oo; {_POSITIVE}"
+    source = f"Stirling's series to {terms} and {terms + 1} terms, at x {plus} {abs(shift)} (DLMF 5.11(ii), 5.15.8)"
+    orders = f"n in 1..oo; {domain}"
     for name, statement, over, given in (
-        ("loggamma", "{} < loggamma(x) < {}".format(*loggamma), _POSITIVE, ""),
-        ("gamma", "exp({}) < gamma(x) < exp({})".format(*loggamma), _POSITIVE, ""),
-        ("digamma", "{} < digamma(x) < {}".format(*digamma), _POSITIVE, ""),
+        ("loggamma", "{} < loggamma(x) < {}".format(*loggamma), domain, ""),
+        ("gamma", "exp({}) < gamma(x) < exp({})".format(*loggamma), domain, ""),
+        ("digamma", "{} < digamma(x) < {}".format(*digamma), domain, ""),
         ("odd_polygamma", "{} < polygamma(n, x) < {}".format(*size), orders, "Integer((n + 1)/2)"),
         ("even_polygamma", "-({1}) < polygamma(n, x) < -({0})".format(*size), orders, "Integer(n/2)"),
     ):
-        yield Lemma(f"stirling_{name}_{terms}_{shift}", statement, over, given, source)
+        yield Lemma(f"stirling_{name}_{terms}_{shift}".replace("-", "back_"), statement, over, given, source)
 
 
 # fmt: off
 LEMMAS = [
-    *(lemma for each in ((0, 0), (1, 0), (2, 0), (0, 1), (2, 1), (3, 3)) for lemma in _stirling(*each)),
+    *(lemma for each in ((0, 0), (1, 0), (2, 0), (0, 1), (0, -1), (1, -1), (2, 1), (3, 3))
+      for lemma in _stirling(*each)),
     Lemma("mills_ratio", f"{_MILLS.format('2')} <= erfc(x) <= {_MILLS.format('4/pi')}", "x in [0, oo)",
           source="the bounds on Mills' ratio (DLMF 7.8.2)"),
     Lemma("zeta", "1 + 2**(-x)*(1/2 + 2/(x - 1)) <= zeta(x) <= 1 + 2**(-x)*(1 + 2/(x - 1))", "x in (1, oo)",

@@ -1,6 +1,6 @@
 """The gamma function and its kin. Each is written through ``rgamma``, which has no poles to step over."""
 
-from ._equations import definition, last_resort, link, meaning, recurrence, value
+from ._equations import definition, equation, last_resort, link, meaning, recurrence, value
 
 _WHOLE, _NATURAL = "k in integers", "k in 0..oo"
 
@@ -27,6 +27,7 @@ LEMMAS = [
     definition("binomial_reflected", "binomial(x, k) == (-1)**k*gamma(k - x)*rgamma(k + 1)*rgamma(-x)", "1.2.6",
                "Defined(gamma(k - x))", _WHOLE),
     value("binomial_below_0", "binomial(x, k) == 0", over="k in -oo..-1"),
+    equation("pascal", "binomial(x, k) == binomial(x - 1, k - 1) + binomial(x - 1, k)", "1.2.7", over=_WHOLE),
     definition("even_double_factorial", "factorial2(2*k) == 2**k*gamma(k + 1)", "5.4.2", over=_WHOLE),
     definition("odd_double_factorial", "factorial2(2*k - 1) == 2**k*gamma(k + 1/2)/sqrt(pi)", "5.4.2", over=_WHOLE),
     recurrence("shift", "gamma(x) == gamma(x + 1)/x", "5.5.1", near="gamma(x + 1)"),

@@ -25,6 +25,7 @@ LEMMAS = [
             Lemma(f"{prefix}by_exponentials", f"x {op} y", _REALS, f"exp(x) {op} exp(y)"),
         )
     ),
+    Lemma("between", "Exists(s in [0, 1], x == a + (b - a)*s)", "a, b in reals; x in [a, b]"),
     Lemma("next_integer", "m + 1 <= n", _INTEGERS, "m < n"),
     Lemma("previous_integer", "m <= n", _INTEGERS, "m < n + 1"),
     Lemma("not_an_integer", "n != x", "n in integers; x in reals", "x != floor(x)"),
