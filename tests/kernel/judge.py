@@ -1,18 +1,20 @@
 """What a formula means at a point, in mpmath. It shares only the tree with the kernel, and may be unsure."""
 
 import operator
+from bisect import bisect
 from contextlib import suppress
 from functools import cache
-from itertools import product
+from itertools import accumulate, pairwise, product
 
 from mpmath import mp
 
 from theory_checks.terms.signatures import TRUTH_OPS
-from theory_checks.terms.tree import INFINITIES, INFINITY, Binder, Kind, Number, Symbol
+from theory_checks.terms.tree import INFINITIES, INFINITY, Binder, Call, Kind, Number, Symbol
 
 DIGITS, LARGE, LONGEST_RANGE = 40, 10**15, 30
 SAMPLES = {Kind.INTEGER: [0, 1, -1, 2, -2, 3], Kind.REAL: [0, 1, -1, 0.5, 2, -0.5, 1.5, -2, 3]}
 SAMPLES[Kind.COMPLEX] = [*SAMPLES[Kind.REAL], 1j, -1 - 1j]
+SAMPLES[Kind.OUTCOME] = [0.1, 0.4, 0.7]
 RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 FUNCTIONS = {
     name: getattr(mp, name) for name in ("sqrt", "exp", "log", "sin", "cos", "tan", "sinc", "asin", "re", "im")
@@ -88,6 +90,14 @@ def truth(formula, at):
                     return op == "Exists"
         insist(is_complete and None not in [holds(formula.body, there) for there in points])
         return (all if op == "ForAll" else any)(truth(formula.body, there) for there in points)
+    if op == "Increasing":
+        points, is_complete = members(formula, at)
+        insist(is_complete and None not in [holds(Call("Real", (formula.body,)), there) for there in points])
+        values = [real(formula.body, there) for there in points]
+        return all(total([after, -before]) >= 0 for before, after in pairwise(values))
+    if op == "AlmostSurely":  # A table is constant near each sample.
+        insist(False in [holds(formula.body, at | {formula.variable: each}) for each in SAMPLES[Kind.OUTCOME]])
+        return False
     with suppress(NoValue):
         if op == "Analytic":
             derivative(formula, 1, at)
@@ -168,6 +178,11 @@ def value(term, at):
             if truth(condition, at):
                 return value(branch, at)
         raise NoValue
+    if op == "Table":
+        weights, values = [real(arg, at) for arg in args[1::2]], [value(arg, at) for arg in args[2::2]]
+        if min(weights) <= 0 or total([*weights, -1]):
+            raise NoValue
+        return values[bisect([*accumulate(weights)], at[args[0]])]
     if op == "+":
         return total([value(arg, at) for arg in args])
     if op in ("floor", "ceiling"):

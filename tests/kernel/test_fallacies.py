@@ -6,7 +6,7 @@ from theory_checks.kernel import rules
 from theory_checks.kernel.theorem import Rejected, Step, Theorem
 from theory_checks.syntax.reading import parse_lemma, parse_statement
 from theory_checks.terms.build import apply, call, lambda_
-from theory_checks.terms.logic import at_most, equal, exists, fails, for_all, implies, less, unequal
+from theory_checks.terms.logic import at_most, equal, exists, fails, for_all, implies, less, negate, unequal
 from theory_checks.terms.sets import REALS, integer_range
 from theory_checks.terms.tree import (
     FALSE,
@@ -133,11 +133,31 @@ def test_a_range_with_an_undefined_end_is_empty_for_every_rule():
         by(rules.modus_ponens, fails(vacuous))
 
 
-@pytest.mark.parametrize("array", [call("zeros", term("gamma(0)")), call("eye", term("gamma(0)"))], ids=str)
-def test_an_array_of_undefined_dimension_is_not_defined(array):
+@pytest.mark.parametrize("op", ["zeros", "eye"])
+def test_an_array_of_undefined_dimension_is_not_defined(op):
     by = Proof()
     with refused("not shown to be true"):
-        by(rules.contradiction, by(rules.by_form, defined(array)), FALSE)
+        by(rules.contradiction, by(rules.by_form, defined(call(op, term("gamma(0)")))), FALSE)
+
+
+def test_a_definition_gives_no_value_to_a_dimension():
+    by, size = Proof(), term("gamma(0)")
+    with refused("needs Defined"):
+        equation = by(rules.unfolding, call("diagonal", Symbol("A", Sort(Kind.MATRIX, (size, size)))))
+        by(rules.contradiction, by(rules.part_of_a_truth, equation, defined(size)), FALSE)
+
+
+def test_a_condition_does_not_depend_on_how_an_undefined_operand_is_written():
+    before, after = (negate(Binder("Subgradient", x, x, (REALS, ZERO, 1 / zero))) for zero in (z - z, ZERO))
+    by, meaning = Proof(), Step(rules.folding, before).inference.premises[0].formula
+    by(rules.restatement, negate(Call("Real", (ONE / 0,))), meaning.args[0])
+    by(rules.first_alternative, meaning)
+    found = by(rules.unfolding, by(rules.restatement, by(rules.folding, before), after))
+    with refused("this does not start with Exists"):
+        [_, case] = Step(rules.choice, found, y, FALSE).inference.premises
+        by.made |= Proof(*case.assuming).made
+        by(rules.contradiction, by(rules.part_of_a_truth, case.assuming[0], defined(ONE / 0)), FALSE)
+        by(rules.choice, found, y, FALSE)
 
 
 def test_data_that_can_be_read_only_once_is_refused():

@@ -67,16 +67,23 @@ def certificate_of(line):
 
 
 def made_by_hand():
-    """For a rule that tactics seldom need."""
-    statement = parse_statement("x > 0 or x < -1", "x in reals", "Piecewise((1, x > 0), (2, x < -1)) > 0")
-    theorem = Theorem(Step(rules.assumption, given := statement.conditions[0]))
-    theorem = Theorem(Step(rules.part_of_a_truth, given, Call("Defined", given.args[1:])), [theorem])
-    return certificate(statement, Theorem(Step(rules.some_branch, given.args[1]), [theorem]))
+    """Steps of the rules that tactics seldom need, with their premises assumed."""
+    texts = "Piecewise((1, x > 0), (2, x < -1)) > 0", "Increasing(k in 1..3, x*k)", "Table((x, 1), (1 - x, -1)) >= 0"
+    pieces, rising, random = (parse_statement(text, "x in reals").formula for text in texts)
+    for step in [
+        Step(rules.some_branch, pieces.args[1]),
+        Step(rules.unfolding, rising),
+        Step(rules.folding, rising),
+        Step(rules.where_defined, random.body.args[1]),
+        Step(rules.almost_everywhere, random, (random,), random.variable),
+    ]:
+        yield Theorem(step, [Theorem(Step(rules.assumption, premise.formula)) for premise in step.inference.premises])
 
 
 @cache
 def derivations():
-    return [[*replay(data)[1].derivation()] for data in (*map(certificate_of, EXAMPLES), made_by_hand())]
+    theorems = *(replay(certificate_of(line))[1] for line in EXAMPLES), *made_by_hand()
+    return [[*theorem.derivation()] for theorem in theorems]
 
 
 def leaves(data):

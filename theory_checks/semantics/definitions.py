@@ -7,12 +7,13 @@ from ..syntax.settling import SettlingParser
 from ..terms.arithmetic import add
 from ..terms.build import body_at, call, substitute
 from ..terms.general import table_rows
-from ..terms.kinds import kind
+from ..terms.kinds import is_truth, kind
 from ..terms.logic import all_of, any_of, at_most, equal, for_all, less
 from ..terms.sets import constraints, interval
 from ..terms.sorts import shape
 from ..terms.tree import TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
 from ..theory.operators import ON_FUNCTIONS, OPERATORS
+from .definedness import real
 
 
 @cache
@@ -47,6 +48,8 @@ def requirements_of(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr]:
         return kinds, all_of(*(less(0, weight) for weight in weights), equal(add(*weights), 1))
     pairs = zip(node.args, OPERATORS[node.op].shapes.values(), strict=True)
     kinds = [(arg, Kind.INTEGER if letters == "#" else Kind.COMPLEX) for arg, letters in pairs]
+    if not is_truth(node):  # Its definition may run over a dimension, which must then have a value.
+        kinds += [(size, Kind.INTEGER) for arg in node.args for size in shape(arg)]
     return kinds, _filled(_record(node.op)[1], node)
 
 
@@ -89,7 +92,7 @@ def _condition(node: Binder) -> Expr:
         case "Subgradient":
             point, slope = operands
             below = for_all(y, domain, at_most(body_at(node, point) + inner_product(slope, y - point), at_y))
-            are_real = (Call("Real", (part,)) for part in operands if kind(part) is Kind.COMPLEX)
+            are_real = (real(part) for part in operands if kind(part) <= Kind.COMPLEX)
             return all_of(*are_real, *constraints(point, domain), below)
     t = fresh("t", Kind.REAL, node)
     chord = t * at_x + (1 - t) * at_y
