@@ -187,6 +187,8 @@ def _roots_in_exp(expr: Expr, t: Symbol) -> list[Expr]:
 def extremum_value(context: Context, node: Expr) -> Theorem | None:
     """The closed form: the height at one point, or the best of those at several."""
     extremum, offered = Extremum(context, node), []
+    if node.args[0].op == ".." and node.args[0].free and any(part.op == "apply" for part in walk(extremum.body)):
+        return None  # Any term of a sequence may be the extreme one.
     for point in extremum.proposals():
         with suppress(*FAILURES):
             if extremum.is_offered(point) and (height := extremum.height(point)):

@@ -63,9 +63,14 @@ def _instances_of(context: Context, theorem: Theorem, pool: tuple[Expr, ...]) ->
 
 
 def _instance(context: Context, formula: Binder, value: Expr) -> Theorem | None:
+    def among_numbers(there: Context, condition: Expr) -> Theorem:
+        """Whether an index is in range does not depend on the facts about sequences, which are slow to read."""
+        others = {f.conclusion for f in there.facts if condition.is_plain and not f.conclusion.is_plain}
+        return plainly(there.without(others) if formula.variable.kind is Kind.INTEGER else there, condition)
+
     def make() -> Theorem | None:
         try:
-            return context.by(rules.instance, formula, value, each=plainly)
+            return context.by(rules.instance, formula, value, each=among_numbers if value.is_plain else plainly)
         except FAILURES:
             return None
 

@@ -75,6 +75,12 @@ def multiplied_out(powers: Powers) -> Form:
     return product_of(factor**power for factor, power in powers.items())
 
 
+def divisor(form: Form) -> Form:
+    """All that it divides by."""
+    least = {atom: min(dict(monomial).get(atom, 0) for monomial in form.terms) for atom in form.top.atoms}
+    return multiplied_out(form.bottom) * Form.term(tuple((atom, -e) for atom, e in least.items() if e < 0))
+
+
 def combination(columns: Sequence[Form], target: Form, x: Symbol, budget: Budget) -> list[Form]:
     """Constants with which some polynomials add up to another, with 0 for each that is left free. They may divide."""
     if len(columns) > _MOST_UNKNOWNS:

@@ -7,12 +7,14 @@ from itertools import product
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom
 from ...polynomial.normal import canonical, normal_form
+from ...semantics.definedness import evaluated_parts
 from ...terms.arithmetic import add
 from ...terms.build import lambda_, replace
 from ...terms.logic import at_most, equal
-from ...terms.tree import INFINITIES, ZERO, Expr, Kind
+from ...terms.sorts import shape
+from ...terms.tree import INFINITIES, ONE, ZERO, Expr, Kind
 from ..context import FAILURES, Context
-from ..rewriting import chained, equal_by_algebra, rewritten_back, right_side
+from ..rewriting import chained, equal_by_algebra, left_side, rewritten_back, right_side
 from ..signs import form_of_gap
 from ..univariate import coefficient, coefficients
 from .linearity import by_normal_form
@@ -56,6 +58,10 @@ def pair_by_pair(context: Context, goal: Expr) -> Theorem | None:
     """A quadratic in sums over one range is a symmetric double sum. That gives Cauchy's inequality, and others."""
     difference = form_of_gap(context, goal).tree
     nodes = _finite_sums(difference)
+    dots = [n for n in evaluated_parts(goal) if n.op == "dot" and nodes and nodes[0].args == (ONE, *shape(n.args[0]))]
+    if sums := [context.lemma("coordinates.dot", d=nodes[0].args[1], x=n.args[0], y=n.args[1]) for n in dots]:
+        found = pair_by_pair(context, replace(goal, {left_side(each): right_side(each) for each in sums}))
+        return found and rewritten_back(context, goal, sums)
     if not nodes or len({node.args for node in nodes}) > 1 or difference.is_plain:
         return None
     outer = Operator(context, nodes[0], goal)
@@ -85,4 +91,4 @@ def _pair_terms(outer: Operator, j: Expr, quadratic: Expr, nodes: list[Expr]) ->
         canonical(polar + at(linear, i) * outer.at(j, u) + at(linear, j) * u + 2 * constant * v * outer.at(j, v))
         for u, v in product(weights, weights[::-1])
     )
-    yield from dict.fromkeys(found) if all(c is ZERO for c in higher) else ()
+    yield from dict.fromkeys(found) if square is not ZERO and all(c is ZERO for c in higher) else ()

@@ -5,30 +5,26 @@ from contextlib import suppress
 from functools import partial
 
 from ...kernel import rules
-from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...numerics.ranges import is_finite, rational
 from ...polynomial.forms import Atom
-from ...polynomial.normal import canonical, normal_form, standardised
+from ...polynomial.normal import canonical, standardised
 from ...semantics.definedness import defined, evaluated_parts, real
 from ...terms.arithmetic import multiply
 from ...terms.binding import bind
-from ...terms.build import call, lambda_, replace
+from ...terms.build import call, lambda_
 from ...terms.logic import at_most, less
 from ...terms.sorts import shape
 from ...terms.tree import INFINITY, ONE, Expr, Kind, Number, Operand, Symbol, walk
 from ..closed_forms import closed_form, closed_forms_in
 from ..context import FAILURES, Context, Stuck
-from ..instances import instances, opaque_terms
+from ..instances import opaque_terms
 from ..ranges import ranges
-from ..rewriting import rewritten, rewritten_back, right_side, simplified
+from ..rewriting import rewritten, right_side, simplified
 from ..signs import form_of_gap
 from ..univariate import coefficient
-from .invariants import cancellations
-from .linearity import expanded, in_normal_form
 from .operators import Operator, operators_in
 from .recurrences import by_recurrences
-from .termwise import by_range
 from .values import closed
 
 Estimate = Callable[[], Theorem]
@@ -53,35 +49,6 @@ def by_an_estimate(context: Context, goal: Expr) -> Theorem | None:
                 if len((there := context.knowing(*bounds)).facts) > len(context.facts):
                     return by_recurrences(there, goal, rounds=1, insists=False)
     return None
-
-
-def by_summing_a_hypothesis(context: Context, goal: Expr) -> Theorem | None:
-    """With the weights that give the terms of a sum in the goal. The normal form then telescopes it."""
-    for sums in () if goal.is_plain else by_range(form_of_gap(context, goal))[0]:
-        for node, c in sums.items():
-            operator = Operator(context, node, goal)
-            sign = 1 if context.holds(at_most(0, c.tree)) else -1
-            for fact in instances(operator.inside, opaque_terms(operator.body)):
-                for ratio, _ in cancellations(operator.inside, normal_form(sign * operator.body), fact.conclusion):
-                    with suppress(*FAILURES):
-                        term, kind = ratio.tree * gap(fact.conclusion), "==" if fact.conclusion.op == "==" else "<="
-                        factors = ((at_most(0, ratio.tree), 1),) * (kind == "<=") + ((fact.conclusion, 1),)
-                        operator.inside.by(
-                            rules.combination, at_most(0, term), ((ONE if kind == "<=" else ratio.tree, factors),)
-                        )
-                        summed = operator.over(term).law(f"sum_bounds.{operator.topic}_nonnegative")
-                        return _after_summing(context.knowing(summed), goal)
-    return None
-
-
-def _after_summing(context: Context, goal: Expr) -> Theorem:
-    there, equations = in_normal_form(context, goal, expanded)
-    plainer = replace(goal, {each.conclusion.args[0]: right_side(each) for each in equations})
-    there = there.knowing(
-        *(_with_closed_forms(there, fact, ONE) for fact in there.facts if operators_in(fact.conclusion))
-    )
-    by_recurrences(there, plainer, rounds=1, insists=False)
-    return rewritten_back(there, goal, equations) if equations else there.prove(goal)
 
 
 def _with_closed_forms(context: Context, bound: Theorem, node: Expr) -> Theorem:

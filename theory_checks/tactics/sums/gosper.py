@@ -22,6 +22,7 @@ from ..univariate import (
     coefficients,
     combination,
     denominator,
+    divisor,
     irreducibles,
     multiplied_out,
     product_of,
@@ -55,19 +56,14 @@ def antidifference(
     columns = [above * (variable + 1) ** j - earlier * variable**j for j in range(degree + 1)]
     solution = [*combination([*columns, *(-other for other in others)], last, k, operator.context.budget), UNIT]
     for position in range(len(solution) if is_whole else 0):
-        divisor = _divisor(solution[position])
-        solution = [(value * divisor).cancelled() for value in solution]
+        scale = divisor(solution[position])
+        solution = [(value * scale).cancelled() for value in solution]
     polynomial = total(value * variable**j for j, value in enumerate(solution[: len(columns)]))
     for value in solution:
         require_defined(operator.context, value.tree)
     rest = step.old / bottom / moved
     through, before = above * value_at(polynomial, k, k + 1) * rest, earlier * polynomial * rest
     return Antidifference(solution[len(columns) :], through.cancelled().tree, before.cancelled().tree, step)
-
-
-def _divisor(form: Form) -> Form:
-    least = {atom: min(dict(monomial).get(atom, 0) for monomial in form.terms) for atom in form.top.atoms}
-    return multiplied_out(form.bottom) * Form.term(tuple((atom, -e) for atom, e in least.items() if e < 0))
 
 
 def _in_gosper_form(operator: Operator, above: Form, below: Form) -> tuple[Form, Form, Form]:
@@ -152,7 +148,7 @@ def recurrence(operator: Operator, n: Symbol, order: int) -> Theorem:
         options = ([between(atom, e, n, n + j, n + i) for i in range(order + 1)] for j in (0, order))
         for usable in options:
             divisors = dict.fromkeys(base for each in usable for base, _ in factors_of(each.below)[1])
-            if all(operator.inside.holds(unequal(divisor, 0)) for divisor in divisors):
+            if all(operator.inside.holds(unequal(each, 0)) for each in divisors):
                 ratios = [ratio.times(own) for ratio, own in zip(ratios, usable, strict=True)]
                 break
         else:

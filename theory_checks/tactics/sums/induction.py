@@ -37,8 +37,9 @@ class Scheme(NamedTuple):
 def by_induction(context: Context, goal: Expr) -> Theorem | None:
     """Each attempt gets a part of the work, as a step that is false may fail slowly."""
     parts = [node.body if node.op in OPERATORS else node for node in walk(goal) if node.op in _WITHOUT_RECURRENCE]  # type: ignore[attr-defined]
+    given = operators_in(*(fact.conclusion for fact in context.facts if fact.conclusion.op == "=="))
     for n, low in starts(context, goal):
-        if goal.is_plain and any(n in part.free for part in parts):
+        if (goal.is_plain and any(n in part.free for part in parts)) or any(n in node.args[1].free for node in given):
             continue
         m = new_index(context, goal)
         stronger = invariants(context, goal, n) if goal.op in ORDERS and not goal.is_plain else ()
@@ -60,13 +61,10 @@ def by_induction(context: Context, goal: Expr) -> Theorem | None:
     return None
 
 
-def on_sequences(context: Context, goal: Expr) -> Theorem | None:
-    """No sample points steer the search here. So induction takes the goal as it was stated, and no rearranged one."""
-    if goal.is_plain or not any(starts(context, goal)):
-        return None
-    terms = frozenset(map(canonical, opaque_terms(goal)))
-    is_first = Context(context.search).once((on_sequences, context.assumptions, terms), lambda: goal) is goal
-    return context.holds(goal) or (by_induction(context, goal) if is_first else None)
+def is_as_stated(context: Context, goal: Expr, tactic: Method) -> bool:
+    """No sample points steer a search among sequences. So a tactic takes the first form of a goal, and no other."""
+    key = tactic, context.assumptions, frozenset(map(canonical, opaque_terms(goal)))
+    return Context(context.search).once(key, lambda: (goal, context.facts)) == (goal, context.facts)
 
 
 def on_formulas(context: Context, goal: Expr) -> Theorem | None:
@@ -74,7 +72,8 @@ def on_formulas(context: Context, goal: Expr) -> Theorem | None:
 
 
 def on_sums(context: Context, goal: Expr) -> Theorem | None:
-    return by_induction(context, goal) if goal.is_plain and operators_in(goal) else None
+    is_wanted = operators_in(goal) and (goal.is_plain or is_as_stated(context, goal, on_sums))
+    return by_induction(context, goal) if is_wanted else None
 
 
 def new_index(context: Context, goal: Expr) -> Symbol:
@@ -111,12 +110,11 @@ def _schemes(context: Context, goal: Expr, n: Symbol) -> Iterator[Scheme]:
     order = max(map(_order, universal), default=1)
     if any(node.op == "fibonacci" or (node.op == "**" and as_integer(node.args[0]) == -1) for node in nodes):
         order = max(order, 2)
-    yield Scheme()
-    if order > 1:
-        yield Scheme(order, order)
+    schemes = dict.fromkeys([Scheme(), Scheme(order, order)])
+    yield from schemes if goal.is_plain else reversed(schemes)
     if any(node.op in (*OPERATORS, "floor", "ceiling") for node in walk(*universal)):
         yield Scheme(1, 0)
-    if context.depth:
+    if context.depth > (0 if goal.is_plain else 3):
         yield Scheme(order + 2, order)
 
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from ...kernel.algebra import gap
-from ...polynomial.forms import Form, total
+from ...polynomial.forms import Form
 from ...polynomial.normal import canonical, normal_form
 from ...terms.build import replace
 from ...terms.logic import at_most
-from ...terms.tree import INFINITY, Call, Expr, Symbol, walk
+from ...terms.tree import INFINITY, Call, Expr, Symbol
 from ..context import Context
 from ..instances import instances, opaque_terms
 from ..linear import rows_of
 from ..univariate import coefficient
-from .operators import Operator, operators_in, whole_number
+from .operators import Operator, operators_in
 from .termwise import by_range
 
 
@@ -22,8 +22,7 @@ def invariants(context: Context, goal: Expr, n: Symbol) -> Iterator[Expr]:
     for sums in by_range(form)[0]:
         first = Operator(context, next(iter(sums)), goal)
         if n in first.high.free and first.high is not INFINITY:
-            term = total(c * normal_form(Operator(context, node, goal).at(first.k)) for node, c in sums.items())
-            for last in dict.fromkeys([*_left_over(first, term), *_moved_starts(first, goal, n)]):
+            for last in _moved_starts(first, goal):
                 yield Call(goal.op, (canonical(first.at(first.high, last)), form.tree))
     for fact in instances(context, opaque_terms(goal)):
         # As in Gronwall's lemma, it is the bound on the latest term that has the recurrence.
@@ -42,18 +41,7 @@ def cancellations(context: Context, form: Form, fact: Expr) -> Iterator[tuple[Fo
                     yield ratio, (form - ratio * row.form).cancelled()
 
 
-def _left_over(operator: Operator, term: Form) -> Iterator[Expr]:
-    """With a hypothesis taken from the term, the latest values of a sequence are what the next term cancels."""
-    for fact in instances(operator.inside, opaque_terms(term.tree)):
-        for _, rest in cancellations(operator.inside, term, fact.conclusion):
-            values = [node for node in walk(rest.tree) if node.op == "apply" and operator.k in node.free]
-            gaps = {v: [whole_number(v.args[1] - w.args[1]) for w in values if w.args[0] is v.args[0]] for v in values}
-            latest = {v for v, each in gaps.items() if 1 in each and all(d is not None and d >= 0 for d in each)}
-            if parts := [part for part in rest.summands() if latest.intersection(walk(part.tree))]:
-                yield total(parts).cancelled().tree
-
-
-def _moved_starts(operator: Operator, goal: Expr, n: Symbol) -> Iterator[Expr]:
+def _moved_starts(operator: Operator, goal: Expr) -> Iterator[Expr]:
     """A part of the bound that speaks of the first value of a sequence is a potential, to be taken after the last."""
     larger = goal.args[1]
     for part in larger.args if larger.op == "+" else [larger]:

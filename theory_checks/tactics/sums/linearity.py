@@ -27,7 +27,7 @@ from ..rewriting import (
 from ..rewriting.families import towards_each_other
 from ..rewriting.simplifier import simplified_as_it_stands
 from ..signs import factors_of
-from .operators import OPERATORS, Operator, from_equations, operators_in, whole_number, without_values
+from .operators import OPERATORS, Operator, among_numbers, from_equations, operators_in, whole_number, without_values
 
 _MOST_ROUNDS = 8
 
@@ -119,7 +119,7 @@ def _functions(term: Expr) -> set[str]:
 
 def cut(longer: Operator, shorter: Operator) -> Theorem | None:
     """Cuts a range in two where another stops or starts inside it."""
-    holds = longer.context.holds
+    holds = among_numbers(longer.context).holds
     places = [shorter.high] * shorter.is_finite + [shorter.low - 1]
     for c in map(canonical, places):
         is_an_end = c is canonical(longer.low - 1) or c is canonical(longer.high)
@@ -136,7 +136,7 @@ def plain(context: Context, node: Expr) -> Theorem | None:
     """The simplifier as a rewrite. It also sees that a range is empty."""
     if node.op in OPERATORS and not {*node.args} & {*INFINITIES}:
         operator = Operator(context, node)
-        if not operator.count and context.holds(less(operator.high, operator.low)):
+        if not operator.count and among_numbers(context).holds(less(operator.high, operator.low)):
             return operator.law("empty")
     equation = simplified_as_it_stands(context, node)
     return None if right_side(equation) is canonical(node) else equation

@@ -38,6 +38,16 @@ def without_values(context: Context) -> Context:
     )
 
 
+def without_sums(context: Context) -> Context:
+    return context.without({fact.conclusion for fact in context.facts if operators_in(fact.conclusion)})
+
+
+def among_numbers(context: Context) -> Context:
+    """Without the facts about sums and sequences, which a question on formulas does not need."""
+    facts = (fact.conclusion for fact in context.facts)
+    return context.without({fact for fact in facts if not fact.is_plain or operators_in(fact)})
+
+
 def whole_number(term: Expr) -> int | None:
     """The value of a term whose normal form is an integer."""
     value = normal_form(term).rational

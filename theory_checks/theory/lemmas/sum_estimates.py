@@ -85,6 +85,16 @@ LEMMAS = [
         )
         for word, end in (("products", "b"), ("infinite_products", "oo"))
     ),
+    *(
+        Lemma(
+            name,
+            f"ForAll(k in a..b, f(b) {order} f(k))",
+            f"{_F}; b in integers",
+            f"Real(f(b)); ForAll(k in a..b - 1, f(k + 1) {order} f(k))",
+            "the last term of a monotone sequence is extreme",
+        )
+        for name, order in (("last_is_least", "<="), ("last_is_greatest", ">="))
+    ),
     Lemma(
         "power_test",
         f"Defined({_SERIES})",
