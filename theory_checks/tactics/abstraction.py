@@ -35,7 +35,8 @@ def in_scalars(context: Context, goal: Expr) -> Theorem | None:
             )
         return [tree] * (goal.is_plain or not tree.is_plain or canonical(tree) in spoken_of)
 
-    if not (own := outermost(goal)) or (goal.op != "==" and not has_sequences(goal) and context.holds(goal)):
+    own, is_among_sequences = outermost(goal), goal.is_plain and any(map(has_sequences, facts))
+    if not (own or is_among_sequences) or (goal.op != "==" and not has_sequences(goal) and context.holds(goal)):
         return context.attempt(goal)
     if not all(shape(term) or context.holds(real(term)) for term in own):
         return None

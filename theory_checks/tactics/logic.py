@@ -51,7 +51,7 @@ def without_other_sums(context: Context, body: Expr) -> Context:
 
 
 def from_a_contradiction(context: Context, goal: Expr) -> Theorem | None:
-    if goal is not FALSE and context.holds(FALSE):
+    if goal is not FALSE and goal.op != "ForAll" and context.holds(FALSE):
         return context.by(rules.contradiction, TRUE, goal)
     return None
 

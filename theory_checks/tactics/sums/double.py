@@ -86,9 +86,9 @@ def _pair_terms(outer: Operator, j: Expr, quadratic: Expr, nodes: list[Expr]) ->
         return replace(part, {n: add(*(outer.at(k, term) for k in indices)) for n, term in terms.items()})
 
     polar = at(square, i, j) - at(square, i) - at(square, j)
-    weights = [1 / (outer.high - outer.low + 1), *known_totals(outer)]
+    weights = [*known_totals(outer), 1 / (outer.high - outer.low + 1)]
     found = (
         canonical(polar + at(linear, i) * outer.at(j, u) + at(linear, j) * u + 2 * constant * v * outer.at(j, v))
-        for u, v in product(weights, weights[::-1])
+        for u, v in product(weights, repeat=2)
     )
     yield from dict.fromkeys(found) if square is not ZERO and all(c is ZERO for c in higher) else ()

@@ -28,7 +28,7 @@ _FIRST_SHARE, _GROWTH, _ROUNDS_ALONE = 30_000, 1.7, 4
 
 
 def on_sequences(context: Context, goal: Expr) -> Theorem | None:
-    """With a recurrence, these methods are nearly always the way. So the statement gets no other in the first rounds."""
+    """With a recurrence, these methods are nearly always the way. So at first the statement gets no other."""
     indices = {n.origin for n in integers_in(goal)}
     if not indices or new_index(context, goal).origin in indices or is_against_infinity(goal):
         return None
@@ -36,6 +36,9 @@ def on_sequences(context: Context, goal: Expr) -> Theorem | None:
     has_an_extreme_term = any(map(_is_an_extreme_term, evaluated_parts(goal))) and operators_in(goal)
     if not (is_recurrent or has_an_extreme_term) or normal_form(gap(goal)).rational is not None:
         return None
+    if not context.depth and context.search.nesting == 1 and is_recurrent and operators_in(goal):
+        context.search.cutoffs += 1
+        raise Hopeless  # The cheap tactics are slow to fail on such a statement.
     there = context.deeper()
     if (theorem := context.holds(goal)) or not is_as_stated(context, goal, on_sequences):
         return theorem

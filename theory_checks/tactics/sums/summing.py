@@ -9,14 +9,14 @@ from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, total
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined
-from ...terms.arithmetic import add, multiply
+from ...terms.arithmetic import add
 from ...terms.binding import bind
 from ...terms.build import body_at, call
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, RELATIONS, at_most
 from ...terms.sorts import sort_of
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
-from ..abstraction import in_scalars
+from ..abstraction import has_sequences, in_scalars
 from ..closed_forms import closed_form
 from ..context import Context, Stuck
 from ..instances import instances, opaque_terms
@@ -24,8 +24,9 @@ from ..linear import Row, rows_of
 from ..rewriting import right_side
 from ..signs import form_of_gap
 from ..univariate import NOUGHT, by_powers, value_at
+from .invariants import latest_parts
 from .linearity import separated
-from .operators import Operator, among_numbers, operators_in, whole_number
+from .operators import Operator, among_numbers, operators_in
 from .recurrences import by_recurrences, multiple_of
 from .termwise import Sums, by_range
 
@@ -158,24 +159,11 @@ class _Summand:
                 for offset in [*(hole - x for x in centres), hole]:
                     equation = inside.by(rules.congruence, call("norm", offset) ** 2, ((hole, fact),))
                     yield from rows_of(inside, equation.conclusion)
-            yield from rows_of(inside, fact)
-            if (
-                fact.op == "<="
-                and fact.args[0].op in ("norm", "Abs")
-                and inside.holds(sign := at_most(0, add(*fact.args)))
-            ):
-                squares = at_most(*(side**2 for side in fact.args))
-                yield from rows_of(
-                    inside, inside.by(rules.combination, squares, ((ONE, ((fact, 1), (sign, 1))),)).conclusion
-                )
+            yield from (*rows_of(inside, fact), *_squared(inside, fact))
 
     def _telescoped(self, bound: Bound) -> Bound:
         """Where a sequence occurs at two indices, the parts with the later one are the potential at k + 1."""
-        k, rest = self.k, bound.rest
-        values = [node for node in opaque_terms(rest.tree) if node.op == "apply" and k in node.free]
-        leads = {v: [whole_number(v.args[1] - w.args[1]) for w in values if w.args[0] is v.args[0]] for v in values}
-        latest = {v for v, each in leads.items() if any(each) and all(n is not None and n >= 0 for n in each)}
-        later = total(part for part in rest.summands() if latest.intersection(opaque_terms(part.tree))).cancelled()
+        k, rest, later = self.k, bound.rest, latest_parts(bound.rest, self.k)
         potential = value_at(later, k, k - 1)
         if not later or not self.context.holds(defined(self.part.at(self.part.low, potential.tree))):
             return bound
@@ -193,10 +181,11 @@ class _Summand:
         summed += [(c, found) for c, term in rests if (found := _elementary_value(part.over(term)))]
         summed += [(-c, each) for c, term in self.parts for each in self._end_apart(term)]
         terms = tuple((c, ((theorem.conclusion, 1),)) for c, theorem in summed)
-        left = canonical(gap(self.goal) - add(*(multiply(c, gap(theorem.conclusion)) for c, theorem in summed)))
-        remaining = Call(self.goal.op, (ZERO, left))
+        left = gap(self.goal) - add(*(c * gap(theorem.conclusion) for c, theorem in summed))
+        rest, bounds = _without_distances(context, normal_form(left))
+        remaining = Call(self.goal.op, (ZERO, rest.tree))
         _after_summing(context, remaining)
-        return context.by(rules.combination, self.goal, (*terms, (ONE, ((remaining, 1),))))
+        return context.by(rules.combination, self.goal, (*terms, *bounds, (ONE, ((remaining, 1),))))
 
     def _end_apart(self, term: Expr) -> list[Theorem]:
         if self.part is self.whole:
@@ -204,6 +193,30 @@ class _Summand:
         is_first = self.part.high is self.whole.high
         cut = self.whole.over(term).law("split", c=self.whole.low if is_first else self.part.high)
         return [cut, self.context.by(rules.written_out, right_side(cut).args[not is_first])]
+
+
+def _squared(context: Context, fact: Expr) -> list[Row]:
+    """A bound on a length, between squares."""
+    if (
+        fact.op != "<="
+        or fact.args[0].op not in ("norm", "Abs")
+        or not context.holds(sign := at_most(0, add(*fact.args)))
+    ):
+        return []
+    squares = at_most(*(side**2 for side in fact.args))
+    return rows_of(context, context.by(rules.combination, squares, ((ONE, ((fact, 1), (sign, 1))),)).conclusion)
+
+
+def _without_distances(context: Context, form: Form) -> tuple[Form, list[Term]]:
+    """With the given bounds for the squares of distances that it subtracts, such as that of the first point."""
+    reasons = []
+    for row in (row for fact in context.facts for row in _squared(context, fact.conclusion)):
+        for atom in [atom for atom in row.form.atoms if atom.tree.op == "norm" and has_sequences(atom.tree)][:1]:
+            mine, its = (by_powers(each, atom).get(2) for each in (form, row.form))
+            if mine and its and (reason := multiple_of(context, ratio := (mine / its).cancelled(), row)):
+                form = (form - ratio * row.form).cancelled()
+                reasons.append(reason)
+    return form, reasons
 
 
 def _after_summing(context: Context, goal: Expr) -> None:
