@@ -64,7 +64,7 @@ def by_summing(context: Context, goal: Expr) -> Theorem | None:
 def _ranges(context: Context, goal: Expr, form: Form) -> Iterator[tuple[Operator, Sums]]:
     """Those of the sums; and with no sums, those on which a parameter of the goal bounds a sequence."""
     groups = [sums for sums in by_range(form)[0] if not all(node.is_plain for node in sums)]
-    nodes = [next(iter(sums)) for sums in groups] or [
+    nodes: list[Expr] = [next(iter(sums)) for sums in groups] or [
         bind("Sum", fact.variable, ZERO, *fact.args[0].args) for fact, _ in _uniform_bounds(context, goal)
     ]
     for node, sums in zip(nodes, groups or [{} for _ in nodes], strict=True):
@@ -176,7 +176,9 @@ class _Summand:
         rests = _by_coefficients((self.share - bound.rest).cancelled(), self.k)
         excess, equations = part.combination([*self.parts, *growth, *rests])
         self.inside.by(rules.combination, at_most(0, excess.body), bound.reasons)
-        summed = [(ONE, each) for each in (excess.law("sum_bounds.sums_nonnegative"), *equations)]
+        summed: list[tuple[Expr, Theorem]] = [
+            (ONE, each) for each in (excess.law("sum_bounds.sums_nonnegative"), *equations)
+        ]
         summed += [(c, part.over(term).law("differences", g=potential)) for c, term in growth]
         summed += [(c, found) for c, term in rests if (found := _elementary_value(part.over(term)))]
         summed += [(-c, each) for c, term in self.parts for each in self._end_apart(term)]
@@ -197,11 +199,8 @@ class _Summand:
 
 def _squared(context: Context, fact: Expr) -> list[Row]:
     """A bound on a length, between squares."""
-    if (
-        fact.op != "<="
-        or fact.args[0].op not in ("norm", "Abs")
-        or not context.holds(sign := at_most(0, add(*fact.args)))
-    ):
+    is_a_bound = fact.op == "<=" and fact.args[0].op in ("norm", "Abs")
+    if not is_a_bound or not context.holds(sign := at_most(0, add(*fact.args))):
         return []
     squares = at_most(*(side**2 for side in fact.args))
     return rows_of(context, context.by(rules.combination, squares, ((ONE, ((fact, 1), (sign, 1))),)).conclusion)

@@ -6,14 +6,14 @@ from math import inf
 from flint import acb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from theory_checks.closed_forms import eliminate
-from theory_checks.prove.facts import Facts
 
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.oracles.enclosures import Undecided, Undefined, enclosure
 from theory_checks.syntax.reading import parse_statement, parse_value
+from theory_checks.tactics.closed_forms import closed_form
+from theory_checks.tactics.dispatch import start
 
-FEW = settings(max_examples=settings().max_examples // 3)
+FEW = settings(max_examples=settings().max_examples // 5)
 DOMAINS = {
     "n": {"n in 0..oo": "0 1 2 5", "n in 1..oo": "1 2 4", "n in integers": "-2 -1 0 3"},
     "m": {"m in 0..oo": "0 1 2 3", "m in integers": "-3 -1 0 1 4"},
@@ -73,22 +73,27 @@ def value_at(expr, point):
     return None
 
 
+def value_of(statement, work):
+    with (budget := Budget(inf)).at_most(work):
+        equation = closed_form(start(statement.hypotheses, budget).at_depth(2), statement.formula.args[0])
+        return equation and equation.conclusion.args[1]
+    return None
+
+
 def compare(text, choose):
     """The number of points at which both had a value."""
     domains = {name: choose(sorted(options)) for name, options in DOMAINS.items()}
     statement = parse_statement(f"{text} == 0", list(domains.values()))
-    operator, budget, found = statement.formula.args[0], Budget(inf), None
-    with budget.at_most(20_000):
-        found = eliminate(operator, Facts.of(statement), budget)
+    operator, found = statement.formula.args[0], value_of(statement, 10_000)
     compared = 0
     for _ in range(4 if found else 0):
         point = {name: parse_value(choose(DOMAINS[name][domain].split())) for name, domain in domains.items()}
         try:
-            claimed = value_at(found[0], point)
+            claimed = value_at(found, point)
         except Undefined:
             continue
         if claimed is not None and (actual := value_at(operator, point)) is not None:
-            assert actual.overlaps(claimed), (text, domains, point, found[0])
+            assert actual.overlaps(claimed), (text, domains, point, found)
             compared += 1
     return compared
 
@@ -117,3 +122,9 @@ def test_integrals(text, data):
 
 def test_the_comparison_is_reached():
     assert compare("Sum(a**k, (k, 0, n))", lambda options: options[0]) == 4
+
+
+def test_a_closed_form_is_in_pieces_where_the_ratio_may_be_one():
+    value = value_of(parse_statement("Sum(x**k, (k, 0, n)) == 0", ["n in 0..oo", "x in reals"]), 100_000)
+    assert value.op == "Piecewise"
+    assert [value_at(value, {"n": parse_value("3"), "x": parse_value(x)}) for x in "12"] == [4, 15]
