@@ -57,8 +57,9 @@ def by_closed_forms(context: Context, goal: Expr) -> Theorem | None:
     if goal.op in KIND_CLAIMS and goal.args[0].op not in METHODS:
         return None
     equations = closed_forms_in(context, goal.args[0] if goal.op in KIND_CLAIMS else goal)
-    if equations and not any(has_operators(right_side(each)) for each in equations) and goal.op == "==":
-        context.postpone(goal, 2)
+    left = {node.op for each in equations for node in walk(right_side(each))}
+    if equations and left.isdisjoint(METHODS) and (goal.op == "==" or "floor" in left):
+        context.postpone(goal, 2)  # Otherwise an order may be easier without them.
     for equation, side in product(equations, goal.args):
         defined_within(context, right_side(equation), side)
     return context.recall(goal) or rewritten_back(context, goal, equations) if equations else None

@@ -8,14 +8,15 @@ from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
 from ...polynomial.normal import canonical, standardised
 from ...semantics.definedness import evaluated_parts
+from ...terms.arithmetic import multiply
 from ...terms.binding import bind
 from ...terms.build import lambda_, substitute
 from ...terms.logic import at_most, less
-from ...terms.tree import INFINITY, ONE, Expr, Kind, Symbol
+from ...terms.tree import INFINITY, ONE, Expr, Kind, Number, Symbol
 from ..closed_forms import closed_form
 from ..context import FAILURES, Context, Stuck
 from ..rewriting import right_side
-from ..signs import form_of_gap
+from ..signs import factors_of, form_of_gap
 from .induction import by_induction
 from .operators import known_as, operators_in
 from .ratios import groups
@@ -42,7 +43,8 @@ def by_the_quotient(context: Context, goal: Expr) -> Theorem | None:
         terms = [factor * Form.term(core) for core, factor in groups(form, x).items()]
         smaller = [-term for term in terms if len(terms) == 2 and context.holds(less(term.tree, 0))]
         if len(smaller) == 1:
-            changes = _changes(context, excess := (form / smaller[0]).cancelled().tree, x)
+            c, powers = factors_of(((form + smaller[0]) / smaller[0]).cancelled())  # A product has a quicker limit.
+            changes = _changes(context, excess := multiply(Number(c), *(base**n for base, n in powers)) - 1, x)
             if changes == {1}:
                 return by_induction(context, goal)
             if changes == {-1}:
