@@ -14,6 +14,8 @@ from theory_checks.terms.tree import Call, Number, Symbol, lift, walk
 from theory_checks.theory.lemmas import find
 
 X, Y = Symbol("x"), Symbol("y")
+HOEFFDING = "Expect(exp(s*(X - p)), (X, Bernoulli(p))) <= exp(s**2/8)", ["p in [0, 1]", "s in reals"]
+PINSKER = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)**2", "p, q in (0, 1)"
 STATEMENTS = [
     ("2*x*y <= x**2 + y**2", "x, y in reals"),
     ("Abs(x + y) <= Abs(x) + Abs(y)", "x, y in reals"),
@@ -21,6 +23,8 @@ STATEMENTS = [
     ("Sum(k*2**k, (k, 1, n)) == (n - 1)*2**(n + 1) + 2", "n in 0..oo"),
     ("Derivative(sqrt(x)/(1 + x), x) <= 1/sqrt(x)", "x in (0, oo)"),
     ("gamma(x + 2) == x*(x + 1)*gamma(x)", "x in (0, oo)"),
+    HOEFFDING,
+    PINSKER,
     ("ForAll(t in [0, x], t**2 <= t*x)", "x in [0, oo)"),
 ]
 
@@ -48,6 +52,23 @@ def test_a_combination_is_shown_as_an_identity():
     *_, identity = proof("x*y + 2 >= x + y", "x, y in [1, oo)").steps
     left, right = (parse_value(side, ["x", "y"]) for side in identity.split("=="))
     assert normal_form(left) == normal_form(right) == normal_form(X * Y + 2 - X - Y)
+
+
+@pytest.mark.parametrize("texts", [HOEFFDING, PINSKER])
+def test_a_function_is_named_before_it_is_differentiated(texts):
+    lines = [line.strip() for line in proof(*texts).steps if not line.startswith("Lemma ")]
+    text = "\n".join(lines)
+    for name in set(re.findall(r"\bf\d+", text)):
+        assert text.index(f"Let {name}(") + len("Let ") == text.index(name)
+    assert "f1'(t) >= 0" in text and "where f(a) == 0" in text and "Derivative" not in text
+    assert len(lines) < 40
+
+
+def test_a_tail_is_split_by_the_linearity_of_expectation():
+    tails = "Prob(Abs(g) >= t, (g, Normal(0, 1))) <= 2*exp(-t**2/2)"
+    text = "\n".join(line for line in proof(tails, "t in (0, oo)").steps if not line.startswith("Lemma "))
+    assert "by the linearity of expectation" in text and "Indicator(t <= Abs(g))" in text
+    assert "Piecewise" not in text and "_linearity" not in text
 
 
 def test_cases_and_induction_read_as_such():

@@ -1,14 +1,20 @@
 """The formulas of a proof as people write them: ``x/(2*sqrt(y))``, where a tactic built ``1/2*x*y**(-1/2)``."""
 
+import re
 from functools import lru_cache
+from itertools import count
 
 from flint import fmpq
 
+from ..polynomial.normal import standardised
+from ..terms.build import body_at
 from ..terms.logic import RELATIONS
 from ..terms.text import OR, SUM, abridged, to_text
-from ..terms.tree import HALF, ONE, ZERO, Call, Expr, Number
+from ..terms.tree import HALF, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 
-_LARGEST = 20_000
+_LARGEST, _WORTH_A_NAME = 20_000, 9
+_SLOPE = re.compile(r"(f\d+'+\(\w+\)) == ")
+_PLAIN_VALUES: dict[Expr, Expr] = {Call("log", (ONE,)): ZERO, Call("exp", (ZERO,)): ONE}
 _MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!="}
 
 
@@ -22,8 +28,70 @@ def written(expr: Expr, at_least: int = OR, is_tidy: bool = False) -> str:
     return to_text(expr, at_least)
 
 
+class Names:
+    """Writes ``f1(t)`` and ``f1'(t)`` for the functions that a proof names, and random variables as the claim does."""
+
+    def __init__(self, claim: Expr) -> None:
+        self._taken = {node.name for node in walk(claim) if isinstance(node, Symbol)}
+        means = (node for node in walk(claim) if isinstance(node, Binder) and node.op == "Expect")
+        self._draws = {standardised(node.args[0]): node.variable for node in means}
+        self._given: dict[Expr, str] = {}
+        self.in_scope: dict[Binder, str] = {}
+        self.slopes: dict[Expr, tuple[str, str]] = {}
+        """For a long derivative that has been worked out: its name, and the label of the line that gives it."""
+
+    def define(self, function: Binder) -> str | None:
+        """The definition to be written, unless the function is short or has its name already."""
+        if function.body.size < _WORTH_A_NAME or self.of(function):
+            return None
+        new = next(name for k in count(1) if (name := f"f{k}") not in {*self._taken, *self._given.values()})
+        self.in_scope[function] = name = self._given.setdefault(standardised(function), new)
+        return f"{name}({function.variable}) = {written(function.body)}"
+
+    def note(self, formula: Expr, text: str, label: str) -> None:
+        """After a line such as ``f1'(t) == ...``, the left side stands for the right."""
+        if formula.op == "==" and formula.args[1].size >= _WORTH_A_NAME and (found := _SLOPE.match(text)):
+            self.slopes[formula.args[1]] = found[1], label
+
+    def of(self, function: Expr) -> str | None:
+        return next((name for f, name in self.in_scope.items() if standardised(f) is standardised(function)), None)
+
+    def written(self, expr: Expr, at_least: int = OR) -> str:
+        if expr.size > _LARGEST or not (self.in_scope or self._draws):
+            return written(expr, at_least)
+        points = [x for x in walk(expr) if isinstance(x, Symbol) and x.kind <= Kind.REAL]
+        calls = {body_at(f, x): (name, x) for f, name in self.in_scope.items() for x in points if x not in f.free}
+
+        def named(node: Expr) -> Expr:
+            if node in self.slopes:
+                return Symbol(self.slopes[node][0])
+            if node in calls:
+                return Symbol("{}({})".format(*calls[node]))
+            if isinstance(node, Binder) and node.op == "Derivative" and node.body in calls:
+                (name, x), order = calls[node.body], as_integer(node.args[1]) if node.args[1:] else 1
+                if x is node.variable and order in (1, 2, 3):
+                    return Symbol(name + "'" * order + f"({written(node.args[0])})")
+            if isinstance(node, Binder) and node.op == "Expect":
+                x = self._draws.get(standardised(node.args[0]), node.variable)
+                if all(y.name != x.name for y in node.free):
+                    return Binder("Expect", x, named(body_at(node, x)), node.args)
+            return node.with_children([*map(named, node.children)]) if node.children else node
+
+        return written(named(expr), at_least)
+
+
+def is_indicator(node: Expr) -> bool:
+    return node.op == "Piecewise" and node.args[::2] == (ONE, ZERO) and node.args[3] is TRUE
+
+
 @lru_cache(maxsize=1 << 12)
 def _tidied(node: Expr) -> Expr:
+    if is_indicator(node):
+        return Call("Indicator", (_tidied(node.args[1]),))
+    if isinstance(node, Binder) and node.op == "Expect" and is_indicator(node.body):
+        return Binder("Prob", node.variable, _tidied(node.body.args[1]), tuple(map(_tidied, node.args)))
+    if node in _PLAIN_VALUES:
+        return _PLAIN_VALUES[node]
     if node.op in ("*", "/", "-", "**"):
         return _quotient(node)
     if not node.children:

@@ -12,7 +12,7 @@ from ..polynomial.normal import normal_form
 from ..terms.arithmetic import add, multiply
 from ..terms.logic import ORDERS, RELATIONS, conjuncts
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import FALSE, ZERO, Binder, Expr, Number
+from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Number, Symbol, walk
 from ..theory.lemmas import find
 
 _BOOKKEEPING = (
@@ -21,17 +21,19 @@ _BOOKKEEPING = (
     *(rules.implication, rules.modus_ponens, rules.generalisation, rules.instance),
 )
 _SMALL_STEPS = (rules.intervals, rules.evaluation, rules.selected_branch, rules.contradiction, rules.disjunction)
-_MOST_ROUTINE_STEPS = 5
+_MOST_ROUTINE_STEPS, _LONGEST_LINEAR = 5, 8
 
 
 def is_formality(formula: Expr) -> bool:
-    """Whether it only says that terms are defined, real, whole or smooth."""
+    """Whether it only says that terms are defined, real, whole or smooth, or that a set is not empty."""
     if formula.op == "and":
         return all(map(is_formality, formula.args))
     if formula.op == "Implies":
         return is_formality(formula.args[1])
     if isinstance(formula, Binder) and formula.op == "ForAll":
         return is_formality(formula.body)
+    if isinstance(formula, Binder) and formula.op == "Exists":
+        return formula.body is TRUE
     return formula.op in (*KIND_CLAIMS, "Analytic", "Continuous", "True")
 
 
@@ -62,6 +64,33 @@ def routine_parts(theorem: Theorem) -> set[Theorem]:
             0 if is_formality(each.conclusion) else _effort(each) + sum(map(effort.__getitem__, each.premises))
         )
     return {each for each, steps in effort.items() if steps <= _MOST_ROUTINE_STEPS}
+
+
+def is_linear(theorem: Theorem) -> bool:
+    """Whether it is a short relation that is linear in symbols, and follows from others such by ranges and adding."""
+    pending, seen = [theorem], set()
+    while pending:
+        if (each := pending.pop()) in seen or is_formality(each.conclusion):
+            continue
+        seen.add(each)
+        if each.step.rule is rules.assumption and each is not theorem:
+            continue
+        formula = each.conclusion
+        is_small = is_bookkeeping(each) or each.step.rule in (rules.intervals, rules.combination)
+        if not is_small or formula.op not in RELATIONS or formula.size > _LONGEST_LINEAR:
+            return False
+        if not all(isinstance(node, Symbol | Number) or node.op in "+-" for node in walk(*formula.args)):
+            return False
+        pending += each.premises
+    return True
+
+
+def is_plain_casework(theorem: Theorem) -> bool:
+    """Whether all its steps are small ones, within however many cases."""
+    return all(
+        each.step.rule is rules.true_or_false or _effort(each) < inf or is_formality(each.conclusion)
+        for each in theorem.derivation()
+    )
 
 
 def _effort(theorem: Theorem) -> float:

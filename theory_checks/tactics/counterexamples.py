@@ -15,7 +15,7 @@ from ..terms.build import body_at, lambda_, replace, substitute
 from ..terms.logic import conjuncts, fails, for_all, negate, unequal
 from ..terms.sets import constraints
 from ..terms.statement import Statement
-from ..terms.tree import FALSE, ZERO, Binder, Expr, Symbol, walk
+from ..terms.tree import FALSE, ZERO, Binder, Call, Expr, Number, Symbol, walk
 from .closed_forms import closed_forms_in
 from .context import FAILURES, Context, Method, Stuck
 from .dispatch import deepening
@@ -79,8 +79,16 @@ def _instance(context: Context, statement: Statement, point: Mapping[Symbol, Exp
     """The formula at the point, where the closure is assumed. ``each`` shows that the point meets the hypotheses."""
     theorem = context.by(rules.assumption, statement.closure)
     for x in statement.symbols:
-        theorem = context.by(rules.instance, theorem.conclusion, point[x], each=each)
+        theorem = context.by(rules.instance, theorem.conclusion, _as_a_value(statement, x, point[x]), each=each)
     return context.by(rules.modus_ponens, theorem.conclusion, each=each) if statement.conditions else theorem
+
+
+def _as_a_value(statement: Statement, x: Symbol, value: Expr) -> Expr:
+    """``Sphere(0)`` cannot be written, though ``Sphere(d)`` is merely undefined at 0. ``floor(0)`` says the same."""
+    if not isinstance(value, Number) or value.value >= 1 or statement.formula.is_plain:
+        return value
+    sorts = (node.variable.sort for node in walk(statement.formula) if isinstance(node, Binder))
+    return Call("floor", (value,)) if any(x in sort.shape for sort in sorts) else value
 
 
 def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
