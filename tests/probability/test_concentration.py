@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from theory_checks.engine import evidence_for
+from theory_checks.engine.instance_hunt import InstanceHunt
+from theory_checks.kernel.certificates import certificate, replay
 from theory_checks.suite.collect import Suite
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Verdict
@@ -52,23 +54,33 @@ def lemmas():
     return {name.removeprefix("concentration."): claim for name, claim in Suite(FOLDER).claims.items()}
 
 
-def checked(claim, source, over, hints=()):
-    statement = parse_statement(source, over, claim.body.given, claim.body.exists, claim.paper.definitions)
-    *_, evidence = evidence_for(statement, hints)
-    return evidence
+def stated(claim, source, over):
+    return parse_statement(source, over, claim.body.given, claim.body.exists, claim.paper.definitions)
 
 
-def test_every_lemma_is_proved_and_has_a_slip(lemmas):
-    verdicts = {name: checked(claim, claim.body.source, claim.body.over).verdict for name, claim in lemmas.items()}
-    assert verdicts == dict.fromkeys(SLIPS, Verdict.PROVED)
+def test_every_lemma_has_a_slip(lemmas):
+    assert lemmas.keys() == SLIPS.keys()
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_lemma_is_proved(lemmas, name):
+    statement = stated(lemmas[name], lemmas[name].body.source, lemmas[name].body.over)
+    *_, evidence = evidence_for(statement)
+    assert evidence.verdict is Verdict.PROVED
+    assert replay(certificate(statement, evidence.theorem))[1].proves(statement)
 
 
 @pytest.mark.parametrize("name", SLIPS)
 def test_a_slip_is_refuted(lemmas, name):
+    """The engine runs these two stages of the search too, with a vain search for a proof between them."""
     lemma = lemmas[name].body
     source, *over = (text.replace(*SLIPS[name]) for text in (lemma.source, *lemma.over))
     assert (source, *over) != (lemma.source, *lemma.over)
-    evidence = checked(lemmas[name], source, over)
+    statement = stated(lemmas[name], source, over)
+    if lemma.exists:
+        assert next(evidence_for(statement)).verdict is Verdict.REFUTED
+        return
+    hunt = InstanceHunt(statement)
+    evidence = hunt.quick() or hunt.thorough()
     assert evidence.verdict is Verdict.REFUTED
-    if not lemma.exists:
-        assert checked(lemmas[name], source, over, [evidence.witness]).witness == evidence.witness
+    assert hunt.try_hints([evidence.witness]).witness == evidence.witness

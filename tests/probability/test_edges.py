@@ -13,7 +13,7 @@ from theory_checks.engine.refutations import refuted_at
 from theory_checks.oracles.enclosures import decide
 from theory_checks.refute.instances import Instances
 from theory_checks.syntax.latex import to_latex
-from theory_checks.syntax.reading import parse_statement
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.terms.build import replace, substitute
 from theory_checks.terms.tree import ONE, ZERO, Call, Number, walk
 from theory_checks.verdict import Evidence, Verdict
@@ -145,7 +145,7 @@ def test_a_dimension_may_be_the_constant():
 
 def test_a_scope_names_the_dimensions_that_were_searched():
     hunt = InstanceHunt(parse_statement("Expect(norm(u, 3), (u, Sphere(d))) >= 1/2", "d in 1..oo"))
-    assert hunt.in_each(Hunt.quick, 3) is None
+    assert hunt.in_each(lambda each: each.try_points([{}]), 3) is None
     evidence = hunt.summary()
     assert (evidence.verdict, evidence.scope) == (Verdict.TESTED, "2 points, with d = 1, 2")
 
@@ -175,17 +175,25 @@ def faulty_reduction(monkeypatch):
 
 @pytest.mark.usefixtures("faulty_reduction")
 @pytest.mark.parametrize(
-    ("text", "over", "exists"),
+    ("text", "over", "hint"),
     [
-        ("Expect(g**2, (g, Normal(0, s))) <= 3*s**2/2", "s in [1, 2]", ()),
-        ("Expect(Abs(dot(u, x)), (u, Sphere(2))) <= 3*norm(x)/4", "x in reals^2", ()),
-        ("Expect(k, (k, Poisson(r))) <= 3*r/2 + C", "r in [1, oo)", "C in (0, oo)"),
-        ("Sup(s*(2 - s), (s, 0, b)) >= 1/2", "b in [1, 2]", ()),
+        ("Expect(g**2, (g, Normal(0, s))) <= 3*s**2/2", "s in [1, 2]", {"s": "1"}),
+        ("Expect(Abs(dot(u, x)), (u, Sphere(2))) <= 3*norm(x)/4", "x in reals^2", {"x": "[1, 0]"}),
+        ("Sup(s*(2 - s), (s, 0, b)) >= 1/2", "b in [1, 2]", {"b": "1"}),
     ],
 )
-def test_a_faulty_reduction_refutes_nothing(text, over, exists):
-    statement = parse_statement(text, over, exists=exists)
-    assert (ConstantSearch(statement).refutation() if exists else InstanceHunt(statement).quick()) is None
+def test_a_faulty_reduction_refutes_nothing(text, over, hint):
+    hunt = InstanceHunt(parse_statement(text, over))
+    [(instance, point)] = hunt.instances.hinted(hint)
+    values = {x: parse_value(point[x.name]) for x in instance.statement.symbols}
+    assert decide(instance.statement.formula, values) is False
+    assert hunt.try_hints([hint]) is None
+
+
+@pytest.mark.usefixtures("faulty_reduction")
+def test_a_faulty_reduction_rules_out_no_constant():
+    statement = parse_statement("Expect(k, (k, Poisson(r))) <= 3*r/2 + C", "r in [1, oo)", exists="C in (0, oo)")
+    assert ConstantSearch(statement).refutation() is None
 
 
 @pytest.mark.usefixtures("faulty_reduction")

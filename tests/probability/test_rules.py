@@ -80,7 +80,7 @@ def assert_bounded(node, tail):
 
 
 @pytest.mark.parametrize("name", LAWS)
-@settings(max_examples=6)
+@settings(max_examples=settings.default.max_examples // 10)
 @given(data=st.data(), text=st.sampled_from(BODIES), level=levels)
 def test_an_expectation_is_its_defining_sum_or_integral(name, data, text, level):
     assume(name != "GaussianMaximum" or "Indicator" in text)
@@ -92,7 +92,7 @@ def test_an_expectation_is_its_defining_sum_or_integral(name, data, text, level)
 
 
 @pytest.mark.parametrize("name", LAWS)
-@settings(max_examples=6)
+@settings(max_examples=settings.default.max_examples // 10)
 @given(data=st.data(), text=st.sampled_from(["x >= a", "x > a", "x <= a", "x < a"]), level=levels)
 def test_no_bound_on_a_tail_is_below_it(name, data, text, level):
     law, x = drawn(data, name)

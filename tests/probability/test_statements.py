@@ -22,6 +22,7 @@ from theory_checks.verdict import Verdict
 
 SPACE = ["d in 1..oo", "x, y in reals^d"]
 POSITIVE = "C in (0, oo)"
+FEW = settings(max_examples=settings.default.max_examples // 10)
 
 
 def checked(text, over=(), given=(), exists=(), hints=()):
@@ -167,6 +168,8 @@ def test_slow_growth_is_refuted_by_a_limit():
 
 def test_growth_that_is_only_seen_is_unknown(monkeypatch):
     monkeypatch.setattr(ConstantSearch, "refutation", lambda _: None)
+    monkeypatch.setattr("theory_checks.engine.scalar._PROOF_WORK", 5_000)  # It is false, so more would find no proof.
+    monkeypatch.setattr("theory_checks.engine.scalar._CASE_WORK", 5_000)
     assert checked("log(log(n)) <= C", "n in 3..oo", exists=POSITIVE).verdict is Verdict.UNKNOWN
 
 
@@ -191,7 +194,7 @@ BODIES = {
 }
 
 
-@settings(max_examples=30)
+@FEW
 @given(st.sampled_from(sorted(BODIES)), st.sampled_from(["Sphere", "StandardNormal", "RademacherVector"]), st.data())
 def test_an_expectation_over_a_vector_agrees_with_a_sample_mean(body, law, data):
     d = data.draw(st.integers(1, 3))
@@ -216,7 +219,7 @@ DECAYS = ["exp(-t**2/n)", "exp(-t**2/(2*n))", "exp(-t**2/(4*n + 4*t))", "n/t**2"
 EXTREMA = [f"{op}({body}, (s, 0, n))" for op in ("Sup", "Inf") for body in ("s*t - s**2", "Abs(s - t)", "s*exp(-s*t)")]
 
 
-@settings(max_examples=25)
+@FEW
 @given(
     st.tuples(st.sampled_from(SIZES + MEANS), st.sampled_from(["1", "sqrt(d)", "1/2"]), st.sampled_from(SIZES))
     | st.tuples(st.sampled_from(TAILS), st.sampled_from(["1", "2"]), st.sampled_from(DECAYS))

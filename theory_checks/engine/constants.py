@@ -108,6 +108,12 @@ def _decimal(value: Expr) -> str:
     return f"{float(value.value):.3g}" if isinstance(value, Number) else written(value)
 
 
+def _far_points(statement: Statement) -> Iterator[ExactPoint]:
+    """A constant mostly fails far along some path."""
+    for distance, path in product((20, _DISTANCES[1]), list(paths(statement, ()))):
+        yield from filter(None, [resolved(path.at(distance), Budget(inf))])
+
+
 class _Sifting(Hunt):
     """A point at which some values seem to fail is only noted. Nothing rests on it, so the kernel is not asked."""
 
@@ -179,7 +185,7 @@ class ConstantSearch:
     def _survives_a_hunt(self, values: Values) -> bool:
         for judge in self.judges:
             hunt = _Sifting(judge.statement.at(values))
-            if hunt.quick():
+            if hunt.quick() or hunt.try_points(_far_points(hunt.statement)):
                 self.hard += [(judge, hunt.failure)] if hunt.failure is not None else []
                 return False
         return not self.judges or any(Hunt(judge.statement.at(values)).finds_member() for judge in self.judges)

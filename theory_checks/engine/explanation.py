@@ -126,6 +126,8 @@ class _Proof:
             if formula is FALSE
             else formula_text
         )
+        if self._depth and formula.op in RELATIONS and all(isinstance(side, Number) for side in formula.args):
+            text, reason = "This is plain", f"as it reads {formula_text}"
         self.write(f"{label} {text}, {reason}{':' if details else '.'}")
         for line in details:
             self.write(f"  {line}")

@@ -61,7 +61,7 @@ class _InAnInstance(Hunt):
 class InstanceHunt:
     """It has the stages of a ``Hunt``."""
 
-    scale = 2
+    scale = 1
 
     def __init__(self, statement: Statement) -> None:
         self.statement, self.instances = statement, Instances(statement)

@@ -8,8 +8,9 @@ from itertools import product
 
 from ..budget import Budget, Exhausted
 from ..errors import InputError
+from ..kernel.algebra import gap
 from ..oracles.enclosures.expectations import definition
-from ..polynomial.normal import canonical
+from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import is_against_infinity
 from ..semantics.laws import is_valid
 from ..syntax.reading import parse_value
@@ -18,11 +19,12 @@ from ..tactics.context import FAILURES, Context
 from ..tactics.dispatch import start
 from ..tactics.probability.cuts import has_kinks
 from ..tactics.probability.draws import Draw
+from ..tactics.probability.inequalities import event_of
 from ..tactics.rewriting import right_side
 from ..terms.arithmetic import add
 from ..terms.binding import is_joint
-from ..terms.build import substitute
-from ..terms.logic import RELATIONS, at_most
+from ..terms.build import call, substitute
+from ..terms.logic import ORDERS, RELATIONS, at_most, less
 from ..terms.sets import constraints
 from ..terms.statement import Statement
 from ..terms.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh, walk
@@ -189,7 +191,7 @@ def _reduced(context: Context, tree: Expr) -> Expr:
         return tree
     match tree:
         case Binder("Expect", x, body, (Call("Binomial") as law,)) if body.is_plain and has_kinks(body, x):
-            return Call("Piecewise", (definition(body, x, law), is_valid(law)))
+            return Call("Piecewise", (_over_its_event(context, definition(body, x, law), body, x), is_valid(law)))
     with suppress(Exhausted, *FAILURES):
         if not is_joint(tree) and (equation := closed_form(context, tree)):
             return right_side(equation)
@@ -197,3 +199,19 @@ def _reduced(context: Context, tree: Expr) -> Expr:
             draw, body = Draw.of(context, tree)
             return tree if (plainer := _reduced(draw.inside, body)) is body else draw.mean(canonical(plainer))
     return tree if isinstance(tree, Binder) else tree.with_children([_reduced(context, arg) for arg in tree.args])
+
+
+def _over_its_event(context: Context, total: Expr, body: Expr, x: Symbol) -> Expr:
+    """A tail need be summed only from its level on. Floats add up few terms, so this lets them reach a larger n."""
+    if not (event := event_of(body)) or event.op not in ORDERS:
+        return total
+    first, second = (substitute(gap(event), {x: k}) for k in (0, 1))
+    slope, (low, high) = canonical(second - first), total.args
+    with suppress(Exhausted, *FAILURES):
+        if not normal_form(gap(event) - first - slope * x):
+            level = call("floor", canonical(-first / slope))
+            if context.holds(less(0, slope)):
+                low = call("Max", low, level)
+            elif context.holds(less(slope, 0)):
+                high = call("Min", high, level)
+    return total.with_children([total.children[0], low, high])

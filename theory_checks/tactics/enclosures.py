@@ -14,6 +14,8 @@ def by_enclosures(context: Context, goal: Expr) -> Theorem | None:
     operators = _operators(goal)
     if goal.free or (goal.op == "==" and not is_against_infinity(goal) and any(map(_is_endless, operators))):
         return None
+    if any(inner.op == "Expect" for node in operators if node.op == "Expect" for inner in walk(node.body)):
+        return None  # A multiple integral is too slow. The inner expectation must be worked out first.
     return evaluated(context, goal)
 
 

@@ -291,8 +291,10 @@ def _where_it_applies(
     if any(condition.op not in ORDERS or context.holds(negate(condition)) for condition in open_ones):
         return None
     places = [context.assuming(*open_ones[:k]) for k in range(len(open_ones) + 1)]
-    there = places[-1]
-    if (open_ones and there.holds(FALSE)) or not (compared := there.attempt(replace(order, {node: bound.value}))):
+    there, is_enough = places[-1], replace(order, {node: bound.value})
+    if there.samples.refute(is_enough) or (open_ones and there.holds(FALSE)):
+        return None
+    if not (compared := there.attempt(is_enough)):
         return None
     found = bound.prove(there)
     found = there.by(rules.remark, bound.source, found.conclusion) if bound.source else found
