@@ -211,7 +211,7 @@ class _Proof:
 
     def _justified(self, theorem: Theorem, names: list[str]) -> tuple[str, list[str]]:
         """Why a step holds, in a clause; and any lines that are to follow it."""
-        rule, data, details = theorem.step.rule, theorem.step.data, []
+        rule, data, details = theorem.step.rule, theorem.step.data, list[str]()
         if rule is rules.true_or_false and self._depth and (levels := _levels_of_indicators(theorem)):
             given = _in_order(map(self._assumed.__getitem__, theorem.hypotheses))
             whether = _listed([f"whether {self._names.written(level)}" for level in levels])
