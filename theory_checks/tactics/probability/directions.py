@@ -18,7 +18,7 @@ from ...terms.sorts import shape
 from ...terms.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Operand, Symbol, walk
 from ..closed_forms import as_stated, closed_form, decide
 from ..context import FAILURES, Context, Method, Stuck
-from ..rewriting import chained, rewritten_throughout, right_side, simplified
+from ..rewriting import chained, rewritten, rewritten_throughout, right_side, simplified
 from ..sums.linearity import expanded, separated
 from ..sums.operators import Operator
 from ..vectors.coordinates import scattered
@@ -45,10 +45,15 @@ class Means(Protocol):
 
 def reduced(means: Means, draw: Draw, term: Expr) -> Theorem:
     """``draw.mean(term) == value``, by the few numbers through which the term depends on the vector."""
+    length = call("norm", draw.x)
+    sure = (fact for fact in draw.inside.facts if fact.conclusion.op == "==" and fact.conclusion.args[0] is length)
+    if length in walk(term) and (fixed := next(sure, None)):
+        equation = draw.remembering(rewritten(draw.inside, term, [fixed]))
+        return draw.as_another(term, means.of_body(draw, right_side(equation)))
     if term.op == "Sum":
         with suppress(*FAILURES):
             return _term_by_term(means, draw, term)
-    if term.op != "dot" and (equation := scattered(draw.inside, term)) and call("norm", draw.x) not in walk(term):
+    if term.op != "dot" and (equation := scattered(draw.inside, term)) and length not in walk(term):
         return draw.as_another(term, _term_by_term(means, draw, right_side(draw.remembering(equation))))
     if (factors := _directions_in_a_product(draw, term)) and factors[1:] and len({*factors}) > 1:
         vectors = {f"v{k}": vector for k, vector in enumerate(factors)}
@@ -58,7 +63,7 @@ def reduced(means: Means, draw: Draw, term: Expr) -> Theorem:
         [(reading, t)] = readings.names.items()
         name, values = _statistic(draw, reading)
         return means.through(draw, term, f"random_vectors.{name}", f=lambda_(t, readings.scalar), **values)
-    if call("norm", draw.x) in readings.names:
+    if length in readings.names:
         return _without_the_length(means, draw, term)
     if len(readings.names) == 2 and all(reading.op == "dot" for reading in readings.names):
         return _in_a_plane(means, draw, term, readings)
