@@ -77,7 +77,9 @@ def derivative_value(context: Context, node: Expr) -> Theorem | None:
         return _as_another_nearby(context, node)
     context.budget.spend(3 * node.body.size)
     rule = rules.differentiation if order == 1 else rules.higher_derivative
-    return context.by(rule, node, _on_the_line_at_the_point(context, node))
+    with suppress(*FAILURES):
+        return context.by(rule, node, _on_the_line_at_the_point(context, node))
+    return _as_another_nearby(context, node) if node.body.op == "Integral" else None
 
 
 def _inner_derivative(node: Binder) -> Binder | None:
