@@ -170,6 +170,8 @@ def _without_the_length(means: Means, draw: Draw, term: Expr) -> Theorem:
     x, length, t = draw.x, call("norm", draw.x), draw.inside.fresh("t", Kind.REAL, term)
     form = normal_form(term)
     r = Number(next((e for atom, e in form.monomial or () if atom.tree is length), 0))
+    if not r.value:  # The lemma would give back the same mean.
+        raise Stuck
     rest = canonical(term / length**r)
     there = draw.inside.assuming(less(0, t))
     stretched = right_side(simplified(there.at_depth(0), substitute(rest, {x: t * x})))
