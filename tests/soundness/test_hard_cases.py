@@ -1,11 +1,15 @@
 """Statements on which a careless step gives the wrong verdict. Each row is ``statement | domains | conditions``."""
 
+import os
+
 import pytest
 
+from theory_checks.budget import Budget
 from theory_checks.engine import evidence_for
 from theory_checks.engine.proofs import Prover
 from theory_checks.engine.scalar import hunt_for
 from theory_checks.syntax.reading import parse_statement
+from theory_checks.tactics.dispatch import start
 
 PROVED = [
     # One rate of growth, written in two ways.
@@ -54,10 +58,13 @@ REFUTED = [
     "Sum(n - k + 1/2, (k, 0, n)) <= (n + 1/2)**2 | n in 0..oo",
     "Product((k - 3)/(k - 4), (k, 1, n)) == (3 - n)/3 | n in 1..oo",
 ]
-NOT_PROVED = [
-    # The iterated expectations converge, but the joint one does not.
+# The iterated expectations converge, but the joint one does not.
+DIVERGENT = [
     "Expect(g[1]*exp(norm(g)**2 - g[1]**2), (g, StandardNormal(d))) == 0 | d in 2..oo",
     "Expect(g[1]/norm(g)**3, (g, StandardNormal(2))) == 0",
+]
+NOT_PROVED = [
+    *DIVERGENT * (os.environ.get("HYPOTHESIS_PROFILE") == "long"),  # Quadrature gives up on these slowly.
     # Complex weights have no Euclidean length.
     "Expect(Abs(Sum(I**i*g[i], (i, 1, 4)))**2, (g, StandardNormal(4))) == 0",
     # An odd moment vanishes only along a direction that is defined.
@@ -100,6 +107,12 @@ def test_false_statement_is_refuted_and_no_prover_proves_it(row):
 @pytest.mark.parametrize("row", NOT_PROVED)
 def test_false_statement_beyond_scalars_is_not_proved(row):
     assert verdict(row) in ("refuted", "unknown")
+
+
+@pytest.mark.parametrize("row", DIVERGENT)
+def test_symmetry_gives_no_value_to_a_mean_that_diverges(row):
+    statement = read(row)
+    assert not start(statement.hypotheses, Budget(200_000)).at_depth(2).attempt(statement.formula)
 
 
 def test_parameters_of_hyper_are_not_bounded_as_a_number():
