@@ -48,8 +48,8 @@ def reduced(means: Means, draw: Draw, term: Expr) -> Theorem:
     length = call("norm", draw.x)
     sure = (fact for fact in draw.inside.facts if fact.conclusion.op == "==" and fact.conclusion.args[0] is length)
     if length in walk(term) and (fixed := next(sure, None)):
-        equation = draw.remembering(rewritten(draw.inside, term, [fixed]))
-        return draw.as_another(term, means.of_body(draw, right_side(equation)))
+        plainer = draw.remembering(rewritten(draw.inside, term, [fixed]))
+        return draw.as_another(term, means.of_body(draw, right_side(plainer)))
     if term.op == "Sum":
         with suppress(*FAILURES):
             return _term_by_term(means, draw, term)
