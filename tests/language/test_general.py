@@ -337,3 +337,16 @@ def test_a_definition_hides_an_operator_and_cannot_take_an_expectation():
     assert parse_formula("KL(u, 1) > 0", ["u"], definitions) is parse_formula("u - 1 > 0", ["u"])
     with pytest.raises(InputError, match="in a definition"):
         definitions.define("centre(x) = x - Expect(x)")
+
+
+@pytest.mark.parametrize(
+    ("text", "over", "verdict"),
+    [
+        ("ForAll(k in 1..floor(1/x), k > 1)", "x in [-1, 0]", "refuted"),
+        ("ForAll(k in 1..floor(1/x), k > 1)", "x in [-1, 0)", "proved"),
+        ("not Exists(t in [0, sqrt(x)], t > 1)", "x in [-1, 1]", "refuted"),
+    ],
+)
+def test_a_range_with_an_undefined_end_is_not_taken_for_an_empty_one(text, over, verdict):
+    *_, last = evidence_for(parse_statement(text, over))
+    assert last.verdict == verdict

@@ -13,7 +13,6 @@ from ..terms.sets import constraints, interval
 from ..terms.sorts import shape
 from ..terms.tree import TRUE, Binder, Call, Expr, Kind, Symbol, as_integer, fresh
 from ..theory.operators import ON_FUNCTIONS, OPERATORS
-from .definedness import real
 
 
 @cache
@@ -92,7 +91,7 @@ def _condition(node: Binder) -> Expr:
         case "Subgradient":
             point, slope = operands
             below = for_all(y, domain, at_most(body_at(node, point) + inner_product(slope, y - point), at_y))
-            are_real = (real(part) for part in operands if kind(part) <= Kind.COMPLEX)
+            are_real = (Call("Real", (part,)) for part in operands if kind(part) <= Kind.COMPLEX)
             return all_of(*are_real, *constraints(point, domain), below)
     t = fresh("t", Kind.REAL, node)
     chord = t * at_x + (1 - t) * at_y

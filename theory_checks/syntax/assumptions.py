@@ -96,7 +96,16 @@ class _Finder:
             regular = all_of(*(each.formula for each in inside.within(node.body) if x in each.formula.free))
             if regular is not TRUE:
                 body = implies(regular, body) if node.op == "ForAll" else all_of(regular, body)
-        return node.with_children([body, *map(self.restricted, node.args)])
+        whole = node.with_children([body, *map(self.restricted, node.args)])
+        return all_of(*self._real_ends(node.args[0]), whole) if node.op in QUANTIFIERS else whole
+
+    def _real_ends(self, domain: Expr) -> Iterator[Expr]:
+        """To the kernel a range with an undefined end is empty. To an author it is undefined, as these are."""
+        for part in domain.args:
+            if part.op in SET_OPS:
+                yield from self._real_ends(part)
+            elif part not in INFINITIES and not (is_real(part) and self._is_plainly_defined(part)):
+                yield call("<=", part, part)
 
     def within(self, node: Expr) -> list[_Assumption]:
         if node not in self.found:
