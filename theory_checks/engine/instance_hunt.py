@@ -25,7 +25,7 @@ from .refutations import refuted_at, refuted_between
 
 _QUICK_INSTANCES, _LARGE_DIMENSIONS = 4, (100,)
 _MOST_LISTED, _MOST_CHARACTERS = 4, 12
-_WORK_ON_A_REASON = 30_000
+_WORK_ON_A_REASON, _WORK_ON_A_SLOW_INSTANCE = 30_000, 50_000
 
 
 class _InAnInstance(Hunt):
@@ -88,7 +88,9 @@ class InstanceHunt:
         return self.in_each(lambda hunt: None if _is_slow(hunt.statement) else hunt.quick(), _QUICK_INSTANCES)
 
     def thorough(self) -> Evidence | None:
-        return self.in_each(Hunt.quick) or self.in_each(Hunt.thorough) or self._in_a_large_dimension()
+        return (
+            self.in_each(_limited(Hunt.quick)) or self.in_each(_limited(Hunt.thorough)) or self._in_a_large_dimension()
+        )
 
     def by_proof(self) -> Evidence | None:
         return self.in_each(Hunt.by_proof, 2)
@@ -158,6 +160,19 @@ class InstanceHunt:
             elif values:
                 parts.append(f"{x} = {', '.join(values)}")
         return " and ".join(parts)
+
+
+def _limited(stage: Callable[[Hunt], Evidence | None]) -> Callable[[Hunt], Evidence | None]:
+    """Multiple integrals must leave time for the proofs of cases."""
+
+    def run(hunt: Hunt) -> Evidence | None:
+        if not _is_slow(hunt.statement):
+            return stage(hunt)
+        with hunt.budget.at_most(_WORK_ON_A_SLOW_INSTANCE):
+            return stage(hunt)
+        return None
+
+    return run
 
 
 def _is_slow(statement: Statement) -> bool:
