@@ -108,7 +108,7 @@ def _alias(head: str, means: str) -> None:
     _entry(head, means=means, alias=True)
 
 
-_ROUGH: dict[str, Any] = {"analytic": "False"}
+_NOT_ANALYTIC: dict[str, Any] = {"analytic": "False"}
 _LOG_CUT: dict[str, Any] = {"analytic": "off_cut(x)", "smooth": "x != 0"}
 _OUTER_CUTS: dict[str, Any] = {"analytic": "im(x) != 0 or -1 < re(x) < 1", "smooth": "x != 1 and x != -1"}
 _IMAGINARY_CUTS: dict[str, Any] = {"analytic": "re(x) != 0 or -1 < im(x) < 1", "smooth": "True"}
@@ -153,7 +153,7 @@ _entry("acos(x)", "acos", "numpy:arccos", real="-1 <= x <= 1", **_OUTER_CUTS, sl
 _entry("atan(x)", "atan", "numpy:arctan", defined="re(x) != 0 or (im(x) != 1 and im(x) != -1)", **_IMAGINARY_CUTS,
        slope="1/(1 + x**2)", at={0: 0}, monotone=increasing(values=_WITHIN_HALF_PI), parity=-1)
 _entry("atan2(y, x)", lambda y, x: special.argument(acb(x, y)) if isinstance(x, arb) else arb.nan(), "numpy:arctan2",
-       defined="im(x) == 0 and im(y) == 0 and (x != 0 or y != 0)", undefined="x == 0 and y == 0", **_ROUGH,
+       defined="im(x) == 0 and im(y) == 0 and (x != 0 or y != 0)", undefined="x == 0 and y == 0", **_NOT_ANALYTIC,
        smooth="y != 0 or x > 0", derivatives={"y": "x/(x**2 + y**2)", "x": "-y/(x**2 + y**2)"}, means="arg(x + I*y)",
        exact=lambda y, x: fmpq(0) if y == 0 < x else None, always_real=True)
 
@@ -173,31 +173,32 @@ _entry("acosh(x)", "acosh", "numpy:arccosh", real="x >= 1", analytic="off_cut(x 
 _entry("atanh(x)", "atanh", "numpy:arctanh", defined="x != 1 and x != -1", real="-1 < x < 1", **_OUTER_CUTS,
        slope="1/(1 - x**2)", means="(log(1 + x) - log(1 - x))/2", at={0: 0}, monotone=increasing("(-1, 1)"), parity=-1)
 
-_entry("Abs(x)", abs, "numpy:abs", **_ROUGH, smooth="x != 0", slope="sign(x)", exact=abs, keeps_integers=True,
+_entry("Abs(x)", abs, "numpy:abs", **_NOT_ANALYTIC, smooth="x != 0", slope="sign(x)", exact=abs, keeps_integers=True,
        always_real=True, parity=1)
-_entry("sign(x)", "sgn", "numpy:sign", **_ROUGH, smooth="x != 0", slope="0", exact=lambda x: fmpq((x > 0) - (x < 0)),
+_entry("sign(x)", "sgn", "numpy:sign", **_NOT_ANALYTIC, smooth="x != 0", slope="0",
+       exact=lambda x: fmpq((x > 0) - (x < 0)),
        keeps_integers=True, parity=-1)
-_entry("floor(x)", special.floor, "numpy:floor", **_ROUGH, smooth="x != floor(x)", slope="0",
+_entry("floor(x)", special.floor, "numpy:floor", **_NOT_ANALYTIC, smooth="x != floor(x)", slope="0",
        exact=lambda x: fmpq(x.floor()), keeps_integers=True)
-_entry("ceiling(x)", lambda x: -special.floor(-x), "numpy:ceil", **_ROUGH, smooth="x != floor(x)", slope="0",
+_entry("ceiling(x)", lambda x: -special.floor(-x), "numpy:ceil", **_NOT_ANALYTIC, smooth="x != floor(x)", slope="0",
        means="-floor(-x)", exact=lambda x: fmpq(x.ceil()), keeps_integers=True)
 _entry("Mod(x, y)", lambda x, y: x - y * (x / y).floor() if isinstance(x, arb) else arb.nan(), "numpy:mod",
-       defined="im(x) == 0 and im(y) == 0 and y != 0", undefined="y == 0", **_ROUGH,
+       defined="im(x) == 0 and im(y) == 0 and y != 0", undefined="y == 0", **_NOT_ANALYTIC,
        smooth="y != 0 and x/y != floor(x/y)", derivatives={"x": "1", "y": "-floor(x/y)"}, means="x - y*floor(x/y)",
        exact=lambda x, y: x - y * (x / y).floor() if y else None, keeps_integers=True, always_real=True)
 _entry("Max(x, y)", lambda *xs: reduce(arb.max, xs) if isinstance(xs[0], arb) else arb.nan(), "numpy:maximum",
-       defined="im(x) == 0 and im(y) == 0", **_ROUGH, smooth="x != y", means="(x + y + Abs(x - y))/2", exact=max,
+       defined="im(x) == 0 and im(y) == 0", **_NOT_ANALYTIC, smooth="x != y", means="(x + y + Abs(x - y))/2", exact=max,
        derivatives={"x": "(1 + sign(x - y))/2", "y": "(1 - sign(x - y))/2"}, keeps_integers=True, always_real=True)
 _entry("Min(x, y)", lambda *xs: reduce(arb.min, xs) if isinstance(xs[0], arb) else arb.nan(), "numpy:minimum",
-       defined="im(x) == 0 and im(y) == 0", **_ROUGH, smooth="x != y", means="(x + y - Abs(x - y))/2", exact=min,
+       defined="im(x) == 0 and im(y) == 0", **_NOT_ANALYTIC, smooth="x != y", means="(x + y - Abs(x - y))/2", exact=min,
        derivatives={"x": "(1 - sign(x - y))/2", "y": "(1 + sign(x - y))/2"}, keeps_integers=True, always_real=True)
-_entry("re(x)", lambda x: x.real, "numpy:real", **_ROUGH, smooth="True", slope="1", exact=lambda x: x,
+_entry("re(x)", lambda x: x.real, "numpy:real", **_NOT_ANALYTIC, smooth="True", slope="1", exact=lambda x: x,
        keeps_integers=True, always_real=True)
-_entry("im(x)", lambda x: x.imag, "numpy:imag", **_ROUGH, smooth="True", slope="0", exact=lambda x: fmpq(0),
+_entry("im(x)", lambda x: x.imag, "numpy:imag", **_NOT_ANALYTIC, smooth="True", slope="0", exact=lambda x: fmpq(0),
        keeps_integers=True, always_real=True)
-_entry("arg(x)", special.argument, "numpy:angle", defined="x != 0", **_ROUGH, smooth="x != 0", slope="0",
+_entry("arg(x)", special.argument, "numpy:angle", defined="x != 0", **_NOT_ANALYTIC, smooth="x != 0", slope="0",
        means="im(log(x))", exact=lambda x: fmpq(0) if x > 0 else None, always_real=True, complex_only=True)
-_entry("conjugate(x)", "conjugate", "numpy:conj", **_ROUGH, smooth="True", slope="1", means="re(x) - I*im(x)",
+_entry("conjugate(x)", "conjugate", "numpy:conj", **_NOT_ANALYTIC, smooth="True", slope="1", means="re(x) - I*im(x)",
        exact=lambda x: x, keeps_integers=True, complex_only=True)
 
 _entry("gamma(x)", "gamma", "scipy.special:gamma", **_GAMMA_POLES, slope="gamma(x)*digamma(x)",
@@ -213,7 +214,7 @@ _entry("polygamma(n, x)", special.polygamma, "scipy.special:polygamma", defined=
        complex_only=True, largest=(1e4, _ANY))
 _alias("factorial(n)", "gamma(n + 1)")
 _entry("factorial2(n)", special.double_factorial, defined="integer(n) and not pole(n/2 + 1)",
-       undefined="pole(n/2 + 1)", **_ROUGH, exact=special.exact_double_factorial,
+       undefined="pole(n/2 + 1)", **_NOT_ANALYTIC, exact=special.exact_double_factorial,
        means="2**(n/2)*gamma(n/2 + 1)*Piecewise((1, Mod(n, 2) == 0), (sqrt(2/pi), True))")
 _entry("beta(a, b)", lambda a, b: a.gamma() * b.gamma() * (a + b).rgamma(), "scipy.special:beta",
        defined="not pole(a) and not pole(b)", undefined="(pole(a) or pole(b)) and not pole(a + b)",
