@@ -52,7 +52,7 @@ _RECORDS = [
     Law("Rademacher()", "", "-1..1", "x**2/2", "x**2 == 1"),
     Law("RademacherVector(d)", _DIMENSION, "reals^d", within=f"norm(x) == sqrt(d) and {_SIGNS}"),
     Law("Sphere(d)", _DIMENSION, "reals^d", within="norm(x) == 1"),
-    Law("StandardNormal(d)", _DIMENSION, "reals^d"),
+    Law("StandardNormal(d)", _DIMENSION, "reals^d", within="0 < norm(x)"),
     # Only proofs speak of these: u[1] on the sphere, and the sum of some u[i]**2; norm(g, oo); dot(v, signs).
     Law("Coordinate(d)", _DIMENSION, "[-1, 1]", "(1 - x**2)**((d - 3)/2)*gamma(d/2)/(sqrt(pi)*gamma((d - 1)/2))",
         weighted_if="2 <= d"),
