@@ -22,7 +22,7 @@ from ..signs import form_of_gap
 from ..univariate import by_powers, coefficient, divisor
 from .integers import integers_in
 from .linearity import in_normal_form, plain
-from .operators import OPERATORS, operators_in, without_sums, without_values
+from .operators import OPERATORS, among_numbers, operators_in, without_sums, without_values
 
 _MOST_TRIED = 4
 
@@ -108,6 +108,8 @@ def multiple_of(context: Context, ratio: Form, row: Row) -> Term | None:
     if row.relation == "==":
         return (ratio.tree, row.factors) if context.holds(defined(ratio.tree)) else None
     sign = (row.relation == "<" and context.holds(less(0, ratio.tree))) or context.holds(at_most(0, ratio.tree))
+    if not sign and context.depth and ratio.tree.is_plain and ratio.tree.free:
+        sign = among_numbers(context).at_depth(1).attempt(at_most(0, ratio.tree))
     return (ONE, ((sign.conclusion, 1), *row.factors)) if sign else None
 
 
