@@ -55,8 +55,9 @@ def _candidates(domain: Expr) -> Iterator[Expr]:
         x = fresh("k", carrier(source), domain)
         is_a_sequence = x.kind is Kind.INTEGER and target.op in ("reals", *INTERVALS)
         yield from (lambda_(x, value) for value in [*_candidates(target), *[x, HALF**x] * is_a_sequence])
-    elif domain.op == "vectors" and (as_integer(size := domain.args[1]) or 0) > 0:
-        yield from (Runs((size,), (value,)).term(size) for value in [*_candidates(domain.args[0]), 1 / size])
+    elif domain.op in ("vectors", "simplex") and (as_integer(size := domain.args[-1]) or 0) > 0:
+        entries = [*(_candidates(domain.args[0]) if domain.op == "vectors" else ()), 1 / size]
+        yield from (Runs((size,), (value,)).term(size) for value in entries)
     elif domain.op in ("..", "integers"):
         yield from [end for end in ends(domain) if end not in INFINITIES and kind(end) is Kind.INTEGER] or [ZERO]
     elif domain.op in ("reals", "complexes", *INTERVALS):
