@@ -1,4 +1,4 @@
-"""The cost of proving an identity. Normal forms are kept between runs, so these are warm times."""
+"""The cost of proving an identity. Normal forms and steps are kept between runs, so these are warm times."""
 
 import pytest
 

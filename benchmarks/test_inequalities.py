@@ -17,4 +17,4 @@ STATEMENTS = {
 @pytest.mark.parametrize("name", STATEMENTS)
 def test_prove(benchmark, name):
     statement = parse_statement(*STATEMENTS[name])
-    assert benchmark(lambda: deepening(start(statement.hypotheses, Budget(700_000)), statement.formula))
+    assert benchmark(lambda: deepening(start(statement.hypotheses, Budget(500_000)), statement.formula))

@@ -1,7 +1,7 @@
 """The normal form has the value of the tree, and is defined wherever the tree is."""
 
 import pytest
-from flint import acb, ctx
+from flint import acb, ctx, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,6 +10,7 @@ from theory_checks.numerics.point import Evaluator
 from theory_checks.numerics.values import Undecided, Undefined, ball
 from theory_checks.polynomial.covering import covers
 from theory_checks.polynomial.normal import canonical, normal_form
+from theory_checks.polynomial.sparse import exponent
 from theory_checks.syntax.reading import parse_value
 from theory_checks.terms.tree import Kind, Symbol
 
@@ -81,3 +82,8 @@ def test_terms_that_are_not_always_equal(left, right):
 )
 def test_what_may_be_undefined_is_not_covered(old, new):
     assert not covers(read(old), read(new))
+
+
+@given(st.integers(-50, 50), st.integers(1, 12))
+def test_an_exponent_is_the_same_key_as_its_rational(top, bottom):
+    assert {fmpq(top, bottom): True}[exponent(fmpq(top, bottom))]

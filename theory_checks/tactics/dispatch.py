@@ -105,6 +105,8 @@ TACTICS = [
     Tactic("pieces.by_pieces", _RELATIONS, "cases", depth=1),
     Tactic("inequalities.coefficients.by_coefficients", ORDERS, "coefficients", depth=1),
     Tactic("signs.by_the_sign_of_a_factor", ORDERS, "cases", depth=1),
+    # The bounds on digamma are easier to work with than Stirling's.
+    Tactic("inequalities.monotonicity.by_a_plainer_derivative", ORDERS, "monotonicity", depth=1, about=["loggamma"]),
     Tactic(
         "inequalities.estimates.by_classical_bounds", ORDERS, "estimates", depth=1, about=["binomial", *_GAMMAS[1:]]
     ),

@@ -11,6 +11,7 @@ from ...semantics.definedness import evaluated_parts
 from ...terms.arithmetic import multiply
 from ...terms.binding import bind
 from ...terms.build import lambda_, substitute
+from ...terms.kinds import kind
 from ...terms.logic import at_most, less
 from ...terms.tree import INFINITY, ONE, Expr, Kind, Number, Symbol
 from ..closed_forms import closed_form
@@ -39,7 +40,7 @@ def by_descent(context: Context, goal: Expr) -> Theorem | None:
 def by_the_quotient(context: Context, goal: Expr) -> Theorem | None:
     """For two products of factorials and powers. If their quotient rises, induction applies, and otherwise descent."""
     form = form_of_gap(context, goal)
-    for x in (x for x in _variables(form.tree) if x.kind is Kind.INTEGER):
+    for x in (x for x in _variables(form.tree) if x.kind is Kind.INTEGER and _has_whole_steps(form.tree, x)):
         terms = [factor * Form.term(core) for core, factor in groups(form, x).items()]
         smaller = [-term for term in terms if len(terms) == 2 and context.holds(less(term.tree, 0))]
         if len(smaller) == 1:
@@ -51,6 +52,12 @@ def by_the_quotient(context: Context, goal: Expr) -> Theorem | None:
                 reasons, scale = _above_the_limit(context, excess, x, goal.op), less(0, smaller[0].tree)
                 return context.by(rules.combination, goal, tuple((ONE, ((each, 1), (scale, 1))) for each in reasons))
     return None
+
+
+def _has_whole_steps(term: Expr, x: Symbol) -> bool:
+    """Only then do the gamma functions cancel from the quotient of one value by the next."""
+    arguments = (node.args[0] for node in evaluated_parts(term) if node.op == "gamma")
+    return all(kind(canonical(substitute(z, {x: x + 1}) - z)) is Kind.INTEGER for z in arguments)
 
 
 def _variables(term: Expr) -> list[Symbol]:
