@@ -67,7 +67,3 @@ def test_listed_monotone_functions(a, b):
 
 def test_an_empty_range_has_a_reciprocal():
     assert Range.closed(1, -1).reciprocal() == REALS
-
-
-def test_an_empty_range_has_a_reciprocal():
-    assert Range.closed(1, -1).reciprocal() == REALS
