@@ -62,7 +62,7 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     def by_samples(hunt: Hunt) -> Evidence | None:
         return hunt.try_points(sample(hunt.statement))
 
-    refuted = by_samples(hunt) if isinstance(hunt, Hunt) else hunt.in_each(by_samples, 4)
+    refuted = by_samples(hunt) if isinstance(hunt, Hunt) else hunt.cross_check(by_samples)
     if refuted and refuted.verdict is Verdict.UNKNOWN:
         return refuted
     if refuted and statement.constants and evidence.verdict is not Verdict.PROVED:
@@ -82,6 +82,6 @@ def warm_up() -> None:
         for module in walk_packages(package.__path__, f"{package.__name__}."):
             if not module.name.endswith(("_sympy", "strategies")):
                 import_module(module.name)
-    for name in ".certify", ".constants", ".instance_hunt":
+    for name in ".certify", ".constants", ".general_hunt", ".instance_hunt":
         import_module(name, __package__)
     import_module("scipy.special")

@@ -78,6 +78,9 @@ class InstanceHunt:
     def in_each(self, stage: Callable[[Hunt], Evidence | None], most: int | None = None) -> Evidence | None:
         return next(filter(None, map(stage, self.hunts(most))), None)
 
+    def cross_check(self, by_samples: Callable[[Hunt], Evidence | None]) -> Evidence | None:
+        return self.in_each(by_samples, _QUICK_INSTANCES)
+
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
         for instance, point in [pair for hint in hints for pair in self.instances.hinted(hint)]:
             if found := (hunt := _InAnInstance(instance)).try_hints([point]) or hunt.by_proof():

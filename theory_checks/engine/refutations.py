@@ -15,6 +15,7 @@ from ..tactics.dispatch import start
 from ..terms.logic import fails
 from ..terms.statement import Statement
 from ..terms.text import abridged
+from ..terms.tree import FALSE
 from ..verdict import Evidence, Verdict
 
 _WORK = 1_500_000
@@ -51,6 +52,13 @@ def refuted_at(
         return refuted(statement, theorem, method, f"{abridged(statement.printed.formula)} fails", witness)
     reason, values, steps = described(statement, point, judgement)
     return refuted(statement, theorem, method, reason, witness, values, steps)
+
+
+def is_member(statement: Statement, point: ExactPoint) -> bool:
+    """Whether the kernel shows that the point meets every hypothesis, so that they do not contradict each other."""
+    void = Statement(FALSE, statement.variables, statement.conditions)
+    theorem = _theorem(lambda context: fails_at(context, void, point))
+    return theorem is not None and theorem.conclusion is fails(void.closure) and not theorem.hypotheses
 
 
 def refuted_between(statement: Statement, crossing: Crossing) -> Evidence | None:

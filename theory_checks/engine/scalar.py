@@ -16,6 +16,7 @@ from ..verdict import Evidence, Verdict
 from .proofs import Prover, proved
 
 if TYPE_CHECKING:
+    from .general_hunt import GeneralHunt
     from .hunt import Hunt
     from .instance_hunt import InstanceHunt
 
@@ -26,11 +27,15 @@ _WORK_ON_A_MEMBER = 2_000
 _CASE_WORK = 750_000
 
 
-def hunt_for(statement: Statement) -> "Hunt | InstanceHunt":
+def hunt_for(statement: Statement) -> "Hunt | InstanceHunt | GeneralHunt":
     if statement.is_scalar:
         from .hunt import Hunt
 
         return Hunt(statement)
+    if statement.is_general:
+        from .general_hunt import GeneralHunt
+
+        return GeneralHunt(statement)
     from .instance_hunt import InstanceHunt
 
     return InstanceHunt(statement)
@@ -59,7 +64,7 @@ def evidence_for(statement: Statement, hints: Hints = (), may_time_out: bool = F
         yield from _beyond_points(prover, hunt, searched)
 
 
-def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt", searched: Evidence) -> Iterator[Evidence]:
+def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", searched: Evidence) -> Iterator[Evidence]:
     """The long search for a proof, and cases. Where those are few, they are the likelier way."""
     from .certify import has_few_cases
 
@@ -76,7 +81,7 @@ def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt", searched: Eviden
         yield from filter(None, [hunt.by_proof()]) if searched.verdict is Verdict.UNKNOWN else cases
 
 
-def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt") -> Evidence:
+def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt | GeneralHunt") -> Evidence:
     return proved(statement, theorem) if hunt.finds_member() else hunt.summary()
 
 

@@ -37,6 +37,19 @@ def evaluation(formula: Expr, bits: int) -> Inference:
 
 
 @rule
+def in_scalars(formula: Expr) -> Inference:
+    """A formula without free symbols follows from its form in coordinates, with each table summed over its rows."""
+    from ..numerics.general import written_in_scalars
+
+    require(not formula.free, "this has a free symbol")
+    try:
+        with ctx.workprec(128):
+            return infer(formula, written_in_scalars(Evaluator({}, Budget(MOST_WORK // 50)), formula))
+    except Exhausted:
+        raise Rejected("writing it out is too long") from None
+
+
+@rule
 def intervals(goal: Expr, facts: tuple[Expr, ...]) -> Inference:
     """A relation, or ``Real(e)``, by interval arithmetic. Each fact is a relation or ``Real(e)`` too."""
     require(Intervals(facts).shows(goal), "the ranges do not show it")

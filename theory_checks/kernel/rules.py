@@ -17,7 +17,7 @@ from .definedness import (
 )
 from .extrema import extremum_is_a_bound, least_bound
 from .general import almost_everywhere, folding, unfolding, where_defined
-from .intervals import evaluation, intervals
+from .intervals import evaluation, in_scalars, intervals
 from .lemmas import lemma, oracle
 from .logic import (
     assumption,

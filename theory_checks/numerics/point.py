@@ -12,7 +12,7 @@ from ..semantics.conditions import defined_when, real_when, undefined_when
 from ..terms.build import substitute
 from ..terms.kinds import is_truth, kind
 from ..terms.logic import ORDERS, RELATIONS, branches
-from ..terms.signatures import EXTREMA
+from ..terms.signatures import EXTREMA, GENERAL_FORMS
 from ..terms.text import abridged
 from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
 from ..theory.functions import Function, function
@@ -31,6 +31,7 @@ class Evaluator:
         self.point, self.budget, self.outer = point, budget, outer
         self.known: dict[Expr, Value] = {}
         self.vectors: dict[Expr, list[tuple[Value, int]]] = {}
+        self.matrices: dict[Expr, list[list[Value]]] = {}
 
     def where(self, point: Point) -> "Evaluator":
         """An evaluator with more symbols, or other values for some. Trees in ``point`` must be closed."""
@@ -67,6 +68,14 @@ class Evaluator:
             return int(value.p)
         raise Undecided(f"{abridged(expr)} is not known to be an integer")
 
+    def grid(self, expr: Expr) -> list[list[Any]]:
+        """The entries of a matrix, a vector or a number, by rows."""
+        return _general().grid(self, expr)
+
+    def column(self, vector: Expr) -> list[tuple[Value, int]]:
+        """The entries of a vector that ``vectors`` does not know, such as ``A*x``."""
+        return _general().runs(self, vector)
+
     def _compute(self, expr: Expr) -> Value:
         op = expr.op
         if op == "symbol":
@@ -74,6 +83,8 @@ class Evaluator:
             return self.value(given) if isinstance(given, Expr) else fmpq(given) if isinstance(given, int) else given
         if op == "Piecewise":
             return self.finite(self.selected(expr))
+        if op in GENERAL_FORMS or op in ("trace", "det") or (op == "index" and expr.args[2:]):
+            return _general().value(self, expr)
         if isinstance(expr, Binder):
             return self._operator(expr)
         if op in ("dot", "norm", "index"):
@@ -207,16 +218,20 @@ class Evaluator:
                 return self._has_kind(part, op)
             case Call("Implies", (hypothesis, conclusion)):
                 return self.truth(conclusion) if self.is_true(hypothesis) else True
-            case Binder("ForAll" | "Exists" as op, index, body, (Call("..", (low, high)),)):
+            case Binder("ForAll" | "Exists" as op, index, body, (Call("..", (low, high)),)) if high is not INFINITY:
                 if not self.is_true(Call("and", (Call("Real", (low,)), Call("Real", (high,))))):
                     return op == "ForAll"  # The range has no members.
                 return self._quantified(op == "Exists", body, self._each(index, low, high))
-        raise Undecided(f"{abridged(formula)} needs more than arithmetic")
+        if formula.is_plain:
+            raise Undecided(f"{abridged(formula)} needs more than arithmetic")
+        return _general().truth(self, formula)
 
     def _has_kind(self, part: Expr, claim: str) -> bool | None:
         try:
             if kind(part) is Kind.VECTOR:
                 return _vectors().runs(self, part) is not None
+            if kind(part) is Kind.MATRIX:
+                return self.grid(part) is not None
             value = self.truth(part) if is_truth(part) else self.value(part)
         except Undefined:
             return False
@@ -273,6 +288,8 @@ class Evaluator:
         if not left.is_plain and kind(left) is Kind.VECTOR:
             same = _vectors().are_equal(self, left, right)
             return None if same is None else same == (op == "==")
+        if not left.is_plain and kind(left) is Kind.MATRIX:
+            return _general().truth(self, Call(op, (left, right)))
         values = self._arguments((left, right))
         if op in ORDERS:
             values = [self._real(side, value) for side, value in zip((left, right), values, strict=True)]
@@ -312,6 +329,12 @@ def _vectors() -> Any:
     from . import vectors
 
     return vectors
+
+
+def _general() -> Any:
+    from . import general
+
+    return general
 
 
 def _exactly(entry: Function, values: list[Any]) -> fmpq | None:

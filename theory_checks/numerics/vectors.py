@@ -102,7 +102,7 @@ def _computed(at: Evaluator, vector: Expr) -> Runs:
                 [(n * value, count) for value, count in runs(there, body)] for there, n in stretches(at, vector)
             )
             return reduce(_sum, summands, next(summands, [])) or runs(at, Call("zeros", shape(vector)))
-    raise Undecided(f"{abridged(vector)} needs more than arithmetic")
+    return at.column(vector)
 
 
 def stretches(at: Evaluator, node: Binder) -> Iterator[tuple[Evaluator, int]]:

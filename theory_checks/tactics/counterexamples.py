@@ -6,7 +6,7 @@ from contextlib import suppress
 from flint import ctx
 
 from ..kernel import rules
-from ..kernel.theorem import Rejected, Theorem
+from ..kernel.theorem import Premise, Rejected, Step, Theorem
 from ..numerics.point import Evaluator
 from ..numerics.values import Undecided, Undefined
 from ..oracles import subject_of
@@ -14,6 +14,7 @@ from ..semantics.definedness import defined
 from ..terms.build import body_at, lambda_, replace, substitute
 from ..terms.logic import conjuncts, fails, for_all, negate, unequal
 from ..terms.sets import constraints
+from ..terms.signatures import GENERAL_FORMS
 from ..terms.statement import Statement
 from ..terms.tree import FALSE, ZERO, Binder, Call, Expr, Number, Symbol, walk
 from .closed_forms import closed_forms_in
@@ -97,6 +98,8 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
         return theorem
     if len(conjuncts(goal)) > 1:
         return context.by(rules.conjunction, goal, each=lambda there, part: closed_truth(there, part, bits))
+    if theorem := None if goal.is_plain else _in_scalars(context, goal):
+        return theorem
     with context.budget.at_most(_WORK_ON_SIGHT):
         is_costly = any(node.op in ("Integral", "Sum", "Product", "Derivative") for node in walk(goal))
         theorem = None if is_costly and goal.is_plain else _by_tactics(context, goal, Context.holds)
@@ -108,6 +111,16 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
     if theorem is None:
         raise Stuck
     return theorem
+
+
+def _in_scalars(context: Context, goal: Expr) -> Theorem | None:
+    """What evaluation leaves of a claim about a whole instance is for the scalar tactics."""
+    if not any(node.op in (*GENERAL_FORMS, "ForAll", "Exists", "index") for node in walk(goal)):
+        return None
+    with suppress(*FAILURES):
+        if Step(rules.in_scalars, goal).inference.premises != (Premise(goal),):
+            return context.by(rules.in_scalars, goal, each=lambda there, part: closed_truth(there, part))
+    return None
 
 
 def _in_closed_form(context: Context, goal: Expr) -> Theorem | None:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from .build import substitute
 from .logic import all_of, exists, for_all, implies
+from .signatures import GENERAL_FORMS
 from .text import to_text
-from .tree import Expr, Symbol
+from .tree import Expr, Symbol, walk
 from .variables import Variable
 
 
@@ -71,6 +72,12 @@ class Statement:
     def is_scalar(self) -> bool:
         """Whether it speaks of numbers alone, with no constants, quantifiers, expectations or extrema."""
         return not self.constants and not any(v.space for v in self.variables) and all(t.is_plain for t in self.trees)
+
+    @cached_property
+    def is_general(self) -> bool:
+        """Whether it speaks of matrices, sequences, functions or random variables, besides numbers and vectors."""
+        has_others = any(variable.space and not variable.dimension for variable in self.variables)
+        return has_others or any(node.op in GENERAL_FORMS for node in walk(*self.trees))
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:

@@ -1,0 +1,104 @@
+"""The search among whole instances of a general statement. Floats suggest them, and the kernel confirms one."""
+
+from collections.abc import Iterable, Mapping
+
+from ..errors import InputError
+from ..refute.general.search import Point, Search, judged, meets_hypotheses
+from ..refute.judge import Judgement, Outcome
+from ..refute.witness import witness_text
+from ..syntax.instances import parse_instance
+from ..terms.statement import Statement
+from ..terms.tree import Expr, Kind, Symbol, as_integer
+from ..verdict import Evidence, Verdict
+from .refutations import is_member, refuted_at
+
+_QUICK_WORK, _THOROUGH_WORK, _WORK_ON_A_MEMBER = 40_000, 450_000, 150_000
+_MOST_UNCONFIRMED, _MOST_LISTED = 4, 5
+
+
+class GeneralHunt:
+    """It has the stages of a ``Hunt``."""
+
+    scale = 2
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.search = statement, Search(statement)
+        self.unconfirmed: list[Point] = []
+        self._members: dict[tuple[Expr, ...], bool] = {}
+
+    def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
+        """An author's witness is kept as it is: it was chosen to convince."""
+        points = [self._read(hint) for hint in hints]
+        return next(filter(None, (self._confirmed(point, judged(self.statement, point)) for point in points)), None)
+
+    def quick(self) -> Evidence | None:
+        return self._stage(_QUICK_WORK)
+
+    def thorough(self) -> Evidence | None:
+        return self._stage(_THOROUGH_WORK)
+
+    def cross_check(self, _: object) -> Evidence | None:
+        """Its own draws are random already."""
+        return self._stage(2 * _QUICK_WORK)
+
+    def by_proof(self) -> Evidence | None:
+        return None
+
+    def _stage(self, work: float) -> Evidence | None:
+        for point, judgement in self.search.suspects(work):
+            if judgement.outcome is Outcome.FAILS or len(self.unconfirmed) < _MOST_UNCONFIRMED:
+                if found := self._confirmed(point, judgement):
+                    return found
+                self.unconfirmed.append(point)
+            if len(self.unconfirmed) > 2 * _MOST_UNCONFIRMED:
+                break
+        return None
+
+    def _confirmed(self, point: Point, judgement: Judgement) -> Evidence | None:
+        if judgement.outcome in (Outcome.HOLDS, Outcome.OUTSIDE):
+            return None
+        return refuted_at(self.statement, point, judgement if judgement.relation else None)
+
+    def finds_member(self) -> bool:
+        """Whether the kernel shows that some instance meets every hypothesis."""
+        return any(self._is_member(point) for point in self.search.members(_WORK_ON_A_MEMBER))
+
+    def _is_member(self, point: Point) -> bool:
+        if (key := tuple(point.values())) not in self._members:
+            is_worth_it = meets_hypotheses(self.statement, point) or len(self._members) < _MOST_UNCONFIRMED
+            self._members[key] = is_worth_it and is_member(self.statement, point)
+        return self._members[key]
+
+    def tested_so_far(self) -> Evidence | None:
+        points = self.search.tested(2)
+        return self._tested(points) if points and not self.unconfirmed else None
+
+    def summary(self) -> Evidence:
+        for point in (each for each in self.unconfirmed if judged(self.statement, each).outcome is Outcome.FAILS):
+            place = ", ".join(map(" = ".join, (witness_text(self.statement, point) or {}).items()))
+            return Evidence(Verdict.UNKNOWN, reason=f"it seems to fail at {place}, but that could not be proved")
+        if points := self.search.tested():
+            return self._tested(points)
+        if self.finds_member():
+            return Evidence(Verdict.UNKNOWN, reason="it could not be evaluated at the instances that were found")
+        return Evidence(Verdict.UNKNOWN, reason="no instance was found that is in the domain and meets `given`")
+
+    def _tested(self, points: list[Point]) -> Evidence:
+        sizes = []
+        for x in (x for x in self.statement.symbols if x.kind is Kind.INTEGER):
+            values = sorted({as_integer(point[x]) or 0 for point in points})
+            listed = f"{x} = {', '.join(map(str, values))}"
+            sizes.append(
+                f"{len(values)} values of {x} from {values[0]} to {values[-1]}" if values[_MOST_LISTED:] else listed
+            )
+        scope = f"{len(points)} instance{'s' * (len(points) > 1)}" + f", with {' and '.join(sizes)}" * bool(sizes)
+        return Evidence(Verdict.TESTED, "search", scope, points=len(points))
+
+    def _read(self, hint: Mapping[str, str]) -> Point:
+        names = [symbol.name for symbol in self.statement.symbols]
+        if sorted(hint) != sorted(names):
+            raise InputError(f"The witness names {', '.join(hint)}", f"Give a value for each of {', '.join(names)}.")
+        point: dict[Symbol, Expr] = {}
+        for x in self.statement.symbols:
+            point[x] = parse_instance(str(hint[x.name]), x, point)
+        return point

@@ -1,0 +1,171 @@
+"""Shares the work among the families of a statement, and judges their instances exactly."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from math import inf
+
+import numpy as np
+from flint import ctx
+
+from ...budget import Budget, Exhausted
+from ...numerics import point as plain
+from ...oracles.enclosures import Evaluator, Undecided
+from ...terms.build import substitute
+from ...terms.logic import conjuncts
+from ...terms.statement import Statement
+from ...terms.tree import Expr, Symbol, walk
+from ..judge import Judgement, Outcome, judge_formula
+from .batches import Unsupported
+from .evolution import Evolution, Scored
+from .exact import exact_point
+from .genes import Array
+from .plans import Plan, sizes_for
+
+Point = dict[Symbol, Expr]
+_POPULATION, _KEPT, _MOST_SUSPECTS = 600, 3, 40
+_WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 120_000, 128
+
+
+def meets_hypotheses(statement: Statement, point: Point, budget: Budget | None = None) -> bool | None:
+    """``None`` if evaluation alone does not tell."""
+    budget, found = budget or Budget(inf), None
+    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError):
+        at, is_shown = plain.Evaluator({}, budget), True
+        for hypothesis in statement.hypotheses:
+            try:
+                if not at.is_true(substitute(hypothesis, point)):
+                    return False
+            except Undecided:
+                is_shown = False
+        found = is_shown or None
+    return found
+
+
+def judged(statement: Statement, point: Point, budget: Budget | None = None) -> Judgement:
+    """It has the outcome ``UNSURE`` unless the point is shown to meet the hypotheses."""
+    budget = budget or Budget(inf)
+    if (is_inside := meets_hypotheses(statement, point, budget)) is False:
+        return Judgement(Outcome.OUTSIDE)
+    found = Judgement(Outcome.UNSURE)
+    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError):
+        at, order = Evaluator({}, budget), [Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS]
+        parts = (
+            replace(judge_formula(substitute(part, point), at), relation=part) for part in conjuncts(statement.formula)
+        )
+        found = min(parts, key=lambda each: order.index(each.outcome), default=Judgement(Outcome.HOLDS))
+    if found.outcome is Outcome.UNSURE:
+        return Judgement(Outcome.UNSURE)
+    if is_inside:
+        return found
+    return replace(found, outcome=Outcome.UNSURE) if found.outcome is Outcome.FAILS else Judgement(Outcome.OUTSIDE)
+
+
+@dataclass
+class _Family:
+    evolution: Evolution
+    inside: list[Array] = field(default_factory=list)
+    """Some instances that seem to meet the hypotheses: the plainest, and others."""
+    spent: float = 0
+
+
+class Search:
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.budget = statement, Budget(inf)
+        self.families: list[_Family] = []
+        self._steps, self._suspected = self._generations(), set[tuple[Expr, ...]]()
+        self._inexact = 0
+
+    def _plans(self) -> Iterator[Plan]:
+        is_conditional = any(node.op == "Conditional" for node in walk(*self.statement.trees))
+        for sizes in sizes_for(self.statement):
+            yield from (Plan(self.statement, sizes, is_product) for is_product in (False, True)[: 1 + is_conditional])
+
+    def _generations(self) -> Iterator[tuple[_Family, Scored]]:
+        """Each family once, from the smallest. Then each gets the same work, or more if it comes nearer to failing."""
+        for plan in self._plans():
+            self.budget.left = 1e12
+            with suppress(Unsupported), np.errstate(all="ignore"):
+                self.families.append(family := _Family(Evolution(plan, self.budget)))
+                first = self._bred(family)
+            if self.families and self.families[-1].evolution.plan is plan:
+                yield family, first
+        while self.families:
+            ranked = sorted(self.families, key=lambda family: family.evolution.best)
+            family = min(
+                ranked, key=lambda family: family.spent * (2 + ranked.index(family) + self.families.index(family))
+            )
+            self.budget.left = 1e12
+            with np.errstate(all="ignore"):
+                scored = self._bred(family)
+            yield family, scored
+
+    def _bred(self, family: _Family) -> Scored:
+        scored = family.evolution.generation(_POPULATION)
+        family.spent += 1e12 - self.budget.left
+        if len(family.inside) < 4 * _KEPT and (
+            inside := family.evolution.plainest_first(scored, scored.violation == 0)
+        ):
+            family.inside += [inside[0], *inside[:: -max(1, len(inside) // 4)], *inside[1:4]]
+        return scored
+
+    def _within(self, work: float) -> Iterator[tuple[_Family, Scored]]:
+        while work > 0 and (step := next(self._steps, None)):
+            work -= 1e12 - self.budget.left + 100
+            yield step
+
+    def _exact(self, family: _Family, one: Array) -> Point | None:
+        evolution = family.evolution
+        with suppress(Unsupported, Exhausted), np.errstate(all="ignore"), ctx.workprec(_BITS):
+            members = evolution.members(one)
+            members.budget = Budget(_WORK_ON_A_POINT)
+            return exact_point(members)
+        return None
+
+    def suspects(self, work: float) -> Iterator[tuple[Point, Judgement]]:
+        """Instances at which the statement fails, or may. The search goes on from where it last stopped."""
+        for family, scored in self._within(work):
+            failing = family.evolution.plainest_first(scored, scored.fails)
+            for one in [*failing[:2], *failing[2::60]] if len(self._suspected) + self._inexact < _MOST_SUSPECTS else ():
+                with np.errstate(all="ignore"):
+                    plainer = family.evolution.simplified(one) if len(self._suspected) < _MOST_SUSPECTS / 3 else one
+                for point in (self._exact(family, each) for each in (plainer, one)):
+                    self._inexact += (point is None) / 4
+                    if point is not None and (key := tuple(point.values())) not in self._suspected:
+                        self._suspected.add(key)
+                        if (judgement := judged(self.statement, point)).outcome in (Outcome.FAILS, Outcome.UNSURE):
+                            yield point, judgement
+
+    def members(self, work: float) -> Iterator[Point]:
+        """Instances that seem to meet the hypotheses, the plainest first."""
+        seen: dict[int, int] = {}
+        for family in list(self.families):
+            yield from self._new_members(family, seen)
+        for family, _ in self._within(work):
+            yield from self._new_members(family, seen)
+
+    def _new_members(self, family: _Family, seen: dict[int, int]) -> Iterator[Point]:
+        for one in family.inside[seen.get(id(family), 0) :]:
+            if (point := self._exact(family, one)) is not None and meets_hypotheses(self.statement, point) is not False:
+                yield point
+        seen[id(family)] = len(family.inside)
+
+    def tested(self, most: int = 10**6) -> list[Point]:
+        """Instances that are shown to meet the hypotheses, and at which the statement holds or its sides agree."""
+        found, budget = dict[tuple[Expr, ...], Point](), Budget(_WORK_ON_TESTING)
+        pairs = [
+            (family, one) for k in range(1, 2 * _KEPT) for family in self.families for one in family.inside[k : k + 1]
+        ]
+        pairs += [(family, family.inside[0]) for family in self.families if family.inside]
+        with suppress(Exhausted):
+            for family, one in pairs:
+                budget.spend(100 + 20 * len(one))
+                point = self._exact(family, one)
+                if point is not None and judged(self.statement, point, budget).outcome in (
+                    Outcome.HOLDS,
+                    Outcome.AGREES,
+                ):
+                    found[tuple(point.values())] = point
+                if len(found) == most:
+                    break
+        return [*found.values()]
