@@ -73,6 +73,7 @@ def made_by_hand():
     for step in [
         Step(rules.some_branch, pieces.args[1]),
         Step(rules.unfolding, rising),
+        Step(rules.in_scalars, parse_statement("ForAll(k in 0..2, Max(k, 1)*pi <= 7)").formula),
         Step(rules.folding, rising),
         Step(rules.where_defined, random.body.args[1]),
         Step(rules.almost_everywhere, random, (random,), random.variable),

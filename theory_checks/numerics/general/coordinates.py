@@ -160,10 +160,10 @@ class _Writer:
             case Call("**", (Call("norm", (vector,)), Number(power))) if power == 2:
                 return add(*(entry**2 for entry in flat(self.array(vector))))
             case Call("norm", (vector, *order)) if order in ([], [ONE], [Number(2)]):
-                parts = flat(self.array(vector))
-                if order == [ONE] or not parts[1:]:
-                    return add(*(call("Abs", entry) for entry in parts))
-                return call("sqrt", add(*(entry**2 for entry in parts)))
+                column = flat(self.array(vector))
+                if order == [ONE] or not column[1:]:
+                    return add(*(call("Abs", entry) for entry in column))
+                return call("sqrt", add(*(entry**2 for entry in column)))
             case Call("index", (array, *positions)):
                 grid, (i, j, *_) = self.array(array), (as_integer(self.scalar(k)) or 0 for k in (*positions, ONE))
                 if 1 <= i <= len(grid) and 1 <= j <= len(grid[0]):
@@ -192,7 +192,7 @@ class _Writer:
                 domain is OUTCOMES and outcome not in self.scalar(body).free
             ):
                 return self.scalar(body)
-            case Binder(op, x, body, (domain,)) if op in QUANTIFIERS:
+            case Binder(op) if op in QUANTIFIERS:
                 return self._quantified(tree)
             case Binder("Sum" | "Mean" | "grad"):
                 return self.by_form(tree)[0][0]
@@ -311,7 +311,8 @@ def _slope(slopes: list[Piece], point: Expr) -> Expr:
     """It has no value at a kink. At an end of the domain it is one-sided."""
     parts: list[Expr] = []
     for before, after in pairwise(slopes):
-        assert (cut := before.high) is not None
+        cut = before.high
+        assert cut is not None
         if before.at(cut) == after.at(cut):
             parts += before.tree(point), call("<=", point, cut)
         else:

@@ -8,10 +8,9 @@ from flint import fmpq
 from ...semantics.definitions import definition_of
 from ...terms.build import body_at, call
 from ...terms.logic import RELATIONS, all_of, at_most, for_all
-from ...terms.sets import REALS, integer_range, interval
-from ...terms.signatures import INTERVALS
+from ...terms.sets import REALS, integer_range, interval, is_closed_interval
 from ...terms.text import abridged
-from ...terms.tree import INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
+from ...terms.tree import INFINITY, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol
 from ..values import Undecided
 from .coordinates import array, continuous_pieces, coordinates_of, flat
 from .matrices import Evaluator, Grid, scaled
@@ -33,9 +32,8 @@ def has_property(at: Evaluator, node: Expr) -> bool | None:
             return at.truth(for_all(k, domain, call(_MONOTONE[node.op], node.body, body_at(node, k + 1))))
     if not all(at.meets(Call("Real", (operand,))) for operand in operands):
         raise Undecided(f"the constant of {abridged(node)} is not shown to be real")
-    if domain.op == "simplex":  # What holds on the whole space holds on a part of it.
-        if at.meets(node.with_children([node.body, Call("vectors", (REALS, *domain.args)), *operands])):
-            return True
+    if domain.op == "simplex" and at.meets(node.with_children([node.body, _space(domain), *operands])):
+        return True  # What holds on the whole space holds on a part of it.
     names, each, body = coordinates_of(node)
     rational_ends(at, each)
     values = flat(array(at, body))
@@ -46,7 +44,11 @@ def has_property(at: Evaluator, node: Expr) -> bool | None:
     raise Undecided(f"could not show {abridged(node)}")
 
 
-def _in_one_variable(at: Evaluator, op: str, x: Symbol, domain: Expr, body: Expr, bound: Expr = Number(0)) -> bool:
+def _space(simplex: Expr) -> Expr:
+    return Call("vectors", (REALS, *simplex.args))
+
+
+def _in_one_variable(at: Evaluator, op: str, x: Symbol, domain: Expr, body: Expr, bound: Expr = ZERO) -> bool:
     """By the first or the second derivative of each piece, and by the slopes on the two sides of each cut."""
     slopes = [piece.slope() for piece in continuous_pieces(at, x, domain, body)]
     for piece in slopes:
@@ -69,7 +71,7 @@ def _in_one_variable(at: Evaluator, op: str, x: Symbol, domain: Expr, body: Expr
     return op not in _AT_A_CUT or all(RELATIONS[_AT_A_CUT[op]](before, after) for before, after in cuts)
 
 
-def _of_quadratics(at: Evaluator, op: str, names: list[Symbol], values: list[Expr], bound: Expr = Number(0)) -> bool:
+def _of_quadratics(at: Evaluator, op: str, names: list[Symbol], values: list[Expr], bound: Expr = ZERO) -> bool:
     """Whether the constant Hessian shows it; or for ``Lipschitz``, the constant Jacobian."""
     forms = [form for value in values if (form := quadratic_form(value, names))]
     if len(forms) < len(values):
@@ -99,7 +101,7 @@ def projection(at: Evaluator, node: Binder) -> Grid:
         case _ if node.body is TRUE and is_exact and domain.op == "simplex":
             shift = max((total - 1) / (k + 1) for k, total in enumerate(accumulate(sorted(values, reverse=True))))
             return [[max(value - shift, fmpq(0))] for value in values]
-        case _ if node.body is TRUE and is_exact and each.op in INTERVALS and each is interval(*each.args):
+        case _ if node.body is TRUE and is_exact and is_closed_interval(each):
             low, high = rational_ends(at, at.closed(each) or each)
             raised = [value if low is None else max(value, low) for value in values]
             return [[value if high is None else min(value, high)] for value in raised]

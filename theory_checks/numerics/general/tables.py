@@ -80,7 +80,7 @@ def mean(at: Evaluator, node: Binder) -> Grid:
 
 
 def are_independent(at: Evaluator, node: Expr) -> bool:
-    """Each joint value that occurs has the product of its parts' probabilities. Those sum to 1, so no other is missed."""
+    """Each joint value that occurs has the product of its parts' probabilities. Those sum to 1, so that is all."""
     assert isinstance(node, Binder)
     blocks = _blocks(at, node.body)
     if node.op == "IID" and any(len(block) != 1 for block in blocks):

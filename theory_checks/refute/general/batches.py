@@ -1,7 +1,7 @@
 """A general statement at many instances at once, in floating point.
 
-A number is an array whose last axes are the rows of the table and the instances. A vector has one more axis after those,
-and a matrix two. Each real variable that is bound adds an axis in front. nan stands for undefined.
+A number is an array whose last axes are the rows of the table and the instances. A vector has one more axis after
+those, and a matrix two. Each real variable that is bound adds an axis in front. nan stands for undefined.
 """
 
 from collections.abc import Callable, Sequence
@@ -34,8 +34,13 @@ _REACHES = np.array([0, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1, 3 / 2, 2, 3, 4, 6, 10, 30
 _OPERANDS = [fresh(name, Kind.REAL) for name in "abcde"]
 _OF_EIGENVALUES = {"expm": np.exp, "sqrtm": np.sqrt, "logm": np.log}
 _PLAIN: dict[str, Callable[..., Array]] = {
-    **{"-": np.negative, "Abs": np.abs, "Max": np.maximum, "Min": np.minimum},
-    **{"sqrt": lambda x: np.sqrt(_snapped(x)), "exp": np.exp, "log": lambda x: np.log(_snapped(x))},
+    "-": np.negative,
+    "Abs": np.abs,
+    "Max": np.maximum,
+    "Min": np.minimum,
+    "sqrt": lambda x: np.sqrt(_snapped(x)),
+    "exp": np.exp,
+    "log": lambda x: np.log(_snapped(x)),
     "dot": lambda x, y: (x * y).sum(-1),
     "outer": lambda x, y: x[..., :, None] * y[..., None, :],
     "transpose": lambda a: np.swapaxes(a, -1, -2),
@@ -142,8 +147,8 @@ class Batch:
             raise Unsupported
         return int(found)
 
-    def integers(self, low: Expr, high: Expr, is_whole: bool = False) -> list[int]:
-        horizon = self.values.horizon
+    def integers(self, limits: Sequence[Expr], is_whole: bool = False) -> list[int]:
+        (low, high), horizon = limits, self.values.horizon
         first = -horizon if low in INFINITIES else self.integer(low)
         last = max(first + 2, horizon + 2) + 3 * FAR * is_whole if high is INFINITY else self.integer(high)
         if last - first > _MOST_TERMS:
@@ -235,7 +240,7 @@ class Batch:
     def _operator(self, node: Binder) -> Array:
         op, rank = node.op, rank_of(node)
         if op in ("Sum", "Product", "Vector", "Matrix"):
-            terms = [self(_at(node, k)) for k in self.integers(*node.args, is_whole=True)]
+            terms = [self(_at(node, k)) for k in self.integers(node.args, is_whole=True)]
             if op in ("Vector", "Matrix"):
                 return stacked(terms, -rank)
             if op == "Product":
@@ -266,7 +271,7 @@ class Batch:
         alike = np.ones((len(weights), *weights.shape), dtype=bool)
         for item in known.args if known.op == "list" else [known]:
             is_family = isinstance(item, Binder) and item.op == "Family"
-            for term in [_at(item, k) for k in self.integers(*ends(item.args[0]))] if is_family else [item]:
+            for term in [_at(item, k) for k in self.integers(ends(item.args[0]))] if is_family else [item]:
                 value = self(term) + widened(0 * weights, rank_of(term))
                 alike &= (np.abs(value[:, None] - value[None]) < 1e-10).reshape(*alike.shape, -1).all(-1)
         shares = alike * (weights + 1e-30)
@@ -340,7 +345,7 @@ class Batch:
         """The body at each integer of its range, or else at some points of its set and near the other variables."""
         x, domain = node.variable, node.args[0]
         if x.kind is Kind.INTEGER:
-            return [self(_at(node, k)) for k in self.integers(*ends(domain))]
+            return [self(_at(node, k)) for k in self.integers(ends(domain))]
         if x.kind not in (Kind.REAL, Kind.VECTOR, Kind.MATRIX):
             raise Unsupported
         is_nested = self.depth or any(part.op in QUANTIFIERS and part.args[0].op != ".." for part in walk(node.body))
@@ -387,7 +392,7 @@ class Batch:
                 return stacked(margins, 0).min(0) if op == "ForAll" else np.fmax.reduce(stacked(margins, 0))
             case Binder() if op in ON_FUNCTIONS:
                 if op == "Subgradient" or formula.variable.kind is Kind.INTEGER:
-                    return self(_meaning(formula))
+                    return self(_meaning(formula) or formula)
                 return _all(
                     [self._shape_along(formula, line) for line in self._lines(formula.variable, formula.args[0])]
                 )

@@ -78,7 +78,7 @@ class Evolution:
         return np.moveaxis(gaps, 1, -1).reshape(-1, population.shape[1])
 
     def _equations(self) -> Iterator[tuple[Expr, int, Array]]:
-        """Each scalar equation with the genes to solve it for: those on which it depends linearly, and no earlier one."""
+        """Each scalar equation, with genes in which it is linear. At best no earlier one depends on them."""
         count, found = len(self.genes.pools), 0
         taken = np.array([pool.is_whole for pool in self.genes.pools], dtype=bool)
         is_whole, steps = taken.copy(), np.concatenate([np.zeros((count, 1)), np.eye(count) / 8, np.eye(count) / 4], 1)

@@ -76,7 +76,7 @@ class _Exact:
 
     def _worked_out(self, tree: Expr) -> list[tuple[Expr, ...]]:
         closed = substitute(tree, {x: self._whole(x) for x in self.plan.domains if x in tree.free})
-        at, found = Evaluator({}, self.members.budget), []
+        at, found = Evaluator({}, self.members.budget), list[tuple[Expr, ...]]()
         for start in [0, *accumulate(self.weights)][: len(self.rows) if closed.free else 1]:
             values = [value for row in at.where({OUTCOME: fmpq(start)}).grid(closed) for value in row]
             if all(isinstance(value, fmpq) and value.height_bits() < _MOST_BITS for value in values):

@@ -78,7 +78,7 @@ class Genes:
             groups.setdefault((name[:2], self.pools[row]), []).append(row)
         for rows in (rows for rows in groups.values() if rows[1:]):
             columns = np.flatnonzero(random.random(population.shape[1]) < chance)
-            population[np.ix_(rows, columns)] = population[random.choice(rows, len(columns)), columns]
+            population[np.array(rows)[:, None], columns] = population[random.choice(rows, len(columns)), columns]
         return population
 
     def mutated(self, random: Generator, parents: Array, count: int) -> Array:

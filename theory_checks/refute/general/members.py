@@ -144,7 +144,7 @@ class Members:
             return found.reshape(found.shape[:-1] + sizes)
 
         def from_pool(pool: Pool, part: str = "") -> Array:
-            return entries(lambda *name: self.gene(*name, pool), part)
+            return entries(lambda owner, role, place: self.gene(owner, role, place, pool), part)
 
         if domain.op in ("vectors", "matrices"):
             return entries(lambda *name: self._number(domain.args[0], *name))

@@ -145,7 +145,8 @@ class Plan:
             if given.op in ("Independent", "IID"):
                 self._separate(self._blocks(given.body), given.op == "IID")
             elif given.op in ON_FUNCTIONS and (name := named_function(given)):
-                if isinstance(head := name.args[0], Symbol) and not any(head in arg.free for arg in given.args):
+                head = name.args[0]
+                if isinstance(head, Symbol) and not any(head in arg.free for arg in given.args):
                     self.curvatures.setdefault(head, []).append(given)
         elif given.op in ("==", "<="):
             self._solve(given)

@@ -74,7 +74,7 @@ class Search:
         self.statement, self.budget = statement, Budget(inf)
         self.families: list[_Family] = []
         self._steps, self._suspected = self._generations(), set[tuple[Expr, ...]]()
-        self._inexact = 0
+        self._inexact = 0.0
 
     def _plans(self) -> Iterator[Plan]:
         is_conditional = any(node.op == "Conditional" for node in walk(*self.statement.trees))
