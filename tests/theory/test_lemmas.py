@@ -10,12 +10,15 @@ from random import Random
 import pytest
 
 from theory_checks.budget import Budget, Exhausted
+from theory_checks.refute.general.search import Search as WholeInstances
+from theory_checks.refute.judge import Outcome
 from theory_checks.semantics.lemmas import lemma_statement
 from theory_checks.syntax.reading import parse_lemma, parse_value
 from theory_checks.terms.build import lambda_, substitute
 from theory_checks.terms.logic import equal
+from theory_checks.terms.signatures import GENERAL_FORMS
 from theory_checks.terms.sorts import check_formula, shape
-from theory_checks.terms.tree import INFINITIES, ZERO, Symbol
+from theory_checks.terms.tree import INFINITIES, ZERO, Kind, Symbol, walk
 from theory_checks.theory import lemmas
 
 from .instances import Search
@@ -25,7 +28,13 @@ IS_LONG = os.environ.get("HYPOTHESIS_PROFILE") == "long"
 LONG, QUICK = (1000, 150_000), (20, 3000)  # So many instances, or as many as so much work gives, but at least one.
 TOPICS = [module.name for module in pkgutil.iter_modules(lemmas.__path__) if lemmas.topic(module.name)]
 TABLE = {name: lemma for title in TOPICS for name, lemma in lemmas.topic(title).items()}
-OF_LAWS = [name for name, lemma in TABLE.items() if "Expect(" in lemma.statement]
+
+
+def has_a_named_law(name):
+    return any(node.op == "Expect" for node in walk(lemma_statement(name).formula))
+
+
+OF_LAWS = [name for name, lemma in TABLE.items() if "Expect(" in lemma.statement and has_a_named_law(name)]
 """Balls reach only the smallest dimensions, and slowly. test_laws.py has these in floating point."""
 
 BEYOND_BALLS = {
@@ -92,11 +101,29 @@ def examine(statement, effort):
     return len(confirmed), None
 
 
+def needs_whole_instances(statement):
+    sorts = [sort for x in statement.symbols for sort in (x.sort, *x.sort.parameters)]
+    is_general = any(node.op in GENERAL_FORMS for node in walk(*statement.trees))
+    return is_general or any(sort.kind in (Kind.MATRIX, Kind.OUTCOME) for sort in sorts)
+
+
+def examine_whole(statement, effort):
+    """The same on matrices, tables and splines. Floats sift thousands of instances, and some are judged exactly."""
+    wanted, work = effort
+    search = WholeInstances(statement)
+    suspects = search.suspects(5 * work)
+    if counterexample := next((point for point, judgement in suspects if judgement.outcome is Outcome.FAILS), None):
+        return 0, counterexample
+    next(search.members(LONG[1]), None)
+    return len(search.tested(wanted // 5)), None
+
+
 @pytest.mark.parametrize("name", [name for name in TABLE if name not in OF_LAWS])
 def test_lemma_holds(name):
     check_formula(lemma_statement(name).closure)
     if not any(re.match(pattern, name) for pattern in BEYOND_BALLS):
-        confirmed, counterexample = examine(specialised(name), LONG if IS_LONG else QUICK)
+        method = examine_whole if needs_whole_instances(statement := specialised(name)) else examine
+        confirmed, counterexample = method(statement, LONG if IS_LONG else QUICK)
         assert counterexample is None
         assert confirmed
 
@@ -123,3 +150,15 @@ def test_no_name_is_used_twice(title):
 )
 def test_a_false_lemma_is_noticed(statement, over, given):
     assert examine(parse_lemma(statement, over.split(";"), given.split(";")), LONG)[1]
+
+
+@pytest.mark.parametrize(
+    ("statement", "over", "given"),
+    [
+        ("PSD(A*B)", "n in 1..oo; A, B in psd(n)", "True"),
+        ("Expect(X*Y) == Expect(X)*Expect(Y)", "X, Y in partial(outcomes, complexes)", "Defined(Expect(X*Y))"),
+        ("Smooth(f, 1)", "f in partial(reals, reals)", "Convex(f); Lipschitz(f, 1)"),
+    ],
+)
+def test_a_false_general_lemma_is_noticed(statement, over, given):
+    assert examine_whole(parse_lemma(statement, over.split(";"), given.split(";")), LONG)[1]

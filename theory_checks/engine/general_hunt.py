@@ -13,6 +13,7 @@ from ..verdict import Evidence, Verdict
 from .refutations import is_member, refuted_at
 
 _QUICK_WORK, _THOROUGH_WORK, _WORK_ON_A_MEMBER = 40_000, 450_000, 150_000
+_WORK_ON_A_WITNESS = 250_000
 _MOST_UNCONFIRMED, _MOST_LISTED = 4, 5
 
 
@@ -57,7 +58,7 @@ class GeneralHunt:
     def _confirmed(self, point: Point, judgement: Judgement) -> Evidence | None:
         if judgement.outcome in (Outcome.HOLDS, Outcome.OUTSIDE):
             return None
-        return refuted_at(self.statement, point, judgement if judgement.relation else None)
+        return refuted_at(self.statement, point, judgement if judgement.relation else None, work=_WORK_ON_A_WITNESS)
 
     def finds_member(self) -> bool:
         """Whether the kernel shows that some instance meets every hypothesis."""

@@ -18,7 +18,7 @@ from ..terms.text import abridged
 from ..terms.tree import FALSE
 from ..verdict import Evidence, Verdict
 
-_WORK = 1_500_000
+_WORK, _WORK_ON_A_MEMBER = 1_500_000, 200_000
 
 
 def refuted(
@@ -38,13 +38,17 @@ def refuted(
 
 
 def refuted_at(
-    statement: Statement, point: ExactPoint, judgement: Judgement | None = None, method: str = "search"
+    statement: Statement,
+    point: ExactPoint,
+    judgement: Judgement | None = None,
+    method: str = "search",
+    work: float = _WORK,
 ) -> Evidence | None:
     """``None`` unless the kernel confirms the witness. Its values are closed trees of any sort, such as ``Lambda``.
 
     What the search made of the point only goes into the wording.
     """
-    theorem = _theorem(lambda context: fails_at(context, statement, point, judgement.bits if judgement else 0))
+    theorem = _theorem(lambda context: fails_at(context, statement, point, judgement.bits if judgement else 0), work)
     if theorem is None:
         return None
     witness = witness_text(statement, point)
@@ -57,7 +61,7 @@ def refuted_at(
 def is_member(statement: Statement, point: ExactPoint) -> bool:
     """Whether the kernel shows that the point meets every hypothesis, so that they do not contradict each other."""
     void = Statement(FALSE, statement.variables, statement.conditions)
-    theorem = _theorem(lambda context: fails_at(context, void, point))
+    theorem = _theorem(lambda context: fails_at(context, void, point), _WORK_ON_A_MEMBER)
     return theorem is not None and theorem.conclusion is fails(void.closure) and not theorem.hypotheses
 
 
@@ -66,7 +70,7 @@ def refuted_between(statement: Statement, crossing: Crossing) -> Evidence | None
     return refuted(statement, theorem, "intermediate value", crossing.reason) if theorem else None
 
 
-def _theorem(prove: Callable[[Context], Theorem]) -> Theorem | None:
+def _theorem(prove: Callable[[Context], Theorem], work: float = _WORK) -> Theorem | None:
     with suppress(Exhausted, *FAILURES):
-        return prove(start((), Budget(_WORK)))
+        return prove(start((), Budget(work)))
     return None

@@ -14,13 +14,14 @@ from flint import fmpq, fmpq_poly
 
 from ...semantics.calculus import derivative
 from ...semantics.definedness import defined, has, is_total
+from ...semantics.definitions import definition_of
 from ...terms.arithmetic import add
 from ...terms.build import body_at, call, rebuild, substitute
 from ...terms.general import rows
 from ...terms.kinds import is_polynomial, is_real, is_truth, kind
 from ...terms.logic import all_of, any_of, branches, equal, less
 from ...terms.sets import OUTCOMES, REALS, constraints
-from ...terms.signatures import INTERVALS, KIND_CLAIMS, QUANTIFIERS
+from ...terms.signatures import GENERAL_CALLS, INTERVALS, KIND_CLAIMS, QUANTIFIERS
 from ...terms.sorts import shape
 from ...terms.text import abridged
 from ...terms.tree import FALSE, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh
@@ -178,6 +179,9 @@ class _Writer:
                 return all_of(*map(defined, flat(self.array(array))))
             case Call(op, (part,)) if op in KIND_CLAIMS and kind(part) <= Kind.COMPLEX:
                 return has(self.scalar(part), KIND_CLAIMS[op])
+            case Call(op) if op in GENERAL_CALLS and not tree.free and not is_truth(tree) and definition_of(tree):
+                self.at.grid(tree)
+                return self.scalar(definition_of(tree) or tree)
             case Call("Piecewise", parts):
                 return _piecewise(*map(self.scalar, parts))
             case Call("Implies", (hypothesis, conclusion)) if self.scalar(hypothesis) is TRUE:

@@ -27,7 +27,7 @@ from .genes import Array
 
 FAR = 12
 """An endless range of integers is read up to the horizon, and once more so far beyond it."""
-_MOST_TERMS = 300
+_MOST_TERMS, _LARGEST_EXPONENT = 300, 300
 _NOISE, _RELATIVE_NOISE, _JUST_FAILS = 1e-7, 1e-9, -1e-4
 _STEP, _NUDGE = 2.0**-11, 2.0**-7
 _REACHES = np.array([0, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1, 3 / 2, 2, 3, 4, 6, 10, 30, 300, 3000])
@@ -39,7 +39,7 @@ _PLAIN: dict[str, Callable[..., Array]] = {
     "Max": np.maximum,
     "Min": np.minimum,
     "sqrt": lambda x: np.sqrt(_snapped(x)),
-    "exp": np.exp,
+    "exp": lambda x: np.exp(np.minimum(x, _LARGEST_EXPONENT)),
     "log": lambda x: np.log(_snapped(x)),
     "dot": lambda x, y: (x * y).sum(-1),
     "outer": lambda x, y: x[..., :, None] * y[..., None, :],
@@ -115,6 +115,8 @@ def _of_eigenvalues(f: Callable[[Array], Array], a: Array) -> Array:
 def margin_of(op: str, gap: Array, size: Array) -> Array:
     """Of ``0 op gap``, between -1 and 1. It is below 0 where that fails."""
     found = np.where(np.abs(gap) <= _NOISE + _RELATIVE_NOISE * size, 0, gap / (size + _NOISE))
+    # Against 0, the relative gap alone would not say which of two failures is the nearer miss.
+    found = np.where(found < 0, (found + gap / (size + 4)) / 2, found)
     found = -np.abs(found) if op == "==" else np.abs(found) if op == "!=" else found
     return np.where(found == 0, _JUST_FAILS, found) if op in ("<", "!=") else found
 

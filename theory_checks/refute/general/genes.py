@@ -29,7 +29,7 @@ SIGNED = _pool("0 1 -1 2 -2 1/2 -1/2 3 -3 4 -4 3/2 -3/2 1/4 -1/4 10 -10 1/10 -1/
 SIZE = _pool("0 1 2 1/2 4 3 1/4 3/2 10 1/10 8 100 1/100", 0)
 POSITIVE = Pool(SIZE.values[1:], _TINY)
 WEIGHT = _pool("0 1 1 3 2 9 1 4 19 99", 0)
-SWITCH = _pool("0 1", 0, 1, is_whole=True)
+SWITCH, MOSTLY = _pool("0 1", 0, 1, is_whole=True), _pool("1 1 0", 0, 1, is_whole=True)
 SIGNED_SHARE = _pool("0 1 -1 1/2 -1/2 1/4 -1/4 1/10 -1/10", -1, 1)
 RATIO = _pool("1 1/2 2 1/4 3/4 -1 1/10 10", is_rare=True)
 RARE = SIGNED._replace(is_rare=True)
@@ -64,15 +64,15 @@ class Genes:
 
     def drawn(self, random: Generator, count: int) -> Array:
         """Each instance reaches to its own depth in the pools, so that many are very plain and some are extreme."""
-        depths = random.choice([3, 5, 7, 12, 30], count)
+        depths = random.choice([2, 3, 5, 7, 12, 30], count)
         population = np.empty((len(self.pools), count))
         for row, pool in enumerate(self.pools):
             places = random.random(count) ** 1.3 * np.minimum(depths, len(pool.values))
             kept = random.random(count) < (0.8 if pool.is_rare else 0)
             population[row] = np.take(pool.values, np.where(kept, 0, places.astype(int)))
-        return self._tied(random, population, 0.2)
+        return self._tied(random, population, random.choice([0, 0.2, 0.5, 0.9], count))
 
-    def _tied(self, random: Generator, population: Array, chance: float) -> Array:
+    def _tied(self, random: Generator, population: Array, chance: Array) -> Array:
         groups: dict[Hashable, list[int]] = {}
         for name, row in self.rows.items():
             groups.setdefault((name[:2], self.pools[row]), []).append(row)

@@ -212,7 +212,7 @@ class Members:
         outer = []
         for side in (-1, 1):
             knot = centre + side * gene("reach", genes.SIZE, side)
-            bends = gene("bends", genes.SWITCH, side) * gene("has pieces", genes.SWITCH)
+            bends = gene("bends", genes.MOSTLY, side) * gene("has pieces", genes.SWITCH)
             curvature = np.where(bends, self._curvature(slot, "outer curvature", side), middle.curvature)
             rate = middle.slope(knot)
             if not is_smooth:
