@@ -162,7 +162,8 @@ def test_a_fault_in_the_search_keeps_the_refutation_and_the_suggestions_so_far(m
 
     monkeypatch.setenv("THEORY_CHECKS_START_METHOD", "fork")
     monkeypatch.setattr("theory_checks.advise.advice.suggestions", failing)
-    result = theory_checks.check("x**2 > 0", over="x in reals", suggest=True)
+    # A time-out of its own gets a worker of its own, forked after the fault was planted.
+    result = theory_checks.check("x**2 > 0", over="x in reals", suggest=True, timeout=61)
     assert (result.verdict, result.witness) == ("refuted", {"x": "0"})
     assert result.suggestions[0]["statement"] == "x**2 >= 0" and "planted" in result.advice_fault
     assert "suggestion (proved): > becomes >=" in repr(result)

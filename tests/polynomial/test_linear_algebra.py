@@ -196,9 +196,9 @@ def test_vectors_are_evaluated_exactly(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "[1, 2][3]",
-        "[1, 2][0]",
-        "[1, 2][1/2]",
+        "[1, 2][floor(pi)]",
+        "[1, 2][floor(1/pi)]",
+        "[1, 2][sqrt(2)]",
         "[1, 1/0][1]",
         "norm(I*[1])",
         "norm([1], -1)",

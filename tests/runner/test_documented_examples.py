@@ -24,6 +24,7 @@ def run(project, line):
 
 
 def run_console(project, block):
+    block = block.replace("\\\n", "")
     for command, *shown in (part.splitlines() for part in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]):
         status, output = run(project, command)
         assert [line for line in shown if line.strip() not in output] == [], output
@@ -50,5 +51,6 @@ def test_the_examples_run(project, page):
 @pytest.mark.parametrize("page", sorted(PAGES))
 def test_links_lead_somewhere(page):
     path = ROOT / page if page == "README.md" else ROOT / "docs" / page
-    targets = re.findall(r"\]\((?!http)([\w./-]+)", path.read_text("utf-8"))
+    prose = re.sub(r"```.*?```|`[^`]*`", "", path.read_text("utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!http)([\w./-]+)", prose)
     assert [target for target in targets if not (path.parent / target).exists()] == []

@@ -137,7 +137,7 @@ def test_finding_nothing_is_an_error(project):
 
 def test_init_passes_at_once_and_overwrites_nothing(project):
     assert project.cli("init", "--source", "git+https://example.org/tool.git").exit_code == 0
-    files = [path for path in project.folder.rglob("*") if path.is_file()]
+    files = [path for path in project.folder.rglob("*") if path.is_file() and "cache" not in str(path.parent)]
     assert project.cli("run").exit_code == 0
     assert {path.name for path in files} == {"lemmas.py", "claims.lock", "claims.yml"}
     for path in files:

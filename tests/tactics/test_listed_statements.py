@@ -24,7 +24,7 @@ def proof_of(line, work):
 
 @pytest.mark.parametrize("line", [line for line in LINES if line[0] != "!"])
 def test_true_statement_is_proved(line):
-    assert proof_of(line, 700_000)
+    assert proof_of(line, 500_000)
 
 
 @pytest.mark.parametrize("line", [line[1:] for line in LINES if line[0] == "!"])
