@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..suite.wording import printable
 from ..suite.workers.confine import pin_threads
 
-_MODULES = {"check": "check", "verify": "verify", "audit": "audit"}
+_MODULES = {"check": "check", "verify": "verify", "audit": "audit", "read": "read"}
 _MODULES |= dict.fromkeys(("run", "lock", "report", "show", "init"), "suites")
 
 

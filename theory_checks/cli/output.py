@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,11 +32,15 @@ def print_briefly(row: Row) -> None:
 
 
 def with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterator[Row]:
+    return counted_aloud(rows, sum(len(selection.names) for selection in selections), lambda row: bool(row["paper"]))
+
+
+def counted_aloud(rows: Iterator[Row], total: int, counts: Callable[[Row], bool] = bool) -> Iterator[Row]:
     """Keep a count on the last line of a terminal while waiting, and clear it before anything is printed."""
     if not sys.stderr.isatty():
         yield from rows
         return
-    total, done = sum(len(selection.names) for selection in selections), 0
+    done = 0
     while True:
         click.echo(f"\rchecked {done} of {total}", nl=False, err=True)
         try:
@@ -45,7 +49,7 @@ def with_progress(rows: Iterator[Row], selections: list["Selection"]) -> Iterato
             click.echo("\r\x1b[K", nl=False, err=True)
         if row is None:
             return
-        done += bool(row["paper"])
+        done += counts(row)
         yield row
 
 

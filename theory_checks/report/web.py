@@ -38,13 +38,7 @@ class _Step:
 
 def web_page(document: Row) -> str:
     outline = Outline(document)
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = templates()
     environment.filters |= {"paragraphs": paragraphs, "counted": counted, "number": charts.number}
     environment.globals |= {
         "outline": outline,
@@ -63,12 +57,22 @@ def web_page(document: Row) -> str:
     helpers: tuple[Callable[..., object], ...] = (mathml, is_erratum, stated, without_echo, extent, core_outcome)
     helpers += (basis, lookups, _tally, _supports, _steps, _commands, _topics)
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
-    style, script = (_asset(name) for name in ("page.css", "page.js"))
+    style, script = (asset(name) for name in ("page.css", "page.js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return environment.get_template("page.html.j2").render(document=document, style=style, script=script, digest=digest)
 
 
-def _asset(name: str) -> Markup:
+def templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def asset(name: str) -> Markup:
     return Markup((files(__package__) / "templates" / name).read_text(encoding="utf-8"))
 
 

@@ -1,0 +1,128 @@
+"""One goal with its premises: a proof of it, or a point where they hold and it does not."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+
+from ...kernel.algebra import gap
+from ...polynomial.normal import normal_form
+from ...terms.logic import ORDERS, conjuncts, less, negate
+from ...terms.tree import Expr
+from ..meaning.opaque import DIMENSION
+from .points import Point
+from .premises import WRITTEN, Premise, Setting
+from .reduction import HAS_ENTRIES, Reduction
+
+_TRIES, _SAMPLES, _MOST_ROUNDS = 3, 3, 8
+
+
+class Attempt:
+    def __init__(self, setting: Setting, goal: Expr, premises: list[Premise]) -> None:
+        self.setting, self.offered = setting, premises
+        self.goal, self._counts = setting.abstraction(goal), setting.abstraction.counts
+        self.reduction = Reduction(self.goal, premises)
+        self._solved = {solution.symbol: solution.value for solution in self.reduction.solutions}
+
+    @property
+    def reduced(self) -> Expr:
+        return self.reduction.goal
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether the sides differ by a number, once the equations are used."""
+        return normal_form(gap(self.reduced)).rational is not None
+
+    @cached_property
+    def consistent(self) -> dict[Premise, Expr]:
+        """The premises, less those that are not seen to hold together with the weightier ones."""
+        others = self.reduction.others
+        if self._point(_conditions(others)):
+            return others
+        kept: dict[Premise, Expr] = {}
+        point = Point(self._solved, self._counts, 0, is_usual=False)
+        for premise, tree in others.items():
+            values = dict(point.values)
+            if tree.op == "==" or point.settle([*_conditions(kept), tree], 12):
+                kept[premise] = tree
+            else:
+                for x, value in values.items():
+                    point.move(x, value)
+        return kept
+
+    @property
+    def premises(self) -> list[Premise]:
+        return [*(solution.premise for solution in self.reduction.solutions), *self.consistent]
+
+    def _points(self, formulas: Sequence[Expr], is_usual: bool, tries: int = _TRIES) -> Iterator[Point]:
+        points = (Point(self._solved, self._counts, seed, is_usual) for seed in range(tries))
+        return (point for point in points if point.settle(formulas))
+
+    def _point(self, formulas: Sequence[Expr]) -> Point | None:
+        return next(self._points(formulas, True, 2), None) or next(self._points(formulas, False, 2), None)
+
+    def samples(self) -> list[Point]:
+        return list(islice(self._points(_conditions(self.consistent), True, _SAMPLES + 1), _SAMPLES))
+
+    def where(self, formula: Expr) -> Point | None:
+        """A usual point where the premises and the formula hold."""
+        return next(self._points([*_conditions(self.consistent), formula], is_usual=True), None)
+
+    @cached_property
+    def failure(self) -> Point | None:
+        """A usual point where the goal fails, and the premises hold but for any equation that was not solved."""
+        goal = self.reduced
+        if goal.op == "==" and not normal_form(gap(goal)):
+            return None
+        return self.where(self._fails)
+
+    @property
+    def _fails(self) -> Expr:
+        goal = self.reduced
+        return less(*goal.args[::-1]) if goal.op in ORDERS else negate(goal)
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether no equation that bears on the goal is left unsolved."""
+        symbols = self.reduced.free - {DIMENSION}
+        return not any(tree.op == "==" and tree.free & symbols for tree in self.consistent.values())
+
+    def proof(self, work: float, depth: int) -> list[Premise] | None:
+        """The premises of a theorem that the goal holds. They are shown to hold together at some point."""
+        for others in self._selections():
+            theorem = self.reduction.theorem(others, work, depth)
+            if theorem and theorem.conclusion is self.goal:
+                solved = (solution.premise for solution in self.reduction.solutions)
+                used = [premise for premise in (*solved, *others) if premise.formula in theorem.hypotheses]
+                is_listed = theorem.hypotheses <= {HAS_ENTRIES, *(premise.formula for premise in used)}
+                if is_listed and self._point([others[premise] for premise in used if premise in others]):
+                    return used
+        return None
+
+    def _may_apply(self, tree: Expr) -> bool:
+        """A law serves only if its hypothesis can be proved."""
+        last = conjuncts(tree.args[0])[-1] if tree.op == "Implies" else tree
+        return tree.op != "Implies" or last.op not in ORDERS or not self.where(less(*last.args[::-1]))
+
+    def _selections(self) -> Iterator[dict[Premise, Expr]]:
+        """Tactics do best with few facts, so the first has only those that it takes to rule out each failure."""
+        offered = {premise: tree for premise, tree in self.reduction.others.items() if self._may_apply(tree)}
+        few = {premise: tree for premise, tree in offered.items() if premise.law == WRITTEN or _is_a_sign(tree)}
+        for _ in range(_MOST_ROUNDS if not self.is_decided and len(few) < len(offered) else 0):
+            if not (point := next(self._points([*_conditions(few), self._fails], is_usual=True), None)):
+                break
+            if not (broken := [premise for premise, tree in offered.items() if not point.truth(tree)]):
+                break
+            chosen = min(broken, key=lambda premise: offered[premise].op == "Implies")
+            few[chosen] = offered[chosen]
+        if not any(tree.op == "Implies" for tree in few.values()):
+            yield few
+        if len(few) < len(offered) or any(tree.op == "Implies" for tree in few.values()):
+            yield offered
+
+
+def _is_a_sign(tree: Expr) -> bool:
+    return tree.op in ORDERS and all(side.size == 1 for side in tree.args) and len(tree.free) == 1
+
+
+def _conditions(premises: dict[Premise, Expr]) -> list[Expr]:
+    return [tree for tree in premises.values() if tree.op != "=="]

@@ -1,0 +1,77 @@
+"""Indices and shapes that cannot be what the author meant."""
+
+from collections.abc import Iterator
+
+from ..lines import Line
+from ..meaning.shapes import NEAR, SCALAR, Shapes
+from ..meaning.terms import Term
+
+_INDICES = frozenset("ijklmnst")
+
+
+def misuse(step: Line, shapes: Shapes) -> str:
+    """What is amiss, if anything."""
+    relation = step.relation
+    assert relation
+    written = relation.args[1:] if step.before else relation.args
+    found = [each for side in written for each in _idle_indices(side, relation, frozenset())]
+    found += _escaped_indices(step)
+    found += [each for side in written for term in side.walk() for each in _mixed_shapes(term, shapes)]
+    return found[0] if found else ""
+
+
+def _free_indices(term: Term) -> list[Term]:
+    """Each subscript that is a letter of an index, and that no operator inside binds."""
+    own = [arg for arg, sign in zip(term.args, term.form, strict=False) if term.op == "name" and sign == "_"]
+    found = [*(arg for arg in own if arg.is_bare and arg.text in _INDICES)]
+    found += [index for arg in (term.args[:1] if term.op == "operator" else term.args) for index in _free_indices(arg)]
+    return [index for index in found if all(index.text != variable.text for variable in term.bound)]
+
+
+def _idle_indices(term: Term, relation: Term, outer: frozenset[str]) -> Iterator[str]:
+    """A sum over j whose terms use i instead."""
+    index = term.bound[0] if term.op == "operator" and term.text in ("sum", "prod") and len(term.bound) == 1 else None
+    if index and index.is_bare and index.text in _INDICES and index.text not in term.args[0].free:
+        strays = [each for each in _free_indices(term.args[0]) if each.text not in outer]
+        if len({stray.text for stray in strays}) == 1:
+            letter = strays[0].text
+            is_only_there = letter not in relation.with_part(term.args[0], index).free
+            if is_only_there or len(strays) > 2:
+                yield f"the {term.text} runs over {index.text}, but its terms use {letter}"
+    for arg in term.args:
+        yield from _idle_indices(arg, relation, outer.union(variable.text for variable in term.bound))
+
+
+def _escaped_indices(step: Line) -> Iterator[str]:
+    """An index that is summed over on the left, and free beside such a sum on the right."""
+    assert step.relation
+    left, right = step.relation.args
+    first = step.first.relation.args[0] if step.first.relation else left
+
+    def summed(side: Term) -> set[str]:
+        return {variable.text for term in side.walk() if term.text == "sum" for variable in term.bound}
+
+    for index in _free_indices(right):
+        if index.text in summed(left) & summed(right) and index.text not in left.free | first.free:
+            yield f"{index.text} is free here, but is summed over on the other side"
+
+
+def _mixed_shapes(term: Term, shapes: Shapes) -> Iterator[str]:
+    """A vector or a matrix that is declared as one, added to a norm, an inner product or a trace."""
+
+    def factors(part: Term) -> list[Term]:
+        return [each for arg in part.args for each in factors(arg)] if part.op in ("*", "-", "plus") else [part]
+
+    def declared(part: Term) -> str:
+        is_measure = part.op in ("norm", "dot", "trace") or (part.op == "**" and part.args[0].op == "norm")
+        if is_measure or part.op == "number":
+            return SCALAR if is_measure else "number"
+        return shapes.evidence.nearest(("declared", part.key), part.start, NEAR) if part.op == "name" else ""
+
+    if term.op == "+":
+        kinds = [[declared(factor) for factor in factors(part)] for part in term.args]
+        has_scalar = any(SCALAR in each and {*each} <= {SCALAR, "number"} for each in kinds)
+        for each in kinds:
+            arrays = [shape for shape in each if shape not in (SCALAR, "number")]
+            if has_scalar and len(arrays) == 1 and arrays[0]:
+                yield f"a {arrays[0]} is added to a scalar"

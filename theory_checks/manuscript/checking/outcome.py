@@ -1,0 +1,90 @@
+"""The order of checks for one step."""
+
+from dataclasses import dataclass, field
+
+from ...terms.logic import ORDERS, all_of, less
+from ...terms.tree import Expr, Kind
+from .attempt import Attempt
+from .edits import Edit
+from .missing import residue
+from .misuse import misuse
+from .points import Point
+from .premises import Premise, Setting
+from .repairs import is_plainly_false, repair
+
+_QUICK, _WORK, _DEPTH, _MOST_SIGNS = 15_000, 40_000, 2, 4
+_PLAIN = "it holds at none of the points tried, and nothing in it is opaque"
+
+
+@dataclass
+class Finding:
+    outcome: str
+    premises: list[Premise] = field(default_factory=list)
+    needs: Expr | None = None
+    witness: Point | None = None
+    edit: Edit | None = None
+    reason: str = ""
+
+
+def check(setting: Setting) -> Finding:
+    goal, step = setting.goal, setting.step
+    alone = Attempt(setting, goal, setting.stated(goal, []))
+    amiss = "" if step.doubts else misuse(step, setting.document.shapes)
+    if step.role == "defined" or (step.role == "assumed" and not step.before):
+        is_suspect = amiss and alone.failure
+        return (
+            Finding("suspect", alone.premises, witness=alone.failure, reason=amiss)
+            if is_suspect
+            else Finding("definition")
+        )
+    if alone.is_decided and (used := alone.proof(_QUICK, 0)) is not None:
+        return Finding("follows", used)
+    if not alone.failure and (used := alone.proof(_QUICK, 1)) is not None:
+        return Finding("follows", used)
+    setting.gather()
+    attempts: list[Attempt] = []
+    for each in filter(None, [setting, setting.unfolding()]):
+        attempts.append(attempt := Attempt(each, goal, each.premises(goal)))
+        if not attempt.failure and (used := attempt.proof(_WORK, _DEPTH)) is not None:
+            return Finding("follows", used)
+    if all(each.failure for each in attempts) and attempt.is_exact and not step.doubts and not step.may_define:
+        edit = repair(attempts)
+        if edit or amiss or is_plainly_false(attempt):
+            reason = amiss or ("" if edit else _PLAIN)
+            return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)
+    if step.may_define or step.role == "assumed":
+        return Finding("definition")
+    if step.role == "stated" and not step.first.formula.block.proof:
+        return Finding("definition", reason="it is stated with no proof, so it is taken as given")
+    hopeful = next((each for each in attempts if not each.failure), None)
+    return (hopeful and _needs_signs(hopeful)) or _needs(attempts[0])
+
+
+def _needs_signs(attempt: Attempt) -> Finding | None:
+    """It may lack only that its constants are positive."""
+    setting, premises = attempt.setting, attempt.offered
+    stated = {premise.formula for premise in premises}
+    symbols = sorted((x for x in attempt.reduced.free if x.kind is Kind.REAL), key=lambda x: x.name)
+    signs = [Premise(less(0, x)) for x in symbols if less(0, x) not in stated]
+    if not signs or attempt.goal.op not in ORDERS:
+        return None
+    used = Attempt(setting, setting.goal, [*premises, *signs]).proof(_QUICK, 1)
+    if used is None:
+        return None
+    for sign in [premise for premise in used if premise in signs][::-1][:_MOST_SIGNS]:
+        fewer = Attempt(setting, setting.goal, [premise for premise in used if premise is not sign])
+        used = used if (found := fewer.proof(_QUICK / 3, 1)) is None else found
+    missing = [premise.formula for premise in used if premise in signs]
+    return Finding(
+        "needs" if missing else "follows", [p for p in used if p not in signs], all_of(*missing) if missing else None
+    )
+
+
+def _needs(attempt: Attempt) -> Finding:
+    """The shorter of what is left of the step as it is written, and with its equations used."""
+    orders = {premise: premise.formula for premise in attempt.consistent}
+    needs, used = residue(attempt.goal, orders)
+    other, more = residue(attempt.reduced, attempt.consistent)
+    if other.size < needs.size and other.free and not attempt.is_decided:
+        needs, used = other, [*(solution.premise for solution in attempt.reduction.solutions), *more]
+    return Finding("needs", used, needs)

@@ -1,0 +1,173 @@
+"""Rational points where the premises hold, worked out in balls. Vectors have two entries, and matrices four."""
+
+from collections.abc import Container, Mapping, Sequence
+from functools import reduce
+from math import isfinite
+from random import Random
+from typing import Any
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from ...terms.logic import RELATIONS
+from ...terms.tree import Expr, Kind, Number, Symbol, as_integer
+from ..meaning.opaque import DIMENSION
+
+SIZE = 2
+_MOST_MOVES = 40
+_USUAL = [
+    fmpq(p, q)
+    for p, q in ((1, 3), (2, 5), (3, 4), (5, 4), (3, 2), (2, 1), (7, 3), (3, 1), (5, 1), (1, 7), (7, 2), (8, 5))
+]
+_ENTRIES = [fmpq(p, 2) for p in (-5, -3, -2, -1, 1, 2, 3, 4, 7)]
+_SLACKS = (0.01, 0.05, 0.3)
+_SCALAR = {
+    "exp": arb.exp,
+    "log": arb.log,
+    "sqrt": arb.sqrt,
+    "Abs": abs,
+    "sin": arb.sin,
+    "cos": arb.cos,
+    "floor": arb.floor,
+}
+_SCALAR |= {"ceiling": arb.ceil, "Max": arb.max, "Min": arb.min, "pi": arb.pi, "E": arb.const_e}
+_ARRAYS: dict[str, Any] = {
+    "dot": lambda x, y: (x.transpose() * y)[0, 0],
+    "norm": lambda x: (x.transpose() * x)[0, 0].nonnegative_part().sqrt(),
+    "outer": lambda x, y: x * y.transpose(),
+    "transpose": arb_mat.transpose,
+    "trace": arb_mat.trace,
+    "det": arb_mat.det,
+    "inv": arb_mat.inv,
+    "eye": lambda _: arb_mat([[1, 0], [0, 1]]),
+    "zeros": lambda *sizes: arb_mat(SIZE, SIZE if sizes[1:] else 1),
+}
+
+
+class Point:
+    """A symbol gets its value when it is first asked for: that of its equation, or else a positive one.
+
+    At a usual point, numbers stay positive and the ``counts`` are whole and above 1, as an author would expect.
+    """
+
+    def __init__(self, solved: Mapping[Symbol, Expr], counts: Container[Symbol], seed: int, is_usual: bool) -> None:
+        self.solved, self.random, self.is_usual = solved, Random(seed), is_usual
+        self.counts = counts if is_usual else ()
+        self.values: dict[Symbol, Any] = {DIMENSION: fmpq(SIZE)}
+        self._known: dict[Expr, Any] = {}
+
+    def _drawn(self, x: Symbol) -> Any:
+        if x.kind is Kind.REAL:
+            return fmpq(self.random.randint(2, 9)) if x in self.counts else self.random.choice(_USUAL)
+        columns = SIZE if x.kind is Kind.MATRIX else 1
+        return fmpq_mat(SIZE, columns, [self.random.choice(_ENTRIES) for _ in range(SIZE * columns)])
+
+    def move(self, x: Symbol, value: Any) -> None:
+        self.values[x] = value
+        self._known = {
+            node: known
+            for node, known in self._known.items()
+            if x not in node.free and node.free.isdisjoint(self.solved)
+        }
+
+    def value(self, tree: Expr) -> Any:
+        if tree not in self._known:
+            self._known[tree] = self._computed(tree)
+        return self._known[tree]
+
+    def _computed(self, tree: Expr) -> Any:
+        if isinstance(tree, Number):
+            return arb(tree.value)
+        if isinstance(tree, Symbol):
+            if tree in self.solved:
+                return self.value(self.solved[tree])
+            if tree not in self.values:
+                self.values[tree] = self._drawn(tree)
+            return arb_mat(self.values[tree]) if tree.sort.shape else arb(self.values[tree])
+        values = [self.value(arg) for arg in tree.args]
+        match tree.op:
+            case "+":
+                return reduce(lambda a, b: a + b, values)
+            case "*":
+                return reduce(lambda a, b: a * b, values)
+            case "-":
+                return -values[0]
+            case "/":
+                return values[0] * (1 / values[1])
+            case "**":
+                whole = as_integer(tree.args[1])
+                if isinstance(values[0], arb_mat) and whole:
+                    return (values[0].inv() if whole < 0 else values[0]) ** abs(whole)
+                return values[0] ** (values[1] if whole is None else whole)
+        if function := _SCALAR.get(tree.op) or _ARRAYS.get(tree.op):
+            return function(*values)
+        raise ArithmeticError(tree.op)
+
+    def gaps(self, relation: Expr) -> list[arb]:
+        try:
+            difference = self.value(relation.args[1]) - self.value(relation.args[0])
+        except ArithmeticError:
+            return [arb("nan")]
+        return difference.entries() if isinstance(difference, arb_mat) else [difference]
+
+    def truth(self, formula: Expr) -> bool | None:
+        """``None`` if the balls do not decide it, or it has no value."""
+        if formula.op == "Implies":
+            return self.truth(formula.args[0]) is False or self.truth(formula.args[1])
+        if formula.op == "and":
+            parts = [self.truth(part) for part in formula.args]
+            return False if False in parts else all(parts) or None
+        if formula.op == "Real":
+            return self.gaps(formula.with_children([formula.args[0]] * 2))[0].is_finite() or None
+        gaps = self.gaps(formula)
+        if formula.op in ("==", "!="):
+            is_equal = False if any(gap != 0 for gap in gaps) else all(gap == 0 for gap in gaps) or None
+            return is_equal if formula.op == "==" or is_equal is None else not is_equal
+        return True if RELATIONS[formula.op](0, gaps[0]) else False if gaps[0] < 0 or gaps[0] == 0 else None
+
+    def may_hold(self, formula: Expr) -> bool:
+        return self.truth(formula) is not False and all(gap.is_finite() for gap in self.gaps(formula))
+
+    def settle(self, formulas: Sequence[Expr], moves: int = _MOST_MOVES) -> bool:
+        """Moves one symbol at a time until all hold."""
+        for _ in range(moves):
+            broken = [formula for formula in formulas if not self.truth(formula)]
+            if not broken:
+                return True
+            formula = self.random.choice(broken)
+            formula = formula.args[1] if formula.op == "Implies" else formula
+            if not (symbols := sorted(formula.free - {DIMENSION}, key=lambda x: x.name)):
+                return False
+            weights = [1 / sum(x in each.free for each in formulas) ** 2 for x in symbols]
+            any(self._mends(formula, x) for x in self.random.choices(symbols, weights, k=3))
+        return False
+
+    def _mends(self, formula: Expr, x: Symbol) -> bool:
+        """One step of the secant method along a line."""
+        before, old = self._gap(formula), self.values.get(x, fmpq(1))
+        if formula.op not in ("<", "<=") or not isfinite(before):
+            self.move(x, self._drawn(x) * self.random.choice([1, 1, 4] if x in self.counts else [fmpq(1, 8), 1, 1, 4]))
+            return True
+        direction = self.random.choice([old, self._drawn(x)]) if x.sort.shape else abs(old) or fmpq(1)
+        self.move(x, old + direction / 16)
+        slope, wanted = 16 * (self._gap(formula) - before), self.random.choice(_SLACKS) * min(1.0, abs(before) + 0.1)
+        if slope and abs(length := (wanted - before) / slope) < 1e6:
+            new = old + direction * _rounded(length, abs(wanted / slope) / 2)
+            if not x.sort.shape:
+                new = _rounded(float(new), abs(wanted / slope * float(direction)) / 2)
+                new = fmpq(max(2, new.ceil() if length > 0 else new.floor())) if x in self.counts else new
+                new = new if new > 0 or not self.is_usual else old / 4
+            self.move(x, new)
+            if self._gap(formula) > before:
+                return True
+        self.move(x, old)
+        return False
+
+    def _gap(self, formula: Expr) -> float:
+        return float(self.gaps(formula)[0].mid()) if formula.op in RELATIONS else float("nan")
+
+
+def _rounded(value: float, tolerance: float) -> fmpq:
+    denominator = 1
+    while 1 / denominator > tolerance and denominator < 10**12:
+        denominator *= 10
+    return fmpq(round(value * denominator), denominator)

@@ -1,0 +1,295 @@
+"""Chooses the premises of a step among the lines that it may use, and states both over plain symbols."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from ...polynomial.normal import canonical, normal_form
+from ...terms.build import substitute
+from ...terms.logic import ORDERS, conjuncts, equal
+from ...terms.tree import ONE, Call, Expr, Symbol, walk
+from .. import prose
+from ..document import Document, is_usable
+from ..lines import Line
+from ..meaning.linearity import linearised
+from ..meaning.opaque import DIMENSION, NUMBER, Operator, form_of, head_of, is_array, is_opaque, outermost, sort_of
+from ..meaning.shapes import NEAR
+from ..meaning.terms import Term, Unread, over
+from ..meaning.translation import Translator
+from . import laws
+from .abstraction import Abstraction, written_conditions
+from .instances import Definitions, Fact, instances
+
+_MOST_LINES, _MOST_FACTS, _MOST_STANDING, _LARGEST = 40, 14, 3, 600
+_INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
+WRITTEN, LINEARITY = "it is written, so it has a value", "linearity"
+
+
+@dataclass(frozen=True, eq=False)
+class Premise:
+    """It comes from some ``lines`` of the paper, or from a ``law`` of its notation."""
+
+    formula: Expr
+    lines: tuple[Line, ...] = ()
+    law: str = ""
+
+
+class Setting:
+    """What is known where a step stands."""
+
+    def __init__(self, document: Document, step: Line) -> None:
+        assert step.relation
+        self.document, self.step = document, step
+        self.translator, self.abstraction = Translator(document.shapes, step.start), Abstraction()
+        self.goal = self.translator.formula(step.relation)
+        self.cited: set[Line] = set()
+        self.facts: list[Fact] = []
+        self._rules: list[Fact] = []
+        self.definitions = Definitions([], [])
+
+    def gather(self) -> None:
+        """Finds the lines that share a name with the step, or with the definitions of its names."""
+        document, step = self.document, self.step
+        assert step.relation
+        cited = [line for line in document.cited(step) if is_usable(line, step)]
+        near = document.nearby(step)
+        last = next((line.formula for line in near if line.is_step and line.formula is not step.formula), None)
+        count = next((k for k, line in enumerate(near) if line.formula is last), 0) + sum(
+            line.formula is last for line in near
+        )
+        near = list(dict.fromkeys([*near[:count], *cited, *near]))
+        self.cited, names, lines = set(cited), set(step.relation.free), dict[Line, None]()
+        for _ in range(3):
+            standing = [line for name in sorted(names) for line in document.standing(step, name)[:_MOST_STANDING]]
+            lines = dict.fromkeys(line for line in [*near, *standing] if line.relation and _subjects(line) & names)
+            lines = dict.fromkeys(list(lines)[:_MOST_LINES])
+            names = names.union(
+                *(
+                    line.relation.free
+                    for line in lines
+                    if line.relation and (line in self.cited or line.formula is last or _defined(line) in names)
+                )
+            )
+        facts = [fact for line in lines for fact in self._facts(line)]
+        rules = [fact for fact in facts if _is_a_definition(fact) and not self._is_shadowed(fact.line)]
+        rules = sorted(_latest(rules), key=lambda fact: bool(fact.general))
+        self.facts = [
+            fact for fact in facts if fact in rules or not _is_a_definition(fact) or fact.line.role == "derived"
+        ]
+        self._rules = rules
+
+    def unfolding(self) -> "Setting | None":
+        """The same, with each defined name written out, even inside opaque terms."""
+        other = copy(self)
+        other.definitions = Definitions(self._rules, [node for node in walk(self.goal) if node.op == "apply"])
+        other.facts = [fact for fact in self.facts if fact not in self._rules]
+        return other if self._rules else None
+
+    def _is_shadowed(self, line: Line) -> bool:
+        """Whether the name that it defines has since been taken for an arbitrary one."""
+        name = _defined(line)
+        later = self.document.mentions(name, line.end, self.step.start)
+        return any(each.is_quantifier and each.subject == name for each in later if each.formula is not line.formula)
+
+    def _facts(self, line: Line) -> Iterator[Fact]:
+        assert line.relation
+        relation = over("relation", *line.defines, text="==") if line.defines else line.relation
+        for term in filter(None, [relation, _whole_chain(line)]):
+            try:
+                tree = self.translator.formula(term)
+            except Unread:
+                continue
+            is_itself = tree is self.goal and line.role in ("derived", "stated") and self.step.role != "stated"
+            if tree.size < _LARGEST and not is_itself:
+                yield Fact(tree, line, self._general(line, tree))
+
+    def _general(self, line: Line, tree: Expr) -> frozenset[Symbol]:
+        """The symbols for which a line holds whatever their values: its indices, and those that it says so of."""
+        if prose.is_inductive(line.formula):
+            return frozenset()
+        named = {each.subject for each in self.document.quantifiers(line)}
+        indices = {x for node in walk(tree) if node.op == "apply" for x in _indices(node)}
+        if line.role == "defined" and line.defines:
+            name = tree.args[0]
+            arguments = {
+                arg for arg in name.args[1:] if isinstance(arg, Symbol) and canonical(arg) in tree.args[1].free
+            }
+            return frozenset(x for x in {*_indices(name), *(arguments if line.is_a_rule else ())} if x in tree.free)
+        is_lasting = line.role == "assumed" or line.formula.block.kind == "claim" or line in self.cited
+        is_open = line in self.cited and line.formula.block.kind in ("claim", "assumption")
+        points = {arg for node in walk(tree) if is_open and node.op == "apply" for arg in node.args[1:]}
+        symbols = (x for x in tree.free if not x.sort.parameters and x is not DIMENSION)
+        return frozenset(
+            x
+            for x in symbols
+            if (is_lasting and x in indices)
+            or (x.name in named and self._is_argument(x, tree))
+            or (x in points and is_array(x))
+        )
+
+    def _is_argument(self, x: Symbol, tree: Expr) -> bool:
+        return any(x in term.free for term in outermost(tree) if is_opaque(term))
+
+    def expanded(self, tree: Expr) -> Expr:
+        return linearised(self.definitions.unfolded(tree)[0])
+
+    def premises(self, goal: Expr) -> list[Premise]:
+        """The weightiest come first."""
+        whole = self.expanded(goal)
+        found = [
+            Premise(tree, law=law)
+            for tree, law in (laws.termwise(whole.args[1] - whole.args[0]) if whole.op in ORDERS else ())
+        ]
+        found = [Premise(tree, law=law) for tree, law in laws.events(outermost(goal))] + found
+        trees = [goal, whole, *(premise.formula for premise in found)]
+        found += [*self._chosen(trees), *self._lifted(goal, whole), *self._regular(trees if goal.op in ORDERS else [])]
+        trees = [goal, *(premise.formula for premise in found)]
+        trees += map(self.expanded, trees[:])
+        terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
+        derived = [*laws.norms([goal, whole, *trees]), *laws.cauchy_schwarz(terms)] if goal.op in ORDERS else []
+        terms = list(dict.fromkeys([*terms, *(term for tree, _ in derived for term in outermost(self.expanded(tree)))]))
+        derived += [*laws.signs(terms), *laws.shifts(terms)]
+        return self.stated(
+            goal, [*found, *(Premise(part, law=law) for tree, law in derived for part in conjuncts(tree))]
+        )
+
+    def stated(self, goal: Expr, premises: list[Premise]) -> list[Premise]:
+        """Over plain symbols, after what it takes to write them and the equations that take their terms apart."""
+        flat, equations = self.abstraction, []
+        trees = [goal, *(premise.formula for premise in premises)]
+        for term in dict.fromkeys(term for tree in trees for term in outermost(tree)):
+            value, used = self.definitions.unfolded(term)
+            if (plain := flat(linearised(value))) is not flat(term):
+                law = LINEARITY if canonical(linearised(value)) is not canonical(value) else ""
+                equations.append(Premise(equal(flat(term), plain), tuple(fact.line for fact in used), law))
+        found = equations + [replace(premise, formula=flat(premise.formula)) for premise in premises]
+        written = [flat(goal), *(premise.formula for premise in found if premise.formula.op != "Implies")]
+        conditions = [Premise(condition, law=WRITTEN) for tree in written for condition in written_conditions(tree)]
+        return list({premise.formula: premise for premise in reversed(conditions + found)}.values())[::-1]
+
+    def _regular(self, trees: list[Expr]) -> Iterator[Premise]:
+        is_euclidean = not self.document.evidence.nearest("dual norm", self.step.start, 3 * NEAR)
+        for function, kind, modulus, line in self.document.regularities(self.step) if trees else ():
+            if kind == "convex" or is_euclidean:
+                size = self.translator.tree(modulus) if modulus else ONE
+                found = laws.first_order(function, kind, size, _applications(trees)) if not is_array(size) else ()
+                yield from (Premise(tree, (line,), law) for tree, law in islice(found, 4))
+
+    def _chosen(self, trees: list[Expr]) -> list[Premise]:
+        """Those that speak only of the terms at hand; and the nearest and the cited ones, if they speak of some."""
+        chosen: dict[Expr, Premise] = {}
+        for allowed in (3, 0):
+            terms = {canonical(term) for tree in trees for term in outermost(tree)}
+            nodes = _applications(trees)
+            for fact in self.facts:
+                ranked = [(self._overlap(tree, terms), tree) for tree in self._candidates(fact, nodes)]
+                for (missing, shared), tree in sorted(ranked, key=lambda each: (each[0][0], -each[0][1]))[:3]:
+                    is_wanted = not missing or (shared >= missing / 2 and (fact.line in self.cited or allowed > 0))
+                    if shared and is_wanted and tree not in chosen and len(chosen) < _MOST_FACTS:
+                        chosen[tree], allowed = Premise(tree, (fact.line,)), allowed - bool(missing)
+            trees = [*trees, *chosen, *map(self.expanded, chosen)]
+        return list(chosen.values())
+
+    def _candidates(self, fact: Fact, nodes: list[Expr]) -> Iterable[Expr]:
+        """A line about an index that the step sums over is taken to hold for each value of it."""
+        found = dict.fromkeys([fact.tree, *(instances(fact, nodes) if fact.general else ())])
+        summed = frozenset(x for x in self._summed(fact) if x not in fact.general)
+        typical = [node for node in nodes if any(x.origin == "typical" for x in node.free)]
+        return found | dict.fromkeys(instances(replace(fact, general=summed), typical) if summed and typical else ())
+
+    def _summed(self, fact: Fact) -> list[Symbol]:
+        assert self.step.relation
+        bound = {
+            variable.text for term in self.step.relation.walk() for variable in term.bound
+        } - self.step.relation.free
+        return [
+            x
+            for x in fact.tree.free
+            if x.name in bound and not x.sort.parameters and not prose.is_inductive(fact.line.formula)
+        ]
+
+    def _overlap(self, tree: Expr, terms: set[Expr]) -> tuple[int, int]:
+        own = {canonical(term) for term in outermost(self.expanded(tree))}
+        return len(own - terms), len(own & terms)
+
+    def _lifted(self, goal: Expr, whole: Expr) -> list[Premise]:
+        """The nearest lines, summed or averaged as the step's own terms are."""
+        operators = {
+            canonical(each.over(ONE)): each
+            for term in outermost(whole)
+            if (each := Operator.of(term)) and each.name in ("sum", "E", "int")
+        }
+        terms, found = {canonical(term) for term in outermost(whole)}, []
+        nearest = [fact for fact in self.facts if fact.line.formula.is_display and fact.tree.op in (*ORDERS, "==")][:4]
+        for fact, operator in ((fact, operator) for fact in nearest for operator in list(operators.values())[:3]):
+            indices = [x for x in self._summed(fact) if sort_of(x) == NUMBER]
+            if operator.name == "E" or (operator.name == "sum" and len(indices) == 1):
+                values = {indices[0]: operator.index} if operator.name == "sum" else {}
+                tree = Call(
+                    fact.tree.op.replace("<", "<=").replace("<==", "<="),
+                    tuple(operator.over(substitute(side, values)) for side in fact.tree.args),
+                )
+                missing, shared = self._overlap(tree, terms)
+                if (
+                    shared
+                    and missing <= 2 * shared
+                    and canonical(self.expanded(tree)) is not canonical(self.expanded(fact.tree))
+                ):
+                    found.append(Premise(tree, (fact.line,), "it holds term by term"))
+        return found[:3]
+
+
+def _is_a_definition(fact: Fact) -> bool:
+    return bool(fact.line.defines and fact.tree.op == "==" and head_of(fact.tree.args[0]))
+
+
+def _applications(trees: list[Expr]) -> list[Expr]:
+    return [node for node in walk(*trees) if node.op == "apply" and all(x.origin != "bound" for x in node.free)]
+
+
+def _indices(node: Expr) -> Iterator[Symbol]:
+    for arg, sign in zip(node.args[1:], form_of(node), strict=False):
+        if sign in "_^":
+            yield from (
+                x
+                for x in outermost(arg)
+                if isinstance(x, Symbol) and x.name in _INDICES and normal_form(arg - x).rational is not None
+            )
+
+
+def _defined(line: Line) -> str:
+    return line.subject if line.defines else ""
+
+
+def _subjects(line: Line) -> frozenset[str]:
+    assert line.relation
+    return (
+        frozenset([line.subject])
+        if line.role == "defined" and line.defines
+        else line.relation.free.difference(_INDICES) or line.relation.free
+    )
+
+
+def _latest(rules: list[Fact]) -> list[Fact]:
+    return list({fact.tree.args[0]: fact for fact in reversed(rules)}.values())[::-1]
+
+
+def _whole_chain(line: Line) -> Term | None:
+    """From the first side of its chain to its own last, if all the signs agree."""
+    links = [line]
+    while links[-1].before:
+        links.append(links[-1].before)
+    relations = [link.relation for link in links if link.relation]
+    signs = {relation.text for relation in relations} - {"==", ":=", "=:"} or {"=="}
+    sign = next(
+        (
+            weak
+            for weak in ("==", "<=", ">=", r"\preceq", r"\succeq")
+            if signs <= {weak, weak.removesuffix("=").removesuffix("eq")}
+        ),
+        None,
+    )
+    if len(links) < 2 or len(relations) < len(links) or not sign or line.has_next:
+        return None
+    return over("relation", relations[-1].args[0], relations[0].args[1], text=sign)

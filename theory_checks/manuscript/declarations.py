@@ -1,0 +1,117 @@
+r"""What ``x \in [0, 1]``, "the matrix A" and "f is L-smooth" say of a name."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from . import prose
+from .lines import Line
+from .meaning.randomness import note_random
+from .meaning.shapes import MATRIX, SCALAR, VECTOR, Shapes
+from .meaning.terms import Term, number, over
+
+_INTERVAL = re.compile(r"([(\[])#, #([)\]])")
+_NUMBER_SETS = ("R_bb", "R_bf", "R", "N_bb", "N_bf", "Z_bb", "N_bb_star", "R_bb_star")
+_SHAPES = {
+    MATRIX: r"\bmatri(?:x|ces)\b(?! norm)",
+    VECTOR: r"\bvectors?\b(?! space)",
+    SCALAR: r"\b(?:scalar|constant|number|integer)s?\b",
+}
+_POSITIVE = re.compile(
+    r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
+)
+_MODULUS = re.compile(r"\}? ?-\W*(?:smooth|strongly|Lipschitz|gradient|sub-?[gG]aussian)")
+
+
+def note_declarations(shapes: Shapes, line: Line) -> None:
+    term = line.relation
+    if not term:
+        return
+    subject = term.args[0] if term.op == "relation" else term
+    if term.text == "in" and term.op == "relation" and (shape := _shape_of_members(term.args[1])):
+        shapes.declare(subject, shape)
+    elif subject.op == "name" and not line.formula.is_display and not line.before:
+        said = prose.nouns(line.formula)
+        if shape := next((shape for shape, words in _SHAPES.items() if re.search(words, said)), ""):
+            shapes.declare(subject, shape)
+    if subject.op == "name" and re.search("random|stopping time|noise", prose.nouns(line.formula)):
+        note_random(shapes.evidence, subject)
+
+
+def _shape_of_members(space: Term) -> str:
+    base, size = space.args if space.op == "**" else (space, None)
+    is_of_numbers = (base.op == "name" and base.text in _NUMBER_SETS) or bool(_INTERVAL.fullmatch(base.text))
+    if size and base.text in ("S_bb", "S"):
+        return MATRIX if base.args or (base.text == "S_bb" and size.op == "name") else ""
+    if not is_of_numbers or "^" in base.form:
+        return ""
+    return (
+        SCALAR
+        if not size or size.op == "opaque"
+        else MATRIX
+        if size.op == "*" and size.args[0].op != "number"
+        else VECTOR
+    )
+
+
+class Regularity(NamedTuple):
+    """That a function is ``convex``, or ``smooth`` or ``strongly`` convex with a modulus."""
+
+    function: str
+    kind: str
+    modulus: Term | None
+    line: Line
+
+
+def regularities(sentence: list[Line]) -> Iterator[Regularity]:
+    """Those that the inline formulas of one sentence give."""
+    names = [
+        line for line in sentence if line.relation and line.relation.op == "name" and prose.is_asserted(line.formula)
+    ]
+    functions = [line for line in names if re.fullmatch("[fFgh]|ell|phi|psi|Phi", line.subject)]
+    for line in functions[:1] if len({line.subject for line in functions}) == 1 else ():
+        said = f"{prose.nouns(line.formula)} {line.formula.before[-16:]}"
+        if re.search(r"(?<!non-)(?<!quasi-)\bconvex(?! set| hull| comb| conj| and open)", said):
+            yield Regularity(line.subject, "convex", None, line)
+        for modulus in names:
+            if kind := re.match(
+                r"\}? ?-\W*(?:(?P<smooth>smooth|gradient Lipschitz)|(?P<strongly>strongly[ -]convex))",
+                modulus.formula.after,
+            ):
+                yield Regularity(line.subject, kind.lastgroup or "", modulus.relation, modulus)
+
+
+def implied(line: Line) -> Iterator[Line]:
+    """The orders that a membership or a few words amount to."""
+    term = line.relation
+    if not term:
+        return
+    orders: list[tuple[Term, str, Term]] = []
+    if term.op == "relation" and term.text == "in":
+        orders = _bounds(*term.args)
+    elif term.op == "name" and not line.formula.is_display:
+        said = prose.nouns(line.formula).strip()
+        if _POSITIVE.search(said) or _MODULUS.match(line.formula.after):
+            orders = [(number(0, term), "<", term)]
+        elif re.search(r"non-?negative", said):
+            orders = [(number(0, term), "<=", term)]
+    for left, sign, right in orders:
+        role = "assumed" if line.role == "mentioned" else line.role
+        yield replace(line, relation=over("relation", left, right, text=sign), role=role, is_step=False, before=None)
+
+
+def _bounds(member: Term, space: Term) -> list[tuple[Term, str, Term]]:
+    if ends := _INTERVAL.fullmatch(space.text):
+        low, high = space.args
+        found = [(low, "<" if ends[1] == "(" else "<=", member), (member, "<" if ends[2] == ")" else "<=", high)]
+        return [each for each in found if not any(part.text == "infty" for side in each[::2] for part in side.walk())]
+    if space.op == "brackets":
+        return [(number(1, member), "<=", member), (member, "<=", space.args[0])]
+    if space.op == "opaque" and space.text.startswith(r"\{") and [arg.text for arg in space.args[-2:-1]] == ["dots"]:
+        return [(space.args[0], "<=", member), (member, "<=", space.args[-1])]
+    if space.op == "name" and space.text in _NUMBER_SETS:
+        is_natural, has_plus = space.text[0] == "N", any(arg.text == "+" for arg in space.args)
+        if is_natural or has_plus:
+            return [(number(int(is_natural and (has_plus or space.text.endswith("star"))), member), "<=", member)]
+    return []

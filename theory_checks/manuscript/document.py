@@ -1,0 +1,298 @@
+"""A manuscript, read: its lines in order, and which of them a step may rest on."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from ..syntax.from_latex.syntax import Chain as Parsed
+from . import prose
+from .declarations import Regularity, implied, note_declarations, regularities
+from .lines import Line, can_be_defined, lines_of, named
+from .meaning.randomness import note_randomness
+from .meaning.shapes import NEAR, Shapes
+from .meaning.terms import Term
+from .meaning.translation import SIGNS
+from .meaning.usage import Evidence, note_roles
+from .tex.chains import Chain, chains_of
+from .tex.expander import Expander
+from .tex.outline import LABEL, Block, Formula, Outline
+from .tex.pieces import Place
+
+_LINES_BACK, _USES_BACK = 150, 40
+
+
+class Document:
+    def __init__(self, root: Path) -> None:
+        self.source = Expander(root)
+        self.outline, self.evidence = Outline(self.source), Evidence()
+        self.shapes, self.text = Shapes(self.evidence), self.source.output.text
+        parsed = list(self._parsed())
+        for formula, chains in parsed:
+            for chain in chains:
+                note_roles(self.evidence, Parsed(tuple(chain.sides), tuple(chain.signs)), formula.start)
+        written = [line for formula, chains in parsed for line in lines_of(formula, chains, self.evidence)]
+        self._infer(written)
+        self.lines = sorted((each for line in written for each in (line, *implied(line))), key=lambda line: line.start)
+        self._starts = [line.start for line in self.lines]
+        self._uses: dict[str, list[Line]] = {}
+        self._labelled = self._labels()
+        for line in self.lines:
+            self._settle_role(line)
+            for name in line.relation.free if line.relation else ():
+                self._uses.setdefault(name, []).append(line)
+        self._regularities = [each for _, run in groupby(written, self._sentence) for each in regularities(list(run))]
+        self.steps = [line for line in self.lines if line.is_step]
+
+    def place(self, start: int, end: int) -> Place:
+        return self.source.output.place(start, end)
+
+    def _sentence(self, line: Line) -> int:
+        return line.formula.offset - len(line.formula.before)
+
+    def regularities(self, step: Line) -> list[Regularity]:
+        """The latest of each kind that is said of a function, in the step's section, its claim or an assumption."""
+        position, block = self.standpoint(step)
+        claims = [each.proves for each in block.ancestors]
+
+        def applies(line: Line) -> bool:
+            home = line.formula.block
+            is_open = home in block.ancestors or home in claims or home.kind == "assumption"
+            return is_open and line.start < max(position, step.formula.end + 100)
+
+        return list({each[:2]: each for each in self._regularities if applies(each.line)}.values())
+
+    def _parsed(self) -> Iterator[tuple[Formula, list[Chain]]]:
+        for formula in self.outline.formulas:
+            chains, remarks = chains_of(
+                self.outline.text[formula.start : formula.end]
+                if not formula.is_directive
+                else self.text[formula.start : formula.end]
+            )
+            yield formula, chains
+            for start, end in remarks:
+                remark = replace(
+                    formula,
+                    start=formula.start + start,
+                    end=formula.start + end,
+                    is_display=False,
+                    before="since ",
+                    after="",
+                )
+                yield remark, chains_of(self.outline.text[remark.start : remark.end])[0]
+
+    def _infer(self, lines: list[Line]) -> None:
+        roots = [line.relation for line in lines if line.relation]
+        for line in lines:
+            note_declarations(self.shapes, line)
+            if definition := line.defines:
+                name, value = definition
+                for hidden in value.free - name.free:
+                    self.evidence.note(("hides", named(name).text, hidden), line.start)
+        self.shapes.infer(roots)
+        for term in (term for root in roots for term in root.walk()):
+            note_randomness(self.evidence, term)
+            self._note_notation(term)
+
+    def _note_notation(self, term: Term) -> None:
+        """Whether e and pi are the constants, and whether a plain norm has a dual and so need not be Euclidean."""
+        bare = [arg.text for arg in term.args if arg.is_bare]
+        is_power = term.op == "**" and term.args[0].is_bare and bool(term.args[1].free or term.args[1].text != "2")
+        is_multiple = term.op in ("*", "/", "**") and any(arg.op == "number" for arg in term.args)
+        for name, is_constant in ("e", is_power), ("pi", is_multiple):
+            if name in bare and (is_constant or term.op == "name"):
+                self.evidence.note(("constant", name), term.start, "" if term.op == "name" else "yes")
+        if (
+            term.op == "norm"
+            and term.args[1:]
+            and term.args[1].text in ("ast", "star")
+            and self.shapes.of(term.args[0]) == "vector"
+        ):
+            self.evidence.note("dual norm", term.start)
+
+    def _labels(self) -> dict[str, tuple[int, int]]:
+        spans = {
+            label: (block.start, block.end)
+            for label, block in self.outline.labels.items()
+            if block.kind in ("claim", "assumption")
+        }
+        for formula in self.outline.formulas:
+            spans |= dict.fromkeys(LABEL.findall(self.text, formula.start, formula.end), (formula.start, formula.end))
+        return spans
+
+    def _settle_role(self, line: Line) -> None:
+        """An equation for a name that no earlier one speaks of can only define it."""
+        relation = line.relation
+        if not relation or relation.op != "relation" or relation.text not in ("==", ":=", "=:"):
+            return
+        left, right = relation.args
+        if relation.text != "==":
+            line.role = "defined"
+        elif can_be_defined(left, right) and not line.before:
+            if (
+                self._is_new(named(left), line, ever=line.role == "stated" and bool(line.formula.block.proof))
+                or line.role == "assumed"
+            ):
+                line.role = "defined"
+            line.may_define = prose.cue(line.formula) == "defines"
+        elif (
+            line.formula.is_display
+            and can_be_defined(right, left)
+            and named(right).text not in left.free | _bound(left)
+            and self._is_new(named(right), line, ever=True)
+        ):
+            line.role = "defined"
+
+    def _is_new(self, name: Term, line: Line, ever: bool = False) -> bool:
+        def speaks_of_it(earlier: Line) -> bool:
+            assert earlier.relation
+            is_equation = earlier.relation.text in ("==", ":=", "=:") and self._is_in_reach(
+                earlier, line, line.formula.block
+            )
+            return (ever or is_equation) and any(part.key == name.key for part in earlier.relation.walk())
+
+        return not any(map(speaks_of_it, self._uses.get(name.text, [])[-_USES_BACK:]))
+
+    # Premises
+
+    def between(self, start: int, end: int) -> list[Line]:
+        return self.lines[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def mentions(self, name: str, start: int, end: int) -> list[Line]:
+        uses = self._uses.get(name, [])
+        return uses[slice(*(bisect_left(uses, at, key=lambda line: line.start) for at in (start, end)))]
+
+    def quantifiers(self, line: Line) -> list[Line]:
+        """Those of its formula and of its sentence."""
+        formula = line.formula
+        found = self.between(formula.start - NEAR // 20, formula.end + NEAR // 60)
+        return [each for each in found if each.is_quantifier and self.outline.share_a_sentence(each.formula, formula)]
+
+    def standpoint(self, step: Line) -> tuple[int, Block]:
+        """The conclusion of a claim is checked from the end of its proof."""
+        proof = step.formula.block.proof if step.role == "stated" and not step.before else None
+        return (proof.end, proof) if proof else (step.start, step.formula.block)
+
+    def cited(self, step: Line) -> list[Line]:
+        position, block = self.standpoint(step)
+        open_claims = [claim for each in block.ancestors for claim in (each, each.proves) if claim]
+        found = (line for label in step.formula.cites for line in self.between(*self._labelled.get(label, (0, 0))))
+        return [
+            line
+            for line in dict.fromkeys(found)
+            if line.formula is not step.formula
+            and (line.start < position or line.formula.block.kind in ("claim", "assumption"))
+            and not (line.role == "stated" and line.formula.block in open_claims)
+        ]
+
+    def nearby(self, step: Line) -> list[Line]:
+        """The lines round a step that it may use, the nearest first, and then the hypotheses of its claim."""
+        position, block = self.standpoint(step)
+        at = bisect_left(self._starts, position)
+        earlier = [
+            line for line in reversed(self.lines[max(0, at - _LINES_BACK) : at]) if self._is_in_reach(line, step, block)
+        ]
+        claims = [each.proves for each in block.ancestors if each.proves]
+        hypotheses = [
+            line
+            for claim in claims
+            for line in self.between(claim.start, claim.end)
+            if line.role in ("assumed", "defined") and line.formula.block is claim
+        ]
+        return [
+            line
+            for line in dict.fromkeys([*self._reasons(step), *earlier, *hypotheses])
+            if line is not step and is_usable(line, step)
+        ]
+
+    def standing(self, step: Line, name: str) -> list[Line]:
+        """The definitions and assumptions about a name that hold throughout, the latest first."""
+        position, block = self.standpoint(step)
+        lasting = (
+            line
+            for line in reversed(self.mentions(name, 0, position)[-20 * _USES_BACK :])
+            if line.role in ("defined", "assumed")
+        )
+        return [
+            line
+            for line in lasting
+            if line is not step and self._is_in_reach(line, step, block) and is_usable(line, step)
+        ]
+
+    def _is_in_reach(self, line: Line, step: Line, block: Block) -> bool:
+        formula, home = line.formula, line.formula.block
+        if formula is step.formula and line.is_step:
+            is_of_its_chain = line.first is step.first
+            return not is_of_its_chain or (not line.before and line.defines is not None)
+        if formula.is_directive:
+            return home in block.ancestors or (not home.parent and home is self.outline.blocks[0])
+        if _is_a_case(line):
+            return formula.paragraph == step.formula.paragraph and not any(
+                each.formula is not step.formula and each.is_step for each in self.between(line.end, step.start)
+            )
+        if home in block.ancestors:
+            return line.role != "stated" or block is home
+        if any(each.kind in ("proof", "remark") and each not in block.ancestors for each in home.ancestors):
+            return False
+        if (
+            home.kind == "claim"
+            and line.relation
+            and not all(side.free for side in line.relation.args)
+            and line.relation.text == "=="
+        ):
+            return False
+        is_near = home.ancestors[-1] is block.ancestors[-1] or step.start - line.start < NEAR
+        if line.role == "defined":
+            return is_near or formula.is_display or bool(line.relation and line.relation.text != "==")
+        return line.role == "assumed" and (
+            home.kind == "assumption" or (_is_a_sign(line) and (is_near or home.kind != "claim"))
+        )
+
+    def _reasons(self, step: Line) -> list[Line]:
+        """The conditions in its display, and those that the words after it give for it."""
+        formula = step.formula
+        found = [line for line in self.between(formula.start, formula.end) if not line.is_step]
+        found += [
+            line
+            for line in self.between(step.end, formula.end)
+            if line.role == "defined" and line.first is not step.first and line.first is line
+        ]
+        for line in self.between(formula.end, formula.end + NEAR // 6):
+            if line.formula.block is not formula.block or (line.formula.is_display and line.role != "defined"):
+                break
+            words = self.outline.words(formula, line.formula)
+            if not line.formula.is_directive and prose.justifies(words[-1], len(words) - 1):
+                found.append(line)
+        return found
+
+
+def _bound(term: Term) -> set[str]:
+    return {variable.text for part in term.walk() for variable in part.bound}
+
+
+def is_usable(line: Line, step: Line) -> bool:
+    if not line.relation or line.relation.op != "relation" or line.relation.text not in SIGNS:
+        return False
+    formula = line.formula
+    return formula is step.formula or (
+        prose.is_asserted(formula) and (line.role == "assumed" or not prose.is_conditional(formula))
+    )
+
+
+def _is_a_sign(line: Line) -> bool:
+    sides = line.relation.args if line.relation and line.relation.text not in ("==", "!=") else ()
+    return (
+        sorted(side.op for side in sides) == ["name", "number"]
+        and prose.cue(line.formula) != "explains"
+        and not prose.is_a_case(line.formula)
+    )
+
+
+def _is_a_case(line: Line) -> bool:
+    """``n = 1`` in the prose holds only for what comes next, unless it is a choice."""
+    relation = line.relation
+    if not relation or line.formula.is_display or relation.op != "relation" or relation.text != "==":
+        return False
+    is_choice = prose.cue(line.formula) == "defines" or line.formula.block.kind in ("claim", "assumption")
+    return relation.args[0].is_bare and not is_choice and (not relation.args[1].free or prose.is_a_case(line.formula))

@@ -1,0 +1,169 @@
+"""Every relation that a manuscript writes, displayed or inline, with the part that it plays."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ..syntax.from_latex.syntax import Side, span
+from . import prose
+from .meaning.reader import Reader
+from .meaning.terms import Term, Unread, over
+from .meaning.translation import SIGNS
+from .meaning.usage import Evidence
+from .tex.chains import Chain
+from .tex.outline import Formula
+from .tex.tokens import MARKED
+
+_INEXACT: tuple[str, ...] = (
+    r"\approx",
+    r"\simeq",
+    r"\asymp",
+    r"\lesssim",
+    r"\gtrsim",
+    r"\ll",
+    r"\gg",
+    r"\propto",
+    r"\cong",
+    r"\equiv",
+)
+_INEXACT += (r"\lessapprox", r"\gtrapprox", r"\approxeq", r"\precsim", r"\succsim", MARKED)
+_NEVER_DEFINED = re.compile(r"grad|partial|det$|[vV]ar$|Cov$|lambda_m|rank$")
+
+
+@dataclass(eq=False)
+class Line:
+    """One link of a chain. ``start`` and ``end`` span its sign and the sides that are written with it.
+
+    Its role is ``derived``; ``stated``, as the conclusion of a claim; ``defined``; ``assumed``; or ``mentioned``.
+    """
+
+    formula: Formula
+    start: int
+    end: int
+    sign: tuple[int, int]
+    relation: Term | None
+    role: str
+    is_step: bool = False
+    reason: str = ""
+    """Why it is not read."""
+    before: "Line | None" = None
+    """The link before it in its chain."""
+    doubts: list[str] = field(default_factory=list)
+    is_quantifier: bool = False
+    has_next: bool = False
+    may_define: bool = False
+    """Whether the words make it a definition, unless it follows."""
+
+    @property
+    def first(self) -> "Line":
+        line = self
+        while line.before:
+            line = line.before
+        return line
+
+    @property
+    def subject(self) -> str:
+        """The name that it defines, or else the one that it starts with."""
+        term = self.defines[0] if self.defines else self.relation
+        term = term and named(term.args[0] if term.op == "relation" else term)
+        return term.text if term and term.op == "name" else ""
+
+    @property
+    def is_a_rule(self) -> bool:
+        """Whether it defines a function at every argument, and not only its value at one."""
+        return bool(self.relation and self.relation.text != "==") or self.may_define or self.formula.is_display
+
+    @property
+    def defines(self) -> tuple[Term, Term] | None:
+        """The name that it gives a value, with that value."""
+        if not self.relation or self.relation.text not in ("==", ":=", "=:"):
+            return None
+        left, right = self.relation.args
+        is_reversed = self.relation.text == "=:" or (
+            (self.role == "defined" or not left.free) and not can_be_defined(left, right)
+        )
+        name, value = (right, left) if is_reversed else (left, right)
+        return (name, value) if can_be_defined(name, value) else None
+
+
+def named(term: Term) -> Term:
+    """The name in ``x^{k+1}``."""
+    return term.args[0] if term.op == "**" and term.args[1].free else term
+
+
+def can_be_defined(term: Term, value: Term) -> bool:
+    """A name whose arguments are plain. If it recurs in its value, it is a term of a sequence."""
+    name = named(term)
+    if name.op != "name" or _NEVER_DEFINED.match(name.text):
+        return False
+    arguments = [arg for arg, sign in zip(name.args, name.form, strict=True) if sign == "("]
+    recurs = any(part.op == "name" and part.key == name.key for part in value.walk())
+    is_indexed = name is not term or bool(name.form.strip("("))
+    return all(arg.op in ("name", "number") or arg.text == "dots" for arg in arguments) and (is_indexed or not recurs)
+
+
+def _has_dots(term: Term) -> bool:
+    return term.text == "dots" or (
+        term.op in ("+", "*", "-", "plus", "brackets", "/") and any(map(_has_dots, term.args))
+    )
+
+
+def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Iterator[Line]:
+    for chain in chains:
+        sides = [_read(side, formula, evidence) for side in chain.sides]
+        before: Line | None = None
+        if not chain.signs and isinstance(term := sides[0][0], Term):
+            is_quantifier = chain.role == "quantifier" or prose.is_quantified(formula)
+            yield Line(
+                formula, term.start, term.end, (term.start, term.end), term, "mentioned", is_quantifier=is_quantifier
+            )
+        for k, token in enumerate(chain.signs):
+            (left, left_doubts), (right, right_doubts) = sides[k : k + 2]
+            start, end = (formula.start + at for at in span((token, chain.sides[k + 1], () if k else chain.sides[0])))
+            sign = {r"\doteq": ":="}.get(token.value, token.value)
+            sign = ":=" if sign == r"\equiv" and isinstance(left, Term) and left.op == "name" and not k else sign
+            line = Line(
+                formula,
+                start,
+                end,
+                (formula.start + token.start, formula.start + token.end),
+                None,
+                _role(formula, chain),
+                before=before,
+            )
+            line.is_step = (
+                formula.is_display and chain.role not in ("condition", "quantifier") and sign in (*SIGNS, *_INEXACT)
+            )
+            line.is_quantifier = chain.role == "quantifier" or (not formula.is_display and prose.is_quantified(formula))
+            line.doubts = list(dict.fromkeys(left_doubts + right_doubts))
+            if isinstance(left, str) or isinstance(right, str):
+                line.reason = left if isinstance(left, str) else str(right)
+            elif sign in _INEXACT:
+                line.reason = f"{sign} has no exact meaning"
+            elif sign in SIGNS and (_has_dots(left) or _has_dots(right)):
+                line.reason = "dots have no exact meaning"
+            elif chain.role == "alternative":
+                line.reason = "it is one of several alternatives"
+            else:
+                line.relation = replace(over("relation", left, right, text=sign))
+            line.has_next = k + 1 < len(chain.signs)
+            yield (before := line)
+
+
+def _read(side: Side, formula: Formula, evidence: Evidence) -> tuple[Term | str, list[str]]:
+    reader = Reader(evidence, formula.start)
+    try:
+        return reader.value(side), [reading for _, reading in reader.doubts]
+    except Unread as cause:
+        return str(cause), []
+
+
+def _role(formula: Formula, chain: Chain) -> str:
+    kind, cue = formula.block.kind, prose.cue(formula)
+    if formula.is_directive or chain.role in ("condition", "quantifier"):
+        return "assumed"
+    if chain.role == "antecedent":
+        return "assumed" if cue != "concludes" or kind == "claim" else "derived"
+    if cue == "assumes" or kind == "assumption" or (cue == "defines" and not formula.is_display):
+        return "assumed"
+    return "stated" if kind == "claim" else "derived"

@@ -1,0 +1,1 @@
+"""What formulas stand for, when no name is declared."""

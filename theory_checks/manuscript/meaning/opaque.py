@@ -1,0 +1,95 @@
+"""Trees for what the language has no word for. Each is an unknown function of its parts, so equal terms are one tree.
+
+An operator is carried by a ``Sum`` of one term, which only serves to bind its variable. No such tree reaches the
+kernel, which is given a symbol in its place.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...terms.build import body_at, replace
+from ...terms.kinds import kind
+from ...terms.sorts import shape
+from ...terms.tree import ZERO, Binder, Call, Expr, Kind, Sort, Symbol
+
+DIMENSION = Symbol("dim", Kind.INTEGER)
+"""Every vector has this many entries, and every matrix is square. A rectangular one may be padded with zeros."""
+NUMBER, VECTOR, MATRIX = Sort(Kind.REAL), Sort(Kind.VECTOR, (DIMENSION,)), Sort(Kind.MATRIX, (DIMENSION, DIMENSION))
+
+
+def sort_of(tree: Expr) -> Sort:
+    return (NUMBER, VECTOR, MATRIX)[len(shape(tree))]
+
+
+def is_array(tree: Expr) -> bool:
+    return kind(tree) in (Kind.VECTOR, Kind.MATRIX)
+
+
+def unknown(name: str, sort: Sort, *args: Expr, form: str = "", is_fixed: bool = True) -> Expr:
+    """What is fixed is not random, or is a function that is not."""
+    head = Symbol(
+        name, sort._replace(parameters=tuple(map(sort_of, args))), f"{form} fixed" if is_fixed else f"{form} "
+    )
+    return Call("apply", (head, *args)) if args else head
+
+
+def head_of(tree: Expr) -> Symbol | None:
+    head = tree.args[0] if tree.op == "apply" else tree
+    return head if isinstance(head, Symbol) else None
+
+
+def name_of(tree: Expr) -> str:
+    return head.name if (head := head_of(tree)) else ""
+
+
+def form_of(tree: Expr) -> str:
+    return head.origin.rpartition(" ")[0] if (head := head_of(tree)) else ""
+
+
+def is_opaque(tree: Expr) -> bool:
+    return tree.op == "apply" or isinstance(tree, Binder)
+
+
+@lru_cache(maxsize=1 << 14)
+def outermost(tree: Expr) -> tuple[Expr, ...]:
+    """The symbols and the opaque terms that are inside no other."""
+    if is_opaque(tree) or isinstance(tree, Symbol):
+        return () if tree is DIMENSION else (tree,)
+    return tuple(dict.fromkeys(term for arg in tree.args for term in outermost(arg)))
+
+
+@dataclass(frozen=True)
+class Operator:
+    """``ranging`` gives the range: two ends if the form is ``..``. It and the body may hold the ``index``."""
+
+    name: str
+    form: str
+    index: Symbol
+    body: Expr
+    ranging: tuple[Expr, ...]
+
+    @classmethod
+    def of(cls, tree: Expr) -> "Operator | None":
+        if not isinstance(tree, Binder):
+            return None
+        return cls(name_of(tree.body), form_of(tree.body), tree.variable, tree.body.args[1], tree.body.args[2:])
+
+    def over(self, body: Expr, sort: Sort | None = None) -> Expr:
+        value = unknown(self.name, sort or sort_of(body), body, *self.ranging, form=self.form)
+        return Binder("Sum", self.index, value, (ZERO, ZERO))
+
+    def at(self, index: Expr) -> Expr:
+        return body_at(Binder("Sum", self.index, self.body, (ZERO, ZERO)), index)
+
+    def renamed(self, index: Symbol) -> "Operator":
+        ranging = tuple(replace(each, {self.index: index}) for each in self.ranging)
+        return Operator(self.name, self.form, index, self.at(index), ranging)
+
+
+@lru_cache(maxsize=1 << 14)
+def is_fixed(tree: Expr) -> bool:
+    """Whether nothing in it is random. A bound index is not, and neither is an expectation with no condition."""
+    if isinstance(tree, Symbol):
+        return tree.origin.endswith("fixed") or tree.kind is Kind.INTEGER
+    operator = Operator.of(tree)
+    return bool(operator and operator.name == "E" and not operator.form) or all(map(is_fixed, tree.children))

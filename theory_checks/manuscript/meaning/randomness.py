@@ -1,0 +1,63 @@
+"""Which names are not random, and so may leave an expectation. Only those that custom keeps for constants are."""
+
+import re
+
+from .shapes import NEAR
+from .terms import Term
+from .usage import Evidence
+
+_GREEK = "alpha|beta|gamma|eta|lambda|mu|sigma|rho|kappa"
+_CONSTANT = re.compile(
+    rf"(?:{_GREEK}|(?:var)?epsilon|delta|theta|pi|nu|[a-dijkmnpqst]|[BCDGKLMNRT])(?:_(?:max|min|prime))? "
+)
+_SEQUENCE = re.compile(rf"(?:{_GREEK}|[cC]) _")
+_OPTIMUM = re.compile(r"\w+_star ")
+_FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")
+
+
+def is_customary(name: Term, is_scalar: bool) -> bool:
+    patterns = (_OPTIMUM, _FUNCTION, _CONSTANT, _SEQUENCE) if is_scalar else (_OPTIMUM, _FUNCTION)
+    return any(pattern.fullmatch(name.key) for pattern in patterns)
+
+
+def is_random(evidence: Evidence, name: Term, position: int) -> bool:
+    return bool(evidence.nearest(("random", name.key), position, 5 * NEAR))
+
+
+def note_random(evidence: Evidence, name: Term) -> None:
+    evidence.note(("random", name.key), name.start)
+
+
+def _values(term: Term) -> list[Term]:
+    """The names whose values make it up, which leaves out their indices and what an expectation has averaged."""
+    if term.op == "name":
+        return [
+            term,
+            *(name for arg, sign in zip(term.args, term.form, strict=True) if sign == "(" for name in _values(arg)),
+        ]
+    if term.op == "operator":
+        return [] if term.text == "E" and not term.form else _values(term.args[0])
+    return [name for arg in term.args for name in _values(arg)]
+
+
+def note_randomness(evidence: Evidence, term: Term) -> None:
+    """A name is random if it has a law, if it is defined by what may be, or if a mean is taken of nothing else."""
+
+    def all_customary(part: Term) -> bool:
+        return all(is_customary(name, True) and not is_random(evidence, name, name.start) for name in _values(part))
+
+    suspects: list[Term] = []
+    if term.op == "operator" and term.text == "E":
+        suspects = [
+            arg for arg, sign in zip(term.args[1:], term.form, strict=False) if arg.op == "name" and sign == "|"
+        ]
+        suspects += _values(term.args[0]) if all_customary(term.args[0]) else []
+    elif (
+        term.op == "name" and term.text in ("var", "Var", "Cov") and all_customary(term.args[-1] if term.args else term)
+    ):
+        suspects = _values(term)
+    elif term.op == "relation" and term.args[0].op == "name":
+        is_defined = term.text in ("==", ":=") and "(" not in term.args[0].form and not all_customary(term.args[1])
+        suspects = [term.args[0]] * (term.text == "~" or is_defined)
+    for name in suspects:
+        note_random(evidence, name)

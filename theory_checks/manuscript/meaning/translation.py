@@ -1,0 +1,294 @@
+"""Turns terms into trees. Where shapes do not fit, the part becomes opaque, so nothing is guessed about it."""
+
+from fractions import Fraction
+from functools import reduce
+
+from ...terms.arithmetic import add, multiply
+from ...terms.build import call, replace
+from ...terms.logic import at_most, equal, less, unequal
+from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symbol, as_integer
+from . import shapes
+from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, name_of, sort_of, unknown
+from .randomness import is_customary, is_random
+from .shapes import LOEWNER, NEAR, Shapes
+from .terms import Term, Unread
+
+_SORTS = {shapes.SCALAR: NUMBER, shapes.VECTOR: VECTOR, shapes.MATRIX: MATRIX}
+_ROW, AT = "#^\\top", "hidden index"
+"""A row is an unknown function of its column, until a product uses it. ``AT`` shows an index that a name hides."""
+_RELATIONS = {"==": equal, ":=": equal, "=:": equal, "!=": unequal, "<": less, "<=": at_most}
+_RELATIONS |= {r"\prec": less, r"\preceq": at_most}
+_REVERSED = {">": "<", ">=": "<=", r"\succ": r"\prec", r"\succeq": r"\preceq"}
+SIGNS = (*_RELATIONS, *_REVERSED)
+_LARGEST_POWER = 64
+
+
+class Translator:
+    """Names have the shapes that they have near ``position``."""
+
+    def __init__(self, known: Shapes, position: int) -> None:
+        self.shapes, self.evidence, self.position = known, known.evidence, position
+        self.done: dict[Term, Expr] = {}
+        self._bound: list[tuple[Term, Expr]] = []
+        self._size_matters = False
+        """Inside a trace, the identities of two sizes must be told apart."""
+        self._unsure: list[tuple[str, Expr]] = []
+
+    def formula(self, relation: Term) -> Expr:
+        """An order between arrays is read through one arbitrary vector, or one arbitrary linear form."""
+        sides, sign = [self.tree(side) for side in relation.args], relation.text
+        if sign in _REVERSED:
+            sides, sign = sides[::-1], _REVERSED[sign]
+        left, right = _alike(sides)
+        if _column(left) and _column(right):
+            left, right = left.args[1], right.args[1]
+        if is_array(left) and _RELATIONS[sign] in (less, at_most):
+            left, right = (_tested(side, sign in LOEWNER) for side in (left, right))
+        return _RELATIONS[sign](left, right)
+
+    def tree(self, term: Term) -> Expr:
+        if term not in self.done:
+            outer = self._size_matters
+            self._size_matters |= (
+                term.op == "trace" or (term.op == "norm" and term.args[-1].text == "F") or term.text in ("det", "rank")
+            )
+            try:
+                self.done[term] = self._translated(term)
+            finally:
+                self._size_matters = outer
+        return self.done[term]
+
+    def _translated(self, term: Term) -> Expr:
+        if term.op == "number":
+            return Number(Fraction(term.text))
+        if term.op in ("name", "operator", "**", "norm", "dot"):
+            return getattr(self, "_power" if term.op == "**" else f"_{term.op}")(term)
+        args = [self.tree(arg) for arg in term.args]
+        match term.op:
+            case "+" | "*" if any(arg.inner.text == "dots" for arg in term.args):
+                return unknown(f" {term.op} ".join("#" * len(args)), sort_of(args[0]), *args)
+            case "+":
+                args = _alike(args)
+                return _row(add(*(arg.args[1] for arg in args))) if all(map(_column, args)) else add(*args)
+            case "-":
+                return _times(-ONE, args[0]) if _column(args[0]) else -args[0]
+            case "*":
+                return reduce(_times, args)
+            case "/":
+                return _quotient(*args)
+            case "plus" | "brackets":
+                return args[0]
+            case "transpose":
+                return _transposed(args[0])
+            case "trace" if sort_of(args[0]) == MATRIX:
+                return Call("trace", (args[0],))
+            case "abs" if not is_array(args[0]):
+                return call("Abs", args[0])
+            case "function" if not any(map(is_array, args)):
+                return call(term.text, *args)
+            case "relation":
+                return _event(term.text, *args)
+            case "opaque":
+                return unknown(term.text, self._sort(term, args), *args, is_fixed=bool(args))
+        template = {"trace": r"\operatorname{tr}(#)", "abs": "|#|"}.get(term.op, rf"\{term.text.lower()}(#)")
+        return unknown(template, NUMBER if term.op == "trace" else sort_of(args[0]), *args)
+
+    def _sort(self, term: Term, args: list[Expr]) -> Sort:
+        keeps_shape = term.op == "opaque" and term.text in ("#^#", "#^+", "#prime", "#") and args
+        return sort_of(args[0]) if keeps_shape else _SORTS[self.shapes.final(term, self.position)]
+
+    def _name(self, term: Term, exponent: Expr | None = None) -> Expr:
+        args = [*map(self.tree, term.args), *([exponent] if exponent else [])]
+        sort, is_bound = self._sort(term, args), any(variable.key == term.key for variable, _ in self._bound)
+        if term.text.split("_")[0] in ("I", "Id") and sort == MATRIX and "(" not in term.form and not exponent:
+            return (
+                unknown("I", MATRIX, *args, form=term.form)
+                if args and self._size_matters
+                else Call("eye", (DIMENSION,))
+            )
+        if (
+            term.is_bare
+            and not is_bound
+            and sort == NUMBER
+            and self.evidence.nearest(("constant", term.text), self.position, 5 * NEAR)
+        ):
+            return E if term.text == "e" else PI
+        is_fixed = is_customary(term, sort == NUMBER) and not is_random(self.evidence, term, self.position)
+        tree = unknown(
+            term.text, sort, *args, form=term.form + "^" * bool(exponent), is_fixed=is_fixed and not exponent
+        )
+        for variable, value in self._bound:
+            if self._hides(term, variable):
+                tree = unknown(AT, sort, tree, value)
+        for name, value in self._unsure:
+            if term.is_bare and term.text == name:
+                tree = unknown(AT, sort, tree, value)
+        return tree
+
+    def _hides(self, name: Term, variable: Term) -> bool:
+        """``x_i`` varies with x. So does a name that is defined from x, or is elsewhere given x as an argument."""
+        if name.text == variable.text:
+            return name.key != variable.key and (variable.is_bare or bool(name.args))
+        is_shown = "(" in name.form or variable.text in name.free
+        return not is_shown and bool(
+            self.evidence.nearest(("hides", name.text, variable.text), self.position, 2 * NEAR)
+        )
+
+    def _power(self, term: Term) -> Expr:
+        written, exponent = term.args[0], self.tree(term.args[1])
+        base, whole = self.tree(written), as_integer(exponent)
+        is_bound = any(variable.key == written.key for variable, _ in self._bound)
+        if written.op == "name" and not is_bound and _is_iterate(written, base, term.args[1], exponent):
+            return self._name(written, exponent)
+        if is_array(exponent) or (whole is not None and abs(whole) > _LARGEST_POWER):
+            return unknown("#^{#}", sort_of(exponent), base, exponent)
+        if sort_of(base) == MATRIX and whole:
+            return Call("inv", (base,)) if whole == -1 else base**exponent
+        if base is ZERO:
+            raise Unread("it takes a power of 0")
+        return unknown("#^{#}", sort_of(base), base, exponent) if is_array(base) else base**exponent
+
+    def _weight(self, label: Term | None) -> Expr | None:
+        if not label or label.op in ("number", "opaque") or label.text in ("F", "op"):
+            return None
+        tree = self.tree(label)
+        is_known = all(
+            self.shapes.found(part, self.position, 10 * NEAR) for part in label.walk() if shapes.is_capital(part)
+        )
+        return tree if is_known and sort_of(tree) == MATRIX else None
+
+    def _norm(self, term: Term) -> Expr:
+        inner, label = self.tree(term.args[0]), term.args[1] if term.args[1:] else None
+        inner, order = _column(inner) or inner, label.text if label else ""
+        if sort_of(inner) == VECTOR and (weight := self._weight(label)):
+            return call("sqrt", Call("dot", (inner, multiply(weight, inner))))
+        has_dual = not label and self.evidence.nearest("dual norm", self.position, 3 * NEAR)
+        if sort_of(inner) == VECTOR and order in ("", "2") and not has_dual and not (label and label.args):
+            return Call("norm", (inner,))
+        if sort_of(inner) == MATRIX and order == "F" and label and label.is_bare:
+            return call("sqrt", Call("trace", (multiply(_transposed(inner), inner),)))
+        if label and label.op == "name" and label.is_bare and order not in ("p", "q", "r", "s"):
+            return unknown("norm", NUMBER, inner, unknown(order, NUMBER))
+        return unknown("norm", NUMBER, inner, *([self.tree(label)] if label else []))
+
+    def _dot(self, term: Term) -> Expr:
+        left, right = (self.tree(arg) for arg in term.args[:2])
+        weight = self._weight(term.args[2]) if term.args[2:] else None
+        if sort_of(left) == sort_of(right) == VECTOR and (weight or not term.args[2:]):
+            return Call("dot", (left, multiply(weight, right) if weight else right))
+        if sort_of(left) == sort_of(right) == MATRIX and not term.args[2:]:
+            return Call("trace", (multiply(_transposed(left), right),))
+        return unknown(r"\langle #, # \rangle" + "_{#}" * len(term.args[2:]), NUMBER, *map(self.tree, term.args))
+
+    def _operator(self, term: Term) -> Expr:
+        index = Symbol(term.bound[0].text if term.bound else "outcome", Kind.INTEGER, "bound")
+        depth, unsure = len(self._bound), len(self._unsure)
+        ends = [self.tree(end) for end in term.args[1:]] if term.form == ".." else []
+        self._bound += [(variable, ZERO) for variable in term.bound]
+        values = [self.tree(variable) for variable in term.bound]
+        self._bound[depth:] = zip(term.bound, values, strict=True)
+        ranging = ends or [self.tree(each) for each in term.args[1:]]
+        self._unsure += [(name, values[0]) for name in _may_be_bound(term) if values]
+        body = self.tree(term.args[0])
+        del self._bound[depth:], self._unsure[unsure:]
+        points = {
+            value: index if term.text in ("sum", "prod") and not k and not is_array(value)
+            else unknown("point", sort_of(value), index, Number(k), is_fixed=term.text != "E")
+            for k, value in enumerate(values)
+        }  # fmt: skip
+        inside, column = replace(body, points), _column(body)
+        is_unnamed = term.text != "E" and (not points or (term.text == "int" and inside is body and term.form != ".."))
+        form = term.form + "?" * (is_unnamed or term.text == "derivative")
+        operator = Operator(term.text, form, index, inside, tuple(ends or (replace(each, points) for each in ranging)))
+        if column and term.text in ("sum", "int", "E"):
+            return _row(operator.over(replace(column, points)))
+        if term.text.startswith("arg"):
+            return operator.over(inside, sort_of(values[0]) if values else NUMBER)
+        return operator.over(inside)
+
+
+def _may_be_bound(operator: Term) -> list[str]:
+    r"""``\sum_{i \ne j}`` may run over j too."""
+    pairs = (each for each in operator.args[1:] if each.op == "relation" and each.text in ("!=", "<", ">"))
+    return [pair.args[1].text for pair in pairs if pair.args[1].text in ("i", "j", "k", "l", "ell", "s")]
+
+
+def _is_iterate(written: Term, base: Expr, above: Term, exponent: Expr) -> bool:
+    """Whether what stands above a name may be an index, as in ``x^{k+1}`` and ``V^r``."""
+    if sort_of(base) == VECTOR:
+        return not (as_integer(exponent) == 2 and written.args)
+    if base is E or not exponent.free or any(part.op == "/" for part in above.walk()) or above.op == "-":
+        return False
+    return (
+        is_array(base)
+        or (bool(written.args) and written.text in ("x", "y", "z", "w", "u", "v", "theta"))
+        or (shapes.is_capital(written) and written.text not in ("T", "N", "K", "L", "C"))
+    )
+
+
+def _row(column: Expr) -> Expr:
+    return unknown(_ROW, VECTOR, column)
+
+
+def _column(tree: Expr) -> Expr | None:
+    """That of which it is the transpose, if it is a row."""
+    return tree.args[1] if name_of(tree) == _ROW and sort_of(tree) == VECTOR else None
+
+
+def _transposed(tree: Expr) -> Expr:
+    if sort_of(tree) == VECTOR:
+        return _column(tree) or _row(tree)
+    return Call("transpose", (tree,)) if is_array(tree) else unknown(_ROW, NUMBER, tree)
+
+
+def _times(left: Expr, right: Expr) -> Expr:
+    sorts, row, right_row = (sort_of(left), sort_of(right)), _column(left), _column(right)
+    if NUMBER in sorts:
+        factor, array = (left, right) if sorts[0] == NUMBER else (right, left)
+        return _row(multiply(factor, column)) if (column := _column(array)) else multiply(factor, array)
+    if row and sorts[1] == MATRIX:
+        return _row(multiply(_transposed(right), row))
+    if row and not right_row:
+        return Call("dot", (row, right))
+    if right_row and sorts[0] == VECTOR and not row:
+        return Call("outer", (left, right_row))
+    if sorts[0] == MATRIX and not right_row:
+        return multiply(left, right)
+    return unknown("# #", VECTOR if MATRIX in sorts else NUMBER, left, right)
+
+
+def _quotient(top: Expr, bottom: Expr) -> Expr:
+    if bottom is ZERO:
+        raise Unread("it divides by 0")
+    if is_array(bottom):
+        return unknown(r"\frac{#}{#}", sort_of(top), top, bottom)
+    return _row(column / bottom) if (column := _column(top)) else top / bottom
+
+
+def _alike(parts: list[Expr]) -> list[Expr]:
+    """The parts of a sum or the sides of a relation, with one shape."""
+    sort = max(map(sort_of, parts), key=lambda sort: len(sort.shape))
+    if all(sort_of(part) == sort for part in parts):
+        return parts
+    zero: Expr = Call("zeros", sort.shape)
+    zero = _row(zero) if any(map(_column, parts)) else zero
+    return [
+        part if sort_of(part) == sort else zero if part is ZERO else unknown("misfit", sort, part) for part in parts
+    ]
+
+
+def _tested(array: Expr, is_loewner: bool) -> Expr:
+    if sort_of(array) == VECTOR:
+        return Call("dot", (unknown("any", VECTOR), array))
+    if is_loewner:
+        return Call("dot", (unknown("any", VECTOR), multiply(array, unknown("any", VECTOR))))
+    return Call("trace", (multiply(unknown("Any", MATRIX), array),))
+
+
+def _event(sign: str, left: Expr, right: Expr) -> Expr:
+    """Terms may be moved across its sign."""
+    if sign in _REVERSED:
+        sign, left, right = _REVERSED[sign], right, left
+    if sign in ("<", "<=") and not is_array(left) and not is_array(right):
+        return unknown(f"0 {sign} #", NUMBER, right - left, form="event")
+    return unknown(f"# {sign} #", NUMBER, left, right, form="event")

@@ -1,0 +1,70 @@
+"""What a paper's use of a name shows of it. A name may change its meaning, so the nearest use decides."""
+
+from bisect import bisect_left, insort
+from collections.abc import Hashable
+from itertools import pairwise
+
+from ...syntax.from_latex.names import Spelling, spelling
+from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Node, Side, outline, walk
+
+
+class Evidence:
+    """Findings under keys, each made at a place."""
+
+    def __init__(self) -> None:
+        self._found: dict[Hashable, list[tuple[int, str]]] = {}
+
+    def note(self, key: Hashable, position: int, finding: str = "yes") -> None:
+        insort(self._found.setdefault(key, []), (position, finding))
+
+    def nearest(self, key: Hashable, position: int, within: float = float("inf")) -> str:
+        found = self._found.get(key, [])
+        at = bisect_left(found, (position, ""))
+        near = min(found[max(0, at - 1) : at + 1], key=lambda each: abs(each[0] - position), default=None)
+        return near[1] if near and abs(near[0] - position) <= within else ""
+
+
+def plain(factor: Factor) -> Factor:
+    r"""Without braces that group only one thing: ``{x_1}^2`` is ``x_1^2``."""
+    inner = factor.atom.side if isinstance(factor.atom, Bracket) and factor.kind == "group" else ()
+    if len(inner) != 1 or inner[0].sign:
+        return factor
+    taken = {script.sign.value for script in inner[0].scripts}
+    if factor.scripts and (taken - {"_"} or taken & {script.sign.value for script in factor.scripts}):
+        return factor
+    return plain(Factor(factor.sign, inner[0].atom, inner[0].scripts + factor.scripts))
+
+
+def role_key(name: Spelling) -> tuple[str, str, bool]:
+    return "role", name.stem, name.rest.script("_") is not None
+
+
+def must_be_argument(bracket: Bracket) -> bool:
+    """Nobody puts such a thing in brackets to multiply it."""
+    side = bracket.side
+    if len(side) != 1:
+        return not side
+    name = spelling(plain(side[0]))
+    return not side[0].sign and (side[0].kind == "number" or bool(name and not name.rest.script("^")))
+
+
+def note_roles(evidence: Evidence, root: Node, offset: int) -> None:
+    """Whether each name is used as a function, or as a factor."""
+    for chain in (node for node in walk(root) if isinstance(node, Chain)):
+        for side in chain.sides:
+            _note_roles(evidence, side, offset, is_alone=len(side) == 1 and not chain.relations and chain is root)
+
+
+def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> None:
+    factors = [plain(factor) for factor in side]
+    for before, (factor, after) in zip([None, *factors], pairwise([*factors, None]), strict=False):
+        if not factor or not (name := spelling(factor)) or (before and outline(before.atom)[-1:] == ["nabla"]):
+            continue
+        position = offset + factor.first.start
+        if after and after.bracket and not after.sign:
+            if must_be_argument(after.bracket):
+                evidence.note(role_key(name), position, "function")
+                for word in outline(after.bracket):
+                    evidence.note(("hides", name.stem, word), position)
+        elif not is_alone:
+            evidence.note(role_key(name), position, "factor")

@@ -1,0 +1,109 @@
+"""What the words round a formula say of it."""
+
+import re
+
+from .tex.outline import FORMULA, Formula
+
+_DEFINES = (
+    r"defin(?:e|ing|ed (?:as|by|to be))|denot\w+|let(?:ting)?|set(?:ting)?|where|with|put(?:ting)?|writ(?:e|ing)"
+    r"|cho(?:os|ic|s)\w+|pick\w*|take|given by|updates?|introduc\w+|call|fix|consider|recall"
+)
+_ASSUMES = (
+    r"assum\w+|suppos\w+|if|when(?:ever)?|provided|such that|s\.t\.|satisfying|requir\w+|subject to|given|as long as"
+    r"|for|case|under"
+)
+_CONCLUDES = (
+    r"then|so|thus|hence|therefore|impl(?:ies|y|ying)|ha(?:ve|s)|get|obtain\w*|yield\w*|giv(?:es|ing)|follows|holds?"
+    r"|conclu\w+|deduce|see|find|becomes|reads|satisf(?:ies|y)|ensures|shows?|leads?|note|observe|i\.e\.|which|as well"
+)
+_EXPLAINS = r"since|because|as|us(?:e|es|ed|ing)|by|from|due to"
+_CUE = re.compile(
+    rf"\b(?:(?P<defines>{_DEFINES})|(?P<assumes>{_ASSUMES})|(?P<concludes>{_CONCLUDES})|(?P<explains>{_EXPLAINS}))(?![a-z])",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(rf"\b(?:for|with|where|when|if|given)\b[^,{FORMULA}]*{FORMULA}[^,]{{0,12}},", re.IGNORECASE)
+_IS_A_GOAL = re.compile(
+    r"\b(?:(?:want|need|wish|like|suffices|sufficient|enough|remains|going|aim|goal|order|try|left|have)"
+    r"\b[^,]{0,12}? to|^ ?to|we|will|shall|us|must|and|^) (?:\w+ )?"
+    r"(?:show|prove|establish|verify|check|argue|ensure|guarantee)\b"
+    r"|\b(?:we (?:\w+ )?(?:claim|want|need|hope)|whether|unless|only if|iff|not|never|cannot|false|would)\b",
+    re.IGNORECASE,
+)
+_DRAWS_A_CONSEQUENCE = re.compile(
+    r"\b(?:so|thus|hence|therefore|then|which|impl\w+|giv\w+|yield\w*|get|obtain|conclu\w+|i\.e|that is|or|equival\w+"
+    r"|mean\w*|show\w*|prov\w+|complet\w+)\b",
+    re.IGNORECASE,
+)
+_JUSTIFIES = re.compile(
+    r"\b(?:where|since|because|us(?:e|es|ed|ing)|for|with|as|from|due|when\w*|if|provided)\b", re.IGNORECASE
+)
+_LOOKS_BACK = re.compile(r"\b(?:last|first|second|third|final) (?:step|line|(?:in)?equality)|^ ?Here\b", re.IGNORECASE)
+
+
+def cue(formula: Formula) -> str:
+    """The last word of its kind before the formula: it ``defines``, ``assumes``, ``concludes`` or ``explains``."""
+    words = formula.before
+    if formula.is_display:
+        words = _ASIDE.sub("", words)
+    if not (found := list(_CUE.finditer(words))):
+        return ""
+    kind, since = found[-1].lastgroup or "", words[found[-1].end() :]
+    if formula.is_display and kind == "assumes" and found[-1][0].lower() in ("for", "case", "under", "given"):
+        return ""
+    is_past = re.search(rf"(?:,|{FORMULA}) ?:? ?$", since) and not re.search(r"\band ?$", since)
+    return "" if formula.is_display and kind != "concludes" and is_past else kind
+
+
+def is_asserted(formula: Formula) -> bool:
+    """Not a goal, a denial, or one of two alternatives."""
+    is_alternative = re.search(rf"{FORMULA},? or ?$|\beither\b", formula.before) or re.match(
+        rf",? (?:or {FORMULA}|if and only if|iff|is equivalent)", formula.after
+    )
+    return not is_alternative and not _IS_A_GOAL.search(formula.lead)
+
+
+def is_conditional(formula: Formula) -> bool:
+    return bool(re.match(r",? ?(?:if|when|whenever|provided|unless|as long as)\b", formula.after))
+
+
+def is_a_case(formula: Formula) -> bool:
+    return bool(re.search(r"\b(?:if|when|case|otherwise)\b[^,]*$", formula.before, re.IGNORECASE))
+
+
+def may_be_a_condition(formula: Formula) -> bool:
+    """Whether the words ask for the values at which it holds."""
+    words = r"\b(?:solv|root|satisf|condition|constraint|requir|fixed|equivalent|when|if\b|such that|s\.t|zero|choos)"
+    return bool(re.search(words, formula.before + formula.after, re.IGNORECASE)) or not is_asserted(formula)
+
+
+def is_inductive(formula: Formula) -> bool:
+    return bool(re.search(r"induct|\bfor some\b|\bexists?\b", formula.before + formula.after, re.IGNORECASE))
+
+
+def is_quantified(formula: Formula) -> bool:
+    return bool(
+        re.search(
+            rf"\bfor (?:all|any|every|each)\b[^,{FORMULA}]{{0,25}}(?:{FORMULA}(?:,| and|, and) ?)*$",
+            formula.before,
+            re.IGNORECASE,
+        )
+    )
+
+
+def justifies(words: str, sentences_on: int) -> bool:
+    """Whether a formula, after these words that follow a display, is a reason for it and not a consequence."""
+    if sentences_on and not (sentences_on == 1 and _LOOKS_BACK.search(words)):
+        return False
+    return bool(_JUSTIFIES.search(words)) and not _DRAWS_A_CONSEQUENCE.search(words)
+
+
+def nouns(formula: Formula) -> str:
+    """What a name is said to be, as in "a random vector x" or "x is a convex function"."""
+    before = re.search(rf"((?:[\w-]+,? ){{0,3}}[\w-]+) ?(?:{FORMULA}(?:,| and|, and) ?)*$", formula.before)
+    after = re.match(
+        rf"(?:(?:,| and|, and) {FORMULA})* (?:is|be|are|denotes?)\b"
+        rf"((?:,? (?!(?:of|for|with|in|on|if|then)\b)[\w{FORMULA}{{}}-]+){{1,6}})",
+        formula.after,
+    )
+    last = re.split(r"\b(?:of|for|with|in|on|and|by|to|from|at|is|are|that|then|if)\b", before[1])[-1] if before else ""
+    return f"{last} {after[1] if after else ''}".lower()

@@ -1,0 +1,130 @@
+"""Settles those tokens of the LaTeX reader that a paper uses more freely than a single claim may."""
+
+import re
+from dataclasses import replace
+
+from ...syntax.from_latex.syntax import Token
+from ...syntax.from_latex.vocabulary import KNOWN
+
+_MACROS = {
+    "preccurlyeq": ("relation", r"\preceq"), "succcurlyeq": ("relation", r"\succeq"), "coloneqq": ("relation", ":="),
+    "colonequals": ("relation", ":="), "dotsm": ("mark", "dots"), "vdots": ("mark", "dots"), "ddots": ("mark", "dots"),
+    "therefore": ("then", "then"), "because": ("if", "because"),
+    **{name: ("times", f"\\{name}") for name in ("bullet", "mod", "pmod", "backslash", "diamond", "ominus", "sqcup")},
+    **{
+        name: ("relation", f"\\{name}")
+        for name in (
+            "lessapprox", "gtrapprox", "approxeq", "precsim", "succsim", "ni", "subsetneq", "nleq", "ngeq", "parallel",
+            "longmapsto", "rightsquigarrow", "leadsto", "Subset", "sqsubseteq", "vdash", "models", "hookrightarrow",
+        )
+    },
+}  # fmt: skip
+MARKED = "a sign with a subscript"
+_BEFORE_A_VALUE = ("open", "sign", "relation", "times", "row", "column", "comma")
+_SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|Pr|Tr|KL|exp|log|ln|min|max|sup|inf|det|diag")
+_IN_LAW = re.compile(r"\W*(?:math\w+|text\w*|rm)?\W*(?:[dDLpP]|law|dist|a\.?s|w\.?h\.?p|n\s*\\to)\W*\{[^{}]*\}")
+
+
+def settled(tokens: list[Token]) -> list[Token]:
+    tokens = [_one(token) for token in tokens if token.kind != "aside"]
+    return _with_bars(_without_scripts_on_relations(_joined(tokens)))
+
+
+def _without_scripts_on_relations(tokens: list[Token]) -> list[Token]:
+    """A subscript makes another relation of it, whose meaning is not known."""
+    done: list[Token] = []
+    depth = None
+    for token in tokens:
+        if depth is not None and token.kind != "end":
+            depth += (token.kind == "open") - (token.kind == "close")
+            done[-1], depth = replace(done[-1], end=token.end), depth if depth > 0 else None
+        elif token.kind == "script" and done and done[-1].kind == "relation":
+            is_order = done[-1].value in ("==", "<", "<=", ">", ">=")
+            done[-1], depth = replace(done[-1], value=MARKED if is_order else done[-1].value), 0
+        else:
+            done.append(token)
+    return done
+
+
+def _one(token: Token) -> Token:
+    if token.kind == "macro" and token.value in _MACROS:
+        kind, value = _MACROS[token.value]
+        return replace(token, kind=kind, value=value)
+    annotated = re.fullmatch(
+        r"\\(?:stackrel|overset|underset)(.*?\{?\s*(\\[a-z]+|[=<>])\s*\}?)", token.value, re.DOTALL
+    )
+    if token.kind == "relation" and annotated and annotated[2] in KNOWN:
+        is_definition = annotated[2] == "=" and re.search(r"def|Delta|triangle|^\{?\s*(?:\.|\\cdot)", annotated[1])
+        value = ":=" if is_definition else "~" if _IN_LAW.fullmatch(annotated[1]) else KNOWN[annotated[2]][1]
+        return replace(token, value=value)
+    return token
+
+
+def _joined(tokens: list[Token]) -> list[Token]:
+    """A sign in braces is that sign, and some runs of tokens are one word."""
+    done: list[Token] = []
+    for token in tokens:
+        done.append(token)
+        last = done[-3:]
+        kinds = [each.kind for each in last]
+        if kinds == ["open", "relation", "close"] and last[0].value == "group":
+            done[-3:] = [last[1]]
+        elif kinds == ["open", "macro", "close"] and done[-4:-3] and done[-4].kind == "font":
+            done[-4:] = [replace(last[1], start=done[-4].start, end=token.end)]
+        elif kinds[-2:] == ["font", "macro"] or (kinds[-2:] == ["empty", "script"] and kinds[0] not in _BEFORE_A_VALUE):
+            del done[-2]
+        elif kinds[-2:] == ["sign", "times"]:
+            done[-2] = replace(done[-2], kind="mark")
+        elif token.value.lower() in ("min", "max") and done[1:] and done[-2].value == "arg":
+            done[-2:] = [replace(done[-2], kind="word", value=f"arg{token.value.lower()}", end=token.end)]
+        elif token.kind == "letter":
+            _join_letters(done)
+    return done
+
+
+def _join_letters(done: list[Token]) -> None:
+    run = ""
+    for count, token in enumerate(done[:-7:-1], 1):
+        if token.kind not in ("letter", "word") or token.end - token.start != len(token.value):
+            return
+        run = token.value + run
+        is_argument = len(done) > count and done[-count - 1].kind == "script"
+        if count > 1 and _SPELT_OUT.fullmatch(run) and not is_argument:
+            done[-count:] = [replace(token, kind="word", value=run, end=done[-1].end)]
+            return
+        if not token.touches:
+            return
+
+
+def _with_bars(tokens: list[Token]) -> list[Token]:
+    """Two bars are one of a norm. A bar with no partner conditions, or evaluates at a point."""
+    doubled = [k for k in range(1, len(tokens)) if _is_bar(tokens[k - 1]) and _is_bar(tokens[k]) and tokens[k].touches]
+    singles = sum(map(_is_bar, tokens)) - 2 * len(doubled)
+    if len(doubled) % 2 == 0 or not singles:
+        for k in reversed(doubled):
+            if _is_bar(tokens[k]):
+                tokens[k - 1 : k + 1] = [replace(tokens[k - 1], value="norm", end=tokens[k].end)]
+    levels: list[tuple[str, list[int]]] = [("", [])]
+    for k, token in enumerate(tokens):
+        if token.kind == "open":
+            levels.append((token.value, []))
+        elif token.kind == "bar":
+            levels[-1][1].append(k)
+        elif token.kind == "close" and token.value == "Abs" and levels[-1][0] != "Abs":
+            tokens[k] = replace(token, kind="mark", value="at")
+        elif token.kind == "end" or (token.kind == "close" and levels[1:]):
+            _pair(tokens, levels.pop()[1])
+    return tokens
+
+
+def _is_bar(token: Token) -> bool:
+    return token.kind == "bar" and token.value == "Abs"
+
+
+def _pair(tokens: list[Token], bars: list[int]) -> None:
+    for value in {tokens[k].value for k in bars}:
+        same = [k for k in bars if tokens[k].value == value]
+        may_be_alone = (k for k in same[::2] if k and tokens[k - 1].kind not in ("open", "sign", "relation", "times"))
+        if len(same) % 2 and (k := next(may_be_alone, None)):
+            kind, meaning = ("mark", "at") if tokens[k + 1].value == "_" else ("relation", r"\mid")
+            tokens[k] = replace(tokens[k], kind=kind, value=meaning)
