@@ -42,6 +42,7 @@ def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values
         return values | {x: tree} if sort_of(x) == sort_of(tree) else None
     if (
         pattern.op == "+"
+        and x in pattern.args
         and not is_array(pattern)
         and not is_array(tree)
         and normal_form(pattern - x).rational is not None

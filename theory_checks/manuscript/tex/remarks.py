@@ -54,7 +54,7 @@ def without_remarks(text: str) -> tuple[str, list[Span]]:
 def on_one_line(text: str) -> str:
     """Without labels, rows and columns, unless it holds a matrix."""
     text = re.sub(r"\\label\s*\{[^{}]*\}|\\(?:nonumber|notag|ensuremath|allowbreak)\b", "", _LAYOUTS.sub("", text))
-    text = re.sub(r"\\[lr]([vV]ert)", r"\\\1", text)
+    text = re.sub(r"\\[lr]?([vV])ert(?![a-zA-Z])", lambda bar: "|" if bar[1] == "v" else r"\|", text)
     return " ".join((text if r"\begin" in text else re.sub(r"\\\\|&", " ", text)).split())
 
 
