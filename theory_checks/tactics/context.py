@@ -23,6 +23,8 @@ _Value = TypeVar("_Value")
 _UNKNOWN: Any = object()
 _MOST_NESTED = 60  # Keeps well within the depth of Python's stack.
 _LONGEST_WAIT = 3
+MATRICES = "any matrix"
+"""What a tactic may be ``about``, besides functions and operators."""
 _FIRST_SHARE, _GROWTH = 9000, 1.7
 _step = lru_cache(maxsize=1 << 14)(Step)  # The same step comes up under many sets of facts.
 
@@ -369,7 +371,11 @@ class Context:
 
 @lru_cache(maxsize=1 << 10)
 def _ops_in(goal: Expr) -> frozenset[str]:
-    return frozenset(node.op for node in walk(goal))
+    return frozenset(MATRICES if _is_a_matrix(node) else node.op for node in walk(goal))
+
+
+def _is_a_matrix(node: Expr) -> bool:
+    return node.sort.kind is Kind.MATRIX if isinstance(node, Symbol) else node.op in ("eye", "outer", "diag", "matrix")
 
 
 @cache

@@ -11,11 +11,12 @@ from ..kernel.theorem import Theorem
 from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import Expr
-from .context import Context, Search, Tactic
+from .context import MATRICES, Context, Search, Tactic
 
 _DEEPEST = 10
 _beyond = partial(Tactic, beyond_scalars=True)
 _RELATIONS, _KINDS, _ANY = tuple(RELATIONS), tuple(KIND_CLAIMS), ()
+_on_matrices, _CONES = partial(_beyond, about=[MATRICES]), ("PSD", "PD")
 _SUMS, _GAMMAS = ("Sum", "Product"), ("gamma", "loggamma", "digamma", "polygamma")
 
 TACTICS = [
@@ -47,6 +48,11 @@ TACTICS = [
     _beyond("probability.bounds.by_nothing_else", _RELATIONS, needs_values=False, about=["Expect"]),
     Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
     _beyond("vectors.equations.by_substitution", [*_RELATIONS, *_KINDS], needs_values=False),
+    _on_matrices("matrices.definite.by_its_form", _CONES),
+    _on_matrices("matrices.definite.by_being_invertible", ["==", "!="]),
+    _on_matrices("matrices.simplifier.by_rewriting", ["==", "!="], "matrix algebra"),
+    _on_matrices("matrices.definite.by_signs", [*ORDERS, "!="]),
+    _on_matrices("matrices.relations.by_matrix_methods", [*_RELATIONS, *_CONES], depth=1),
     _beyond("vectors.equations.with_scalar_facts", [*_RELATIONS, *_KINDS], needs_values=False),
     _beyond("vectors.equations.by_the_distance", ["==", "!="]),
     Tactic("signs.by_plain_ranges", _RELATIONS, "ranges"),

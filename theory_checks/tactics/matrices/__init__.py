@@ -1,0 +1,1 @@
+"""Matrices in every dimension."""

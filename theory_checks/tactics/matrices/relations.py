@@ -1,0 +1,263 @@
+"""Equations, orders and the semidefinite order, by whichever method fits."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel import rules
+from ...kernel.algebra import gap
+from ...kernel.general import meaning_of
+from ...kernel.theorem import Theorem
+from ...polynomial.forms import Atom, Form
+from ...polynomial.normal import canonical, normal_form
+from ...semantics.definedness import defined, evaluated_parts
+from ...terms.build import body_at, call
+from ...terms.kinds import kind
+from ...terms.logic import at_most, equal, less
+from ...terms.sorts import shape
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind
+from ..context import Context, plainly
+from ..linear import rearranged
+from ..matching import square_root
+from ..rewriting import equal_by_algebra, left_side, rewritten_back, right_side
+from .classical import monotone_images, theorems_about
+from .definite import given_cones, invertible, pd, psd, signs, with_signs
+from .simplifier import simplified, simplified_fact, with_simplified_facts
+from .spectral import at_every_eigenvalue, at_the_ends
+from .squares import Attempt, by_squares
+from .steps import carried, first_of, from_rows, in_numbers, law, needed, scalar_facts
+from .symmetry import symmetric
+from .words import readings, tree_of, word_of, words_of
+
+_ROOTS = ("norm", "frobenius", "opnorm", "sqrt", "Abs")
+
+
+def by_matrix_methods(context: Context, goal: Expr) -> Theorem | None:
+    if any(node.op in ("Mean", "Expect", "Conditional") for node in evaluated_parts(goal)):
+        return None
+    context.postpone(goal, 2)
+    return _shown(context, goal)
+
+
+def _shown(context: Context, goal: Expr) -> Theorem | None:
+    """Goals of its own come back here at the same depth, as each is plainer than the last."""
+    if theorem := context.recall(goal):
+        return theorem
+    if goal.op in ("PSD", "PD"):
+        return context.holds(goal) or first_of(context, _in_a_cone(context, goal))
+    if goal.op not in ("<", "<=", "==", "!="):
+        return context.attempt(goal)
+    context.prove(defined(goal))
+    if goal.op == "!=":
+        return first_of(context, _invertible(context, goal))
+    if shape(goal.args[0]):
+        return _between_arrays(context, goal)
+    if theorem := _part_by_part(context, goal):
+        return theorem
+    there = with_simplified_facts(with_signs(context, goal))
+    steps = [step for side in goal.args if left_side(step := simplified(there, side)) is not right_side(step)]
+    plain = Call(goal.op, tuple(right_side(simplified(there, side)) for side in goal.args))
+    there = with_signs(there, plain)
+    if not (there.recall(plain) or first_of(there, _between_numbers(there, plain), 2 / 3)):
+        return None
+    return rewritten_back(context, goal, steps) if steps else context.recall(goal)
+
+
+def _surely_shown(context: Context, goal: Expr) -> Theorem:
+    return needed(_shown(context, goal) if not goal.is_plain else context.attempt(goal))
+
+
+# Matrices
+
+
+def _in_a_cone(context: Context, goal: Expr) -> Iterator[Attempt]:
+    [matrix] = goal.args
+    context.prove(defined(matrix))
+    yield partial(at_every_eigenvalue, context, f"is_{goal.op.lower()}", matrix)
+    if goal.op == "PSD":
+        yield partial(_by_its_quadratic_form, context.knowing(*monotone_images(context, matrix)), goal)
+        return
+    for [below] in (fact.args for fact in given_cones(context, matrix) if fact.op == "PD"):
+        if shape(below) == shape(matrix):
+            yield partial(_above, context, matrix, below)
+    yield partial(law, context, "semidefinite.pd_by_eigenvalues", _surely_shown, A=matrix)
+
+
+def _above(context: Context, matrix: Expr, below: Expr) -> Theorem:
+    found = law(context, "semidefinite.pd_sum", _surely_shown, A=below, B=matrix - below)
+    return carried(context, found, equal_by_algebra(context, matrix, found.conclusion.args[0]))
+
+
+def _by_its_quadratic_form(context: Context, goal: Expr) -> Theorem:
+    meaning = meaning_of(goal)
+    assert meaning
+    is_symmetric, every = meaning.args
+    assert isinstance(every, Binder)
+    plainly(context, is_symmetric)
+    x = context.fresh("x", every.variable.sort, goal)
+    claim = body_at(every, x)
+    needed(by_squares(context, claim.args[1], x) or _without_matrices(context, claim))
+    context.by(rules.generalisation, every, x)
+    return context.by(rules.folding, goal)
+
+
+def _without_matrices(context: Context, goal: Expr) -> Theorem | None:
+    """A form such as that of ``outer(u, u)`` leaves a statement about vectors."""
+    step = simplified(context, goal.args[1])
+    if any(kind(node) is Kind.MATRIX for node in evaluated_parts(right_side(step))):
+        return None
+    return rewritten_back(context, goal, [step])
+
+
+def _invertible(context: Context, goal: Expr) -> Iterator[Attempt]:
+    if goal.args[0].op != "det" or goal.args[1] is not ZERO:
+        return
+    [matrix] = goal.args[0].args
+    yield partial(at_every_eigenvalue, context, "is_invertible", matrix)
+    for term in matrix.args if matrix.op == "+" else ():
+        if context.holds(invertible(term)):
+            yield partial(_near, context, goal, term, canonical(matrix - term))
+    if context.holds(symmetric(matrix)):
+        yield lambda: _shown(context, pd(matrix)) and context.aside().attempt(goal)
+
+
+def _near(context: Context, goal: Expr, centre: Expr, rest: Expr) -> Theorem:
+    found = law(context, "matrix_algebra.near_the_invertible", _surely_shown, A=centre, B=rest)
+    return rearranged(context, goal, found.conclusion)
+
+
+def _between_arrays(context: Context, goal: Expr) -> Theorem | None:
+    equation = simplified(context, gap(goal))
+    rest, sizes = right_side(equation), shape(goal.args[0])
+
+    def by_coefficients() -> Theorem:
+        there, words = with_simplified_facts(context), words_of(rest)
+        terms = tuple(
+            (-tree_of({word: Form.number(1)}, sizes), ((needed(in_numbers(there, equal(0, c.tree))).conclusion, 1),))
+            for word, c in words.items()
+        )
+        return context.by(rules.combination, equal(rest, Call("zeros", sizes)), terms)
+
+    attempts: list[Attempt] = [by_coefficients]
+    if len(sizes) == 2 and sizes[0] is sizes[1]:
+        attempts.append(partial(at_every_eigenvalue, context, "is_zero", rest))
+    theorem = first_of(context, attempts)
+    return theorem and from_rows(context, goal, (-1, equation), (-1, theorem))
+
+
+# Numbers
+
+
+def _part_by_part(context: Context, goal: Expr) -> Theorem | None:
+    left, right = goal.args
+    if goal.op != "<=":
+        return None
+    if right.op == "Min" or left.op == "Max":
+        name, bound, (b, c) = ("below_both", left, right.args) if right.op == "Min" else ("above_both", right, left.args)
+        return law(context, f"semidefinite.{name}", _surely_shown, a=bound, b=b, c=c)
+    if left.op == "Abs":
+        attempt = partial(law, context, "semidefinite.by_both_signs", _surely_shown, a=left.args[0], b=right)
+        return first_of(context, [attempt], 1 / 2)
+    return None
+
+
+def _between_numbers(context: Context, goal: Expr) -> Iterator[Attempt]:
+    yield partial(in_numbers, context.at_depth(0), goal)
+    if goal.op == "<=":
+        form = normal_form(gap(goal))
+        if any(word_of(atom.tree) and atom.tree.op != "norm" for atom in form.atoms):
+            yield partial(_by_squares, context, goal)
+            yield from _by_the_discriminant(context, goal, form)
+        yield from _by_a_variational_form(context, goal, form)
+    yield partial(_by_classical_theorems, context, goal)
+    if goal.op == "<=":
+        yield partial(_by_squaring, context, goal)
+    elif goal.op == "==":
+        yield partial(context.lemma, "order.antisymmetry", _surely_shown, x=goal.args[0], y=goal.args[1])
+
+
+def _by_squares(context: Context, goal: Expr) -> Theorem | None:
+    theorem = by_squares(context, gap(goal))
+    return theorem and context.by(rules.remark, "Hermitian squares", from_rows(context, goal, (1, theorem)).conclusion)
+
+
+def _by_squaring(context: Context, goal: Expr) -> Theorem | None:
+    """Where the squares of the sides have no roots."""
+    left, right = goal.args
+    forms = [normal_form(side) for side in goal.args]
+    has_roots = any(_is_a_root(atom, e) for form in forms for monomial in form.terms for atom, e in monomial)
+    squares = [normal_form(side**2) for side in goal.args]
+    if not has_roots or any(_is_a_root(atom, e) for form in squares for monomial in form.terms for atom, e in monomial):
+        return None
+    needed(in_numbers(context, at_most(0, right)))
+    inner = left.args[0] if left.op == "Abs" else left
+    context.parts(law(context, "semidefinite.by_squares", _surely_shown, a=inner, b=right))
+    return context.recall(goal)
+
+
+def _is_a_root(atom: Atom, e: object) -> bool:
+    return not isinstance(e, int) or (atom.tree.op in _ROOTS and e % 2 == 1)
+
+
+def _by_a_variational_form(context: Context, goal: Expr, form: Form) -> Iterator[Attempt]:
+    """A greatest eigenvalue or a norm is at most c, if a certain matrix is semidefinite."""
+    for atom in sorted(form.atoms, key=lambda atom: -atom.tree.size):
+        node, powers = atom.tree, form.by_powers(atom)
+        if node.op in ("lambda_max", "lambda_min", "opnorm") and len(powers.keys() - {0}) == 1 and not form.bottom:
+            [power] = powers.keys() - {0}
+            weight = powers[power] * (1 if node.op == "lambda_min" else -1)
+            bound = (-powers.get(0, Form.number(0)) / powers[power]).cancelled().tree
+            names = {
+                ("lambda_max", 1): ["lambda_max_at_most"],
+                ("lambda_min", 1): ["lambda_min_at_least"],
+                ("opnorm", 1): ["is_short"],
+                ("opnorm", 2): ["opnorm_by_columns", "opnorm_by_rows"],
+            }.get((node.op, power), [])
+            if names and context.holds(less(0, weight.tree)):
+                yield from (partial(_bounded, context, goal, name, node.args[0], bound, weight.tree) for name in names)
+
+
+def _bounded(context: Context, goal: Expr, name: str, matrix: Expr, bound: Expr, weight: Expr) -> Theorem:
+    if name == "is_short":
+        found = needed(at_every_eigenvalue(context, name, matrix, c=bound) if len({*shape(matrix)}) == 1 else None)
+    else:
+        found = law(context, f"matrix_bounds.{name}", _surely_shown, A=matrix, X=matrix, c=bound)
+    return context.by(rules.combination, goal, ((ONE, ((less(0, weight), 1), (found.conclusion, 1))),))
+
+
+def _by_the_discriminant(context: Context, goal: Expr, form: Form) -> Iterator[Attempt]:
+    """The Cauchy-Schwarz inequality in any of its forms: ``r**2 <= a*c``."""
+    right, left = (normal_form(side) for side in reversed(goal.args))
+    if not left or not right or any(e != int(e) for monomial in right.terms for _, e in monomial):
+        return
+    root, (coefficient, monomial, factors) = square_root(left), right.factored
+    if any(not isinstance(e, int) for each in root.terms for _, e in each):
+        return
+    parts = [Form.term(((atom, e),)) for atom, e in monomial] + [factor**power for factor, power in factors]
+    for a in (part for part in parts if not part.tree.is_plain and len(parts) > 1):
+        yield partial(_discriminant, context, goal, a.tree, root.tree, (right / a).cancelled().tree)
+        return
+
+
+def _discriminant(context: Context, goal: Expr, a: Expr, r: Expr, c: Expr) -> Theorem:
+    def for_each_number(there: Context, premise: Expr) -> Theorem:
+        if not isinstance(premise, Binder):
+            return plainly(there, premise)
+        s = there.fresh("s", Kind.REAL, premise)
+        needed(by_squares(there, body_at(premise, s).args[1]))
+        return there.by(rules.generalisation, premise, s)
+
+    found = law(context, "semidefinite.discriminant", for_each_number, a=a, b=goal.args[0], c=c, r=r)
+    return context.by(rules.remark, "the discriminant", from_rows(context, goal, (1, found)).conclusion)
+
+
+def _by_classical_theorems(context: Context, goal: Expr) -> Theorem | None:
+    def gather() -> list[Theorem]:
+        terms = list(dict.fromkeys(term for each in (goal, *scalar_facts(context)) for term in readings(each)))
+        ends = filter(None, (first_of(cheaply, [attempt]) for attempt in at_the_ends(cheaply, goal)))
+        found = [*theorems_about(cheaply, goal, terms), *(part for each in ends for part in context.parts(each))]
+        found += signs(cheaply, [each.conclusion for each in found])
+        plain = (first_of(cheaply, [partial(simplified_fact, cheaply, each.conclusion)]) for each in found)
+        return [each for each in plain if each and normal_form(gap(each.conclusion)).rational is None]
+
+    cheaply = context.at_depth(0)
+    return in_numbers(with_signs(context.knowing(*context.once((_by_classical_theorems, goal), gather)), goal), goal)
