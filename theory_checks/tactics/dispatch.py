@@ -47,7 +47,7 @@ TACTICS = [
     _beyond("probability.means.by_domination", ["Defined", "Real"], depth=1),
     _beyond("probability.bounds.by_nothing_else", _RELATIONS, needs_values=False, about=["Expect"]),
     Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
-    _beyond("vectors.equations.by_substitution", [*_RELATIONS, *_KINDS], needs_values=False),
+    _beyond("vectors.equations.by_substitution", [*_RELATIONS, *_KINDS, *_CONES], needs_values=False),
     _on_matrices("matrices.definite.by_its_form", _CONES),
     _on_matrices("matrices.definite.by_being_invertible", ["==", "!="]),
     _on_matrices("matrices.simplifier.by_rewriting", ["==", "!="], "matrix algebra"),

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...terms.build import call
-from ...terms.sorts import shape
+from ...terms.logic import ORDERS
+from ...terms.sorts import shape, sort_of
 from ...terms.tree import Binder, Call, Expr, walk
 from ...theory.lemmas import find
 from ..context import FAILURES, Context
@@ -17,7 +18,7 @@ from .determinants import updated, updates
 from .norms import MEASURES, bounds_on
 from .simplifier import rewriting_for
 from .steps import identity_like, law, maybe
-from .words import UNIT, factor_of, flip, letters_in, tree_of, word_of, words_of
+from .words import UNIT, factor_of, flip, letters_in, readings, tree_of, word_of, words_of
 
 _OF_ONE_MATRIX = {
     "opnorm_frobenius": ("opnorm", "frobenius"),
@@ -63,13 +64,12 @@ def _between_readings(context: Context, goal: Expr, terms: list[Expr]) -> Iterat
         )
         for name in (name for name, wanted in _OF_ONE_MATRIX.items() if ops.issuperset(wanted)):
             yield from _bound(context, name, A=matrix, X=matrix)
-        if "frobenius" in ops and not ops.isdisjoint(["opnorm", "nuclear"]):
-            yield law(context, "matrix_algebra.frobenius", A=matrix, k=1)
 
 
 def _on_norms(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[Theorem]:
     measures = [term for term in terms if term.op in MEASURES and not term.args[1:]]
-    for node in measures:
+    smaller = [node for node in measures if node in {*readings(goal.args[0])}] if goal.op in ORDERS else []
+    for node in smaller or measures:
         yield from bounds_on(context, node, measures)
         if node.op == "rank" or node.op == "opnorm":
             yield from _bound(context, f"{node.op}_gram", X=node.args[0]) if len(measures) < 3 else []
@@ -92,23 +92,36 @@ def _on_determinants(context: Context, goal: Expr, terms: list[Expr]) -> Iterato
     matrices = _operands(terms, "det")
     is_in_logarithms = any(node.op == "log" for node in walk(goal))
     for matrix in matrices:
-        if goal.op == "==":
+        if goal.op not in ORDERS:
             yield from (updated(context, matrix, *each) for each in updates(context, matrix, of_rank_one=False))
         elif _operands(terms, "trace") and is_in_logarithms:
             for other in [identity_like(matrix), *(call("inv", each) for each in matrices if each is not matrix)]:
                 yield from _bound(context, "log_det_mean", A=matrix, B=other) if shape(other) == shape(matrix) else []
         elif _operands(terms, "trace"):
             yield from _bound(context, "det_mean", A=matrix)
+            yield from _bound(context, "det_above_trace", A=canonical(matrix - identity_like(matrix)))
         if _operands(terms, "lambda_min", "lambda_max"):
             yield from _bound(context, "det_extremes", A=matrix)
-    for small, large in permutations(matrices, 2) if goal.op != "==" else ():
+    for fact in (each.conclusion for each in context.facts if each.conclusion.op == "==" and matrices):
+        if len(sizes := shape(fact.args[0])) == 2 and sizes[0] is sizes[1] and fact.args[0].op != "transpose":
+            hole = context.fresh("hole", sort_of(fact.args[0]), fact)
+            yield context.by(rules.congruence, call("det", hole), ((hole, fact),))
+    for small, large in permutations(matrices, 2) if goal.op in ORDERS else ():
         if shape(small) == shape(large) and context.attempt(psd(rest := canonical(large - small))):
             has_roots = any(node.op == "**" and node.args[0].op == "det" and node.args[1].free for node in walk(goal))
             yield from _bound(context, "minkowski" if has_roots else "det_superadditive", A=small, B=rest)
-    for (a, b), mixture in ((pair, each) for pair in combinations(matrices, 2) for each in matrices):
-        word, c = next(iter(words_of(a).items()))
-        if is_in_logarithms and mixture not in (a, b) and word in words_of(mixture) and shape(a) == shape(b):
-            yield from _bound(context, "log_det_concave", A=a, B=b, s=(words_of(mixture)[word] / c).tree)
+    for values in _mixtures(matrices) if is_in_logarithms else ():
+        yield from _bound(context, "log_det_concave", **values)
+
+
+def _mixtures(matrices: list[Expr]) -> Iterator[dict[str, Expr]]:
+    """Two of the matrices and a weight, where ``s*A + (1 - s)*B`` is a third."""
+    for (a, b), mixture in product(combinations(matrices, 2), matrices):
+        if mixture not in (a, b) and shape(a) == shape(b) == shape(mixture):
+            for word, c in [*words_of(a - b).items()][:1]:
+                s = (words_of(mixture - b).get(word, UNIT) / c).cancelled().tree
+                if not words_of(s * a + (1 - s) * b - mixture):
+                    yield {"A": a, "B": b, "s": s}
 
 
 def _on_eigenvalues(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[Theorem]:
@@ -127,7 +140,7 @@ def _on_eigenvalues(context: Context, goal: Expr, terms: list[Expr]) -> Iterator
 
 def _on_functions(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[Theorem]:
     letters = letters_in(*terms)
-    for op in "expm", "logm":
+    for op in "expm", "logm", "sqrtm":
         for a, b in permutations((letter.args[0] for letter in letters if letter.op == op), 2):
             if shape(a) == shape(b):
                 yield from _bound(context, f"klein_{op}", A=a, B=b) if len(terms) < 6 else []
@@ -148,9 +161,12 @@ def _on_entries(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[The
                 yield from _bound(context, name, A=node.args[0])
 
 
-def monotone_images(context: Context, matrix: Expr) -> list[Theorem]:
-    """The square root and the logarithm keep the semidefinite order."""
-    letters = [letter for letter in letters_in(matrix) if letter.op in ("sqrtm", "logm")]
-    pairs = (pair for pair in permutations(letters, 2) if pair[0].op == pair[1].op and len({*map(shape, pair)}) == 1)
-    found = (each for a, b in pairs for each in _bound(context, f"{a.op}_monotone", A=a.args[0], B=b.args[0]))
+def between_functions(context: Context, matrix: Expr) -> list[Theorem]:
+    """The square root and the logarithm keep the semidefinite order. They and the inverse bend one way in it."""
+    found = []
+    for op in "sqrtm", "logm", "inv":
+        operands = _operands(letters_in(matrix), op)
+        pairs = (pair for pair in permutations(operands, 2) if op != "inv" and shape(pair[0]) == shape(pair[1]))
+        found += [each for a, b in pairs for each in _bound(context, f"{op}_monotone", A=a, B=b)]
+        found += [each for values in _mixtures(operands) for each in _bound(context, f"{op}_mixture", **values)]
     return [_named(context, each) for each in found]

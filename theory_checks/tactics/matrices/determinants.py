@@ -23,9 +23,9 @@ def factored(context: Context, node: Expr) -> Theorem | None:
     [matrix] = node.args
     number, factors = split_product(matrix)
     cuts = [k for k in range(1, len(factors)) if shape(factors[k])[0] is shape(matrix)[0]]
-    if number is not ONE:
+    if number is not ONE and factors[0].op != "+":
         found = law(context, "matrix_algebra.det_multiple", c=number, A=multiply(*factors))
-    elif cuts:
+    elif cuts and number is ONE:
         found = law(
             context, "matrix_algebra.det_product", A=multiply(*factors[: cuts[0]]), B=multiply(*factors[cuts[0] :])
         )

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from itertools import product
 
+from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
 from ...polynomial.linear_algebra import Words
 from ...polynomial.normal import canonical
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
+from ...terms.logic import at_most
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Call, Expr
 from ..context import Context
+from .definite import NORMS
 from .simplifier import rewriting_for
-from .steps import maybe
+from .steps import law, maybe
 from .words import degree, factor_of, summed, words_of
 
 MEASURES = ("opnorm", "frobenius", "nuclear", "norm", "rank")
@@ -50,22 +53,31 @@ def _law(context: Context, op: str, name: str, *arrays: Expr, **values: Expr) ->
 
 
 def _of_a_product(context: Context, op: str, factors: tuple[Expr, ...], others: list[Expr]) -> Iterator[Theorem]:
-    first, rest = factors[0], multiply(*factors[1:])
-    if not factors[1:]:
-        yield from _of_a_letter(context, op, first)
-    elif op == "rank":
-        yield from maybe(context, "matrix_bounds.rank_product", X=first, Y=rest)
-        yield from (each for part in (factors[:1], factors[1:]) for each in _of_a_product(context, op, part, others))
-    else:
-        is_first = op not in ("norm", "opnorm") and any(other is canonical(call(op, first)) for other in others)
-        is_both = is_first and canonical(call(op, rest)) in others
-        for on_the_first in [True, False] if is_both else [is_first]:
-            name = f"matrix_bounds.{op}_{'right' if on_the_first else 'left'}"
-            yield from maybe(context, name, X=first, Y=rest, x=rest)
-            yield from _of_a_product(context, op if on_the_first else "opnorm", factors[:1], others)
-            yield from _of_a_product(context, "opnorm" if on_the_first else op, factors[1:], others)
+    """One factor keeps the norm, and the others get the operator norm."""
+    if op == "rank":
+        for k in range(len(factors) - 1):
+            yield from maybe(context, "matrix_bounds.rank_product", X=factors[k], Y=multiply(*factors[k + 1 :]))
+    elif factors[1:]:
+        places = [k for k, factor in enumerate(factors) if canonical(call(op, factor)) in others] if op in NORMS[1:] else []
+        for place in places or [len(factors) - 1]:
+            yield _submultiplicative(context, op, factors, place)
         if op == "nuclear":
-            yield from maybe(context, "matrix_bounds.nuclear_product", X=first, Y=rest)
+            yield from maybe(context, "matrix_bounds.nuclear_product", X=factors[0], Y=multiply(*factors[1:]))
+            yield from (each for factor in factors for each in _of_a_letter(context, "frobenius", factor))
+    for factor in factors:
+        for each in dict.fromkeys([op, "opnorm"] if op != "rank" and shape(factor)[1:] else [op]):
+            yield from _of_a_letter(context, each, factor)
+
+
+def _submultiplicative(context: Context, op: str, factors: tuple[Expr, ...], place: int) -> Theorem:
+    first, rest = factors[0], multiply(*factors[1:])
+    step = law(context, f"matrix_bounds.{op}_{'left' if place else 'right'}", X=first, Y=rest, x=rest)
+    if not factors[2:]:
+        return step
+    whole, (scale, _) = step.conclusion.args[0], step.conclusion.args[1].args
+    inner = _submultiplicative(context, op if place else "opnorm", factors[1:], max(place - 1, 0)).conclusion
+    terms = (ONE, ((step.conclusion, 1),)), (ONE, ((at_most(0, scale), 1), (inner, 1)))
+    return context.by(rules.combination, at_most(whole, scale * inner.args[1]), terms)
 
 
 def _of_a_letter(context: Context, op: str, array: Expr) -> list[Theorem]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations, islice, product
 
 from ...kernel import rules
 from ...kernel.algebra import gap
@@ -19,15 +20,16 @@ from ..context import Context, plainly
 from ..linear import rearranged
 from ..matching import square_root
 from ..rewriting import equal_by_algebra, left_side, rewritten_back, right_side
-from .classical import monotone_images, theorems_about
-from .definite import given_cones, invertible, pd, psd, signs, with_signs
+from .classical import between_functions, theorems_about
+from .definite import NORMS, given_cones, invertible, pd, psd, signs, with_signs
 from .simplifier import simplified, simplified_fact, with_simplified_facts
 from .spectral import at_every_eigenvalue, at_the_ends
-from .squares import Attempt, by_squares
+from .squares import Attempt, by_its_quadratic_form, by_squares
 from .steps import carried, first_of, from_rows, in_numbers, law, needed, scalar_facts
 from .symmetry import symmetric
 from .words import readings, tree_of, word_of, words_of
 
+_MOST_PAIRS = 3
 _ROOTS = ("norm", "frobenius", "opnorm", "sqrt", "Abs")
 
 
@@ -57,7 +59,7 @@ def _shown(context: Context, goal: Expr) -> Theorem | None:
     steps = [step for side in goal.args if left_side(step := simplified(there, side)) is not right_side(step)]
     plain = Call(goal.op, tuple(right_side(simplified(there, side)) for side in goal.args))
     there = with_signs(there, plain)
-    if not (there.recall(plain) or first_of(there, _between_numbers(there, plain), 2 / 3)):
+    if not (there.recall(plain) or first_of(there, _between_numbers(there, plain), 1 / 2)):
         return None
     return rewritten_back(context, goal, steps) if steps else context.recall(goal)
 
@@ -74,7 +76,7 @@ def _in_a_cone(context: Context, goal: Expr) -> Iterator[Attempt]:
     context.prove(defined(matrix))
     yield partial(at_every_eigenvalue, context, f"is_{goal.op.lower()}", matrix)
     if goal.op == "PSD":
-        yield partial(_by_its_quadratic_form, context.knowing(*monotone_images(context, matrix)), goal)
+        yield partial(by_its_quadratic_form, context.knowing(*between_functions(context, matrix)), goal, _as_numbers)
         return
     for [below] in (fact.args for fact in given_cones(context, matrix) if fact.op == "PD"):
         if shape(below) == shape(matrix):
@@ -87,25 +89,13 @@ def _above(context: Context, matrix: Expr, below: Expr) -> Theorem:
     return carried(context, found, equal_by_algebra(context, matrix, found.conclusion.args[0]))
 
 
-def _by_its_quadratic_form(context: Context, goal: Expr) -> Theorem:
-    meaning = meaning_of(goal)
-    assert meaning
-    is_symmetric, every = meaning.args
-    assert isinstance(every, Binder)
-    plainly(context, is_symmetric)
-    x = context.fresh("x", every.variable.sort, goal)
-    claim = body_at(every, x)
-    needed(by_squares(context, claim.args[1], x) or _without_matrices(context, claim))
-    context.by(rules.generalisation, every, x)
-    return context.by(rules.folding, goal)
-
-
-def _without_matrices(context: Context, goal: Expr) -> Theorem | None:
-    """A form such as that of ``outer(u, u)`` leaves a statement about vectors."""
-    step = simplified(context, goal.args[1])
-    if any(kind(node) is Kind.MATRIX for node in evaluated_parts(right_side(step))):
+def _as_numbers(context: Context, goal: Expr) -> Theorem | None:
+    """A matrix with an outer product in it has a form that is not linear in the inner products."""
+    if all(node.op != "outer" for node in evaluated_parts(goal)):
         return None
-    return rewritten_back(context, goal, [step])
+    step = simplified(context, goal.args[1])
+    has_matrices = any(kind(node) is Kind.MATRIX for node in evaluated_parts(right_side(step)))
+    return _shown(context, goal) if has_matrices else rewritten_back(context, goal, [step])
 
 
 def _invertible(context: Context, goal: Expr) -> Iterator[Attempt]:
@@ -116,6 +106,7 @@ def _invertible(context: Context, goal: Expr) -> Iterator[Attempt]:
     for term in matrix.args if matrix.op == "+" else ():
         if context.holds(invertible(term)):
             yield partial(_near, context, goal, term, canonical(matrix - term))
+    yield partial(_by_classical_theorems, with_simplified_facts(context), goal)
     if context.holds(symmetric(matrix)):
         yield lambda: _shown(context, pd(matrix)) and context.aside().attempt(goal)
 
@@ -167,10 +158,14 @@ def _between_numbers(context: Context, goal: Expr) -> Iterator[Attempt]:
         if any(word_of(atom.tree) and atom.tree.op != "norm" for atom in form.atoms):
             yield partial(_by_squares, context, goal)
             yield from _by_the_discriminant(context, goal, form)
+        if sum(atom.tree.op in NORMS for atom in form.atoms) > 2:
+            yield partial(_by_classical_theorems, context, goal)
         yield from _by_a_variational_form(context, goal, form)
     yield partial(_by_classical_theorems, context, goal)
     if goal.op == "<=":
         yield partial(_by_squaring, context, goal)
+        yield partial(_by_exponentials, context, goal)
+        yield from _by_a_theorem_and_squares(context, goal)
     elif goal.op == "==":
         yield partial(context.lemma, "order.antisymmetry", _surely_shown, x=goal.args[0], y=goal.args[1])
 
@@ -192,6 +187,17 @@ def _by_squaring(context: Context, goal: Expr) -> Theorem | None:
     inner = left.args[0] if left.op == "Abs" else left
     context.parts(law(context, "semidefinite.by_squares", _surely_shown, a=inner, b=right))
     return context.recall(goal)
+
+
+def _by_exponentials(context: Context, goal: Expr) -> Theorem | None:
+    form = normal_form(gap(goal))
+    logarithms = [atom for atom in form.atoms if atom.tree.op == "log" and not atom.tree.is_plain]
+    if len(logarithms) != 1 or not (c := form.by_powers(logarithms[0]).get(1, Form.number(0)).rational):
+        return None
+    node = logarithms[0].tree
+    bound, name = (normal_form(node) - form / c).tree, "log_at_least" if c > 0 else "log_at_most"
+    found = law(context, f"semidefinite.{name}", _surely_shown, a=node.args[0], b=bound)
+    return rearranged(context, goal, found.conclusion)
 
 
 def _is_a_root(atom: Atom, e: object) -> bool:
@@ -233,9 +239,21 @@ def _by_the_discriminant(context: Context, goal: Expr, form: Form) -> Iterator[A
     if any(not isinstance(e, int) for each in root.terms for _, e in each):
         return
     parts = [Form.term(((atom, e),)) for atom, e in monomial] + [factor**power for factor, power in factors]
-    for a in (part for part in parts if not part.tree.is_plain and len(parts) > 1):
-        yield partial(_discriminant, context, goal, a.tree, root.tree, (right / a).cancelled().tree)
-        return
+    for part in [part for part in parts if word_of(part.atoms[0].tree) or part.atoms[0].tree.op == "rank"][:1]:
+        a, c = part.tree, (right / part).cancelled().tree
+        if len(parts) > 1:
+            yield from (partial(_discriminant, context, goal, x, root.tree, y) for x, y in ((c, a), (a, c)))
+
+
+def _cauchy_schwarz(context: Context, terms: list[Expr]) -> Iterator[Attempt]:
+    """For an inner product or a trace that is made of the letters of two others."""
+    letters = {term: {letter.atom for letter in word} for term in terms if (word := word_of(term))}
+    squares = {
+        term: term**2 if term.op == "norm" else term for term in letters if context.holds(at_most(0, term))
+    }
+    for (a, c), r in product(combinations(squares, 2), (term for term in letters if term not in squares)):
+        if letters[r] <= letters[a] | letters[c] and not (letters[r] <= letters[a] or letters[r] <= letters[c]):
+            yield partial(_discriminant, context, at_most(r**2, squares[a] * squares[c]), squares[a], r, squares[c])
 
 
 def _discriminant(context: Context, goal: Expr, a: Expr, r: Expr, c: Expr) -> Theorem:
@@ -250,14 +268,35 @@ def _discriminant(context: Context, goal: Expr, a: Expr, r: Expr, c: Expr) -> Th
     return context.by(rules.remark, "the discriminant", from_rows(context, goal, (1, found)).conclusion)
 
 
-def _by_classical_theorems(context: Context, goal: Expr) -> Theorem | None:
+def _classical_theorems(context: Context, goal: Expr) -> list[Theorem]:
     def gather() -> list[Theorem]:
         terms = list(dict.fromkeys(term for each in (goal, *scalar_facts(context)) for term in readings(each)))
-        ends = filter(None, (first_of(cheaply, [attempt]) for attempt in at_the_ends(cheaply, goal)))
-        found = [*theorems_about(cheaply, goal, terms), *(part for each in ends for part in context.parts(each))]
-        found += signs(cheaply, [each.conclusion for each in found])
-        plain = (first_of(cheaply, [partial(simplified_fact, cheaply, each.conclusion)]) for each in found)
-        return [each for each in plain if each and normal_form(gap(each.conclusion)).rational is None]
+        attempts = (*at_the_ends(context, goal), *islice(_cauchy_schwarz(context, terms), _MOST_PAIRS))
+        derived = filter(None, (first_of(context, [attempt]) for attempt in attempts))
+        found = [*theorems_about(context, goal, terms), *(part for each in derived for part in context.parts(each))]
+        found += signs(context, [each.conclusion for each in found])
+        plain = (first_of(context, [partial(simplified_fact, context, each.conclusion)]) for each in found)
+        found = [each for each in plain if each and normal_form(gap(each.conclusion)).rational is None]
+        met = dict.fromkeys(term for each in found for term in readings(each.conclusion) if term.op == "frobenius")
+        return found + [simplified(context, term**2) for term in met if any(each.op == "trace" for each in terms)]
 
-    cheaply = context.at_depth(0)
-    return in_numbers(with_signs(context.knowing(*context.once((_by_classical_theorems, goal), gather)), goal), goal)
+    return context.once((_classical_theorems, goal), gather)
+
+
+def _by_classical_theorems(context: Context, goal: Expr) -> Theorem | None:
+    return in_numbers(with_signs(context.knowing(*_classical_theorems(context.at_depth(0), goal)), goal), goal)
+
+
+def _by_a_theorem_and_squares(context: Context, goal: Expr) -> Iterator[Attempt]:
+    """What is left of the gap, when that of a theorem is taken off, may be a sum of squares."""
+
+    def with_one(theorem: Theorem) -> Theorem:
+        rest = needed(by_squares(context, gap(goal) - gap(theorem.conclusion)))
+        return from_rows(context, goal, (1, theorem), (1, rest))
+
+    own = normal_form(gap(goal))
+    for theorem in _classical_theorems(context.at_depth(0), goal):
+        terms = normal_form(gap(theorem.conclusion)).terms
+        is_like = sum(own.terms.get(monomial) == c for monomial, c in terms.items()) > 1
+        if theorem.conclusion.op == "<=" and is_like:
+            yield partial(with_one, theorem)

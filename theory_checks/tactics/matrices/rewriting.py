@@ -71,11 +71,16 @@ class Rewriting:
             self._learn([Use(UNIT, (), rule, (), is_transposed=True)])
 
     def multiply_out(self, column: Word) -> None:
-        """Each rule that ends in a row is also applied to this column."""
+        """Each rule with an outer product is applied to this column, with the inner products worked out first."""
         for rule in [*self.rules.values()]:
-            start = next((k for k, letter in enumerate(rule.lead) if is_row(letter)), 0)
-            if start and shape(factor_of(rule.lead).tree)[1:] == shape(factor_of(column).tree):
-                self._learn([Use(UNIT, (), rule, column)])
+            if any(map(is_row, rule.lead[1:])) and shape(factor_of(rule.lead).tree)[1:] == shape(factor_of(column).tree):
+                uses, terms = [Use(UNIT, (), rule, column)], list[tuple[Word, Form]]()
+                for word, c in uses[0].terms():
+                    k, spent = next((k for k, each in enumerate(word) if is_row(each)), 0), list[Use]()
+                    tail = self.reduced({word[k:]: c}, spent) if k else {word: c}
+                    terms += [(word[:k] + rest, b) for rest, b in tail.items()]
+                    uses += [use._replace(c=-use.c, left=word[:k] + use.left) for use in spent]
+                self._learn(uses, terms)
 
     def complete(self) -> None:
         """Buchberger's algorithm, shortest overlaps first. It need not end, so it is cut short."""
@@ -83,11 +88,11 @@ class Rewriting:
             _, _, uses = heappop(self._waiting)
             if all(self.rules.get(use.rule.lead) is use.rule for use in uses):
                 self._overlaps += len(uses) - 1
-                self._learn(uses, _LONGEST_LEAD)
+                self._learn(uses, longest=_LONGEST_LEAD)
 
-    def _learn(self, uses: list[Use], longest: int = 64) -> None:
+    def _learn(self, uses: list[Use], terms: Iterable[tuple[Word, Form]] = (), longest: int = 64) -> None:
         spent: list[Use] = []
-        words = self.reduced(summed(term for use in uses for term in use.terms()), spent)
+        words = self.reduced(summed(terms or (term for use in uses for term in use.terms())), spent)
         rule = Rule(words, uses=uses + [use._replace(c=-use.c) for use in spent])
         if len(rule.uses) == 1 and words == uses[0].rule.words:
             rule = uses[0].rule

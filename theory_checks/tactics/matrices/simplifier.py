@@ -13,7 +13,8 @@ from ...terms.sorts import shape
 from ...terms.tree import ZERO, Call, Expr, Kind, Number, as_integer
 from ..context import FAILURES, Context
 from ..rewriting import chained, left_side, normalised, rewritten, rewritten_back, right_side
-from .definite import NORMS
+from ..rewriting import simplified as simplified_scalar
+from .definite import NORMS, signs
 from .determinants import factored, updates
 from .rewriting import Rewriting, Use
 from .steps import facts_about, from_rows, law, maybe, scalar_facts
@@ -101,6 +102,8 @@ def _steps(context: Context, term: Expr) -> Iterator[Theorem]:
             yield law(context, "matrix_algebra.frobenius", A=node.args[0].args[0], k=node.args[1] / Number(2))
         elif node.op == "Max" and node.args[1] is ZERO and node.args[0].is_plain:
             yield from maybe(context, "matrix_algebra.size", n=node.args[0])
+        elif node.op == "log" and node.args[0].op in ("*", "/") and any(each.op == "det" for each in readings(node)):
+            yield from filter(_changes, [simplified_scalar(context.knowing(*signs(context, [node])), node)])
         elif node in found and (step := _plainer(context, node, term)):
             yield step
 

@@ -9,6 +9,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ...kernel import rules
+from ...kernel.general import meaning_of
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role, total
 from ...polynomial.linear_algebra import Word, Words
@@ -17,12 +18,12 @@ from ...terms.build import body_at, call
 from ...terms.logic import at_most, less
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Call, Expr
-from ..context import Context, plainly
+from ..context import Context, Method, plainly
 from ..rewriting import right_side
 from .definite import given_cones, pd, psd, with_signs
 from .simplifier import rewriting_for, simplified
 from .spectral import at_every_eigenvalue, bases
-from .steps import first_of, from_rows, in_numbers, law, maybe, needed, scalar_facts
+from .steps import first_of, from_rows, identity_like, in_numbers, law, maybe, needed, scalar_facts
 from .words import UNIT, degree, factor_of, flip, letters_in, readings, summed, tree_of, word_of, words_of
 
 _MOST_STEPS = 7
@@ -38,8 +39,23 @@ class Cone(NamedTuple):
 
 def by_squares(context: Context, term: Expr, vector: Expr | None = None) -> Theorem | None:
     """``0 <= term``. If a vector is given, the term is read as a form in that vector alone."""
-    context = with_signs(context, at_most(0, term))
-    return _Search(context, _known_cones(context, term), vector).shown(term, _MOST_STEPS)
+    plain = right_side(simplified(context, term))
+    context = with_signs(context, at_most(0, plain))
+    return _Search(context, _known_cones(context, plain), vector).shown(term, _MOST_STEPS)
+
+
+def by_its_quadratic_form(context: Context, goal: Expr, otherwise: Method | None = None) -> Theorem:
+    """``PSD(A)``, from ``0 <= dot(x, A*x)``."""
+    meaning = meaning_of(goal)
+    assert meaning
+    is_symmetric, every = meaning.args
+    assert isinstance(every, Binder)
+    plainly(context, is_symmetric)
+    x = context.fresh("x", every.variable.sort, goal)
+    claim = body_at(every, x)
+    needed(by_squares(context, claim.args[1], x) or (otherwise and otherwise(context, claim)))
+    context.by(rules.generalisation, every, x)
+    return context.by(rules.folding, goal)
 
 
 def _known_cones(context: Context, term: Expr) -> list[Expr]:
@@ -89,6 +105,13 @@ class _Search:
             for word in sorted(terms, key=degree, reverse=True):
                 for reading in self.rewriting.readings_of(word, is_traced):
                     yield from self._around(term, terms, word, reading, is_traced, len(word) == longest, steps)
+        if not forms and steps == _MOST_STEPS and len(sizes := {shape(factor_of(word).tree) for word in traces}) == 1:
+            yield partial(self._as_a_matrix, term, tree_of(traces, *sizes), rest)
+
+    def _as_a_matrix(self, term: Expr, matrix: Expr, rest: Form) -> Theorem | None:
+        matrix += (rest / normal_form(shape(matrix)[0])).cancelled().tree * identity_like(matrix)
+        by_its_quadratic_form(self.context, psd(matrix))
+        return self._without(term, ONE, partial(law, self.context, "semidefinite.psd_trace", A=matrix), 1)
 
     def _parts(self, form: Form) -> tuple[Words, Words, Form]:
         """The coefficient of each inner product and of each trace, and the other terms."""
@@ -155,10 +178,9 @@ class _Search:
     def _starts(self, word: Word, end: Word) -> bool:
         return self.rewriting.readings_of(word, False)[-1][-len(end) :] == end
 
-    def _as_a_form(self, term: Expr, matrix: Expr, column: Expr) -> Theorem | None:
-        if not at_every_eigenvalue(self.context, "is_psd", matrix):
-            return None
-        return self._without(term, ONE, partial(self._square, column, matrix), 1)
+    def _as_a_form(self, term: Expr, matrix: Expr, column: Expr, steps: int = 1) -> Theorem | None:
+        needed(self.context.holds(psd(matrix)) or at_every_eigenvalue(self.context, "is_psd", matrix))
+        return self._without(term, ONE, partial(self._square, column, matrix), steps)
 
     def _as_a_trace(self, term: Expr, matrix: Expr, rest: Form) -> Theorem | None:
         """The logarithm of a determinant is the trace of a logarithm, and the rank counts eigenvalues."""
@@ -192,14 +214,16 @@ class _Search:
         for _, y, block, others in sorted(blocks, key=lambda each: each[:2]):
             vector, sizes = y.atom.tree, shape(y.atom.tree)
             matrix = canonical(tree_of(block, sizes * 2))
-            if block.keys() == {()} or not self.context.holds(psd(matrix)):
+            if block.keys() == {()}:
                 continue
-            for z in (z.atom.tree for z in vectors if z != y and shape(z.atom.tree) == sizes):
-                if not self.rewriting.reduced(words_of(matrix * z + tree_of(others, sizes)), []):
-                    yield partial(self._without, term, ONE, partial(self._square, vector - z, matrix), steps)
-            if self.context.holds(pd(matrix)):
-                shifted = vector + call("inv", matrix) * tree_of(others, sizes)
-                yield partial(self._without, term, ONE, partial(self._square, shifted, matrix), steps)
+            column = tree_of(others, sizes)
+            inverses = [call("inv", each) for each in self.trees if shape(each) == sizes * 2 and not each.args]
+            points = [z.atom.tree for z in vectors if z != y and shape(z.atom.tree) == sizes]
+            points += [each * z for each in inverses for z in points if each in letters_in(term)]
+            least = [z for z in points if not self.rewriting.reduced(words_of(matrix * z + column), [])]
+            if least or self.context.holds(pd(matrix)):
+                shifted = vector - least[0] if least else vector + call("inv", matrix) * column
+                yield partial(self._as_a_form, term, matrix, shifted, steps)
 
     # One word at a time
 
@@ -225,6 +249,8 @@ class _Search:
             options = [plain] * is_longest
             if is_whole and not h and (cross := self._cross(terms, word, self._mirror(left), g, is_traced, sizes)):
                 options.insert(0, plain + cross / (2 * c.tree))
+                if is_traced and len(words_of(cross)) == 1 and is_longest:  # The other square may be the same trace.
+                    yield partial(self._without, term, c.tree / 2, partial(self._square, plain + cross / c.tree, middle), steps)
             for option in options:
                 yield partial(self._without, term, weight.tree, partial(self._square, option, middle, outer), steps)
                 if middle and middle.op == "inv" and not is_traced:

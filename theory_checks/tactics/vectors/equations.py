@@ -22,7 +22,7 @@ def between_vectors(formula: Expr) -> bool:
 
 
 def by_substitution(context: Context, goal: Expr) -> Theorem | None:
-    """Where a fact gives one vector in terms of others, puts that for it everywhere."""
+    """Where a fact gives one vector or matrix in terms of others, puts that for it everywhere."""
     if not (equation := context.once(by_substitution, lambda: _solved(context.at_depth(0)))):
         return None
     x = equation.conclusion.args[0]
@@ -35,14 +35,15 @@ def by_substitution(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _is_idle(fact: Expr, source: Expr) -> bool:
-    return between_vectors(fact) and fact.op == "==" and not normal_form(gap(fact) - gap(source))
+    return fact.op == "==" and shape(fact.args[0]) == shape(source.args[0]) and not normal_form(gap(fact) - gap(source))
 
 
 def _solved(context: Context) -> Theorem | None:
     for fact in (each.conclusion for each in context.facts):
-        if fact.op == "==" and between_vectors(fact):
+        if fact.op == "==" and shape(fact.args[0]):
             form = normal_form(gap(fact))
-            for x in sorted(vectors_in(fact), key=lambda x: x is not fact.args[0]):
+            arrays = vectors_in(fact) if between_vectors(fact) else [x for x in fact.args if isinstance(x, Symbol)]
+            for x in sorted(arrays, key=lambda x: x is not fact.args[0]):
                 slope = None if form.bottom else form.terms.get(normal_form(x).monomial or ())
                 if slope and x not in (value := canonical(x - gap(fact) / Number(slope))).free:
                     return context.by(rules.combination, equal(x, value), ((Number(-1 / slope), ((fact, 1),)),))

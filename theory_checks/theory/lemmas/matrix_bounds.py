@@ -24,6 +24,10 @@ def _of_a_norm(norm: str) -> list[Lemma]:
     return [lemma._replace(name=f"{norm}_{lemma.name}") for lemma in lemmas]
 
 
+def _bend(f: str) -> str:
+    return f"s*{f}(A) + (1 - s)*{f}(B) - {f}(s*A + (1 - s)*B)"
+
+
 LEMMAS = [
     # The semidefinite matrices that an eigenvalue or a norm gives, and the converses.
     Lemma("below_lambda_max", "PSD(lambda_max(A)*eye(n) - A)", _A, _SYMMETRIC),
@@ -84,13 +88,19 @@ LEMMAS = [
           "Minkowski's determinant inequality"),
     Lemma("log_det_concave", "s*log(det(A)) + (1 - s)*log(det(B)) <= log(det(s*A + (1 - s)*B))",
           f"{_AB}; s in [0, 1]", _BOTH_PD, "Ky Fan's inequality"),
+    Lemma("det_above_trace", "1 + trace(A) <= det(eye(n) + A)", _A, "PSD(A)", "Weierstrass's product inequality"),
     Lemma("hadamard", "det(A) <= Product(A[i, i], (i, 1, n))", _A, "PSD(A)", "Hadamard's inequality"),
     # Functions of two matrices
     Lemma("sqrtm_monotone", "PSD(sqrtm(B) - sqrtm(A))", _AB, f"PSD(A); {_ORDERED}", _LOEWNER_HEINZ),
     Lemma("logm_monotone", "PSD(logm(B) - logm(A))", _AB, f"PD(A); {_ORDERED}", _LOEWNER_HEINZ),
+    Lemma("inv_mixture", f"PSD({_bend('inv')})", f"{_AB}; s in [0, 1]", _BOTH_PD, "operator convexity"),
+    Lemma("logm_mixture", f"PSD(-({_bend('logm')}))", f"{_AB}; s in [0, 1]", _BOTH_PD, "operator concavity"),
+    Lemma("sqrtm_mixture", f"PSD(-({_bend('sqrtm')}))", f"{_AB}; s in [0, 1]", _BOTH_PSD, "operator concavity"),
     Lemma("golden_thompson", "trace(expm(A + B)) <= trace(expm(A)*expm(B))", _AB, _BOTH_SYMMETRIC,
           "the Golden-Thompson inequality"),
     Lemma("klein_expm", "trace(expm(B)) + trace(expm(B)*(A - B)) <= trace(expm(A))", _AB, _BOTH_SYMMETRIC,
+          "Klein's inequality"),
+    Lemma("klein_sqrtm", "trace(sqrtm(A)) <= trace(sqrtm(B)) + trace(inv(sqrtm(B))*(A - B))/2", _AB, "PSD(A); PD(B)",
           "Klein's inequality"),
     Lemma("klein_logm", "trace(A - B) <= trace(A*logm(A) - A*logm(B))", _AB, _BOTH_PD, "Klein's inequality"),
 ]  # fmt: skip

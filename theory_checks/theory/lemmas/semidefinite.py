@@ -55,6 +55,8 @@ LEMMAS = [
     ),
     Lemma("by_squares", "-b <= a <= b and Abs(a) <= b", "a, b in reals", "0 <= b; a**2 <= b**2"),
     Lemma("by_both_signs", "Abs(a) <= b", "a, b in reals", "a <= b; -a <= b"),
+    Lemma("log_at_most", "log(a) <= b", "a, b in reals", "0 < a; a <= exp(b)"),
+    Lemma("log_at_least", "b <= log(a)", "a, b in reals", "exp(b) <= a"),
     Lemma("below_both", "a <= Min(b, c)", "a, b, c in reals", "a <= b; a <= c"),
     Lemma("above_both", "Max(b, c) <= a", "a, b, c in reals", "b <= a; c <= a"),
 ]
