@@ -52,6 +52,8 @@ TACTICS = [
     _on_matrices("matrices.definite.by_being_invertible", ["==", "!="]),
     _on_matrices("matrices.simplifier.by_rewriting", ["==", "!="], "matrix algebra"),
     _on_matrices("matrices.definite.by_signs", [*ORDERS, "!="]),
+    _beyond("matrices.blocks.by_blocks", [*_RELATIONS, "PSD"], "blocks", depth=1, needs_values=False, about=["block", "stack"]),
+    _on_matrices("matrices.blocks.with_complements", [*_RELATIONS, *_CONES]),
     _on_matrices("matrices.relations.by_matrix_methods", [*_RELATIONS, *_CONES], depth=1),
     _beyond("vectors.equations.with_scalar_facts", [*_RELATIONS, *_KINDS], needs_values=False),
     _beyond("vectors.equations.by_the_distance", ["==", "!="]),

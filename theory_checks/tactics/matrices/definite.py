@@ -12,8 +12,9 @@ from ...terms.build import call
 from ...terms.logic import RELATIONS, equal, less, unequal
 from ...terms.sorts import shape
 from ...terms.tree import ONE, ZERO, Call, Expr
-from ..context import Context
+from ..context import Context, plainly
 from ..rewriting import equal_by_algebra, rewritten_back
+from ..sums.operators import Operator
 from .steps import carried, facts_about, first_of, identity_like, law, maybe, scalar_facts
 from .symmetry import FUNCTIONS, are_alike, equal_by_symmetry, operands_of
 from .words import letters_in, readings, split_product
@@ -81,6 +82,8 @@ def _reasons(context: Context, cone: str, matrix: Expr) -> Iterator[partial[Theo
         yield partial(because, f"{own}_{FUNCTIONS[matrix.op]}", **operands_of(matrix))
     elif matrix.op == "outer" and cone == "PSD" and are_alike(context, *matrix.args):
         yield partial(because, "psd_outer", x=matrix.args[0])
+    elif matrix.op == "Sum" and cone == "PSD":
+        yield partial(Operator(context, matrix).law, "psd", plainly)
     elif matrix.op == "diag":
         yield partial(because, f"{own}_diag", x=matrix.args[0])
     elif matrix.op == "hadamard" and len({*shape(matrix)}) == 1:

@@ -15,7 +15,7 @@ from ...terms.build import body_at, call
 from ...terms.kinds import kind
 from ...terms.logic import at_most, equal, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number
 from ..context import Context, plainly
 from ..linear import rearranged
 from ..matching import square_root
@@ -26,6 +26,7 @@ from .simplifier import simplified, simplified_fact, with_simplified_facts
 from .spectral import at_every_eigenvalue, at_the_ends
 from .squares import Attempt, by_its_quadratic_form, by_squares
 from .steps import carried, first_of, from_rows, in_numbers, law, needed, scalar_facts
+from .sums import between_sums, from_bounded_terms
 from .symmetry import symmetric
 from .words import readings, tree_of, word_of, words_of
 
@@ -274,6 +275,10 @@ def _classical_theorems(context: Context, goal: Expr) -> list[Theorem]:
         attempts = (*at_the_ends(context, goal), *islice(_cauchy_schwarz(context, terms), _MOST_PAIRS))
         derived = filter(None, (first_of(context, [attempt]) for attempt in attempts))
         found = [*theorems_about(context, goal, terms), *(part for each in derived for part in context.parts(each))]
+        met = dict.fromkeys([*terms, *(x for each in found for x in readings(canonical(gap(each.conclusion))))])
+        found += (sums := [*between_sums(context, [*met])])
+        totals = dict.fromkeys(x for each in sums for x in readings(canonical(right_side(each))) if x.op == "Sum")
+        found += [each for total in totals for each in from_bounded_terms(context, total)]
         found += signs(context, [each.conclusion for each in found])
         plain = (first_of(context, [partial(simplified_fact, context, each.conclusion)]) for each in found)
         found = [each for each in plain if each and normal_form(gap(each.conclusion)).rational is None]
@@ -290,13 +295,14 @@ def _by_classical_theorems(context: Context, goal: Expr) -> Theorem | None:
 def _by_a_theorem_and_squares(context: Context, goal: Expr) -> Iterator[Attempt]:
     """What is left of the gap, when that of a theorem is taken off, may be a sum of squares."""
 
-    def with_one(theorem: Theorem) -> Theorem:
-        rest = needed(by_squares(context, gap(goal) - gap(theorem.conclusion)))
-        return from_rows(context, goal, (1, theorem), (1, rest))
+    def with_one(c: Expr, theorem: Theorem) -> Theorem:
+        rest = needed(by_squares(context, gap(goal) - c * gap(theorem.conclusion)))
+        return from_rows(context, goal, (c, theorem), (1, rest))
 
-    own = normal_form(gap(goal))
+    own = normal_form(gap(goal)).terms
     for theorem in _classical_theorems(context.at_depth(0), goal):
         terms = normal_form(gap(theorem.conclusion)).terms
-        is_like = sum(own.terms.get(monomial) == c for monomial, c in terms.items()) > 1
-        if theorem.conclusion.op == "<=" and is_like:
-            yield partial(with_one, theorem)
+        shared = [(own[monomial] / c, monomial) for monomial, c in terms.items() if monomial and monomial in own]
+        for c in dict.fromkeys(c for c, monomial in shared if shared[1:] or not word_of(monomial[-1][0].tree)):
+            if theorem.conclusion.op == "==" or (theorem.conclusion.op == "<=" and c > 0 and shared[1:]):
+                yield partial(with_one, Number(c), theorem)

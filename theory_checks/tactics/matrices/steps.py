@@ -61,7 +61,7 @@ def carried(context: Context, theorem: Theorem, equation: Theorem) -> Theorem:
     return context.by(rules.congruence, pattern, ((hole, flipped(context, equation).conclusion),))
 
 
-def from_rows(context: Context, goal: Expr, *rows: tuple[int, Theorem]) -> Theorem:
+def from_rows(context: Context, goal: Expr, *rows: tuple[Operand, Theorem]) -> Theorem:
     """A relation whose gap is a combination of theirs."""
     return context.by(rules.combination, goal, tuple((lift(c), ((each.conclusion, 1),)) for c, each in rows))
 

@@ -1,12 +1,16 @@
 """Which matrices are symmetric, and what is equal for that reason alone."""
 
+from contextlib import suppress
+from functools import partial
+
 from ...kernel.theorem import Theorem
 from ...terms.build import call
 from ...terms.logic import equal
 from ...terms.sorts import shape
 from ...terms.tree import Call, Expr
-from ..context import Context
+from ..context import FAILURES, Context, plainly
 from ..rewriting import chained, equal_by_algebra, flipped, normalised, right_side
+from ..sums.operators import Operator
 from .rewriting import Rewriting, Use
 from .steps import facts_about, from_rows, maybe
 from .words import letters_in, tree_of, words_of
@@ -26,7 +30,7 @@ def symmetric(matrix: Expr) -> Expr:
 
 def symmetries(context: Context, letters: list[Expr]) -> list[Theorem]:
     square = (letter for letter in letters if len({*shape(letter)}) == 1)
-    return [each for x in square for each in context.once((symmetries, x), lambda x=x: _symmetry(context, x))]  # type: ignore[misc]
+    return [each for x in square for each in context.once((symmetries, x), partial(_symmetry, context, x))]
 
 
 def _symmetry(context: Context, letter: Expr) -> list[Theorem]:
@@ -38,6 +42,9 @@ def _symmetry(context: Context, letter: Expr) -> list[Theorem]:
     for cone in "PSD", "PD":
         if Call(cone, (letter,)) in facts:
             return maybe(context, f"semidefinite.{cone.lower()}_symmetric", A=letter)
+    if letter.op == "Sum":
+        with suppress(*FAILURES):
+            return [Operator(context, letter).law("symmetric", plainly)]
     if letter.op == "diag":
         return maybe(context, "matrix_algebra.symmetric_diag", x=letter.args[0])
     if letter.op in FUNCTIONS and (letter.op not in ("inv", "**") or is_symmetric(context, letter.args[0])):

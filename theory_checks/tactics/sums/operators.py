@@ -107,6 +107,8 @@ class Operator:
     def topic(self) -> str:
         if self.node.op == "Product":
             return "products" if self.is_finite else "infinite_products"
+        if shape(self.node)[1:]:
+            return "matrix_sums"
         return "vector_sums" if shape(self.node) else "sums" if self.is_finite else "series"
 
     def law(self, name: str, each: Method | None = None, x: Symbol | None = None, /, **values: Operand) -> Theorem:
@@ -118,6 +120,7 @@ class Operator:
         if not find(name):
             raise Stuck
         given = {"f": self.body, "a": self.low, "b": self.high, "d": next(iter(shape(self.node)), ONE), **values}
+        given |= {"e": size for size in shape(self.node)[1:]}
         for f in (y.name for y in statement_of(name).symbols if y.kind is Kind.FUNCTION):
             given[f] = term if (term := lift(given[f])).op == "Lambda" else lambda_(self.k, term)
 
