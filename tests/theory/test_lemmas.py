@@ -38,6 +38,7 @@ OF_LAWS = [name for name, lemma in TABLE.items() if "Expect(" in lemma.statement
 """Balls reach only the smallest dimensions, and slowly. test_laws.py has these in floating point."""
 
 BEYOND_BALLS = {
+    r"(blocks|matrix_\w+|semidefinite|spectral)\.": "eigenvectors are not rational: test_matrix_lemmas.py uses floats",
     r"norms\.frame_": "the entries that exist are not on a grid: test_laws.py computes them",
     r"substitutions\.(tangent_up|of_tangent_)": "an end is a pole of the tangent: test_substitutions.py uses SciPy",
 }

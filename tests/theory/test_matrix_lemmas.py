@@ -14,7 +14,7 @@ from theory_checks.terms.logic import equal
 from theory_checks.terms.tree import Binder, Kind, Number, Symbol
 from theory_checks.theory import lemmas
 
-TOPICS = ("blocks", "matrix_algebra", "matrix_bounds", "matrix_sums", "semidefinite", "spectral")
+TOPICS = ("blocks", "matrix_algebra", "matrix_bounds", "matrix_entries", "matrix_sums", "semidefinite", "spectral")
 WANTED = 300 if os.environ.get("HYPOTHESIS_PROFILE") == "long" else 12
 CLOSE = 1e-6
 
@@ -87,8 +87,16 @@ CALLS = {
     "eigenvalue": lambda a, k: spectrum(a)[0][-int(k)],
     "singular_value": lambda a, k: root(spectrum(a.T @ a)[0][-int(k)]),
     "stack": lambda *parts: np.concatenate(parts),
-    **{"sqrtm": of_a_matrix(root), "logm": of_a_matrix(log), "expm": of_a_matrix(np.exp), "hadamard": np.multiply},
-    **{"det": det, "sqrt": root, "log": log, "Abs": abs, "Min": min, "Max": max},
+    "sqrtm": of_a_matrix(root),
+    "logm": of_a_matrix(log),
+    "expm": of_a_matrix(np.exp),
+    "hadamard": np.multiply,
+    "det": det,
+    "sqrt": root,
+    "log": log,
+    "Abs": abs,
+    "Min": min,
+    "Max": max,
     **{name: getattr(np, name) for name in ("transpose", "trace", "dot", "outer", "diag", "exp", "floor")},
 }
 
@@ -145,7 +153,9 @@ def candidates(x, point):
         return [t.real for values, _ in spectra for t in values] or [*np.arange(-12, 12, 1 / 6), 1e3, -1e3]
     size = int(value(x.sort.shape[0], point))
     found = [part.real for _, vectors in spectra for v in vectors.T for part in (v[:size], v[-size:]) if len(v) >= size]
-    return found + [np.linalg.solve(a, y) for a in squares for y in arrays if y.shape == (size,) == a.shape[1:] and det(a)]
+    return found + [
+        np.linalg.solve(a, y) for a in squares for y in arrays if y.shape == (size,) == a.shape[1:] and det(a)
+    ]
 
 
 def matrix(random, sizes, point):
@@ -164,7 +174,9 @@ def matrix(random, sizes, point):
 def draw(random, x, point):
     sizes = [int(value(size, point)) for size in x.sort.shape]
     if x.kind is Kind.FUNCTION:
-        return [matrix(random, sizes, {})] * 5 if random.random() < 0.3 else [matrix(random, sizes, {}) for _ in range(5)]
+        return (
+            [matrix(random, sizes, {})] * 5 if random.random() < 0.3 else [matrix(random, sizes, {}) for _ in range(5)]
+        )
     if x.kind is Kind.MATRIX:
         return matrix(random, sizes, point)
     if x.kind is Kind.INTEGER:

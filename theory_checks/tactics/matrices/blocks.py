@@ -72,7 +72,9 @@ def _steps(context: Context, node: Expr, goal: Expr) -> Iterator[Attempt]:
     elif node.args and (parts := _parts(node.args[0])) and not isinstance(node, Binder):
         if node.op == "det":
             yield from (lemma(f"det_{way}", **parts) for way in ("without_b", "without_c"))
-            ways = sorted(zip("AD", ("first", "last"), strict=True), key=lambda way: not _is_inverted(parts[way[0]], goal))
+            ways = sorted(
+                zip("AD", ("first", "last"), strict=True), key=lambda way: not _is_inverted(parts[way[0]], goal)
+            )
             yield from (lemma(f"det_by_{way}", **parts) for _, way in ways)
         elif node.op == "dot" and _parts(node.args[1]):
             yield lemma("dot", **_both(*node.args))
@@ -108,5 +110,7 @@ def with_complements(context: Context, goal: Expr) -> Theorem | None:
     if not (given := [fact for fact in given if _parts(fact.args[0])]):
         return None
     there, names = context.without(given), ("corners", "complement_of_first", "complement_of_last")
-    found = (each for fact in given for name in names for each in maybe(there, f"blocks.{name}", **_parts(*fact.args)))
+    found = (
+        each for fact in given for name in names for each in maybe(there, f"blocks.{name}", **_parts(fact.args[0]))
+    )
     return there.knowing(*found).attempt(goal)

@@ -6,19 +6,19 @@ from itertools import combinations, permutations, product
 
 from ...kernel import rules
 from ...kernel.theorem import Theorem
-from ...polynomial.normal import canonical, normal_form
+from ...polynomial.normal import canonical
 from ...terms.build import call
 from ...terms.logic import ORDERS
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import Binder, Call, Expr, walk
+from ...terms.tree import Binder, Expr, walk
 from ...theory.lemmas import find
 from ..context import FAILURES, Context
 from .definite import NORMS, psd
 from .determinants import updated, updates
 from .norms import MEASURES, bounds_on
 from .simplifier import rewriting_for
-from .steps import identity_like, law, maybe
-from .words import UNIT, factor_of, flip, letters_in, readings, tree_of, word_of, words_of
+from .steps import identity_like, maybe
+from .words import UNIT, flip, letters_in, readings, rotations, tree_of, word_of, words_of
 
 _OF_ONE_MATRIX = {
     "opnorm_frobenius": ("opnorm", "frobenius"),
@@ -73,10 +73,24 @@ def _on_norms(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[Theor
         yield from bounds_on(context, node, measures)
         if node.op == "rank" or node.op == "opnorm":
             yield from _bound(context, f"{node.op}_gram", X=node.args[0]) if len(measures) < 3 else []
+    yield from _by_the_operator_norm(context, terms)
     for matrix in _operands(terms, "nuclear"):
         for other in _cofactors(context, matrix, terms):
             yield from _bound(context, "duality", X=other, Y=matrix)
             yield from bounds_on(context, call("opnorm", other), [call("opnorm", other)])
+
+
+def _by_the_operator_norm(context: Context, terms: list[Expr]) -> Iterator[Theorem]:
+    """Of a bilinear form, or of a trace against a semidefinite matrix."""
+    for term, word in ((term, word) for term in terms if (word := word_of(term))):
+        if term.op != "trace" and word[2:] and (matrix := factor_of(word[1:-1]).tree) in _operands(terms, *NORMS):
+            yield from _bound(context, "bilinear", X=matrix, x=word[0].atom.tree, y=word[-1].atom.tree)
+            yield from _bound(context, "opnorm_frobenius", X=matrix) if call("opnorm", matrix) not in terms else []
+        for turn in rotations(word) if term.op == "trace" and word[1:] else ():
+            matrix, last = factor_of(turn[:-1]).tree, turn[-1].atom.tree
+            if call("trace", last) in terms and context.holds(psd(last)):
+                yield from _bound(context, "against_psd", A=matrix, B=last)
+                yield from bounds_on(context, call("opnorm", matrix), [])
 
 
 def _cofactors(context: Context, matrix: Expr, terms: list[Expr]) -> Iterator[Expr]:
@@ -106,6 +120,8 @@ def _on_determinants(context: Context, goal: Expr, terms: list[Expr]) -> Iterato
         if len(sizes := shape(fact.args[0])) == 2 and sizes[0] is sizes[1] and fact.args[0].op != "transpose":
             hole = context.fresh("hole", sort_of(fact.args[0]), fact)
             yield context.by(rules.congruence, call("det", hole), ((hole, fact),))
+    for a, b in combinations(matrices, 2) if _operands(terms, "trace") and not is_in_logarithms else ():
+        yield from _bound(context, "det_product_mean", A=a, B=b) if shape(a) == shape(b) else []
     for small, large in permutations(matrices, 2) if goal.op in ORDERS else ():
         if shape(small) == shape(large) and context.attempt(psd(rest := canonical(large - small))):
             has_roots = any(node.op == "**" and node.args[0].op == "det" and node.args[1].free for node in walk(goal))
@@ -133,9 +149,9 @@ def _on_eigenvalues(context: Context, goal: Expr, terms: list[Expr]) -> Iterator
     for term in terms:
         if term.op == "eigenvalue":
             yield from _bound(context, "between", A=term.args[0], k=term.args[1])
-        elif term.op == "dot" and term.args[1].op == "*" and (inverse := term.args[1].args[0]).op == "inv":
-            if call("lambda_max", *inverse.args) in terms and call("lambda_min", *inverse.args) in terms:
-                yield from _bound(context, "kantorovich", A=inverse.args[0], x=term.args[0])
+    for matrix, x in product(_operands(terms, "lambda_min"), _operands(terms, "dot")):
+        if shape(x) == shape(matrix)[:1] and canonical(call("dot", x, call("inv", matrix) * x)) in terms:
+            yield from _bound(context, "kantorovich", A=matrix, x=x)
 
 
 def _on_functions(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[Theorem]:
@@ -144,6 +160,8 @@ def _on_functions(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[T
         for a, b in permutations((letter.args[0] for letter in letters if letter.op == op), 2):
             if shape(a) == shape(b):
                 yield from _bound(context, f"klein_{op}", A=a, B=b) if len(terms) < 6 else []
+                for name, norm in {"powers_stormer": "nuclear", "ando": "opnorm"}.items() if op == "sqrtm" else ():
+                    yield from _bound(context, name, A=a, B=b) if canonical(call(norm, a - b)) in terms else []
                 if op == "expm" and call(op, canonical(a + b)) in letters:
                     yield from _bound(context, "golden_thompson", A=a, B=b)
 
@@ -153,12 +171,11 @@ def _on_entries(context: Context, goal: Expr, terms: list[Expr]) -> Iterator[The
         for node in (node for node in walk(term.body) if node.op in ("index", "eigenvalue")):
             if len(sizes := shape(node.args[0])) == 2 and len({*sizes}) == 1 and node.args[0].free <= term.free:
                 name = {
-                    ("Sum", "index"): "trace_by_entries",
                     ("Sum", "eigenvalue"): "trace_by_eigenvalues",
                     ("Product", "index"): "hadamard",
                     ("Product", "eigenvalue"): "det_by_eigenvalues",
-                }[term.op, node.op]
-                yield from _bound(context, name, A=node.args[0])
+                }.get((term.op, node.op))
+                yield from _bound(context, name, A=node.args[0]) if name else []
 
 
 def between_functions(context: Context, matrix: Expr) -> list[Theorem]:

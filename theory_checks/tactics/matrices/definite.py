@@ -71,9 +71,14 @@ def _reasons(context: Context, cone: str, matrix: Expr) -> Iterator[partial[Theo
     elif matrix.op == "+":
         for k, term in enumerate(matrix.args[: None if cone == "PD" else 1]):
             yield partial(because, f"{own}_sum", A=term, B=add(*matrix.args[:k], *matrix.args[k + 1 :]))
+        (a, first), (b, second), *others = map(split_product, matrix.args)
+        if cone == "PD" and not others and a.free:
+            yield partial(because, "pd_mixture", a=a, b=b, A=multiply(*first), B=multiply(*second))
     elif matrix.op == "*" and are_alike(context, call("transpose", factors[0]), factors[-1]):
         inner = multiply(*factors[1:-1]) if factors[2:] else identity_like(factors[-1])
         yield partial(because, f"{own}_congruent", X=factors[-1], A=inner)
+    elif len(factors) == 2 and cone == "PSD" and any(context.recall(each) for each in _commuting(*factors)):
+        yield partial(because, "psd_commuting", A=factors[0], B=factors[1])
     elif matrix.op == "eye":
         yield partial(because, "pd_eye", n=matrix.args[0])
     elif matrix.op in ("inv", "expm"):
@@ -100,6 +105,10 @@ def _reasons(context: Context, cone: str, matrix: Expr) -> Iterator[partial[Theo
             yield partial(because, f"{own}_sum", A=canonical(matrix - other), B=other)
     if (plain := canonical(matrix)).size < matrix.size:
         yield partial(_as_its_normal_form, context, cone, matrix, plain)
+
+
+def _commuting(a: Expr, b: Expr) -> list[Expr]:
+    return [equal(a * b, b * a), equal(b * a, a * b)] if shape(a) == shape(b) else []
 
 
 def _as_its_normal_form(context: Context, cone: str, matrix: Expr, plain: Expr) -> Theorem:

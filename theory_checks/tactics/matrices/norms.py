@@ -1,7 +1,7 @@
 """The triangle inequality and submultiplicativity, for the ways in which one array is made of others."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 
 from ...kernel import rules
 from ...kernel.theorem import Theorem
@@ -58,7 +58,9 @@ def _of_a_product(context: Context, op: str, factors: tuple[Expr, ...], others: 
         for k in range(len(factors) - 1):
             yield from maybe(context, "matrix_bounds.rank_product", X=factors[k], Y=multiply(*factors[k + 1 :]))
     elif factors[1:]:
-        places = [k for k, factor in enumerate(factors) if canonical(call(op, factor)) in others] if op in NORMS[1:] else []
+        places = (
+            [k for k, factor in enumerate(factors) if canonical(call(op, factor)) in others] if op in NORMS[1:] else []
+        )
         for place in places or [len(factors) - 1]:
             yield _submultiplicative(context, op, factors, place)
         if op == "nuclear":
@@ -131,5 +133,5 @@ def _less(words: Words, c: Form, others: Words) -> Words:
 
 def _shape_of(factors: tuple[Expr, ...]) -> tuple[Expr, ...] | None:
     sizes = [*map(shape, factors)]
-    fits = all(left[1:] == right[:1] for left, right in zip(sizes, sizes[1:], strict=False))
+    fits = all(left[1:] == right[:1] for left, right in pairwise(sizes))
     return sizes[0][:1] + sizes[-1][1:] if fits else None

@@ -6,29 +6,30 @@ from itertools import combinations, islice, product
 
 from ...kernel import rules
 from ...kernel.algebra import gap
-from ...kernel.general import meaning_of
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts
-from ...terms.build import body_at, call
+from ...terms.arithmetic import multiply
+from ...terms.build import body_at, replace
 from ...terms.kinds import kind
 from ...terms.logic import at_most, equal, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number
-from ..context import Context, plainly
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, walk
+from ..context import Context, Stuck, plainly
 from ..linear import rearranged
 from ..matching import square_root
 from ..rewriting import equal_by_algebra, left_side, rewritten_back, right_side
 from .classical import between_functions, theorems_about
-from .definite import NORMS, given_cones, invertible, pd, psd, signs, with_signs
+from .definite import NORMS, given_cones, invertible, pd, signs, with_signs
+from .entries import by_entries
 from .simplifier import simplified, simplified_fact, with_simplified_facts
 from .spectral import at_every_eigenvalue, at_the_ends
 from .squares import Attempt, by_its_quadratic_form, by_squares
-from .steps import carried, first_of, from_rows, in_numbers, law, needed, scalar_facts
+from .steps import carried, facts_about, first_of, from_rows, in_numbers, law, needed, scalar_facts
 from .sums import between_sums, from_bounded_terms
-from .symmetry import symmetric
-from .words import readings, tree_of, word_of, words_of
+from .symmetry import is_symmetric, symmetric
+from .words import readings, split_product, tree_of, word_of, words_of
 
 _MOST_PAIRS = 3
 _ROOTS = ("norm", "frobenius", "opnorm", "sqrt", "Abs")
@@ -50,6 +51,10 @@ def _shown(context: Context, goal: Expr) -> Theorem | None:
     if goal.op not in ("<", "<=", "==", "!="):
         return context.attempt(goal)
     context.prove(defined(goal))
+    if step := _unrolled(context, goal):
+        return _shown(context, replace(goal, {left_side(step): right_side(step)})) and rewritten_back(
+            context, goal, [step]
+        )
     if goal.op == "!=":
         return first_of(context, _invertible(context, goal))
     if shape(goal.args[0]):
@@ -63,6 +68,18 @@ def _shown(context: Context, goal: Expr) -> Theorem | None:
     if not (there.recall(plain) or first_of(there, _between_numbers(there, plain), 1 / 2)):
         return None
     return rewritten_back(context, goal, steps) if steps else context.recall(goal)
+
+
+def _unrolled(context: Context, goal: Expr) -> Theorem | None:
+    """The recurrence for a term of a sequence of arrays, if the goal has the earlier terms in it already."""
+    terms = [node for node in evaluated_parts(goal) if node.op == "apply" and shape(node)]
+    for fact in (fact for fact in facts_about(context, terms) if fact.op == "==" and fact.args[0].op == "apply"):
+        left, right = fact.args
+        earlier = {canonical(node) for node in walk(right) if node.op == "apply" and node.args[0] is left.args[0]}
+        for term in (term for term in terms if canonical(term) is canonical(left)):
+            if earlier <= {*map(canonical, terms)} - {canonical(term)}:
+                return from_rows(context, equal(term, right), (1, context.prove(fact)))
+    return None
 
 
 def _surely_shown(context: Context, goal: Expr) -> Theorem:
@@ -144,8 +161,13 @@ def _part_by_part(context: Context, goal: Expr) -> Theorem | None:
     if goal.op != "<=":
         return None
     if right.op == "Min" or left.op == "Max":
-        name, bound, (b, c) = ("below_both", left, right.args) if right.op == "Min" else ("above_both", right, left.args)
+        name, bound, (b, c) = (
+            ("below_both", left, right.args) if right.op == "Min" else ("above_both", right, left.args)
+        )
         return law(context, f"semidefinite.{name}", _surely_shown, a=bound, b=b, c=c)
+    if left.op == "det" and right.op == "**" and right.args[1] is shape(left.args[0])[0]:
+        attempt = partial(law, context, "matrix_bounds.det_at_most", _surely_shown, A=left.args[0], c=right.args[0])
+        return first_of(context, [attempt], 1 / 2)
     if left.op == "Abs":
         attempt = partial(law, context, "semidefinite.by_both_signs", _surely_shown, a=left.args[0], b=right)
         return first_of(context, [attempt], 1 / 2)
@@ -154,6 +176,7 @@ def _part_by_part(context: Context, goal: Expr) -> Theorem | None:
 
 def _between_numbers(context: Context, goal: Expr) -> Iterator[Attempt]:
     yield partial(in_numbers, context.at_depth(0), goal)
+    yield partial(by_entries, context, goal)
     if goal.op == "<=":
         form = normal_form(gap(goal))
         if any(word_of(atom.tree) and atom.tree.op != "norm" for atom in form.atoms):
@@ -165,6 +188,7 @@ def _between_numbers(context: Context, goal: Expr) -> Iterator[Attempt]:
     yield partial(_by_classical_theorems, context, goal)
     if goal.op == "<=":
         yield partial(_by_squaring, context, goal)
+        yield partial(_by_the_operator_norm, context, goal)
         yield partial(_by_exponentials, context, goal)
         yield from _by_a_theorem_and_squares(context, goal)
     elif goal.op == "==":
@@ -173,7 +197,7 @@ def _between_numbers(context: Context, goal: Expr) -> Iterator[Attempt]:
 
 def _by_squares(context: Context, goal: Expr) -> Theorem | None:
     theorem = by_squares(context, gap(goal))
-    return theorem and context.by(rules.remark, "Hermitian squares", from_rows(context, goal, (1, theorem)).conclusion)
+    return theorem and from_rows(context, goal, (1, theorem))
 
 
 def _by_squaring(context: Context, goal: Expr) -> Theorem | None:
@@ -188,6 +212,18 @@ def _by_squaring(context: Context, goal: Expr) -> Theorem | None:
     inner = left.args[0] if left.op == "Abs" else left
     context.parts(law(context, "semidefinite.by_squares", _surely_shown, a=inner, b=right))
     return context.recall(goal)
+
+
+def _by_the_operator_norm(context: Context, goal: Expr) -> Theorem | None:
+    """``norm(X*y) <= c*norm(y)``. The norm of X may be bounded by its rows, which a form in y cannot use."""
+    left, right = goal.args
+    number, factors = split_product(left.args[0]) if left.op == "norm" and not left.args[1:] else (ONE, [])
+    if not factors[1:]:
+        return None
+    matrix, length = multiply(number, *factors[:-1]), call("norm", factors[-1])
+    bound = needed(_shown(context, at_most(call("opnorm", matrix), canonical(right / length)))).conclusion
+    step = law(context, "matrix_bounds.norm_left", X=matrix, x=factors[-1]).conclusion
+    return context.by(rules.combination, goal, ((ONE, ((step, 1),)), (ONE, ((bound, 1), (at_most(0, length), 1)))))
 
 
 def _by_exponentials(context: Context, goal: Expr) -> Theorem | None:
@@ -216,7 +252,7 @@ def _by_a_variational_form(context: Context, goal: Expr, form: Form) -> Iterator
             names = {
                 ("lambda_max", 1): ["lambda_max_at_most"],
                 ("lambda_min", 1): ["lambda_min_at_least"],
-                ("opnorm", 1): ["is_short"],
+                ("opnorm", 1): ["is_short", "opnorm_by_both_ends"],
                 ("opnorm", 2): ["opnorm_by_columns", "opnorm_by_rows"],
             }.get((node.op, power), [])
             if names and context.holds(less(0, weight.tree)):
@@ -226,6 +262,8 @@ def _by_a_variational_form(context: Context, goal: Expr, form: Form) -> Iterator
 def _bounded(context: Context, goal: Expr, name: str, matrix: Expr, bound: Expr, weight: Expr) -> Theorem:
     if name == "is_short":
         found = needed(at_every_eigenvalue(context, name, matrix, c=bound) if len({*shape(matrix)}) == 1 else None)
+    elif name == "opnorm_by_both_ends" and not is_symmetric(context, matrix):
+        raise Stuck
     else:
         found = law(context, f"matrix_bounds.{name}", _surely_shown, A=matrix, X=matrix, c=bound)
     return context.by(rules.combination, goal, ((ONE, ((less(0, weight), 1), (found.conclusion, 1))),))
@@ -236,7 +274,7 @@ def _by_the_discriminant(context: Context, goal: Expr, form: Form) -> Iterator[A
     right, left = (normal_form(side) for side in reversed(goal.args))
     if not left or not right or any(e != int(e) for monomial in right.terms for _, e in monomial):
         return
-    root, (coefficient, monomial, factors) = square_root(left), right.factored
+    root, (_, monomial, factors) = square_root(left), right.factored
     if any(not isinstance(e, int) for each in root.terms for _, e in each):
         return
     parts = [Form.term(((atom, e),)) for atom, e in monomial] + [factor**power for factor, power in factors]
@@ -249,9 +287,7 @@ def _by_the_discriminant(context: Context, goal: Expr, form: Form) -> Iterator[A
 def _cauchy_schwarz(context: Context, terms: list[Expr]) -> Iterator[Attempt]:
     """For an inner product or a trace that is made of the letters of two others."""
     letters = {term: {letter.atom for letter in word} for term in terms if (word := word_of(term))}
-    squares = {
-        term: term**2 if term.op == "norm" else term for term in letters if context.holds(at_most(0, term))
-    }
+    squares = {term: term**2 if term.op == "norm" else term for term in letters if context.holds(at_most(0, term))}
     for (a, c), r in product(combinations(squares, 2), (term for term in letters if term not in squares)):
         if letters[r] <= letters[a] | letters[c] and not (letters[r] <= letters[a] or letters[r] <= letters[c]):
             yield partial(_discriminant, context, at_most(r**2, squares[a] * squares[c]), squares[a], r, squares[c])

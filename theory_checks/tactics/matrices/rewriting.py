@@ -73,7 +73,9 @@ class Rewriting:
     def multiply_out(self, column: Word) -> None:
         """Each rule with an outer product is applied to this column, with the inner products worked out first."""
         for rule in [*self.rules.values()]:
-            if any(map(is_row, rule.lead[1:])) and shape(factor_of(rule.lead).tree)[1:] == shape(factor_of(column).tree):
+            if any(map(is_row, rule.lead[1:])) and shape(factor_of(rule.lead).tree)[1:] == shape(
+                factor_of(column).tree
+            ):
                 uses, terms = [Use(UNIT, (), rule, column)], list[tuple[Word, Form]]()
                 for word, c in uses[0].terms():
                     k, spent = next((k for k, each in enumerate(word) if is_row(each)), 0), list[Use]()

@@ -6,8 +6,10 @@ from contextlib import suppress
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
-from ...polynomial.normal import canonical
+from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import evaluated_parts
+from ...terms.arithmetic import add
+from ...terms.build import call
 from ...terms.logic import equal
 from ...terms.sorts import shape
 from ...terms.tree import ZERO, Call, Expr, Kind, Number, as_integer
@@ -61,9 +63,7 @@ def rewriting_for(context: Context, *trees: Expr) -> Rewriting:
 def _meaning(context: Context, letter: Expr) -> list[Theorem]:
     def find() -> list[Theorem]:
         if letter.op == "**":
-            base, power = letter.args
-            found = maybe(context, "matrix_algebra.commuting_power", A=base, k=power)
-            return found + maybe(context, "matrix_algebra.next_power", A=base, k=canonical(power - 1))
+            return maybe(context, "matrix_algebra.commuting_power", A=letter.args[0], k=letter.args[1])
         name = {"inv": "inverse", "sqrtm": "root"}.get(letter.op)
         return maybe(context, f"matrix_algebra.{name}", A=letter.args[0]) if name else []
 
@@ -88,20 +88,25 @@ def _simplified(context: Context, term: Expr) -> Theorem:
         equation = chained(context, equation, normalised(context, right_side(equation)))
         current = right_side(equation)
         if steps := [*_steps(context, current)]:
-            step = rewritten(context, current, steps)
-        elif not shape(term) or right_side(step := reduced_by(rewriting_for(context, current), current)) is current:
+            equation = chained(context, equation, rewritten(context, current, steps))
+        elif shape(term) and _changes(reduced := reduced_by(rewriting_for(context, current), current)):
+            equation = chained(context, equation, reduced)
+        else:
             break
-        equation = chained(context, equation, step)
     return equation
 
 
 def _steps(context: Context, term: Expr) -> Iterator[Theorem]:
-    found = {*readings(term)}
-    for node in evaluated_parts(term):
+    found, parts = {*readings(term)}, evaluated_parts(term)
+    for node in parts:
         if node.op == "**" and node.args[0].op == "frobenius" and (as_integer(node.args[1]) or 1) % 2 == 0:
             yield law(context, "matrix_algebra.frobenius", A=node.args[0].args[0], k=node.args[1] / Number(2))
+        elif node.op == "**" and shape(node) and node.args[1].free and normal_form(node.args[1]).constant_term > 0:
+            yield from maybe(context, "matrix_algebra.next_power", A=node.args[0], k=canonical(node.args[1] - 1))
+        elif node.op == "expm" and node.args[0].op == "+" and call("expm", first := node.args[0].args[0]) in parts:
+            yield from maybe(context, "matrix_algebra.expm_sum", A=first, B=add(*node.args[0].args[1:]))
         elif node.op == "Max" and node.args[1] is ZERO and node.args[0].is_plain:
-            yield from maybe(context, "matrix_algebra.size", n=node.args[0])
+            yield from maybe(context, "values.max_is_first", x=node.args[0], y=0)
         elif node.op == "log" and node.args[0].op in ("*", "/") and any(each.op == "det" for each in readings(node)):
             yield from filter(_changes, [simplified_scalar(context.knowing(*signs(context, [node])), node)])
         elif node in found and (step := _plainer(context, node, term)):

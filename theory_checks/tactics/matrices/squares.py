@@ -6,42 +6,38 @@ Each step takes off a term ``dot(L, G*L)`` or ``trace(transpose(L)*G*L*H)``, whe
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from typing import NamedTuple
 
 from ...kernel import rules
+from ...kernel.algebra import Term
 from ...kernel.general import meaning_of
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role, total
 from ...polynomial.linear_algebra import Word, Words
 from ...polynomial.normal import canonical, normal_form
+from ...terms.arithmetic import multiply
 from ...terms.build import body_at, call
 from ...terms.logic import at_most, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, Binder, Call, Expr
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr
 from ..context import Context, Method, plainly
 from ..rewriting import right_side
 from .definite import given_cones, pd, psd, with_signs
 from .simplifier import rewriting_for, simplified
 from .spectral import at_every_eigenvalue, bases
 from .steps import first_of, from_rows, identity_like, in_numbers, law, maybe, needed, scalar_facts
-from .words import UNIT, degree, factor_of, flip, letters_in, readings, summed, tree_of, word_of, words_of
+from .words import UNIT, degree, factor_of, flip, letters_in, readings, rotations, summed, tree_of, word_of, words_of
 
 _MOST_STEPS = 7
 Attempt = Callable[[], Theorem | None]
-
-
-class Cone(NamedTuple):
-    """A semidefinite matrix, with its words in their plainest form."""
-
-    tree: Expr
-    words: Words
 
 
 def by_squares(context: Context, term: Expr, vector: Expr | None = None) -> Theorem | None:
     """``0 <= term``. If a vector is given, the term is read as a form in that vector alone."""
     plain = right_side(simplified(context, term))
     context = with_signs(context, at_most(0, plain))
-    return _Search(context, _known_cones(context, plain), vector).shown(term, _MOST_STEPS)
+    theorem = _Search(context, _known_cones(context, plain), vector).shown(term, _MOST_STEPS)
+    is_spectral = theorem and "the spectral theorem" in theorem.named_by(rules.remark)
+    return theorem if is_spectral or not theorem else context.by(rules.remark, "Hermitian squares", theorem.conclusion)
 
 
 def by_its_quadratic_form(context: Context, goal: Expr, otherwise: Method | None = None) -> Theorem:
@@ -55,7 +51,8 @@ def by_its_quadratic_form(context: Context, goal: Expr, otherwise: Method | None
     claim = body_at(every, x)
     needed(by_squares(context, claim.args[1], x) or (otherwise and otherwise(context, claim)))
     context.by(rules.generalisation, every, x)
-    return context.by(rules.folding, goal)
+    context.by(rules.folding, goal)
+    return context.by(rules.remark, "its quadratic form", goal)
 
 
 def _known_cones(context: Context, term: Expr) -> list[Expr]:
@@ -66,10 +63,11 @@ def _known_cones(context: Context, term: Expr) -> list[Expr]:
             "lambda_max": ["below_lambda_max"],
             "lambda_min": ["above_lambda_min"],
             "opnorm": ["gram", "within_opnorm"],
-            "trace": ["below_trace"],
         }.get(node.op, [])
         for name in (name for name in names if name == "gram" or len({*shape(node.args[0])}) == 1):
             found += maybe(context, f"matrix_bounds.{name}", A=node.args[0], X=node.args[0])
+        for turn in rotations(word_of(node) or ()) if node.op == "trace" else ():
+            found += maybe(context, "matrix_bounds.below_trace", A=factor_of(turn).tree)
     return list(dict.fromkeys(theorem.conclusion.args[0] for theorem in found if theorem))
 
 
@@ -77,16 +75,27 @@ class _Search:
     def __init__(self, context: Context, cones: list[Expr], vector: Expr | None) -> None:
         self.context, self.vector, self.seen = context, vector, set[Expr]()
         self.trees, self.rewriting = cones, rewriting_for(context, *cones)
-        self.cones = [Cone(tree, self.rewriting.reduced(words_of(canonical(tree)), [])) for tree in cones]
+        self.leads: list[tuple[Expr | None, Word, Form]] = [(None, (), UNIT)]
+        """The identity, and each cone with one of its longest words and that word's coefficient."""
+        for cone in cones:
+            words = self.rewriting.reduced(words_of(canonical(cone)), [])
+            self.leads += [(cone, word, c) for word, c in words.items() if 0 < len(word) == max(map(len, words))]
 
-    def shown(self, term: Expr, steps: int) -> Theorem | None:
-        context = self.context
-        equation = simplified(context, term)
+    def shown(self, term: Expr, steps: int, square: Term | None = None) -> Theorem | None:
+        """``0 <= term``, from the same of what is left when a multiple of a square is taken off."""
+        context, terms = self.context, [square] if square else []
+        rest = term - multiply(*(premise.args[1] for premise, _ in square[1])) if square else term
+        equation = simplified(context, rest)
         if (plain := right_side(equation)) in self.seen:
             return None
-        self.seen.add(plain)
-        theorem = context.holds(at_most(0, plain)) or first_of(context, self._attempts(plain, steps), 3 / 4)
-        return theorem and from_rows(context, at_most(0, term), (1, theorem), (-1, equation))
+        if plain is not ZERO:
+            self.seen.add(plain)
+            if not (context.holds(at_most(0, plain)) or first_of(context, self._attempts(plain, steps), 3 / 4)):
+                return None
+            terms.append((ONE, ((at_most(0, plain), 1),)))
+        if normal_form(rest - plain):
+            terms.append((-ONE, ((equation.conclusion, 1),)))
+        return context.recall(at_most(0, term)) or context.by(rules.combination, at_most(0, term), tuple(terms))
 
     def _attempts(self, term: Expr, steps: int) -> Iterator[Attempt]:
         context = self.context
@@ -115,7 +124,7 @@ class _Search:
 
     def _parts(self, form: Form) -> tuple[Words, Words, Form]:
         """The coefficient of each inner product and of each trace, and the other terms."""
-        forms, traces, rest = [], [], []
+        forms, traces, rest = list[tuple[Word, Form]](), list[tuple[Word, Form]](), list[Form]()
         for summand in form.summands():
             [monomial] = summand.terms
             found = [
@@ -134,12 +143,8 @@ class _Search:
 
     def _without(self, term: Expr, c: Expr, square: Callable[[], Theorem], steps: int) -> Theorem | None:
         """With a multiple of a square taken off."""
-        context, sign = self.context, needed(self._sign(at_most(0, c)))
-        taken = square().conclusion
-        if not (left := self.shown(term - c * taken.args[1], steps - 1)):
-            return None
-        terms = (ONE, ((sign.conclusion, 1), (taken, 1))), (ONE, ((left.conclusion, 1),))
-        return context.by(rules.combination, at_most(0, term), terms)
+        sign = needed(self._sign(at_most(0, c))).conclusion
+        return self.shown(term, steps - 1, (ONE, ((sign, 1),) * (c is not ONE) + ((square().conclusion, 1),)))
 
     def _sign(self, goal: Expr) -> Theorem | None:
         context = with_signs(self.context, goal)
@@ -196,17 +201,25 @@ class _Search:
                 continue
             rest -= c * normal_form(tree)
         matrix += (rest / normal_form(sizes[0])).cancelled().tree * Call("eye", sizes[:1])
-        theorem = needed(at_every_eigenvalue(context, "with_the_rank", matrix, A=base, c=weight.tree))
+        if weight:
+            theorem = needed(at_every_eigenvalue(context, "with_the_rank", matrix, A=base, c=weight.tree))
+        else:
+            needed(at_every_eigenvalue(context, "is_psd", matrix, A=base))
+            theorem = law(context, "semidefinite.psd_trace", A=matrix)
         return self._without(term, ONE, lambda: theorem, 1)
 
     # One vector at a time
 
     def _eliminations(self, term: Expr, forms: Words, steps: int) -> Iterator[Attempt]:
         """The least value over one vector. It is at another vector, or where the inverse of its block says."""
-        vectors = dict.fromkeys(letter._replace(is_transposed=False) for word in forms for letter in (word[0], word[-1]))
+        vectors = dict.fromkeys(
+            letter._replace(is_transposed=False) for word in forms for letter in (word[0], word[-1])
+        )
         blocks = []
         for y in vectors if len(vectors) > 1 else ():
-            halves = [(each, c / 2) for word, c in forms.items() for each in _both(self.rewriting.readings_of(word, False))]
+            halves = [
+                (each, c / 2) for word, c in forms.items() for each in _both(self.rewriting.readings_of(word, False))
+            ]
             row = summed((word[1:], c) for word, c in halves if word[0].atom == y.atom)
             block = {word[:-1]: c for word, c in row.items() if word[-1] == y}
             if block and (others := {word: c for word, c in row.items() if word[-1] != y}):
@@ -217,12 +230,12 @@ class _Search:
             if block.keys() == {()}:
                 continue
             column = tree_of(others, sizes)
-            inverses = [call("inv", each) for each in self.trees if shape(each) == sizes * 2 and not each.args]
+            inverses = [each for each in letters_in(term) if each.op == "inv" and shape(each) == sizes * 2]
             points = [z.atom.tree for z in vectors if z != y and shape(z.atom.tree) == sizes]
-            points += [each * z for each in inverses for z in points if each in letters_in(term)]
+            points += [each * z for each in inverses for z in points]
             least = [z for z in points if not self.rewriting.reduced(words_of(matrix * z + column), [])]
             if least or self.context.holds(pd(matrix)):
-                shifted = vector - least[0] if least else vector + call("inv", matrix) * column
+                shifted = vector - least[0] if least else vector + _inverse(matrix) * column
                 yield partial(self._as_a_form, term, matrix, shifted, steps)
 
     # One word at a time
@@ -231,13 +244,7 @@ class _Search:
         self, term: Expr, terms: Words, word: Word, reading: Word, is_traced: bool, is_longest: bool, steps: int
     ) -> Iterator[Attempt]:
         """Reads a word as ``transpose(L)*g*L*h``, where g and h are words of cones, or are empty."""
-        c, leads = terms[word], [(None, (), UNIT)]
-        leads += [  # type: ignore[assignment]
-            (cone.tree, lead, b)  # type: ignore[misc]
-            for cone in self.cones
-            for lead, b in cone.words.items()
-            if lead and len(lead) == max(map(len, cone.words))
-        ]
+        c, leads = terms[word], self.leads
         for (middle, g, a), (outer, h, b) in product(leads, leads if is_traced else leads[:1]):
             size, odd = divmod(len(reading) - len(g) - len(h), 2)
             left = reading[size + len(g) : 2 * size + len(g)]
@@ -250,7 +257,9 @@ class _Search:
             if is_whole and not h and (cross := self._cross(terms, word, self._mirror(left), g, is_traced, sizes)):
                 options.insert(0, plain + cross / (2 * c.tree))
                 if is_traced and len(words_of(cross)) == 1 and is_longest:  # The other square may be the same trace.
-                    yield partial(self._without, term, c.tree / 2, partial(self._square, plain + cross / c.tree, middle), steps)
+                    yield partial(
+                        self._without, term, c.tree / 2, partial(self._square, plain + cross / c.tree, middle), steps
+                    )
             for option in options:
                 yield partial(self._without, term, weight.tree, partial(self._square, option, middle, outer), steps)
                 if middle and middle.op == "inv" and not is_traced:
@@ -277,7 +286,7 @@ class _Search:
                         break
         parts = [tree_of(found, sizes)] * bool(found)
         if lacking and not found and self.context.holds(pd(factor_of(g).tree)):
-            parts.append(call("inv", factor_of(g).tree) * tree_of(lacking, sizes))
+            parts.append(_inverse(factor_of(g).tree) * tree_of(lacking, sizes))
         return parts[0] if parts else None
 
     def _by_the_conjugate(self, term: Expr, c: Expr, inverse: Expr, y: Expr, steps: int) -> Theorem:
@@ -296,6 +305,10 @@ class _Search:
         found = law(context, "semidefinite.conjugate", for_each_vector, A=inverse.args[0], y=y, c=bound).conclusion
         slack = from_rows(context, at_most(0, found.args[1] - found.args[0]), (1, context.prove(found)))
         return needed(self._without(term, c, lambda: slack, 1))
+
+
+def _inverse(matrix: Expr) -> Expr:
+    return matrix.args[0] if matrix.op == "inv" else call("inv", matrix)
 
 
 def _both(readings: list[Word]) -> tuple[Word, Word]:

@@ -127,7 +127,7 @@ def letters_in(*trees: Expr) -> list[Expr]:
     found: dict[Expr, None] = {}
 
     def visit(node: Expr) -> None:
-        if node.is_plain or isinstance(node, Binder) and kind(node) is not Kind.MATRIX:
+        if node.is_plain or (isinstance(node, Binder) and kind(node) is not Kind.MATRIX):
             return
         if kind(node) not in (Kind.MATRIX, Kind.VECTOR):
             for arg in node.args:

@@ -120,7 +120,7 @@ class Operator:
         if not find(name):
             raise Stuck
         given = {"f": self.body, "a": self.low, "b": self.high, "d": next(iter(shape(self.node)), ONE), **values}
-        given |= {"e": size for size in shape(self.node)[1:]}
+        given |= dict(zip("e", shape(self.node)[1:], strict=False))
         for f in (y.name for y in statement_of(name).symbols if y.kind is Kind.FUNCTION):
             given[f] = term if (term := lift(given[f])).op == "Lambda" else lambda_(self.k, term)
 

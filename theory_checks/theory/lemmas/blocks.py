@@ -43,8 +43,7 @@ LEMMAS = [
         "is_psd",
         f"PSD({_M})",
         _SQUARE,
-        "transpose(A) == A; transpose(D) == D; transpose(B) == C;"
-        f" ForAll(x in reals^m, ForAll(y in reals^n, {_FORM}))",
+        f"transpose(A) == A; transpose(D) == D; transpose(B) == C; ForAll(x in reals^m, ForAll(y in reals^n, {_FORM}))",
     ),
     Lemma("corners", "PSD(A) and PSD(D)", _SQUARE, f"PSD({_M})"),
     Lemma("complement_of_first", "PSD(D - C*inv(A)*B)", _SQUARE, f"PSD({_M}); det(A) != 0", _SCHUR),

@@ -17,12 +17,12 @@ LEMMAS = [
     Lemma("symmetric_diag", "transpose(diag(x)) == diag(x)", "n in 1..oo; x in reals^n"),
     Lemma("next_power", "A**(k + 1) == A*A**k", f"{_A}; k in 0..oo"),
     Lemma("commuting_power", "A**k*A == A*A**k", f"{_A}; k in 0..oo"),
-    Lemma("size", "Max(n, 0) == n", "n in 0..oo"),
     Lemma(
         "frobenius",
         "frobenius(A)**(2*k) == trace(transpose(A)*A)**k",
         "m, n in integers; A in reals^(m, n); k in 1..oo",
     ),
+    Lemma("expm_sum", "expm(A + B) == expm(A)*expm(B)", _AB, f"{_SYMMETRIC}; transpose(B) == B; A*B == B*A"),
     Lemma("det_identity", "det(eye(n)) == 1", "n in 1..oo"),
     Lemma("det_product", "det(A*B) == det(A)*det(B)", _AB),
     Lemma("det_multiple", "det(c*A) == c**n*det(A)", f"{_A}; c in reals"),

@@ -31,6 +31,8 @@ LEMMAS = [
     *_in_each_cone("PD", "<"),
     Lemma("psd_if_pd", "PSD(A)", _A, "PD(A)"),
     Lemma("pd_if_invertible", "PD(A)", _A, "PSD(A); det(A) != 0"),
+    Lemma("pd_mixture", "PD(a*A + b*B)", f"{_AB}; a, b in [0, oo)", "0 < a + b; PD(A); PD(B)"),
+    Lemma("psd_commuting", "PSD(A*B)", _AB, "A*B == B*A; PSD(A); PSD(B)"),
     Lemma("pd_eye", "PD(eye(n))", "n in 1..oo"),
     Lemma("pd_inv", "PD(inv(A))", _A, "PD(A)"),
     Lemma("pd_expm", "PD(expm(A))", _A, _SYMMETRIC),
