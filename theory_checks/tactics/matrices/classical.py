@@ -18,7 +18,7 @@ from .determinants import updated, updates
 from .norms import MEASURES, bounds_on
 from .simplifier import rewriting_for
 from .steps import identity_like, maybe
-from .words import UNIT, flip, letters_in, readings, rotations, tree_of, word_of, words_of
+from .words import UNIT, factor_of, flip, letters_in, readings, rotations, tree_of, word_of, words_of
 
 _OF_ONE_MATRIX = {
     "opnorm_frobenius": ("opnorm", "frobenius"),

@@ -11,7 +11,7 @@ from ...polynomial.forms import Atom, Form
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts
 from ...terms.arithmetic import multiply
-from ...terms.build import body_at, replace
+from ...terms.build import body_at, call, replace
 from ...terms.kinds import kind
 from ...terms.logic import at_most, equal, less
 from ...terms.sorts import shape
