@@ -11,6 +11,7 @@ from ..kernel.theorem import Theorem
 from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import Expr
+from ..theory.operators import ON_FUNCTIONS
 from .context import MATRICES, Context, Search, Tactic
 
 _DEEPEST = 10
@@ -27,6 +28,9 @@ TACTICS = [
     Tactic("identities.poles.by_avoiding_the_integers", ["or"]),
     Tactic("witnesses.by_a_witness", ["Exists"]),
     Tactic("logic.one_alternative", ["or"], "cases"),
+    Tactic("functions.goals.by_definition", [op for op in ON_FUNCTIONS if op != "grad"], "the definition"),
+    _beyond("functions.goals.on_functions", [*ORDERS, "=="], needs_values=False),
+    _beyond("functions.goals.by_being_regular", ["Defined"], about=["grad", "proj"]),
     Tactic("definedness.by_structure", _KINDS),
     Tactic("sums.operators.by_its_terms", _KINDS, about=_SUMS),
     _beyond("vectors.equations.by_its_entries", ["Defined"]),
