@@ -2,8 +2,7 @@
 
 import pytest
 
-from theory_checks.engine import evidence_for
-from theory_checks.engine.members import has_a_plain_member
+from theory_checks.engine import evidence_for, is_inhabited
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.verdict import Verdict
 
@@ -29,4 +28,4 @@ def test_a_statement_on_a_recurrence_is_proved():
     ],
 )
 def test_a_member_meets_each_hypothesis(over, given, has_one):
-    assert has_a_plain_member(parse_statement("0 <= 1", over, given)) is has_one
+    assert is_inhabited(parse_statement("0 <= 1", over, given)) is has_one

@@ -21,7 +21,6 @@ from ..terms.text import abridged
 from ..terms.tree import ONE, Binder, Expr, Kind, Number, Symbol, walk
 from ..verdict import Evidence, Verdict
 from .hunt import Hunt
-from .members import has_a_plain_member
 from .refutations import refuted_at, refuted_between
 
 _QUICK_INSTANCES, _LARGE_DIMENSIONS = 4, (100,)
@@ -110,7 +109,7 @@ class InstanceHunt:
         return None
 
     def finds_member(self) -> bool:
-        return any(hunt.finds_member() for hunt in self.hunts()) or has_a_plain_member(self.statement)
+        return any(hunt.finds_member() for hunt in self.hunts())
 
     def tested_so_far(self) -> Evidence | None:
         found = self._summary([each for hunt in self._hunts if (each := hunt.tested_so_far())])

@@ -14,7 +14,7 @@ from ...terms.sets import REALS, constraints, integer_range
 from ...terms.signatures import INTERVALS, QUANTIFIERS
 from ...terms.text import abridged
 from ...terms.tree import INFINITIES, INFINITY, Binder, Expr, Kind, Number, Symbol, as_integer
-from ..values import Undecided, Undefined
+from ..values import Undecided, Undefined, compare
 from .coordinates import in_scalars
 from .matrices import Evaluator, Grid, eigenvalues
 from .stretches import Beyond, IrrationalCut, Stretch, pieces, rational_ends
@@ -28,8 +28,8 @@ def truth(at: Evaluator, formula: Expr) -> bool | None:
     if not isinstance(formula, Binder) or formula.op not in QUANTIFIERS:
         return at.truth(formula)
     x, domain = formula.variable, formula.args[0]
-    if formula.op == "ForAll" and _is_a_quadratic_truth(at, formula):
-        return True
+    if (holds := _of_a_quadratic(at, formula)) is not None:
+        return holds
     if domain.op == ".." and domain.args[1] is INFINITY and domain.args[0] not in INFINITIES:
         points = _integers(at, formula)
     elif domain is REALS or domain.op in INTERVALS:
@@ -129,15 +129,15 @@ def quadratic_form(body: Expr, names: list[Symbol]) -> Grid | None:
     return form
 
 
-def _is_a_quadratic_truth(at: Evaluator, formula: Expr) -> bool:
-    """Whether it says of several real variables that a quadratic is not negative, and that is so at all reals."""
-    names: list[Symbol] = []
+def _of_a_quadratic(at: Evaluator, formula: Expr) -> bool | None:
+    """That a quadratic in several real variables is not negative, or is 0. On a part of the space it may be so too."""
+    names, domains = list[Symbol](), set()
     while isinstance(formula, Binder) and formula.op == "ForAll" and formula.variable.kind is Kind.REAL:
+        domains.add(formula.args[0])
         names, formula = [*dict.fromkeys([*names, formula.variable])], formula.body
     if not names[1:] or formula.op not in ("<=", "==") or not all(is_real(side) for side in formula.args):
-        return False
-    form = quadratic_form(formula.args[1] - formula.args[0], names)
-    if form is None:
-        return False
-    roots = eigenvalues(at, form)
-    return bool(roots[-1] >= 0 and (formula.op == "<=" or roots[0] == 0))
+        return None
+    if (form := quadratic_form(formula.args[1] - formula.args[0], names)) is None:
+        return None
+    holds = compare("<=", -eigenvalues(at, form)[-1]) if formula.op == "<=" else not any(map(any, form))
+    return holds if holds or domains == {REALS} else None

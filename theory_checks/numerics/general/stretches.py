@@ -176,22 +176,24 @@ def pieces(
     """From left to right: an open interval with a point in it, and what is read on all of it. ``None`` is no end."""
     point = middle(low, high)
     found = read(around := Around(at, x, point))
-    cuts = set()
+    cuts, others = set(), []
     for factor in (factor for p in around.polynomials if p.degree() > 0 for factor, _ in p.factor()[1]):
         at.budget.spend(10 * factor.degree())
-        is_linear = factor.degree() == 1
-        roots = (
-            [-factor[0] / factor[1]] if is_linear else [z.real for z, _ in factor.complex_roots() if not z.imag != 0]
-        )
-        for root in roots:
-            if not ((low is not None and root <= low) or (high is not None and root >= high)):
-                if not is_linear:
-                    raise IrrationalCut(root)
-                cuts.add(root)
+        if factor.degree() == 1:
+            cuts.update(_between([-factor[0] / factor[1]], low, high))
+        else:
+            others += _between([z.real for z, _ in factor.complex_roots() if z.imag.contains(0)], low, high)
+    if others and not cuts:
+        raise IrrationalCut(others[0])
     if not cuts:
         yield low, point, high, found
     for ends in pairwise([low, *sorted(cuts), high]) if cuts else ():
         yield from pieces(at, x, *ends, read)
+
+
+def _between(roots: list[Any], low: End, high: End) -> list[Any]:
+    """Those that may be."""
+    return [root for root in roots if not (low is not None and root <= low) and not (high is not None and root >= high)]
 
 
 def middle(low: End, high: End) -> fmpq:

@@ -353,6 +353,8 @@ class Batch:
         is_nested = self.depth or any(part.op in QUANTIFIERS and part.args[0].op != ".." for part in walk(node.body))
         found = [*self._along(node, np.concatenate(self._lines(x, domain, 4 if is_nested else 1)))]
         if not is_nested and domain.op != "simplex" and self._entries(domain).op == "reals":
+            if x.kind is Kind.REAL:
+                found += [*self._along(node, self._in_front(np.outer([1, -1], [1e-5, 1e-3, 1 / 32])))]
             sizes = self._sizes(x)
             nudges = _NUDGE * np.concatenate([np.eye(int(np.prod(sizes))), -np.eye(int(np.prod(sizes)))])
             for point in self.values.points_like(x):
@@ -408,6 +410,10 @@ class Batch:
         if node.op == "Lipschitz":
             rises = np.sqrt((rises**2).sum(tuple(range(-rank_of(node.body), 0))))
         rates = rises / steps
+        if node.op == "Lipschitz" and not rank_of(node.body) and line.shape[-1] * rank_of(node.variable) > 1:
+            rates = (
+                np.sqrt((self._gradient(node, line) ** 2).sum(tuple(range(-rank_of(node.variable), 0)))) + 0 * values
+            )
         if node.op not in ("Lipschitz", "Increasing", "Decreasing"):
             rates = 2 * np.diff(rates, axis=0) / (steps[1:] + steps[:-1])
         if node.op in ("Lipschitz", "Smooth"):

@@ -124,7 +124,8 @@ class Evolution:
         margin = np.where(np.abs(scored.margin) > -_FAILS, scored.margin, _DEGENERATE)
         ranks = np.round(np.where(scored.violation > 0, np.maximum(margin, 0) + 0.1 + scored.violation, margin), 9)
         levels, places = np.unique(np.where(scored.fails, np.inf, ranks), return_index=True)
-        self.parents, self.best = scored.population[:, places[:_PARENTS]], levels[0]
+        others = self.random.permutation(places[scored.violation[places] == 0])
+        self.parents, self.best = scored.population[:, [*places[:_PARENTS], *others[:_PARENTS]]], levels[0]
         return scored
 
     def plainest_first(self, scored: Scored, chosen: Array) -> list[Array]:
@@ -135,14 +136,15 @@ class Evolution:
         )
         return [population[:, [k]] for k in order]
 
-    def simplified(self, one: Array) -> Array:
-        """A plainer instance that fails too."""
-        idle = 0
+    def simplified(self, one: Array) -> list[Array]:
+        """Ever plainer instances that fail too."""
+        idle, steps = 0, []
         for _ in range(_ROUNDS_OF_SIMPLIFYING if len(one) else 0):
             variants = self._repaired(self.genes.simplified(self.random, one, 199))
             scored = self.scored(np.concatenate([one, variants], 1))
             plainer = next(iter(self.plainest_first(scored, scored.fails)), one)
             one, idle = plainer, (idle + 1) * np.array_equal(plainer, one)
-            if idle == 2:
+            steps += [one] * (not idle)
+            if idle == 3:
                 break
-        return one
+        return steps

@@ -35,6 +35,7 @@ RATIO = _pool("1 1/2 2 1/4 3/4 -1 1/10 10", is_rare=True)
 RARE = SIGNED._replace(is_rare=True)
 WHOLE, NATURAL = _pool("0 1 -1 2 -2 3 -3 10", is_whole=True), _pool("0 1 2 3 4 10", 0, is_whole=True)
 _SHARE = _pool("0 1 1/2 3/4 1/4 9/10 1/10 1/3 2/3 99/100 1/100", 0, 1)
+_DEPTHS = np.array([2, 3, 5, 7, 12, 30])
 _DENOMINATORS = np.array([1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16, 20, 100, 1000])
 
 
@@ -64,10 +65,12 @@ class Genes:
 
     def drawn(self, random: Generator, count: int) -> Array:
         """Each instance reaches to its own depth in the pools, so that many are very plain and some are extreme."""
-        depths = random.choice([2, 3, 5, 7, 12, 30], count)
+        common, is_common = random.choice(_DEPTHS, count), random.random(count) < 1 / 2
+        owners = dict.fromkeys(name[0] for name in self.rows)
+        depths = {owner: np.where(is_common, common, random.choice(_DEPTHS, count)) for owner in owners}
         population = np.empty((len(self.pools), count))
-        for row, pool in enumerate(self.pools):
-            places = random.random(count) ** 1.3 * np.minimum(depths, len(pool.values))
+        for (name, row), pool in zip(self.rows.items(), self.pools, strict=True):
+            places = random.random(count) ** 1.2 * np.minimum(depths[name[0]], len(pool.values))
             kept = random.random(count) < (0.8 if pool.is_rare else 0)
             population[row] = np.take(pool.values, np.where(kept, 0, places.astype(int)))
         return self._tied(random, population, random.choice([0, 0.2, 0.5, 0.9], count))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...budget import Budget
-from ...terms.sets import OUTCOMES, carrier, ends
+from ...terms.sets import OUTCOMES, REALS, carrier, ends
 from ...terms.tree import INFINITIES, INFINITY, Expr, Kind, Symbol
 from . import genes
 from .batches import Batch, Unsupported, stacked, widened
@@ -52,9 +52,9 @@ class Members:
         self.weights = np.ones((1, population.shape[1]))
         for axis, count in enumerate(plan.factors):
             first = next((plan.axes[other] for slot, other in plan.alike.items() if plan.axes.get(slot) == axis), axis)
-            pools = [genes.POSITIVE._replace(values=genes.WEIGHT.values[1:]), *[genes.WEIGHT] * (count - 1)]
             if count > 1:
-                shares = np.array([self.gene(OUTCOMES, row, first, pool) for row, pool in enumerate(pools)])
+                shares = np.array([self.gene(OUTCOMES, "weight", (first, row), genes.WEIGHT) for row in range(count)])
+                shares[0] += shares.sum(0) == 0
                 self.weights = self.weights * (shares / shares.sum(0))[self.cells[:, axis]]
 
     def gene(self, owner: Expr, role: Hashable, place: Hashable, pool: Pool) -> Array:
@@ -201,25 +201,50 @@ class Members:
                 for i in range(count)
             ]
             curvatures = {
-                (i, j): self._curvature(slot, "curvature", i) if i == j else gene("cross", genes.RARE, i, j)
+                (i, j): self._curvature(slot, "curvature", i) if i == j else gene("cross", genes.SIGNED, i, j)
                 for i, j in combinations_with_replacement(range(0 if sizes else count), 2)
+                if i == j or sources[1:]
             }
             return Quadratic(height, rates, curvatures, [*map(len, shapes)], sizes)
         each = sources[0].args[0] if sources[0].op in ("vectors", "matrices") else sources[0]
         centre = self._number(each, symbol, "centre", slot.path) if each.op != "simplex" else np.float64(0)
-        middle = Parabola(centre, height.reshape(-1), gene("rate", genes.SIGNED), self._curvature(slot, "curvature"))
-        is_smooth = any(given.op == "Smooth" for given in self.plan.curvatures.get(symbol, ()))
+        bounds, has_pieces = self._bounds(slot), gene("has pieces", genes.SWITCH)
+        steepest = bounds.get("Lipschitz")
+
+        def slope(role: str, *place: int) -> Array:
+            return (
+                gene(role, genes.SIGNED, *place)
+                if steepest is None
+                else steepest * gene(role, genes.SIGNED_SHARE, *place)
+            )
+
+        middle = Parabola(centre, height.reshape(-1), slope("rate"), self._curvature(slot, "curvature"))
         outer = []
-        for side in (-1, 1):
-            knot = centre + side * gene("reach", genes.SIZE, side)
-            bends = gene("bends", genes.MOSTLY, side) * gene("has pieces", genes.SWITCH)
+        for side, end in zip((-1, 1), ends(each if each.op != "simplex" else REALS), strict=True):
+            reach = gene("reach", genes.SIZE, side)
+            bends = gene("bends", genes.MOSTLY, side) * has_pieces
             curvature = np.where(bends, self._curvature(slot, "outer curvature", side), middle.curvature)
+            if steepest is not None and end in INFINITIES:  # As in a Huber function, it goes straight on at that slope.
+                room = (steepest - side * np.sign(middle.curvature) * middle.rate) / np.abs(middle.curvature)
+                reach, curvature = (
+                    np.where(np.isfinite(room) & ((reach > room) | (bends == 0)), room, reach),
+                    0 * curvature,
+                )
+            knot = centre + side * reach
             rate = middle.slope(knot)
-            if not is_smooth:
-                has_kink = gene("kink", genes.SWITCH, side) * gene("has pieces", genes.SWITCH)
-                rate = np.where(has_kink, side * gene("outer rate", genes.SIGNED, side), rate)
+            if "Smooth" not in bounds:
+                has_kink = gene("kink", genes.SWITCH, side) * has_pieces
+                rate = np.where(has_kink, side * slope("outer rate", side), rate)
             outer.append(Parabola(knot, middle.at(knot), rate, curvature))
         return Spline(outer[0], middle, outer[1], len(shapes[0]), len(sizes))
+
+    def _bounds(self, slot: Slot) -> dict[str, Array]:
+        """The constant of each condition that is given of a function."""
+        return {
+            given.op: self.batch(given.args[1]) if given.args[1:] else np.float64(0)
+            for given in self.plan.curvatures.get(slot.symbol, ())
+            if given.op != "Subgradient" and self.plan.function_in(given) == slot.path
+        }
 
     def _curvature(self, slot: Slot, role: str, *place: int) -> Array:
         """Between the bounds that the givens put on it."""
@@ -227,11 +252,7 @@ class Members:
         def gene(pool: Pool) -> Array:
             return self.gene(slot.symbol, role, (slot.path, place), pool) * (slot.symbol.sort.kind is not Kind.INTEGER)
 
-        bounds = {
-            given.op: self.batch(given.args[1]) if given.args[1:] else np.float64(0)
-            for given in self.plan.curvatures.get(slot.symbol, ())
-            if given.op != "Subgradient" and self.plan.function_in(given) == slot.path
-        }
+        bounds = self._bounds(slot)
         low, steepest = bounds.get("StronglyConvex", bounds.get("Convex")), bounds.get("Smooth")
         if "Concave" in bounds:
             return -gene(genes.SIZE) if steepest is None else -steepest * gene(genes.share(False, False))

@@ -23,7 +23,8 @@ from .genes import Array
 from .plans import Plan, sizes_for
 
 Point = dict[Symbol, Expr]
-_POPULATION, _KEPT, _MOST_SUSPECTS = 600, 3, 40
+_POPULATION, _KEPT, _MOST_FALSE_ALARMS, _MOST_GIVENS = 600, 3, 18, 200
+_WORK_ON_AN_ALARM = 3_000
 _WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 120_000, 128
 
 
@@ -67,6 +68,7 @@ class _Family:
     inside: list[Array] = field(default_factory=list)
     """Some instances that seem to meet the hypotheses: the plainest, and others."""
     spent: float = 0
+    false_alarms: int = 0
 
 
 class Search:
@@ -74,7 +76,7 @@ class Search:
         self.statement, self.budget = statement, Budget(inf)
         self.families: list[_Family] = []
         self._steps, self._suspected = self._generations(), set[tuple[Expr, ...]]()
-        self._inexact = 0.0
+        self._work = 0.0
 
     def _plans(self) -> Iterator[Plan]:
         is_conditional = any(node.op == "Conditional" for node in walk(*self.statement.trees))
@@ -83,7 +85,7 @@ class Search:
 
     def _generations(self) -> Iterator[tuple[_Family, Scored]]:
         """Each family once, from the smallest. Then each gets the same work, or more if it comes nearer to failing."""
-        for plan in self._plans():
+        for plan in (plan for plan in self._plans() if len(plan.givens) <= _MOST_GIVENS or not self.families):
             self.budget.left = 1e12
             with suppress(Unsupported), np.errstate(all="ignore"):
                 self.families.append(family := _Family(Evolution(plan, self.budget)))
@@ -101,7 +103,7 @@ class Search:
             yield family, scored
 
     def _bred(self, family: _Family) -> Scored:
-        scored = family.evolution.generation(_POPULATION)
+        scored = family.evolution.generation(_POPULATION * (3 if family.spent else 1))
         family.spent += 1e12 - self.budget.left
         if len(family.inside) < 4 * _KEPT and (
             inside := family.evolution.plainest_first(scored, scored.violation == 0)
@@ -110,8 +112,9 @@ class Search:
         return scored
 
     def _within(self, work: float) -> Iterator[tuple[_Family, Scored]]:
-        while work > 0 and (step := next(self._steps, None)):
-            work -= 1e12 - self.budget.left + 100
+        end = self._work + work
+        while self._work < end and (step := next(self._steps, None)):
+            self._work += 1e12 - self.budget.left + 100
             yield step
 
     def _exact(self, family: _Family, one: Array) -> Point | None:
@@ -126,15 +129,31 @@ class Search:
         """Instances at which the statement fails, or may. The search goes on from where it last stopped."""
         for family, scored in self._within(work):
             failing = family.evolution.plainest_first(scored, scored.fails)
-            for one in [*failing[:2], *failing[2::60]] if len(self._suspected) + self._inexact < _MOST_SUSPECTS else ():
-                with np.errstate(all="ignore"):
-                    plainer = family.evolution.simplified(one) if len(self._suspected) < _MOST_SUSPECTS / 3 else one
-                for point in (self._exact(family, each) for each in (plainer, one)):
-                    self._inexact += (point is None) / 4
-                    if point is not None and (key := tuple(point.values())) not in self._suspected:
-                        self._suspected.add(key)
-                        if (judgement := judged(self.statement, point)).outcome in (Outcome.FAILS, Outcome.UNSURE):
-                            yield point, judgement
+            for one in [*failing[:2], *failing[2::50]][: max(0, _MOST_FALSE_ALARMS - family.false_alarms)]:
+                family.false_alarms += 1
+                family.spent += _WORK_ON_AN_ALARM
+                self._work += _WORK_ON_AN_ALARM
+                yield from self._judged(family, one)
+
+    def _judged(self, family: _Family, one: Array) -> Iterator[tuple[Point, Judgement]]:
+        """The plainest variant comes first. Where floats have plainly erred, none is sought."""
+        point = self._exact(family, one)
+        judgement = Judgement(Outcome.UNSURE) if point is None else judged(self.statement, point)
+        if judgement.outcome is Outcome.FAILS or family.false_alarms < _MOST_FALSE_ALARMS / 3:
+            with np.errstate(all="ignore"):
+                steps = family.evolution.simplified(one)
+            for plainer in (each for step in steps[:-4:-1] if (each := self._exact(family, step)) is not None):
+                if (found := judged(self.statement, plainer)).outcome in (Outcome.FAILS, judgement.outcome):
+                    yield from self._if_new(plainer, found)
+        yield from () if point is None else self._if_new(point, judgement)
+
+    def _if_new(self, point: Point, judgement: Judgement) -> Iterator[tuple[Point, Judgement]]:
+        if (key := tuple(point.values())) not in self._suspected and judgement.outcome in (
+            Outcome.FAILS,
+            Outcome.UNSURE,
+        ):
+            self._suspected.add(key)
+            yield point, judgement
 
     def members(self, work: float) -> Iterator[Point]:
         """Instances that seem to meet the hypotheses, the plainest first."""
