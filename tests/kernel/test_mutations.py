@@ -70,9 +70,11 @@ def made_by_hand():
     """Steps of the rules that tactics seldom need, with their premises assumed."""
     texts = "Piecewise((1, x > 0), (2, x < -1)) > 0", "Increasing(k in 1..3, x*k)", "Table((x, 1), (1 - x, -1)) >= 0"
     pieces, rising, random = (parse_statement(text, "x in reals").formula for text in texts)
+    halves, state = parse_statement("ForAll(n in 0..oo, 0 < Iterate(s/2 + k, (s, 1), (k, 1, n)))").formula, Symbol("u")
     for step in [
         Step(rules.some_branch, pieces.args[1]),
         Step(rules.unfolding, rising),
+        Step(rules.invariance, halves, state, Call("<", (Number(0), state))),
         Step(rules.in_scalars, parse_statement("ForAll(k in 0..2, Max(k, 1)*pi <= 7)").formula),
         Step(rules.folding, rising),
         Step(rules.where_defined, random.body.args[1]),

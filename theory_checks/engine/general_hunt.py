@@ -47,13 +47,17 @@ class GeneralHunt:
 
     def _stage(self, work: float) -> Evidence | None:
         for point, judgement in self.search.suspects(work):
-            if judgement.outcome is Outcome.FAILS or len(self.unconfirmed) < _MOST_UNCONFIRMED:
+            alike = [other for other in self.unconfirmed if self._sizes(other) == self._sizes(point)]
+            if judgement.outcome is Outcome.FAILS or len(alike) < _MOST_UNCONFIRMED / 2:
                 if found := self._confirmed(point, judgement):
                     return found
                 self.unconfirmed.append(point)
             if len(self.unconfirmed) > 2 * _MOST_UNCONFIRMED:
                 break
         return None
+
+    def _sizes(self, point: Point) -> list[Expr]:
+        return [value for x, value in point.items() if x.kind is Kind.INTEGER]
 
     def _confirmed(self, point: Point, judgement: Judgement) -> Evidence | None:
         if judgement.outcome in (Outcome.HOLDS, Outcome.OUTSIDE):

@@ -47,3 +47,10 @@ def almost_everywhere(goal: Binder, facts: tuple[Binder, ...], outcome: Symbol) 
     require(all(each.op == "AlmostSurely" for each in (goal, *facts)), "this is not said to hold almost surely")
     require(outcome.kind is Kind.OUTCOME and all(outcome not in each.free for each in (goal, *facts)), "it is not new")
     return infer(goal, *facts, Premise(body_at(goal, outcome), tuple(body_at(f, outcome) for f in facts), outcome))
+
+
+@rule
+def invariance(formula: Expr, state: Symbol, invariant: Expr) -> Inference:
+    from .iteration import premises_of_invariance
+
+    return infer(formula, *premises_of_invariance(formula, state, invariant))

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from ..terms.general import ARGUMENT, OUTCOME, almost_surely, named_function, surely
 from ..terms.kinds import is_truth
 from ..terms.sets import carrier
+from ..terms.sorts import shape
 from ..terms.text import OR
-from ..terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Number, Symbol, fresh
+from ..terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Number, Sort, Symbol, fresh
 from ..theory.operators import ON_FUNCTIONS, OPERATORS
 from .domains import read_members, read_set
 from .operators import Binding, argument_starts, read_range
@@ -22,6 +23,7 @@ _USAGE = {
     "stack": "stack(x, y)",
     "proj": "proj(x, [0, 1]^d) or proj(x, y in reals^d, norm(y) <= 1)",
     "Table": "Table((1/3, 0), (2/3, 1)), with a probability and a value in each row",
+    "Iterate": "Iterate(s + 1/k, (s, 0), (k, 1, n)): the step, the state with its first value, and the index",
     "Var": "Var(X)",
     "Cov": "Cov(X, Y)",
     "Expect": "Expect(X), Expect(X | Y, Z) or Expect(f, (g, Normal(0, 1)))",
@@ -46,6 +48,7 @@ def read_call(parser: Parser, op: str, start: int) -> Expr | None:
     if op not in _USAGE:
         return None
     readers = {"Matrix": _matrix, "entrywise": _entrywise, "stack": _stack, "proj": _projection, "Table": _table}
+    readers["Iterate"] = _iteration
     usage = f"Write {_USAGE[op]}."
     found = (_on_a_function if op in ON_FUNCTIONS else readers.get(op, _of_random_variables))(parser, op, usage)
     parser.expect(")", usage)
@@ -172,6 +175,23 @@ def _entrywise(parser: Parser, op: str, usage: str) -> Expr:
     array = parser.value()
     parser.expect(")", usage)
     return parser.binder(op, entry, _body(parser, start, [entry], usage), (array,))
+
+
+def _iteration(parser: Parser, op: str, usage: str) -> Expr:
+    def opened() -> str:
+        parser.expect("(", usage)
+        name = parser.name(usage)
+        parser.expect(",", usage)
+        return name
+
+    first, name, start = _to_second_argument(parser, usage), opened(), parser.value()
+    parser.expect(")", usage)
+    parser.expect(",", usage)
+    k, ends = read_range(parser, opened(), Kind.INTEGER, usage)
+    parser.expect(")", usage)
+    sizes = shape(parser.settled(start))
+    state = Symbol(name, Sort(Kind.VECTOR, sizes) if sizes else Kind.REAL)
+    return parser.binder(op, k, Binder("Lambda", state, _body(parser, first, [k, state], usage), ()), (*ends, start))
 
 
 def _stack(parser: Parser, op: str, usage: str) -> Expr:

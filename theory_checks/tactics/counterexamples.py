@@ -21,6 +21,7 @@ from .closed_forms import closed_forms_in
 from .context import FAILURES, Context, Method, Stuck
 from .dispatch import deepening
 from .enclosures import evaluated
+from .invariants import by_an_invariant
 from .rewriting import left_side, rewritten_back, right_side
 
 _DEPTH = 3
@@ -100,6 +101,8 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
         return context.by(rules.conjunction, goal, each=lambda there, part: closed_truth(there, part, bits))
     if theorem := None if goal.is_plain else _in_scalars(context, goal):
         return theorem
+    if any(node.op == "Iterate" and node.free for node in walk(goal)):
+        return by_an_invariant(context, goal, closed_truth)
     with context.budget.at_most(_WORK_ON_SIGHT):
         is_costly = any(node.op in ("Integral", "Sum", "Product", "Derivative") for node in walk(goal))
         theorem = None if is_costly and goal.is_plain else _by_tactics(context, goal, Context.holds)

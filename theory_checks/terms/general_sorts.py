@@ -36,6 +36,8 @@ def kind_of(node: Expr) -> Kind:
     match node:
         case Binder("grad" | "proj", variable):
             return variable.kind
+        case Binder("Iterate", _, Binder("Lambda", state)):
+            return state.kind
         case Binder("Family"):
             return Kind.LIST
         case Binder("Matrix") | Call("matrix" | "block"):
@@ -111,6 +113,12 @@ def _of_a_binder(node: Binder) -> Shape:
     if op == "Matrix":
         require_sorts(node, node.variable.kind is Kind.INTEGER and len(args) == 2 and args[0] is ONE)
         return shape(Call("zeros", (args[1], *by_signature(node, (body,), [(("n",), "n")]))))
+    if op == "Iterate":
+        require_sorts(node, node.variable.kind is Kind.INTEGER and len(args) == 3 and body.op == "Lambda")
+        assert isinstance(body, Binder)
+        require_sorts(node, not body.args and body.variable.kind in (Kind.REAL, Kind.VECTOR))
+        check_scalars(node, args[:2])
+        return shared_shape(node, [args[2], body.variable, body.body])
     if op == "proj":
         _ranges_over_its_set(node)
         check_formulas(node, [body])

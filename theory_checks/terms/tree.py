@@ -74,7 +74,7 @@ GENERAL_CONDITIONS = frozenset(
     ["Convex", "Concave", "StronglyConvex", "Smooth", "Lipschitz", "Increasing", "Decreasing", "Subgradient"]
 ).union(["Independent", "IID", "AlmostSurely"])
 GENERAL_BINDERS = GENERAL_CONDITIONS.union(
-    ["grad", "proj", "Matrix", "Family", "Mean", "Conditional"], ["entrywise", "Probability", "Var", "Cov"]
+    ["grad", "proj", "Matrix", "Family", "Mean", "Conditional", "Iterate"], ["entrywise", "Probability", "Var", "Cov"]
 )
 """docs/kernel.md gives their trees. The modules that know them load only when they occur."""
 _BEYOND_SCALARS = GENERAL_BINDERS.union(

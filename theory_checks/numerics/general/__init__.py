@@ -1,14 +1,16 @@
 """The forms of general statements at one point. ``point`` loads this when it first meets one."""
 
+from collections.abc import Sequence
+
 from flint import fmpq
 
 from ...semantics.definedness import requirements
 from ...semantics.definitions import definition_of
-from ...terms.build import substitute
+from ...terms.build import body_at, substitute
 from ...terms.kinds import kind
 from ...terms.sets import OUTCOMES
 from ...terms.text import abridged
-from ...terms.tree import Binder, Call, Expr, Kind
+from ...terms.tree import Binder, Call, Expr, Kind, Symbol, fresh
 from ...theory.operators import ON_FUNCTIONS
 from .. import vectors
 from ..values import Undecided, Undefined, Value
@@ -46,7 +48,9 @@ def _computed(at: Evaluator, node: Expr) -> Grid:
         case Binder("Mean" | "Conditional"):
             return tables.mean(at, node)
         case Binder("grad"):
-            return [[at.finite(entry) for entry in row] for row in coordinates.entries(at, _closed(at, node))]
+            return _gradient(at, node)
+        case Binder("Iterate"):
+            return _iterated(at, node)
         case Binder("proj"):
             return functions.projection(at, node)
         case Call("Piecewise"):
@@ -59,6 +63,28 @@ def _computed(at: Evaluator, node: Expr) -> Grid:
         if meaning := definition_of(node):
             return grid(at, meaning)
     return matrices.computed(at, node)
+
+
+def _gradient(at: Evaluator, node: Binder) -> Grid:
+    """Its formula at any point, and then its value at this one, which may be in balls."""
+    (domain, point), sizes = node.args, node.variable.sort.shape
+    values = [matrices.real(entry, node) for row in grid(at, point) for entry in row]
+    names = [fresh(f"point_{i}", Kind.REAL, node) for i in range(len(values))]
+    anywhere = Call("matrix", (sizes[1], *names)) if sizes[1:] else Call("vector", tuple(names)) if sizes else names[0]
+    slopes = coordinates.entries(at, _closed(at, node.with_children([node.body, domain, anywhere]), names))
+    there = at.where(dict(zip(names, values, strict=True)))
+    return [[there.finite(entry) for entry in row] for row in slopes]
+
+
+def _iterated(at: Evaluator, node: Binder) -> Grid:
+    step, low, high, start = node.children
+    assert isinstance(step, Binder)
+    state = [matrices.real(entry, node) for (entry,) in grid(at, start)]
+    for there in at._each(node.variable, low, high):
+        names = [fresh(f"state_{i}", Kind.REAL, step) for i in range(len(state))]
+        following = body_at(step, Call("vector", tuple(names)) if step.variable.sort.shape else names[0])
+        state = [matrices.real(x, node) for (x,) in grid(there.where(dict(zip(names, state, strict=True))), following)]
+    return [[entry] for entry in state]
 
 
 def truth(at: Evaluator, formula: Expr) -> bool | None:
@@ -86,13 +112,14 @@ def written_in_scalars(at: Evaluator, formula: Expr) -> Expr:
     return quantifiers.with_a_plain_tail(at, coordinates.in_scalars(at, formula))
 
 
-def _closed(at: Evaluator, node: Expr) -> Expr:
+def _closed(at: Evaluator, node: Expr, kept: Sequence[Symbol] = ()) -> Expr:
     """With the point written into it, and each table at a fixed outcome replaced by its value there."""
-    for outcome in (x for x in node.free if x.kind is Kind.OUTCOME):
-        numbers = {x: at.given(x) for x in node.free if x is not outcome}
-        if not all(isinstance(number, fmpq) for number in numbers.values()):
-            break
-        node = tables.at_outcome(at, substitute(node, numbers), outcome, at.given(outcome))
-    if any(x.kind is Kind.OUTCOME for x in node.free) or (closed := at.closed(node)) is None:
+    values = {x: at.given(x) for x in node.free.difference(kept)}
+    outcomes = {x: values.pop(x) for x in list(values) if x.kind is Kind.OUTCOME}
+    if all(isinstance(each, Expr | fmpq | int) for each in values.values()):
+        node = substitute(node, values)
+        for outcome, place in outcomes.items():
+            node = tables.at_outcome(at, node, outcome, place)
+    if not node.free <= {*kept}:
         raise Undecided(f"{abridged(node)} depends on what is not known exactly")
-    return closed
+    return node

@@ -28,7 +28,7 @@ from ...terms.tree import FALSE, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Numb
 from ..values import Undecided, Undefined
 from . import tables
 from .matrices import Evaluator, added, scaled, transposed
-from .stretches import Around, End, pieces, rational, rational_ends
+from .stretches import NO_VALUE, Around, End, pieces, rational, rational_ends
 
 Trees = list[list[Expr]]
 _MOST_TERMS = 64
@@ -184,6 +184,8 @@ class _Writer:
                 return self.scalar(definition_of(tree) or tree)
             case Call("Piecewise", parts):
                 return _piecewise(*map(self.scalar, parts))
+            case Call("Implies", (hypothesis, conclusion)) if self.scalar(conclusion) is TRUE:
+                return TRUE
             case Call("Implies", (hypothesis, conclusion)) if self.scalar(hypothesis) is TRUE:
                 return self.scalar(conclusion)
             case Call(_, parts) if all(kind(part) <= Kind.COMPLEX or is_truth(part) for part in parts):
@@ -198,6 +200,8 @@ class _Writer:
                 return self.scalar(body)
             case Binder(op) if op in QUANTIFIERS:
                 return self._quantified(tree)
+            case Binder("Subgradient"):
+                return self.scalar(definition_of(tree) or tree)
             case Binder("Sum" | "Mean" | "grad"):
                 return self.by_form(tree)[0][0]
         return tree
@@ -320,7 +324,7 @@ def _slope(slopes: list[Piece], point: Expr) -> Expr:
         if before.at(cut) == after.at(cut):
             parts += before.tree(point), call("<=", point, cut)
         else:
-            parts += before.tree(point), less(point, cut), Call("/", (ONE, ZERO)), equal(point, cut)
+            parts += before.tree(point), less(point, cut), NO_VALUE, equal(point, cut)
     for piece, end in (slopes[0], slopes[0].low), (slopes[-1], slopes[-1].high):
         if end is not None:
             piece.at(end)

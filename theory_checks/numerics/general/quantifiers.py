@@ -19,7 +19,7 @@ from .coordinates import in_scalars
 from .matrices import Evaluator, Grid, eigenvalues
 from .stretches import Beyond, IrrationalCut, Stretch, pieces, rational_ends
 
-_PLAIN_POINTS = [fmpq(p, q) for p, q in [(0, 1), (1, 1), (-1, 1), (1, 2), (2, 1), (-2, 1), (1, 10), (10, 1), (-10, 1)]]
+_PLAIN_POINTS = [fmpq(0), *(sign * fmpq(2) ** k for k in (0, -1, 1, -4, 4, -10, -20) for sign in (1, -1))]
 _FIRST_INTEGERS = 8
 
 

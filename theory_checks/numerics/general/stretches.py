@@ -18,7 +18,7 @@ from ...terms.kinds import kind
 from ...terms.logic import RELATIONS, branches
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.text import abridged
-from ...terms.tree import INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, as_integer
+from ...terms.tree import FALSE, INFINITIES, Binder, Call, Expr, Kind, Number, Symbol, as_integer
 from ..values import Undecided, Undefined
 from .matrices import Evaluator
 
@@ -28,6 +28,7 @@ End: TypeAlias = fmpq | None
 _Found = TypeVar("_Found")
 _UNIT, _X = fmpq(1), fmpq_poly([0, 1])
 _ONE: Terms = {_UNIT: fmpq_poly([1])}
+NO_VALUE = Call("/", (Number(1), Number(0)))
 _FARTHEST, _HIGHEST_POWER = 512, 16
 
 
@@ -81,7 +82,7 @@ class Stretch:
                 return False
         if op in RELATIONS and not is_against_infinity(formula) and (formula := self.plain(formula)).free:
             return bool(RELATIONS[op](self.sign_of(formula.args[0] - formula.args[1]), 0))
-        if formula.free or (found := self.at.truth(formula)) is None:
+        if (formula := self.plain(formula)).free or (found := self.at.truth(formula)) is None:
             raise Undecided(f"could not decide {abridged(formula)}")
         return found
 
@@ -101,20 +102,26 @@ class Stretch:
         return self._plain[tree]
 
     def _chosen(self, tree: Expr) -> Expr:
+        if isinstance(tree, Binder) and tree.variable is not self.x:
+            return tree.with_children([*map(self.plain, tree.children)])
         if not isinstance(tree, Call):
             return tree
         if tree.op == "Piecewise":
-            with suppress(Undefined):
-                for value, condition in branches(tree):
-                    if self.holds(condition):
-                        return self.plain(value)
-            return Call("/", (Number(1), Number(0)))
+            with suppress(Undecided):
+                return self._branch(tree)
         parts = [*map(self.plain, tree.args)]
         if tree.op in ("Abs", "Max", "Min") and any(part.free for part in parts):
             first, second = (parts[0], -parts[0]) if tree.op == "Abs" else parts
             with suppress(Undefined, Undecided):
                 return first if (self.sign_of(first - second) >= 0) == (tree.op != "Min") else second
         return rebuild(tree, parts)
+
+    def _branch(self, piecewise: Expr) -> Expr:
+        with suppress(Undefined):
+            for value, condition in branches(piecewise):
+                if self.holds(condition):
+                    return self.plain(value)
+        return Call("Piecewise", (self.plain(piecewise.args[0]), FALSE)) if kind(piecewise) > Kind.COMPLEX else NO_VALUE
 
     def quotient(self, tree: Expr) -> tuple[Terms, Terms]:
         """The top and the bottom of a plain tree. The bottom has no zero on the stretch."""

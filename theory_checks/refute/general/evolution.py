@@ -12,7 +12,7 @@ from . import genes
 from .batches import Unsupported, rank_of, widened
 from .genes import Array, Genes
 from .members import Circular, Members
-from .plans import Plan
+from .plans import Plan, contacts
 
 _PARENTS, _MOST_EQUATIONS, _ROUNDS_OF_SIMPLIFYING = 48, 16, 14
 _FAILS, _DEGENERATE = -1e-6, 0.25
@@ -37,8 +37,10 @@ class Evolution:
         self.random = np.random.default_rng(0)
         self.parents: Array = None
         self.best = np.inf
+        self.implied: list[Expr] = []
         while not self._meets_each_gene():
             pass
+        self.implied = [slopes for touch, slopes in contacts(plan.givens) if self._always_holds(touch)]
         self.equations = list(self._equations())
 
     def members(self, population: Array) -> Members:
@@ -60,6 +62,11 @@ class Evolution:
             return False
         return True
 
+    def _always_holds(self, formula: Expr) -> bool:
+        with suppress(Unsupported):
+            return bool(np.all(self.members(self.genes.drawn(self.random, 40)).batch(formula) >= 0))
+        return False
+
     def scored(self, population: Array) -> Scored:
         members, statement, count = self.members(population), self.plan.statement, population.shape[1]
 
@@ -69,7 +76,8 @@ class Evolution:
 
         hypotheses = dict.fromkeys([*statement.hypotheses, *self.plan.givens])
         shortfalls = (np.nan_to_num(np.maximum(-margin(each), 0), nan=1) for each in hypotheses)
-        return Scored(population, sum(shortfalls, np.zeros(count)), margin(statement.formula))
+        violation = sum(shortfalls, np.zeros(count)) + sum(np.fmax(-margin(each), 0) for each in self.implied)
+        return Scored(population, violation, margin(statement.formula))
 
     def _gaps(self, equation: Expr, population: Array) -> Array:
         """A row for each entry of the equation, at each row of the table."""
@@ -82,7 +90,7 @@ class Evolution:
         count, found = len(self.genes.pools), 0
         taken = np.array([pool.is_whole for pool in self.genes.pools], dtype=bool)
         is_whole, steps = taken.copy(), np.concatenate([np.zeros((count, 1)), np.eye(count) / 8, np.eye(count) / 4], 1)
-        equations = self.plan.equations() if count else []
+        equations = [*self.plan.equations(), *self.implied] if count else []
         bases = self.genes.drawn(self.random, 6) + ~is_whole[:, None] * self.random.random((count, 6)) / 4
         bases[[pool is genes.SWITCH for pool in self.genes.pools], :3] = 0
         for equation in equations[:_MOST_EQUATIONS]:

@@ -11,22 +11,23 @@ from flint import fmpq
 from ...numerics.general import coordinates
 from ...numerics.point import Evaluator
 from ...numerics.values import Undecided, Undefined
-from ...terms.build import body_at, call, lambda_, substitute
+from ...terms.build import body_at, call, lambda_, replace, substitute
 from ...terms.general import OUTCOME
 from ...terms.kinds import is_real
 from ...terms.logic import at_most, equal
 from ...terms.sets import OUTCOMES, carrier, ends
-from ...terms.tree import INFINITY, ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer
+from ...terms.tree import INFINITY, ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from .batches import Unsupported, widened
 from .functions import combination, exact, literal
 from .genes import Array
 from .guessing import guessed
 from .members import Members, arguments_in, levels, ranges_in
 from .plans import BEYOND, Slot
+from .recurrences import iterated
 
 _NAMES = {Kind.INTEGER: ("k", "j", "i"), Kind.REAL: ("t", "s", "r"), Kind.COMPLEX: ("z", "w", "v")}
 _ARRAY_NAMES = ("x", "y", "z")
-_MOST_BITS, _LARGEST_TERM = 600, 200
+_MOST_BITS, _LARGEST_TERM = 300, 200
 
 
 def exact_point(members: Members) -> dict[Symbol, Expr]:
@@ -50,11 +51,37 @@ class _Exact:
         members, solved = self.members, self.plan.solved
         for slot in [*members.slots(), *(slot for slot, each in solved.items() if not each.side)]:
             members.of(*slot[:2])
+        rules = {x: rule for x, rule in self.plan.rules.items() if self._is_recurrent(x)}
+        is_plain = True
         for slot, floats in list(members.found.items()):
-            if not arguments_in(self.plan.domains[slot.symbol]):
+            if slot.symbol in rules and slot in solved and slot.path[0] > 1 + (self.plan.integer(rules[slot.symbol].first) or 0):
+                is_plain = is_plain and self._has_a_plain_value(slot, floats)
+            elif not arguments_in(self.plan.domains[slot.symbol]):
                 self.values[slot] = self._entries(slot, floats)
         self._merge_rows()
-        return {x: self._whole(x, is_final=True) for x in self.plan.domains}
+        others = {x: self._whole(x, is_final=True) for x in self.plan.domains if x not in rules}
+        with suppress(Unsupported):
+            if is_plain:
+                return {x: others.get(x) or self._whole(x, is_final=True) for x in self.plan.domains}
+        if len(self.weights) > 1 or not rules:
+            raise Unsupported
+        k = Symbol("k", Kind.INTEGER)
+        first, tails = iterated(rules, others, lambda x, j: self._term(Slot(x, (j,)), []), k)
+        for x, tail in tails.items():
+            early = (j for j in self.plan.indices(self.plan.domains[x].args[0]) if j < first)
+            others[x] = lambda_(k, _in_cases({j: self._term(Slot(x, (j,)), []) for j in early}, k, tail))
+        return {x: others[x] for x in self.plan.domains}
+
+    def _is_recurrent(self, x: Symbol) -> bool:
+        sources = ranges_in(self.plan.domains[x])
+        is_endless = len(sources) == 1 and ends(sources[0])[1] is INFINITY
+        return is_endless and Slot(x, (self.plan.indices(sources[0])[-1] + 1,)) in self.plan.solved
+
+    def _has_a_plain_value(self, slot: Slot, floats: Array) -> bool:
+        with suppress(Unsupported):
+            self.values[slot] = self._entries(slot, floats)
+            return all(isinstance(entry, Number) for entry in self.values[slot][0])
+        return False
 
     def _sizes(self, x: Symbol) -> list[int]:
         return [self.plan.integer(size) or 0 for size in x.sort.shape]
@@ -75,6 +102,8 @@ class _Exact:
         ]
 
     def _worked_out(self, tree: Expr) -> list[tuple[Expr, ...]]:
+        terms = {node: self.plan.slot(node) for node in walk(tree) if node.op == "apply"}
+        tree = replace(tree, {node: self._term(slot, []) for node, slot in terms.items() if slot and slot in self.values})
         closed = substitute(tree, {x: self._whole(x) for x in self.plan.domains if x in tree.free})
         at, found = Evaluator({}, self.members.budget), list[tuple[Expr, ...]]()
         for start in [0, *accumulate(self.weights)][: len(self.rows) if closed.free else 1]:
@@ -120,8 +149,7 @@ class _Exact:
         if place == len(ranges):
             return self._term(slot, variables)
         k, places = indices[place], self.plan.indices(ranges[place])
-        is_endless = ends(ranges[place])[1] is INFINITY
-        is_recurrent = is_endless and Slot(x, (places[-1] + 1,)) in self.plan.solved
+        is_recurrent = self._is_recurrent(x)
         if is_recurrent:
             places = self.plan.indices(ranges[place], self.plan.horizon + BEYOND - 2)
         terms = {j: self._from(Slot(x, (*slot.path, j)), variables, is_final) for j in places or [places.start]}
@@ -132,10 +160,7 @@ class _Exact:
             tail = self._tail(x, k, places[-1])
         while terms and self._agrees(tail, k, max(terms), terms[max(terms)]):
             del terms[max(terms)]
-        if len({*terms.values()}) == 1 and len(terms) > 1:
-            return Call("Piecewise", (terms[max(terms)], at_most(k, max(terms)), tail, TRUE))
-        parts = [part for j, term in terms.items() for part in (term, equal(k, j))]
-        return Call("Piecewise", (*parts, tail, TRUE)) if parts else tail
+        return _in_cases(terms, k, tail)
 
     def _agrees(self, tail: Expr, k: Symbol, j: int, term: Expr) -> bool:
         with suppress(ArithmeticError):
@@ -170,6 +195,13 @@ class _Exact:
                 raise Unsupported
             entries.append(formula)
         return literal(entries, self._sizes(x))
+
+
+def _in_cases(terms: dict[int, Expr], k: Symbol, tail: Expr) -> Expr:
+    if len({*terms.values()}) == 1 and len(terms) > 1:
+        return Call("Piecewise", (terms[max(terms)], at_most(k, max(terms)), tail, TRUE))
+    parts = [part for j, term in terms.items() for part in (term, equal(k, j))]
+    return Call("Piecewise", (*parts, tail, TRUE)) if parts else tail
 
 
 def _coordinates(x: Symbol) -> list[Expr]:

@@ -6,15 +6,16 @@ from math import prod
 from typing import NamedTuple
 
 from ...terms.build import body_at, call, substitute
-from ...terms.general import OUTCOME, is_outcome, named_function
+from ...terms.general import OUTCOME, is_outcome, named_function, shaped
 from ...terms.logic import all_of, conjuncts, equal
-from ...terms.sets import OUTCOMES, ends
+from ...terms.sets import OUTCOMES, REALS, ends
 from ...terms.sorts import shape
 from ...terms.statement import Statement
-from ...terms.tree import INFINITIES, INFINITY, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ...terms.tree import INFINITIES, INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ...theory.operators import ON_FUNCTIONS
 from ..evaluation import decide
 from .batches import FAR
+from .recurrences import explicit, rules_in
 
 Sizes = dict[Symbol, Expr]
 BEYOND = FAR + 6
@@ -91,7 +92,9 @@ class Plan:
         self.axes: dict[Slot, int] = {}
         self.alike: dict[Slot, Slot] = {}
         self.givens = [part for given in statement.conditions for part in self._unrolled(given, self.horizon + 2)]
-        for part in (part for given in statement.conditions for part in self._unrolled(given, self.horizon + BEYOND)):
+        conditions = [explicit(part) for given in statement.conditions for part in conjuncts(given)]
+        self.rules = dict(rules_in(conditions[::-1]))
+        for part in (part for given in conditions for part in self._unrolled(given, self.horizon + BEYOND)):
             self._read(part)
         for symbol in self.domains if is_product else ():
             if symbol.sort.parameters[1:] and symbol.sort.parameters[1].kind is Kind.OUTCOME:
@@ -203,6 +206,15 @@ class Plan:
                             slope = Binder("grad", w, moving, (domain, u))
                             found.append(equal(slope, call("*", 0, u)))
         return found
+
+
+def contacts(givens: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """For an order at all reals: that its sides meet at 0, and that they then have one slope there."""
+    for given in givens:
+        match given:
+            case Binder("ForAll", w, Call("<=", (left, right)), (domain,)) if REALS in (domain, *domain.args[:1]):
+                origin = shaped(ZERO, w.sort.shape)
+                yield equal(*body_at(given, origin).args), equal(Binder("grad", w, right - left, (domain, origin)), origin)
 
 
 def _fits(term: Expr, x: Symbol) -> bool:

@@ -24,7 +24,7 @@ from .plans import Plan, sizes_for
 
 Point = dict[Symbol, Expr]
 _POPULATION, _KEPT, _MOST_FALSE_ALARMS, _MOST_GIVENS = 600, 3, 18, 200
-_WORK_ON_AN_ALARM = 3_000
+_WORK_ON_AN_ALARM = 10_000
 _WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 120_000, 128
 
 
