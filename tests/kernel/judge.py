@@ -222,6 +222,12 @@ def operator_value(node, at):
         if not values:
             raise NoValue
         return (max if node.op == "Sup" else min)(values)
+    if node.op == "Iterate":
+        low, high, state = (real(part, at) for part in node.args)
+        insist(mp.isint(low) and mp.isint(high) and high - low < LONGEST_RANGE)
+        for k in range(int(low), int(high) + 1):
+            state = real(node.body.body, at | {node.variable: mp.mpf(k), node.body.variable: state})
+        return state
     insist(node.op in ("Sum", "Integral"))
     low, high = (real(end, at) for end in node.args)
 

@@ -12,7 +12,7 @@ from ..terms.tree import Expr, Kind, Symbol, as_integer
 from ..verdict import Evidence, Verdict
 from .refutations import is_member, refuted_at
 
-_QUICK_WORK, _THOROUGH_WORK, _WORK_ON_A_MEMBER = 40_000, 450_000, 150_000
+_QUICK_WORK, _THOROUGH_WORK, _LAST_WORK, _WORK_ON_A_MEMBER = 30_000, 170_000, 300_000, 80_000
 _WORK_ON_A_WITNESS = 250_000
 _MOST_UNCONFIRMED, _MOST_LISTED = 4, 5
 
@@ -42,8 +42,9 @@ class GeneralHunt:
         """Its own draws are random already."""
         return self._stage(2 * _QUICK_WORK)
 
-    def by_proof(self) -> Evidence | None:
-        return None
+    def last_resort(self) -> Evidence | None:
+        """A statement that has not been proved either is likelier to be false."""
+        return self._stage(_LAST_WORK)
 
     def _stage(self, work: float) -> Evidence | None:
         for point, judgement in self.search.suspects(work):
@@ -82,7 +83,7 @@ class GeneralHunt:
         for point in (each for each in self.unconfirmed if judged(self.statement, each).outcome is Outcome.FAILS):
             place = ", ".join(map(" = ".join, (witness_text(self.statement, point) or {}).items()))
             return Evidence(Verdict.UNKNOWN, reason=f"it seems to fail at {place}, but that could not be proved")
-        if points := self.search.tested():
+        if points := self.search.tested() or self.search.tested(_MOST_UNCONFIRMED, self._is_member):
             return self._tested(points)
         if self.finds_member():
             return Evidence(Verdict.UNKNOWN, reason="it could not be evaluated at the instances that were found")

@@ -80,7 +80,7 @@ class Hunt:
         closer = 256 if self.scale > 1 else _DEEP_AGREEMENT
         return self._stage(agreeing[:2] + agreeing[2 :: 1 + len(agreeing) // 3], 15_000 * self.scale, 50_000, closer)
 
-    def by_proof(self) -> Evidence | None:
+    def last_resort(self) -> Evidence | None:
         """Where balls decide nothing, as at ``Sum(...) < pi`` for a sum that is pi, the tactics may prove it false."""
         doubtful = (key for key, judgement in self.judged.items() if judgement.outcome is Outcome.UNSURE)
         return next((self._confirmed(self._point(key), None) for key in doubtful), None)

@@ -82,7 +82,7 @@ class InstanceHunt:
 
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
         for instance, point in [pair for hint in hints for pair in self.instances.hinted(hint)]:
-            if found := (hunt := _InAnInstance(instance)).try_hints([point]) or hunt.by_proof():
+            if found := (hunt := _InAnInstance(instance)).try_hints([point]) or hunt.last_resort():
                 return found
         return None
 
@@ -95,8 +95,14 @@ class InstanceHunt:
             self.in_each(_limited(Hunt.quick)) or self.in_each(_limited(Hunt.thorough)) or self._in_a_large_dimension()
         )
 
-    def by_proof(self) -> Evidence | None:
-        return self.in_each(Hunt.by_proof, 2)
+    @cached_property
+    def _whole(self) -> GeneralHunt | None:
+        """That search solves for the entries that a quantified ``given`` fixes."""
+        is_quantified = any(node.op in QUANTIFIERS for node in walk(*self.statement.trees))
+        return GeneralHunt(self.statement) if is_quantified else None
+
+    def last_resort(self) -> Evidence | None:
+        return self.in_each(Hunt.last_resort, 2)
 
     def _in_a_large_dimension(self) -> Evidence | None:
         """There a random vector cannot be evaluated, but the tactics may bound it."""
@@ -109,7 +115,7 @@ class InstanceHunt:
         return None
 
     def finds_member(self) -> bool:
-        return any(hunt.finds_member() for hunt in self.hunts())
+        return any(hunt.finds_member() for hunt in self.hunts()) or bool(self._whole and self._whole.finds_member())
 
     def tested_so_far(self) -> Evidence | None:
         found = self._summary([each for hunt in self._hunts if (each := hunt.tested_so_far())])

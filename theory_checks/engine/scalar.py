@@ -77,8 +77,10 @@ def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", se
     theorem = prover.on_a_box(_BOX_WORK, may_consult=True) if prover.box_wants_more else None
     if theorem := theorem or prover.attempt(_PROOF_WORK):
         yield _proved(statement, theorem, hunt)
+    elif refuted := hunt.last_resort() if statement.is_general or searched.verdict is Verdict.UNKNOWN else None:
+        yield refuted
     else:
-        yield from filter(None, [hunt.by_proof()]) if searched.verdict is Verdict.UNKNOWN else cases
+        yield from cases
 
 
 def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt | GeneralHunt") -> Evidence:

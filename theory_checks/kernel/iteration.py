@@ -15,8 +15,12 @@ _MOST_STEPS = 4
 def premises_of_invariance(formula: Expr, s: Symbol, invariant: Expr) -> list[Expr]:
     """The first state has the invariant; each step keeps it; and the claim holds from any state that has it."""
     match formula:
-        case Binder("ForAll", k, claim, (Call("..", (first, last)) as domain,)) if last is INFINITY and not formula.free:
-            nodes = [node for node in walk(claim) if isinstance(node, Binder) and node.op == "Iterate" and node.free == {k}]
+        case Binder("ForAll", k, claim, (Call("..", (first, last)) as domain,)) if (
+            last is INFINITY and not formula.free
+        ):
+            nodes = [
+                node for node in walk(claim) if isinstance(node, Binder) and node.op == "Iterate" and node.free == {k}
+            ]
         case _:
             raise Rejected("this is not a closed claim about the integers from some one on")
     require(nodes, "no state depends on the variable")

@@ -1,5 +1,6 @@
 """Hypothesis strategies derived from domains."""
 
+from itertools import islice
 from math import inf
 from random import Random
 
@@ -12,13 +13,14 @@ from ..terms.build import call
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, TRUE, Expr, Kind, Number
 from ..terms.variables import Variable
+from .general.search import Search, meets_hypotheses
 from .instances import Instances
 from .judge import ExactPoint, Judge
 from .landmarks import resolved, solved_variables
 from .naming import complex_number
 
 _SAMPLES, _ATTEMPTS, _BYTES = 16, 64, 4096
-_STEPS = 120
+_STEPS, _MOST_INSTANCES, _WORK_ON_INSTANCES = 120, 120, 60_000
 _OFFSETS = st.integers(0, 12) | st.integers(0, 200)
 _RATIOS = st.builds(lambda top, bottom: Number(fmpq(top, bottom)), st.integers(0, 200), st.integers(1, 24))
 
@@ -33,7 +35,16 @@ def points(statement: Statement) -> st.SearchStrategy[ExactPoint]:
 def _beyond_scalars(statement: Statement) -> st.SearchStrategy[ExactPoint]:
     """A vector is a term. Constants are drawn as if they were variables."""
     domain = Statement(TRUE, statement.constants + statement.variables, statement.conditions)
+    if domain.is_general:
+        return _whole_instances(domain)
     return st.one_of([_scalar_points(instance.statement).map(instance.point) for instance in Instances(domain)])
+
+
+def _whole_instances(domain: Statement) -> st.SearchStrategy[ExactPoint]:
+    """Equations are seldom met by chance, so the search finds the instances. They shrink towards its plainest."""
+    found = islice(Search(domain).members(_WORK_ON_INSTANCES), _MOST_INSTANCES)
+    members = [point for point in found if meets_hypotheses(domain, point)]
+    return st.sampled_from(members) if members else st.nothing()
 
 
 def _scalar_points(statement: Statement) -> st.SearchStrategy[ExactPoint]:

@@ -79,7 +79,8 @@ def _binder(node: Binder) -> str:
             return rf"\left({to_latex(body)}\right)_{{{name}={to_latex(args[0])}}}^{{{to_latex(args[1])}}}"
         case "Iterate" if isinstance(body, Binder):
             steps = rf"\left({to_latex(body.variable)} \mapsto {to_latex(body.body)}\right)"
-            return rf"\bigcirc_{{{name}={to_latex(args[0])}}}^{{{to_latex(args[1])}}} {steps}\left({to_latex(args[2])}\right)"
+            low, high, start = map(to_latex, args)
+            return rf"\bigcirc_{{{name}={low}}}^{{{high}}} {steps}\left({start}\right)"
         case "entrywise":
             return rf"\left({name} \mapsto {to_latex(body)}\right)\left[{to_latex(args[0])}\right]"
     member = rf"{name} \in {set_latex(args[0])}"

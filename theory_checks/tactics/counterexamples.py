@@ -118,7 +118,7 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
 
 def _in_scalars(context: Context, goal: Expr) -> Theorem | None:
     """What evaluation leaves of a claim about a whole instance is for the scalar tactics."""
-    if not any(node.op in (*GENERAL_FORMS, "ForAll", "Exists", "index") for node in walk(goal)):
+    if not any(node.op in (*GENERAL_FORMS, "ForAll", "Exists", "index", "dot") for node in walk(goal)):
         return None
     with suppress(*FAILURES):
         if Step(rules.in_scalars, goal).inference.premises != (Premise(goal),):

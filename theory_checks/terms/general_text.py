@@ -50,7 +50,9 @@ def _binder(node: Binder) -> str:
         case "Matrix" | "entrywise":
             return f"{op}({to_text(body)}, ({name}, {_listed(args)}))"
         case "Iterate" if isinstance(body, Binder):
-            return f"Iterate({to_text(body.body)}, ({_listed([body.variable, args[2]])}), ({name}, {_listed(args[:2])}))"
+            return (
+                f"Iterate({to_text(body.body)}, ({_listed([body.variable, args[2]])}), ({name}, {_listed(args[:2])}))"
+            )
         case "proj":
             return f"proj({to_text(args[1])}, {name} in {to_text(args[0])}, {to_text(body)})"
         case _ if not args:

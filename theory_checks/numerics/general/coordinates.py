@@ -24,7 +24,7 @@ from ...terms.sets import OUTCOMES, REALS, constraints
 from ...terms.signatures import GENERAL_CALLS, INTERVALS, KIND_CLAIMS, QUANTIFIERS
 from ...terms.sorts import shape
 from ...terms.text import abridged
-from ...terms.tree import FALSE, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh
+from ...terms.tree import FALSE, ONE, TRUE, Binder, Call, Expr, Kind, Number, Symbol, as_integer, fresh
 from ..values import Undecided, Undefined
 from . import tables
 from .matrices import Evaluator, added, scaled, transposed
@@ -200,6 +200,10 @@ class _Writer:
                 return self.scalar(body)
             case Binder(op) if op in QUANTIFIERS:
                 return self._quantified(tree)
+            case Binder("Sup" | "Inf" as op, x) if x.kind is not Kind.INTEGER:
+                names, domain, body = coordinates_of(tree)
+                if not names[1:]:
+                    return Binder(op, names[0], self.scalar(body), (domain,))
             case Binder("Subgradient"):
                 return self.scalar(definition_of(tree) or tree)
             case Binder("Sum" | "Mean" | "grad"):

@@ -52,9 +52,13 @@ class _Exact:
         for slot in [*members.slots(), *(slot for slot, each in solved.items() if not each.side)]:
             members.of(*slot[:2])
         rules = {x: rule for x, rule in self.plan.rules.items() if self._is_recurrent(x)}
-        is_plain = True
+        start, is_plain = max((self.plan.integer(rule.first) or 0 for rule in rules.values()), default=0), True
         for slot, floats in list(members.found.items()):
-            if slot.symbol in rules and slot in solved and slot.path[0] > 1 + (self.plan.integer(rules[slot.symbol].first) or 0):
+            if (
+                slot.symbol in rules
+                and slot in solved
+                and slot.path[0] > 1 + (self.plan.integer(rules[slot.symbol].first) or 0)
+            ):
                 is_plain = is_plain and self._has_a_plain_value(slot, floats)
             elif not arguments_in(self.plan.domains[slot.symbol]):
                 self.values[slot] = self._entries(slot, floats)
@@ -103,7 +107,9 @@ class _Exact:
 
     def _worked_out(self, tree: Expr) -> list[tuple[Expr, ...]]:
         terms = {node: self.plan.slot(node) for node in walk(tree) if node.op == "apply"}
-        tree = replace(tree, {node: self._term(slot, []) for node, slot in terms.items() if slot and slot in self.values})
+        tree = replace(
+            tree, {node: self._term(slot, []) for node, slot in terms.items() if slot and slot in self.values}
+        )
         closed = substitute(tree, {x: self._whole(x) for x in self.plan.domains if x in tree.free})
         at, found = Evaluator({}, self.members.budget), list[tuple[Expr, ...]]()
         for start in [0, *accumulate(self.weights)][: len(self.rows) if closed.free else 1]:

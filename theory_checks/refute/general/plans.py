@@ -72,6 +72,14 @@ def sizes_for(statement: Statement) -> list[Sizes]:
     return [sizes for offsets in shifted if (sizes := at(offsets)) is not None]
 
 
+def are_small(statement: Statement, sizes: Sizes) -> bool:
+    """Whether each array has some entries, and not too many."""
+    variables = {node.variable for node in walk(*statement.trees) if isinstance(node, Binder)}
+    sorts = [sort for x in (*statement.symbols, *variables) for sort in (x.sort, *x.sort.parameters)]
+    shapes = [[as_integer(substitute(size, sizes)) or 0 for size in sort.shape] for sort in sorts]
+    return all(min(each) > 0 and prod(each) <= _MOST_TERMS for each in shapes if each)
+
+
 def _whole(end: Expr) -> int | None:
     if end.free or end in INFINITIES or isinstance(end, Number):
         return as_integer(end)
@@ -202,7 +210,7 @@ class Plan:
                 case Binder("ForAll", w, Call("<=", sides), (domain,)) if w.kind is not Kind.INTEGER:
                     for fixed, moving in sides, sides[::-1]:
                         points = (u for u in walk(fixed) if w not in u.free and self.slot(u) and _fits(u, w))
-                        for u in (u for u in points if body_at(given, u).args == (fixed, fixed)):
+                        for u in (u for u in points if substitute(moving, {w: u}) is fixed):
                             slope = Binder("grad", w, moving, (domain, u))
                             found.append(equal(slope, call("*", 0, u)))
         return found
@@ -214,7 +222,10 @@ def contacts(givens: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
         match given:
             case Binder("ForAll", w, Call("<=", (left, right)), (domain,)) if REALS in (domain, *domain.args[:1]):
                 origin = shaped(ZERO, w.sort.shape)
-                yield equal(*body_at(given, origin).args), equal(Binder("grad", w, right - left, (domain, origin)), origin)
+                yield (
+                    equal(*body_at(given, origin).args),
+                    equal(Binder("grad", w, right - left, (domain, origin)), origin),
+                )
 
 
 def _fits(term: Expr, x: Symbol) -> bool:

@@ -14,7 +14,7 @@ from ...semantics.calculus import NoDerivative, derivative
 from ...terms.build import call, lambda_, replace, substitute
 from ...terms.logic import all_of, conjuncts, equal
 from ...terms.sorts import shape
-from ...terms.tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol, as_integer, fresh, walk
+from ...terms.tree import INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol, as_integer, fresh, walk
 from .batches import Unsupported
 from .functions import literal
 
@@ -41,14 +41,22 @@ def explicit(given: Expr) -> Expr:
     """With each recurrence that is linear or quadratic in its latest term solved for that, by the larger root."""
     if not isinstance(given, Binder) or given.op != "ForAll" or given.args[0].op != "..":
         return given
-    return given.with_children([all_of(*(_solved(part, given.variable) for part in conjuncts(given.body))), *given.args])
+    return given.with_children(
+        [all_of(*(_solved(part, given.variable) for part in conjuncts(given.body))), *given.args]
+    )
 
 
 def _solved(equation: Expr, k: Symbol) -> Expr:
+    if isinstance(equation, Binder) and equation.op == "Subgradient":  # Away from the kinks, there is only one.
+        return equal(equation.args[2], Binder("grad", equation.variable, equation.body, equation.args[:2]))
     if equation.op != "==" or shape(equation.args[0]) or not (terms := _terms(equation, k)):
         return equation
     latest = [term for term, offset in terms.items() if offset == max(terms.values())]
-    if any(term is side and term not in walk(other) for term in latest for side, other in (equation.args, equation.args[::-1])):
+    if any(
+        term is side and term not in walk(other)
+        for term in latest
+        for side, other in (equation.args, equation.args[::-1])
+    ):
         return equation
     t = fresh("t", Kind.REAL, equation)
     with suppress(NoDerivative, ArithmeticError):
@@ -81,14 +89,33 @@ def iterated(
     early: Callable[[Symbol, int], Expr],
     n: Symbol,
 ) -> tuple[int, dict[Symbol, Expr]]:
-    """An index, and the term at ``n`` of each sequence from there on. The state holds the last few terms of them all."""
+    """An index, and the term at ``n`` of each sequence from there on."""
+    for y, (k, value, _) in rules.items():
+        if len(rules) > 1 and y not in value.free and not any(_terms(value, k).values()):  # It needs no state.
+            formula = {y: lambda_(k, value)}
+            rest = {x: rule._replace(value=substitute(rule.value, formula)) for x, rule in rules.items() if x is not y}
+            first, tails = iterated(rest, others, early, n)
+            known = {x: lambda_(n, tail) for x, tail in tails.items()}
+            term_at_n = substitute(value, {**others, **known, k: n})
+            return first, {**tails, y: literal(flat(array(Evaluator({}, Budget(_WORK)), term_at_n)), _sizes(y, others))}
+    return _in_one_state(rules, others, early, n)
+
+
+def _sizes(x: Symbol, values: Mapping[Symbol, Expr]) -> list[int]:
+    return [as_integer(substitute(size, values)) or 0 for size in x.sort.shape]
+
+
+def _in_one_state(
+    rules: Mapping[Symbol, Rule], others: Mapping[Symbol, Expr], early: Callable[[Symbol, int], Expr], n: Symbol
+) -> tuple[int, dict[Symbol, Expr]]:
+    """The state holds the last few terms of them all."""
     firsts = [as_integer(substitute(rule.first, others)) for rule in rules.values()]
     if None in firsts:
         raise Unsupported
     first, j = max(each or 0 for each in firsts), Symbol("j", Kind.INTEGER)
     values = {x: substitute(rule.value, {rule.index: j}) for x, rule in rules.items()}
     used = {x: {t: -offset for t, offset in _terms(values[x], j).items() if t.args[0] in rules} for x in rules}
-    sizes = {x: [as_integer(substitute(size, others)) or 0 for size in x.sort.shape] for x in rules}
+    sizes = {x: _sizes(x, others) for x in rules}
     lags = {x: max([1, *(lag for each in used.values() for t, lag in each.items() if t.args[0] is x)]) for x in rules}
     places = [(x, lag, i) for x in rules for lag in range(1, lags[x] + 1) for i in range(prod(sizes[x]))]
     s = Symbol("s", Sort(Kind.VECTOR, (Number(len(places)),)) if places[1:] else Kind.REAL)
@@ -104,7 +131,9 @@ def iterated(
         if lag:
             return read(s, x, lag)
         known = {t: term(y, back, pending | {x}) for t, back in used[x].items() if isinstance(y := t.args[0], Symbol)}
-        fixed = (t for t in walk(values[x]) if t.op == "apply" and t.args[0] in rules and as_integer(t.args[1]) is not None)
+        fixed = (
+            t for t in walk(values[x]) if t.op == "apply" and t.args[0] in rules and as_integer(t.args[1]) is not None
+        )
         known |= {t: early(y, as_integer(t.args[1]) or 0) for t in fixed if isinstance(y := t.args[0], Symbol)}
         return substitute(replace(values[x], known), others)
 

@@ -1,7 +1,7 @@
 """Shares the work among the families of a statement, and judges their instances exactly."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -10,9 +10,12 @@ from flint import ctx
 
 from ...budget import Budget, Exhausted
 from ...numerics import point as plain
-from ...oracles.enclosures import Evaluator, Undecided
+from ...numerics.general.coordinates import in_scalars
+from ...numerics.values import ball
+from ...oracles.enclosures import Evaluator, Undecided, Undefined
 from ...terms.build import substitute
 from ...terms.logic import conjuncts
+from ...terms.sorts import shape
 from ...terms.statement import Statement
 from ...terms.tree import Expr, Symbol, walk
 from ..judge import Judgement, Outcome, judge_formula
@@ -20,12 +23,12 @@ from .batches import Unsupported
 from .evolution import Evolution, Scored
 from .exact import exact_point
 from .genes import Array
-from .plans import Plan, sizes_for
+from .plans import Plan, are_small, sizes_for
 
 Point = dict[Symbol, Expr]
 _POPULATION, _KEPT, _MOST_FALSE_ALARMS, _MOST_GIVENS = 600, 3, 18, 200
-_WORK_ON_AN_ALARM = 10_000
-_WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 120_000, 128
+_WORK_ON_AN_ALARM, _WORK_ON_AN_INSTANCE, _WORK_ON_A_STEP, _WORK_ON_A_GENERATION = 8_000, 800, 500, 80_000
+_WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 60_000, 128
 
 
 def meets_hypotheses(statement: Statement, point: Point, budget: Budget | None = None) -> bool | None:
@@ -44,25 +47,43 @@ def meets_hypotheses(statement: Statement, point: Point, budget: Budget | None =
 
 
 def judged(statement: Statement, point: Point, budget: Budget | None = None) -> Judgement:
-    """It has the outcome ``UNSURE`` unless the point is shown to meet the hypotheses."""
+    """``FAILS``, ``HOLDS`` and ``AGREES`` are only for a point that is shown to meet the hypotheses."""
     budget = budget or Budget(inf)
     if (is_inside := meets_hypotheses(statement, point, budget)) is False:
         return Judgement(Outcome.OUTSIDE)
-    found = Judgement(Outcome.UNSURE)
-    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError):
-        at, order = Evaluator({}, budget), [Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS]
-        parts = (
-            replace(judge_formula(substitute(part, point), at), relation=part) for part in conjuncts(statement.formula)
-        )
-        found = min(parts, key=lambda each: order.index(each.outcome), default=Judgement(Outcome.HOLDS))
-    if found.outcome is Outcome.UNSURE:
-        return Judgement(Outcome.UNSURE)
-    if is_inside:
+    found = _of_the_formula(statement, point, budget)
+    if is_inside or found.outcome is Outcome.UNSURE:
         return found
     return replace(found, outcome=Outcome.UNSURE) if found.outcome is Outcome.FAILS else Judgement(Outcome.OUTSIDE)
 
 
-@dataclass
+def _of_the_formula(statement: Statement, point: Point, budget: Budget) -> Judgement:
+    found = Judgement(Outcome.UNSURE)
+    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError):
+        at, order = Evaluator({}, budget), [Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS]
+        parts = (
+            replace(_of_a_part(substitute(part, point), at), relation=part) for part in conjuncts(statement.formula)
+        )
+        found = min(parts, key=lambda each: order.index(each.outcome), default=Judgement(Outcome.HOLDS))
+    return Judgement(Outcome.UNSURE) if found.outcome is Outcome.UNSURE else found
+
+
+def _of_a_part(formula: Expr, at: Evaluator) -> Judgement:
+    """Balls leave open a case of equality between arrays, or under a quantifier. So it is judged entry by entry."""
+    if (found := judge_formula(formula, at)).outcome is not Outcome.UNSURE:
+        return found
+    with suppress(Undecided, Undefined):
+        if formula.op == "==" and shape(formula.args[0]):
+            left, right = map(at.grid, formula.args)
+            gaps = (abs(ball(a - b)) for rows in zip(left, right, strict=True) for a, b in zip(*rows, strict=True))
+            return Judgement(Outcome.AGREES) if all(gap < 2.0 ** (-_BITS // 2) for gap in gaps) else found
+        if (plainer := in_scalars(at, formula)) is not formula:
+            outcomes = {judge_formula(part, at).outcome for part in conjuncts(plainer)}
+            return Judgement(Outcome.AGREES) if outcomes <= {Outcome.HOLDS, Outcome.AGREES} else found
+    return found
+
+
+@dataclass(eq=False)
 class _Family:
     evolution: Evolution
     inside: list[Array] = field(default_factory=list)
@@ -80,49 +101,55 @@ class Search:
 
     def _plans(self) -> Iterator[Plan]:
         is_conditional = any(node.op == "Conditional" for node in walk(*self.statement.trees))
-        for sizes in sizes_for(self.statement):
+        for sizes in (each for each in sizes_for(self.statement) if are_small(self.statement, each)):
             yield from (Plan(self.statement, sizes, is_product) for is_product in (False, True)[: 1 + is_conditional])
 
     def _generations(self) -> Iterator[tuple[_Family, Scored]]:
-        """Each family once, from the smallest. Then each gets the same work, or more if it comes nearer to failing."""
+        """Each family once, from the smallest. Then more work goes to the small ones, and to the nearest misses."""
         for plan in (plan for plan in self._plans() if len(plan.givens) <= _MOST_GIVENS or not self.families):
-            self.budget.left = 1e12
-            with suppress(Unsupported), np.errstate(all="ignore"):
-                self.families.append(family := _Family(Evolution(plan, self.budget)))
-                first = self._bred(family)
-            if self.families and self.families[-1].evolution.plan is plan:
-                yield family, first
-        while self.families:
-            ranked = sorted(self.families, key=lambda family: family.evolution.best)
-            family = min(
-                ranked, key=lambda family: family.spent * (2 + ranked.index(family) + self.families.index(family))
-            )
-            self.budget.left = 1e12
-            with np.errstate(all="ignore"):
+            scored = None
+            with self._in_floats():
+                scored = self._bred(family := _Family(Evolution(plan, self.budget)))
+            if scored:
+                family.spent = _WORK_ON_A_GENERATION - self.budget.left
+                self.families.append(family)
+                yield family, scored
+        living = list(self.families)
+        while living:
+            ranked, scored = sorted(living, key=lambda each: each.evolution.best), None
+            family = min(living, key=lambda each: each.spent * (2 + ranked.index(each) + living.index(each)))
+            with self._in_floats():
                 scored = self._bred(family)
-            yield family, scored
+            family.spent += _WORK_ON_A_GENERATION - self.budget.left
+            if scored:
+                yield family, scored
+            else:
+                living.remove(family)
+
+    @contextmanager
+    def _in_floats(self) -> Iterator[None]:
+        """The block just ends if floats cannot do it, or would take too long."""
+        self.budget.left = _WORK_ON_A_GENERATION
+        with suppress(Unsupported, Exhausted, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
+            yield
+        self._work += _WORK_ON_A_GENERATION - self.budget.left
 
     def _bred(self, family: _Family) -> Scored:
         scored = family.evolution.generation(_POPULATION * (3 if family.spent else 1))
-        family.spent += 1e12 - self.budget.left
-        if len(family.inside) < 4 * _KEPT and (
-            inside := family.evolution.plainest_first(scored, scored.violation == 0)
-        ):
-            family.inside += [inside[0], *inside[:: -max(1, len(inside) // 4)], *inside[1:4]]
+        if len(family.inside) < 4 * _KEPT:
+            inside = family.evolution.plainest_first(scored, scored.violation == 0)
+            family.inside += [*inside[:1], *inside[:: -max(1, len(inside) // 4)], *inside[1:4]]
         return scored
 
     def _within(self, work: float) -> Iterator[tuple[_Family, Scored]]:
         end = self._work + work
         while self._work < end and (step := next(self._steps, None)):
-            self._work += 1e12 - self.budget.left + 100
+            self._work += _WORK_ON_A_STEP
             yield step
 
     def _exact(self, family: _Family, one: Array) -> Point | None:
-        evolution = family.evolution
-        with suppress(Unsupported, Exhausted), np.errstate(all="ignore"), ctx.workprec(_BITS):
-            members = evolution.members(one)
-            members.budget = Budget(_WORK_ON_A_POINT)
-            return exact_point(members)
+        with self._in_floats(), ctx.workprec(_BITS):
+            return exact_point(family.evolution.members(one))
         return None
 
     def suspects(self, work: float) -> Iterator[tuple[Point, Judgement]]:
@@ -140,7 +167,8 @@ class Search:
         point = self._exact(family, one)
         judgement = Judgement(Outcome.UNSURE) if point is None else judged(self.statement, point)
         if judgement.outcome is Outcome.FAILS or family.false_alarms < _MOST_FALSE_ALARMS / 3:
-            with np.errstate(all="ignore"):
+            steps = []
+            with self._in_floats():
                 steps = family.evolution.simplified(one)
             for plainer in (each for step in steps[:-4:-1] if (each := self._exact(family, step)) is not None):
                 if (found := judged(self.statement, plainer)).outcome in (Outcome.FAILS, judgement.outcome):
@@ -169,21 +197,17 @@ class Search:
                 yield point
         seen[id(family)] = len(family.inside)
 
-    def tested(self, most: int = 10**6) -> list[Point]:
+    def tested(self, most: int = 10**6, is_member: Callable[[Point], bool] | None = None) -> list[Point]:
         """Instances that are shown to meet the hypotheses, and at which the statement holds or its sides agree."""
         found, budget = dict[tuple[Expr, ...], Point](), Budget(_WORK_ON_TESTING)
-        pairs = [
-            (family, one) for k in range(1, 2 * _KEPT) for family in self.families for one in family.inside[k : k + 1]
-        ]
-        pairs += [(family, family.inside[0]) for family in self.families if family.inside]
+        order = (*range(1, 2 * _KEPT), 0)  # The plainest says least.
         with suppress(Exhausted):
-            for family, one in pairs:
-                budget.spend(100 + 20 * len(one))
-                point = self._exact(family, one)
-                if point is not None and judged(self.statement, point, budget).outcome in (
-                    Outcome.HOLDS,
-                    Outcome.AGREES,
-                ):
+            for family, one in ((each, each.inside[k]) for k in order for each in self.families if each.inside[k:]):
+                budget.spend(_WORK_ON_AN_INSTANCE + 20 * len(one))
+                if (point := self._exact(family, one)) is None:
+                    continue
+                holds = _of_the_formula(self.statement, point, budget).outcome in (Outcome.HOLDS, Outcome.AGREES)
+                if holds and (is_member(point) if is_member else meets_hypotheses(self.statement, point, budget)):
                     found[tuple(point.values())] = point
                 if len(found) == most:
                     break
