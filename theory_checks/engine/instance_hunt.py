@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 
 from flint import ctx
@@ -16,10 +17,12 @@ from ..refute.witness import written
 from ..refute.zeros import Crossing
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, conjuncts
+from ..terms.signatures import QUANTIFIERS
 from ..terms.statement import Statement
 from ..terms.text import abridged
 from ..terms.tree import ONE, Binder, Expr, Kind, Number, Symbol, walk
 from ..verdict import Evidence, Verdict
+from .general_hunt import GeneralHunt
 from .hunt import Hunt
 from .refutations import refuted_at, refuted_between
 
@@ -92,7 +95,10 @@ class InstanceHunt:
 
     def thorough(self) -> Evidence | None:
         return (
-            self.in_each(_limited(Hunt.quick)) or self.in_each(_limited(Hunt.thorough)) or self._in_a_large_dimension()
+            self.in_each(_limited(Hunt.quick))
+            or (self._whole and self._whole.quick())
+            or self.in_each(_limited(Hunt.thorough))
+            or self._in_a_large_dimension()
         )
 
     @cached_property

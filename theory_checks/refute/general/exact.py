@@ -54,11 +54,7 @@ class _Exact:
         rules = {x: rule for x, rule in self.plan.rules.items() if self._is_recurrent(x)}
         start, is_plain = max((self.plan.integer(rule.first) or 0 for rule in rules.values()), default=0), True
         for slot, floats in list(members.found.items()):
-            if (
-                slot.symbol in rules
-                and slot in solved
-                and slot.path[0] > 1 + (self.plan.integer(rules[slot.symbol].first) or 0)
-            ):
+            if slot.symbol in rules and slot in solved and slot.path[0] > start:
                 is_plain = is_plain and self._has_a_plain_value(slot, floats)
             elif not arguments_in(self.plan.domains[slot.symbol]):
                 self.values[slot] = self._entries(slot, floats)

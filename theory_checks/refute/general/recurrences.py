@@ -22,9 +22,9 @@ _WORK = 20_000
 
 
 class Rule(NamedTuple):
-    """The term at ``index`` is ``value``, from the index ``first`` on."""
+    """The term at ``k`` is ``value``, from the index ``first`` on."""
 
-    index: Symbol
+    k: Symbol
     value: Expr
     first: Expr
 
@@ -113,7 +113,7 @@ def _in_one_state(
     if None in firsts:
         raise Unsupported
     first, j = max(each or 0 for each in firsts), Symbol("j", Kind.INTEGER)
-    values = {x: substitute(rule.value, {rule.index: j}) for x, rule in rules.items()}
+    values = {x: substitute(rule.value, {rule.k: j}) for x, rule in rules.items()}
     used = {x: {t: -offset for t, offset in _terms(values[x], j).items() if t.args[0] in rules} for x in rules}
     sizes = {x: _sizes(x, others) for x in rules}
     lags = {x: max([1, *(lag for each in used.values() for t, lag in each.items() if t.args[0] is x)]) for x in rules}
