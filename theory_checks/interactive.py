@@ -69,7 +69,7 @@ class Results(Mapping[str, Result]):
         return suite_status(self.document["claims"]) == 0
 
     def __repr__(self) -> str:
-        noted = [repr(result) for result in self.values() if result.problems or result.timed_out]
+        noted = [repr(result) for result in self.values() if result.problems or result.timed_out or result.unproved]
         return "\n".join([*noted, tally(result.verdict for result in self.values())])
 
     def _repr_markdown_(self) -> str:

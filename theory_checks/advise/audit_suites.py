@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..errors import InputError, Refusal
-from ..suite.assessment import needs_worker
 from ..suite.cases import import_every_method, parsed
 from ..suite.claim_checks import evidence_from_code, steadied
 from ..suite.collect import Suite
@@ -55,8 +54,7 @@ def _ask(suite: Suite, question: tuple[str, str, list[dict[str, str]]]) -> Itera
 
 
 def _is_audited(suite: Suite, claim: Claim) -> bool:
-    is_erratum = claim.fault or suite.correction(claim.id)
-    return needs_worker(claim) and not is_erratum
+    return isinstance(claim.body, Formula | Property | Experiment) and not suite.is_erratum(claim.id)
 
 
 def _audit(suite: Suite, name: str) -> Iterator[Row]:

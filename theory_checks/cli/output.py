@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..report.plain import brief, describe
-from ..suite.results import Row, lookups, tally
+from ..suite.results import Row, caveats, tally
 from ..suite.wording import printable
 
 if TYPE_CHECKING:
@@ -75,4 +75,4 @@ def print_summary(rows: list[Row], success: str = "Every claim is as declared.")
     outcome = f"Not as declared or locked: {', '.join(failing)}" if failing else success
     if late := [row["id"] for row in rows if row["timed_out"]]:
         outcome = f"Timed out, so a longer --timeout may settle more: {', '.join(late)}\n{outcome}"
-    click.echo(printable(f"\n{tally(row['verdict'] for row in rows)}. {lookups(rows)}".rstrip() + f"\n{outcome}"))
+    click.echo(printable(f"\n{tally(row['verdict'] for row in rows)}. {caveats(rows)}".rstrip() + f"\n{outcome}"))

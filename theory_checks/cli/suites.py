@@ -10,7 +10,7 @@ import click
 from ..errors import Refusal
 from ..report.plain import portrait
 from ..suite.own_code import afresh
-from ..suite.results import Extras, suite_status, tally
+from ..suite.results import Extras, caveats, suite_status, tally
 from ..suite.wording import counted, printable
 from ..suite.workers.settings import CLAIM_TIMEOUT
 from .options import (
@@ -138,7 +138,7 @@ def lock(paths: tuple[Path, ...], force: bool, timeout: float, jobs: int | None)
             sys.exit(status)
         for change in update_lock(selection, rows, before):
             click.echo(printable(change))
-        click.echo(f"Locked in {path}: {tally(row['verdict'] for row in rows)}.")
+        click.echo(f"Locked in {path}: {tally(row['verdict'] for row in rows)}. {caveats(rows)}".rstrip())
 
 
 @click.command()

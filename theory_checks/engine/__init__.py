@@ -11,6 +11,7 @@ from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Call, Kind, Number
 from ..verdict import Evidence, Verdict
 from . import scalar
+from .proofs import Proved
 
 _ENGINE_PACKAGES = "syntax", "semantics", "numerics", "oracles", "kernel", "tactics", "refute"
 
@@ -35,9 +36,18 @@ def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> It
 
 def is_inhabited(statement: Statement) -> bool:
     """Whether the domain is shown to have a point."""
+    return not statement.constants and scalar.has_a_member(statement)
+
+
+def counterexample(statement: Statement, hints: scalar.Hints = (), thorough: bool = True) -> Evidence | None:
+    """The search for a refutation alone. Only a ``thorough`` one can rule out every value of a constant."""
+    _refuse_empty_domains(statement)
     if statement.constants:
-        return False
-    return scalar._is_plainly_inhabited(statement) or scalar.hunt_for(statement).finds_member()
+        found = next(evidence_for(statement)) if thorough else None
+    else:
+        hunt = scalar.hunt_for(statement)
+        found = hunt.try_hints(hints) or hunt.quick() or (hunt.thorough() if thorough else None)
+    return replace(found, assumptions=statement.assumptions) if found and found.verdict is Verdict.REFUTED else None
 
 
 def _refuse_empty_domains(statement: Statement) -> None:
@@ -50,12 +60,14 @@ def _refuse_empty_domains(statement: Statement) -> None:
 
 
 def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
-    """Sample the domain with Hypothesis too. A counterexample to a proof is a fault of this tool, and says so."""
+    """Sample the domain with Hypothesis too. A counterexample to an outright proof is a fault of this tool."""
     if evidence.verdict not in (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED) or not statement.variables:
         return evidence
     from ..refute.strategies import sample
     from .hunt import Hunt
 
+    if any(constant.symbol.name not in evidence.values for constant in statement.constants):
+        return evidence
     values = {constant.symbol: parse_value(evidence.values[constant.symbol.name]) for constant in statement.constants}
     hunt = scalar.hunt_for(statement.at(values) if values else statement)
 
@@ -65,9 +77,10 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     refuted = by_samples(hunt) if isinstance(hunt, Hunt) else hunt.cross_check(by_samples)
     if refuted and refuted.verdict is Verdict.UNKNOWN:
         return refuted
-    if refuted and statement.constants and evidence.verdict is not Verdict.PROVED:
+    is_sure = evidence.verdict is Verdict.PROVED and not (isinstance(evidence, Proved) and evidence.premises)
+    if refuted and statement.constants and not is_sure:
         return Evidence(Verdict.UNKNOWN, reason=f"the constants that were found fail at {refuted.witness}")
-    if refuted is None or evidence.verdict is not Verdict.PROVED:
+    if refuted is None or not is_sure:
         return refuted or evidence
     reason = (
         f"internal error: the proof by {evidence.method} meets the counterexample {refuted.witness}. Please report it."

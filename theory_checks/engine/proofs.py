@@ -1,6 +1,6 @@
 """Asks for a theorem, and turns it into the verdict ``proved``. Nothing else may issue that verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
@@ -22,11 +22,14 @@ class Proved(Evidence):
 
     statement: Statement = field(compare=False, repr=False)
     theorem: Theorem = field(compare=False, repr=False)
+    premises: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
+    """The other claims that the theorem assumes, by their ids."""
 
 
-def proved(statement: Statement, theorem: Theorem) -> Evidence:
+def proved(statement: Statement, theorem: Theorem, premises: Mapping[str, Statement] | None = None) -> Evidence:
     """The caller has found a point of the domain."""
-    if not theorem.proves(statement):
+    premises = premises or {}
+    if not theorem.proves(statement, premises.values()):
         return Evidence(Verdict.UNKNOWN, reason="internal error: the proof is of another statement. Please report it.")
     rests_on = trusted(theorem)
     lookup = looked_up(theorem, routine_parts(theorem)) if rests_on["lemmas"] else None
@@ -40,6 +43,7 @@ def proved(statement: Statement, theorem: Theorem) -> Evidence:
         assumptions=statement.assumptions,
         statement=statement,
         theorem=theorem,
+        premises=premises,
     )
 
 

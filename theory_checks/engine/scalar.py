@@ -87,6 +87,10 @@ def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt |
     return proved(statement, theorem) if hunt.finds_member() else hunt.summary()
 
 
+def has_a_member(statement: Statement) -> bool:
+    return _is_plainly_inhabited(statement) or hunt_for(statement).finds_member()
+
+
 def _is_plainly_inhabited(statement: Statement) -> bool:
     """Reading a statement has already refused the empty intervals among those with numbers for ends."""
     variables = statement.variables

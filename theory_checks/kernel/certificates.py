@@ -1,5 +1,6 @@
 """A theorem as JSON, and its replay. docs/certificates.md gives the format."""
 
+from collections.abc import Mapping
 from functools import cache
 from types import GenericAlias
 from typing import Any, get_args, get_origin, get_type_hints
@@ -25,31 +26,39 @@ class Damaged(InputError):
     """The data is not a certificate that this release can read."""
 
 
-def certificate(statement: Statement, theorem: Theorem) -> Certificate:
+def certificate(statement: Statement, theorem: Theorem, granted: Mapping[str, Statement] | None = None) -> Certificate:
+    """The claims that are ``granted`` stand among the conditions, so the text is just what is proved."""
     terms, numbers = _Writer(), dict[Theorem, int]()
     steps = []
     for each in theorem.derivation():
         numbers[each] = len(numbers)
         steps.append([each.step.rule.__name__, terms.write(each.step.data), [numbers[p] for p in each.premises]])
+    stated = _stated(statement)
+    stated["given"] += [{"id": name} | _stated(each) for name, each in (granted or {}).items()]
+    return {"version": VERSION, **stated, "terms": terms.rows, "steps": steps}
+
+
+def _stated(statement: Statement) -> Certificate:
     return {
-        "version": VERSION,
         "statement": statement.text,
         "for": list(statement.over),
         "given": list(statement.given),
         "exists": list(statement.exists),
         "definitions": [*map(definition_text, definitions_in_order(*statement.printed.trees))],
-        "terms": terms.rows,
-        "steps": steps,
     }
 
 
 def replay(data: Any) -> tuple[Statement, Theorem]:
-    """Raises ``Rejected`` unless the steps prove what the text says, and ``Damaged`` if they cannot be read."""
+    """Raises ``Rejected`` unless the steps prove what the text says, and ``Damaged`` if they cannot be read.
+
+    The theorem may assume the ``claims_given``, which are no part of the statement that is returned.
+    """
     if not isinstance(data, dict) or type(data.get("version")) is not int:
         raise Damaged("This is not a certificate, as it has no version", "Write one with --proofs.")
     if data["version"] != VERSION:
         raise Damaged(f"This certificate has version {data['version']}", f"This release reads version {VERSION}.")
-    statement, steps = _statement(data), _typed(data.get("steps"), list, "steps")
+    granted, steps = claims_given(data), _typed(data.get("steps"), list, "steps")
+    statement = stated_in(data | {"given": [each for each in data["given"] if not isinstance(each, dict)]})
     if not 0 < len(steps) <= MOST_STEPS:
         raise Damaged(f"This certificate has {len(steps):,} steps", f"It must have from 1 to {MOST_STEPS:,}.")
     terms, theorems = _Reader(_typed(data.get("terms"), list, "terms")), list[Theorem]()
@@ -68,7 +77,7 @@ def replay(data: Any) -> tuple[Statement, Theorem]:
             raise
         except Exception as error:  # A rule may meet data that no tactic would give it.
             raise Rejected(f"step {number} ({name}) fails: {error}") from None
-    if not theorems[-1].proves(statement):
+    if not theorems[-1].proves(statement, map(stated_in, granted)):
         raise Rejected("the steps prove something other than the statement, or assume more than it does")
     return statement, theorems[-1]
 
@@ -81,7 +90,11 @@ def trusted(theorem: Theorem) -> dict[str, list[str]]:
 _REMEDY = "Write it again with --proofs."
 
 
-def _statement(data: Certificate) -> Statement:
+def claims_given(data: Certificate) -> list[Certificate]:
+    return [each for each in _typed(data.get("given"), list, "given") if isinstance(each, dict)]
+
+
+def stated_in(data: Certificate) -> Statement:
     formula = _plain(data.get("statement"), "statement")
     exists, over, given, notation = (
         [_plain(text, key) for text in _typed(({"definitions": []} | data).get(key), list, key)] for key in STATED[1:]

@@ -115,11 +115,12 @@ class Theorem:
     def __repr__(self) -> str:
         return f"{', '.join(sorted(map(repr, self.hypotheses)))} |- {self.conclusion}"
 
-    def proves(self, statement: Statement) -> bool:
-        if not self.hypotheses and self.conclusion is statement.closure:
+    def proves(self, statement: Statement, granted: Iterable[Statement] = ()) -> bool:
+        hypotheses = self.hypotheses.difference(each.closure for each in granted)
+        if not hypotheses and self.conclusion is statement.closure:
             return True
         is_its_formula = not statement.constants and self.conclusion is statement.formula
-        return is_its_formula and self.hypotheses.issubset(statement.hypotheses)
+        return is_its_formula and hypotheses.issubset(statement.hypotheses)
 
     def derivation(self) -> Iterator["Theorem"]:
         """Each theorem that it rests on once, premises first, and last itself."""

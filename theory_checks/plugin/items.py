@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from ..errors import Refusal
-from ..report.plain import describe, extent, lateness
+from ..report.plain import describe, extent, lateness, proviso
 from ..suite.layout import lock_path
 from ..suite.loading import load
 from ..suite.lock import read_lock
@@ -81,6 +81,8 @@ class ClaimItem(pytest.Item):
         self.user_properties.append(("verdict", self.row["verdict"]))
         if self.row["scope"]:
             self.user_properties.append(("scope", self.row["scope"]))
+        if self.row["unproved"]:
+            self.user_properties.append(("unproved", ", ".join(self.row["unproved"])))
         if self.row["timed_out"]:
             self.user_properties.append(("timed_out", True))
         if self.row["problems"]:
@@ -100,6 +102,8 @@ class _Courier:
         if isinstance(item, ClaimItem) and call.when == "call" and item.row:
             paper = item.row["paper"]
             verdict = item.row["verdict"] + lateness(item.row)
-            report.claim_remark = printable("; ".join(filter(None, [verdict, extent(item.row)])))
+            report.claim_remark = printable(
+                (", " if proviso(item.row) else "; ").join(filter(None, [verdict, extent(item.row)]))
+            )
             report.claim = json.dumps({"row": item.row, "papers": {paper: item.loaded.papers[paper]} if paper else {}})
         return report

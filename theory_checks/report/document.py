@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 VERSION = 2
 RESULTS_NAME = "results.json"
 _OF_THIS_RUN = ("seconds", "location", "certificate")
-_MAY_BE_ABSENT = ("checked", "core_verdict", "step_of", "oracles", "lemmas", "assumptions", "lookup")
+_MAY_BE_ABSENT: tuple[str, ...] = ("checked", "core_verdict", "step_of", "oracles", "lemmas", "assumptions", "lookup")
+_MAY_BE_ABSENT += ("premises", "unproved")
 """The fields that not every file has. They are read as blank."""
 _NOT_RECORDED = dict.fromkeys(("oracles", "lemmas"))  # An empty list would say that a proof needs none.
 

@@ -4,11 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..suite.declarations import as_tuple
-from ..suite.results import Row, lookups, stands, tally
+from ..suite.results import Row, caveats, stands, tally
 from ..suite.wording import counted
 from ..verdict import Verdict
 from .outline import Erratum, Outline, place
-from .plain import MEANINGS, SUPPORT, assignments, basis, evidence, extent, lateness, paragraphs, stated, without_echo
+from .plain import (
+    MEANINGS,
+    SUPPORT,
+    assignments,
+    basis,
+    evidence,
+    extent,
+    lateness,
+    paragraphs,
+    proviso,
+    stated,
+    without_echo,
+)
 
 
 def steady(document: Row) -> Row:
@@ -32,7 +44,7 @@ def report_page(document: Row) -> str:
     meanings = "\n".join(f"- `{verdict}` {meaning}." for verdict, meaning in MEANINGS.items() if verdict in present)
     blocks = [
         "# Claims and verdicts",
-        f"With parts and corrections counted: {_tally(claims)}. {lookups(claims)}".rstrip(),
+        f"With parts and corrections counted: {_tally(claims)}. {caveats(claims)}".rstrip(),
         meanings,
     ]
     if shard := document["shard"]:
@@ -79,7 +91,7 @@ def claim_blocks(row: Row) -> Iterator[str]:
     yield _statement(row)
     if row.get("relations"):
         yield fenced(row["relations"])
-    yield f"**{row['verdict'].capitalize()}**{lateness(row)}" + (
+    yield f"**{row['verdict'].capitalize()}**{lateness(row)}{proviso(row) and f', {plain(proviso(row))}'}" + (
         f" ({plain(row['method'])})." if row["method"] else "."
     )
     yield fenced(evidence(row))
@@ -163,7 +175,7 @@ def _notation(rows: list[Row], heading: str) -> list[str]:
 
 
 def _statement(row: Row, definitions: Iterable[str] = ()) -> str:
-    if row.get("kind", "relation") != "relation":
+    if row.get("kind", "relation") != "relation" and not row["latex"]:
         return prose(row["statement"])
     return fenced([*stated(row), *(f"  where {definition}" for definition in definitions)])
 

@@ -44,7 +44,13 @@ def headline(row: Row) -> str:
     place = row.get("location") if row.get("kind") != "fault" else None
     name = row["location"] if row.get("kind") == "fault" and "location" in row else row["id"]
     words = [row["verdict"].upper() + lateness(row), "" if name is None else str(name), f"({place})" if place else ""]
-    return " ".join(filter(None, words))
+    return ", ".join(filter(None, [" ".join(filter(None, words)), proviso(row)]))
+
+
+def proviso(row: Row) -> str:
+    """What a verdict rests on that is not proved, as in ``given John's lemma``."""
+    names = [" ".join(name.split()) for name in row.get("unproved", {}).values()]
+    return f"given {', '.join(names[:-1])}{' and ' * bool(names[1:])}{names[-1]}" if names else ""
 
 
 def lateness(row: Row) -> str:
@@ -79,6 +85,7 @@ def basis(row: Row) -> dict[str, str]:
         row.get("lookup") and f"the statement is just an instance of the lemma {row['lookup']}, which is not derived"
     )
     lists = {key: ", ".join(row.get(key) or ()) for key in ("oracles", "lemmas")}
+    lists["claims used"] = ", ".join(row.get("premises", ()))
     return {label: text for label, text in ({"look-up": lookup} | lists).items() if text}
 
 
@@ -89,8 +96,9 @@ def core_outcome(row: Row) -> str:
 def extent(row: Row) -> str:
     """What must be read beside a verdict, wherever there is no room for the evidence."""
     if not row.get("checked"):
-        return ""
-    return f"{'checked only' if stands(row) and row['verdict'] != 'cited' else 'scope'}: {row['checked']}"
+        return proviso(row)
+    limits = f"{'checked only' if stands(row) and row['verdict'] != 'cited' else 'scope'}: {row['checked']}"
+    return "; ".join(filter(None, [proviso(row), limits]))
 
 
 def brief(row: Row) -> str:

@@ -14,12 +14,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..suite.layout import FOLDER_NAME
-from ..suite.results import Row, lookups
+from ..suite.results import Row, caveats
 from ..suite.wording import counted
 from ..verdict import Verdict
 from . import charts, graph
 from .outline import Outline, is_erratum
-from .plain import MEANINGS, SUPPORT, basis, core_outcome, extent, paragraphs, stated, without_echo
+from .plain import MEANINGS, SUPPORT, basis, core_outcome, extent, paragraphs, proviso, stated, without_echo
 from .typeset import Notation, mathml
 
 _GLYPHS = {
@@ -55,7 +55,7 @@ def web_page(document: Row) -> str:
         "MOST_LINKS": _MOST_LINKS,
     }
     helpers: tuple[Callable[..., object], ...] = (mathml, is_erratum, stated, without_echo, extent, core_outcome)
-    helpers += (basis, lookups, _tally, _supports, _steps, _commands, _topics)
+    helpers += (basis, caveats, proviso, _tally, _supports, _steps, _commands, _topics)
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     style, script = (asset(name) for name in ("page.css", "page.js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()

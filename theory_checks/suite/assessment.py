@@ -7,22 +7,23 @@ from pathlib import Path
 from ..verdict import Evidence, Verdict
 from .cases import as_typed
 from .collect import Fault, Suite, location
-from .declarations import CORRECTED, Cited, Erratum, Experiment, Formula, Implication, Misprint, Parts, Property
+from .declarations import CORRECTED, Cited, Erratum, Experiment, Implication, Misprint, Parts, Property
 from .fingerprint import Fingerprints, old_digest
 from .layout import lock_path, module_files
 from .lock import Lock, regressions, vanished
 from .migrations import OLD_CODE
 from .paper import Claim
+from .premises import resting_on
 from .results import BLANK_CLAIM, Row, as_row, error_row, stands, strength
 from .scopes import scoped
 
 
 def needs_worker(claim: Claim) -> bool:
-    return isinstance(claim.body, Formula | Property | Experiment)
+    return bool(claim.formula) or isinstance(claim.body, Property | Experiment)
 
 
 class Assessor:
-    """Keeps the results of one suite. Tell it of a claim only after those that the claim needs."""
+    """Keeps the results of one suite. Tell it of a claim only after those that it needs, or rests on."""
 
     def __init__(self, suite: Suite, lock: Lock | None) -> None:
         self.suite = suite
@@ -37,7 +38,9 @@ class Assessor:
         claim = self.suite.claims[name]
         needed = [self.rows[other] for other in self.suite.needs[name]]
         row = scoped(self._declaration(claim) | (found or _derive(claim, needed)), needed)
-        row["timed_out"] |= any(other["timed_out"] for other in needed)
+        premises = [self.rows[other] for other in row["premises"]] if stands(row) else []
+        row = resting_on(row, premises, needed)
+        row["timed_out"] |= any(other["timed_out"] for other in (*needed, *premises))
         row["problems"] = list(self._surprises(row))
         if name in self.lock and row["verdict"] != Verdict.ERROR:
             row["problems"] += regressions(row | self._old_code(claim), self.lock[name])
@@ -76,8 +79,8 @@ class Assessor:
         row |= {"paper": claim.paper.name, "position": self._positions[claim.id], "statement": claim.text}
         row |= {"uses": suite.uses[claim.id], "parts": suite.parts.get(claim.id, []), "core": claim.scope}
         row |= {"erratum": asdict(fault) if fault else None, "correction": correction, "step_of": list(claim.step_of)}
-        if isinstance(body, Formula):
-            row |= as_typed(body)
+        if claim.formula:
+            row |= as_typed(claim.formula) | {"note": "\n\n".join(filter(None, [claim.text, claim.note]))}
         elif isinstance(body, Property | Experiment):
             row["code"] = self._fingerprints.of(claim)
         return row
@@ -98,10 +101,14 @@ class Assessor:
         return (bool(row["erratum"]) and row["kind"] != "misprint") or any(map(self._expects_refutation, parts))
 
 
+def taken_from(source: str) -> Evidence:
+    return Evidence(Verdict.CITED, reason=f"taken from {source}")
+
+
 def _derive(claim: Claim, needed: list[Row]) -> Row:
     match claim.body, needed:
         case Cited(source), _:
-            return as_row(Evidence(Verdict.CITED, reason=f"taken from {source}"))
+            return as_row(taken_from(source))
         case Parts(), [_, *_]:
             return _weakest(claim, needed)
         case Implication(), [consequence]:

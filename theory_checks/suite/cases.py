@@ -116,7 +116,8 @@ def reported(evidence: Evidence, with_certificate: bool) -> Row:
     from ..kernel.certificates import certificate
 
     if with_certificate and isinstance(evidence, Proved):
-        return as_row(evidence) | {"certificate": json.dumps(certificate(evidence.statement, evidence.theorem))}
+        written = certificate(evidence.statement, evidence.theorem, evidence.premises)
+        return as_row(evidence) | {"certificate": json.dumps(written)}
     return as_row(evidence)
 
 
@@ -148,8 +149,14 @@ def as_typed(formula: Formula) -> Row:
 
 def as_read(statement: "Statement") -> Row:
     """The same fields in canonical form, with the definitions that they use, and typeset."""
-    from ..syntax.definitions import definitions_used
     from ..syntax.latex import domain_latex, to_latex
+
+    typeset = {"latex": to_latex(statement.printed.formula), "latex_domain": domain_latex(statement.printed)}
+    return in_canonical_form(statement) | typeset
+
+
+def in_canonical_form(statement: "Statement") -> Row:
+    from ..syntax.definitions import definitions_used
 
     return {
         "statement": statement.text,
@@ -157,8 +164,6 @@ def as_read(statement: "Statement") -> Row:
         "given": list(statement.given),
         "exists": list(statement.exists),
         "definitions": list(definitions_used(statement)),
-        "latex": to_latex(statement.printed.formula),
-        "latex_domain": domain_latex(statement.printed),
     }
 
 

@@ -2,26 +2,33 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from importlib import import_module
 
 from flint import ctx
 
-from ..engine import cross_check, evidence_for
+from ..engine import counterexample, cross_check, evidence_for
+from ..engine.proofs import Proved
 from ..engine.rechecking import is_confirmed
 from ..errors import InputError
+from ..guidance import claims_named
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
+from .assessment import taken_from
 from .cache import Cache
-from .cases import as_read, import_every_method, parsed, reported
+from .cases import as_read, import_every_method, in_canonical_form, parsed, reported
 from .collect import Suite
-from .declarations import Experiment, Formula, Property
+from .declarations import Cited, Experiment, Formula, Property
 from .own_code import open_project
 from .paper import Claim
+from .premises import digest
 from .python_claims.findings import LostRelation
 from .python_claims.trial import Trial
 from .results import Extras, Row, as_evidence, as_row, error_row
+
+_UNPROVED = (Verdict.CERTIFIED, Verdict.TESTED, Verdict.UNKNOWN)
 
 
 @contextmanager
@@ -38,25 +45,83 @@ def import_every_check() -> None:
         import_module(module, __package__)
 
 
-def examine(suite: Suite, extras: Extras, cache: Cache | None, name: str) -> Iterator[Row]:
-    claim = suite.claims[name]
+def examine(
+    suite: Suite, offers: Mapping[str, list[str]], extras: Extras, cache: Cache | None, task: tuple[str, Sequence[str]]
+) -> Iterator[Row]:
+    """A task names a claim, and those that it may not use after all, as they have failed."""
+    claim, failed = suite.claims[task[0]], task[1]
     try:
         with steadied(suite):
-            if isinstance(claim.body, Formula):
-                yield from _formula(claim, claim.body, extras, cache)
+            if claim.formula:
+                offered = [name for name in offers.get(claim.id, ()) if name not in failed]
+                yield from _formula(_Question.about(suite, claim, offered, failed), extras, cache)
             else:
                 yield from _program(suite, claim)
     except InputError as error:
         yield error_row(str(error))
 
 
-def _formula(claim: Claim, formula: Formula, extras: Extras, cache: Cache | None) -> Iterator[Row]:
-    statement = parsed(formula, claim.paper.definitions)
+@dataclass(frozen=True)
+class _Question:
+    """A claim with a formal statement, and the statements that its proof may use."""
+
+    suite: Suite
+    claim: Claim
+    formula: Formula
+    statement: Statement
+    premises: dict[str, Statement]
+    failed: frozenset[str]
+
+    @classmethod
+    def about(cls, suite: Suite, claim: Claim, offered: Sequence[str], failed: Sequence[str]) -> "_Question":
+        premises = {}
+        for used in map(suite.claims.__getitem__, offered):
+            with suppress(InputError):  # Its own result tells of that.
+                premises[used.id] = _statement_of(used)
+        assert claim.formula
+        formula = replace(claim.formula, proof=()) if suite.is_erratum(claim.id) else claim.formula
+        return cls(suite, claim, formula, _statement_of(claim), premises, frozenset({*offered, *failed} - {*premises}))
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {name: digest(in_canonical_form(statement)) for name, statement in self.premises.items()}
+
+    def guided(self) -> Evidence:
+        from ..engine.guided import by_guidance
+
+        guidance, definitions = self.formula.proof, self.claim.paper.definitions
+        ids = {name: self.suite.named(self.claim, name) or name for name in claims_named(guidance)}
+        barred = {used: self._why_barred(used) for used in ids.values() if used not in self.premises}
+        return by_guidance(self.statement, guidance, definitions, self.premises, ids, barred, self.formula.hints)
+
+    def _why_barred(self, name: str) -> str:
+        if name not in self.suite.claims:
+            return "is not declared. Declare it, or mend the name."
+        if name in self.failed:
+            return "is refuted or has an error, so nothing may rest on it. Mend that first."
+        if self.suite.is_erratum(name):
+            return "is an erratum, so nothing may rest on it. Use its correction."
+        if not self.suite.claims[name].formula:
+            return "has no formal statement. Use one of its parts, or cite it with statement=..."
+        return "rests on this claim in turn. Remove one of the references."
+
+
+def _statement_of(claim: Claim) -> Statement:
+    assert claim.formula
+    return parsed(claim.formula, claim.paper.definitions)
+
+
+def _formula(asked: _Question, extras: Extras, cache: Cache | None) -> Iterator[Row]:
+    claim, formula, statement = asked.claim, asked.formula, asked.statement
     yield (stated := as_read(statement))
-    question = stated, formula.hints
+    if isinstance(claim.body, Cited):  # A false citation would prove anything.
+        yield as_row(cited := replace(taken_from(claim.body.source), assumptions=statement.assumptions))
+        yield as_row(counterexample(statement) or cited)
+        return
+    question = stated, formula.hints, repr(formula.proof), asked.digests
     earlier = (cache and cache.read(claim.id, question)) or {}
     found: Row = {}
-    for update in _checked(statement, formula, earlier, with_certificate=extras.certificate or bool(cache)):
+    for update in _checked(asked, earlier, with_certificate=extras.certificate or bool(cache)):
         found |= update
         yield {key: value for key, value in update.items() if extras.certificate or key != "certificate"}
     if "plots" in earlier and as_evidence(earlier) == as_evidence(found):
@@ -72,17 +137,30 @@ def _formula(claim: Claim, formula: Formula, extras: Extras, cache: Cache | None
         cache.write(claim.id, question, found)
 
 
-def _checked(statement: Statement, formula: Formula, earlier: Row, with_certificate: bool) -> Iterator[Row]:
+def _checked(asked: _Question, earlier: Row, with_certificate: bool) -> Iterator[Row]:
     """Every verdict is shown in this run. An ``earlier`` result only says what to replay, or where to stop looking."""
-    before = as_evidence(earlier) if earlier else None
-    if before and is_confirmed(statement, before, json.loads(earlier.get("certificate", "null"))):
+    statement, formula, before = asked.statement, asked.formula, as_evidence(earlier) if earlier else None
+    premises = [each for name, each in asked.premises.items() if name in earlier.get("premises", ())]
+    if before and is_confirmed(statement, before, json.loads(earlier.get("certificate", "null")), premises):
         yield {key: value for key, value in earlier.items() if key != "plots"}
         return
-    for evidence in evidence_for(statement, formula.hints, may_time_out=True):
-        yield reported(evidence, with_certificate)
+    for evidence in [asked.guided()] if formula.proof else evidence_for(statement, formula.hints, may_time_out=True):
+        yield _with_premises(asked, evidence, with_certificate)
         if before and as_row(evidence) == as_row(before):
             return
-    yield as_row(cross_check(statement, evidence))
+    yield as_row(evidence := cross_check(statement, evidence))
+    if asked.premises and not formula.proof and evidence.verdict in _UNPROVED:
+        from ..engine.guided import by_premises
+
+        if found := by_premises(statement, asked.premises):
+            yield _with_premises(asked, found, with_certificate)
+
+
+def _with_premises(asked: _Question, evidence: Evidence, with_certificate: bool) -> Row:
+    """They go in one message with the verdict, so that no time-out comes between."""
+    used = evidence.premises if isinstance(evidence, Proved) else {}
+    digests = {name: value for name, value in asked.digests.items() if name in used} if used else {}
+    return reported(evidence, with_certificate) | {"premises": digests}
 
 
 def _program(suite: Suite, claim: Claim) -> Iterator[Row]:

@@ -48,7 +48,9 @@ class Suite:
         """The modules that could not be imported."""
         self._import_modules()
         self._gather_parts()
-        self.uses = {name: self._resolve_all(claim, claim.uses) for name, claim in self.claims.items()}
+        self.uses = {
+            name: self._resolve_all(claim, claim.uses) for name, claim in self.claims.items()
+        }
         self.needs = {name: self._needs(claim) for name, claim in self.claims.items()}
         """The claims from whose verdicts each claim's own verdict is derived."""
         self._break_cycles(self.needs)
@@ -65,6 +67,13 @@ class Suite:
 
     def correction(self, name: str) -> str | None:
         return corrected if (corrected := f"{name}.{CORRECTED}") in self.claims else None
+
+    def is_erratum(self, name: str) -> bool:
+        return bool(self.claims[name].fault or self.correction(name))
+
+    def named(self, claim: Claim, name: str) -> str | None:
+        """The id that a name stands for, where this claim gives it."""
+        return next((each for each in (f"{claim.paper.name}.{name}", name) if each in self.claims), None)
 
     def relative(self, file: Path) -> str:
         return file.relative_to(self.folder).as_posix()
@@ -150,11 +159,10 @@ class Suite:
         return list(dict.fromkeys(found for name in names if (found := self._resolve(claim, name))))
 
     def _resolve(self, claim: Claim, name: str) -> str | None:
-        candidates = [f"{claim.paper.name}.{name}", name]
-        if found := next((candidate for candidate in candidates if candidate in self.claims), None):
+        if found := self.named(claim, name):
             return found
-        message = f"claim {claim.id!r} refers to {candidates[-1]!r}, which is not declared."
-        self._fault(claim.id, f"{message} {self.nearest(candidates[0]) or 'Declare it, or remove the reference.'}")
+        remedy = self.nearest(f"{claim.paper.name}.{name}") or "Declare it, or remove the reference."
+        self._fault(claim.id, f"claim {claim.id!r} refers to {name!r}, which is not declared. {remedy}")
         return None
 
     def nearest(self, name: str) -> str:

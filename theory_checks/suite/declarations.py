@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
+from ..guidance import Guidance
+
 Texts = str | Iterable[str]
 Point = Mapping[str, Any]
 CORRECTED = "corrected"
@@ -29,6 +31,7 @@ class Formula:
     given: tuple[Any, ...] = ()
     exists: tuple[str, ...] = ()
     hints: tuple[Mapping[str, str], ...] = ()
+    proof: Guidance = ()
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class Experiment:
 @dataclass(frozen=True)
 class Cited:
     source: str
+    formula: Formula | None = None
 
 
 @dataclass(frozen=True)

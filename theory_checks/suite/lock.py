@@ -60,7 +60,9 @@ def _is_entry(locked: Any) -> bool:
     ranges, parts, oracles = locked.get("ranges", {}), locked.get("parts", []), locked.get("oracles", [])
     if within_scope(locked)["verdict"] not in WEAK_TO_STRONG or not type(parts) is type(oracles) is list:
         return False
-    if not all(isinstance(text, str) for text in [locked.get("file", ""), *parts, *oracles]):
+    if type(locked.get("premises", {})) is not dict or type(unproved := locked.get("unproved", [])) is not list:
+        return False
+    if not all(isinstance(text, str) for text in [locked.get("file", ""), *parts, *oracles, *unproved]):
         return False
     return isinstance(ranges, dict) and all(
         isinstance(ends, list) and list(map(type, ends)) == [int, int] for ends in ranges.values()
@@ -74,7 +76,8 @@ def write_lock(path: Path, lock: Lock) -> None:
 def entry(row: Row) -> Row:
     """What is kept of a result. Witnesses, sample counts and methods may change freely."""
     fields = row | {"step": bool(row.get("step_of")), "oracles": _has_proof(row) and row.get("oracles")}
-    kept = ("file", *_STATED, "verdict", "core_verdict", "ranges", "oracles")
+    fields["unproved"] = sorted(row.get("unproved", ()))
+    kept = ("file", *_STATED, "verdict", "core_verdict", "ranges", "oracles", "premises", "unproved")
     return {key: fields[key] for key in kept if fields.get(key)}
 
 
@@ -101,6 +104,12 @@ def regressions(row: Row, locked: Row) -> Iterator[str]:
         if _in_any_order(now.get(key)) != _in_any_order(locked.get(key)):
             before, after = _show(locked.get(key)), _show(now.get(key))
             yield f"its {label} changed since the lock\n  locked: {before}\n  now:    {after}"
+    for name, digest in locked.get("premises", {}).items():
+        if now.get("premises", {}).get(name, digest) != digest:
+            yield f"its proof rests on {name}, whose statement changed since the lock"
+    new_unproved = [name for name in now.get("unproved", ()) if name not in locked.get("unproved", ())]
+    if new_unproved and within_scope(locked)["verdict"] == Verdict.PROVED:
+        yield f"its proof now rests on what is not proved, and the lock does not allow that: {', '.join(new_unproved)}"
     new_oracles = [name for name in now.get("oracles", ()) if name not in locked.get("oracles", ())]
     if new_oracles and _has_proof(locked) and not locked.get(ORACLES_UNRECORDED):
         yield f"its proof now trusts an oracle that the lock does not name: {', '.join(new_oracles)}"

@@ -8,6 +8,7 @@ from functools import cached_property
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
+from ..guidance import Steps, as_guidance, claims_named
 from .declarations import (
     CORRECTED,
     Body,
@@ -58,6 +59,12 @@ class Claim:
     def kind(self) -> str:
         return "relation" if isinstance(self.body, Formula) else type(self.body).__name__.lower()
 
+    @property
+    def formula(self) -> Formula | None:
+        """Its formal statement, if it has one."""
+        body = self.body.formula if isinstance(self.body, Cited) else self.body
+        return body if isinstance(body, Formula) else None
+
     def erratum(self, *, cause: str = "", effect: str = "", misprint: bool = False) -> Self:
         """Declare that this claim is false as printed: it must then be refuted."""
         self.fault = Erratum(cause, effect, misprint)
@@ -70,6 +77,7 @@ class Claim:
         over: Texts | None = None,
         given: Any = None,
         exists: Texts | None = None,
+        proof: Steps | None = None,
         **details: Unpack[Details],
     ) -> "Claim":
         """Declare ``ID.corrected``: this claim, with what is passed here in place of what was printed."""
@@ -85,6 +93,7 @@ class Claim:
             given=self.body.given if given is None else as_tuple(given),
             exists=self.body.exists if exists is None else as_tuple(exists),
             hints=self.body.hints if over is None else (),  # A new domain may have other variables.
+            proof=self.body.proof if proof is None else as_guidance(proof),
         )
         kept: Details = {"where": self.where, "title": self.title, "uses": self.uses, "scope": self.scope}
         return self.paper.declare(f"{self.name}.{CORRECTED}", amended, "", kept | details)
@@ -130,11 +139,15 @@ class Paper:
         exists: Texts = (),
         corrected: Any = None,
         witness: Point | Iterable[Point] = (),
+        proof: Steps = (),
         **details: Unpack[Details],
     ) -> Claim:
-        """State a relation, in the statement language or in SymPy. ``witness`` suggests where it fails."""
+        """State a relation, in the statement language or in SymPy. ``witness`` suggests where it fails.
+
+        ``proof`` guides the prover: for the corrected statement, if there is one.
+        """
         hints = tuple({variable: str(value) for variable, value in point.items()} for point in as_tuple(witness))
-        formula = Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists), hints)
+        formula = Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists), hints, as_guidance(proof))
         claim = self.declare(name, formula, "", details)
         if corrected is not None:
             claim.correct(corrected)
@@ -170,9 +183,23 @@ class Paper:
         """Run a function once. If it takes an argument, that is a NumPy generator seeded with ``seed``."""
         return lambda function: self.declare(name, Experiment(function, seed), text or _summary(function), details)
 
-    def cited(self, name: str, text: str, *, source: str, **details: Unpack[Details]) -> Claim:
-        """Record a result that the paper takes from ``source``. It is not checked."""
-        return self.declare(name, Cited(source), text, details)
+    def cited(
+        self,
+        name: str,
+        text: str = "",
+        *,
+        source: str,
+        statement: Any = None,
+        over: Texts = (),
+        given: Any = (),
+        exists: Texts = (),
+        **details: Unpack[Details],
+    ) -> Claim:
+        """Record a result that the paper takes from ``source``. With a formal ``statement``, proofs may use it."""
+        formula = Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists))
+        if statement is None and (formula.over or formula.given or formula.exists or not text):
+            raise TypeError(f"claim {name!r} has no formal statement. Give it as statement=..., or give words alone.")
+        return self.declare(name, Cited(source, None if statement is None else formula), text, details)
 
     def implies(self, name: str, text: str, *, consequence: str, **details: Unpack[Details]) -> Claim:
         """Record an erratum that is refuted through ``consequence``, a refuted claim that follows from it."""
@@ -196,9 +223,8 @@ class Paper:
         frames = list(_frames())
         frame = frames[-1]
         fields: dict[str, Any] = {key: str(value) for key, value in details.items() if value is not None}
-        fields["uses"] = tuple(
-            used.id if isinstance(used, Claim) else str(used) for used in as_tuple(details.get("uses"))
-        )
+        uses = [used.id if isinstance(used, Claim) else str(used) for used in as_tuple(details.get("uses"))]
+        fields["uses"] = (*dict.fromkeys([*uses, *claims_named(body.proof if isinstance(body, Formula) else ())]),)
         fields["step_of"] = tuple(filter(None, map(_place_of, as_tuple(details.get("step_of")))))
         fields["trail"] = tuple((each.f_code.co_filename, each.f_lineno) for each in frames)
         claim = Claim(self, name, body, text, frame.f_code.co_filename, frame.f_lineno, **fields)

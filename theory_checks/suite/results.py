@@ -1,7 +1,7 @@
 """A result is a plain JSON object, so that it crosses processes and machines unchanged."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
 from ..verdict import Evidence, Verdict
@@ -78,6 +78,8 @@ BLANK_CLAIM: Row = {
     **dict.fromkeys(("for", "given", "exists", "definitions", "relations", "uses", "parts", "plots", "problems"), ()),
     **dict.fromkeys(("erratum", "correction", "consequence", "core_verdict")),
     "step_of": (),
+    "premises": {},
+    "unproved": {},
     "figures": {},
     "line": 1,
     "position": -1,
@@ -109,7 +111,11 @@ def tally(verdicts: Iterable[str]) -> str:
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]) or "nothing checked"
 
 
-def lookups(rows: Iterable[Row]) -> str:
-    """Counts apart the proofs that only quote the table."""
-    count = sum(bool(row.get("lookup")) for row in rows)
-    return f"{counted(count, 'proof only looks', 'proofs only look')} the statement up in the table." * bool(count)
+def caveats(rows: Collection[Row]) -> str:
+    """Counts apart the proofs that only quote the table, and the verdicts that rest on what is not proved."""
+    looked_up, resting = (sum(bool(row.get(key)) for row in rows) for key in ("lookup", "unproved"))
+    sentences = (
+        looked_up and f"{counted(looked_up, 'proof only looks', 'proofs only look')} the statement up in the table.",
+        resting and f"{counted(resting, 'verdict rests', 'verdicts rest')} on a claim that is not proved.",
+    )
+    return " ".join(sentence for sentence in sentences if sentence)

@@ -12,7 +12,8 @@ from .collect import Suite
 from .layout import lock_path
 from .lock import Lock, entry, read_lock, vanished, write_lock
 from .migrations import ORACLES_UNRECORDED
-from .results import BLANK_VERDICT, NO_EXTRAS, Extras, Row
+from .premises import is_sound, offers
+from .results import BLANK_VERDICT, NO_EXTRAS, Extras, Row, stands
 from .selection import Selection
 from .workers.pool import Workers
 from .workers.settings import CLAIM_TIMEOUT
@@ -27,18 +28,51 @@ class Runner:
         self.suite = suite
         self.assessor = Assessor(suite, lock)
         self._jobs, self._timeout, self._extras = jobs, timeout, extras
+        self._found: dict[str, Row] = {}
+        """What the workers found, until it is recorded."""
+        self._under_way: Iterator[tuple[str, Row]] = iter(())
+        self._barred: dict[str, tuple[str, ...]] = {}
 
     def check(self, names: list[str]) -> Iterator[Row]:
         """Yield the result of each claim as soon as it is known. A whole comes after its parts."""
         rows, wanted = self.assessor.rows, set(names)
         order = list(self._with_needs(names, set()))
         tasks = [name for name in order if name not in rows and needs_worker(self.suite.claims[name])]
-        found = self._workers.map(tasks) if tasks else iter(())
+        self._start(tasks)
         for name in order:
-            if name not in rows:
-                self.assessor.record(name, next(found) if needs_worker(self.suite.claims[name]) else None)
+            self._settle(name)
             if name in wanted:
                 yield rows[name]
+
+    def _settle(self, wanted: str) -> None:
+        """Records it after the claims that its proof uses, selected or not. If one fails, it is tried without that."""
+        rows, pending = self.assessor.rows, [wanted]
+        while pending:
+            if (name := pending[-1]) in rows:
+                pending.pop()
+                continue
+            found = self._result(name) if needs_worker(self.suite.claims[name]) else None
+            premises = found.get("premises", ()) if found and stands(found) else ()
+            if waiting := [other for other in premises if other not in rows]:
+                pending += waiting
+            elif unsound := [other for other in premises if not is_sound(rows[other])]:
+                self._barred[name] = (*self._barred.get(name, ()), *unsound)
+                del self._found[name]
+            else:
+                self.assessor.record(name, self._found.pop(name, None))
+
+    def _result(self, name: str) -> Row:
+        """The workers take one list at a time, so a claim that is not on it waits for its end."""
+        while name not in self._found:
+            if done := next(self._under_way, None):
+                self._found[done[0]] = done[1]
+            else:
+                self._start([name])
+        return self._found[name]
+
+    def _start(self, names: list[str]) -> None:
+        if tasks := [(name, self._barred.get(name, ())) for name in names]:
+            self._under_way = zip(names, self._workers.map(tasks), strict=True)
 
     def close(self) -> None:
         if workers := vars(self).get("_workers"):
@@ -49,7 +83,7 @@ class Runner:
         from .claim_checks import examine, import_every_check
 
         cache, fresh = open_cache(), self.suite.needs_fresh_workers
-        work = partial(examine, self.suite, self._extras, cache)
+        work = partial(examine, self.suite, offers(self.suite), self._extras, cache)
         # Replaying needs few of the methods, and loading them all would take longer than it does.
         is_rerun = cache and any(map(cache.has, self.suite.claims))
         prepare = import_engine if is_rerun else import_every_check

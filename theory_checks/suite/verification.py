@@ -19,7 +19,7 @@ _REMEDY = "Write it again with --proofs."
 def verify_paths(paths: Iterable[Path], jobs: int | None, timeout: float) -> Iterator[dict[str, Any]]:
     """``FIELDS`` for each file, with its ``path``. One that is not ``verified`` or ``rejected`` could not be judged."""
     files = [file for path in paths for file in _files(path)]
-    blank = {"verified": False, "rejected": False, "oracles": [], "lemmas": []}
+    blank = {"verified": False, "rejected": False, "oracles": [], "lemmas": [], "given": []}
     with Workers(_verify, _prepare, jobs=jobs, timeout=timeout, blank=blank) as workers:
         for file, found in zip(files, workers.map(files), strict=True):
             yield {"id": file.stem, "path": file} | found
@@ -37,7 +37,7 @@ def _prepare() -> None:
 
 
 def _verify(file: Path) -> Iterator[dict[str, Any]]:
-    from ..kernel.certificates import STATED, replay, trusted
+    from ..kernel.certificates import STATED, claims_given, replay, stated_in, trusted
     from ..kernel.theorem import Rejected
 
     try:
@@ -46,8 +46,14 @@ def _verify(file: Path) -> Iterator[dict[str, Any]]:
         if isinstance(name, str | int) and file_stem(name) == re.sub(r"~\d+$", "", file.stem):
             yield {"id": name}
         statement, theorem = replay(data)
-        stated = {key: data.get(key) for key in STATED} | {"assuming that": list(statement.assumptions)}
-        yield {"verified": True, "stated": stated} | trusted(theorem)
+        own, *given = (
+            {key: fields.get(key) for key in STATED}
+            | {"given": [text for text in fields["given"] if isinstance(text, str)]}
+            | {"assuming that": list(read.assumptions)}
+            for fields, read in [(data, statement), *((each, stated_in(each)) for each in claims_given(data))]
+        )
+        names = [str(each.get("id", "")) for each in claims_given(data)]
+        yield {"verified": True, "stated": own, "given": names, "claims": given} | trusted(theorem)
     except Rejected as error:
         yield {"rejected": True, "reason": str(error)}
     except InputError as error:

@@ -19,7 +19,7 @@ def parse_instance(text: str, symbol: Symbol, sizes: Mapping[Symbol, Expr] | Non
     Table((1/3, 0), (2/3, 5))
     """
     parser, wanted = SettlingParser(text, {}, {}), symbol.sort.map(lambda size: substitute(size, sizes or {}))
-    value = _read(parser, wanted)
+    value = read_instance(parser, wanted)
     parser.expect(END)
     if value.free or (found := sort_of(value))[1:] != wanted[1:]:
         raise parser.error(f"This is not of the sort of {symbol.name}", "See its domain, and its dimensions.", 0)
@@ -29,18 +29,18 @@ def parse_instance(text: str, symbol: Symbol, sizes: Mapping[Symbol, Expr] | Non
     return value
 
 
-def _read(parser: SettlingParser, sort: Sort) -> Expr:
+def read_instance(parser: SettlingParser, sort: Sort) -> Expr:
     if not sort.parameters:
         return shaped(parser.value(), sort.shape)
     first, rest = sort.parameters[0], sort._replace(parameters=sort.parameters[1:])
     if first.kind is Kind.OUTCOME:
-        return lambda_(OUTCOME, _read(parser, rest))
+        return lambda_(OUTCOME, read_instance(parser, rest))
     if not parser.accept("Lambda"):
         raise parser.error("A function is needed here", _USAGE)
     parser.expect("(", _USAGE)
     variable = Symbol(parser.name(_USAGE), first)
     parser.expect(",", _USAGE)
     parser.enter([variable])
-    body = _read(parser, rest)
+    body = read_instance(parser, rest)
     parser.expect(")", _USAGE)
     return lambda_(variable, body)

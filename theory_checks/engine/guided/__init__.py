@@ -1,0 +1,82 @@
+"""Proofs that use other claims, or follow the author's steps."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ...guidance import Guidance
+from ...kernel import rules
+from ...kernel.theorem import Theorem
+from ...refute.witness import written
+from ...syntax.steps import Vocabulary
+from ...tactics.known_results import may_bear_on
+from ...terms.statement import Statement
+from ...terms.tree import TRUE, Definition, Expr, Symbol
+from ...verdict import Evidence, Verdict
+from .. import counterexample, scalar
+from ..proofs import proved
+from .following import Follower
+from .scope import Gap, Premise, Scope
+
+_WORK_UNGUIDED = 150_000
+
+
+def by_premises(statement: Statement, premises: Mapping[str, Statement]) -> Evidence | None:
+    """A proof from the claims that it uses, by their ids, where the plain search has found none."""
+    goal = statement.closure if statement.constants else statement.formula
+    offered = {name: Premise.of(name, each) for name, each in premises.items() if may_bear_on(each.closure, goal)}
+    if offered and (theorem := _scope(statement, {}, offered).by_the_premises(goal, _WORK_UNGUIDED)):
+        found = _verdict(statement, theorem, premises)
+        return found if found.verdict is Verdict.PROVED else None
+    return None
+
+
+def by_guidance(
+    statement: Statement,
+    guidance: Guidance,
+    definitions: Mapping[str, Definition],
+    premises: Mapping[str, Statement],
+    references: Mapping[str, str],
+    barred: Mapping[str, str],
+    hints: scalar.Hints = (),
+) -> Evidence:
+    """``references`` gives the id for each name in a ``use``, and ``barred`` says why an id is no premise."""
+    if refuted := counterexample(statement, hints, thorough=False):
+        return refuted
+    scope = _scope(statement, definitions, {name: Premise.of(name, each) for name, each in premises.items()})
+    goal = statement.closure if statement.constants else statement.formula
+    try:
+        theorem = Follower(references, barred).proof(scope, goal, guidance)
+    except Gap as gap:
+        return counterexample(statement) or Evidence(Verdict.UNKNOWN, "guided proof", reason=str(gap))
+    found = _verdict(statement, theorem, premises)
+    return found if found.lookup else replace(found, method="guided proof")
+
+
+def _scope(statement: Statement, definitions: Mapping[str, Definition], premises: Mapping[str, Premise]) -> Scope:
+    if statement.constants:
+        return Scope(Vocabulary((), definitions), (), premises)
+    return Scope(Vocabulary(statement.variables, definitions), statement.hypotheses, premises)
+
+
+def _verdict(statement: Statement, theorem: Theorem, premises: Mapping[str, Statement]) -> Evidence:
+    values = _constants(statement, theorem)
+    fixed = statement.at(values) if values else statement
+    domain = Statement(TRUE, fixed.variables, fixed.conditions) if fixed.constants else fixed
+    is_open = any(constant.symbol in tree.free for constant in fixed.constants for tree in domain.trees)
+    if is_open or not scalar.has_a_member(domain):
+        return Evidence(Verdict.UNKNOWN, reason="its proof holds, but no point of the domain was found")
+    used = {name: each for name, each in premises.items() if each.closure in theorem.hypotheses}
+    return replace(proved(statement, theorem, used), values={x.name: written(value) for x, value in values.items()})
+
+
+def _constants(statement: Statement, theorem: Theorem) -> dict[Symbol, Expr]:
+    """The values that the proof takes, as far as they are closed."""
+    witnesses = {each.conclusion: each.step for each in theorem.derivation() if each.step.rule is rules.witness}
+    values, formula = dict[Symbol, Expr](), statement.closure
+    with suppress(KeyError):
+        for constant in statement.constants:
+            if (step := witnesses[formula]).data[1].free:
+                break
+            values[constant.symbol], formula = step.data[1], step.inference.premises[-1].formula
+    return values
