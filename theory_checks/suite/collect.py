@@ -48,9 +48,7 @@ class Suite:
         """The modules that could not be imported."""
         self._import_modules()
         self._gather_parts()
-        self.uses = {
-            name: self._resolve_all(claim, claim.uses) for name, claim in self.claims.items()
-        }
+        self.uses = {name: self._resolve_all(claim, claim.uses) for name, claim in self.claims.items()}
         self.needs = {name: self._needs(claim) for name, claim in self.claims.items()}
         """The claims from whose verdicts each claim's own verdict is derived."""
         self._break_cycles(self.needs)

@@ -261,7 +261,8 @@ def _moved(scope: Scope, n: Symbol, value: Expr, counter: Variable | None = None
 
     premises = {name: premise for name, premise in scope.premises.items() if remains(premise.theorem)}
     names = replace(scope.names, variables=tuple(filter(None, moved)))
-    return Scope(names, hypotheses, premises, *(tuple(filter(remains, each)) for each in (scope.standing, scope.facts)))
+    standing, facts = (tuple(filter(remains, each)) for each in (scope.standing, scope.facts))
+    return Scope(names, hypotheses, premises, standing, facts)
 
 
 def _with_earlier_cases(scope: Scope, earlier: list[Theorem], conditions: int) -> Scope:

@@ -1,0 +1,129 @@
+"""Proofs that follow the author's steps."""
+
+import pytest
+
+from theory_checks import Paper, have, induction, let, obtain, take, use
+from theory_checks.engine.guided import by_guidance
+from theory_checks.errors import InputError
+from theory_checks.guidance import as_guidance
+from theory_checks.kernel.certificates import certificate, replay
+from theory_checks.syntax.reading import parse_statement
+
+LEMMAS = {
+    "gibbs": parse_statement("Si(x) <= 2", "x in [0, oo)"),
+    "bounded": parse_statement("Si(x) <= C", "x in reals", exists="C in (0, oo)"),
+    "vectors": parse_statement("Si(norm(v)) <= 2", ["n in 1..oo", "v in reals^n"]),
+    "functions": parse_statement("Si(f(0)) <= 2", "f in reals -> reals"),
+}
+X, N = "x in [0, 1]", "n in 0..oo"
+SEQUENCE = [N, "a in 0..oo -> reals"]
+
+
+def followed(statement, over, steps, **options):
+    return by_guidance(parse_statement(statement, over, **options), as_guidance(steps), {}, LEMMAS, {}, {})
+
+
+@pytest.mark.parametrize(
+    ("statement", "over", "steps", "options"),
+    [
+        ("x**3 <= 2*x", X, ["x**3 <= x**2 <= x", "<= 2*x"], {}),
+        ("2*x >= x**2", X, ["2*x ≥ x", "≥ x^2"], {}),
+        ("x**2 <= 2*x", X, [r"x^2 \le x"], {}),
+        ("Si(x) + Si(2*x) <= 4", X, [have("Si(t) <= 2", over="t in [0, 2]", proof=use("gibbs", x="t"))], {}),
+        ("Si(x + 1) <= 2", X, [let(y="x + 1"), use("gibbs", x="y")], {}),
+        ("Si(norm(2*w)) <= 2", ["d in 1..oo", "w in reals^d"], use("vectors", v="2*w"), {}),
+        ("Si(x + 1) <= 2", X, use("functions", f="Lambda(t, t + x + 1)"), {}),
+        ("Exists(y in reals, y**3 > x + 5)", X, [take(y="x + 2"), "y**3 >= 8"], {}),
+        ("ForAll(t in [0, x], Exists(y in reals, y > t))", X, take(y="t + 1"), {}),
+        ("Si(x) <= C", X, [take(C=2), use("gibbs")], {"exists": "C in (0, oo)"}),
+        ("Si(x) < K", X, [use("bounded"), obtain("c"), take(K="c + 1"), use("bounded")], {"exists": "K in (0, oo)"}),
+        ("x <= 1", "x in reals", obtain("s"), {"given": "Exists(y in [0, 1], x <= y)"}),
+        ("Abs(x - 1/2) <= 1/2", X, ["x <= 1/2 or x > 1/2", have("Abs(x - 1/2) <= 1/2", given="x <= 1/2")], {}),
+        ("n < 2**n", N, [induction("n"), "n + 1 <= 2**n"], {}),
+        ("ForAll(k in 1..5, k < 2**k)", (), induction("k", base="1 < 2"), {}),
+        ("a[n] <= a[0]", SEQUENCE, induction("n"), {"given": "ForAll(k in 1..n, a[k] <= a[k - 1])"}),
+        (
+            "a[n] >= 0",
+            SEQUENCE,
+            induction("n", order=2),
+            {"given": ["a[0] >= 0", "a[1] >= 0", "ForAll(k in 0..oo, a[k + 2] == a[k + 1] + a[k])"]},
+        ),
+    ],
+)
+def test_the_steps_give_a_proof_that_replays(statement, over, steps, options):
+    found = followed(statement, over, steps, **options)
+    assert found.verdict == "proved", found.reason
+    assert replay(certificate(found.statement, found.theorem, found.premises))[0] == found.statement
+
+
+@pytest.mark.parametrize(
+    ("statement", "over", "steps", "start"),
+    [
+        ("x**2 <= 2", X, ["x**2 <= x", "<= 1/2 <= 2", "x > 5"], "step 2 of its proof is false at x = 1:\n  x <= 1/2\n"),
+        ("x <= 2", X, have("x <= 1", proof=["x >= 0", "x/x == 1"]), "step 1.2 of its proof is false at x = 0"),
+        ("x <= 2", X, have("t <= x", over="t in [0, 1]"), "step 1 of its proof is false at x = 0, t = 1"),
+        ("Si(x - 1) <= 2", X, use("gibbs", x="x - 1"), "a condition of step 1 of its proof is false at x = 0"),
+        ("Exists(y in reals, y > x)", X, take(y="2*x"), "the claim, after step 1, is false at x = 0"),
+        ("Exists(y in [0, 2], y > x)", X, take(y=3), "a condition of step 1 of its proof is false"),
+        ("n <= 2**n", N, [induction("n"), "n + 1 <= 2*n"], "step 2 of its proof is false at n = 0"),
+        ("n <= 2**n", N, induction("n", base="n > 0"), "step 1 of the base case n = 0 of step 1 of its proof is false"),
+    ],
+)
+def test_a_false_step_is_named_and_does_not_refute_the_claim(statement, over, steps, start):
+    found = followed(statement, over, steps)
+    assert (found.verdict, found.witness) == ("unknown", None)
+    assert found.reason.startswith(start), found.reason
+
+
+def test_a_step_that_is_not_shown_is_named():
+    found = followed("x <= x + 1", "x in reals", ["x**2 >= 0", "airyai(x) <= 1"])
+    assert found.verdict == "unknown"
+    assert found.reason.startswith("step 2 of its proof was not shown to follow:\n  airyai(x) <= 1\n")
+
+
+@pytest.mark.parametrize(
+    ("statement", "over", "steps"),
+    [("x <= 1/2", X, "x <= 1/2"), ("n <= 10**6", N, induction("n")), ("n >= 1", N, induction("n"))],
+)
+def test_guidance_does_not_hide_a_false_claim(statement, over, steps):
+    assert followed(statement, over, steps).verdict == "refuted"
+
+
+def test_hypotheses_that_nothing_meets_give_no_proof():
+    assert followed("x <= -1", X, "x < 0", given="x > 2").verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("steps", "message"),
+    [
+        (["x <= 1", "x <= y"], r"In step 2 of its proof: y has no domain \(column 6\).\n  x <= y\n       \^\nDeclare"),
+        (have("x <= 1", proof="x + 1"), "In step 1.1 of its proof: This is a value"),
+        ("<= 1", "no relation for this to continue"),
+        (have("x <= 1", over="x in reals"), "x is declared twice"),
+        (take(y=1), "does not start with Exists"),
+        (have("Exists(y in reals, y > x)", proof=take(z=2)), r"Write take\(y=...\)"),
+        (have("Exists(y in reals, y > x)", proof=take(y="[1, 2]")), "of another sort"),
+        (obtain("y"), "does not say that something exists"),
+        (let(x="1"), "'x' is taken"),
+        (induction("x"), "'x' is not an integer variable here"),
+        (have("k <= k", over="k in integers", proof=induction("k")), "k has no least value"),
+        (
+            have("norm(v) >= 0", over=["d in 1..oo", "v in reals^d"], proof=["1 < 2", induction("d")]),
+            "a dimension of v",
+        ),
+        (use("gibbs", t=1), "no variable t in the claim gibbs.\nIts variables are x."),
+        (use("vectors", v="x"), "In step 1 of its proof"),
+        (use("bounded", x=1), r"obtain\(...\) its constant"),
+    ],
+)
+def test_bad_guidance_gets_its_place_its_cause_and_a_remedy(steps, message):
+    with pytest.raises(InputError, match=message) as caught:
+        followed("x <= 2", X, steps)
+    assert caught.value.remedy
+
+
+def test_what_is_no_step_is_refused_where_it_is_declared():
+    with pytest.raises(TypeError, match="step 2 of this proof is 3, which is no step"):
+        Paper("demo").claim("a", "1 < 2", proof=["1 < 2", 3])
+    with pytest.raises(TypeError, match="has no formal statement"):
+        Paper("demo").cited("a", "x <= 1", source="S", over=X)
