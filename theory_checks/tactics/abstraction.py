@@ -18,7 +18,7 @@ from .instances import opaque_terms
 from .ranges import known_bounds
 
 
-def in_scalars(context: Context, goal: Expr) -> Theorem | None:
+def in_scalars(context: Context, goal: Expr, with_every_fact: bool = False) -> Theorem | None:
     """A relation, for all values of those terms that meet the facts and the plain bounds on them.
 
     If the goal has the terms of a sequence of vectors, it is those that are named, and not their inner products.
@@ -55,7 +55,8 @@ def in_scalars(context: Context, goal: Expr) -> Theorem | None:
         term: symbols[canonical(term)] for f in (goal, *facts) for term in outermost(f) if canonical(term) in symbols
     }
     claim = replace(goal, names)
-    named = _linked([replace(fact, names) for fact in facts], claim, {*symbols.values()})
+    named = [*dict.fromkeys(replace(fact, names) for fact in facts)]
+    named = named if with_every_fact else _linked(named, claim, {*symbols.values()})
     hypothesis = all_of(*(formula for formula in named if not outermost(formula)))
     others = (f.conclusion for f in context.facts if not f.conclusion.is_plain or outermost(f.conclusion))
     there = context.without({*others} - kept)

@@ -58,6 +58,8 @@ class Tactic(NamedTuple):
     """Whether it is only for goals with vectors, expectations or extrema. No other goal then loads it."""
     about: Sequence[str] = ()
     """If any are given, one of these functions or operators must occur in the goal."""
+    given: Sequence[str] = ()
+    """The same for the facts."""
 
 
 @dataclass
@@ -329,6 +331,8 @@ class Context:
         self._place.postponed.pop(goal, None)
         for tactic in self.search.tactics_for(goal):
             if tactic.about and _ops_in(goal).isdisjoint(tactic.about):
+                continue
+            if tactic.given and all(_ops_in(fact.conclusion).isdisjoint(tactic.given) for fact in self.facts):
                 continue
             if tactic.depth and tactic.depth + self._place.postponed.get(goal, 0) > self.depth:
                 self.search.cutoffs += 1

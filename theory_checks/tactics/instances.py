@@ -115,6 +115,9 @@ def _matches(pattern: Expr, term: Expr, x: Symbol, fixed: frozenset[Symbol]) -> 
         pairs = list(zip(pattern.args, term.args, strict=True))
         if all(part is other for part, other in pairs if part in fixed and not part.is_plain):
             yield from (value for pair in pairs for value in _matches(*pair, x, fixed))
+            if isinstance(pattern, Binder) and isinstance(term, Binder) and x.kind is not Kind.INTEGER:
+                inside = _matches(pattern.body, term.body, x, fixed)
+                yield from (value for value in inside if term.variable not in value.free)
 
 
 def _solution(pattern: Expr, term: Expr, x: Symbol, fixed: frozenset[Symbol]) -> Expr | None:

@@ -17,6 +17,7 @@ from ..context import FAILURES, Context
 from ..rewriting import chained, equal_by_algebra, left_side, rewritten_back, right_side
 from ..signs import form_of_gap
 from ..univariate import coefficient, coefficients
+from .extreme_terms import by_the_order_of
 from .linearity import by_normal_form
 from .operators import Operator, from_equations, operators_in, restated
 from .termwise import known_totals
@@ -68,7 +69,7 @@ def pair_by_pair(context: Context, goal: Expr) -> Theorem | None:
     inner = Operator(outer.inside, nodes[0], goal)
     for term in _pair_terms(outer, inner.k, difference, nodes):
         row = inner.over(term)
-        if row.inside.attempt(at_most(0, term)):
+        if by_the_order_of(row.inside, at_most(0, term), outer.k, inner.k) or row.inside.attempt(at_most(0, term)):
             row.law("sum_bounds.sums_nonnegative")
             return by_normal_form(context.knowing(outer.over(row.node).law("sum_bounds.sums_nonnegative")), goal)
     return None

@@ -45,13 +45,13 @@ def by_an_estimate(context: Context, goal: Expr) -> Theorem | None:
         operator = Operator(context, node, goal)
         for estimate in _estimates(operator, goal, [0] if is_modulus else sides):
             with suppress(*FAILURES):
-                bounds = [_with_closed_forms(context, part, node) for part in context.parts(estimate())]
+                bounds = [with_closed_forms(context, part, node) for part in context.parts(estimate())]
                 if len((there := context.knowing(*bounds)).facts) > len(context.facts):
                     return by_recurrences(there, goal, rounds=1, insists=False)
     return None
 
 
-def _with_closed_forms(context: Context, bound: Theorem, node: Expr) -> Theorem:
+def with_closed_forms(context: Context, bound: Theorem, node: Expr) -> Theorem:
     equations = [each for each in closed_forms_in(context, bound.conclusion) if each.conclusion.args[0] is not node]
     return rewritten(context, bound.conclusion, equations) if equations else bound
 

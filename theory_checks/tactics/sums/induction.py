@@ -1,7 +1,6 @@
 """The one induction. The facts stay as they are, about n, and the goal is proved for each m up to n."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from ...kernel import rules
@@ -13,7 +12,7 @@ from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, for_all, implies, negate
 from ...terms.sets import integer_range
 from ...terms.tree import INFINITY, Binder, Expr, Kind, Number, Symbol, as_integer, walk
-from ..context import FAILURES, Context, Method
+from ..context import Context, Method
 from ..instances import opaque_terms
 from ..ranges import ranges
 from .integers import at_value, integers_in
@@ -42,14 +41,14 @@ def by_induction(context: Context, goal: Expr) -> Theorem | None:
         if (goal.is_plain and any(n in part.free for part in parts)) or any(n in node.args[1].free for node in given):
             continue
         m = new_index(context, goal)
-        stronger = invariants(context, goal, n) if goal.op in ORDERS and not goal.is_plain else ()
+        stronger = invariants(context, goal, n, low) if goal.op in ORDERS and not goal.is_plain else ()
         attempts = [
             *((each, Scheme()) for each in dict.fromkeys(stronger)),
             *((goal, s) for s in _schemes(context, goal, n)),
         ]
         for position, (wanted, scheme) in enumerate(attempts):
             claim, is_last = generalised(wanted, n, m), position == len(attempts) - 1
-            with suppress(*FAILURES), context.budget.at_most(context.budget.left * (1 if is_last else 2 / 3)):
+            with context.trying(1 if is_last else 2 / 3):
                 if wanted is not goal:
                     by_recurrences(context.assuming(wanted), goal)
                 found = induction(context, m, claim, low, n, scheme)

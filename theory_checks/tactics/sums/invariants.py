@@ -1,39 +1,107 @@
 """Stronger claims to prove by induction, where the goal drops a term that the step needs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 
+from ...kernel import rules
 from ...kernel.algebra import gap
 from ...polynomial.forms import Form, total
 from ...polynomial.normal import canonical, normal_form
+from ...semantics.definedness import defined, evaluated_parts
 from ...terms.binding import bind
 from ...terms.build import body_at, replace, substitute
 from ...terms.logic import at_most, less
-from ...terms.tree import INFINITY, ZERO, Call, Expr, Kind, Symbol
+from ...terms.tree import INFINITY, ZERO, Binder, Call, Expr, Kind, Symbol, walk
 from ..closed_forms import closed_form
-from ..context import Context
+from ..context import FAILURES, Context
 from ..instances import instances, opaque_terms
-from ..linear import rows_of
+from ..linear import Row, rows_of
 from ..rewriting import right_side
 from ..univariate import coefficient, value_at
+from .linearity import lined_up, plain
 from .operators import Operator, among_numbers, operators_in, whole_number
+from .recurrences import integer_facts
 from .termwise import Sums, by_range
 
 
-def invariants(context: Context, goal: Expr, n: Symbol) -> Iterator[Expr]:
+def invariants(context: Context, goal: Expr, n: Symbol, low: Expr) -> Iterator[Expr]:
     """For an order. Each is still about n."""
     form = normal_form(gap(goal))
+    yield from _with_one_branch(context, goal, n)
     for sums in by_range(form)[0]:
         first = Operator(context, next(iter(sums)), goal)
         if n in first.high.free and first.high is not INFINITY:
-            for last in _moved_starts(first, goal):
-                yield Call(goal.op, (canonical(first.at(first.high, last)), form.tree))
+            term = total(c * normal_form(body_at(node, first.high)) for node, c in sums.items()).cancelled()
+            slacks = chain(
+                _moved_starts(goal, first.high - first.low + 1),
+                _by_parts(context, term, n),
+                _still_to_come(first, form, n),
+                _carried_over(context, term, n),
+            )
+            yield from (Call(goal.op, (canonical(slack), form.tree)) for slack in slacks)
             yield from _by_an_integral(first, sums, goal)
+    if not operators_in(goal) and any(node.op in ("norm", "Abs") for node in walk(goal.args[0])):
+        slacks = (slack for slack in _moved_starts(goal, n - low) if len(_first_values(goal.args[1])) > 1)
+        yield from (Call(goal.op, (canonical(slack), form.tree)) for slack in slacks)
     for fact in instances(context, opaque_terms(goal)):
         yield from _with_the_whole_potential(context, goal, fact.conclusion, n)
         # As in Gronwall's lemma, it is the bound on the latest term that has the recurrence.
         if operators_in(fact.conclusion):
             for _, rest in cancellations(context, form, fact.conclusion):
                 yield at_most(0, rest.tree)
+
+
+def _with_one_branch(context: Context, goal: Expr, n: Symbol) -> Iterator[Expr]:
+    """While ``Max(1, S)`` stays at 1, a bound that rests on it does not grow. One that rests on S does."""
+    for node in evaluated_parts(goal.args[1]):
+        if node.op == "Max" and len(moving := [arg for arg in node.args if n in arg.free]) == 1 and operators_in(node):
+            stronger = Call(goal.op, (goal.args[0], replace(goal.args[1], {node: moving[0]})))
+            yield from [stronger] * bool(context.holds(defined(stronger)))
+
+
+def _by_parts(context: Context, term: Form, n: Symbol) -> Iterator[Expr]:
+    """Abel's summation: the slack in a hypothesis on the partial sums, times the last weight."""
+    for fact in (fact for fact in integer_facts(context) if operators_in(fact.body)):
+        for row in _rows_at(context, fact, n):
+            for sums in by_range(row.form)[0]:
+                last = total(c * normal_form(body_at(node, node.args[1])) for node, c in sums.items())
+                atom = next((atom for atom in last.atoms if atom.tree.op in ("apply", "index")), None)
+                if atom and (mine := coefficient(term, atom)) and (its := coefficient(last, atom)):
+                    weight = (mine / its).cancelled()
+                    yield from [(weight * row.form).tree] * (n in weight.tree.free and not operators_in(weight.tree))
+
+
+def _rows_at(context: Context, fact: Binder, n: Symbol) -> list[Row]:
+    with suppress(*FAILURES):
+        return rows_of(context, context.at_depth(0).by(rules.instance, fact, n).conclusion)
+    return []
+
+
+def _still_to_come(operator: Operator, form: Form, n: Symbol) -> Iterator[Expr]:
+    """The term may hold a sum or a product that decays by a factor. The later terms add a multiple of it."""
+    for inner in (node for node in operators_in(operator.body) if operator.k in node.args[1].free):
+        state = operator.at(operator.high + operator.k - inner.args[1], inner)
+        if operator.k in (state := canonical(state)).free or not (before := canonical(substitute(state, {n: n - 1}))):
+            continue
+        with suppress(*FAILURES):
+            trees = [form.tree, canonical(substitute(form.tree, {n: n - 1})), state, before]
+            there = operator.context.assuming(less(operator.low, operator.high))
+            now, then, late, early = (normal_form(right_side(each)) for each in lined_up(there, trees, plain))
+            for atom in (atom for atom in early.atoms if atom.tree.op == inner.op):
+                loss, decay = coefficient(now - then, atom), coefficient(late - early, atom)
+                if loss and decay and n not in (multiple := (loss / decay).cancelled().tree).free:
+                    yield multiple * state
+
+
+def _carried_over(context: Context, term: Form, n: Symbol) -> Iterator[Expr]:
+    """What the hypothesis on the last term takes from the next value of a potential."""
+    for fact in instances(context, opaque_terms(term.tree)):
+        for _, rest in cancellations(context, term, fact.conclusion):
+            if (later := latest_parts(rest, n)) and operators_in(
+                *(each.conclusion for each in instances(context, opaque_terms(later.tree)))
+            ):
+                yield later.tree
 
 
 def latest_parts(form: Form, k: Symbol) -> Form:
@@ -76,19 +144,22 @@ def _by_an_integral(operator: Operator, sums: Sums, goal: Expr) -> Iterator[Expr
 def cancellations(context: Context, form: Form, fact: Expr) -> Iterator[tuple[Form, Form]]:
     """Each multiple of a fact's gap that takes a term of a sequence out of a form, and what it leaves."""
     for row in rows_of(context, fact):
-        for atom in (atom for atom in form.atoms if atom.tree.op == "apply" and len(row.form.atoms) > 1):
+        for atom in (atom for atom in form.atoms if atom.tree.op in ("apply", "Sum") and len(row.form.atoms) > 1):
             if (mine := coefficient(form, atom)) and (its := coefficient(row.form, atom)):
                 ratio = (mine / its).cancelled()
                 if row.relation == "==" or context.holds(at_most(0, ratio.tree)):
                     yield ratio, (form - ratio * row.form).cancelled()
 
 
-def _moved_starts(operator: Operator, goal: Expr) -> Iterator[Expr]:
+def _moved_starts(goal: Expr, steps: Expr) -> Iterator[Expr]:
     """A part of the bound that speaks of the first value of a sequence is a potential, to be taken after the last."""
     larger = goal.args[1]
     for part in larger.args if larger.op == "+" else [larger]:
-        firsts = [node for node in opaque_terms(part) if node.op == "apply" and not node.args[1].free]
-        if firsts and not operators_in(part):
-            count = operator.k - operator.low + 1
-            moved = {v: Call("apply", (v.args[0], canonical(v.args[1] + count), *v.args[2:])) for v in firsts}
-            yield replace(part, moved)
+        if (firsts := _first_values(part)) and not operators_in(part):
+            yield replace(
+                part, {v: Call("apply", (v.args[0], canonical(v.args[1] + steps), *v.args[2:])) for v in firsts}
+            )
+
+
+def _first_values(tree: Expr) -> list[Expr]:
+    return [node for node in opaque_terms(tree) if node.op == "apply" and not node.args[1].free]

@@ -9,6 +9,7 @@ from ...polynomial.forms import Form
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import evaluated_parts, is_against_infinity
 from ...terms.arithmetic import add, multiply
+from ...terms.build import substitute
 from ...terms.kinds import is_polynomial, kind
 from ...terms.logic import RELATIONS, at_most, less
 from ...terms.sorts import shape
@@ -54,16 +55,8 @@ def in_normal_form(context: Context, goal: Expr, rewrite: Rewrite) -> tuple[Cont
     facts = [
         f.conclusion for f in context.facts if f.conclusion.op in RELATIONS and not is_against_infinity(f.conclusion)
     ]
-    cheaply = without_values(context).at_depth(0)
     sides = dict.fromkeys(side for formula in (goal, *facts) for side in formula.args if not is_polynomial(side))
-    equations = [rewritten_throughout(cheaply, side, rewrite) for side in sides]
-    for _ in range(_MOST_ROUNDS):
-        terms = [*map(right_side, equations)]
-        calls = [node for node in dict.fromkeys(n for term in terms for n in evaluated_parts(term)) if node.free]
-        steps = _aligned(cheaply, operators_in(*terms)) or next(towards_each_other(cheaply, calls, "recurrence"), [])
-        if not steps:
-            break
-        equations = [_continued(cheaply, equation, steps, rewrite) for equation in equations]
+    equations = lined_up(context, [*sides], rewrite)
     changes = {side: e for side, e in zip(sides, equations, strict=True) if right_side(e) is not canonical(side)}
 
     def changes_in(formula: Expr) -> list[Theorem]:
@@ -71,6 +64,20 @@ def in_normal_form(context: Context, goal: Expr, rewrite: Rewrite) -> tuple[Cont
 
     plainer = {fact: rewritten(context, fact, changes_in(fact)) for fact in facts if changes_in(fact)}
     return context.without(plainer).knowing(*plainer.values()), changes_in(goal)
+
+
+def lined_up(context: Context, trees: Sequence[Expr], rewrite: Rewrite) -> list[Theorem]:
+    """An equation for each tree. On the right sides, the sums of the same term have the same range."""
+    cheaply = without_values(context).at_depth(0)
+    equations = [rewritten_throughout(cheaply, tree, rewrite) for tree in trees]
+    for _ in range(_MOST_ROUNDS):
+        terms = [*map(right_side, equations)]
+        calls = [node for node in dict.fromkeys(n for term in terms for n in evaluated_parts(term)) if node.free]
+        steps = _aligned(cheaply, operators_in(*terms)) or next(towards_each_other(cheaply, calls, "recurrence"), [])
+        if not steps:
+            break
+        equations = [_continued(cheaply, equation, steps, rewrite) for equation in equations]
+    return equations
 
 
 def _continued(context: Context, equation: Theorem, steps: Sequence[Theorem], rewrite: Rewrite) -> Theorem:
@@ -90,7 +97,7 @@ def _aligned(context: Context, nodes: Sequence[Binder]) -> list[Theorem]:
         firsts = (family[0] for family in families.values() if family[0].node.op == operator.node.op)
         if (key := canonical(operator.over(None, 0, 0).node)) in families:
             families[key].append(operator)
-        elif step := next(filter(None, (_reindexed(operator, first) for first in firsts)), None):
+        elif step := next(filter(None, (_reindexed(operator, f) or _advanced(operator, f) for f in firsts)), None):
             shifts.append(step)
         else:
             families[key] = [operator]
@@ -111,6 +118,22 @@ def _reindexed(operator: Operator, model: Operator) -> Theorem | None:
             return operator.law("reversal", c=c)
     shift = next((c for c in map(canonical, offsets) if canonical(operator.at(k + c)) is wanted), None)
     return operator.law("shift", c=shift) if shift else None
+
+
+def _advanced(one: Operator, other: Operator) -> Theorem | None:
+    """The term may depend on the upper end, as a discount does. A step of that end should only rescale it."""
+    for late, early in (one, other), (other, one):
+        ends = late.high.free & late.body.free if late.node.op == "Sum" and late.low is early.low else ()
+        if any(canonical(substitute(early.body, {n: n + 1})) is canonical(late.body) for n in ends):
+            if late.high is not early.high:
+                return cut(late, early)
+            early.inside  # noqa: B018  (it says that the term is defined)
+            equations = lined_up(late.inside, [late.body, early.body], plain)
+            first, second = (normal_form(right_side(each)) for each in equations)
+            if second and late.k not in (ratio := (first / second).cancelled().tree).free:
+                from_equations(late.inside, late.body, ratio * early.body, zip((1, -ratio), equations, strict=True))
+                return chained(late.context, late.equals(ratio * early.body), early.law("factor", c=ratio))
+    return None
 
 
 def _functions(term: Expr) -> set[str]:

@@ -1,28 +1,33 @@
 """The step of an induction: uses each hypothesis once, to take a sum or a term of a sequence out of the goal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, product
 
+from flint import fmpq
+
 from ...kernel import rules
-from ...kernel.algebra import Term
+from ...kernel.algebra import Term, gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, Role
-from ...polynomial.normal import normal_form
+from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, is_against_infinity
-from ...terms.build import replace
+from ...terms.arithmetic import add
+from ...terms.build import call, replace
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, less
-from ...terms.tree import ONE, ZERO, Call, Expr, Kind, walk
+from ...terms.sorts import shape
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, walk
 from ..abstraction import has_sequences, in_scalars
-from ..context import Context, Stuck, plainly
+from ..context import FAILURES, Context, Stuck, plainly
 from ..instances import instances, opaque_terms
-from ..linear import Row, fact_rows
+from ..linear import Row, fact_rows, rows_of
 from ..rewriting import left_side, rewritten_back, right_side
 from ..signs import form_of_gap
 from ..univariate import by_powers, coefficient, divisor
 from .integers import integers_in
 from .linearity import in_normal_form, plain
-from .operators import OPERATORS, among_numbers, operators_in, without_sums, without_values
+from .operators import OPERATORS, Operator, among_numbers, operators_in, without_sums, without_values
 
 _MOST_TRIED = 4
 
@@ -38,7 +43,9 @@ def by_recurrences(context: Context, goal: Expr, rounds: int = 2, insists: bool 
     plainer = replace(goal, {left_side(each): right_side(each) for each in equations})
     is_worth_asking = goal.op != "==" and not has_sequences(plainer)
     if rounds > 1:
-        by_recurrences(there.knowing(*instances(there, opaque_terms(plainer))), plainer, rounds - 1, insists)
+        there = there.knowing(*(found := instances(there, opaque_terms(plainer))))
+        there = _with_next_vectors(there, plainer, found).knowing(*_inner_products(there, plainer))
+        by_recurrences(there, plainer, rounds - 1, insists)
     elif not ((is_worth_asking and there.holds(plainer)) or by_elimination(there, plainer)):
         if not insists:
             raise Stuck
@@ -46,12 +53,66 @@ def by_recurrences(context: Context, goal: Expr, rounds: int = 2, insists: bool 
     return rewritten_back(there, goal, equations) if equations else there.recall(goal)
 
 
+def integer_facts(context: Context) -> list[Binder]:
+    """The hypotheses on each index of a range."""
+    facts = (fact.conclusion for fact in context.facts)
+    return [f for f in facts if isinstance(f, Binder) and f.op == "ForAll" and f.args[0].op == ".."]
+
+
+def local_instances(context: Context, formulas: Sequence[Expr]) -> list[Theorem]:
+    """Those that speak only of the terms of sequences that the formulas have."""
+    terms = [term for formula in formulas for term in opaque_terms(formula)]
+    own = _values_in(*formulas)
+    return [each for each in instances(context, terms) if _values_in(each.conclusion) <= own]
+
+
+def _values_in(*formulas: Expr) -> set[Expr]:
+    return {canonical(term) for formula in formulas for term in opaque_terms(formula) if term.op == "apply"}
+
+
+def _with_next_vectors(context: Context, goal: Expr, found: list[Theorem]) -> Context:
+    """A recurrence for vectors is kept if it gives one of the goal. What is known of its other vectors comes with it."""
+    equations = [each.conclusion for each in found if each.conclusion.op == "==" and shape(each.conclusion.args[0])]
+    own = _values_in(goal)
+    idle = [each for each in equations if each.args[0].op == "apply" and canonical(each.args[0]) not in own]
+    if not (kept := [each for each in equations if each not in idle]):
+        return context.without(idle)
+    return context.without(idle).knowing(*local_instances(context, [goal, *kept]))
+
+
+def _inner_products(context: Context, goal: Expr) -> Iterator[Theorem]:
+    """A sum of vectors is orthogonal to a vector, or makes an obtuse or an acute angle with it, if each term does."""
+    if not any(node.op == "dot" for fact in integer_facts(context) for node in walk(fact)):
+        return
+    for node in (atom.tree for atom in normal_form(gap(goal)).atoms if atom.tree.op == "dot"):
+        for whole, v in (pair for pair in (node.args, node.args[::-1]) if pair[0].op == "Sum" != pair[1].op):
+            vectors = Operator(context.at_depth(0), whole, goal)
+            products = vectors.over(call("dot", vectors.body, v))
+            for sign in ONE, -ONE:
+                with suppress(*FAILURES):
+                    signed = products.over(sign * products.body).law("sum_bounds.sums_nonnegative")
+                    steps = (ONE, signed), (ONE, products.law("factor", c=sign)), (sign, vectors.law("dot", v=v))
+                    terms = [(c, ((step.conclusion, 1),)) for c, step in steps]
+                    yield context.by(rules.combination, at_most(0, sign * node), tuple(terms))
+
+
+def squared(context: Context, fact: Expr) -> list[Row]:
+    """A bound on a length, between squares."""
+    is_a_bound = fact.op == "<=" and fact.args[0].op in ("norm", "Abs")
+    if not is_a_bound or not context.holds(sign := at_most(0, add(*fact.args))):
+        return []
+    squares = at_most(*(side**2 for side in fact.args))
+    return rows_of(context, context.by(rules.combination, squares, ((ONE, ((fact, 1), (sign, 1))),)).conclusion)
+
+
 def by_elimination(context: Context, goal: Expr) -> Theorem | None:
     if kind(goal.args[0]) > Kind.COMPLEX:
         return None
     rows = [row for row in fact_rows(context) if goal.op != "==" or row.relation == "=="]
     form, alone = form_of_gap(context, goal), without_values(context)
-    found = [*islice(eliminations(alone, form, rows[::-1]), 1 if goal.op == "==" else _MOST_TRIED)]
+    backwards = islice(eliminations(alone, form, rows[::-1], _goes_back), goal.op != "==")
+    others = islice(eliminations(alone, form, rows[::-1]), 1 if goal.op == "==" else _MOST_TRIED)
+    found = [*{each[0]: each for each in (*backwards, *others)}.values()]
     found += [(form, [], False)] * bool(found[-1][1] and goal.op != "==" and has_sequences(goal))
     for rest, terms, is_strict in found:
         remaining = Call("<=" if is_strict and goal.op == "<" else goal.op, (ZERO, rest.tree))
@@ -80,11 +141,27 @@ def _by_the_index(context: Context, goal: Expr, rows: Sequence[Row]) -> Theorem 
     return None
 
 
-def eliminations(context: Context, form: Form, rows: Sequence[Row]) -> Iterator[tuple[Form, list[Term], bool]]:
+def _ties_terms(row: Row, atom: Atom, form: Form) -> bool:
+    """A mere sign is left to the end, as it may give too much away."""
+    return len(row.form.terms) > 1
+
+
+def _goes_back(row: Row, atom: Atom, form: Form) -> bool:
+    """Whether it brings in no later term than the one that it takes out."""
+    new = (other for other in row.form.atoms if other not in form.atoms and has_sequences(other.tree))
+    return _ties_terms(row, atom, form) and all(
+        _lateness(other)[1:] <= _lateness(atom)[1:] or not has_sequences(atom.tree) or operators_in(atom.tree)
+        for other in new
+    )
+
+
+def eliminations(
+    context: Context, form: Form, rows: Sequence[Row], may_use: Callable[[Row, Atom, Form], bool] = _ties_terms
+) -> Iterator[tuple[Form, list[Term], bool]]:
     """What is left of a form, the multiples of facts that were taken from it, and whether one of them is positive."""
     for atom in sorted(filter(_is_recurrent, form.atoms), key=_lateness, reverse=True):
         powers = by_powers(form, atom)
-        for row in (row for row in rows if atom in row.form.atoms and len(row.form.terms) > 1):
+        for row in (row for row in rows if atom in row.form.atoms and may_use(row, atom, form)):
             own = by_powers(row.form, atom)
             brings_a_sum = not operators_in(atom.tree) and {*operators_in(row.form.tree)} - {*operators_in(form.tree)}
             if (
@@ -96,7 +173,7 @@ def eliminations(context: Context, form: Form, rows: Sequence[Row]) -> Iterator[
             [e] = own.keys() - {0}
             if multiple := multiple_of(context, ratio := (powers[e] / own[e]).cancelled(), row):
                 rest, others = (form - ratio * row.form).cancelled(), [other for other in rows if other is not row]
-                for left, terms, is_strict in eliminations(context, rest, others):
+                for left, terms, is_strict in eliminations(context, rest, others, may_use):
                     yield left, [multiple, *terms], is_strict or all(each.op == "<" for each, _ in multiple[1])
     yield form, [], False
 
@@ -118,7 +195,8 @@ def _is_recurrent(atom: Atom) -> bool:
     return is_a_function and (bool(operators_in(atom.tree)) or any(x.kind is Kind.INTEGER for x in atom.tree.free))
 
 
-def _lateness(atom: Atom) -> tuple[bool, bool, object]:
-    """Sums first, then the terms of sequences from the latest back."""
-    indices = [normal_form(node.args[1]).constant_term for node in walk(atom.tree) if node.op == "apply"]
-    return atom.tree.op in (*OPERATORS, "Abs"), bool(indices), max(indices, default=0)
+def _lateness(atom: Atom) -> tuple[bool, bool, tuple[bool, fmpq]]:
+    """Sums first, then the terms of sequences from the latest back, and their first terms last."""
+    indices = [node.args[1] for node in walk(atom.tree) if node.op == "apply"]
+    places = [(bool(index.free), normal_form(index).constant_term) for index in indices]
+    return atom.tree.op in (*OPERATORS, "Abs"), bool(places), max(places, default=(False, fmpq(0)))

@@ -18,11 +18,14 @@ from ..context import Context, Hopeless, Stuck
 from ..instances import opaque_terms
 from ..signs import form_of_gap
 from ..univariate import coefficient, divisor
+from .double import pair_by_pair
+from .extreme_terms import by_the_largest_term
 from .induction import by_induction, is_as_stated, new_index
 from .integers import integers_in
 from .operators import OPERATORS, operators_in, restated
-from .recurrences import by_recurrences
+from .recurrences import by_recurrences, integer_facts
 from .summing import by_summing
+from .unrolling import by_unrolling
 
 _FIRST_SHARE, _GROWTH, _ROUNDS_ALONE = 30_000, 1.7, 4
 
@@ -110,11 +113,37 @@ def _without_divisors(context: Context, goal: Expr) -> Theorem:
 
 
 def _by_any_method(context: Context, goal: Expr) -> Theorem:
-    for method, share in (by_summing, 2 / 3), (_by_the_last_term, 2 / 3), (by_induction, 4 / 5), (_by_instances, 1):
+    for method, share in (
+        (by_the_largest_term, 2 / 3),
+        (_by_unrolling, 2 / 3),
+        (_pair_by_pair, 2 / 3),
+        (by_summing, 2 / 3),
+        (_by_the_last_term, 2 / 3),
+        (by_induction, 4 / 5),
+        (_by_instances, 1),
+    ):
         with context.trying(share):
             if theorem := method(context, goal):
                 return theorem
     raise Stuck
+
+
+def _pair_by_pair(context: Context, goal: Expr) -> Theorem | None:
+    """As in Chebyshev's inequality, the hypotheses may only say that the sequences are monotone."""
+    has_partial_sums = any(operators_in(node.body) for node in operators_in(goal))
+    is_wanted = (
+        goal.op == "<="
+        and not has_partial_sums
+        and all(len(opaque_terms(fact.body)) <= 2 for fact in integer_facts(context))
+    )
+    return pair_by_pair(context, goal) if is_wanted else None
+
+
+def _by_unrolling(context: Context, goal: Expr) -> Theorem | None:
+    """Where another hypothesis speaks of the last index, an induction on the goal itself would lose it."""
+    facts = (fact.conclusion for fact in context.facts if fact.conclusion.op in ORDERS)
+    about_the_end = (f for f in facts if {*integers_in(goal)} & f.free and any(kind(s) > Kind.INTEGER for s in f.args))
+    return by_unrolling(context, goal) if any(about_the_end) else None
 
 
 def _by_instances(context: Context, goal: Expr) -> Theorem | None:

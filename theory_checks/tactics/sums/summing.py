@@ -27,7 +27,7 @@ from ..univariate import NOUGHT, by_powers, value_at
 from .invariants import latest_parts
 from .linearity import separated
 from .operators import Operator, among_numbers, operators_in
-from .recurrences import by_recurrences, multiple_of
+from .recurrences import by_recurrences, multiple_of, squared
 from .termwise import Sums, by_range
 
 _MOST_STEPS, _MOST_BRANCHES, _MOST_TRIED = 4, 2, 2
@@ -159,7 +159,7 @@ class _Summand:
                 for offset in [*(hole - x for x in centres), hole]:
                     equation = inside.by(rules.congruence, call("norm", offset) ** 2, ((hole, fact),))
                     yield from rows_of(inside, equation.conclusion)
-            yield from (*rows_of(inside, fact), *_squared(inside, fact))
+            yield from (*rows_of(inside, fact), *squared(inside, fact))
 
     def _telescoped(self, bound: Bound) -> Bound:
         """Where a sequence occurs at two indices, the parts with the later one are the potential at k + 1."""
@@ -197,19 +197,10 @@ class _Summand:
         return [cut, self.context.by(rules.written_out, right_side(cut).args[not is_first])]
 
 
-def _squared(context: Context, fact: Expr) -> list[Row]:
-    """A bound on a length, between squares."""
-    is_a_bound = fact.op == "<=" and fact.args[0].op in ("norm", "Abs")
-    if not is_a_bound or not context.holds(sign := at_most(0, add(*fact.args))):
-        return []
-    squares = at_most(*(side**2 for side in fact.args))
-    return rows_of(context, context.by(rules.combination, squares, ((ONE, ((fact, 1), (sign, 1))),)).conclusion)
-
-
 def _without_distances(context: Context, form: Form) -> tuple[Form, list[Term]]:
     """With the given bounds for the squares of distances that it subtracts, such as that of the first point."""
     reasons = []
-    for row in (row for fact in context.facts for row in _squared(context, fact.conclusion)):
+    for row in (row for fact in context.facts for row in squared(context, fact.conclusion)):
         for atom in [atom for atom in row.form.atoms if atom.tree.op == "norm" and has_sequences(atom.tree)][:1]:
             mine, its = (by_powers(each, atom).get(2) for each in (form, row.form))
             if mine and its and (reason := multiple_of(context, ratio := (mine / its).cancelled(), row)):
