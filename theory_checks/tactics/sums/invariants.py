@@ -42,8 +42,8 @@ def invariants(context: Context, goal: Expr, n: Symbol, low: Expr) -> Iterator[E
             yield from (Call(goal.op, (canonical(slack), form.tree)) for slack in slacks)
             yield from _by_an_integral(first, sums, goal)
     if not operators_in(goal) and any(node.op in ("norm", "Abs") for node in walk(goal.args[0])):
-        slacks = (slack for slack in _moved_starts(goal, n - low) if len(_first_values(goal.args[1])) > 1)
-        yield from (Call(goal.op, (canonical(slack), form.tree)) for slack in slacks)
+        moved = _moved_starts(goal, n - low) if len(_first_values(goal.args[1])) > 1 else ()
+        yield from (Call(goal.op, (canonical(slack), form.tree)) for slack in moved)
     for fact in instances(context, opaque_terms(goal)):
         yield from _with_the_whole_potential(context, goal, fact.conclusion, n)
         # As in Gronwall's lemma, it is the bound on the latest term that has the recurrence.

@@ -71,7 +71,7 @@ def _values_in(*formulas: Expr) -> set[Expr]:
 
 
 def _with_next_vectors(context: Context, goal: Expr, found: list[Theorem]) -> Context:
-    """A recurrence for vectors is kept if it gives one of the goal. What is known of its other vectors comes with it."""
+    """A recurrence for vectors is kept if it gives one of the goal, along with what is known of its other vectors."""
     equations = [each.conclusion for each in found if each.conclusion.op == "==" and shape(each.conclusion.args[0])]
     own = _values_in(goal)
     idle = [each for each in equations if each.args[0].op == "apply" and canonical(each.args[0]) not in own]
@@ -85,7 +85,8 @@ def _inner_products(context: Context, goal: Expr) -> Iterator[Theorem]:
     if not any(node.op == "dot" for fact in integer_facts(context) for node in walk(fact)):
         return
     for node in (atom.tree for atom in normal_form(gap(goal)).atoms if atom.tree.op == "dot"):
-        for whole, v in (pair for pair in (node.args, node.args[::-1]) if pair[0].op == "Sum" != pair[1].op):
+        whole, v = sorted(node.args, key=lambda side: side.op != "Sum")
+        if whole.op == "Sum" and v.op != "Sum":
             vectors = Operator(context.at_depth(0), whole, goal)
             products = vectors.over(call("dot", vectors.body, v))
             for sign in ONE, -ONE:

@@ -134,7 +134,7 @@ class _Steps:
         return [*dict.fromkeys(map(canonical, found or [self.last] * (self.last is not INFINITY)))]
 
     def solved(self, recurrence: Recurrence, end: Expr) -> Theorem:
-        """By induction. A factor that is not constant, or whose logarithm is asked for, is bounded by an exponential."""
+        """By induction. A factor is bounded by an exponential if it varies, or if the statement has logarithms."""
         context, inside, k, low = self.context, self.inside, self.k, self.low
         potential, factor, increment = (part.tree for part in recurrence[:3])
         first, later = substitute(potential, {k: low}), substitute(potential, {k: k + 1})
