@@ -18,6 +18,8 @@ FOLLOW = [
     MATRICES + r"\[ A^{-1} - B^{-1} = A^{-1}(B - A)B^{-1} \]",
     MATRICES + r"We have $A \preceq B$. So \[ 2A - B \preceq A \]",
     MATRICES + VECTORS + r"\[ \|ABx\| \le \|A\| \|B\| \|x\| \]",
+    MATRICES + VECTORS + r"Let $A$ be symmetric. Then \[ x^\top A y = y^\top A x \]",
+    MATRICES + r"Let $\eta > 0$. Then \[ \|I - \eta A\| \le \|I - \eta B\| + \eta \|A - B\| \]",
     r"\[ \|u - w\|_1 \le \|u - v\|_1 + \|v - w\|_1 \]",
     r"\[ \sum_{i=1}^n c a_i + b_i = c \sum_{j=1}^n a_j + \sum_{k=1}^n b_k \]",
     r"\[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1} \]",
@@ -51,6 +53,7 @@ NEVER_FOLLOW = {
     "identities of two sizes": MATRICES + r"\[ \operatorname{tr}(I_p) = \operatorname{tr}(I_q) \]",
     "a norm that is not Euclidean": VECTORS + r"\[ \|x + y\|_1^2 = \|x\|_1^2 + 2\langle x, y\rangle + \|y\|_1^2 \]",
     "a function as a factor": r"\[ f(a + b) = f(a) + f(b) \]",
+    "a function that is also added": r"With $f + g$, \[ f(a + b) - f(a - b) = f(b + b) \]",
     "a random factor": r"\[ \mathbb{E}[XY] = X \mathbb{E}[Y] \]",
     "a product of means": r"\[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
     "a mean of a square": r"\[ \mathbb{E}[\epsilon^2] = \epsilon \mathbb{E}[\epsilon] \]",
@@ -67,6 +70,12 @@ NEVER_FOLLOW = {
     "a goal": r"We want to show that $u \le v$. Now \[ 2u \le 2v \]",
     "a consequence": r"\[ 2u \le 2v, \] so that with this $u \le v$.",
     "a hypothesis of induction": r"Assume by induction that $a_n \le 1$. Then \[ a_{n+1} \le 1 \]",
+    "a supposition about one index": r"Suppose that $a_n \le 1$. Then \[ a_{n+1} \le 1 \]",
+    "a supposed value at one index": r"Suppose that $a_n = 2^n$. Then \[ 2 a_{n+1} = 2^{n+2} \]",
+    "a label as an index": r"Let $\sigma_r = 2$. Then \[ 2\sigma_s = 4 \]",
+    "a special case of the claim": r"\begin{lemma} In particular, let $p = 2$. \end{lemma}"
+    r"\begin{proof} \[ p^2 = 2p \] \end{proof}",
+    "a matrix that is not symmetric": MATRICES + VECTORS + r"\[ x^\top A y = y^\top A x \]",
     "another proof": r"\begin{proof} Let $u \le v$. \end{proof} \begin{proof} \[ 2u \le 2v \] \end{proof}",
     "a case that is over": r"If $u = 0$, then \[ u v = 0. \] In general, \[ u + v = v - u \]",
     "one of two alternatives": r"Either $u \le v$ or $v < u$. So \[ 2u \le 2v \]",
@@ -144,7 +153,7 @@ def test_a_step_may_need_only_a_sign(read):
     assert (row["needs"], row["premises"]) == ("0 < eta", ["u <= v"])
 
 
-@pytest.mark.parametrize("text", [FOLLOW[1], FOLLOW[2], FOLLOW[10]])
+@pytest.mark.parametrize("text", [FOLLOW[1], FOLLOW[2], FOLLOW[12]])
 def test_what_is_listed_is_enough_to_prove_the_statement_again(read, text):
     row = read(text)[-1]
     statement = parse_statement(row["statement"], over=row["for"], given=row["premises"])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import prose
 from .lines import Line
 from .meaning.randomness import note_random
-from .meaning.shapes import MATRIX, SCALAR, VECTOR, Shapes
+from .meaning.shapes import LOEWNER, MATRIX, SCALAR, VECTOR, Shapes
 from .meaning.terms import Term, number, over
 
 _INTERVAL = re.compile(r"([(\[])#, #([)\]])")
@@ -18,6 +18,7 @@ _SHAPES = {
     VECTOR: r"\bvectors?\b(?! space)",
     SCALAR: r"\b(?:scalar|constant|number|integer)s?\b",
 }
+_SYMMETRIC = r"(?<!non-)\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
 _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
 )
@@ -35,6 +36,8 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
         said = prose.nouns(line.formula)
         if shape := next((shape for shape, words in _SHAPES.items() if re.search(words, said)), ""):
             shapes.declare(subject, shape)
+    if subject.op == "name" and (re.search(_SYMMETRIC, prose.nouns(line.formula)) or term.text in LOEWNER):
+        shapes.evidence.note(("symmetric", subject.key), line.start)
     if subject.op == "name" and re.search("random|stopping time|noise", prose.nouns(line.formula)):
         note_random(shapes.evidence, subject)
 

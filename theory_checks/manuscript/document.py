@@ -199,6 +199,7 @@ class Document:
             for claim in claims
             for line in self.between(claim.start, claim.end)
             if line.role in ("assumed", "defined") and line.formula.block is claim
+            if not prose.is_a_special_case(line.formula)
         ]
         return [
             line
@@ -242,6 +243,8 @@ class Document:
             and line.relation.text == "=="
         ):
             return False
+        if home.kind == "claim" and prose.is_a_special_case(formula):
+            return False
         is_near = home.ancestors[-1] is block.ancestors[-1] or step.start - line.start < NEAR
         if line.role == "defined":
             return is_near or formula.is_display or bool(line.relation and line.relation.text != "==")
@@ -273,6 +276,8 @@ def _bound(term: Term) -> set[str]:
 
 def is_usable(line: Line, step: Line) -> bool:
     if not line.relation or line.relation.op != "relation" or line.relation.text not in SIGNS:
+        return False
+    if any(part.is_an_order_of_growth for part in line.relation.walk()):
         return False
     formula = line.formula
     return formula is step.formula or (

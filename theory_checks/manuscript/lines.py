@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ..syntax.from_latex.syntax import Side, span
+from ..syntax.from_latex.syntax import Side, outline, span
 from . import prose
 from .meaning.reader import Reader
 from .meaning.terms import Term, Unread, over
@@ -98,8 +98,17 @@ def can_be_defined(term: Term, value: Term) -> bool:
         return False
     arguments = [arg for arg, sign in zip(name.args, name.form, strict=True) if sign == "("]
     recurs = any(part.op == "name" and part.key == name.key for part in value.walk())
-    is_indexed = name is not term or bool(name.form.strip("("))
-    return all(arg.op in ("name", "number") or arg.text == "dots" for arg in arguments) and (is_indexed or not recurs)
+    is_indexed = name is not term or bool(name.form.strip("(")) or any(map(_is_shifted, arguments))
+    if any(part.is_an_order_of_growth for part in value.walk()):
+        return False
+    return all(arg.op in ("name", "number") or arg.text == "dots" or _is_shifted(arg) for arg in arguments) and (
+        is_indexed or not recurs
+    )
+
+
+def _is_shifted(term: Term) -> bool:
+    """``t + 1``."""
+    return term.op == "+" and len(term.args) == 2 and term.args[0].is_bare and not term.args[1].free
 
 
 def _has_dots(term: Term) -> bool:
@@ -121,7 +130,8 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
             (left, left_doubts), (right, right_doubts) = sides[k : k + 2]
             start, end = (formula.start + at for at in span((token, chain.sides[k + 1], () if k else chain.sides[0])))
             sign = {r"\doteq": ":="}.get(token.value, token.value)
-            sign = ":=" if sign == r"\equiv" and isinstance(left, Term) and left.op == "name" and not k else sign
+            if sign == r"\equiv" and not any("mod" in word for side in chain.sides for word in outline(side)):
+                sign = ":=" if isinstance(left, Term) and left.op == "name" and not k else "=="
             line = Line(
                 formula,
                 start,

@@ -76,6 +76,20 @@ def may_be_a_condition(formula: Formula) -> bool:
     return bool(re.search(words, formula.before + formula.after, re.IGNORECASE)) or not is_asserted(formula)
 
 
+def is_supposed(formula: Formula) -> bool:
+    return bool(re.search(r"\b(?:assum|suppos|if\b|hypothes)", formula.before, re.IGNORECASE))
+
+
+def is_a_special_case(formula: Formula) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:in particular|for (?:example|instance)|moreover|furthermore|in addition)\b",
+            formula.before,
+            re.IGNORECASE,
+        )
+    )
+
+
 def is_inductive(formula: Formula) -> bool:
     return bool(re.search(r"induct|\bfor some\b|\bexists?\b", formula.before + formula.after, re.IGNORECASE))
 

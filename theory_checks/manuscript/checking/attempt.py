@@ -88,8 +88,8 @@ class Attempt:
 
     def proof(self, work: float, depth: int) -> list[Premise] | None:
         """The premises of a theorem that the goal holds. They are shown to hold together at some point."""
-        for others in self._selections():
-            theorem = self.reduction.theorem(others, work, depth)
+        for count, others in enumerate(self._selections(), 1):
+            theorem = self.reduction.theorem(others, work / count, depth)
             if theorem and theorem.conclusion is self.goal:
                 solved = (solution.premise for solution in self.reduction.solutions)
                 used = [premise for premise in (*solved, *others) if premise.formula in theorem.hypotheses]

@@ -149,10 +149,8 @@ class Editor:
     def _names(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
         """A name in the place of one that looks much like it. An inequality may well trade one for the other."""
         for name in self.names if term.op == "name" and self.relation.text == "==" else ():
-            is_alike = name.text.partition("_")[0] == term.text.partition("_")[0] and name.form.count(
-                "("
-            ) == term.form.count("(")
-            if is_alike and self.source(name) != self.source(term) and "(" not in term.form:
+            is_alike = name.text.partition("_")[0] == term.text.partition("_")[0] and name.text != term.text
+            if (is_alike or (name.text == term.text and "(" not in name.form + term.form)) and name is not term:
                 yield Edit(term, name, self.source(name))
 
 

@@ -33,7 +33,7 @@ _EXTREMA = {"sup": 1, "max": 1, "inf": -1, "min": -1}
 _POSITIVE = ("sum", "int", "E", *_MONOTONE)
 _INDUCED = ("", "2", "op", "op_rm")
 _ORDERED = (("infty", ""), ("infty", "1"), ("", "1"))
-_MOST_NORMS, _MOST_PEELED = 7, 2
+_MOST_NORMS, _MOST_PARTS, _MOST_PEELED = 7, 4, 2
 TYPICAL = Symbol("index", Kind.INTEGER, "typical")
 """The index, point or outcome at which the body of an operator is least. What holds there holds everywhere."""
 
@@ -75,23 +75,45 @@ def _norm_like(norm: Expr, inner: Expr) -> Expr:
     return unknown("norm", NUMBER, inner, *norm.args[2:]) if norm.op == "apply" else Call(norm.op, (inner,))
 
 
+def triangles(goal: Expr) -> Iterator[Law]:
+    """One norm on the smaller side against those on the larger, with the coefficients that they have there."""
+    multiples: dict[tuple[object, ...], list[tuple[Expr, Expr]]] = {}
+    for summand in normal_form(goal.args[1] - goal.args[0]).summands():
+        [monomial] = summand.terms
+        for norm in (atom.tree for atom, power in monomial if power == 1 and _is_a_norm(atom.tree)):
+            coefficient = (summand / normal_form(norm)).cancelled().tree
+            multiples.setdefault((norm.op, _order(norm), sort_of(_inside(norm))), []).append((coefficient, norm))
+    for group in multiples.values():
+        above = [(c, norm) for c, norm in group if not _looks_negative(c)][: _MOST_PARTS + 1]
+        choices = [parts for count in range(2, _MOST_PARTS + 1) for parts in combinations(above, count)]
+        for (scale, whole), parts in product([(-c, norm) for c, norm in group if _looks_negative(c)][:2], choices):
+            weights = [canonical(c / scale) for c, _ in parts]
+            terms = [weight * _inside(norm) for weight, (_, norm) in zip(weights, parts, strict=True)]
+            if all(w.free or not _looks_negative(w) for w in weights) and any(
+                not normal_form(_inside(whole) - add(*each)) for each in product(*((t, -t) for t in terms))
+            ):
+                bounds = (
+                    (call("Abs", weight) if weight.free else weight) * norm
+                    for weight, (_, norm) in zip(weights, parts, strict=True)
+                )
+                yield at_most(whole, add(*bounds)), "the triangle inequality"
+
+
 def norms(trees: Sequence[Expr]) -> Iterator[Law]:
     """The triangle inequality, and that a norm of matrices is submultiplicative, among the norms that are written."""
     found = [node for node in walk(*trees) if _is_a_norm(node) and all(x.origin != "bound" for x in node.free)]
     found = found[:_MOST_NORMS]
     for whole in found:
         inner = _inside(whole)
-        alike = [
-            each for each in found if each is not whole and each.op == whole.op and each.args[2:] == whole.args[2:]
-        ]
-        alike = [each for each in alike if sort_of(_inside(each)) == sort_of(inner)]
-        for parts in (parts for count in (2, 3) for parts in combinations(alike, count)):
-            sums = (
-                add(*(sign * _inside(part) for sign, part in zip(signs, parts, strict=True)))
-                for signs in product((1, -1), repeat=len(parts))
-            )
-            if any(not normal_form(inner - each) for each in sums):
-                yield at_most(whole, add(*parts)), "the triangle inequality"
+        if (
+            inner.op == "+"
+            and len(inner.args) <= _MOST_PARTS
+            and (whole.op == "apply" or any(sort_of(_inside(each)) == MATRIX for each in found))
+        ):
+            parts = [_norm_like(whole, part) for part in inner.args]
+            yield at_most(whole, add(*parts)), "the triangle inequality"
+            for part in (part for part in parts if _inside(part).op == "*" and _order(whole) in _INDUCED):
+                yield from _submultiplicative(part, found)
         if operator := _gathered(inner):
             yield at_most(whole, operator.over(_norm_like(whole, operator.body))), "the triangle inequality"
         for other in (each for each in found if sort_of(inner) == VECTOR and _are_alike(_inside(each), inner)):

@@ -36,7 +36,7 @@ def _idle_indices(term: Term, relation: Term, outer: frozenset[str]) -> Iterator
         if len({stray.text for stray in strays}) == 1:
             letter = strays[0].text
             is_only_there = letter not in relation.with_part(term.args[0], index).free
-            if is_only_there or len(strays) > 2:
+            if is_only_there or len(strays) > 1:
                 yield f"the {term.text} runs over {index.text}, but its terms use {letter}"
     for arg in term.args:
         yield from _idle_indices(arg, relation, outer.union(variable.text for variable in term.bound))

@@ -12,7 +12,7 @@ from .points import Point
 from .premises import Premise, Setting
 from .repairs import is_plainly_false, repair
 
-_QUICK, _WORK, _DEPTH, _MOST_SIGNS = 15_000, 40_000, 2, 4
+_QUICK, _WORK, _DEPTH, _MOST_SIGNS = 12_000, 25_000, 2, 4
 _PLAIN = "it holds at none of the points tried, and nothing in it is opaque"
 
 
@@ -52,7 +52,7 @@ def check(setting: Setting) -> Finding:
         if edit or amiss or is_plainly_false(attempt):
             reason = amiss or ("" if edit else _PLAIN)
             return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)
-    if step.may_define or step.role == "assumed":
+    if step.may_define or step.role == "assumed" or setting.can_only_define():
         return Finding("definition")
     if step.role == "stated" and not step.first.formula.block.proof:
         return Finding("definition", reason="it is stated with no proof, so it is taken as given")

@@ -59,7 +59,12 @@ class Point:
         if x.kind is Kind.REAL:
             return fmpq(self.random.randint(2, 9)) if x in self.counts else self.random.choice(_USUAL)
         columns = SIZE if x.kind is Kind.MATRIX else 1
-        return fmpq_mat(SIZE, columns, [self.random.choice(_ENTRIES) for _ in range(SIZE * columns)])
+        array = fmpq_mat(SIZE, columns, [self.random.choice(_ENTRIES) for _ in range(SIZE * columns)])
+        return array + array.transpose() if self._is_symmetric(x) else array
+
+    def _is_symmetric(self, x: Symbol) -> bool:
+        """Only such a matrix is solved for in terms of itself."""
+        return x in self.solved and x in self.solved[x].free
 
     def move(self, x: Symbol, value: Any) -> None:
         self.values[x] = value
@@ -78,7 +83,7 @@ class Point:
         if isinstance(tree, Number):
             return arb(tree.value)
         if isinstance(tree, Symbol):
-            if tree in self.solved:
+            if tree in self.solved and not self._is_symmetric(tree):
                 return self.value(self.solved[tree])
             if tree not in self.values:
                 self.values[tree] = self._drawn(tree)

@@ -8,18 +8,30 @@ from itertools import islice
 from ...polynomial.normal import canonical, normal_form
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, conjuncts, equal
-from ...terms.tree import ONE, Call, Expr, Symbol, walk
+from ...terms.tree import ONE, ZERO, Call, Expr, Symbol, walk
 from .. import prose
 from ..document import Document, is_usable
 from ..lines import Line
 from ..meaning.linearity import linearised
-from ..meaning.opaque import DIMENSION, NUMBER, Operator, form_of, head_of, is_array, is_opaque, outermost, sort_of
+from ..meaning.opaque import (
+    DIMENSION,
+    MATRIX,
+    NUMBER,
+    Operator,
+    form_of,
+    head_of,
+    is_array,
+    is_opaque,
+    name_of,
+    outermost,
+    sort_of,
+)
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Term, Unread, over
 from ..meaning.translation import Translator
 from . import laws
 from .abstraction import Abstraction, written_conditions
-from .instances import Definitions, Fact, instances
+from .instances import Definitions, Fact, instances, match
 
 _MOST_LINES, _MOST_FACTS, _MOST_STANDING, _LARGEST = 40, 14, 3, 600
 _INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
@@ -86,6 +98,16 @@ class Setting:
         other.facts = [fact for fact in self.facts if fact not in self._rules]
         return other if self._rules else None
 
+    def can_only_define(self) -> bool:
+        """Whether it gives a value to a name that has none in its section, or is the rule of a recurrence."""
+        step, name = self.step, self.goal.args[0]
+        if step.before or not step.defines or step.defines[0] is not (step.relation and step.relation.args[0]):
+            return False
+        section = step.formula.block.ancestors[-1]
+        rules = (fact for fact in self._rules if section in fact.line.formula.block.ancestors)
+        is_settled = any(match(fact.tree.args[0], name, fact.general, {}) is not None for fact in rules)
+        return not is_settled and (step.role != "stated" or not step.formula.block.proof)
+
     def _is_shadowed(self, line: Line) -> bool:
         """Whether the name that it defines has since been taken for an arbitrary one."""
         name = _defined(line)
@@ -108,25 +130,25 @@ class Setting:
         """The symbols for which a line holds whatever their values: its indices, and those that it says so of."""
         if prose.is_inductive(line.formula):
             return frozenset()
-        named = {each.subject for each in self.document.quantifiers(line)}
+        kind, quantified = line.formula.block.kind, {each.subject for each in self.document.quantifiers(line)}
+        symbols = [x for x in tree.free if not x.sort.parameters and x is not DIMENSION]
+        found = {x for x in symbols if x.name in quantified and self._is_argument(x, tree)}
         indices = {x for node in walk(tree) if node.op == "apply" for x in _indices(node)}
-        if line.role == "defined" and line.defines:
-            name = tree.args[0]
-            arguments = {
-                arg for arg in name.args[1:] if isinstance(arg, Symbol) and canonical(arg) in tree.args[1].free
+        is_supposed = kind not in ("claim", "assumption") and prose.is_supposed(line.formula)
+        if line.role == "defined" and line.defines and not is_supposed:
+            name, value = tree.args
+            arguments = [x for arg in name.args[1:] for x in _shifted(arg)] if line.is_a_rule else []
+            found |= {
+                x for x in (*_indices(name), *arguments) if x in value.free or (x in indices and x.name in "ijknt")
             }
-            return frozenset(x for x in {*_indices(name), *(arguments if line.is_a_rule else ())} if x in tree.free)
-        is_lasting = line.role == "assumed" or line.formula.block.kind == "claim" or line in self.cited
-        is_open = line in self.cited and line.formula.block.kind in ("claim", "assumption")
-        points = {arg for node in walk(tree) if is_open and node.op == "apply" for arg in node.args[1:]}
-        symbols = (x for x in tree.free if not x.sort.parameters and x is not DIMENSION)
-        return frozenset(
-            x
-            for x in symbols
-            if (is_lasting and x in indices)
-            or (x.name in named and self._is_argument(x, tree))
-            or (x in points and is_array(x))
-        )
+        elif is_supposed and not (tree.op in ORDERS and ZERO in tree.args):
+            found |= {x for x in indices if x not in self.goal.free}
+        elif line.role == "assumed" or kind == "claim" or line in self.cited:
+            found |= indices
+        if line in self.cited and kind in ("claim", "assumption"):
+            points = {arg for node in walk(tree) if node.op == "apply" for arg in node.args[1:]}
+            found |= {x for x in symbols if x in points and is_array(x)}
+        return frozenset(found)
 
     def _is_argument(self, x: Symbol, tree: Expr) -> bool:
         return any(x in term.free for term in outermost(tree) if is_opaque(term))
@@ -147,9 +169,17 @@ class Setting:
         trees = [goal, *(premise.formula for premise in found)]
         trees += map(self.expanded, trees[:])
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
-        derived = [*laws.norms([goal, whole, *trees]), *laws.cauchy_schwarz(terms)] if goal.op in ORDERS else []
+        derived = (
+            [
+                *(law for each in self._orders(whole, found) for law in laws.triangles(each)),
+                *laws.norms([goal, whole, *trees]),
+                *laws.cauchy_schwarz(terms),
+            ]
+            if goal.op in ORDERS
+            else []
+        )
         terms = list(dict.fromkeys([*terms, *(term for tree, _ in derived for term in outermost(self.expanded(tree)))]))
-        derived += [*laws.signs(terms), *laws.shifts(terms)]
+        derived += [*laws.signs(terms), *laws.shifts(terms), *self._symmetries([goal, whole])]
         return self.stated(
             goal, [*found, *(Premise(part, law=law) for tree, law in derived for part in conjuncts(tree))]
         )
@@ -167,6 +197,19 @@ class Setting:
         written = [flat(goal), *(premise.formula for premise in found if premise.formula.op != "Implies")]
         conditions = [Premise(condition, law=WRITTEN) for tree in written for condition in written_conditions(tree)]
         return list({premise.formula: premise for premise in reversed(conditions + found)}.values())[::-1]
+
+    def _orders(self, goal: Expr, premises: list[Premise]) -> list[Expr]:
+        """The goal, and what the laws among the premises reduce it to."""
+        reduced = [conjuncts(premise.formula.args[0])[-1] for premise in premises if premise.formula.op == "Implies"]
+        return [goal, *(self.expanded(each) for each in reduced if each.op in ORDERS)]
+
+    def _symmetries(self, trees: list[Expr]) -> Iterator[laws.Law]:
+        """They matter only where a matrix may be turned over."""
+        if any(node.op in ("transpose", "dot") for node in walk(*trees)):
+            for term in dict.fromkeys(term for tree in trees for term in outermost(tree) if sort_of(term) == MATRIX):
+                key = "symmetric", f"{name_of(term)} {''.join(dict.fromkeys(form_of(term)))}"
+                if self.document.evidence.nearest(key, self.step.start, 2 * NEAR):
+                    yield equal(Call("transpose", (term,)), term), "it is said to be symmetric"
 
     def _regular(self, trees: list[Expr]) -> Iterator[Premise]:
         is_euclidean = not self.document.evidence.nearest("dual norm", self.step.start, 3 * NEAR)
@@ -248,14 +291,15 @@ def _applications(trees: list[Expr]) -> list[Expr]:
     return [node for node in walk(*trees) if node.op == "apply" and all(x.origin != "bound" for x in node.free)]
 
 
+def _shifted(arg: Expr) -> list[Symbol]:
+    """The symbol that it is, but for a number."""
+    parts = [x for x in outermost(arg) if isinstance(x, Symbol) and sort_of(x) == sort_of(arg)]
+    return [x for x in parts if normal_form(arg - x).rational is not None]
+
+
 def _indices(node: Expr) -> Iterator[Symbol]:
     for arg, sign in zip(node.args[1:], form_of(node), strict=False):
-        if sign in "_^":
-            yield from (
-                x
-                for x in outermost(arg)
-                if isinstance(x, Symbol) and x.name in _INDICES and normal_form(arg - x).rational is not None
-            )
+        yield from (x for x in _shifted(arg) if sign in "_^" and x.name in _INDICES)
 
 
 def _defined(line: Line) -> str:

@@ -13,7 +13,7 @@ from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import start
 from ...terms.build import substitute
 from ...terms.logic import RELATIONS, at_most, equal
-from ...terms.tree import ONE, Expr, Symbol, fresh
+from ...terms.tree import HALF, ONE, Expr, Symbol, fresh
 from ..meaning.opaque import DIMENSION, is_array
 from .peeling import by_peeling
 from .premises import Premise
@@ -59,6 +59,9 @@ class Reduction:
         left, right = (equation := self.reduced(premise.formula)).args
         if equation.size >= _LARGEST:
             return False
+        if left.op == "transpose" and left.args[0] is right and isinstance(right, Symbol):
+            self.solutions.append(Solution(right, (right + left) / 2, -HALF, premise))
+            return True
         if isinstance(left, Symbol) and left not in right.free:
             self.solutions.append(Solution(left, right, ONE, premise))
             return True

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ...kernel.algebra import gap
-from ...polynomial.normal import normal_form
+from ...polynomial.normal import normal_form, standardised
 from ...terms.logic import ORDERS, less
 from ...terms.sorts import IllSorted
 from ...terms.tree import Expr, Symbol
 from .. import prose
-from ..meaning.opaque import DIMENSION, form_of, is_opaque
+from ..meaning.opaque import DIMENSION, form_of, is_opaque, name_of
 from ..meaning.terms import Unread
 from .attempt import Attempt
 from .edits import Edit, Editor
@@ -39,7 +39,7 @@ def _promising(attempt: Attempt) -> Iterator[tuple[Edit, Expr]]:
     for edit in islice(editor.edits(), _MOST_EDITS if samples else 0):
         try:
             goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
-            if goal in seen or goal.args[0] is goal.args[1] or goal.op != setting.goal.op:
+            if goal in seen or _says_nothing(goal) or goal.op != setting.goal.op:
                 continue
             seen.add(goal)
             plain = setting.abstraction(setting.expanded(goal))
@@ -50,6 +50,14 @@ def _promising(attempt: Attempt) -> Iterator[tuple[Edit, Expr]]:
                 yield edit, goal
         except (Unread, IllSorted, ArithmeticError):
             continue
+
+
+def _says_nothing(goal: Expr) -> bool:
+    """The step may state a symmetry of a function, which an edit would only erase."""
+    left, right = goal.args
+    return left is right or (
+        left.op == "apply" and name_of(left) != "norm" and standardised(left) is standardised(right)
+    )
 
 
 def _is_sharp(attempt: Attempt, mended: Expr) -> bool:

@@ -32,6 +32,7 @@ _OPERATORS = {
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
 _TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "sign", "sgn", "tan", "tanh", "cosh", "sinh")
 _USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
+_USUAL_FUNCTIONS = ("f", "g", "h", "ell", "varphi", "psi")
 _PRODUCTS = ("cdot", "times", "ast", "/")
 _GLYPHS = {"row": r" \\ ", "column": " & "}
 _PAIRS = {"(": "()", "[": "[]", "{": (r"\{", r"\}"), "group": "{}", "Abs": "||", "norm": (r"\|", r"\|")}
@@ -355,7 +356,7 @@ class Reader:
         called = replace(term, text=text, args=(*term.args, *values), form=term.form + "(" * len(values))
         called = self.scripted(self.at(called, after.atom), scripts, rest)
         if term.text in ("O", "o", "O_cal", "Theta", "Omega", "O_p", "o_p") and len(values) == 1:
-            called = replace(called, op="opaque", text=f"{term.text}(#) {term.start}", args=(values[0],), form="")
+            called = replace(called, op="opaque", text=f"{term.text}(#) {term.start}", args=(values[0],), form="O")
         elif term.text.removesuffix("_tilde") in ("O", "O_cal", "Theta", "Omega") and len(values) == 1:
             raise Unread("a soft O has no exact meaning")
         return self.scripted(called, after.scripts, rest)
@@ -373,6 +374,8 @@ class Reader:
         power = name.rest.script("^")
         if power and outline(power)[-1:] in (["top"], ["T"]):
             return False
+        if name.base in _USUAL_FUNCTIONS and name.font not in ("bf", "bm"):
+            return True
         return self.evidence.nearest(role_key(name), self.offset + after.first.start) != "factor"
 
     def _gradient(self, word: str, factor: Factor, rest: Row) -> Term:

@@ -37,6 +37,10 @@ class Term:
         return self.op == "name" and not self.args
 
     @property
+    def is_an_order_of_growth(self) -> bool:
+        return self.op == "opaque" and self.form == "O"
+
+    @property
     def inner(self) -> Term:
         """Without its brackets."""
         return self.args[0].inner if self.op in ("brackets", "plus") else self

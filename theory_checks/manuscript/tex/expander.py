@@ -97,7 +97,8 @@ class Expander:
                 self._push(macro.expanded(arguments, piece))
                 return
             self._endless.add(name)
-            self.warn(piece, f"{name} expands for ever, or to more than {MAX_PIECES_A_USE:,} tokens")
+            if piece.file.path.suffix != ".sty":  # A style file may loop in ways that only TeX itself can end.
+                self.warn(piece, f"{name} expands for ever, or to more than {MAX_PIECES_A_USE:,} tokens")
             del self.stream.pending[self._floor :]
         self.output.add(piece._replace(text=ENDLESS))
 
@@ -144,9 +145,9 @@ class Expander:
             self._switches[rf"\if{switch[1]}"] = switch[2] == "true"
         elif self._is_conditional(name):
             if not self._holds(name):
-                self._skip_to(r"\else", r"\fi")
+                self._skip_to(piece.file, r"\else", r"\fi")
         elif name == r"\else":
-            self._skip_to(r"\fi")
+            self._skip_to(piece.file, r"\fi")
         elif choice and choice[1] in _CHOICES:
             marker, wanted = _CHOICES[choice[1]]
             self._choose((stream.word() == marker) == wanted, choice[2])
@@ -190,15 +191,17 @@ class Expander:
             digits += self.stream.take().text
         return digits if re.fullmatch("[0-9]{1,9}", digits) else ""
 
-    def _skip_to(self, *ends: str) -> None:
-        """If the end is missing, nothing is skipped."""
+    def _skip_to(self, file: File, *ends: str) -> None:
+        """If the end is missing from the file, nothing is skipped."""
         pending, depth = self.stream.pending, 0
         for position in reversed(range(len(pending))):
             text = pending[position].text
+            if pending[position].file is not file:
+                break
             if not depth and text in ends:
                 del pending[position:]
                 return
             if text.startswith((r"\if", r"\fi")):
                 is_declared = position + 1 < len(pending) and pending[position + 1].text == r"\newif"
                 depth += (self._is_conditional(text) and not is_declared) - (text == r"\fi")
-        self._count(len(pending) // 10)
+        self._count((len(pending) - position) // 10 if pending else 0)

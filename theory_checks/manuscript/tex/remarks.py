@@ -91,7 +91,7 @@ def _prose(text: str) -> Iterator[tuple[int, int, bool]]:
         elif _REASON.match(words) or is_apart or (" " in words and not _RELATION.search(text, at, row_end)):
             yield match.start(), row_end, True
             at = row_end
-        elif " " in words or text[match.end() + 1] == text[at - 2] == " ":
+        elif " " in words or "." in words or text[match.end() + 1] == text[at - 2] == " ":
             yield match.start(), at, False
 
 
