@@ -78,6 +78,7 @@ NEVER_FOLLOW = {
     "a matrix that is not symmetric": MATRICES + VECTORS + r"\[ x^\top A y = y^\top A x \]",
     "another proof": r"\begin{proof} Let $u \le v$. \end{proof} \begin{proof} \[ 2u \le 2v \] \end{proof}",
     "a case that is over": r"If $u = 0$, then \[ u v = 0. \] In general, \[ u + v = v - u \]",
+    "a value given in passing": r"Let $M$ be the chain with $u = 0$. In general, \[ u + v = v - u \]",
     "one of two alternatives": r"Either $u \le v$ or $v < u$. So \[ 2u \le 2v \]",
     "contradictory orders": r"Let $u < v$ and $v < u$. Then \[ u + F(v) \le v - 1 \]",
     "contradictory equations": r"Let $u + v = 1$ and $u + v = 2$. Then \[ u + v = 3 \]",
@@ -102,6 +103,9 @@ NO_ALARM = [
     r"\[ F(x_{t+1}) \le F(x_t) \]",
     r"\[ \mathbb{E}[M_{t+1}] = \mathbb{E}[M_t] \]",
     r"\[ \sum_{t=1}^T \eta_t \le \sum_{t=1}^T \eta_1 \]",
+    r"\[ D(1/2 + p/2) = D(1/2 - p/2) \]",
+    r"\[ \mathbb{E}[\sigma Y F(X)] = \mathbb{E}[F(X) Y] \]",
+    r"\[ u^+(x) + 1 \le w^-(x) \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 

@@ -229,9 +229,11 @@ class Document:
         if formula.is_directive:
             return home in block.ancestors or (not home.parent and home is self.outline.blocks[0])
         if _is_a_case(line):
-            return formula.paragraph == step.formula.paragraph and not any(
-                each.formula is not step.formula and each.is_step for each in self.between(line.end, step.start)
+            sentences = len(self.outline.words(formula, step.formula))
+            is_next = not any(
+                each.is_step and each.formula is not step.formula for each in self.between(line.end, step.start)
             )
+            return is_next and sentences <= 1 + (prose.is_chosen(formula) or prose.is_a_case(formula))
         if home in block.ancestors:
             return line.role != "stated" or block is home
         if any(each.kind in ("proof", "remark") and each not in block.ancestors for each in home.ancestors):
@@ -295,9 +297,12 @@ def _is_a_sign(line: Line) -> bool:
 
 
 def _is_a_case(line: Line) -> bool:
-    """``n = 1`` in the prose holds only for what comes next, unless it is a choice."""
+    """``n = 1`` in the prose holds only for the next display. A choice lasts, unless it is of 0 or 1."""
     relation = line.relation
     if not relation or line.formula.is_display or relation.op != "relation" or relation.text != "==":
         return False
-    is_choice = prose.cue(line.formula) == "defines" or line.formula.block.kind in ("claim", "assumption")
-    return relation.args[0].is_bare and not is_choice and (not relation.args[1].free or prose.is_a_case(line.formula))
+    name, value = relation.args
+    is_choice = prose.is_chosen(line.formula) and value.text not in ("0", "1")
+    if not name.is_bare or is_choice or line.formula.is_directive or line.formula.block.kind in ("claim", "assumption"):
+        return False
+    return not value.free or prose.is_a_case(line.formula)

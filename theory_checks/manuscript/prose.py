@@ -80,6 +80,12 @@ def is_supposed(formula: Formula) -> bool:
     return bool(re.search(r"\b(?:assum|suppos|if\b|hypothes)", formula.before, re.IGNORECASE))
 
 
+def is_chosen(formula: Formula) -> bool:
+    """Whether a verb just before it gives the value, and not a mere "with"."""
+    verbs = r"let(?:ting)?|set(?:ting)?|choos\w+|tak\w+|fix\w*|pick\w*|put|define|assum\w+|suppos\w+"
+    return bool(re.search(rf"\b(?:{verbs})(?: \w+)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
+
+
 def is_a_special_case(formula: Formula) -> bool:
     return bool(
         re.search(

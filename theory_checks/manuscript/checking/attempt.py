@@ -8,7 +8,6 @@ from ...kernel.algebra import gap
 from ...polynomial.normal import normal_form
 from ...terms.logic import ORDERS, conjuncts, less, negate
 from ...terms.tree import Expr
-from ..meaning.opaque import DIMENSION
 from .points import Point
 from .premises import WRITTEN, Premise, Setting
 from .reduction import HAS_ENTRIES, Reduction
@@ -51,7 +50,9 @@ class Attempt:
 
     @property
     def premises(self) -> list[Premise]:
-        return [*(solution.premise for solution in self.reduction.solutions), *self.consistent]
+        """Those that hold at each of its points."""
+        others = (premise for premise, tree in self.consistent.items() if tree.op != "==")
+        return [*(solution.premise for solution in self.reduction.solutions), *others]
 
     def _points(self, formulas: Sequence[Expr], is_usual: bool, tries: int = _TRIES) -> Iterator[Point]:
         points = (Point(self._solved, self._counts, seed, is_usual) for seed in range(tries))
@@ -82,9 +83,8 @@ class Attempt:
 
     @property
     def is_exact(self) -> bool:
-        """Whether no equation that bears on the goal is left unsolved."""
-        symbols = self.reduced.free - {DIMENSION}
-        return not any(tree.op == "==" and tree.free & symbols for tree in self.consistent.values())
+        """Whether no equation among the goal's own symbols is left unsolved."""
+        return not any(tree.op == "==" and tree.free <= self.reduced.free for tree in self.consistent.values())
 
     def proof(self, work: float, depth: int) -> list[Premise] | None:
         """The premises of a theorem that the goal holds. They are shown to hold together at some point."""

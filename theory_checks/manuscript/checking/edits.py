@@ -44,11 +44,11 @@ class Editor:
         for kind in (
             self._signs,
             self._constants,
+            self._indices,
+            self._names,
             self._multiples,
             self._exponents,
-            self._indices,
             self._factors,
-            self._names,
         ):
             for term, parent, is_index in sites:
                 if term.end > term.start:

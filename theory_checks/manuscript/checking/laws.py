@@ -39,12 +39,12 @@ TYPICAL = Symbol("index", Kind.INTEGER, "typical")
 
 
 def signs(terms: Sequence[Expr]) -> Iterator[Law]:
-    for term in terms:
+    for term in (term for term in terms if not is_array(term)):
         operator = Operator.of(term)
         has_event = any(form_of(node) == "event" for arg in term.args[1:] for node in outermost(arg))
         if _PROBABILITIES.fullmatch(name_of(term)) and (has_event or (term.args and name_of(term) != "P")):
             yield all_of(at_most(0, term), at_most(term, 1)), "it lies between 0 and 1"
-        elif not is_array(term) and (operator or term.op == "apply") and _is_not_negative(term):
+        elif (operator or term.op == "apply") and _is_not_negative(term):
             yield at_most(0, term), "it is not negative"
         if operator and operator.name == "sum" and (size := canonical(measure(operator))).free:
             yield at_most(0, size), "it counts the terms of a sum"

@@ -47,9 +47,9 @@ def check(setting: Setting) -> Finding:
         attempts.append(attempt := Attempt(each, goal, each.premises(goal)))
         if not attempt.failure and (used := attempt.proof(_WORK, _DEPTH)) is not None:
             return Finding("follows", used)
-    if all(each.failure for each in attempts) and attempt.is_exact and not step.doubts and not step.may_define:
+    if attempt.failure and (attempt.is_exact or goal.op in ORDERS) and not step.doubts and not step.may_define:
         edit = repair(attempts)
-        if edit or amiss or is_plainly_false(attempt):
+        if edit or amiss or (attempt.is_exact and is_plainly_false(attempt)):
             reason = amiss or ("" if edit else _PLAIN)
             return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)
     if step.may_define or step.role == "assumed" or setting.can_only_define():

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, conjuncts, equal
@@ -98,6 +99,9 @@ class Setting:
         other.facts = [fact for fact in self.facts if fact not in self._rules]
         return other if self._rules else None
 
+    def is_a_definition(self, formula: Expr) -> bool:
+        return any(fact.tree is formula for fact in self._rules)
+
     def can_only_define(self) -> bool:
         """Whether it gives a value to a name that has none in its section, or is the rule of a recurrence."""
         step, name = self.step, self.goal.args[0]
@@ -159,11 +163,9 @@ class Setting:
     def premises(self, goal: Expr) -> list[Premise]:
         """The weightiest come first."""
         whole = self.expanded(goal)
-        found = [
-            Premise(tree, law=law)
-            for tree, law in (laws.termwise(whole.args[1] - whole.args[0]) if whole.op in ORDERS else ())
-        ]
-        found = [Premise(tree, law=law) for tree, law in laws.events(outermost(goal))] + found
+        gaps = dict.fromkeys(gap(each) for each in (goal, whole) if goal.op in ORDERS)
+        derived = [*laws.events(outermost(goal)), *(law for each in gaps for law in laws.termwise(each))]
+        found = [Premise(tree, law=law) for tree, law in dict.fromkeys(derived)]
         trees = [goal, whole, *(premise.formula for premise in found)]
         found += [*self._chosen(trees), *self._lifted(goal, whole), *self._regular(trees if goal.op in ORDERS else [])]
         trees = [goal, *(premise.formula for premise in found)]

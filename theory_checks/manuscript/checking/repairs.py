@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ...kernel.algebra import gap
-from ...polynomial.normal import normal_form, standardised
+from ...polynomial.normal import canonical, normal_form, standardised
 from ...terms.logic import ORDERS, less
 from ...terms.sorts import IllSorted
 from ...terms.tree import Expr, Symbol
 from .. import prose
-from ..meaning.opaque import DIMENSION, form_of, is_opaque, name_of
+from ..meaning.opaque import DIMENSION, form_of, is_array, is_opaque, name_of
 from ..meaning.terms import Unread
 from .attempt import Attempt
 from .edits import Edit, Editor
+from .premises import Setting
 
-_MOST_EDITS, _MOST_PROOFS, _WORK, _SHARPNESS = 300, 3, 20_000, 8
+_MOST_EDITS, _MOST_PROOFS, _WORK, _SHARPNESS = 500, 3, 20_000, 8
 
 
 def repair(attempts: Sequence[Attempt]) -> Edit | None:
@@ -32,32 +33,50 @@ def repair(attempts: Sequence[Attempt]) -> Edit | None:
 def _promising(attempt: Attempt) -> Iterator[tuple[Edit, Expr]]:
     """The edits after which the step holds at some samples."""
     setting = attempt.setting
-    relation, samples, seen = setting.step.relation, attempt.samples(), {setting.goal}
+    relation, samples, seen = (
+        setting.step.relation,
+        [*filter(None, [attempt.failure]), *attempt.samples()],
+        {setting.goal},
+    )
     assert relation
     known = attempt.goal.free.union(*(premise.formula.free for premise in attempt.premises))
     editor = Editor(relation, lambda start, end: setting.document.place(start, end).source)
-    for edit in islice(editor.edits(), _MOST_EDITS if samples else 0):
+    for edit in islice(editor.edits(), _MOST_EDITS):
         try:
             goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
-            if goal in seen or _says_nothing(goal) or goal.op != setting.goal.op:
+            if goal in seen or _says_nothing(goal, setting) or goal.op != setting.goal.op:
                 continue
             seen.add(goal)
             plain = setting.abstraction(setting.expanded(goal))
             if not all(point.may_hold(plain) for point in samples):
                 continue
             reduced = attempt.reduction.reduced(plain)
-            if normal_form(gap(reduced)).tree.free <= known and (goal.op not in ORDERS or _is_sharp(attempt, reduced)):
+            if not normal_form(gap(reduced)).tree.free <= known:
+                continue
+            if goal.op in ORDERS and (point := attempt.where(less(*reduced.args[::-1]))):
+                samples.insert(0, point)
+            elif goal.op not in ORDERS or _is_sharp(attempt, reduced):
                 yield edit, goal
         except (Unread, IllSorted, ArithmeticError):
             continue
 
 
-def _says_nothing(goal: Expr) -> bool:
-    """The step may state a symmetry of a function, which an edit would only erase."""
+def _says_nothing(goal: Expr, setting: Setting) -> bool:
+    """The step may state a symmetry, or vary a definition, and the edit would only erase that."""
     left, right = goal.args
-    return left is right or (
-        left.op == "apply" and name_of(left) != "norm" and standardised(left) is standardised(right)
+    if left.op == "apply" and name_of(left) != "norm" and standardised(left) is standardised(right):
+        return True
+    has_collapsed = any(
+        not canonical(new).free and canonical(old).free for new, old in zip(goal.args, setting.goal.args, strict=True)
     )
+    return has_collapsed or _unordered(left) == _unordered(right) or setting.is_a_definition(goal)
+
+
+def _unordered(tree: Expr) -> object:
+    if not tree.children:
+        return tree
+    parts = [_unordered(child) for child in tree.children]
+    return tree.op, frozenset(parts) if tree.op in ("+", "*") and not is_array(tree) else tuple(parts), len(parts)
 
 
 def _is_sharp(attempt: Attempt, mended: Expr) -> bool:
@@ -66,6 +85,10 @@ def _is_sharp(attempt: Attempt, mended: Expr) -> bool:
         return False
     if not normal_form(gap(mended)):
         return not attempt.where(attempt.reduced)
+    form = normal_form(gap(mended))
+    bounds = (normal_form(gap(tree)) for p, tree in attempt.consistent.items() if p.lines and tree.op in ORDERS)
+    if any(len(bound.terms) > 2 and len((form / bound).cancelled().terms) == 1 for bound in bounds):
+        return True
     return bool(attempt.where(less(_SHARPNESS * gap(mended) + gap(attempt.reduced), 0)))
 
 

@@ -11,7 +11,8 @@ NO_VALUE, TRUE = r"\NoValue", r"\BooleanTrue"
 _STRUCTURAL = re.compile(
     r"\\(?:begin|end|left|right|[bB]igg?[lr]?|label|tag|(?:eq|[cC]|auto)?ref|(?:s|nice)?frac|sqrt|sum|prod|int|item|par|input|text"
     r"|include|(?:sub)*(?:section|paragraph)|chapter|(?:end)?proof|footnote|(?:wide)?(?:hat|tilde)|bar"
-    r"|(?:normal|footnote|script)size|small|tiny|[lL]arge|LARGE|[hH]uge|expandafter|relax|fi|else|csname|maketitle|caption|cite[pt]?|[][()\\,;! ])"
+    r"|(?:normal|footnote|script)size|small|tiny|[lL]arge|LARGE|[hH]uge"
+    r"|expandafter|relax|fi|else|csname|maketitle|caption|cite[pt]?|[][()\\,;! ])"
 )
 """Papers redefine these only to change their look."""
 

@@ -14,7 +14,7 @@ _DISPLAYS = r"(?:equation|displaymath|align|alignat|flalign|eqnarray|gather|mult
 _EVENT = re.compile(
     rf"\\begin\s*\{{(?P<display>{_DISPLAYS})\}}|\\begin\s*\{{(?P<begin>[^{{}}]*)\}}|\\end\s*\{{(?P<end>[^{{}}]*)\}}"
     r"|(?P<maths>\$\$?|\\\[|\\\()|\\(?P<heading>chapter|(?:sub)*section|paragraph)\b\*?|\\label\s*\{(?P<label>[^{}]*)\}"
-    r"|(?P<gap>\n[ \t]*\n)|\\[\\$]"
+    r"|\\[\\$]"
 )
 _OUTSIDE_A_DISPLAY = rf"\\begin\s*\{{{_DISPLAYS}\}}|\\end\s*\{{(?:proof|document)\}}|\\(?:sub)*section\b"
 _DIRECTIVE = re.compile(f"{DIRECTIVE_START}([^{DIRECTIVE_START}{DIRECTIVE_END}]*){DIRECTIVE_END}")
@@ -55,7 +55,6 @@ class Formula:
     end: int
     is_display: bool
     block: Block
-    paragraph: int
     before: str = ""
     after: str = ""
     """With ``before``, the rest of its sentence."""
@@ -82,12 +81,12 @@ class Outline:
         self._add_directives()
 
     def _scan(self) -> None:
-        text, paragraph = self.text, 0
+        text = self.text
         at = max(text.find(r"\begin{document}"), 0)
         while match := _EVENT.search(text, at):
             at = match.end()
             if match["display"] or match["maths"]:
-                at = self._formula(match, paragraph)
+                at = self._formula(match)
             elif match["begin"]:
                 self._begin(match["begin"], at)
             elif match["end"]:
@@ -97,10 +96,9 @@ class Outline:
                 self._heading(match["heading"], at)
             elif match["label"]:
                 self.labels[match["label"]] = self.block
-            paragraph += bool(match["gap"] or match["heading"])
         self._close(self.block.ancestors[-1], len(text))
 
-    def _formula(self, opening: re.Match[str], paragraph: int) -> int:
+    def _formula(self, opening: re.Match[str]) -> int:
         start, name = opening.end(), opening["display"]
         closing = rf"\end{{{name}}}" if name else {r"\[": r"\]", r"\(": r"\)"}.get(opening[0], opening[0])
         is_display, depth = closing not in ("$", r"\)"), 0
@@ -116,7 +114,7 @@ class Outline:
             if match[1] and (depth <= 0 or closing != "$"):
                 columns = _TITLE.match(self.text, start) if name and name.startswith(("alignat", "IEEE")) else None
                 start = min(columns.end(), match.start()) if columns else start
-                self.formulas.append(Formula(start, match.start(), is_display, self.block, paragraph))
+                self.formulas.append(Formula(start, match.start(), is_display, self.block))
                 return match.end()
             if match[2]:
                 break
@@ -210,7 +208,7 @@ class Outline:
                 block = [b for b in self.blocks if b.start <= match.start() <= b.end][-1]
                 for start, end in spans:
                     self.formulas.append(
-                        Formula(match.start() + start, match.start() + end, False, block, -1, is_directive=True)
+                        Formula(match.start() + start, match.start() + end, False, block, is_directive=True)
                     )
             else:
                 remedy = "Write 'assume $x > 0$' or 'accept'."

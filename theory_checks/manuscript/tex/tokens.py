@@ -73,7 +73,9 @@ def _joined(tokens: list[Token]) -> list[Token]:
             done[-4:] = [replace(last[1], start=done[-4].start, end=token.end)]
         elif kinds[-2:] == ["font", "macro"] or (kinds[-2:] == ["empty", "script"] and kinds[0] not in _BEFORE_A_VALUE):
             del done[-2]
-        elif kinds[-2:] == ["sign", "times"]:
+        elif kinds[-2:] == ["sign", "times"] or (
+            kinds[:2] == ["script", "sign"] and token.kind != "number" and last[2:]
+        ):
             done[-2] = replace(done[-2], kind="mark")
         elif token.value.lower() in ("min", "max") and done[1:] and done[-2].value == "arg":
             done[-2:] = [replace(done[-2], kind="word", value=f"arg{token.value.lower()}", end=token.end)]
