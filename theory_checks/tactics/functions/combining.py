@@ -163,7 +163,11 @@ class Combination:
         return Claim(formula, prove)
 
     def _products(self) -> Iterator[Row]:
-        """Of two linear inequalities, where the goal multiplies two scalars that are not lengths."""
+        """Of a length of the goal and a bound on another; and of two linear inequalities on factors in the goal."""
+        lengths = [*filter(is_length, letters([self.target]))]
+        for row in (row for row in self.rows if len(row.claims) == 1 and CONSTANT in row.form and len(row.form) == 2):
+            if any(a is ONE and is_length(b) for a, b in row.form):
+                yield from (self._row(*row.claims, self._plain(at_most(0, r))) for r in lengths)
         wanted = {a for key in self.target if ONE not in key for a in key if not is_vector(a) and not is_length(a)}
         rows = [row for row in self.rows if all(a is ONE for a, _ in row.form) and wanted & {b for _, b in row.form}]
         for first, second in combinations([row for row in rows if not row.is_equation][:_MOST_FACTORS], 2):

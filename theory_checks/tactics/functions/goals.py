@@ -17,6 +17,7 @@ _METHODS = (
     "summation.by_the_integral_test",
     "iterations.by_a_potential",
     "iterations.by_summing_the_steps",
+    "interpolation.by_scalar_methods",
 )
 
 
@@ -66,6 +67,7 @@ def speaks_of_functions(formula: Expr) -> bool:
     """Whether it has a condition on a function, a projection, or an order that holds at every vector."""
     for node in (node for node in walk(formula) if isinstance(node, Binder)):
         is_everywhere = node.op == "ForAll" and node.variable.kind is Kind.VECTOR and node.body.op == "<="
+        is_everywhere |= node.op == "ForAll" and node.body.op == "Defined" and node.body.args[0].op == "grad"
         if is_everywhere or (node.op in _OPS and node.variable.kind in (Kind.REAL, Kind.VECTOR)):
             return True
     return False

@@ -61,9 +61,11 @@ class Instances:
         ]:
             self._sort(theorem)
         for node in _terms(self._formulas()):
-            if node.op == "proj":
-                with suppress(*FAILURES):
+            with suppress(*FAILURES):
+                if node.op == "proj":
                     self._sort(setting.projection(node))
+                elif isinstance(node, Binder) and node.op == "grad" and node.body.op != "apply":
+                    self._sort(setting.gradient(node))
         terms = _terms(self._formulas())
         found = [node.args[-1] for node in terms if _is_at_a_point(node)]
         found += [each.args[1] for each in self.conditions if each.op == "Subgradient"]
@@ -71,6 +73,7 @@ class Instances:
         self.points = _distinct(found)
         self.vectors = _distinct(node for node in terms if is_vector(node) and node.op in ("symbol", "apply", "proj"))
         self.gradients = {canonical(node) for node in terms if node.op == "grad"}
+        self._free = frozenset().union(*(formula.free for formula in self._formulas()))
         self._members: dict[tuple[Expr, Expr], bool] = {}
         if len(self.points) > _MOST_POINTS:
             raise Stuck
@@ -193,7 +196,10 @@ class Instances:
     def _with_gradients(self, condition: Binder, interpolates: bool) -> list[Expr]:
         if shape(condition.body):
             return []
-        is_smooth = interpolates and self._same(condition, "Smooth")
+        everywhere = (node for claim in self.universal for node in walk(claim.formula) if node.op == "grad")
+        is_smooth = (interpolates and self._same(condition, "Smooth")) or any(
+            is_same_function(node, condition) and not node.args[1].free <= self._free for node in everywhere
+        )
         return [x for x in self._within(condition) if is_smooth or canonical(_gradient(condition, x)) in self.gradients]
 
     def _of_a_condition(self, condition: Binder, interpolates: bool) -> Iterator[Claim]:
@@ -227,6 +233,8 @@ class Instances:
         elif op in ("Increasing", "Decreasing"):
             for x, y in permutations(points, 2):
                 yield from self._unpacked(self._at(self._meaning(condition), x, y))
+            for x in sloped:
+                yield from self._lemma(condition, f"{op.lower()}_slope", x=x)
         for node in self._integrals(condition):
             (x, y), name = node.args, f"{op.lower()}_integral"
             if self.setting.holds(at_most(x, y)):
@@ -281,13 +289,25 @@ class Instances:
         for u in (u for u in candidates if not normal_form(gap(body_at(formula, u)))):
             for side, name in enumerate(("maximum", "minimum")):
                 function = Binder("Convex", formula.variable, formula.body.args[side], formula.args)
-                if formula.variable in function.body.free and u in self._with_gradients(function, interpolates):
+                if formula.variable not in function.body.free:
+                    continue
+                if function.body.op != "apply":
+                    yield from self._fermat(function, name, u, candidates)
+                elif u in self._with_gradients(function, interpolates):
                     yield from self._lemma(function, f"flat_{name}", x=u)
                     for y in candidates:
                         yield from self._lemma(function, name, x=u, y=y)
             for z in self._within(formula) if len(self.points) > 1 else candidates:
                 with suppress(*FAILURES):
                     yield from [self._on_the_way(formula, u, z)] if z is not u else []
+
+    def _fermat(self, function: Binder, name: str, u: Expr, points: list[Expr]) -> Iterator[Claim]:
+        """For a formula, if a gradient at the point is written."""
+        with suppress(*FAILURES):
+            if any(canonical(u) is node.args[1] for node in self.gradients):
+                equation = Claim.of(self.setting.gradient(_gradient(function, u)))
+                yield from (equation, *self._lemma(function, f"flat_{name}", x=u))
+                yield from (claim for y in points for claim in self._lemma(function, name, x=u, y=y))
 
     def _on_the_way(self, formula: Binder, u: Expr, z: Expr) -> Claim:
         t = self.bare.fresh("t", Kind.REAL, formula, u, z, self.setting.goal)
@@ -330,8 +350,9 @@ class Instances:
         return self._at(self._meaning(condition), z, u, t)
 
     def further_points(self) -> list[Expr]:
-        """Where a gradient step leads, if a fact bounds the function everywhere; and the goal's centres of mass."""
-        found = []
+        """Those that the facts bring in; where a gradient step leads; and the goal's centres of mass."""
+        instances = (each.formula for claim in self.universal for each in self._unpacked(claim))
+        found = [node.args[-1] for node in _terms(instances) if _is_at_a_point(node)]
         for condition in (each for each in self.conditions if each.op == "Smooth" and self.universal):
             if self.setting.holds(defined(ONE / condition.args[1])):
                 found += [
@@ -363,7 +384,7 @@ class Instances:
         return None
 
 
-def _gradient(condition: Binder, point: Expr) -> Expr:
+def _gradient(condition: Binder, point: Expr) -> Binder:
     return Binder("grad", condition.variable, condition.body, (condition.args[0], point))
 
 

@@ -1,21 +1,30 @@
 """Proves an order from the inequalities that a class of functions has at finitely many points."""
 
+from contextlib import suppress
+
 from ...kernel import rules
+from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
+from ...polynomial.normal import canonical
 from ...semantics.definedness import defined, evaluated_parts
-from ...terms.build import call, replace
+from ...terms.build import body_at, call, replace
 from ...terms.logic import ORDERS, at_most, less, negate
+from ...terms.sets import constraints
 from ...terms.sorts import shape
-from ...terms.tree import FALSE, ONE, TRUE, Expr
+from ...terms.tree import FALSE, ONE, TRUE, ZERO, Binder, Call, Expr
+from ..abstraction import in_scalars
 from ..context import FAILURES, Context, Stuck
+from ..linear import rearranged
 from ..pieces import IN_PIECES, open_condition
-from ..rewriting import rewritten_back, right_side, simplified
+from ..rewriting import normalised, rewritten_back, right_side, simplified
 from .combining import Combination, Degenerate
+from .goals import speaks_of_functions
 from .inequalities import Instances
-from .quadratic import is_length, linear
+from .quadratic import is_length, letters, linear, quadratic
 from .setting import Setting
 
-_MOST_SPLITS = 4
+_MOST_SPLITS, _MOST_FACTS = 4, 12
+_PLAIN_LETTERS = {ONE.op, "symbol", "apply", "grad", "proj", "norm", "Sum", "Integral", "Inf", "Sup"}
 
 
 def by_interpolation(context: Context, goal: Expr, splits: int = _MOST_SPLITS) -> Theorem | None:
@@ -32,6 +41,8 @@ def by_interpolation(context: Context, goal: Expr, splits: int = _MOST_SPLITS) -
         return theorem
     if pieces:
         return _in_pieces(setting, pieces[0], splits)
+    if theorem := _with_a_mean_value(setting):
+        return theorem
     for base in poles[:1]:
         return _split(setting, less(base, 0) if setting.holds(at_most(base, 0)) else less(0, base), splits)
     return _split(setting, order, splits) if (order := Instances(setting).open_order()) else None
@@ -62,6 +73,47 @@ def _combined(instances: Instances, interpolates: bool, poles: list[Expr]) -> Th
         poles += pole.args
     except FAILURES:
         pass
+    return None
+
+
+def _with_a_mean_value(setting: Setting) -> Theorem | None:
+    """Where the goal compares two values, and a fact speaks of the gradient everywhere."""
+    values = [node for node in evaluated_parts(setting.goal) if node.op == "apply" and not shape(node)]
+    everywhere = (fact.conclusion for fact in setting.context.facts)
+    for fact in (each for each in everywhere if isinstance(each, Binder) and each.op == "ForAll" and len(values) == 2):
+        slope = fact.body.args[0] if fact.body.op == "Defined" else None
+        if isinstance(slope, Binder) and slope.op == "grad" and slope.args[1] is fact.variable:
+            with suppress(*FAILURES):
+                x, y = (node.args[-1] for node in values)
+                found = setting.about(slope, "mean_value", x=x, y=y)[1]().conclusion
+                assert isinstance(found, Binder)
+                w = setting.bare.fresh("w", found.variable.sort, found, setting.goal)
+                if _directly(setting.assuming(*constraints(w, found.args[0]), body_at(found, w)), []):
+                    return setting.bare.by(rules.choice, found, w, setting.goal)
+    return None
+
+
+def by_scalar_methods(context: Context, goal: Expr) -> Theorem | None:
+    """For a goal that is not linear in the values and the inner products, with the same inequalities as facts."""
+    setting, found = Setting(context, goal), []
+    if not setting.holds(defined(goal)):
+        context.prove(defined(goal))
+    with suppress(Stuck):
+        if all(letter.op in _PLAIN_LETTERS for letter in letters([quadratic(gap(goal), setting.unknowns)])):
+            return None
+    for claim in Instances(setting).claims(interpolates=False)[:_MOST_FACTS]:
+        with suppress(*FAILURES):
+            known = claim.prove().conclusion
+            found.append(rearranged(setting.bare, Call(known.op, (ZERO, normalised(setting.bare, gap(known)).conclusion.args[1])), known))
+    facts = [fact.conclusion for fact in context.facts]
+    for x, y in (fact.args for fact in facts if fact.op == "!=" and len(shape(fact.args[0])) == 1):
+        length = setting.bare.lemma("norms.positive", d=shape(x)[0], x=x, y=y, p=2).conclusion
+        found.append(rearranged(setting.bare, less(0, canonical(length.args[1])), length))
+    there = context.without({f for f in facts if f.op == "ForAll" or speaks_of_functions(f)}).knowing(*found)
+    with context.trying(1 / 4):
+        plain = Call(goal.op, (ZERO, normalised(setting.bare, gap(goal)).conclusion.args[1]))
+        if any(in_scalars(there.at_depth(depth), plain) for depth in (1, 2, 3)):
+            return rearranged(setting.bare, goal, plain)
     return None
 
 

@@ -10,13 +10,14 @@ from ...polynomial.forms import Form, total
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts
 from ...terms.build import body_at, call, replace, substitute
+from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, for_all, implies
 from ...terms.sets import constraints
 from ...terms.sorts import shape
-from ...terms.tree import ONE, Binder, Call, Expr, Kind, Symbol, walk
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Symbol, walk
 from ..context import Context, Stuck
 from ..rewriting import chained, left_side, rewritten, rewritten_back, right_side
-from ..sums.induction import Scheme, generalised, induction, new_index, starts
+from ..sums.induction import Scheme, generalised, induction, new_index
 from ..sums.operators import Operator, operators_in, whole_number
 from ..sums.sequences import on_sequences
 from ..univariate import divisor
@@ -91,8 +92,24 @@ class _Iteration:
             form = (form * scale).cancelled()
         if potential := self._potential(form, n):
             ends = [canonical(node.args[1] + 1) for node in operators_in(self.goal) if n in node.args[1].free]
-            last = next(iter(ends), n)
-            yield at_most(replace(potential.tree, {start: self.at(last)}), form.tree)
+            for last in dict.fromkeys([*ends[:1], n]):
+                yield at_most(replace(potential.tree, {start: self.at(last)}), form.tree)
+        if not _ranging(self.goal) and (move := self._move(n)) and n not in move[0].free:
+            distance, *gaps = [*self._measures()] or [ZERO]
+            for each in gaps[:1]:  # The potential of gradient descent on a convex function.
+                later = distance + 2 * move[0] * (n - self.first) * each
+                yield at_most(replace(later, {start: self.at(n)}), distance)
+
+    def _move(self, k: Symbol) -> tuple[Expr, Expr] | None:
+        """The size of the step from the k-th point, and the vector that it multiplies."""
+        step = body_at(self.step, k)
+        if step.op != "==" or step.args[0] is not self.at(k + 1):
+            return None
+        moved = step.args[1].args[1] if step.args[1].op == "proj" else step.args[1]
+        if len(move := linear(self.at(k) - moved, self.unknowns) or {}) != 1:
+            return None
+        [(direction, size)] = move.items()
+        return size.tree, next((node for node in walk(moved) if canonical(node) is direction), direction)
 
     def _measures(self) -> Iterator[Expr]:
         """Of how far the first point is from being optimal."""
@@ -123,15 +140,9 @@ class _Iteration:
     def one_step_bounds(self, k: Symbol) -> Iterator[list[Expr]]:
         """The classical estimates of a gradient step. Each comes in forms from the most to the least direct."""
         now, later = self.at(k), self.at(k + 1)
-        step = body_at(self.step, k)
-        if step.op != "==" or step.args[0] is not later:
+        if not (move := self._move(k)):
             return
-        moved = step.args[1].args[1] if step.args[1].op == "proj" else step.args[1]
-        if len(move := linear(now - moved, self.unknowns) or {}) != 1:
-            return
-        [(direction, size)] = move.items()
-        g = next((node for node in walk(moved) if canonical(node) is direction), direction)
-        eta, nodes = size.tree, [*walk(*(body_at(s, k) for s in _ranging(self.goal)))]
+        (eta, g), nodes = move, walk(*(body_at(each, k) for each in _ranging(self.goal)))
         values = [node for node in nodes if node.op == "apply" and node.args[-1] is now]
         facts = [body_at(f, k) if f.op == "ForAll" and f.variable.kind is Kind.INTEGER else f for f in self._binders()]
         parts = [part for fact in facts for part in walk(fact)]
@@ -152,7 +163,10 @@ class _Iteration:
                 else g * (now - z)
             )
             squares = [*(bound**2 for bound in bounds[:1]), _square(g)]
-            yield [at_most(_square(later - z), _square(now - z) - 2 * eta * regret + eta**2 * each) for each in squares]
+            rates = [1 - eta * p.args[1] for p in parts if p.op == "StronglyConvex" and values][:1]
+            for rate in *rates, ONE:
+                distance = rate * _square(now - z) - 2 * eta * regret
+                yield [at_most(_square(later - z), distance + eta**2 * each) for each in squares]
 
     def _binders(self) -> list[Binder]:
         return [fact.conclusion for fact in self.context.facts if isinstance(fact.conclusion, Binder)]
@@ -169,7 +183,7 @@ def _square(term: Expr) -> Expr:
 def by_a_potential(context: Context, goal: Expr) -> Theorem | None:
     iteration, m = _Iteration(context, goal), new_index(context, goal)
     context.prove(defined(goal))
-    for n, low in starts(context, goal):
+    for n, low in _counts(context, goal):
         for claim in dict.fromkeys(iteration.invariants(n)):
             with context.trying(1 / 2):
                 if claim is not goal and not by_interpolation(context.assuming(claim), goal):
@@ -180,6 +194,14 @@ def by_a_potential(context: Context, goal: Expr) -> Theorem | None:
                 context.by(rules.implication, implies(claim, goal))
                 return context.by(rules.modus_ponens, implies(claim, goal))
     return None
+
+
+def _counts(context: Context, goal: Expr) -> list[tuple[Symbol, Expr]]:
+    """The integers that may be the number of steps, each with its least value."""
+    sizes = {x for each in goal.free for sort in (each.sort, *each.sort.parameters) for x in sort.sizes}
+    bounds = (fact.conclusion.args for fact in context.facts if fact.conclusion.op == "<=")
+    lows = {n: low for low, n in bounds if isinstance(n, Symbol) and kind(low) is kind(n) is Kind.INTEGER}
+    return [(n, low) for n, low in lows.items() if n in goal.free - sizes]
 
 
 def _step(m: Symbol, context: Context, goal: Expr) -> Theorem:

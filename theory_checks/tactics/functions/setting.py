@@ -13,14 +13,16 @@ from ...numerics.point import Evaluator
 from ...numerics.ranges import Range, is_finite, rational
 from ...numerics.values import Undecided, Undefined
 from ...polynomial.forms import Atom, Form, Role
-from ...polynomial.normal import standardised
+from ...polynomial.normal import canonical, standardised
 from ...semantics.definedness import defined, evaluated_parts
+from ...semantics.definitions import inner_product
+from ...terms.arithmetic import add
 from ...terms.build import body_at, lambda_, replace
 from ...terms.logic import RELATIONS
-from ...terms.sets import ends
+from ...terms.sets import constraints, ends
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.sorts import shape
-from ...terms.tree import ONE, TRUE, Binder, Expr, Kind, Operand, Symbol, lift, walk
+from ...terms.tree import ONE, TRUE, ZERO, Binder, Expr, Kind, Operand, Symbol, lift, walk
 from ...theory.lemmas import find
 from ...theory.lemmas.convexity import INTERVALS
 from ..abstraction import in_scalars
@@ -28,7 +30,7 @@ from ..context import FAILURES, Context, Stuck
 from ..instances import instances, opaque_terms
 from ..matching import statement_of
 from ..samples import Point, Samples
-from .quadratic import is_arbitrary
+from .quadratic import is_arbitrary, quadratic
 
 _GENERIC, _SPECIAL, _DRAWS, _DEEPEST = 4, 4, 60, 3
 
@@ -54,7 +56,9 @@ class Setting:
 
     def learn(self, theorem: Theorem) -> Theorem:
         for part in self.bare.parts(theorem):
-            self._known.setdefault(standardised(part.conclusion), part.conclusion)
+            gradients = (defined(side) for side in part.conclusion.args if side.op == "grad" and part.conclusion.op == "==")
+            for claim in part.conclusion, *gradients:
+                self._known.setdefault(standardised(claim), claim)
         return theorem
 
     def known(self, claim: Expr) -> Theorem | None:
@@ -105,6 +109,9 @@ class Setting:
         if node.op == "proj":
             self.projection(node)
             return
+        if isinstance(node, Binder) and node.op == "grad" and node.body.op != "apply":
+            self.gradient(node)
+            return
         if isinstance(node, Binder) and node.op == "grad":
             self.give_values(body_at(node, node.args[1]))
             for theorem in instances(
@@ -112,7 +119,10 @@ class Setting:
             ):
                 self.learn(theorem)
             for fact in [*self._known.values()]:
-                if fact.op == "Smooth" and _function_of(fact) is _function_of(node):
+                if isinstance(fact, Binder) and fact.op == "ForAll" and fact.body.op == "Defined":
+                    if fact.variable.sort == node.variable.sort and fact.body.args[0].op == "grad":
+                        self.learn(self.bare.by(rules.instance, fact, node.args[1], each=self.premise))
+                elif fact.op == "Smooth" and _function_of(fact) is _function_of(node):
                     everywhere = self.bare.parts(self.bare.by(rules.unfolding, fact))[0].conclusion
                     self.learn(self.bare.by(rules.instance, everywhere, node.args[1], each=self.premise))
         there = self._only(lambda fact: _says_defined(fact, node.op))
@@ -128,6 +138,32 @@ class Setting:
         """Of the universal facts."""
         formulas = (fact.conclusion for fact in self.context.facts)
         return self.context.without({fact for fact in formulas if fact.op == "ForAll" and not is_wanted(fact)})
+
+    def gradient(self, node: Binder) -> Theorem:
+        """That of a quadratic plus multiples of one or two arbitrary functions."""
+        (domain, x), w = node.args, self.bare.fresh("w", node.variable.sort, node)
+        body = body_at(node, w)
+        parts = {key: c.tree for key, c in quadratic(body, self.unknowns | {w}).items()}
+        values = [(b, c) for (a, b), c in parts.items() if a is ONE and b.op == "apply" and b.args[-1] is w]
+        if len(values) not in (1, 2):
+            raise Stuck
+        (f, p), (h, q) = [*values, (values[0][0], ZERO)][:2]
+        slopes = [c * (b if a is w else a) for (a, b), c in parts.items() if w in (a, b) and a is not b]
+        v, s = add(*slopes) if slopes else 0 * x, parts.get((w, w), ZERO)
+        c = canonical(body - p * f - q * h - s * inner_product(w, w) - inner_product(v, w))
+        if w in c.free | v.free:
+            raise Stuck
+        name, given = on_domain("linearity", domain)
+        given |= {"f": lambda_(w, f), "h": lambda_(w, h), "g": lambda_(node.variable, node.body)}
+
+        def premise(there: Context, claim: Expr) -> Theorem:
+            if claim.op != "ForAll" or self.known(claim):
+                return self.premise(there, claim)
+            inside = self.assuming(*constraints(w, domain))
+            inside.bare.by(rules.combination, body_at(claim, w), (), each=inside.premise)  # type: ignore[arg-type]
+            return there.by(rules.generalisation, claim, w)
+
+        return self.learn(self.bare.lemma(name, premise, **given, x=x, p=p, q=q, s=s, c=c, v=v))
 
     def projection(self, node: Expr) -> Theorem:
         """That it is in its set, and makes an obtuse angle with each other member."""

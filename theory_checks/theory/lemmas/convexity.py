@@ -59,6 +59,13 @@ def _on(shape: str, interval: str, is_vector: bool) -> Iterator[Lemma]:
                 f"StronglyConvex(f, mu); {has_gradient}", "the tangent of a strongly convex function")
     for name, bound in ("descent", f"f(y) <= {tangent} + L/2*"), ("ascent", f"f(y) >= {tangent} - L/2*"):
         yield lemma(name, bound + distance, f"{xy}; L in reals", "Smooth(f, L)", "the descent lemma")
+    yield lemma("linearity", "grad(g, x) == p*grad(f, x) + q*grad(h, x) + 2*s*x + v",
+                f"{x}; g, h in partial({domain}, reals); p, q, s, c in reals; v in {space}",
+                f"{has_gradient}; Defined(grad(h, x)); "
+                f"ForAll(w in {domain}, g(w) == p*f(w) + q*h(w) + s*{dot('w', 'w')} + {dot('v', 'w')} + c)",
+                "the linearity of the gradient")
+    yield lemma("mean_value", f"Exists(w in {domain}, f(y) - f(x) == {dot('grad(f, w)', 'y - x')})", xy,
+                f"ForAll(w in {domain}, Defined(grad(f, w)))", "the mean value theorem")
     for name, order in ("minimum", "<="), ("maximum", ">="):
         is_extreme = f"{has_gradient}; ForAll(w in {domain}, f(x) {order} f(w))"
         if shape in ("line", "above", "below", "open"):
@@ -68,6 +75,8 @@ def _on(shape: str, interval: str, is_vector: bool) -> Iterator[Lemma]:
     for name, order in () if is_vector else (("increasing", "<="), ("decreasing", ">=")):
         yield lemma(f"{name}_integral", f"(y - x)*f(x) {order} Integral(f(t), (t, x, y)) {order} (y - x)*f(y)", xy,
                     f"{name.title()}(f); x <= y", "the integral of a monotone function")
+        yield lemma(f"{name}_slope", f"0 {order} grad(f, x)", x,
+                    f"{name.title()}(f); {has_gradient}" + "; a < b" * (len(ends) == 2), "the slope of a monotone function")
         integral = "Integral(f(t), (t, m, n))"
         yield lemma(f"{name}_sum", f"{integral} + f(m) {order} Sum(f(k), (k, m, n)) {order} {integral} + f(n)",
                     f"{f}; m, n in integers", f"{name.title()}(f); m <= n; {_inside('m', interval, False)}; "
