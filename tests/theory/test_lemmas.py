@@ -56,6 +56,9 @@ def hypergeometric(name):
 SOLUTIONS = {
     "hypergeometric_series": hypergeometric,
     r"series\.limit": lambda _: {"f": "c*exp(a - k)*(1 - 1/E)", "g": "c*(1 - exp(a - k - 1))"},
+    r"convexity\.linearity": lambda name: {
+        "g": "p*f(k) + q*h(k) + c + " + ("s*dot(k, k) + dot(v, k)" if "vectors" in name else "s*k**2 + v*k")
+    },
     "parts_against_a_power": lambda _: {"f": "k**2*exp(-k)"},
 }
 

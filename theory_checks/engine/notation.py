@@ -8,6 +8,7 @@ from flint import fmpq
 
 from ..polynomial.normal import standardised
 from ..terms.build import body_at
+from ..terms.general import ARGUMENT
 from ..terms.logic import RELATIONS
 from ..terms.text import OR, SUM, abridged, to_text
 from ..terms.tree import HALF, ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
@@ -86,6 +87,11 @@ def is_indicator(node: Expr) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _tidied(node: Expr) -> Expr:
+    if (
+        isinstance(node, Binder) and node.op == "grad" and node.body.op == "apply"
+    ):  # As grad(f, x), however it is bound.
+        x = Symbol(node.variable.name, node.variable.sort, ARGUMENT)
+        return Binder("grad", x, body_at(node, x), tuple(map(_tidied, node.args)))
     if is_indicator(node):
         return Call("Indicator", (_tidied(node.args[1]),))
     if isinstance(node, Binder) and node.op == "Expect" and is_indicator(node.body):

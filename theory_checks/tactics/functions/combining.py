@@ -74,8 +74,6 @@ class Combination:
         for claim in {claim.formula: claim for claim in claims}.values():
             with suppress(*FAILURES):
                 self._add(claim)
-        self.rows += [*self._on_sizes()]
-        self.rows += [*self._products()]
 
     def _form(self, term: Expr) -> Quadratic:
         self.bare.budget.spend(20 + 2 * normal_form(term).size)
@@ -174,7 +172,17 @@ class Combination:
             yield self._row(*first.claims, *second.claims)
 
     def proved(self) -> Theorem | None:
-        target, rows = self._reduced(self.target), [(row, self._reduced(row.form)) for row in self.rows]
+        """Squares of lengths are nearly always enough for a goal that has only those."""
+        in_squares = [row for row in self.rows if not any(map(is_length, letters([row.form])))]
+        is_quadratic = len(in_squares) < len(self.rows) and not any(map(is_length, letters([self.target])))
+        if is_quadratic and (theorem := self._from(in_squares)):
+            return theorem
+        self.rows += [*self._on_sizes()]
+        self.rows += [*self._products()]
+        return self._from(self.rows)
+
+    def _from(self, given: list[Row]) -> Theorem | None:
+        target, rows = self._reduced(self.target), [(row, self._reduced(row.form)) for row in given]
         rows = [(row, form) for row, form in rows if form]
         coefficients = [c for form in (target, *(form for _, form in rows)) for c in form.values()]
         if not (samples := self.setting.samples(coefficients)):

@@ -45,6 +45,7 @@ def on_functions(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _by_any_method(context: Context, goal: Expr) -> Theorem | None:
+    load("functions.setting.with_values")(context, goal)
     for name in _METHODS:
         with context.trying(min(_WORK / (context.budget.left + 1), 3 / 4)):
             if theorem := load(f"functions.{name}")(context, goal):

@@ -19,7 +19,7 @@ from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, conjuncts, equal, for_all, negate
 from ...terms.sets import carrier, constraints, interval
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import ONE, Binder, Expr, Kind, Symbol, walk
+from ...terms.tree import INFINITY, ONE, Binder, Expr, Kind, Symbol, walk
 from ...theory.operators import ON_FUNCTIONS
 from ..context import FAILURES, Stuck
 from ..univariate import by_powers, coefficient
@@ -436,7 +436,9 @@ def _indices_in(tree: Expr) -> set[Expr]:
 def _indices(formulas: list[Expr], earlier: int) -> list[Expr]:
     """Those that occur, those between two that differ by a little, and some before them."""
     offsets: dict[Expr, list[int]] = {}
-    for form in map(normal_form, sorted({index for formula in formulas for index in _indices_in(formula)}, key=str)):
+    ranges = (node.args[0] for node in _terms(formulas) if node.op in ("Sup", "Inf") and node.args[0].op == "..")
+    found = {end for each in ranges if not each.free and INFINITY not in each.args for end in each.args}
+    for form in map(normal_form, sorted(found.union(*map(_indices_in, formulas)), key=str)):
         offsets.setdefault((form - form.constant_term).tree, []).append(int(form.constant_term.floor()))
     runs = ((base, range(min(each) - earlier, max(each) + 1), each) for base, each in offsets.items())
     return [canonical(base + k) for base, run, each in runs for k in (run if len(run) <= _LONGEST_RUN else each)]

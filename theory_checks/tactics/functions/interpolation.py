@@ -29,8 +29,7 @@ _PLAIN_LETTERS = {ONE.op, "symbol", "apply", "grad", "proj", "norm", "Sum", "Int
 
 def by_interpolation(context: Context, goal: Expr, splits: int = _MOST_SPLITS) -> Theorem | None:
     setting = Setting(context, goal)
-    if not setting.holds(defined(goal)):
-        context.prove(defined(goal))
+    setting.require_values(context.depth)
     if goal.op == "==":
         return _from_both_sides(setting)
     pieces = [node for node in evaluated_parts(goal) if node.op in IN_PIECES]
@@ -96,15 +95,18 @@ def _with_a_mean_value(setting: Setting) -> Theorem | None:
 def by_scalar_methods(context: Context, goal: Expr) -> Theorem | None:
     """For a goal that is not linear in the values and the inner products, with the same inequalities as facts."""
     setting, found = Setting(context, goal), []
-    if not setting.holds(defined(goal)):
-        context.prove(defined(goal))
+    setting.require_values(context.depth)
     with suppress(Stuck):
         if all(letter.op in _PLAIN_LETTERS for letter in letters([quadratic(gap(goal), setting.unknowns)])):
             return None
     for claim in Instances(setting).claims(interpolates=False)[:_MOST_FACTS]:
         with suppress(*FAILURES):
             known = claim.prove().conclusion
-            found.append(rearranged(setting.bare, Call(known.op, (ZERO, normalised(setting.bare, gap(known)).conclusion.args[1])), known))
+            found.append(
+                rearranged(
+                    setting.bare, Call(known.op, (ZERO, normalised(setting.bare, gap(known)).conclusion.args[1])), known
+                )
+            )
     facts = [fact.conclusion for fact in context.facts]
     for x, y in (fact.args for fact in facts if fact.op == "!=" and len(shape(fact.args[0])) == 1):
         length = setting.bare.lemma("norms.positive", d=shape(x)[0], x=x, y=y, p=2).conclusion

@@ -8,7 +8,7 @@ from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, total
 from ...polynomial.normal import canonical, normal_form
-from ...semantics.definedness import defined, evaluated_parts
+from ...semantics.definedness import evaluated_parts
 from ...terms.build import body_at, call, replace, substitute
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, for_all, implies
@@ -182,7 +182,6 @@ def _square(term: Expr) -> Expr:
 
 def by_a_potential(context: Context, goal: Expr) -> Theorem | None:
     iteration, m = _Iteration(context, goal), new_index(context, goal)
-    context.prove(defined(goal))
     for n, low in _counts(context, goal):
         for claim in dict.fromkeys(iteration.invariants(n)):
             with context.trying(1 / 2):
@@ -207,8 +206,7 @@ def _counts(context: Context, goal: Expr) -> list[tuple[Symbol, Expr]]:
 def _step(m: Symbol, context: Context, goal: Expr) -> Theorem:
     """With the last term of each sum, and the last factor of each power, set apart."""
     setting = Setting(context, goal)
-    if not setting.holds(defined(goal)):
-        context.at_depth(1).prove(defined(goal))
+    setting.require_values(depth=1)
     equations = [each for node in evaluated_parts(goal) if (each := _last_apart(setting, node, m))]
     plainer = replace(goal, {left_side(each): right_side(each) for each in equations})
     if not (theorem := by_interpolation(context, plainer)):
@@ -243,7 +241,6 @@ def by_summing_the_steps(context: Context, goal: Expr) -> Theorem | None:
     iteration, k = _Iteration(context, goal), context.fresh("k", Kind.INTEGER, goal)
     if not _ranging(goal):
         return None
-    context.prove(defined(goal))
     domain = iteration.step.args[0]
     inside = context.assuming(*constraints(k, domain))
     for bounds in iteration.one_step_bounds(k):

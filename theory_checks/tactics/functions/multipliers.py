@@ -8,6 +8,7 @@ leave no freedom, and are solved exactly. So nothing is read from floats, though
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations
 
 import clarabel
@@ -18,6 +19,7 @@ from scipy import sparse
 from ...budget import Budget
 from ...polynomial.forms import Form, total
 from ...terms.tree import Expr
+from ..semidefinite import Block, vanishing_sum
 from ..univariate import NOUGHT, UNIT
 from .quadratic import Pair, Quadratic, is_vector, pair
 
@@ -35,7 +37,10 @@ def multipliers(
 ) -> dict[int, Form] | None:
     """Each row says whether its multiplier may be negative. The first sample is in general position."""
     search = _Search(target, rows, samples, budget)
-    return search.exact() if search.is_feasible() else None
+    if not search.is_feasible():
+        return None
+    found = search.exact()  # It may fail for want of a row that floats took for idle.
+    return _Search(target, rows, [], budget).rounded() if found is None else found
 
 
 class _Search:
@@ -69,6 +74,8 @@ class _Search:
         }
         if not self._solve_empty_rows():
             return None
+        if len(self.solved) < len(self.used) and (found := self.rounded()) is not None:
+            return found
         for condition in self._candidates():
             if len(self.solved) == len(self.used):
                 break
@@ -79,6 +86,24 @@ class _Search:
         if len(self.solved) < len(self.used):
             return None
         return {j: value[_FIXED] for j, value in sorted(self.solved.items()) if value}
+
+    def rounded(self) -> dict[int, Form] | None:
+        """With no parameters, a solution is rounded as a whole. That serves where there are many multipliers."""
+        columns: dict[int, dict[Pair, fmpq]] = {j: {} for j in (_FIXED, *self.used)}
+        for key, entry in self.left.items():
+            for j, c in entry.items():
+                if c.rational is None:
+                    return None
+                columns[j][key] = c.rational
+        signed, free = ([j for j in self.used if self.is_free[j] is wanted] for wanted in (False, True))
+        blocks = [Block(1, partial(_column, columns[j]), j == _FIXED) for j in (_FIXED, *signed)]
+        squared = [a for (a, b), entry in self.left.items() if a is b and self._reduced(entry)]
+        for letters in ([a for a in squared if is_vector(a) is wanted] for wanted in (True, False)):
+            blocks.append(Block(len(letters), partial(_taken_away, letters)))
+        if not (found := vanishing_sum(blocks, [columns[j] for j in free], self.budget.spend)):
+            return None
+        scale, *weights = (sum((w * v[0] ** 2 for w, v in each), fmpq(0)) for each in found.squares[:-2])
+        return {j: Form.number(w / scale) for j, w in zip([*signed, *free], [*weights, *found.free], strict=True) if w}
 
     def _solve_empty_rows(self) -> bool:
         """A semidefinite matrix has only zeros in line with a 0 on its diagonal. Floats see that only roughly."""
@@ -155,6 +180,14 @@ class _Search:
         self.solved[pivot] = _combined((-rest.pop(pivot).inverse, rest))
         self.solved = {j: self._reduced(value) for j, value in self.solved.items()}
         return True
+
+
+def _column(column: dict[Pair, fmpq], *_: int) -> dict[Pair, fmpq]:
+    return column
+
+
+def _taken_away(letters: list[Expr], i: int, j: int) -> dict[Pair, fmpq]:
+    return {pair(letters[i], letters[j]): fmpq(-1)}
 
 
 def _combined(*terms: tuple[Form, Affine]) -> Affine:

@@ -56,7 +56,9 @@ class Setting:
 
     def learn(self, theorem: Theorem) -> Theorem:
         for part in self.bare.parts(theorem):
-            gradients = (defined(side) for side in part.conclusion.args if side.op == "grad" and part.conclusion.op == "==")
+            gradients = (
+                defined(side) for side in part.conclusion.args if side.op == "grad" and part.conclusion.op == "=="
+            )
             for claim in part.conclusion, *gradients:
                 self._known.setdefault(standardised(claim), claim)
         return theorem
@@ -87,6 +89,15 @@ class Setting:
         if theorem := self.holds(claim):
             return theorem
         raise Stuck
+
+    def require_values(self, depth: int) -> None:
+        """That the goal is defined. The domains and the assumptions nearly always show it, and are quick to read."""
+        if not self.holds(claim := defined(self.goal)):
+            there = self._only(lambda fact: _says_defined(fact, "apply") or _says_defined(fact, "grad"))
+            given = (fact.conclusion for fact in there.facts)
+            there = there.without({fact for fact in given if fact.op in RELATIONS and self.unknowns & fact.free})
+            if not there.at_depth(depth).attempt(claim):
+                self.context.at_depth(depth).prove(claim)
 
     def sign(self, claim: Expr) -> Theorem | None:
         """A relation between the parameters, by a search that is not deep."""
@@ -212,6 +223,10 @@ class Setting:
         sampler = _Moderate([fact for fact in named if fact.is_plain], self.bare.budget)
         points = sampler.drawn([replace(tree, names) for tree in trees])
         return [_values_at(there, names) for there in points]
+
+
+def with_values(context: Context, goal: Expr) -> None:
+    Setting(context, goal).require_values(context.depth)
 
 
 def with_a_value(context: Context, goal: Expr) -> Theorem | None:

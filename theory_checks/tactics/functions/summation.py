@@ -7,7 +7,7 @@ from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom
 from ...polynomial.normal import canonical, normal_form
-from ...semantics.definedness import defined, evaluated_parts
+from ...semantics.definedness import evaluated_parts
 from ...terms.build import body_at, lambda_
 from ...terms.logic import ORDERS, at_most
 from ...terms.signatures import KIND_CLAIMS
@@ -29,7 +29,6 @@ def by_jensen(context: Context, goal: Expr) -> Theorem | None:
     """Puts the mean of the values for the value at a mean."""
     for condition, value, point in _values_at_sums(context, goal):
         with context.trying(3 / 4):
-            context.prove(defined(goal))
             bound = _jensen(Setting(context, goal), condition, point).conclusion
             mine, its = (coefficient(normal_form(gap(each)), Atom(canonical(value))) for each in (goal, bound))
             if mine and its and (sign := context.holds(at_most(0, (weight := (mine / its).cancelled()).tree))):
@@ -101,7 +100,6 @@ def by_the_integral_test(context: Context, goal: Expr) -> Theorem | None:
         for node in (node for node in integrals if body_at(condition, node.variable) is node.body):
             with context.trying(3 / 4):
                 setting, (a, b) = Setting(context, goal), node.args
-                context.prove(defined(goal))
                 name, values = on_domain(f"{condition.op.lower()}_sum", condition.args[0])
                 test = setting.bare.lemma(
                     name, setting.premise, **values, f=lambda_(node.variable, node.body), m=a, n=b

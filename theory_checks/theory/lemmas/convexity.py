@@ -76,7 +76,8 @@ def _on(shape: str, interval: str, is_vector: bool) -> Iterator[Lemma]:
         yield lemma(f"{name}_integral", f"(y - x)*f(x) {order} Integral(f(t), (t, x, y)) {order} (y - x)*f(y)", xy,
                     f"{name.title()}(f); x <= y", "the integral of a monotone function")
         yield lemma(f"{name}_slope", f"0 {order} grad(f, x)", x,
-                    f"{name.title()}(f); {has_gradient}" + "; a < b" * (len(ends) == 2), "the slope of a monotone function")
+                    f"{name.title()}(f); {has_gradient}" + "; a < b" * (len(ends) == 2),
+                    "the slope of a monotone function")
         integral = "Integral(f(t), (t, m, n))"
         yield lemma(f"{name}_sum", f"{integral} + f(m) {order} Sum(f(k), (k, m, n)) {order} {integral} + f(n)",
                     f"{f}; m, n in integers", f"{name.title()}(f); m <= n; {_inside('m', interval, False)}; "
