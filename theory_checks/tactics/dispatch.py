@@ -19,6 +19,7 @@ _beyond = partial(Tactic, beyond_scalars=True)
 _RELATIONS, _KINDS, _ANY = tuple(RELATIONS), tuple(KIND_CLAIMS), ()
 _on_matrices, _CONES = partial(_beyond, about=[MATRICES]), ("PSD", "PD")
 _SUMS, _GAMMAS = ("Sum", "Product"), ("gamma", "loggamma", "digamma", "polygamma")
+_ON_THE_SIMPLEX = ("entropy", "KL", "TV", "Sum", "dot")
 
 TACTICS = [
     Tactic("logic.each_part", ["and"], "conjunction"),
@@ -32,6 +33,7 @@ TACTICS = [
     Tactic("functions.goals.by_definition", [op for op in ON_FUNCTIONS if op != "grad"], "the definition"),
     _beyond("functions.goals.on_functions", [*ORDERS, "=="], needs_values=False),
     _beyond("functions.goals.by_being_regular", ["Defined"], about=["grad", "proj"]),
+    _beyond("random_variables.existence.by_the_assumptions", _KINDS, about=["Mean"]),
     Tactic("definedness.by_structure", _KINDS),
     Tactic("sums.operators.by_its_terms", _KINDS, about=_SUMS),
     _beyond("vectors.equations.by_its_entries", ["Defined"]),
@@ -43,6 +45,8 @@ TACTICS = [
     Tactic("calculus.derivatives.analytic", ["Analytic"]),
     Tactic("calculus.derivatives.continuous", ["Continuous"]),
     Tactic("calculus.higher_derivatives.between_orders", ["=="], "induction on the order", 1, needs_values=False),
+    _beyond("random_variables.relations.between_means", _RELATIONS, needs_values=False, about=["Mean"]),
+    _beyond("distributions.divergences.on_the_simplex", _RELATIONS, needs_values=False, about=_ON_THE_SIMPLEX),
     _beyond("probability.means.by_fubini", _RELATIONS, "Fubini's theorem", depth=1, needs_values=False),
     _beyond("probability.bounds.by_bounds", _RELATIONS, "expectation", depth=1, needs_values=False),
     Tactic("sums.explicit_terms.with_explicit_terms", _RELATIONS, about=["apply"]),
@@ -102,6 +106,7 @@ TACTICS = [
     Tactic("sums.induction.on_sums", _RELATIONS, depth=1, about=_SUMS),
     Tactic("sums.linearity.by_normal_form", _RELATIONS, "algebra of sums", depth=1, about=_SUMS),
     Tactic("sums.summing.by_summing", ORDERS, depth=1, about=_SUMS),
+    _beyond("random_variables.relations.over_indices", ORDERS, depth=2, about=["Sum"]),
     Tactic("sums.double.by_swapping", _RELATIONS, "swapping the order of summation", depth=1, about=_SUMS),
     Tactic("sums.estimates.by_an_estimate", ORDERS, "estimating a sum", depth=1, about=_SUMS),
     Tactic("sums.estimates.by_comparison", ["Defined"], "convergence", depth=1, about=_SUMS),

@@ -1,0 +1,1 @@
+"""Distributions on the simplex: entropy, relative entropy and total variation."""
