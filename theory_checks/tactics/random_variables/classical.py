@@ -8,17 +8,19 @@ from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts
-from ...terms.build import body_at, call
+from ...terms.build import body_at, call, replace, substitute
 from ...terms.general import OUTCOME
 from ...terms.logic import ORDERS, any_of, at_most, less
 from ...terms.sorts import shape
 from ...terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, Operand, Symbol, walk
-from ..context import Context, Method, Stuck
-from ..instances import instances
+from ..context import Context, Method, Stuck, plainly
+from ..logic import split
+from .independence import variables_in
+from ..instances import instances, opaque_terms
 from ..probability.inequalities import event_of
-from ..rewriting import right_side
+from ..rewriting import left_side, rewritten_back, right_side
 from .moments import Moments
-from .numbers import among_numbers, is_a_formula, unknown_terms
+from .numbers import among_numbers, is_a_formula, plainly_true, unknown_terms
 from .spaces import Space, at_a_point, everywhere
 
 Hint = Callable[[], Theorem]
@@ -66,7 +68,7 @@ class Averages:
         return self.space.combined(goal, among_numbers(self.moments.known(changed).at_depth(1), changed, 1), *reasons)
 
     def _is_not_negative(self, term: Expr) -> bool:
-        return bool(self.space.inside.holds(at_most(ZERO, term)))
+        return bool(plainly_true(self.space.inside, at_most(ZERO, term)))
 
     def hints(self) -> Iterator[Hint]:
         methods = self._spreads, self._jensen, self._holder, self._hoeffding, self._cauchy_schwarz, self._events
@@ -170,7 +172,36 @@ class Averages:
                 yield partial(self.lemma, "association", self._at_two_points, X=x, Y=y)
 
     def _at_two_points(self, context: Context, goal: Expr) -> Theorem | None:
-        return self._condition(context, goal)
+        """Two terms rise together from one outcome to another, perhaps as both are monotone in one variable."""
+        if goal.op == "Implies":
+            return context.by(rules.implication, goal, each=self._at_two_points)
+        if not isinstance(goal, Binder) or goal.op != "ForAll":
+            return None
+        x = context.fresh(goal.variable.name, goal.variable.sort, goal, OUTCOME)
+        if x.kind is not Kind.OUTCOME:
+            return context.by(rules.generalisation, goal, x, each=self._at_two_points)
+        there, claim = at_a_point(context, x, goal.args[0]), body_at(goal, x)
+        equations = [f for f in there.facts if f.conclusion.op == "==" and f.conclusion.args[0] in claim.free]
+        direct = replace(claim, {left_side(each): right_side(each) for each in equations})
+        there = there.without({each.conclusion for each in equations}).at_depth(2)
+        variables = variables_in(direct)
+        if len(variables) == 1:
+            split(there, at_most(variables[0], substitute(variables[0], {OUTCOME: x})), direct, _by_monotone_functions)
+        else:
+            among_numbers(there, direct, 1)
+        found = rewritten_back(there, claim, equations)
+        return context.by(rules.generalisation, goal, x, each=lambda *_: found)
+
+
+def _by_monotone_functions(context: Context, goal: Expr) -> Theorem:
+    """Where the last fact puts two values in order."""
+    orders = []
+    for fact in (f.conclusion for f in context.facts if f.conclusion.op in ("Increasing", "Decreasing")):
+        found = context.by(rules.unfolding, fact)
+        for value in context.facts[-1].conclusion.args:
+            found = context.by(rules.instance, found.conclusion, value, each=everywhere)
+        orders.append(context.by(rules.cases, found.conclusion, found.conclusion.args[1], each=plainly))
+    return among_numbers(context.knowing(*orders), goal, 1)
 
 
 def _powers(context: Context, goal: Expr) -> Theorem | None:
@@ -191,7 +222,5 @@ def _as_a_power(term: Expr) -> tuple[Expr, Expr]:
 
 def hints(moments: Moments, goal: Expr) -> Iterator[Hint]:
     space = moments.space
-    given = (node for node, equation in moments.values.items() if right_side(equation) is ONE)
-    weights = [space.body(node) for node in given if isinstance(node, Binder)]
-    for weight in [ONE] if space.is_random else [*weights, 1 / space.size]:
+    for weight in [ONE] if space.is_random else [*space.weights, 1 / space.size]:
         yield from Averages(moments, goal, weight).hints()

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from ...kernel import rules
 from ...kernel.theorem import Theorem
-from ...polynomial.normal import canonical, normal_form
+from ...polynomial.normal import canonical, normal_form, standardised
 from ...semantics.definedness import defined, evaluated_parts
 from ...terms.arithmetic import add, multiply
 from ...terms.build import body_at, call, lambda_, replace
 from ...terms.general import OUTCOME, mean
 from ...terms.kinds import kind
 from ...terms.logic import RELATIONS, at_most, conjuncts, unequal
+from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Expr, Kind, Number, as_integer, walk
 from ..context import FAILURES, Context, Hopeless, Stuck
 from .independence import by_independence
-from .numbers import among_numbers, unknown_terms
+from .numbers import among_numbers, plainly_true, unknown_terms
 from .spaces import Space, everywhere, is_a_finite_sum, said_of, zero_like
 
 _BOUNDED = {"-": "negative", "exp": "exp", "Abs": "abs", "sqrt": "sqrt"}
@@ -127,7 +128,9 @@ class Means:
         return body
 
     def _same(self, body: Expr, other: Expr) -> None:
-        if body is not other:
+        if body is not other and standardised(body) is standardised(other):
+            self.context.by(rules.restatement, defined(mean(other)), defined(mean(body)))
+        elif body is not other:
             self.space.law("congruence", body, g=other)
 
     def _as_stated(self, body: Expr) -> None:
@@ -149,6 +152,8 @@ class Means:
         elif base and isinstance(inner := base.args[0] if _is_a_length(base) else base, Binder):
             if is_a_finite_sum(inner):
                 self._of_a_family(f"integrable.{'vector_' * bool(shape(inner))}square_of_sum", inner)
+        elif isinstance(body, Binder) and body.op in EXTREMA and body.args[0].op == "..":
+            self._of_a_family(f"integrable.{body.op.lower()}", Binder("Sum", body.variable, body.body, body.args[0].args))
         elif body.op in ("Abs", "Max", "Min"):
             self._require(*args)
             space.lemma(f"integrable.{body.op.lower()}", X=args[0], Y=args[-1])
@@ -213,7 +218,7 @@ class Means:
             return space.lemma("integrable.constant", z=term)
         low, high = space.ends(term)
         if low and high:
-            return space.lemma("integrable.between", Context.holds, X=term, a=low, b=high)
+            return space.lemma("integrable.between", plainly_true, X=term, a=low, b=high)
         if op in ("+", "*") and all(map(self.is_bounded, args)):
             others = (add if op == "+" else multiply)(*args[1:])
             name = "integrable.bounded_sum" if op == "+" else "integrable.bounded_product"
@@ -250,7 +255,7 @@ class Means:
         for layer in _layers(whole):
             parts, rest = space.parts(layer)
             c = next((c for c, term in parts if term is body), None)
-            if c and self.context.holds(unequal(c, 0)):
+            if c and plainly_true(self.context, unequal(c, 0)):
                 others = [(-each / c, term) for each, term in parts if term is not body]
                 self._require(*(term for _, term in others))
                 self._down_to(layer, self._use(stated))

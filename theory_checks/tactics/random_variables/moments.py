@@ -11,12 +11,14 @@ from ...terms.build import call, replace
 from ...terms.general import OUTCOME
 from ...terms.logic import RELATIONS, at_most, equal, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Number, walk
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Number, as_integer, walk
 from ..context import FAILURES, Context, Stuck
-from ..rewriting import chained, equal_by_algebra, left_side, rewritten, right_side
+from ..rewriting import chained, equal_by_algebra, flipped, rewritten, right_side, simplified
+from ..logic import without_other_sums
 from .existence import indices_in
 from .independence import by_independence, by_the_same_law, family_of, square_of_a_sum
-from .spaces import Space, is_a_finite_sum, said_of
+from .numbers import among_numbers, plainly_true
+from .spaces import Space, everywhere, is_a_finite_sum, said_of
 
 _MOST_MONOMIALS = 24
 
@@ -25,17 +27,28 @@ def has_means(tree: Expr) -> bool:
     return not tree.is_plain and any(node.op == "Mean" for node in walk(tree))
 
 
+def has_sums(tree: Expr) -> bool:
+    return any(map(is_a_finite_sum, walk(tree)))
+
+
 class Moments:
     """A moment is the total of a monomial, in normal form. ``values`` has those that an equation gives."""
 
     def __init__(self, space: Space, *trees: Expr) -> None:
         self.values, self._expansions, self._bounded = dict[Expr, Theorem](), dict[Expr, Theorem | None](), set[Expr]()
         context, indices = space.context.at_depth(0), indices_in(*trees)
+        if space.is_random and not any(map(has_sums, trees)):  # To read them would lead under one sum after another.
+            context = context.without({f.conclusion for f in context.facts if has_means(f.conclusion) and has_sums(f.conclusion)})
         for _ in range(2 if indices else 0):  # A fact may have two indices.
             context = context.knowing(*(each for fact in context.facts for each in said_of(context, fact, indices)))
         self.space = space.within(context)
         formulas = (fact.conclusion for fact in context.facts)
         given = [f for f in formulas if f.op in RELATIONS and not is_against_infinity(f) and space.totals_in(f)]
+        for weight in () if space.is_random else self.space.weights:
+            with suppress(*FAILURES):
+                low, high = space.domain.args
+                at_most_1 = self.space.lemma("averages.sum_weights", w=weight, l=low, m=high)
+                self.space = self.space.within(self.context.knowing(at_most_1))
         self.stated = space.totals_in(*trees, *given)
         for fact in (fact for fact in given if fact.op == "=="):
             with suppress(*FAILURES):
@@ -130,6 +143,8 @@ class Moments:
         space.has_a_total(body)
         if found := self._along_a_vector(body):
             return found
+        if found := self._simplified(body):
+            return found
         if not space.is_random:
             return None
         if isinstance(body, Binder) and is_a_finite_sum(body):
@@ -140,6 +155,22 @@ class Moments:
             if isinstance(base, Binder) and is_a_finite_sum(base):
                 return square_of_a_sum(space, base)
         return by_independence(space, body, space.has_a_total) or by_the_same_law(space, body)
+
+    def _simplified(self, body: Expr) -> Theorem | None:
+        """So that ``Abs(p - q)`` and ``Abs(q - p)``, or ``sqrt(p*q)`` and ``sqrt(p)*sqrt(q)``, give one moment."""
+        space, inside = self.space, without_other_sums(self.space.inside, ONE)
+        if not shape(body) and any(node.op in ("Abs", "sqrt") or (node.op == "**" and as_integer(node.args[1]) is None) for node in evaluated_parts(body)):
+            everywhere(inside, defined(body))
+            other = right_side(equation := simplified(inside, body))
+            if canonical(other) is not body:
+                if space.is_random:  # The new body has a mean, as the old one has.
+                    space.law("congruence", other, lambda there, _: flipped(there, equation), g=body)
+                return space.law("congruence", body, g=other)
+        if body.op in ("Min", "Max") and not space.is_random:
+            (x, y), sign = body.args, 1 if body.op == "Max" else -1
+            other = (x + y + sign * call("Abs", x - y)) / 2
+            return space.law("congruence", body, lambda there, goal: among_numbers(there.at_depth(2), goal), g=other)
+        return None
 
     def _along_a_vector(self, body: Expr) -> Theorem | None:
         """The total of an inner product with a constant vector, from the total of the other."""
@@ -176,20 +207,28 @@ class Moments:
             if shape(node) or not self.context.holds(real(node)):
                 return found
             low, high = space.ends(body) if space.is_random else (None, None)
-            for op in "<", "<=":
-                if space.inside.holds(Call(op, (ZERO, body))):
-                    with suppress(*FAILURES):
-                        sign = space.law("positive" if op == "<" else "nonnegative", body)
-                        found.append(space.combined(Call(op, (ZERO, node)), sign))
-                        break
+            if sign := self._sign(body):
+                found.append(space.combined(Call(sign.conclusion.op, (ZERO, node)), sign))
             for c, end in ((ONE, low), (-ONE, high)):
                 with suppress(*FAILURES):
                     if end and not (end is ZERO and c is ONE):
-                        bound = space.averaged([(c, body)], -c * end, each=Context.holds)
+                        bound = space.averaged([(c, body)], -c * end, each=plainly_true)
                         found.append(space.combined(at_most(end, node) if c is ONE else at_most(node, end), bound))
             return found
 
         return Context(self.context.search).once((Moments, node, self.context.assumptions), find)
+
+    def _sign(self, body: Expr) -> Theorem | None:
+        space = self.space
+        if plainly_true(space.inside, less(ZERO, body)):
+            return space.law("positive", body)
+        if not plainly_true(space.inside, at_most(ZERO, body)):
+            return None
+        for weight in () if space.is_random else space.weights:
+            if plainly_true(space.inside, less(ZERO, term := canonical(body / weight))):
+                low, high = space.domain.args
+                return space.lemma("averages.sum_positive", X=term, w=weight, l=low, m=high)
+        return space.law("nonnegative", body)
 
 
 def moments_of(space: Space, *trees: Expr) -> Moments:

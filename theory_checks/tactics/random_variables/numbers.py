@@ -1,21 +1,26 @@
 """Leaves a claim about means, or about the values at one point, to the tactics for numbers."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
+from ...numerics.ranges import Range
+from ...polynomial.covering import covers
 from ...polynomial.normal import normal_form
-from ...semantics.definedness import defined, is_against_infinity, real
+from ...semantics.definedness import defined, evaluated_parts, has, is_against_infinity, real, requirements
 from ...terms.build import replace
 from ...terms.kinds import is_truth, kind
 from ...terms.logic import RELATIONS, all_of, implies
-from ...terms.signatures import GENERAL_CALLS
+from ...terms.signatures import EXTREMA, GENERAL_CALLS, KIND_CLAIMS
 from ...terms.sorts import shape, sort_of
 from ...terms.tree import TRUE, Binder, Expr, Kind, Symbol
 from ..abstraction import for_those_values
-from ..context import Context, Stuck
+from ..context import FAILURES, Context, Stuck, plainly
+from ..logic import without_other_sums
+from ..ranges import ranges
 from ..samples import Samples
 
 _POINTS = 24
@@ -52,22 +57,60 @@ def among_numbers(context: Context, goal: Expr, reach: int = 0) -> Theorem:
     if goal.op in RELATIONS and (difference := normal_form(gap(goal)).rational) is not None:
         if not RELATIONS[goal.op](0, difference):
             raise Stuck
-        return context.by(rules.combination, goal, ())
-    facts = [fact.conclusion for fact in context.facts if is_a_formula(fact.conclusion)]
-    linked = _linked(goal, [fact for fact in facts if unknown_terms(fact)], reach)
-    names = named(context, (term for formula in (*linked, goal) for term in unknown_terms(formula)), goal)
-    values: dict[Expr, Expr] = {**names}
-    claim, hypothesis = replace(goal, values), all_of(*(replace(fact, values) for fact in linked))
-    kept = {fact for fact in facts if fact.is_plain or not (claim.is_plain or unknown_terms(fact))}
-    bare = context.without({fact.conclusion for fact in context.facts} - kept)
+        for x, y in (goal.args, goal.args[::-1]) if goal.op == "==" else ():
+            if context.recall(defined(x)) and covers(x, y):
+                context.by(rules.simplification, x, y)
+        return context.recall(goal) or context.by(rules.combination, goal, (), each=of_a_kind)
+    bare, hypothesis, claim, names = _abstracted(context, goal, reach)
     there = bare.assuming(hypothesis)
-    if claim.is_plain and _samples(there).refute(claim):
+    if claim.is_plain and context.depth and _samples(there).refute(claim):
         raise Stuck
-    for term in names:
-        context.at_depth(0).prove(real(term) if kind(term) <= Kind.COMPLEX else defined(term))
     there.prove(claim)
+    for term in names:
+        if (needed := real(term)if kind(term) <= Kind.COMPLEX else defined(term)) is not TRUE:
+            of_a_kind(context, needed)
     found = for_those_values(context.at_depth(0), bare.by(rules.implication, implies(hypothesis, claim)), names)
     return context.recall(goal) or context.by(rules.restatement, found.conclusion, goal)
+
+
+def of_a_kind(context: Context, claim: Expr) -> Theorem:
+    """That a term is defined or real, for which its unknown terms are taken one by one."""
+    [term] = claim.args
+    if known := context.recall(claim):
+        return known
+    if any(node.op in EXTREMA for node in evaluated_parts(term)):
+        return context.at_depth(2).prove(claim)
+    if term in unknown_terms(term) or not unknown_terms(term):
+        return without_other_sums(context, term).holds(claim) or plainly(context, claim)
+    if has(term, KIND_CLAIMS[claim.op]) is not claim:
+        return context.by(rules.by_form, claim, each=of_a_kind)
+    if claim.op == "Defined" and (needed := requirements(term)) and needed[1] is TRUE:
+        return context.by(rules.well_defined, term, (), each=of_a_kind)
+    return plainly_true(context, claim) or plainly(context, claim)
+
+
+def plainly_true(context: Context, goal: Expr) -> Theorem | None:
+    """As ``Context.holds``, which would be slow to fail among facts about means and sums."""
+    with suppress(*FAILURES):
+        return among_numbers(context.at_depth(0), goal)
+    return None
+
+
+def range_of(context: Context, term: Expr) -> Range | None:
+    bare, hypothesis, formula, _ = _abstracted(context.at_depth(0), term, 0)
+    there = bare.assuming(hypothesis)
+    return ranges(there).range(formula) if there.holds(real(formula)) else None
+
+
+def _abstracted(context: Context, tree: Expr, reach: int) -> tuple[Context, Expr, Expr, dict[Expr, Symbol]]:
+    """The context without unknown terms; and with names for them, what it said of them, and the tree."""
+    facts = [fact.conclusion for fact in context.facts if is_a_formula(fact.conclusion)]
+    linked = _linked(tree, [fact for fact in facts if unknown_terms(fact)], reach)
+    names = named(context, (term for formula in (*linked, tree) for term in unknown_terms(formula)), tree)
+    values: dict[Expr, Expr] = {**names}
+    formula, hypothesis = replace(tree, values), all_of(*(replace(fact, values) for fact in linked))
+    kept = {fact for fact in facts if not unknown_terms(fact) and (fact.is_plain or not formula.is_plain)}
+    return context.without({fact.conclusion for fact in context.facts} - kept), hypothesis, formula, names
 
 
 def _samples(context: Context) -> Samples:

@@ -61,9 +61,7 @@ def combinations(moments: Moments, goal: Expr) -> list[Combination]:
 def _units(moments: Moments) -> list[Expr]:
     """Terms whose total is 1, over which a constant may be shared out."""
     space = moments.space
-    given = ((node, right_side(equation)) for node, equation in moments.values.items() if isinstance(node, Binder))
-    weights = [space.body(node) for node, value in given if value is ONE and isinstance(node, Binder)]
-    return [ONE, *weights] if space.is_random else [*weights, 1 / space.size]
+    return [ONE, *space.weights] if space.is_random else [*space.weights, 1 / space.size]
 
 
 def _collected(space: Space, parts: list[Part]) -> Combination:

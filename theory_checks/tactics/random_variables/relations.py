@@ -13,13 +13,13 @@ from ...semantics.definedness import defined, evaluated_parts, is_against_infini
 from ...terms.build import call, replace
 from ...terms.logic import ORDERS, at_most
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Call, Expr
+from ...terms.tree import ONE, ZERO, Call, Expr, Kind
 from ..context import FAILURES, Context, Hopeless, Stuck
 from .chernoff import by_chernoff
 from .classical import hints
 from .existence import without_assumptions
 from .moments import Moments, has_means, moments_of
-from .numbers import among_numbers, unknown_terms
+from .numbers import among_numbers, plainly_true, unknown_terms
 from .pointwise import by_a_combination, combinations, slopes
 from .spaces import Space, is_a_finite_sum
 
@@ -29,9 +29,9 @@ _FIRST_SHARE, _GROWTH, _ROUNDS_ALONE = 12_000, 1.7, 3
 
 def between_means(context: Context, goal: Expr) -> Theorem | None:
     """The other tactics take a mean for an unknown, so they wait some rounds."""
-    there = without_assumptions(context.deeper(1).at_depth(context.depth + 1))
-    if is_against_infinity(goal):
+    if is_against_infinity(goal) or not any(x.kind is Kind.FUNCTION for x in goal.free):
         return None
+    there = without_assumptions(in_a_search(context))
     with context.trying():
         moments = moments_of(Space.of_outcomes(there), goal)
         moments.context.at_depth(there.depth).prove(defined(goal))
@@ -40,6 +40,14 @@ def between_means(context: Context, goal: Expr) -> Theorem | None:
         return by_moments(moments, goal, there.depth)
     context.search.cutoffs += 1
     raise Hopeless if context.depth <= _ROUNDS_ALONE and not _has_extrema(goal) else Stuck
+
+
+def in_a_search(context: Context) -> Context:
+    """These methods are not for side conditions. The cheap tactics are slow to fail on the statement, so it skips them."""
+    if not context.depth:
+        context.search.cutoffs += 1
+        raise Hopeless if context.search.nesting == 1 else Stuck
+    return context.at_depth(context.depth + 1)
 
 
 def _has_extrema(goal: Expr) -> bool:
@@ -150,7 +158,7 @@ def _through(moments: Moments, context: Context, goal: Expr, fact: Expr) -> Theo
         for node in sorted(own.keys() & given.keys(), key=lambda node: (-node.size, hash(node)))[:1]:
             c = canonical(own[node] / given[node])
             rest = Call(goal.op, (ZERO, canonical(gap(goal) - c * gap(fact))))
-            if node in space.totals_in(rest) or not (sign := context.holds(at_most(0, c))):
+            if node in space.totals_in(rest) or not (sign := plainly_true(context, at_most(0, c))):
                 continue
             there = moments.known(rest).at_depth(context.depth)
             attempts = [*_pointwise(moments, there, rest), partial(over_indices, there, rest)]

@@ -19,14 +19,14 @@ from ...terms.general import OUTCOME, mean
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, equal
 from ...terms.sets import OUTCOMES, constraints, integer_range
-from ...terms.signatures import KIND_CLAIMS
+from ...terms.signatures import EXTREMA, KIND_CLAIMS
 from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Operand, Symbol, lift, walk
 from ..context import FAILURES, Context, Method, plainly
+from ..logic import without_other_sums
 from ..matching import statement_of
-from ..ranges import ranges
 from ..rewriting import flipped, left_side, right_side
-from .numbers import among_numbers, is_a_formula
+from .numbers import among_numbers, is_a_formula, of_a_kind, plainly_true, range_of
 
 Part = tuple[Expr, Expr]
 """A coefficient, and a term that varies with the point."""
@@ -56,6 +56,13 @@ class Space:
         return at_a_point(self.context, self.point, self.domain)
 
     @property
+    def weights(self) -> list[Expr]:
+        """The terms whose totals are given to be 1."""
+        facts = (fact.conclusion for fact in self.context.facts)
+        ones = (fact.args[0] for fact in facts if fact.op == "==" and fact.args[1] is ONE)
+        return [self.body(node) for one in ones for node in self.totals_in(one) if node is one]
+
+    @property
     def size(self) -> Expr:
         """The total of 1."""
         return ONE if self.is_random else canonical(self.domain.args[1] - self.domain.args[0] + 1)
@@ -81,7 +88,7 @@ class Space:
     def has_a_total(self, body: Expr) -> bool:
         if self.is_random:
             return bool(self.context.holds(defined(mean(body))))
-        return bool(self.inside.holds(defined(body)))
+        return _succeeds(everywhere, self.inside, defined(body))
 
     def parts(self, body: Expr) -> tuple[list[Part], Expr]:
         """The monomials that vary, each with its coefficient; and the rest."""
@@ -141,7 +148,7 @@ class Space:
         """A relation whose gap is the sum of the gaps of some theorems, or of multiples of the gaps of known formulas."""
         pairs = ((ONE, each.conclusion) if isinstance(each, Theorem) else each for each in reasons)
         terms = tuple((c, ((formula, 1),)) for c, formula in pairs)
-        return self.context.recall(goal) or self.context.at_depth(0).by(rules.combination, goal, terms)
+        return self.context.recall(goal) or self.context.at_depth(0).by(rules.combination, goal, terms, each=everywhere)
 
     def ends(self, term: Expr) -> tuple[Expr | None, Expr | None]:
         """Constants below and above a real term: those that a fact gives, or else those of its range."""
@@ -160,10 +167,16 @@ class Space:
                     highs.append(high + shift)
                 elif low is term:
                     highs.append(high)
-        found = ranges(self.inside).range(term) if self.inside.holds(defined(term)) else None
+        found = range_of(self.inside, term)
         for listed, end in zip((lows, highs), found[:2] if found else (), strict=False):
             listed += [Number(rational(end))] if is_finite(end) else []
         return (lows[0] if lows else None), (highs[0] if highs else None)
+
+
+def _succeeds(method: Method, context: Context, goal: Expr) -> bool:
+    with suppress(*FAILURES):
+        return bool(method(context, goal))
+    return False
 
 
 def _as_binder(node: Expr) -> Binder:
@@ -216,11 +229,10 @@ def everywhere(context: Context, goal: Expr, each: Method | None = None, index: 
         found = everywhere(at_a_point(context, x, goal.args[0]), body_at(goal, x), each, index)
         return context.by(rules.generalisation, goal, x, each=lambda *_: found)
     if goal.op in KIND_CLAIMS:
-        return plainly(context, goal)
-    if isinstance(goal, Binder) and goal.op != "ForAll":
-        for fact in (fact.conclusion for fact in context.facts if fact.conclusion.op == goal.op):
-            if standardised(fact) is standardised(goal):
-                return context.by(rules.restatement, fact, goal)
+        return of_a_kind(context, goal)
+    for fact in (fact.conclusion for fact in context.facts if fact.conclusion.op == goal.op and not goal.is_plain):
+        if standardised(fact) is standardised(goal):
+            return context.by(rules.restatement, fact, goal)
     if goal.op == "==" and goal.args[1].op == "Piecewise" and len(goal.args[1].args) == 2:
         return _with_a_guard(context, goal)
     if each and (theorem := each(context, goal)):

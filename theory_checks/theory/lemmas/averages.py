@@ -7,6 +7,8 @@ from ._averages import of_averages, of_random
 
 _MEANS = "Defined(E{X}); Defined(E{Y}); Defined(E{Z})"
 _SIGNS, _CAUCHY = f"All{{0 <= X}}; All{{0 <= Y}}; {_MEANS}", "the Cauchy-Schwarz inequality"
+_WEIGHTS = "ForAll(k in l..m, 0 <= w(k)); Sum(w(k), (k, l, m)) == 1"
+_WEIGHTED = "{}, w in partial(integers, complexes); l, m in integers"
 _ASSOCIATION = "Chebyshev's association inequality"
 CONVEX_SETS = {
     "line": ("reals", "Real(X)"),
@@ -49,6 +51,8 @@ LEMMAS = [
     *of_averages("hoeffding", "E{exp(s*X)} <= exp(s*E{X} + s**2*(b - a)**2/8)", "s, a, b in reals",
                  "All{a <= X}; All{X <= b}", "Hoeffding's lemma"),
     *_jensen(),
+    Lemma("sum_weights", "ForAll(k in l..m, w(k) <= 1)", "w in partial(integers, complexes); l, m in integers", _WEIGHTS),
+    Lemma("sum_positive", "0 < Sum(w(k)*X(k), (k, l, m))", _WEIGHTED.format("X"), f"{_WEIGHTS}; ForAll(k in l..m, 0 < X(k))"),
     of_random("mean_association", "Expect(X)*Expect(Y) <= Expect(X*Y)", "",
               "Surely(Real(X) and Real(Y)); Defined(Expect(X)); Defined(Expect(Y)); Defined(Expect(X*Y));"
               "Surely(ForAll(x, y in reals, Implies(x == X and y == Y, Surely(0 <= (X - x)*(Y - y)))))", _ASSOCIATION),
