@@ -40,6 +40,7 @@ OF_LAWS = [name for name, lemma in TABLE.items() if "Expect(" in lemma.statement
 BEYOND_BALLS = {
     r"(blocks|matrix_\w+|semidefinite|spectral)\.": "eigenvectors are not rational: test_matrix_lemmas.py uses floats",
     r"convexity\.projection_": "they speak of every member of a set: test_projections.py tries some",
+    r"averages\.mean_association": "it speaks of two outcomes at once: test_association.py tries sorted tables",
     r"norms\.frame_": "the entries that exist are not on a grid: test_laws.py computes them",
     r"substitutions\.(tangent_up|of_tangent_)": "an end is a pole of the tangent: test_substitutions.py uses SciPy",
 }
@@ -125,8 +126,16 @@ def examine_whole(statement, effort):
     return len(search.tested(wanted // 5)), None
 
 
+VARIANTS = (
+    r"(independence|random_variables|integrable)\.(vector_|.*_(0[12]|1[02]|21)_of_3)|averages\..*_con(cave|vex_[fal])"
+)
+"""Lemmas that a loop makes from the same text as one that the quick run tests."""
+
+
 def is_put_off(name):
     """A lemma of convexity comes for each shape of domain. The quick run takes one shape, and the long run all."""
+    if re.match(VARIANTS, name):
+        return not IS_LONG
     kind = re.sub(r"_(vectors_)?(line|from|above|up_to|below|closed|(left_|right_)?open)$", "", name)
     shapes = [other for other in (f"{kind}_closed", f"{kind}_line", f"{kind}_vectors_closed") if other in TABLE]
     return not IS_LONG and name.startswith("convexity.") and shapes[:1] not in ([], [name])

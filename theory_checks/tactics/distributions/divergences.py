@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import permutations
 
 from ...kernel import rules
-from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import standardised
 from ...semantics.definedness import defined, evaluated_parts, is_against_infinity
-from ...terms.build import call, replace
 from ...terms.arithmetic import multiply
+from ...terms.build import call, replace
 from ...terms.logic import ORDERS, RELATIONS, at_most, equal
 from ...terms.sorts import shape
-from ...terms.tree import ONE, Binder, Expr, Kind, Symbol, walk
+from ...terms.tree import ONE, Binder, Expr, walk
 from ..context import FAILURES, Context, Hopeless, Stuck
 from ..random_variables.numbers import among_numbers, plainly_true, unknown_terms
 from ..random_variables.relations import in_a_search, over_indices
@@ -56,7 +54,9 @@ def on_the_simplex(context: Context, goal: Expr) -> Theorem | None:
 
 def _as_sums(context: Context, goal: Expr) -> Theorem:
     context = context.knowing(*_between_distances(context.at_depth(0), goal))
-    facts = [f.conclusion for f in context.facts if f.conclusion.op in RELATIONS and not is_against_infinity(f.conclusion)]
+    facts = [
+        f.conclusion for f in context.facts if f.conclusion.op in RELATIONS and not is_against_infinity(f.conclusion)
+    ]
     changed = {fact: equations for fact in facts if (equations := _definitions(context, fact))}
     there = context.without(changed).knowing(*(rewritten(context, fact, each) for fact, each in changed.items()))
     equations = _definitions(context, goal)
@@ -72,8 +72,14 @@ def _definitions(context: Context, formula: Expr) -> list[Theorem]:
         if node.op in MEASURES:
             equation = context.by(rules.unfolding, node)
             inner = _definitions(context, right_side(equation)) if node.op == "TV" else []
-            found.append(chained(context, equation, rewritten(context, right_side(equation), inner)) if inner else equation)
-        elif node.op in ("dot", "norm", "**") and not vectors.isdisjoint(walk(node)) and not any(map(is_a_finite_sum, walk(node))):
+            found.append(
+                chained(context, equation, rewritten(context, right_side(equation), inner)) if inner else equation
+            )
+        elif (
+            node.op in ("dot", "norm", "**")
+            and not vectors.isdisjoint(walk(node))
+            and not any(map(is_a_finite_sum, walk(node)))
+        ):
             found += filter(None, [scattered(context, node, with_roots=node.op == "norm" and node.args[1:] != ())])
     return found
 
@@ -104,10 +110,10 @@ def _lemma(context: Context, name: str, **values: Expr) -> Theorem:
 
 def _by_convexity(context: Context, goal: Expr) -> Theorem | None:
     """A divergence between mixtures is at most the sum of those between their parts."""
-    for node in (node for node in unknown_terms(goal) if node.op in ("KL", "TV") and goal.op in ORDERS):
+    for node in (node for node in unknown_terms(goal) if node.op in MEASURES and goal.op in ORDERS):
         with context.trying(3 / 4):
             bound = _of_mixtures(context.at_depth(0), node)
-            claim = replace(goal, {node: right_side(bound)})
+            claim = replace(goal, {node: left_side(bound) if node.op == "entropy" else right_side(bound)})
             among_numbers(context.knowing(bound).assuming(claim), goal, 1)
             found = plainly_true(context, claim) or _as_sums(context, claim)
             return among_numbers(context.knowing(bound, found), goal, 1)
@@ -115,6 +121,8 @@ def _by_convexity(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _of_mixtures(context: Context, node: Expr) -> Theorem:
+    if node.op == "entropy":
+        return _entropy_of_a_mixture(context, node)
     p, q = node.args
     if node.op == "KL" and p.op == q.op == "+" and len(p.args) == len(q.args) == 2:
         parts = [_of_multiples(context, call("KL", *pair)) for pair in zip(p.args, q.args, strict=True)]
@@ -132,6 +140,20 @@ def _of_mixtures(context: Context, node: Expr) -> Theorem:
     return space.combined(at_most(node, right_side(equation)), bound, equation)
 
 
+def _entropy_of_a_mixture(context: Context, node: Expr) -> Theorem:
+    [p] = node.args
+    if p.op == "+" and len(p.args) == 2:
+        (s, u), (t, v) = map(_as_a_multiple, p.args)
+        found = _lemma(context, "entropy_of_two", s=s, u=u, t=t, v=v)
+    elif isinstance(p, Binder) and is_a_finite_sum(p):
+        space = Space.of_indices(context, p.args, node)
+        w, f = _as_a_multiple(space.body(p))
+        found = space.lemma("divergences.entropy_of_sums", w=w, f=f, a=p.args[0], b=p.args[1])
+    else:
+        raise Stuck
+    return rewritten(context, found.conclusion, [equal_by_algebra(context, right_side(found), node)])
+
+
 def _of_multiples(context: Context, node: Expr) -> Theorem:
     """The divergence between multiples of one distribution, or between one multiple of two."""
     (s, u), (t, v) = map(_as_a_multiple, node.args)
@@ -139,7 +161,9 @@ def _of_multiples(context: Context, node: Expr) -> Theorem:
         found = _lemma(context, f"{node.op.lower()}_along", s=s, t=t, u=u)
         mass = next(part for part in evaluated_parts(right_side(found)) if part.op == "Sum")
         ones = (f.conclusion for f in context.facts if standardised(f.conclusion) is standardised(equal(mass, 1)))
-        found = rewritten(context, found.conclusion, [context.by(rules.restatement, f, equal(mass, 1)) for f in ones][:1])
+        found = rewritten(
+            context, found.conclusion, [context.by(rules.restatement, f, equal(mass, 1)) for f in ones][:1]
+        )
     elif s is t and node.op == "KL":
         found = _lemma(context, "kl_scaled", s=s, u=u, v=v)
     else:

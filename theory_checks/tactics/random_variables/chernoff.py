@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import product
 
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom
 from ...polynomial.normal import canonical, normal_form
-from ...semantics.definedness import defined, evaluated_parts
-from ...terms.build import body_at, call, lambda_, substitute
+from ...semantics.definedness import evaluated_parts
+from ...terms.build import body_at, call
 from ...terms.general import OUTCOME, mean
 from ...terms.logic import ORDERS, at_most, less, negate
 from ...terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, walk
-from ..context import FAILURES, Context, Stuck, plainly
+from ..context import FAILURES, Context, Stuck
 from ..probability.inequalities import event_of
 from ..rewriting import right_side
-from .independence import family_of, independent_terms
+from .independence import family_of, independent_terms, pair
 from .moments import moments_of
 from .numbers import among_numbers
 from .spaces import Space, everywhere, is_a_finite_sum
@@ -61,7 +60,9 @@ def _by_a_majorant(name: str) -> Source:
         values = {"y": s * x, "a": s * high} if name == "bernstein" else {"y": x, "s": s, "b": high}
         found = space.inside.lemma(f"chernoff.{name}", everywhere, **values)
         power, majorant = found.conclusion.args
-        return space.lemma("chernoff.majorant", lambda there, goal: there.knowing(found).holds(goal), X=power.args[0], Y=majorant - 1)
+        return space.lemma(
+            "chernoff.majorant", lambda there, goal: there.knowing(found).holds(goal), X=power.args[0], Y=majorant - 1
+        )
 
     return source
 
@@ -72,10 +73,14 @@ _SOURCES = [_as_given, _by_hoeffding, *map(_by_a_majorant, ("chord", "bernstein"
 def exponential_bound(space: Space, exponent: Expr, source: Source) -> Theorem:
     """``Expect(exp(exponent)) <= exp(c)``, for a multiple of one variable or of a sum of independent ones."""
     parts, _ = space.parts(exponent)
-    if len(parts) != 1:
+    if not parts or parts[2:]:
         raise Stuck
-    [(s, x)] = parts
-    if isinstance(x, Binder) and is_a_finite_sum(x):
+    (s, x), (t, y) = parts[0], parts[-1]
+    if parts[1:]:
+        pair(space, x, y, "Independent", "IID")
+        c, e = (right_side(exponential_bound(space, each, source)).args[0] for each in (s * x, t * y))
+        found = space.lemma("chernoff.pair", X=x, Y=y, s=s, t=t, c=c, e=e)
+    elif isinstance(x, Binder) and is_a_finite_sum(x):
         indices = Space.of_indices(space.context, x.args, exponent)
         term = indices.body(x)
         indices = indices.within(indices.context.knowing(independent_terms(indices, term)))
@@ -97,7 +102,13 @@ def _at_most(context: Context, found: Theorem, bound: Expr) -> Theorem:
     """From ``x <= exp(c)``, that x is at most the bound."""
     x, power = found.conclusion.args
     context.prove(at_most(power.args[0], logarithm := canonical(call("log", bound))))
-    return context.lemma("chernoff.exponent", lambda there, goal: _respelt(there, goal, at_most(power.args[0], logarithm)), x=x, c=power.args[0], b=bound)
+    return context.lemma(
+        "chernoff.exponent",
+        lambda there, goal: _respelt(there, goal, at_most(power.args[0], logarithm)),
+        x=x,
+        c=power.args[0],
+        b=bound,
+    )
 
 
 def _respelt(context: Context, goal: Expr, known: Expr) -> Theorem | None:
@@ -136,7 +147,11 @@ def _tail(space: Space, body: Expr, bound: Expr, source: Source, is_upper: bool)
     sides = [size.args[0], -size.args[0]] if size.op == "Abs" else [size]
     share = canonical((bound if is_upper else 1 - bound) / len(sides))
     rate = canonical(-call("log", share))
-    if not any(node.op in ("exp", "log", "**") and not space.varies(node) for node in walk(bound, event) if node.op != "**" or node.args[1].free):
+    if not any(
+        node.op in ("exp", "log", "**") and not space.varies(node)
+        for node in walk(bound, event)
+        if node.op != "**" or node.args[1].free
+    ):
         raise Stuck
     tails = [_one_tail(space, level, side, share, rate, source) for side in sides]
     parts = [(ONE, space.body(node)) for tail in tails for node in space.totals_in(tail.conclusion.args[0])]

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, permutations, product
+from itertools import combinations, permutations
 
 from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts
+from ...semantics.definitions import inner_product, size_of
 from ...terms.build import body_at, call, replace, substitute
 from ...terms.general import OUTCOME
 from ...terms.logic import ORDERS, any_of, at_most, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, Operand, Symbol, walk
+from ...terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, Operand, as_integer, walk
 from ..context import Context, Method, Stuck, plainly
 from ..logic import split
-from .independence import variables_in
-from ..instances import instances, opaque_terms
 from ..probability.inequalities import event_of
 from ..rewriting import left_side, rewritten_back, right_side
+from .independence import family_of, variables_in
 from .moments import Moments
 from .numbers import among_numbers, is_a_formula, plainly_true, unknown_terms
-from .spaces import Space, at_a_point, everywhere
+from .spaces import at_a_point, everywhere
 
 Hint = Callable[[], Theorem]
 _TWO, _MOST_BODIES = Number(2), 8
@@ -33,7 +33,7 @@ class Averages:
 
     def __init__(self, moments: Moments, goal: Expr, weight: Expr) -> None:
         self.moments, self.goal, self.weight = moments, goal, weight
-        self.space = space = moments.space.within(moments.known(goal).at_depth(1))
+        self.space = space = moments.space.within(moments.known(goal).at_depth(3))
         nodes = [*space.totals_in(goal), *moments.stated, *moments.values]
         bodies = {canonical(space.body(node)): space.body(node) for node in nodes if isinstance(node, Binder)}
         terms = (self._unweighted(body) for body in bodies.values() if space.varies(body))
@@ -72,7 +72,7 @@ class Averages:
 
     def hints(self) -> Iterator[Hint]:
         methods = self._spreads, self._jensen, self._holder, self._hoeffding, self._cauchy_schwarz, self._events
-        for method in (*methods, self._association):
+        for method in (*methods, self._association, self._function_classes):
             yield from method()
 
     def _averaged(self, body: Expr) -> Theorem:
@@ -106,15 +106,42 @@ class Averages:
                 for x in (v.args[1] for v in values if v.args[0] is f and len(v.args) == 2 and self.space.varies(v)):
                     yield partial(self.lemma, name, f=f, X=x, U=x, a=low, b=high)
 
+    def _function_classes(self) -> Iterator[Hint]:
+        """What a condition on a function says between a random point and a fixed one, such as its mean."""
+        nodes = [*walk(self.goal, *self.terms)]
+        for fact in (each.conclusion for each in self.space.context.facts):
+            if isinstance(fact, Binder) and fact.op in ("Smooth", "StronglyConvex", "Convex", "Lipschitz"):
+                points = {
+                    canonical(n.args[1]): n.args[1]
+                    for n in nodes
+                    if n.op == "apply" and n.args[:-1] == fact.body.args[:1]
+                }
+                fixed = [x for x in points.values() if not self.space.varies(x)]
+                for y in filter(self.space.varies, points.values()):
+                    for x in fixed or [self.average(y)]:
+                        yield from (partial(self._from_the_class, each) for each in _slacks(fact, x, y))
+
+    def _from_the_class(self, slack: Expr) -> Theorem:
+        self.space.inside.prove(at_most(ZERO, slack))
+        return self._averaged(slack)
+
     def _holder(self) -> Iterator[Hint]:
         """With the exponents to which the goal raises its totals."""
         raised = [(term, r) for term in self.scalars for r in self._exponents(term) if self._is_not_negative(term)]
         for (x, r), (y, s) in combinations(raised, 2):
             if x is not y and normal_form(r + s).rational in (1, None):
-                yield from (partial(self.lemma, "holder", _powers, X=x, Y=y, Z=z, r=r, s=s) for z in self.scalars if z not in (x, y))
+                yield from (
+                    partial(self.lemma, "holder", _powers, X=x, Y=y, Z=z, r=r, s=s)
+                    for z in self.scalars
+                    if z not in (x, y)
+                )
         for x, z in permutations(self.scalars, 2):
             (base, p), (other, q) = _as_a_power(x), _as_a_power(z)
-            if canonical(base) is canonical(other) and self.space.context.holds(less(q, p)) and self._is_not_negative(base):
+            if (
+                canonical(base) is canonical(other)
+                and self.space.context.holds(less(q, p))
+                and self._is_not_negative(base)
+            ):
                 yield partial(self.lemma, "holder", _powers, X=x, Y=ONE, Z=z, r=q / p, s=1 - q / p)
         sizes = [(base.args[0], p) for base, p in map(_as_a_power, self.scalars) if base.op == "Abs" and p is not ONE]
         for (z, r), (x, _), (y, _) in permutations(sizes, 3):
@@ -124,9 +151,7 @@ class Averages:
     def _exponents(self, term: Expr) -> Iterator[Expr]:
         node = canonical(self.average(term))
         for part in evaluated_parts(self.goal):
-            if part.op == "**" and canonical(part.args[0]) is node and not isinstance(part.args[1], Number):
-                yield part.args[1]
-            elif part.op == "**" and canonical(part.args[0]) is node and part.args[1].value < 1:
+            if part.op == "**" and canonical(part.args[0]) is node and as_integer(part.args[1]) is None:
                 yield part.args[1]
 
     def _hoeffding(self) -> Iterator[Hint]:
@@ -157,9 +182,16 @@ class Averages:
         squares = [term for term in self.scalars if _root(term)]
         for indicator in self.scalars:
             if (event := event_of(indicator)) and event.op in ORDERS:
+                if isinstance(largest := event.args[1], Binder) and largest.op == "Sup" and largest.args[0].op == "..":
+                    name, (low, high) = f"chernoff.{'strict_' * (event.op == '<')}union", largest.args[0].args
+                    terms = family_of(largest.variable, largest.body)
+                    yield partial(self.space.lemma, name, F=terms, a=low, b=high, c=event.args[0])
+                    continue
                 excess = event.args[1] - event.args[0]
                 for z, y in (excess, indicator), (-excess, 1 - indicator):
-                    yield from (partial(self._bounded_by, "one_sided_cauchy_schwarz", x, y, z) for x in (*squares, z**2))
+                    yield from (
+                        partial(self._bounded_by, "one_sided_cauchy_schwarz", x, y, z) for x in (*squares, z**2)
+                    )
                 for (level, size), y in (event.args, indicator), (event.args[::-1], 1 - indicator):
                     if not self.space.varies(level):
                         square = size.args[0] ** 2 if size.op == "Abs" else size**2
@@ -191,6 +223,16 @@ class Averages:
             among_numbers(there, direct, 1)
         found = rewritten_back(there, claim, equations)
         return context.by(rules.generalisation, goal, x, each=lambda *_: found)
+
+
+def _slacks(condition: Binder, x: Expr, y: Expr) -> list[Expr]:
+    domain, *constants = condition.args
+    rise, distance = body_at(condition, y) - body_at(condition, x), size_of(y - x)
+    if condition.op == "Lipschitz":
+        return [constants[0] ** 2 * distance**2 - rise**2, *(constants[0] * distance + s * rise for s in (1, -1))]
+    excess = rise - inner_product(Binder("grad", condition.variable, condition.body, (domain, x)), y - x)
+    curve = constants[0] / 2 * distance**2 if constants else ZERO
+    return [curve - excess if condition.op == "Smooth" else excess - curve]
 
 
 def _by_monotone_functions(context: Context, goal: Expr) -> Theorem:

@@ -17,7 +17,7 @@ from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Expr, Kind, Number, as_integer, walk
 from ..context import FAILURES, Context, Hopeless, Stuck
-from .independence import by_independence
+from .independence import by_independence, by_the_same_law
 from .numbers import among_numbers, plainly_true, unknown_terms
 from .spaces import Space, everywhere, is_a_finite_sum, said_of, zero_like
 
@@ -148,12 +148,12 @@ class Means:
         space, args = self.space, body.args
         base = args[0] if body.op == "**" and args[1] is _TWO else None
         if isinstance(body, Binder) and is_a_finite_sum(body):
-            self._of_a_family(f"random_variables.{'vector_' * bool(shape(body))}sum", body)
+            self._of_a_family(f"random_variables.{'vector_' * bool(shape(body))}sum", body, body)
         elif base and isinstance(inner := base.args[0] if _is_a_length(base) else base, Binder):
             if is_a_finite_sum(inner):
-                self._of_a_family(f"integrable.{'vector_' * bool(shape(inner))}square_of_sum", inner)
+                self._of_a_family(f"integrable.{'vector_' * bool(shape(inner))}square_of_sum", inner, body)
         elif isinstance(body, Binder) and body.op in EXTREMA and body.args[0].op == "..":
-            self._of_a_family(f"integrable.{body.op.lower()}", Binder("Sum", body.variable, body.body, body.args[0].args))
+            self._of_a_family(f"integrable.{body.op.lower()}", body, body)
         elif body.op in ("Abs", "Max", "Min"):
             self._require(*args)
             space.lemma(f"integrable.{body.op.lower()}", X=args[0], Y=args[-1])
@@ -167,9 +167,11 @@ class Means:
         elif body.op == "*" and not shape(body):
             self._of_a_product(body)
 
-    def _of_a_family(self, name: str, node: Binder) -> None:
+    def _of_a_family(self, name: str, node: Binder, body: Expr) -> None:
+        low, high = node.args[0].args if node.op in EXTREMA else node.args
         terms = lambda_(node.variable, lambda_(OUTCOME, node.body))
-        self.space.lemma(name, F=terms, G=terms, a=node.args[0], b=node.args[1])
+        found = self.space.lemma(name, F=terms, G=terms, a=low, b=high).conclusion.args[0]
+        self.context.by(rules.restatement, defined(found), defined(mean(body)))
 
     def _of_an_inner_product(self, body: Expr) -> None:
         u, v = sorted(body.args, key=lambda side: not self.space.varies(side))
@@ -183,7 +185,7 @@ class Means:
 
     def _of_a_product(self, body: Expr) -> None:
         if not all(map(self.space.varies, body.args)) or by_independence(self.space, body, self.exists):
-            return
+            return None
         for place, x in enumerate(body.args):
             y = multiply(*body.args[:place], *body.args[place + 1 :])
             if self.is_bounded(x) and self.exists(y):
@@ -242,6 +244,8 @@ class Means:
 
     def _from_others(self, body: Expr) -> None:
         """It is what is left of a body that has a mean, or of its root; or it is no larger than one."""
+        if by_the_same_law(self.space, body):
+            return None
         own = {term for term in unknown_terms(body) if self.space.varies(term)}
         related = [s for s in self._known(body) if own & {*walk(canonical(body_at(s.node, OUTCOME)), s.node.body)}]
         for method in self._as_the_rest, self._as_smaller:
@@ -272,6 +276,8 @@ class Means:
     def _as_smaller(self, body: Expr, stated: _Stated) -> None:
         larger = body_at(stated.node, OUTCOME)
         if shape(body) or shape(larger) or normal_form(body).monomial is None or not _is_a_power(larger):
+            raise Stuck
+        if body.op == "**" and not plainly_true(self.context, at_most(body.args[1], larger.args[1])):
             raise Stuck
         self._use(stated)
         with self.context.with_own_work(_WORK_ON_A_POWER):

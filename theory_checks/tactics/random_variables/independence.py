@@ -54,7 +54,7 @@ def _place(family: Expr, variable: Expr) -> Expr | None:
     return None
 
 
-def _pair(space: Space, s: Expr, t: Expr, *ops: str) -> None:
+def pair(space: Space, s: Expr, t: Expr, *ops: str) -> None:
     """Shows that two variables are as the first of the ``ops`` says."""
     for op, collection in _collections(space.context, *ops):
         name, items = f"{_prefix(s)}{op.lower()}", collection.args
@@ -82,7 +82,7 @@ def by_independence(space: Space, body: Expr, has_a_mean: Callable[[Expr], bool]
         return None
     s, t = variables
     with suppress(*FAILURES):
-        _pair(space, s, t, "Independent", "IID")
+        pair(space, s, t, "Independent", "IID")
         if body.op == "dot" and {*body.args} == {s, t} and has_a_mean(s) and has_a_mean(t):
             return space.lemma("independence.dot", U=s, V=t)
         first = tuple(power for power in monomial if s in variables_in(power[0].tree))
@@ -101,7 +101,11 @@ def by_the_same_law(space: Space, body: Expr) -> Theorem | None:
     variables = variables_in(body)
     for _, collection in _collections(space.context, "IID") if len(variables) == 1 else ():
         [s], is_a_family = variables, isinstance(collection, Binder)
-        first = body_at(collection, collection.args[0].args[0]) if isinstance(collection, Binder) else collection.args[0]
+        if s.op != "apply":
+            break
+        first = (
+            body_at(collection, collection.args[0].args[0]) if isinstance(collection, Binder) else collection.args[0]
+        )
         if canonical(s) is canonical(first) or (shape(body) and body is not s):
             continue
         with suppress(*FAILURES):
@@ -109,7 +113,7 @@ def by_the_same_law(space: Space, body: Expr) -> Theorem | None:
             if isinstance(collection, Binder) and (i := _place(collection, s)):
                 values |= _of_the_family(collection) | {"i": i, "G": _of_the_family(collection)["H"]}
             else:
-                _pair(space, s, first, "IID")
+                pair(space, s, first, "IID")
             name = "independence.same_mean" if shape(body) else f"{_prefix(s)}same_law"
             f = as_a_function(space.context, body, s)
             return space.lemma(name + "_as_first" * is_a_family, f=f, **values)

@@ -1,22 +1,22 @@
 """Writes each total through the totals of monomials, and gathers what is known of those."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 
+from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
-from ...polynomial.forms import Atom, Form
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts, is_against_infinity, real
-from ...terms.build import call, replace
-from ...terms.general import OUTCOME
-from ...terms.logic import RELATIONS, at_most, equal, less
+from ...terms.build import call
+from ...terms.logic import RELATIONS, any_of, at_most, equal, less, negate
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Number, as_integer, walk
-from ..context import FAILURES, Context, Stuck
-from ..rewriting import chained, equal_by_algebra, flipped, rewritten, right_side, simplified
+from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, as_integer, walk
+from ..context import FAILURES, Context
 from ..logic import without_other_sums
+from ..rewriting import chained, equal_by_algebra, flipped, rewritten, right_side, simplified
 from .existence import indices_in
-from .independence import by_independence, by_the_same_law, family_of, square_of_a_sum
+from .independence import by_independence, by_the_same_law, family_of, independent_terms, square_of_a_sum
 from .numbers import among_numbers, plainly_true
 from .spaces import Space, everywhere, is_a_finite_sum, said_of
 
@@ -38,10 +38,13 @@ class Moments:
         self.values, self._expansions, self._bounded = dict[Expr, Theorem](), dict[Expr, Theorem | None](), set[Expr]()
         context, indices = space.context.at_depth(0), indices_in(*trees)
         if space.is_random and not any(map(has_sums, trees)):  # To read them would lead under one sum after another.
-            context = context.without({f.conclusion for f in context.facts if has_means(f.conclusion) and has_sums(f.conclusion)})
+            context = context.without(
+                {f.conclusion for f in context.facts if has_means(f.conclusion) and has_sums(f.conclusion)}
+            )
         for _ in range(2 if indices else 0):  # A fact may have two indices.
             context = context.knowing(*(each for fact in context.facts for each in said_of(context, fact, indices)))
-        self.space = space.within(context)
+        self.space = space.within(context.knowing(*_decided(context)))
+        context = self.context
         formulas = (fact.conclusion for fact in context.facts)
         given = [f for f in formulas if f.op in RELATIONS and not is_against_infinity(f) and space.totals_in(f)]
         for weight in () if space.is_random else self.space.weights:
@@ -147,30 +150,47 @@ class Moments:
             return found
         if not space.is_random:
             return None
-        if isinstance(body, Binder) and is_a_finite_sum(body):
-            terms, name = family_of(body.variable, body.body), f"random_variables.{'vector_' * bool(shape(body))}sum"
-            return space.lemma(name, F=terms, G=terms, a=body.args[0], b=body.args[1])
+        if isinstance(body, Binder) and body.op in ("Sum", "Product") and {*body.args}.isdisjoint(INFINITIES):
+            return self._of_a_family(body)
         if body.op == "**" and body.args[1] is Number(2):
             base = body.args[0].args[0] if body.args[0].op == "norm" and not body.args[0].args[1:] else body.args[0]
             if isinstance(base, Binder) and is_a_finite_sum(base):
                 return square_of_a_sum(space, base)
         return by_independence(space, body, space.has_a_total) or by_the_same_law(space, body)
 
+    def _of_a_family(self, body: Binder) -> Theorem:
+        space, (low, high) = self.space, body.args
+        terms, name = family_of(body.variable, body.body), f"random_variables.{'vector_' * bool(shape(body))}sum"
+        if body.op == "Product":
+            indices = Space.of_indices(space.context, body.args, body)
+            there = indices.context.knowing(independent_terms(indices, indices.body(body)))
+            return indices.within(there).lemma("independence.product_of_family", F=terms, a=low, b=high)
+        indices = Space.of_indices(space.inside, body.args, body)
+        if has_sums(body.body) and (equation := moments_of(indices, body).expanded(body)):
+            return self._equal_to(body, equation)
+        return space.lemma(name, F=terms, G=terms, a=low, b=high)
+
     def _simplified(self, body: Expr) -> Theorem | None:
         """So that ``Abs(p - q)`` and ``Abs(q - p)``, or ``sqrt(p*q)`` and ``sqrt(p)*sqrt(q)``, give one moment."""
         space, inside = self.space, without_other_sums(self.space.inside, ONE)
-        if not shape(body) and any(node.op in ("Abs", "sqrt") or (node.op == "**" and as_integer(node.args[1]) is None) for node in evaluated_parts(body)):
+        if not shape(body) and any(
+            node.op in ("Abs", "sqrt") or (node.op == "**" and as_integer(node.args[1]) is None)
+            for node in evaluated_parts(body)
+        ):
             everywhere(inside, defined(body))
-            other = right_side(equation := simplified(inside, body))
-            if canonical(other) is not body:
-                if space.is_random:  # The new body has a mean, as the old one has.
-                    space.law("congruence", other, lambda there, _: flipped(there, equation), g=body)
-                return space.law("congruence", body, g=other)
+            if canonical(right_side(equation := simplified(inside, body))) is not body:
+                return self._equal_to(body, equation)
         if body.op in ("Min", "Max") and not space.is_random:
             (x, y), sign = body.args, 1 if body.op == "Max" else -1
             other = (x + y + sign * call("Abs", x - y)) / 2
             return space.law("congruence", body, lambda there, goal: among_numbers(there.at_depth(2), goal), g=other)
         return None
+
+    def _equal_to(self, body: Expr, equation: Theorem) -> Theorem:
+        space, other = self.space, right_side(equation)
+        if space.is_random:  # The new body has a mean, as the old one has.
+            space.law("congruence", other, lambda there, _: flipped(there, equation), g=body)
+        return space.law("congruence", body, g=other)
 
     def _along_a_vector(self, body: Expr) -> Theorem | None:
         """The total of an inner product with a constant vector, from the total of the other."""
@@ -225,10 +245,19 @@ class Moments:
         if not plainly_true(space.inside, at_most(ZERO, body)):
             return None
         for weight in () if space.is_random else space.weights:
-            if plainly_true(space.inside, less(ZERO, term := canonical(body / weight))):
+            if plainly_true(space.inside, any_of(at_most(weight, ZERO), less(ZERO, body))):
                 low, high = space.domain.args
-                return space.lemma("averages.sum_positive", X=term, w=weight, l=low, m=high)
+                return space.lemma("averages.sum_positive", X=body, w=weight, l=low, m=high)
         return space.law("nonnegative", body)
+
+
+def _decided(context: Context) -> Iterator[Theorem]:
+    """The second of two alternatives on means, where the first plainly fails, as in ``i == j or Cov(...) == 0``."""
+    for fact in (each.conclusion for each in context.facts if each.conclusion.op == "or"):
+        first, second = fact.args[0], any_of(*fact.args[1:])
+        if first.is_plain and has_means(second) and plainly_true(context, negate(first)):
+            refuted = context.assuming(first).by(rules.contradiction, first, second)
+            yield context.by(rules.cases, fact, second, each=lambda *_: refuted)  # noqa: B023
 
 
 def moments_of(space: Space, *trees: Expr) -> Moments:

@@ -67,7 +67,7 @@ def among_numbers(context: Context, goal: Expr, reach: int = 0) -> Theorem:
         raise Stuck
     there.prove(claim)
     for term in names:
-        if (needed := real(term)if kind(term) <= Kind.COMPLEX else defined(term)) is not TRUE:
+        if (needed := real(term) if kind(term) <= Kind.COMPLEX else defined(term)) is not TRUE:
             of_a_kind(context, needed)
     found = for_those_values(context.at_depth(0), bare.by(rules.implication, implies(hypothesis, claim)), names)
     return context.recall(goal) or context.by(rules.restatement, found.conclusion, goal)
@@ -81,7 +81,9 @@ def of_a_kind(context: Context, claim: Expr) -> Theorem:
     if any(node.op in EXTREMA for node in evaluated_parts(term)):
         return context.at_depth(2).prove(claim)
     if term in unknown_terms(term) or not unknown_terms(term):
-        return without_other_sums(context, term).holds(claim) or plainly(context, claim)
+        bare = context.without({fact.conclusion for fact in context.facts if not fact.conclusion.is_plain})
+        found = bare.holds(claim) if term.op == "index" or term.is_plain else None
+        return found or without_other_sums(context, term).holds(claim) or plainly(context, claim)
     if has(term, KIND_CLAIMS[claim.op]) is not claim:
         return context.by(rules.by_form, claim, each=of_a_kind)
     if claim.op == "Defined" and (needed := requirements(term)) and needed[1] is TRUE:

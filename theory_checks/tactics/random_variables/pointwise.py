@@ -19,7 +19,6 @@ from ...terms.build import replace, substitute
 from ...terms.sorts import shape
 from ...terms.tree import ONE, ZERO, Binder, Expr, walk
 from ..context import FAILURES, Context, Method
-from ..rewriting import right_side
 from .moments import Moments, has_means
 from .numbers import named, unknown_terms
 from .spaces import Part, Space
@@ -61,7 +60,10 @@ def combinations(moments: Moments, goal: Expr) -> list[Combination]:
 def _units(moments: Moments) -> list[Expr]:
     """Terms whose total is 1, over which a constant may be shared out."""
     space = moments.space
-    return [ONE, *space.weights] if space.is_random else [*space.weights, 1 / space.size]
+    if space.is_random:
+        return [ONE, *space.weights]
+    weights = space.weights
+    return [*weights, 1 / space.size, *[add(*weights) / 2] * (len(weights) == 2)]
 
 
 def _collected(space: Space, parts: list[Part]) -> Combination:
@@ -83,8 +85,12 @@ def _with_multipliers(moments: Moments, start: Combination, unit: Expr) -> Itera
     for u in (u for u in variables if u is not unit):
         for control in canonical(unit * u), u:
             node = canonical(space.total(control))
-            is_known = node in moments.values or node in walk(start.body, *moments.stated) or control is u
-            if u not in controls and (is_known or control in (t for _, t in start.parts)) and space.has_a_total(control):
+            is_known = space.is_random or node in moments.values or node in walk(start.body, *moments.stated)
+            if (
+                u not in controls
+                and (is_known or control in (t for _, t in start.parts))
+                and space.has_a_total(control)
+            ):
                 controls[u] = control, moments.value(space.total(control))
 
     def at(term: Expr, values: dict[Expr, Expr]) -> Expr:
@@ -114,4 +120,6 @@ def _away_from_0(term: Expr) -> Expr:
 def by_a_combination(moments: Moments, context: Context, goal: Expr, chosen: Combination, each: Method) -> Theorem:
     found = moments.space.within(context).averaged(chosen.parts, chosen.rest, goal.op, each)
     theorem = moments.space.within(context).combined(goal, moments.expanded_fact(found.conclusion))
-    return context.by(rules.remark, "the mean of a pointwise bound" if moments.space.is_random else "term by term", theorem.conclusion)
+    return context.by(
+        rules.remark, "the mean of a pointwise bound" if moments.space.is_random else "term by term", theorem.conclusion
+    )

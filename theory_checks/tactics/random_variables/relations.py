@@ -7,23 +7,25 @@ from functools import partial
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
-from ...polynomial.normal import canonical, normal_form
+from ...polynomial.normal import canonical
 from ...semantics.calculus import NoDerivative
 from ...semantics.definedness import defined, evaluated_parts, is_against_infinity
-from ...terms.build import call, replace
+from ...terms.build import replace
 from ...terms.logic import ORDERS, at_most
+from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, ZERO, Call, Expr, Kind
 from ..context import FAILURES, Context, Hopeless, Stuck
 from .chernoff import by_chernoff
 from .classical import hints
 from .existence import without_assumptions
-from .moments import Moments, has_means, moments_of
+from .moments import Moments, moments_of
 from .numbers import among_numbers, plainly_true, unknown_terms
 from .pointwise import by_a_combination, combinations, slopes
 from .spaces import Space, is_a_finite_sum
 
 Attempt = Callable[[], Theorem | None]
+_WORK_ON_A_HINT = 15_000
 _FIRST_SHARE, _GROWTH, _ROUNDS_ALONE = 12_000, 1.7, 3
 
 
@@ -43,7 +45,7 @@ def between_means(context: Context, goal: Expr) -> Theorem | None:
 
 
 def in_a_search(context: Context) -> Context:
-    """These methods are not for side conditions. The cheap tactics are slow to fail on the statement, so it skips them."""
+    """Not for side conditions. The statement itself skips the cheap tactics, which are slow to fail on it."""
     if not context.depth:
         context.search.cutoffs += 1
         raise Hopeless if context.search.nesting == 1 else Stuck
@@ -51,7 +53,7 @@ def in_a_search(context: Context) -> Context:
 
 
 def _has_extrema(goal: Expr) -> bool:
-    return any(node.op in ("Sup", "Inf") for node in evaluated_parts(goal))
+    return any(node.op in EXTREMA for node in evaluated_parts(goal))
 
 
 def by_moments(moments: Moments, goal: Expr, depth: int) -> Theorem:
@@ -89,11 +91,14 @@ def _attempts(moments: Moments, context: Context, goal: Expr) -> Iterator[Attemp
         yield partial(over_indices, context, goal)
     if shape(goal.args[0]) or goal.op == "!=":
         return
-    yield from _pointwise(moments, context, goal)
+    plainest, *others = [*_pointwise(moments, context, goal)] or [lambda: None]
+    yield plainest
     if goal.op == "==":
+        yield from others
         yield partial(_both_ways, moments, context, goal)
         return
     yield from _with_a_plainer_side(moments, context, goal)
+    yield from others
     for fact in moments.facts:
         if fact.conclusion.op in ORDERS and fact.conclusion.args[0] is not ZERO:
             yield partial(_through, moments, context, goal, fact.conclusion)
@@ -108,7 +113,7 @@ def _attempts(moments: Moments, context: Context, goal: Expr) -> Iterator[Attemp
 
 
 def _in_moments(moments: Moments, hint: Callable[[], Theorem]) -> Theorem | None:
-    with suppress(*FAILURES):
+    with moments.context.with_own_work(_WORK_ON_A_HINT), suppress(*FAILURES):
         return moments.expanded_fact(hint().conclusion)
     return None
 
@@ -120,8 +125,9 @@ def _with_hints(moments: Moments, context: Context, goal: Expr, *found: Theorem)
 
 def _pointwise(moments: Moments, context: Context, goal: Expr) -> Iterator[Attempt]:
     def at_a_point(there: Context, claim: Expr) -> Theorem | None:
-        """The term of a sum may have means of its own."""
-        return there.prove(claim) if any(moments.space.varies(t) and has_means(t) and t.op == "Mean" for t in unknown_terms(claim)) else None
+        """The term of a sum may have means of its own, and a body may have a maximum."""
+        moving = (term for term in unknown_terms(claim) if moments.space.varies(term))
+        return there.prove(claim) if any(term.op in ("Mean", *EXTREMA) for term in moving) else None
 
     for chosen in moments.context.once((combinations, goal), partial(combinations, moments, goal)):
         there = moments.known(goal, chosen.body).at_depth(context.depth)

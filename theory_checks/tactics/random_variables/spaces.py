@@ -19,14 +19,13 @@ from ...terms.general import OUTCOME, mean
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, equal
 from ...terms.sets import OUTCOMES, constraints, integer_range
-from ...terms.signatures import EXTREMA, KIND_CLAIMS
+from ...terms.signatures import KIND_CLAIMS
 from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Operand, Symbol, lift, walk
 from ..context import FAILURES, Context, Method, plainly
-from ..logic import without_other_sums
 from ..matching import statement_of
 from ..rewriting import flipped, left_side, right_side
-from .numbers import among_numbers, is_a_formula, of_a_kind, plainly_true, range_of
+from .numbers import among_numbers, is_a_formula, of_a_kind, range_of
 
 Part = tuple[Expr, Expr]
 """A coefficient, and a term that varies with the point."""
@@ -145,7 +144,7 @@ class Space:
         return self.combined(Call(op, (ZERO, right_side(equation))), sign, equation)
 
     def combined(self, goal: Expr, *reasons: Theorem | tuple[Expr, Expr]) -> Theorem:
-        """A relation whose gap is the sum of the gaps of some theorems, or of multiples of the gaps of known formulas."""
+        """A relation whose gap is the sum of the gaps of some theorems, and of multiples of known formulas."""
         pairs = ((ONE, each.conclusion) if isinstance(each, Theorem) else each for each in reasons)
         terms = tuple((c, ((formula, 1),)) for c, formula in pairs)
         return self.context.recall(goal) or self.context.at_depth(0).by(rules.combination, goal, terms, each=everywhere)
@@ -185,7 +184,7 @@ def _as_binder(node: Expr) -> Binder:
 
 
 def _sizes(node: Expr) -> tuple[Expr, ...]:
-    return shape(node) if node.op in ("apply", "symbol") and kind(node) is Kind.VECTOR else ()
+    return shape(node) if kind(node) is Kind.VECTOR else ()
 
 
 def zero_like(term: Expr) -> Expr:

@@ -10,7 +10,7 @@ _SIGNS, _CAUCHY = f"All{{0 <= X}}; All{{0 <= Y}}; {_MEANS}", "the Cauchy-Schwarz
 _WEIGHTS = "ForAll(k in l..m, 0 <= w(k)); Sum(w(k), (k, l, m)) == 1"
 _WEIGHTED = "{}, w in partial(integers, complexes); l, m in integers"
 _ASSOCIATION = "Chebyshev's association inequality"
-CONVEX_SETS = {
+_CONVEX_SETS = {
     "line": ("reals", "Real(X)"),
     "closed": ("[a, b]", "a <= X <= b"),
     "from": ("[a, oo)", "a <= X"),
@@ -20,7 +20,7 @@ CONVEX_SETS = {
 
 def _jensen() -> Iterator[Lemma]:
     for op, order in ("Convex", "<="), ("Concave", ">="):
-        for name, (domain, inside) in CONVEX_SETS.items():
+        for name, (domain, inside) in _CONVEX_SETS.items():
             ends = "".join(f"; {end} in reals" for end in "ab" if f"{end}," in domain or f" {end}]" in domain)
             yield from of_averages(
                 f"{op.lower()}_{name}",
@@ -40,7 +40,8 @@ def _jensen() -> Iterator[Lemma]:
 
 # fmt: off
 LEMMAS = [
-    *of_averages("cauchy_schwarz", "E{Z}**2 <= E{X}*E{Y}", "", f"{_SIGNS}; All{{Real(Z)}}; All{{Z**2 <= X*Y}}", _CAUCHY),
+    *of_averages("cauchy_schwarz", "E{Z}**2 <= E{X}*E{Y}", "", f"{_SIGNS}; All{{Real(Z)}}; All{{Z**2 <= X*Y}}",
+                 _CAUCHY),
     *of_averages("one_sided_cauchy_schwarz", "E{Z}**2 <= E{X}*E{Y}", "",
                  f"{_SIGNS}; All{{Z <= 0 or Z**2 <= X*Y}}; 0 <= E{{Z}}", _CAUCHY),
     *of_averages("holder", "Abs(E{Z}) <= E{X}**r*E{Y}**s", "r, s in (0, oo)",
@@ -51,15 +52,16 @@ LEMMAS = [
     *of_averages("hoeffding", "E{exp(s*X)} <= exp(s*E{X} + s**2*(b - a)**2/8)", "s, a, b in reals",
                  "All{a <= X}; All{X <= b}", "Hoeffding's lemma"),
     *_jensen(),
-    Lemma("sum_weights", "ForAll(k in l..m, w(k) <= 1)", "w in partial(integers, complexes); l, m in integers", _WEIGHTS),
-    Lemma("sum_positive", "0 < Sum(w(k)*X(k), (k, l, m))", _WEIGHTED.format("X"), f"{_WEIGHTS}; ForAll(k in l..m, 0 < X(k))"),
+    Lemma("sum_weights", "ForAll(k in l..m, w(k) <= 1)", "w in partial(integers, complexes); l, m in integers",
+          _WEIGHTS),
+    Lemma("sum_positive", "0 < Sum(X(k), (k, l, m))", _WEIGHTED.format("X"),
+          f"{_WEIGHTS}; ForAll(k in l..m, 0 <= X(k)); ForAll(k in l..m, w(k) <= 0 or 0 < X(k))"),
     of_random("mean_association", "Expect(X)*Expect(Y) <= Expect(X*Y)", "",
               "Surely(Real(X) and Real(Y)); Defined(Expect(X)); Defined(Expect(Y)); Defined(Expect(X*Y));"
               "Surely(ForAll(x, y in reals, Implies(x == X and y == Y, Surely(0 <= (X - x)*(Y - y)))))", _ASSOCIATION),
     Lemma("sum_association",
           "Sum(w(k)*X(k), (k, l, m))*Sum(w(k)*Y(k), (k, l, m)) <= Sum(w(k)*X(k)*Y(k), (k, l, m))",
-          "X, Y, w in partial(integers, complexes); l, m in integers",
-          "ForAll(k in l..m, 0 <= w(k)); Sum(w(k), (k, l, m)) == 1; ForAll(k in l..m, Real(X(k)) and Real(Y(k)));"
+          _WEIGHTED.format("X, Y"), f"{_WEIGHTS}; ForAll(k in l..m, Real(X(k)) and Real(Y(k)));"
           "ForAll(k in l..m, ForAll(j in l..m, 0 <= (X(k) - X(j))*(Y(k) - Y(j))))", _ASSOCIATION),
 ]
 # fmt: on

@@ -24,7 +24,8 @@ LEMMAS = [
     *(of_random(name.lower(), _HAS(f"{name}(X, Y)"), "", f"{_REAL}; {_HAS('X')}; {_HAS('Y')}")
       for name in ("Max", "Min")),
     *(of_random(name.lower(), _HAS(f"{name}(F[k], k in a..b)"), "a in integers; b in a..oo",
-                f"ForAll(k in a..b, Surely(Real(F[k]))); ForAll(k in a..b, {_HAS('F[k]')})") for name in ("Sup", "Inf")),
+                f"ForAll(k in a..b, Surely(Real(F[k]))); ForAll(k in a..b, {_HAS('F[k]')})")
+      for name in ("Sup", "Inf")),
     of_random("root", _HAS("X"), "", _HAS("X**2")),
     of_random("product", _HAS("X*Y"), "", f"{_HAS('X**2')}; {_HAS('Y**2')}"),
     of_random("dot", _HAS("dot(U, V)"), "", f"{_HAS('norm(U)**2')}; {_HAS('norm(V)**2')}"),
