@@ -93,6 +93,9 @@ class Averages:
         for term in self.scalars if self.space.is_random else ():
             if term.op == "norm" and not term.args[1:]:
                 yield partial(self.space.lemma, "random_variables.triangle", U=term.args[0])
+            if term.op in ("Abs", "norm") and canonical(self.average(term)) is self.goal.args[0]:
+                square, bound = (term.args[0] if term.op == "Abs" else term) ** 2, self.goal.args[1]
+                yield partial(self._averaged, bound / 2 + square / (2 * bound) - term)
             if term.op == "Abs":
                 yield from (partial(self._averaged, term + sign * term.args[0]) for sign in (1, -1))
 
@@ -187,15 +190,15 @@ class Averages:
                     terms = family_of(largest.variable, largest.body)
                     yield partial(self.space.lemma, name, F=terms, a=low, b=high, c=event.args[0])
                     continue
+                for (level, size), y in (event.args, indicator), (event.args[::-1], 1 - indicator):
+                    if not self.space.varies(level):
+                        square = size.args[0] ** 2 if size.op == "Abs" else size**2
+                        yield from (partial(self._averaged, over - y) for over in (square / level**2, size / level))
                 excess = event.args[1] - event.args[0]
                 for z, y in (excess, indicator), (-excess, 1 - indicator):
                     yield from (
                         partial(self._bounded_by, "one_sided_cauchy_schwarz", x, y, z) for x in (*squares, z**2)
                     )
-                for (level, size), y in (event.args, indicator), (event.args[::-1], 1 - indicator):
-                    if not self.space.varies(level):
-                        square = size.args[0] ** 2 if size.op == "Abs" else size**2
-                        yield from (partial(self._averaged, over - y) for over in (square / level**2, size / level))
 
     def _association(self) -> Iterator[Hint]:
         whole = {canonical(term) for term in self.scalars}

@@ -16,7 +16,7 @@ from ...terms.kinds import is_truth, kind
 from ...terms.logic import RELATIONS, all_of, implies
 from ...terms.signatures import EXTREMA, GENERAL_CALLS, KIND_CLAIMS
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import TRUE, Binder, Expr, Kind, Symbol
+from ...terms.tree import ONE, TRUE, Binder, Expr, Kind, Symbol, walk
 from ..abstraction import for_those_values
 from ..context import FAILURES, Context, Stuck, plainly
 from ..logic import without_other_sums
@@ -81,8 +81,13 @@ def of_a_kind(context: Context, claim: Expr) -> Theorem:
     if any(node.op in EXTREMA for node in evaluated_parts(term)):
         return context.at_depth(2).prove(claim)
     if term in unknown_terms(term) or not unknown_terms(term):
+        has_binders = any(isinstance(node, Binder) for node in walk(term))
         bare = context.without({fact.conclusion for fact in context.facts if not fact.conclusion.is_plain})
-        found = bare.holds(claim) if term.op == "index" or term.is_plain else None
+        for fact in (each.conclusion for each in context.facts if shape(term) and each.conclusion.op == "ForAll"):
+            if term in walk(fact):  # That a vector is defined may be said only through its entries.
+                with suppress(*FAILURES):
+                    bare.by(rules.instance, fact, ONE, each=plainly)
+        found = bare.holds(claim) if not has_binders and term.op != "apply" else bare.recall(claim)
         return found or without_other_sums(context, term).holds(claim) or plainly(context, claim)
     if has(term, KIND_CLAIMS[claim.op]) is not claim:
         return context.by(rules.by_form, claim, each=of_a_kind)

@@ -167,7 +167,7 @@ def _through(moments: Moments, context: Context, goal: Expr, fact: Expr) -> Theo
             if node in space.totals_in(rest) or not (sign := plainly_true(context, at_most(0, c))):
                 continue
             there = moments.known(rest).at_depth(context.depth)
-            attempts = [*_pointwise(moments, there, rest), partial(over_indices, there, rest)]
+            attempts: list[Attempt] = [*_pointwise(moments, there, rest), partial(over_indices, there, rest)]
             if found := _first(there, attempts):
                 terms = (ONE, ((found.conclusion, 1),)), (ONE, ((sign.conclusion, 1), (fact, 1)))
                 return context.by(rules.combination, goal, terms)
