@@ -71,13 +71,15 @@ def _shown(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _unrolled(context: Context, goal: Expr) -> Theorem | None:
-    """The recurrence for a term of a sequence of arrays, if the goal has the earlier terms in it already."""
+    """The recurrence for a term of a sequence of arrays, if the earlier terms are spoken of already."""
     terms = [node for node in evaluated_parts(goal) if node.op == "apply" and shape(node)]
+    given = (fact.conclusion for fact in context.facts if fact.step.rule is rules.assumption)
+    met = {canonical(node) for each in (goal, *given) for node in evaluated_parts(each) if node.op == "apply"}
     for fact in (fact for fact in facts_about(context, terms) if fact.op == "==" and fact.args[0].op == "apply"):
         left, right = fact.args
         earlier = {canonical(node) for node in walk(right) if node.op == "apply" and node.args[0] is left.args[0]}
         for term in (term for term in terms if canonical(term) is canonical(left)):
-            if earlier <= {*map(canonical, terms)} - {canonical(term)}:
+            if earlier <= met - {canonical(term)}:
                 return from_rows(context, equal(term, right), (1, context.prove(fact)))
     return None
 

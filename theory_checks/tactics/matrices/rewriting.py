@@ -18,7 +18,7 @@ from ...terms.kinds import kind
 from ...terms.logic import equal, unequal
 from ...terms.sorts import shape, sort_of
 from ...terms.tree import ZERO, Call, Expr, Kind, Symbol, walk
-from ..context import Context
+from ..context import Context, Method
 from ..rewriting import equal_by_algebra
 from .steps import from_rows, whatever_they_are
 from .words import UNIT, Factor, degree, factor_of, flip, is_column, is_row, rotations, summed, tree_of, words_of
@@ -56,7 +56,9 @@ class Use(NamedTuple):
 class Rewriting:
     """The search makes no theorems. Only the rules that a result rests on are proved."""
 
-    def __init__(self, context: Context, equations: Iterable[Theorem] = ()) -> None:
+    def __init__(self, context: Context, equations: Iterable[Theorem], divisors: Method | None = None) -> None:
+        """``divisors`` proves that a coefficient is not 0. Without it, only a rational may lead a rule."""
+        self.divisors = divisors
         self.context, self.rules = context, dict[Word, Rule]()
         self._waiting: list[tuple[int, int, list[Use]]] = []
         self._order, self._overlaps = count(), 0
@@ -112,7 +114,7 @@ class Rewriting:
         heappush(self._waiting, (0, next(self._order), [Use(UNIT, (), rule, (), is_transposed=True)]))
 
     def _is_not_0(self, c: Form) -> bool:
-        return c.rational is not None or bool(self.context.holds(unequal(c.top.tree, ZERO)))
+        return c.rational is not None or bool(self.divisors and self.divisors(self.context, unequal(c.top.tree, ZERO)))
 
     def _overlap(self, first: Rule, second: Rule) -> None:
         a, b = first.lead, second.lead

@@ -16,10 +16,10 @@ from ...terms.tree import ZERO, Call, Expr, Kind, Number, as_integer
 from ..context import FAILURES, Context
 from ..rewriting import chained, left_side, normalised, rewritten, rewritten_back, right_side
 from ..rewriting import simplified as simplified_scalar
-from .definite import NORMS, signs
+from .definite import NORMS, signs, with_signs
 from .determinants import factored, updates
 from .rewriting import Rewriting, Use
-from .steps import facts_about, from_rows, law, maybe, scalar_facts
+from .steps import facts_about, from_rows, in_numbers, law, maybe, scalar_facts
 from .symmetry import are_alike, equal_by_symmetry, reduced_by, symmetries
 from .words import UNIT, letters_in, readings, word_of, words_of
 
@@ -30,7 +30,7 @@ _OF_AN_ARRAY = ("det", "rank", "norm", "lambda_min", "lambda_max", "eigenvalue",
 def rewriting_for(context: Context, *trees: Expr) -> Rewriting:
     """The completed rules for the letters in some trees. They come from the facts, and from what each letter means."""
     context, letters = context.at_depth(0), letters_in(*trees)
-    given = [fact for fact in facts_about(context, letters) if fact.op == "==" and shape(fact.args[0])]
+    given = [fact for fact in facts_about(context, letters) if _is_a_rule(fact)]
     letters = letters_in(*letters, *given)
     probes = [
         (Call("inv", (rest,)), column)
@@ -46,18 +46,27 @@ def rewriting_for(context: Context, *trees: Expr) -> Rewriting:
     ]
 
     def completed() -> Rewriting:
-        found = Rewriting(context, dict.fromkeys(equations))
+        found = Rewriting(context, dict.fromkeys(equations), _by_signs_alone)
+        for word in (word for inverse, column in probes for word in words_of(inverse * column)):
+            found.multiply_out(word)
         found.complete()
-        for inverse, column in probes:
-            for word in words_of(inverse * column):
-                found.multiply_out(word)
-            found.complete()
         return found
 
     key = rewriting_for, context.assumptions, frozenset(each.conclusion for each in equations)
     rewriting = Context(context.search).once(key, completed)
     rewriting.context = context
     return rewriting
+
+
+def _is_a_rule(fact: Expr) -> bool:
+    """A recurrence for matrices is not. It is used from the later term to the earlier, whichever is longer."""
+    sizes = shape(fact.args[0]) if fact.op == "==" else ()
+    return bool(sizes) and not (sizes[1:] and fact.args[0].op == "apply")
+
+
+def _by_signs_alone(context: Context, goal: Expr) -> Theorem | None:
+    """No rewriting may be asked for while the rules are being found."""
+    return in_numbers(with_signs(context, goal), goal) if not goal.is_plain else context.holds(goal)
 
 
 def _meaning(context: Context, letter: Expr) -> list[Theorem]:
@@ -151,7 +160,7 @@ def by_rewriting(context: Context, goal: Expr) -> Theorem | None:
     """An equation whose sides have the same plainest form, or ``!=`` for a determinant that has factors."""
     left, right = goal.args
     if goal.op == "!=":
-        if shape(left) or not _changes(step := simplified(context, left)) or canonical(left) is right_side(step):
+        if left.op != "det" or canonical(left) is right_side(step := simplified(context, left)):
             return None
         there = with_simplified_facts(context.at_depth(0))
         return rewritten_back(there, goal, [step])
