@@ -72,7 +72,7 @@ TACTICS = [
         about=["block", "stack"],
     ),
     _on_matrices("matrices.blocks.with_complements", [*_RELATIONS, *_CONES]),
-    _on_matrices("matrices.relations.by_matrix_methods", [*_RELATIONS, *_CONES], depth=1),
+    _on_matrices("matrices.relations.by_matrix_methods", [*_RELATIONS, *_CONES]),
     _beyond("vectors.equations.with_scalar_facts", [*_RELATIONS, *_KINDS], needs_values=False),
     _beyond("vectors.equations.by_the_distance", ["==", "!="]),
     Tactic("signs.by_plain_ranges", _RELATIONS, "ranges"),

@@ -32,14 +32,18 @@ from .symmetry import is_symmetric, symmetric
 from .words import readings, split_product, tree_of, word_of, words_of
 
 _MOST_PAIRS = 3
+_FIRST_SHARE, _GROWTH = 30_000, 2  # The methods here share the work out once more, so they start with more.
 _ROOTS = ("norm", "frobenius", "opnorm", "sqrt", "Abs")
 
 
 def by_matrix_methods(context: Context, goal: Expr) -> Theorem | None:
     if any(node.op in ("Mean", "Expect", "Conditional") for node in evaluated_parts(goal)):
         return None
+    there = context.deeper()
     context.postpone(goal, 2)
-    return _shown(context, goal)
+    with context.trying(min(_FIRST_SHARE * _GROWTH**there.depth / (context.budget.left + 1), 3 / 4)):
+        return _shown(context, goal)
+    return None
 
 
 def _shown(context: Context, goal: Expr) -> Theorem | None:
@@ -323,11 +327,12 @@ def _classical_theorems(context: Context, goal: Expr) -> list[Theorem]:
         met = dict.fromkeys(term for each in found for term in readings(each.conclusion) if term.op == "frobenius")
         return found + [simplified(context, term**2) for term in met if any(each.op == "trace" for each in terms)]
 
-    return context.once((_classical_theorems, goal), gather)
+    depth, context = context.depth, context.at_depth(0)  # A deeper round has more work, and may find more.
+    return context.once((_classical_theorems, goal, depth), gather)
 
 
 def _by_classical_theorems(context: Context, goal: Expr) -> Theorem | None:
-    return in_numbers(with_signs(context.knowing(*_classical_theorems(context.at_depth(0), goal)), goal), goal)
+    return in_numbers(with_signs(context.knowing(*_classical_theorems(context, goal)), goal), goal)
 
 
 def _by_a_theorem_and_squares(context: Context, goal: Expr) -> Iterator[Attempt]:
@@ -338,7 +343,7 @@ def _by_a_theorem_and_squares(context: Context, goal: Expr) -> Iterator[Attempt]
         return from_rows(context, goal, (c, theorem), (1, rest))
 
     own = normal_form(gap(goal)).terms
-    for theorem in _classical_theorems(context.at_depth(0), goal):
+    for theorem in _classical_theorems(context, goal):
         terms = normal_form(gap(theorem.conclusion)).terms
         shared = [(own[monomial] / c, monomial) for monomial, c in terms.items() if monomial and monomial in own]
         for c in dict.fromkeys(c for c, monomial in shared if shared[1:] or not word_of(monomial[-1][0].tree)):

@@ -78,6 +78,8 @@ class _Passes:
         return None
 
     def _step(self, node: Expr) -> Theorem | None:
+        if node.op == "**" and kind(node) is Kind.MATRIX:  # The laws of powers are about numbers.
+            return None
         is_operator = isinstance(node, Binder) and node.op not in ("Sum", "Product")
         is_opaque = node.op == "Piecewise" or is_operator or is_whole_power(node)
         terms = [arg for arg in (() if is_opaque else operands(node)) if self._may_change(arg)]
