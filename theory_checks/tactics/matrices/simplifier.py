@@ -116,7 +116,7 @@ def _steps(context: Context, term: Expr) -> Iterator[Theorem]:
             yield from maybe(context, "matrix_algebra.expm_sum", A=first, B=add(*node.args[0].args[1:]))
         elif node.op == "Max" and node.args[1] is ZERO and node.args[0].is_plain:
             yield from maybe(context, "values.max_is_first", x=node.args[0], y=0)
-        elif node.op == "log" and node.args[0].op in ("*", "/") and any(each.op == "det" for each in readings(node)):
+        elif node.op == "log" and node.args[0].op != "det" and any(each.op == "det" for each in readings(node)):
             yield from filter(_changes, [simplified_scalar(context.knowing(*signs(context, [node])), node)])
         elif node in found and (step := _plainer(context, node, term)):
             yield step

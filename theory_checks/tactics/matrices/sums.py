@@ -15,6 +15,8 @@ from ..instances import instances
 from ..sums.operators import Operator
 from .words import UNIT, factor_of, flip, letters_in, readings, tree_of, word_of
 
+_WORK_ON_A_BOUND = 20_000
+
 
 def between_sums(context: Context, terms: list[Expr]) -> Iterator[Theorem]:
     """``trace(Sum(F)*W) == Sum(trace(F*W))``, for each W that makes one side of it a term that occurs."""
@@ -56,4 +58,6 @@ def from_bounded_terms(context: Context, total: Expr) -> Iterator[Theorem]:
     bounds = {each.args[0]: each.args[1] for each in given if each.op == "<=" and each.args[0] in terms}
     if bounds and operator.k not in (largest := replace(operator.body, bounds)).free:
         goal = at_most(total, canonical(operator.high - operator.low + 1) * largest)
-        yield from filter(None, [context.at_depth(3).attempt(goal)])
+        with context.with_own_work(_WORK_ON_A_BOUND):
+            context.at_depth(3).attempt(goal)
+        yield from filter(None, [context.recall(goal)])
