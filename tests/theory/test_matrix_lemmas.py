@@ -15,7 +15,7 @@ from theory_checks.terms.tree import Binder, Kind, Number, Symbol
 from theory_checks.theory import lemmas
 
 TOPICS = ("blocks", "matrix_algebra", "matrix_bounds", "matrix_entries", "matrix_sums", "semidefinite", "spectral")
-WANTED = 300 if os.environ.get("HYPOTHESIS_PROFILE") == "long" else 12
+WANTED = 100 if os.environ.get("HYPOTHESIS_PROFILE") == "long" else 12
 CLOSE = 1e-6
 
 

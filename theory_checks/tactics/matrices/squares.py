@@ -68,7 +68,18 @@ def _known_cones(context: Context, term: Expr) -> list[Expr]:
             found += maybe(context, f"matrix_bounds.{name}", A=node.args[0], X=node.args[0])
         for turn in rotations(word_of(node) or ()) if node.op == "trace" else ():
             found += maybe(context, "matrix_bounds.below_trace", A=factor_of(turn).tree)
-    return list(dict.fromkeys(theorem.conclusion.args[0] for theorem in found if theorem))
+    cones = list(dict.fromkeys(theorem.conclusion.args[0] for theorem in found if theorem))
+    return cones + [plainer for cone in cones if (plainer := _unwhitened(context, cone))]
+
+
+def _unwhitened(context: Context, cone: Expr) -> Expr | None:
+    """From ``eye - inv(W)*A*inv(W)``, the matrix ``W*W - A``."""
+    word = max(words_of(cone), key=len, default=())
+    if len(word) < 3 or word[0].atom != word[-1].atom or word[-1].atom.tree.op != "inv":
+        return None
+    [matrix] = word[-1].atom.tree.args
+    matrix = call("transpose", matrix) if word[-1].is_transposed else matrix
+    return plainer if context.holds(psd(plainer := call("transpose", matrix) * cone * matrix)) else None
 
 
 class _Search:
