@@ -17,7 +17,8 @@ from .matching import Values, match, solutions
 
 Results = Mapping[Theorem, str]
 """Each with what a reader would call it."""
-_MOST_PARTIAL, _MOST_INSTANCES, _CONDITION_DEPTH, _WORK_ON_AN_INSTANCE = 40, 6, 2, 15_000
+_MOST_PARTIAL, _MOST_INSTANCES, _WORK_ON_AN_INSTANCE = 40, 6, 15_000
+_CONDITION_DEPTH = 2
 _ARITHMETIC = ("+", "-", "*", "/", "and", "or", *RELATIONS)
 
 
@@ -47,7 +48,7 @@ def with_instances_for(context: Context, goal: Expr, results: Results) -> Contex
         context.budget.spend(20 + goal.size * len(_patterns(result.conclusion)))
         for values in _proposals(result.conclusion, goal):
             with suppress(*FAILURES), context.budget.at_most(_WORK_ON_AN_INSTANCE):
-                formula = _instance(context.at_depth(min(context.depth, _CONDITION_DEPTH)), result.conclusion, values)
+                formula = _instance(context, result.conclusion, values)
                 found.append(context.by(rules.remark, name, formula))
     return context.knowing(*found)
 
@@ -71,8 +72,12 @@ def _instance(context: Context, formula: Expr, values: Values) -> Expr:
     pending = [values.get(x) for x in prefix(formula)[0]]
     while formula.op == "Implies" or (formula.op == "ForAll" and pending and pending[0] is not None):
         data = (rules.modus_ponens, formula) if formula.op == "Implies" else (rules.instance, formula, pending.pop(0))
-        formula = context.by(*data, each=Context.holds).conclusion
+        formula = context.by(*data, each=_briefly).conclusion
     return formula
+
+
+def _briefly(context: Context, condition: Expr) -> Theorem:
+    return context.holds(condition) or context.at_depth(_CONDITION_DEPTH).prove(condition)
 
 
 @lru_cache(maxsize=1 << 8)

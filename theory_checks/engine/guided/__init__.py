@@ -18,7 +18,7 @@ from ..proofs import proved
 from .following import Follower
 from .scope import Gap, Premise, Scope
 
-_WORK_UNGUIDED = 150_000
+_WORK_UNGUIDED = 100_000
 
 
 def by_premises(statement: Statement, premises: Mapping[str, Statement]) -> Evidence | None:

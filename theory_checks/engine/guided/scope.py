@@ -1,10 +1,9 @@
 """What is known at one place in a guided proof, and the search for one step from there."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from heapq import heappop, heappush
-from math import inf
+from functools import partial
 from typing import Any, NamedTuple
 
 from ...budget import Budget, Exhausted
@@ -12,20 +11,30 @@ from ...errors import InputError
 from ...kernel import rules
 from ...kernel.theorem import Rule, Step, Theorem
 from ...syntax.steps import Vocabulary
-from ...tactics.context import FAILURES
+from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
 from ...tactics.known_results import Results, start_with, with_instances_for
 from ...terms.statement import Statement
 from ...terms.text import abridged
-from ...terms.tree import TRUE, Expr
+from ...terms.tree import TRUE, Binder, Expr
 from ...terms.variables import Variable
 from ...verdict import Evidence
 from .. import counterexample
 from ..proofs import Prover
+from ..routine import is_formality
+from .arithmetic import rounds_in_numbers
 
-_FIRST_WORK, _WORK, _FIRST_BOX_WORK, _BOX_WORK, _PREMISES_WAIT = 30_000, 500_000, 20_000, 600_000, 10_000
+_FIRST_WORK, _SECOND_WORK, _WORK, _FIRST_BOX_WORK, _BOX_WORK = 15_000, 80_000, 500_000, 20_000, 600_000
 _LONGEST_SHOWN = 300
-Rounds = Iterator[tuple[Theorem | None, float]]
+
+
+class _Search(NamedTuple):
+    """What one search is offered."""
+
+    hypotheses: tuple[Expr, ...]
+    facts: tuple[Theorem, ...]
+    results: Results
+    method: Callable[[Context, Expr], Iterator[Theorem | None]] = rounds
 
 
 class Gap(Exception):
@@ -70,14 +79,14 @@ class Scope:
         return Theorem(step, [*given, *(self.shown(formula, f"a condition of {place}") for formula in missing)])
 
     def shown(self, goal: Expr, place: str, text: str = "") -> Theorem:
-        """Raises ``Gap`` unless the goal follows. Fewer facts make a quicker search, so several share the work."""
+        """Raises ``Gap`` unless the goal follows. Fewer facts make a quicker search, so several are tried, with growing work."""
         text = text or abridged(goal, _LONGEST_SHOWN)
-        searches = list(self._searches(goal))
-        boxes = Prover(Statement(goal, (), self._near(goal)))
-        theorem = _first(searches, 0) or boxes.on_a_box(_FIRST_BOX_WORK) or _first(searches, _FIRST_WORK)
+        searches, boxes = self._searches(goal), Prover(Statement(goal, (), self._near(goal)))
+        first = partial(self._first, goal, searches)
+        theorem = first(_FIRST_WORK) or boxes.on_a_box(_FIRST_BOX_WORK)
         refuted = None if theorem else self._counterexample(goal, thorough=False)
         if not theorem and not refuted:
-            theorem = _first(searches, inf) or boxes.on_a_box(_BOX_WORK, may_consult=True)
+            theorem = first(_SECOND_WORK) or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
         if theorem:
             return theorem
         if refuted := refuted or self._counterexample(goal, thorough=True):
@@ -91,63 +100,65 @@ class Scope:
         )
 
     def quickly(self, goal: Expr) -> Theorem | None:
-        return _first([(0, 0, self._rounds(goal, self.hypotheses, (), {}, _FIRST_WORK))], inf)
+        return self._first(goal, [_Search(self.hypotheses, (), {})], 2 * _FIRST_WORK)
 
     def by_the_premises(self, goal: Expr, work: float) -> Theorem | None:
-        return _first([(0, 0, self._rounds(goal, self.hypotheses, (), self._claims, work))], inf)
+        searches = [_Search(self.hypotheses, (), self._claims, method) for method in (rounds_in_numbers, rounds)]
+        return self._first(goal, searches, work)
 
     @property
     def _claims(self) -> Results:
         return {premise.theorem: premise.label for premise in self.premises.values()}
 
+    @property
+    def _bounds(self) -> set[Expr]:
+        return {bound for variable in self.names.variables for bound in variable.bounds}
+
+    @property
+    def _specific(self) -> tuple[Expr, ...]:
+        """Without the conditions on whole functions and sequences, of which the steps have often drawn enough."""
+        bounds = self._bounds
+        return tuple(h for h in self.hypotheses if h in bounds or not isinstance(h, Binder) or is_formality(h))
+
     def _near(self, goal: Expr) -> tuple[Expr, ...]:
         """A step about numbers alone seldom needs what is assumed of functions or vectors."""
-        return tuple(each for each in self.hypotheses if each.is_plain or not goal.is_plain)
+        return tuple(each for each in self._specific if each.is_plain or not goal.is_plain)
 
-    def _searches(self, goal: Expr) -> Iterator[tuple[float, int, Rounds]]:
-        """The one with the premises waits a little, so that a step rests on them only if it needs them."""
-        assumed = [Theorem(Step(rules.assumption, each)) for each in self.hypotheses if each.op == "ForAll"]
+    def _searches(self, goal: Expr) -> list[_Search]:
+        """The premises come last, so that a step rests on them only where that makes it easier."""
+        assumed = (each for each in self.hypotheses if each.op == "ForAll" and not is_formality(each))
         general = {fact: "an earlier step" for fact in self.facts if fact.conclusion.op == "ForAll"}
-        general |= dict.fromkeys(assumed, "a hypothesis")
-        offers: list[tuple[tuple[Expr, ...], tuple[Theorem, ...], Results]] = [
-            (self.hypotheses, self.facts[len(self.facts) - self.latest :], {}),
-            (self._near(goal), (), {}),
-            (self.hypotheses, self.facts, {}),
-            (self.hypotheses, self.facts, general),
-            (self.hypotheses, self.facts, {**general, **self._claims}),
+        general |= {Theorem(Step(rules.assumption, each)): "a hypothesis" for each in assumed}
+        particular = tuple(fact for fact in self.facts if fact not in general)
+        searches = [
+            _Search(self._specific, particular, general, rounds_in_numbers),
+            _Search(self._specific, self.facts[len(self.facts) - self.latest :], {}),
+            _Search(self._near(goal), (), {}),
+            _Search(self._specific, particular, general),
+            _Search(self.hypotheses, (), {}),
+            _Search(self.hypotheses, self.facts, general),
+            _Search(self.hypotheses, self.facts, {**general, **self._claims}),
         ]
-        for number, offer in enumerate(offers):
-            if offer not in offers[:number]:
-                yield _PREMISES_WAIT * (len(offer[2]) > len(general)), number, self._rounds(goal, *offer, _WORK)
+        return [search for number, search in enumerate(searches) if search not in searches[:number]]
 
-    def _rounds(
-        self, goal: Expr, hypotheses: Sequence[Expr], facts: Sequence[Theorem], results: Results, work: float
-    ) -> Rounds:
-        budget = Budget(work)
-        with suppress(Exhausted, *FAILURES):
-            context = start_with(hypotheses, (*self.standing, *self.facts), budget, results)
-            context = context.knowing(*self.standing, *facts)
-            context = with_instances_for(context.at_depth(2), goal, results).at_depth(0)
-            for theorem in rounds(context, goal):
-                yield theorem, work - budget.left
+    def _first(self, goal: Expr, searches: list[_Search], work: float) -> Theorem | None:
+        """Each gets that much work. One that fails with most of it to spare is taken off the list."""
+        for search in list(searches):
+            budget = Budget(work)
+            with suppress(Exhausted, *FAILURES):
+                context = start_with(search.hypotheses, (*self.standing, *self.facts), budget, search.results)
+                context = context.knowing(*self.standing, *search.facts)
+                context = with_instances_for(context, goal, search.results)
+                if theorem := next(filter(None, search.method(context, goal)), None):
+                    return theorem
+            if budget.left > work * 7 / 8:
+                searches.remove(search)
+        return None
 
     def _counterexample(self, goal: Expr, thorough: bool) -> Evidence | None:
         """The earlier steps follow from the hypotheses, so a witness need only meet those."""
-        variables = self.names.variables
-        bounds = {bound for variable in variables for bound in variable.bounds}
+        variables, bounds = self.names.variables, self._bounds
         step = Statement(goal, variables, tuple(each for each in self.hypotheses if each not in bounds))
         with suppress(InputError):
             return counterexample(step, thorough=thorough)
         return None
-
-
-def _first(searches: list[tuple[float, int, Rounds]], pause_after: float) -> Theorem | None:
-    """Gives the next round to the search that has spent least. The list is a heap, and a later call goes on."""
-    while searches and searches[0][0] <= pause_after:
-        before, number, search = heappop(searches)
-        for theorem, spent in search:
-            if theorem:
-                return theorem
-            heappush(searches, (max(before, spent), number, search))
-            break
-    return None
