@@ -79,7 +79,9 @@ class Scope:
         return Theorem(step, [*given, *(self.shown(formula, f"a condition of {place}") for formula in missing)])
 
     def shown(self, goal: Expr, place: str, text: str = "") -> Theorem:
-        """Raises ``Gap`` unless the goal follows. Fewer facts make a quicker search, so several are tried, with growing work."""
+        """Raises ``Gap`` unless the goal follows. Several searches take turns, with growing work."""
+        if goal in self.hypotheses:
+            return Theorem(Step(rules.assumption, goal))
         text = text or abridged(goal, _LONGEST_SHOWN)
         searches, boxes = self._searches(goal), Prover(Statement(goal, (), self._near(goal)))
         first = partial(self._first, goal, searches)
@@ -125,16 +127,16 @@ class Scope:
         return tuple(each for each in self._specific if each.is_plain or not goal.is_plain)
 
     def _searches(self, goal: Expr) -> list[_Search]:
-        """The premises come last, so that a step rests on them only where that makes it easier."""
+        """Fewer facts make a quicker search. The premises come last, so that no step rests on them idly."""
         assumed = (each for each in self.hypotheses if each.op == "ForAll" and not is_formality(each))
         general = {fact: "an earlier step" for fact in self.facts if fact.conclusion.op == "ForAll"}
         general |= {Theorem(Step(rules.assumption, each)): "a hypothesis" for each in assumed}
         particular = tuple(fact for fact in self.facts if fact not in general)
         searches = [
             _Search(self._specific, particular, general, rounds_in_numbers),
+            _Search(self._specific, particular, general),
             _Search(self._specific, self.facts[len(self.facts) - self.latest :], {}),
             _Search(self._near(goal), (), {}),
-            _Search(self._specific, particular, general),
             _Search(self.hypotheses, (), {}),
             _Search(self.hypotheses, self.facts, general),
             _Search(self.hypotheses, self.facts, {**general, **self._claims}),
