@@ -19,12 +19,12 @@ WHERE = "Section 4.6"
 
 bach.parts(
     "prop5_smooth_ball",
-    "If the derivatives of f up to the order (d-1)/2 + alpha + 1 are at most eta/R^i on the ball, "
-    "then gamma2(f) <= C(d, alpha) eta.",
+    r"If the derivatives of $f$ of each order $i \le \lceil (d-1)/2 + \alpha + 1 \rceil$ are at most "
+    r"$\eta/R^i$ on the ball of radius $R$, then $\gamma_2(f) \le C(d, \alpha)\, \eta$.",
     where="Proposition 5",
     uses=["prop2_smooth_in_rkhs", "homogeneous_lift"],
-    scope="d = alpha = 1, where an explicit density gives C = 12",
-    note="The statement writes k for s once. In the parts R = eta = 1.",
+    scope="d = α = 1, where an explicit density gives C = 12",
+    note="The statement writes k for s once. In the parts R = η = 1.",
 )
 bach.claim(
     "prop5_smooth_ball.density",
@@ -36,8 +36,8 @@ bach.claim(
 bach.claim(
     "prop5_smooth_ball.norm",
     "sqrt(Integral((2*pi / cos(theta)**3)**2, (theta, -pi/4, pi/4)) / (2*pi)) + sqrt(5)*gamma2_linear(1, 1) <= 12",
-    note="The unit at the angle theta has its kink at s = tan(theta), and density 2 pi f''(s)/cos(theta)^3. The "
-    "tangent has slope at most 1 and intercept at most 2, so it lifts to a linear function of length at most sqrt(5).",
+    note="The unit at the angle θ has its kink at s = tan(θ), and density 2 π f''(s)/cos(θ)^3. The "
+    "tangent has slope at most 1 and intercept at most 2, so it lifts to a linear function of length at most √(5).",
     step_of="Proposition 5",
 )
 
@@ -52,7 +52,7 @@ def ball_grid(d, count):
     "prop5_smooth_ball_waves",
     where="Proposition 5",
     uses="prop5_smooth_ball",
-    scope="waves of frequency up to 8 on one grid, for d <= 2 and alpha <= 1",
+    scope="waves of frequency up to 8 on one grid, for d <= 2 and α <= 1",
 )
 def prop5_waves():
     """For cos(c x_1), whose derivatives up to the order s are at most c^s, interpolating a grid costs below 12 c^s."""
@@ -69,7 +69,7 @@ def prop5_waves():
     "prop5_interpolation_norms",
     where="Proposition 5",
     uses="prop5_smooth_ball",
-    scope="two functions on grids of up to 129 points, for d = alpha = 1",
+    scope="two functions on grids of up to 129 points, for d = α = 1",
 )
 def prop5_interpolation_norms():
     """On [-1, 1] with ReLU units, the norm needed to interpolate cos(x) settles as the grid is refined.
@@ -89,10 +89,12 @@ def prop5_interpolation_norms():
 
 bach.parts(
     "prop6_lipschitz_ball",
-    "A Lipschitz function on the ball is approximated at the rate of Proposition 3.",
+    r"If $f$ on the ball of radius $R$ is bounded by $\eta$ and is $(\eta/R)$-Lipschitz, then some $g$ "
+    r"with $\gamma_2(g) \le \delta$ is uniformly within $C(d, \alpha)\, \eta\, (\delta/\eta)^{-1/(\alpha + "
+    r"(d-1)/2)} \log(\delta/\eta)$ of it.",
     where="Proposition 6",
     uses=["prop3_lipschitz_rate", "homogeneous_lift"],
-    scope="for q = 2 and eta = 1, the chain rule's bound on the squared gradient of the lift f(R t/a) a^alpha stays "
+    scope="for q = 2 and η = 1, the chain rule's bound on the squared gradient of the lift f(R t/a) a^α stays "
     "below a constant on the cap; the extension beyond the cap is not checked",
     note="The hypotheses are those of the correction to prop3_hypotheses.",
 )
@@ -108,12 +110,12 @@ bach.claim(
     "prop6_error_against_budget",
     where="Proposition 6",
     uses="prop6_lipschitz_ball",
-    note="Each approximation is a kernel ridge fit on a grid, so its gamma2 is known. The error is the largest on a "
+    note="Each approximation is a kernel ridge fit on a grid, so its γ2 is known. The error is the largest on a "
     "grid that is twice as fine.",
-    scope="the cone on a grid, at six budgets, for (d, alpha) = (1, 1), (1, 2) and (2, 1)",
+    scope="the cone on a grid, at six budgets, for (d, α) = (1, 1), (1, 2) and (2, 1)",
 )
 def prop6_error_against_budget():
-    """For the cone |x| on the ball, the error at the norm delta is below delta^(-1/m) log delta, and falls faster."""
+    """For the cone |x| on the ball, the error at the norm δ is below δ^(-1/m) log δ, and falls faster."""
     for d, alpha, count in ((1, 1, 201), (1, 2, 201), (2, 1, 21)):
         grid, finer = ball_grid(d, count), ball_grid(d, 2 * count - 1)
         eigenvalues, axes = np.linalg.eigh(gram_matrix(alpha, lift(grid)))
@@ -131,11 +133,11 @@ def prop6_error_against_budget():
 
 bach.parts(
     "affine_gamma1",
-    "For |w| <= eta and |b| <= eta R, w.x + b has gamma1 at most 2 R eta if alpha = 1, and C(alpha) R eta otherwise.",
+    "For |w| <= η and |b| <= η R, w.x + b has γ1 at most 2 R η if α = 1, and C(α) R η otherwise.",
     where=WHERE,
     uses="variation_finite_sum",
     note="In the parts, t is w.x / (|w| R) and c is |w| R. The paper omits the absolute value on b.",
-    scope="the units that represent the function, and their total weight for alpha = 1",
+    scope="the units that represent the function, and their total weight for α = 1",
 )
 bach.claim(
     "affine_gamma1.relu_units",
@@ -148,14 +150,14 @@ bach.claim(
     "Abs(b + c)/sqrt(2) + Abs(b - c)/sqrt(2) <= 2",
     over=["c in [0, 1]", "b in [-1, 1]"],
     where=WHERE,
-    note="The weights of the two units, in multiples of R eta.",
+    note="The weights of the two units, in multiples of R η.",
 )
 bach.claim(
     "affine_gamma1.steps",
     "t + 1 == Integral(Piecewise((1, t > s), (0, True)), (s, -1, 1))",
     over=COSINES,
     where=WHERE,
-    note="For alpha = 0, steps of total weight 2 give t + 1, and the unit with no slope gives 1.",
+    note="For α = 0, steps of total weight 2 give t + 1, and the unit with no slope gives 1.",
 )
 bach.claim(
     "affine_gamma1.powers",
@@ -163,7 +165,7 @@ bach.claim(
     " == factorial(alpha) * (t + (alpha + 1)/2)",
     over=["alpha in 2..oo", COSINES],
     where=WHERE,
-    note="Units that are active on the whole ball give t plus a constant, with weights that depend on alpha alone.",
+    note="Units that are active on the whole ball give t plus a constant, with weights that depend on α alone.",
 )
 
 EVALUATION_BOUND = "1 / sqrt(Expect(Max(sqrt(2)*v[1], 0)**2, (v, Sphere(d + 1))))"
@@ -172,31 +174,36 @@ bach.claim(
     f"{EVALUATION_BOUND} <= sqrt(d)",
     over=SPHERES,
     where="Sections 4.6 and 5.2",
-    title="For alpha = 1, an affine function with |w| <= eta has gamma2 below sqrt(d) R eta",
+    title="For α = 1, an affine function with |w| ≤ η has γ2 below √(d) R η",
     uses=["kernel_alpha1", "prop4_gamma2"],
-    scope="f(x) = x_1 with R = eta = 1, whose gamma2 is at least the left side, f(e_1) / sqrt(k_1(e_1, e_1))",
+    scope="f(x) = x_1 with R = η = 1, whose γ2 is at least the left side, f(e_1) / √(k_1(e_1, e_1))",
     note="This takes the words of Section 5.2 literally. Read up to a constant, like the bounds around them, they "
     "are right.",
-).erratum(cause="slip", effect="Constants only: the order sqrt(d) R eta is right.")
+).erratum(
+    cause="slip",
+    effect="None: read up to a constant, as the bounds around it are, it is right.",
+    rank="misprint",
+    derived=True,
+)
 bach.parts(
     "affine_gamma2.corrected",
-    "For |w| = eta and |b| <= eta R, gamma2 lies between sqrt(d+1) R eta and 2 sqrt(2(d+1)) R eta.",
+    "For |w| = η and |b| <= η R, γ2 lies between √(d+1) R η and 2 √(2(d+1)) R η.",
     where="Sections 4.6 and 5.2",
-    scope="the values of the two bounds; the notes say why they bound gamma2",
+    scope="the values of the two bounds; the notes say why they bound γ2",
 )
 bach.claim(
     "affine_gamma2.corrected.lower",
     f"{EVALUATION_BOUND} == sqrt(d + 1)",
     over=SPHERES,
     where=WHERE,
-    note="At one end of the diameter along w, |f| is at least R eta.",
+    note="At one end of the diameter along w, |f| is at least R η.",
 )
 bach.claim(
     "affine_gamma2.corrected.upper",
     "sqrt(1 + b**2) * gamma2_linear(d, 1) <= 2*sqrt(2*(d + 1))",
     over=[SPHERES, "b in [-1, 1]"],
     where=WHERE,
-    note="In multiples of R eta, the lift of f is a linear function of length sqrt(1 + b^2).",
+    note="In multiples of R η, the lift of f is a linear function of length √(1 + b^2).",
 )
 
 
@@ -218,7 +225,7 @@ def projection_lowers_dual_norm(points, matrix, y, p):
     scope="five points of R³, s = 2 and ReLU units, through the dual norms, for p = 2 and p = 1",
 )
 def projection_transfer(points, matrix, y, p):
-    """The function Phi(W'x) on the ball of radius R has no larger gamma1 than Phi on the ball of radius R eta."""
+    """The function Φ(W'x) on the ball of radius R has no larger γ1 than Φ on the ball of radius R η."""
     return projection_lowers_dual_norm(points, matrix, y, p)
 
 
@@ -228,11 +235,12 @@ bach.define(
 )
 bach.claim(
     "lipschitz_neuron_rate",
-    "lipschitz_neuron_error(d, eta, eta * n**((d+1)/(2*d)), n) == eta * n**(-1/d) * ((d+1)/(2*d) * log(n) + 1)",
-    over=[SPHERES, "eta in (0, oo)", "n in 1..oo"],
+    "lipschitz_neuron_error(d, eta, eta * n**((d+1)/(2*d)), n) == eta * n**(-1/d) * ((d+1)/(2*d) * log(n) + 1)"
+    " <= 3*eta * n**(-1/d) * log(n)",
+    over=[SPHERES, "eta in (0, oo)", "n in 2..oo"],
     where="Section 4.7",
-    title="n ReLU units approximate a Lipschitz function to order eta n^(-1/d) log n",
+    title="At the paper's δ, the bounds of Propositions 1 and 6 for n units sum to at most 3η n^(-1/d) log n",
     uses=["prop1_units", "prop6_lipschitz_ball"],
-    note="The left side is the sum of the bounds of Propositions 6 and 1, at the paper's choice of delta.",
-    scope="the arithmetic that joins the two bounds",
+    note="The left side is the sum of the bounds of Propositions 6 and 1, at the paper's choice of δ.",
+    scope="the sum of the two bounds, each with its constant taken as 1; neither bound is checked here",
 )

@@ -15,7 +15,7 @@ bach.claim(
     " == circle_lambda(alpha, k) * cos(k*theta)",
     over=[POWERS, DEGREES, "theta in [0, 2*pi]"],
     where="Appendix C, Equation (8)",
-    title="A density p on the circle gives the function g with g_k = lambda_k p_k",
+    title="A density p on the circle gives the function g with g_k = λ_k p_k",
     uses="rkhs_kernel",
     scope="each Fourier mode of the density; Equation (8) then follows by Parseval's identity",
 )
@@ -49,10 +49,10 @@ bach.claim(
     over=[POWERS, "j in 0..oo"],
     witness={"alpha": 0, "j": 1},
     where="Appendix C.2",
-    title="The density comes from g through a positive sequence of order k^(alpha+1)",
+    title="The density comes from g through a positive sequence of order k^(α+1)",
     uses="circle_lambda_alpha0",
-).erratum(cause="misprint", effect="None: only the modulus enters the norm.", misprint=True)
-bach.parts("circle_multiplier_sign.corrected", "The factors alternate in sign, and their size has order k^(alpha+1).")
+).erratum(cause="misprint", effect="None: only the modulus enters the norm.", misprint=True, derived=True)
+bach.parts("circle_multiplier_sign.corrected", "The factors alternate in sign, and their size has order k^(α+1).")
 bach.claim(
     "circle_multiplier_sign.corrected.signs",
     "circle_lambda(alpha, degree(alpha, j)) == (-1)**j * lambda_modulus(1, alpha, degree(alpha, j))"
@@ -72,16 +72,19 @@ bach.claim(
     "circle_alpha0_norm",
     "sqrt(Integral(cos(u)**2, (u, 0, 2*pi)) / (2*pi)) / circle_lambda(0, 1) <= 1",
     where="Appendix C.3",
-    title="For alpha = 0, an odd function that is bounded by 1 and 1-Lipschitz has gamma2 at most 1",
+    title="For α = 0, an odd function that is bounded by 1 and 1-Lipschitz has γ2 at most 1",
     uses=["circle_multiplier", "circle_lambda_alpha0"],
-    scope="the function g = cos, whose gamma2 is the left side",
+    scope="the function g = cos, whose γ2 is the left side",
 ).erratum(
-    cause="slip", effect="None: the function is still in G2, and only a bound by some constant is needed."
+    cause="slip",
+    effect="None: the function is still in G2, and only a bound by some constant is needed.",
+    rank="misprint",
+    derived=True,
 ).correct(
     "1 / circle_lambda(0, 2*j + 1)**2 == pi**2 * (2*j + 1)**2",
     over="j in 0..oo",
-    title="For alpha = 0, an odd 1-Lipschitz function has gamma2 at most pi",
-    scope="each odd Fourier mode; by Equation (8), gamma2(g) is then pi times the L2 norm of the derivative of g",
+    title="For α = 0, an odd 1-Lipschitz function has γ2 at most π",
+    scope="each odd Fourier mode; by Equation (8), γ2(g) is then π times the L2 norm of the derivative of g",
 )
 
 bach.parts("power_geometric_maximum", "The maximum of r^(2k) k^(2a) over real k > 0.", where="Appendix C.3")
@@ -117,18 +120,20 @@ bach.claim(
     where="Appendix C.3",
     title="By the parity of g, the mean increment folds onto half the circle",
     uses="poisson_kernel_circle",
-    scope="the functions g(u) = cos(k u)/k at theta = 0",
+    scope="the functions g(u) = cos(k u)/k at θ = 0",
     note="The lower limits appear without their minus signs, which may be a loss in extraction. They are restored.",
 ).erratum(
     cause="antipodal",
-    effect="Constants only. For even g the step is right as an upper bound; for odd g the fold must be skipped.",
+    effect="None: for even g the step is right as an upper bound, and for odd g the fold can be skipped.",
+    rank="misprint",
+    derived=True,
 ).correct(
     "poisson(1, r, cos(u)) + poisson(1, r, -cos(u)) == 2*poisson(1, r**2, cos(2*u))"
     " and Integral(poisson(1, r, cos(v)) * (1 - cos(2*j*v)), (v, -pi, pi))"
     " == Integral(2*poisson(1, r**2, cos(2*v)) * (1 - cos(2*j*v)), (v, -pi/2, pi/2))",
     over=[RADII, "j in 1..oo", "u in reals"],
     title="For even g, the mean increment folds onto half the circle along with the kernel",
-    scope="the even Fourier modes g(u) = cos(2 j u), at theta = 0",
+    scope="the even Fourier modes g(u) = cos(2 j u), at θ = 0",
     note="The folded kernel is twice that of radius r^2, at twice the angle. For any g, skip the fold, as "
     "poisson_smoothing_circle does.",
 )
@@ -149,12 +154,12 @@ bach.claim(
     over=RADII,
     witness={"r": "1/2"},
     where="Appendix C.3",
-    title="The step from half the circle to the integral over [0, pi]",
+    title="The step from half the circle to the integral over [0, π]",
     uses="circle_chord_sine",
-    note="The left side is the integral of sqrt(2) |sin u| over [-pi/2, pi/2], taken as twice its half. Its lower "
+    note="The left side is the integral of √(2) |sin u| over [-π/2, π/2], taken as twice its half. Its lower "
     "limit appears without the minus sign, which is restored.",
-).erratum(cause="slip", effect=ABSORBED).correct(
-    f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2*sqrt(2)/pi * {SINE_INTEGRAL}", note="Keep the factor sqrt(2)."
+).erratum(cause="slip", effect=ABSORBED, rank="misprint").correct(
+    f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2*sqrt(2)/pi * {SINE_INTEGRAL}", note="Keep the factor √(2)."
 )
 
 bach.claim(
@@ -165,7 +170,7 @@ bach.claim(
     where="Appendix C.3",
     title="The change of variable t = cos(u)",
     uses="poisson_kernel_circle",
-).erratum(cause="slip", effect=ABSORBED).correct(
+).erratum(cause="slip", effect=ABSORBED, rank="misprint").correct(
     f"2/pi * {SINE_INTEGRAL} == 2/pi * Integral(poisson(1, r, t), (t, -1, 1))",
     note="The factor 2 stays, and t runs from -1. The kernel increases, so this is at most 4 times the printed value.",
 )
@@ -187,7 +192,7 @@ bach.claim(
 bach.parts(
     "poisson_smoothing_circle",
     "Poisson smoothing moves a 1-Lipschitz function by at most C (1-r) log(1/(1-r)), "
-    "which is O(delta^(-1/alpha) log delta) at the paper's choice of r.",
+    "which is O(δ^(-1/α) log δ) at the paper's choice of r.",
     where="Appendix C.3",
     uses=[
         "poisson_kernel_circle",

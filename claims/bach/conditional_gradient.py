@@ -25,13 +25,15 @@ bach.claim(
     "0 <= 2/(t + 1) <= 1",
     over="t in 0..oo",
     where="Section 2.5",
-    title="Each step is a convex combination",
+    title="The step is 2/(t+1), from t = 0",
     note="The step suits t counted from 1, and the recursion counts from 0.",
 ).erratum(
     cause="misprint",
     effect="The first iterate can leave the ball. The rate holds with the corrected step.",
     misprint=True,
-).correct("0 <= 2/(t + 2) <= 1")
+    rank="breaks",
+    derived=True,
+).correct("0 <= 2/(t + 2) <= 1", title="The step is 2/(t+2)")
 
 bach.claim(
     "fw_rate",
@@ -86,7 +88,7 @@ def fw_rate_radius(target, start):
     return holds("gap <= 2/(t + 1)", gap=gaps(exact([[1]]), exact([target]), exact([start]), "plain"), t=STEPS)
 
 
-fw_rate_radius.erratum(cause="factor_two", effect="A factor 4. The rate O(1/t) stands.")
+fw_rate_radius.erratum(cause="factor_two", effect="A factor 4. The rate O(1/t) stands.", rank="changes")
 bach.claim(
     "fw_rate_radius.corrected",
     "gap_after_step(8*L*r**2*delta**2/(t + 1), 2/(t + 2), L*(2*r*delta)**2) <= 8*L*r**2*delta**2/(t + 2)",
@@ -142,16 +144,21 @@ bach.claim(
     "delta*found <= -(delta/kappa)*best",
     over=["delta in (0, oo)", "kappa in [1, oo)", "found in [0, oo)", "best in [found, kappa*found]"],
     where="Appendix B",
-    title="The target point lowers the linearised objective as much as any point of the ball of radius δ/κ",
+    title="The target is -δ times the oracle's answer at -J'",
     note="The minus sign is applied twice. found is the product of the oracle's answer with -J', and best the "
     "largest such product on the unit ball. The left side is the product of J' with the target, printed as -δ"
     " times the answer.",
 ).erratum(
     cause="misprint",
-    effect="As printed, the target lies uphill and the line search can stall. The rest of the proof uses the "
-    "intended sign.",
+    effect="The target lies uphill, and the line search can stall.",
     misprint=True,
-).correct("-delta*found <= -(delta/kappa)*best", note="The target is +δ times the oracle's answer at -J'.")
+    rank="breaks",
+    derived=True,
+).correct(
+    "-delta*found <= -(delta/kappa)*best",
+    note="The target is +δ times the oracle's answer at -J'.",
+    title="The target is +δ times that answer",
+)
 
 bach.define("half_square(h, y) = (h - y)**2 / 2")
 bach.claim(
@@ -160,11 +167,12 @@ bach.claim(
     over=["y in [0, oo)", "radius in (0, oo)", "h in reals"],
     witness={"y": 1, "radius": "1/2", "h": 1},
     where="Appendix B",
-    title="The convexity step, where Min(y, radius) is the minimiser on the smaller ball",
+    title="By convexity, J(h) ≥ J(h*) + <J'(h), h* - h>, for the minimiser h* on the smaller ball",
     scope="J(h) = (h - y)²/2 on the line",
-    note="The two values of J are swapped.",
-).erratum(cause="misprint", effect="None: the next line is right.", misprint=True).correct(
-    "half_square(Min(y, radius), y) >= half_square(h, y) + (h - y)*(Min(y, radius) - h)"
+    note="The two values of J are swapped. The minimiser on the smaller ball is Min(y, radius).",
+).erratum(cause="misprint", effect="None: the next line is right.", misprint=True, derived=True).correct(
+    "half_square(Min(y, radius), y) >= half_square(h, y) + (h - y)*(Min(y, radius) - h)",
+    title="J(h*) ≥ J(h) + <J'(h), h* - h>",
 )
 
 bach.claim(
@@ -226,14 +234,15 @@ def approx_fw_rate(target, rho):
 
 approx_fw_rate.erratum(
     cause="slip",
-    effect="The rate O(1/t), to the optimum of the ball of radius δ/κ, stands.",
+    effect="The rate O(1/t) stands.",
+    rank="changes",
 )
 bach.claim(
     "approx_fw_rate.corrected",
     "gap_after_step(8*L*delta**2/(t + 2), 2/(t + 2), L*(2*delta)**2) <= 8*L*delta**2/(t + 3)",
     over=["t in 0..oo", *SIZES],
     where="Appendix B",
-    title="The gap is at most 8Lδ²/(t+2) for t >= 1",
+    title="The gap is at most 8Lδ²/(t+2) for t ≥ 1",
     uses="approx_fw_recursion",
     scope=INDUCTION,
 )

@@ -29,15 +29,16 @@ bach.claim(
     over=HIGH_DEGREES,
     witness={"d": 2, "alpha": 1, "j": 0},
     where=WHERE,
-    title="The order of lambda_k as k or d grows",
+    title="The order of λ_k as k or d grows",
     uses=["lambda_k_closed_form", "lambda_modulus", "stirling_formula"],
     note="The paper claims an equivalent, up to a constant, in either limit. Even the order in k fails.",
 ).erratum(
     cause="area_ratio",
-    effect="The printed form is too large by sqrt(d), from the ratio of areas, and by a spare factor k. "
+    effect="The printed form is too large by √(d), from the ratio of areas, and by a spare factor k. "
     "Only the decay in k is used later, and that is printed correctly.",
+    rank="changes",
 )
-bach.parts("lambda_stirling.corrected", "The order of lambda_k, without the spare factor k sqrt(d).", where=WHERE)
+bach.parts("lambda_stirling.corrected", "The order of λ_k, without the spare factor k √(d).", where=WHERE)
 for limit, variable in (("large_degree", "j"), ("large_dimension", "d")):
     bach.claim(
         f"lambda_stirling.corrected.{limit}",
@@ -53,9 +54,9 @@ bach.claim(
     " factorial(alpha) * 2**((d-1)/2) * gamma((d+1)/2) / pi * degree(alpha, j)**(-(d-1)/2 - alpha - 1), (j, oo))",
     over=HIGH_DEGREES,
     where="Appendices C.1 and D.2",
-    title="The decay of lambda_k in the degree",
+    title="The decay of λ_k in the degree",
     uses="lambda_k_gamma_form",
-    note="The paper leaves the constant unnamed, as C(d). It depends on alpha too.",
+    note="The paper leaves the constant unnamed, as C(d). It depends on α too.",
 )
 
 
@@ -68,17 +69,18 @@ for name, degrees, size, k, domain in (
         f"BigTheta({size}, d**(1/2 - alpha/2 - {k}/2), (d, oo))",
         over=domain,
         where=WHERE,
-        title=f"The order of lambda_k in the dimension, at the degrees {degrees} alpha",
+        title=f"The order of λ_k in the dimension, at the degrees {degrees} α",
         uses=["omega_ratio", "lambda_k_closed_form", "lambda_modulus"],
     ).erratum(
         cause="area_ratio",
-        effect="Too large by sqrt(d). In Proposition 4 this cancels, in order, against a missing 1/sqrt(d+1).",
+        effect="Too large by √(d). In Proposition 4 this cancels, in order, against a missing 1/√(d+1).",
+        rank="changes",
     ).correct(f"BigTheta({size}, d**(-alpha/2 - {k}/2), (d, oo))")
 
 
 @bach.experiment("lambda_slope", where=WHERE, uses="lambda_decay")
 def lambda_slope():
-    """Between degrees 1,000 and 10,000, log |lambda_k| falls against log k with slope -(d+1)/2 - alpha, to 1%."""
+    """Between degrees 1,000 and 10,000, log |λ_k| falls against log k with slope -(d+1)/2 - α, to 1%."""
     for d, alpha in ((1, 0), (2, 1), (5, 1), (10, 2)):
         degrees = alpha + 1 + 2 * np.unique(np.geomspace(1, 5000, 40).astype(int))
         sizes = np.abs(activation_coefficients(d + 1, alpha, degrees[-1])[degrees])

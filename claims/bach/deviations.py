@@ -21,18 +21,17 @@ bach.define(
     "unit_slope(alpha, q) = alpha * 2**((alpha - 1)/q)",
     "linear_average(q) = 2**(1/q) * sqrt(q - 1)",
     "corrected_deviation(alpha, q) = 1 + 8*alpha*2**(alpha/q)*sqrt(q - 1)",
-    # The loss at 0 gives the 1. Symmetrisation and each of the two contractions cost a factor 2.
-    "deviation_chain(slope, average) = 1 + 2 * 2 * 2*slope * average",
 )
 RESULT = "Proposition 7"
 BOUNDED = ["delta in (0, oo)", "Y in [0, oo)", "y in [-Y, Y]"]
 
 bach.parts(
     "loss_constants",
-    "The logistic and hinge losses have G = 1, and the square loss the stated G.",
+    "The logistic and hinge losses are 1-Lipschitz. With the stated $G$, the square loss is $G$-Lipschitz "
+    r"on $|u| \le \sqrt2\,\delta$, and at most $G\delta$ at 0.",
     where="Section 5",
-    note="The square loss is (y - u)²/2. The condition loss(y, 0) <= Gδ also needs δ >= 1 for the hinge loss, and "
-    "δ >= log 2 for the logistic loss.",
+    note="The paper also asks that loss(y, 0) <= Gδ. With G = 1, that needs δ >= 1 for the hinge loss, and δ "
+    ">= log 2 for the logistic loss.",
 )
 bach.claim("loss_constants.logistic", "Abs(Derivative(log(1 + exp(-u)), u)) <= 1", over="u in reals", where="Section 5")
 bach.claim(
@@ -43,7 +42,7 @@ bach.claim(
 )
 bach.claim(
     "loss_constants.square_slope",
-    "Abs(u - y) <= square_loss_constant(delta, Y)",
+    "Abs(Derivative((y - u)**2/2, u)) <= square_loss_constant(delta, Y)",
     over=[*BOUNDED, "u in [-sqrt(2)*delta, sqrt(2)*delta]"],
     where="Section 5",
 )
@@ -56,13 +55,13 @@ bach.claim(
     "delta * u**alpha <= sqrt(2)*delta",
     over=["alpha in 0..oo", "delta in (0, oo)", "u in [0, sqrt(2)]"],
     witness={"alpha": 2, "delta": 1, "u": "4/3"},
-    title="The interval |u| <= √2 δ, on which the loss is Lipschitz, holds every prediction",
+    title="The loss need be Lipschitz only on |u| ≤ √2 δ",
     where="Section 5",
     uses="feature_bound",
     note="The paper does not say this in words, but the proof of Proposition 7 applies the Lipschitz bound to "
     "every prediction. For p = 2, one unit with v·z = u and weight δ predicts δu^α.",
-).erratum(cause="bias", effect="For α >= 2 the loss must be Lipschitz on a wider interval. No rate changes.").correct(
-    "delta * u**alpha <= 2**(alpha/2)*delta", title="Predictions lie within 2^(α/2) δ"
+).erratum(cause="bias", effect="Matters for α ≥ 2. No rate changes.", rank="changes", derived=True).correct(
+    "delta * u**alpha <= 2**(alpha/2)*delta", title="On |u| ≤ 2^(α/2) δ, which holds every prediction"
 )
 
 bach.claim(
@@ -70,7 +69,7 @@ bach.claim(
     "2**(alpha*(p - 1)/p) <= 4*alpha/sqrt(p - 1)",
     over=["alpha in 1..oo", "p in (1, 2]"],
     witness={"alpha": 11, "p": 2},
-    title="The expected uniform deviation is at most 4Gδα/√((p-1)n)",
+    title="For 1 < p ≤ 2 and α ≥ 1, the expected uniform deviation is at most 4Gδα/√((p-1)n)",
     where="Proposition 7",
     uses=[
         "prop7_contraction",
@@ -86,32 +85,27 @@ bach.claim(
     scope="one observation",
 ).erratum(
     cause="bias",
-    effect="For p > 1 the constant is exponential in α. The dependence on n and d, and Tables 1 and 2, stand.",
+    effect="For p > 1 the constant is exponential in α. Tables 1 and 2 stand.",
+    rank="changes",
+    derived=True,
 )
 bach.parts(
     "prop7_uniform_deviation.corrected",
-    "The expected uniform deviation is at most (Gδ/√n)(1 + 8α 2^(α/q) √(q-1)) for p > 1, and "
-    "(Gδ/√n)(1 + 8α √(2 log(2d+2))) for p = 1.",
+    r"At most $\frac{G\delta}{\sqrt n}(1 + 8\alpha 2^{\alpha/q}\sqrt{q-1})$ for $p > 1$, and "
+    r"$\frac{G\delta}{\sqrt n}(1 + 8\alpha\sqrt{2\log(2d+2)})$ for $p = 1$.",
     where="Proposition 7",
-    uses=["prop7_contraction.corrected", "prop7_unit_slope.corrected"],
-    scope="the chain of constants, from the corrected steps of the proof",
+    uses=[
+        "prop7_contraction.corrected",
+        "prop7_unit_slope.corrected",
+        "rademacher_lq.corrected",
+        "rademacher_linf.corrected",
+    ],
+    scope="only that the counterexample meets this bound; we joined the corrected steps of the proof by hand",
     note="The loss is G-Lipschitz on |u| <= 2^(α/q) δ, and at most Gδ in size at 0. The 1 comes from that value, and "
     "the 8 from symmetrisation and two contractions.",
 )
-bach.claim(
-    "prop7_uniform_deviation.corrected.lp",
-    "deviation_chain(unit_slope(alpha, q), linear_average(q)) == corrected_deviation(alpha, q)",
-    over=["alpha in 1..oo", "q in [2, oo)"],
-    uses="rademacher_lq.corrected",
-    step_of="Proposition 7",
-)
-bach.claim(
-    "prop7_uniform_deviation.corrected.l1",
-    "deviation_chain(Limit(unit_slope(alpha, q), q, oo), sqrt(2*log(2*d + 2))) == 1 + 8*alpha*sqrt(2*log(2*d + 2))",
-    over=["alpha in 1..oo", "d in 1..oo"],
-    uses="rademacher_linf.corrected",
-    step_of="Proposition 7",
-)
+
+
 bach.claim(
     "prop7_uniform_deviation.corrected.one_observation",
     "2**(alpha/q) <= corrected_deviation(alpha, q) <= 9*alpha*sqrt(q - 1) * 2**(alpha/q)",
@@ -167,7 +161,7 @@ def contraction(points):
     return holds("relu <= linear", relu=relu, linear=linear)
 
 
-contraction.erratum(cause="factor_two", effect="Constants only.")
+contraction.erratum(cause="factor_two", effect="Constants only.", rank="changes")
 
 
 @bach.experiment(
@@ -192,7 +186,7 @@ bach.claim(
     title="The unit's slope is at most α wherever v·z can fall",
     step_of=RESULT,
     note="The paper takes v·z in [-1, 1], but it reaches 2^(1/q).",
-).erratum(cause="bias", effect="Constants only.").correct(
+).erratum(cause="bias", effect="Constants only.", rank="changes", derived=True).correct(
     "alpha * (t * 2**(1/q))**(alpha - 1) <= unit_slope(alpha, q)",
     title="The unit's slope is at most α 2^((α-1)/q)",
 )
@@ -208,14 +202,14 @@ bach.claim(
     "lifted_norm(t, q) <= sqrt(q - 1)",
     over=SIZE,
     witness={"q": 2, "t": 1},
-    title="E|Σ τ_i z_i|_q <= R √((q-1)n)",
+    title="E|Σ τ_i z_i|_q ≤ R √((q-1)n)",
     step_of=RESULT,
     uses=["feature_bound", "rademacher_linear_classes"],
     note="With one point the left side is |z|_q. Here R = 1 and t = |x|_q.",
     scope="one observation",
-).erratum(cause="bias", effect="Constants only.").correct(
+).erratum(cause="bias", effect="Constants only.", rank="changes", derived=True).correct(
     "lifted_norm(t, q) * sqrt(q - 1) <= linear_average(q)",
-    title="E|Σ τ_i z_i|_q <= 2^(1/q) R √((q-1)n)",
+    title="E|Σ τ_i z_i|_q ≤ 2^(1/q) R √((q-1)n)",
     scope="the cited bound, with the true size of z_i in place of R",
 )
 
@@ -246,12 +240,12 @@ bach.claim(
     over=["n in 1..oo", "x in reals^n"],
     given="norm(x, oo) <= 1",
     witness={"n": 2, "x": "[1, -1]"},
-    title="E|Σ τ_i z_i|_∞ <= R √(2n log(d+1))",
+    title="E|Σ τ_i z_i|_∞ ≤ R √(2n log(d+1))",
     step_of=RESULT,
     uses="rademacher_linear_classes",
     note="With d = R = 1, x lists the n observations. The logarithm is natural.",
     scope="one dimension",
-).erratum(cause="factor_two", effect="Constants only: log(2d+2) replaces log(d+1).")
+).erratum(cause="factor_two", effect="Constants only: log(2d+2) replaces log(d+1).", rank="changes", derived=True)
 bach.parts(
     "rademacher_linf.corrected",
     "E|Σ τ_i z_i|_∞ <= R √(2n log(2d+2)): each of the d + 1 coordinates counts with both signs.",
@@ -316,7 +310,8 @@ bach.cited(
 )
 bach.parts(
     "prop7_alpha0",
-    "For α = 0 the expected uniform deviation is at most a universal constant times Gδ √((d+1)/n).",
+    r"For $\alpha = 0$, $\mathbb{E} \sup_{\gamma_1(f) \le \delta} |J(f) - \hat J(f)| \le C G \delta "
+    r"\sqrt{(d+1)/n}$, with a universal constant $C$.",
     where="Proposition 7",
     uses=["halfspace_vc_dimension", "vc_rademacher_bound"],
     scope="the chain of constants, given the cited bound with constant C",

@@ -66,7 +66,7 @@ bach.claim(
     "and q**2/(Q + lambda)**2 <= q**2/Q / (lambda + least)",
     over=["least in (0, oo)", "Q in [least, oo)", "q in reals", "x in reals", "lambda in [0, oo)"],
     where=WHERE,
-    title="The dual of a convex quadratic on the ball, and the bound λ <= qᵀQ⁻¹q - λ_min(Q)",
+    title="The dual of a convex quadratic on the ball, and the bound λ ≤ qᵀQ⁻¹q - λ_min(Q)",
     scope="each coordinate's term of the Lagrangian, and of the bound on |x|², whose sum is 1 at the optimum",
 )
 
@@ -123,19 +123,20 @@ bach.claim(
     over=["top in (0, oo)", "q in (0, oo)"],
     witness={"top": 2, "q": 1},
     where=WHERE,
-    title="The optimal λ >= λ_max(Q) solves |(λI - Q)⁻¹q| = 1",
+    title="The optimal λ ≥ λ_max(Q) solves |(λI - Q)⁻¹q| = 1",
     uses="trust_region_concave",
     scope="a vector orthogonal to the top eigenvector",
     note="For Q = diag(top, 0) and the vector (0, q), the squared norm is q²/λ², which falls as λ rises from top. "
     "It can equal 1 only if it starts at 1 or more.",
 ).erratum(
     cause="hypothesis",
-    effect="No main result changes. Otherwise λ = λ_max(Q), and x is completed along the top eigenvector. "
-    "Concentric ellipsoids are such a case.",
+    effect="Fails for concentric ellipsoids. Then λ = λ_max(Q), and x is completed along that eigenvector.",
+    rank="breaks",
+    derived=True,
 ).correct(
     "secular(first, other, gap, sqrt(first**2 + other**2)) <= 1 <= secular(first, other, gap, first)",
     over=["first in (0, oo)", "other in reals", "gap in [0, oo)"],
-    title="If q has a component along the top eigenvector, the equation has a root with λ - λ_max(Q) in (0, |q|]",
+    title="Only if q has a component along the top eigenvector is there always such a root",
     scope="two dimensions",
     note="q = (first, other), and gap separates the eigenvalues. The squared norm is at least 1 where λ - λ_max(Q) "
     "is first, and at most 1 where it is |q|.",
@@ -170,11 +171,13 @@ bach.claim(
     uses=["trust_region_convex", "ellipsoid_inner_dual"],
     scope="one dimension",
     note="The distance between the centres is squared once too often. For a point reached outside the second "
-    "interval, nearest_coordinate is 1 at λ = b(reached - b).",
+    "interval, the nearest v is 1 at λ = b(reached - b).",
 ).erratum(
     cause="misprint",
     effect="A search over the printed range can miss the optimum.",
     misprint=True,
+    rank="breaks",
+    derived=True,
 ).correct(
     "b*(reached - b) <= (c + a)**2 - b**2",
     title="The optimal λ is 0, or at most (|a - b| + λ_max(A^½))² - λ_min(B)",
@@ -189,11 +192,11 @@ bach.claim(
     over=[*AXES, "mu in (lambda*a**2/(b**2 + lambda), oo)"],
     witness={"a": 1, "b": 1, "c": 1, "lambda": 1, "mu": 1},
     where=WHERE,
-    title="The maximum of the Lagrangian over u",
+    title="The last term of the dual, after the maximum over u, has the factor λ²",
     uses=["ellipsoid_inner_dual", "trust_region_concave"],
     scope="one dimension",
-).erratum(cause="factor_two", effect="No main result changes. The printed formula overestimates the distance.").correct(
-    f"{AT_MAXIMUM} == {FIRST_TERMS} + {LAST_TERM} / 2"
+).erratum(cause="factor_two", effect="The distance is overestimated.", rank="breaks", derived=True).correct(
+    f"{AT_MAXIMUM} == {FIRST_TERMS} + {LAST_TERM} / 2", title="It has the factor λ²/2"
 )
 
 bach.claim(
@@ -208,7 +211,7 @@ bach.claim(
     note="The matrix lacks its inverse. The ellipses have semi-axes (1, 3/4) and (3, 4), and centres (2, 15/4) "
     "apart. The optimum has λ = 5, μ = 5/4 and w = (1, 1) (ellipsoid_direction.optimum). Parallel vectors "
     "have equal cross products.",
-).erratum(cause="misprint", effect="No main result changes.", misprint=True).correct(
+).erratum(cause="misprint", effect="The direction found is wrong.", misprint=True, rank="breaks", derived=True).correct(
     "separation(a, b, c, lambda, mu) * (1 + b**2/lambda - a**2/mu) == c",
     over=[*AXES, "mu in (lambda*a**2/(b**2 + lambda), oo)"],
     title="At the optimum, w is (I + B/λ - A/μ)⁻¹(a - b)",

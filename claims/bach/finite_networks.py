@@ -19,7 +19,8 @@ bach.cited(
 
 bach.parts(
     "prop1_units",
-    "C(d) ε^(-2d/(d+3)) units approximate g uniformly within ε γ1(g).",
+    r"For $\alpha = 1$ and $0 < \varepsilon < 1/2$, each $g \in \mathcal{G}_1$ is uniformly within "
+    r"$\varepsilon \gamma_1(g)$ of a network of at most $C(d)\, \varepsilon^{-2d/(d+3)}$ units.",
     where="Proposition 1",
     uses=["zonoid_approximation", "prop1_split", "prop1_exponents"],
     scope="the count of units, two zonotopes and a linear part, given the cited bound for each zonotope",
@@ -50,7 +51,7 @@ bach.claim(
     title="Two units of direction q/|q|, with weights |q| and -|q|, give the linear remainder u = q·z",
     uses="relu_abs_identity",
     note="The second unit's direction lacks its minus sign.",
-).erratum(cause="misprint", effect="None.", misprint=True).correct(
+).erratum(cause="misprint", effect="None.", misprint=True, derived=True).correct(
     "size*Max(u/size, 0) - size*Max(-u/size, 0) == u",
     title="Units of directions q/|q| and -q/|q|, with weights |q| and -|q|, give the linear remainder u = q·z",
 )

@@ -33,7 +33,13 @@ bach.claim(
     note="S^0 has two points, and slicing S^d by latitude gives the recurrence. Together they determine the areas.",
 )
 
-bach.parts("harmonic_dimension", "The harmonics of degree k on S^d span a space of dimension N(d, k).", where=WHERE)
+bach.parts(
+    "harmonic_dimension",
+    "The harmonics of degree k on S^d span a space of dimension N(d, k).",
+    where=WHERE,
+    scope="that the formula counts the forms of degree k less those of degree k - 2; that the Laplacian maps "
+    "the first onto the second is not checked",
+)
 bach.claim(
     "harmonic_dimension.forms",
     "harmonic_count(d, k) == binomial(k + d, d) - binomial(k + d - 2, d)",
@@ -64,7 +70,7 @@ bach.claim(
     "(1 - t**2)*Derivative(P(d, k, t), (t, 2)) - d*t*Derivative(P(d, k, t), t) == -k*(k + d - 1) * P(d, k, t)",
     over=[SPHERES, DEGREES, COSINES],
     where=WHERE,
-    title="Harmonics are eigenfunctions of the Laplacian",
+    title="Zonal harmonics are eigenfunctions of the Laplacian",
     uses="rodrigues",
     note="The left side is the sphere's Laplacian of the zonal harmonic, whose rotations span all those of degree k.",
 )
@@ -154,11 +160,11 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where=WHERE,
-    title="The formula for g_1 reproduces linear functions",
+    title="The linear part g_1 has the factor d",
     uses="harmonic_projection_parseval",
     note="For g(x) = w.x, the printed formula returns g times the left side.",
-).erratum(cause="second_moment", effect=UNUSED).correct(
-    f"(d + 1) * {mean('t**2')} == 1", note="The factor is N(d, 1) = d + 1."
+).erratum(cause="second_moment", effect=UNUSED, rank="misprint", derived=True).correct(
+    f"(d + 1) * {mean('t**2')} == 1", note="The factor is N(d, 1) = d + 1.", title="It has the factor d + 1"
 )
 
 RIDGE_HARMONIC_NORM = f"(N(d, k) * c)**2 * {mean('P(d, k, t)**2')}"
@@ -168,9 +174,9 @@ bach.claim(
     over=[SPHERES, DEGREES, "c in reals", "s in [-1, 1]"],
     witness={"d": 2, "k": 1, "c": "1/3", "s": 0},
     where="Appendices D.1 and D.5",
-    title="The squared norm of a harmonic of g(x) = phi(v.x)",
+    title="The squared norm of a harmonic of g(x) = φ(v.x)",
     uses=["funk_hecke", "addition_formula"],
-    note="c is the mean of phi(t) P_k(t), so that g_k = N(d, k) c P_k(v.x); phi(t) = t has c = 1/3 at d = 2 and k "
+    note="c is the mean of φ(t) P_k(t), so that g_k = N(d, k) c P_k(v.x); φ(t) = t has c = 1/3 at d = 2 and k "
     "= 1. The printed norm depends on the point x, through s = v.x.",
 ).erratum(cause="misprint", effect="None: Appendix D.5 uses only the order in k.", misprint=True).correct(
     f"{RIDGE_HARMONIC_NORM} == c**2 * N(d, k)",

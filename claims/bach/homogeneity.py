@@ -8,7 +8,7 @@ SIZE = ["q in [2, oo)", "t in [0, 1]"]
 
 bach.parts(
     "feature_bound",
-    "|z|_q <= √2 R, so every unit, and every f with γ1(f) <= 1, has square at most 2^α.",
+    r"$\|z\|_q \le \sqrt2 R$, so the square of every unit is at most $2^\alpha$.",
     where="Section 3",
 )
 bach.claim(
@@ -31,7 +31,7 @@ bach.claim(
     "l1_l2_comparison",
     "norm(v, 1) <= sqrt(m)*norm(v)",
     over=["m in 1..oo", "v in reals^m"],
-    title="|v|_1 <= √m |v|_2 for a vector with m non-zero entries",
+    title="|v|_1 ≤ √m |v|_2 for a vector with m non-zero entries",
     where="Sections 3 and 5.3",
 )
 
@@ -46,10 +46,10 @@ bach.claim(
     note="With R = 1 the units for p = 1 are at most 1, so each value of a function is at most its γ1 for p = 1. "
     "The unit (wx + b)₊^α has γ1 at most (w² + b²)^(α/2) for p = 2.",
     scope="one unit in one dimension",
-).erratum(cause="bias", effect="Constants only.").correct(
+).erratum(cause="bias", effect="Constants only.", rank="changes", derived=True).correct(
     "norm(v)**alpha <= norm(v, p)**alpha <= (d + 1)**(alpha/2) * norm(v)**alpha",
     over=["d in 1..oo", "alpha in 0..oo", "p in [1, 2]", "v in reals^(d + 1)"],
-    title="The norms γ1 for p in [1, 2] differ by a factor of at most (d+1)^(α/2)",
+    title="By a factor of at most (d+1)^(α/2)",
     uses=["dual_norm", "l1_l2_comparison"],
     note="v holds the d input weights and the bias.",
     scope="the cost of rescaling one unit, which bounds the ratio for every mixture",
@@ -58,8 +58,8 @@ bach.claim(
 BALL = ["R in (0, oo)", "r in [0, R]"]
 bach.parts(
     "homogeneous_lift",
-    "A measure that represents g on the sphere represents f(x) = (1 + |x|²/R²)^(α/2) g((x, R)/|(x, R)|) on the ball, "
-    "and g(t, a) = a^α f(Rt/a) on the cap a >= 1/√2.",
+    r"Each unit on the ball is $(1 + \|x\|^2/R^2)^{\alpha/2}$ times the same unit at $(x, R)/\|(x, R)\|$, "
+    r"which lies on the cap $a \ge 1/\sqrt2$; and the factor $a^\alpha$ undoes this lift.",
     where="Section 3",
 )
 bach.claim(

@@ -18,7 +18,7 @@ for alpha, unit in enumerate(["Indicator(dot(v, {}) > 0)", "Max(dot(v, {}), 0)",
         over=[SPHERES, "z, u in reals^(d + 1)"],
         given=["norm(z) >= 1", "norm(u) >= 1"],
         where="Section 3.1",
-        title=f"The kernel for alpha = {alpha}",
+        title=f"The kernel for α = {alpha}",
         uses="rkhs_kernel",
         note="z and u stand for (x/R, 1) and (x'/R, 1). The paper puts x and x' in R^(d+1); read R^d.",
     )

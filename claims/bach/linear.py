@@ -5,7 +5,6 @@ from .ball import projection_lowers_dual_norm
 from .notation import POWERS, SPHERES, bach, mean
 
 WHERE = "Proposition 4"
-BOTH_SLIPS = "The value changes, also through linear_l2_norm. For d >= 2 the printed value is still an upper bound."
 
 bach.define(
     "printed_gamma2(d, alpha) = d/(d-1) * 4*pi/alpha * gamma(alpha/2 + d/2 + 1) / (gamma(alpha/2) * gamma(d/2 + 1))",
@@ -19,11 +18,11 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where="Appendix D.6",
-    title="A unit linear function has mean square 1, so its gamma2 is 1/lambda_1",
+    title="A unit linear function has mean square 1, so its γ2 is 1/λ_1",
     uses="gamma2_series",
-).erratum(cause="second_moment", effect="A second change to Proposition 4, independent of omega_ratio.").correct(
+).erratum(cause="second_moment", effect="A second change to Proposition 4.", rank="changes", derived=True).correct(
     f"{mean('t**2')} == 1/(d + 1)",
-    title="A unit linear function has mean square 1/(d+1), so its gamma2 is 1/(lambda_1 sqrt(d+1))",
+    title="A unit linear function has mean square 1/(d+1), so its γ2 is 1/(λ_1 √(d+1))",
 )
 
 bach.claim(
@@ -32,9 +31,9 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where=WHERE,
-    title="gamma2 of a linear function, for alpha = 0",
+    title="γ2 of a linear function, for α = 0",
     uses=["lambda1_alpha0", "linear_l2_norm"],
-).erratum(cause="area_ratio", effect=BOTH_SLIPS).correct(
+).erratum(cause="area_ratio", effect="For d ≥ 2 it is still an upper bound.", rank="changes").correct(
     "gamma2_linear(d, 0) == d*sqrt(pi) * gamma(d/2) / (sqrt(d+1) * gamma((d+1)/2))"
 )
 
@@ -44,12 +43,14 @@ bach.claim(
     over=[SPHERES, "alpha in 1..oo"],
     witness={"d": 2, "alpha": 1},
     where=WHERE,
-    title="gamma2 of a linear function",
+    title="γ2 of a linear function",
     uses=["lambda1_closed_form", "linear_l2_norm"],
-).erratum(cause="area_ratio", effect=BOTH_SLIPS).correct(
+).erratum(
+    cause="area_ratio", effect="For d ≥ 2 it is still an upper bound, of the right order in d.", rank="changes"
+).correct(
     "gamma2_linear(d, alpha) == linear_gamma2_closed(d, alpha)",
     over=[SPHERES, POWERS],
-    note="The formula covers alpha = 0 too. For alpha = 1 it is 2 sqrt(d+1).",
+    note="The formula covers α = 0 too. For α = 1 it is 2 √(d+1).",
 )
 
 bach.claim(
@@ -57,9 +58,9 @@ bach.claim(
     "Limit(gamma2_linear(d, 0), d, oo) == 2*pi",
     over=SPHERES,
     where=WHERE,
-    title="The limit in d of gamma2 of a linear function, for alpha = 0",
+    title="The limit in d of γ2 of a linear function, for α = 0",
     uses="prop4_gamma2_alpha0",
-).erratum(cause="area_ratio", effect="The norm is still bounded in d.").correct(
+).erratum(cause="area_ratio", effect="The norm is still bounded in d.", rank="changes").correct(
     "Limit(gamma2_linear(d, 0), d, oo) == sqrt(2*pi)"
 )
 
@@ -67,10 +68,10 @@ bach.claim(
     "prop4_upper_bound",
     "linear_gamma2_closed(d, 0) <= 2*d*pi/(d - 1) and linear_gamma2_closed(d, alpha) <= printed_gamma2(d, alpha)",
     over=["d in 2..oo", "alpha in 1..oo"],
-    where=WHERE,
+    where="Our remark on Proposition 4",
     title="The printed values are upper bounds",
     uses="prop4_gamma2",
-    note="So the proposition's bounds on gamma1 stand.",
+    note="So the proposition's bounds on γ1 stand.",
 )
 
 bach.claim(
@@ -78,7 +79,7 @@ bach.claim(
     "Equivalent(gamma2_linear(d, alpha), sqrt(2*pi) / gamma(alpha/2 + 1) * (d/2)**(alpha/2), (d, oo))",
     over=[SPHERES, "alpha in 1..oo"],
     where=WHERE,
-    title="gamma2 of a linear function grows as d^(alpha/2)",
+    title="γ2 of a linear function grows as d^(α/2)",
     uses="prop4_gamma2",
     note="This holds although the printed closed form does not: its two errors cancel in order.",
 )
@@ -88,7 +89,7 @@ bach.claim(
     "t == Max(t, 0) - Max(-t, 0)",
     over="t in [-1, 1]",
     where=WHERE,
-    title="For alpha = 1, a unit linear function has gamma1 at most 2",
+    title="A unit linear function is the difference of two ReLUs, so its γ1 is at most 2",
     uses="variation_finite_sum",
     note="With t = v.x, the function is the difference of the units v and -v.",
 )
@@ -99,14 +100,16 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where="Section 4.5",
-    title="On S^d, phi(w.x) has no larger gamma1 than the same profile on the circle",
+    title="On S^d, φ(w.x) has no larger γ1 than the same profile on the circle",
     uses="lambda_definition",
-    scope="phi = 1 and alpha = 1",
-    note="Every unit has mean lambda_0, so the constant 1 has gamma1 at least 1/lambda_0, and the uniform measure "
+    scope="φ = 1 and α = 1",
+    note="Every unit has mean λ_0, so the constant 1 has γ1 at least 1/λ_0, and the uniform measure "
     "attains that. A measure on a great circle gives a function of two coordinates, not of w.x alone.",
 ).erratum(
     cause="hypothesis",
-    effect="The remark fails on the sphere. Section 5 uses the version on the ball, so the adaptivity results stand.",
+    effect="It fails on the sphere. Section 5 uses the ball, so the adaptivity results stand.",
+    rank="breaks",
+    derived=True,
 )
 
 
@@ -120,5 +123,7 @@ bach.claim(
     note="On the ball the bias is a coordinate of its own, which is what the sphere lacks.",
 )
 def ridge_ball_gamma1(points, w, y):
-    """On the ball of radius R, phi(w.x) with |w| <= eta has no larger gamma1 than phi on [-R eta, R eta]."""
+    r"""On the ball of radius $R$, $\varphi(w^\top x)$ with $\|w\| \le \eta$ has no larger $\gamma_1$ than $\varphi$
+    on $[-R\eta, R\eta]$.
+    """
     return projection_lowers_dual_norm(points, w, y, p=2)

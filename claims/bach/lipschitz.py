@@ -10,11 +10,11 @@ from theory_checks.maths.kernels import activation_coefficients
 from theory_checks.maths.norms import gamma2_norm
 from theory_checks.maths.poisson import poisson_kernel, poisson_smoothing
 
-from .notation import HIGH_DEGREES, NO_RATE_CHANGES, RADII, SPHERES, bach, mean
+from .notation import HIGH_DEGREES, RADII, SPHERES, bach, mean
 
 WHERE = "Appendix D.4"
 ORDERS = "m in (0, oo)"
-ORDER_NOTE = "Here m stands for alpha + (d-1)/2, which must be positive."
+ORDER_NOTE = "Here m stands for α + (d-1)/2, which must be positive."
 DIMENSIONS, DAMPINGS = (1, 2, 5), (0.5, 0.9)
 SMOOTHINGS = "for d = 1, 2 and 5 and r = 0.5 and 0.9"
 
@@ -31,8 +31,9 @@ bach.define(
 
 bach.parts(
     "prop3_lipschitz_rate",
-    "Within gamma2 <= delta, a function of the right parity that is bounded by eta and eta-Lipschitz is approximated "
-    "uniformly to C(d, alpha) eta (delta/eta)^(-1/m) log(delta/eta), where m = alpha + (d-1)/2.",
+    r"If $g$ on $\mathbb{S}^d$ has the parity opposite to $\alpha$, is bounded by $\eta$ and is "
+    r"$\eta$-Lipschitz, then some $h$ with $\gamma_2(h) \le \delta$ is uniformly within $C(d, \alpha)\, "
+    r"\eta\, (\delta/\eta)^{-1/(\alpha + (d-1)/2)} \log(\delta/\eta)$ of it.",
     where="Proposition 3",
     uses=[
         "poisson_norm_bound",
@@ -49,7 +50,7 @@ bach.claim(
     "C * eta * smoothing_width(m, C, delta/eta)**(-m) == delta",
     over=[ORDERS, "C in [1, oo)", "eta in (0, oo)", "delta in (0, oo)"],
     step_of="Proposition 3",
-    scope="the choice of r turns the bound on the norm of the smoothing into delta",
+    scope="the choice of r turns the bound on the norm of the smoothing into δ",
     note=ORDER_NOTE,
 )
 bach.claim(
@@ -57,7 +58,7 @@ bach.claim(
     "smoothing_width(m, C, ratio) * log(1/smoothing_width(m, C, ratio)) <= C**(1/m)/m * ratio**(-1/m) * log(ratio)",
     over=[ORDERS, "C in [1, oo)", "ratio in [1, oo)"],
     step_of="Proposition 3",
-    scope="the choice of r turns the bound on the error of the smoothing into the rate, with ratio = delta/eta",
+    scope="the choice of r turns the bound on the error of the smoothing into the rate, with ratio = δ/η",
     note=ORDER_NOTE,
 )
 
@@ -67,19 +68,21 @@ bach.claim(
     over=[SPHERES, "delta in [1, oo)", "eta in [delta, oo)"],
     witness={"d": 2, "delta": 1, "eta": 1},
     where="Propositions 3 and 6",
-    title="The bound holds for every eta, once delta exceeds a constant that depends on d and alpha",
+    title="The bound holds for every η, once δ exceeds a constant that depends on d and α",
     uses="lambda_definition",
-    scope="alpha = 1 and the constant g = eta, where eta >= delta",
-    note="A function with gamma2 <= delta has mean at most lambda_0 delta, so the error is at least the left side. "
-    "At eta = delta the bound is 0 whatever its constant, and scaling both passes any threshold on delta.",
-).erratum(cause="hypothesis", effect="No rate changes: Section 5 uses the scaled form.").correct(
+    scope="α = 1 and the constant g = η, where η >= δ",
+    note="A function with γ2 <= δ has mean at most λ_0 δ, so the error is at least the left side. "
+    "At η = δ the bound is 0 whatever its constant, and scaling both passes any threshold on δ.",
+).erratum(
+    cause="hypothesis", effect="No rate changes: Section 5 uses the scaled form.", rank="changes", derived=True
+).correct(
     "1/2 < 1 - smoothing_width(m, C, ratio) < 1",
     over=[ORDERS, "C in (0, oo)", "ratio in (2**m * C, oo)"],
     where="",
     step_of=["Proposition 3", "Proposition 6"],
-    title="The proof applies once delta/eta exceeds a constant that depends on d and alpha",
-    scope="above a threshold on ratio = delta/eta, the proof's r lies in (1/2, 1), where its two estimates apply",
-    note="Also assume |g| <= eta, not g <= eta, and exclude (d, alpha) = (1, 0), where m = alpha + (d-1)/2 is 0.",
+    title="It needs δ/η to exceed such a constant",
+    scope="above a threshold on ratio = δ/η, the proof's r lies in (1/2, 1), where its two estimates apply",
+    note="Also assume |g| <= η, not g <= η, and exclude (d, α) = (1, 0), where m = α + (d-1)/2 is 0.",
 )
 
 bach.claim(
@@ -89,12 +92,12 @@ bach.claim(
     over=HIGH_DEGREES,
     witness={"d": 2, "alpha": 1, "j": 0},
     where=WHERE,
-    title="From |g_k|^2 <= C k^2 |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 alpha))",
+    title="From |g_k|^2 ≤ C k^2 |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 α))",
     uses=["laplace_eigenvalue", "lambda_modulus"],
-).erratum(cause="misprint", effect="None: the next line uses the intended power.", misprint=True).correct(
+).erratum(cause="misprint", effect="None: the next line uses the intended power.", misprint=True, derived=True).correct(
     "BigO(degree(alpha, j)**(-2) / lambda_modulus(d, alpha, degree(alpha, j))**2,"
     " degree(alpha, j)**(d - 1 + 2*alpha), (j, oo))",
-    title="From |g_k|^2 <= k^(-2) |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 alpha))",
+    title="From |g_k|^2 ≤ k^(-2) |f_k|^2, the weights of the norm are O(k^(d - 1 + 2 α))",
     note="Take f = (-Laplacian)^(1/2) g, and keep the term k = 0 apart.",
 )
 
@@ -103,7 +106,7 @@ bach.claim(
     "r**k * k**m <= (m/E)**m * (1 - r)**(-m)",
     over=[ORDERS, RADII, "k in 1..oo"],
     where="Appendices C.3 and D.4",
-    title="The smoothing of a bounded 1-Lipschitz function has gamma2 at most C(d, alpha) (1-r)^(-m)",
+    title="The smoothing of a bounded 1-Lipschitz function has γ2 at most C(d, α) (1-r)^(-m)",
     uses=["prop3_sobolev_step", "lambda_decay", "power_geometric_maximum", "gamma2_series"],
     scope="the largest damped weight r^k k^m; the correction to prop3_sobolev_step shows that the weights are O(k^m)",
     note=ORDER_NOTE,
@@ -111,7 +114,7 @@ bach.claim(
 
 bach.parts(
     "poisson_kernel_sphere",
-    "Damping degree k by r^k is averaging against the Poisson kernel, which has mean 1.",
+    "The Poisson kernel is the sum of $r^k N(d, k) P_k$, and has mean 1.",
     where=WHERE,
     uses=["harmonic_dimension", "rodrigues"],
 )
@@ -145,8 +148,10 @@ bach.claim(
     note="The kernel is printed with w in place of y.",
 ).erratum(
     cause="antipodal",
-    effect="Constants only. For even g, with absolute values inside, the step is right as an upper bound "
-    "(poisson_kernel_hemispheres). For odd g the fold must be skipped.",
+    effect="None: for even g, with absolute values inside, the step is right as an upper bound, and for odd g "
+    "the fold can be skipped.",
+    rank="misprint",
+    derived=True,
 )
 
 
@@ -175,7 +180,12 @@ bach.claim(
     uses="sphere_parity_fold",
     scope="the even function g(y) = min(|y - x|, |y + x|) - 1/2, whose error at x is the left side",
     note="The factor 2 of the line before is lost too. With it, the bound holds for even g.",
-).erratum(cause="antipodal", effect=NO_RATE_CHANGES)
+).erratum(
+    cause="antipodal",
+    effect="None: the proof absorbs the factor in an unnamed constant.",
+    rank="misprint",
+    derived=True,
+)
 
 
 def chord(cosines):
@@ -203,7 +213,7 @@ bach.parts(
     "For r >= 1/2, the mean chord under the Poisson kernel is at most C(d) (1-r) log(1/(1-r)).",
     where=WHERE,
     uses=["poisson_kernel_sphere", "sphere_hemisphere_bound"],
-    scope="the three steps of a proof for every d, which gives C(d) = 6^((d+3)/2) omega(d-1)/omega(d)",
+    scope="the three steps of a proof for every d, which gives C(d) = 6^((d+3)/2) ω(d-1)/ω(d)",
     note="The paper takes this from Bourgain and Lindenstrauss (1988), for a hemisphere. The corrected proof needs the "
     "whole sphere. At the angle u, the chord and the sine are both at most u.",
 )
@@ -224,7 +234,7 @@ bach.claim(
 
 bach.misprint(
     "prop3_final_exponent",
-    "The proof ends with an error of O(delta^(1/m) log delta), which is true but grows with delta.",
+    "The proof ends with an error of O(δ^(1/m) log δ), which is true but grows with δ.",
     cause="misprint",
     effect="None: Proposition 3 itself has the exponent -1/m.",
     where=WHERE,
@@ -249,7 +259,7 @@ bach.claim(
     scope="the function |x_1| with ReLU units, at eight budgets, for d = 1, 2 and 4",
 )
 def prop3_error_against_budget():
-    """For |x_1| and ReLU units, smoothings of norm delta have an error below 2 delta^(-2/(d+1)) log delta.
+    """For |x_1| and ReLU units, smoothings of norm δ have an error below 2 δ^(-2/(d+1)) log δ.
 
     The error is the largest on a grid that holds the kink.
     """

@@ -3,7 +3,7 @@
 from .notation import DEGREES, HIGH_DEGREES, NO_RATE_CHANGES, POWERS, SPHERES, bach
 
 WHERE = "Appendix D.2"
-PROPOSITION_4 = "It changes the value of gamma2 in Proposition 4, but not its growth in d."
+PROPOSITION_4 = "It changes the value of γ2 in Proposition 4, but not its growth in d."
 
 bach.define(
     # The mean over S^d of (w_1)_+**a * w_2**b, for even b.
@@ -18,7 +18,7 @@ bach.claim(
     " == lambda_k(d, alpha, k)",
     over=[SPHERES, POWERS, DEGREES],
     where=WHERE,
-    title="A density p gives the function g with g_k = lambda_k p_k",
+    title="A density p gives the function g with g_k = λ_k p_k",
     uses="funk_hecke",
     scope="for each degree, the harmonic density p(w) = Re (w_1 + i w_2)^k at the point e_1, averaged monomial by "
     "monomial",
@@ -26,7 +26,7 @@ bach.claim(
 
 bach.parts(
     "lambda_parity",
-    "lambda_k is zero exactly when k - alpha is positive and even.",
+    "λ_k is zero exactly when k - α is positive and even.",
     where="Appendices C.1 and D.2",
     uses=["lambda_definition", "legendre_orthogonality"],
 )
@@ -47,7 +47,7 @@ bach.claim(
     "lambda_k(d, alpha, degree(alpha, j)) == omega(d-1)/omega(d) * gamma_form(d, alpha, degree(alpha, j))",
     over=HIGH_DEGREES,
     where=WHERE,
-    title="lambda_k, before the ratio of areas is substituted",
+    title="λ_k, before the ratio of areas is substituted",
     uses=["lambda_definition", "lambda_integration_by_parts", "rodrigues"],
 )
 
@@ -59,12 +59,12 @@ bach.claim(
     where=WHERE,
     title="The ratio of the areas of successive spheres",
     uses="omega_area",
-    note="The paper substitutes this value without comment, in lambda_k, lambda_0 and lambda_1. The failure is not"
-    " special to the circle: at d = 2 the sides are 1/2 and 1/(2 pi).",
+    note="The paper substitutes this value without comment, in λ_k, λ_0 and λ_1. The failure is not"
+    " special to the circle: at d = 2 the sides are 1/2 and 1/(2 π).",
 ).erratum(
     cause="area_ratio",
-    effect="It changes the closed forms of Appendix D.2, their orders in d, and Proposition 4. "
-    "The decay in k, on which the rates rest, is unaffected.",
+    effect="Changes the closed forms of λ_k, their orders in d, and Proposition 4; not the decay in k, or any rate.",
+    rank="changes",
 ).correct("omega(d-1) / omega(d) == gamma((d+1)/2) / (sqrt(pi) * gamma(d/2))")
 
 bach.claim(
@@ -82,13 +82,13 @@ bach.claim(
     over=HIGH_DEGREES,
     witness={"d": 2, "alpha": 1, "j": 0},
     where=WHERE,
-    title="The closed form of lambda_k",
+    title="The closed form of λ_k",
     uses=["lambda_k_gamma_form", "omega_ratio"],
-).erratum(cause="area_ratio", effect="A factor that depends on d alone: no rate changes.").correct(
+).erratum(cause="area_ratio", effect="A factor that depends on d alone: no rate changes.", rank="changes").correct(
     "lambda_k(d, alpha, k) == factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1)"
     " / (2**(alpha+1) * gamma((k+d+alpha+1)/2))",
     over=[SPHERES, POWERS, DEGREES],
-    note="With 1/Gamma read as 0 at the poles, one formula serves every degree.",
+    note="With 1/Γ read as 0 at the poles, one formula serves every degree.",
 )
 
 bach.claim(
@@ -97,10 +97,10 @@ bach.claim(
     over=HIGH_DEGREES,
     where=WHERE,
     uses="lambda_k_gamma_form",
-    note="Not in the paper: the form of |lambda_k| in which the limits in k are taken here.",
+    note="Not in the paper: the form of |λ_k| in which the limits in k are taken here.",
 )
 
-bach.parts("lambda_beta_integrals", "The integrals behind lambda_0 and lambda_1 are Beta functions.", where=WHERE)
+bach.parts("lambda_beta_integrals", "The integrals behind λ_0 and λ_1 are Beta functions.", where=WHERE)
 bach.claim(
     "lambda_beta_integrals.degree0",
     "Integral(t**alpha * (1 - t**2)**(d/2 - 1), (t, 0, 1))"
@@ -122,9 +122,9 @@ bach.claim(
     over=[SPHERES, POWERS],
     witness={"d": 2, "alpha": 0},
     where=WHERE,
-    title="The closed form of lambda_0",
+    title="The closed form of λ_0",
     uses=["omega_ratio", "lambda_beta_integrals"],
-).erratum(cause="area_ratio", effect=NO_RATE_CHANGES).correct(
+).erratum(cause="area_ratio", effect=NO_RATE_CHANGES, rank="changes").correct(
     "lambda_k(d, alpha, 0) == gamma((d+1)/2) * gamma((alpha+1)/2) / (2*sqrt(pi) * gamma((alpha+d+1)/2))"
 )
 
@@ -134,9 +134,9 @@ bach.claim(
     over=[SPHERES, "alpha in 1..oo"],
     witness={"d": 2, "alpha": 1},
     where="Appendices D.2 and D.6",
-    title="The closed form of lambda_1",
+    title="The closed form of λ_1",
     uses=["omega_ratio", "lambda_beta_integrals"],
-).erratum(cause="area_ratio", effect=PROPOSITION_4).correct(
+).erratum(cause="area_ratio", effect=PROPOSITION_4, rank="changes").correct(
     "lambda_k(d, alpha, 1) == gamma((d+1)/2) * gamma(alpha/2 + 1) / (2*sqrt(pi) * gamma((alpha+d)/2 + 1))"
 )
 
@@ -146,6 +146,8 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where="Appendices D.2 and D.6",
-    title="The closed form of lambda_1, for alpha = 0",
+    title="The closed form of λ_1, for α = 0",
     uses="omega_ratio",
-).erratum(cause="area_ratio", effect=PROPOSITION_4).correct("lambda_k(d, 0, 1) == omega(d-1) / (d*omega(d))")
+).erratum(cause="area_ratio", effect=PROPOSITION_4, rank="changes").correct(
+    "lambda_k(d, 0, 1) == omega(d-1) / (d*omega(d))"
+)

@@ -58,18 +58,18 @@ bach.claim(
     "n/2 * (1 - 2*epsilon) / kappa > n*delta",
     over=["n in 1..oo", "kappa in [1, oo)", "epsilon in (0, 1/4]", "delta in (0, 1/(5*kappa)]"],
     where="Sections 3.2, 3.3 and 5.5",
-    title="For α = 0 and 1, finding the best neuron within a constant factor κ is NP-hard",
+    title="A κ-approximate step would tell the two hard kinds of data apart",
     uses=["threshold_step_classification", "halfspace_hardness", "relu_threshold_reduction"],
     scope="the arithmetic of the reduction: for small ε and δ, a κ-approximation tells the two kinds of data apart",
 )
 
 bach.claim(
     "zonotope_support",
-    "h + b*u <= h + Max(u, 0) and Max(h, h + u) == h + Max(u, 0)",
-    over=["h in reals", "u in reals", "b in [0, 1]"],
+    "Sum(b[i]*u[i], (i, 1, n)) <= Sum(Max(u[i], 0), (i, 1, n)) == Sum(Indicator(u[i] > 0)*u[i], (i, 1, n))",
+    over=["n in 1..oo", "u in reals^n", "b in [0, 1]^n"],
     where="Sections 3.3 and 4.1",
     title="Σ (t_i·z)₊ is the support function of the sum of the segments [0, t_i]",
-    scope="the induction on the segments: h is the support so far, and u = t·z for the next",
+    note="u_i is t_i·z, so the left side is the product of z with the point Σ b_i t_i.",
 )
 
 
@@ -133,7 +133,7 @@ bach.claim(
     over=["alpha in 2..oo", "u in (0, oo)"],
     witness={"alpha": 2, "u": 2},
     where="Equation (3)",
-    title="The dual of the step for α >= 2, with b in the unit box",
+    title="In the dual of the step for α ≥ 2, b lies in the unit box",
     scope="one input",
     note="The boxes of the case α = 1 are carried over; the line before has the orthants. With one input, y = 1 "
     "and u = |z|_q, the best b in [0, 1] is Min(u, 1)^(α-1).",
@@ -141,10 +141,11 @@ bach.claim(
     cause="misprint",
     effect="None.",
     misprint=True,
+    derived=True,
 ).correct(
     "u**alpha/alpha == fenchel_term(u**(alpha - 1), u, alpha) and u**alpha/alpha >= fenchel_term(b, u, alpha)",
     over=["alpha in 2..oo", "u in (0, oo)", "b in [0, oo)"],
-    title="The dual of the step for α >= 2, with b in the non-negative orthant",
+    title="b lies in the non-negative orthant",
     scope="the conjugate of u^α/α, which the derivation applies to each input",
 )
 

@@ -16,9 +16,9 @@ bach.claim(
     " and ".join(CIRCLE_EIGENVALUE.format(alpha) for alpha in range(2)),
     over=DEGREES,
     where="Appendix D.2",
-    title="If g has no harmonic where lambda_k = 0, then gamma2(g)^2 is the sum of the other |g_k|^2 / lambda_k^2",
+    title="If g has no harmonic where λ_k = 0, then γ2(g)^2 is the sum of the other |g_k|^2 / λ_k^2",
     uses=["lambda_definition", "harmonic_projection_parseval", "rkhs_kernel", "kernel_alpha0", "kernel_alpha1"],
-    scope="on the circle, the kernels for alpha = 0 and 1 have the eigenvalue lambda_k^2 at every degree; the series "
+    scope="on the circle, the kernels for α = 0 and 1 have the eigenvalue λ_k^2 at every degree; the series "
     "is then Mercer's theorem",
 )
 
@@ -26,10 +26,10 @@ bach.claim(
 @bach.experiment(
     "gamma2_series.eigenvalues",
     uses=[f"kernel_alpha{alpha}" for alpha in range(3)],
-    scope="alpha <= 2, d <= 10 and k <= 20, by quadrature",
+    scope="α <= 2, d <= 10 and k <= 20, by quadrature",
 )
 def eigenvalues():
-    """The kernels of Section 3.1 have the eigenvalues lambda_k^2 on every sphere."""
+    """The kernels of Section 3.1 have the eigenvalues λ_k^2 on every sphere."""
     for d, alpha in product(range(1, 11), range(3)):
         lambdas = funk_hecke_coefficients(d + 1, 20, partial(activation, alpha), kinks=[0])
         found = funk_hecke_coefficients(d + 1, 20, partial(kernel_profile, d + 1, alpha))
@@ -39,7 +39,7 @@ def eigenvalues():
         )
 
 
-@bach.experiment("gamma2_series.interpolation", scope="a cubic or a quadratic on 400 points, for alpha <= 1 and d <= 2")
+@bach.experiment("gamma2_series.interpolation", scope="a cubic or a quadratic on 400 points, for α <= 1 and d <= 2")
 def interpolation(rng):
     """The least norm of an interpolant, from the kernel's matrix alone, is below the series and within 2% of it."""
     for d, (alpha, coefficients) in product((1, 2), enumerate([(1, 2, 0, -1), (1, 2, -1)])):

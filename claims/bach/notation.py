@@ -15,15 +15,14 @@ bach = Paper(
         "We found no reason to change the rates of Propositions 2, 3, 5 and 6, or how the bounds of Tables 1 and "
         "2 fall with n. Of these general results we checked the steps and special cases that each scope names. "
         "Most errata are constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with "
-        "a second slip this changes both values of gamma2 in Proposition 4, though not their growth in d. "
-        "Propositions 3 and 6 are true only once delta/eta is large enough. Section 4.5's bound, free of d, is wrong "
+        "a second slip this changes both values of γ2 in Proposition 4, though not their growth in d. "
+        "Propositions 3 and 6 are true only once δ/η is large enough. Section 4.5's bound, free of d, is wrong "
         "for the sphere; Section 5 applies it to the ball, where it is right. In Proposition 7 with p > 1, the constant"
-        " must grow faster with alpha than printed, and for alpha >= 2 the loss must be Lipschitz on a wider "
+        " must grow faster with α than printed, and for α ≥ 2 the loss must be Lipschitz on a wider "
         "interval. Anyone who implements Section 6, Appendix B or Appendix E needs the corrections."
     ),
     causes={
-        "area_ratio": "The ratio omega(d-1)/omega(d) of sphere areas is replaced by (d-1)/(2 pi), "
-        "which is omega(d-2)/omega(d).",
+        "area_ratio": "The ratio ω(d-1)/ω(d) of sphere areas is replaced by (d-1)/(2 π), which is ω(d-2)/ω(d).",
         "second_moment": "The mean of x x' on S^d is I/(d+1), but is taken to be I or I/d.",
         "bias": "The bias coordinate is overlooked: the lifted input (x, R) has d + 1 coordinates, "
         "and its norm reaches 2^(1/q) R.",
@@ -32,6 +31,31 @@ bach = Paper(
         "hypothesis": "A hypothesis, a constraint or an edge case is missing.",
         "slip": "An isolated slip in a calculation.",
         "misprint": "A misprint that one local edit, fixed by the context, repairs.",
+    },
+    symbols={
+        "omega": r"\omega_{#1}",
+        "P": "P_{#2}",
+        "poisson": "K_{#2}",
+        "lambda_k": r"\lambda_{#3}",
+        "circle_lambda": r"\lambda_{#2}",
+        "lambda_modulus": r"\bar\lambda_{#3}",
+        "power_coefficient": "c_{#3}",
+        "degree": "",
+        "cost": "",
+        "secular": "",
+        "gamma2_linear": r"\gamma_2^{\mathrm{lin}}",
+        **{f"kernel{alpha}": f"k_{alpha}" for alpha in range(3)},
+        "angle": r"\varphi",
+        "ellipsoid_lagrangian": r"\mathcal{L}",
+        "farthest_coordinate": "u^*",
+        "nearest_coordinate": "v^*",
+        "separation": "w",
+        "square_loss_constant": "G",
+        "best_budget": r"\delta^*",
+        "risk": r"J(\hat f)",
+        "empirical": r"\hat J(\hat f)",
+        "rival": "J(f)",
+        "rival_empirical": r"\hat J(f)",
     },
 )
 

@@ -20,7 +20,7 @@ ALPHA, S, K, Q = "alpha in 1..oo", "s in 1..oo", "k in 1..oo", "q in 1..oo"
 D, N = "d in 2..oo", "n in 2..oo"
 BOUNDS = ["prop6_lipschitz_ball", "prop7_uniform_deviation", "projection_transfer"]
 DERIVED = "the arithmetic that takes the bounds of Propositions 6 and 7 to this rate, constants aside"
-LOGARITHM = "rate_log stands for the paper's logarithm, and is within constant factors of it (rate_logarithm)."
+LOGARITHM = "The last factor stands for the paper's logarithm, and is within constant factors of it (rate_logarithm)."
 
 bach.claim(
     "rate_logarithm",
@@ -35,7 +35,7 @@ bach.claim(
     "and (c*best_budget(m, N))**(-1/m) == c**(-1/m) * N**(-1/(2*m + 2))",
     over=["m in [1/2, oo)", "N in [1, oo)", "c in (0, oo)"],
     where="Section 5.2",
-    title="best_budget balances the two errors: any multiple c of it raises one of them",
+    title="The best δ balances the two errors: any multiple c of it raises one of them",
 )
 
 bach.claim(
@@ -57,7 +57,7 @@ bach.asymptotic(
     over=[ALPHA, S, "N in [2, oo)"],
     limit="N -> oo",
     where="Sections 5.2 and 5.3",
-    title="Several projections: the printed δ gives the rate N^(-1/(2α+s+1)) log N",
+    title="Several projections: δ = N^(m/(2α+s-1)) gives the rate N^(-1/(2α+s+1)) log N",
     uses=[*BOUNDS, "rate_logarithm"],
     note="The denominator 2α+s-1 should be 2α+s+1. As printed δ is √N, and the estimation error never falls.",
     scope=DERIVED,
@@ -65,6 +65,7 @@ bach.asymptotic(
     cause="misprint",
     effect="None: the stated rate holds with the corrected δ.",
     misprint=True,
+    derived=True,
 ).correct(
     "excess_risk(N**(rate_order(alpha, s)/(2*alpha + s + 1)), rate_order(alpha, s), N) "
     "== N**(-1/(2*alpha + s + 1)) * rate_log(rate_order(alpha, s), N)",
@@ -80,7 +81,7 @@ bach.asymptotic(
     over=["s in 2..oo", "N in [2, oo)"],
     limit="N -> oo",
     where="Section 5.2",
-    title="Thresholds: with N = n/d, the printed δ gives the rate N^(-1/(s+1)) log N",
+    title="Thresholds: with N = n/d, δ = N^((s-1)/(s+1)) gives the rate N^(-1/(s+1)) log N",
     uses=["prop6_lipschitz_ball", "prop7_alpha0", "rate_logarithm"],
     note="The exponent of δ is twice what it should be.",
     scope=DERIVED,
@@ -88,6 +89,7 @@ bach.asymptotic(
     cause="misprint",
     effect="None: the stated rate holds with the corrected δ.",
     misprint=True,
+    derived=True,
 ).correct(
     "excess_risk(N**((s - 1)/(2*s + 2)), rate_order(0, s), N) == N**(-1/(s + 1)) * rate_log(rate_order(0, s), N)",
     title="Thresholds: with N = n/d, δ = N^((s-1)/(2s+2)) gives the rate N^(-1/(s+1)) log N",
@@ -106,7 +108,7 @@ bach.asymptotic(
     uses="prop7_alpha0",
     scope=DERIVED,
     note="log d is carried over from the case α >= 1. Table 2 has d.",
-).erratum(cause="misprint", effect="None on the tables.", misprint=True).correct(
+).erratum(cause="misprint", effect="None on the tables.", misprint=True, derived=True).correct(
     "estimation_error(k*sqrt(q), n/d) == k*sqrt(q*d/n)",
     title="For thresholds and q-sparse directions, Proposition 7 gives the bound k √(qd/n)",
 )
@@ -188,14 +190,18 @@ table_entry(
     SPARSE,
     SPARSE_ENTRY.format("1/(alpha + (s + 1)/2)"),
     [ALPHA, S, K, Q, D, N],
-    title="k functions of s projections each, for p = 1; s = 1 gives the second row",
+    title="For p = 1, the rate has log d to the power 1/(α + (s+1)/2)",
     uses=["rate_projection_pursuit", "rate_multi_index_delta", "sparse_column_norm"],
     note=f"The table doubles the power of log d that Section 5.3 derives. {LOGARITHM}",
 ).erratum(
     cause="misprint",
-    effect="For d >= 3 the entry is still a valid, weaker bound. The power of n is right.",
+    effect="For d ≥ 3 it is still a valid, weaker bound.",
     misprint=True,
-).correct(f"{SPARSE} == {SPARSE_ENTRY.format('1/(2*alpha + s + 1)')}", note=LOGARITHM)
+    rank="changes",
+    derived=True,
+).correct(
+    f"{SPARSE} == {SPARSE_ENTRY.format('1/(2*alpha + s + 1)')}", note=LOGARITHM, title="To the power 1/(2α + s + 1)"
+)
 
 THRESHOLDS = "k*sqrt(q) * best_risk(rate_order(0, s), n/d)"
 bach.asymptotic(
@@ -206,15 +212,21 @@ bach.asymptotic(
     over=["s in 2..oo", Q, D, "n in 2*d..oo", K],
     limit="k -> oo",
     where="Table 2",
-    title="k functions of s projections each, for α = 0",
+    title="For α = 0 and k functions of s projections, the rate has no factor k",
     uses=["rate_multi_index_alpha0_delta", "rate_l1_alpha0"],
     scope=DERIVED,
     note="The third row drops the factor k that the text has.",
 ).erratum(
     cause="misprint",
-    effect="The entry times k is a valid bound, with √d to spare for sparse directions.",
+    effect="With k it is a valid bound.",
     misprint=True,
-).correct(f"{THRESHOLDS} == k * q**(1/2) * (d/n)**(1/(s + 1)) * rate_log(rate_order(0, s), n/d)", note=LOGARITHM)
+    rank="changes",
+    derived=True,
+).correct(
+    f"{THRESHOLDS} == k * q**(1/2) * (d/n)**(1/(s + 1)) * rate_log(rate_order(0, s), n/d)",
+    note=LOGARITHM,
+    title="It has the factor k",
+)
 table_entry(
     "table2_alpha0.ridge",
     "estimation_error(k*sqrt(q), n/d)",
@@ -263,7 +275,7 @@ bach.claim(
     uses="l1_l2_comparison",
     scope="q equal entries, which have the largest ℓ1 norm",
     note="r, the bound on the inputs, is written for η.",
-).erratum(cause="misprint", effect="None.", misprint=True).correct(
+).erratum(cause="misprint", effect="None.", misprint=True, derived=True).correct(
     "norm(w, 1) <= eta*sqrt(q)",
     over=[Q, "eta in (0, oo)", "w in reals^q"],
     given="norm(w) == eta",
@@ -299,7 +311,7 @@ bach.asymptotic(
     uses=["constant_rademacher_average", "lipschitz_rademacher_rate"],
     scope="agreement with the lower bound that constant functions give; the rate itself is cited",
     note="The exponent is inverted; Sections 1 and 6.1 have it right.",
-).erratum(cause="misprint", effect="None.", misprint=True).correct(
+).erratum(cause="misprint", effect="None.", misprint=True, derived=True).correct(
     "1/sqrt(2*n) <= n**(-1/Max(d, 2))",
     title="The Rademacher average of Lipschitz functions falls as n^(-1/max(d, 2))",
 )

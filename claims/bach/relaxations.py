@@ -1,6 +1,6 @@
 """Convex relaxations of the step that adds a neuron (Sections 5.5 and 6).
 
-A rank-one point enters each constraint only through the products t = v·z, so they are the variables here.
+A rank-one point enters each constraint only through the products t = v·z, so they are often the variables.
 """
 
 import numpy as np
@@ -29,7 +29,12 @@ bach.asymptotic(
     scope="one observation",
     note="The expectation over y is left out. With n = R = α = 1 the dual norm is at least |y|, and a Gaussian y "
     "passes every κ with positive probability.",
-).erratum(cause="misprint", effect="No family of units meets it as printed.", misprint=True)
+).erratum(
+    cause="misprint",
+    effect="None once the expectation is taken; without it, no family of units meets the condition.",
+    misprint=True,
+    derived=True,
+)
 
 
 @bach.property(
@@ -50,14 +55,16 @@ bach.parts(
     "For a unit v and V = vvᵀ, u = (v·z)₊ if and only if |Vz| <= 2u - v·z <= √(zᵀVz).",
     where="Section 6.1",
     uses="relu_abs_identity",
-    note="With t = v·z, Vz is tv, so |Vz| = |t| and zᵀVz = t².",
+    note="Vz is (v·z)v.",
 )
-bach.claim("sdp_rank_one.necessary", "Abs(t) <= 2*Max(t, 0) - t <= sqrt(t**2)", over="t in reals", where="Section 6.1")
+NEURONS = ["d in 1..oo", "v, z in reals^d"]
+CONSTRAINTS = "norm(dot(v, z)*v) <= 2*{u} - dot(v, z) <= sqrt(dot(z, dot(v, z)*v))"
+bach.claim("sdp_rank_one.necessary", CONSTRAINTS.format(u="Max(dot(v, z), 0)"), over=NEURONS, given="norm(v) == 1")
 bach.claim(
     "sdp_rank_one.sufficient",
-    "u == Max(t, 0)",
-    over=["t in reals", "u in [(t + Abs(t))/2, (t + sqrt(t**2))/2]"],
-    where="Section 6.1",
+    "u == Max(dot(v, z), 0)",
+    over=[*NEURONS, "u in reals"],
+    given=["norm(v) == 1", CONSTRAINTS.format(u="u")],
 )
 
 bach.asymptotic(
@@ -76,7 +83,9 @@ bach.asymptotic(
     " the objective u = (M + 1)/2. The true optimum is 1.",
 ).erratum(
     cause="hypothesis",
-    effect="No main result changes. An implementation needs a constraint on v, such as that V - vvᵀ is semidefinite.",
+    effect="The program is unbounded, for v is unconstrained.",
+    rank="breaks",
+    derived=True,
 ).correct(
     "Abs(t + s)/2 <= size",
     over=["size in [0, oo)", "root in [0, size]", "t in [-root, root]", "s in [0, root]"],
@@ -117,7 +126,7 @@ bach.claim(
     "Vii + Vjj - 2*Sij <= Vii + Vjj - 2*Vij",
     over=["Vii in [0, oo)", "Vjj in [0, oo)", "Vij in reals", "Sij in [Abs(Vij), oo)"],
     where="Section 6.1",
-    title="At a feasible point, s_i = 2u_i - v·z_i is 1-Lipschitz in z_i",
+    title="The middle step of the chain that makes s_i = 2u_i - v·z_i Lipschitz in z_i",
     scope="the middle step of the chain",
     note="Vij is z_iᵀVz_j and Sij the lift of s_i s_j. Semidefiniteness puts (s_i - s_j)² below the left side, and "
     "the trace of V puts the right side below |z_i - z_j|².",
@@ -140,15 +149,20 @@ bach.claim(
     over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]"],
     witness={"a": 1, "b": 0, "w": "1/2"},
     where="Section 6.2",
-    title="The constraint √(xᵀVx) <= (Jx)_i is convex, so the relaxation is a semidefinite program",
+    title="The constraint √(xᵀVx) ≤ (Jx)_i is convex, so the relaxation is a semidefinite program",
     uses="relu_abs_identity",
     scope="mixtures of two neurons",
     note="Two neurons with v·x = a and b, and sign 1, each meet it with equality. This is the constraint at their "
     "mixture with weights w and 1 - w.",
-).erratum(cause="hypothesis", effect="No main result changes. The constraint does hold at rank one.").correct(
+).erratum(
+    cause="hypothesis",
+    effect="The program is not convex, though the constraint holds at rank one.",
+    rank="breaks",
+    derived=True,
+).correct(
     "(w*a)**2 + 2*w*a*(1 - w)*b*c + ((1 - w)*b)**2 <= (w*a + (1 - w)*b)**2",
     over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]", "c in [-1, 1]"],
-    title="The constraint |Vx| <= (Jx)_i holds at every neuron, and is convex",
+    title="The constraint |Vx| ≤ (Jx)_i holds at every neuron, and is convex",
     note="One possible repair. Both sides are squared, and c is the cosine between the two neurons.",
 )
 

@@ -28,10 +28,11 @@ bach.define(
 
 bach.parts(
     "prop2_smooth_in_rkhs",
-    "A function of the right parity with s bounded derivatives has gamma2 at most C(d, alpha) eta.",
+    r"If $g$ on $\mathbb{S}^d$ has the parity opposite to $\alpha$, and its derivatives up to an order $s "
+    r"\ge (d-1)/2 + \alpha + 1$ are at most $\eta$, then $\gamma_2(g) \le C(d, \alpha)\, \eta$.",
     where="Proposition 2",
     uses=["gamma2_series", "lambda_decay", "prop2_exponent", "prop2_sobolev_step", "circle_multiplier_sign"],
-    scope="the weights of gamma2 are bounded by those of the Sobolev norm of order s; "
+    scope="the weights of γ2 are bounded by those of the Sobolev norm of order s; "
     "that bounded derivatives bound the Sobolev norm is not checked",
 )
 bach.claim(
@@ -47,23 +48,28 @@ bach.claim(
     over=SPHERES,
     witness={"d": 2},
     where="Appendix D.3",
-    title="g is a power of the Laplacian of some f, and gamma2(g)^2 is at most the sum over k >= 1",
+    title="g is a power of the Laplacian of some f, and γ2(g)^2 is at most the sum over k ≥ 1",
     uses=["gamma2_series", "laplace_eigenvalue"],
-    scope="g = 1 with alpha = 1: the left side is gamma2(g)^2, and every term of the printed sum is 0",
-).erratum(cause="hypothesis", effect="Proposition 2 stands, with a larger constant.").correct(
+    scope="g = 1 with α = 1: the left side is γ2(g)^2, and every term of the printed sum is 0",
+).erratum(
+    cause="hypothesis",
+    effect="None: Proposition 2 absorbs the missing terms in its unnamed constant.",
+    rank="misprint",
+    derived=True,
+).correct(
     "n*(n + d - 1)*power_coefficient(d, n, k) - n*(n - 1)*power_coefficient(d, n - 2, k)"
     " == k*(k + d - 1) * power_coefficient(d, n, k)",
     over=[SPHERES, "n in 2..oo", DEGREES],
-    title="With f = (-Laplacian)^(s/2) g, |f_k|^2 = (k(k+d-1))^s |g_k|^2 for k >= 1",
+    title="With f = (-Laplacian)^(s/2) g, |f_k|^2 = (k(k+d-1))^s |g_k|^2 for k ≥ 1",
     scope="s = 2 and g = (v.x)^n: the left side is the coefficient of degree k of minus the Laplacian of g",
-    note="The Laplacian acts on g, not on f, and the norm of f is then at most C(d, s) eta. The term k = 0 is kept"
+    note="The Laplacian acts on g, not on f, and the norm of f is then at most C(d, s) η. The term k = 0 is kept"
     " apart, and k = 1 joins the maximum.",
 )
 
 
 bach.parts(
     "prop2_exponent",
-    "The weights lambda_k^(-2) k^(-2s) are bounded exactly when s >= (d-1)/2 + alpha + 1.",
+    "The weights λ_k^(-2) k^(-2s) are bounded exactly when s >= (d-1)/2 + α + 1.",
     where="Appendix D.3",
     uses=["lambda_decay", "lambda_modulus"],
 )
@@ -88,11 +94,10 @@ bach.claim(
 
 bach.parts(
     "smooth_not_in_rkhs",
-    "For even s - alpha, (w.x)_+^s without its harmonics of degree up to s has infinite gamma2 "
-    "exactly when s <= alpha + d/2.",
+    "For even s - α, (w.x)_+^s without its harmonics of degree up to s has infinite γ2 exactly when s <= α + d/2.",
     where="Appendix D.5",
     uses=["ridge_harmonic_norm", "lambda_decay", "gamma2_series", "harmonic_dimension_growth", "lambda_modulus"],
-    scope="the order of each term of the series for gamma2, and where such a series diverges",
+    scope="the order of each term of the series for γ2, and where such a series diverges",
 )
 bach.claim(
     "smooth_not_in_rkhs.harmonics",
@@ -106,7 +111,7 @@ bach.claim(
     " degree(s, j)**(d + 2*alpha - 2*s - 1), (j, oo))",
     over=[SPHERES, POWERS, "s in 0..oo", "j in alpha..oo"],
     where="Appendix D.5",
-    note="The order is the same for either parity of s - alpha.",
+    note="The order is the same for either parity of s - α.",
 )
 bach.claim(
     "smooth_not_in_rkhs.threshold",
@@ -118,7 +123,7 @@ bach.claim(
 
 bach.parts(
     "best_approximation_rate",
-    "Within gamma2 <= delta, the least L2 error for that function has order delta^(-(2s+1)/(d + 2 alpha - 2s)).",
+    "Within γ2 <= δ, the least L2 error for that function has order δ^(-(2s+1)/(d + 2 α - 2s)).",
     where="Appendix D.5",
     uses="smooth_not_in_rkhs",
 )
@@ -127,7 +132,7 @@ bach.claim(
     "(1 - a)**2 + mu*c*a**2 >= (1 - 1/(1 + mu*c))**2 + mu*c/(1 + mu*c)**2",
     over=["a in reals", "mu in (0, oo)", "c in (0, oo)"],
     where="Appendix D.5",
-    note="A harmonic that costs c is best shrunk by the factor a = 1/(1 + mu c).",
+    note="A harmonic that costs c is best shrunk by the factor a = 1/(1 + μ c).",
 )
 
 for size in "norm", "error":
@@ -143,7 +148,7 @@ bach.claim(
     "error_scaling(d, alpha, s) / norm_scaling(d, alpha, s) == -(2*s + 1) / (d + 2*alpha - 2*s)",
     over=[SPHERES, POWERS, "s in [0, alpha + d/2)"],
     where="Appendix D.5",
-    scope="the elimination of mu between the two scalings; best_approximation_slope measures the rate itself",
+    scope="the elimination of μ between the two scalings; best_approximation_slope measures the rate itself",
 )
 
 bach.claim(
@@ -152,12 +157,13 @@ bach.claim(
     over=[SPHERES, "i in 0..oo"],
     witness={"d": 4, "i": 0},
     where="Section 4.3",
-    title="The rate for the Lipschitz example of Appendix D.5",
+    title="The Lipschitz example has the exponent -2/(d/2 + α - 2)",
     uses="best_approximation_rate",
-    note="The example has s = 1, so alpha = 2i + 1 is odd. The left side is the exponent that Appendix D.5 derives.",
-).erratum(
-    cause="slip", effect="None on the conclusion drawn: the denominator still grows linearly in d/2 + alpha."
-).correct("error_scaling(d, 2*i + 1, 1) / norm_scaling(d, 2*i + 1, 1) == -3 / (d + 2*(2*i + 1) - 2)")
+    note="The example has s = 1, so α = 2i + 1 is odd. The left side is the exponent that Appendix D.5 derives.",
+).erratum(cause="slip", effect="The conclusion stands.", rank="changes", derived=True).correct(
+    "error_scaling(d, 2*i + 1, 1) / norm_scaling(d, 2*i + 1, 1) == -3 / (d + 2*(2*i + 1) - 2)",
+    title="It has the exponent -3/(d + 2α - 2)",
+)
 
 
 @bach.experiment("best_approximation_slope", where="Appendix D.5", uses="best_approximation_rate")

@@ -36,7 +36,7 @@ bach.implies(
     consequence="variation_density_infimum.no_kink",
     where="Sections 2.1 and 2.3",
     title="γ1 as an infimum over densities",
-).erratum(cause="hypothesis", effect="None: only the inequality is used.")
+).erratum(cause="hypothesis", effect="None: only the inequality is used.", rank="misprint")
 bach.claim(
     "variation_density_infimum.no_kink",
     "Limit((Max(sin(h), 0) + Max(-sin(h), 0)) / h, h, 0, '+') == 0",
@@ -44,10 +44,7 @@ bach.claim(
     title="A density for a single ReLU would leave it no kink",
     note="One ReLU on the circle has γ1 <= 1, so some density would represent it. A mixture of ReLUs with a density "
     "is differentiable, by dominated convergence, so its slopes on the two sides of the kink would agree.",
-).erratum(cause="hypothesis", effect="For a single unit the infimum is over the empty set.").correct(
-    "Limit((Max(sin(h), 0) + Max(-sin(h), 0)) / h, h, 0, '+') == 1",
-    title="The slope of a ReLU jumps by 1, so no density represents it",
-)
+).erratum(derived=True)
 
 
 @bach.property(
@@ -109,9 +106,9 @@ bach.claim(
     "Abs(p) <= (p**2 / gamma2 + gamma2) / 2",
     over=["p in reals", "gamma2 in (0, oo)"],
     where="Section 2.3",
-    title="γ1 is at most γ2",
+    title="The pointwise bound whose mean gives γ1 ≤ γ2",
     uses="rkhs_kernel",
-    scope="the pointwise bound on the best density p, whose mean under τ is the claim",
+    scope="the bound at each value of the best density p; taking its mean under τ is not checked",
 )
 
 
@@ -133,7 +130,7 @@ bach.claim(
     "lambda_k(d, alpha, degree(alpha, j)) != 0 and N(d, degree(alpha, j)) >= 1",
     over=["d in 1..oo", "alpha in 0..oo", "j in 0..oo"],
     where="Sections 2.3 and 3.1",
-    title="A single unit has infinite γ2",
+    title="The series for γ2 of a single unit has infinitely many terms of size at least 1",
     uses=["gamma2_series", "lambda_parity"],
     scope="that the series for γ2² of one unit, Σ N(d,k) over the k with λ_k ≠ 0, has infinitely many terms >= 1",
 )

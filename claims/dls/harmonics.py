@@ -30,7 +30,8 @@ def nullity():
 
 dls.parts(
     "harmonic_decomposition",
-    "The harmonics decompose L2 of the sphere.",
+    "$L^2(S^{d-1})$ is the orthogonal sum of the spaces of harmonics of each degree, which are its "
+    "irreducible invariant subspaces.",
     where="Theorem 5.6",
     uses=["harmonic_dimension", "complete_reducibility"],
     scope="the count: the harmonics up to degree n are as many as the polynomials of that degree on the sphere",
@@ -52,7 +53,7 @@ dls.claim(
     note="The basis is orthonormal for the uniform probability, which takes the sphere's area out of both sides.",
 )
 def addition_diagonal(rng):
-    """Over an orthonormal basis of the harmonics of degree n, the sum of Y(x)^2 is N(d, n) over the sphere's area."""
+    r"""For an orthonormal basis $(Y_j)$ of the harmonics of degree $n$, $\sum_j |Y_j(x)|^2 = N_{d,n} / |S^{d-1}|$."""
     for d, n in product(range(2, 5), range(5)):
         total = sum_over_harmonics(d - 1, n)
         for point in [rational_point(d - 1, rng) for _ in range(3)]:
@@ -75,11 +76,11 @@ dls.claim(
     "levy_concentration",
     "Integral((d - 2) * rho * (1 - rho**2)**((d - 4)/2), (rho, epsilon, 1)) <= exp(-d*epsilon**2/6)",
     over=["d in 3..oo", "epsilon in (0, 1)"],
-    where="Theorem 5.24, inequality (12)",
-    title="Levy's lemma",
+    where="Theorem 5.24",
+    title="Levy's lemma: P(|f - E f| > ω_f(ε)) ≤ exp(-η d ε²) on the sphere, for some η > 0",
     uses="modulus_composition",
-    scope="linear functions, for every d >= 3, with eta = 1/6",
-    note="|x_1| is at most the length rho of (x_1, x_2), whose density is the integrand. The paper takes the lemma"
+    scope="linear functions, for every d >= 3, with η = 1/6",
+    note="|x_1| is at most the length ρ of (x_1, x_2), whose density is the integrand. The paper takes the lemma"
     " from Milman and Schechtman (2002).",
 )
 
@@ -87,7 +88,7 @@ dls.claim(
     "levy_concentration.density",
     "2*pi*sphere_area(d - 2) / sphere_area(d) == d - 2",
     over="d in 3..oo",
-    title="The constant in that density: a circle of radius rho, times a sphere in the other d - 2 coordinates",
+    title="The constant in that density: a circle of radius ρ, times a sphere in the other d - 2 coordinates",
     step_of="Theorem 5.24",
 )
 
@@ -100,7 +101,7 @@ dls.claim(
     where="Section 5.5.1",
     title="The modulus of a composition is at most the product of the moduli",
     note="For the maps x -> a x and x -> b x of the line.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True)
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True)
 
 
 def modulus(values, epsilon):

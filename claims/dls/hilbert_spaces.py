@@ -19,7 +19,9 @@ TWO_POINTS = {
 }
 dls.parts(
     "rkhs_basics",
-    "A kernel has a Hilbert space of functions in which its sections evaluate, so the norm bounds each value.",
+    r"A kernel $k$ has just one Hilbert space of functions $H_k$ with $f(y) = \langle f, k(\cdot, y) "
+    r"\rangle$. The sections $k(\cdot, y)$ span a dense subspace, and convergence in norm implies "
+    "pointwise convergence.",
     where="Theorem 5.1",
     scope="that sections evaluate, and the bound; not uniqueness, density or convergence",
     note="The kernel's matrix has the rows (a, b) and (b, c). The paper takes the theorem from Saitoh (1988).",
@@ -40,7 +42,7 @@ dls.claim(
     title="Every reproducing kernel space of complex functions has a real kernel",
     uses="rkhs_basics",
     note="The line spanned by a function of norm 1 with the values u and v has the kernel value u conj(v).",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True).correct(
     "p*conjugate(p)*u*conjugate(u) + p*conjugate(q)*u*conjugate(v) + q*conjugate(p)*v*conjugate(u)"
     " + q*conjugate(q)*v*conjugate(v) == Abs(p*u + q*v)**2",
     over=[f"{name} in complexes" for name in "uvpq"],
@@ -58,7 +60,9 @@ dls.claim(
     scope="three points with five features",
 )
 def feature_map(features, v):
-    """The norm of <v, phi(.)> in H_k is that of the projection of v on the span of the features."""
+    r"""The kernels are the inner products $\langle \phi(x), \phi(y) \rangle$ of feature maps. The norm of $\langle
+    v, \phi(\cdot) \rangle$ in $H_k$ is that of the projection of $v$ on the span of the features.
+    """
     phi = np.array(fmpq_mat(features).tolist())
     basis = orthogonalise(phi, np.dot)
     assume(len(basis) == len(phi))
@@ -76,7 +80,7 @@ def feature_map(features, v):
     scope="four points",
 )
 def kernel_basis_expansion(kernel, start):
-    """Over any real orthonormal basis of H_k, the sum of f(x) f(y) is k(x, y)."""
+    r"""For any real orthonormal basis $(f_n)$ of $H_k$, $k(x, y) = \sum_n f_n(x) f_n(y)$."""
     inner = partial(inner_product, fmpq_mat(kernel))
     basis = orthogonalise(np.array(fmpq_mat([*start, *kernel]).tolist()), inner)
     return holds("total == k", total=sum(np.outer(f, f) / inner(f, f) for f in basis), k=kernel)

@@ -14,7 +14,7 @@ from theory_checks.maths.surrogate import solve_kernel_program, surrogate_risk
 from .notation import MARGINS, dls
 
 KERNELS = [LINEAR, polynomial_kernel(3), GAUSSIAN, INVERSE]
-SETTING = "the hinge loss; the kernels t, ((1 + t)/2)^3, exp(t - 1) and 1/(2 - t); C = gamma^-2; lambda = 400 gamma"
+SETTING = "the hinge loss; the kernels t, ((1 + t)/2)^3, exp(t - 1) and 1/(2 - t); C = γ^-2; λ = 400 γ"
 STRICT = "Read with the strict margin loss."
 
 
@@ -26,11 +26,14 @@ def hard(gamma):
     "kernel_integrality_gap",
     where="Theorem 3.3",
     uses=["hinge_reduction", "symmetrised_optimum", "symmetric_kernel_lower_bound", "hard_margin_error"],
-    scope=f"{SETTING}; d = 50; gamma = 1e-3, 1e-4, 1e-6 and 1e-8",
+    scope=f"{SETTING}; d = 50; γ = 1e-3, 1e-4, 1e-6 and 1e-8",
     note=f"{STRICT} Each optimum is bounded below by an exactly feasible dual point, for the paper's continuous noise.",
 )
 def kernel_integrality_gap():
-    """On some distribution the kernel program's optimum is Omega(1/(gamma poly(log C))) times the best margin error."""
+    r"""For a continuous kernel and a radius $C = \exp(o(\gamma^{-2/7}))$, on some distribution the optimum of the
+    program is $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log(C |\partial_+ l(0)|))}\right)$ times the best
+    margin error.
+    """
     margins = [fmpq(1, 10**digits) for digits in (3, 4, 6, 8)]
     gaps = {}
     for kernel in KERNELS:
@@ -49,12 +52,14 @@ def kernel_integrality_gap():
     "symmetric_kernel_lower_bound",
     where="Theorem 3.2",
     uses=["main_lemma", "zonal_projection", "noise_l1_bound", "class_weight_choice", "hard_margin_error"],
-    scope=f"{SETTING}; d = 5 and 28; gamma = 1e-6",
+    scope=f"{SETTING}; d = 5 and 28; γ = 1e-6",
     note=f"{STRICT} A second dual point shows that each function that is right on the class -1 is worse than one that "
     "we found. So every minimiser that depends on the height alone mislabels that whole class.",
 )
 def symmetric_kernel_lower_bound():
-    """For a symmetric kernel, some minimiser has 0-1 error Omega(1/(gamma poly(log m))) times the margin error."""
+    r"""For a symmetric kernel and $m = \exp(o(\gamma^{-2/7}))$, on some distribution some minimiser has 0-1 error
+    $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log m)}\right)$ times the best margin error.
+    """
     gamma = fmpq(1, 10**6)
     for kernel, d in product(KERNELS, [5, 28]):
         found = certify_gap(kernel, d, hard(gamma), gamma**-2)
@@ -66,7 +71,8 @@ def symmetric_kernel_lower_bound():
 
 dls.parts(
     "finite_dim_integrality_gap",
-    "In m dimensions, on some distribution the optimum is Omega(1/(gamma polylog(m/gamma))) times the margin error.",
+    r"With $m = \exp(o(\gamma^{-2/7}))$ features, on some distribution the optimum of the program is "
+    r"$\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log(m/\gamma))}\right)$ times the best margin error.",
     where="Theorem 3.4",
     uses=["john_measure", "kernel_integrality_gap"],
     scope="the reduction to a bounded norm, and one space of polynomials",
@@ -74,17 +80,17 @@ dls.parts(
 )
 dls.claim(
     "finite_dim_integrality_gap.radius",
-    "2*m**1.5 * noise_risk <= 2*m**1.5/gamma",
-    over=[MARGINS, "m in 1..oo", "hard_risk in [0, oo)", "noise_risk in [0, oo)"],
-    given="(1 - gamma)*hard_risk + gamma*noise_risk <= hinge(0)",
-    note="The left side bounds the norm of a function that is no worse than 0, by Lemma 5.25.",
+    "C <= 2*m**1.5/gamma",
+    over=[MARGINS, "m in 1..oo", "C, hard_risk, noise_risk in [0, oo)"],
+    given=["C <= 2*m**1.5 * noise_risk", "(1 - gamma)*hard_risk + gamma*noise_risk <= hinge(0)"],
+    note="C is the norm of a function that is no worse than 0. The first condition is Lemma 5.25.",
     step_of="Theorem 3.4",
 )
 
 
-@dls.experiment("finite_dim_integrality_gap.cubics", scope="d = 50, norms up to 1e40, gamma = 1e-4, 1e-6 and 1e-8")
+@dls.experiment("finite_dim_integrality_gap.cubics", scope="d = 50, norms up to 1e40, γ = 1e-4, 1e-6 and 1e-8")
 def cubics():
-    """The polynomials of degree 3 have a gap of order 1/gamma, however large their coefficients may be."""
+    """The polynomials of degree 3 have a gap of order 1/γ, however large their coefficients may be."""
     for gamma in [fmpq(1, 10**digits) for digits in (4, 6, 8)]:
         found = certify_gap(polynomial_kernel(3), 50, hard(gamma), radius=10**40)
         yield holds("gap >= 1/(400*gamma)", gap=found.gap, gamma=gamma)
@@ -94,7 +100,7 @@ def cubics():
     "sampled_svm",
     where="Section 2.2",
     uses=["zonal_projection", "pullback_zonal_loss"],
-    scope="the kernel exp(t - 1), d = 4, gamma = 1/16, lambda = 1/5 on four heights, and C = 5, 15 and 25",
+    scope="the kernel exp(t - 1), d = 4, γ = 1/16, λ = 1/5 on four heights, and C = 5, 15 and 25",
     note="The SVM sees 480 points of the sphere, drawn in pairs that face each other across the axis, which it is not "
     "told. Its risk is estimated on 20,000 fresh points.",
 )

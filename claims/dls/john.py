@@ -34,7 +34,9 @@ CERTIFICATE = (
     note="The triangle and the square attain the two radii. The paper takes the lemma from Matousek (2002).",
 )
 def john_lemma(points, symmetric):
-    """A convex body lies between concentric balls of radii 1/m and 1, or 1/sqrt(m) and 1 if it is symmetric."""
+    r"""For some inner product, a convex body in dimension $m$ lies between concentric balls of radii $1/m$ and 1,
+    or $1/\sqrt m$ and 1 if it is symmetric.
+    """
     body = np.vstack([points, np.negative(points)]) if symmetric else points
     in_ball = minimum_volume_ellipsoid(points, symmetric=symmetric).to_ball(body)
     yield holds("outer <= 1", outer=np.linalg.norm(in_ball, axis=1).max())
@@ -67,7 +69,9 @@ def john_guarantee(points, line, factor, *, affine):
     note=CERTIFICATE,
 )
 def john_measure_affine(points, line):
-    """Some inner product puts the set in a unit ball, and some measure has |w| <= 4 m^2 times the hinge risk."""
+    r"""For a bounded set in dimension $m$, some inner product puts it in a unit ball, and some measure $\mu$ has
+    $\|w\| \le 4m^2\, \mathrm{Err}_{\mu,\mathrm{hinge}}(\Lambda_{w,b})$ for all $w$ and $b$.
+    """
     return john_guarantee(points, line, "4*m**2", affine=True)
 
 
@@ -81,7 +85,9 @@ def john_measure_affine(points, line):
     note=CERTIFICATE,
 )
 def john_measure_linear(points, line):
-    """An m-dimensional space has a kernel with k(x, x) <= 1 and a measure with |f|_k <= 2 m^1.5/|a| times the risk."""
+    r"""An $m$-dimensional space of functions has a kernel with $k(x, x) \le 1$, and a measure $\mu_N$, with
+    $\|f\|_k \le \frac{2m^{1.5}}{|\partial_+ l(0)|} \mathrm{Err}_{\mu_N,l}(f)$.
+    """
     return john_guarantee(points, line, "2*m**1.5", affine=False)
 
 
@@ -112,18 +118,21 @@ dls.claim(
     over="phi in reals",
     witness={"phi": "pi/2"},
     step_of="Lemma 5.25",
-    title="Each e/sqrt(m) is a convex combination of points y psi(x) with one sign y",
+    title="Each e/√(m) is a convex combination of points y psi(x) with one sign y",
     uses="john_lemma",
-    note="For the span of 1 and x_1, psi(x) = (1, x_1)/sqrt(2), so every such combination has first coordinate "
-    "y/sqrt(2). The unit vector e is at the angle phi.",
+    note="For the span of 1 and x_1, psi(x) = (1, x_1)/√(2), so every such combination has first coordinate "
+    "y/√(2). The unit vector e is at the angle φ.",
 ).erratum(
-    cause="misprint", effect="None: the measure gives each point both labels, so it is unchanged.", misprint=True
+    cause="misprint",
+    effect="None: the measure gives each point both labels, so it is unchanged.",
+    misprint=True,
+    derived=True,
 ).correct(
     "Abs(u + v)/2 + Abs(u - v)/2 <= 1",
     over="u, v in reals",
     given="u**2 + v**2 <= 1",
-    title="Each e/sqrt(m) is a convex combination of points y psi(x), with a sign y for each",
+    title="Each e/√(m) is a convex combination of points y psi(x), with a sign y for each",
     scope="the span of 1 and x_1; john_measure builds such combinations for other spaces",
-    note="The sign may vary with the point. (u, v)/sqrt(2) has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
+    note="The sign may vary with the point. (u, v)/√(2) has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
     "and x_1 = -1, and what is left of the mass is split between one point's two signs.",
 )

@@ -42,7 +42,9 @@ def every_span_misses_a_point(points, t, C):
     note="The feasible values form a convex set, so it is enough to match every pattern of signs.",
 )
 def affine_shattering(points, quarters):
-    """If every span of dimension below t misses a point by t/C, functionals of norm C take all values on t points."""
+    """If every affine span of dimension below $t$ misses some point by more than $t/C$, then on some $t$ points
+    the affine functionals of norm at most $C$ take all values in $[-1, 1]$.
+    """
     C = fmpq(quarters, 4)
     t = max(t for t in range(4) if every_span_misses_a_point(points, t, C))
     if t == 0:
@@ -50,7 +52,7 @@ def affine_shattering(points, quarters):
     sides = edges(max(combinations(points, t + 1), key=squared_volume))
     for signs in product([-1, 1], repeat=t):
         w = sides.transpose() * (sides * sides.transpose()).solve(fmpq_mat(t, 1, signs))
-        yield holds("value == wanted", value=(sides * w).entries(), wanted=signs)
+        yield holds("found == wanted", found=(sides * w).entries(), wanted=signs)
         yield holds("norm_squared <= C**2", norm_squared=(w.transpose() * w)[0, 0], C=C)
 
 
@@ -60,9 +62,9 @@ dls.claim(
     over=["x0 in reals", "x1 in (x0, oo)", "f in [-1, 1]"],
     witness={"x0": 1, "x1": 2, "f": 1},
     step_of="Lemma 5.13",
-    title="The functional takes the value f(x_j) at x_j",
+    title="The functional, with v_j in its second argument, takes the value f(x_j) at x_j",
     note="On the line, with t = 1: v_1 = x_1 - x_0, and every point projects to x_0.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True)
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True)
 
 
 @dls.property(
@@ -82,7 +84,7 @@ def shattering_interpolation(points, quarters):
 
     normals = [off_span(i, side) for i, side in enumerate(sides)]
     values = [sum(f[i] * (v @ off_span(i, x)) / (v @ v) for i, v in enumerate(normals)) for x in sides]
-    return holds("value == f", value=values, f=f)
+    return holds("found == f", found=values, f=f)
 
 
 dls.claim(
@@ -91,7 +93,9 @@ dls.claim(
     over="m in 1..oo",
     step_of="Lemma 5.14",
     title="The chance that all m examples come from the first distribution",
-).erratum(cause="hypothesis", effect="None: a learner can always be given a second example.").correct(over="m in 2..oo")
+).erratum(cause="hypothesis", effect="None: a learner can always be given a second example.", rank="misprint").correct(
+    over="m in 2..oo"
+)
 
 dls.claim(
     "risk_transfer",
@@ -99,11 +103,15 @@ dls.claim(
     over=["c in reals", "m in 1..oo", "epsilon in [0, 1]"],
     witness={"c": 100, "m": 2, "epsilon": 0},
     where="Lemma 5.14",
-    title="A learner's output has risk at most m (l(0) + epsilon) on any other distribution",
+    title="With probability 1 - 2eδ, the output of an (ε, δ)-learner with m examples has risk at most m (l(0) + "
+    "ε) on any other distribution",
     uses="all_samples_clean",
-    note="The class holds only the constant c, so it is learnt with delta = 0. The other distribution always says -1.",
+    note="The class holds only the constant c, so it is learnt with δ = 0. The other distribution always says -1.",
 ).erratum(
-    cause="hypothesis", effect="None: the class that it is applied to holds 0, and m can be raised to 2."
+    cause="hypothesis",
+    effect="The class that it is applied to holds 0, and m can be raised to 2.",
+    rank="changes",
+    derived=True,
 ).correct(
     "(1 - 1/m)*own + other/m > l0 + epsilon and 2*E*delta * (1 - 1/m)**m > delta",
     over=[
@@ -116,10 +124,10 @@ dls.claim(
     ],
     where="",
     step_of="Lemma 5.14",
-    title="With 0 in the class and m >= 2, a larger risk on the other distribution contradicts learning",
+    title="The same, if the class holds 0 and m ≥ 2",
     scope="the arithmetic of the contradiction",
     note="Assume m >= 2, and that the class holds 0. A larger risk on the other distribution would then make the "
-    "learner fail on the mixture of the two, with probability above delta.",
+    "learner fail on the mixture of the two, with probability above δ.",
 )
 
 dls.claim(
@@ -129,21 +137,23 @@ dls.claim(
     given=[ABOVE_TANGENT, "value <= (l0 + 1)*m"],
     witness={"l0": 1, "a": -1, "x": 0, "value": 1, "m": 1, "shift": 0},
     step_of="Lemma 5.15",
-    title="The hinge risk after projecting on the subspace",
+    title="After projecting on the subspace, the hinge risk is at most ((l(0) + 1)/a + 2) m, for the slope a at 0",
     uses="risk_transfer",
     note="Moving a point by m/C shifts a functional of norm C by at most m.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True).correct(
     "hinge(x + shift) <= 1 + value/Abs(a) + m <= ((l0 + 1)/Abs(a) + 2) * m",
     scope="the chain at a point; its first step is linear in the loss, so it holds for the risks",
+    title="The same, with |a| for a",
 )
 
 dls.parts(
     "small_radius",
-    "A learner's output has norm O(m^3).",
+    "For a suitable inner product, the output of a learner with $m$ examples has norm $O(m^3)$, with "
+    r"probability at least $1 - 2e\delta$.",
     where="Lemma 5.15, Remark 5.16",
     uses=["affine_shattering", "risk_transfer", "john_measure_affine", "hinge_transfer"],
     scope="the chain of constants, given a subspace of dimension d <= c m and a hinge risk of at most B m",
-    note="The proof asserts d = O(m) without argument; that needs epsilon and delta to be small.",
+    note="The proof asserts d = O(m) without argument; that needs ε and δ to be small.",
 )
 dls.claim(
     "small_radius.constants",

@@ -22,9 +22,12 @@ dls.claim(
     title="The recursion for the Legendre polynomials",
     uses="legendre_start",
     note="P is the polynomial that the rest of the paper needs: Gegenbauer's, scaled to 1 at t = 1.",
-).erratum(cause="slip", effect="None: its one use, in Lemma 5.19, takes the size of each term.").correct(
-    "P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) - (n - 1)/(n + d - 3) * P(d, n - 2, t)"
-)
+).erratum(
+    cause="slip",
+    effect="It gives other polynomials, for which Proposition 5.8 fails. Lemma 5.19 takes only the size of each "
+    "term, so it stands.",
+    rank="breaks",
+).correct("P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) - (n - 1)/(n + d - 3) * P(d, n - 2, t)")
 
 dls.claim(
     "legendre_orthogonality",
@@ -33,11 +36,12 @@ dls.claim(
     where="Proposition 5.8, part 1",
     uses="legendre_recursion",
     scope="orthogonality; completeness is Weierstrass's theorem",
+    title="The P_(d,n) are an orthogonal basis for the weight (1 - t²)^((d-3)/2)",
 )
 
 dls.parts(
     "legendre_sup_norm",
-    "The largest size of P on [-1, 1] is 1.",
+    r"$\max_{|t| \le 1} |P_{d,n}(t)| = 1$.",
     where="Proposition 5.8, part 2",
     uses="legendre_recursion",
 )
@@ -47,7 +51,7 @@ dls.claim("legendre_sup_norm.attained", "P(d, n, 1) == 1", over=[DIMENSIONS, DEG
 dls.define("T(n, t) = P(2, n, t)", "U(n, t) = chebyshevu(n, t)")
 dls.parts(
     "chebyshev_second_kind",
-    "The derivative of T_n is n U_(n-1), and the largest size of U_n on [-1, 1] is n + 1.",
+    r"$T_n' = n\, U_{n-1}$, and $\max_{|t| \le 1} |U_n(t)| = n + 1$.",
     where="Proposition 5.9",
     uses="legendre_recursion",
 )
@@ -63,7 +67,7 @@ dls.claim("chebyshev_second_kind.attained", "U(n, 1) == n + 1", over=DEGREES)
 dls.define("arcsine_product(n, m) = Integral(T(n, t) * T(m, t) / (pi*sqrt(1 - t**2)), (t, -1, 1))")
 dls.parts(
     "chebyshev_orthonormal",
-    "1 and sqrt(2) T_n are orthonormal under the arcsine law.",
+    "1 and √(2) T_n are orthonormal under the arcsine law.",
     where="Section 5.1.4",
     uses="legendre_orthogonality",
 )
@@ -105,7 +109,8 @@ dls.claim(
 
 dls.parts(
     "legendre_tail",
-    "For |t| <= 1/8, the sum of |P_n(t)| over n >= K is at most E r^K + E s^d.",
+    r"For some $E > 0$ and $0 < r, s < 1$, and all $K \ge 1$, $d \ge 5$ and $|t| \le 1/8$: "
+    r"$\sum_{n=K}^\infty |P_{d,n}(t)| \le E r^K + E s^d$.",
     where="Lemma 5.19, last bound",
     uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step", "stirling_prefactor"],
     scope="the summation, for every d and K, given the lemma's first two bounds on each term",
@@ -159,8 +164,8 @@ dls.asymptotic(
     over=HIGH_DIMENSIONS,
     limit="d -> oo",
     step_of=RESULT,
-    title="Stirling's formula for Gamma((d-1)/2)",
-).erratum(cause="stirling", effect=OFFSETTING).correct(
+    title="Stirling's formula for Γ((d-1)/2)",
+).erratum(cause="stirling", effect=OFFSETTING, rank="misprint").correct(
     "Equivalent(gamma((d - 1)/2), sqrt(2*pi) * ((d - 2)/(2*E))**((d - 2)/2), (d, oo))"
 )
 dls.claim(
@@ -169,7 +174,7 @@ dls.claim(
     over=HIGH_DIMENSIONS,
     step_of=RESULT,
     title="The bound on the high degrees",
-).erratum(cause="stirling", effect=OFFSETTING).correct(
+).erratum(cause="stirling", effect=OFFSETTING, rank="misprint").correct(
     "high_degrees(d, gamma((d - 1)/2)) <= 6*sqrt(2) * (4.07/(2*E))**((d - 2)/2)",
     note="With the gamma function itself, and for every d, not only in the limit.",
 )

@@ -39,14 +39,18 @@ def decay(d, n):
 dls.parts(
     "legendre_certificates",
     "The three bounds hold on a wider range than the general provers reach.",
-    where="Lemma 5.19",
     uses="legendre_recursion",
 )
 
 
-@dls.experiment("legendre_certificates.gamma", note="The constant is rounded down, to a rational.", scope=RANGE)
+@dls.experiment(
+    "legendre_certificates.gamma",
+    note="The constant is rounded down, to a rational.",
+    scope=RANGE,
+    where="Lemma 5.19, first bound",
+)
 def legendre_gamma_bound():
-    """For |t| < 1, |P_n(t)| <= Gamma((d-1)/2)/sqrt(pi) * (4/(n (1 - t^2)))^((d-2)/2)."""
+    """For |t| < 1, |P_n(t)| <= Γ((d-1)/2)/√(π) * (4/(n (1 - t^2)))^((d-2)/2)."""
 
     def room(d, n, square):
         constant = midpoint((arb.gamma_fmpq(fmpq(d - 1, 2)) ** 2 / arb.pi()).lower())
@@ -55,13 +59,13 @@ def legendre_gamma_bound():
     yield from certify_nonnegative(room)
 
 
-@dls.experiment("legendre_certificates.power", scope=RANGE)
+@dls.experiment("legendre_certificates.power", scope=RANGE, where="Lemma 5.19, second bound")
 def legendre_power_bound():
     """For |t| <= 1, |P_n(t)| <= (n/(n+d-2) + 2|t|)^(n/2)."""
     yield from certify_nonnegative(lambda d, n, square: decay(d, n) ** n - square)
 
 
-@dls.experiment("legendre_certificates.product", scope=RANGE)
+@dls.experiment("legendre_certificates.product", scope=RANGE, where="Lemma 5.19, third bound")
 def legendre_product_bound():
     """If n/(n+d-2) + 2|t| <= 1, then P_n(t)^2 is at most the product of i/(i+d-2) + 2|t| over i = 1, ..., n."""
     yield from certify_nonnegative(

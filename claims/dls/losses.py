@@ -11,7 +11,7 @@ dls.claim(
 
 dls.parts(
     "svm_ratio",
-    "The SVM of radius 1/gamma has 0-1 error at most (1 + 2/gamma) times the best margin error.",
+    "The SVM of radius 1/γ has 0-1 error at most (1 + 2/γ) times the best margin error.",
     where="Section 1.2, program (1)",
     uses="hinge_sandwich",
     scope="that each halfspace has a feasible rival whose hinge loss is within that factor of its margin loss",
@@ -94,6 +94,8 @@ dls.claim(
     cause="hypothesis",
     effect="The results on learners should assume that the loss falls at 0, as all four examples do. Where its slope "
     "is 0, a small multiple of any halfspace is nearly optimal, so no constant 0-1 error can be forced.",
+    rank="changes",
+    derived=True,
 ).correct(
     over=["l0 in [1, oo)", "a in (0, oo)", *VALUE_AT_X],
     given=[ABOVE_TANGENT, "value <= l0"],
@@ -104,7 +106,7 @@ dls.claim(
 
 dls.parts(
     "noise_l1_bound",
-    "Under fair labels, the mean of |f| is at most 2/|a| times the risk of f, where a is the loss's slope at 0.",
+    r"Under fair labels, $\|f\|_{1,\mu} \le \frac{2}{|\partial_+ l(0)|} \mathrm{Err}_{\mu,l}(f)$.",
     where="Lemma 5.23",
     uses="surrogate_examples",
     scope=POINTWISE,
@@ -121,10 +123,10 @@ dls.claim("noise_l1_bound.hinge", "(1 + Abs(x))/2 <= fair_hinge(x)", over="x in 
 
 dls.parts(
     "class_weight_choice",
-    "Some weight theta < 1 makes the constant beta beat every function that is at most alpha on the positive class.",
+    "Some weight θ < 1 makes the constant β beat every function that is at most α on the positive class.",
     step_of="Theorem 2.6",
     uses="surrogate_examples",
-    note="A, B and Z are l(alpha), l(beta) and l(-beta). The outline's theta = 0.7 does not suit every loss.",
+    note="A, B and Z are l(α), l(β) and l(-β). The outline's θ = 0.7 does not suit every loss.",
 )
 LOSS_VALUES = ["B in [0, oo)", "A in (B, oo)", "Z in [1, oo)"]
 dls.claim(
@@ -140,26 +142,15 @@ dls.claim(
 )
 for_each_loss("class_weight_choice", "{l}(0.1) > {l}(1) and 0.1*{l}(-1) + 0.9*{l}(1) < 0.9*{l}(0.1)")
 
-dls.define("rebounding(L, x) = Max(1 - x, L*(x - 1))")
 dls.claim(
     "constant_noise_loss",
-    "(rebounding(L, delta) + rebounding(L, -delta))/2 <= rebounding(L, -Abs(delta))",
-    over=["L in [1, oo)", "delta in reals"],
-    witness={"L": 3, "delta": 3},
-    step_of=["Theorem 2.7", "Theorem 3.1"],
-    title="The risk of a constant under fair labels",
-    uses="surrogate_examples",
-    note="The step is taken before anything is known of delta, and in that generality it fails. This surrogate has"
-    " slope -1 at 0 and Lipschitz constant L.",
-).erratum(
-    cause="asymmetry",
-    effect="None. A few lines later the proof shows, without this step, that its delta has l(delta) <= l(alpha/2) < "
-    "l(0), and for such a delta the step is right. For the hinge, absolute and logistic losses it always is.",
-).correct(
     "delta >= 0 and (ahead + behind)/2 <= behind",
     over=[*FALLING_SURROGATE, "delta in reals", "ahead in [0, oo)", "behind in [0, oo)"],
     given=["ahead <= l0", "ahead >= l0 + a*delta", "behind >= l0 - a*delta"],
-    note="Assume l(delta) <= l(0). ahead and behind are l(delta) and l(-delta), which lie above the tangent at 0.",
+    step_of=["Theorem 2.7", "Theorem 3.1"],
+    title="Under fair labels, a constant δ with l(δ) ≤ l(0) has risk at most l(-|δ|)",
+    uses="surrogate_examples",
+    note="The proof shows that its δ has l(δ) <= l(α/2) < l(0). Both values lie above the tangent at 0, of slope a.",
 )
 dls.parts(
     "constant_noise_examples",
@@ -179,7 +170,7 @@ dls.claim(
     over=[*FALLING_SURROGATE, *VALUE_AT_X],
     given=ABOVE_TANGENT,
     step_of=["Theorem 2.7", "Theorem 3.1"],
-    title="P(G > 0) >= 1 - E l(G)/l(0)",
+    title="P(G > 0) ≥ 1 - E l(G)/l(0)",
     uses="surrogate_examples",
     scope=POINTWISE,
 )

@@ -13,18 +13,52 @@ dls = Paper(
         "points exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. "
         "Making the loss strict, or moving the points just outside the margin, repairs it; we then certify gaps "
         "above 100,000 for four kernels. The results on learners should also assume that the loss falls at 0, as "
-        "the paper's four examples do, and Theorem 2.7 that the constraint set holds 0. The other errata are "
+        "the paper's four examples do, and Theorem 2.7 that the constraint set holds 0. Lemma 5.22 is proved "
+        "only with an axis that may depend on K and γ, which is all that the theorems need. The other errata are "
         "local: a sign in the Legendre recursion, two slips that offset each other in Lemma 5.19, a factor 2 in "
         "the discussion of Section 6, small gaps in single steps, and misprints."
     ),
     causes={
         "margin": "The clean points lie exactly on the margin, and the margin loss counts that as an error.",
         "hypothesis": "A hypothesis or an edge case is missing.",
+        "quantifiers": "A choice that depends on K and γ is stated as if it served them all.",
         "asymmetry": "A surrogate risk is treated as more symmetric, or more monotone, than it need be.",
-        "stirling": "Stirling's formula for Gamma(a) is applied to Gamma(a + 1/2), and its prefactor is then dropped.",
+        "stirling": "Stirling's formula for Γ(a) is applied to Γ(a + 1/2), and its prefactor is then dropped.",
         "quotation": "A quoted bound lacks a factor 2: the hinge loss charges 2 for a confident wrong sign, not 1.",
         "slip": "An isolated slip in a calculation.",
         "misprint": "A misprint that one local edit, fixed by the context, repairs.",
+    },
+    results=[
+        *("Theorem 2.4", "Theorem 2.5", "Theorem 2.6", "Theorem 2.7", "Corollary 2.8", "Corollary 2.9"),
+        *("Theorem 3.1", "Theorem 3.2", "Theorem 3.3", "Theorem 3.4"),
+        *("Theorem 5.1", "Theorem 5.2", "Theorem 5.3", "Theorem 5.4", "Lemma 5.5", "Theorem 5.6", "Lemma 5.7"),
+        *("Proposition 5.8", "Proposition 5.9", "Theorem 5.10"),
+        *("Lemma 5.11", "Lemma 5.12", "Lemma 5.13", "Lemma 5.14", "Lemma 5.15", "Theorem 5.17", "Theorem 5.18"),
+        *("Lemma 5.19", "Lemma 5.20", "Lemma 5.21", "Lemma 5.22", "Lemma 5.23", "Theorem 5.24", "Lemma 5.25"),
+        "Claim 1",
+    ],
+    symbols={
+        "P": "P_{#1,#2}",
+        "N": "N_{#1,#2}",
+        "T": "T_{#1}",
+        "U": "U_{#1}",
+        "zero_one": r"l_{\text{0-1}}",
+        "margin_loss": "l_{#1}",
+        "strict_margin_loss": r"l_{#1}^{\mathrm{strict}}",
+        **{loss: rf"l_{{\mathrm{{{loss}}}}}" for loss in ("hinge", "absolute", "squared", "logistic", "flat")},
+        "adapted": "l_{#1}",
+        "l0": "l(0)",
+        "value": "l(x)",
+        "mirrored": "l(-x)",
+        "ahead": r"l(\delta)",
+        "behind": r"l(-\delta)",
+        "noise_risk": r"\mathrm{Err}_{\mu_N}",
+        "hard_risk": r"\mathrm{Err}_{\mathcal{D}}",
+        **{f"l1_{axis}": rf"\|f_{axis}\|_1" for axis in "ab"},
+        **{f"norm_{axis}": rf"\|f_{axis}\|_{{H_k}}" for axis in "ab"},
+        **{f"{constant}_tail": constant for constant in "rsE"},
+        "chosen_noise": r"\lambda",
+        **dict.fromkeys(("tail", "steepness", "decay", "flipped"), ""),
     },
 )
 
@@ -36,6 +70,12 @@ SMALL_MARGINS = "gamma in (0, 1/8)"
 DIMENSIONS = "d in 2..oo"
 HIGH_DIMENSIONS = "d in 5..oo"
 HEIGHTS = "t in [-1, 1]"
+LIFT = {
+    "statement": "norm(t*e + sqrt(1 - t**2)*z) == 1 and dot(t*e + sqrt(1 - t**2)*z, e) == t",
+    "over": [DIMENSIONS, HEIGHTS, "e, z in reals^d"],
+    "given": ["norm(e) == 1", "norm(z) == 1", "dot(e, z) == 0"],
+}
+"""The point of the sphere at the height t along the axis e, in the direction z."""
 
 # A general surrogate l enters through l0 = l(0), its right slope a at 0, and its value at a point x.
 FALLING_SURROGATE = ["l0 in [1, oo)", "a in (-oo, 0)"]

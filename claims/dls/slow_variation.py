@@ -10,10 +10,12 @@ from theory_checks import holds
 from theory_checks.maths.dot_product_kernels import legendre_expansion, legendre_polynomials, polynomial_kernel
 
 from ..instances import orthogonalise
-from .notation import AS_MEANT, HEIGHTS, dls
+from .notation import AS_MEANT, DIMENSIONS, HEIGHTS, LIFT, dls
 
 SERIES = st.lists(st.integers(-9, 9), min_size=2, max_size=10).filter(any)
 CUTS = {"d": st.integers(5, 200), "K": st.integers(1, 80), "inverse_margin": st.integers(9, 10**9)}
+# The first needs the main term of the bound, and the second its tail term.
+TIGHT = [([0, 1], {"d": 400, "K": 400, "inverse_margin": 9}), ([0] * 9 + [1], {"d": 200, "K": 1, "inverse_margin": 99})]
 SLOW = "change <= steepness(gamma, K) * l1 + (steepness(gamma, K) + 2) * C * tail(K, d)"
 
 
@@ -25,7 +27,9 @@ SLOW = "change <= steepness(gamma, K) * l1 + (steepness(gamma, K) + 2) * C * tai
     note="The polynomials must be orthonormal. Their sizes are taken on the support only, which asks for more.",
 )
 def l2_l1_polynomials(masses, f):
-    """A polynomial of degree below K has |f|_2 <= sqrt(K) |f|_1 times the largest size of p_0, ..., p_(K-1)."""
+    r"""For a probability measure with the orthonormal polynomials $p_i$, each polynomial $f$ of degree below $K$
+    has $\|f\|_2 \le \sqrt K\, \|f\|_1 \max_{i < K} \|p_i\|_\infty$.
+    """
     nodes = np.array([fmpq(node, 8) for node in masses])
     measure = np.array([fmpq(mass, sum(masses.values())) for mass in masses.values()])
     powers = [nodes**degree for degree in range(len(f))]
@@ -74,7 +78,7 @@ def arcsine_norms(coefficients, cells=16):
     scope="K <= 10",
 )
 def chebyshev_coefficient_bound(beta):
-    """K Chebyshev terms have |beta_n| <= sqrt(2) |g|_2 <= 2 sqrt(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
+    """K Chebyshev terms have |beta_n| <= √(2) |g|_2 <= 2 √(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
     l1, l2 = arcsine_norms(beta)
     yield holds("largest <= sqrt(2)*l2 <= 2*sqrt(K)*l1", largest=max(map(abs, beta)), l1=l1, l2=l2, K=len(beta))
     yield holds("slope <= 2 * K**3.5 * l1", slope=slope_bound(beta), l1=l1, K=len(beta))
@@ -91,7 +95,7 @@ def variation(d, alpha, inverse_margin):
 @dls.property(
     "slow_variation",
     over={"alpha": SERIES, **CUTS},
-    examples={"alpha": [0, 1], "d": 5, "K": 2, "inverse_margin": 9},
+    examples=[{"alpha": [0, 1], "d": 5, "K": 2, "inverse_margin": 9}, *({"alpha": a, **cut} for a, cut in TIGHT)],
     where="Lemma 5.21",
     uses=["legendre_tail", "chebyshev_coefficient_bound", "noise_density"],
     scope="series of up to ten terms",
@@ -99,7 +103,9 @@ def variation(d, alpha, inverse_margin):
     " tail term, and against the slope that the proof bounds on the way.",
 )
 def slow_variation(alpha, d, K, inverse_margin):
-    """With q = 32 gamma K^3.5, |f(gamma) - f(-gamma)| <= q |f|_1 + (q + 2) C E (r^K + s^d), where C = sup |alpha_n|."""
+    r"""If $f = \sum_n \alpha_n P_{d,n}$ and $C = \sup_n |\alpha_n|$, then $|f(\gamma) - f(-\gamma)| \le 32\gamma
+    K^{3.5} \|f\|_{1,\mu} + (32\gamma K^{3.5} + 2)\, C\, E\, (r^K + s^d)$.
+    """
     sides, slope = variation(d, alpha, inverse_margin)
     yield holds(SLOW, **sides, C=max(map(abs, alpha)), K=K, d=d)
     yield holds("change <= steepness(gamma, K) * l1", **sides, K=len(alpha))
@@ -109,6 +115,7 @@ def slow_variation(alpha, d, K, inverse_margin):
 @dls.property(
     "main_lemma",
     over={"weights": SERIES, **CUTS},
+    examples=[{"weights": weights, **cut} for weights, cut in TIGHT],
     where="Lemma 5.22",
     uses=[
         "slow_variation",
@@ -117,19 +124,23 @@ def slow_variation(alpha, d, K, inverse_margin):
         "kernel_symmetrization",
         "main_lemma_contrary_hypothesis",
         "main_lemma_profile",
+        "main_lemma_axis",
     ],
-    scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5; the bound is far from "
-    "tight on these",
-    note="In the proof, K and gamma are chosen first and the axis afterwards, so the axis may depend on them. The "
-    "theorems need no more than that.",
+    scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5",
+    note="These kernels are symmetric, so every axis serves. Each function is also checked with K its own "
+    "length and no tail term, and against the bound |α_n| <= C that the proof uses.",
 )
 def main_lemma(weights, d, K, inverse_margin):
-    """For some axis, the means of f at the heights gamma and -gamma obey the bound of Lemma 5.21, with C its norm."""
+    r"""For some axis $e$, the means of each $f$ with $\|f\|_{H_k} \le C$ at the heights $\gamma$ and $-\gamma$
+    differ by at most $32\gamma K^{3.5} \|f\|_{1,\mu_e} + (32\gamma K^{3.5} + 2)\, E\, C\, (r^K + s^d)$.
+    """
     kernel = polynomial_kernel(len(weights) - 1)
     b = np.array(legendre_expansion(d, [kernel.taylor(power) for power in range(len(weights))]))
     norm = arb(b @ np.square(weights)).sqrt()
     sides, _ = variation(d, b * weights, inverse_margin)
     yield holds(SLOW, **sides, C=norm, K=K, d=d)
+    yield holds("change <= steepness(gamma, K) * l1", **sides, K=len(weights))
+    yield holds("alpha**2 <= C2", alpha=b * weights, C2=b @ np.square(weights))
 
 
 TWO_AXES = [f"{name} in (0, oo)" for name in ("q", "rest", "l1_a", "l1_b", "norm_a", "norm_b")]
@@ -141,23 +152,47 @@ dls.claim(
     witness={"q": 1, "rest": "1/10", "l1_a": "1/2", "l1_b": "1/2", "norm_a": 1, "norm_b": 1, "C": 1},
     where="Inequality (10)",
     step_of="Lemma 5.22",
-    title="The tail term of inequality (10)",
+    title="The tail term of inequality (10) has the factor C",
     note="Inequality (10) for two axes should make their average break the lemma for the symmetrised kernel. Here "
-    "q = 32 gamma K^3.5 and rest = r^K + s^d.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
+    "q = 32 γ K^3.5 and rest = r^K + s^d.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True).correct(
     over=TWO_AXES,
     given=["1 > q*l1_a + (q + 2)*norm_a*E_tail*rest", "1 > q*l1_b + (q + 2)*norm_b*E_tail*rest"],
     scope="an average over two axes",
     note="E takes the place of C.",
+    title="It has the factor E",
 )
 dls.claim(
     "main_lemma_profile",
-    "t**2 == 1",
-    over=HEIGHTS,
-    witness={"t": "1/2"},
+    "norm(t*e) == 1",
+    over=[DIMENSIONS, HEIGHTS, "e in reals^d"],
+    given="norm(e) == 1",
+    witness={"d": 2, "t": "1/2", "e": "[1, 0]"},
     step_of="Lemma 5.22",
-    title="The profile of a function of the height",
-    note="The profile is defined as f(t e), which needs t e to lie on the sphere.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
-    "t**2 + sqrt(1 - t**2)**2 == 1", note="The point is t e + sqrt(1 - t^2) z, for any unit z across the axis."
+    title="The profile is g(t) = f(te)",
+    note="f is defined on the sphere, so te would have to lie on it.",
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True).correct(
+    **LIFT, title="The profile is g(t) = f(te + √(1 - t²) z), for any unit z across the axis"
+)
+
+dls.claim(
+    "main_lemma_axis",
+    "Min(Max(u1, v1), Max(u2, v2)) <= 0",
+    over="u1, u2, v1, v2 in reals",
+    given=["u1 + u2 <= 0", "v1 + v2 <= 0"],
+    witness={"u1": 1, "u2": -1, "v1": -1, "v2": 1},
+    step_of="Lemma 5.22",
+    title="One axis e serves every K and γ",
+    note="The proof fixes K and γ, averages over the axes, and so finds an axis for that pair. Here u_i and v_i are "
+    "the amounts by which the axis i exceeds the bound, for two such pairs. This refutes the inference, not the lemma.",
+).erratum(
+    cause="quantifiers",
+    effect="Lemma 5.22 is not proved as stated, though we know no counterexample. The theorems fix K and γ first, so "
+    "they stand.",
+    rank="breaks",
+    derived=True,
+).correct(
+    "Min(u1, u2) <= 0 and Min(v1, v2) <= 0",
+    title="For each K and γ, some axis e serves",
+    scope="an average over two axes",
 )

@@ -51,7 +51,9 @@ def random_cubic(rng):
     scope=f"{CUBIC}: all its harmonics, and one rotation",
 )
 def symmetric_rkhs(rng):
-    """Rotations keep the norm of H_k, whose inner product is a positive multiple of that of L2 on each degree."""
+    """For a symmetric kernel, rotations keep the norm of $H_k$, whose inner product is $a_n^2$ times that of $L^2$
+    on the harmonics of degree $n$.
+    """
     inner, weights = cubic_space(rng), legendre_weights(profile(3), 3)
     yield holds("b > 0", b=weights)
     harmonics = [(n, harmonic) for n in range(4) for harmonic in harmonic_basis(2, n)]
@@ -70,11 +72,13 @@ dls.claim(
     over=["A in reals", "B in reals"],
     witness={"A": 0, "B": 0},
     step_of="Theorem 5.17",
-    title="The distance between two rotations of a function",
+    title="In the squared distance between two rotations of a function, the cross term has the factor 1",
     uses="rkhs_basics",
     note="For one section g of the kernel <x, y> on the circle, turned by the angles A and B.",
-).erratum(cause="misprint", effect=AS_MEANT, misprint=True).correct(
-    "chord_squared(A, B) == 2 - 2*cos(A - B)", scope="one section of the linear kernel on the circle"
+).erratum(cause="misprint", effect=AS_MEANT, misprint=True, derived=True).correct(
+    "chord_squared(A, B) == 2 - 2*cos(A - B)",
+    scope="one section of the linear kernel on the circle",
+    title="It has the factor 2",
 )
 
 
@@ -85,7 +89,7 @@ dls.claim(
     scope="the kernels ((1 + t)/2)^p with p <= 8, so by linearity all of degree at most 8, for d <= 10",
 )
 def symmetric_trace():
-    """For a normalised symmetric kernel, the sum of N(d, n) / (area a_n^2) is 1."""
+    r"""For a normalised symmetric kernel, $\sum_n \frac{N_{d,n}}{|S^{d-1}|} a_n^{-2} = 1$."""
     for d, degree in product(range(2, 11), range(9)):
         yield holds("total == 1", total=sum(legendre_weights(profile(degree), d)))
 
@@ -140,16 +144,18 @@ def shifted(kernel, shift):
         "family": [np.roll(SHIFTS, -shift).tolist() for shift in SHIFTS],
     },
     runs=30,
-    where="Theorem 5.18, inequality (7)",
+    where="Theorem 5.18",
     uses=["feature_map", "bochner_space"],
     scope=CYCLIC,
     note="The example, an invariant kernel with one function turned by each shift, gives equality.",
 )
 def kernel_symmetrization(kernel, family):
-    """The mean of k over a group is invariant, and the mean of f_A(Ax) has at most the mean squared norm of the f_A."""
+    r"""The kernel $k_s(x, y) = \mathbb{E}_A\, k(Ax, Ay)$ is symmetric, and $f(x) = \mathbb{E}_A\, f_A(Ax)$ has
+    $\|f\|_{H_{k_s}}^2 \le \mathbb{E}_A \|f_A\|_{H_k}^2$.
+    """
     symmetric = sum(shifted(kernel, shift) for shift in SHIFTS) * fmpq(1, 5)
     yield holds(
-        "turned == value <= largest", turned=shifted(symmetric, 1)[0], value=symmetric[0], largest=np.max(kernel)
+        "turned == original <= largest", turned=shifted(symmetric, 1)[0], original=symmetric[0], largest=np.max(kernel)
     )
     average = sum(np.roll(f, shift) for shift, f in enumerate(family)) * fmpq(1, 5)
     yield holds(

@@ -25,12 +25,14 @@ dls.claim(
     "proof_constants.exponent",
     "gamma * K**3.5 == (K / gamma**(-2/7))**3.5",
     over=[MARGINS, DEGREES],
-    note="So the noise tends to 0 exactly when K, of order log m, is o(gamma^(-2/7)).",
+    note="So the noise tends to 0 exactly when K, of order log m, is o(γ^(-2/7)).",
 )
 
 dls.parts(
     "kernel_lower_bound",
-    "A kernel learner with m = exp(o(gamma^(-2/7))) examples has ratio Omega(1/(gamma poly(log m))).",
+    r"On some distribution, with probability at least $1 - 10e^{-1/\gamma}$, a kernel learner with $m = "
+    r"\exp(o(\gamma^{-2/7}))$ examples has the ratio $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log "
+    r"m)}\right)$.",
     where="Theorem 2.6",
     uses=[
         "small_radius",
@@ -70,10 +72,12 @@ dls.claim(
 
 dls.parts(
     "efficient_kernel_lower_bound",
-    "An efficient kernel learner has ratio Omega(1/(gamma polylog(1/gamma))).",
+    r"On some distribution, with probability at least $1 - 10e^{-1/\gamma}$, an efficient kernel learner "
+    r"has the ratio $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log(1/\gamma))}\right)$ of 0-1 error to "
+    "best margin error.",
     where="Theorem 2.4",
     uses="kernel_lower_bound",
-    scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.6 and gives this rate",
+    scope="that m = x^k, with x = 1/γ, meets the hypothesis of Theorem 2.6 and gives this rate",
     note=READING,
 )
 dls.claim(
@@ -84,11 +88,12 @@ dls.claim(
 )
 dls.parts(
     "kernel_exponential_samples",
-    "A kernel learner with ratio gamma^-(1 - epsilon) needs exponentially many examples.",
+    r"A kernel learner with ratio at most $(1/\gamma)^{1-\epsilon}$ needs $\Omega(\exp((1/\gamma)^a))$ "
+    "examples, for some $a > 0$.",
     where="Theorem 2.5",
     uses="kernel_lower_bound",
     scope=THRESHOLD,
-    note=f"{READING} That size is log m = (1/gamma)^(2 epsilon/7).",
+    note=f"{READING} That size is log m = (1/γ)^(2 ε/7).",
 )
 dls.claim(
     "kernel_exponential_samples.exponent",
@@ -99,8 +104,7 @@ dls.claim(
 
 dls.parts(
     "sqrt_parameter_choice",
-    "With lambda_2 = sqrt(gamma) K^4, lambda_3 = sqrt(gamma) and lambda_N = gamma, each error term vanishes as K grows "
-    "and gamma K^8 tends to 0.",
+    "With λ_2 = √(γ) K^4, λ_3 = √(γ) and λ_N = γ, each error term vanishes as K grows and γ K^8 tends to 0.",
     where="Inequalities (13)-(16), (19)-(22)",
     step_of=["Theorem 2.7", "Theorem 3.1"],
     uses=["proof_constants", "legendre_tail"],
@@ -117,12 +121,14 @@ dls.claim(
     "sqrt_parameter_choice.tail",
     "Max(r_tail, s_tail)**28 <= exp(-4) and K**3.5/flipped(gamma, K) * m**3 * (gamma/m)**4 <= gamma",
     over=[MARGINS, DEGREES, "m in 1..oo"],
-    note="So once K and d are 28 log(m/gamma), r^K and s^d are below (gamma/m)^4, and the tail term is O(gamma).",
+    note="So once K and d are 28 log(m/γ), r^K and s^d are below (γ/m)^4, and the tail term is O(γ).",
 )
 
 dls.parts(
     "low_dimension_lower_bound",
-    "In dimension O(log(m/gamma)), a kernel learner has ratio Omega(1/(sqrt(gamma) poly(log m))).",
+    r"For a Lipschitz surrogate, on some distribution in dimension $O(\log(m/\gamma))$, a kernel learner "
+    r"with $m = \exp(o(\gamma^{-1/8}))$ examples has the ratio $\Omega\left(\frac{1}{\sqrt\gamma\, "
+    r"\mathrm{poly}(\log m)}\right)$.",
     where="Theorem 3.1",
     uses=[
         "small_radius",
@@ -136,7 +142,7 @@ dls.parts(
         "flat_loss_reduction",
     ],
     scope="the ratio that results when a fixed share of the clean points is mislabelled",
-    note=f"{READING} The proof gives the probability 1 - 10 exp(-1/gamma), and K of order log(m/gamma).",
+    note=f"{READING} The proof gives the probability 1 - 10 exp(-1/γ), and K of order log(m/γ).",
 )
 dls.claim(
     "low_dimension_lower_bound.ratio",
@@ -160,18 +166,22 @@ dls.claim(
     cause="hypothesis",
     effect="No rate changes. Theorem 2.7 and its corollaries are proved when the constraint set holds 0, which "
     "Definition 2.3 does not ask; we know no counterexample without it.",
+    rank="changes",
+    derived=True,
 ).correct(
-    "2*(m + 1)**1.5/Abs(a) * noise_risk <= 2*(m + 1)**1.5/Abs(a) * 2*l0/lambda_N",
-    over=[MARGINS, *FALLING_SURROGATE, "m in 1..oo", "lambda_N in (0, 1)", "noise_risk in [0, oo)"],
-    given="lambda_N*noise_risk <= l0 + sqrt(gamma)",
-    title="If the constraint set holds 0, the solution has norm O(m^1.5/lambda_N)",
-    note="If the set holds 0, the whole risk is at most l(0) + sqrt(gamma). The left side bounds the norm, by "
-    "Lemma 5.25 for a space of dimension m + 1.",
+    "C <= 12*l0/Abs(a) * m**1.5/lambda_N",
+    over=[MARGINS, *FALLING_SURROGATE, "m in 1..oo", "lambda_N in (0, 1)", "C, noise_risk in [0, oo)"],
+    given=["C <= 2*(m + 1)**1.5/Abs(a) * noise_risk", "lambda_N*noise_risk <= l0 + sqrt(gamma)"],
+    scope="the norm C, given Lemma 5.25 and that the solution is within √γ of the risk of 0",
+    title="If the constraint set holds 0, the solution has norm O(m^1.5/λ_N)",
+    note="Lemma 5.25 is applied to a space of dimension m + 1.",
 )
 
 dls.parts(
     "finite_dim_lower_bound",
-    "A learner in m = exp(o(gamma^(-1/8))) dimensions has ratio Omega(1/(sqrt(gamma) polylog(m/gamma))).",
+    r"For a Lipschitz surrogate, on some distribution in dimension $O(\log(m/\gamma))$, a learner with $m "
+    r"= \exp(o(\gamma^{-1/8}))$ features has the ratio $\Omega\left(\frac{1}{\sqrt\gamma\, "
+    r"\mathrm{poly}(\log(m/\gamma))}\right)$, with probability at least $1 - e^{-1/\gamma}$.",
     where="Theorem 2.7",
     uses=[
         "john_measure",
@@ -186,7 +196,7 @@ dls.parts(
         "flat_loss_reduction",
         "mixture_constant_risk",
     ],
-    scope="that the norm C has log(C/gamma) = O(log(m/gamma)), and the margin error that results",
+    scope="that the norm C has log(C/γ) = O(log(m/γ)), and the margin error that results",
     note=FINITE_READING,
 )
 dls.claim(
@@ -204,10 +214,11 @@ dls.claim(
 
 dls.parts(
     "efficient_finite_dim_lower_bound",
-    "An efficient finite-dimensional learner has ratio Omega(1/(sqrt(gamma) polylog(1/gamma))).",
+    "On some distribution, an efficient finite-dimensional learner has the ratio "
+    r"$\Omega\left(\frac{1}{\sqrt\gamma\, \mathrm{poly}(\log(1/\gamma))}\right)$.",
     where="Corollary 2.8",
     uses="finite_dim_lower_bound",
-    scope="that m = x^k, with x = 1/gamma, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
+    scope="that m = x^k, with x = 1/γ, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
     note=FINITE_READING,
 )
 dls.claim(
@@ -218,11 +229,12 @@ dls.claim(
 )
 dls.parts(
     "finite_dim_exponential_size",
-    "A learner with ratio gamma^-(1/2 - epsilon) needs exponentially many dimensions.",
+    r"A finite-dimensional learner with ratio at most $(1/\gamma)^{1/2-\epsilon}$ needs "
+    r"$\Omega(\exp((1/\gamma)^a))$ dimensions, for some $a > 0$.",
     where="Corollary 2.9",
     uses="finite_dim_lower_bound",
     scope=THRESHOLD,
-    note=f"{FINITE_READING} That size is log(m/gamma) of order (1/gamma)^(epsilon/4).",
+    note=f"{FINITE_READING} That size is log(m/γ) of order (1/γ)^(ε/4).",
 )
 dls.claim(
     "finite_dim_exponential_size.exponent",

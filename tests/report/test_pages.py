@@ -14,8 +14,10 @@ from markdown_it import MarkdownIt
 from theory_checks.cli import main
 from theory_checks.report import charts, graph
 from theory_checks.report.markdown import errata_page, report_page, steady
+from theory_checks.report.notation import Notation
 from theory_checks.report.outline import Outline
-from theory_checks.report.typeset import Notation, mathml
+from theory_checks.report.reading import Reading
+from theory_checks.report.typeset import mathml
 
 
 def test_the_commands_reproduce_the_verdicts(report, monkeypatch):
@@ -38,7 +40,7 @@ def test_hostile_text_stays_text_in_markdown(report):
 def test_the_errata_page_says_what_is_unaffected(report):
     page = (report / "errata-demo.md").read_text(encoding="utf-8")
     assert "Version checked: a draft" in page and "Theorem 3 stands" in page
-    resting, unaffected = page.partition("## Results that rest on these")[2].split("## Results that are unaffected")
+    resting, unaffected = page.partition("## Claims that rest on these")[2].split("## Claims that are unaffected")
     assert "demo.théorème" in resting and "demo.théorème" not in unaffected
     assert "demo.john" in unaffected and "demo.log" not in unaffected
 
@@ -58,14 +60,37 @@ def test_markdown_ignores_what_another_machine_may_change(document):
 
 def test_what_cannot_be_typeset_shows_its_source():
     assert mathml(r"\nonsense{x}", "x < y") == "<code>x &lt; y</code>"
-    assert Notation([])("no such(formula") == "<code>no such(formula</code>"
+    assert Notation().latex("no such(formula") == ""
 
 
 def test_definitions_are_typeset_in_any_order():
     definitions = ["a(x) = b(x)/2", "b(x) = sqrt(x)"]
     notation = Notation(definitions)
-    assert "<mfrac>" in notation(definitions[0]) and "<msqrt>" in notation(definitions[1])
-    assert "<math" in notation("a(gamma) <= gamma(n)")
+    assert r"\frac" in notation.latex(definitions[0]) and r"\sqrt" in notation.latex(definitions[1])
+    assert r"\le" in notation.latex("a(gamma) <= gamma(n)")
+
+
+def test_formulas_use_the_symbols_and_hide_no_argument(document):
+    reading = Reading(Outline(document), "book")
+    formula, domain = reading.notation.statement(reading.outline.rows["book.main.first"])
+    assert formula == r"2\, \left(l(0) + 1\right) > \omega_{2}\left(l(0)\right)" and domain.startswith(r"l(0) \in")
+    notation = Notation(["f(x) = 1 - x", "g(x) = x", "h(x) = x"], {"f": "(1 - #1)", "g": "g_#2", "h": ""})
+    assert (
+        notation.latex("f(a + b) + g(a) - h(a + b)")
+        == r"(1 - \left(a + b\right)) + g\left(a\right) - \left(a + b\right)"
+    )
+
+
+def test_writing_definitions_out_has_a_limit():
+    doubling = [f"twice_{'x' * (k + 1)}(x) = twice_{'x' * k}(x) + twice_{'x' * k}(x + 1)" for k in range(1, 14)]
+    assert len(Notation(["twice_x(x) = 2*x", *doubling]).latex(doubling[-1])) < 10_000
+
+
+def test_a_wide_fraction_is_cut_with_its_brackets_kept():
+    terms = " + ".join("abcdefghijkl")
+    typeset = mathml(rf"x\, \frac{{{terms}}}{{y + z}}\, {{\left({terms}\right)}}^{{2}}", "")
+    signs = re.sub(r"<[^>]*>|\s", "", typeset)
+    assert signs == f"x[({terms})/(y+z)]({terms})2".replace(" ", "") and typeset.count("<math") > 10
 
 
 def test_a_long_formula_breaks_only_outside_brackets():
@@ -96,11 +121,12 @@ def test_a_long_curve_keeps_its_spike():
     ids=["chain", "star", "tangle", "cycle"],
 )
 def test_the_graph_draws_every_arrow_and_no_box_over_another(document, uses):
+    template = next(row for row in document["claims"] if row["id"] == "demo.john")
     rows = [
-        document["claims"][0] | {"id": f"demo.n{n}", "uses": [f"demo.n{used}" for used in uses(n) if 0 <= used != n]}
+        template | {"id": f"demo.n{n}", "uses": [f"demo.n{used}" for used in uses(n) if 0 <= used != n]}
         for n in range(320)
     ]
-    drawings = graph.drawings(Outline(document | {"claims": rows}), "demo")
+    drawings = graph.drawings(Reading(Outline(document | {"claims": rows}), "demo"))
     assert {arrow for each in drawings for arrow in each.arrows} == {(u, r["id"]) for r in rows for u in r["uses"]}
     for one, other in (pair for each in drawings for pair in combinations(each.boxes, 2)):
         assert abs(one.x - other.x) >= graph.WIDTH or abs(one.y - other.y) >= graph.HEIGHT

@@ -55,5 +55,5 @@ def test_no_plot_where_floats_have_nothing_true_to_show(text, over):
 
 
 def test_plots_are_made_only_for_a_report(report, document):
-    assert document["claims"][0]["plots"]
+    assert next(row for row in document["claims"] if row["id"] == "demo.log")["plots"]
     assert not theory_checks.run(report / "claims", keyword="demo.log", jobs=1)["demo.log"].plots

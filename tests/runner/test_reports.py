@@ -48,6 +48,7 @@ def expected(project):
 def test_the_errata_page(project, expected):
     page = expected["errata-demo.md"]
     in_order = ["Root causes", "was forgotten", "n < 3", "n = 3", "n <= 3", "Harmless", "**Touches** `demo.theorem`"]
+    page = page[page.index("Root causes") :]
     assert sorted(in_order, key=page.index) == in_order
     assert "<b>" not in page + expected["report.md"]
     assert "seconds" not in expected["results.json"]

@@ -1,4 +1,4 @@
-"""The dependency graph, with a box for each result. Graphviz sees only numbers, and returns only places."""
+"""The dependency graph. Graphviz sees only numbers, and returns only places."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,11 +8,12 @@ from math import ceil
 from textwrap import wrap
 from typing import Any
 
-from .outline import Outline
+from .contents import Result
+from .reading import Reading
 
-WIDTH, HEIGHT = 118, 42
+WIDTH, HEIGHT = 140, 46
 _PAGE = 1250
-_LETTERS = 15
+_LETTERS = 18
 _ABREAST = 7
 _MOST_ARROWS, _ARROWS_IN_A_CUT = 300, 60
 
@@ -23,7 +24,6 @@ Spot = tuple[int, int]
 @dataclass(frozen=True)
 class Box:
     name: str
-    lines: list[str]
     x: int
     y: int
 
@@ -37,10 +37,10 @@ class Drawing:
     """The path from each result to each that uses it."""
 
 
-def drawings(outline: Outline, paper: str) -> list[Drawing]:
+def drawings(reading: Reading) -> list[Drawing]:
     """One for each connected piece, largest first."""
-    pieces = sorted(_components(_arrows(outline, paper)), key=len, reverse=True)
-    return [_drawn(arrows, paper) for piece in pieces for arrows in _cuts(piece)]
+    pieces = sorted(_components(arrows_of(reading)), key=len, reverse=True)
+    return [_drawn(arrows) for piece in pieces for arrows in _cuts(piece)]
 
 
 def _cuts(piece: list[Arrow]) -> list[list[Arrow]]:
@@ -49,10 +49,47 @@ def _cuts(piece: list[Arrow]) -> list[list[Arrow]]:
     return [piece[start : start + size] for start in range(0, len(piece), size)]
 
 
-def _arrows(outline: Outline, paper: str) -> list[Arrow]:
-    pairs = ((used, row["id"]) for row in outline.claims(paper) for used in row["uses"] if used in outline.rows)
-    folded = ((outline.result_of(used), outline.result_of(user)) for used, user in pairs)
-    return [(used, user) for used, user in dict.fromkeys(folded) if used != user]
+def arrows_of(reading: Reading) -> list[Arrow]:
+    """Each box is known by the id of a claim. The claims that state one numbered result share the box of the first."""
+    outline = reading.outline
+    boxes = {
+        outline.head_of(row["id"]): outline.head_of(result.assertions[0].row["id"])
+        for result in reading.contents.results.values()
+        for each in result.assertions
+        for row in (each.row, *each.evidence)
+        if numbered(reading, result.assertions[0].row["id"]) is result
+        and list(reading.contents.stated_by(row)) == [result.name]
+    }
+
+    def box(name: str) -> str:
+        return boxes.get(outline.head_of(name), outline.head_of(name))
+
+    pairs = ((box(used), box(row["id"])) for row in reading.claims for used in row["uses"] if used in outline.rows)
+    return [(used, user) for used, user in dict.fromkeys(pairs) if used != user]
+
+
+def numbered(reading: Reading, name: str) -> Result | None:
+    """The numbered result for which a box stands."""
+    head = reading.outline.head_of(name)
+    result = reading.contents.results.get(reading.contents.homes.get(head, ""))
+    is_first = result and result.assertions and reading.outline.head_of(result.assertions[0].row["id"]) == head
+    return result if is_first else None
+
+
+def caption(reading: Reading, name: str) -> list[str]:
+    """Its place in the paper, and then what it is about."""
+    row = reading.outline.rows[name]
+    result = numbered(reading, name)
+    place = result.name if result else reading.contents.label(name) if row["paper"] == reading.name else row["paper"]
+    return [place, "" if result and len(result.assertions) > 1 else name.partition(".")[2].replace("_", " ")]
+
+
+def lines(caption: list[str]) -> list[str]:
+    place, subject = caption
+    if len(place) > _LETTERS:
+        place = place.replace("Theorem", "Thm.").replace("Proposition", "Prop.").replace("Corollary", "Cor.")
+    first = wrap(place, _LETTERS, max_lines=1, placeholder="…") or [""]
+    return [*first, *wrap(subject, _LETTERS, max_lines=2, placeholder="…")]
 
 
 def _components(arrows: list[Arrow]) -> Iterator[list[Arrow]]:
@@ -74,7 +111,7 @@ def _components(arrows: list[Arrow]) -> Iterator[list[Arrow]]:
             yield piece
 
 
-def _drawn(arrows: list[Arrow], paper: str) -> Drawing:
+def _drawn(arrows: list[Arrow]) -> Drawing:
     numbers = {name: index for index, name in enumerate(dict.fromkeys(name for arrow in arrows for name in arrow))}
     edges = [(numbers[used], numbers[user]) for used, user in arrows]
     graph = _laid_out(dict.fromkeys(edges, 1))
@@ -84,7 +121,7 @@ def _drawn(arrows: list[Arrow], paper: str) -> Drawing:
     boxes, paths = [], {}
     for name, index in numbers.items():
         [(x, y)] = _spots(graph.get_node(index))
-        boxes.append(Box(name, _label(name, paper), x - WIDTH // 2, height - y - HEIGHT // 2))
+        boxes.append(Box(name, x - WIDTH // 2, height - y - HEIGHT // 2))
     for arrow, edge in zip(arrows, edges, strict=True):
         start, *rest = (f"{x} {height - y}" for x, y in _spots(graph.get_edge(*edge)))
         paths[arrow] = f"M{start}C{' '.join(rest)}"
@@ -121,7 +158,3 @@ def _narrower_ranks(centres: list[Spot]) -> dict[int, int] | None:
 def _spots(item: Any) -> list[Spot]:
     pairs = (spot.split(",") for spot in item.attr["pos"].split() if not spot.startswith("e,"))
     return [(round(float(x)), round(float(y))) for x, y in pairs]
-
-
-def _label(name: str, paper: str) -> list[str]:
-    return wrap(name.removeprefix(f"{paper}.").replace("_", " "), _LETTERS, max_lines=3, placeholder="…")

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..suite.declarations import as_tuple
-from ..suite.results import Row, caveats, stands, tally
+from ..suite.results import Row, caveats, tally, within_scope
 from ..suite.wording import counted
-from ..verdict import Verdict
-from .outline import Erratum, Outline, place
+from .contents import Assertion, Result
+from .errata import RANKS, Erratum, Side, contrast
+from .notation import Notation
+from .outline import Outline, place
 from .plain import (
     MEANINGS,
     SUPPORT,
     assignments,
     basis,
+    briefly,
     evidence,
     extent,
     lateness,
@@ -21,6 +24,8 @@ from .plain import (
     stated,
     without_echo,
 )
+from .reading import Reading, readings
+from .typeset import pieces
 
 
 def steady(document: Row) -> Row:
@@ -44,7 +49,6 @@ def report_page(document: Row) -> str:
     meanings = "\n".join(f"- `{verdict}` {meaning}." for verdict, meaning in MEANINGS.items() if verdict in present)
     blocks = [
         "# Claims and verdicts",
-        f"With parts and corrections counted: {_tally(claims)}. {caveats(claims)}".rstrip(),
         meanings,
     ]
     if shard := document["shard"]:
@@ -53,10 +57,14 @@ def report_page(document: Row) -> str:
         blocks.append("## Not as declared or locked")
         for row in failing:
             blocks += [code(row["id"]), fenced([*row["problems"], *evidence(row)])]
-    for name, paper in document["papers"].items():
-        rows = outline.claims(name)
-        blocks += [f"## {plain(paper['title'] or name)}", _byline(paper), prose(paper["summary"])]
-        blocks += [f"{_tally(rows)}. See also the [errata](errata-{name}.md)."]
+    for reading in readings(outline).values():
+        paper, contents = reading.paper, reading.contents
+        blocks += [f"## {plain(reading.title)}", _byline(paper), prose(paper["summary"]), *_results(reading)]
+        blocks += [f"{reading.errata.tally}. See the [errata](errata-{reading.name}.md)."]
+        groups = {result.name: result.claims for result in contents.results.values()} | contents.sections
+        rows = [row for group in groups.values() for row in group]
+        counts = f"{counted(len(rows), 'claim')}, with parts, steps and corrections: {_tally(rows).lower()}."
+        blocks += ["### Every claim", " ".join(filter(None, [counts, reading.refutations, caveats(rows)]))]
         blocks += [verdict_table(rows), *_notation(rows, "### Notation")]
         for row in rows:
             heading = ": ".join(filter(None, [row["id"], row["title"]])) + (f" ({place(row)})" if place(row) else "")
@@ -67,23 +75,98 @@ def report_page(document: Row) -> str:
 
 
 def errata_page(document: Row, name: str) -> str:
-    paper, outline = document["papers"][name], Outline(document)
-    blocks = [f"# Errata: {plain(paper['title'] or name)}", _byline(paper), prose(paper["summary"])]
-    if not (causes := outline.causes(name)):
-        return page([*blocks, "No claim that was checked is refuted."])
-    blocks += _extent(outline, name)
-    if causes[0].text:
-        items = (
-            f"{number}. {plain(cause.text) or 'Other errata.'} See {_names(each.row['id'] for each in cause.errata)}."
-            for number, cause in enumerate(causes, start=1)
+    reading = Reading(Outline(document), name)
+    paper, errata = reading.paper, reading.errata
+    blocks = [f"# Errata: {plain(reading.title)}", _byline(paper)]
+    if not errata.all:
+        return page([*blocks, prose(paper["summary"]), "No claim that was checked is refuted."])
+    blocks += [
+        f"{errata.tally}. The [report](report.md) says how far each result was checked.",
+        *_errata_table(reading),
+    ]
+    blocks += ["## Summary", prose(paper["summary"])] if paper["summary"] else []
+    if causes := errata.causes():
+        blocks += ["## Root causes", "\n".join(f"- {plain(text)} {_numbers(found)}." for text, found in causes.items())]
+    for rank, found in errata.ranked.items():
+        blocks.append(f"## {RANKS[rank] if errata.is_ranked else 'The errata'}")
+        blocks += [block for erratum in found for block in _erratum(erratum, reading.notation)]
+    shown = [row for erratum in errata.all for row in (erratum.row, *erratum.corrections)]
+    return page([*blocks, *_standing(reading.outline, name), *_notation(shown, "## Notation")])
+
+
+def _results(reading: Reading) -> Iterator[str]:
+    if results := reading.contents.results.values():
+        verdicts = ", ".join(f"{count} {verdict}" for verdict, count in reading.verdicts.items())
+        yield f"{counted(len(results), 'numbered result')}: {verdicts}. {reading.conditional}".rstrip()
+        heads = ["Result", "Statement", "What was shown", "Rests on", "Errata"]
+        yield _table([heads, *(cells for result in results for cells in _result(result, reading))])
+
+
+def _result(result: Result, reading: Reading) -> Iterator[list[str]]:
+    """A line for each of its statements."""
+    own, inherited = reading.errata.own.get(result.name, []), reading.errata.inherited.get(result.name, [])
+    through = _numbers(inherited) and f"in what it rests on, {_numbers(inherited).lower()}"
+    errata = "; ".join(filter(None, [_numbers(own), through]))
+    lines = [_assertion(each, reading) for each in result.assertions] or [["No claim states it.", ""]]
+    yield [
+        f"**{plain(result.name)}**: {result.verdict}{', conditionally' * result.is_conditional}",
+        *lines[0],
+        plain(", ".join(reading.grounds(result))),
+        errata,
+    ]
+    yield from (["", *line, "", ""] for line in lines[1:])
+
+
+def _assertion(assertion: Assertion, reading: Reading) -> list[str]:
+    row, erratum = assertion.row, reading.errata.by_id.get(assertion.row["id"])
+    if erratum and erratum.printed:
+        statement = plain(erratum.printed)
+    elif row["kind"] != "relation" and not row["latex"]:
+        statement = _with_formulas(row["statement"]) or plain(row["title"]) or f"Its parts: {_names(row['parts'])}"
+    else:
+        case = (
+            plain(f"{row['title'] and row['title'].rstrip('.') + '. '}The case checked:") + " " if row["core"] else ""
         )
-        blocks += ["## Root causes", "\n".join(items)]
-    for number, cause in enumerate(causes, start=1):
-        others = "## The errata" if number == 1 else "## Other errata"
-        blocks += [f"## Cause {number}", prose(cause.text)] if cause.text else [others]
-        blocks += [block for erratum in cause.errata for block in _erratum(erratum)]
-    shown = [row for erratum in outline.errata(name) for row in (erratum.row, *erratum.corrections)]
-    return page([*blocks, *_standing(outline, name), *_notation(shown, "## Notation")])
+        statement = case + _inline(r",\quad ".join(filter(None, reading.notation.statement(row))), row["statement"])
+    part = assertion.part and f"({plain(assertion.part)}) "
+    shown = [_shown(row), *(f"in code, {_shown(within_scope(each))}" for each in assertion.evidence)]
+    shown += [f"the correction is {_shown(erratum.corrections[0])}"] if erratum and erratum.corrections else []
+    return [part + statement, "; ".join(shown)]
+
+
+def _shown(row: Row) -> str:
+    lookup = " by look-up" * bool(row["lookup"])
+    return str(row["verdict"]) + lookup + lateness(row) + (briefly(row) and f" ({plain(briefly(row))})")
+
+
+def _errata_table(reading: Reading) -> Iterator[str]:
+    errata = reading.errata
+    lines = [["No.", "Place", "Printed", "Should be", "Effect"]]
+    for rank, found in errata.ranked.items():
+        if found != errata.left_out:
+            lines += [["", f"**{RANKS[rank]}**", "", "", ""]] if errata.is_ranked else []
+            for each, others in errata.tabled(rank):
+                where = plain(each.place) + (f". With it: {_numbers(others).lower()}" if others else "")
+                lines.append(
+                    [str(each.number), where, *map(_side, contrast(each, reading.notation)), plain(each.effect)]
+                )
+    yield _table(lines)
+    if errata.left_out:
+        yield (
+            "Misprints and harmless slips: "
+            + "; ".join(f"{each.number}, {plain(each.place)}" for each in errata.left_out)
+            + "."
+        )
+
+
+def _side(side: Side) -> str:
+    formula = side.source and _inline(side.latex, side.source)
+    return " ".join(filter(None, [plain(side.words), _with_formulas(side.text), formula]))
+
+
+def _numbers(errata: list[Erratum]) -> str:
+    numbers = ", ".join(str(each.number) for each in errata)
+    return numbers and f"{'Erratum' if len(errata) == 1 else 'Errata'} {numbers}"
 
 
 def claim_blocks(row: Row) -> Iterator[str]:
@@ -101,53 +184,44 @@ def claim_blocks(row: Row) -> Iterator[str]:
     links = {key: as_tuple(row.get(key)) for key in ("parts", "uses", "correction")}
     yield " ".join(f"{label.capitalize()}: {_names(names)}." for label, names in links.items() if names)
     if row.get("support") in SUPPORT:
-        yield f"Inherited status: {SUPPORT[row['support']]} ({_names(row['rests_on'])})."
+        yield f"It {SUPPORT[row['support']]} ({_names(row['rests_on'])})."
 
 
 def verdict_table(rows: list[Row]) -> str:
     columns = 4 if any(row["support"] in SUPPORT for row in rows) else 3
-    lines = [["Claim", "Where", "Verdict", "Support"], ["---"] * 4]
+    lines = [["Claim", "Where", "Verdict", "Support"]]
     for row in rows:
         verdict = row["verdict"] + lateness(row)
         verdict += " (misprint)" if row["erratum"] and row["erratum"]["misprint"] else ""
         verdict += plain(extent(row)) and f" ({plain(extent(row))})"
-        inherits = row["support"] if row["support"] in SUPPORT else ""
+        inherits = SUPPORT.get(row["support"], "")
         lines.append([plain(row["id"]), plain(row["where"]), verdict, inherits])
-    return "\n".join(f"| {' | '.join(cells[:columns])} |" for cells in lines)
+    return _table([cells[:columns] for cells in lines])
 
 
-def _extent(outline: Outline, name: str) -> Iterator[str]:
-    results, errata = outline.results(name), outline.errata(name)
-    mended = [each.corrections[0]["verdict"] for each in errata if each.corrections and stands(each.corrections[0])]
-    in_part = mended.count(Verdict.PARTIAL)
-    yield (
-        f"We checked {counted(len(results), 'result')}, each step or formula counting as one, and found "
-        f"{counted(len(errata), 'erratum', 'errata')}, {len(mended)} with a correction that stands"
-        f"{f' ({in_part} of those are single steps, or checked only in part)' if in_part else ''}. "
-        "The [report](report.md) says how far each claim was checked."
-    )
-    counts = {
-        "Unaffected": len(outline.unaffected(name)),
-        "With no erratum of their own, but resting on a claim that does not stand as printed": len(outline.heirs(name)),
-        "With an erratum or a misprint": sum(map(outline.is_faulty, results)),
-    }
-    yield "\n".join(f"- {label}: {count}." for label, count in counts.items() if count)
+def _table(lines: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (lines[0], ["---"] * len(lines[0]), *lines[1:]))
 
 
-def _erratum(erratum: Erratum) -> Iterator[str]:
+def _erratum(erratum: Erratum, notation: Notation) -> Iterator[str]:
     row = erratum.row
-    yield f"### {plain(erratum.heading)}"
-    yield f"**As printed** ({code(row['id'])}{', a misprint' if erratum.misprint else ''}):"
-    yield from (_statement(row, erratum.own_notation(row)), prose(row["note"]))
+    yield f"### Erratum {erratum.number}. {plain(erratum.place if erratum.printed else erratum.heading)}"
+    if erratum.printed:
+        yield f"**The paper says:** {plain(erratum.printed.rstrip('.'))}."
+    yield f"**{erratum.label}** ({code(row['id'])}):"
+    yield from (_typeset(row, notation), _statement(row, erratum.own_notation(row)), prose(row["note"]))
     if row["kind"] != "misprint":
         yield from ("This is refuted:", fenced(evidence(row)))
     if erratum.cause:
         yield f"**Cause.** {plain(erratum.cause)}"
+    if erratum.should_be:
+        yield f"**It should say:** {plain(erratum.should_be.rstrip('.'))}."
     for correction in erratum.corrections:
         within = f"; {plain(extent(correction))}" if extent(correction) else ""
         within += f"; that is {correction['core_verdict']}" if correction["core_verdict"] else ""
         yield f"**Corrected** ({code(correction['id'])}, {correction['verdict']}{within}):"
-        yield from (_statement(correction, erratum.own_notation(correction)), prose(correction["note"]))
+        yield from (_typeset(correction, notation), _statement(correction, erratum.own_notation(correction)))
+        yield prose(correction["note"])
     if not erratum.corrections and not row["parts"]:
         yield "No correction of its own is offered."
     if erratum.effect:
@@ -157,15 +231,12 @@ def _erratum(erratum: Erratum) -> Iterator[str]:
 
 
 def _standing(outline: Outline, name: str) -> Iterator[str]:
-    if heirs := outline.heirs(name):
-        yield "## Results that rest on these"
-        yield (
-            "A result that rests on an erratum is not thereby false, and its verdict is its own. `restored` means that "
-            "each such erratum has a correction that stands; `unsupported`, that one has none."
-        )
+    if heirs := outline.resting(name):
+        yield "## Claims that rest on these"
+        yield "A claim that relies on an erratum is not thereby false, and its verdict is its own."
         yield verdict_table(heirs)
     if unaffected := outline.unaffected(name):
-        yield from ("## Results that are unaffected", "These have no erratum, and rest on none.")
+        yield from ("## Claims that are unaffected", "These have no erratum, and rest on none.")
         yield verdict_table(unaffected)
 
 
@@ -176,8 +247,27 @@ def _notation(rows: list[Row], heading: str) -> list[str]:
 
 def _statement(row: Row, definitions: Iterable[str] = ()) -> str:
     if row.get("kind", "relation") != "relation" and not row["latex"]:
-        return prose(row["statement"])
+        return "\n\n".join(map(_with_formulas, paragraphs(row["statement"])))
     return fenced([*stated(row), *(f"  where {definition}" for definition in definitions)])
+
+
+def _typeset(row: Row, notation: Notation) -> str:
+    lines = filter(None, notation.statement(row))
+    return "\n\n".join(fenced([line], "math") for line in lines)
+
+
+def _inline(latex: str, source: str) -> str:
+    """GitHub's inline formula, which elsewhere is code. A bar would end a table's cell."""
+    barless = " ".join(latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").split())
+    return f"$`{barless}`$" if barless and "`" not in barless else plain(source)
+
+
+def _with_formulas(text: str) -> str:
+    written = []
+    for index, piece in enumerate(pieces(text)):
+        before, after = " " * piece[:1].isspace(), " " * (piece[-1:].isspace() and not piece.isspace())
+        written.append(_inline(piece, f"${piece}$") if index % 2 else before + plain(piece) + after)
+    return "".join(written).strip()
 
 
 def _tally(rows: Iterable[Row]) -> str:
@@ -211,7 +301,7 @@ def code(text: str) -> str:
     return plain(text) if "`" in text else f"`{' '.join(text.split())}`"
 
 
-def fenced(lines: Iterable[str]) -> str:
+def fenced(lines: Iterable[str], language: str = "text") -> str:
     text = "\n".join(lines)
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}" if text else ""
+    return f"{fence}{language}\n{text}\n{fence}" if text else ""

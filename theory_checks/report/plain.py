@@ -18,10 +18,10 @@ MEANINGS = {
     "error": "could not be read or run",
 }
 SUPPORT = {
-    "restored": "unsupported as printed, and supported again by corrections, as far as those were checked",
-    "unsupported": "unsupported as printed",
-    "unsettled": "rests on claims that are not settled",
-    "unchecked": "rests on claims that this run did not check",
+    "restored": "relies on an erratum that has a correction",
+    "unsupported": "relies on an erratum that has no correction",
+    "unsettled": "relies on a claim that is not settled",
+    "unchecked": "relies on a claim that this run did not check",
 }
 _LONGEST_ECHO = 2000
 
@@ -101,6 +101,13 @@ def extent(row: Row) -> str:
     return "; ".join(filter(None, [proviso(row), limits]))
 
 
+def briefly(row: Row) -> str:
+    """``extent``, for a numbered result: that its parts are steps of its own proof goes without saying."""
+    if not row["core"]:
+        return re.sub(r"(?<!only): a step in the proof of [^;]+;(?! [\w, -]+:)", ":", extent(row))
+    return re.sub(r"; [\w, -]+: a step in the proof of [^;]+(?=; [\w, -]+:|$)", "", extent(row))
+
+
 def brief(row: Row) -> str:
     """A result on one line."""
     declared = row["erratum"] and (" (a misprint)" if row["erratum"]["misprint"] else " (a declared erratum)")
@@ -110,7 +117,9 @@ def brief(row: Row) -> str:
 
 def without_echo(row: Row) -> Row:
     """For a page that has just shown the statement: drop a reason that only repeats it."""
-    echoes = row["reason"] == f"{row['statement']} is false" and (row["witness"] or row["values"])
+    echo, (start, cut, end) = f"{row['statement']} is false", (row["reason"] or "").partition(" ... ")
+    is_echo = row["reason"] == echo or (cut and echo.startswith(start) and echo.endswith(end))
+    echoes = is_echo and (row["witness"] or row["values"])
     return row | {"reason": None} if echoes else row
 
 

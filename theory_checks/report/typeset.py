@@ -1,36 +1,47 @@
 """Formulas as MathML. What cannot be typeset is shown as its source."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
 
-from ..errors import InputError
-from ..syntax.definitions import Definitions
-from ..syntax.latex import to_latex
-from ..syntax.parser import CONSTANTS, KEYWORDS, Parser
-from ..syntax.tokens import END
-from ..terms.tree import Kind, Symbol, Use
-
 _CONVERTER = LatexToMathML(fancy_error=False)
 _TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
 _DEPTH = {"{": 1, r"\left": 1, r"\begin": 1, "}": -1, r"\right": -1, r"\end": -1}
 _RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\sim")
-_BREAKS = ((r"\quad",), _RELATIONS, ("+", "-"), (r"\,", r"\cdot"))
+_BREAKS = ((r"\quad",), _RELATIONS, ("+", "-"), (r"\,", r"\cdot", ","))
+_SPACED = (*_RELATIONS, "+", "-", r"\quad", r"\log", r"\exp", r"\sin", r"\cos", r"\max", r"\min", r"\sum", r"\int")
+_BRACKETED = re.compile(r"\\left(\\[a-z]+|\\.|[^a-z\\])(.*)\\right(\\[a-z]+|\\.|[^a-z\\])", re.DOTALL)
 _TALL = r"\\(?:left|right|frac|binom|sum|prod|int|begin|lim|sup|inf)(?![a-z])"
 _FLAT_BRACKETS = re.compile(rf"\\left([(\[|]|\\[{{|])((?:(?!{_TALL}).)*)\\right([)\]|]|\\[}}|])")
 _TALL_BRACKET = re.compile(r"\\left(?![a-z])|(\\right)(?:\\[a-z]+|\\.|[^a-z])")
-_UNBROKEN = 40
+_FORMULA = re.compile(r"(?<![\\$])\$(?![\s$])([^$]*[^\s$\\])\$(?![\d$])")
+_UNSEEN = re.compile(r"\\(?:left|right|frac|math[a-z]+|operatorname|text|[,;! ])|[{}^_\s]")
+_LONG_LENGTH = re.compile(r'="(0\.\d\d)\d+em"(?=[^<>]*>)')
+_WIDEST = 24
+"""In signs, the widest piece that is left whole. It fits a phone, and half of a printed page."""
 _LONGEST = 10_000
 
 
 def mathml(latex: str, source: str) -> Markup:
-    with suppress(LatexError):
+    with suppress(LatexError, RecursionError):
         if 0 < len(latex) <= _LONGEST:
-            return _breakable(_snug(_in_words(latex)), _BREAKS)
+            return _breakable(_in_words(latex), _BREAKS)
     return Markup("<code>{}</code>").format(source)
+
+
+def pieces(text: str) -> list[str]:
+    """Words and formulas by turns. As in Pandoc, a formula is between dollar signs that hug it."""
+    return _FORMULA.split(text)
+
+
+def with_formulas(text: str) -> Markup:
+    return Markup().join(
+        Markup('<span class="formula inline">{}</span>').format(mathml(piece, f"${piece}$")) if index % 2 else piece
+        for index, piece in enumerate(pieces(text))
+    )
 
 
 def _in_words(latex: str) -> str:
@@ -52,10 +63,73 @@ def _plain_brackets(found: re.Match[str]) -> str:
 
 def _breakable(latex: str, breaks: tuple[tuple[str, ...], ...]) -> Markup:
     """Browsers never break a formula, so give them pieces, nested so that a line ends at the loosest sign."""
-    if len(latex) <= _UNBROKEN or not breaks:
-        return Markup(_CONVERTER.convert_with_local_state(latex, displaystyle=True))
-    pieces = [_breakable(piece, breaks[1:]) for piece in _split(latex, breaks[0])]
-    return pieces[0] if len(pieces) == 1 else Markup("<span>{}</span>").format(Markup().join(pieces))
+    if _width(latex) > _WIDEST - 6 and breaks:
+        parts = [_breakable(part, breaks[1:]) for part in _split(latex, breaks[0])]
+        return parts[0] if len(parts) == 1 else Markup("<span>{}</span>").format(Markup().join(parts))
+    if _width(latex) > _WIDEST and (opened := _opened(latex)) != latex:
+        return _breakable(opened, _BREAKS)
+    written = _CONVERTER.convert_with_local_state(_snug(latex), displaystyle=True)
+    # The style sheet sets the display, and two digits of a length are enough. A page has thousands of each.
+    return Markup(_LONG_LENGTH.sub(r'="\1em"', written.replace('<math display="block">', "<math>")))
+
+
+def _width(latex: str) -> int:
+    """Roughly how many signs wide it is. A fraction is as wide as its wider line, and scripts are small."""
+    width, groups = 0, _groups(latex)
+    for group in groups:
+        if group == r"\frac":
+            width += max(_width(next(groups, "")), _width(next(groups, "")))
+        elif group in "^_":
+            width += (2 * _width(next(groups, "")) + 2) // 3
+        elif group.startswith("{"):
+            width += _width(group[1:-1])
+        elif bracketed := _BRACKETED.fullmatch(group):
+            width += _width(bracketed[2]) + 1
+        else:
+            width += 2 if group in _SPACED else len(_TOKEN.findall(_UNSEEN.sub("", group)))
+    return width
+
+
+def _opened(latex: str) -> str:
+    """The same formula with its outermost wide brackets, fractions and roots in a form that can be cut."""
+    written, groups = "", _groups(latex)
+    for group in groups:
+        if group == r"\frac":
+            above, below = next(groups, ""), next(groups, "")
+            is_wide = max(_width(above), _width(below)) > _WIDEST - 4
+            opened = rf"\Bigl[ \bigl( {above[1:-1]} \bigr) \big/ \, \bigl( {below[1:-1]} \bigr) \Bigr]"
+            written += opened if is_wide else group + above + below
+        elif group in ("^", "_", r"\sqrt"):
+            inside = next(groups, "")
+            is_wide = group == r"\sqrt" and inside.startswith("{") and _width(inside) > _WIDEST - 4
+            written += rf"\Bigl( {inside[1:-1]} \Bigr)^{{1/2}}" if is_wide else group + inside
+        elif bracketed := _outer_brackets(group, written):
+            written += rf"\Bigl{bracketed[1]} {bracketed[2]} \Bigr{bracketed[3]}"
+        else:
+            written += group
+    return written
+
+
+def _outer_brackets(group: str, before: str) -> re.Match[str] | None:
+    """Brackets that stand by themselves, or are the base of a power."""
+    if group.startswith("{") and not re.search(r"(\}|\\[a-z]+)$", before) and len(list(_groups(group[1:-1]))) == 1:
+        group = group[1:-1]
+    found = _BRACKETED.fullmatch(group)
+    return found if found and "." not in found[1] + found[3] and _width(group) > _WIDEST // 2 else None
+
+
+def _groups(latex: str) -> Iterator[str]:
+    """Its outermost tokens, groups in braces, and pairs of stretching brackets with what they hold."""
+    depth = start = 0
+    tokens = _TOKEN.finditer(latex)
+    for token in tokens:
+        depth += _DEPTH.get(token[0], 0)
+        end = next(tokens, token).end() if token[0] in (r"\left", r"\right") else token.end()
+        if depth <= 0:
+            yield latex[start:end]
+            start = end
+    if start < len(latex):
+        yield latex[start:]
 
 
 def _split(latex: str, signs: tuple[str, ...]) -> Iterator[str]:
@@ -63,43 +137,8 @@ def _split(latex: str, signs: tuple[str, ...]) -> Iterator[str]:
     depth = start = 0
     for token in _TOKEN.finditer(latex):
         depth += _DEPTH.get(token[0], 0)
-        if not depth and token[0] in signs and latex[start : token.start()].strip() and latex[token.end() :] != "{}":
+        follows_a_term = latex[start : token.start()].rstrip()[-1:] not in ("", "(")
+        if not depth and token[0] in signs and follows_a_term and latex[token.end() :] != "{}":
             yield latex[start : token.end()] + "{}"
             start = token.end()
     yield latex[start:]
-
-
-class Notation:
-    """Typesets texts of the statement language, which may use one paper's definitions."""
-
-    def __init__(self, definitions: Iterable[str]) -> None:
-        self._definitions = Definitions()
-        self._typeset: dict[str, Markup] = {}
-        pending = list(dict.fromkeys(definitions))
-        while len(failed := [text for text in pending if not self._define(text)]) < len(pending):
-            pending = failed  # They come by name, so one may come before another that it uses.
-
-    def __call__(self, text: str) -> Markup:
-        if text not in self._typeset:
-            self._typeset[text] = mathml(self._latex(text), text)
-        return self._typeset[text]
-
-    def _define(self, text: str) -> bool:
-        try:
-            definition = self._definitions.define(text)
-        except InputError:
-            return False
-        head = to_latex(Use(definition, definition.parameters))
-        self._typeset[text] = mathml(f"{head} = {to_latex(definition.body)}", text)
-        return True
-
-    def _latex(self, text: str) -> str:
-        known = {*CONSTANTS, *KEYWORDS, *(name for name, each in self._definitions.items() if not each.parameters)}
-        names = set(re.findall(r"\b[^\W\d]\w*\b(?!\()", text)) - known
-        try:
-            parser = Parser(text, {name: Symbol(name, Kind.INTEGER) for name in names}, self._definitions)
-            tree = parser.expression()
-            parser.expect(END)
-        except InputError:
-            return ""
-        return to_latex(tree)

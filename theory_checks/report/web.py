@@ -1,32 +1,38 @@
 """``index.html``: the whole report as one file, which asks nothing of the network."""
 
 import hashlib
-import re
+import json
 import shlex
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import groupby
+from itertools import accumulate
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..suite.layout import FOLDER_NAME
-from ..suite.results import Row, caveats
+from ..suite.results import Row, caveats, within_scope
 from ..suite.wording import counted
 from ..verdict import Verdict
 from . import charts, graph
-from .outline import Outline, is_erratum
-from .plain import MEANINGS, SUPPORT, basis, core_outcome, extent, paragraphs, proviso, stated, without_echo
-from .typeset import Notation, mathml
+from .contents import UNCHECKED
+from .errata import RANKS, contrast
+from .notation import Notation
+from .outline import Outline
+from .places import DIVISIONS, SPELLINGS, places
+from .plain import MEANINGS, SUPPORT, basis, briefly, core_outcome, extent, paragraphs, proviso, stated, without_echo
+from .reading import Reading, readings
+from .typeset import mathml, with_formulas
 
 _GLYPHS = {
     "proved": "✓", "certified": "◆", "tested": "○", "partial": "◔",
-    "refuted": "✗", "unknown": "?", "cited": "§", "error": "!",
+    "refuted": "✗", "unknown": "?", "cited": "§", "error": "!", UNCHECKED: "–",
 }  # fmt: skip
 _MOST_STEPS = 60
+_LONGEST_PROOF = 2000
 _MOST_LINKS = 40
 
 
@@ -38,24 +44,24 @@ class _Step:
 
 def web_page(document: Row) -> str:
     outline = Outline(document)
+    papers = readings(outline)
     environment = templates()
     environment.filters |= {"paragraphs": paragraphs, "counted": counted, "number": charts.number}
     environment.globals |= {
         "outline": outline,
-        "notations": {
-            name: Notation(text for row in outline.claims(name) for text in row["definitions"])
-            for name in ["", *outline.papers]
-        },
+        "readings": papers,
+        "notations": {"": Notation()} | {name: reading.notation for name, reading in papers.items()},
+        "PLACES": json.dumps({"spellings": SPELLINGS, "divisions": list(DIVISIONS)}),
+        "RANKS": RANKS,
         "charts": charts,
         "graph": graph,
         "GLYPHS": _GLYPHS,
         "MEANINGS": MEANINGS,
         "SUPPORT": SUPPORT,
-        "MOST_STEPS": _MOST_STEPS,
         "MOST_LINKS": _MOST_LINKS,
     }
-    helpers: tuple[Callable[..., object], ...] = (mathml, is_erratum, stated, without_echo, extent, core_outcome)
-    helpers += (basis, caveats, proviso, _tally, _supports, _steps, _commands, _topics)
+    helpers: tuple[Callable[..., object], ...] = (mathml, with_formulas, stated, without_echo, extent, core_outcome)
+    helpers += (basis, caveats, proviso, _tally, _supports, _steps, _commands, _places, contrast, briefly, within_scope)
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     style, script = (asset(name) for name in ("page.css", "page.js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -86,7 +92,15 @@ def _supports(rows: list[Row]) -> list[str]:
 
 
 def _steps(row: Row) -> list[_Step]:
-    return [_Step((len(step) - len(step.lstrip())) // 2, step.strip()) for step in row["steps"][:_MOST_STEPS]]
+    """As many as are quick to read. A long one is cut short."""
+    cut = [
+        step if len(step) <= _LONGEST_PROOF // 4 else step[: _LONGEST_PROOF // 4] + " …"
+        for step in row["steps"][:_MOST_STEPS]
+    ]
+    shown = (
+        step for step, before in zip(cut, accumulate(map(len, cut), initial=0), strict=False) if before < _LONGEST_PROOF
+    )
+    return [_Step((len(step) - len(step.lstrip())) // 2, step.strip()) for step in shown]
 
 
 def _commands(row: Row, paper: Row) -> list[str]:
@@ -103,12 +117,11 @@ def _command(*words: str) -> str:
     return shlex.join(["theory-checks", *words])
 
 
-def _topics(outline: Outline, paper: str) -> list[tuple[str, list[Row]]]:
-    """The claims under the names of their modules."""
-    return [
-        (
-            re.sub(r"^.*/|\.py$", "", file).replace("_", " "),
-            [row for each in run for row in outline.families[each["id"]]],
-        )
-        for file, run in groupby(outline.results(paper), key=lambda row: row["file"])
-    ]
+def _places(row: Row, reading: Reading | None, results: Iterable[str] | None = None) -> str:
+    """The places by which a search finds a claim: its own, and of the numbered results only those that list it."""
+    if not reading:
+        return ""
+    around = [reading.outline.rows[name] for name in reading.outline.lineage(row["id"])]
+    own = {str(place) for each in around for place in places(each["where"])} - reading.contents.results.keys()
+    home = reading.contents.homes.get(row["id"], "")
+    return "|".join(sorted(own | ({home} if results is None else set(results))))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .declarations import CORRECTED, Implication, Misprint, Parts, Property
+from .declarations import CORRECTED, Implication, Misprint, Parts, Property, as_tuple
 from .importing import import_file, open_package
 from .layout import bundled_papers, module_files
 from .own_code import Guard, guarded
@@ -83,6 +83,8 @@ class Suite:
         for paper in dict.fromkeys(claim.paper for claim in self.claims.values()):
             known = papers.setdefault(paper.name, {"causes": {}, "suite": suite})
             known["causes"] |= paper.causes
+            known["symbols"] = known.get("symbols", {}) | {name: str(latex) for name, latex in paper.symbols.items()}
+            known["results"] = known.get("results") or list(map(str, as_tuple(paper.results)))
             for key in ("title", "authors", "version", "summary"):
                 known[key] = known.get(key) or getattr(paper, key)
         return papers

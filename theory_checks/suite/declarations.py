@@ -9,6 +9,8 @@ from ..guidance import Guidance
 Texts = str | Iterable[str]
 Point = Mapping[str, Any]
 CORRECTED = "corrected"
+RANKS = ("breaks", "changes", "misprint")
+"""How much an erratum matters, the gravest first."""
 
 
 class Details(TypedDict, total=False):
@@ -79,6 +81,8 @@ class Erratum:
     cause: str = ""
     effect: str = ""
     misprint: bool = False
+    rank: str = ""
+    derived: bool = False
 
 
 def as_tuple(items: Any) -> tuple[Any, ...]:

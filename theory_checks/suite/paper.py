@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 from ..guidance import Steps, as_guidance, claims_named
 from .declarations import (
     CORRECTED,
+    RANKS,
     Body,
     Cited,
     Details,
@@ -65,9 +66,13 @@ class Claim:
         body = self.body.formula if isinstance(self.body, Cited) else self.body
         return body if isinstance(body, Formula) else None
 
-    def erratum(self, *, cause: str = "", effect: str = "", misprint: bool = False) -> Self:
-        """Declare that this claim is false as printed: it must then be refuted."""
-        self.fault = Erratum(cause, effect, misprint)
+    def erratum(
+        self, *, cause: str = "", effect: str = "", misprint: bool = False, rank: str = "", derived: bool = False
+    ) -> Self:
+        """Declare that this claim is false: it must then be refuted. If ``derived``, only its title is printed."""
+        if rank and rank not in RANKS:
+            raise ValueError(f"rank={rank!r} is not a rank of errata. Use one of {', '.join(map(repr, RANKS))}.")
+        self.fault = Erratum(cause, effect, misprint, rank, derived)
         return self
 
     def correct(
@@ -113,6 +118,10 @@ class Paper:
     version: str = ""
     summary: str = ""
     causes: Mapping[str, str] = field(default_factory=dict)
+    results: Texts = ()
+    """Its numbered results, in the order printed."""
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    """The LaTeX in which it writes a definition or a variable."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[\w-]+", self.name):

@@ -1,6 +1,8 @@
 """Typesets a tree."""
 
 import re
+from collections.abc import Mapping
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -49,6 +51,9 @@ _SHAPES = {
 }  # fmt: skip
 _GENERAL = GENERAL_FORMS.union(QUANTIFIERS, ["apply", "transpose", "inv", "trace", "det", "outer", "eye"])
 _ORDERS = {"BigO": "O", "BigTheta": r"\Theta", "LittleO": "o"}
+_SLOT = re.compile(r"#([1-9])")
+SYMBOLS: ContextVar[Mapping[str, str]] = ContextVar("symbols")
+"""While this is set, each name in it is written as that LaTeX, where ``#1`` is a definition's first argument."""
 
 
 def to_latex(expr: Expr, at_least: int = OR) -> str:
@@ -64,6 +69,9 @@ def domain_latex(statement: "Statement") -> str:
 
 
 def name_latex(name: str) -> str:
+    symbol = SYMBOLS.get({}).get(name, "")
+    if symbol and not _SLOT.search(symbol):
+        return symbol
     if name in GREEK:
         return "\\" + name
     if len(name) == 1:
@@ -166,7 +174,7 @@ def _bare(expr: Expr) -> str:
         case Symbol(name):
             return name_latex(name)
         case Use(definition, args):
-            return name_latex(definition.name) + (_bracketed(_listed(args)) if args else "")
+            return _use(definition.name, args)
         case _ if expr.op in _GENERAL:
             from .general_latex import general_latex
 
@@ -209,6 +217,23 @@ def _bare(expr: Expr) -> str:
             rows = (f"{to_latex(v)} & {otherwise if c is TRUE else to_latex(c)}" for v, c in branches(expr))
             return r"\begin{cases}" + r" \\ ".join(rows) + r"\end{cases}"
     return _function(expr)
+
+
+def _use(name: str, args: tuple[Expr, ...]) -> str:
+    """The arguments for which the symbol has no slot follow it in brackets, so that none is ever hidden."""
+    symbol = SYMBOLS.get({}).get(name) or name_latex(name)
+    slots = {int(number) for number in _SLOT.findall(symbol)}
+    if max(slots, default=0) > len(args):
+        symbol, slots = name_latex(name), set()
+
+    def filled(slot: re.Match[str]) -> str:
+        stands_alone = re.search(r"[{(\[,] *$", symbol[: slot.start()]) and re.match(
+            r" *([})\],]|\\right)", symbol[slot.end() :]
+        )
+        return to_latex(args[int(slot[1]) - 1], OR if stands_alone else ATOM)
+
+    rest = tuple(arg for number, arg in enumerate(args, start=1) if number not in slots)
+    return _SLOT.sub(filled, symbol) + (_bracketed(_listed(rest)) if rest else "")
 
 
 def _function(node: Expr) -> str:
