@@ -1,7 +1,7 @@
 """Writes a tree in numbers alone, where its dimensions are fixed and its random variables are tables.
 
 The result has the tree's value, or both have none. What cannot be written so is left as it is. An array is defined just
-where all the trees of its entries are, and those are real by their form.
+where all the trees of its entries are, and those are real wherever they are defined.
 """
 
 from collections.abc import Callable
@@ -259,19 +259,22 @@ class _Writer:
             with suppress(Undecided, Undefined):
                 if all(isinstance(value, fmpq) for row in self.at.grid(tree) for value in row):
                     return [[*map(Number, row)] for row in self.at.grid(tree)]
-        if not all(map(is_real, flat(found := self.by_form(tree)))):
-            raise Undecided(f"{abridged(tree)} is not real by its form")
-        return found
+        return self.by_form(tree)
+
+    def real(self, number: Expr) -> Expr:
+        """It has no value where it is not real."""
+        found = self.scalar(number)
+        return found if is_real(found) else _guarded(found, self._exact(claim := Call("Real", (found,))) or claim)
 
     def by_form(self, tree: Expr) -> Trees:
         self.at.budget.spend(4)
         match tree:
             case Call("vector", parts):
-                return [[self.scalar(part)] for part in parts]
+                return [[self.real(part)] for part in parts]
             case Call("matrix"):
-                return [[*map(self.scalar, row)] for row in rows(tree)]
+                return [[*map(self.real, row)] for row in rows(tree)]
             case Binder("Vector", _, _, (low, high)) if places := self._range(low, high):
-                return [[self.scalar(body_at(tree, k))] for k in places]
+                return [[self.real(body_at(tree, k))] for k in places]
             case Call("+", parts):
                 return reduce(added, map(self.array, parts))
             case Call("-", (inner,)):
@@ -280,9 +283,8 @@ class _Writer:
                 return transposed(self.array(matrix))
             case Call("*" | "/" as op, parts):
                 arrays = [part for part in parts if kind(part) > Kind.COMPLEX]
-                factor = self.scalar(call(op, *(1 if part in arrays else part for part in parts)))
-                if is_real(factor):
-                    return scaled(factor, reduce(_product, map(self.array, arrays)))
+                factor = self.real(call(op, *(1 if part in arrays else part for part in parts)))
+                return scaled(factor, reduce(_product, map(self.array, arrays)))
             case Call("Piecewise", parts):
                 conditions = [*map(self.scalar, parts[1::2])]
                 return _entrywise(
@@ -304,10 +306,8 @@ class _Writer:
 
     def _gradient(self, node: Binder) -> Trees:
         (names, domain, body), point = coordinates_of(node), self.array(node.args[1])
-        body, places = self.scalar(body), flat(point)
+        body, places = self.scalar(body), flat(point) if shape(node) else [self.real(node.args[1])]
         rational_ends(self.at, domain)
-        if not all(map(is_real, places)):
-            raise Undecided(f"the point of {abridged(node)} is not real by its form")
         if is_polynomial(body) and is_real(body):
             slopes = [substitute(derivative(body, x), dict(zip(names, places, strict=True))) for x in names]
         elif body.free == {*names} and not names[1:]:

@@ -29,7 +29,7 @@ FAR = 12
 """An endless range of integers is read up to the horizon, and once more so far beyond it."""
 _MOST_TERMS, _LARGEST_EXPONENT = 300, 300
 _NOISE, _RELATIVE_NOISE, _JUST_FAILS = 1e-7, 1e-9, -1e-4
-_STEP, _NUDGE = 2.0**-11, 2.0**-7
+_STEP, _NUDGE = 2.0**-14, 2.0**-7
 _REACHES = np.array([0, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1, 3 / 2, 2, 3, 4, 6, 10, 30, 300, 3000])
 _OPERANDS = [fresh(name, Kind.REAL) for name in "abcde"]
 _OF_EIGENVALUES = {"expm": np.exp, "sqrtm": np.sqrt, "logm": np.log}

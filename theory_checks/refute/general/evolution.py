@@ -113,14 +113,15 @@ class Evolution:
             moved[chosen, columns] += 1 / 8
             before, after = np.split(self._gaps(equation, np.concatenate([population, moved], 1))[row], 2)
             moved[chosen, columns] = population[chosen, columns] - before / (after - before) / 8
-            near = np.round(moved * 720720) / 720720
-            moved = np.where(np.abs(moved - near) < 1e-10, near, moved)
-            population = np.where(np.abs(before) > 1e-10, self.genes.allowed(moved, population), population)
+            for denominator, error in (720720, 1e-10), (720, 1e-6):
+                near = np.round(moved * denominator) / denominator
+                moved = np.where(np.abs(moved - near) < error, near, moved)
+            population = np.where(np.abs(before) > 1e-8, self.genes.allowed(moved, population), population)
         return population
 
     def generation(self, count: int) -> Scored:
         """Its first has the plainest instance of all."""
-        count = max(count // 8, count // max(1, int(np.prod(self.plan.factors)) // 4))
+        count = max(count // 8, count // max(1, int(np.prod(self.plan.factors)) // 4, len(self.genes.pools) // 30))
         self.budget.spend(len(self.genes.pools) * (4 + count / 40))
         if self.parents is None:
             parts = [self.genes.plainest(), self.genes.drawn(self.random, count)]

@@ -8,7 +8,6 @@ from math import prod
 import numpy as np
 from flint import fmpq
 
-from ...numerics.general import coordinates
 from ...numerics.point import Evaluator
 from ...numerics.values import Undecided, Undefined
 from ...terms.build import body_at, call, lambda_, replace, substitute
@@ -16,6 +15,7 @@ from ...terms.general import OUTCOME
 from ...terms.kinds import is_real
 from ...terms.logic import at_most, equal
 from ...terms.sets import OUTCOMES, carrier, ends
+from ...terms.sorts import shape
 from ...terms.tree import INFINITY, ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from .batches import Unsupported, widened
 from .functions import combination, exact, literal
@@ -23,7 +23,7 @@ from .genes import Array
 from .guessing import guessed
 from .members import Members, arguments_in, levels, ranges_in
 from .plans import BEYOND, Slot
-from .recurrences import iterated
+from .recurrences import entries_of, iterated
 
 _NAMES = {Kind.INTEGER: ("k", "j", "i"), Kind.REAL: ("t", "s", "r"), Kind.COMPLEX: ("z", "w", "v")}
 _ARRAY_NAMES = ("x", "y", "z")
@@ -115,8 +115,10 @@ class _Exact:
             elif closed.free or closed.size > 10 * _LARGEST_TERM:
                 raise Unsupported
             else:
-                entries = coordinates.flat(coordinates.array(at, closed))
-                found.append(tuple(entry if is_real(entry) else call("re", entry) for entry in entries))
+                entries = entries_of(at, closed)
+                found.append(
+                    tuple(entry if is_real(entry) or shape(closed) else call("re", entry) for entry in entries)
+                )
         if any(entry.size > _LARGEST_TERM for entry in found[0]):
             raise Unsupported
         return found if closed.free else found * len(self.rows)

@@ -11,7 +11,7 @@ from ...numerics.general.coordinates import array, flat
 from ...numerics.point import Evaluator
 from ...polynomial.normal import canonical
 from ...semantics.calculus import NoDerivative, derivative
-from ...terms.build import call, lambda_, replace, substitute
+from ...terms.build import call, lambda_, rebuild, replace, substitute
 from ...terms.logic import all_of, conjuncts, equal
 from ...terms.sorts import shape
 from ...terms.tree import INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol, as_integer, fresh, walk
@@ -27,6 +27,17 @@ class Rule(NamedTuple):
     k: Symbol
     value: Expr
     first: Expr
+
+
+def entries_of(at: Evaluator, tree: Expr) -> list[Expr]:
+    """In numbers, and without the conditions that only say where a part has a value."""
+
+    def unguarded(node: Expr) -> Expr:
+        if node.op == "Piecewise" and not node.args[2:]:
+            return unguarded(node.args[0])
+        return rebuild(node, [*map(unguarded, node.children)]) if node.children else node
+
+    return [unguarded(entry) for entry in flat(array(at, tree))]
 
 
 def _terms(tree: Expr, k: Symbol) -> dict[Expr, int]:
@@ -97,8 +108,16 @@ def iterated(
             first, tails = iterated(rest, others, early, n)
             known = {x: lambda_(n, tail) for x, tail in tails.items()}
             term_at_n = substitute(value, {**others, **known, k: n})
-            return first, {**tails, y: literal(flat(array(Evaluator({}, Budget(_WORK)), term_at_n)), _sizes(y, others))}
+            return first, {
+                **tails,
+                y: literal((entries_of(Evaluator({}, Budget(_WORK)), term_at_n)), _sizes(y, others)),
+            }
     return _in_one_state(rules, others, early, n)
+
+
+def _shorter(tree: Expr) -> Expr:
+    has_pieces = any(node.op == "Piecewise" for node in walk(tree))
+    return tree if has_pieces else min(tree, canonical(tree), key=lambda each: each.size)
 
 
 def _sizes(x: Symbol, values: Mapping[Symbol, Expr]) -> list[int]:
@@ -140,8 +159,8 @@ def _in_one_state(
     def state(entries: list[Expr]) -> Expr:
         return Call("vector", tuple(entries)) if entries[1:] else entries[0]
 
-    step = state([flat(array(at, term(x, lag - 1)))[i] for x, lag, i in places])
-    start = state([flat(array(at, early(x, first - lag)))[i] for x, lag, i in places])
+    step = state([_shorter(entries_of(at, term(x, lag - 1))[i]) for x, lag, i in places])
+    start = state([(entries_of(at, early(x, first - lag)))[i] for x, lag, i in places])
     if not step.free <= {s, j}:
         raise Unsupported
     whole = Binder("Iterate", j, lambda_(s, step), (Number(first), n, start))

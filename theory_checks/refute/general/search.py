@@ -17,7 +17,7 @@ from ...terms.build import substitute
 from ...terms.logic import conjuncts
 from ...terms.sorts import shape
 from ...terms.statement import Statement
-from ...terms.tree import Expr, Symbol, walk
+from ...terms.tree import Expr, Number, Symbol, walk
 from ..judge import Judgement, Outcome, judge_formula
 from .batches import Unsupported
 from .evolution import Evolution, Scored
@@ -28,6 +28,7 @@ from .plans import Plan, are_small, sizes_for
 Point = dict[Symbol, Expr]
 _POPULATION, _KEPT, _MOST_FALSE_ALARMS, _MOST_GIVENS = 600, 3, 18, 200
 _WORK_ON_AN_ALARM, _WORK_ON_AN_INSTANCE, _WORK_ON_A_STEP, _WORK_ON_A_GENERATION = 8_000, 800, 500, 80_000
+_HEAD_START, _PLAIN_BITS = 30_000.0, 14
 _WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 60_000, 128
 
 
@@ -105,25 +106,25 @@ class Search:
             yield from (Plan(self.statement, sizes, is_product) for is_product in (False, True)[: 1 + is_conditional])
 
     def _generations(self) -> Iterator[tuple[_Family, Scored]]:
-        """Each family once, from the smallest. Then more work goes to the small ones, and to the nearest misses."""
-        for plan in (plan for plan in self._plans() if len(plan.givens) <= _MOST_GIVENS or not self.families):
-            scored = None
-            with self._in_floats():
-                scored = self._bred(family := _Family(Evolution(plan, self.budget)))
-            if scored:
-                family.spent = _WORK_ON_A_GENERATION - self.budget.left
-                self.families.append(family)
-                yield family, scored
-        living = list(self.families)
-        while living:
+        """The families come in from the smallest. More work goes to the small ones, and to the nearest misses."""
+        plans = (plan for plan in self._plans() if len(plan.givens) <= _MOST_GIVENS or not self.families)
+        living: list[_Family] = []
+        on_old, on_new = 0.0, -_HEAD_START
+        while (plan := next(plans, None) if on_new <= on_old or not living else None) or living:
             ranked, scored = sorted(living, key=lambda each: each.evolution.best), None
-            family = min(living, key=lambda each: each.spent * (2 + ranked.index(each) + living.index(each)))
             with self._in_floats():
+                if plan:
+                    living.append(family := _Family(Evolution(plan, self.budget)))
+                    self.families.append(family)
+                else:
+                    family = min(living, key=lambda each: each.spent * (2 + ranked.index(each) + living.index(each)))
                 scored = self._bred(family)
-            family.spent += _WORK_ON_A_GENERATION - self.budget.left
+            spent = _WORK_ON_A_GENERATION - self.budget.left
+            on_old, on_new = (on_old, on_new + spent) if plan else (on_old + spent, on_new)
             if scored:
+                family.spent += spent
                 yield family, scored
-            else:
+            elif not plan or len(living) > len(ranked):
                 living.remove(family)
 
     @contextmanager
@@ -176,9 +177,11 @@ class Search:
         yield from () if point is None else self._if_new(point, judgement)
 
     def _if_new(self, point: Point, judgement: Judgement) -> Iterator[tuple[Point, Judgement]]:
-        if (key := tuple(point.values())) not in self._suspected and judgement.outcome in (
-            Outcome.FAILS,
-            Outcome.UNSURE,
+        """One that is in doubt is left to the tactics, unless its long numbers suggest a rounding error."""
+        numbers = (node.value for node in walk(*point.values()) if isinstance(node, Number))
+        is_doubtful = judgement.outcome is Outcome.UNSURE and all(x.height_bits() <= _PLAIN_BITS for x in numbers)
+        if (key := tuple(point.values())) not in self._suspected and (
+            is_doubtful or judgement.outcome is Outcome.FAILS
         ):
             self._suspected.add(key)
             yield point, judgement
