@@ -13,7 +13,7 @@ from ..verdict import Evidence, Verdict
 from .refutations import is_member, refuted_at
 
 _QUICK_WORK, _THOROUGH_WORK, _LAST_WORK, _WORK_ON_A_MEMBER = 30_000, 170_000, 300_000, 80_000
-_WORK_ON_A_WITNESS = 250_000
+_WORK_ON_A_WITNESS, _WORK_ON_A_HINT = 120_000, 1_500_000
 _MOST_UNCONFIRMED, _MOST_LISTED = 4, 5
 
 
@@ -30,7 +30,9 @@ class GeneralHunt:
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
         """An author's witness is kept as it is: it was chosen to convince."""
         points = [self._read(hint) for hint in hints]
-        return next(filter(None, (self._confirmed(point, judged(self.statement, point)) for point in points)), None)
+        return next(
+            filter(None, (self._confirmed(p, judged(self.statement, p), _WORK_ON_A_HINT) for p in points)), None
+        )
 
     def quick(self) -> Evidence | None:
         return self._stage(_QUICK_WORK)
@@ -60,10 +62,11 @@ class GeneralHunt:
     def _sizes(self, point: Point) -> list[Expr]:
         return [value for x, value in point.items() if x.kind is Kind.INTEGER]
 
-    def _confirmed(self, point: Point, judgement: Judgement) -> Evidence | None:
+    def _confirmed(self, point: Point, judgement: Judgement, work: float = _WORK_ON_A_WITNESS) -> Evidence | None:
         if judgement.outcome in (Outcome.HOLDS, Outcome.OUTSIDE):
             return None
-        return refuted_at(self.statement, point, judgement if judgement.relation else None, work=_WORK_ON_A_WITNESS)
+        work = _WORK_ON_A_HINT if judgement.outcome is Outcome.FAILS else work
+        return refuted_at(self.statement, point, judgement if judgement.relation else None, work=work)
 
     def finds_member(self) -> bool:
         """Whether the kernel shows that some instance meets every hypothesis."""

@@ -25,6 +25,8 @@ from ...theory.operators import ON_FUNCTIONS
 from ..arrays import Arrays
 from .genes import Array
 
+UNTOLD = np.float64(1)
+"""The margin of a formula of which floats cannot tell. It is taken to hold."""
 FAR = 12
 """An endless range of integers is read up to the horizon, and once more so far beyond it."""
 _MOST_TERMS, _LARGEST_EXPONENT = 300, 300
@@ -52,6 +54,7 @@ _PLAIN: dict[str, Callable[..., Array]] = {
     "diagonal": lambda a: np.diagonal(a, axis1=-2, axis2=-1),
     "hadamard": np.multiply,
 }
+_QUADRATURES = {"Normal": np.polynomial.hermite_e.hermegauss(32), "Uniform": ((np.arange(32) + 0.5) / 32, np.ones(32))}
 _at = lru_cache(maxsize=1 << 14)(body_at)
 _meaning = lru_cache(maxsize=1 << 10)(definition_of)
 
@@ -260,6 +263,11 @@ class Batch:
             low, high = map(self, node.args)
             nodes = low + (high - low) * self._in_front((np.arange(96) + 0.5) / 96)
             return (high - low) * self._along(node, nodes).mean(0)
+        if op == "Expect" and (law := node.args[0]).op in _QUADRATURES:
+            nodes, weights = map(self._in_front, _QUADRATURES[law.op])
+            first, second = map(self, law.args)
+            values = self._along(node, first + (second if law.op == "Normal" else second - first) * nodes)
+            return (weights * values).sum(0) / weights.sum()
         if op == "grad" or (op == "Derivative" and node.args[1] is Number(1)):
             return self._gradient(node, self(node.args[op == "grad"]))
         if op == "proj":
@@ -423,7 +431,6 @@ class Batch:
         return margin_of("<=", gap.min(0), 100 * (1 + np.abs(bound)))
 
     def attempted(self, formula: Expr) -> Array:
-        """The margin, where floats can tell; and otherwise that of a formula that holds."""
         with suppress(Unsupported):
             return self(formula)
-        return np.float64(1)
+        return UNTOLD

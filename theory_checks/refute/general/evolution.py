@@ -9,7 +9,7 @@ import numpy as np
 from ...budget import Budget
 from ...terms.tree import Expr
 from . import genes
-from .batches import Unsupported, rank_of, widened
+from .batches import UNTOLD, Unsupported, rank_of, widened
 from .genes import Array, Genes
 from .members import Circular, Members
 from .plans import Plan, contacts
@@ -41,6 +41,7 @@ class Evolution:
         while not self._meets_each_gene():
             pass
         self.implied = [slopes for touch, slopes in contacts(plan.givens) if self._always_holds(touch)]
+        self.is_blind = self.members(self.genes.plainest()).batch.attempted(plan.statement.formula) is UNTOLD
         self.equations = list(self._equations())
 
     def members(self, population: Array) -> Members:

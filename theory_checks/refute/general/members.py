@@ -14,7 +14,7 @@ from . import genes
 from .batches import Batch, Unsupported, stacked, widened
 from .functions import Parabola, Quadratic, Spline
 from .genes import Array, Genes, Pool
-from .plans import Plan, Slot
+from .plans import Plan, Slot, Table
 
 
 class Circular(Exception):
@@ -52,7 +52,9 @@ class Members:
         self.weights = np.ones((1, population.shape[1]))
         for axis, count in enumerate(plan.factors):
             first = next((plan.axes[other] for slot, other in plan.alike.items() if plan.axes.get(slot) == axis), axis)
-            if count > 1:
+            if plan.table is Table.PARITIES:
+                self.weights = np.full((count, population.shape[1]), 1 / count)
+            elif count > 1:
                 shares = np.array([self.gene(OUTCOMES, "weight", (first, row), genes.WEIGHT) for row in range(count)])
                 shares[0] += shares.sum(0) == 0
                 self.weights = self.weights * (shares / shares.sum(0))[self.cells[:, axis]]
@@ -116,9 +118,16 @@ class Members:
         if OUTCOMES not in levels(domain)[0] or not self.plan.factors:
             return self.member(target, twin.symbol, (), twin.path)
         rows = self.cells[:, self.plan.axes[slot]] if slot in self.plan.axes else np.arange(len(self.cells))
-        return stacked([self.member(target, twin.symbol, ("row", row), twin.path) for row in range(max(rows) + 1)], 0)[
-            rows
-        ]
+        if self.plan.table is Table.PARITIES:
+            others = [each for each in self.slots() if OUTCOMES in levels(self.plan.domains[each.symbol])[0]]
+            bits = 1 + (others.index(slot) if slot in others else 0) % (len(rows) - 1)
+            rows = np.array([int(row & bits).bit_count() % 2 for row in rows])
+        values = [self.member(target, twin.symbol, ("row", row), twin.path) for row in range(max(rows) + 1)]
+        column, rank = stacked(values, 0)[rows], len(slot.symbol.sort.shape)
+        if slot.symbol not in self.plan.averaged:
+            return column
+        mean = (column * widened(self.weights, rank)).sum(0)
+        return column - mean * widened(self.gene(twin.symbol, "centred", (), genes.SWITCH), rank)
 
     def has_tail(self, symbol: Symbol) -> bool:
         sources = levels(self.plan.domains[symbol])[0]

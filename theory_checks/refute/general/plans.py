@@ -1,6 +1,7 @@
 """What a family of instances can meet by its construction: equations, bounds, independence and curvature."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from itertools import islice, product
 from math import prod
 from typing import NamedTuple
@@ -20,7 +21,29 @@ from .recurrences import explicit, rules_in
 Sizes = dict[Symbol, Expr]
 BEYOND = FAR + 6
 """How far beyond the horizon a recurrence is followed."""
-_MOST_ROWS, _JOINT_ROWS, _MOST_TERMS = 64, 4, 100
+_MOST_ROWS, _JOINT_ROWS, _PARITY_ROWS, _MOST_TERMS = 64, 4, 8, 100
+
+
+class Table(Enum):
+    """How the random variables depend on each other."""
+
+    JOINT = auto()  # In any way, except where they are given to be independent.
+    PRODUCT = auto()  # The terms of each random sequence are independent.
+    PARITIES = auto()  # Each is a function of one parity of three fair bits, so any two are independent.
+
+
+def tables_for(statement: Statement, sizes: Sizes) -> Iterator[Table]:
+    yield Table.JOINT
+    nodes = list(walk(*statement.conditions))
+    if any(node.op == "Conditional" for node in walk(*statement.trees)):
+        yield Table.PRODUCT
+    randoms = [x for x in statement.symbols if any(sort.kind is Kind.OUTCOME for sort in x.sort.parameters)]
+    longest = max([1, *(as_integer(size) or 0 for size in sizes.values())])
+    count = sum(longest if x.sort.parameters[1:] else 1 for x in randoms)
+    groups = [node.children[0] for node in nodes if node.op in ("Independent", "IID")]
+    is_pairwise = all(group.op == "list" and len(group.args) == 2 for group in groups)
+    if 3 <= count < _PARITY_ROWS and is_pairwise and (groups or any(node.op == "Mean" for node in nodes)):
+        yield Table.PARITIES
 
 
 class Slot(NamedTuple):
@@ -87,10 +110,10 @@ def _whole(end: Expr) -> int | None:
 
 
 class Plan:
-    """For one choice of sizes. With ``is_product``, the terms of each random sequence are independent."""
+    """For one choice of sizes."""
 
-    def __init__(self, statement: Statement, sizes: Sizes, is_product: bool = False) -> None:
-        self.statement, self.sizes = statement, sizes
+    def __init__(self, statement: Statement, sizes: Sizes, table: Table = Table.JOINT) -> None:
+        self.statement, self.sizes, self.table = statement, sizes, table
         self.domains = {variable.symbol: variable.domain for variable in statement.variables}
         in_shapes = {x for y in statement.symbols for size in y.sort.sizes for x in size.free}
         self.horizon = 1 + max([2, *(abs(as_integer(n) or 0) for x, n in sizes.items() if x not in in_shapes)])
@@ -99,12 +122,16 @@ class Plan:
         self.curvatures: dict[Symbol, list[Binder]] = {}
         self.axes: dict[Slot, int] = {}
         self.alike: dict[Slot, Slot] = {}
+        orders = (node for node in walk(*statement.conditions) if node.op in ("==", "<="))
+        means = (side for order in orders for side in order.args if side.op == "Mean")
+        self.averaged = {x for mean in means for x in mean.free if x.sort.kind is not Kind.INTEGER}
+        """The random variables that a given may want centred."""
         self.givens = [part for given in statement.conditions for part in self._unrolled(given, self.horizon + 2)]
         conditions = [explicit(part) for given in statement.conditions for part in conjuncts(given)]
         self.rules = dict(rules_in(conditions[::-1]))
         for part in (part for given in conditions for part in self._unrolled(given, self.horizon + BEYOND)):
             self._read(part)
-        for symbol in self.domains if is_product else ():
+        for symbol in self.domains if table is Table.PRODUCT else ():
             if symbol.sort.parameters[1:] and symbol.sort.parameters[1].kind is Kind.OUTCOME:
                 self._separate([[Slot(symbol, (k,))] for k in self.indices(self.domains[symbol].args[0])], False)
         count = len({*self.axes.values()})
@@ -113,6 +140,8 @@ class Plan:
         """The number of rows of each of the independent tables."""
         if prod(self.factors) > _MOST_ROWS:
             self.axes, self.factors = {}, []
+        if table is Table.PARITIES:
+            self.axes, self.alike, self.factors = {}, {}, [_PARITY_ROWS]
 
     def integer(self, tree: Expr) -> int | None:
         return _whole(substitute(tree, self.sizes))

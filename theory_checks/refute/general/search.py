@@ -23,7 +23,7 @@ from .batches import Unsupported
 from .evolution import Evolution, Scored
 from .exact import exact_point
 from .genes import Array
-from .plans import Plan, are_small, sizes_for
+from .plans import Plan, are_small, sizes_for, tables_for
 
 Point = dict[Symbol, Expr]
 _POPULATION, _KEPT, _MOST_FALSE_ALARMS, _MOST_GIVENS = 600, 3, 18, 200
@@ -101,9 +101,8 @@ class Search:
         self._work = 0.0
 
     def _plans(self) -> Iterator[Plan]:
-        is_conditional = any(node.op == "Conditional" for node in walk(*self.statement.trees))
         for sizes in (each for each in sizes_for(self.statement) if are_small(self.statement, each)):
-            yield from (Plan(self.statement, sizes, is_product) for is_product in (False, True)[: 1 + is_conditional])
+            yield from (Plan(self.statement, sizes, table) for table in tables_for(self.statement, sizes))
 
     def _generations(self) -> Iterator[tuple[_Family, Scored]]:
         """The families come in from the smallest. More work goes to the small ones, and to the nearest misses."""
@@ -156,12 +155,22 @@ class Search:
     def suspects(self, work: float) -> Iterator[tuple[Point, Judgement]]:
         """Instances at which the statement fails, or may. The search goes on from where it last stopped."""
         for family, scored in self._within(work):
+            if family.evolution.is_blind:
+                yield from self._in_turn(family)
             failing = family.evolution.plainest_first(scored, scored.fails)
             for one in [*failing[:2], *failing[2::50]][: max(0, _MOST_FALSE_ALARMS - family.false_alarms)]:
                 family.false_alarms += 1
                 family.spent += _WORK_ON_AN_ALARM
                 self._work += _WORK_ON_AN_ALARM
                 yield from self._judged(family, one)
+
+    def _in_turn(self, family: _Family) -> Iterator[tuple[Point, Judgement]]:
+        """Where floats cannot evaluate the formula, a few members are judged exactly."""
+        for one in family.inside[family.false_alarms : 2 * _KEPT]:
+            family.false_alarms += 1
+            self._work += _WORK_ON_AN_ALARM
+            if (point := self._exact(family, one)) is not None:
+                yield from self._if_new(point, judged(self.statement, point))
 
     def _judged(self, family: _Family, one: Array) -> Iterator[tuple[Point, Judgement]]:
         """The plainest variant comes first. Where floats have plainly erred, none is sought."""
