@@ -12,9 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from theory_checks.budget import Budget
+from theory_checks.kernel import rules
+from theory_checks.kernel.theorem import Rejected, Step
 from theory_checks.numerics.point import Evaluator
 from theory_checks.numerics.values import Undecided, Undefined, ball
 from theory_checks.syntax.reading import parse_lemma
+from theory_checks.terms.build import body_at
 
 SMALL = st.integers(-3, 3)
 MATRICES = st.integers(1, 3).flatmap(
@@ -40,6 +43,13 @@ def floats(text):
     with ctx.workprec(96):
         grid = Evaluator({}, Budget(10**6)).grid(tree(f"Defined({text})").args[0])
         return np.array([[float(ball(entry)) for entry in row] for row in grid])
+
+
+def fails_somewhere(formula):
+    """With small integers for the variables of its outer quantifiers."""
+    if formula.op == "ForAll":
+        return any(fails_somewhere(body_at(formula, value)) for value in range(10))
+    return not Evaluator({}, Budget(10**6)).is_true(formula)
 
 
 def through_eigenvalues(f, a):
@@ -143,6 +153,7 @@ def test_an_endless_quantifier_agrees_with_its_first_terms(numbers, ratio):
         ("grad(x in [0, 1], Abs(x), 0) == 1", [True]),
         ("grad(x in [1, 1], x**2, 1) == 2", [None, "undefined"]),
         ("Expect(Table((1/2, 1), (1/3, 1))) == 1", [None, "undefined"]),
+        ("Expect(Piecewise((Table((log(0), 1)), 1 < 0), (2, True))) == 2", [None, True]),
         ("Expect(1/Table((1/2, 1), (1/2, 0))) > 0", ["undefined"]),
         ("Prob(Table((1/2, 1), (1/2, 0)) == Table((1/3, 1), (2/3, 0))) == 5/6", [True]),
         ("lambda_max([[0, sqrt(2)], [sqrt(2) + 1/10**60, 0]]) > 0", [None, "undefined"]),
@@ -154,3 +165,21 @@ def test_an_endless_quantifier_agrees_with_its_first_terms(numbers, ratio):
 )
 def test_an_edge_is_judged_rightly_or_left_open(text, answers):
     assert truth(text) in answers
+
+
+@pytest.mark.parametrize(
+    ("claim", "invariant"),
+    [
+        ("ForAll(n in 0..oo, 0 < Iterate(s - 1, (s, 5), (k, 1, n)))", "0 < u"),
+        ("ForAll(n in 0..oo, 0 < Iterate(2*s, (s, -1), (k, 1, n)))", "0 < u"),
+        ("ForAll(n in 0..oo, Iterate(s + 1, (s, 0), (k, 3, n + 1)) == Iterate(s + 1, (s, 0), (k, 3, n)) + 1)", "True"),
+        ("ForAll(n in 0..oo, Iterate(s + 1, (s, 0), (k, 1, n)) == Iterate(s + 2, (s, 0), (k, 1, n)))", "True"),
+        ("ForAll(n in 0..oo, Iterate(s + 1, (s, 0), (k, 1, n)) == Iterate(s + 1, (s, 0), (k, 1, 2*n)))", "True"),
+        ("ForAll(n in 0..oo, Defined(Iterate(1/(k - 9), (s, 0), (k, 1, n))))", "True"),
+    ],
+)
+def test_an_invariant_proves_no_false_claim(claim, invariant):
+    state = parse_lemma(invariant, ["u in reals"], [])
+    with suppress(Rejected):
+        premises = Step(rules.invariance, tree(claim), *state.symbols, state.formula).inference.premises
+        assert any(fails_somewhere(premise.formula) for premise in premises)

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from flint import fmpq, fmpq_poly
 
 from ...semantics.calculus import derivative
-from ...semantics.definedness import defined, has, is_total
+from ...semantics.definedness import defined, has, is_against_infinity, is_total
 from ...semantics.definitions import definition_of
 from ...terms.arithmetic import add
 from ...terms.build import body_at, call, rebuild, substitute
 from ...terms.general import rows
 from ...terms.kinds import is_polynomial, is_real, is_truth, kind
-from ...terms.logic import all_of, any_of, branches, equal, less
+from ...terms.logic import RELATIONS, all_of, any_of, branches, equal, less
 from ...terms.sets import OUTCOMES, REALS, constraints
 from ...terms.signatures import GENERAL_CALLS, INTERVALS, KIND_CLAIMS, QUANTIFIERS
 from ...terms.sorts import shape
@@ -156,6 +156,8 @@ class _Writer:
 
     def _scalar(self, tree: Expr) -> Expr:
         match tree:
+            case Call(op) if op in RELATIONS and is_against_infinity(tree):  # Its meaning depends on its form.
+                return tree
             case Call("dot", (left, right)):
                 return _product(transposed(self.array(left)), self.array(right))[0][0]
             case Call("**", (Call("norm", (vector,)), Number(power))) if power == 2:

@@ -104,7 +104,7 @@ class Stretch:
     def _chosen(self, tree: Expr) -> Expr:
         if isinstance(tree, Binder) and tree.variable is not self.x:
             return tree.with_children([*map(self.plain, tree.children)])
-        if not isinstance(tree, Call):
+        if not isinstance(tree, Call) or (tree.op in RELATIONS and is_against_infinity(tree)):
             return tree
         if tree.op == "Piecewise":
             with suppress(Undecided):

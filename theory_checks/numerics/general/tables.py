@@ -13,14 +13,19 @@ from flint import fmpq
 from ...terms.build import body_at, replace
 from ...terms.general import table_rows
 from ...terms.text import abridged
-from ...terms.tree import Binder, Call, Expr, Symbol, walk
+from ...terms.tree import Binder, Call, Expr, Kind, Symbol, walk
 from ..values import Undecided, Undefined, narrowed
 from .matrices import Evaluator, Grid, added, scaled
 
 
+def _is_a_constant(at: Evaluator, number: Expr) -> bool:
+    """A table may stand in a branch that is never read, so a fault in it says nothing of the whole."""
+    return not number.free and at.meets(Call("Defined", (number,)))
+
+
 def _ends(at: Evaluator, table: Expr) -> list[fmpq]:
     """Where each row ends."""
-    weights = [None if weight.free else at.finite(weight) for weight, _ in table_rows(table)]
+    weights = [at.value(weight) if _is_a_constant(at, weight) else None for weight, _ in table_rows(table)]
     if not all(isinstance(weight, fmpq) for weight in weights):
         raise Undecided(f"the probabilities of {abridged(table)} are not known rationals")
     ends: list[Any] = list(accumulate(weights))
@@ -38,7 +43,7 @@ def _row(at: Evaluator, table: Expr, outcome: fmpq) -> Expr:
 
 
 def entry(at: Evaluator, table: Expr) -> Grid:
-    return at.grid(_row(at, table, at.given(table.args[0])))
+    return at.grid(_row(at, table, at.value(table.args[0])))
 
 
 def at_outcome(at: Evaluator, tree: Expr, outcome: Symbol, place: fmpq) -> Expr:
@@ -106,9 +111,14 @@ def _blocks(at: Evaluator, collection: Expr) -> list[list[Expr]]:
     def members(item: Expr) -> list[Expr]:
         if not isinstance(item, Binder) or item.op != "Family":
             return [item]
-        if item.args[0].op != "..":
-            raise Undecided(f"{abridged(item)} has no end")
-        low, high = map(at.integer, item.args[0].args)
+        ends = item.args[0].args
+        if (
+            not ends
+            or any(x.kind is Kind.OUTCOME for x in item.args[0].free)
+            or not at.meets(Call("Defined", (ends[1] - ends[0],)))
+        ):
+            raise Undecided(f"{abridged(item)} has no fixed ends")
+        low, high = map(at.integer, ends)
         at.budget.spend(max(0, high - low) * item.size)
         return [body_at(item, k) for k in range(low, high + 1)]
 

@@ -15,7 +15,7 @@ from ...numerics.values import ball
 from ...oracles.enclosures import Evaluator, Undecided, Undefined
 from ...terms.build import substitute
 from ...terms.logic import conjuncts
-from ...terms.sorts import shape
+from ...terms.sorts import IllSorted, shape
 from ...terms.statement import Statement
 from ...terms.tree import Expr, Number, Symbol, walk
 from ..judge import Judgement, Outcome, judge_formula
@@ -35,7 +35,7 @@ _WORK_ON_A_POINT, _WORK_ON_TESTING, _BITS = 30_000, 60_000, 128
 def meets_hypotheses(statement: Statement, point: Point, budget: Budget | None = None) -> bool | None:
     """``None`` if evaluation alone does not tell."""
     budget, found = budget or Budget(inf), None
-    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError):
+    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError, IllSorted):
         at, is_shown = plain.Evaluator({}, budget), True
         for hypothesis in statement.hypotheses:
             try:
@@ -60,7 +60,7 @@ def judged(statement: Statement, point: Point, budget: Budget | None = None) -> 
 
 def _of_the_formula(statement: Statement, point: Point, budget: Budget) -> Judgement:
     found = Judgement(Outcome.UNSURE)
-    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError):
+    with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError, IllSorted):
         at, order = Evaluator({}, budget), [Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS]
         parts = (
             replace(_of_a_part(substitute(part, point), at), relation=part) for part in conjuncts(statement.formula)
