@@ -35,6 +35,8 @@ TACTICS = [
     _beyond("functions.goals.on_functions", [*ORDERS, "=="], needs_values=False),
     _beyond("functions.goals.by_being_regular", ["Defined"], about=["grad", "proj"]),
     _beyond("random_variables.existence.by_the_assumptions", _KINDS, about=["Mean"]),
+    _beyond("random_variables.conditioning.by_its_mean", ["Defined"], about=["Conditional"]),
+    _beyond("random_variables.conditioning.at_almost_every_outcome", ["AlmostSurely"], "at each outcome"),
     Tactic("definedness.by_structure", _KINDS),
     Tactic("sums.operators.by_its_terms", _KINDS, about=_SUMS),
     _beyond("vectors.equations.by_its_entries", ["Defined"]),

@@ -17,6 +17,7 @@ from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Expr, Kind, Number, as_integer, walk
 from ..context import FAILURES, Context, Hopeless, Stuck
+from .conditioning import without_a_condition
 from .independence import by_independence, by_the_same_law
 from .numbers import among_numbers, plainly_true, unknown_terms
 from .spaces import Space, everywhere, is_a_finite_sum, said_of, zero_like
@@ -246,6 +247,9 @@ class Means:
         """It is what is left of a body that has a mean, or of its root; or it is no larger than one."""
         if by_the_same_law(self.space, body):
             return None
+        if found := without_a_condition(self.space, body):
+            means = (self.space.body(node) for node in self.space.totals_in(found.conclusion))
+            return self._same(body, next((each for each in means if canonical(each) is canonical(body)), body))
         own = {term for term in unknown_terms(body) if self.space.varies(term)}
         related = [s for s in self._known(body) if own & {*walk(canonical(body_at(s.node, OUTCOME)), s.node.body)}]
         for method in self._as_the_rest, self._as_smaller:

@@ -41,12 +41,12 @@ def _prefix(variable: Expr) -> str:
     return "independence." + "vector_" * bool(shape(variable))
 
 
-def _of_the_family(family: Binder) -> dict[str, Expr]:
+def of_the_family(family: Binder) -> dict[str, Expr]:
     low, high = family.args[0].args
     return {"H": lambda_(family.variable, lambda_(OUTCOME, family.body)), "a": low, "b": high}
 
 
-def _place(family: Expr, variable: Expr) -> Expr | None:
+def place_in(family: Expr, variable: Expr) -> Expr | None:
     """The index at which the family has that member."""
     if isinstance(family, Binder) and variable.op == "apply":
         indices = (arg for arg in variable.args if kind(arg) is Kind.INTEGER)
@@ -60,10 +60,10 @@ def pair(space: Space, s: Expr, t: Expr, *ops: str) -> None:
         name, items = f"{_prefix(s)}{op.lower()}", collection.args
         with suppress(*FAILURES):
             if isinstance(collection, Binder):
-                i, j = _place(collection, s), _place(collection, t)
+                i, j = place_in(collection, s), place_in(collection, t)
                 if not (i and j):
                     continue
-                space.lemma(f"{name}_members", i=i, j=j, **_of_the_family(collection))
+                space.lemma(f"{name}_members", i=i, j=j, **of_the_family(collection))
             elif s not in items or t not in items or len(items) > 3:
                 continue
             elif items != (s, t):
@@ -110,8 +110,8 @@ def by_the_same_law(space: Space, body: Expr) -> Theorem | None:
             continue
         with suppress(*FAILURES):
             values = {"X": body, "Y": replace(body, {s: first}), "U": s, "V": first, "S": s, "T": first}
-            if isinstance(collection, Binder) and (i := _place(collection, s)):
-                values |= _of_the_family(collection) | {"i": i, "G": _of_the_family(collection)["H"]}
+            if isinstance(collection, Binder) and (i := place_in(collection, s)):
+                values |= of_the_family(collection) | {"i": i, "G": of_the_family(collection)["H"]}
             else:
                 pair(space, s, first, "IID")
             name = "independence.same_mean" if shape(body) else f"{_prefix(s)}same_law"
@@ -129,7 +129,7 @@ def independent_terms(indices: Space, term: Expr) -> Theorem:
     context, k = indices.context, indices.point
     for op, family in _collections(context, "Independent", "IID"):
         if isinstance(family, Binder) and variables_in(term) == [member := body_at(family, k)]:
-            values = _of_the_family(family)
+            values = of_the_family(family)
             if op == "IID":
                 indices.lemma(f"{_prefix(member)}family", **values)
             f, (low, high) = lambda_(k, as_a_function(indices.inside, term, member)), indices.domain.args

@@ -15,6 +15,7 @@ from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, as_
 from ..context import FAILURES, Context
 from ..logic import without_other_sums
 from ..rewriting import chained, equal_by_algebra, flipped, rewritten, right_side, simplified
+from .conditioning import by_a_given_mean, given_bounds, without_a_condition
 from .existence import indices_in
 from .independence import by_independence, by_the_same_law, family_of, independent_terms, square_of_a_sum
 from .numbers import among_numbers, plainly_true
@@ -52,6 +53,10 @@ class Moments:
                 low, high = space.domain.args
                 at_most_1 = self.space.lemma("averages.sum_weights", w=weight, l=low, m=high)
                 self.space = self.space.within(self.context.knowing(at_most_1))
+        if space.is_random and any(
+            node.op == "Conditional" for fact in context.facts for node in walk(fact.conclusion)
+        ):
+            self.space = self.space.within(self.context.knowing(*given_bounds(self.space)))
         self.stated = space.totals_in(*trees, *given)
         for fact in (fact for fact in given if fact.op == "=="):
             with suppress(*FAILURES):
@@ -144,6 +149,8 @@ class Moments:
     def _of_a_monomial(self, body: Expr) -> Theorem | None:
         space = self.space
         space.has_a_total(body)
+        if space.is_random and (found := without_a_condition(space, body) or by_a_given_mean(space, body)):
+            return found
         if found := self._along_a_vector(body):
             return found
         if found := self._simplified(body):
