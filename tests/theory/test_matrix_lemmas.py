@@ -130,7 +130,7 @@ def value(node, point):
             return value(first if value(condition, point) else second, point)
         case "apply", (f, k):
             return point[f][int(value(k, point)) % 5]
-        case "block", _:
+        case (("block" | "matrix"), _):
             return np.block([[value(part, point) for part in row] for row in rows(node)])
     return CALLS[node.op](*(value(arg, point) for arg in node.args))
 

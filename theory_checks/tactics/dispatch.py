@@ -61,6 +61,7 @@ TACTICS = [
     _beyond("probability.bounds.by_nothing_else", _RELATIONS, needs_values=False, about=["Expect"]),
     Tactic("signs.by_normal_form", _RELATIONS, "algebra"),
     _beyond("vectors.equations.by_substitution", [*_RELATIONS, *_KINDS, *_CONES], needs_values=False),
+    _on_matrices("matrices.entries.of_two_by_two", [*_RELATIONS, *_CONES]),
     _on_matrices("matrices.definite.by_its_form", _CONES),
     _on_matrices("matrices.definite.by_being_invertible", ["==", "!="]),
     _on_matrices("matrices.simplifier.by_rewriting", ["==", "!="], "matrix algebra"),

@@ -1,6 +1,7 @@
 """Writes what is read off one or two matrices as a sum over their entries, for the methods of sums."""
 
 from ...kernel.theorem import Theorem
+from ...semantics.definedness import evaluated_parts
 from ...terms.sorts import shape
 from ...terms.tree import Binder, Expr, walk
 from ..context import Context
@@ -22,6 +23,16 @@ def by_entries(context: Context, goal: Expr) -> Theorem | None:
         step for term in terms if term.op == "dot" and term.args[1].op != "*" and (step := scattered(context, term))
     ]
     return rewritten_back(context.at_depth(context.depth + 1), goal, steps) if found else None
+
+
+def of_two_by_two(context: Context, goal: Expr) -> Theorem | None:
+    """The determinant, the trace or the definiteness of a matrix that is written out."""
+    for node in evaluated_parts(goal):
+        if node.op in ("det", "trace", "PSD", "PD") and node.args[0].op == "matrix" and len(node.args[0].args) == 5:
+            entries = dict(zip("abcd", node.args[0].args[1:], strict=True))
+            theorem = context.lemma(f"matrix_entries.small_{node.op.lower()}", None, **entries)
+            return theorem if node is goal else rewritten_back(context, goal, [theorem])
+    return None
 
 
 def _as_a_sum(context: Context, term: Expr) -> Theorem | None:

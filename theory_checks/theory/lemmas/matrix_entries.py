@@ -1,8 +1,9 @@
-"""Traces, forms and products of matrices, as sums over their entries."""
+"""Traces, forms and products of matrices, by their entries."""
 
 from . import Lemma
 
 _X = "m, n in integers; X in reals^(m, n)"
+_SMALL, _FOUR = "[[a, b], [c, d]]", "a, b, c, d in reals"
 
 LEMMAS = [
     Lemma("trace", "trace(X) == Sum(X[i, i], (i, 1, n))", "n in integers; X in reals^(n, n)"),
@@ -18,6 +19,10 @@ LEMMAS = [
     ),
     Lemma("diagonal_form", "dot(x, diag(w)*y) == Sum(w[i]*x[i]*y[i], (i, 1, n))", "n in 1..oo; w, x, y in reals^n"),
     Lemma("diagonal_trace", "trace(diag(w)) == Sum(w[i], (i, 1, n))", "n in 1..oo; w in reals^n"),
+    Lemma("small_det", f"det({_SMALL}) == a*d - b*c", _FOUR),
+    Lemma("small_trace", f"trace({_SMALL}) == a + d", _FOUR),
+    Lemma("small_psd", f"PSD({_SMALL})", _FOUR, "b == c; 0 <= a + d; b*c <= a*d"),
+    Lemma("small_pd", f"PD({_SMALL})", _FOUR, "b == c; 0 < a; b*c < a*d"),
     Lemma("image", "(X*y)[k] == Sum(X[k, j]*y[j], (j, 1, n))", f"{_X}; y in reals^n; k in 1..m"),
     Lemma(
         "product",
