@@ -60,7 +60,7 @@ SOLUTIONS = {
     r"convexity\.linearity": lambda name: {
         "g": "p*f(k) + q*h(k) + c + " + ("s*dot(k, k) + dot(v, k)" if "vectors" in name else "s*k**2 + v*k")
     },
-    r"convexity\.maximum_closed": lambda _: {"f": "(k - a)**2", "x": "b"},
+    r"convexity\.maximum_closed": lambda _: {"f": "x*k - k**2/2"},
     r"convexity\.maximum_vectors_closed": lambda _: {"f": "dot(x, k) - dot(k, k)/2"},
     "parts_against_a_power": lambda _: {"f": "k**2*exp(-k)"},
 }
