@@ -8,12 +8,12 @@ from ..refute.judge import Judgement, Outcome
 from ..refute.witness import witness_text
 from ..syntax.instances import parse_instance
 from ..terms.statement import Statement
-from ..terms.tree import Expr, Kind, Symbol, as_integer
+from ..terms.tree import Expr, Kind, Symbol, as_integer, walk
 from ..verdict import Evidence, Verdict
 from .refutations import is_member, refuted_at
 
 _QUICK_WORK, _THOROUGH_WORK, _LAST_WORK, _WORK_ON_A_MEMBER = 30_000, 170_000, 300_000, 80_000
-_WORK_ON_A_WITNESS, _WORK_ON_A_HINT = 120_000, 1_500_000
+_WORK_ON_A_WITNESS, _WORK_ON_A_RECURRENCE, _WORK_ON_A_HINT = 120_000, 600_000, 1_500_000
 _MOST_UNCONFIRMED, _MOST_LISTED = 4, 5
 
 
@@ -62,10 +62,10 @@ class GeneralHunt:
     def _sizes(self, point: Point) -> list[Expr]:
         return [value for x, value in point.items() if x.kind is Kind.INTEGER]
 
-    def _confirmed(self, point: Point, judgement: Judgement, work: float = _WORK_ON_A_WITNESS) -> Evidence | None:
+    def _confirmed(self, point: Point, judgement: Judgement, work: float = 0) -> Evidence | None:
         if judgement.outcome in (Outcome.HOLDS, Outcome.OUTSIDE):
             return None
-        work = _WORK_ON_A_HINT if judgement.outcome is Outcome.FAILS else work
+        work = _WORK_ON_A_HINT if judgement.outcome is Outcome.FAILS else max(work, _work_on(point))
         return refuted_at(self.statement, point, judgement if judgement.relation else None, work=work)
 
     def finds_member(self) -> bool:
@@ -75,7 +75,7 @@ class GeneralHunt:
     def _is_member(self, point: Point) -> bool:
         if (key := tuple(point.values())) not in self._members:
             is_worth_it = meets_hypotheses(self.statement, point) or len(self._members) < _MOST_UNCONFIRMED
-            self._members[key] = is_worth_it and is_member(self.statement, point)
+            self._members[key] = is_worth_it and is_member(self.statement, point, 2 * _work_on(point))
         return self._members[key]
 
     def tested_so_far(self) -> Evidence | None:
@@ -111,3 +111,8 @@ class GeneralHunt:
         for x in self.statement.symbols:
             point[x] = parse_instance(str(hint[x.name]), x, point)
         return point
+
+
+def _work_on(point: Point) -> float:
+    """Each hypothesis about a recurrence needs an induction."""
+    return _WORK_ON_A_RECURRENCE if any(node.op == "Iterate" for node in walk(*point.values())) else _WORK_ON_A_WITNESS

@@ -18,7 +18,7 @@ from ..terms.text import abridged
 from ..terms.tree import FALSE
 from ..verdict import Evidence, Verdict
 
-_WORK, _WORK_ON_A_MEMBER = 1_500_000, 200_000
+_WORK = 1_500_000
 
 
 def refuted(
@@ -58,10 +58,10 @@ def refuted_at(
     return refuted(statement, theorem, method, reason, witness, values, steps)
 
 
-def is_member(statement: Statement, point: ExactPoint) -> bool:
+def is_member(statement: Statement, point: ExactPoint, work: float) -> bool:
     """Whether the kernel shows that the point meets every hypothesis, so that they do not contradict each other."""
     void = Statement(FALSE, statement.variables, statement.conditions)
-    theorem = _theorem(lambda context: fails_at(context, void, point), _WORK_ON_A_MEMBER)
+    theorem = _theorem(lambda context: fails_at(context, void, point), work)
     return theorem is not None and theorem.conclusion is fails(void.closure) and not theorem.hypotheses
 
 
