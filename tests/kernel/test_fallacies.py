@@ -148,7 +148,7 @@ def test_a_definition_gives_no_value_to_a_dimension():
 
 
 def test_a_condition_does_not_depend_on_how_an_undefined_operand_is_written():
-    before, after = (negate(Binder("Subgradient", x, x, (REALS, ZERO, 1 / zero))) for zero in (z - z, ZERO))
+    before, after = (negate(Binder("Subgradient", x, x, (REALS, 1 / zero, ZERO))) for zero in (z - z, ZERO))
     by, meaning = Proof(), Step(rules.folding, before).inference.premises[0].formula
     by(rules.restatement, negate(Call("Real", (ONE / 0,))), meaning.args[0])
     by(rules.first_alternative, meaning)
@@ -282,7 +282,7 @@ SLIPS = {
         "does not know",
     ),
     "an analytic conjugate": (rules.analyticity, (Binder("Analytic", z, term("conjugate(z)"), (z,)), ()), [], "shown"),
-    "a continuous jump": (rules.continuity, (Binder("Continuous", x, term("sign(x)"), (REALS,)), ()), [], "needs"),
+    "a continuous jump": (rules.continuity, (Binder("Continuous", x, term("sign(x)"), (REALS,)), ()), [], "shown"),
     "an operator named as a function": (rules.remark, ("", less(Binder("sin", x, x, (y,)), 2)), [], "sorts"),
     "a number as a formula": (rules.contradiction, (Number(1), FALSE), [], "sorts"),
 }

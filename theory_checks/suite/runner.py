@@ -18,6 +18,7 @@ from .selection import Selection
 from .workers.pool import Workers
 from .workers.settings import CLAIM_TIMEOUT
 
+_MANY_CLAIMS = 30
 _BOOKKEEPING = dict.fromkeys(("file", ORACLES_UNRECORDED))
 
 
@@ -84,9 +85,9 @@ class Runner:
 
         cache, fresh = open_cache(), self.suite.needs_fresh_workers
         work = partial(examine, self.suite, offers(self.suite), self._extras, cache)
-        # Replaying needs few of the methods, and loading them all would take longer than it does.
+        # Loading every method pays only if forked workers share it, over many claims that are not just replayed.
         is_rerun = cache and any(map(cache.has, self.suite.claims))
-        prepare = import_engine if is_rerun else import_every_check
+        prepare = import_engine if is_rerun or fresh or len(self.suite.claims) < _MANY_CLAIMS else import_every_check
         return Workers(work, prepare, jobs=self._jobs, timeout=self._timeout, blank=BLANK_VERDICT, fresh=fresh)
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
