@@ -78,7 +78,8 @@ def _instance(context: Context, formula: Binder, value: Expr) -> Theorem | None:
 
 
 def _is_an_instance(theorem: Theorem) -> bool:
-    is_a_part = theorem.step.rule in (rules.conjunct, rules.modus_ponens)
+    """Or a part of one, or one that has been rewritten. Its terms would bring in further instances without end."""
+    is_a_part = theorem.step.rule in (rules.conjunct, rules.modus_ponens, rules.congruence) and theorem.premises
     return _is_an_instance(theorem.premises[0]) if is_a_part else theorem.step.rule is rules.instance
 
 

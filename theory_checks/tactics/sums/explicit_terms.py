@@ -8,8 +8,9 @@ from ...semantics.definedness import evaluated_parts
 from ...terms.build import replace
 from ...terms.logic import RELATIONS, all_of, for_all
 from ...terms.sets import constraints
-from ...terms.tree import Binder, Expr, Symbol
+from ...terms.tree import Binder, Expr, walk
 from ..context import FAILURES, Context, Stuck, plainly
+from ..instances import opaque_terms
 from ..rewriting import left_side, rewritten, rewritten_back, right_side
 from .operators import OPERATORS, Operator, among_numbers
 from .recurrences import integer_facts
@@ -27,7 +28,7 @@ def with_explicit_terms(context: Context, goal: Expr) -> Theorem | None:
             with suppress(*FAILURES):
                 changed[fact] = _restated(cheaply, fact, definition)
     there = context.without({definition, *changed}).knowing(*changed.values())
-    if any(sequence in fact.conclusion.free for fact in there.facts if fact.conclusion.op in RELATIONS):
+    if any(sequence in f.conclusion.free for f in {*there.facts} - {*changed.values()} if f.conclusion.op in RELATIONS):
         return None
     plainer = there.prove_or_give_up(replace(goal, {left_side(each): right_side(each) for each in equations}))
     return rewritten_back(there, goal, equations) if equations else plainer
@@ -37,19 +38,23 @@ def _is_a_definition(fact: Binder) -> bool:
     if fact.body.op != "==" or fact.body.args[0].op != "apply":
         return False
     (sequence, *indices), formula = fact.body.args[0].args, fact.body.args[1]
-    return isinstance(sequence, Symbol) and indices == [fact.variable] and sequence not in formula.free
+    own = (node for node in walk(formula) if node.op == "apply" and node.args[0] is sequence)
+    return indices == [fact.variable] and not any(node.args[1].free for node in own)
 
 
 def _equations(context: Context, tree: Expr, definition: Binder) -> list[Theorem]:
     """One for each term of the sequence in the tree, and for each sum or product of them."""
     sequence, found = definition.body.args[0].args[0], []
     for node in (node for node in evaluated_parts(tree) if sequence in node.free):
+        if node in opaque_terms(definition.body.args[1]):
+            continue
         if node.op == "apply" and node.args[0] is sequence:
             found.append(among_numbers(context).by(rules.instance, definition, node.args[1], each=plainly))
         elif node.op in OPERATORS:
             operator = Operator(context, node)
             inside = _equations(operator.inside, operator.body, definition)
-            found.append(operator.equals(right_side(rewritten(operator.inside, operator.body, inside))))
+            if inside:
+                found.append(operator.equals(right_side(rewritten(operator.inside, operator.body, inside))))
         elif isinstance(node, Binder):
             raise Stuck
     return found

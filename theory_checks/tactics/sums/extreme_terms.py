@@ -6,15 +6,17 @@ from ...kernel import rules
 from ...kernel.extrema import is_bound
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom
-from ...polynomial.normal import normal_form
+from ...polynomial.normal import canonical, normal_form
+from ...semantics.definedness import defined, evaluated_parts
 from ...terms.build import body_at, lambda_, replace, substitute
-from ...terms.logic import ORDERS, at_most, negate
+from ...terms.logic import ORDERS, at_most, for_all, negate
+from ...terms.sets import constraints, integer_range
 from ...terms.sorts import shape
-from ...terms.tree import INFINITIES, ONE, Binder, Call, Expr, Kind, Symbol, walk
+from ...terms.tree import INFINITIES, INFINITY, ONE, Binder, Call, Expr, Kind, Symbol, walk
 from ..abstraction import in_scalars
 from ..context import Context, Stuck, plainly
 from ..instances import instances, opaque_terms
-from ..rewriting import flipped, left_side, rewritten
+from ..rewriting import flipped, left_side, rewritten, rewritten_back, right_side
 from ..univariate import coefficient
 from .operators import Operator, among_numbers, operators_in, restated
 from .recurrences import by_elimination, integer_facts, local_instances
@@ -69,16 +71,64 @@ def _compares_terms(fact: Expr, term: Expr) -> bool:
     return len({node for node in walk(fact) if node.op == term.op and node.args[0] is term.args[0]}) > 1
 
 
-def _attained(context: Context, node: Binder, goal: Expr) -> tuple[Expr, Symbol, Context, Theorem]:
+def _attained(context: Context, node: Expr, goal: Expr) -> tuple[Expr, Symbol, Context, Theorem]:
     """That a finite extremum is attained; a name for the place; the context there; and the equation that holds."""
+    assert isinstance(node, Binder)
     low, high = node.args[0].args
     f = lambda_(node.variable, node.body)
     somewhere = context.lemma(f"extrema.{node.op.lower()}_finite", f=f, a=low, b=high).conclusion
     assert isinstance(somewhere, Binder)
-    i = context.fresh("i", Kind.INTEGER, goal, somewhere)
+    i = context.fresh("best", Kind.INTEGER, goal, somewhere)
     there = context.assuming(at_most(low, i), at_most(i, high), equation := body_at(somewhere, i))
     named = restated(there, there.prove(equation), Call("==", (equation.args[0], node)))
     return somewhere, i, there.withholding(equation), named
+
+
+def step_by_step(context: Context, goal: Expr) -> Theorem | None:
+    """``Increasing(a)`` or ``Decreasing(a)``, for a sequence, as a hypothesis on each term and the next."""
+    facts = (fact.conclusion for fact in context.facts)
+    conditions = [f for f in facts if f.op in ("Increasing", "Decreasing") and f.args[0].op == ".."]
+    steps = []
+    for condition in conditions if context.depth and context.search.nesting <= 2 else ():
+        k, (low, high) = context.fresh("k", Kind.INTEGER, goal), condition.args[0].args
+        domain = integer_range(low, high if high is INFINITY else canonical(high - 1))
+        inside = context.assuming(*constraints(k, domain)).at_depth(0)
+        pairs = inside.by(rules.instance, inside.by(rules.unfolding, condition).conclusion, k)
+        either = inside.by(rules.instance, pairs.conclusion, k + 1).conclusion
+        inside.by(rules.cases, either, either.args[1])
+        steps.append(context.by(rules.generalisation, for_all(k, domain, either.args[1]), k))
+    return context.without(conditions).knowing(*steps).prove(goal) if steps else None
+
+
+def by_their_places(context: Context, goal: Expr) -> Theorem | None:
+    """Puts for a finite maximum or minimum the term that attains it, with the fact that it bounds the others."""
+    nodes = [node for node in evaluated_parts(goal) if is_an_extreme_term(node) and not node.is_plain]
+    if not nodes or not (nodes[1:] or operators_in(goal)):
+        return None
+    context.prove(defined(goal))
+
+    def placed(there: Context, claim: Expr, left: list[Expr]) -> Theorem:
+        if not left:
+            known = there.knowing(*instances(there, opaque_terms(claim)))
+            return (None if operators_in(claim) else in_scalars(known, claim)) or there.prove(claim)
+        somewhere, i, inside, equation = _attained(there, node := left[0], claim)
+        placed(inside.knowing(_bounding(inside, equation)), replace(claim, {node: left_side(equation)}), left[1:])
+        rewritten_back(inside, claim, [flipped(inside, equation)])
+        return there.by(rules.choice, somewhere, i, claim)
+
+    return placed(context.at_depth(context.depth + 1), goal, nodes)
+
+
+def is_an_extreme_term(node: Expr) -> bool:
+    return node.op in ("Sup", "Inf") and node.args[0].op == ".." and {*node.args[0].args}.isdisjoint(INFINITIES)
+
+
+def _bounding(context: Context, equation: Theorem) -> Theorem:
+    """That the term which equals an extremum bounds all the others."""
+    node = right_side(equation)
+    assert isinstance(node, Binder)
+    context.parts(context.by(rules.extremum_is_a_bound, node))
+    return rewritten(context, is_bound(node, node).args[0], [flipped(context, equation)])
 
 
 def by_the_best_index(context: Context, goal: Expr) -> Theorem | None:
@@ -105,8 +155,7 @@ def by_the_largest_term(context: Context, goal: Expr) -> Theorem | None:
         k = context.fresh("k", Kind.INTEGER, goal, fact)
         node = Binder("Sup", k, Call("apply", (sequence, k)), (Call("..", (fact.args[0].args[0], n)),))
         somewhere, i, there, equation = _attained(context.withholding(fact), node, goal)
-        there.parts(there.by(rules.extremum_is_a_bound, node))
-        below = rewritten(there, is_bound(node, node).args[0], [flipped(there, equation)])
+        below = _bounding(there, equation)
         largest, hypothesis = left_side(equation), there.by(rules.instance, fact, i)
         steps, bounds = [hypothesis], dict[Expr, Expr]()
         for term in (t for t in opaque_terms(hypothesis.conclusion) if i in t.free and t is not largest):
@@ -125,13 +174,12 @@ def by_the_largest_term(context: Context, goal: Expr) -> Theorem | None:
 
 
 def _bounded_by_their_sums(context: Context, goal: Expr) -> Iterator[tuple[Expr, Binder]]:
-    """A term of the goal, and a hypothesis that is not solved for it. The others are left to induction."""
+    """A term of the goal, and a hypothesis whose sum includes that term. The others are left to induction."""
     for last in (node for node in opaque_terms(goal) if node.op == "apply" and len(node.args) == 2):
         for fact in (fact for fact in integer_facts(context) if fact.body.op in ORDERS and last.args[1].free):
             own = Call("apply", (last.args[0], fact.variable))
             sums = [node for node in operators_in(fact.body) if last.args[0] in node.free]
-            is_solved = fact.body.args[0] is own and all(node.args[1] is not fact.variable for node in sums)
-            if sums and own in opaque_terms(fact.body) and not is_solved and not shape(own):
+            if any(node.args[1] is fact.variable for node in sums) and own in opaque_terms(fact.body):
                 yield last, fact
 
 

@@ -9,8 +9,9 @@ from ...kernel.algebra import gap
 from ...polynomial.forms import Form, total
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts
+from ...terms.arithmetic import add
 from ...terms.binding import bind
-from ...terms.build import body_at, replace, substitute
+from ...terms.build import body_at, call, replace, substitute
 from ...terms.logic import at_most, less
 from ...terms.tree import INFINITY, ZERO, Binder, Call, Expr, Kind, Symbol, walk
 from ..closed_forms import closed_form
@@ -35,6 +36,7 @@ def invariants(context: Context, goal: Expr, n: Symbol, low: Expr) -> Iterator[E
             term = total(c * normal_form(body_at(node, first.high)) for node, c in sums.items()).cancelled()
             slacks = chain(
                 _moved_starts(goal, first.high - first.low + 1),
+                _for_the_delay(first, goal),
                 _by_parts(context, term, n),
                 _still_to_come(first, form, n),
                 _carried_over(context, term, n),
@@ -50,6 +52,9 @@ def invariants(context: Context, goal: Expr, n: Symbol, low: Expr) -> Iterator[E
         if operators_in(fact.conclusion):
             for _, rest in cancellations(context, form, fact.conclusion):
                 yield at_most(0, rest.tree)
+            smaller, *larger = fact.conclusion.args
+            if fact.conclusion.op == "<=" and smaller is goal.args[0] ** 2:
+                yield Call(goal.op, (call("sqrt", *larger), goal.args[1]))
 
 
 def _with_one_branch(context: Context, goal: Expr, n: Symbol) -> Iterator[Expr]:
@@ -58,6 +63,17 @@ def _with_one_branch(context: Context, goal: Expr, n: Symbol) -> Iterator[Expr]:
         if node.op == "Max" and len(moving := [arg for arg in node.args if n in arg.free]) == 1 and operators_in(node):
             stronger = Call(goal.op, (goal.args[0], replace(goal.args[1], {node: moving[0]})))
             yield from [stronger] * bool(context.holds(defined(stronger)))
+
+
+def _for_the_delay(operator: Operator, goal: Expr) -> Iterator[Expr]:
+    """In a sum of ``a[k]*f(S)``, S may stop one term early. A constant in the bound pays for that, as f falls."""
+    larger = goal.args[1]
+    constants = [part for part in larger.args if larger.op == "+" and part.is_plain and not operators_in(part)]
+    for partial in (node for node in operators_in(operator.body) if whole_number(operator.k - node.args[1]) == 1):
+        states = operator.at(operator.high + 1, partial), ZERO
+        last, first = (canonical(replace(operator.body, {partial: s}) / body_at(partial, operator.k)) for s in states)
+        if constants and operator.k not in last.free and operator.context.holds(defined(last / first)):
+            yield add(*constants) * last / first
 
 
 def _by_parts(context: Context, term: Form, n: Symbol) -> Iterator[Expr]:

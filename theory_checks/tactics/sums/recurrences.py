@@ -15,19 +15,21 @@ from ...semantics.definedness import defined, is_against_infinity
 from ...terms.arithmetic import add
 from ...terms.build import call, replace
 from ...terms.kinds import kind
-from ...terms.logic import ORDERS, at_most, less
+from ...terms.logic import ORDERS, all_of, at_most, less
 from ...terms.sorts import shape
 from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, walk
 from ..abstraction import has_sequences, in_scalars
 from ..context import FAILURES, Context, Stuck, plainly
 from ..instances import instances, opaque_terms
+from ..isolation import by_a_bound_on
 from ..linear import Row, fact_rows, rows_of
 from ..rewriting import left_side, rewritten_back, right_side
 from ..signs import form_of_gap
 from ..univariate import by_powers, coefficient, divisor
 from .integers import integers_in
-from .linearity import in_normal_form, plain
+from .linearity import expanded, in_normal_form, plain
 from .operators import OPERATORS, Operator, among_numbers, operators_in, without_sums, without_values
+from .termwise import term_by_term
 
 _MOST_TRIED = 4
 
@@ -39,7 +41,7 @@ def by_recurrences(context: Context, goal: Expr, rounds: int = 2, insists: bool 
     if goal.op not in (*ORDERS, "==") or is_against_infinity(goal):
         return None
     without_sums(context).holds(defined(goal)) or without_values(context).prove(defined(goal))
-    there, equations = in_normal_form(context, goal, plain)
+    there, equations = in_normal_form(context, goal, expanded if _has_a_moving_mean(goal) else plain)
     plainer = replace(goal, {left_side(each): right_side(each) for each in equations})
     is_worth_asking = goal.op != "==" and not has_sequences(plainer)
     if rounds > 1:
@@ -51,6 +53,11 @@ def by_recurrences(context: Context, goal: Expr, rounds: int = 2, insists: bool 
             raise Stuck
         there.prove(plainer)
     return rewritten_back(there, goal, equations) if equations else there.recall(goal)
+
+
+def _has_a_moving_mean(goal: Expr) -> bool:
+    """Whether each term holds a whole sum, as a variance does. Only multiplying out will separate the two."""
+    return any(s.variable not in inner.free for s in operators_in(goal) for inner in operators_in(s.body))
 
 
 def integer_facts(context: Context) -> list[Binder]:
@@ -75,6 +82,8 @@ def _with_next_vectors(context: Context, goal: Expr, found: list[Theorem]) -> Co
     equations = [each.conclusion for each in found if each.conclusion.op == "==" and shape(each.conclusion.args[0])]
     own = _values_in(goal)
     idle = [each for each in equations if each.args[0].op == "apply" and canonical(each.args[0]) not in own]
+    if goal.op == "==" and shape(goal.args[0]):
+        return context.knowing(*instances(context, opaque_terms(all_of(*(e for e in equations if e not in idle)))))
     if not (kept := [each for each in equations if each not in idle]):
         return context.without(idle)
     return context.without(idle).knowing(*local_instances(context, [goal, *kept]))
@@ -108,10 +117,10 @@ def squared(context: Context, fact: Expr) -> list[Row]:
 
 def by_elimination(context: Context, goal: Expr) -> Theorem | None:
     if kind(goal.args[0]) > Kind.COMPLEX:
-        return None
+        return _between_arrays(context, goal)
     rows = [row for row in fact_rows(context) if goal.op != "==" or row.relation == "=="]
     form, alone = form_of_gap(context, goal), without_values(context)
-    backwards = islice(eliminations(alone, form, rows[::-1], _goes_back), goal.op != "==")
+    backwards = islice(eliminations(alone, form, rows[::-1], _goes_back), 1)
     others = islice(eliminations(alone, form, rows[::-1]), 1 if goal.op == "==" else _MOST_TRIED)
     found = [*{each[0]: each for each in (*backwards, *others)}.values()]
     found += [(form, [], False)] * bool(found[-1][1] and goal.op != "==" and has_sequences(goal))
@@ -119,9 +128,28 @@ def by_elimination(context: Context, goal: Expr) -> Theorem | None:
         remaining = Call("<=" if is_strict and goal.op == "<" else goal.op, (ZERO, rest.tree))
         there = context if operators_in(remaining) else alone
         unused = [row for row in rows if all(row.factors[-1] not in factors for _, factors in terms)]
-        if _by_the_index(there, remaining, unused) or in_scalars(there, remaining):
+        if _by_the_index(there, remaining, unused) or in_scalars(there, remaining) or _by_its_sum(there, remaining):
             return context.by(rules.combination, goal, (*terms, (ONE, ((remaining, 1),))))
     return None
+
+
+def _by_its_sum(context: Context, goal: Expr) -> Theorem | None:
+    """What is left may only ask for a bound on one sum, which follows from a bound on each term."""
+    sums = operators_in(goal)
+    if len(sums) != 1 or sums[0].is_plain or {*opaque_terms(goal)} != {*opaque_terms(sums[0])} or goal.op == "==":
+        return None
+    with context.trying(1 / 2):
+        return by_a_bound_on(without_sums(context), goal, sums[0], term_by_term)
+    return None
+
+
+def _between_arrays(context: Context, goal: Expr) -> Theorem | None:
+    """An equation between vectors or matrices, as a combination of others."""
+    facts = (fact.conclusion for fact in reversed(context.facts))
+    rows = [Row.of(fact) for fact in facts if fact.op == "==" and shape(fact.args[0]) == shape(goal.args[0])]
+    found = eliminations(without_values(context), form_of_gap(context, goal), rows, lambda *_: True)
+    terms = next((terms for rest, terms, _ in islice(found, _MOST_TRIED**2) if not rest), None)
+    return None if terms is None else context.by(rules.combination, goal, tuple(terms))
 
 
 def _by_the_index(context: Context, goal: Expr, rows: Sequence[Row]) -> Theorem | None:

@@ -12,14 +12,14 @@ from ...terms.kinds import kind
 from ...terms.logic import ORDERS, all_of, at_most, for_all, implies, less
 from ...terms.sets import integer_range
 from ...terms.sorts import shape
-from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..abstraction import for_those_values
 from ..context import Context, Hopeless, Stuck
 from ..instances import opaque_terms
 from ..signs import form_of_gap
 from ..univariate import coefficient, divisor
 from .double import pair_by_pair
-from .extreme_terms import by_the_largest_term
+from .extreme_terms import by_the_largest_term, is_an_extreme_term
 from .induction import by_induction, is_as_stated, new_index
 from .integers import integers_in
 from .operators import OPERATORS, operators_in, restated
@@ -36,7 +36,7 @@ def on_sequences(context: Context, goal: Expr) -> Theorem | None:
     if not indices or new_index(context, goal).origin in indices or is_against_infinity(goal):
         return None
     is_recurrent = _has_a_recurrence(context, goal)
-    has_an_extreme_term = any(map(_is_an_extreme_term, evaluated_parts(goal))) and operators_in(goal)
+    has_an_extreme_term = any(map(is_an_extreme_term, evaluated_parts(goal))) and operators_in(goal)
     if not (is_recurrent or has_an_extreme_term) or normal_form(gap(goal)).rational is not None:
         return None
     if not context.depth and context.search.nesting == 1 and is_recurrent and operators_in(goal):
@@ -70,17 +70,13 @@ def _has_a_recurrence(context: Context, goal: Expr) -> bool:
     return False
 
 
-def _is_an_extreme_term(node: Expr) -> bool:
-    return node.op in ("Sup", "Inf") and node.args[0].op == ".." and {*node.args[0].args}.isdisjoint(INFINITIES)
-
-
 def _with_named_bounds(context: Context, goal: Expr) -> Theorem:
     """A maximum that the goal has on its larger side may as well be any upper bound. That saves the cases."""
     symbols: dict[Expr, Symbol] = {}
     bounds: list[Expr] = []
     for node in reversed(evaluated_parts(goal)) if goal.op in ORDERS else ():
         is_constant = node.op in ("Max", "Min") and not integers_in(node)
-        if (is_constant or _is_an_extreme_term(node)) and not any(node in walk(other) for other in symbols):
+        if (is_constant or is_an_extreme_term(node)) and not any(node in walk(other) for other in symbols):
             side = 1 if node.op in ("Max", "Sup") else -1
             slope = coefficient(normal_form(gap(goal)), Atom(canonical(node)))
             if not slope or context.holds(at_most(0, side * slope.tree)):

@@ -14,7 +14,7 @@ from ...terms.binding import bind
 from ...terms.build import body_at, call
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, RELATIONS, at_most
-from ...terms.sorts import sort_of
+from ...terms.sorts import shape, sort_of
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..abstraction import has_sequences, in_scalars
 from ..closed_forms import closed_form
@@ -160,6 +160,12 @@ class _Summand:
                     equation = inside.by(rules.congruence, call("norm", offset) ** 2, ((hole, fact),))
                     yield from rows_of(inside, equation.conclusion)
             yield from (*rows_of(inside, fact), *squared(inside, fact))
+        for atom in self._moving(form):
+            if atom.tree.op == "norm" and len(atom.tree.args) == 1 and (vector := atom.tree.args[0]).op == "+":
+                x, *others = vector.args
+                if all(self.k in part.free for part in vector.args):
+                    triangle = inside.lemma("norms.triangle", d=shape(x)[0], x=x, y=add(*others), p=2)
+                    yield from rows_of(inside, triangle.conclusion)
 
     def _telescoped(self, bound: Bound) -> Bound:
         """Where a sequence occurs at two indices, the parts with the later one are the potential at k + 1."""

@@ -19,6 +19,7 @@ from ..abstraction import in_scalars
 from ..context import FAILURES, Context, plainly
 from ..instances import opaque_terms
 from ..rewriting import left_side, rewritten, rewritten_back, rewritten_throughout, right_side
+from ..univariate import coefficient
 from .coordinates import TWO, about_a_norm, gathered, order_of
 
 _MOST_NORMS, _MOST_CHOICES = 8, 16
@@ -158,12 +159,25 @@ def _triangles(context: Context, norms: list[Expr]) -> Iterator[Fact]:
     for norm in norms:
         terms = [term for term, _ in _parts(norm.args[0])]
         yield from (triangle(norm, terms[k], add(*terms[k + 1 :])) for k in range(len(terms) - 1))
+    for whole, part in permutations(norms, 2):
+        if whole.args[1:] == part.args[1:] and (multiple := _multiple_within(whole.args[0], part.args[0])):
+            yield triangle(whole, multiple, canonical(whole.args[0] - multiple))
     for whole, first, second in permutations(norms, 3):
         alike = len({(norm.args[1:], shape(norm.args[0])) for norm in (whole, first, second)}) == 1
         if alike and norms.index(first) < norms.index(second):
             for x, y in product((first.args[0], -first.args[0]), (second.args[0], -second.args[0])):
                 if not normal_form(x + y - whole.args[0]):
                     yield triangle(whole, x, y)
+
+
+def _multiple_within(whole: Expr, part: Expr) -> Expr | None:
+    """The multiple of a difference of vectors that makes up some terms of a longer sum."""
+    long, short = normal_form(whole), normal_form(part)
+    atoms = [atom for atom in short.atoms if shape(atom.tree)]
+    if len(atoms) < 2 or not (mine := coefficient(long, atoms[0])) or not (its := coefficient(short, atoms[0])):
+        return None
+    rest = (long - (multiple := mine / its * short)).cancelled()
+    return multiple.cancelled().tree if rest and {*rest.atoms}.isdisjoint(atoms) else None
 
 
 def _entries(context: Context, norms: list[Expr], atoms: list[Expr]) -> Iterator[Fact]:
