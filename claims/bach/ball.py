@@ -174,7 +174,7 @@ bach.claim(
     f"{EVALUATION_BOUND} <= sqrt(d)",
     over=SPHERES,
     where="Sections 4.6 and 5.2",
-    title="For α = 1, an affine function with |w| ≤ η has γ2 below √(d) R η",
+    title="For α = 1, an affine function with |w| ≤ η has γ2 below √d R η",
     uses=["kernel_alpha1", "prop4_gamma2"],
     scope="f(x) = x_1 with R = η = 1, whose γ2 is at least the left side, f(e_1) / √(k_1(e_1, e_1))",
     note="This takes the words of Section 5.2 literally. Read up to a constant, like the bounds around them, they "

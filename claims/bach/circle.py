@@ -154,12 +154,12 @@ bach.claim(
     over=RADII,
     witness={"r": "1/2"},
     where="Appendix C.3",
-    title="The step from half the circle to the integral over [0, π]",
+    title="From half the circle to the integral over [0, π], the factor √2 can be dropped",
     uses="circle_chord_sine",
-    note="The left side is the integral of √(2) |sin u| over [-π/2, π/2], taken as twice its half. Its lower "
+    note="The left side is the integral of √2 |sin u| over [-π/2, π/2], taken as twice its half. Its lower "
     "limit appears without the minus sign, which is restored.",
-).erratum(cause="slip", effect=ABSORBED, rank="misprint").correct(
-    f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2*sqrt(2)/pi * {SINE_INTEGRAL}", note="Keep the factor √(2)."
+).erratum(cause="slip", effect=ABSORBED, rank="misprint", derived=True).correct(
+    f"2*sqrt(2)/pi * {HALF_SINE_INTEGRAL} <= 2*sqrt(2)/pi * {SINE_INTEGRAL}", title="The factor √2 stays"
 )
 
 bach.claim(

@@ -34,11 +34,11 @@ bach.claim(
     note="The paper claims an equivalent, up to a constant, in either limit. Even the order in k fails.",
 ).erratum(
     cause="area_ratio",
-    effect="The printed form is too large by √(d), from the ratio of areas, and by a spare factor k. "
+    effect="The printed form is too large by √d, from the ratio of areas, and by a spare factor k. "
     "Only the decay in k is used later, and that is printed correctly.",
     rank="changes",
 )
-bach.parts("lambda_stirling.corrected", "The order of λ_k, without the spare factor k √(d).", where=WHERE)
+bach.parts("lambda_stirling.corrected", "The order of λ_k, without the spare factor k √d.", where=WHERE)
 for limit, variable in (("large_degree", "j"), ("large_dimension", "d")):
     bach.claim(
         f"lambda_stirling.corrected.{limit}",
@@ -73,7 +73,7 @@ for name, degrees, size, k, domain in (
         uses=["omega_ratio", "lambda_k_closed_form", "lambda_modulus"],
     ).erratum(
         cause="area_ratio",
-        effect="Too large by √(d). In Proposition 4 this cancels, in order, against a missing 1/√(d+1).",
+        effect="Too large by √d. In Proposition 4 this cancels, in order, against a missing 1/√(d+1).",
         rank="changes",
     ).correct(f"BigTheta({size}, d**(-alpha/2 - {k}/2), (d, oo))")
 

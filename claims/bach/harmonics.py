@@ -174,12 +174,13 @@ bach.claim(
     over=[SPHERES, DEGREES, "c in reals", "s in [-1, 1]"],
     witness={"d": 2, "k": 1, "c": "1/3", "s": 0},
     where="Appendices D.1 and D.5",
-    title="The squared norm of a harmonic of g(x) = φ(v.x)",
+    title="The squared norm of the harmonic g_k of φ(v·x) has a factor P_k(v·x)²",
     uses=["funk_hecke", "addition_formula"],
     note="c is the mean of φ(t) P_k(t), so that g_k = N(d, k) c P_k(v.x); φ(t) = t has c = 1/3 at d = 2 and k "
     "= 1. The printed norm depends on the point x, through s = v.x.",
-).erratum(cause="misprint", effect="None: Appendix D.5 uses only the order in k.", misprint=True).correct(
+).erratum(cause="misprint", effect="None: Appendix D.5 uses only the order in k.", misprint=True, derived=True).correct(
     f"{RIDGE_HARMONIC_NORM} == c**2 * N(d, k)",
     over=[SPHERES, DEGREES, "c in reals"],
     note="Drop the stray factor P_k(v.x).",
+    title="It has no such factor",
 )

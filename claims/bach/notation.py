@@ -35,6 +35,7 @@ bach = Paper(
     symbols={
         "omega": r"\omega_{#1}",
         "P": "P_{#2}",
+        "harmonic_dimension": r"\dim \mathcal{H}_{#2}",
         "poisson": "K_{#2}",
         "lambda_k": r"\lambda_{#3}",
         "circle_lambda": r"\lambda_{#2}",

@@ -85,7 +85,7 @@ dls.claim(
     title="A polynomial of degree K and risk at most 1 has slope O(K^3/λ)",
     uses=["noise_l1_bound", "l2_l1_polynomials", "chebyshev_second_kind"],
     scope="the chain of constants, which gives the slope 46 K^3/λ",
-    note="The factors, squared: Cauchy–Schwarz over the slopes 8 √(2) n^2 of the orthonormal polynomials, the step "
+    note="The factors, squared: Cauchy–Schwarz over the slopes 8 √2 n^2 of the orthonormal polynomials, the step "
     "from the L2 norm to the L1 norm, and the bound on that. The outline's expansions must start at index 0, not 1.",
 )
 

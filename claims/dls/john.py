@@ -118,10 +118,10 @@ dls.claim(
     over="phi in reals",
     witness={"phi": "pi/2"},
     step_of="Lemma 5.25",
-    title="Each e/√(m) is a convex combination of points y psi(x) with one sign y",
+    title="Each e/√m is a convex combination of points y psi(x) with one sign y",
     uses="john_lemma",
-    note="For the span of 1 and x_1, psi(x) = (1, x_1)/√(2), so every such combination has first coordinate "
-    "y/√(2). The unit vector e is at the angle φ.",
+    note="For the span of 1 and x_1, psi(x) = (1, x_1)/√2, so every such combination has first coordinate "
+    "y/√2. The unit vector e is at the angle φ.",
 ).erratum(
     cause="misprint",
     effect="None: the measure gives each point both labels, so it is unchanged.",
@@ -131,8 +131,8 @@ dls.claim(
     "Abs(u + v)/2 + Abs(u - v)/2 <= 1",
     over="u, v in reals",
     given="u**2 + v**2 <= 1",
-    title="Each e/√(m) is a convex combination of points y psi(x), with a sign y for each",
+    title="Each e/√m is a convex combination of points y psi(x), with a sign y for each",
     scope="the span of 1 and x_1; john_measure builds such combinations for other spaces",
-    note="The sign may vary with the point. (u, v)/√(2) has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
+    note="The sign may vary with the point. (u, v)/√2 has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
     "and x_1 = -1, and what is left of the mass is split between one point's two signs.",
 )

@@ -67,7 +67,7 @@ dls.claim("chebyshev_second_kind.attained", "U(n, 1) == n + 1", over=DEGREES)
 dls.define("arcsine_product(n, m) = Integral(T(n, t) * T(m, t) / (pi*sqrt(1 - t**2)), (t, -1, 1))")
 dls.parts(
     "chebyshev_orthonormal",
-    "1 and √(2) T_n are orthonormal under the arcsine law.",
+    "1 and √2 T_n are orthonormal under the arcsine law.",
     where="Section 5.1.4",
     uses="legendre_orthogonality",
 )

@@ -40,6 +40,8 @@ dls = Paper(
     symbols={
         "P": "P_{#1,#2}",
         "N": "N_{#1,#2}",
+        "sphere_area": r"\left|S^{#1 - 1}\right|",
+        "harmonic_dimension": r"\dim \mathbb{Y}_{#2}^{#1}",
         "T": "T_{#1}",
         "U": "U_{#1}",
         "zero_one": r"l_{\text{0-1}}",

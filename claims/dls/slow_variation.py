@@ -78,7 +78,7 @@ def arcsine_norms(coefficients, cells=16):
     scope="K <= 10",
 )
 def chebyshev_coefficient_bound(beta):
-    """K Chebyshev terms have |beta_n| <= √(2) |g|_2 <= 2 √(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
+    """K Chebyshev terms have |beta_n| <= √2 |g|_2 <= 2 √(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
     l1, l2 = arcsine_norms(beta)
     yield holds("largest <= sqrt(2)*l2 <= 2*sqrt(K)*l1", largest=max(map(abs, beta)), l1=l1, l2=l2, K=len(beta))
     yield holds("slope <= 2 * K**3.5 * l1", slope=slope_bound(beta), l1=l1, K=len(beta))
@@ -182,7 +182,7 @@ dls.claim(
     given=["u1 + u2 <= 0", "v1 + v2 <= 0"],
     witness={"u1": 1, "u2": -1, "v1": -1, "v2": 1},
     step_of="Lemma 5.22",
-    title="One axis e serves every K and γ",
+    title="The proof, which fixes K and γ before it finds the axis, gives one axis for every K and γ",
     note="The proof fixes K and γ, averages over the axes, and so finds an axis for that pair. Here u_i and v_i are "
     "the amounts by which the axis i exceeds the bound, for two such pairs. This refutes the inference, not the lemma.",
 ).erratum(
@@ -193,6 +193,6 @@ dls.claim(
     derived=True,
 ).correct(
     "Min(u1, u2) <= 0 and Min(v1, v2) <= 0",
-    title="For each K and γ, some axis e serves",
+    title="It gives an axis for each K and γ",
     scope="an average over two axes",
 )

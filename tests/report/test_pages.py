@@ -81,6 +81,11 @@ def test_formulas_use_the_symbols_and_hide_no_argument(document):
     )
 
 
+def test_a_built_in_function_takes_a_symbol_only_if_that_has_a_slot():
+    notation = Notation([], {"sphere_area": "A_{#1}", "gamma": "g"})
+    assert notation.latex("sphere_area(d) + gamma(gamma)") == r"A_{d} + \Gamma\left(g\right)"
+
+
 def test_writing_definitions_out_has_a_limit():
     doubling = [f"twice_{'x' * (k + 1)}(x) = twice_{'x' * k}(x) + twice_{'x' * k}(x + 1)" for k in range(1, 14)]
     assert len(Notation(["twice_x(x) = 2*x", *doubling]).latex(doubling[-1])) < 10_000

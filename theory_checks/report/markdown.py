@@ -154,7 +154,7 @@ def _errata_table(reading: Reading) -> Iterator[str]:
     if errata.left_out:
         yield (
             "Misprints and harmless slips: "
-            + "; ".join(f"{each.number}, {plain(each.place)}" for each in errata.left_out)
+            + "; ".join(f"**{each.number}** {plain(each.place)}" for each in errata.left_out)
             + "."
         )
 

@@ -237,6 +237,8 @@ def _use(name: str, args: tuple[Expr, ...]) -> str:
 
 
 def _function(node: Expr) -> str:
+    if _SLOT.search(SYMBOLS.get({}).get(node.op, "")):
+        return _use(node.op, node.args)
     if shape := _SHAPES.get((node.op, len(node.args))):
         return re.sub(r"#(\d)", lambda slot: to_latex(node.args[int(slot[1]) - 1]), shape)
     head = _CONSTANTS.get(node.op) or _COMMANDS.get(node.op) or r"\operatorname{" + node.op.replace("_", r"\_") + "}"
