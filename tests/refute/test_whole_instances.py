@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from theory_checks.advise.repairs import suggestions
 from theory_checks.engine import evidence_for, is_inhabited
 from theory_checks.engine.general_hunt import GeneralHunt
 from theory_checks.errors import InputError
@@ -93,3 +94,9 @@ def test_a_strategy_draws_members():
 
     members = points(statement)
     check()
+
+
+def test_repairs_are_sought_for_a_general_statement():
+    statement = read("f(x) + f(-x) < 2*f(0) | f in reals -> reals; x in reals | Concave(f)")
+    *_, refutation = evidence_for(statement)
+    assert next(suggestions(statement, refutation)).statement.text == "f(x) + f(-x) <= 2*f(0)"

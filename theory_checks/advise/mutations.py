@@ -38,6 +38,7 @@ def confusions(formula: Expr, variables: tuple[Symbol, ...]) -> Iterator[Edit]:
     for site in sites(formula):
         if site.is_value:
             symbols = [symbol for symbol in dict.fromkeys((*site.bound, *variables)) if symbol is not site.node]
+            symbols = [symbol for symbol in symbols if symbol.kind <= Kind.MATRIX]
             yield from _other_numbers(site, symbols[:6])
             yield from _other_symbols(site, symbols[:6])
             yield from _other_functions(site)
@@ -141,7 +142,7 @@ def _other_forms(site: Site) -> Iterator[Edit]:
     if node.op in ("+", "*"):
         for position in range(len(node.args)):
             yield site.edit(joined(node.op, [*node.args[:position], *node.args[position + 1 :]]), "term", 2)
-    elif isinstance(node, Call | Use) and node.op not in ("Piecewise", "hyper"):
+    elif isinstance(node, Call | Use) and node.op not in ("Piecewise", "hyper", "apply", "matrix", "Table"):
         for first, second in combinations(range(len(node.args)), 2):
             args = list(node.args)
             args[first], args[second] = args[second], args[first]

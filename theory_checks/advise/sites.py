@@ -15,7 +15,7 @@ from ..terms.kinds import is_truth
 from ..terms.signatures import SET_OPS
 from ..terms.statement import Statement
 from ..terms.text import abridged
-from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, Symbol, Use, as_integer
+from ..terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, Use, as_integer
 
 ORDERS = ("<", "<=", ">", ">=")
 COMPARISONS = (*ORDERS, "==", "!=", "chain")
@@ -50,7 +50,7 @@ class Site:
     def is_value(self) -> bool:
         node = self.node.definition.body if isinstance(self.node, Use) else self.node
         is_value = not is_truth(node) and node.op not in (*COMPARISONS, "not", *_NOT_NUMBERS, *SET_OPS)
-        return is_value and node not in INFINITIES
+        return is_value and node not in INFINITIES and not (isinstance(node, Symbol) and node.kind > Kind.MATRIX)
 
     @property
     def is_side(self) -> bool:
