@@ -137,6 +137,9 @@ class Combination:
         found = letters([self.target, *(row.form for row in self.rows if len(row.claims) == 1)])
         for size, sign in product((each for each in found if each.op == "Abs"), (1, -1)):
             yield self._row(self._plain(at_most(sign * size.args[0], size)))
+        for r, s in combinations((each for each in found if each.op == "Abs"), 2):
+            if not normal_form(r.args[0] + s.args[0]):
+                yield self._row(self._plain(equal(r, s)))
         lengths = [*filter(is_length, found)][:_MOST_LENGTHS]
         for r in lengths:
             yield self._row(self._plain(at_most(0, r)))

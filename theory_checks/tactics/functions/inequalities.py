@@ -18,8 +18,9 @@ from ...terms.build import body_at, call, substitute
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, conjuncts, equal, for_all, negate
 from ...terms.sets import carrier, constraints, interval
+from ...terms.signatures import INTERVALS
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import INFINITY, ONE, Binder, Expr, Kind, Symbol, walk
+from ...terms.tree import INFINITIES, INFINITY, ONE, Binder, Expr, Kind, Symbol, walk
 from ...theory.operators import ON_FUNCTIONS
 from ..context import FAILURES, Stuck
 from ..univariate import by_powers, coefficient
@@ -350,9 +351,11 @@ class Instances:
         return self._at(self._meaning(condition), z, u, t)
 
     def further_points(self) -> list[Expr]:
-        """Those that the facts bring in; where a gradient step leads; and the goal's centres of mass."""
+        """Those of the facts; the ends of a domain; where a gradient step leads; and the goal's centres of mass."""
         instances = (each.formula for claim in self.universal for each in self._unpacked(claim))
         found = [node.args[-1] for node in _terms(instances) if _is_at_a_point(node)]
+        intervals = (each.args[0] for each in self.conditions if each.args[0].op in INTERVALS)
+        found += [end for each in intervals for end in each.args if end not in INFINITIES and self._is_in(end, each)]
         for condition in (each for each in self.conditions if each.op == "Smooth" and self.universal):
             if self.setting.holds(defined(ONE / condition.args[1])):
                 found += [

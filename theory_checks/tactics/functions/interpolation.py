@@ -23,7 +23,7 @@ from .inequalities import Instances
 from .quadratic import is_length, letters, linear, quadratic
 from .setting import Setting
 
-_MOST_SPLITS, _MOST_FACTS = 4, 12
+_MOST_SPLITS, _MOST_FACTS = 5, 12
 _PLAIN_LETTERS = {ONE.op, "symbol", "apply", "grad", "proj", "norm", "Sum", "Integral", "Inf", "Sup"}
 
 
@@ -33,7 +33,10 @@ def by_interpolation(context: Context, goal: Expr, splits: int = _MOST_SPLITS) -
     if goal.op == "==":
         return _from_both_sides(setting)
     pieces = [node for node in evaluated_parts(goal) if node.op in IN_PIECES]
-    if urgent := [node for node in pieces if node.op == "Piecewise" or setting.unknowns & node.free]:
+    points = [node.args[-1] for node in evaluated_parts(goal) if node.op == "apply"]
+    smaller = evaluated_parts(goal.args[0])
+    urgent = [node for node in pieces if setting.unknowns & node.free and (node.op != "Abs" or node in smaller)]
+    if urgent := urgent + [node for node in pieces if node.op == "Piecewise" or node in points]:
         return _in_pieces(setting, urgent[-1], splits)
     poles: list[Expr] = []
     if theorem := _between_squares(setting, poles) or _directly(setting, poles):

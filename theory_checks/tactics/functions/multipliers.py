@@ -35,7 +35,7 @@ _DENOMINATORS = 1, 2, 4, 12, 60, 1000
 def multipliers(
     target: Quadratic, rows: Sequence[tuple[Quadratic, bool]], samples: Sequence[Sample], budget: Budget
 ) -> dict[int, Form] | None:
-    """Each row says whether its multiplier may be negative. The first sample is in general position."""
+    """Each row says whether its multiplier may be negative. The first samples are in general position."""
     search = _Search(target, rows, samples, budget)
     if not search.is_feasible():
         return None
@@ -58,12 +58,10 @@ class _Search:
         self.programmes = [_Programme(self.left, self.is_free, sample, budget) for sample in samples]
 
     def is_feasible(self) -> bool:
-        """A sample on the edge of the domain may fail only for want of a limit, so it is let go."""
-        if not self.programmes[0].allows(self.used, []):
-            return False
-        others = [each for each in self.programmes[1:] if each.allows(self.used, [])]
-        self.programmes[1:] = others
-        return True
+        """A sample may fail only as it is badly scaled, or on the edge of the domain, so it is let go."""
+        first = [each for each in self.programmes[:2] if each.allows(self.used, [])]
+        self.programmes = first and first + [each for each in self.programmes[2:] if each.allows(self.used, [])]
+        return bool(first)
 
     def exact(self) -> dict[int, Form] | None:
         self._use_few_rows()

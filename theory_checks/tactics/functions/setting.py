@@ -299,7 +299,7 @@ class _Moderate(Samples):
 
     def _within(self, allowed: Range) -> fmpq:
         low, high = (rational(end) if is_finite(end) else None for end in allowed[:2])
-        share = fmpq(self.random.randint(12, 95), 101)
+        share = fmpq(self.random.randint(25, 92), 101)
         if low is not None and high is not None:
             return low + (high - low) * share
         distance = 4 * share**2 + fmpq(1, 3)
