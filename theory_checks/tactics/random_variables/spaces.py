@@ -22,7 +22,8 @@ from ...terms.sets import OUTCOMES, constraints, integer_range
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Kind, Number, Operand, Symbol, lift, walk
-from ..context import FAILURES, Context, Method, plainly
+from ...theory.lemmas import find
+from ..context import FAILURES, Context, Method, Stuck, plainly
 from ..matching import statement_of
 from ..rewriting import flipped, left_side, right_side
 from .numbers import among_numbers, is_a_formula, of_a_kind, range_of
@@ -104,6 +105,8 @@ class Space:
 
     def lemma(self, name: str, each: Method | None = None, /, **values: Operand) -> Theorem:
         """An instance, with terms in the point for its functions. ``each`` proves what it asks at the point."""
+        if not find(name):  # Not every law of expectations has a twin for sums.
+            raise Stuck
         given = {name: lift(value) for name, value in values.items()}
         sizes = (size for value in given.values() for node in walk(value) for size in _sizes(node))
         given.setdefault("d", next(sizes, ONE))
