@@ -18,14 +18,15 @@ from ..proofs import proved
 from .following import Follower
 from .scope import Gap, Premise, Scope
 
-_WORK_UNGUIDED = 100_000
+_WORK_ON_NUMBERS, _WORK_IN_GENERAL = 15_000, 100_000
 
 
 def by_premises(statement: Statement, premises: Mapping[str, Statement]) -> Evidence | None:
     """A proof from the claims that it uses, by their ids, where the plain search has found none."""
     goal = statement.closure if statement.constants else statement.formula
     offered = {name: Premise.of(name, each) for name, each in premises.items() if may_bear_on(each.closure, goal)}
-    if offered and (theorem := _scope(statement, {}, offered).by_the_premises(goal, _WORK_UNGUIDED)):
+    work = _WORK_ON_NUMBERS if statement.is_scalar else _WORK_IN_GENERAL  # Many a `uses` only draws an arrow.
+    if offered and (theorem := _scope(statement, {}, offered).by_the_premises(goal, work)):
         found = _verdict(statement, theorem, premises)
         return found if found.verdict is Verdict.PROVED else None
     return None
