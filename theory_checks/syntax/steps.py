@@ -79,10 +79,11 @@ class Vocabulary:
         return names
 
     def formula(self, text: str, given: Sequence[str], outer: int) -> Expr:
-        """Closed over the variables after the first ``outer``. It may assume that something exists only of those."""
+        """Closed over the variables after the first ``outer``. Only of its own functions may it assume anything."""
         formula, *conditions = map(self._formula, (text, *given))
         read, own = with_assumptions(Statement(formula, self.variables, tuple(conditions))), self.variables[outer:]
-        assumed = (each for each in read.conditions[len(given) :] if any(v.symbol in each.free for v in own))
+        arbitrary = [variable.symbol for variable in own if variable.symbol.kind is Kind.FUNCTION]
+        assumed = (each for each in read.conditions[len(given) :] if not each.free.isdisjoint(arbitrary))
         return Statement(read.formula, own, (*read.conditions[: len(given)], *assumed)).closure
 
     def value(self, text: str, sort: Sort | None = None) -> Expr:
