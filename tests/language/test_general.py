@@ -350,3 +350,8 @@ def test_a_definition_hides_an_operator_and_cannot_take_an_expectation():
 def test_a_range_with_an_undefined_end_is_not_taken_for_an_empty_one(text, over, verdict):
     *_, last = evidence_for(parse_statement(text, over))
     assert last.verdict == verdict
+
+
+def test_a_matrix_made_of_vectors_gets_whole_instances():
+    statement = parse_statement("dot(v, z) <= 5", ["d in 1..oo", "v, z in reals^d"], "norm(outer(v, v)*z) <= 1")
+    assert [*evidence_for(statement)][-1].verdict == "refuted"

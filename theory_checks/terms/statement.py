@@ -77,7 +77,7 @@ class Statement:
     def is_general(self) -> bool:
         """Whether it speaks of matrices, sequences, functions or random variables, besides numbers and vectors."""
         has_others = any(variable.space and not variable.dimension for variable in self.variables)
-        return has_others or any(node.op in GENERAL_FORMS for node in walk(*self.trees))
+        return has_others or any(node.op in GENERAL_FORMS or node.op in ("outer", "eye") for node in walk(*self.trees))
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:
