@@ -126,7 +126,10 @@ def examine_whole(statement, effort):
     return len(search.tested(wanted // 5)), None
 
 
-VARIANTS = r"(independence|random_variables|integrable|conditioning)\.(vector_|.*_(0[12]|1[02]|21)_of_3)|averages\..*_con(cave|vex_[fal])"
+VARIANTS = (
+    r"(independence|random_variables|integrable|conditioning)\.(vector_|.*_(0[12]|1[02]|21)_of_3)"
+    r"|averages\..*_con(cave|vex_[fal])"
+)
 """Lemmas that a loop makes from the same text as one that the quick run tests."""
 
 

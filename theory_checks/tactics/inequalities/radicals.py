@@ -76,6 +76,7 @@ def _weights(
     )
     values, others = np.array([*map(cloud.values, terms)]), cloud.values(rest)
 
+    @np.errstate(all="ignore")
     def margins(weights: np.ndarray, points: slice) -> np.ndarray:
         t = values[:, points]
         if side < 0:
