@@ -11,6 +11,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
     ("suite", "theorem", "lemma"),
     [
         ("gradient_descent", "gd.rate", "gd.one_step"),
+        ("hoeffding", "hoeffding.lemma", "hoeffding.cosh"),
         ("regret", "ogd.regret", "ogd.one_round"),
         ("ridge", "ridge.shrinkage", "ridge.excess"),
     ],
