@@ -9,16 +9,17 @@ from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import evaluated_parts
+from ...terms.arithmetic import add
 from ...terms.build import body_at, call
 from ...terms.general import OUTCOME, mean
-from ...terms.logic import ORDERS, at_most, less, negate
-from ...terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, walk
+from ...terms.logic import ORDERS, all_of, any_of, at_most, equal, less, negate
+from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, walk
 from ..context import FAILURES, Context, Stuck
 from ..probability.inequalities import event_of
 from ..rewriting import right_side
 from .independence import family_of, independent_terms, pair
 from .moments import moments_of
-from .numbers import among_numbers
+from .numbers import among_numbers, generically
 from .spaces import Space, everywhere, is_a_finite_sum
 
 Source = Callable[[Space, Expr, Expr], Theorem]
@@ -154,8 +155,19 @@ def _tail(space: Space, body: Expr, bound: Expr, source: Source, is_upper: bool)
     ):
         raise Stuck
     tails = [_one_tail(space, level, side, share, rate, source) for side in sides]
+
+    def covered(a: Expr, y: Expr) -> Expr:
+        reached = [call("Indicator", at_most(a, side)) for side in (y, -y)[: len(sides)]]
+        own = Call(event.op, (a, call("Abs", y) if sides[1:] else y)[:: 1 if is_upper else -1])
+        return at_most(call("Indicator", own) if is_upper else 1 - call("Indicator", own), add(*reached))
+
+    inside = space.inside.knowing(reason := generically(space.inside, covered, level, sides[0], given=lambda *_: TRUE))
     parts = [(ONE, space.body(node)) for tail in tails for node in space.totals_in(tail.conclusion.args[0])]
-    union = space.averaged([*parts, (-ONE if is_upper else ONE, body)], ZERO if is_upper else -ONE)
+    union = space.averaged(
+        [*parts, (-ONE if is_upper else ONE, body)],
+        ZERO if is_upper else -ONE,
+        each=lambda _, goal: space.within(inside).combined(goal, reason),
+    )
     return space.combined(at_most(mean(body), bound) if is_upper else at_most(bound, mean(body)), union, *tails)
 
 
@@ -166,9 +178,15 @@ def _one_tail(space: Space, level: Expr, size: Expr, bound: Expr, rate: Expr, so
             among_numbers(context, at_most(0, s))
             found = exponential_bound(space, s * excess, source)
             event = call("Indicator", at_most(level, size))
+            generically(space.inside, _only_beyond, s, level, size, given=lambda s, *_: at_most(0, s))
             tail = space.lemma("chernoff.tail", X=s * excess, Y=event, c=right_side(found).args[0])
             return _at_most(context, tail, bound)
     raise Stuck
+
+
+def _only_beyond(s: Expr, level: Expr, size: Expr) -> Expr:
+    event = call("Indicator", at_most(level, size))
+    return any_of(equal(event, 0), all_of(equal(event, 1), at_most(0, s * (size - level))))
 
 
 def _parameters(space: Space, excess: Expr, rate: Expr) -> Iterator[Expr]:

@@ -11,16 +11,16 @@ from ...semantics.definedness import defined, evaluated_parts
 from ...semantics.definitions import inner_product, size_of
 from ...terms.build import body_at, call, replace, substitute
 from ...terms.general import OUTCOME
-from ...terms.logic import ORDERS, any_of, at_most, less
+from ...terms.logic import ORDERS, all_of, any_of, at_most, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, Operand, as_integer, walk
+from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Operand, as_integer, walk
 from ..context import Context, Method, Stuck, plainly
 from ..logic import split
 from ..probability.inequalities import event_of
 from ..rewriting import left_side, rewritten_back, right_side
 from .independence import family_of, variables_in
 from .moments import Moments
-from .numbers import among_numbers, is_a_formula, plainly_true, unknown_terms
+from .numbers import among_numbers, generically, is_a_formula, plainly_true, unknown_terms
 from .spaces import at_a_point, everywhere
 
 Hint = Callable[[], Theorem]
@@ -190,15 +190,31 @@ class Averages:
                     terms = family_of(largest.variable, largest.body)
                     yield partial(self.space.lemma, name, F=terms, a=low, b=high, c=event.args[0])
                     continue
-                for (level, size), y in (event.args, indicator), (event.args[::-1], 1 - indicator):
-                    if not self.space.varies(level):
-                        square = size.args[0] ** 2 if size.op == "Abs" else size**2
-                        yield from (partial(self._averaged, over - y) for over in (square / level**2, size / level))
+                for is_upper in (True, False):
+                    if not self.space.varies(event.args[not is_upper]):
+                        yield from (partial(self._markov, event, is_upper, power) for power in (2, 1))
                 excess = event.args[1] - event.args[0]
                 for z, y in (excess, indicator), (-excess, 1 - indicator):
                     yield from (
                         partial(self._bounded_by, "one_sided_cauchy_schwarz", x, y, z) for x in (*squares, z**2)
                     )
+
+    def _markov(self, event: Expr, is_upper: bool, power: int) -> Theorem:
+        """For the event if its level is on the left, and else for its opposite."""
+        level, size = event.args[:: 1 if is_upper else -1]
+        is_a_size = size.op == "Abs"
+
+        def slack(a: Expr, y: Expr) -> Expr:
+            whole = call("Abs", y) if is_a_size else y
+            own = call("Indicator", Call(event.op, (a, whole) if is_upper else (whole, a)))
+            return (y**2 / a**2 if power == 2 else whole / a) - (own if is_upper else 1 - own)
+
+        def given(a: Expr, y: Expr) -> Expr:
+            return all_of(less(0, a), TRUE if is_a_size or power == 2 else at_most(0, y))
+
+        values = level, size.args[0] if is_a_size else size
+        found = generically(self.space.inside, lambda a, y: at_most(0, slack(a, y)), *values, given=given)
+        return self._averaged(right_side(found))
 
     def _association(self) -> Iterator[Hint]:
         whole = {canonical(term) for term in self.scalars}

@@ -14,11 +14,12 @@ from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, as_integer, walk
 from ..context import FAILURES, Context
 from ..logic import without_other_sums
+from ..ranges import known_bounds
 from ..rewriting import chained, equal_by_algebra, flipped, rewritten, right_side, simplified
 from .conditioning import by_a_given_mean, given_bounds, without_a_condition
 from .existence import indices_in
 from .independence import by_independence, by_the_same_law, family_of, independent_terms, square_of_a_sum
-from .numbers import among_numbers, plainly_true
+from .numbers import among_numbers, plainly_true, unknown_terms
 from .spaces import Space, everywhere, is_a_finite_sum, said_of
 
 _MOST_MONOMIALS = 24
@@ -57,6 +58,9 @@ class Moments:
             node.op == "Conditional" for fact in context.facts for node in walk(fact.conclusion)
         ):
             self.space = self.space.within(self.context.knowing(*given_bounds(self.space)))
+        for node in (term for tree in trees for term in unknown_terms(tree)) if space.is_random else ():
+            if is_a_finite_sum(node) and not has_means(node):
+                self.space = self.space.within(self.context.knowing(*map(context.prove, known_bounds(context, node))))
         self.stated = space.totals_in(*trees, *given)
         for fact in (fact for fact in given if fact.op == "=="):
             with suppress(*FAILURES):

@@ -1,6 +1,6 @@
 """Leaves a claim about means, or about the values at one point, to the tactics for numbers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -9,11 +9,12 @@ from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...numerics.ranges import Range
 from ...polynomial.covering import covers
-from ...polynomial.normal import normal_form
+from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts, has, is_against_infinity, real, requirements
 from ...terms.build import replace
 from ...terms.kinds import is_truth, kind
-from ...terms.logic import RELATIONS, all_of, implies
+from ...terms.logic import RELATIONS, all_of, equal, for_all, implies
+from ...terms.sets import REALS
 from ...terms.signatures import EXTREMA, GENERAL_CALLS, KIND_CLAIMS
 from ...terms.sorts import shape, sort_of
 from ...terms.tree import ONE, TRUE, Binder, Expr, Kind, Symbol, walk
@@ -23,7 +24,7 @@ from ..logic import without_other_sums
 from ..ranges import ranges
 from ..samples import Samples
 
-_POINTS = 24
+_POINTS, _DEPTH_OF_CASES = 24, 4
 
 
 @lru_cache(maxsize=1 << 12)
@@ -61,6 +62,7 @@ def among_numbers(context: Context, goal: Expr, reach: int = 0) -> Theorem:
             if context.recall(defined(x)) and covers(x, y):
                 context.by(rules.simplification, x, y)
         return context.recall(goal) or context.by(rules.combination, goal, (), each=of_a_kind)
+    context = context.knowing(*_twins(context, goal)) if reach else context
     bare, hypothesis, claim, names = _abstracted(context, goal, reach)
     there = bare.assuming(hypothesis)
     if claim.is_plain and context.depth and _samples(there).refute(claim):
@@ -71,6 +73,28 @@ def among_numbers(context: Context, goal: Expr, reach: int = 0) -> Theorem:
             of_a_kind(context, needed)
     found = for_those_values(context.at_depth(0), bare.by(rules.implication, implies(hypothesis, claim)), names)
     return context.recall(goal) or context.by(rules.restatement, found.conclusion, goal)
+
+
+def _twins(context: Context, goal: Expr) -> Iterator[Theorem]:
+    """Equations between terms that differ only in how they are written."""
+    facts = (fact.conclusion for fact in context.facts if is_a_formula(fact.conclusion))
+    first: dict[Expr, Expr] = {}
+    for term in dict.fromkeys(term for formula in (goal, *facts) for term in unknown_terms(formula)):
+        if (other := first.setdefault(canonical(term), term)) is not term:
+            with suppress(*FAILURES):
+                yield among_numbers(context.at_depth(0), equal(term, other))
+
+
+def generically(context: Context, claim: Callable[..., Expr], *values: Expr, given: Callable[..., Expr]) -> Theorem:
+    """``claim(*values)``, as it holds of all real numbers that meet ``given``. What the values are would only distract."""
+    names = [Symbol(f"v{place}", Kind.REAL, "generic") for place in range(len(values))]
+    formula = implies(given(*names), claim(*names))
+    Context(context.search, depth=_DEPTH_OF_CASES).prove(formula)
+    for x in reversed(names):
+        formula = context.by(rules.generalisation, for_all(x, REALS, formula), x).conclusion
+    for value in values:
+        formula = context.by(rules.instance, formula, value, each=of_a_kind).conclusion
+    return context.by(rules.modus_ponens, formula, each=among_numbers)
 
 
 def of_a_kind(context: Context, claim: Expr) -> Theorem:

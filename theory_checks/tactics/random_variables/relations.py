@@ -86,7 +86,7 @@ def _first(context: Context, attempts: Iterator[Attempt] | Sequence[Attempt], sh
 
 def _attempts(moments: Moments, context: Context, goal: Expr) -> Iterator[Attempt]:
     space = moments.space
-    yield partial(among_numbers, context, goal, 2)
+    yield partial(_with_hints, moments, context, goal)
     if space.is_random and any(map(is_a_finite_sum, unknown_terms(goal))):
         yield partial(over_indices, context, goal)
     if shape(goal.args[0]) or goal.op == "!=":
@@ -120,7 +120,9 @@ def _in_moments(moments: Moments, hint: Callable[[], Theorem]) -> Theorem | None
 
 def _with_hints(moments: Moments, context: Context, goal: Expr, *found: Theorem) -> Theorem:
     there = moments.known(goal, *(each.conclusion for each in found)).knowing(*found)
-    return among_numbers(there.at_depth(context.depth), goal, 1)
+    with there.trying(1 / 4 if any(map(shape, unknown_terms(goal))) else 1):  # No sample points steer among vectors.
+        return among_numbers(there.at_depth(context.depth), goal, 1 if found else 2)
+    raise Stuck
 
 
 def _pointwise(moments: Moments, context: Context, goal: Expr) -> Iterator[Attempt]:
