@@ -86,7 +86,7 @@ def _twins(context: Context, goal: Expr) -> Iterator[Theorem]:
 
 
 def generically(context: Context, claim: Callable[..., Expr], *values: Expr, given: Callable[..., Expr]) -> Theorem:
-    """``claim(*values)``, as it holds of all real numbers that meet ``given``. What the values are would only distract."""
+    """``claim(*values)``, as it holds of all real numbers that meet ``given``. The values would only distract."""
     names = [Symbol(f"v{place}", Kind.REAL, "generic") for place in range(len(values))]
     formula = implies(given(*names), claim(*names))
     Context(context.search, depth=_DEPTH_OF_CASES).prove(formula)
