@@ -175,7 +175,7 @@ def _one_tail(space: Space, level: Expr, size: Expr, bound: Expr, rate: Expr, so
     context, excess = space.context, size - level
     for s in _parameters(space, excess, rate):
         with context.trying(2 / 3):
-            among_numbers(context, at_most(0, s))
+            among_numbers(context, at_most(0, s), 1)
             found = exponential_bound(space, s * excess, source)
             event = call("Indicator", at_most(level, size))
             generically(space.inside, _only_beyond, s, level, size, given=lambda s, *_: at_most(0, s))

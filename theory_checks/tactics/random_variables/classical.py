@@ -71,8 +71,9 @@ class Averages:
         return bool(plainly_true(self.space.inside, at_most(ZERO, term)))
 
     def hints(self) -> Iterator[Hint]:
-        methods = self._spreads, self._jensen, self._holder, self._hoeffding, self._cauchy_schwarz, self._events
-        for method in (*methods, self._association, self._function_classes):
+        for method in self._spreads, self._jensen, self._function_classes, self._holder, self._hoeffding:
+            yield from method()
+        for method in self._cauchy_schwarz, self._events, self._association:
             yield from method()
 
     def _averaged(self, body: Expr) -> Theorem:
@@ -122,10 +123,14 @@ class Averages:
                 fixed = [x for x in points.values() if not self.space.varies(x)]
                 for y in filter(self.space.varies, points.values()):
                     for x in fixed or [self.average(y)]:
-                        yield from (partial(self._from_the_class, each) for each in _slacks(fact, x, y))
+                        yield from (partial(self._from_the_class, fact, x, y, each) for each in _slacks(fact, x, y))
 
-    def _from_the_class(self, slack: Expr) -> Theorem:
-        self.space.inside.prove(at_most(ZERO, slack))
+    def _from_the_class(self, condition: Expr, x: Expr, y: Expr, slack: Expr) -> Theorem:
+        inside = self.space.inside
+        if condition.op == "Lipschitz":
+            among_numbers(inside.knowing(_at_both(inside, condition, y, x)), at_most(ZERO, slack), 1)
+        else:
+            inside.prove(at_most(ZERO, slack))
         return self._averaged(slack)
 
     def _holder(self) -> Iterator[Hint]:
@@ -254,13 +259,19 @@ def _slacks(condition: Binder, x: Expr, y: Expr) -> list[Expr]:
     return [curve - excess if condition.op == "Smooth" else excess - curve]
 
 
+def _at_both(context: Context, condition: Expr, *points: Expr) -> Theorem:
+    """What the definition of a condition on a function says of two points."""
+    found = context.by(rules.unfolding, condition)
+    for point in points:
+        found = context.by(rules.instance, found.conclusion, point, each=everywhere)
+    return found
+
+
 def _by_monotone_functions(context: Context, goal: Expr) -> Theorem:
     """Where the last fact puts two values in order."""
     orders = []
     for fact in (f.conclusion for f in context.facts if f.conclusion.op in ("Increasing", "Decreasing")):
-        found = context.by(rules.unfolding, fact)
-        for value in context.facts[-1].conclusion.args:
-            found = context.by(rules.instance, found.conclusion, value, each=everywhere)
+        found = _at_both(context, fact, *context.facts[-1].conclusion.args)
         orders.append(context.by(rules.cases, found.conclusion, found.conclusion.args[1], each=plainly))
     return among_numbers(context.knowing(*orders), goal, 1)
 
