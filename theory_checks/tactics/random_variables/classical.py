@@ -13,7 +13,7 @@ from ...terms.build import body_at, call, replace, substitute
 from ...terms.general import OUTCOME
 from ...terms.logic import ORDERS, all_of, any_of, at_most, less
 from ...terms.sorts import shape
-from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Operand, as_integer, walk
+from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Number, Operand, as_integer
 from ..context import Context, Method, Stuck, plainly
 from ..logic import split
 from ..probability.inequalities import event_of
@@ -112,7 +112,7 @@ class Averages:
 
     def _function_classes(self) -> Iterator[Hint]:
         """What a condition on a function says between a random point and a fixed one, such as its mean."""
-        nodes = [*walk(self.goal, *self.terms)]
+        nodes = [node for tree in (self.goal, *self.terms) for node in evaluated_parts(tree)]
         for fact in (each.conclusion for each in self.space.context.facts):
             if isinstance(fact, Binder) and fact.op in ("Smooth", "StronglyConvex", "Convex", "Lipschitz"):
                 points = {
