@@ -32,6 +32,7 @@ def spelt(node):
 
 
 STEMS = {spelt(call.args[0]) for _, call in CALLS if ast.unparse(call.func).endswith("fresh")}
+STEMS -= {"v"}  # The statements below declare it themselves.
 # The stems, their first renamings, what is derived from the names below, and the names in the tables of rules.
 INSIDE = sorted({name for stem in STEMS if stem.isidentifier() for name in (stem, f"{stem}_1")})
 INSIDE += ["g_0", "g_1", "g_2", "v_entry", "run_0", "y0", "s_x", "r_x", "re_x", "a", "w", "Q", "phi", "rate"]
@@ -95,4 +96,6 @@ def test_no_oracle_or_search_makes_a_symbol_that_the_parser_could():
         for path, call in CALLS
         if ast.unparse(call.func) == "Symbol" and not call.keywords and not re.search(r"\W", spelt(call.args[0]))
     }
-    assert readable and all(path.startswith(("kernel/", "tactics/")) for path in readable)
+    # A printed proof, the names in an author's steps and the bound variables of a witness are meant to be read.
+    for_readers = "engine/notation.py", "engine/guided/", "refute/general/"
+    assert readable and all(path.startswith(("kernel/", "tactics/", *for_readers)) for path in readable)

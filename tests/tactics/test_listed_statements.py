@@ -3,13 +3,22 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 from theory_checks.budget import Budget
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.tactics.dispatch import deepening, start
 
 FILES = sorted(Path(__file__).parent.glob("*/*.txt"))
-LINES = [line for path in FILES for line in path.read_text().splitlines() if not line.startswith("#")]
+IS_QUICK = settings().max_examples < 1000
+
+
+def lines_of(path):
+    lines = [line for line in path.read_text().splitlines() if not line.startswith("#")]
+    return lines[::5] if IS_QUICK and path.stem == "slow" else lines
+
+
+LINES = [line for path in FILES for line in lines_of(path)]
 
 
 def proof_of(line, work):
