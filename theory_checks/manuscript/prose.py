@@ -80,6 +80,11 @@ def is_supposed(formula: Formula) -> bool:
     return bool(re.search(r"\b(?:assum|suppos|if\b|hypothes)", formula.before, re.IGNORECASE))
 
 
+def holds_by_chance(formula: Formula) -> bool:
+    words = r"\bwith (?:\w+ )?probability|\bw\.h?\.?p\b|\b(?:on|under) th\w+ (?:\w+ )?event"
+    return bool(re.search(words, formula.before + formula.after, re.IGNORECASE))
+
+
 def is_chosen(formula: Formula) -> bool:
     """Whether a verb just before it gives the value, and not a mere "with"."""
     verbs = r"let(?:ting)?|set(?:ting)?|choos\w+|tak\w+|fix\w*|pick\w*|put|define|assum\w+|suppos\w+"
@@ -97,7 +102,11 @@ def is_a_special_case(formula: Formula) -> bool:
 
 
 def is_inductive(formula: Formula) -> bool:
-    return bool(re.search(r"induct|\bfor some\b|\bexists?\b", formula.before + formula.after, re.IGNORECASE))
+    return bool(
+        re.search(
+            r"induct|\bfor some\b|\bexists?\b|\bthere (?:is|are)\b", formula.before + formula.after, re.IGNORECASE
+        )
+    )
 
 
 def is_quantified(formula: Formula) -> bool:

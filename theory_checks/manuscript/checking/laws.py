@@ -50,9 +50,14 @@ def signs(terms: Sequence[Expr]) -> Iterator[Law]:
             yield at_most(0, size), "it counts the terms of a sum"
 
 
+def _keeps_order(operator: Operator) -> bool:
+    runs_backwards = operator.name == "int" and (normal_form(measure(operator)).rational or 0) < 0
+    return operator.name in _POSITIVE and not runs_backwards
+
+
 def _is_not_negative(tree: Expr) -> bool:
     if operator := Operator.of(tree):
-        return operator.name in _POSITIVE and not is_array(tree) and _is_not_negative(operator.body)
+        return _keeps_order(operator) and not is_array(tree) and _is_not_negative(operator.body)
     if tree.op in ("+", "*", "/"):
         return all(map(_is_not_negative, tree.args))
     is_known = tree.op == "apply" and name_of(tree) in ("norm", "var", "Var", "Pr", "P_bb", "1_bb", "I_bb")
@@ -221,7 +226,7 @@ def operators_of(tree: Expr) -> dict[Expr, list[tuple[Expr, Expr, Operator]]]:
     for summand in normal_form(tree).summands():
         [(monomial, _)] = summand.terms.items()
         found = [(atom.tree, each) for atom, power in monomial if power == 1 and (each := Operator.of(atom.tree))]
-        if len(found) == 1 and found[0][1].name in _POSITIVE:
+        if len(found) == 1 and _keeps_order(found[0][1]):
             term, operator = found[0]
             coefficient = (summand / normal_form(term)).cancelled().tree
             groups.setdefault(canonical(operator.over(ONE)), []).append((coefficient, term, operator))

@@ -84,7 +84,9 @@ class Setting:
                     if line.relation and (line in self.cited or line.formula is last or _defined(line) in names)
                 )
             )
-        facts = [fact for line in lines for fact in self._facts(line)]
+        takes_a_mean = any(term.op == "operator" and term.text == "E" for term in step.relation.walk())
+        sure = (line for line in lines if not (takes_a_mean and _is_by_chance(line)))
+        facts = [fact for line in sure for fact in self._facts(line)]
         rules = [fact for fact in facts if _is_a_definition(fact) and not self._is_shadowed(fact.line)]
         rules = sorted(_latest(rules), key=lambda fact: bool(fact.general))
         self.facts = [
@@ -283,6 +285,11 @@ class Setting:
                 ):
                     found.append(Premise(tree, (fact.line,), "it holds term by term"))
         return found[:3]
+
+
+def _is_by_chance(line: Line) -> bool:
+    """What holds only with some probability says nothing of a mean."""
+    return line.role != "defined" and prose.holds_by_chance(line.formula)
 
 
 def _is_a_definition(fact: Fact) -> bool:

@@ -55,8 +55,15 @@ def variation(operator: Operator) -> Callable[[Expr], bool]:
     if operator.form.endswith("?"):
         return lambda tree: bool(outermost(tree))
     if operator.name == "E":
-        return lambda tree: operator.index in tree.free or not is_fixed(tree)
+        below = (each for each, sign in zip(operator.ranging, operator.form, strict=False) if sign == "_")
+        drawn = {operator.index, *(x for each in below for x in outermost(each) if not _is_a_time(x))}
+        return lambda tree: not (drawn.isdisjoint(tree.free) and is_fixed(tree))
     return lambda tree: operator.index in tree.free
+
+
+def _is_a_time(subscript: Expr) -> bool:
+    """Under an expectation it says what is known. Any other subscript may be what is drawn."""
+    return name_of(subscript) in ("t", "k", "n")
 
 
 def _on_a_term(operator: Operator, weight: Form, array: Expr | None) -> Expr:
@@ -104,9 +111,7 @@ def _through_a_sum(mean: Operator, weight: Form) -> Expr | None:
 
 def _swapped(mean: Operator, weight: Expr, inner: Operator) -> Expr | None:
     """An expectation goes inside a sum of a fixed range, and takes the place of a conditional one."""
-    is_conditional = inner.form == "|" or (
-        inner.form == "_" and {name_of(x) for x in outermost(inner.ranging[0])} <= {*"tkn"}
-    )
+    is_conditional = inner.form == "|" or (inner.form == "_" and all(map(_is_a_time, outermost(inner.ranging[0]))))
     if inner.name == "E" and is_conditional and not mean.form and weight is ONE and inner.index not in inner.body.free:
         return distributed(mean, inner.body)
     if inner.name not in ("sum", "int") or any(map(variation(mean), inner.ranging if inner.form == ".." else ())):

@@ -106,7 +106,7 @@ class Reader:
     def _denominator(self, first: Term, rest: Row) -> Term:
         """``1/2L`` divides by both, but ``1/L \\|x\\|`` only by the first."""
         factors = [first]
-        while first.op == "number" and rest and not rest[0].sign and rest[0].first.touches and spelling(rest[0]):
+        while rest and not rest[0].sign and rest[0].first.touches and spelling(rest[0]) and not self._word(rest[0]):
             factors.append(self.factor(rest))
         if factors[1:] or (rest and not rest[0].sign):
             self.doubt(first, "the denominator after a / is taken to be short")
@@ -587,7 +587,7 @@ def _is_label(group: Bracket) -> bool:
 
 
 def _is_index_above(group: Bracket, is_called: bool) -> bool:
-    r"""``x^{(k)}``, ``x^0``, ``x^{\mathrm{opt}}`` and ``V^\pi(s)`` are no powers."""
+    r"""``x^{(k)}``, ``x^0``, ``x^{\mathrm{opt}}`` ``V^\pi(s)`` and ``F^{-1}(u)`` are no powers."""
     side, words = [plain(factor) for factor in group.side], outline(group)
     if words[-1:] in (["top"], ["T"]):
         return False
@@ -595,7 +595,7 @@ def _is_index_above(group: Bracket, is_called: bool) -> bool:
         len(side) == 1 and not side[0].sign and (side[0].kind in ("(", "word", "mark") or words in (["0"], ["1"]))
     ):
         return True
-    return is_called and not (len(words) == 1 and words[0].isdigit()) and words != ["-", "1"]
+    return is_called and not (len(words) == 1 and words[0].isdigit())
 
 
 def _starts_with_d(side: Side) -> bool:

@@ -65,11 +65,13 @@ class Translator:
             return getattr(self, "_power" if term.op == "**" else f"_{term.op}")(term)
         args = [self.tree(arg) for arg in term.args]
         match term.op:
-            case "+" | "*" if any(arg.inner.text == "dots" for arg in term.args):
+            case "+" | "*" if any(arg.inner.text in ("dots", "infty") for arg in term.args):
                 return unknown(f" {term.op} ".join("#" * len(args)), sort_of(args[0]), *args)
             case "+":
                 args = _alike(args)
                 return _row(add(*(arg.args[1] for arg in args))) if all(map(_column, args)) else add(*args)
+            case "-" if term.args[0].text == "infty":
+                return unknown("-#", NUMBER, *args)
             case "-":
                 return _times(-ONE, args[0]) if _column(args[0]) else -args[0]
             case "*":
@@ -167,6 +169,8 @@ class Translator:
             return Call("norm", (inner,))
         if sort_of(inner) == MATRIX and order == "F" and label and label.is_bare:
             return call("sqrt", Call("trace", (multiply(_transposed(inner), inner),)))
+        if label and not label.free and isinstance(size := self.tree(label), Number) and size.value < 1:
+            return unknown(r"\|#\|_{#}", NUMBER, inner, size)
         if label and label.op == "name" and label.is_bare and order not in ("p", "q", "r", "s"):
             return unknown("norm", NUMBER, inner, unknown(order, NUMBER))
         return unknown("norm", NUMBER, inner, *([self.tree(label)] if label else []))

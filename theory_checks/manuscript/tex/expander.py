@@ -43,7 +43,7 @@ class Expander:
 
     def _count(self, pieces: int) -> None:
         self._made_in_all += pieces
-        if self._made_in_all > MAX_PIECES:
+        if self._made_in_all + self.stream.searched > MAX_PIECES:
             name = self.files.root.name
             raise Refusal(f"{name} expands to more than {MAX_PIECES:,} tokens. Read a part of it at a time.")
 
@@ -204,4 +204,4 @@ class Expander:
             if text.startswith((r"\if", r"\fi")):
                 is_declared = position + 1 < len(pending) and pending[position + 1].text == r"\newif"
                 depth += (self._is_conditional(text) and not is_declared) - (text == r"\fi")
-        self._count((len(pending) - position) // 10 if pending else 0)
+        self._count(len(pending) - position if pending else 0)

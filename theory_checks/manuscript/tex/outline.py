@@ -16,7 +16,7 @@ _EVENT = re.compile(
     r"|(?P<maths>\$\$?|\\\[|\\\()|\\(?P<heading>chapter|(?:sub)*section|paragraph)\b\*?|\\label\s*\{(?P<label>[^{}]*)\}"
     r"|\\[\\$]"
 )
-_OUTSIDE_A_DISPLAY = rf"\\begin\s*\{{{_DISPLAYS}\}}|\\end\s*\{{(?:proof|document)\}}|\\(?:sub)*section\b"
+_OUTSIDE_A_DISPLAY = rf"\\\[|\\begin\s*\{{{_DISPLAYS}\}}|\\end\s*\{{(?:proof|document)\}}|\\(?:sub)*section\b"
 _DIRECTIVE = re.compile(f"{DIRECTIVE_START}([^{DIRECTIVE_START}{DIRECTIVE_END}]*){DIRECTIVE_END}")
 _TITLE = re.compile(r"\s*(?:\[(?:[^][]|\[[^][]*\]){0,300}\]|\{(?:[^{}]|\{[^{}]*\}){0,300}\})?")
 _SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\bEqn)(?<!\bs\.t)(?<!\bcf)(?<!\ba\.s)[.?](?=\s|$)")

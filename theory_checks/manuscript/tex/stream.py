@@ -12,6 +12,8 @@ class Stream:
         self.pending: list[Piece] = []
         """The next piece comes last."""
         self.last: Piece | None = None
+        self.searched = 0
+        """How many pieces have been looked through in vain."""
 
     def push(self, pieces: Sequence[Piece]) -> None:
         self.pending += reversed(pieces)
@@ -63,10 +65,12 @@ class Stream:
         for count in range(min(most, len(self.pending))):
             text = self.pending[-1 - count].text
             if not depth and (text == end or (end.isspace() and text.isspace())):
+                self.searched -= count
                 return [self.take() for _ in range(count + 1)][:-1]
             depth += (text == "{") - (text == "}")
             if depth < 0:
                 break
+            self.searched += 1
         return None
 
     def word(self) -> str:
