@@ -114,6 +114,7 @@ NO_ALARM = [
     r"\[ D(1/2 + p/2) = D(1/2 - p/2) \]",
     r"\[ \mathbb{E}[\sigma Y F(X)] = \mathbb{E}[F(X) Y] \]",
     r"\[ u^+(x) + 1 \le w^-(x) \]",
+    r"Let $\delta > 0$. Then \[ \Pr[X \ge \log(1/\delta)] \le \delta \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 

@@ -140,8 +140,9 @@ class Editor:
                 yield Edit(term, over("/", term, name), rf"\frac{{{self.source(term)}}}{{{self.source(name)}}}")
 
     def _is_a_coefficient(self, name: Term) -> bool:
+        """A name that is a whole side is not one: as a factor of the other side it would only cancel."""
         text = self.source(name)
-        return any(
+        return text not in map(self.source, self.relation.args) and any(
             t.op in ("*", "/") and any(arg.op == "name" and self.source(arg) == text for arg in t.args)
             for t in self.relation.walk()
         )
