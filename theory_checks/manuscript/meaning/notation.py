@@ -58,7 +58,8 @@ class Notation:
         )
 
     def _factor(self, tree: Expr) -> str:
-        return f"({self(tree)})" if tree.op in ("+", "-") or self(tree).startswith("-") else self(tree)
+        text = self(tree)
+        return f"({text})" if tree.op in ("+", "-") or text.startswith("-") else text
 
     def _base(self, tree: Expr) -> str:
         text = self(tree)
