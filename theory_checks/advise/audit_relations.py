@@ -6,7 +6,7 @@ from itertools import islice
 from math import inf
 
 from ..budget import Budget
-from ..engine import evidence_for
+from ..engine import counterexample, evidence_for, is_inhabited
 from ..engine.hunt import Hunt
 from ..engine.proofs import Proved
 from ..errors import InputError
@@ -15,7 +15,7 @@ from ..kernel.theorem import Theorem
 from ..refute.judge import Outcome
 from ..refute.screening import members
 from ..syntax.settling import settle
-from ..terms.logic import conjuncts
+from ..terms.logic import at_most, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..terms.tree import Binder, Call, Expr, Number, walk
@@ -41,6 +41,11 @@ def audit_statement(statement: Statement) -> Iterator[Audit]:
             audit.flag("refuted", "the claim is refuted, so it has no audit")
         elif not probes.passing and not hunt.finds_member():
             audit.flag("vacuous", "no point was found that is in the domain and meets `given`")
+    elif statement.is_general and not statement.constants:
+        if counterexample(statement, thorough=False):
+            audit.flag("refuted", "the claim is refuted, so it has no audit")
+        elif not is_inhabited(statement):
+            audit.flag("vacuous", "no instance was found that is in the domain and meets `given`")
     if not audit.flags:
         proof = next((each for each in evidence_for(statement) if each.verdict in _RIGOROUS), None)
         _flag_idle_parts(statement, proof.theorem if isinstance(proof, Proved) else None, audit)
@@ -139,7 +144,7 @@ def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) 
         if variable.symbol not in mentioned:
             audit.flag("unused variable", f"{variable.symbol.name} is declared and never used")
     unused = _unused_hypotheses(statement, proof) if proof else []
-    if bounds := [bound for variable in statement.variables for bound in variable.bounds if bound in unused]:
+    if bounds := [bound for bound in _restrictions(statement) if bound in unused]:
         audit.flag("unused bound", f"its proof never uses {' or '.join(map(to_text, bounds))}")
     for condition, settled in zip(printed.conditions, statement.conditions, strict=False):
         if parts := [part for part in conjuncts(settled) if part in unused]:
@@ -150,6 +155,17 @@ def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) 
         evidence = _first_evidence(reread(replace(printed, conditions=others)))
         if evidence.verdict in STANDING:
             audit.flag("unused condition", f"the claim is {evidence.verdict} without {to_text(condition)}")
+
+
+def _restrictions(statement: Statement) -> list[Expr]:
+    """The bounds that a wider domain could drop. Any array has an entry, and any function has its values."""
+
+    def is_of_the_sort(bound: Expr) -> bool:
+        return is_of_the_sort(bound.children[0]) if bound.op == "ForAll" else bound.op == "Defined"
+
+    sizes = {at_most(1, size) for symbol in statement.symbols for size in symbol.sort.shape}
+    bounds = dict.fromkeys(bound for variable in statement.variables for bound in variable.bounds)
+    return [bound for bound in bounds if bound not in sizes and not is_of_the_sort(bound)]
 
 
 def _unused_hypotheses(statement: Statement, proof: Theorem) -> list[Expr]:

@@ -1,11 +1,13 @@
 """Small changes to a printed formula. An audit plants them, and a repair undoes them."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import combinations
 
 from flint import fmpq
 
 from ..syntax.settling import settle
+from ..terms.sorts import IllSorted
 from ..terms.tree import INFINITY, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, Use, walk
 from ..theory.functions import function
 from .sites import Edit, Site, divided, joined, literal, negated, number, scaled, shifted, sites
@@ -51,7 +53,8 @@ def distinct(formula: Expr, edits: Iterable[Edit]) -> list[Edit]:
     """The smallest edit that leads to each new formula, smallest first."""
     found: dict[Expr, Edit | None] = {settle(formula): None}
     for edit in sorted(edits, key=lambda edit: edit.size):
-        found.setdefault(settle(edit.formula), edit)
+        with suppress(IllSorted):  # Such as a matrix plus 1.
+            found.setdefault(settle(edit.formula), edit)
     return [edit for edit in found.values() if edit]
 
 

@@ -11,6 +11,7 @@ from ..budget import Budget
 from ..engine import evidence_for
 from ..engine.hunt import Hunt
 from ..errors import InputError
+from ..refute.general.search import judged
 from ..refute.judge import Outcome
 from ..suite.results import Row
 from ..syntax.settling import settle
@@ -19,6 +20,7 @@ from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..verdict import Evidence, Verdict
 from .equation_repairs import fitted, with_a_factor
+from .hypotheses import Witness, instance, missing_hypothesis
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
 from .probes import STANDING, Probes
@@ -58,7 +60,10 @@ def suggestions(statement: Statement, refutation: Evidence) -> Iterator[Suggesti
         return
     probes = Probes(statement, Budget(inf))
     if not statement.is_scalar:
-        yield from _unscreened(probes)
+        witness = refutation.witness if statement.is_general else None
+        if witness and (found := missing_hypothesis(statement, witness)):
+            yield Suggestion(found[0], found[1], "hypothesis", found[2])
+        yield from _unscreened(probes, witness)
         return
     if refutation.witness is not None:
         probes.remember(refutation.witness)
@@ -122,7 +127,7 @@ def _mended(checker: _Checker) -> Iterator[Suggestion]:
                     return
 
 
-def _unscreened(probes: Probes) -> Iterator[Suggestion]:
+def _unscreened(probes: Probes, witness: Witness | None) -> Iterator[Suggestion]:
     """Expectations, extrema and vectors have no values at a probe, so the engine tries the smallest edits."""
     printed, doubts = probes.statement.printed, 0
     formula = printed.formula
@@ -133,6 +138,8 @@ def _unscreened(probes: Probes) -> Iterator[Suggestion]:
     for edit in islice((edit for edit in safe if is_real_repair(formula, edit.formula, probes)), _MOST_UNSCREENED):
         with suppress(InputError):
             candidate = reread(replace(printed, formula=edit.formula))
+            if witness and judged(candidate, instance(candidate, witness)).outcome is Outcome.FAILS:
+                continue
             *_, evidence = evidence_for(candidate)
             if evidence.verdict in STANDING:
                 yield Suggestion(candidate, evidence, edit.kind, edit.change)

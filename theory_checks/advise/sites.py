@@ -48,6 +48,8 @@ class Site:
 
     @property
     def is_value(self) -> bool:
+        if self.under in ("matrix", "block") and not self.position:  # The number of columns, which is not written.
+            return False
         node = self.node.definition.body if isinstance(self.node, Use) else self.node
         is_value = not is_truth(node) and node.op not in (*COMPARISONS, "not", *_NOT_NUMBERS, *SET_OPS)
         return is_value and node not in INFINITIES and not (isinstance(node, Symbol) and node.kind > Kind.MATRIX)
