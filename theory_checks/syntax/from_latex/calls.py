@@ -58,6 +58,8 @@ def read_call(reader: Reader, name: str, head: Factor, rest: deque[Factor], lead
         arguments = [_bare_argument(reader, name, rest)]
     else:
         raise refusal(f"{name} needs brackets round its argument", BRACKET_IT, head.atom)
+    if name in ("exp", "log") and not head.scripts and len(arguments) == 1 and reader.scope.is_matrix(arguments[0]):
+        name += "m"
     if name == "log" and (base := head.script("_")):
         arguments, head = [*arguments, reader.group(base)], head.without("_")
     if name == "norm" and (order := outer.script("_")):

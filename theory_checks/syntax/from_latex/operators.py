@@ -157,7 +157,7 @@ def _extremum(reader: Reader, op: str, head: Factor, indices: list[Index], body:
     if index.chain.signs == ["!="] or any(other.chain is index.chain for other in indices[1:]):
         raise refusal("The range of this operator is not understood", RANGE_USAGE, index.chain)
     found, name = written_range(reader, index, (), top.side if top else None), index.name.name
-    if found.kind in (Kind.VECTOR, Kind.COMPLEX):
+    if found.kind in (Kind.VECTOR, Kind.MATRIX, Kind.COMPLEX):
         raise refusal("An extremum runs over real numbers or integers", "State it for each point.", index.chain)
     if _runs_over_integers(scope, index, found, body, head.word):
         found = _completed(scope, found, index, body).over_integers(reader)

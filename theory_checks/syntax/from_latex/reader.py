@@ -3,13 +3,15 @@
 import re
 from collections import deque
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ...terms.tree import Kind, as_integer
 from ..limits import MAX_CHARACTERS
 from ..parser import CONSTANTS
 from ..spelling import nearest
-from . import relations
+from . import matrices, relations
 from .calls import FAMILIES, LETTERS, holds_event, is_called, is_indicator, read_call, read_indicator
+from .general import read_general
 from .indices import operator_of
 from .names import Spelling, lone_name, spelling
 from .operators import read_derivative, read_integral, read_operator
@@ -38,7 +40,7 @@ _SIGNS = {"+": "+", "-": "-", "cdot": "*", "times": "*", "ast": "*", "/": "/", "
 _TRUTHS = {"true": "True", "false": "False"}
 _UNREAD = {
     "dots": ("Dots have no exact meaning", r"Write the terms with \sum or \prod."),
-    "top": ("A transpose needs a vector on each side", r"Write x^\top y. There are no matrices."),
+    "top": ("A transpose needs a vector on each side", r"Write x^\top y, x^\top A y or x y^\top."),
 }
 _PLAIN_INSTEAD = "Write it out, or state the claim in the plain language."
 
@@ -47,6 +49,8 @@ _PLAIN_INSTEAD = "Write it out, or state the claim in the plain language."
 class Reader:
     scope: Scope
     depth: int = 0
+    column: str = ""
+    """The vector that stands before this factor in its product."""
 
     def chain(self, chain: Chain) -> str:
         return relations.read_chain(self, chain)
@@ -74,6 +78,8 @@ class Reader:
 
     def value(self, side: Side, is_body: bool = False) -> str:
         """``is_body`` says that an operator applies to it."""
+        if self.column:
+            return replace(self, column="").value(side, is_body)
         if not side:
             raise refusal("A value is missing", "Complete the formula.", side)
         if any(factor.sign and factor.sign.kind == "lattice" for factor in side):
@@ -105,7 +111,13 @@ class Reader:
             self.require_visible(factor, is_multiplied=bool(previous) or is_negated or goes_on)
             if not is_body or previous:
                 _require_grouping(factor)
-            text = self.applied(factor, rest, is_alone=not previous and not is_negated)
+            is_near = any(not each.words.isdisjoint(("top", "T")) for each in (factor, *islice(rest, 2)))
+            column = parts[-1][1] if is_near and sign == "*" == (parts[-1][0] or "*") else ""
+            column = column if column and self.scope.is_vector(column) else ""
+            text = replace(self, column=column).applied(factor, rest, is_alone=not previous and not is_negated)
+            if column and text.startswith(f"outer({column}, "):
+                parts[-1], previous = (parts[-1][0], text), factor
+                continue
             if factor.sign and factor.sign.value == "cdot" and self.scope.is_vector(text):
                 left = [at for at, (mark, part) in enumerate(parts) if mark != "/" and self.scope.is_vector(part)]
                 if left:
@@ -147,6 +159,8 @@ class Reader:
         if factor.kind in ("function", "operator") or operator_of(factor, self.scope) or is_indicator(name, self.scope):
             return True
         known = self.scope.find(name)[0] if name else None
+        if name and known and known in self.scope.symbols and (sorts := self.scope.symbols[known].sort.parameters):
+            return sum(sort.kind is not Kind.OUTCOME for sort in sorts) > bool(name.rest.script("_"))
         if known and not self.scope.is_variable(known):
             return bool(self.scope.definitions[known].parameters)
         return name is not None and not known and name.base in (*LETTERS, *FAMILIES)
@@ -156,10 +170,15 @@ class Reader:
         if self.depth > 2 * MAX_DEPTH:
             raise refusal(f"This is nested more than {MAX_DEPTH} deep", "Use the plain language.", factor.atom)
         inner = replace(self, depth=self.depth + 1)
-        if op := operator_of(factor, self.scope):
+        op = operator_of(factor, self.scope)
+        if not op and (transposed := inner._transposed(factor)):
+            if (power := factor.script("^")) and self.scope.is_matrix(transposed):
+                return matrices.transposed(self, transposed, power)
+            return inner.inner_product(transposed, rest)
+        if text := read_general(inner, factor, rest):
+            return text
+        if op:
             return read_operator(inner, op, factor, rest, is_alone)
-        if transposed := inner._transposed(factor):
-            return inner._inner_product(transposed, rest)
         name = spelling(factor)
         has_event = bool(rest) and not rest[0].sign and holds_event(rest[0].bracket)
         is_plain_indicator = has_event and name and name.base in ("1", "I") and not self.scope.find(name)[0]
@@ -222,8 +241,10 @@ class Reader:
             return self.scripted(self.group(bracket, is_body=shape == "group"), factor)
         if shape == "cases":
             return self.scripted(relations.read_cases(self, bracket), factor)
+        if shape in ("pmatrix", "bmatrix"):
+            return self.scripted(matrices.read_grid(self, bracket), factor)
         if shape not in ("floor", "ceiling", "Abs", "norm", "dot"):
-            raise refusal(f"{shape} is not understood", "There are no matrices: write the entries out.", bracket)
+            raise refusal(f"{shape} is not understood", "For a matrix, write pmatrix or bmatrix.", bracket)
         inner = bracket.side[0] if len(bracket.side) == 1 else None
         is_doubled = (
             inner
@@ -237,6 +258,8 @@ class Reader:
         arguments = [self.value(item) for item in self.items(bracket)]
         if shape == "norm" and len(arguments) != 1:
             raise refusal("This is not a single value", "Write the order of a norm as a subscript.", bracket)
+        if shape == "norm" and self.scope.is_matrix(arguments[0]):
+            return matrices.read_norm(self, arguments[0], factor)
         if shape == "norm" and (order := factor.script("_")):
             letter = spelling(order.side[0]) if len(order.side) == 1 and not order.side[0].sign else None
             is_space = letter and letter.base == "ell" and not letter.marks and len(letter.rest.scripts) == 1
@@ -248,6 +271,11 @@ class Reader:
 
     def scripted(self, base: str, factor: Factor) -> str:
         scripts = list(factor.scripts)
+        if factor.script("_") and (power := factor.script("^")):
+            is_unclear = scripts[0].sign.value == "^" or "-" in outline(power)
+            if is_unclear and self.scope.is_matrix(base):
+                remedy = "Write (A^{-1})_{ij} or (A_{ij})^{-1}."
+                raise refusal("This may be a power of the matrix or of its entry", remedy, power)
         if [script.sign.value for script in scripts[:2]] == ["^", "_"]:
             scripts[:2] = scripts[1], scripts[0]
         for script in scripts:
@@ -256,12 +284,20 @@ class Reader:
                 raise refusal("A prime belongs on a name", r"For a derivative, write \frac{d}{dx}.", script)
             if not group:
                 base = f"{sign}({base})"
+            elif self.scope.is_matrix(base):
+                base = (matrices.read_power if sign == "^" else matrices.read_entry)(self, base, group)
             elif outline(group) == ["+"] and self.scope.kind(base) is not Kind.VECTOR:
                 base = f"Max({base}, 0)"
             elif outline(group) == ["-"]:
                 raise refusal("The negative part is taken with either sign", r"Write \max(-x, 0).", script)
+            elif sign == "_":
+                base = f"{base}[{self._position(base, group)}]"
+            elif self.scope.is_matrix(exponent := self.group(group)):
+                raise refusal(
+                    "This may be taken of the matrix or of each entry", r"Write \exp(A) for the first.", group
+                )
             else:
-                base = f"({base}**{self.group(group)})" if sign == "^" else f"{base}[{self._position(base, group)}]"
+                base = f"({base}**{exponent})"
         return base
 
     def _position(self, base: str, group: Bracket) -> str:
@@ -291,19 +327,23 @@ class Reader:
         bare = replace(factor.without("^"), scripts=(*factor.without("^").scripts, *kept))
         if name and (bare.kind not in ("(", "[", "group") and not spelling(bare)):
             return None
-        if name and (self.is_function(bare) or not self.scope.dimensions):
+        if name and (self.is_function(bare) or not (self.scope.dimensions or self.scope.is_general)):
             return None
         text = self.applied(bare, deque())
-        return text if not name or self.scope.is_vector(text) else None
+        is_transpose = name is not None and name.name in ("T", "T_sf") and self.scope.is_matrix(text)
+        return text if not name or is_transpose or self.scope.is_vector(text) else None
 
-    def _inner_product(self, left: str, rest: deque[Factor]) -> str:
+    def inner_product(self, left: str, rest: deque[Factor]) -> str:
+        """With no vector to its right, a row makes a matrix with the column before it."""
         right: list[str] = []
         while rest and (not rest[0].sign or rest[0].sign.value == "cdot"):
             factor = rest.popleft()
             self.require_visible(factor, is_multiplied=True)
-            right.append(self.applied(factor, rest))
+            right.append(replace(self, column="").applied(factor, rest))
             if self.scope.is_vector(right[-1]):
                 return f"dot({left}, {'*'.join(right)})"
+        if self.column:
+            return "*".join([f"outer({self.column}, {left})", *right])
         raise refusal(*_UNREAD["top"], tuple(rest)[:1])
 
     def variable(self, written: Spelling) -> str:

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 
 from ...terms.kinds import is_truth
 from ...terms.tree import Kind
+from .general import read_property
 from .indices import operator_of
 from .lists import DIRECTIONS, names_in, subject, written_out
+from .matrices import ORDERS, read_order
 from .sets import membership
 from .syntax import BRACKET_IT, Bracket, Chain, Clause, Factor, Side, Token, is_sum, outline, refusal, unsigned
 from .vocabulary import MEDIUM, WIDE
@@ -70,6 +72,10 @@ def read_chain(reader: Reader, chain: Chain) -> str:
         return f"(not {read_chain(reader, replace(chain, sides=(chain.sides[0][1:], *chain.sides[1:])))})"
     if chain.signs in (["in"], ["notin"]):
         return f"({'not ' * (chain.signs == ['notin'])}{membership(reader, *chain.sides)})"
+    if chain.signs == ["is"]:
+        return read_property(reader, chain)
+    if chain.signs and ORDERS.keys() >= set(chain.signs):
+        return read_order(reader, chain)
     for relation in chain.relations:
         if relation.value not in _READ:
             known = _UNREAD.get({"=:": ":=", "notin": "in"}.get(relation.value, relation.value.rstrip("+-")))

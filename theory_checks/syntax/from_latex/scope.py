@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...terms.build import substitute
 from ...terms.kinds import is_nonnegative, kind
@@ -17,6 +18,7 @@ from ..tokens import END
 from .names import Spelling
 from .syntax import Node, Side, outline, refusal
 
+_MAKES_A_MATRIX = re.compile(r"\b(?:outer|eye|diag)\(|\[\[")
 _TWINS = {name: name[3:] for name in GREEK if name.startswith("var")}
 _OTHER_NAMES: dict[str, tuple[str, ...]] = {
     **{variant: (plain,) for variant, plain in _TWINS.items() if plain != "pi"},
@@ -53,12 +55,25 @@ class Scope:
     """Names that stand for a text, or for ``None`` where an operator has rebound a name in that text."""
     laws: Mapping[str, tuple[Spelling, Side]] = field(default_factory=dict)
     record: Record = field(default_factory=Record)
+    spaces: Mapping[Symbol, Expr] = field(default_factory=dict)
+    """The declared sets of what is no number."""
+
+    @cached_property
+    def is_general(self) -> bool:
+        """Whether a matrix, a sequence, a function or a random variable is declared."""
+        return any(symbol.kind in (Kind.MATRIX, Kind.FUNCTION) for symbol in self.symbols.values())
+
+    @cached_property
+    def random(self) -> frozenset[str]:
+        parameters = ((name, sort) for name, symbol in self.symbols.items() for sort in symbol.sort.parameters)
+        return frozenset(name for name, sort in parameters if sort.kind is Kind.OUTCOME)
 
     def declaring(self, variable: Variable) -> Scope:
         name, low = variable.symbol.name, settle(variable.low)
         return replace(
             self,
             symbols={**self.symbols, name: variable.symbol},
+            spaces={**self.spaces, variable.symbol: variable.space} if variable.space else self.spaces,
             dimensions={**self.dimensions, name: to_text(variable.dimension)}
             if variable.dimension
             else self.dimensions,
@@ -139,7 +154,7 @@ class Scope:
         return {"E": "exp(1)", "I": "sqrt(-1)"}[name] if name in self.symbols else name
 
     def tree(self, text: str) -> Expr:
-        parser = SettlingParser(text, self.symbols, self.definitions)
+        parser = SettlingParser(text, self.symbols, self.definitions, domains=dict(self.spaces))
         tree = parser.expression()
         parser.expect(END)
         return tree
@@ -148,7 +163,11 @@ class Scope:
         return kind(self.tree(text))
 
     def is_vector(self, text: str) -> bool:
-        return any(symbol.kind is Kind.VECTOR for symbol in self.symbols.values()) and self.kind(text) is Kind.VECTOR
+        may_be = self.is_general or any(symbol.kind is Kind.VECTOR for symbol in self.symbols.values())
+        return may_be and self.kind(text) is Kind.VECTOR
+
+    def is_matrix(self, text: str) -> bool:
+        return (self.is_general or bool(_MAKES_A_MATRIX.search(text))) and self.kind(text) is Kind.MATRIX
 
     def is_complex(self, text: str) -> bool:
         """Whether it holds a complex variable or the imaginary unit."""

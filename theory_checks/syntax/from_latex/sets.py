@@ -5,10 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ...terms.sets import carrier
+from ...terms.sorts import shape
 from ...terms.tree import Kind
+from ..domains import read_set as read_plain_set
+from ..settling import SettlingParser
 from .lists import is_dots
-from .names import spelling
-from .syntax import Bracket, Side, Token, outline, refusal
+from .names import Spelling, spelling
+from .syntax import Bracket, Side, Token, is_sum, outline, refusal, unsigned
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -30,9 +34,13 @@ class Range:
     high_open: bool = False
     kind: Kind | None = None
     dimension: str = ""
+    matrices: str = ""
+    """A set of matrices, in the plain language."""
 
     @property
     def domain(self) -> str:
+        if self.matrices:
+            return self.matrices
         if self.dimension:
             return f"reals^({self.dimension})"
         if self.kind is Kind.INTEGER:
@@ -73,6 +81,8 @@ def read_set(reader: Reader, side: Side, is_nonnegative: bool = False) -> Range:
             low, high = (end(reader, item) for item in items)
             return Range(low, high, atom.opening.value == "(", atom.closing.value == "(", Kind.REAL)
     name = spelling(side[0]) if atom else None
+    if name and (matrices := _matrices(reader, name)):
+        return Range(kind=Kind.MATRIX, matrices=matrices)
     if not name or name.base not in _KINDS or name.font not in ("bb", "bf", "macro"):
         raise refusal("This set is not understood", _USAGE, side)
     whole, power = Range(kind=_KINDS[name.base]), name.rest.script("^")
@@ -93,6 +103,21 @@ def read_set(reader: Reader, side: Side, is_nonnegative: bool = False) -> Range:
     return whole
 
 
+def _matrices(reader: Reader, name: Spelling) -> str | None:
+    r"""``\mathbb{R}^{m \times n}``, ``\mathbb{S}_+^n`` or ``\mathbb{S}_{++}^n``."""
+    power, below = name.rest.script("^"), "".join(outline(name.rest.script("_")))
+    if not power or name.marks or name.font not in ("bb", "bf", "macro"):
+        return None
+    if name.base == "S" and below in ("+", "++"):
+        return f"{'psd' if below == '+' else 'pd'}{reader.group(power)}"
+    cuts = [at for at, factor in enumerate(power.side) if factor.sign and factor.sign.value == "times"]
+    if name.base != "R" or not cuts:
+        return None
+    if below or cuts[1:] or is_sum(power.side):
+        raise refusal("This set is not understood", r"Write \mathbb{R}^{m \times (n + 1)}.", power)
+    return f"reals^({reader.value(power.side[: cuts[0]])}, {reader.value(unsigned(power.side[cuts[0] :]))})"
+
+
 def end(reader: Reader, side: Side) -> str:
     return {"infty": "oo", "+infty": "oo", "-infty": "-oo"}.get("".join(outline(side))) or reader.value(side)
 
@@ -111,6 +136,15 @@ def _consecutive(reader: Reader, items: list[Side], at: Side) -> Range:
     return Range(runs[0][0], runs[-1][-1] if runs[-1] else "oo", kind=Kind.INTEGER)
 
 
+def _among_matrices(reader: Reader, text: str, found: Range, at: Side) -> str:
+    scope = reader.scope
+    sizes = carrier(read_plain_set(SettlingParser(found.domain, scope.symbols, scope.definitions))).shape
+    if not found.matrices or shape(scope.tree(text)) != sizes:
+        raise refusal(f"{text} is declared with another shape", "Make the two agree.", at)
+    name = found.matrices.partition("(")[0]
+    return f"{name.upper()}({text})" if name in ("psd", "pd") else "True"
+
+
 def membership(reader: Reader, element: Side, side: Side) -> str:
     """``x \\in S`` as a condition."""
     text, scope = reader.value(element), reader.scope
@@ -123,6 +157,8 @@ def membership(reader: Reader, element: Side, side: Side) -> str:
     if bracket and side[0].kind == "{" and not any(map(is_dots, items := reader.items(bracket))):
         return f"({' or '.join(f'{text} == {reader.value(item)}' for item in items)})"
     found, own = read_set(reader, side, scope.is_nonnegative(text)), scope.kind(text)
+    if found.matrices or own is Kind.MATRIX:
+        return _among_matrices(reader, text, found, side)
     if found.dimension or own is Kind.VECTOR:
         if not (found.dimension and scope.tree(scope.dimensions.get(text, "0")) is scope.tree(found.dimension)):
             raise refusal(f"{text} is declared with another shape", "Make the two agree.", side)

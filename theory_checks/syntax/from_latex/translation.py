@@ -14,6 +14,8 @@ from ..settling import SettlingParser
 from ..tokens import is_latex, tokenize
 from .asides import may_restrict
 from .claim import Phrase, split
+from .general import PROPERTY_WORDS
+from .general_words import with_general_words
 from .grammar import parse
 from .indices import Index, coordinates, subscripted, written_range
 from .lexer import lex
@@ -78,7 +80,7 @@ def _reading(text: str, scope: Scope) -> Iterator[tuple[Clause, ...]]:
     record.constants.clear()
     try:
         _require_backslashes(text, scope)
-        display = parse(with_words(lex(text), {*scope.symbols, *scope.definitions}))
+        display = parse(with_general_words(with_words(lex(text), {*scope.symbols, *scope.definitions}), scope))
         _require_known_words(display.clauses, scope)
         for aside in display.asides:
             if aside.value.startswith(r"\tag") and may_restrict(aside.value):
@@ -101,9 +103,10 @@ def _require_backslashes(text: str, scope: Scope) -> None:
 
 def _require_known_words(clauses: tuple[Clause, ...], scope: Scope) -> None:
     """A word of running text would otherwise be blamed on what stands round it."""
+    allowed = {"true", "false", *(PROPERTY_WORDS if scope.is_general else ())}
     for token in tokens(clauses):
         is_running = token.kind == "word" and token.space > 0 and token.value[1:] and token.value.islower()
-        if is_running and not scope.knows(token.value) and token.value not in ("true", "false"):
+        if is_running and not scope.knows(token.value) and token.value not in allowed:
             remedy = r"Write a condition as \text{ for } ... or \text{ if } ..., or declare the name."
             raise refusal(f"The word {token.value} is not understood", remedy, token)
 

@@ -1,0 +1,96 @@
+import pytest
+
+from theory_checks.errors import InputError
+from theory_checks.syntax.latex import to_latex
+from theory_checks.syntax.reading import parse_statement
+
+OVER = [
+    "n, k in 1..oo",
+    "i, j in 1..n",
+    "t, L in reals",
+    "A, B in reals^(n, n)",
+    "x, y in reals^n",
+    "p, q in simplex(n)",
+    "a in 0..oo -> reals",
+    "w in 0..oo -> reals^n",
+    "f in reals^n -> reals",
+    "h in 1..n -> reals -> reals",
+    "X, Y in random reals",
+    "Z in 1..n -> random reals",
+]
+READ = [
+    (r"(AB)^\top = B^T A^{\mathsf{T}}", "transpose(A*B) == transpose(B)*transpose(A)"),
+    (r"$A^{-1} A^{1/2} = A^2 + t I - I_n$", "inv(A)*sqrtm(A) == A**2 + t*eye(n) - eye(n)"),
+    (r"\operatorname{tr}(AB) \le \log\det A + \operatorname{rank}(B)", "trace(A*B) <= log(det(A)) + rank(B)"),
+    (r"x^\top A^\top B y \ge 0", "dot(x, transpose(A)*B*y) >= 0"),
+    (r"A + 2 x y^\top = x x^T B", "A + 2*outer(x, y) == outer(x, x)*B"),
+    (r"\|A\|_{op} \le \|A\|_F^2 + \|A\|_*", "opnorm(A) <= frobenius(A)**2 + nuclear(A)"),
+    (r"\lambda_{\max}(A) \ge \lambda_j(A) \sigma_1(B)", "lambda_max(A) >= eigenvalue(A, j)*singular_value(B, 1)"),
+    (r"0 \prec A \preceq \exp(B)", "PD(A) and PSD(expm(B) - A)"),
+    (r"A_{ij} = (AB)_{j, 1} + B_{11} \cdot 2", "A[i, j] == (A*B)[j, 1] + B[1, 1]*2"),
+    (r"\det\begin{pmatrix} 1 & -t \\ -t & 1 \end{pmatrix} \le 1", "det([[1, -t], [-t, 1]]) <= 1"),
+    (r"a_{k+1} \le \sum_{s=0}^k a_s^2 (1 + t)", "a[k + 1] <= Sum(a[s]**2*(1 + t), (s, 0, k))"),
+    (r"f(y) \ge f(x) + \nabla f(x)^\top (y - x)", "f(y) >= f(x) + dot(grad(f, x), y - x)"),
+    (r"w_k^\top x \le \|\nabla f(w_k)\|^2 + h_j(t)^2", "dot(w[k], x) <= norm(grad(f, w[k]))**2 + h[j](t)**2"),
+    (r"f \text{ is convex}", "Convex(f)"),
+    (r"$h_j$ is non-decreasing", "Increasing(h[j])"),
+    (r"f \text{ is } L\text{-smooth}", "Smooth(f, L)"),
+    (r"f \text{ is $L$-strongly convex}", "StronglyConvex(f, L)"),
+    (r"f \text{ is } L\text{-Lipschitz}", "Lipschitz(f, L)"),
+    (
+        r"\mathbb{P}(|X| \ge t) \le \mathbb{E}[X^2] - \mathbb{E}[Z_j]^2",
+        "Prob(Abs(X) >= t) <= Expect(X**2) - Expect(Z[j])**2",
+    ),
+    (r"\operatorname{Var}(X) \ge \mathrm{Cov}(X, Y)", "Var(X) >= Cov(X, Y)"),
+    (r"\mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E} X", "Expect(Expect(X | Y)) == Expect(X)"),
+    (r"\Pr[X > t | Y] \le 1", "Prob(X > t | Y) <= 1"),
+    (r"\operatorname{KL}(p \| q) + H(p) \ge D_{\mathrm{KL}}(q || p)", "KL(p, q) + entropy(p) >= KL(q, p)"),
+]
+REFUSED = [
+    (r"\|A\| \ge 0", "which norm"),
+    (r"\|A\|_2 \ge 0", "which norm"),
+    (r"e^A \succeq 0", "each entry"),
+    (r"\mathbb{E} X^2 \ge 0", "how far"),
+    (r"\mathbb{E}(X - t)^2 \ge 0", "averaged"),
+    (r"\mathbb{E}(X - t) Y \ge 0", "averaged"),
+    (r"\mathbb{E}[X \mid Y > 0] \ge 0", "event"),
+    (r"f^2(x) \ge 0", "iterate"),
+    (r"\nabla^2 f(x) \succeq 0", "script"),
+    (r"h_j \text{ is increasing}", "property"),
+    (r"x \succeq 0", "orders matrices"),
+    (r"A^{-1}_{ij} \ge 0", "of its entry"),
+    (r"A_i \ge 0", "two indices"),
+    (r"x^\top A = y", "transpose"),
+]
+
+
+@pytest.mark.parametrize(("latex", "plain"), READ)
+def test_reads_as_typed_and_as_typeset(latex, plain):
+    expected = parse_statement(plain, OVER)
+    assert parse_statement(latex, OVER).formula is expected.formula
+    assert parse_statement(f"${to_latex(expected.printed.formula)}$", OVER).formula is expected.formula
+
+
+@pytest.mark.parametrize(("latex", "cause"), REFUSED)
+def test_refuses_what_is_ambiguous(latex, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_statement(latex, OVER)
+
+
+def test_other_declarations_make_a_form_ambiguous():
+    with pytest.raises(InputError, match="transpose or the power"):
+        parse_statement(r"$A^T = A$", [*OVER, "T in 1..oo"])
+    with pytest.raises(InputError, match="size of this identity"):
+        parse_statement(r"A \succeq I", [*OVER, "C in reals^(n, k)"])
+
+
+def test_a_condition_declares_a_matrix():
+    found = parse_statement(r"\|C\|_F \ge 0 \quad \forall C \in \mathbb{R}^{n \times k}", OVER)
+    assert found.variables == parse_statement("frobenius(C) >= 0", [*OVER, "C in reals^(n, k)"]).variables
+
+
+def test_membership_of_a_declared_matrix():
+    found = parse_statement(r"\det A \ge 0", OVER, [r"A \in \mathbb{S}_+^n"])
+    assert found.conditions == parse_statement("det(A) >= 0", OVER, ["PSD(A)"]).conditions
+    with pytest.raises(InputError, match="another shape"):
+        parse_statement(r"\det A \ge 0", OVER, [r"A \in \mathbb{R}^{n \times k}"])
