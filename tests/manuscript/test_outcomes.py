@@ -25,6 +25,10 @@ FOLLOW = [
     r"\[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1} \]",
     r"Assume $a_i \le M$. Then \[ \sum_{i=1}^n a_i \le \sum_{i=1}^n M \]",
     r"\[ \Big(\sum_i a_i b_i\Big)^2 \le \Big(\sum_i a_i^2\Big) \Big(\sum_i b_i^2\Big) \]",
+    r"Let $a \le b$. Then \[ \int_a^b f(t)^2 \,dt \ge 0 \]",
+    r"Let $p \ge 1$. " + VECTORS + r"\[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
+    r"\[ 2 \times u \times (1 + v) = 2u + 2 \{u + 0\} v \]",
+    r"Let $f$ be $L$-smooth. " + VECTORS + r"\[ \|\nabla f(x) - \nabla f(y)\| \le L\|x - y\| \]",
     r"\[ \int_0^1 \beta t \,dt = \frac{\beta}{2} \]",
     r"\[ \mathbb{E}[(X - \mu)^2] = \mathbb{E}[X^2] - 2\mu \mathbb{E}[X] + \mu^2 \]",
     r"\[ \mathbb{E}\Big[\sum_{i=1}^n X_i\Big] = \sum_{i=1}^n \mathbb{E} X_i \]",
@@ -38,7 +42,33 @@ FOLLOW = [
     r"\begin{lemma} If $u \le v$, then \[ 2u \le 2v \] \end{lemma}",
 ]
 
+TANGENT = VECTORS + r"\[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]"
+LEMMA = r"\begin{lemma}\label{l} If $u \ge 1$, then \[ F(u) \ge u \] \end{lemma} \section{Next} By \ref{l}, "
+
 NEVER_FOLLOW = {
+    "a cross product": r"\[ u \times v - v \times u = 0 \]",
+    "a convolution": r"\[ (u * v) w = u (v * w) \]",
+    "a composition before a slash": r"\[ u \circ v / 2 = v \circ u / 2 \]",
+    "an increment": r"\[ \Delta (u v) = u \Delta v \]",
+    "a set of one number": r"\[ |\{a + b\}| = |a + b| \]",
+    "a fractional part": r"\[ 2\{a\} - 2a = 0 \]",
+    "ends in either order": r"\[ \int_a^b f(t)^2 \,dt \ge 0 \]",
+    "a backward integral of sizes": r"\[ \left|\int_1^0 f(t) dt\right| \le \int_1^0 |f(t)| dt \]",
+    "an empirical mean": r"\[ \mathbb{P}_n(f) \le 1 \]",
+    "a random sign": r"\[ \mathbb{E}[\sigma_i X_i] = \sigma_i \mathbb{E}[X_i] \]",
+    "a sum over ordered pairs": r"\[ \sum_{i \le j} a_i b_j = b_j \sum_{i \le j} a_i \]",
+    "an order below 1": VECTORS + r"\[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
+    "norms of a function": r"\[ \|f\|_\infty \le \|f\|_1 \]",
+    "convexity denied": "Let $f$ be not convex. " + TANGENT,
+    "convexity weakened": "Let $f$ be weakly convex. " + TANGENT,
+    "the smoothness of another": r"Let $f$ be a function and let the loss be $L$-smooth. "
+    + VECTORS
+    + r"\[ \|\nabla f(x) - \nabla f(y)\| \le L\|x - y\| \]",
+    "a skew matrix": MATRICES + VECTORS + r"Let $A$ be skew-symmetric. \[ x^\top A y = y^\top A x \]",
+    "a sign denied": r"Let $c$ be a non-positive constant. \[ 2c \ge c \]",
+    "the other case": r"If $u \le v$, then \[ u - v \le 0. \] Otherwise, \[ 2u \le 2v \]",
+    "a refuted supposition": r"Suppose that $u \le v$. This is absurd. Hence \[ 2u \le 2v \]",
+    "the hypothesis of a cited result": LEMMA + r"\[ 2u \ge 2 \]",
     "an index hidden in an opaque term": r"\[ \sum_{i=1}^n F(x_i) = n F(x_i) \]",
     "an index hidden in a definition": r"Let $\ell := a_t^2$. Then \[ \sum_{t=1}^T \ell = T \ell \]",
     "a variable hidden in a coordinate": r"\[ \int_0^1 x_1 \,dx = x_1 \]",
@@ -179,12 +209,28 @@ def test_what_is_listed_is_enough_to_prove_the_statement_again(read, text):
         (r"\[ a \lesssim b \]", "no exact meaning"),
         (r"\[ S = a_1 + \dots + a_n \]", "dots"),
         (r"\[ R = \tilde O(T) \]", "soft O"),
+        (r"Let $A$ and $B$ be sets. \[ |A - B| = |B - A| \]", "on a set"),
+        (r"Let $S \subseteq V$. \[ S + S = 2S \]", "on a set"),
+        (r"Let $z \in \mathbb{C}$. \[ |z|^2 = z^2 \]", "complex"),
+        (r"\[ \nabla \times u = \nabla \cdot u \]", "curl"),
+        (r"\[ \int_0^T W \,dW = T^2/2 \]", "stochastic"),
+        (r"\[ \sum_{i=5}^2 1 = -2 \]", "backwards"),
+        (r"\[ 2\frac{1}{2} = 1 \]", "one number or a product"),
     ],
 )
 def test_what_has_no_exact_meaning_is_not_guessed(read, text, reason):
     [row] = read(text)
     assert row["outcome"] == "unread"
     assert reason in row["reason"]
+
+
+@pytest.mark.parametrize(
+    ("text", "granted"),
+    [(LEMMA + r"\[ 2F(u) \ge 2u \]", r"u \ge 1"), (r"\[ \sum_{i=m}^n 1 = n - m + 1 \]", "no range runs backwards")],
+)
+def test_what_is_taken_for_granted_is_listed(read, text, granted):
+    [source] = read(text)[-1]["sources"]
+    assert source.endswith(f"taking for granted that {granted}")
 
 
 def test_definitions_and_assumptions_become_premises(read):

@@ -75,6 +75,8 @@ def test_layout_and_reasons_are_no_part_of_a_step(read, display):
         (r"\[ \frac{a}{b = c \]", "this brace has no partner", ["unread"]),
         (r"\[ a} = c \]", "this brace has no partner", ["unread"]),
         (r"\def\loop{\loop} \[ \loop = 1 \]", r"\loop expands for ever", ["unread"]),
+        (r"\def\two{\two\two} \[ \two = 1 \]", r"\two expands for ever", ["unread"]),
+        (r"\( a \( b \)", r"\) is missing", []),
         (r"\def\grow#1{\grow{#1#1}} \[ \grow{a} = 1 \]", r"\grow expands for ever", ["unread"]),
         (r"\begin{align} a = b", r"\end{align} is missing", []),
         ("% theory-checks: asume $a > 0$", "this comment is not understood", []),
@@ -120,6 +122,10 @@ def test_past_a_limit_the_source_is_refused(manuscript, monkeypatch, module, lim
     monkeypatch.setattr(module, limit, 2)
     with pytest.raises(Refusal, match="than 2 "):
         manuscript(r"\input{a}\input{a}\input{a}", a_tex="")
+
+
+def test_empty_formulas_are_not_kept(manuscript):
+    assert len(manuscript("$" * 400 + TRUE).document.outline.formulas) == 1
 
 
 def test_deep_nesting_costs_one_step(read):

@@ -18,7 +18,9 @@ _SHAPES = {
     VECTOR: r"\bvectors?\b(?! space)",
     SCALAR: r"\b(?:scalar|constant|number|integer)s?\b",
 }
-_SYMMETRIC = r"(?<!non-)\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
+_UNREAL = {"set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b", "complex": r"\bcomplex\b|hermitian"}
+_RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
+_SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
 _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
 )
@@ -38,8 +40,20 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
             shapes.declare(subject, shape)
     if subject.op == "name" and (re.search(_SYMMETRIC, prose.nouns(line.formula)) or term.text in LOEWNER):
         shapes.evidence.note(("symmetric", subject.key), line.start)
-    if subject.op == "name" and re.search("random|stopping time|noise", prose.nouns(line.formula)):
+    if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)):
         note_random(shapes.evidence, subject)
+    for kind, name in _unreal(line, term, subject):
+        shapes.evidence.note((kind, name.key), line.start)
+
+
+def _unreal(line: Line, term: Term, subject: Term) -> Iterator[tuple[str, Term]]:
+    """What is said to be a set, or to be complex."""
+    if term.op == "name":
+        yield from ((kind, term) for kind, words in _UNREAL.items() if re.search(words, prose.nouns(line.formula)))
+    elif term.op == "relation" and re.search("su[bp]set", term.text):
+        yield from (("set", side) for side in term.args)
+    elif term.op == "relation" and term.text == "in" and "C_bb" in term.args[1].free:
+        yield "complex", subject
 
 
 def _shape_of_members(space: Term) -> str:
@@ -74,15 +88,17 @@ def regularities(sentence: list[Line]) -> Iterator[Regularity]:
     ]
     functions = [line for line in names if re.fullmatch("[fFgh]|ell|phi|psi|Phi", line.subject)]
     for line in functions[:1] if len({line.subject for line in functions}) == 1 else ():
-        said = f"{prose.nouns(line.formula)} {line.formula.before[-16:]}"
-        if re.search(r"(?<!non-)(?<!quasi-)\bconvex(?! set| hull| comb| conj| and open)", said):
+        said = f"{prose.nouns(line.formula)} {prose.undenied(line.formula.before)[-16:]}"
+        if re.search(r"\bconvex(?! set| hull| comb| conj| and open)", said):
             yield Regularity(line.subject, "convex", None, line)
         for modulus in names:
             if kind := re.match(
                 r"\}? ?-\W*(?:(?P<smooth>smooth|gradient Lipschitz)|(?P<strongly>strongly[ -]convex))",
                 modulus.formula.after,
             ):
-                yield Regularity(line.subject, kind.lastgroup or "", modulus.relation, modulus)
+                is_just_before = 0 < line.formula.offset - modulus.formula.offset < 50
+                if is_just_before or re.search(r"smooth|strongly|gradient", said):
+                    yield Regularity(line.subject, kind.lastgroup or "", modulus.relation, modulus)
 
 
 def implied(line: Line) -> Iterator[Line]:

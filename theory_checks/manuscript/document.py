@@ -28,6 +28,7 @@ class Document:
         self.source = Expander(root)
         self.outline, self.evidence = Outline(self.source), Evidence()
         self.shapes, self.text = Shapes(self.evidence), self.source.output.text
+        self._ends_of_cases = prose.ends_of_cases(self.outline.text)
         parsed = list(self._parsed())
         for formula, chains in parsed:
             for chain in chains:
@@ -184,7 +185,16 @@ class Document:
             if line.formula is not step.formula
             and (line.start < position or line.formula.block.kind in ("claim", "assumption"))
             and not (line.role == "stated" and line.formula.block in open_claims)
+            and not (_is_a_condition(line) and line.formula.block not in open_claims)
         ]
+
+    def conditions(self, line: Line, step: Line) -> list[Line]:
+        """Those of the claim that states a line, unless the step stands under them too."""
+        claim = line.formula.block
+        is_open = any(claim in (each, each.proves) for each in step.formula.block.ancestors)
+        if claim.kind != "claim" or line.role != "stated" or is_open:
+            return []
+        return list(filter(_is_a_condition, self.between(claim.start, claim.end)))
 
     def nearby(self, step: Line) -> list[Line]:
         """The lines round a step that it may use, the nearest first, and then the hypotheses of its claim."""
@@ -228,6 +238,8 @@ class Document:
             return not is_of_its_chain or (not line.before and line.defines is not None)
         if formula.is_directive:
             return home in block.ancestors or (not home.parent and home is self.outline.blocks[0])
+        if home in block.ancestors and self._is_of_another_case(line, step, block):
+            return False
         if _is_a_case(line):
             sentences = len(self.outline.words(formula, step.formula))
             is_next = not any(
@@ -252,6 +264,13 @@ class Document:
             return is_near or formula.is_display or bool(line.relation and line.relation.text != "==")
         return line.role == "assumed" and (
             home.kind == "assumption" or (_is_a_sign(line) and (is_near or home.kind != "claim"))
+        )
+
+    def _is_of_another_case(self, line: Line, step: Line, block: Block) -> bool:
+        """No one case of a proof gives the conclusion of its claim."""
+        start, end = (line.end, step.start) if block is step.formula.block else (block.start, block.end)
+        return bisect_left(self._ends_of_cases, start) < bisect_left(self._ends_of_cases, end) and (
+            line.role == "derived" or prose.is_supposed(line.formula) or prose.is_a_case(line.formula)
         )
 
     def _reasons(self, step: Line) -> list[Line]:
@@ -285,6 +304,12 @@ def is_usable(line: Line, step: Line) -> bool:
     return formula is step.formula or (
         prose.is_asserted(formula) and (line.role == "assumed" or not prose.is_conditional(formula))
     )
+
+
+def _is_a_condition(line: Line) -> bool:
+    """A hypothesis of a claim, which citing the claim does not make true."""
+    is_supposed = line.role == "assumed" or (line.role == "defined" and prose.is_a_case(line.formula))
+    return is_supposed and line.formula.block.kind == "claim"
 
 
 def _is_a_sign(line: Line) -> bool:

@@ -37,6 +37,11 @@ _DRAWS_A_CONSEQUENCE = re.compile(
 _JUSTIFIES = re.compile(
     r"\b(?:where|since|because|us(?:e|es|ed|ing)|for|with|as|from|due|when\w*|if|provided)\b", re.IGNORECASE
 )
+_DENIED = re.compile(
+    r"\b(?:not|neither|never)\b[^,]*|\b(?:non(?![- ]?negative)|skew|anti|quasi|pseudo|star|log|weakly|locally|almost"
+    r"|nearly|approximately|geodesically|piecewise)[- ]+\w+",
+    re.IGNORECASE,
+)
 _LOOKS_BACK = re.compile(r"\b(?:last|first|second|third|final) (?:step|line|(?:in)?equality)|^ ?Here\b", re.IGNORECASE)
 
 
@@ -68,6 +73,16 @@ def is_conditional(formula: Formula) -> bool:
 
 def is_a_case(formula: Formula) -> bool:
     return bool(re.search(r"\b(?:if|when|case|otherwise)\b[^,]*$", formula.before, re.IGNORECASE))
+
+
+def ends_of_cases(text: str) -> list[int]:
+    """Where the words leave one case for another, or give up a supposition."""
+    words = (
+        r"\b(?:Otherwise|Conversely|absurd|(?:a|This) contradiction|contradict(?:s|ing)"
+        r"|Case\W+(?:[2-9]|I[IV]|i[iv]|[bB]\b)"
+        r"|(?:other|second|remaining) case|Now,? (?:suppose|assume)|(?:uppose|ssume) (?:now|instead))|; otherwise"
+    )
+    return [match.start() for match in re.finditer(words, text)]
 
 
 def may_be_a_condition(formula: Formula) -> bool:
@@ -135,4 +150,9 @@ def nouns(formula: Formula) -> str:
         formula.after,
     )
     last = re.split(r"\b(?:of|for|with|in|on|and|by|to|from|at|is|are|that|then|if)\b", before[1])[-1] if before else ""
-    return f"{last} {after[1] if after else ''}".lower()
+    return f"{undenied(last)} {undenied(after[1]) if after else ''}".lower()
+
+
+def undenied(words: str) -> str:
+    """Without what they deny or weaken, as in "not symmetric" and "weakly convex"."""
+    return _DENIED.sub("", words)

@@ -106,7 +106,7 @@ class Manuscript:
             "for": [f"{x.name} in {_DOMAINS[x.kind]}" for x in symbols],
             "premises": [_plain(premise.formula) for premise in finding.premises],
             "premises_latex": [notation(premise.formula) for premise in finding.premises],
-            "sources": [self._source(premise) for premise in finding.premises],
+            "sources": [self._source(premise, setting.step) for premise in finding.premises],
             "symbols": {x.name: text for x in symbols if x in terms and (text := notation(x)) != x.name},
             "needs": finding.needs and _plain(finding.needs),
             "needs_latex": finding.needs and notation(finding.needs),
@@ -115,9 +115,11 @@ class Manuscript:
             "reason": "; ".join(filter(None, [finding.reason, *setting.step.doubts])),
         }
 
-    def _source(self, premise: Premise) -> str:
+    def _source(self, premise: Premise, step: Line) -> str:
         places = dict.fromkeys(str(self.document.place(line.start, line.end)) for line in premise.lines)
-        return ", ".join([*places, *filter(None, [premise.law])])
+        conditions = (each.formula for line in premise.lines for each in self.document.conditions(line, step))
+        unchecked = " and ".join(dict.fromkeys(on_one_line(self.document.text[f.start : f.end]) for f in conditions))
+        return ", ".join([*places, *filter(None, [premise.law, unchecked and f"taking for granted that {unchecked}"])])
 
     def _repair(self, finding: Finding) -> str | None:
         if not (edit := finding.edit):

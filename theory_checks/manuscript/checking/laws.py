@@ -9,7 +9,7 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
 from ...terms.kinds import is_nonnegative
-from ...terms.logic import all_of, at_most, equal, implies, less
+from ...terms.logic import all_of, at_most, conjuncts, equal, implies, less
 from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Symbol, walk
 from ..meaning.linearity import LINEAR, linearised, measure, variation
 from ..meaning.opaque import (
@@ -33,6 +33,8 @@ _EXTREMA = {"sup": 1, "max": 1, "inf": -1, "min": -1}
 _POSITIVE = ("sum", "int", "E", *_MONOTONE)
 _INDUCED = ("", "2", "op", "op_rm")
 _ORDERED = (("infty", ""), ("infty", "1"), ("", "1"))
+_FUNCTIONS = ("f", "h", "phi", "varphi", "psi")
+_TRIANGLE = "the triangle inequality"
 _MOST_NORMS, _MOST_PARTS, _MOST_PEELED = 7, 4, 2
 TYPICAL = Symbol("index", Kind.INTEGER, "typical")
 """The index, point or outcome at which the body of an operator is least. What holds there holds everywhere."""
@@ -42,7 +44,7 @@ def signs(terms: Sequence[Expr]) -> Iterator[Law]:
     for term in (term for term in terms if not is_array(term)):
         operator = Operator.of(term)
         has_event = any(form_of(node) == "event" for arg in term.args[1:] for node in outermost(arg))
-        if _PROBABILITIES.fullmatch(name_of(term)) and (has_event or (term.args and name_of(term) != "P")):
+        if _PROBABILITIES.fullmatch(name_of(term)) and (has_event or _is_of_a_set(term)):
             yield all_of(at_most(0, term), at_most(term, 1)), "it lies between 0 and 1"
         elif (operator or term.op == "apply") and _is_not_negative(term):
             yield at_most(0, term), "it is not negative"
@@ -50,17 +52,48 @@ def signs(terms: Sequence[Expr]) -> Iterator[Law]:
             yield at_most(0, size), "it counts the terms of a sum"
 
 
-def _keeps_order(operator: Operator) -> bool:
-    runs_backwards = operator.name == "int" and (normal_form(measure(operator)).rational or 0) < 0
-    return operator.name in _POSITIVE and not runs_backwards
+def _is_of_a_set(term: Expr) -> bool:
+    """With a subscript, a P may be an empirical mean or an entry of a matrix."""
+    return bool(term.args) and name_of(term) != "P" and not (name_of(term).startswith("P_") and "_" in form_of(term))
+
+
+def prerequisites(tree: Expr, law: str = _TRIANGLE) -> list[Expr]:
+    """What a law takes to give an order: integrals that run forwards, and norms of order at least 1."""
+    conditions: list[Expr] = []
+    for node in walk(tree) if tree.op != "==" else ():
+        operator = Operator.of(node)
+        if operator and operator.name == "int" and operator.form == "..":
+            low, high = operator.ranging
+            conditions += [at_most(low, high)] * (name_of(high) != "infty" and name_of(low) != "-#")
+        elif law == _TRIANGLE and name_of(node) == "norm" and node.args[2:] and not is_array(order := node.args[2]):
+            conditions += [at_most(1, order)] * (name_of(order) in ("", "p", "q", "r", "s"))
+    return conditions
+
+
+def guarded(tree: Expr, law: str) -> Expr | None:
+    """The instance of a law under its prerequisites, unless one fails or cannot be stated."""
+    slacks = {each: normal_form(each.args[1] - each.args[0]).rational for each in prerequisites(tree, law)}
+    if any((slack or 0) < 0 or any(x.origin == "bound" for x in each.free) for each, slack in slacks.items()):
+        return None
+    if not (conditions := [each for each, slack in slacks.items() if slack is None]):
+        return tree
+    given, tree = (conjuncts(tree.args[0]), tree.args[1]) if tree.op == "Implies" else ((), tree)
+    return implies(all_of(*conditions, *given), tree)
+
+
+def proviso(tree: Expr) -> str:
+    """A sum that starts at a symbol may well be empty."""
+    sums = (each for node in walk(tree) if (each := Operator.of(node)) and each.name == "sum" and each.form == "..")
+    return ", taking for granted that no range runs backwards" * any(each.ranging[0].free for each in sums)
 
 
 def _is_not_negative(tree: Expr) -> bool:
     if operator := Operator.of(tree):
-        return _keeps_order(operator) and not is_array(tree) and _is_not_negative(operator.body)
+        return operator.name in _POSITIVE and not is_array(tree) and _is_not_negative(operator.body)
     if tree.op in ("+", "*", "/"):
         return all(map(_is_not_negative, tree.args))
-    is_known = tree.op == "apply" and name_of(tree) in ("norm", "var", "Var", "Pr", "P_bb", "1_bb", "I_bb")
+    is_known = tree.op == "apply" and name_of(tree) in ("norm", "var", "Var", "Pr", "1_bb", "I_bb")
+    is_known |= name_of(tree) == "P_bb" and (_is_of_a_set(tree) or any(form_of(x) == "event" for x in tree.args[1:]))
     return (
         is_known
         or (tree.op == "**" and _is_not_negative(tree.args[0]))
@@ -101,7 +134,7 @@ def triangles(goal: Expr) -> Iterator[Law]:
                     (call("Abs", weight) if weight.free else weight) * norm
                     for weight, (_, norm) in zip(weights, parts, strict=True)
                 )
-                yield at_most(whole, add(*bounds)), "the triangle inequality"
+                yield at_most(whole, add(*bounds)), _TRIANGLE
 
 
 def norms(trees: Sequence[Expr]) -> Iterator[Law]:
@@ -116,12 +149,13 @@ def norms(trees: Sequence[Expr]) -> Iterator[Law]:
             and (whole.op == "apply" or any(sort_of(_inside(each)) == MATRIX for each in found))
         ):
             parts = [_norm_like(whole, part) for part in inner.args]
-            yield at_most(whole, add(*parts)), "the triangle inequality"
+            yield at_most(whole, add(*parts)), _TRIANGLE
             for part in (part for part in parts if _inside(part).op == "*" and _order(whole) in _INDUCED):
                 yield from _submultiplicative(part, found)
         if operator := _gathered(inner):
-            yield at_most(whole, operator.over(_norm_like(whole, operator.body))), "the triangle inequality"
-        for other in (each for each in found if sort_of(inner) == VECTOR and _are_alike(_inside(each), inner)):
+            yield at_most(whole, operator.over(_norm_like(whole, operator.body))), _TRIANGLE
+        has_entries = sort_of(inner) == VECTOR and not any(x.name in _FUNCTIONS for x in inner.free)
+        for other in (each for each in found if has_entries and _are_alike(_inside(each), inner)):
             if (_order(whole), _order(other)) in _ORDERED and all(
                 each.op == "norm" or _order(each) for each in (whole, other)
             ):
@@ -226,7 +260,7 @@ def operators_of(tree: Expr) -> dict[Expr, list[tuple[Expr, Expr, Operator]]]:
     for summand in normal_form(tree).summands():
         [(monomial, _)] = summand.terms.items()
         found = [(atom.tree, each) for atom, power in monomial if power == 1 and (each := Operator.of(atom.tree))]
-        if len(found) == 1 and _keeps_order(found[0][1]):
+        if len(found) == 1 and found[0][1].name in _POSITIVE:
             term, operator = found[0]
             coefficient = (summand / normal_form(term)).cancelled().tree
             groups.setdefault(canonical(operator.over(ONE)), []).append((coefficient, term, operator))

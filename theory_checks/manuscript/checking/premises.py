@@ -168,7 +168,7 @@ class Setting:
         gaps = dict.fromkeys(gap(each) for each in (goal, whole) if goal.op in ORDERS)
         derived = [*laws.events(outermost(goal)), *(law for each in gaps for law in laws.termwise(each))]
         found = [Premise(tree, law=law) for tree, law in dict.fromkeys(derived)]
-        trees = [goal, whole, *(premise.formula for premise in found)]
+        trees = [goal, whole, *(premise.formula for premise in found), *laws.prerequisites(goal)]
         found += [*self._chosen(trees), *self._lifted(goal, whole), *self._regular(trees if goal.op in ORDERS else [])]
         trees = [goal, *(premise.formula for premise in found)]
         trees += map(self.expanded, trees[:])
@@ -191,11 +191,16 @@ class Setting:
     def stated(self, goal: Expr, premises: list[Premise]) -> list[Premise]:
         """Over plain symbols, after what it takes to write them and the equations that take their terms apart."""
         flat, equations = self.abstraction, []
+        premises = [
+            replace(each, formula=tree, law=each.law and each.law + laws.proviso(tree))
+            for each in premises
+            if (tree := laws.guarded(each.formula, each.law) if each.law else each.formula)
+        ]
         trees = [goal, *(premise.formula for premise in premises)]
         for term in dict.fromkeys(term for tree in trees for term in outermost(tree)):
             value, used = self.definitions.unfolded(term)
             if (plain := flat(linearised(value))) is not flat(term):
-                law = LINEARITY if canonical(linearised(value)) is not canonical(value) else ""
+                law = LINEARITY + laws.proviso(value) if canonical(linearised(value)) is not canonical(value) else ""
                 equations.append(Premise(equal(flat(term), plain), tuple(fact.line for fact in used), law))
         found = equations + [replace(premise, formula=flat(premise.formula)) for premise in premises]
         written = [flat(goal), *(premise.formula for premise in found if premise.formula.op != "Implies")]

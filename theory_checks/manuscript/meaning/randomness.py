@@ -10,7 +10,7 @@ _GREEK = "alpha|beta|gamma|eta|lambda|mu|sigma|rho|kappa"
 _CONSTANT = re.compile(
     rf"(?:{_GREEK}|(?:var)?epsilon|delta|theta|pi|nu|[a-dijkmnpqst]|[BCDGKLMNRT])(?:_(?:max|min|prime))? "
 )
-_SEQUENCE = re.compile(rf"(?:{_GREEK}|[cC]) _")
+_SEQUENCE = re.compile(rf"(?!sigma)(?:{_GREEK}|[cC]) _")  # A sigma with an index is often a random sign.
 _OPTIMUM = re.compile(r"\w+_star ")
 _FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")
 

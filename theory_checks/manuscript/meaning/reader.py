@@ -38,6 +38,7 @@ _GLYPHS = {"row": r" \\ ", "column": " & "}
 _PAIRS = {"(": "()", "[": "[]", "{": (r"\{", r"\}"), "group": "{}", "Abs": "||", "norm": (r"\|", r"\|")}
 _PAIRS |= {"dot": (r"\langle ", r"\rangle"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
 _MOST_NESTED = 60
+_SET = r"\{#\}"
 
 
 class Reader:
@@ -80,6 +81,8 @@ class Reader:
             raise Unread("a sign has no exact meaning here" if sign.kind == "sign" else "a factor is missing")
         rest[0] = replace(rest[0], sign=None)
         term = self.product(rest)
+        if term.op == "brackets" and term.form == "{":  # They hold a whole term, so they may be those of a set.
+            term = replace(term, op="opaque", text=_SET, form="")
         return self.at(over("-" if sign.value == "-" else "plus", term), sign) if sign else term
 
     def product(self, rest: Row, stop_at: str = "") -> Term:
@@ -90,18 +93,13 @@ class Reader:
             sign = rest[0].sign.value if rest[0].sign else ""
             factor = self.factor(rest)
             if sign == "/" and factors:
-                factors = [over("/", _product(factors), self._denominator(factor, rest))]
+                factors, signs = [over("/", _joined(factors, signs), self._denominator(factor, rest))], [""]
+            elif factors and not sign and factors[-1].op == "number" and _is_a_numeral(factor):
+                raise Unread("two numerals in a row may be one number or a product")
             else:
                 factors.append(factor)
                 signs.append(sign)
-        if "at" in (f.text for f in factors if f.op == "opaque") or not {*signs} <= {"", *_PRODUCTS}:
-            return over("opaque", *factors, text=" ".join(f"{sign}#" for sign in signs))
-        if any(
-            factor.op == "opaque" and factor.text.startswith(("at ", "\\"))
-            for factor in factors[1 + (factors[0].op == "number") :]
-        ):
-            return over("opaque", *factors, text=" ".join("#" * len(factors)))
-        return _product(factors)
+        return _joined(factors, signs)
 
     def _denominator(self, first: Term, rest: Row) -> Term:
         """``1/2L`` divides by both, but ``1/L \\|x\\|`` only by the first."""
@@ -132,6 +130,10 @@ class Reader:
             return self._expectation(factor, rest)
         if word in ("nabla", "partial") and rest and not rest[0].sign:
             return self._gradient(word, factor, rest)
+        if word == "nabla" and rest and not rest[0].starts_term:
+            raise Unread("a divergence or a curl is not understood")
+        if name and name.stem == "Delta" and not factor.scripts and rest and not rest[0].sign:
+            return self.at(over("name", self.factor(rest), text="Delta", form="("), factor)  # It may be an operator.
         if word in (*_FUNCTIONS, *_TAKE_A_PRODUCT) and rest and not rest[0].sign:
             return self._function(word, factor, rest)
         if name and (name.base != "1" or name.font or name.rest.script("_")):
@@ -227,6 +229,8 @@ class Reader:
             return over("function", value, text=shape)
         if shape == "group" and is_sum(bracket.side) and factor.scripts:
             self.doubt(value, "braces are taken to group, though they do not print")
+        if shape == "{":
+            return over("opaque", value, text=_SET) if value.op == "name" else over("brackets", value, form=shape)
         return over("brackets", value) if shape != "dot" else over("opaque", value, *below, text="<#>")
 
     def _label(self, group: Bracket) -> Term:
@@ -550,6 +554,8 @@ class Reader:
         variable = self.factor(deque([integral.variable]))
         body = self.value(integral.body) if integral.body else number(1, variable)
         ends = [self.group(group) for sign in "_^" if (group := integral.head.script(sign))]
+        if variable.text in ("W", "B") or (variable.text[:1].isupper() and ends[1:]):
+            raise Unread("it may be a stochastic or a Stieltjes integral")
         if ends and ends[0].op == "relation" and ends[0].text == "==":
             ends[0] = ends[0].args[1]
         return replace(
@@ -559,6 +565,22 @@ class Reader:
 
 def _product(factors: list[Term]) -> Term:
     return over("*", *factors) if factors[1:] else factors[0]
+
+
+def _joined(factors: list[Term], signs: list[str]) -> Term:
+    if "at" in (f.text for f in factors if f.op == "opaque") or not {*signs} <= {"", *_PRODUCTS}:
+        return over("opaque", *factors, text=" ".join(f"{sign}#" for sign in signs))
+    if any(
+        factor.op == "opaque" and factor.text.startswith(("at ", "\\"))
+        for factor in factors[1 + (factors[0].op == "number") :]
+    ):
+        return over("opaque", *factors, text=" ".join("#" * len(factors)))
+    form = "".join({"times": "x", "ast": "*"}.get(sign, " ") for sign in signs[1:])
+    return over("*", *factors, form=form) if form.strip() else _product(factors)
+
+
+def _is_a_numeral(term: Term) -> bool:
+    return term.op == "number" or (term.op == "/" and all(arg.op == "number" for arg in term.args))
 
 
 def _argument(factor: Factor) -> Factor:

@@ -83,6 +83,18 @@ class Shapes:
             return self.of(term.args[0])
         return "" if term.text in ("0", "derivative") or (term.op == "abs" and is_capital(term.args[0])) else SCALAR
 
+    def is_a_number(self, term: Term) -> bool:
+        """Whether it is plainly one, and not merely taken for one."""
+        if term.op == "name":
+            declared = self.evidence.nearest(("declared", term.key), term.start, NEAR)
+            is_customary = term.text in _COEFFICIENTS or any(arg.op == "relation" for arg in term.args)
+            return declared == SCALAR if declared else is_customary
+        if term.op in ("+", "*"):
+            return (any if term.op == "+" else all)(map(self.is_a_number, term.args))
+        if keeps_shape(term) and term.op != "function":
+            return self.is_a_number(term.args[0])
+        return term.op in ("number", "norm", "abs", "dot", "trace", "function")
+
     def expect(self, term: Term, shape: str) -> None:
         if term.op in ("name", "opaque"):
             if shape != ROW and not self.found(term, term.start):

@@ -14,6 +14,7 @@ class Term:
     ``number`` and ``name`` have a ``text``. The ``args`` of a name are its indices and its arguments, and its ``form``
     has a sign for each: ``_``, ``^`` or ``(``.
     ``+ * / ** -``; ``plus``, which marks a written sign; ``brackets``; ``transpose``, ``trace``, ``abs``.
+    A product written with a cross or a star has a ``form``, with ``x``, ``*`` or a blank between each two factors.
     ``norm`` and ``dot``, with their subscript last, if any. ``function``: one of the language, named by ``text``.
     ``operator``: a sum, an integral, an expectation or the like. Its args are its body and what gives its range.
     ``relation``, between two args. ``opaque``: any other function of its args, which its ``text`` tells from others.

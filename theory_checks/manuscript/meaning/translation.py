@@ -2,7 +2,9 @@
 
 from fractions import Fraction
 from functools import reduce
+from itertools import pairwise
 
+from ...polynomial.normal import normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call, replace
 from ...terms.logic import at_most, equal, less, unequal
@@ -65,6 +67,8 @@ class Translator:
             return getattr(self, "_power" if term.op == "**" else f"_{term.op}")(term)
         args = [self.tree(arg) for arg in term.args]
         match term.op:
+            case "+" | "*" | "-" | "/" if any(self._is("set", arg.inner) for arg in term.args):
+                raise Unread("it does arithmetic on a set")
             case "+" | "*" if any(arg.inner.text in ("dots", "infty") for arg in term.args):
                 return unknown(f" {term.op} ".join("#" * len(args)), sort_of(args[0]), *args)
             case "+":
@@ -75,7 +79,7 @@ class Translator:
             case "-":
                 return _times(-ONE, args[0]) if _column(args[0]) else -args[0]
             case "*":
-                return reduce(_times, args)
+                return self._crossed(term, args) if term.form else reduce(_times, args)
             case "/":
                 return _quotient(*args)
             case "plus" | "brackets":
@@ -95,11 +99,27 @@ class Translator:
         template = {"trace": r"\operatorname{tr}(#)", "abs": "|#|"}.get(term.op, rf"\{term.text.lower()}(#)")
         return unknown(template, NUMBER if term.op == "trace" else sort_of(args[0]), *args)
 
+    def _is(self, kind: str, name: Term) -> bool:
+        return name.op == "name" and bool(self.evidence.nearest((kind, name.key), self.position, NEAR))
+
+    def _crossed(self, term: Term, args: list[Expr]) -> Expr:
+        """A cross or a star multiplies if a number is on one side. Else it may be a cross product or a convolution."""
+        cuts = [0, *(k for k, sign in enumerate(term.form, 1) if sign != " "), len(args)]
+        tree, is_number = reduce(_times, args[: cuts[1]]), all(map(self.shapes.is_a_number, term.args[: cuts[1]]))
+        for start, end in pairwise(cuts[1:]):
+            right, scales = reduce(_times, args[start:end]), all(map(self.shapes.is_a_number, term.args[start:end]))
+            template = r"(#) \times (#)" if term.form[start - 1] == "x" else "(#) * (#)"
+            tree = _times(tree, right) if is_number or scales else unknown(template, sort_of(right), tree, right)
+            is_number &= scales
+        return tree
+
     def _sort(self, term: Term, args: list[Expr]) -> Sort:
         keeps_shape = term.op == "opaque" and term.text in ("#^#", "#^+", "#prime", "#") and args
         return sort_of(args[0]) if keeps_shape else _SORTS[self.shapes.final(term, self.position)]
 
     def _name(self, term: Term, exponent: Expr | None = None) -> Expr:
+        if self._is("complex", term):
+            raise Unread("it has a complex value, and only real ones are read")
         args = [*map(self.tree, term.args), *([exponent] if exponent else [])]
         sort, is_bound = self._sort(term, args), any(variable.key == term.key for variable, _ in self._bound)
         if term.text.split("_")[0] in ("I", "Id") and sort == MATRIX and "(" not in term.form and not exponent:
@@ -188,6 +208,9 @@ class Translator:
         index = Symbol(term.bound[0].text if term.bound else "outcome", Kind.INTEGER, "bound")
         depth, unsure = len(self._bound), len(self._unsure)
         ends = [self.tree(end) for end in term.args[1:]] if term.form == ".." else []
+        is_counted = term.text in ("sum", "prod") and ends and not any(map(is_array, ends))
+        if is_counted and (normal_form(ends[1] - ends[0]).rational or 0) < -1:
+            raise Unread("its range runs backwards")
         self._bound += [(variable, ZERO) for variable in term.bound]
         values = [self.tree(variable) for variable in term.bound]
         self._bound[depth:] = zip(term.bound, values, strict=True)
@@ -213,7 +236,7 @@ class Translator:
 
 def _may_be_bound(operator: Term) -> list[str]:
     r"""``\sum_{i \ne j}`` may run over j too."""
-    pairs = (each for each in operator.args[1:] if each.op == "relation" and each.text in ("!=", "<", ">"))
+    pairs = (each for each in operator.args[1:] if each.op == "relation" and each.text in ("!=", *shapes.ORDERS))
     return [pair.args[1].text for pair in pairs if pair.args[1].text in ("i", "j", "k", "l", "ell", "s")]
 
 

@@ -19,7 +19,9 @@ _EVENT = re.compile(
 _OUTSIDE_A_DISPLAY = rf"\\\[|\\begin\s*\{{{_DISPLAYS}\}}|\\end\s*\{{(?:proof|document)\}}|\\(?:sub)*section\b"
 _DIRECTIVE = re.compile(f"{DIRECTIVE_START}([^{DIRECTIVE_START}{DIRECTIVE_END}]*){DIRECTIVE_END}")
 _TITLE = re.compile(r"\s*(?:\[(?:[^][]|\[[^][]*\]){0,300}\]|\{(?:[^{}]|\{[^{}]*\}){0,300}\})?")
-_SENTENCE_END = re.compile(r"(?<!\bi\.e)(?<!\be\.g)(?<!\b[Ee]q)(?<!\bEqn)(?<!\bs\.t)(?<!\bcf)(?<!\ba\.s)[.?](?=\s|$)")
+_SENTENCE_END = re.compile(
+    r"[.?](?=\s|$)(?<!\bi\.e.)(?<!\be\.g.)(?<!\b[Ee]q.)(?<!\bEqn.)(?<!\bs\.t.)(?<!\bcf.)(?<!\ba\.s.)"
+)
 _KINDS = {
     "proof": "proof|^pf",
     "assumption": "assum|^asm|^ass$|condition|^cond|hypoth|^def|^dfn|notation|algorithm",
@@ -114,9 +116,10 @@ class Outline:
             if match[1] and (depth <= 0 or closing != "$"):
                 columns = _TITLE.match(self.text, start) if name and name.startswith(("alignat", "IEEE")) else None
                 start = min(columns.end(), match.start()) if columns else start
-                self.formulas.append(Formula(start, match.start(), is_display, self.block))
+                if start < match.start():
+                    self.formulas.append(Formula(start, match.start(), is_display, self.block))
                 return match.end()
-            if match[2]:
+            if match[2] or (match[0] == opening[0] == r"\(" and not depth):
                 break
         self.source.warn(
             self.source.output.place(*opening.span()), f"{closing} is missing, so this formula is left out"
