@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -52,6 +54,16 @@ def measured():
     yield figures(**{{HOSTILE: 0.123456789}})
     yield plot(HOSTILE, [1, 10, 100], {{HOSTILE: [1, float("nan"), -1]}}, x_label=HOSTILE, y_label=HOSTILE, log="xy")
 """
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a browser. Without it a test skips, or fails in CI."""
+
+    def find(name):
+        return shutil.which(name) or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {name} on the PATH")
+
+    return find
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,6 @@
-"""The web page, in a real browser."""
+"""The web page, in Chromium."""
 
 import json
-import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,11 +9,9 @@ from theory_checks.report.web import web_page
 
 
 @pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on the PATH")
+def browser(program):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
 
 
 @pytest.fixture
