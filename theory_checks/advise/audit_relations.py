@@ -33,6 +33,9 @@ _POINTS = 3
 def audit_statement(statement: Statement) -> Iterator[Audit]:
     """The audit so far, after each mutant that takes some time. The last is the whole."""
     audit = Audit(identity=all(part.op == "==" for part in conjuncts(statement.formula)))
+    if statement.notions:
+        yield _without_instances(statement, audit)
+        return
     probes = Probes(statement, Budget(inf)) if statement.is_scalar else None
     if probes:
         probes.gather(5 if probes.is_costly else 12)
@@ -58,6 +61,16 @@ def audit_statement(statement: Statement) -> Iterator[Audit]:
                 _examine(statement, edit, probes, audit)
                 yield audit
     yield audit
+
+
+def _without_instances(statement: Statement, audit: Audit) -> Audit:
+    """A claim about notions passes by a proof alone, so no slip in it can pass for want of a test."""
+    names = ", ".join(notion.name for notion in statement.notions)
+    audit.flag("abstract", f"no slips were tried, as no instance can test a claim about {names}")
+    if not statement.constants and not is_inhabited(statement):
+        audit.flag("vacuous", "its conditions contradict each other, or no point of its domain was found")
+    _flag_idle_parts(statement, None, audit)
+    return audit
 
 
 def _points_of_an_equation(statement: Statement, probes: Probes) -> list[dict[str, str]]:

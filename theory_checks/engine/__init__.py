@@ -10,7 +10,7 @@ from ..syntax.reading import empty_domain, parse_value
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, Call, Kind, Number
 from ..verdict import Evidence, Verdict
-from . import scalar
+from . import notions, scalar
 from .proofs import Proved
 
 _ENGINE_PACKAGES = "syntax", "semantics", "numerics", "oracles", "kernel", "tactics", "refute"
@@ -27,6 +27,8 @@ def evidence_for(statement: Statement, hints: scalar.Hints = (), may_time_out: b
 
 
 def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> Iterator[Evidence]:
+    if statement.notions:
+        return notions.evidence_for(statement)
     if not statement.constants:
         return scalar.evidence_for(statement, hints, may_time_out)
     from .constants import evidence_for_constants
@@ -35,13 +37,17 @@ def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> It
 
 
 def is_inhabited(statement: Statement) -> bool:
-    """Whether the domain is shown to have a point."""
-    return not statement.constants and scalar.has_a_member(statement)
+    """Whether the domain is shown to have a point, as far as its notions allow."""
+    return not statement.constants and (notions.may_have_a_member if statement.notions else scalar.has_a_member)(
+        statement
+    )
 
 
 def counterexample(statement: Statement, hints: scalar.Hints = (), thorough: bool = True) -> Evidence | None:
     """The search for a refutation alone. Only a ``thorough`` one can rule out every value of a constant."""
     _refuse_empty_domains(statement)
+    if statement.notions:
+        return None
     if statement.constants:
         found = next(evidence_for(statement)) if thorough else None
     else:
@@ -62,6 +68,8 @@ def _refuse_empty_domains(statement: Statement) -> None:
 def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     """Sample the domain with Hypothesis too. A counterexample to an outright proof is a fault of this tool."""
     if evidence.verdict not in (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED) or not statement.variables:
+        return evidence
+    if statement.notions:
         return evidence
     from ..refute.strategies import sample
     from .hunt import Hunt

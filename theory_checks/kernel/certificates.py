@@ -10,7 +10,7 @@ from flint import fmpq
 from ..errors import InputError
 from ..syntax.definitions import Definitions, definition_text, definitions_in_order
 from ..syntax.reading import parse_statement
-from ..syntax.tokens import is_latex
+from ..syntax.tokens import ABSTRACT, is_latex
 from ..terms.statement import Statement
 from ..terms.tree import Binder, Call, Expr, Kind, Number, Sort, Symbol
 from . import rules
@@ -106,7 +106,8 @@ def stated_in(data: Certificate) -> Statement:
 
 
 def _plain(text: Any, field: str) -> str:
-    if is_latex(_typed(text, str, field)):
+    is_a_notion = ABSTRACT in _typed(text, str, field) and field == "definitions"  # Its words are not read.
+    if is_latex(text) and not is_a_notion:
         raise Damaged(f"The field `{field}` of this certificate is in LaTeX, not in the plain language", _REMEDY)
     return text
 

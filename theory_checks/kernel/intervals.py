@@ -127,7 +127,7 @@ class Intervals:
         if not expr.free and (found := _constant(expr)):
             return found
         operands = expr.args[::2] if expr.op == "Piecewise" else expr.args
-        if expr.op == "apply" or any(kind(operand) > Kind.COMPLEX for operand in operands):
+        if expr.op in ("apply", "notion") or any(kind(operand) > Kind.COMPLEX for operand in operands):
             return fallback
         ranges = [values for operand in operands if (values := self.range(operand))]
         found = _image(expr, ranges) if ranges and len(ranges) == len(operands) else None

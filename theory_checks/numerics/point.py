@@ -83,6 +83,8 @@ class Evaluator:
             return self.value(given) if isinstance(given, Expr) else fmpq(given) if isinstance(given, int) else given
         if op == "Piecewise":
             return self.finite(self.selected(expr))
+        if op == "notion":
+            raise Undecided(f"{expr.args[0]} is left abstract, so it has no value")
         if op in GENERAL_FORMS or op in ("trace", "det") or (op == "index" and expr.args[2:]):
             return _general().value(self, expr)
         if isinstance(expr, Binder):

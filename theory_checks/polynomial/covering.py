@@ -44,7 +44,7 @@ class _Cover:
         return node in self.reached
 
     def _reaches(self, node: Expr) -> bool:
-        if node.op == "Piecewise" or isinstance(node, Binder):
+        if node.op in ("Piecewise", "notion") or isinstance(node, Binder):
             twin = self.twins.get(with_parts(node, canonical))
             return twin is not None and twin.op == node.op and all(covers(*pair) for pair in _paired(twin, node))
         if not all(map(self.reaches, operands(node)[node.op == "apply" :])):
@@ -83,6 +83,7 @@ def _paired(old: Expr, new: Expr) -> list[tuple[Expr, Expr]]:
     if isinstance(old, Binder) and isinstance(new, Binder):
         x = fresh(old.variable.name, old.variable.sort, old, new)
         pairs.append((body_at(old, x), body_at(new, x)))
+    pairs += [inner for pair in pairs if pair[1].op == "Family" for inner in _paired(*pair)]
     return [pair for pair in pairs if kind(pair[1]) <= Kind.MATRIX]
 
 

@@ -10,7 +10,7 @@ from ..syntax.definitions import Definitions
 from ..syntax.latex import SYMBOLS, domain_latex, name_latex, to_latex
 from ..syntax.parser import CONSTANTS, KEYWORDS, Parser
 from ..syntax.reading import parse_statement
-from ..syntax.tokens import END
+from ..syntax.tokens import ABSTRACT, END
 from ..terms.build import Rewriter
 from ..terms.tree import Definition, Expr, Kind, Symbol, Use
 
@@ -47,6 +47,8 @@ class Notation:
     def latex(self, text: str) -> str:
         """A definition, or any text of the statement language. Empty if it cannot be read."""
         with self._in_symbols():
+            if ABSTRACT in text:
+                return ""
             if definition := self._defined.get(text):
                 return f"{to_latex(Use(definition, definition.parameters))} = {to_latex(self._plain(definition.body))}"
             known = {*CONSTANTS, *KEYWORDS, *(name for name, each in self._definitions.items() if not each.parameters)}
@@ -58,6 +60,16 @@ class Notation:
                 return to_latex(self._plain(tree))
         return ""
 
+    def notions(self, row: Row) -> list[tuple[str, str]]:
+        """Each that the claim speaks of: as LaTeX, and what it means."""
+        found = []
+        for text in (text for text in row["definitions"] if ABSTRACT in text and text in self._defined):
+            notion = self._defined[text]
+            with self._in_symbols():
+                latex = to_latex(Use(notion, notion.parameters))
+            found.append((latex, text.partition(ABSTRACT)[2].partition(": ")[2]))
+        return found
+
     def needed(self, texts: Sequence[str], *rows: Row) -> list[str]:
         """Of these definitions, those that the typeset claims still name."""
         shown = [latex for row in rows for latex in (*self.statement(row), *map(self.latex, row["relations"]))]
@@ -66,6 +78,7 @@ class Notation:
         return [
             text
             for text in texts
+            if ABSTRACT not in text
             if text not in names
             or not self._is_code(names[text])
             or any(name_latex(names[text]) in each for each in shown)
@@ -83,7 +96,7 @@ class Notation:
 
     def _is_code(self, name: str) -> bool:
         has_no_symbol = not self._symbols[name] if name in self._symbols else r"\_" in name_latex(name)
-        return name in self._definitions and has_no_symbol
+        return name in self._definitions and has_no_symbol and not self._definitions[name].notion
 
     def _plain(self, tree: Expr) -> Expr:
         if tree not in self._written_out:

@@ -6,6 +6,7 @@ from textwrap import indent
 
 from ..suite.results import Row, stands
 from ..suite.wording import printable
+from ..syntax.tokens import ABSTRACT
 
 MEANINGS = {
     "proved": "holds on the whole stated domain",
@@ -14,7 +15,7 @@ MEANINGS = {
     "partial": "is checked only in the step, special case or finite core that its scope names",
     "refuted": "fails at an exact witness, or for the reason given",
     "unknown": "could not be settled",
-    "cited": "is taken from elsewhere, and is not checked here",
+    "cited": "is taken on trust, from elsewhere or from the paper itself, and is not proved here",
     "error": "could not be read or run",
 }
 SUPPORT = {
@@ -30,8 +31,8 @@ def describe(row: Row, *, explain: bool = False) -> str:
     """The verdict on one line, then the statement and the evidence under it."""
     statement = [line if len(line) < _LONGEST_ECHO else line[:_LONGEST_ECHO] + " ..." for line in stated(row)]
     lines = [*statement, *evidence(row), *advice(row)]
+    lines += [f"where {text}" for text in row.get("definitions", ()) if explain or ABSTRACT in text]
     if explain:
-        lines += [f"where {definition}" for definition in row.get("definitions", ())]
         lines += [f"method: {row['method']}"] if row["method"] else []
         lines += [f"  {step}" for step in row["steps"]]
         lines += [f"{label}: {text}" for label, text in basis(row).items()]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ..terms.arithmetic import multiply
 from ..terms.kinds import is_real, kind
-from ..terms.logic import ORDERS, RELATIONS, all_of, any_of, at_most, less, unequal
+from ..terms.logic import ORDERS, RELATIONS, all_of, any_of, at_most, for_all, less, unequal
 from ..terms.signatures import GENERAL_CALLS, KIND_CLAIMS, LINEAR_ALGEBRA, RANGED
 from ..terms.sorts import shape
 from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
@@ -56,6 +56,10 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
 
         kinds, condition = requirements_of(node)
         return kinds, tidy(condition)
+    if op == "notion":
+        families = [arg for arg in args if isinstance(arg, Binder) and arg.op == "Family"]
+        whole = (for_all(f.variable, f.args[0], defined(f.body)) for f in families if not is_total(f.body))
+        return [(value, Kind.COMPLEX) for value in _evaluated_operands(node)], all_of(*whole)
     if op == "unit":
         return requirements(Call("index", (Call("zeros", args[1:]), args[0])))
     if op in ORDERS:
@@ -101,6 +105,8 @@ def _evaluated_operands(node: Expr) -> tuple[Expr, ...]:
         found = node.args[:1]
     elif op in ("Piecewise", "apply"):
         found = node.args[1:2] if op == "Piecewise" else node.args[1:]
+    elif op == "notion":
+        found = tuple(arg for arg in node.args[1:] if arg.op != "Family")
     elif op in KIND_CLAIMS or op in ("Implies", "zeros", "eye") or (op in RELATIONS and is_against_infinity(node)):
         found = ()
     else:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..verdict import Evidence, Verdict
 from .cases import as_typed
 from .collect import Fault, Suite, location
-from .declarations import CORRECTED, Cited, Erratum, Experiment, Implication, Misprint, Parts, Property
+from .declarations import CORRECTED, Assumed, Cited, Erratum, Experiment, Implication, Misprint, Parts, Property
 from .fingerprint import Fingerprints, old_digest
 from .layout import lock_path, module_files
 from .lock import Lock, regressions, vanished
@@ -101,14 +101,16 @@ class Assessor:
         return (bool(row["erratum"]) and row["kind"] != "misprint") or any(map(self._expects_refutation, parts))
 
 
-def taken_from(source: str) -> Evidence:
-    return Evidence(Verdict.CITED, reason=f"taken from {source}")
+def on_trust(body: Cited) -> Evidence:
+    is_own = isinstance(body, Assumed)
+    reason = "stated in the paper, and not proved here" if is_own else f"taken from {body.source}"
+    return Evidence(Verdict.CITED, reason=reason)
 
 
 def _derive(claim: Claim, needed: list[Row]) -> Row:
     match claim.body, needed:
-        case Cited(source), _:
-            return as_row(taken_from(source))
+        case Cited() as body, _:
+            return as_row(on_trust(body))
         case Parts(), [_, *_]:
             return _weakest(claim, needed)
         case Implication(), [consequence]:

@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..guidance import claims_named
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
-from .assessment import taken_from
+from .assessment import on_trust
 from .cache import Cache
 from .cases import as_read, import_every_method, in_canonical_form, parsed, reported
 from .collect import Suite
@@ -115,7 +115,7 @@ def _formula(asked: _Question, extras: Extras, cache: Cache | None) -> Iterator[
     claim, formula, statement = asked.claim, asked.formula, asked.statement
     yield (stated := as_read(statement))
     if isinstance(claim.body, Cited):  # A false citation would prove anything.
-        yield as_row(cited := replace(taken_from(claim.body.source), assumptions=statement.assumptions))
+        yield as_row(cited := replace(on_trust(claim.body), assumptions=statement.assumptions))
         yield as_row(counterexample(statement) or cited)
         return
     question = stated, formula.hints, repr(formula.proof), asked.digests

@@ -57,6 +57,11 @@ class Cited:
 
 
 @dataclass(frozen=True)
+class Assumed(Cited):
+    """The paper's own, and not proved here."""
+
+
+@dataclass(frozen=True)
 class Implication:
     """False because the claim ``consequence``, which follows from it, is."""
 

@@ -9,9 +9,11 @@ from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from ..guidance import Steps, as_guidance, claims_named
+from ..syntax.tokens import ABSTRACT
 from .declarations import (
     CORRECTED,
     RANKS,
+    Assumed,
     Body,
     Cited,
     Details,
@@ -138,6 +140,12 @@ class Paper:
         for definition in definitions:
             self.definitions.define(definition)
 
+    def notion(self, signature: str, meaning: str) -> None:
+        """Name what has no formula, as in ``notion("size(f: function)", "the norm of f")``."""
+        if not meaning.strip():
+            raise ValueError(f"notion {signature!r} has no meaning. Say in words what it stands for.")
+        self.definitions.define(" ".join(f"{signature}{ABSTRACT}{self.name}: {meaning}".split()))
+
     def claim(
         self,
         name: str,
@@ -209,6 +217,21 @@ class Paper:
         if statement is None and (formula.over or formula.given or formula.exists or not text):
             raise TypeError(f"claim {name!r} has no formal statement. Give it as statement=..., or give words alone.")
         return self.declare(name, Cited(source, None if statement is None else formula), text, details)
+
+    def assumed(
+        self,
+        name: str,
+        text: str = "",
+        *,
+        statement: Any,
+        over: Texts = (),
+        given: Any = (),
+        exists: Texts = (),
+        **details: Unpack[Details],
+    ) -> Claim:
+        """State a result of the paper's own whose proof is not checked. Proofs may use it, and then say so."""
+        formula = Formula(statement, as_tuple(over), as_tuple(given), as_tuple(exists))
+        return self.declare(name, Assumed(self.name, formula), text, details)
 
     def implies(self, name: str, text: str, *, consequence: str, **details: Unpack[Details]) -> Claim:
         """Record an erratum that is refuted through ``consequence``, a refuted claim that follows from it."""

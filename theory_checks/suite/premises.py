@@ -50,11 +50,15 @@ def is_sound(row: Row) -> bool:
     return row["verdict"] not in (Verdict.REFUTED, Verdict.ERROR)
 
 
+def _label(row: Row) -> str:
+    return (row["kind"] == "assumed" and row["where"]) or row["title"] or row["id"]
+
+
 def resting_on(row: Row, premises: Sequence[Row], needed: Sequence[Row]) -> Row:
     """With all that its own ``premises``, and the results that it is derived from, rest on in turn."""
     if not stands(row):
         return row | {"premises": {}, "unproved": {}}
-    unproved = {p["id"]: p["title"] or p["id"] for p in premises if within_scope(p)["verdict"] != Verdict.PROVED}
+    unproved = {p["id"]: _label(p) for p in premises if within_scope(p)["verdict"] != Verdict.PROVED}
     found: Row = {"premises": {each["id"]: row["premises"][each["id"]] for each in premises}, "unproved": unproved}
     for key, own in found.items():
         found[key] = own | {name: value for other in (*premises, *needed) for name, value in other[key].items()}

@@ -58,7 +58,7 @@ def with_assumptions(statement: Statement) -> Statement:
 
 
 def _is_arbitrary(node: Binder) -> bool:
-    return any(part.op == "apply" and node.variable in part.free for part in walk(node.body))
+    return any(part.op in ("apply", "notion") and node.variable in part.free for part in walk(node.body))
 
 
 def _ranges(node: Binder) -> list[Expr]:

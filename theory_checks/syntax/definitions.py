@@ -6,7 +6,9 @@ from ..errors import InputError
 from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..terms.tree import Definition, Expr, Use, walk
+from .notions import parse_notion
 from .parser import CALLABLE, CONSTANTS, parse_definition
+from .tokens import ABSTRACT
 
 
 class Definitions(Mapping[str, Definition]):
@@ -15,7 +17,10 @@ class Definitions(Mapping[str, Definition]):
 
     def define(self, text: str) -> Definition:
         """Add ``name(parameters) = body`` or ``name = body``. The body may use earlier definitions."""
-        definition = parse_definition(text, self._by_name)
+        if ABSTRACT in text:
+            definition = parse_notion(text.partition(ABSTRACT)[0], text)
+        else:
+            definition = parse_definition(text, self._by_name)
         name = definition.name
         if name in CALLABLE or name in CONSTANTS:
             raise InputError(f"{name} is built in", "Choose another name.", text, text.find(name))
@@ -35,6 +40,8 @@ class Definitions(Mapping[str, Definition]):
 
 
 def definition_text(definition: Definition) -> str:
+    if definition.notion:
+        return definition.notion.origin
     return f"{to_text(Use(definition, definition.parameters))} = {to_text(definition.body)}"
 
 

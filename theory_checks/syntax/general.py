@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from ..terms.general import ARGUMENT, OUTCOME, almost_surely, named_function, surely
 from ..terms.kinds import is_truth
-from ..terms.sets import carrier
-from ..terms.sorts import shape
+from ..terms.sets import OUTCOMES, carrier
+from ..terms.sorts import IllSorted, shape
 from ..terms.text import OR
-from ..terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Number, Sort, Symbol, fresh
+from ..terms.tree import ONE, TRUE, Binder, Call, Definition, Expr, Kind, Number, Sort, Symbol, fresh
 from ..theory.operators import ON_FUNCTIONS, OPERATORS
 from .domains import read_members, read_set
 from .operators import Binding, argument_starts, read_range
@@ -31,6 +31,7 @@ _USAGE = {
     **{op: f"{op}(X, Y), or {op}(X) for a family" for op in ("Independent", "IID")},
     **{op: f"{op}({', '.join(['f', *entry.operands.split()])})" for op, entry in ON_FUNCTIONS.items()},
 }
+_SHAPES = ("a number", "a vector", "a matrix")
 NAMES = frozenset([*_USAGE, *OPERATORS])
 """An author's own definition of one of these hides it."""
 
@@ -67,6 +68,39 @@ def read_application(parser: Parser, head: Symbol, spare: int = 0) -> Expr:
     if len(args) != wanted:
         raise parser.error(f"{head.name} takes {wanted + spare} arguments, not {len(args)}", "See its domain.", start)
     return Call("apply", (head, *args)) if spare else _applied(parser, head, *args)
+
+
+def read_arguments(parser: Parser, notion: Definition) -> tuple[Expr, ...]:
+    """Those of a notion. A function or a random variable becomes the ``Family`` of its values."""
+    parameters = iter(notion.parameters)
+
+    def argument() -> Expr:
+        start, parameter = parser.at, next(parameters, None)
+        if parameter and parameter.kind is Kind.FUNCTION:
+            if parser.tokens[start : start + 2] == ["Family", "("]:
+                return _family(parser)
+            usage = "Give its name, or write Family(f(x) - g(x), x in reals)."
+            variable, body, domain = _function(parser, usage)
+            if parser.tokens[parser.at] not in (",", ")"):
+                raise parser.error(f"{notion.name} takes a whole function for {parameter.name}", usage, start)
+            return Binder("Family", variable, body, (domain,))
+        value = parser.value()
+        if parameter and parameter.kind is Kind.OUTCOME:
+            if parser.reads_a_definition:  # Its parameters are values, so each would be held fixed.
+                raise parser.error(f"{notion.name} takes a random variable", "Write it in the statement.", start)
+            return Binder("Family", OUTCOME, value, (OUTCOMES,))
+        if parameter and parser.checks_sorts:
+            wanted = parameter.kind - Kind.COMPLEX
+            try:
+                found = len(shape(value))
+            except IllSorted as error:
+                raise parser.error(error.cause, error.remedy, start) from None
+            if found != wanted:
+                cause = f"{notion.name} takes {_SHAPES[wanted]} for {parameter.name}, not {_SHAPES[found]}"
+                raise parser.error(cause, "See its declaration.", start)
+        return value
+
+    return parser.sequence(argument, ")")
 
 
 def _applied(parser: Parser, head: Symbol, *args: Expr) -> Expr:
@@ -257,6 +291,18 @@ def _collection(parser: Parser, usage: str) -> tuple[Expr, ...]:
     return tuple(items)
 
 
+def _family(parser: Parser) -> Expr:
+    start, usage = parser.at, "Write Family(X[i], i in 1..n)."
+    parser.at += 2
+    first = _to_second_argument(parser, usage)
+    (variable, *others), domain = read_members(parser)
+    if others:
+        raise parser.error("A family has one index", usage, start)
+    body = _body(parser, first, [variable], usage)
+    parser.expect(")", usage)
+    return Binder("Family", variable, body, (domain,))
+
+
 def _random_item(parser: Parser, usage: str) -> Expr:
     """A random variable, a family by its name, or ``Family(X[i], i in 1..n)``."""
     start, following = parser.at, parser.tokens[parser.at + 1 : parser.at + 2]
@@ -265,14 +311,7 @@ def _random_item(parser: Parser, usage: str) -> Expr:
         variable, body, domain = _function(parser, usage)
         return Binder("Family", variable, body, (domain,))
     if parser.tokens[start] == "Family" and following == ["("]:
-        parser.at, usage = start + 2, "Write Family(X[i], i in 1..n)."
-        first = _to_second_argument(parser, usage)
-        (variable, *others), domain = read_members(parser)
-        if others:
-            raise parser.error("A family has one index", usage, start)
-        body = _body(parser, first, [variable], usage)
-        parser.expect(")", usage)
-        return Binder("Family", variable, body, (domain,))
+        return _family(parser)
     if is_truth(item := parser.expression()):
         remedy = "For an event A, write Indicator(A); or, to condition on it, Expect(X*Indicator(A))/Prob(A)."
         raise parser.error("This is an event, where a random variable is needed", remedy, start)

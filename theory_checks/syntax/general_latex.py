@@ -75,6 +75,10 @@ def _binder(node: Binder) -> str:
             return rf"{_items(body)} \text{{ are {'i.i.d.' if op == 'IID' else 'independent'}}}"
         case _ if op == "AlmostSurely" or (op == "ForAll" and is_outcome(node.variable)):
             return rf"\left({to_latex(body)}\right) \text{{ a.s.}}"
+        case "Family" if is_outcome(node.variable):
+            return to_latex(body)
+        case "Family" if node.variable.kind is not Kind.INTEGER:
+            return _function(node)
         case "Matrix":
             return rf"\left({to_latex(body)}\right)_{{{name}={to_latex(args[0])}}}^{{{to_latex(args[1])}}}"
         case "Iterate" if isinstance(body, Binder):
@@ -92,6 +96,10 @@ def _binder(node: Binder) -> str:
         case "proj":
             target = set_latex(args[0]) if body is TRUE else rf"\left\{{{member} : {to_latex(body)}\right\}}"
             return rf"\Pi_{{{target}}}\left({to_latex(args[1])}\right)"
-    named = named_function(node)
-    function = to_latex(named) if named else rf"\left({member} \mapsto {to_latex(body)}\right)"
-    return _filled(ON_FUNCTIONS[op].latex, args[1:], function)
+    return _filled(ON_FUNCTIONS[op].latex, args[1:], _function(node))
+
+
+def _function(node: Binder) -> str:
+    if named := named_function(node):
+        return to_latex(named)
+    return rf"\left({name_latex(node.variable.name)} \in {set_latex(node.args[0])} \mapsto {to_latex(node.body)}\right)"

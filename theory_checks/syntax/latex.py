@@ -175,6 +175,8 @@ def _bare(expr: Expr) -> str:
             return name_latex(name)
         case Use(definition, args):
             return _use(definition.name, args)
+        case Call("notion", (Symbol(name), *operands)):
+            return _use(name, tuple(operands))
         case _ if expr.op in _GENERAL:
             from .general_latex import general_latex
 

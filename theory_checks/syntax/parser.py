@@ -266,8 +266,10 @@ class Parser:
     def _called(self, written: str) -> Expr:
         start, name = self.at - 1, SPELLINGS.get(written, written)
         self.at += 1
-        if written in self.definitions:
-            return self._use(self.definitions[written], self.sequence(self.value, ")"), start)
+        if (definition := self.definitions.get(written)) and definition.notion:
+            return self._use(definition, _general().read_arguments(self, definition), start)
+        if definition:
+            return self._use(definition, self.sequence(self.value, ")"), start)
         if name in USAGE and (name not in ("Expect", "Prob") or has_a_law(self)):
             return read_operator(self, name)
         if name == "Piecewise":

@@ -10,7 +10,7 @@ from ..terms.logic import RELATIONS
 from ..terms.sorts import IllSorted, check_formula, check_set
 from ..terms.statement import Statement
 from ..terms.text import abridged
-from ..terms.tree import INFINITY, MINUS_INFINITY, Definition, Expr, Kind, Number, Symbol
+from ..terms.tree import INFINITY, MINUS_INFINITY, Definition, Expr, Kind, Number, Symbol, notions_in
 from ..terms.variables import Variable
 from .domains import read_variables
 from .limits import MAX_NESTING, MAX_NODES, MAX_VARIABLES
@@ -110,7 +110,10 @@ def parse_formula(
         for domain in plain.domains:
             scope |= _scope(variable.symbol for variable in read_variables(SettlingParser(domain, scope, definitions)))
         text = plain.formula
-    return _formula(text, scope, definitions, printed)
+    formula = _formula(text, scope, definitions, printed)
+    if not printed and (notions := notions_in(formula)):
+        raise InputError(f"{notions[0]} is left abstract, so it has no value", "State this as a claim.", text)
+    return formula
 
 
 def parse_value(
@@ -167,10 +170,22 @@ def _validated(statement: Statement) -> Statement:
 
         _check_sorts(statement)
         statement = with_assumptions(statement)
+        if statement.notions:
+            statement = _with_notions(statement)
     for variable in statement.constants + statement.variables:
         if _is_empty(variable):
             raise empty_domain(variable)
     return statement
+
+
+def _with_notions(statement: Statement) -> Statement:
+    """No point can be shown to meet a condition on a notion, and the result must say so."""
+    for variable in statement.constants + statement.variables:
+        if notions_in(variable.domain):
+            raise InputError("A domain cannot depend on a notion", "State the bound as a given.", str(variable))
+    names = ", ".join(notion.name for notion in notions_in(*statement.conditions))
+    unchecked = [f"its conditions on {names} can be met"] * bool(names)
+    return replace(statement, assumptions=(*statement.assumptions, *unchecked))
 
 
 def _check_sorts(statement: Statement) -> None:

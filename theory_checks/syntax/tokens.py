@@ -7,6 +7,8 @@ from ..errors import InputError
 from .limits import MAX_CHARACTERS
 
 END = ""
+ABSTRACT = " is left abstract in "
+"""A notion is declared as ``size(x: vector) is left abstract in PAPER: what it means``."""
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺"
 _TOKEN = re.compile(
     r"(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"

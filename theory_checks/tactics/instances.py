@@ -89,11 +89,11 @@ def opaque_terms(tree: Expr) -> tuple[Expr, ...]:
     if isinstance(tree, Binder) and kind(tree) is Kind.TRUTH:
         return ()
     inside = [term for child in tree.children for term in opaque_terms(child) if term.free <= tree.free]
-    return tuple(dict.fromkeys([tree] * _is_opaque(tree) + inside))
+    return tuple(dict.fromkeys([tree] * (_is_opaque(tree) and tree.op != "Family") + inside))
 
 
 def _is_opaque(node: Expr) -> bool:
-    return node.op == "apply" or node.op in LINEAR_ALGEBRA or isinstance(node, Binder)
+    return node.op in ("apply", "notion") or node.op in LINEAR_ALGEBRA or isinstance(node, Binder)
 
 
 @lru_cache(maxsize=1 << 13)

@@ -141,6 +141,16 @@ def _of_a_binder(node: Binder) -> Shape:
     return ()
 
 
+def check_argument(notion: Expr, argument: Expr) -> None:
+    """A value, or the family of the values of a function or of a random variable."""
+    if isinstance(argument, Binder) and argument.op == "Family":
+        check_scope(argument)
+        _ranges_over_its_set(argument)
+        require_sorts(argument, len(argument.args) == 1 and argument.variable.kind is not Kind.FUNCTION)
+        argument = argument.body
+    shared_shape(notion, [argument])
+
+
 def _check_collection(node: Expr, collection: Expr) -> None:
     """A family, or a list of random variables and families."""
     require_sorts(node, collection.op == "Family" or (collection.op == "list" and isinstance(collection, Call)))

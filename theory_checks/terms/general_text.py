@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .general import named_function, rows, table_rows
+from .general import is_outcome, named_function, rows, table_rows
 from .logic import branches
 from .text import to_text
 from .tree import ONE, TRUE, ZERO, Binder, Call, Expr
@@ -55,6 +55,8 @@ def _binder(node: Binder) -> str:
             )
         case "proj":
             return f"proj({to_text(args[1])}, {name} in {to_text(args[0])}, {to_text(body)})"
+        case "Family" if is_outcome(node.variable):
+            return to_text(body)
         case _ if not args:
             return f"{op}({_items(body)})"
     function = named_function(node)

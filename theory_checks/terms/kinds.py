@@ -8,7 +8,7 @@ from .tree import Binder, Call, Expr, Kind, Number, Symbol, Use, as_integer
 
 
 def is_truth(expr: Expr) -> bool:
-    if expr.op == "apply":
+    if expr.op in ("apply", "notion"):
         return kind(expr) is Kind.TRUTH
     return expr.op in TRUTH_OPS or (isinstance(expr, Use) and is_truth(expr.definition.body))
 
@@ -27,7 +27,7 @@ def kind(expr: Expr) -> Kind:
             from .general_sorts import kind_of
 
             return kind_of(expr)
-        case Call("apply", (Symbol() as head, *_)):
+        case Call("apply" | "notion", (Symbol() as head, *_)):
             return head.sort.kind
         case Binder("Lambda"):
             return Kind.FUNCTION

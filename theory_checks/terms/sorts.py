@@ -78,6 +78,11 @@ def shape(expr: Expr) -> Shape:
             return shared_shape(expr, parts[::2])
         case Call("apply", (Symbol() as head, *args)):
             return _application(expr, head, args)
+        case Call("notion", (Symbol(_, Kind.FUNCTION) as head, *args)) if not sort_of(head).shape:
+            from .general_sorts import check_argument
+
+            for arg in args:
+                check_argument(expr, arg)
         case Call("zeros", (_,) | (_, _) as sizes):
             _check_sort(expr, Sort(kind(expr), sizes))
             return sizes

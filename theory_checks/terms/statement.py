@@ -8,7 +8,7 @@ from .build import substitute
 from .logic import all_of, exists, for_all, implies
 from .signatures import GENERAL_FORMS
 from .text import to_text
-from .tree import Expr, Symbol, walk
+from .tree import Expr, Symbol, notions_in, walk
 from .variables import Variable
 
 
@@ -55,7 +55,7 @@ class Statement:
 
     @cached_property
     def closure(self) -> Expr:
-        """The whole statement as one formula, with no free symbol."""
+        """The whole statement as one formula, in which only its notions are free: so no use of it can choose them."""
         whole = implies(all_of(*self.conditions), self.formula) if self.conditions else self.formula
         for variable in reversed(self.variables):
             whole = for_all(variable.symbol, variable.domain, whole)
@@ -67,6 +67,10 @@ class Statement:
     def trees(self) -> list[Expr]:
         ends = [end for v in self.constants + self.variables for end in (v.low, v.high, v.space) if end]
         return [self.formula, *self.conditions, *ends]
+
+    @cached_property
+    def notions(self) -> list[Symbol]:
+        return notions_in(*self.trees)
 
     @cached_property
     def is_scalar(self) -> bool:

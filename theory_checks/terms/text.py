@@ -69,6 +69,8 @@ def _bare(expr: Expr) -> str:
             return f"{to_text(args[0], ATOM)}[{_listed(args[1:])}]"
         case "apply":
             return _application(expr)
+        case "notion":
+            return to_text(args[0]) + f"({_listed(args[1:])})" * bool(args[1:])
         case "zeros":
             return "0"
         case "->" if args[0].op == "outcomes":

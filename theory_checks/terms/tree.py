@@ -78,7 +78,7 @@ GENERAL_BINDERS = GENERAL_CONDITIONS.union(
 )
 """docs/kernel.md gives their trees. The modules that know them load only when they occur."""
 _BEYOND_SCALARS = GENERAL_BINDERS.union(
-    ["Expect", "Joint", "Sup", "Inf", "apply", "ForAll", "Exists", "Table", "matrix"],
+    ["Expect", "Joint", "Sup", "Inf", "apply", "ForAll", "Exists", "Table", "matrix", "notion"],
     ["dot", "norm", "index", "vector", "Vector", "unit", "zeros", "eye"],
 )
 _CLOSED: frozenset[Symbol] = frozenset()
@@ -235,7 +235,7 @@ class Call(Expr):
     ``+ *`` (two or more arguments), ``-`` (one), ``/ **`` (two), ``< <= == !=`` (two), ``and or`` (two or more),
     ``Piecewise`` (value, condition, value, condition, ...), ``list``, ``index`` (vector, position),
     ``vector`` (entries), ``unit`` (position, dimension), ``apply`` (function symbol, arguments),
-    and the forms of ``signatures``.
+    ``notion`` (its symbol, then values and families), and the forms of ``signatures``.
     Printed trees also have ``> >= not``, and ``chain`` over the relations of ``a < b < c``.
     """
 
@@ -296,6 +296,12 @@ class Definition:
     parameters: tuple[Symbol, ...]
     body: Expr
 
+    @property
+    def notion(self) -> Symbol | None:
+        """Its symbol, if it is left abstract. The origin of that is the declaration."""
+        head = self.body.args[0] if self.body.op == "notion" else None
+        return head if isinstance(head, Symbol) else None
+
 
 class Use(Expr):
     """A use of a definition, in printed trees only."""
@@ -348,6 +354,11 @@ def walk(*roots: Expr) -> Iterator[Expr]:
             seen.add(node)
             pending.append((node, True))
             pending.extend([(child, False) for child in reversed(node.children)])
+
+
+def notions_in(*settled: Expr) -> list[Symbol]:
+    heads = (node.args[0] for node in walk(*(tree for tree in settled if not tree.is_plain)) if node.op == "notion")
+    return [head for head in dict.fromkeys(heads) if isinstance(head, Symbol)]
 
 
 def fresh(stem: str | Symbol, sort: Sort | Kind, *around: Expr, style: str = "{}") -> Symbol:

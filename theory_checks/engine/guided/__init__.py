@@ -13,7 +13,7 @@ from ...tactics.known_results import may_bear_on
 from ...terms.statement import Statement
 from ...terms.tree import TRUE, Definition, Expr, Symbol
 from ...verdict import Evidence, Verdict
-from .. import counterexample, scalar
+from .. import counterexample, is_inhabited, scalar
 from ..proofs import proved
 from .following import Follower
 from .scope import Gap, Premise, Scope
@@ -65,7 +65,7 @@ def _verdict(statement: Statement, theorem: Theorem, premises: Mapping[str, Stat
     fixed = statement.at(values) if values else statement
     domain = Statement(TRUE, fixed.variables, fixed.conditions) if fixed.constants else fixed
     is_open = any(constant.symbol in tree.free for constant in fixed.constants for tree in domain.trees)
-    if is_open or not scalar.has_a_member(domain):
+    if is_open or not is_inhabited(domain):
         return Evidence(Verdict.UNKNOWN, reason="its proof holds, but no point of the domain was found")
     used = {name: each for name, each in premises.items() if each.closure in theorem.hypotheses}
     return replace(proved(statement, theorem, used), values={x.name: written(value) for x, value in values.items()})

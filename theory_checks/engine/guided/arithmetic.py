@@ -27,7 +27,7 @@ def rounds_in_numbers(context: Context, goal: Expr) -> Iterator[Theorem | None]:
     facts = [fact for fact in known if _terms(fact) and is_usable(fact)]
     if not is_usable(goal) or not (terms := [term for formula in (goal, *facts) for term in _terms(formula)]):
         return
-    signs = (at_most(0, term) for term in dict.fromkeys(terms) if term.op != "apply" and term.op != "dot")
+    signs = (at_most(0, term) for term in dict.fromkeys(terms) if term.op not in ("apply", "notion", "dot"))
     facts += filter(context.holds, signs)
     symbols: dict[Expr, Symbol] = {}
     for term in dict.fromkeys(map(standardised, terms)):
