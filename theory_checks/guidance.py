@@ -14,6 +14,7 @@ class Have:
     over: tuple[str, ...] = ()
     given: tuple[str, ...] = ()
     proof: "Guidance" = ()
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,9 @@ Steps = str | Hint | Iterable[str | Hint]
 _HIGHEST_ORDER, _MOST_STEPS = 10, 100
 
 
-def have(statement: str, over: Texts = (), given: Texts = (), *, proof: Steps = ()) -> Have:
-    """An intermediate claim, which may have its own variables, conditions and proof."""
-    return Have(_text(statement, "have"), _texts(over), _texts(given), as_guidance(proof))
+def have(statement: str, over: Texts = (), given: Texts = (), *, proof: Steps = (), name: str = "") -> Have:
+    """An intermediate claim, which may have its own variables, conditions and proof, and a name to ``use`` it by."""
+    return Have(_text(statement, "have"), _texts(over), _texts(given), as_guidance(proof), _text(name, "have"))
 
 
 def use(claim: Any, /, **values: object) -> Use:
@@ -95,13 +96,15 @@ def as_guidance(steps: Steps) -> Guidance:
     return tuple(Have(item) if isinstance(item, str) else item for item in items)
 
 
-def claims_named(guidance: Guidance) -> Iterator[str]:
+def claims_named(guidance: Guidance, own: frozenset[str] = frozenset()) -> Iterator[str]:
+    """The name of an earlier step hides a claim."""
     for step in guidance:
         match step:
-            case Use(claim):
+            case Use(claim) if claim not in own:
                 yield claim
             case Have(proof=inner) | Induction(base=inner):
-                yield from claims_named(inner)
+                yield from claims_named(inner, own)
+        own |= {step.name} if isinstance(step, Have) and step.name else set()
 
 
 def _text(value: object, call: str) -> str:

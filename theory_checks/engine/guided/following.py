@@ -20,7 +20,7 @@ from ...terms.sorts import IllSorted, sort_of
 from ...terms.text import abridged
 from ...terms.tree import INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Symbol, fresh
 from ...terms.variables import Variable
-from .scope import Gap, Premise, Scope
+from .scope import Gap, Premise, Scope, own_step, parts_of
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class Follower:
                     case Induction():
                         return self._induction(scope, goal, step, rest, place)
             place = place.next()
-        if goal.op in ("ForAll", "Implies"):
+        if goal.op in ("ForAll", "Implies") and not scope.restated(goal):
             return self._opened(scope, goal, (), place)
         return scope.shown(goal, place.goal + f", after step {place.outer}{place.number - 1}," * (place.number > 1))
 
@@ -109,22 +109,24 @@ class Follower:
         text, domains, given = names.in_plain(f"{chain[-1]} {text}" if continues else text, step.given)
         names, chain = names.with_domains(domains), chain_of(text)
         links = {text: names.formula(text, given, outer)}
-        if len(chain) > 3 and not step.proof:
+        if len(chain) > 3 and not step.proof and not step.name:
             texts = (" ".join(chain[start : start + 3]) for start in range(0, len(chain) - 2, 2))
             links = {link: names.formula(link, given, outer) for link in texts}
         for link, formula in links.items():
-            if step.proof or formula.op in ("ForAll", "Implies"):
+            if step.proof or (formula.op in ("ForAll", "Implies") and not scope.restated(formula)):
                 theorem = self.proof(scope, formula, step.proof, place.inside())
             else:
                 theorem = scope.shown(formula, str(place), link)
+            scope = scope.calling(step.name, theorem) if step.name else scope
             scope = scope.knowing(Theorem(Step(rules.remark, "the above", formula), [theorem]), continues)
             continues = True
         return scope, chain
 
     def _use(self, scope: Scope, step: Use, place: _Place) -> Scope:
-        name = self.references.get(step.claim, step.claim)
+        own = own_step(step.claim)
+        name = own if own in scope.premises else self.references.get(step.claim, step.claim)
         if name not in scope.premises:
-            raise Gap(f"{place} uses {name}, which {self.barred[name]}")
+            raise Gap(f"{place} uses {name}, which {self.barred.get(name, 'does not hold within the induction.')}")
         premise = scope.premises[name]
         theorem, pending = premise.theorem, _values_for(scope, premise, step.values)
         while (formula := theorem.conclusion).op == "Implies" or pending:
@@ -192,7 +194,7 @@ class Follower:
         for _ in conditions:
             supposed.append(last)
             there, last = there.supposing(last.args[0]), last.args[1]
-        earlier = _parts(Theorem(Step(rules.assumption, whole.body)))
+        earlier = parts_of(Theorem(Step(rules.assumption, whole.body)))
         there = _with_earlier_cases(there.supposing(whole.body), earlier, len(conditions))
         at = replace(place.next(), goal=f"the induction step of {place}")
         theorem = self.proof(there, last, rest, at)
@@ -277,15 +279,8 @@ def _with_earlier_cases(scope: Scope, earlier: list[Theorem], conditions: int) -
     return replace(scope, standing=(*scope.standing, *found))
 
 
-def _parts(theorem: Theorem) -> list[Theorem]:
-    whole = theorem.conclusion
-    if whole.op != "and":
-        return [theorem]
-    return [Theorem(Step(rules.conjunct, whole, part), [theorem]) for part in whole.args]
-
-
 def _joined(formula: Expr, theorems: list[Theorem]) -> Theorem:
     """A formula whose parts are among those of the theorems."""
-    known = {part.conclusion: part for theorem in theorems for part in _parts(theorem)}
+    known = {part.conclusion: part for theorem in theorems for part in parts_of(theorem)}
     parts = [known[part] for part in conjuncts(formula)]
     return Theorem(Step(rules.conjunction, formula), parts) if formula.op == "and" else parts[0]

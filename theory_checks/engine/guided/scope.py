@@ -10,10 +10,12 @@ from ...budget import Budget, Exhausted
 from ...errors import InputError
 from ...kernel import rules
 from ...kernel.theorem import Rule, Step, Theorem
+from ...polynomial.normal import standardised
 from ...syntax.steps import Vocabulary
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
-from ...tactics.known_results import Results, start_with, with_instances_for
+from ...tactics.known_results import Results, prefix, start_with, with_instances_for
+from ...terms.logic import conjuncts
 from ...terms.statement import Statement
 from ...terms.text import abridged
 from ...terms.tree import TRUE, Binder, Expr
@@ -23,6 +25,7 @@ from .. import counterexample
 from ..proofs import Prover
 from ..routine import is_formality
 from .arithmetic import rounds_in_numbers
+from .totals import has_totals, rounds_of_totals
 
 _FIRST_WORK, _SECOND_WORK, _WORK, _FIRST_BOX_WORK, _BOX_WORK = 15_000, 80_000, 500_000, 20_000, 600_000
 _LONGEST_SHOWN = 300
@@ -54,6 +57,18 @@ class Premise(NamedTuple):
         return cls(theorem, f"the claim {name}", frozenset(x.name for x in statement.symbols))
 
 
+def parts_of(theorem: Theorem) -> list[Theorem]:
+    whole = theorem.conclusion
+    if whole.op != "and":
+        return [theorem]
+    return [Theorem(Step(rules.conjunct, whole, part), [theorem]) for part in whole.args]
+
+
+def own_step(name: str) -> str:
+    """The key of a named step among the premises. No id has a space."""
+    return f"the step {name}"
+
+
 @dataclass(frozen=True)
 class Scope:
     names: Vocabulary
@@ -72,6 +87,22 @@ class Scope:
     def knowing(self, fact: Theorem, continues: bool = False) -> "Scope":
         return replace(self, facts=(*self.facts, fact), latest=self.latest * continues + 1)
 
+    def calling(self, name: str, step: Theorem) -> "Scope":
+        declared = frozenset(x.name for x in prefix(step.conclusion)[0])
+        return replace(self, premises={**self.premises, own_step(name): Premise(step, own_step(name), declared)})
+
+    def restated(self, goal: Expr) -> Theorem | None:
+        """The goal, if it only repeats hypotheses and earlier steps, or parts of them."""
+        assumed = (Theorem(Step(rules.assumption, each)) for each in self.hypotheses)
+        known = {standardised(part.conclusion): part for each in (*self.facts, *assumed) for part in parts_of(each)}
+        found = []
+        for part in conjuncts(goal):
+            if not (same := known.get(standardised(part))):
+                return None
+            is_same = same.conclusion is part
+            found.append(same if is_same else Theorem(Step(rules.restatement, same.conclusion, part), [same]))
+        return found[0] if len(found) == 1 else Theorem(Step(rules.conjunction, goal), found)
+
     def by(self, place: str, rule: Rule, *data: Any, given: Sequence[Theorem] = ()) -> Theorem:
         """A step of the kernel. Those of its premises that are not ``given`` are searched for."""
         step, known = Step(rule, *data), {theorem.conclusion for theorem in given}
@@ -80,8 +111,8 @@ class Scope:
 
     def shown(self, goal: Expr, place: str, text: str = "") -> Theorem:
         """Raises ``Gap`` unless the goal follows. Several searches take turns, with growing work."""
-        if goal in self.hypotheses:
-            return Theorem(Step(rules.assumption, goal))
+        if known := self.restated(goal):
+            return known
         text = text or abridged(goal, _LONGEST_SHOWN)
         searches, boxes = self._searches(goal), Prover(Statement(goal, (), self._near(goal)))
         first = partial(self._first, goal, searches)
@@ -132,7 +163,9 @@ class Scope:
         general = {fact: "an earlier step" for fact in self.facts if fact.conclusion.op == "ForAll"}
         general |= {Theorem(Step(rules.assumption, each)): "a hypothesis" for each in assumed}
         particular = tuple(fact for fact in self.facts if fact not in general)
+        last = [fact for fact in self.facts[-1:] if fact in general and has_totals(goal)]
         searches = [
+            *(_Search(self._specific, (), {fact: general[fact]}, partial(rounds_of_totals, fact)) for fact in last),
             _Search(self._specific, particular, general, rounds_in_numbers),
             _Search(self._specific, particular, general),
             _Search(self._specific, self.facts[len(self.facts) - self.latest :], {}),

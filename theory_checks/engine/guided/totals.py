@@ -1,0 +1,54 @@
+"""Sums the step before over its index, or takes its mean. The bodies are compared as they stand."""
+
+from collections.abc import Iterator
+
+from ...kernel.algebra import gap
+from ...kernel.theorem import Theorem
+from ...polynomial.normal import canonical
+from ...semantics.definedness import defined, is_against_infinity
+from ...tactics.context import Context
+from ...tactics.dispatch import rounds
+from ...tactics.known_results import with_instances_for
+from ...terms.arithmetic import add
+from ...terms.build import replace
+from ...terms.logic import ORDERS
+from ...terms.sorts import shape
+from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr
+from .arithmetic import rounds_in_numbers
+
+
+def has_totals(goal: Expr) -> bool:
+    is_of_numbers = goal.op in (*ORDERS, "==") and not is_against_infinity(goal) and not shape(goal.args[0])
+    return is_of_numbers and bool(_totals(goal))
+
+
+def rounds_of_totals(step: Theorem, context: Context, goal: Expr) -> Iterator[Theorem | None]:
+    """For a goal that is linear in means, or in sums over one range. What stands beside them is shared out evenly."""
+    from ...tactics.random_variables.spaces import Space, said_of
+
+    totals = _totals(goal)
+    if len({(node.op, node.args) for node in totals}) > 1 or not any(rounds(context, defined(goal))):
+        return
+    first, context = totals[0], context.at_depth(0)
+    space = Space.of_outcomes(context) if first.op == "Mean" else Space.of_indices(context, first.args, goal)
+
+    def with_only(kept: Expr | None) -> Expr:
+        return replace(gap(goal), {node: ONE if node is kept else ZERO for node in totals})
+
+    rest = canonical(with_only(None))
+    parts = [(canonical(with_only(node) - rest), space.body(node)) for node in totals]
+    if canonical(add(*(c * node for (c, _), node in zip(parts, totals, strict=True)), rest, -gap(goal))) is not ZERO:
+        return
+    share = canonical(rest / space.size)
+    claim = Call(goal.op, (ZERO, add(*(c * body for c, body in parts), share)))
+    inside = space.inside.knowing(*said_of(space.inside, step, [space.point]))
+    inside = with_instances_for(inside, claim, {step: "the step before"})
+    for theorem in rounds_in_numbers(inside, claim):
+        yield theorem and space.combined(goal, space.averaged(parts, share, goal.op))
+
+
+def _totals(tree: Expr) -> list[Binder]:
+    """The outermost means and finite sums."""
+    if isinstance(tree, Binder):
+        return [tree] if tree.op in ("Mean", "Sum") and {*tree.args}.isdisjoint(INFINITIES) else []
+    return [*dict.fromkeys(node for arg in tree.args for node in _totals(arg))]
