@@ -40,7 +40,7 @@ GRAMMAR = {
         *("StronglyConvex(f, {number})", "Lipschitz(u in [0, 1], u*{number}, 2)", "Subgradient(f, {vector}, 0)"),
         *("IID(Z)", "IID(X, Y)", "Independent({number}, G, Family(Z[j], j in 1..m))", "not ({formula})"),
         *("ForAll(u, v in simplex(n), {formula})", "Exists(F in reals -> random reals, {formula})"),
-        *("({formula}) or ({formula})", "({formula}) and ({formula})"),
+        *("({formula}) or ({formula})", "({formula}) and ({formula})", "Implies({formula}, {formula})"),
     ],
     "number": [
         *("t", "X", "Z[m]", "a[2]", "z[1][n]", "R[m, 1]", "g({number})", "f({vector})", "h[m]({vector})", "f(0)"),
@@ -355,3 +355,15 @@ def test_a_range_with_an_undefined_end_is_not_taken_for_an_empty_one(text, over,
 def test_a_matrix_made_of_vectors_gets_whole_instances():
     statement = parse_statement("dot(v, z) <= 5", ["d in 1..oo", "v, z in reals^d"], "norm(outer(v, v)*z) <= 1")
     assert [*evidence_for(statement)][-1].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("Implies(x > 1, x**2 > x)", "proved"),
+        ("Implies(x > 0, x**2 > x)", "refuted"),
+        ("Implies(x > -1, log(x) < x)", "refuted"),
+    ],
+)
+def test_an_implication_needs_its_conclusion_just_where_its_condition_holds(text, verdict):
+    assert [*evidence_for(parse_statement(text, "x in reals"))][-1].verdict == verdict

@@ -200,6 +200,8 @@ def _parts(node: Expr) -> Iterator[tuple[Expr, Expr]]:
         for value, condition in branches(node):
             yield from ((condition, passed), (value, all_of(passed, condition)))
             passed = all_of(passed, negate(condition))
+    elif node.op == "Implies":
+        yield from zip(node.args, (TRUE, node.args[0]), strict=True)
     else:
         for place, part in enumerate(node.args):
             yield part, all_of(*map(negate, node.args[:place])) if node.op == "or" else TRUE

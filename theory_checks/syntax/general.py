@@ -32,7 +32,7 @@ _USAGE = {
     **{op: f"{op}({', '.join(['f', *entry.operands.split()])})" for op, entry in ON_FUNCTIONS.items()},
 }
 _SHAPES = ("a number", "a vector", "a matrix")
-NAMES = frozenset([*_USAGE, *OPERATORS])
+NAMES = frozenset([*_USAGE, *OPERATORS, "Implies"])
 """An author's own definition of one of these hides it."""
 
 
@@ -46,6 +46,10 @@ def read_call(parser: Parser, op: str, start: int) -> Expr | None:
         found: Expr = (surely if op == "Surely" else almost_surely)(parser.formula())
         parser.expect(")")
         return found
+    if op == "Implies":
+        args = parser.sequence(parser.formula, ")")
+        parser.count(op, [["condition", "conclusion"]], args, start)
+        return Call(op, args)
     if op not in _USAGE:
         return None
     readers = {"Matrix": _matrix, "entrywise": _entrywise, "stack": _stack, "proj": _projection, "Table": _table}

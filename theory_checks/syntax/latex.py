@@ -177,6 +177,8 @@ def _bare(expr: Expr) -> str:
             return _use(definition.name, args)
         case Call("notion", (Symbol(name), *operands)):
             return _use(name, tuple(operands))
+        case Call("Implies", (condition, conclusion)):
+            return _bracketed(rf"{to_latex(condition)} \implies {to_latex(conclusion)}")
         case _ if expr.op in _GENERAL:
             from .general_latex import general_latex
 
