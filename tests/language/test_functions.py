@@ -131,6 +131,22 @@ def test_arrays_approximate_the_balls(entry):
             assert not np.isfinite(rough) or close(acb(complex(rough)), exact, 1e-8), node
 
 
+@pytest.mark.parametrize("name", ["asec", "acsc", "asech", "acsch"])
+def test_inverses_of_reciprocals_agree_with_mpmath_on_their_cuts(name):
+    for x in REAL[1:] + COMPLEX + [parse_value("I/2"), parse_value("-I/2")]:
+        theirs = getattr(mpmath, name)(opinion(x, {}, 53))
+        assert close(value(parse_value(f"{name}({x})")), acb(complex(theirs)), 1e-14), x
+
+
+@pytest.mark.parametrize(("name", "power"), [("elliptic_f", -0.5), ("elliptic_e", 0.5)])
+def test_elliptic_integrals_follow_the_principal_root_along_the_real_line(name, power):
+    """For m = 2 the root is imaginary from pi/4 to 3*pi/4."""
+    for phi in 1, 2, 3:
+        ends = [0, *(k * mpmath.pi / 4 for k in (1, 3) if k * mpmath.pi / 4 < phi), phi]
+        area = mpmath.quad(lambda t: mpmath.cos(2 * t) ** power, ends, maxdegree=4)
+        assert close(value(parse_value(f"{name}({phi}, 2)")), acb(complex(area)), 1e-6)
+
+
 @pytest.mark.parametrize(
     ("text", "exact"),
     [

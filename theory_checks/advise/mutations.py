@@ -17,6 +17,8 @@ _FAMILIES = [
     family.split()
     for family in (
         "sin cos tan cot sec csc sinc", "sinh cosh tanh coth sech csch", "asin acos atan", "asinh acosh atanh",
+        "atan acot", "atanh acoth", "asec acsc", "asech acsch", "Shi Chi", "Si Shi", "Ci Chi", "fresnels fresnelc",
+        "elliptic_f elliptic_e",
         "sin sinh asin", "cos cosh acos", "tan tanh atan", "cot coth", "asin asinh", "acos acosh", "atan atanh",
         "exp log", "log log2 log10", "floor ceiling", "Max Min", "re im Abs arg conjugate", "erf erfc erfi",
         "gamma factorial rgamma loggamma digamma", "factorial factorial2", "rf ff binomial beta", "Si Ci Ei",

@@ -231,4 +231,8 @@ def _tamed(values: Any, largest: float) -> Any:
     return np.where(np.abs(values) <= largest, values, np.nan) if 0 < largest < 1e10 else values
 
 
-_library = cache(resolve_name)
+@cache
+def _library(name: str) -> Any:
+    path, _, position = name.rstrip("]").partition("[")
+    found = resolve_name(path)
+    return (lambda *args: found(*args)[int(position)]) if position else found

@@ -16,7 +16,8 @@ _NAMES = {
     "E": "e", "I": "j", "EulerGamma": "euler", "Catalan": "catalan", "GoldenRatio": "phi", "Abs": "fabs",
     "ceiling": "ceil", "conjugate": "conj", "factorial2": "fac2", "polygamma": "psi", "Ei": "ei", "Si": "si",
     "Ci": "ci", "LambertW": "lambertw", "chebyshevt": "chebyt", "chebyshevu": "chebyu", "elliptic_k": "ellipk",
-    "elliptic_e": "ellipe", "uppergamma": "gammainc", "**": "power", "/": "fdiv", "-": "fneg",
+    "elliptic_e": "ellipe", "elliptic_f": "ellipf", "elliptic_pi": "ellippi", "Shi": "shi", "Chi": "chi",
+    "uppergamma": "gammainc", "**": "power", "/": "fdiv", "-": "fneg",
 }  # fmt: skip
 _RULES: dict[str, Any] = {
     "+": lambda *terms: mp.fsum(terms),

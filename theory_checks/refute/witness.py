@@ -17,7 +17,7 @@ from .landmarks import resolved, solved_variables
 from .naming import complex_number, constants_near, rational
 
 _PLAINEST = [Number(fmpq(p, q)) for p, q in [(0, 1), (1, 1), (-1, 1), (2, 1), (1, 2), (-2, 1), (3, 1), (-1, 2)]]
-_OBSCURE = ("asin", "acos", "atan", "asinh", "acosh", "atanh")
+_OBSCURE = ("asin", "acos", "atan", "asinh", "acosh", "atanh", "acot", "acoth")
 _SIMPLIFYING_WORK = 60_000
 
 

@@ -1,6 +1,6 @@
 """Hints for a name that is not known.
 
-Names that look alike are often different functions (``acot`` and ``cot``, ``erfinv`` and ``erfi``), so likeness earns
+Names that look alike are often different functions (``asinc`` and ``sinc``, ``erfinv`` and ``erfi``), so likeness earns
 no hint. Only another word for the same thing does, or a slip of the fingers.
 """
 
@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 _OTHER_WORDS = {
     "e": "E", "i": "I", "Pi": "pi", "PI": "pi", "sine": "sin", "cosine": "cos", "tangent": "tan", "tg": "tan",
     "cotangent": "cot", "ctg": "cot", "cosec": "csc", "arctan2": "atan2", "arsinh": "asinh", "arcosh": "acosh",
-    "artanh": "atanh", "logarithm": "log", "fabs": "Abs", "absolute": "Abs", "maximum": "Max", "minimum": "Min",
+    "artanh": "atanh", "arcoth": "acoth", "arsech": "asech", "arcsch": "acsch", "ellipk": "elliptic_k",
+    "ellipe": "elliptic_e", "ellipf": "elliptic_f", "ellippi": "elliptic_pi",
+    "logarithm": "log", "fabs": "Abs", "absolute": "Abs", "maximum": "Max", "minimum": "Min",
     "real": "re", "imag": "im", "comb": "binomial", "choose": "binomial", "fact": "factorial", "prod": "Product",
     "integrate": "Integral", "diff": "Derivative", "lim": "Limit",
 }  # fmt: skip
@@ -19,7 +21,7 @@ _SHORTEST, _LONG = 3, 7
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The one known name that ``name`` surely stands for.
 
-    >>> [nearest(name, ["cot", "sqrt", "factorial"]) for name in ("sqtr", "factoral", "acot", "cbrt")]
+    >>> [nearest(name, ["cot", "sqrt", "factorial"]) for name in ("sqtr", "factoral", "icot", "cbrt")]
     ['sqrt', 'factorial', None, None]
     """
     names = set(known)

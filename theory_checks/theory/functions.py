@@ -41,7 +41,7 @@ class Function:
     ball: Callable[..., Any] | None = None
     """The value on balls that are all ``arb`` or all ``acb``. Not finite wherever the function may be undefined."""
     array: str | None = None
-    """The NumPy or SciPy function that approximates it."""
+    """The NumPy or SciPy function that approximates it. ``[0]`` picks the first of two results."""
     defined: str = "True"
     """Where it certainly has a finite value."""
     undefined: str | None = None
@@ -80,6 +80,7 @@ VARIADIC = ("Max", "Min")
 SPELLINGS = {
     "ln": "log", "abs": "Abs", "max": "Max", "min": "Min", "Gamma": "gamma", "ceil": "ceiling", "mod": "Mod",
     "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arcsinh": "asinh", "arccosh": "acosh", "arctanh": "atanh",
+    "arccot": "acot", "arcsec": "asec", "arccsc": "acsc", "arccoth": "acoth", "arcsech": "asech", "arccsch": "acsch",
     "sgn": "sign", "Re": "re", "Im": "im", "conj": "conjugate", "lgamma": "loggamma", "Beta": "beta",
     "binom": "binomial", "inf": "oo", "infinity": "oo", "infty": "oo",
 }  # fmt: skip
@@ -152,6 +153,12 @@ _entry("acos(x)", "acos", "numpy:arccos", real="-1 <= x <= 1", **_OUTER_CUTS, sl
        means="pi/2 - asin(x)", at={1: 0}, monotone=decreasing("[-1, 1]", values="[0, 3.1415926535897934]"))
 _entry("atan(x)", "atan", "numpy:arctan", defined="re(x) != 0 or (im(x) != 1 and im(x) != -1)", **_IMAGINARY_CUTS,
        slope="1/(1 + x**2)", at={0: 0}, monotone=increasing(values=_WITHIN_HALF_PI), parity=-1)
+_entry("acot(x)", lambda x: arb.pi() / 2 if x.is_zero() else (1 / x).atan(),
+       defined="re(x) != 0 or (im(x) != 1 and im(x) != -1)", analytic="re(x) != 0 or im(x) < -1 or 1 < im(x)",
+       smooth="x != 0", slope="-1/(1 + x**2)", means="Piecewise((pi/2, x == 0), (atan(1/x), True))",
+       monotone=decreasing("(0, oo)", values="(0, 1.5707963267948967)"))
+_alias("asec(x)", "acos(1/x)")
+_alias("acsc(x)", "asin(1/x)")
 _entry("atan2(y, x)", lambda y, x: special.argument(acb(x, y)) if isinstance(x, arb) else arb.nan(), "numpy:arctan2",
        defined="im(x) == 0 and im(y) == 0 and (x != 0 or y != 0)", undefined="x == 0 and y == 0", **_NOT_ANALYTIC,
        smooth="y != 0 or x > 0", derivatives={"y": "x/(x**2 + y**2)", "x": "-y/(x**2 + y**2)"}, means="arg(x + I*y)",
@@ -172,6 +179,12 @@ _entry("acosh(x)", "acosh", "numpy:arccosh", real="x >= 1", analytic="off_cut(x 
        slope="1/(sqrt(x - 1)*sqrt(x + 1))", at={1: 0}, monotone=increasing("[1, oo)", values="[0, oo)"))
 _entry("atanh(x)", "atanh", "numpy:arctanh", defined="x != 1 and x != -1", real="-1 < x < 1", **_OUTER_CUTS,
        slope="1/(1 - x**2)", means="(log(1 + x) - log(1 - x))/2", at={0: 0}, monotone=increasing("(-1, 1)"), parity=-1)
+_entry("acoth(x)", lambda x: acb(0, arb.pi() / 2) if x.is_zero() else (1 / x).atanh(), defined="x != 1 and x != -1",
+       real="x < -1 or 1 < x", analytic="im(x) != 0 or re(x) < -1 or 1 < re(x)", smooth="x != 0 and x != 1 and x != -1",
+       slope="1/(1 - x**2)", means="Piecewise((I*pi/2, x == 0), (atanh(1/x), True))",
+       monotone=decreasing("(1, oo)", values="(0, oo)"))
+_alias("asech(x)", "acosh(1/x)")
+_alias("acsch(x)", "asinh(1/x)")
 
 _entry("Abs(x)", abs, "numpy:abs", **_NOT_ANALYTIC, smooth="x != 0", slope="sign(x)", exact=abs, keeps_integers=True,
        always_real=True, parity=1)
@@ -263,6 +276,17 @@ _entry("Ei(x)", "ei", "scipy.special:expi", defined="x != 0", **_LOG_CUT, slope=
        monotone=increasing("(0, oo)"))
 _entry("Si(x)", "si", slope="sinc(x)", at={0: 0}, parity=-1)
 _entry("Ci(x)", "ci", defined="x != 0", real="x > 0", **_LOG_CUT, slope="cos(x)/x")
+_entry("Shi(x)", "shi", "scipy.special:shichi[0]", slope="hyper([], [3/2], x**2/4)", means="-I*Si(I*x)", at={0: 0},
+       monotone=increasing(), parity=-1, complex_only=True)
+_entry("Chi(x)", "chi", defined="x != 0", real="x > 0", **_LOG_CUT, slope="cosh(x)/x", monotone=increasing("(0, oo)"))
+_entry("li(x)", "li", defined="x != 1", real="x > 0", analytic="off_cut(x - 1)", smooth="x != 0 and x != 1",
+       slope="1/log(x)", means="Ei(log(x))", at={0: 0}, monotone=increasing("(1, oo)"))
+_entry("expint(nu, x)", "expint", defined="x != 0 or re(nu) > 1", real="x >= 0 or pole(nu)", **_LOG_CUT,
+       slope="-expint(nu - 1, x)", means="x**(nu - 1)*uppergamma(1 - nu, x)", largest=(1e6, _ANY))
+_entry("fresnels(x)", "fresnel_s", "scipy.special:fresnel[0]", slope="sin(pi*x**2/2)", at={0: 0}, parity=-1,
+       means="(1 + I)/4*(erf((1 + I)*sqrt(pi)*x/2) - I*erf((1 - I)*sqrt(pi)*x/2))")
+_entry("fresnelc(x)", "fresnel_c", "scipy.special:fresnel[1]", slope="cos(pi*x**2/2)", at={0: 0}, parity=-1,
+       means="(1 - I)/4*(erf((1 + I)*sqrt(pi)*x/2) + I*erf((1 - I)*sqrt(pi)*x/2))")
 _entry("uppergamma(s, x)", "gamma_upper", defined="x != 0 or re(s) > 0", real="x >= 0 or natural(s - 1)", **_LOG_CUT,
        slope="-x**(s - 1)*exp(-x)", largest=(1e6, _ANY))
 _entry("lowergamma(s, x)", "gamma_lower", defined="not pole(s) and (x != 0 or re(s) > 0)", undefined="pole(s)",
@@ -334,6 +358,31 @@ _entry("elliptic_k(m)", "elliptic_k", "scipy.special:ellipk", defined="m != 1", 
 _entry("elliptic_e(m)", "elliptic_e", "scipy.special:ellipe", real="m <= 1", analytic="off_cut(1 - m)",
        slope="-pi/8*hyper([1/2, 3/2], [2], m)", means="pi/2*hyper([-1/2, 1/2], [1], m)", at={1: 1}, complex_only=True,
        monotone=decreasing("(-oo, 1]", values="[1, oo)"))
+_entry("elliptic_pi(n, m)", special.complete_elliptic_pi, defined="off_cut(1 - n) and m != 1",
+       undefined="n == 1 or m == 1", real="m < 1", analytic="off_cut(1 - n) and off_cut(1 - m)",
+       complex_only=True, largest=(1e9, 1e9),
+       derivatives={"n": "(elliptic_e(m) + (m - n)/n*elliptic_k(m) + (n - m/n)*elliptic_pi(n, m))/(2*(m - n)*(n - 1))",
+                    "m": "(elliptic_e(m)/(m - 1) + elliptic_pi(n, m))/(2*(n - m))"})
+
+# The incomplete integrals are principal in a strip. Each half turn of the amplitude adds two complete integrals.
+_STRIP, _DELTA = "-pi/2 < re(phi) < pi/2", "(1 - m*sin(phi)**2)"
+_OFF_THE_SEAMS = "(im(phi) == 0 or cos(re(phi)) != 0)"
+_INCOMPLETE: dict[str, Any] = {
+    "real": f"{_DELTA} >= 0 and (m <= 1 or -pi/2 <= phi <= pi/2)", "smooth": f"{_DELTA} != 0 and (m != 1 or {_STRIP})",
+    "analytic": f"off_cut({_DELTA}) and ({_STRIP} or (off_cut(1 - m) and {_OFF_THE_SEAMS}))",
+    "exact": lambda phi, m: fmpq(0) if phi == 0 else None, "complex_only": True, "largest": (1e9, 1e9),
+}
+_entry("elliptic_f(phi, m)", acb.elliptic_f, "scipy.special:ellipkinc", **_INCOMPLETE,
+       defined=f"{_OFF_THE_SEAMS} and (m != 1 or {_STRIP})", undefined="m == 1 and im(phi) == 0 and Abs(phi) >= pi/2",
+       derivatives={"phi": f"1/sqrt{_DELTA}",
+                    "m": f"(elliptic_e(phi, m)/m - sin(2*phi)/(2*sqrt{_DELTA}))/(2 - 2*m) - elliptic_f(phi, m)/(2*m)"})
+_entry("elliptic_e(phi, m)", acb.elliptic_e_inc, "scipy.special:ellipeinc", **_INCOMPLETE, defined=_OFF_THE_SEAMS,
+       undefined="False", derivatives={"phi": f"sqrt{_DELTA}", "m": "(elliptic_e(phi, m) - elliptic_f(phi, m))/(2*m)"})
+_BEFORE_THE_POLE = f"off_cut(1 - n*sin(phi)**2) and ({_STRIP} or (im(phi) == 0 and off_cut(1 - n) and m != 1))"
+_entry("elliptic_pi(n, phi, m)", special.elliptic_pi, defined=_BEFORE_THE_POLE, undefined="False",
+       real=_INCOMPLETE["real"], analytic=f"{_BEFORE_THE_POLE} and {_INCOMPLETE['analytic']}",
+       smooth=f"{_BEFORE_THE_POLE} and {_DELTA} != 0", derivatives={"phi": f"1/((1 - n*sin(phi)**2)*sqrt{_DELTA})"},
+       exact=lambda n, phi, m: fmpq(0) if phi == 0 else None, complex_only=True, largest=(1e9, 1e9, 1e9))
 
 # On the unit sphere of R^d.
 _spherical = by_degree(special.spherical_polynomial)

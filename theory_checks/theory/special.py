@@ -189,6 +189,18 @@ def polylog(s: acb, x: acb) -> acb:
     return s.zeta() if x == 1 and s.real > 1 else x.polylog(s)
 
 
+def complete_elliptic_pi(n: acb, m: acb) -> acb:
+    """Beyond the reach of Carlson's algorithm Arb turns to quadrature, which takes far longer than a budget counts."""
+    return acb.elliptic_pi(n, m) if n.real < 1 and m.real < 1 else acb(arb.nan())
+
+
+def elliptic_pi(n: acb, phi: acb, m: acb) -> acb:
+    is_principal = abs(phi.real) < arb.pi() / 2
+    squares = phi.cos() ** 2, 1 - n * phi.sin() ** 2, 1 - m * phi.sin() ** 2
+    is_quick = all(each.real > 0 for each in squares) and (is_principal or (n.real < 1 and m.real < 1))
+    return acb.elliptic_pi_inc(n, phi, m) if is_quick else acb(arb.nan())
+
+
 def exact_hyper(upper: tuple[fmpq, ...], lower: tuple[fmpq, ...], x: fmpq) -> fmpq | None:
     """The sum of a series that ends."""
     lengths = [n for a in upper if (n := count(-a)) is not None] + [0] * (x == 0)

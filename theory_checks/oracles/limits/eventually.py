@@ -24,7 +24,7 @@ from .special_functions import AT_INFINITY, REWRITTEN_ABOVE, REWRITTEN_BELOW, RE
 # For these, the function is defined wherever its `means` is, given real arguments.
 _THROUGH_MEANING = (
     *("tan", "sinh", "cosh", "tanh", "atanh", "beta", "binomial", "rf", "harmonic", "lowergamma", "fibonacci"),
-    *("ceiling", "Mod", "Max", "Min", "arg", "atan2", "sinc", "factorial2"),
+    *("ceiling", "Mod", "Max", "Min", "arg", "atan2", "sinc", "factorial2", "acot", "acoth", "li", "expint"),
 )
 _OF_REALS = ("Mod", "Max", "Min", "atan2", "floor")
 _HIGHEST_POWER, _HIGHEST_DEGREE, _MOST_WHOLE_TERMS = 8, 60, 8

@@ -25,7 +25,10 @@ from .waves import linearised
 
 _Value = TypeVar("_Value")
 _HIGHEST_DEGREE = 40
-BY_PARTS = ("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "erf", "erfc", "Ei", "Si", "Ci", "digamma")
+BY_PARTS = (
+    *("log", "atan", "asin", "acos", "asinh", "acosh", "atanh", "acot", "acoth", "erf", "erfc", "Ei", "Si", "Ci"),
+    *("Shi", "Chi", "li", "fresnels", "fresnelc", "digamma"),
+)
 _STANDARD = {
     "1/sqrt(1 - a*t**2)": "asin(sqrt(a)*t)/sqrt(a)",
     "sqrt(1 - a*t**2)": "(t*sqrt(1 - a*t**2) + asin(sqrt(a)*t)/sqrt(a))/2",
@@ -46,6 +49,12 @@ _STANDARD = {
     "sin(t)/t": "Si(t)",
     "sinc(t)": "Si(t)",
     "cos(t)/t": "Ci(t)",
+    "sinh(t)/t": "Shi(t)",
+    "cosh(t)/t": "Chi(t)",
+    "sin(a*t**2)": "sqrt(pi/(2*a))*fresnels(sqrt(2*a/pi)*t)",
+    "cos(a*t**2)": "sqrt(pi/(2*a))*fresnelc(sqrt(2*a/pi)*t)",
+    "1/sqrt(1 - b*sin(t)**2)": "elliptic_f(t, b)",
+    "sqrt(1 - b*sin(t)**2)": "elliptic_e(t, b)",
     "exp(b*t)/t": "Ei(b*t)",
     "1/log(t)": "Ei(log(t))",
     "digamma(t)": "loggamma(t)",

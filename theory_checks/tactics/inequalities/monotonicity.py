@@ -30,7 +30,7 @@ from .gaps import grouped, is_algebraic, plain_gap
 
 _PLAINER_DERIVATIVE = (
     "log", "atan", "asin", "asinh", "acosh", "erf", "erfc", "erfi", "loggamma", "digamma", "polygamma",
-    "Ei", "Si", "Ci", "uppergamma", "lowergamma", "LambertW", "Integral",
+    "Ei", "Si", "Ci", "Shi", "Chi", "fresnels", "fresnelc", "uppergamma", "lowergamma", "LambertW", "Integral",
 )  # fmt: skip
 _NOT_SMOOTH = ("floor", "ceiling", "Mod", "Sum", "Product", "apply", "index", "Piecewise", "factorial2", "I")
 _MOST_SPLITS, _MOST_VARIABLES, _LARGEST = 3, 6, 300

@@ -23,7 +23,7 @@ from .parameters import lemma_stem, reordered
 
 _TOPICS = (
     *("functions", "powers", "complex_parts", "rounding", "circular", "lambert", "gamma", "incomplete_gamma"),
-    *("zeta", "orthogonal", "bessel", "hypergeometric"),
+    *("zeta", "orthogonal", "bessel", "hypergeometric", "elliptic"),
 )
 
 

@@ -20,6 +20,10 @@ LEMMAS = [
     value("asin_of_1", "asin(1) == pi/2", "4.23.1"),
     value("asin_of_half", "asin(1/2) == pi/6", "4.23.1"),
     value("atan_of_1", "atan(1) == pi/4", "4.23.3"),
+    value("acot", "acot(x) == atan(1/x)", "4.23.9", "x != 0"),
+    value("acoth", "acoth(x) == atanh(1/x)", "4.37.9", "x != 0"),
+    value("acot_of_0", "acot(0) == pi/2"),
+    value("acoth_of_0", "acoth(0) == I*pi/2"),
     value("acos_of_number", meaning("acos"), "4.23.16", only="Integer(2*x) and -1 <= x <= 1"),
 
     value("sin_of_asin", "sin(asin(x)) == x", "4.16.3"),

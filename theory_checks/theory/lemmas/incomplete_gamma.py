@@ -1,6 +1,6 @@
-"""Error functions and incomplete gamma functions."""
+"""Incomplete gamma functions and their relatives: error functions, exponential integrals and Fresnel's integrals."""
 
-from ._equations import definition, link, meaning, recurrence, symmetry, value
+from ._equations import definition, last_resort, link, meaning, recurrence, symmetry, value
 
 _DOWN = "uppergamma(s, x) == (s - 1)*uppergamma(s - 1, x) + x**(s - 1)*exp(-x)"
 
@@ -19,5 +19,13 @@ LEMMAS = [
     definition("number_up", "uppergamma(s, x) == (uppergamma(s + 1, x) - x**s*exp(-x))/s", "8.8.2",
                over="s in (-oo, 0)", only="-40 < s < 0"),
     recurrence("down", _DOWN, "8.8.2", "x != 0 or re(s) > 1", near="uppergamma(s - 1, x)"),
+    definition("expint", meaning("expint", 2), "8.19.1", "x != 0"),
+    value("expint_at_0", "expint(nu, 0) == 1/(nu - 1)", "8.19.6"),
+    value("li", meaning("li"), "6.2.8", "x != 0"),
+    definition("real_shi", "Shi(x) == (Ei(x) - Ei(-x))/2", "6.5.3", "x != 0", "x in reals"),
+    definition("real_chi", "Chi(x) == (Ei(x) + Ei(-x))/2", "6.5.4", over="x in (0, oo)"),
+    last_resort("shi", meaning("Shi"), "6.2.15"),
+    last_resort("chi", "Chi(x) == Ci(I*x) + log(x) - log(I*x)", "6.2.13, 6.2.16"),
+    *(last_resort(f, meaning(f), "7.5.8") for f in ("fresnels", "fresnelc")),
 ]
 # fmt: on
