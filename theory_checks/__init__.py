@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .guidance import have, induction, let, obtain, take, use
+    from .guidance import apply, have, induction, let, obtain, take, use
     from .interactive import Result, Results, check, check_all, run
     from .suite.paper import Paper
     from .suite.python_claims.findings import figures, holds, plot
     from .verdict import Verdict
 
 __all__ = ["Paper", "Result", "Results", "Verdict", "check", "check_all", "figures", "holds", "plot", "run"]
-__all__ += ["have", "induction", "let", "obtain", "take", "use"]
+__all__ += ["apply", "have", "induction", "let", "obtain", "take", "use"]
 
 
 def __getattr__(name: str) -> Any:

@@ -24,6 +24,12 @@ class Use:
 
 
 @dataclass(frozen=True)
+class Apply:
+    lemma: str
+    values: Values
+
+
+@dataclass(frozen=True)
 class Let:
     values: Values
 
@@ -45,7 +51,7 @@ class Induction:
     base: "Guidance"
 
 
-Hint = Have | Use | Let | Take | Obtain | Induction
+Hint = Have | Use | Apply | Let | Take | Obtain | Induction
 Guidance = tuple[Hint, ...]
 Steps = str | Hint | Iterable[str | Hint]
 _HIGHEST_ORDER, _MOST_STEPS = 10, 100
@@ -59,6 +65,11 @@ def have(statement: str, over: Texts = (), given: Texts = (), *, proof: Steps = 
 def use(claim: Any, /, **values: object) -> Use:
     """An instance of another claim. A variable that is given no value stands for its namesake here."""
     return Use(_text(getattr(claim, "id", claim), "use"), _values(values))
+
+
+def apply(lemma: str, /, **values: object) -> Apply:
+    """An instance of a classical lemma of the table, by the name that ``--explain`` prints."""
+    return Apply(_text(lemma, "apply"), _values(values))
 
 
 def let(**values: object) -> Let:
@@ -91,7 +102,7 @@ def as_guidance(steps: Steps) -> Guidance:
         if not isinstance(item, str | Hint):
             raise TypeError(
                 f"step {number} of this proof is {item!r:.60}, which is no step. "
-                "Write a relation in quotes, or call have, use, let, take, obtain or induction."
+                "Write a relation in quotes, or call have, use, apply, let, take, obtain or induction."
             )
     return tuple(Have(item) if isinstance(item, str) else item for item in items)
 

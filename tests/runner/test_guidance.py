@@ -2,7 +2,7 @@
 
 import pytest
 
-from theory_checks import Paper, have, induction, let, obtain, take, use
+from theory_checks import Paper, apply, have, induction, let, obtain, take, use
 from theory_checks.engine.guided import by_guidance
 from theory_checks.errors import InputError
 from theory_checks.guidance import as_guidance
@@ -145,3 +145,27 @@ def test_what_is_no_step_is_refused_where_it_is_declared():
         Paper("demo").claim("a", "1 < 2", proof=["1 < 2", 3])
     with pytest.raises(TypeError, match="has no formal statement"):
         Paper("demo").cited("a", "x <= 1", source="S", over=X)
+
+
+FACTORS = {"f": "Lambda(k, a[k])", "a": 0, "b": "n + 2"}
+SPLIT = "Product(a[k], (k, 0, n + 2)) == Product(a[k], (k, 0, 1))*Product(a[k], (k, 2, n + 2))"
+
+
+def test_a_lemma_of_the_table_is_applied_where_its_conditions_hold():
+    assert "products.split" in followed(SPLIT, SEQUENCE, apply("products.split", **FACTORS, c=1)).lemmas
+    found = followed(SPLIT, SEQUENCE, apply("products.split", **FACTORS, c="n + 3"))
+    assert found.verdict.value == "unknown" and "a condition of step 1" in found.reason
+
+
+@pytest.mark.parametrize(("name", "message"), [("products.cut", "no lemma named"), ("products.split", "f, a, b, c")])
+def test_a_lemma_needs_its_name_and_all_its_values(name, message):
+    with pytest.raises(InputError, match=message):
+        followed(SPLIT, SEQUENCE, apply(name, **FACTORS))
+
+
+@pytest.mark.parametrize(("other", "verdict"), [("x < 0", "proved"), ("x < -1", "unknown")])
+def test_cases_must_cover_the_domain(other, verdict, monkeypatch):
+    monkeypatch.setattr("theory_checks.engine.guided.scope.Scope._searches", lambda *_: [])
+    claim = "Si(Abs(x)) <= 2"
+    cases = [have(claim, given=case, proof=use("gibbs", x="Abs(x)")) for case in ("x >= 0", other)]
+    assert followed(claim, "x in reals", cases).verdict.value == verdict

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 
 from ...errors import InputError
-from ...guidance import Guidance, Have, Induction, Let, Obtain, Take, Use, Values
+from ...guidance import Apply, Guidance, Have, Induction, Let, Obtain, Take, Use, Values
 from ...kernel import rules
 from ...kernel.theorem import Rejected, Step, Theorem
+from ...semantics.lemmas import lemma_statement
 from ...syntax.steps import chain_of, is_continuation
 from ...syntax.tokens import tokenize
 from ...tactics.known_results import prefix
@@ -77,6 +78,8 @@ class Follower:
                         scope, chain = self._have(scope, step, chain, place)
                     case Use():
                         scope, chain = self._use(scope, step, place), []
+                    case Apply():
+                        scope, chain = _applied(scope, step, place), []
                     case Let(values):
                         for name, text in values:
                             names = scope.names.naming(scope.names.new_name(name), scope.names.value(text))
@@ -114,7 +117,7 @@ class Follower:
             links = {link: names.formula(link, given, outer) for link in texts}
         for link, formula in links.items():
             if step.proof or (formula.op in ("ForAll", "Implies") and not scope.restated(formula)):
-                theorem = self.proof(scope, formula, step.proof, place.inside())
+                theorem = self.proof(scope.afresh(), formula, step.proof, place.inside())
             else:
                 theorem = scope.shown(formula, str(place), link)
             scope = scope.calling(step.name, theorem) if step.name else scope
@@ -213,6 +216,18 @@ class Follower:
 
 def _symbols(scope: Scope) -> list[Symbol]:
     return [variable.symbol for variable in scope.names.variables]
+
+
+def _applied(scope: Scope, step: Apply, place: _Place) -> Scope:
+    if not (lemma := lemma_statement(step.lemma)):
+        raise InputError(f"There is no lemma named {step.lemma!r}", "Write its name as --explain prints it.")
+    named, values = {tokenize(name)[0]: text for name, text in step.values}, dict[Symbol, Expr]()
+    if named.keys() != {x.name for x in lemma.symbols}:
+        remedy = f"Give a value for each of {', '.join(x.name for x in lemma.symbols)}, and for nothing else."
+        raise InputError(f"These are not the variables of {step.lemma}", remedy)
+    for x in lemma.symbols:
+        values[x] = scope.names.value(named[x.name], x.sort.map(partial(substitute, values=values)))
+    return scope.knowing(scope.by(str(place), rules.lemma, step.lemma, tuple(values.values())))
 
 
 def _values_for(scope: Scope, premise: Premise, texts: Values) -> list[Expr]:

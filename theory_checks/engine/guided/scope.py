@@ -15,20 +15,23 @@ from ...syntax.steps import Vocabulary
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
 from ...tactics.known_results import Results, prefix, start_with, with_instances_for
-from ...terms.logic import conjuncts
+from ...terms.build import body_at
+from ...terms.logic import any_of, conjuncts
+from ...terms.sets import constraints
 from ...terms.statement import Statement
 from ...terms.text import abridged
-from ...terms.tree import TRUE, Binder, Expr
+from ...terms.tree import TRUE, Binder, Expr, fresh, walk
 from ...terms.variables import Variable
 from ...verdict import Evidence
 from .. import counterexample
 from ..proofs import Prover
 from ..routine import is_formality
 from .arithmetic import rounds_in_numbers
+from .letters import ELEMENTARY, InLetters
 from .totals import has_totals, rounds_of_totals
 
 _FIRST_WORK, _SECOND_WORK, _WORK, _FIRST_BOX_WORK, _BOX_WORK = 15_000, 80_000, 500_000, 20_000, 600_000
-_LONGEST_SHOWN = 300
+_LEAST_WORK, _LONGEST_SHOWN = 4_000, 300
 
 
 class _Search(NamedTuple):
@@ -38,6 +41,10 @@ class _Search(NamedTuple):
     facts: tuple[Theorem, ...]
     results: Results
     method: Callable[[Context, Expr], Iterator[Theorem | None]] = rounds
+
+
+def _plainly(context: Context, goal: Expr) -> Iterator[Theorem | None]:
+    yield context.holds(goal)
 
 
 class Gap(Exception):
@@ -79,6 +86,11 @@ class Scope:
     facts: tuple[Theorem, ...] = ()
     latest: int = 0
     """How many of the facts come from the last step, or the last chain."""
+    outer: int = 0
+    """How many of the facts come from outside the list of steps at hand."""
+
+    def afresh(self) -> "Scope":
+        return replace(self, outer=len(self.facts))
 
     def supposing(self, *formulas: Expr, variables: Sequence[Variable] = ()) -> "Scope":
         hypotheses = tuple(dict.fromkeys([*self.hypotheses, *(each for each in formulas if each is not TRUE)]))
@@ -94,7 +106,11 @@ class Scope:
     def restated(self, goal: Expr) -> Theorem | None:
         """The goal, if it only repeats hypotheses and earlier steps, or parts of them."""
         assumed = (Theorem(Step(rules.assumption, each)) for each in self.hypotheses)
-        known = {standardised(part.conclusion): part for each in (*self.facts, *assumed) for part in parts_of(each)}
+        known = {
+            standardised(part.conclusion): part
+            for each in (*self.standing, *self.facts, *assumed)
+            for part in parts_of(each)
+        }
         found = []
         for part in conjuncts(goal):
             if not (same := known.get(standardised(part))):
@@ -111,8 +127,8 @@ class Scope:
 
     def shown(self, goal: Expr, place: str, text: str = "") -> Theorem:
         """Raises ``Gap`` unless the goal follows. Several searches take turns, with growing work."""
-        if known := self.restated(goal):
-            return known
+        if theorem := self._known(goal):
+            return theorem
         text = text or abridged(goal, _LONGEST_SHOWN)
         searches, boxes = self._searches(goal), Prover(Statement(goal, (), self._near(goal)))
         first = partial(self._first, goal, searches)
@@ -131,6 +147,64 @@ class Scope:
         raise Gap(
             f"{place} was not shown to follow:\n  {text}\nNo counterexample to it was found. Add a step before it."
         )
+
+    def _briefly(self, goal: Expr) -> Theorem | None:
+        """Most steps follow from the domains alone, or by algebra from the steps of their own list."""
+        if isinstance(goal, Binder) and goal.op == "ForAll":
+            return self._at_each_point(goal)
+        if goal.op == "and" and all(parts := [self._known(part) for part in goal.args]):
+            return Theorem(Step(rules.conjunction, goal), filter(None, parts))
+        bounds, named = self._bounds, self._abbreviations(goal)
+        bare, domains = replace(self, standing=()), tuple(each for each in self._near(goal) if each in bounds)
+        own = tuple(fact for fact in self.facts[self.outer :] if fact.conclusion.op != "ForAll")
+        methods = dict.fromkeys(
+            [InLetters(is_linear=True), InLetters(named), InLetters(), InLetters(named, ELEMENTARY)]
+        )
+        return (
+            bare._first(goal, [_Search(domains, (), {}, _plainly)], _LEAST_WORK)
+            or self._first(goal, [_Search(self._specific, own, {}, method) for method in methods], _FIRST_WORK)
+            or (bare._first(goal, [_Search(domains, (), {})], _FIRST_WORK) if goal.is_plain else None)
+        )
+
+    def _at_each_point(self, goal: Binder) -> Theorem | None:
+        """From what the steps say of each point of the same domain."""
+        x, [domain] = (
+            fresh(goal.variable, goal.variable.sort, goal, *(v.symbol for v in self.names.variables)),
+            goal.args,
+        )
+        there = self.supposing(*constraints(x, domain), variables=[Variable.within(x, domain)]).afresh()
+        for fact in self.facts:
+            if (formula := fact.conclusion).op == "ForAll" and standardised(formula.args[0]) is standardised(domain):
+                step = Step(rules.instance, formula, x)
+                inside = [there._known(premise.formula) for premise in step.inference.premises]
+                there = there.knowing(Theorem(step, filter(None, inside))) if all(inside) else there
+        theorem = there._known(body_at(goal, x))
+        return theorem and Theorem(Step(rules.generalisation, goal, x), [theorem])
+
+    def _known(self, goal: Expr) -> Theorem | None:
+        """What needs no long search."""
+        return self.restated(goal) or self._by_cases(goal) or self._by_its_condition(goal) or self._briefly(goal)
+
+    def _by_its_condition(self, goal: Expr) -> Theorem | None:
+        """Where a step or an earlier case shows the goal under a condition that has been shown since."""
+        for fact in (each for each in (*self.standing, *self.facts) if each.conclusion.op == "Implies"):
+            condition, result = fact.conclusion.args
+            if standardised(result) is standardised(goal) and (met := self.restated(condition)):
+                theorem = Theorem(Step(rules.modus_ponens, fact.conclusion), [fact, met])
+                return Theorem(Step(rules.restatement, result, goal), [theorem])
+        return None
+
+    def _by_cases(self, goal: Expr) -> Theorem | None:
+        """Where earlier steps show the goal under conditions, one of which holds."""
+        conditional = (fact for fact in self.facts if fact.conclusion.op == "Implies")
+        cases = {fact.conclusion.args[0]: fact for fact in conditional if fact.conclusion.args[1] is goal}
+        if len(cases) < 2 or not (one := self.restated(either := any_of(*cases)) or self.quickly(either)):
+            return None
+        each = (
+            Theorem(Step(rules.modus_ponens, fact.conclusion), [fact, Theorem(Step(rules.assumption, case))])
+            for case, fact in cases.items()
+        )
+        return Theorem(Step(rules.cases, either, goal), [one, *each]) if either.args == tuple(cases) else None
 
     def quickly(self, goal: Expr) -> Theorem | None:
         return self._first(goal, [_Search(self.hypotheses, (), {})], 2 * _FIRST_WORK)
@@ -153,6 +227,12 @@ class Scope:
         bounds = self._bounds
         return tuple(h for h in self.hypotheses if h in bounds or not isinstance(h, Binder) or is_formality(h))
 
+    def _abbreviations(self, goal: Expr) -> frozenset[Expr]:
+        """The terms that have a name of their own, if the goal has one of them."""
+        named = frozenset(standardised(each.body) for each in self.names.definitions.values() if not each.parameters)
+        is_used = any(node.free and node.args and standardised(node) in named for node in walk(goal))
+        return named if is_used else frozenset()
+
     def _near(self, goal: Expr) -> tuple[Expr, ...]:
         """A step about numbers alone seldom needs what is assumed of functions or vectors."""
         return tuple(each for each in self._specific if each.is_plain or not goal.is_plain)
@@ -163,9 +243,11 @@ class Scope:
         general = {fact: "an earlier step" for fact in self.facts if fact.conclusion.op == "ForAll"}
         general |= {Theorem(Step(rules.assumption, each)): "a hypothesis" for each in assumed}
         particular = tuple(fact for fact in self.facts if fact not in general)
+        own = tuple(fact for fact in self.facts[self.outer :] if fact not in general)
         last = [fact for fact in self.facts[-1:] if fact in general and has_totals(goal)]
         searches = [
             *(_Search(self._specific, (), {fact: general[fact]}, partial(rounds_of_totals, fact)) for fact in last),
+            *[_Search(self._specific, own, {}, rounds_in_numbers), _Search(self._specific, own, {})] * bool(self.outer),
             _Search(self._specific, particular, general, rounds_in_numbers),
             _Search(self._specific, particular, general),
             _Search(self._specific, self.facts[len(self.facts) - self.latest :], {}),
