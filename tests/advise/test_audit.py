@@ -8,7 +8,7 @@ from theory_checks.cli import main
 from theory_checks.syntax.reading import parse_statement
 
 MODULE = """
-from theory_checks import Paper, holds
+from theory_checks import Paper, holds, use
 
 notes = Paper("notes")
 notes.claim("square", "(a + b)**2 == a**2 + 2*a*b + b**2", over="a, b in reals")
@@ -20,6 +20,9 @@ notes.claim("nowhere", "x == 2*x", over="x in [0, 1]", given="x > 2")
 notes.claim("same", "x + 1 == 1 + x", over="x in reals")
 notes.claim("slip", "cos(x)**2 - sin(x)**2 == 1", over="x in reals").erratum()
 notes.claim("mended", "x + x == x", over="x in reals", corrected="x + x == 2*x")
+notes.cited("gibbs", source="Gibbs", statement="Si(x) <= 2", over="x in reals")
+notes.claim("guided", "Si(x) <= 3", over="x in reals", given="x != 1", proof=use("gibbs"))
+notes.claim("gap", "x <= 2", over="x in [0, 1]", proof="x <= 1/2")
 
 
 @notes.property("sharp", examples=[{"n": 2}, {"n": 3}])
@@ -60,6 +63,22 @@ def flags(row):
 @pytest.mark.parametrize("name", ["square", "sharp"])
 def test_every_mutant_of_a_sharp_claim_is_refuted(audits, name):
     assert audits[name]["refuted"] == audits[name]["mutants"] > 5 and audits[name]["passes"]
+
+
+def test_a_guided_claim_is_audited_through_its_steps(audits):
+    assert audits["guided"]["passes"] and flags(audits["guided"]) == {"unused condition"}
+    assert audits["guided"]["flags"][0]["text"] == "the claim is proved without x != 1"
+    assert not audits["gap"]["passes"] and "step 1 of its proof is false" in audits["gap"]["flags"][0]["text"]
+
+
+def test_a_repair_is_proved_by_the_steps_of_its_claim(tmp_path):
+    (path := tmp_path / "repaired_notes.py").write_text(
+        MODULE.partition("notes.claim")[0]
+        + 'notes.cited("gibbs", source="Gibbs", statement="Si(x) <= Si(pi)", over="x in reals")\n'
+        + 'notes.claim("strict", "Si(x) < Si(pi)", over="x in reals", witness={"x": "pi"}, proof=use("gibbs"))\n'
+    )
+    output = CliRunner().invoke(main, ["show", "notes.strict", str(path), "--suggest", "--jobs", "1"]).output
+    assert "Si(x) <= Si(pi)" in output and "scope: given notes.gibbs" in output, output
 
 
 def test_survivors_that_are_still_true_are_explained(audits):

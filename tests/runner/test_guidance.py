@@ -13,6 +13,7 @@ LEMMAS = {
     "gibbs": parse_statement("Si(x) <= 2", "x in [0, oo)"),
     "bounded": parse_statement("Si(x) <= C", "x in reals", exists="C in (0, oo)"),
     "vectors": parse_statement("Si(norm(v)) <= 2", ["n in 1..oo", "v in reals^n"]),
+    "area": parse_statement("Integral(sin(t)**2/t**2*cos(a*t), (t, 0, oo)) == pi*(2 - a)/4", "a in [0, 2]"),
     "functions": parse_statement("Si(f(0)) <= 2", "f in reals -> reals"),
 }
 X, N = "x in [0, 1]", "n in 0..oo"
@@ -33,6 +34,7 @@ def followed(statement, over, steps, **options):
         ("Si(x + 1) <= 2", X, [let(y="x + 1"), use("gibbs", x="y")], {}),
         ("Si(norm(2*w)) <= 2", ["d in 1..oo", "w in reals^d"], use("vectors", v="2*w"), {}),
         ("Si(x + 1) <= 2", X, use("functions", f="Lambda(t, t + x + 1)"), {}),
+        ("Abs(Integral(sin(u)**2/u**2*cos((x + 1)*u), (u, 0, oo))) <= pi/4", X, use("area"), {}),
         ("Exists(y in reals, y**3 > x + 5)", X, [take(y="x + 2"), "y**3 >= 8"], {}),
         ("ForAll(t in [0, x], Exists(y in reals, y > t))", X, take(y="t + 1"), {}),
         ("Si(x) <= C", X, [take(C=2), use("gibbs")], {"exists": "C in (0, oo)"}),
@@ -59,6 +61,12 @@ def followed(statement, over, steps, **options):
         ),
         ("n < 2**n", N, [induction("n"), "n + 1 <= 2**n"], {}),
         ("ForAll(k in 1..5, k < 2**k)", (), induction("k", base="1 < 2"), {}),
+        (
+            "ForAll(j in 0..oo, b[j][n] <= j + n)",
+            [N, "b in 0..oo -> 0..oo -> reals"],
+            [induction("n"), "b[j][n + 1] <= b[j + 1][n] <= j + 1 + n"],
+            {"given": ["ForAll(i in 0..oo, b[i][0] <= i)", "ForAll(i, k in 0..oo, b[i][k + 1] <= b[i + 1][k])"]},
+        ),
         ("a[n] <= a[0]", SEQUENCE, induction("n"), {"given": "ForAll(k in 1..n, a[k] <= a[k - 1])"}),
         (
             "a[n] >= 0",
@@ -105,6 +113,28 @@ def test_a_step_that_is_not_shown_is_named():
 )
 def test_guidance_does_not_hide_a_false_claim(statement, over, steps):
     assert followed(statement, over, steps).verdict == "refuted"
+
+
+def test_a_witness_shows_that_the_domain_has_a_point():
+    """No instance that the search draws is an exponential."""
+    statement = parse_statement("f(0) <= f(1)", "f in reals -> reals", "ForAll(x in reals, f(x) == exp(x))")
+    steps = as_guidance(["f(0) == exp(0)", "f(1) == exp(1)"])
+    verdicts = [
+        by_guidance(statement, steps, {}, {}, {}, {}, [{"f": f}]).verdict for f in ("Lambda(x, exp(x))", "Lambda(x, x)")
+    ]
+    assert verdicts == ["proved", "unknown"]
+
+
+def test_a_time_out_names_the_step(project):
+    project.claims("""
+        import time
+        from theory_checks.engine.guided.scope import Scope
+        known = Scope._known
+        Scope._known = lambda scope, goal: time.sleep(600) if "3" in str(goal) else known(scope, goal)
+        demo.claim("slow", "1 < 4", proof=["1 < 2", "2 < 3"])
+    """)
+    output = project.finish("theory_checks", "run", "--timeout", "2")[1]
+    assert "It was at step 2 of its proof: 2 < 3" in output, output
 
 
 def test_hypotheses_that_nothing_meets_give_no_proof():

@@ -14,6 +14,7 @@ from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..refute.judge import Outcome
 from ..refute.screening import members
+from ..suite.guides import Guide
 from ..syntax.settling import settle
 from ..terms.logic import at_most, conjuncts
 from ..terms.statement import Statement
@@ -28,13 +29,14 @@ from .triviality import relations_of, says_nothing
 
 _RIGOROUS = (Verdict.PROVED, Verdict.CERTIFIED)
 _POINTS = 3
+_NOT_BY_ITS_STEPS = Evidence(Verdict.UNKNOWN, reason="a short search does not prove it by the claim's steps")
 
 
-def audit_statement(statement: Statement) -> Iterator[Audit]:
+def audit_statement(statement: Statement, guide: Guide | None = None) -> Iterator[Audit]:
     """The audit so far, after each mutant that takes some time. The last is the whole."""
     audit = Audit(identity=all(part.op == "==" for part in conjuncts(statement.formula)))
     if statement.notions:
-        yield _without_instances(statement, audit)
+        yield _without_instances(statement, guide, audit)
         return
     probes = Probes(statement, Budget(inf)) if statement.is_scalar else None
     if probes:
@@ -47,29 +49,42 @@ def audit_statement(statement: Statement) -> Iterator[Audit]:
     elif statement.is_general and not statement.constants:
         if counterexample(statement, thorough=False):
             audit.flag("refuted", "the claim is refuted, so it has no audit")
-        elif not is_inhabited(statement):
+        elif not is_inhabited(statement, guide.hints if guide else ()):
             audit.flag("vacuous", "no instance was found that is in the domain and meets `given`")
+    proof = None if audit.flags else _proof(statement, guide, audit)
     if not audit.flags:
-        proof = next((each for each in evidence_for(statement) if each.verdict in _RIGOROUS), None)
-        _flag_idle_parts(statement, proof.theorem if isinstance(proof, Proved) else None, audit)
+        _flag_idle_parts(statement, proof, guide, audit)
         if probes and proof and proof.verdict is Verdict.PROVED:
             audit.points = _points_of_an_equation(statement, probes)
         for edit in slips(statement.printed.formula):
             if probes and probes.verdict_on(settle(edit.formula)) is Outcome.FAILS:
                 audit.refuted += 1
             else:
-                _examine(statement, edit, probes, audit)
+                _examine(statement, edit, probes, guide, bool(proof), audit)
                 yield audit
     yield audit
 
 
-def _without_instances(statement: Statement, audit: Audit) -> Audit:
+def _proof(statement: Statement, guide: Guide | None, audit: Audit) -> Evidence | None:
+    """Found as a run finds it: by the author's steps; or else alone, and then from the claims that it uses."""
+    if not (guide and guide.has_steps):
+        alone = next((each for each in evidence_for(statement) if each.verdict in _RIGOROUS), None)
+        return alone or (guide.followed() if guide else None)
+    found = guide.followed()
+    if found and found.verdict is not Verdict.PROVED:
+        audit.flag(found.verdict.value, f"its proof does not hold, so it has no audit: {found.reason}")
+        return None
+    return found
+
+
+def _without_instances(statement: Statement, guide: Guide | None, audit: Audit) -> Audit:
     """A claim about notions passes by a proof alone, so no slip in it can pass for want of a test."""
     names = ", ".join(notion.name for notion in statement.notions)
     audit.flag("abstract", f"no slips were tried, as no instance can test a claim about {names}")
     if not statement.constants and not is_inhabited(statement):
         audit.flag("vacuous", "its conditions contradict each other, or no point of its domain was found")
-    _flag_idle_parts(statement, None, audit)
+    else:
+        _flag_idle_parts(statement, _proof(statement, guide, audit), guide, audit)
     return audit
 
 
@@ -90,7 +105,9 @@ def _first_evidence(statement: Statement) -> Evidence:
     return next(evidence_for(statement))
 
 
-def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Audit) -> None:
+def _examine(
+    statement: Statement, edit: Edit, probes: Probes | None, guide: Guide | None, is_shown: bool, audit: Audit
+) -> None:
     try:
         mutant = reread(replace(statement.printed, formula=edit.formula))
     except InputError:  # The suite would stop at it too.
@@ -100,6 +117,8 @@ def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Aud
     fate, count = effect(statement.formula, mutant.formula, probes.all) if probes else (None, 0)
     if not evidence and explain_simply(audit, edit, statement, mutant.formula, fate, count):
         return
+    if not evidence and guide and guide.has_steps:
+        evidence = guide.on(mutant) or counterexample(mutant) or _NOT_BY_ITS_STEPS
     evidence = evidence or _first_evidence(mutant)
     if evidence.verdict is Verdict.REFUTED:
         audit.refuted += 1
@@ -108,9 +127,8 @@ def _examine(statement: Statement, edit: Edit, probes: Probes | None, audit: Aud
     elif evidence.verdict is Verdict.PROVED:
         audit.survives(edit, fate or Fate.TRUE, f"it is proved by {evidence.method}", proved=True)
     elif evidence.verdict not in STANDING:
-        _unsettled(
-            edit, evidence, bool(probes and probes.passing) or _first_evidence(statement).verdict in STANDING, audit
-        )
+        passes = is_shown or bool(probes and probes.passing) or _first_evidence(statement).verdict in STANDING
+        _unsettled(edit, evidence, passes, audit)
     elif probes and not _is_reached(statement.formula, mutant.formula, probes):
         audit.survives(edit, Fate.BLIND, "no point that was tried reaches the changed part")
     elif fate:
@@ -146,7 +164,7 @@ def _is_reached(old: Expr, new: Expr, probes: Probes) -> bool:
     return changed is None or changed.op == "list" or any(changed in probe.at.known for probe in probes.all)
 
 
-def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) -> None:
+def _flag_idle_parts(statement: Statement, proof: Evidence | None, guide: Guide | None, audit: Audit) -> None:
     printed = statement.printed
     for relation in conjuncts(statement.formula):
         if says_nothing(relation) and not isinstance(relation.args[0], Number):
@@ -156,7 +174,7 @@ def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) 
     for variable in statement.constants + statement.variables:
         if variable.symbol not in mentioned:
             audit.flag("unused variable", f"{variable.symbol.name} is declared and never used")
-    unused = _unused_hypotheses(statement, proof) if proof else []
+    unused = _unused_hypotheses(statement, proof.theorem) if isinstance(proof, Proved) else []
     if bounds := [bound for bound in _restrictions(statement) if bound in unused]:
         audit.flag("unused bound", f"its proof never uses {' or '.join(map(to_text, bounds))}")
     for condition, settled in zip(printed.conditions, statement.conditions, strict=False):
@@ -165,8 +183,9 @@ def _flag_idle_parts(statement: Statement, proof: Theorem | None, audit: Audit) 
             audit.flag("unused condition", f"its proof never uses {' or '.join(map(to_text, named))}")
             continue
         others = tuple(other for other in printed.conditions if other is not condition)
-        evidence = _first_evidence(reread(replace(printed, conditions=others)))
-        if evidence.verdict in STANDING:
+        wider = reread(replace(printed, conditions=others))
+        evidence = guide.on(wider) if guide and guide.has_steps else _first_evidence(wider)
+        if evidence and evidence.verdict in STANDING:
             audit.flag("unused condition", f"the claim is {evidence.verdict} without {to_text(condition)}")
 
 

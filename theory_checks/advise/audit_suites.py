@@ -8,6 +8,7 @@ from ..suite.cases import import_every_method, parsed
 from ..suite.claim_checks import evidence_from_code, steadied
 from ..suite.collect import Suite
 from ..suite.declarations import Experiment, Formula, Property
+from ..suite.guides import Guide
 from ..suite.paper import Claim
 from ..suite.results import Row
 from ..suite.selection import Selection
@@ -66,7 +67,7 @@ def _audit(suite: Suite, name: str) -> Iterator[Row]:
                 stages = audit_program(body, definitions, partial(evidence_from_code, suite, claim))
             else:
                 assert isinstance(body, Formula)
-                stages = audit_statement(parsed(body, definitions))
+                stages = audit_statement(parsed(body, definitions), Guide(suite, name))
             yield from ({"audit": audit.row} for audit in stages)
     except InputError as error:
         yield {"reason": str(error)}

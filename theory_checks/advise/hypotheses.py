@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..engine import counterexample, evidence_for, is_inhabited
+from ..engine import counterexample, is_inhabited
 from ..errors import InputError
 from ..refute.general.search import Point, meets_hypotheses
+from ..suite.guides import Guide
 from ..syntax.definitions import definitions_in
 from ..syntax.instances import parse_instance
 from ..syntax.reading import parse_statement
@@ -18,7 +19,7 @@ from ..terms.text import to_text
 from ..terms.tree import Expr, Kind, Number, Symbol, walk
 from ..terms.variables import Variable
 from ..verdict import Evidence, Verdict
-from .probes import STANDING
+from .probes import STANDING, stages_for
 
 Witness = Mapping[str, str]
 _MOST_CANDIDATES, _MOST_SEARCHES, _MOST_DOUBTS = 300, 24, 3
@@ -40,7 +41,9 @@ class Hypothesis:
         return f"{' and '.join(self.names)} {verb}{self.quality}"
 
 
-def missing_hypothesis(statement: Statement, witness: Witness) -> tuple[Statement, Evidence, str] | None:
+def missing_hypothesis(
+    statement: Statement, witness: Witness, guide: Guide | None = None
+) -> tuple[Statement, Evidence, str] | None:
     """The first candidate that keeps out every known counterexample, and with which the statement stands."""
     witnesses, doubts = [witness], 0
     for chosen in [*_choices(statement)][:_MOST_CANDIDATES]:
@@ -50,7 +53,7 @@ def missing_hypothesis(statement: Statement, witness: Witness) -> tuple[Statemen
                 meets_hypotheses(candidate, instance(candidate, each)) for each in witnesses
             ):
                 continue
-            evidence = _verdict_on(candidate)
+            evidence = _verdict_on(candidate, guide)
             if evidence.verdict in STANDING:
                 return candidate, evidence, "holds if " + " and ".join(map(str, chosen))
             witnesses += [evidence.witness] if evidence.witness else []
@@ -60,11 +63,11 @@ def missing_hypothesis(statement: Statement, witness: Witness) -> tuple[Statemen
     return None
 
 
-def _verdict_on(candidate: Statement) -> Evidence:
+def _verdict_on(candidate: Statement, guide: Guide | None) -> Evidence:
     """The long searches are spared where a short one refutes it, or finds its domain empty."""
     if refuted := counterexample(candidate, thorough=False):
         return refuted
-    return [*evidence_for(candidate)][-1] if is_inhabited(candidate) else Evidence(Verdict.UNKNOWN)
+    return [*stages_for(candidate, guide)][-1] if is_inhabited(candidate) else Evidence(Verdict.UNKNOWN)
 
 
 def instance(statement: Statement, witness: Witness) -> Point:

@@ -1,28 +1,40 @@
 """Points of a domain at which many similar formulas are tried. Each point remembers the values that they share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from math import inf
 
 from flint import acb, ctx
 
 from ..budget import Budget
+from ..engine import evidence_for
+from ..engine.proofs import Proved
 from ..numerics.values import ball
 from ..oracles.enclosures import Evaluator, Point, Undecided, Undefined
 from ..refute.judge import ExactPoint, Judge, Judgement, Outcome, judge_formula
 from ..refute.landmarks import Landmarks
 from ..refute.naming import rational
 from ..refute.screening import samples
+from ..suite.guides import Guide
 from ..syntax.reading import parse_value
 from ..terms.logic import conjuncts
 from ..terms.statement import Statement
 from ..terms.tree import ONE, ZERO, Expr, I, Kind
-from ..verdict import Verdict
+from ..verdict import Evidence, Verdict
 
 STANDING = (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED)
 PASSES = (Outcome.HOLDS, Outcome.AGREES)
 _WORST_FIRST = (Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS)
+
+
+def stages_for(candidate: Statement, guide: Guide | None) -> Iterator[Evidence]:
+    """As ``evidence_for``, unless the steps of the claim that it repairs settle it. The scope names what those use."""
+    if guide and (found := guide.on(candidate)):
+        used = ", ".join(found.premises) if isinstance(found, Proved) else ""
+        return iter([replace(found, scope=f"given {used}") if used else found])
+    return evidence_for(candidate)
 
 
 class Probe:

@@ -8,11 +8,11 @@ from math import inf
 from statistics import fmean
 
 from ..budget import Budget
-from ..engine import evidence_for
 from ..engine.hunt import Hunt
 from ..errors import InputError
 from ..refute.general.search import judged
 from ..refute.judge import Outcome
+from ..suite.guides import Guide
 from ..suite.results import Row
 from ..syntax.settling import settle
 from ..terms.logic import ORDERS, conjuncts
@@ -23,7 +23,7 @@ from .equation_repairs import fitted, with_a_factor
 from .hypotheses import Witness, instance, missing_hypothesis
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
-from .probes import STANDING, Probes
+from .probes import STANDING, Probes, stages_for
 from .sites import Edit, reread
 from .thresholds import best_constants, decimals_mended
 from .triviality import is_real_repair, is_same_relation, relations_of
@@ -54,21 +54,21 @@ class Suggestion:
         return fields | {"verdict": found.verdict.value, "scope": found.scope, "kind": self.kind, "change": self.change}
 
 
-def suggestions(statement: Statement, refutation: Evidence) -> Iterator[Suggestion]:
+def suggestions(statement: Statement, refutation: Evidence, guide: Guide | None = None) -> Iterator[Suggestion]:
     """Repairs of the formula on its whole domain, smallest first; then a smaller domain for the formula as it is."""
     if statement.printed.formula.size > _MOST_NODES or statement.constants:
         return
     probes = Probes(statement, Budget(inf))
     if not statement.is_scalar:
         witness = refutation.witness if statement.is_general else None
-        if witness and (found := missing_hypothesis(statement, witness)):
+        if witness and (found := missing_hypothesis(statement, witness, guide)):
             yield Suggestion(found[0], found[1], "hypothesis", found[2])
-        yield from _unscreened(probes, witness)
+        yield from _unscreened(probes, witness, guide)
         return
     if refutation.witness is not None:
         probes.remember(refutation.witness)
     probes.gather(8 if probes.is_costly else 24)
-    checker = _Checker(probes)
+    checker = _Checker(probes, guide)
     yield from _mended(checker)
     if statement.variables:
         checker.allowance = max(checker.allowance, 1 if checker.shown else _ALLOWANCE)
@@ -81,15 +81,15 @@ class _Checker:
     Once there is one suggestion, another is worth the wait only if it has a short proof, or just moves an end.
     """
 
-    def __init__(self, probes: Probes) -> None:
-        self.probes, self.allowance, self.shown = probes, _ALLOWANCE, 0
+    def __init__(self, probes: Probes, guide: Guide | None) -> None:
+        self.probes, self.guide, self.allowance, self.shown = probes, guide, _ALLOWANCE, 0
 
     def check(self, printed: Statement, kind: str, change: str) -> Suggestion | None:
         try:
             candidate = reread(printed)
             evidence, charge = Hunt(candidate).quick(), _QUICK_CHARGE
             if evidence is None:
-                stages = evidence_for(candidate)
+                stages = stages_for(candidate, self.guide)
                 evidence = next(stages) if self.shown else [*stages][-1]
                 charge = _CHARGES.get(evidence.verdict, _FULL_CHARGE)
         except InputError:
@@ -127,7 +127,7 @@ def _mended(checker: _Checker) -> Iterator[Suggestion]:
                     return
 
 
-def _unscreened(probes: Probes, witness: Witness | None) -> Iterator[Suggestion]:
+def _unscreened(probes: Probes, witness: Witness | None, guide: Guide | None) -> Iterator[Suggestion]:
     """Expectations, extrema and vectors have no values at a probe, so the engine tries the smallest edits."""
     printed, doubts = probes.statement.printed, 0
     formula = printed.formula
@@ -140,7 +140,7 @@ def _unscreened(probes: Probes, witness: Witness | None) -> Iterator[Suggestion]
             candidate = reread(replace(printed, formula=edit.formula))
             if witness and judged(candidate, instance(candidate, witness)).outcome is Outcome.FAILS:
                 continue
-            *_, evidence = evidence_for(candidate)
+            *_, evidence = stages_for(candidate, guide)
             if evidence.verdict in STANDING:
                 yield Suggestion(candidate, evidence, edit.kind, edit.change)
             doubts += evidence.verdict is Verdict.UNKNOWN

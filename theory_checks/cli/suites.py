@@ -166,7 +166,6 @@ def report(results: tuple[Path, ...], folder: Path) -> None:
 @afresh()
 def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeout: float, jobs: int | None) -> None:
     """Check one claim, and print it with what it uses and what uses it."""
-    from ..suite.cases import advise_claim
     from ..suite.runner import run_selections
     from ..suite.selection import around, select
     from ..suite.support import with_support
@@ -175,9 +174,9 @@ def show(name: str, paths: tuple[Path, ...], papers: bool, suggest: bool, timeou
     rows = with_support(list(with_progress(run_selections([selection], jobs, timeout), [selection])))
     by_id = {row["id"]: row for row in rows}
     if suggest:
-        from ..advise.advice import advice_on
+        from ..advise.advice import advice_on_claim
 
-        by_id[name] |= advise_claim(selection.suite.claims[name], advice_on, timeout)
+        by_id[name] |= advice_on_claim(selection.suite, name, by_id[name], timeout)
     click.echo(portrait(name, by_id, users, selection.suite.papers()[by_id[name]["paper"]]["causes"]))
     sys.exit(suite_status([by_id[name]]))
 

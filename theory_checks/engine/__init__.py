@@ -36,11 +36,11 @@ def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> It
     return evidence_for_constants(statement)  # One point cannot refute every constant, so there is no use for hints.
 
 
-def is_inhabited(statement: Statement) -> bool:
+def is_inhabited(statement: Statement, hints: scalar.Hints = ()) -> bool:
     """Whether the domain is shown to have a point, as far as its notions allow."""
-    return not statement.constants and (notions.may_have_a_member if statement.notions else scalar.has_a_member)(
-        statement
-    )
+    if statement.constants:
+        return False
+    return notions.may_have_a_member(statement) if statement.notions else scalar.has_a_member(statement, hints)
 
 
 def counterexample(statement: Statement, hints: scalar.Hints = (), thorough: bool = True) -> Evidence | None:

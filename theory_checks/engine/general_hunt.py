@@ -25,11 +25,12 @@ class GeneralHunt:
     def __init__(self, statement: Statement) -> None:
         self.statement, self.search = statement, Search(statement)
         self.unconfirmed: list[Point] = []
+        self._hinted: list[Point] = []
         self._members: dict[tuple[Expr, ...], bool] = {}
 
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
         """An author's witness is kept as it is: it was chosen to convince."""
-        points = [self._read(hint) for hint in hints]
+        self._hinted = points = [self._read(hint) for hint in hints]
         return next(
             filter(None, (self._confirmed(p, judged(self.statement, p), _WORK_ON_A_HINT) for p in points)), None
         )
@@ -69,7 +70,9 @@ class GeneralHunt:
         return refuted_at(self.statement, point, judgement if judgement.relation else None, work=work)
 
     def finds_member(self) -> bool:
-        """Whether the kernel shows that some instance meets every hypothesis."""
+        """Whether the kernel shows that some instance meets every hypothesis. An author's witness may be one."""
+        if any(is_member(self.statement, point, _WORK_ON_A_HINT) for point in self._hinted):
+            return True
         return any(self._is_member(point) for point in self.search.members(_WORK_ON_A_MEMBER))
 
     def _is_member(self, point: Point) -> bool:

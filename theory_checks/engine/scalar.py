@@ -87,8 +87,12 @@ def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt |
     return proved(statement, theorem) if hunt.finds_member() else hunt.summary()
 
 
-def has_a_member(statement: Statement) -> bool:
-    return _is_plainly_inhabited(statement) or hunt_for(statement).finds_member()
+def has_a_member(statement: Statement, hints: Hints = ()) -> bool:
+    if _is_plainly_inhabited(statement):
+        return True
+    hunt = hunt_for(statement)
+    hunt.try_hints(hints)
+    return hunt.finds_member()
 
 
 def _is_plainly_inhabited(statement: Statement) -> bool:

@@ -12,7 +12,6 @@ from ..syntax.tokens import is_latex
 from ..verdict import Evidence
 from .case_file import Case
 from .declarations import Formula
-from .paper import Claim
 from .results import BLANK_VERDICT, Row, as_row, error_row
 from .workers.pool import Workers
 from .workers.standby import ask_standby
@@ -34,7 +33,6 @@ class Request(NamedTuple):
     advise: Adviser | None = None
     with_certificate: bool = False
     typeset: bool = False
-    definitions: "Definitions | None" = None
 
 
 def check_cases(
@@ -60,7 +58,7 @@ def check_cases(
 
 def check_one(request: Request, timeout: float) -> Row:
     formula = request.case.formula
-    if request.definitions is None and _is_text(formula):
+    if _is_text(formula):
         found = ask_standby(_examine, import_every_method, request, timeout=timeout, blank=BLANK_VERDICT)
     else:
         # A forked worker inherits the formula. Sent as a task, a SymPy relation would be rebuilt, and so simplified.
@@ -68,14 +66,6 @@ def check_one(request: Request, timeout: float) -> Row:
         with Workers(work, import_every_method, jobs=1, timeout=timeout, blank=BLANK_VERDICT) as workers:
             [found] = workers.map([None])
     return _asked(request) | _keeping_verdict(found)
-
-
-def advise_claim(claim: Claim, advise: Adviser, timeout: float) -> Row:
-    """The fields that ``--suggest`` adds to the result of a claim."""
-    if not isinstance(claim.body, Formula):
-        return {}
-    row = check_one(Request(Case(None, claim.body), advise, definitions=claim.paper.definitions), timeout)
-    return {key: row[key] for key in (*_NO_ADVICE, "advice_fault") if key in row}
 
 
 def _asked(request: Request) -> Row:
@@ -98,7 +88,7 @@ def _examine(request: Request) -> Iterator[Row]:
         return
     formula = request.case.formula
     try:
-        statement = parsed(formula, request.definitions)
+        statement = parsed(formula, None)
         if request.typeset or any(is_latex(str(text)) for text in (formula.source, *formula.given)):
             yield as_read(statement)
         for evidence in evidence_for(statement, formula.hints, may_time_out=True):

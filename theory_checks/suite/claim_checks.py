@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from flint import ctx
 
@@ -27,6 +28,10 @@ from .premises import digest
 from .python_claims.findings import LostRelation
 from .python_claims.trial import Trial
 from .results import Extras, Row, as_evidence, as_row, error_row
+from .workers.pool import announce
+
+if TYPE_CHECKING:
+    from ..engine.guided import Effort
 
 _UNPROVED = (Verdict.CERTIFIED, Verdict.TESTED, Verdict.UNKNOWN)
 
@@ -54,7 +59,7 @@ def examine(
         with steadied(suite):
             if claim.formula:
                 offered = [name for name in offers.get(claim.id, ()) if name not in failed]
-                yield from _formula(_Question.about(suite, claim, offered, failed), extras, cache)
+                yield from _formula(Question.about(suite, claim, offered, failed), extras, cache)
             else:
                 yield from _program(suite, claim)
     except InputError as error:
@@ -62,7 +67,7 @@ def examine(
 
 
 @dataclass(frozen=True)
-class _Question:
+class Question:
     """A claim with a formal statement, and the statements that its proof may use."""
 
     suite: Suite
@@ -73,7 +78,7 @@ class _Question:
     failed: frozenset[str]
 
     @classmethod
-    def about(cls, suite: Suite, claim: Claim, offered: Sequence[str], failed: Sequence[str]) -> "_Question":
+    def about(cls, suite: Suite, claim: Claim, offered: Sequence[str], failed: Sequence[str]) -> "Question":
         premises = {}
         for used in map(suite.claims.__getitem__, offered):
             with suppress(InputError):  # Its own result tells of that.
@@ -86,13 +91,14 @@ class _Question:
     def digests(self) -> dict[str, str]:
         return {name: digest(in_canonical_form(statement)) for name, statement in self.premises.items()}
 
-    def guided(self) -> Evidence:
-        from ..engine.guided import by_guidance
+    def guided(self, effort: "Effort | None" = None) -> Evidence:
+        from ..engine.guided import Effort, by_guidance
 
         guidance, definitions = self.formula.proof, self.claim.paper.definitions
         ids = {name: self.suite.named(self.claim, name) or name for name in claims_named(guidance)}
         barred = {used: self._why_barred(used) for used in ids.values() if used not in self.premises}
-        return by_guidance(self.statement, guidance, definitions, self.premises, ids, barred, self.formula.hints)
+        hints, effort = self.formula.hints, effort or Effort(announce)
+        return by_guidance(self.statement, guidance, definitions, self.premises, ids, barred, hints, effort)
 
     def _why_barred(self, name: str) -> str:
         if name not in self.suite.claims:
@@ -111,7 +117,7 @@ def _statement_of(claim: Claim) -> Statement:
     return parsed(claim.formula, claim.paper.definitions)
 
 
-def _formula(asked: _Question, extras: Extras, cache: Cache | None) -> Iterator[Row]:
+def _formula(asked: Question, extras: Extras, cache: Cache | None) -> Iterator[Row]:
     claim, formula, statement = asked.claim, asked.formula, asked.statement
     yield (stated := as_read(statement))
     if isinstance(claim.body, Cited):  # A false citation would prove anything.
@@ -137,7 +143,7 @@ def _formula(asked: _Question, extras: Extras, cache: Cache | None) -> Iterator[
         cache.write(claim.id, question, found)
 
 
-def _checked(asked: _Question, earlier: Row, with_certificate: bool) -> Iterator[Row]:
+def _checked(asked: Question, earlier: Row, with_certificate: bool) -> Iterator[Row]:
     """Every verdict is shown in this run. An ``earlier`` result only says what to replay, or where to stop looking."""
     statement, formula, before = asked.statement, asked.formula, as_evidence(earlier) if earlier else None
     premises = [each for name, each in asked.premises.items() if name in earlier.get("premises", ())]
@@ -156,7 +162,7 @@ def _checked(asked: _Question, earlier: Row, with_certificate: bool) -> Iterator
             yield _with_premises(asked, found, with_certificate)
 
 
-def _with_premises(asked: _Question, evidence: Evidence, with_certificate: bool) -> Row:
+def _with_premises(asked: Question, evidence: Evidence, with_certificate: bool) -> Row:
     """They go in one message with the verdict, so that no time-out comes between."""
     used = evidence.premises if isinstance(evidence, Proved) else {}
     digests = {name: value for name, value in asked.digests.items() if name in used} if used else {}

@@ -171,6 +171,9 @@ def _in_each_case(context: Context, node: Expr, allowed: int) -> Theorem:
 def _value(context: Context, node: Expr) -> Theorem:
     if node.op == "Piecewise":
         return _selected(context, node)
+    for given in filter(None, (method(context, node) for method in context.search.given_forms)):
+        if not has_operators(right_side(given := continued(context, given))):
+            return given
     if ends := [each for arg in node.args for each in closed_forms_in(context, arg)]:
         plainer = replace(node, {each.conclusion.args[0]: right_side(each) for each in ends})
         if equation := closed_form(context, plainer):

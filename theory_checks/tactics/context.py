@@ -74,6 +74,8 @@ class Search:
     """Those not yet in ``implying``. Many proofs never ask what is defined."""
     places: dict[tuple[tuple[Expr, ...], frozenset[Expr]], "_Place"] = field(default_factory=dict)
     closed_forms: dict[Hashable, list[Theorem]] = field(default_factory=dict)
+    given_forms: list[Method] = field(default_factory=list)
+    """Each gives ``node == value`` by an equation that a proof has shown or cited, or gives ``None``."""
     cutoffs: int = 0
     nesting: int = 0
     _fitting: dict[tuple[str, bool], list[Tactic]] = field(default_factory=dict)

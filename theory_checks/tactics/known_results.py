@@ -8,10 +8,13 @@ from itertools import islice
 from ..budget import Budget
 from ..kernel import rules
 from ..kernel.theorem import Theorem
+from ..polynomial.normal import standardised
+from ..terms.build import substitute
 from ..terms.kinds import kind
-from ..terms.logic import RELATIONS
+from ..terms.logic import RELATIONS, equal, negate
 from ..terms.tree import Binder, Expr, Kind, Symbol, walk
-from .context import FAILURES, Context, Tactic
+from .closed_forms import METHODS, as_stated
+from .context import FAILURES, Context, Tactic, plainly
 from .dispatch import start
 from .matching import Values, match, solutions
 
@@ -31,9 +34,27 @@ def start_with(
     for theorem in [*shown, *(results or ())]:
         context.search.proved.setdefault(theorem.conclusion, []).append(theorem)
         context.search.unread.append(theorem)
+        body = prefix(theorem.conclusion)[1]
+        if body.op == "==" and body.args[0].op in METHODS:
+            context.search.given_forms.append(partial(_closed_form_by, theorem))
     facts = {fact.conclusion for fact in context.facts}
     there = context.knowing(*(results or ()))
     return there.without({fact.conclusion for fact in there.facts} - facts)
+
+
+def _closed_form_by(result: Theorem, context: Context, node: Expr) -> Theorem | None:
+    """A result that gives the value of a sum or an integral serves as a row of a table would."""
+    formula = result.conclusion
+    left = prefix(formula)[1].args[0]
+    if left.op == node.op and result.hypotheses <= context.assumptions:
+        context.budget.spend(20 + node.size)
+        for values in _proposals(formula, node, under_binders=True) if formula.op != "==" else [{}]:
+            with suppress(*FAILURES):
+                if standardised(substitute(left, values)) is standardised(node):
+                    found = context.prove(_instance(context, formula, values))
+                    if found.conclusion.op == "==":
+                        return as_stated(context, found, equal(node, found.conclusion.args[1]))
+    return None
 
 
 def _by_a_result(results: Results, context: Context, goal: Expr) -> Theorem | None:
@@ -51,6 +72,33 @@ def with_instances_for(context: Context, goal: Expr, results: Results) -> Contex
                 formula = _instance(context, result.conclusion, values)
                 found.append(context.by(rules.remark, name, formula))
     return context.knowing(*found)
+
+
+def read_off(results: Results, context: Context, goal: Expr) -> Iterator[Theorem]:
+    """Where the goal is just an instance of a result, or the one alternative of it that is not plainly false."""
+    wanted = standardised(goal)
+    for result, name in results.items():
+        context.budget.spend(20 + goal.size)
+        body = prefix(result.conclusion)[1]
+        cases = [case for case in (body.args if body.op == "or" else [body]) if case.op == goal.op]
+        for values in _proposals(result.conclusion, goal) if cases else ():
+            with suppress(*FAILURES):
+                if any(standardised(substitute(case, values)) is wanted for case in cases):
+                    there = context.assuming(*result.hypotheses).without({result.conclusion})
+                    fact = there.by(rules.remark, name, _instance(there, result.conclusion, values))
+                    yield _only_alternative(there, fact.conclusion, goal)
+
+
+def _only_alternative(context: Context, fact: Expr, goal: Expr) -> Theorem:
+    if fact.op != "or":
+        return context.by(rules.restatement, fact, goal)
+    for case in fact.args:
+        if standardised(case) is standardised(goal):
+            context.assuming(case).by(rules.restatement, case, goal)
+        else:
+            plainly(context, negate(case))
+            context.assuming(case).by(rules.contradiction, case, goal)
+    return context.by(rules.cases, fact, goal)
 
 
 def may_bear_on(result: Expr, goal: Expr) -> bool:

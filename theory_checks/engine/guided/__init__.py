@@ -16,6 +16,7 @@ from ...verdict import Evidence, Verdict
 from .. import counterexample, is_inhabited, scalar
 from ..proofs import proved
 from .following import Follower
+from .scope import Effort as Effort
 from .scope import Gap, Premise, Scope
 
 _WORK_ON_NUMBERS, _WORK_IN_GENERAL = 15_000, 100_000
@@ -40,17 +41,23 @@ def by_guidance(
     references: Mapping[str, str],
     barred: Mapping[str, str],
     hints: scalar.Hints = (),
+    effort: Effort | None = None,
 ) -> Evidence:
     """``references`` gives the id for each name in a ``use``, and ``barred`` says why an id is no premise."""
+    effort = effort or Effort()
+    effort.announce("the search for a counterexample, before step 1")
     if refuted := counterexample(statement, hints, thorough=False):
         return refuted
     scope = _scope(statement, definitions, {name: Premise.of(name, each) for name, each in premises.items()})
     goal = statement.closure if statement.constants else statement.formula
     try:
-        theorem = Follower(references, barred).proof(scope, goal, guidance)
+        theorem = Follower(references, barred).proof(replace(scope, effort=effort), goal, guidance)
     except Gap as gap:
-        return counterexample(statement) or Evidence(Verdict.UNKNOWN, "guided proof", reason=str(gap))
-    found = _verdict(statement, theorem, premises)
+        effort.announce(f"the search for a counterexample, since {gap}")
+        refuted = counterexample(statement) if effort.is_patient else None
+        return refuted or Evidence(Verdict.UNKNOWN, "guided proof", reason=str(gap))
+    effort.announce("the search for a point of the domain, after the last step")
+    found = _verdict(statement, theorem, premises, hints)
     return found if found.lookup else replace(found, method="guided proof")
 
 
@@ -60,13 +67,16 @@ def _scope(statement: Statement, definitions: Mapping[str, Definition], premises
     return Scope(Vocabulary(statement.variables, definitions), statement.hypotheses, premises)
 
 
-def _verdict(statement: Statement, theorem: Theorem, premises: Mapping[str, Statement]) -> Evidence:
+def _verdict(
+    statement: Statement, theorem: Theorem, premises: Mapping[str, Statement], hints: scalar.Hints = ()
+) -> Evidence:
     values = _constants(statement, theorem)
     fixed = statement.at(values) if values else statement
     domain = Statement(TRUE, fixed.variables, fixed.conditions) if fixed.constants else fixed
     is_open = any(constant.symbol in tree.free for constant in fixed.constants for tree in domain.trees)
-    if is_open or not is_inhabited(domain):
-        return Evidence(Verdict.UNKNOWN, reason="its proof holds, but no point of the domain was found")
+    if is_open or not is_inhabited(domain, hints):
+        reason = "its proof holds, but no point of the domain was found. Give one, as its witness"
+        return Evidence(Verdict.UNKNOWN, reason=reason)
     used = {name: each for name, each in premises.items() if each.closure in theorem.hypotheses}
     return replace(proved(statement, theorem, used), values={x.name: written(value) for x, value in values.items()})
 

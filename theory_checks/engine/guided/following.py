@@ -279,13 +279,13 @@ def _moved(scope: Scope, n: Symbol, value: Expr, counter: Variable | None = None
     premises = {name: premise for name, premise in scope.premises.items() if remains(premise.theorem)}
     names = replace(scope.names, variables=tuple(filter(None, moved)))
     standing, facts = (tuple(filter(remains, each)) for each in (scope.standing, scope.facts))
-    return Scope(names, hypotheses, premises, standing, facts)
+    return Scope(names, hypotheses, premises, standing, facts, effort=scope.effort)
 
 
 def _with_earlier_cases(scope: Scope, earlier: list[Theorem], conditions: int) -> Scope:
     """Each with its conditions discharged, where they follow from those of the next case."""
     found = []
-    for theorem in earlier if conditions else ():
+    for theorem in (each for each in earlier if conditions or each.conclusion.op == "ForAll"):
         for _ in range(conditions):
             if not (condition := scope.quickly(theorem.conclusion.args[0])):
                 break

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from ...polynomial.normal import standardised
 from ...syntax.steps import Vocabulary
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
-from ...tactics.known_results import Results, prefix, start_with, with_instances_for
+from ...tactics.known_results import Results, prefix, read_off, start_with, with_instances_for
 from ...terms.build import body_at
 from ...terms.logic import any_of, conjuncts
 from ...terms.sets import constraints
@@ -45,6 +45,18 @@ class _Search(NamedTuple):
 
 def _plainly(context: Context, goal: Expr) -> Iterator[Theorem | None]:
     yield context.holds(goal)
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How the searches of a proof are run."""
+
+    announce: Callable[[str], object] = str
+    """Is told of each as it starts, so that a time-out can name it."""
+    is_patient: bool = True
+    """Without patience, a step that no short search shows is given up."""
+    shown: dict[Expr, Theorem] = field(default_factory=dict)
+    """The steps of earlier runs, which serve again wherever their hypotheses are assumed."""
 
 
 class Gap(Exception):
@@ -88,6 +100,7 @@ class Scope:
     """How many of the facts come from the last step, or the last chain."""
     outer: int = 0
     """How many of the facts come from outside the list of steps at hand."""
+    effort: Effort = field(default_factory=Effort)
 
     def afresh(self) -> "Scope":
         return replace(self, outer=len(self.facts))
@@ -127,12 +140,20 @@ class Scope:
 
     def shown(self, goal: Expr, place: str, text: str = "") -> Theorem:
         """Raises ``Gap`` unless the goal follows. Several searches take turns, with growing work."""
+        assumed = {*self.hypotheses, *(claim.conclusion for claim in self._claims)}
+        if not (known := self.effort.shown.get(goal)) or not known.hypotheses <= assumed:
+            known = self.effort.shown[goal] = self._sought(goal, place, text or abridged(goal, _LONGEST_SHOWN))
+        return known
+
+    def _sought(self, goal: Expr, place: str, text: str) -> Theorem:
+        self.effort.announce(f"{place.rstrip(',')}: {text}")
         if theorem := self._known(goal):
             return theorem
-        text = text or abridged(goal, _LONGEST_SHOWN)
         searches, boxes = self._searches(goal), Prover(Statement(goal, (), self._near(goal)))
         first = partial(self._first, goal, searches)
         theorem = first(_FIRST_WORK) or boxes.on_a_box(_FIRST_BOX_WORK)
+        if not theorem and not self.effort.is_patient:
+            raise Gap(f"{place} has no short proof")
         refuted = None if theorem else self._counterexample(goal, thorough=False)
         if not theorem and not refuted:
             theorem = first(_SECOND_WORK) or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
@@ -241,11 +262,13 @@ class Scope:
         """Fewer facts make a quicker search. The premises come last, so that no step rests on them idly."""
         assumed = (each for each in self.hypotheses if each.op == "ForAll" and not is_formality(each))
         general = {fact: "an earlier step" for fact in self.facts if fact.conclusion.op == "ForAll"}
+        general |= {case: "an earlier case" for case in self.standing if case.conclusion.op == "ForAll"}
         general |= {Theorem(Step(rules.assumption, each)): "a hypothesis" for each in assumed}
         particular = tuple(fact for fact in self.facts if fact not in general)
         own = tuple(fact for fact in self.facts[self.outer :] if fact not in general)
         last = [fact for fact in self.facts[-1:] if fact in general and has_totals(goal)]
         searches = [
+            *([_Search(self._specific, particular, {}, partial(read_off, general))] if general else []),
             *(_Search(self._specific, (), {fact: general[fact]}, partial(rounds_of_totals, fact)) for fact in last),
             *[_Search(self._specific, own, {}, rounds_in_numbers), _Search(self._specific, own, {})] * bool(self.outer),
             _Search(self._specific, particular, general, rounds_in_numbers),

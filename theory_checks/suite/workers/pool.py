@@ -8,6 +8,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from copy import deepcopy
 from multiprocessing.connection import Connection, wait
 from types import ModuleType
@@ -21,6 +22,13 @@ _LONGEST_WAIT = 3600.0
 Row = dict[str, Any]
 Work = Callable[[Any], Iterable[Row]]
 """Takes a task, and yields updates to its result."""
+_PARENT: ContextVar[Connection] = ContextVar("parent")
+
+
+def announce(activity: str) -> None:
+    """Say what this worker is doing now, for the reason of a time-out. The next update ends it."""
+    if parent := _PARENT.get(None):
+        parent.send(({"activity": activity}, None))
 
 
 class Workers:
@@ -126,7 +134,7 @@ class _Worker:
             self.cpu_before_task = self.connection.recv()
 
     def begin(self, number: int, task: Any) -> None:
-        self.number = number
+        self.number, self.activity = number, None
         self.row = deepcopy(self.blank) | {"timed_out": False}
         with suppress(OSError):
             self.connection.send(task)
@@ -141,6 +149,7 @@ class _Worker:
             died = f"the worker process died (exit status {self.process.exitcode})."
             self.row |= self.blank | {"reason": f"{died} If it ran out of memory, raise {MEMORY_VARIABLE}."}
             return True
+        self.activity = update.pop("activity", None)
         self.row |= update
         if cpu_so_far is None:
             return False
@@ -150,7 +159,8 @@ class _Worker:
     def time_out(self) -> None:
         self.row |= {"seconds": self.kill(), "timed_out": True}
         if self.row.get("verdict") not in ("refuted", "error"):
-            self.row["reason"] = f"timed out after {self.timeout:g} s; a longer time-out may settle more"
+            place = f"\nIt was at {self.activity}" if self.activity else ""
+            self.row["reason"] = f"timed out after {self.timeout:g} s; a longer time-out may settle more{place}"
 
     def kill(self) -> float:
         """End the process, and return the CPU time that it spent on its last task."""
@@ -180,6 +190,7 @@ def _serve(
 ) -> None:
     confine(megabytes)
     prepare()
+    _PARENT.set(connection)
     with suppress(EOFError, ConnectionError):
         connection.send(time.process_time())
         while connection.poll(linger):

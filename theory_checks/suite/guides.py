@@ -1,0 +1,37 @@
+"""A claim's own way to its proof, for the audit and for repairs, which try it on statements like the claim."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ..engine.guided import Effort, by_premises
+from ..errors import InputError
+from ..terms.statement import Statement
+from ..verdict import Evidence, Verdict
+from .claim_checks import Question
+from .collect import Suite
+from .premises import offers
+from .workers.pool import announce
+
+
+class Guide:
+    """The author's steps, or else the claims in ``uses``. A step that has been shown is not searched for again."""
+
+    def __init__(self, suite: Suite, name: str) -> None:
+        self._asked = Question.about(suite, suite.claims[name], offers(suite).get(name, ()), ())
+        self._effort = Effort(announce)
+        self.statement, self.hints = self._asked.statement, self._asked.formula.hints
+        self.has_steps = bool(self._asked.formula.proof)
+
+    def followed(self) -> Evidence | None:
+        """The verdict on the claim itself. Without steps, there is only a proof or nothing."""
+        asked = self._asked
+        return asked.guided(self._effort) if self.has_steps else by_premises(asked.statement, asked.premises)
+
+    def on(self, other: Statement) -> Evidence | None:
+        """A proof or a refutation of a like statement. Steps that need a long search are given up."""
+        if not self.has_steps:
+            return None
+        with suppress(InputError):  # A step may not fit it.
+            found = replace(self._asked, statement=other).guided(replace(self._effort, is_patient=False))
+            return found if found.verdict in (Verdict.PROVED, Verdict.REFUTED) else None
+        return None
