@@ -56,7 +56,7 @@ class Effort:
     is_patient: bool = True
     """Without patience, a step that no short search shows is given up."""
     shown: dict[Expr, Theorem] = field(default_factory=dict)
-    """The steps of earlier runs, which serve again wherever their hypotheses are assumed."""
+    """The steps of earlier runs, which an impatient one takes wherever their hypotheses are assumed."""
 
 
 class Gap(Exception):
@@ -141,7 +141,8 @@ class Scope:
     def shown(self, goal: Expr, place: str, text: str = "") -> Theorem:
         """Raises ``Gap`` unless the goal follows. Several searches take turns, with growing work."""
         assumed = {*self.hypotheses, *(claim.conclusion for claim in self._claims)}
-        if not (known := self.effort.shown.get(goal)) or not known.hypotheses <= assumed:
+        known = None if self.effort.is_patient else self.effort.shown.get(goal)
+        if not known or not known.hypotheses <= assumed:
             known = self.effort.shown[goal] = self._sought(goal, place, text or abridged(goal, _LONGEST_SHOWN))
         return known
 
