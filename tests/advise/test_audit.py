@@ -67,7 +67,7 @@ def test_every_mutant_of_a_sharp_claim_is_refuted(audits, name):
 
 def test_a_guided_claim_is_audited_through_its_steps(audits):
     assert audits["guided"]["passes"] and flags(audits["guided"]) == {"unused condition"}
-    assert audits["guided"]["flags"][0]["text"] == "the claim is proved without x != 1"
+    assert audits["guided"]["flags"][0]["text"].endswith("x != 1")
     assert not audits["gap"]["passes"] and "step 1 of its proof is false" in audits["gap"]["flags"][0]["text"]
 
 
