@@ -156,7 +156,7 @@ def test_the_command_line_gives_suggestions_for_each_case():
 
 
 def test_a_fault_in_the_search_keeps_the_refutation_and_the_suggestions_so_far(monkeypatch):
-    def failing(statement, evidence):
+    def failing(statement, evidence, _):
         yield next(suggestions(statement, evidence))
         raise RuntimeError("planted")
 
