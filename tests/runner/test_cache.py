@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 import theory_checks
-from theory_checks.engine import proofs
+from theory_checks.engine import proofs, scalar
+from theory_checks.engine.rechecking import is_confirmed
 from theory_checks.suite import cache, claim_checks
+from theory_checks.syntax.reading import parse_statement
 
 CLAIMS = """
     demo.define("f(t) = t**2")
@@ -74,6 +76,14 @@ def test_even_a_sealed_entry_is_not_believed(project, first, monkeypatch):
     for forged in proof, witness, empty, proof | {"verdict": "certified"}, proof | {"verdict": "tested"}:
         monkeypatch.setattr(cache.Cache, "read", lambda *_, forged=forged: forged)
         assert [row["verdict"] for row in run(project).values()] == [row["verdict"] for row in first.values()]
+
+
+def test_a_certified_range_is_shown_again_without_the_search_for_a_proof(monkeypatch):
+    monkeypatch.setattr(proofs.Prover, "attempt", None)
+    true, false, false_beyond = (parse_statement(text, "n in 0..oo") for text in ("n < 2**n", "n < 2", "n < 5"))
+    earlier = next(scalar.by_cases(true, points=9))
+    assert earlier.ranges == {"n": (0, 2)} and is_confirmed(true, earlier, None)
+    assert not is_confirmed(false, earlier, None) and not is_confirmed(false_beyond, earlier, None)
 
 
 def test_the_cache_can_be_off_or_out_of_reach(project, monkeypatch):

@@ -9,11 +9,10 @@ import numpy as np
 from flint import acb, arb, ctx
 
 from ..numerics.values import narrowed
-from ..syntax.settling import settle
 from ..terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from .identify import identify, power_of
 from .probes import Probe, Probes
-from .sites import Edit, Site, divided, joined, literal, number, scaled, shifted, sites
+from .sites import Edit, Site, divided, joined, literal, number, scaled, settle, shifted, sites
 
 HOLE = Symbol("?", Kind.COMPLEX)
 _SECANT_STEPS = 14

@@ -6,11 +6,10 @@ from itertools import combinations
 
 from flint import fmpq
 
-from ..syntax.settling import settle
 from ..terms.sorts import IllSorted
 from ..terms.tree import INFINITY, ONE, PI, ZERO, Binder, Call, E, Expr, I, Kind, Number, Symbol, Use, walk
 from ..theory.functions import function
-from .sites import Edit, Site, divided, joined, literal, negated, number, scaled, shifted, sites
+from .sites import Edit, Site, divided, joined, literal, negated, number, scaled, settle, shifted, sites
 
 _TWO = Number(2)
 _FAMILIES = [

@@ -11,7 +11,7 @@ from ..refute.arrays import Arrays, cost
 from ..refute.judge import Outcome
 from ..refute.landmarks import critical_expressions
 from ..semantics.conditions import analytic_when, defined_when, real_when, tidy
-from ..syntax.settling import settle, template
+from ..syntax.settling import template
 from ..tactics.solving import solutions
 from ..terms.kinds import is_real
 from ..terms.logic import RELATIONS, conjuncts
@@ -20,7 +20,7 @@ from ..terms.text import to_text
 from ..terms.tree import FALSE, INFINITIES, ONE, PI, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, walk
 from ..terms.variables import Variable
 from .probes import Probe, Probes
-from .sites import negated, shifted
+from .sites import negated, settle, shifted
 from .thresholds import cloud_in, failing, roundings
 
 _PLAIN_ENDS = (ZERO, ONE, Number(2), ONE / 2, PI / 2, PI, Number(10), Number(100), Number(1000))

@@ -8,13 +8,13 @@ from math import inf
 from statistics import fmean
 
 from ..budget import Budget
+from ..engine import brief_evidence
 from ..engine.hunt import Hunt
 from ..errors import InputError
 from ..refute.general.search import judged
 from ..refute.judge import Outcome
 from ..suite.guides import Guide
 from ..suite.results import Row
-from ..syntax.settling import settle
 from ..terms.logic import ORDERS, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import to_text
@@ -24,13 +24,13 @@ from .hypotheses import Witness, instance, missing_hypothesis
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
 from .probes import STANDING, Probes, stages_for
-from .sites import Edit, reread
+from .sites import Edit, reread, settle
 from .thresholds import best_constants, decimals_mended
 from .triviality import is_real_repair, is_same_relation, relations_of
 
 _MOST_NODES = 400
 _MOST_EDITS, _MOST_UNSCREENED = 3, 80
-_SCREENING_WORK, _FITTING_WORK = 250_000, 150_000
+_SCREENING_WORK, _FITTING_WORK, _PROOF_WORK = 250_000, 150_000, 80_000
 _NARROWING_ROUNDS = 12
 # A full check is charged by how it ends: a proof is quick, and anything less has used every budget of the engine.
 _CHARGES = {Verdict.PROVED: 1.0, Verdict.REFUTED: 1.0}
@@ -85,12 +85,13 @@ class _Checker:
         self.probes, self.guide, self.allowance, self.shown = probes, guide, _ALLOWANCE, 0
 
     def check(self, printed: Statement, kind: str, change: str) -> Suggestion | None:
+        moves_an_end = kind == "domain" and printed.conditions == self.probes.statement.printed.conditions
+        needs_a_proof = self.shown and not moves_an_end
         try:
             candidate = reread(printed)
             evidence, charge = Hunt(candidate).quick(), _QUICK_CHARGE
             if evidence is None:
-                stages = stages_for(candidate, self.guide)
-                evidence = next(stages) if self.shown else [*stages][-1]
+                evidence = self._evidence(candidate, or_tested=not needs_a_proof)
                 charge = _CHARGES.get(evidence.verdict, _FULL_CHARGE)
         except InputError:
             return None
@@ -99,11 +100,16 @@ class _Checker:
             probe = self.probes.remember(evidence.witness, formula_fails=kind == "domain")
             if kind == "domain":
                 self.probes.surround(probe)
-        moves_an_end = kind == "domain" and printed.conditions == self.probes.statement.printed.conditions
-        if evidence.verdict not in ((Verdict.PROVED,) if self.shown and not moves_an_end else STANDING):
+        if evidence.verdict not in ((Verdict.PROVED,) if needs_a_proof else STANDING):
             return None
         self.shown += 1
         return Suggestion(candidate, evidence, kind, change)
+
+    def _evidence(self, candidate: Statement, or_tested: bool) -> Evidence:
+        if not self.guide:
+            return brief_evidence(candidate, _PROOF_WORK, or_tested)
+        stages = stages_for(candidate, self.guide)
+        return next(stages) if self.shown else [*stages][-1]
 
 
 def _mended(checker: _Checker) -> Iterator[Suggestion]:

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import gcd, prod
 
 from flint import fmpq
 
+from ..syntax import settling
 from ..syntax.definitions import definitions_in
 from ..syntax.reading import parse_statement
 from ..terms.kinds import is_truth
@@ -28,8 +29,13 @@ class Edit:
 
     formula: Expr
     kind: str
-    change: str
+    wording: str | tuple[Expr, Expr]
+    """What changes, or a part before and after. Few edits are ever shown, so few are put into words."""
     size: float
+
+    @property
+    def change(self) -> str:
+        return self.wording if isinstance(self.wording, str) else " becomes ".join(map(abridged, self.wording))
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,15 @@ class Site:
         return self.shown(new, kind, size)
 
     def shown(self, new: Expr, kind: str, size: float) -> Edit:
-        return Edit(self.put(new), kind, f"{abridged(self.node)} becomes {abridged(new)}", size)
+        return Edit(self.put(new), kind, (self.node, new), size)
+
+
+@lru_cache(maxsize=1 << 15)
+def settle(printed: Expr) -> Expr:
+    """The edits of a formula share most of their parts, so each part is settled once."""
+    if type(printed) is Call and printed.op != "apply":
+        return settling.settled_call(printed.op, tuple(map(settle, printed.args)))
+    return settling.settle(printed)
 
 
 def sites(formula: Expr) -> Iterator[Site]:

@@ -11,13 +11,12 @@ from ..refute.arrays import Array, Arrays, cost
 from ..refute.closest import closest, in_domain
 from ..refute.naming import rational
 from ..refute.population import Cloud, Population
-from ..syntax.settling import settle
 from ..terms.build import substitute
 from ..terms.statement import Statement
 from ..terms.tree import Call, Expr, Number, Symbol
 from .identify import decimal, names_near
 from .probes import Probes
-from .sites import ORDERS, Edit, Site, joined, literal, scaled, sites
+from .sites import ORDERS, Edit, Site, joined, literal, scaled, settle, sites
 
 _HOLE = Symbol("?")
 _DIGITS = 4

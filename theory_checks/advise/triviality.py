@@ -6,10 +6,10 @@ from collections.abc import Hashable
 from zlib import crc32
 
 from ..refute.evaluation import decide
-from ..syntax.settling import settle
 from ..terms.logic import ASYMPTOTICS, ORDERS, RELATIONS, equal
 from ..terms.tree import INFINITIES, Binder, Call, Expr, Number, Use, as_integer, walk
 from .probes import Probes
+from .sites import settle
 
 _PRIME = 10**18 + 9
 _ROOT_OF_MINUS_ONE = pow(7, _PRIME // 4, _PRIME)  # 7 is no square modulo this prime.

@@ -36,6 +36,12 @@ def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> It
     return evidence_for_constants(statement)  # One point cannot refute every constant, so there is no use for hints.
 
 
+def brief_evidence(statement: Statement, work: float, or_tested: bool = True) -> Evidence:
+    """For one of many candidates, which have no constants and no notions: see ``scalar.in_brief``."""
+    _refuse_empty_domains(statement)
+    return replace(scalar.in_brief(statement, work, or_tested), assumptions=statement.assumptions)
+
+
 def is_inhabited(statement: Statement, hints: scalar.Hints = ()) -> bool:
     """Whether the domain is shown to have a point, as far as its notions allow."""
     if statement.constants:

@@ -1,7 +1,8 @@
-"""Shows an earlier verdict again from its certificate or its witness, with no search."""
+"""Shows an earlier verdict again from its certificate, its witness or its cases, with no search for a proof."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
@@ -9,7 +10,7 @@ from ..kernel.certificates import replay, trusted
 from ..kernel.theorem import Rejected
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
-from . import evidence_for, is_inhabited
+from . import counterexample, evidence_for, is_inhabited, scalar
 
 
 def is_confirmed(
@@ -23,4 +24,13 @@ def is_confirmed(
         if earlier.verdict is Verdict.REFUTED and earlier.witness:
             found = next(evidence_for(statement, [earlier.witness]))
             return found.verdict is Verdict.REFUTED and found.witness == earlier.witness
+        if earlier.verdict is Verdict.CERTIFIED and earlier.ranges and not (statement.constants or statement.notions):
+            return _has_the_same_cases(statement, earlier)
     return False
+
+
+def _has_the_same_cases(statement: Statement, earlier: Evidence) -> bool:
+    if counterexample(statement, thorough=False) or not is_inhabited(statement):
+        return False
+    shown = scalar.by_cases(statement, earlier.points)
+    return any(replace(each, assumptions=statement.assumptions) == earlier for each in shown)

@@ -11,7 +11,7 @@ from ..kernel.theorem import Theorem
 from ..oracles.enclosures import decide
 from ..terms.logic import all_of
 from ..terms.statement import Statement
-from ..terms.tree import INFINITIES, Kind, Number
+from ..terms.tree import INFINITIES, TRUE, Kind, Number
 from ..verdict import Evidence, Verdict
 from .proofs import Prover, proved
 
@@ -64,12 +64,23 @@ def evidence_for(statement: Statement, hints: Hints = (), may_time_out: bool = F
         yield from _beyond_points(prover, hunt, searched)
 
 
+def in_brief(statement: Statement, work: float, or_tested: bool = True) -> Evidence:
+    """With that much work for a proof, and no cases. Only ``or_tested`` has the thorough search follow a failure."""
+    prover, hunt = Prover(statement), hunt_for(statement)
+    if refuted := hunt.quick():
+        return refuted
+    theorem = prover.on_a_box(_FIRST_BOX_WORK) or prover.attempt(work) or prover.on_a_box(work, may_consult=True)
+    if theorem:
+        return _proved(statement, theorem, hunt)
+    return (hunt.thorough() or hunt.summary()) if or_tested else Evidence(Verdict.UNKNOWN)
+
+
 def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", searched: Evidence) -> Iterator[Evidence]:
     """The long search for a proof, and cases. Where those are few, they are the likelier way."""
     from .certify import has_few_cases
 
     statement = prover.statement
-    cases = _by_cases(statement, searched.points) if searched.verdict is Verdict.TESTED else iter(())
+    cases = by_cases(statement, searched.points) if searched.verdict is Verdict.TESTED else iter(())
     for evidence in cases if has_few_cases(statement) else ():
         yield evidence
         if evidence.verdict is not Verdict.CERTIFIED:
@@ -88,7 +99,9 @@ def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt |
 
 
 def has_a_member(statement: Statement, hints: Hints = ()) -> bool:
-    if _is_plainly_inhabited(statement):
+    """The domain is searched by itself first, as the search for a counterexample would work on the formula too."""
+    domain = Statement(TRUE, statement.variables, statement.conditions)
+    if _is_plainly_inhabited(statement) or (not hints and hunt_for(domain).finds_member()):
         return True
     hunt = hunt_for(statement)
     hunt.try_hints(hints)
@@ -113,7 +126,7 @@ def _is_plainly_inhabited(statement: Statement) -> bool:
     return False
 
 
-def _by_cases(statement: Statement, points: int) -> Iterator[Evidence]:
+def by_cases(statement: Statement, points: int) -> Iterator[Evidence]:
     from .certify import certify
 
     with suppress(Exhausted):

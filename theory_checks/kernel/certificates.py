@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import starmap
 from types import GenericAlias
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, get_type_hints
 
 from flint import fmpq
 
@@ -20,6 +21,7 @@ VERSION = 1
 MOST_STEPS, MOST_TERMS, DEEPEST_TERM, LARGEST_TERM, LONGEST_NUMBER = 500_000, 2_000_000, 400, 10**8, 100_000
 STATED = ("statement", "exists", "for", "given", "definitions")
 Certificate = dict[str, Any]
+_TERMS = tuple[Expr, ...]
 
 
 class Damaged(InputError):
@@ -177,10 +179,12 @@ class _Reader:
 
     def read(self, value: Any, wanted: Any) -> Any:
         """The value as the type that a rule declares."""
-        if get_origin(wanted) is tuple and type(value) is list:
-            types = get_args(wanted)
+        if wanted is Expr:
+            return _earlier(self.terms, value)
+        if type(wanted) is GenericAlias and wanted.__origin__ is tuple and type(value) is list:
+            types = wanted.__args__
             pairs = zip(value, types[:1] * len(value) if types[-1] is ... else types, strict=True)
-            return tuple(self.read(*pair) for pair in pairs)
+            return tuple(starmap(self.read, pairs))
         found = _earlier(self.terms, value) if isinstance(wanted, type) and issubclass(wanted, Expr) else value
         if not isinstance(wanted, type) or not isinstance(found, wanted) or isinstance(found, bool):
             raise TypeError("a value is of the wrong type")
@@ -193,14 +197,14 @@ class _Reader:
             case ["symbol", str(name), str(origin), sort]:
                 return Symbol(name, self._sort(sort), origin)
             case ["call", str(op), args] if op not in ("number", "symbol", "use"):
-                return Call(op, self.read(args, tuple[Expr, ...]))
+                return Call(op, self.read(args, _TERMS))
             case ["binder", str(op), [variable, body, *args]]:
-                return Binder(op, self.read(variable, Symbol), self.read(body, Expr), self.read(args, tuple[Expr, ...]))
+                return Binder(op, self.read(variable, Symbol), self.read(body, Expr), self.read(args, _TERMS))
         raise ValueError("it is not a number, a symbol, a call or a binder")
 
     def _sort(self, row: Any, may_have_parameters: bool = True) -> Sort:
         match row:
             case [str(kind), shape, list(parameters)] if may_have_parameters or not parameters:
                 each = tuple(self._sort(parameter, False) for parameter in parameters)
-                return Sort(Kind[kind.upper()], self.read(shape, tuple[Expr, ...]), each)
+                return Sort(Kind[kind.upper()], self.read(shape, _TERMS), each)
         raise ValueError("it has no sort")
