@@ -1,11 +1,92 @@
-"""The main theorems on learners, Sections 2.1 and 3: the arithmetic that takes the lemmas to the rates."""
+"""The main theorems on learners, Sections 2.1 and 3.
+
+Theorems 2.6, 2.7, 3.1 and 3.4 are stated whole, and the arithmetic of their proofs is checked. The others are proved
+from them. The learner is any one, and is fixed throughout: the claims speak of it through notions.
+"""
+
+from theory_checks import have, let, obtain, take, use
 
 from .notation import FALLING_SURROGATE, MARGINS, SMALL_MARGINS, dls
 
 READING = "Read with the strict margin loss, and a surrogate that falls at 0."
 FINITE_READING = f"{READING} The constraint set must hold 0."
 DEGREES = "K in [1, oo)"
-THRESHOLD = "the exponent: the size at which the lower bound, which falls as m grows, meets the assumed ratio"
+
+RATIO = (
+    r"$\mathrm{Err}_{\mathcal{D},0-1}(A(\gamma)) / \mathrm{Err}_\gamma(\mathcal{D})$ for that learner. The number $D$ "
+    r"names a distribution with a positive margin error, and the uniform seed $u$ draws the sample"
+)
+dls.notion("m_kernel(gamma)", "the number of examples that $A$ uses, where $A$ is any one kernel-based learner")
+dls.notion("ratio_kernel(gamma, D, u)", RATIO)
+dls.notion("m_finite(gamma)", "the dimension of the embedding of $A$, where $A$ is any one finite-dimensional learner with a Lipschitz surrogate")
+dls.notion("ratio_finite(gamma, D, u)", RATIO)
+dls.notion("dimension(D)", "the least $d$ for which the distribution $D$ lives on $S^{d-1}$")
+
+
+def chance(event):
+    return f"Prob({event}, (u, Uniform(0, 1)))"
+
+
+def kernel_fails(bound):
+    """That on the distribution D, the kernel learner is very likely to have at least this ratio."""
+    return f"{chance(f'ratio_kernel(gamma, D, u) >= {bound}')} >= 1 - 10*exp(-1/gamma)"
+
+
+def finite_fails(bound):
+    return f"{chance(f'ratio_finite(gamma, D, u) >= {bound}')} >= 1 - exp(-1/gamma)"
+
+
+def for_small_margins(formula):
+    return f"Exists(gamma_0 in (0, 1), ForAll(gamma in (0, gamma_0), {formula}))"
+
+
+dls.claim(
+    "small_margins",
+    for_small_margins("k*gamma**b <= 1 and gamma <= 1/10"),
+    over="k, b in (0, oo)",
+    title="A power of γ is small once γ is",
+    proof=[
+        take(gamma_0="Min(1/10, k**(-1/b))"),
+        "gamma <= k**(-1/b)",
+        "log(gamma) <= -log(k)/b",
+        "log(k*gamma**b) == log(k) + b*log(gamma) <= 0",
+    ],
+)
+dls.claim(
+    "logarithm_below_power",
+    "1 <= log(1/gamma) <= gamma**(-b)/b",
+    over=["gamma in (0, 1/10]", "b in (0, oo)"],
+    proof=["b*log(1/gamma) == log(gamma**(-b)) <= gamma**(-b)"],
+)
+dls.claim(
+    "polynomial_size",
+    "1 + log(m) <= (1 + 2*k)*log(1/gamma) and 0 < log(m/gamma) <= (1 + 2*k)*log(1/gamma)",
+    over=["gamma in (0, 1/10]", "k in (0, oo)", "m in [1, oo)"],
+    given="m <= (2/gamma)**k",
+    proof=["1 <= log(1/gamma)", "0 <= log(m) <= log((2/gamma)**k) == k*(log(2) + log(1/gamma)) <= 2*k*log(1/gamma)",
+      "log(m/gamma) == log(m) + log(1/gamma)"],
+)
+
+dls.claim(
+    "ratio_above_power",
+    "gamma**(epsilon - s) < c/(gamma**s * size**p)",
+    over=[MARGINS, "c, epsilon, a, size, A, p, s in (0, oo)"],
+    given=["size <= A*gamma**(-a)", "2*A**p/c * gamma**(epsilon - p*a) <= 1"],
+    title="While log m is below a small power of 1/γ, the lower bound exceeds the assumed ratio",
+    proof=["size**p <= (A*gamma**(-a))**p == A**p*gamma**(-p*a)", "gamma**epsilon*size**p <= A**p*gamma**(epsilon - p*a) < c"],
+)
+dls.claim(
+    "disjoint_events",
+    f"{chance('f(u) <= s')} + {chance('f(u) >= t')} <= 1",
+    over=["f in reals -> reals", "s, t in reals"],
+    given="s < t",
+)
+dls.claim(
+    "nested_events",
+    f"{chance('f(u) >= t')} <= {chance('f(u) >= s')}",
+    over=["f in reals -> reals", "s, t in reals"],
+    given="s <= t",
+)
 
 dls.parts(
     "proof_constants",
@@ -28,12 +109,18 @@ dls.claim(
     note="So the noise tends to 0 exactly when K, of order log m, is o(γ^(-2/7)).",
 )
 
-dls.parts(
+UNIFORM = (
+    "The o(·) is read at each γ on its own, as the proof gives it: log m is at most a small enough multiple κ of the "
+    "power of γ."
+)
+dls.assumed(
     "kernel_lower_bound",
-    r"On some distribution, with probability at least $1 - 10e^{-1/\gamma}$, a kernel learner with $m = "
-    r"\exp(o(\gamma^{-2/7}))$ examples has the ratio $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log "
-    r"m)}\right)$.",
+    statement="Exists(D in reals, " + kernel_fails("c/(gamma*(1 + log(m_kernel(gamma)))**3.5)") + ")",
+    exists=["c in (0, oo)", "kappa in (0, oo)"],
+    over=MARGINS,
+    given=["m_kernel(gamma) >= 1", "1 + log(m_kernel(gamma)) <= kappa*gamma**(-2/7)"],
     where="Theorem 2.6",
+    title="A kernel learner with few examples has a ratio of nearly 1/γ",
     uses=[
         "small_radius",
         "main_lemma",
@@ -44,8 +131,7 @@ dls.parts(
         "hard_margin_error",
         "flat_loss_reduction",
     ],
-    scope="the choice of the noise, the degree and the dimension, and the ratio that results",
-    note=f"{READING} The proof gives the power 3.5 of log m.",
+    note=f"{READING} {UNIFORM} The proof gives the power 3.5 of log m.",
 )
 dls.define("chosen_noise(gamma, K, l0, a, alpha) = 512*l0*gamma*K**3.5 / (Abs(a)*alpha)")
 CHOICE = [SMALL_MARGINS, DEGREES, *FALLING_SURROGATE, "alpha in (0, oo)"]
@@ -70,36 +156,81 @@ dls.claim(
     step_of="Theorem 2.6",
 )
 
-dls.parts(
+EFFICIENT = "Any polynomial in 1/γ is at most (2/γ)^k for some k."
+dls.claim(
     "efficient_kernel_lower_bound",
-    r"On some distribution, with probability at least $1 - 10e^{-1/\gamma}$, an efficient kernel learner "
-    r"has the ratio $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log(1/\gamma))}\right)$ of 0-1 error to "
-    "best margin error.",
-    where="Theorem 2.4",
-    uses="kernel_lower_bound",
-    scope="that m = x^k, with x = 1/γ, meets the hypothesis of Theorem 2.6 and gives this rate",
-    note=READING,
-)
-dls.claim(
-    "efficient_kernel_lower_bound.rate",
-    "LittleO(log(x**k), x**(2/7), (x, oo)) and BigTheta(x / log(x**k)**3.5, x / log(x)**3.5, (x, oo))",
+    "Exists(C in (0, oo), "
+    + for_small_margins(f"Exists(D in reals, {kernel_fails('C/(gamma*log(1/gamma)**3.5)')})")
+    + ")",
     over="k in (0, oo)",
-    step_of="Theorem 2.4",
+    given="ForAll(gamma in (0, 1), 1 <= m_kernel(gamma) <= (2/gamma)**k)",
+    where="Theorem 2.4",
+    title="An efficient kernel learner has a ratio of nearly 1/γ",
+    note=f"{READING} {EFFICIENT}",
+    proof=[
+        use("kernel_lower_bound"),
+        obtain("c"),
+        obtain("kappa"),
+        use("small_margins", k="7*(1 + 2*k)/kappa", b="1/7"),
+        obtain("small"),
+        take(C="c/(1 + 2*k)**3.5", gamma_0="small"),
+        "7*(1 + 2*k)/kappa * gamma**(1/7) <= 1 and gamma <= 1/10",
+        "1 <= m_kernel(gamma) <= (2/gamma)**k",
+        use("polynomial_size", gamma="gamma", k="k", m="m_kernel(gamma)"),
+        use("logarithm_below_power", gamma="gamma", b="1/7"),
+        "1 <= 1 + log(m_kernel(gamma)) <= (1 + 2*k)*log(1/gamma) <= 7*(1 + 2*k)*gamma**(-1/7) <= kappa*gamma**(-2/7)",
+        use("kernel_lower_bound", gamma="gamma"),
+        obtain("hard"),
+        take(D="hard"),
+        "(1 + log(m_kernel(gamma)))**3.5 <= ((1 + 2*k)*log(1/gamma))**3.5 == (1 + 2*k)**3.5*log(1/gamma)**3.5",
+        "C/(gamma*log(1/gamma)**3.5) <= c/(gamma*(1 + log(m_kernel(gamma)))**3.5)",
+        use("nested_events", f="Lambda(u, ratio_kernel(gamma, hard, u))", s="C/(gamma*log(1/gamma)**3.5)", t="c/(gamma*(1 + log(m_kernel(gamma)))**3.5)"),
+    ],
 )
-dls.parts(
-    "kernel_exponential_samples",
-    r"A kernel learner with ratio at most $(1/\gamma)^{1-\epsilon}$ needs $\Omega(\exp((1/\gamma)^a))$ "
-    "examples, for some $a > 0$.",
-    where="Theorem 2.5",
-    uses="kernel_lower_bound",
-    scope=THRESHOLD,
-    note=f"{READING} That size is log m = (1/γ)^(2 ε/7).",
-)
+
+FEW = "m_kernel(gamma) < exp(gamma**(-a))"
 dls.claim(
-    "kernel_exponential_samples.exponent",
-    "1/(gamma * ((1/gamma)**(2*epsilon/7))**3.5) == (1/gamma)**(1 - epsilon)",
-    over=[MARGINS, "epsilon in (0, oo)"],
-    step_of="Theorem 2.5",
+    "kernel_exponential_samples",
+    for_small_margins("m_kernel(gamma) >= exp(gamma**(-a))"),
+    over=["epsilon in (0, oo)", "a in (0, 2/7)"],
+    given=[
+        "a < 2*epsilon/7",
+        "ForAll(gamma in (0, 1), m_kernel(gamma) >= 1)",
+        f"ForAll(gamma in (0, 1), ForAll(D in reals, {chance('ratio_kernel(gamma, D, u) <= gamma**(epsilon - 1)')} >= 1/2))",
+    ],
+    where="Theorem 2.5",
+    title="A kernel learner with the ratio (1/γ)^(1-ε) needs exponentially many examples",
+    note=f"{READING} The paper says this of some a = a(ε); it holds for every a below 2/7 and 2ε/7.",
+    proof=[
+        use("kernel_lower_bound"),
+        obtain("c"),
+        obtain("kappa"),
+        use("small_margins", k="2/kappa", b="2/7 - a"),
+        obtain("first"),
+        use("small_margins", k="2*2**3.5/c", b="epsilon - 3.5*a"),
+        obtain("second"),
+        take(gamma_0="Min(first, second)"),
+        "2/kappa * gamma**(2/7 - a) <= 1 and gamma <= 1/10",
+        "2*2**3.5/c * gamma**(epsilon - 3.5*a) <= 1",
+        "m_kernel(gamma) >= 1",
+        have(
+            "m_kernel(gamma) >= exp(gamma**(-a))",
+            given=FEW,
+            proof=[
+                let(size="1 + log(m_kernel(gamma))"),
+                "log(m_kernel(gamma)) <= gamma**(-a)",
+                "1 <= gamma**(-a)",
+                "1 <= size <= 2*gamma**(-a) <= kappa*gamma**(-2/7)",
+                use("kernel_lower_bound", gamma="gamma"),
+                obtain("hard"),
+                use("ratio_above_power", gamma="gamma", c="c", epsilon="epsilon", a="a", size="size", A="2", p="3.5", s="1"),
+                use("disjoint_events", f="Lambda(u, ratio_kernel(gamma, hard, u))", s="gamma**(epsilon - 1)", t="c/(gamma*size**3.5)"),
+                f"{chance('ratio_kernel(gamma, hard, u) <= gamma**(epsilon - 1)')} >= 1/2",
+                "10*exp(-1/gamma) < 1/2",
+            ],
+        ),
+        f"{FEW} or m_kernel(gamma) >= exp(gamma**(-a))",
+    ],
 )
 
 dls.parts(
@@ -124,12 +255,17 @@ dls.claim(
     note="So once K and d are 28 log(m/γ), r^K and s^d are below (γ/m)^4, and the tail term is O(γ).",
 )
 
-dls.parts(
+dls.notion("lipschitz_surrogate -> condition", "the surrogate of the kernel-based learner is Lipschitz")
+dls.assumed(
     "low_dimension_lower_bound",
-    r"For a Lipschitz surrogate, on some distribution in dimension $O(\log(m/\gamma))$, a kernel learner "
-    r"with $m = \exp(o(\gamma^{-1/8}))$ examples has the ratio $\Omega\left(\frac{1}{\sqrt\gamma\, "
-    r"\mathrm{poly}(\log m)}\right)$.",
+    statement="Exists(D in reals, dimension(D) <= B*log(m_kernel(gamma)/gamma) and "
+    + kernel_fails("c/(sqrt(gamma)*log(m_kernel(gamma)/gamma)**4)")
+    + ")",
+    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
+    over=MARGINS,
+    given=["lipschitz_surrogate", "m_kernel(gamma) >= 1", "1 + log(m_kernel(gamma)) <= kappa*gamma**(-1/8)"],
     where="Theorem 3.1",
+    title="Even in a low dimension, a kernel learner has a ratio of nearly 1/√γ",
     uses=[
         "small_radius",
         "main_lemma",
@@ -141,8 +277,8 @@ dls.parts(
         "hard_margin_error",
         "flat_loss_reduction",
     ],
-    scope="the ratio that results when a fixed share of the clean points is mislabelled",
-    note=f"{READING} The proof gives the probability 1 - 10 exp(-1/γ), and K of order log(m/γ).",
+    note=f"{READING} {UNIFORM} The paper prints the probability 1 - exp(-1/γ) and a power of log m. This is what its "
+    "proof gives: 1 - 10 exp(-1/γ), and the fourth power of log(m/γ).",
 )
 dls.claim(
     "low_dimension_lower_bound.ratio",
@@ -177,12 +313,16 @@ dls.claim(
     note="Lemma 5.25 is applied to a space of dimension m + 1.",
 )
 
-dls.parts(
+dls.assumed(
     "finite_dim_lower_bound",
-    r"For a Lipschitz surrogate, on some distribution in dimension $O(\log(m/\gamma))$, a learner with $m "
-    r"= \exp(o(\gamma^{-1/8}))$ features has the ratio $\Omega\left(\frac{1}{\sqrt\gamma\, "
-    r"\mathrm{poly}(\log(m/\gamma))}\right)$, with probability at least $1 - e^{-1/\gamma}$.",
+    statement="Exists(D in reals, dimension(D) <= B*log(m_finite(gamma)/gamma) and "
+    + finite_fails("c/(sqrt(gamma)*log(m_finite(gamma)/gamma)**4)")
+    + ")",
+    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
+    over=MARGINS,
+    given=["m_finite(gamma) >= 1", "1 + log(m_finite(gamma)) <= kappa*gamma**(-1/8)"],
     where="Theorem 2.7",
+    title="A learner with few features has a ratio of nearly 1/√γ",
     uses=[
         "john_measure",
         "main_lemma",
@@ -196,8 +336,7 @@ dls.parts(
         "flat_loss_reduction",
         "mixture_constant_risk",
     ],
-    scope="that the norm C has log(C/γ) = O(log(m/γ)), and the margin error that results",
-    note=FINITE_READING,
+    note=f"{FINITE_READING} {UNIFORM} The proof gives the fourth power of log(m/γ).",
 )
 dls.claim(
     "finite_dim_lower_bound.norm",
@@ -212,33 +351,90 @@ dls.claim(
     step_of="Theorem 2.7",
 )
 
-dls.parts(
+dls.claim(
     "efficient_finite_dim_lower_bound",
-    "On some distribution, an efficient finite-dimensional learner has the ratio "
-    r"$\Omega\left(\frac{1}{\sqrt\gamma\, \mathrm{poly}(\log(1/\gamma))}\right)$.",
-    where="Corollary 2.8",
-    uses="finite_dim_lower_bound",
-    scope="that m = x^k, with x = 1/γ, meets the hypothesis of Theorem 2.7 and gives this rate and dimension",
-    note=FINITE_READING,
-)
-dls.claim(
-    "efficient_finite_dim_lower_bound.rate",
-    "LittleO(log(x**k), x**(1/8), (x, oo)) and BigTheta(log(x**k * x), log(x), (x, oo))",
+    "Exists(C, M in (0, oo), "
+    + for_small_margins(
+        f"Exists(D in reals, dimension(D) <= M*log(1/gamma) and {finite_fails('C/(sqrt(gamma)*log(1/gamma)**4)')})"
+    )
+    + ")",
     over="k in (0, oo)",
-    step_of="Corollary 2.8",
+    given="ForAll(gamma in (0, 1), 1 <= m_finite(gamma) <= (2/gamma)**k)",
+    where="Corollary 2.8",
+    title="An efficient finite-dimensional learner has a ratio of nearly 1/√γ",
+    note=f"{FINITE_READING} {EFFICIENT}",
+    proof=[
+        use("finite_dim_lower_bound"),
+        obtain("c"),
+        obtain("kappa"),
+        obtain("B"),
+        use("small_margins", k="16*(1 + 2*k)/kappa", b="1/16"),
+        obtain("small"),
+        take(C="c/(1 + 2*k)**4", M="B*(1 + 2*k)", gamma_0="small"),
+        let(size="log(m_finite(gamma)/gamma)"),
+        "16*(1 + 2*k)/kappa * gamma**(1/16) <= 1 and gamma <= 1/10",
+        "1 <= m_finite(gamma) <= (2/gamma)**k",
+        use("polynomial_size", gamma="gamma", k="k", m="m_finite(gamma)"),
+        use("logarithm_below_power", gamma="gamma", b="1/16"),
+        "1 + log(m_finite(gamma)) <= (1 + 2*k)*log(1/gamma) <= 16*(1 + 2*k)*gamma**(-1/16) <= kappa*gamma**(-1/8)",
+        use("finite_dim_lower_bound", gamma="gamma"),
+        obtain("hard"),
+        take(D="hard"),
+        "dimension(hard) <= B*size <= M*log(1/gamma)",
+        "size**4 <= ((1 + 2*k)*log(1/gamma))**4",
+        "C/(sqrt(gamma)*log(1/gamma)**4) <= c/(sqrt(gamma)*size**4)",
+        use("nested_events", f="Lambda(u, ratio_finite(gamma, hard, u))", s="C/(sqrt(gamma)*log(1/gamma)**4)", t="c/(sqrt(gamma)*size**4)"),
+        f"{chance('ratio_finite(gamma, hard, u) >= C/(sqrt(gamma)*log(1/gamma)**4)')} >= 1 - exp(-1/gamma)",
+    ],
 )
-dls.parts(
-    "finite_dim_exponential_size",
-    r"A finite-dimensional learner with ratio at most $(1/\gamma)^{1/2-\epsilon}$ needs "
-    r"$\Omega(\exp((1/\gamma)^a))$ dimensions, for some $a > 0$.",
-    where="Corollary 2.9",
-    uses="finite_dim_lower_bound",
-    scope=THRESHOLD,
-    note=f"{FINITE_READING} That size is log(m/γ) of order (1/γ)^(ε/4).",
-)
+
+SMALL = "m_finite(gamma) < exp(gamma**(-a))"
 dls.claim(
-    "finite_dim_exponential_size.exponent",
-    "1/flipped(gamma, (1/gamma)**(epsilon/4)) == (1/gamma)**(1/2 - epsilon)",
-    over=[MARGINS, "epsilon in (0, oo)"],
-    step_of="Corollary 2.9",
+    "finite_dim_exponential_size",
+    for_small_margins("m_finite(gamma) >= exp(gamma**(-a))"),
+    over=["epsilon in (0, oo)", "a in (0, 1/8)"],
+    given=[
+        "a < epsilon/4",
+        "ForAll(gamma in (0, 1), m_finite(gamma) >= 1)",
+        f"ForAll(gamma in (0, 1), ForAll(D in reals, {chance('ratio_finite(gamma, D, u) <= gamma**(epsilon - 1/2)')} >= 1/2))",
+    ],
+    where="Corollary 2.9",
+    title="A learner with the ratio (1/γ)^(1/2-ε) needs exponentially many features",
+    note=f"{FINITE_READING} The ratio is assumed in every dimension d = ω(log(1/γ)), and so for every distribution. One "
+    "such d would not do, as Theorem 2.7 is used in a dimension of order log m. The paper says this of some a = a(ε); it "
+    "holds for every a below 1/8 and ε/4.",
+    proof=[
+        use("finite_dim_lower_bound"),
+        obtain("c"),
+        obtain("kappa"),
+        obtain("B"),
+        use("small_margins", k="2/kappa", b="1/8 - a"),
+        obtain("first"),
+        use("small_margins", k="2*(1 + 1/a)**4/c", b="epsilon - 4*a"),
+        obtain("second"),
+        take(gamma_0="Min(first, second)"),
+        "2/kappa * gamma**(1/8 - a) <= 1 and gamma <= 1/10",
+        "2*(1 + 1/a)**4/c * gamma**(epsilon - 4*a) <= 1",
+        "m_finite(gamma) >= 1",
+        have(
+            "m_finite(gamma) >= exp(gamma**(-a))",
+            given=SMALL,
+            proof=[
+                let(size="log(m_finite(gamma)/gamma)"),
+                "0 <= log(m_finite(gamma)) <= gamma**(-a)",
+                "1 <= gamma**(-a)",
+                "1 + log(m_finite(gamma)) <= 2*gamma**(-a) <= kappa*gamma**(-1/8)",
+                use("finite_dim_lower_bound", gamma="gamma"),
+                obtain("hard"),
+                use("logarithm_below_power", gamma="gamma", b="a"),
+                "size == log(m_finite(gamma)) + log(1/gamma)",
+                "0 < size <= (1 + 1/a)*gamma**(-a)",
+                use("ratio_above_power", gamma="gamma", c="c", epsilon="epsilon", a="a", size="size", A="1 + 1/a", p="4", s="1/2"),
+                use("disjoint_events", f="Lambda(u, ratio_finite(gamma, hard, u))", s="gamma**(epsilon - 1/2)", t="c/(sqrt(gamma)*size**4)"),
+                f"{chance('ratio_finite(gamma, hard, u) <= gamma**(epsilon - 1/2)')} >= 1/2",
+                "exp(-1/gamma) < 1/2",
+            ],
+        ),
+        f"{SMALL} or m_finite(gamma) >= exp(gamma**(-a))",
+    ],
 )
