@@ -69,15 +69,6 @@ def symmetric_kernel_lower_bound():
     yield figures(ratio=ratio)
 
 
-dls.parts(
-    "finite_dim_integrality_gap",
-    r"With $m = \exp(o(\gamma^{-2/7}))$ features, on some distribution the optimum of the program is "
-    r"$\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log(m/\gamma))}\right)$ times the best margin error.",
-    where="Theorem 3.4",
-    uses=["john_measure", "kernel_integrality_gap"],
-    scope="the reduction to a bounded norm, and one space of polynomials",
-    note=f"{STRICT} The proof's second bound on the margin error should name the mixture, not its first part.",
-)
 dls.claim(
     "finite_dim_integrality_gap.radius",
     "C <= 2*m**1.5/gamma",
@@ -88,7 +79,11 @@ dls.claim(
 )
 
 
-@dls.experiment("finite_dim_integrality_gap.cubics", scope="d = 50, norms up to 1e40, γ = 1e-4, 1e-6 and 1e-8")
+@dls.experiment(
+    "finite_dim_integrality_gap.cubics",
+    step_of="Theorem 3.4",
+    scope="d = 50, norms up to 1e40, γ = 1e-4, 1e-6 and 1e-8",
+)
 def cubics():
     """The polynomials of degree 3 have a gap of order 1/γ, however large their coefficients may be."""
     for gamma in [fmpq(1, 10**digits) for digits in (4, 6, 8)]:

@@ -13,12 +13,15 @@ FINITE_READING = f"{READING} The constraint set must hold 0."
 DEGREES = "K in [1, oo)"
 
 RATIO = (
-    r"$\mathrm{Err}_{\mathcal{D},0-1}(A(\gamma)) / \mathrm{Err}_\gamma(\mathcal{D})$ for that learner. The number $D$ "
-    r"names a distribution with a positive margin error, and the uniform seed $u$ draws the sample"
+    r"$\mathrm{Err}_{\mathcal{D},0-1}(A(\gamma)) / \mathrm{Err}_\gamma(\mathcal{D})$, or 0 if that divides by 0. "
+    "The number $D$ names the distribution, and the uniform seed $u$ draws the sample"
 )
 dls.notion("m_kernel(gamma)", "the number of examples that $A$ uses, where $A$ is any one kernel-based learner")
 dls.notion("ratio_kernel(gamma, D, u)", RATIO)
-dls.notion("m_finite(gamma)", "the dimension of the embedding of $A$, where $A$ is any one finite-dimensional learner with a Lipschitz surrogate")
+dls.notion(
+    "m_finite(gamma)",
+    "the dimension of the embedding of $A$, where $A$ is any one finite-dimensional learner with a Lipschitz surrogate",
+)
 dls.notion("ratio_finite(gamma, D, u)", RATIO)
 dls.notion("dimension(D)", "the least $d$ for which the distribution $D$ lives on $S^{d-1}$")
 
@@ -36,20 +39,25 @@ def finite_fails(bound):
     return f"{chance(f'ratio_finite(gamma, D, u) >= {bound}')} >= 1 - exp(-1/gamma)"
 
 
+def always_likely(event):
+    return f"ForAll(gamma in (0, 1), ForAll(D in reals, {chance(event)} >= 1/2))"
+
+
 def for_small_margins(formula):
     return f"Exists(gamma_0 in (0, 1), ForAll(gamma in (0, gamma_0), {formula}))"
 
 
 dls.claim(
     "small_margins",
-    for_small_margins("k*gamma**b <= 1 and gamma <= 1/10"),
-    over="k, b in (0, oo)",
-    title="A power of γ is small once γ is",
+    for_small_margins("k*gamma**(-a) <= kappa*gamma**(-b) and gamma <= 1/10"),
+    over=["k, kappa, a in (0, oo)", "b in (a, oo)"],
+    title="A higher power of 1/γ is the larger, once γ is small",
     proof=[
-        take(gamma_0="Min(1/10, k**(-1/b))"),
-        "gamma <= k**(-1/b)",
-        "log(gamma) <= -log(k)/b",
-        "log(k*gamma**b) == log(k) + b*log(gamma) <= 0",
+        take(gamma_0="Min(1/10, exp((log(kappa) - log(k))/(b - a)))"),
+        "gamma <= exp((log(kappa) - log(k))/(b - a))",
+        "log(gamma) <= log(exp((log(kappa) - log(k))/(b - a))) == (log(kappa) - log(k))/(b - a)",
+        "log(k) - a*log(gamma) <= log(kappa) - b*log(gamma)",
+        "k*gamma**(-a) == exp(log(k) - a*log(gamma)) <= exp(log(kappa) - b*log(gamma)) == kappa*gamma**(-b)",
     ],
 )
 dls.claim(
@@ -63,17 +71,43 @@ dls.claim(
     "1 + log(m) <= (1 + 2*k)*log(1/gamma) and 0 < log(m/gamma) <= (1 + 2*k)*log(1/gamma)",
     over=["gamma in (0, 1/10]", "k in (0, oo)", "m in [1, oo)"],
     given="m <= (2/gamma)**k",
-    proof=["1 <= log(1/gamma)", "0 <= log(m) <= log((2/gamma)**k) == k*(log(2) + log(1/gamma)) <= 2*k*log(1/gamma)",
-      "log(m/gamma) == log(m) + log(1/gamma)"],
+    proof=[
+        "1 <= log(1/gamma)",
+        "0 <= log(m) <= log((2/gamma)**k) == k*(log(2) + log(1/gamma)) <= 2*k*log(1/gamma)",
+        "log(m/gamma) == log(m) + log(1/gamma)",
+    ],
 )
 
 dls.claim(
+    "logarithm_of_size",
+    "1 <= 1 + log(m) <= 2*gamma**(-a) and 0 < log(m/gamma) <= (1 + 1/a)*gamma**(-a)",
+    over=["gamma in (0, 1/10]", "m in [1, oo)", "a in (0, oo)"],
+    given="m < exp(gamma**(-a))",
+    proof=[
+        "0 <= log(m) <= gamma**(-a)",
+        "1 <= gamma**(-a)",
+        use("logarithm_below_power", b="a"),
+        "log(m/gamma) == log(m) + log(1/gamma)",
+    ],
+)
+dls.claim(
     "ratio_above_power",
     "gamma**(epsilon - s) < c/(gamma**s * size**p)",
-    over=[MARGINS, "c, epsilon, a, size, A, p, s in (0, oo)"],
-    given=["size <= A*gamma**(-a)", "2*A**p/c * gamma**(epsilon - p*a) <= 1"],
+    over=[MARGINS, "c, epsilon, a, size, k, p, s in (0, oo)"],
+    given=["size <= k*gamma**(-a)", "2*k**p*gamma**(-p*a) <= c*gamma**(-epsilon)"],
     title="While log m is below a small power of 1/γ, the lower bound exceeds the assumed ratio",
-    proof=["size**p <= (A*gamma**(-a))**p == A**p*gamma**(-p*a)", "gamma**epsilon*size**p <= A**p*gamma**(epsilon - p*a) < c"],
+    proof=[
+        "size**p <= (k*gamma**(-a))**p == k**p*gamma**(-p*a) < c*gamma**(-epsilon)",
+        "gamma**(epsilon - s) == c/(gamma**s * (c*gamma**(-epsilon)))",
+    ],
+)
+dls.claim(
+    "ratio_by_size",
+    "c/k**p/(x*L**p) <= c/(x*size**p)",
+    over="c, k, p, x, L, size in (0, oo)",
+    given="size <= k*L",
+    title="An upper bound on log m keeps the lower bound on the ratio",
+    proof=["size**p <= (k*L)**p == k**p*L**p"],
 )
 dls.claim(
     "disjoint_events",
@@ -171,10 +205,11 @@ dls.claim(
         use("kernel_lower_bound"),
         obtain("c"),
         obtain("kappa"),
-        use("small_margins", k="7*(1 + 2*k)/kappa", b="1/7"),
+        use("small_margins", k="7*(1 + 2*k)", a="1/7", b="2/7"),
         obtain("small"),
         take(C="c/(1 + 2*k)**3.5", gamma_0="small"),
-        "7*(1 + 2*k)/kappa * gamma**(1/7) <= 1 and gamma <= 1/10",
+        "7*(1 + 2*k)*gamma**(-1/7) <= kappa*gamma**(-2/7)",
+        "gamma <= 1/10",
         "1 <= m_kernel(gamma) <= (2/gamma)**k",
         use("polynomial_size", gamma="gamma", k="k", m="m_kernel(gamma)"),
         use("logarithm_below_power", gamma="gamma", b="1/7"),
@@ -182,9 +217,13 @@ dls.claim(
         use("kernel_lower_bound", gamma="gamma"),
         obtain("hard"),
         take(D="hard"),
-        "(1 + log(m_kernel(gamma)))**3.5 <= ((1 + 2*k)*log(1/gamma))**3.5 == (1 + 2*k)**3.5*log(1/gamma)**3.5",
-        "C/(gamma*log(1/gamma)**3.5) <= c/(gamma*(1 + log(m_kernel(gamma)))**3.5)",
-        use("nested_events", f="Lambda(u, ratio_kernel(gamma, hard, u))", s="C/(gamma*log(1/gamma)**3.5)", t="c/(gamma*(1 + log(m_kernel(gamma)))**3.5)"),
+        use("ratio_by_size", k="1 + 2*k", p="3.5", x="gamma", L="log(1/gamma)", size="1 + log(m_kernel(gamma))"),
+        use(
+            "nested_events",
+            f="Lambda(u, ratio_kernel(gamma, hard, u))",
+            s="C/(gamma*log(1/gamma)**3.5)",
+            t="c/(gamma*(1 + log(m_kernel(gamma)))**3.5)",
+        ),
     ],
 )
 
@@ -196,7 +235,7 @@ dls.claim(
     given=[
         "a < 2*epsilon/7",
         "ForAll(gamma in (0, 1), m_kernel(gamma) >= 1)",
-        f"ForAll(gamma in (0, 1), ForAll(D in reals, {chance('ratio_kernel(gamma, D, u) <= gamma**(epsilon - 1)')} >= 1/2))",
+        always_likely("ratio_kernel(gamma, D, u) <= gamma**(epsilon - 1)"),
     ],
     where="Theorem 2.5",
     title="A kernel learner with the ratio (1/γ)^(1-ε) needs exponentially many examples",
@@ -205,31 +244,37 @@ dls.claim(
         use("kernel_lower_bound"),
         obtain("c"),
         obtain("kappa"),
-        use("small_margins", k="2/kappa", b="2/7 - a"),
+        use("small_margins", k="2", b="2/7"),
         obtain("first"),
-        use("small_margins", k="2*2**3.5/c", b="epsilon - 3.5*a"),
+        use("small_margins", k="2*2**3.5", kappa="c", a="3.5*a", b="epsilon"),
         obtain("second"),
         take(gamma_0="Min(first, second)"),
-        "2/kappa * gamma**(2/7 - a) <= 1 and gamma <= 1/10",
-        "2*2**3.5/c * gamma**(epsilon - 3.5*a) <= 1",
+        "gamma < first and gamma < second",
+        "2*gamma**(-a) <= kappa*gamma**(-2/7)",
+        "gamma <= 1/10",
+        "2*2**3.5*gamma**(-3.5*a) <= c*gamma**(-epsilon)",
         "m_kernel(gamma) >= 1",
         have(
             "m_kernel(gamma) >= exp(gamma**(-a))",
             given=FEW,
             proof=[
                 let(size="1 + log(m_kernel(gamma))"),
-                "log(m_kernel(gamma)) <= gamma**(-a)",
-                "1 <= gamma**(-a)",
+                use("logarithm_of_size", m="m_kernel(gamma)", a="a"),
                 "1 <= size <= 2*gamma**(-a) <= kappa*gamma**(-2/7)",
                 use("kernel_lower_bound", gamma="gamma"),
                 obtain("hard"),
-                use("ratio_above_power", gamma="gamma", c="c", epsilon="epsilon", a="a", size="size", A="2", p="3.5", s="1"),
-                use("disjoint_events", f="Lambda(u, ratio_kernel(gamma, hard, u))", s="gamma**(epsilon - 1)", t="c/(gamma*size**3.5)"),
+                use("ratio_above_power", size="size", k="2", p="3.5", s="1"),
+                use(
+                    "disjoint_events",
+                    f="Lambda(u, ratio_kernel(gamma, hard, u))",
+                    s="gamma**(epsilon - 1)",
+                    t="c/(gamma*size**3.5)",
+                ),
                 f"{chance('ratio_kernel(gamma, hard, u) <= gamma**(epsilon - 1)')} >= 1/2",
                 "10*exp(-1/gamma) < 1/2",
             ],
         ),
-        f"{FEW} or m_kernel(gamma) >= exp(gamma**(-a))",
+        have("m_kernel(gamma) >= exp(gamma**(-a))", given="m_kernel(gamma) >= exp(gamma**(-a))"),
     ],
 )
 
@@ -368,11 +413,12 @@ dls.claim(
         obtain("c"),
         obtain("kappa"),
         obtain("B"),
-        use("small_margins", k="16*(1 + 2*k)/kappa", b="1/16"),
+        use("small_margins", k="16*(1 + 2*k)", a="1/16", b="1/8"),
         obtain("small"),
         take(C="c/(1 + 2*k)**4", M="B*(1 + 2*k)", gamma_0="small"),
         let(size="log(m_finite(gamma)/gamma)"),
-        "16*(1 + 2*k)/kappa * gamma**(1/16) <= 1 and gamma <= 1/10",
+        "16*(1 + 2*k)*gamma**(-1/16) <= kappa*gamma**(-1/8)",
+        "gamma <= 1/10",
         "1 <= m_finite(gamma) <= (2/gamma)**k",
         use("polynomial_size", gamma="gamma", k="k", m="m_finite(gamma)"),
         use("logarithm_below_power", gamma="gamma", b="1/16"),
@@ -381,9 +427,13 @@ dls.claim(
         obtain("hard"),
         take(D="hard"),
         "dimension(hard) <= B*size <= M*log(1/gamma)",
-        "size**4 <= ((1 + 2*k)*log(1/gamma))**4",
-        "C/(sqrt(gamma)*log(1/gamma)**4) <= c/(sqrt(gamma)*size**4)",
-        use("nested_events", f="Lambda(u, ratio_finite(gamma, hard, u))", s="C/(sqrt(gamma)*log(1/gamma)**4)", t="c/(sqrt(gamma)*size**4)"),
+        use("ratio_by_size", k="1 + 2*k", p="4", x="sqrt(gamma)", L="log(1/gamma)", size="size"),
+        use(
+            "nested_events",
+            f="Lambda(u, ratio_finite(gamma, hard, u))",
+            s="C/(sqrt(gamma)*log(1/gamma)**4)",
+            t="c/(sqrt(gamma)*size**4)",
+        ),
         f"{chance('ratio_finite(gamma, hard, u) >= C/(sqrt(gamma)*log(1/gamma)**4)')} >= 1 - exp(-1/gamma)",
     ],
 )
@@ -396,45 +446,68 @@ dls.claim(
     given=[
         "a < epsilon/4",
         "ForAll(gamma in (0, 1), m_finite(gamma) >= 1)",
-        f"ForAll(gamma in (0, 1), ForAll(D in reals, {chance('ratio_finite(gamma, D, u) <= gamma**(epsilon - 1/2)')} >= 1/2))",
+        always_likely("ratio_finite(gamma, D, u) <= gamma**(epsilon - 1/2)"),
     ],
     where="Corollary 2.9",
     title="A learner with the ratio (1/γ)^(1/2-ε) needs exponentially many features",
-    note=f"{FINITE_READING} The ratio is assumed in every dimension d = ω(log(1/γ)), and so for every distribution. One "
-    "such d would not do, as Theorem 2.7 is used in a dimension of order log m. The paper says this of some a = a(ε); it "
-    "holds for every a below 1/8 and ε/4.",
+    note=f"{FINITE_READING} The ratio is assumed in every dimension d = ω(log(1/γ)), and so for every distribution. "
+    "One such d would not do, as Theorem 2.7 is used in a dimension of order log m. The paper says this of some "
+    "a = a(ε); it holds for every a below 1/8 and ε/4.",
     proof=[
         use("finite_dim_lower_bound"),
         obtain("c"),
         obtain("kappa"),
         obtain("B"),
-        use("small_margins", k="2/kappa", b="1/8 - a"),
+        use("small_margins", k="2", b="1/8"),
         obtain("first"),
-        use("small_margins", k="2*(1 + 1/a)**4/c", b="epsilon - 4*a"),
+        use("small_margins", k="2*(1 + 1/a)**4", kappa="c", a="4*a", b="epsilon"),
         obtain("second"),
         take(gamma_0="Min(first, second)"),
-        "2/kappa * gamma**(1/8 - a) <= 1 and gamma <= 1/10",
-        "2*(1 + 1/a)**4/c * gamma**(epsilon - 4*a) <= 1",
+        "gamma < first and gamma < second",
+        "2*gamma**(-a) <= kappa*gamma**(-1/8)",
+        "gamma <= 1/10",
+        "2*(1 + 1/a)**4*gamma**(-4*a) <= c*gamma**(-epsilon)",
         "m_finite(gamma) >= 1",
         have(
             "m_finite(gamma) >= exp(gamma**(-a))",
             given=SMALL,
             proof=[
                 let(size="log(m_finite(gamma)/gamma)"),
-                "0 <= log(m_finite(gamma)) <= gamma**(-a)",
-                "1 <= gamma**(-a)",
+                use("logarithm_of_size", m="m_finite(gamma)", a="a"),
                 "1 + log(m_finite(gamma)) <= 2*gamma**(-a) <= kappa*gamma**(-1/8)",
                 use("finite_dim_lower_bound", gamma="gamma"),
                 obtain("hard"),
-                use("logarithm_below_power", gamma="gamma", b="a"),
-                "size == log(m_finite(gamma)) + log(1/gamma)",
-                "0 < size <= (1 + 1/a)*gamma**(-a)",
-                use("ratio_above_power", gamma="gamma", c="c", epsilon="epsilon", a="a", size="size", A="1 + 1/a", p="4", s="1/2"),
-                use("disjoint_events", f="Lambda(u, ratio_finite(gamma, hard, u))", s="gamma**(epsilon - 1/2)", t="c/(sqrt(gamma)*size**4)"),
+                use("ratio_above_power", size="size", k="1 + 1/a", p="4", s="1/2"),
+                use(
+                    "disjoint_events",
+                    f="Lambda(u, ratio_finite(gamma, hard, u))",
+                    s="gamma**(epsilon - 1/2)",
+                    t="c/(sqrt(gamma)*size**4)",
+                ),
                 f"{chance('ratio_finite(gamma, hard, u) <= gamma**(epsilon - 1/2)')} >= 1/2",
                 "exp(-1/gamma) < 1/2",
             ],
         ),
-        f"{SMALL} or m_finite(gamma) >= exp(gamma**(-a))",
+        have("m_finite(gamma) >= exp(gamma**(-a))", given="m_finite(gamma) >= exp(gamma**(-a))"),
     ],
+)
+
+dls.notion("least_margin_error(gamma, D)", "the least margin error of a halfspace on the distribution named $D$")
+dls.notion(
+    "finite_optimum(m, W, D)",
+    "the optimum of Program (4) on $D$, where $W$ names a surrogate, a continuous embedding "
+    "in $\\mathbb{R}^m$ and a constraint set",
+)
+dls.assumed(
+    "finite_dim_integrality_gap",
+    statement="Exists(D in reals, dimension(D) <= d and least_margin_error(gamma, D) > 0"
+    " and finite_optimum(m, W, D) >= c/(gamma*log(m/gamma)**3.5) * least_margin_error(gamma, D))",
+    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
+    over=[MARGINS, "m, d in 1..oo", "W in reals"],
+    given=["1 + log(m) <= kappa*gamma**(-2/7)", "d >= B*log(m/gamma)"],
+    where="Theorem 3.4",
+    title="A program with few features has an integrality gap of nearly 1/γ",
+    uses=["john_measure", "kernel_integrality_gap"],
+    note=f"Read with the strict margin loss. {UNIFORM} Likewise d is at least a large enough multiple of log(m/γ). The "
+    "proof's second bound on the margin error should name the mixture, not its first part.",
 )

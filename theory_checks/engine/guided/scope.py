@@ -15,7 +15,8 @@ from ...syntax.steps import Vocabulary
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
 from ...tactics.known_results import Results, prefix, read_off, start_with, with_instances_for
-from ...terms.build import body_at
+from ...tactics.matching import Values, match
+from ...terms.build import body_at, substitute
 from ...terms.logic import any_of, conjuncts
 from ...terms.sets import constraints
 from ...terms.statement import Statement
@@ -205,7 +206,44 @@ class Scope:
 
     def _known(self, goal: Expr) -> Theorem | None:
         """What needs no long search."""
-        return self.restated(goal) or self._by_cases(goal) or self._by_its_condition(goal) or self._briefly(goal)
+        ways = self.restated, self._by_cases, self._by_its_condition, self._as_an_instance, self._briefly
+        return next(filter(None, (way(goal) for way in ways)), None)
+
+    def _as_an_instance(self, goal: Expr) -> Theorem | None:
+        """Where the goal has the form of a universal hypothesis or step, at values that plainly meet its conditions."""
+        if goal.op == "and":
+            return None
+        assumed = (Theorem(Step(rules.assumption, each)) for each in self.hypotheses)
+        for fact in (part for each in (*self.facts, *assumed) for part in parts_of(each)):
+            variables, body = prefix(fact.conclusion)
+            namesakes: Values = {x: y for x in variables for y in goal.free if (x.name, x.sort) == (y.name, y.sort)}
+            for part in conjuncts(body) if variables else ():
+                is_same = standardised(substitute(part, namesakes)) is standardised(goal)
+                values = namesakes if is_same else match(part, goal, variables)
+                if values and len(values) == len(variables):
+                    with suppress(*FAILURES):
+                        instance = self._instance(fact, [values[x] for x in variables])
+                        if theorem := instance and self.knowing(instance).restated(goal):
+                            return theorem
+        return None
+
+    def _in_the_domains(self, goal: Expr) -> Theorem | None:
+        bounds = self._bounds
+        domains = tuple(each for each in self._near(goal) if each in bounds)
+        return replace(self, standing=())._first(goal, [_Search(domains, (), {}, _plainly)], _LEAST_WORK)
+
+    def _instance(self, theorem: Theorem, values: list[Expr]) -> Theorem | None:
+        while (formula := theorem.conclusion).op == "Implies" or values:
+            data = (
+                (rules.modus_ponens, formula) if formula.op == "Implies" else (rules.instance, formula, values.pop(0))
+            )
+            step = Step(*data)
+            needed = (each.formula for each in step.inference.premises if each.formula is not formula)
+            conditions = [self.restated(each) or self._in_the_domains(each) for each in needed]
+            if not all(conditions):
+                return None
+            theorem = Theorem(step, [theorem, *filter(None, conditions)])
+        return theorem
 
     def _by_its_condition(self, goal: Expr) -> Theorem | None:
         """Where a step or an earlier case shows the goal under a condition that has been shown since."""
