@@ -98,7 +98,9 @@ dls.claim(
     title="While log m is below a small power of 1/γ, the lower bound exceeds the assumed ratio",
     proof=[
         "size**p <= (k*gamma**(-a))**p == k**p*gamma**(-p*a) < c*gamma**(-epsilon)",
-        "gamma**(epsilon - s) == c/(gamma**s * (c*gamma**(-epsilon)))",
+        "gamma**(-epsilon) == 1/gamma**epsilon",
+        "gamma**(epsilon - s) == gamma**epsilon/gamma**s",
+        "gamma**epsilon*size**p < c",
     ],
 )
 dls.claim(
