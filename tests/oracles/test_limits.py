@@ -1,3 +1,6 @@
+import re
+from contextlib import suppress
+
 import pytest
 from flint import arb, ctx, fmpq
 
@@ -73,7 +76,14 @@ def is_proved(text):
         "Limit((Ei(x + exp(-3*x)) - Ei(x))*x*exp(2*x), x, oo) == 1",
         "Limit((erfc(x + exp(-x**3))/erfc(x) - 1)*exp(x**3)/x, x, oo) == -2",
         "Limit(log(sin(exp(-x)))/x, x, oo) == -1",
+        "Limit((zeta(x + exp(-x**2)) - zeta(x))*exp(x**2)*2**x, x, oo) == -log(2)",
+        # Waves
+        "Limit(sin(sqrt(x + 1)) - sin(sqrt(x)), x, oo) == 0",
+        "Limit(x*(sin(x) - 2), x, oo) == -oo",
+        "Limit(x*(Si(x) - pi/2) + cos(x), x, oo) == 0",
+        "Limit(sqrt(x)*besselj(0, x) - sqrt(2/pi)*cos(x - pi/4), x, oo) == 0",
         # Towers
+        "Limit((exp(x/(1 + exp(x - 2*x**2/(x + 3)))) - exp(x))/x, x, oo) == -exp(6)",
         "Limit(exp(exp(x**2 + exp(-x**2)))/exp(exp(x**2)), x, oo) == E",
         "Limit(exp(exp(x)/(1 + 1/x) + 1/x) - exp(exp(x)/(1 + 1/x)), x, oo) == oo",
         "Limit(log(log(gamma(exp(x))))/x, x, oo) == 1",
@@ -117,13 +127,17 @@ def test_no_answer_where_a_parameter_or_a_hole_decides(text):
     ("text", "wrong"),
     [
         ("rf(-3, k), k, 2", "6"),  # It is 0 at every k nearby.
+        ("x*(1 + sin(x)), x, oo", "oo"),
+        ("x*(3/2 + sin(x) + sin(sqrt(2)*x)), x, oo", "oo"),
+        ("x*(sin(x + 1/x) - sin(x)), x, oo", "0"),
         ("binomial(-1, k), k, 2", "1"),  # It is undefined there.
         # The angle always jumps over the top of the sine, so the limit is 9/10.
         ("Max(sin(x + sign(besselj(0, x)) + 3*pi/4 + 1/2), 9/10), x, oo", "1"),
     ],
 )
 def test_a_jump_is_not_overlooked(text, wrong):
-    assert derive(f"Limit({text}) == 0")[0] is not parse_value(wrong)
+    with suppress(Undefined):
+        assert derive(f"Limit({text}) == 0")[0] is not parse_value(wrong)
 
 
 @pytest.mark.parametrize(
@@ -148,8 +162,9 @@ def test_orders_of_growth(text, holds):
     assert decide(statement.formula, {"n": 1, "d": 1}) is holds
 
 
-def arguments(key, last):
-    return [Number(fmpq(3 if key[0] == "polygamma" else 7, 1 if key[0] == "polygamma" else 3))] * (key[1] - 1) + [last]
+def arguments(key, last, condition=""):
+    order = 3 if key[0] == "polygamma" else 0 if re.search("(nu|s) == 0", condition) else fmpq(7, 3)
+    return [Number(order)] * (key[1] - 1) + [last]
 
 
 @pytest.mark.parametrize("key", rules.AT_INFINITY, ids=str)
@@ -163,23 +178,23 @@ def test_each_remainder_has_its_stated_order(key):
             assert abs(ball(enclosure(rest * Number(x) ** power, {}))) < 10
 
 
-IDENTITIES = [(key, text, x) for key, text in rules.REWRITTEN_ABOVE.items() for x in ("30/7", "50", "401")]
-IDENTITIES += [(key, text, "-30/7") for key, text in rules.REWRITTEN_BELOW.items()]
+IDENTITIES = [(key, text, x, "") for key, text in rules.REWRITTEN_ABOVE.items() for x in ("30/7", "50", "401")]
+IDENTITIES += [(key, text, "-30/7", "") for key, text in rules.REWRITTEN_BELOW.items()]
 IDENTITIES += [
-    (key, text, f"{centre} {offset}")
+    (key, text, f"{centre} {offset}", condition)
     for key, cases in rules.REWRITTEN_NEAR.items()
     for condition, text in cases
     for centre in (-1, 0, 1)
     for offset in ("+ 1/9", "- 1/9", "+ 1/1000")
-    if decide(rules.formula_for(Call(key[0], tuple(arguments(key, Number(centre)))), condition), {})
+    if decide(rules.formula_for(Call(key[0], tuple(arguments(key, Number(centre), condition))), condition), {})
 ]
 
 
-@pytest.mark.parametrize(("key", "text", "x"), IDENTITIES, ids=str)
-def test_each_identity_holds(key, text, x):
+@pytest.mark.parametrize(("key", "text", "x", "condition"), IDENTITIES, ids=str)
+def test_each_identity_holds(key, text, x, condition):
     """Where it has an unknown bounded function, that is at most 4."""
-    node = Call(key[0], tuple(arguments(key, parse_value(x))))
-    centre, moved = (rules.formula_for(node, text, bounded=bounded) for bounded in (0, 4))
+    node = Call(key[0], tuple(arguments(key, parse_value(x), condition)))
+    centre, moved = (rules.formula_for(node, text, bounded=size, steady=size) for size in (0, 4))
     with ctx.workprec(2000):
         size = abs(ball(enclosure(node, {})))
         assert abs(ball(enclosure(node - centre, {}))) < abs(ball(enclosure(moved - centre, {}))).max(

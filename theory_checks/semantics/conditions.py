@@ -67,6 +67,8 @@ def analytic_when(node: Expr) -> Expr:
 @_remembered
 def smooth_when(node: Expr) -> Expr:
     """The same along the real line, where the arguments are real: ``Abs`` and ``log`` are smooth at -1."""
+    if node.op == "hyper":
+        return _hyper(node, "x != 1")
     entry = _entry(node)
     if entry is None or entry.smooth is None or (node.op == "**" and kind(node.args[1]) is Kind.INTEGER):
         return analytic_when(node)

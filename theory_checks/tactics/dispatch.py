@@ -19,6 +19,7 @@ _beyond = partial(Tactic, beyond_scalars=True)
 _RELATIONS, _KINDS, _ANY = tuple(RELATIONS), tuple(KIND_CLAIMS), ()
 _on_matrices, _CONES = partial(_beyond, about=[MATRICES]), ("PSD", "PD")
 _SUMS, _GAMMAS = ("Sum", "Product"), ("gamma", "loggamma", "digamma", "polygamma")
+_WAVES = ("sin", "cos", "tan", "sinh", "cosh", "tanh", "I")
 _ON_THE_SIMPLEX = ("entropy", "KL", "TV", "Sum", "dot")
 
 TACTICS = [
@@ -80,6 +81,7 @@ TACTICS = [
     _on_matrices("matrices.relations.by_matrix_methods", [*_RELATIONS, *_CONES]),
     _beyond("vectors.equations.with_scalar_facts", [*_RELATIONS, *_KINDS], needs_values=False),
     _beyond("vectors.equations.by_the_distance", ["==", "!="]),
+    Tactic("calculus.branches.by_leaving_the_line", ["!="]),
     Tactic("signs.by_plain_ranges", _RELATIONS, "ranges"),
     Tactic("facts.with_plainer_facts", [*_RELATIONS, *_KINDS, "False"], needs_values=False),
     Tactic("definedness.by_a_plainer_value", ["Real", "Integer"]),
@@ -133,6 +135,7 @@ TACTICS = [
     _beyond("vectors.gram.in_a_frame", _RELATIONS, "Gram form", depth=1),
     _beyond("vectors.coordinates.by_one_sum", ORDERS, depth=1),
     _beyond("vectors.coordinates.by_the_tangent", ORDERS, "Jensen's inequality", depth=1),
+    Tactic("calculus.branches.as_a_factor_in_disguise", ["!="], "algebra", depth=1, about=_WAVES),
     Tactic("nonzero.by_the_sign", ["!="], depth=1),
     Tactic("sums.integers.by_residues", _RELATIONS, "cases", depth=1),
     Tactic("inequalities.binomials.by_pascals_rule", ORDERS, "Pascal's rule", depth=1, about=["binomial"]),

@@ -4,7 +4,11 @@ from contextlib import suppress
 from functools import cache
 from math import prod
 
+from flint import arb, ctx
+
 from ...budget import Budget
+from ...numerics.point import Evaluator
+from ...numerics.values import Undecided, Undefined, ball
 from ...polynomial.forms import Atom, Form, total
 from ...polynomial.normal import normal_form
 from ...semantics.conditions import analytic_when, real_when, smooth_when, tidy
@@ -27,7 +31,8 @@ _THROUGH_MEANING = (
     *("ceiling", "Mod", "Max", "Min", "arg", "atan2", "sinc", "factorial2", "acot", "acoth", "li", "expint"),
 )
 _OF_REALS = ("Mod", "Max", "Min", "atan2", "floor")
-_HIGHEST_POWER, _HIGHEST_DEGREE, _MOST_WHOLE_TERMS = 8, 60, 8
+_HIGHEST_POWER, _HIGHEST_DEGREE, _MOST_WHOLE_TERMS, _MOST_GROWING_TERMS = 8, 60, 8, 4
+_BITS = 64
 _FULL_TURN = normal_form(2 * PI)
 
 
@@ -37,6 +42,8 @@ class Eventually:
         self.functions = Functions(x, around, constants)
         self.gruntz = Gruntz(self.functions, budget, self._at)
         self.named: dict[Expr, Form] = {x: self.functions.iterated_log(0)}
+        self.waves: set[Expr] = set()
+        """The unknown functions that lie between -1 and 1."""
         self.form, self._name, self._logarithm = cache(self._form), cache(self._new_name), cache(self._factored)
 
     def _new_name(self, form: Form) -> Expr:
@@ -112,7 +119,17 @@ class Eventually:
         return self._sign(self.form(tree))
 
     def _sign(self, real: Form) -> int:
-        return self.constants.sign(self.gruntz.sharp_lead(real).coefficient) if self.gruntz.lead(real) else 0
+        if (lead := self.gruntz.lead(real)) is None:
+            return 0
+        return self._sign_of_a_wave(lead.coefficient) or self.constants.sign(self.gruntz.sharp_lead(real).coefficient)
+
+    def _sign_of_a_wave(self, coefficient: Form) -> int:
+        """That of ``2 + sin(x)``, which stays away from 0. It is 0 where that is not seen."""
+        if (waves := coefficient.tree.free) and waves <= self.waves:
+            with ctx.workprec(_BITS), suppress(Undecided, Undefined):
+                values = ball(Evaluator(dict.fromkeys(waves, arb(0, 1)), self.budget).value(coefficient.tree)).real
+                return (values > 0) - (values < 0)
+        return 0
 
     def _is_true(self, condition: Expr) -> bool:
         if condition.op in RELATIONS:
@@ -296,17 +313,42 @@ class Eventually:
         if not self.is_real(node.args[position]):
             return None
         if node.op in ("sin", "cos"):
-            return self.functions.bounded((node.op, argument), is_real=True)
+            return self._wave(node.op, argument)
         if position == len(node.args) - 1 and self.gruntz.growth(self.gruntz.lead(argument)) > 0:
             return self._at_infinity(node, argument)
         return None
 
+    def _growing_part(self, real: Form) -> Form:
+        """A few real terms that leave a rest with a finite limit, or else the whole function."""
+        part = NOUGHT
+        with suppress(Unclear):
+            for _ in range(_MOST_GROWING_TERMS):
+                if self.gruntz.limit(rest := (real - part).cancelled()) is not None:
+                    return part if self.functions.is_real(part) else real
+                lead = self.gruntz.sharp_lead(rest)
+                part += lead.coefficient * self.functions.exp(lead.logarithm)
+        return real
+
+    def _wave(self, op: str, angle: Form) -> Form:
+        """By the addition theorem, so that the waves of two angles that stay close can cancel."""
+        part, y = self._growing_part(angle), self.functions.y
+        sine, cosine = (self.functions.bounded((name, part), is_real=True) for name in ("sin", "cos"))
+        self.waves |= {sine.tree, cosine.tree}
+        first, second = (self._at(call(name, y), y, (angle - part).cancelled()) for name in ("cos", "sin"))
+        return (sine * first + cosine * second if op == "sin" else cosine * first - sine * second).cancelled()
+
     def _by_formula(self, node: Expr, text: str) -> Form:
-        if "bounded" not in text:
-            return self.form(formula_for(node, text))
-        name = node.op, *map(self.form, node.args)
-        unknown = self.functions.bounded(name, all(map(self.is_real, node.args)))
-        return self.form(formula_for(node, text, bounded=self._name(unknown)))
+        *fixed, argument = map(self.form, node.args)
+
+        def unknown(*name: object) -> Form:
+            return self.functions.bounded((node.op, *fixed, *name), all(map(self.is_real, node.args)))
+
+        if "steady" in text:  # The mean value theorem
+            part = self._growing_part(argument)
+            steady = unknown(part) + (argument - part).cancelled() * unknown("slope", argument)
+            return self.form(formula_for(node, text, steady=self._name(steady)))
+        more = {"bounded": self._name(unknown(argument))} if "bounded" in text else {}
+        return self.form(formula_for(node, text, **more))
 
     def _at_infinity(self, node: Expr, argument: Form) -> Form | None:
         key = node.op, len(node.args)

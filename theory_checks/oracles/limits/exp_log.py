@@ -92,6 +92,13 @@ class Functions:
         symbol = self.invented(f"bounded{len(self.unknowns)}", is_real)
         return self._new(self.unknowns.setdefault(name, Atom(symbol)))
 
+    def merged(self, form: Form) -> Form:
+        """With one exponential in each term. A form does not see that ``exp(1/(x + 1))*exp(x/(x + 1))`` is constant."""
+        if not any(atom in self.powers and self.powers[atom].bottom for atom in form.atoms):
+            return form
+        top = total(map(self.rebuilt, self.summands(form.top)))
+        return prod((self.merged(divisor) ** -power for divisor, power in form.bottom.items()), start=top).cancelled()
+
     def _exp(self, power: Form) -> Form:
         if any(map(self.moves, power.bottom)):
             scale, core = power.primitive

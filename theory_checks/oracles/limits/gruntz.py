@@ -182,6 +182,11 @@ class _SeriesInFastest:
             terms = terms[1:]
         return Series(terms, series.error)
 
+    def _split(self, series: Series) -> tuple[Form, Series]:
+        """The slow part goes into a new atom, where nothing could cancel any more."""
+        slow, small = self.arithmetic.split(series)
+        return self.functions.merged(slow), small
+
     def _exponential(self, power: Form) -> Series:
         if not power:
             return Series.term(UNITY)
@@ -189,7 +194,7 @@ class _SeriesInFastest:
         if (depths := functions.depths_in(power)) and min(depths) == functions.depth_of(self.g):
             times = Form.number(power.terms[next(iter(self.g.terms))])
             return Series.term(functions.exp(power - times * self.g), -times)
-        slow, small = self.arithmetic.split(self._trimmed(self.of(power), only_large=True))
+        slow, small = self._split(self._trimmed(self.of(power), only_large=True))
         rate = self.gruntz.limit((slow / self.g).cancelled()) if functions.moves(slow) else NOUGHT
         if rate is None:
             raise Unclear("an exponent oscillates")
@@ -209,7 +214,7 @@ class _SeriesInFastest:
             terms, step = asymptotic_terms(composite.at_infinity, self.arithmetic.length)
             forms = (self.gruntz.at(term, composite.variable, composite.argument) for term in terms)
             return self.arithmetic.plus(*map(self.of, forms), Series((), -argument.terms[0][0] * step))
-        centre, small = self.arithmetic.split(argument)
+        centre, small = self._split(argument)
         return self.arithmetic.taylor(lambda k: self._taylor_coefficient(composite, centre, k), small)
 
     def _taylor_coefficient(self, composite: Composite, centre: Form, k: int) -> Form | None:

@@ -1,6 +1,7 @@
 """How the special functions behave at infinity and at their singular points. Each rule has a test in Arb.
 
-In a formula, ``bounded`` stands for some bounded function, which is real where the arguments are.
+In a formula, ``bounded`` stands for some bounded function, which is real where the arguments are. ``steady`` stands
+for one whose derivative is bounded too.
 """
 
 from typing import NamedTuple
@@ -68,6 +69,15 @@ def asymptotic_terms(node: Expr, length: int) -> tuple[list[Expr], fmpq]:
     return [formula_for(node, rule.term, k=k) for k in range(length)], rule.step * length
 
 
+def _hankel(wave: str) -> str:
+    """The first three terms of Hankel's expansion. The wave is in x and a phase."""
+    terms = (
+        f"({wave.format(f'({2 * k - 1} - 2*nu)*pi/4')})*{_BESSEL.format('-').replace('k', str(k))}" for k in range(3)
+    )
+    return f"sqrt(2/(pi*x))*({' + '.join(terms)} + bounded/x**3)"
+
+
+_SINE_F, _SINE_G = "(1/x - 2/x**3)", "(1/x**2 - 6/x**4)"
 REWRITTEN_ABOVE = {
     ("gamma", 1): "exp(loggamma(x))",
     ("rgamma", 1): "exp(-loggamma(x))",
@@ -76,12 +86,16 @@ REWRITTEN_ABOVE = {
     ("acosh", 1): "log(x + sqrt(x**2 - 1))",
     ("tanh", 1): "(1 - exp(-2*x))/(1 + exp(-2*x))",
     ("erf", 1): "1 - erfc(x)",
-    # DLMF 25.2.1, 6.12.3, 10.7.8, 4.13.10
-    ("zeta", 1): "1 + 2**-s + 3**-s + 4**-s + 5**-s + 6**-s + 7**-s + 8**-s + 9**-s + bounded*10**-s",
-    ("Si", 1): "pi/2 + bounded/x",
-    ("Ci", 1): "bounded/x",
-    ("besselj", 2): "bounded/sqrt(x)",
-    ("bessely", 2): "bounded/sqrt(x)",
+    ("Shi", 1): "(Ei(x) - Ei(-x))/2",
+    ("Chi", 1): "(Ei(x) + Ei(-x))/2",
+    # DLMF 25.2.1, 6.12.3, 10.17.3, 7.12.2, 4.13.10
+    ("zeta", 1): "1 + 2**-s + 3**-s + 4**-s + 5**-s + 6**-s + 7**-s + 8**-s + 9**-s + steady*10**-s",
+    ("Si", 1): f"pi/2 - cos(x)*{_SINE_F} - sin(x)*{_SINE_G} + 120*bounded/x**5",
+    ("Ci", 1): f"sin(x)*{_SINE_F} - cos(x)*{_SINE_G} + 120*bounded/x**5",
+    ("besselj", 2): _hankel("cos(x)*cos({0}) - sin(x)*sin({0})"),
+    ("bessely", 2): _hankel("sin(x)*cos({0}) + cos(x)*sin({0})"),
+    ("fresnels", 1): "1/2 - cos(pi*x**2/2)/(pi*x) - sin(pi*x**2/2)/(pi**2*x**3) + bounded/x**5",
+    ("fresnelc", 1): "1/2 + sin(pi*x**2/2)/(pi*x) - cos(pi*x**2/2)/(pi**2*x**3) + bounded/x**5",
     ("LambertW", 1): "log(x) - log(log(x)) + log(log(x))/log(x) + bounded*(log(log(x))/log(x))**2",
 }
 """Identities for all large real arguments."""
@@ -91,7 +105,8 @@ REWRITTEN_BELOW = {
     ("rgamma", 1): "sin(pi*x)*gamma(1 - x)/pi",
     ("erfc", 1): "2 - erfc(-x)",
     ("Ei", 1): "-uppergamma(0, -x)",
-    **{(name, 1): f"-{name}(-x)" for name in ("atan", "asinh", "tanh", "erf", "erfi", "Si")},
+    **{(name, 1): f"-{name}(-x)" for name in ("atan", "asinh", "tanh", "erf", "erfi", "Si", "Shi")},
+    **{(name, 1): f"-{name}(-x)" for name in ("fresnels", "fresnelc")},
 }
 """Identities for all real arguments below some bound, where both sides are defined."""
 
@@ -108,9 +123,21 @@ REWRITTEN_NEAR = {
     ("acosh", 1): [("x == 1", "2*asinh(sqrt((x - 1)/2))")],
     ("Ei", 1): [("x == 0", "EulerGamma + log(Abs(x)) + x*hyper([1, 1], [2, 2], x)")],
     ("Ci", 1): [("x == 0", "EulerGamma + log(x) - x**2/4*hyper([1, 1], [2, 2, 3/2], -x**2/4)")],
+    ("Chi", 1): [("x == 0", "EulerGamma + log(x) + x**2/4*hyper([1, 1], [2, 2, 3/2], x**2/4)")],
+    ("bessely", 2): [  # DLMF 10.2.3, 10.8.2
+        ("x == 0 and not integer(nu)", "(besselj(nu, x)*cos(pi*nu) - besselj(-nu, x))/sin(pi*nu)"),
+        ("x == 0 and nu == 0", "2/pi*(log(x/2) + EulerGamma)*besselj(0, x) + bounded*x**2"),
+    ],
+    ("besselk", 2): [  # DLMF 10.27.4, 10.31.2
+        ("x == 0 and not integer(nu)", "pi/2*(besseli(-nu, x) - besseli(nu, x))/sin(pi*nu)"),
+        ("x == 0 and nu == 0", "-(log(x/2) + EulerGamma)*besseli(0, x) + bounded*x**2"),
+    ],
     ("besselj", 2): [("x == 0 and not pole(nu + 1)", "(x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], -x**2/4)")],
     ("besseli", 2): [("x == 0 and not pole(nu + 1)", "(x/2)**nu*rgamma(nu + 1)*hyper([], [nu + 1], x**2/4)")],
     ("lowergamma", 2): [("x == 0 and not pole(s)", "x**s/s*hyper([s], [s + 1], -x)")],
-    ("uppergamma", 2): [("x == 0 and not pole(s)", "gamma(s) - lowergamma(s, x)")],
+    ("uppergamma", 2): [
+        ("x == 0 and not pole(s)", "gamma(s) - lowergamma(s, x)"),
+        ("x == 0 and s == 0", "-EulerGamma - log(x) + x*hyper([1, 1], [2, 2], -x)"),
+    ],
 }
 """Identities for real arguments near a point that meets the condition."""

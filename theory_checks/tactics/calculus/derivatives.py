@@ -19,6 +19,7 @@ from ...theory.functions import function
 from ..closed_forms import as_stated, by_closed_forms, closed_form, has_operators, with_closed_forms
 from ..context import FAILURES, Context, Stuck, load
 from ..rewriting import rewritten, right_side, simplified
+from .branches import with_plain_conditions
 
 _HIGHEST_ORDER = 40
 
@@ -35,7 +36,7 @@ def with_derivatives_taken(context: Context, goal: Expr) -> Theorem | None:
     parts = goal.args if goal.op in ("Real", "Integer", "Defined") else evaluated_parts(goal)
     operators = [node for node in parts if isinstance(node, Binder)]
     if operators and all(node.op == "Derivative" and not node.args[1].free for node in operators):
-        return by_closed_forms(context, goal)
+        return by_closed_forms(with_plain_conditions(context) if goal.op == "==" else context, goal)
     return None
 
 
@@ -78,7 +79,11 @@ def derivative_value(context: Context, node: Expr) -> Theorem | None:
     context.budget.spend(3 * node.body.size)
     rule = rules.differentiation if order == 1 else rules.higher_derivative
     with suppress(*FAILURES):
-        return context.by(rule, node, _on_the_line_at_the_point(context, node))
+        on_the_line = _on_the_line_at_the_point(context, node)
+        for part in evaluated_parts(body_at(node, node.args[0])):
+            if part.op == "atan" and not is_real(part.args[0]):
+                context.lemma("zeros.beside_atan", z=part.args[0])
+        return context.by(rule, node, on_the_line)
     return _as_another_nearby(context, node) if node.body.op == "Integral" else None
 
 
@@ -119,7 +124,7 @@ def _on_the_line(node: Binder, stays: Callable[[Expr], bool]) -> tuple[Expr, ...
         entry = function(part.op, len(part.args))
         if part.op == "**":
             return node.variable in part.args[0].free and kind(part.args[1]) is not Kind.INTEGER
-        return bool(entry and entry.smooth and part.op not in ("re", "im", "conjugate", "Abs"))
+        return part.op == "hyper" or bool(entry and entry.smooth and part.op not in ("re", "im", "conjugate", "Abs"))
 
     calls = (part for part in moving_parts(node.body, node.variable) if is_in_the_table(part) and has_a_cut(part))
     doubtful = {part: [arg for arg in operands(part) if not is_real(arg)] for part in calls}

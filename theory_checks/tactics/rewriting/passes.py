@@ -85,6 +85,8 @@ class _Passes:
         terms = [arg for arg in (() if is_opaque else operands(node)) if self._may_change(arg)]
         equations = [rewritten_throughout(self.context, arg, self.rewrite, self.whole) for arg in terms]
         changed = [each for each in equations if right_side(each) is not left_side(each)]
+        if node.op == "exp" and changed and right_side(changed[0]) is canonical(node.args[0]):
+            changed = []  # The normal form has its own order for the terms of an exponent.
         return rewritten(self.context, node, changed) if changed else self.rewrite(self.context, node)
 
     def _may_change(self, operand: Expr) -> bool:

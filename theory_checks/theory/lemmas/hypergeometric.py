@@ -59,7 +59,7 @@ def _antiderivatives(p: int, q: int) -> Iterator[Lemma]:
 
 
 UPPER, LOWER = "abcd", "pqr"
-SHAPES = [(0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (3, 2), (4, 3)]
+SHAPES = [(0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (2, 3), (3, 2), (3, 3), (4, 3)]
 
 # fmt: off
 LEMMAS = [
@@ -89,6 +89,8 @@ LEMMAS = [
                near="hyper([a - 2], [c], x)"),
     link("kummer_first", "hyper([a], [c], x) == exp(x)*hyper([c - a], [c], -x)", "13.2.39", _C,
          near="hyper([c - a], [c], -x)"),
+    definition("exponential_integral", "hyper([1, 1], [2, 2], x) == (Ei(x) - EulerGamma - (log(x) - log(1/x))/2)/x",
+               "6.6.1", "x != 0"),
     last_resort("sine_integral", "Si(x) == x*hyper([1/2], [3/2, 3/2], -x**2/4)", "6.6.5"),
 
     definition("spherical", f"hyper([-n, n + 2*c - 1], [c], x) == {_P}(2*c + 1, n, 1 - 2*x)", "18.5.9", "0 < c",
@@ -128,11 +130,14 @@ LEMMAS = [
                " - (c - 2 - (2*c - a - b - 3)*x)*hyper([a, b], [c - 1], x))/((c - 1 - a)*(c - 1 - b)*x)", "15.5.18",
                "Defined(gamma(c - 2)); c != a + 1; c != b + 1; x != 1; x != 0",
                only=f"2 < c and Max(a, b) <= 1 and {_HALVES}"),
-    *(lemma for shape in ((2, 1), (2, 2), (3, 2)) for lemma in _antiderivatives(*shape)),
+    *(lemma for shape in ((2, 1), (2, 2), (3, 2), (3, 3)) for lemma in _antiderivatives(*shape)),
     *(recurrence(f"from_2_to_1_{order}", f"hyper([{high}], [c], x) == (c - 1)/((b - 1)*x*(1 - x))"
                  f"*(c - 2 + ((b - 1)*x - c + 2)*hyper([{low}], [c - 1], x))", "15.5.19",
                  "Defined(gamma(c - 1)); b != 1; x != 0; x != 1", near=f"hyper([{low}], [c - 1], x)")
       for order, high, low in (("first", "2, b", "1, b - 1"), ("second", "b, 2", "b - 1, 1"))),
+    *(recurrence(f"beside_1_{order}", f"hyper([{high}], [c], x) == (c - 1 + (a - c)*hyper([{low}], [c], x))"
+                 "/((a - 1)*(1 - x))", "15.5.13", f"{_C}; a != 1; x != 1", near=f"hyper([{low}], [c], x)")
+      for order, high, low in (("first", "a, 1", "a - 1, 1"), ("second", "1, a", "1, a - 1"))),
     recurrence("raise_c", _RAISE_C, "15.5.15", f"{_C}; x != 1", near="hyper([a, b], [c + 1], x)"),
     recurrence("lower_b", f"{_F} == (a*hyper([a + 1, b - 1], [c], x) + (b - 1 - a)*hyper([a, b - 1], [c], x))/(b - 1)",
                "15.5.12", f"{_C}; b != 1; x != 1", near="hyper([a, b - 1], [c], x)"),

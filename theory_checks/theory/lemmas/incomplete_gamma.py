@@ -24,6 +24,8 @@ LEMMAS = [
     value("li", meaning("li"), "6.2.8", "x != 0"),
     definition("real_shi", "Shi(x) == (Ei(x) - Ei(-x))/2", "6.5.3", "x != 0", "x in reals"),
     definition("real_chi", "Chi(x) == (Ei(x) + Ei(-x))/2", "6.5.4", over="x in (0, oo)"),
+    link("si_by_ei", "Si(x) == (Ei(I*x) - Ei(-I*x))/(2*I) - pi/2", "6.5.5", "0 < re(x)", near="Ei(I*x)"),
+    link("ci_by_ei", "Ci(x) == (Ei(I*x) + Ei(-I*x))/2", "6.5.6", "0 < re(x)", near="Ei(I*x)"),
     last_resort("shi", meaning("Shi"), "6.2.15"),
     last_resort("chi", "Chi(x) == Ci(I*x) + log(x) - log(I*x)", "6.2.13, 6.2.16"),
     *(last_resort(f, meaning(f), "7.5.8") for f in ("fresnels", "fresnelc")),

@@ -32,6 +32,7 @@ LEMMAS = [
     Lemma("floor_of_an_integer", "n == floor(n)", "n in integers"),
     Lemma("equal_parts", "re(z) == re(w) and im(z) == im(w)", _COMPLEXES, "z == w"),
     *(Lemma(f"unequal_by_{f.lower()}", "z != w", _COMPLEXES, f"{f}(z) != {f}(w)") for f in ("re", "im", "Abs")),
+    Lemma("off_the_line", "im(z) != 0 and z != 0", f"{_COMPLEXES}; a, b in reals", "im(w) != 0; z == a*w + b; a != 0"),
     Lemma("real_by_parts", "Real(z)", "z in complexes", "im(z) == 0"),
     Lemma("equal_to_a_real", "Real(z)", "z in complexes; x in reals", "z == x"),
     Lemma("equal_to_an_integer", "Integer(z)", "z in complexes; n in integers", "z == n"),

@@ -17,6 +17,7 @@ LEMMAS = [
     Lemma("rgamma", "rgamma(z) != 0", _Z, "not pole(z)", "DLMF 5.2(i)"),
     Lemma("rf", "rf(z, w) != 0", _ZW, "not pole(z); Defined(rf(z, w))"),
     Lemma("power", "z**w != 0", _ZW, "z != 0"),
+    Lemma("beside_atan", "1 + z**2 != 0", _Z, "Defined(atan(z))"),
     Lemma("sin", "sin(z) != 0", _Z, "not integer(z/pi)"),
     Lemma("cos", "cos(z) != 0", _Z, "not integer(z/pi + 1/2)"),
     Lemma("sinh", "sinh(z) != 0", _Z, "not integer(z/(pi*I))"),
