@@ -78,7 +78,7 @@ class Form:
 
     @classmethod
     def number(cls, value: Exponent) -> Form:
-        return cls.term((), value)
+        return cls({(): value if type(value) is fmpq else fmpq(value)} if value else {})
 
     @cached_property
     def _hash(self) -> int:
@@ -136,7 +136,7 @@ class Form:
         return {power: Form(terms, self.bottom) for power, terms in found.items()}
 
     def __neg__(self) -> Form:
-        return self * -1
+        return Form({monomial: -c for monomial, c in self.terms.items()}, self.bottom)
 
     def __add__(self, other: Operand) -> Form:
         return total([self, other if isinstance(other, Form) else Form.number(other)])
@@ -193,8 +193,13 @@ class Form:
 
     def within_periods(self) -> Form:
         """With each periodic atom's exponent within its period."""
-        if not any(atom.period and not 0 <= e < atom.period[0] for monomial in self.terms for atom, e in monomial):
-            return self
+        for monomial in self.terms:
+            for atom, e in monomial:
+                if atom.period and not 0 <= e < atom.period[0]:
+                    return self._carried()
+        return self
+
+    def _carried(self) -> Form:
         groups: dict[tuple[tuple[Form, int], ...], Terms] = {}
         for monomial, coefficient in self.terms.items():
             kept, carried = [], []
@@ -237,6 +242,8 @@ Operand: TypeAlias = Form | int | fmpq
 
 def total(forms: Iterable[Form]) -> Form:
     parts = list(forms)
+    if len(parts) == 1 and not parts[0].bottom:
+        return parts[0]
     bottom: dict[Form, int] = {}
     for part in parts:
         for factor, power in part.bottom.items():
@@ -244,7 +251,7 @@ def total(forms: Iterable[Form]) -> Form:
     found: Terms = {}
     for part in parts:
         terms = part.terms
-        for factor, power in bottom.items() if terms else ():
+        for factor, power in bottom.items() if bottom and terms else ():
             for _ in range(power - part.bottom.get(factor, 0)):
                 terms = sparse.product(terms, factor.terms)
         sparse.add_into(found, terms)

@@ -40,6 +40,7 @@ class LinearAlgebra:
     def __init__(self, scalar: Callable[[Expr], Form], with_normal_parts: Callable[[Expr], Expr]) -> None:
         self.scalar, self.with_normal_parts = scalar, with_normal_parts
         self.words = lru_cache(maxsize=1 << 12)(self._words)
+        self.inner = lru_cache(maxsize=1 << 12)(self._inner)
 
     def form(self, expr: Expr) -> Form:
         """Of an operation on arrays. If the value is an array too, each term has one atom that is a word."""
@@ -149,7 +150,13 @@ class LinearAlgebra:
         return _summed([(before + after, _ONE / c), *others])
 
     def _dot(self, left: Words, right: Words) -> Form:
-        return self._product(_transposed(left), right).get((), Form.number(0))
+        if len(left) * len(right) > _MOST_PRODUCTS:
+            raise TooLarge
+        products = ((self.inner(u, v) * (a * b)).cancelled() for u, a in left.items() for v, b in right.items())
+        return total(products).cancelled()
+
+    def _inner(self, left: Word, right: Word) -> Form:
+        return self._reduced(_flipped(left) + right).get((), Form.number(0))
 
     def _contracted(self, chain: Word) -> Form:
         """The value of a row, some matrices and a column. It is that of their transpose."""
@@ -220,11 +227,11 @@ def _summed(terms: Iterable[tuple[Word, Form]]) -> Words:
 
 
 def _scaled(words: Words, factor: Form) -> Words:
-    return _summed((word, c * factor) for word, c in words.items())
+    return {word: product for word, c in words.items() if (product := (c * factor).cancelled())}
 
 
 def _flipped(word: Word) -> Word:
-    return tuple(letter._replace(is_transposed=not letter.is_transposed) for letter in reversed(word))
+    return tuple(Letter(atom, is_vector, not is_transposed) for atom, is_vector, is_transposed in reversed(word))
 
 
 def _transposed(words: Words) -> Words:

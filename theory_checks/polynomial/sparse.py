@@ -63,6 +63,9 @@ def add_into(total: Terms, terms: Terms) -> None:
 
 
 def product(left: Terms, right: Terms) -> Terms:
+    if len(left) == 1 == len(right):
+        [(first, a)], [(second, b)] = left.items(), right.items()
+        return {monomial_product(first, second): a * b}
     if len(left) * len(right) > _MOST_PAIRS:
         raise TooLarge
     if min(len(left), len(right)) > _WORTH_CONVERTING:

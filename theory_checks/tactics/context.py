@@ -16,7 +16,7 @@ from ..semantics.lemmas import lemma_statement
 from ..terms.logic import RELATIONS
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.sorts import IllSorted
-from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift, walk
+from ..terms.tree import TRUE, Expr, Kind, Operand, Sort, Symbol, fresh, lift
 from .samples import Samples
 
 _Value = TypeVar("_Value")
@@ -375,9 +375,9 @@ class Context:
         return self._made(_step(rules.restatement, theorem.conclusion, goal), [theorem])
 
 
-@lru_cache(maxsize=1 << 10)
-def _ops_in(goal: Expr) -> frozenset[str]:
-    return frozenset(MATRICES if _is_a_matrix(node) else node.op for node in walk(goal))
+@lru_cache(maxsize=1 << 14)
+def _ops_in(tree: Expr) -> frozenset[str]:
+    return frozenset([MATRICES if _is_a_matrix(tree) else tree.op]).union(*map(_ops_in, tree.children))
 
 
 def _is_a_matrix(node: Expr) -> bool:
