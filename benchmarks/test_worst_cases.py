@@ -89,10 +89,7 @@ def empty_the_caches():
             cached.cache_clear()
 
 
-NOT_ROUNDED = pytest.mark.xfail(reason="the multipliers in floats are not rounded to exact ones", strict=True)
-
-
-@pytest.mark.parametrize("name", [pytest.param(n, marks=[NOT_ROUNDED] * (n == "inexact gradient")) for n in EXAMPLES])
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_exact_proof(benchmark, name):
     measure, bound, given, *_ = EXAMPLES[name]
 

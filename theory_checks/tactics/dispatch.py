@@ -59,6 +59,7 @@ TACTICS = [
     _beyond("sums.extreme_terms.by_their_places", _RELATIONS, "extremum", depth=1, about=["Sup", "Inf"]),
     _beyond("extrema.by_every_point", ORDERS, "extremum", depth=1, needs_values=False),
     Tactic("sums.zeilberger.by_a_recurrence", ["=="], "Zeilberger's recurrence", needs_values=False, about=_SUMS),
+    _beyond("extrema.by_being_bounded", ["Defined"], depth=1, about=["apply"]),
     Tactic("closed_forms.by_closed_forms", [*_RELATIONS, *_KINDS], "closed form", depth=1, needs_values=False),
     _beyond("probability.means.by_domination", ["Defined", "Real"], depth=1),
     _beyond("probability.bounds.by_nothing_else", _RELATIONS, needs_values=False, about=["Expect"]),

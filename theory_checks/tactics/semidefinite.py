@@ -1,10 +1,12 @@
 """Exact solutions of semidefinite programmes. Clarabel proposes one in floats, which is rounded and then repaired.
 
 Where an inequality is tight, every solution is singular, and no rounding stays positive. So the kernels that show in
-the floats are cut away first (facial reduction), with lattice reduction to recognise them as rational.
+the floats are cut away first (facial reduction), with lattice reduction to recognise them as rational. A kernel with
+long numbers in it needs more digits than Clarabel gives, and Newton's method adds those.
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 import clarabel
@@ -16,7 +18,7 @@ from .simplex import Column
 
 Vector: TypeAlias = dict[int, fmpq]
 """A combination of the members of a block's basis."""
-_MOST_REDUCTIONS = 6
+_MOST_REDUCTIONS, _NEWTON_STEPS, _MOST_POLISHED = 6, 5, 100
 _NEGLIGIBLE = 1e-7
 
 
@@ -37,8 +39,24 @@ class Solution(NamedTuple):
 
 def vanishing_sum(blocks: Sequence[Block], free: Sequence[Column], charge: Callable[[float], None]) -> Solution | None:
     """Matrices for the blocks, and weights of any sign for the free columns, with which all adds up to 0."""
+    try:
+        return _by_facial_reduction(blocks, free, charge, is_polished=False)
+    except _WrongFace:
+        if sum(block.size * (block.size + 1) // 2 for block in blocks) + len(free) <= _MOST_POLISHED:
+            with suppress(_WrongFace, np.linalg.LinAlgError):
+                return _by_facial_reduction(blocks, free, charge, is_polished=True)
+    return None
+
+
+class _WrongFace(Exception):
+    """There was a solution in floats, and there is none once its kernel is cut away."""
+
+
+def _by_facial_reduction(
+    blocks: Sequence[Block], free: Sequence[Column], charge: Callable[[float], None], is_polished: bool
+) -> Solution | None:
     bases = [[{i: fmpq(1)} for i in range(block.size)] for block in blocks]
-    for _ in range(_MOST_REDUCTIONS):
+    for reductions in range(_MOST_REDUCTIONS):
         if not any(basis and block.is_essential for basis, block in zip(bases, blocks, strict=True)):
             return None
         charge(cost([*map(len, bases)]))
@@ -46,12 +64,15 @@ def vanishing_sum(blocks: Sequence[Block], free: Sequence[Column], charge: Calla
         programme = _Programme([*map(len, bases)], [*columns, *free])
         margin, values = programme.most_definite()
         if not margin > -_NEGLIGIBLE:
+            if reductions:
+                raise _WrongFace
             return None
         if margin > _NEGLIGIBLE / 10 and (exact := programme.rounded(values, margin)):
             squares, weights = exact
             combined = [[(w, _combined(v, basis)) for w, v in each] for each, basis in zip(squares, bases, strict=True)]
             return Solution(combined, weights)
-        ranges = [_range_of(np.array(matrix, float)) for matrix in programme.matrices(values)]
+        matrices = programme.matrices(programme.polished(values) if is_polished else values)
+        ranges = [_range_of(np.array(matrix, float), is_polished) for matrix in matrices]
         if [*map(len, ranges)] == programme.sizes:
             return None
         bases = [[_combined(v, basis) for v in kept] for kept, basis in zip(ranges, bases, strict=True)]
@@ -93,6 +114,8 @@ class _Programme:
         self.equations = np.zeros((len(self.places), len(columns)))
         for j, column in enumerate(columns):
             self.equations[[self.places[key] for key in column], j] = [*map(float, column.values())]
+        self.dual = np.zeros(0), self.equations
+        """The weights that the last solution gave to some independent equations, and those."""
         self.on_diagonal = np.array([i == j for n in sizes for i, j in _pairs(range(n))])
 
     def most_definite(self) -> tuple[float, np.ndarray]:
@@ -111,8 +134,29 @@ class _Programme:
         settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
         no_quadratic_part = sparse.csc_array((count + 1, count + 1))
         result = clarabel.DefaultSolver(no_quadratic_part, objective, matrix, right, cones, settings).solve()
+        self.dual = np.array(result.z[1 : len(independent) + 1]), independent
         *values, margin = result.x
         return -1 if "Infeasible" in str(result.status) else margin, np.array(values)
+
+    def polished(self, x: np.ndarray) -> np.ndarray:
+        """Newton's method on ``X*Z == 0``, where Z is the matrix of the dual solution y. Both keep their traces."""
+        (y, equations), entries = self.dual, len(self.on_diagonal)
+        trace = np.append(self.on_diagonal, np.zeros(len(x) - entries))
+        linear = linalg.block_diag(np.vstack([trace, equations]), np.vstack([equations @ trace, equations.T[entries:]]))
+        wanted = np.zeros(len(linear))
+        wanted[[0, len(equations) + 1]] = trace @ x, y @ equations @ trace
+        in_y = equations.T[:entries] * np.where(self.on_diagonal, 1, 1 / 2)[:, None]
+        pairs = zip(self.matrices(np.eye(len(x))), self.matrices(in_y), strict=True)
+        maps = [(np.array(primal), np.array(dual)) for primal, dual in pairs if primal]
+        for _ in range(_NEWTON_STEPS):
+            slopes, errors = [linear], [linear @ np.append(x, y) - wanted]
+            for primal, dual in maps:
+                parts = np.einsum("ijk,jl->ilk", primal, dual @ y), np.einsum("ij,jlk->ilk", primal @ x, dual)
+                slopes.append(np.concatenate(parts, axis=2).reshape(len(primal) ** 2, -1))
+                errors.append(((primal @ x) @ (dual @ y)).ravel())
+            step = np.linalg.lstsq(np.vstack(slopes), np.concatenate(errors), rcond=1e-7)[0]
+            x, y = x - step[: len(x)], y - step[len(x) :]
+        return x
 
     def matrices(self, values: Any) -> Iterator[list[list[Any]]]:
         remaining = iter(values)
@@ -166,7 +210,7 @@ def _as_squares(matrix: list[list[fmpq]]) -> list[tuple[fmpq, Vector]] | None:
     return found
 
 
-def _range_of(matrix: np.ndarray) -> list[Vector]:
+def _range_of(matrix: np.ndarray, is_polished: bool) -> list[Vector]:
     """Short integer vectors that span the range, where the least eigenvalues stand clearly apart from the others."""
     n = len(matrix)
     if not n:
@@ -176,7 +220,7 @@ def _range_of(matrix: np.ndarray) -> list[Vector]:
     nullity = int(np.argmax(np.where(sizes[:-1] < 1e-5, sizes[1:] / sizes[:-1], 0)))
     if nullity in (0, n):
         return [{i: fmpq(1)} for i in range(n - nullity)]
-    weight = min(1e5, np.sqrt(sizes[nullity + 1] / sizes[nullity]))
+    weight = 1e11 if is_polished else min(1e5, np.sqrt(sizes[nullity + 1] / sizes[nullity]))
     lattice = np.hstack([16 * np.eye(n), np.rint(16 * weight * eigenvectors[:, :nullity])]).astype(int)
     rows = sorted(fmpz_mat(lattice.tolist()).lll().tolist(), key=lambda row: sum(entry**2 for entry in row))
     return [{i: fmpq(entry, 16) for i, entry in enumerate(row[:n]) if entry} for row in rows[: n - nullity]]

@@ -91,7 +91,9 @@ class Combination:
 
     def _add(self, claim: Claim) -> None:
         formula = claim.formula
-        if formula.op == "==" and (equation := self._solved(claim)):
+        if formula.op == "==" and (equation := self._as_it_stands(claim)):
+            self.equations.insert(0, equation)
+        elif formula.op == "==" and (equation := self._solved(claim)):
             self.equations.append(equation)
         elif kind(formula.args[0]) <= Kind.COMPLEX:
             self.rows.append(self._row(claim))
@@ -104,6 +106,13 @@ class Combination:
                     return self.bare.by(rules.combination, both, terms, each=self.setting.premise)
 
                 self.rows.append(self._row(claim, Claim(both, prove)))
+
+    def _as_it_stands(self, claim: Claim) -> Equation | None:
+        """One that gives a new letter, as a step of an iteration does, can be used before all the others."""
+        form, letter = linear(gap(claim.formula), self.setting.unknowns) or {}, canonical(claim.formula.args[0])
+        if letter not in form or not _can_be_solved_for(letter, form[letter]):
+            return None
+        return None if any(letter in each.form for each in self.equations) else _for(letter, claim, form)
 
     def _solved(self, claim: Claim) -> Equation | None:
         """For a letter, after those that are solved for have been taken out."""
@@ -120,11 +129,10 @@ class Combination:
                 return self.bare.by(rules.combination, plainer, terms, each=self.setting.premise)
 
             return self._solved(Claim(plainer, prove))
-        options = [letter for letter, c in form.items() if letter is not ONE and c.rational and not is_length(letter)]
+        options = [letter for letter, c in form.items() if _can_be_solved_for(letter, c)]
         if not options:
             return None
-        letter = min(options, key=lambda letter: letter is not canonical(claim.formula.args[0]))
-        return Equation(claim, letter, {other: c / form[letter] for other, c in form.items()}, form[letter])
+        return _for(min(options, key=lambda letter: letter is not canonical(claim.formula.args[0])), claim, form)
 
     def _reduced(self, form: Quadratic) -> Quadratic:
         for equation in self.equations:
@@ -151,7 +159,8 @@ class Combination:
         for r, s, whole in permutations(lengths, 3):
             if lengths.index(r) < lengths.index(s) and len({shape(each.args[0]) for each in (r, s, whole)}) == 1:
                 for x, y in product((r.args[0], -r.args[0]), (s.args[0], -s.args[0])):
-                    if not self._reduced(self._form(x + y - whole.args[0])) and not normal_form(x + y - whole.args[0]):
+                    self.bare.budget.spend(2)
+                    if not normal_form(x) + normal_form(y) - normal_form(whole.args[0]):
                         bound = at_most(call("norm", x + y), call("norm", x) + call("norm", y))
                         yield self._row(self._by_lemma(bound, "norms.triangle", d=shape(x)[0], x=x, y=y, p=Number(2)))
 
@@ -193,7 +202,7 @@ class Combination:
         weights = multipliers(target, [(form, row.is_equation) for row, form in rows], samples, self.bare.budget)
         if weights is None:
             return None
-        normalised(self.bare, gap(self.goal))
+        self._give_values_to_atoms(self.goal)
         rest, terms = self.target, list[Term]()
         for row, weight in ((rows[j][0], weight) for j, weight in weights.items()):
             rest = minus(rest, weight, row.form)
@@ -207,8 +216,14 @@ class Combination:
 
     def _used(self, claim: Claim) -> Expr:
         formula = claim.prove().conclusion
-        normalised(self.bare, gap(formula))
+        self._give_values_to_atoms(formula)
         return formula
+
+    def _give_values_to_atoms(self, formula: Expr) -> None:
+        """The squares are written in the atoms of normal forms."""
+        for part in dict.fromkeys(inner for side in formula.args for inner in _opaque_parts(side)):
+            if canonical(part) is not part:
+                normalised(self.bare, part)
 
     def _multiple(self, equation: Equation, quotient: Linear) -> Term:
         formula = self._used(equation.claim)
@@ -252,6 +267,27 @@ class Combination:
             raise Stuck
         if rest and rest[CONSTANT].rational is None:
             yield self._term(rest[CONSTANT])
+
+
+def _can_be_solved_for(letter: Expr, coefficient: Form) -> bool:
+    return letter is not ONE and bool(coefficient.rational) and not is_length(letter)
+
+
+def _for(letter: Expr, claim: Claim, form: Linear) -> Equation:
+    return Equation(claim, letter, {other: c / form[letter] for other, c in form.items()}, form[letter])
+
+
+def _opaque_parts(tree: Expr) -> Iterator[Expr]:
+    """Those of which it is a polynomial. Inner products and squares of lengths count as products."""
+    match tree:
+        case Call("+" | "-" | "*" | "dot", parts):
+            yield from (inner for part in parts for inner in _opaque_parts(part))
+        case Call("**", (Call("norm", (vector,)), Number(n))) if n == 2:
+            yield from _opaque_parts(vector)
+        case Call("/", (top, Number())):
+            yield from _opaque_parts(top)
+        case _:
+            yield tree
 
 
 def _shares(form: Quadratic, x: Expr) -> Linear:

@@ -97,11 +97,16 @@ class Instances:
             if formula.variable.kind is not Kind.INTEGER:
                 self.universal.append(Claim.of(theorem))
             for index in self.indices if formula.variable.kind is Kind.INTEGER else ():
-                if _indices_in(body_at(formula, index)) <= {*self.indices}:
+                if any(map(self._is_in_range, conjuncts(body_at(formula, index)))):
                     with suppress(*FAILURES):
-                        self._sort(self.bare.by(rules.instance, formula, index, each=self.setting.premise))
+                        instance = self.bare.by(rules.instance, formula, index, each=self.setting.premise)
+                        for part in (each for each in self.bare.parts(instance) if self._is_in_range(each.conclusion)):
+                            self._sort(part)
         elif formula.op in (*ORDERS, "==") and not is_against_infinity(formula):
             self.relations += [Claim.of(theorem)] * bool(self.setting.unknowns & formula.free)
+
+    def _is_in_range(self, formula: Expr) -> bool:
+        return _indices_in(formula) <= {*self.indices}
 
     def _is_in(self, point: Expr, domain: Expr) -> bool:
         if (key := (point, domain)) not in self._members:

@@ -51,10 +51,11 @@ def by_interpolation(context: Context, goal: Expr, splits: int = _MOST_SPLITS) -
 
 
 def _directly(setting: Setting, poles: list[Expr]) -> Theorem | None:
-    """With few inequalities at first, which give the plainest proof."""
+    """With few inequalities at first, which give the plainest proof; unless many multipliers can just be rounded."""
     instances = Instances(setting)
-    is_smooth = any(each.op == "Smooth" for each in instances.conditions)
-    for interpolates in [False, True][: 1 + is_smooth]:
+    constants = [each.args[1] for each in instances.conditions if each.op == "Smooth"]
+    is_smooth, is_numerical = bool(constants), len(instances.points) > 2 and not any(each.free for each in constants)
+    for interpolates in [is_numerical, not is_numerical] if is_smooth else [False]:
         if theorem := _combined(instances, interpolates, poles):
             return theorem
     if further := instances.further_points():

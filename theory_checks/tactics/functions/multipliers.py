@@ -29,6 +29,8 @@ Affine = dict[int, Form]
 _FIXED = -1
 """The position of its constant term."""
 _PENALTY, _TOLERANCE, _UNUSED = 1e4, 2e-6, (1e-3, 1e-6)
+_NEARLY = 1e-4
+"""At a tight bound, the programme may prefer an excess this small to larger multipliers."""
 _DENOMINATORS = 1, 2, 4, 12, 60, 1000
 
 
@@ -64,12 +66,11 @@ class _Search:
         return bool(first)
 
     def exact(self) -> dict[int, Form] | None:
-        self._use_few_rows()
-        self.left = {
-            key: kept
-            for key, entry in self.left.items()
-            if (kept := {j: entry[j] for j in (_FIXED, *self.used) if j in entry})
-        }
+        weights = self._drop_idle_rows()
+        if (found := self.rounded()) is not None:
+            return found
+        for j in sorted(self.used, key=lambda j: round(weights[j], 3)):
+            self._keep([i for i in self.used if i != j])
         if not self._solve_empty_rows():
             return None
         if len(self.solved) < len(self.used) and (found := self.rounded()) is not None:
@@ -125,15 +126,18 @@ class _Search:
             each.weights = weights
         return False
 
-    def _use_few_rows(self) -> None:
+    def _drop_idle_rows(self) -> np.ndarray:
+        """Returns the weight that each row had."""
         weights = np.max([np.abs(each.weights) for each in self.programmes], axis=0)
-        for least in _UNUSED:
-            if self._allows(kept := [j for j in self.used if weights[j] > least], []):
-                self.used = kept
-                break
-        for j in sorted(self.used, key=lambda j: round(weights[j], 3)):
-            if self._allows(kept := [i for i in self.used if i != j], []):
-                self.used = kept
+        any(self._keep([j for j in self.used if weights[j] > least]) for least in _UNUSED)
+        return weights
+
+    def _keep(self, rows: list[int]) -> bool:
+        """Only these, if they are enough."""
+        if are_enough := self._allows(rows, []):
+            entries = ((key, {j: entry[j] for j in (_FIXED, *rows) if j in entry}) for key, entry in self.left.items())
+            self.used, self.left = rows, {key: entry for key, entry in entries if entry}
+        return are_enough
 
     def _candidates(self) -> Iterator[Affine]:
         yield from (entry for (a, b), entry in self.left.items() if a is b)
@@ -208,6 +212,7 @@ class _Programme:
         self.scales = np.where(sizes > 0, sizes, 1)
         self.table = table / self.scales
         self.weights: np.ndarray = np.zeros(0)
+        self.tolerance = _TOLERANCE
 
     def _values(self, affine: Affine) -> np.ndarray:
         values = np.zeros(len(self.is_free) + 1)
@@ -247,6 +252,8 @@ class _Programme:
         cost, no_squares = np.append(~self.is_free[used], _PENALTY), sparse.csc_array((count + 1, count + 1))
         result = clarabel.DefaultSolver(no_squares, cost, matrix, rows[:, -1].copy(), cones, settings).solve()
         *weights, excess = result.x
+        if not len(self.weights) and excess < _NEARLY:
+            self.tolerance = max(self.tolerance, 1.5 * excess)
         self.weights = np.zeros(len(self.is_free))
         self.weights[used] = weights
-        return "Solved" in str(result.status) and excess < _TOLERANCE
+        return "Solved" in str(result.status) and excess < self.tolerance

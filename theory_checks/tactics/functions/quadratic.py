@@ -43,7 +43,12 @@ def summed(*terms: Iterable[tuple[Pair, Form]]) -> Quadratic:
 
 
 def minus(form: Quadratic, factor: Form, other: Quadratic) -> Quadratic:
-    return summed(form.items(), ((key, -factor * c) for key, c in other.items()))
+    found, opposite = dict(form), -factor
+    for key, c in other.items():
+        found[key] = (found[key] + opposite * c if key in found else opposite * c).cancelled()
+        if not found[key]:
+            del found[key]
+    return found
 
 
 def product(first: Linear, second: Linear) -> Quadratic:
