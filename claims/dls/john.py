@@ -1,116 +1,290 @@
-"""Lemmas 5.11, 5.12 and 5.25: John's lemma, and the measures built from it."""
+"""Lemmas 5.12 and 5.25: measures under which the risk of a function bounds its norm."""
 
-from itertools import combinations_with_replacement
-from math import prod
+from theory_checks import have, let, obtain, take, use
 
-import numpy as np
-from flint import fmpq_mat
-from hypothesis import strategies as st
-from scipy.spatial import ConvexHull
-
-from theory_checks import figures, holds
-from theory_checks.maths.ellipsoid import minimum_volume_ellipsoid
-from theory_checks.maths.john import contact_measure, john_measure
-
-from ..instances import hinge_risk, point_sets, vectors
-from ..polynomials import rational_point
-from .notation import dls
-
-CERTIFICATE = (
-    "The measure is built for each set of points. An exact certificate gives a c with norm <= c E|f| for all f at "
-    "once, which Lemma 5.23 turns into the bound; one drawn function is also checked directly."
+from .convex_bodies import (
+    CONTINUOUS_BASIS,
+    INSIDE_THE_HULL,
+    INSIDE_THE_SYMMETRIC_HULL,
+    LENGTH,
+    SPANNING_SET,
+    TABLE,
+    WEIGHTS,
+    for_each_point,
+    have_total_1,
+    over_i,
+    over_j,
 )
+from .notation import IS_A_SURROGATE, LOSS, dls
+
+COMBINATION = ["n in 1..oo", "p in 1..n -> [0, oo)"]
+AXES = [
+    use("axes"),
+    obtain("e"),
+    have("ForAll(i in 1..m, norm(e[i]) == 1)", name="unit"),
+    have(LENGTH, name="length"),
+]
 
 
-@dls.property(
-    "john_lemma",
-    over={"points": point_sets(st.integers(2, 4), affine=True), "symmetric": st.booleans()},
-    examples=[
-        {"points": [[0, 0], [1, 0], [0, 1]], "symmetric": False},
-        {"points": [[1, 1], [1, -1]], "symmetric": True},
+def row(table):
+    return f"Lambda(j, {table}[i][j])"
+
+
+def value(x):
+    """Of the affine functional, for the new inner product."""
+    return f"dot(A*w, A*({x})) + b"
+
+
+def shifted(sign, u="e[i]"):
+    """Halfway from a point o inside the hull to the point c ± u/m of the inner ball, in the new coordinates."""
+    return f"(c + o)/2 + {sign}*inv(A)*{u}/(2*m)"
+
+
+def hinge_risk(weights, points):
+    return over_j(f"{weights}[i][j]*fair_hinge({value(f'{points}[i][j]')})")
+
+
+HALFWAY = have(
+    f"K({shifted('s', 'u')}) < 0",
+    over=["K in reals^m -> reals", "A in reals^(m, m)", "c, o, u in reals^m", "s in [-1, 1]"],
+    given=[
+        "Convex(K)",
+        "K(o) < 0",
+        "det(A) != 0",
+        "ForAll(y in reals^m, Implies(norm(A*(y - c)) <= 1/m, K(y) <= 0))",
+        "norm(u) == 1",
     ],
-    where="Lemma 5.11",
-    scope="polytopes in up to four dimensions, to eight digits",
-    note="The triangle and the square attain the two radii. The paper takes the lemma from Matousek (2002).",
+    name="halfway",
+    proof=[
+        have("ForAll(y in reals^m, Implies(norm(A*(y - c)) <= 1/m, K(y) <= 0))", name="inner"),
+        let(rim="c + s*inv(A)*u/m"),
+        use("short", y="A*(rim - c)"),
+        use("inner", y="rim"),
+        use("midpoint", x="rim", y="o", z=shifted("s", "u")),
+    ],
 )
-def john_lemma(points, symmetric):
-    r"""For some inner product, a convex body in dimension $m$ lies between concentric balls of radii $1/m$ and 1,
-    or $1/\sqrt m$ and 1 if it is symmetric.
-    """
-    body = np.vstack([points, np.negative(points)]) if symmetric else points
-    in_ball = minimum_volume_ellipsoid(points, symmetric=symmetric).to_ball(body)
-    yield holds("outer <= 1", outer=np.linalg.norm(in_ball, axis=1).max())
-    inner = -ConvexHull(in_ball).equations[:, -1].max()
-    yield holds(f"inner + 1e-8 >= {'1/sqrt(m)' if symmetric else '1/m'}", inner=inner, m=len(points[0]))
+JENSEN = have(
+    f"Abs({value('y')}) <= 2*Sum(p[j]*fair_hinge({value('x[j]')}), (j, 1, n))",
+    over=["A in reals^(m, m)", "w in reals^m", "b in reals", *COMBINATION, "x in 1..n -> reals^m", "y in reals^m"],
+    given=["Sum(p[j], (j, 1, n)) == 1", "Sum(p[j]*x[j], (j, 1, n)) == y"],
+    name="jensen",
+    proof=[
+        have("Abs(t) <= 2*fair_hinge(t)", over="t in reals", name="size"),
+        let(u="transpose(A)*A*w"),
+        have(
+            f"Abs(dot(u, x[j]) + b) <= 2*fair_hinge({value('x[j]')})",
+            over="j in 1..n",
+            proof=use("size", t=value("x[j]")),
+        ),
+        use("convex_combination", r=f"Lambda(j, fair_hinge({value('x[j]')}))", w="u", c=2),
+    ],
+)
+DIFFERENCE = have(
+    "Abs(dot(A*w, u)) <= m*(g + h)",
+    over=["A in reals^(m, m)", "w, c, o, u in reals^m", "b, g, h in reals"],
+    given=["det(A) != 0", f"Abs({value(shifted(1, 'u'))}) <= g", f"Abs({value(shifted(-1, 'u'))}) <= h"],
+    name="difference",
+    proof=[
+        have("Abs(t) <= m*(g + h)", "r, s, t in reals", ["Abs(r) <= g", "Abs(s) <= h", "t == m*(r - s)"], name="triangle", proof=["Abs(r - s) <= g + h", "Abs(t) == m*Abs(r - s)"]),
+        use("triangle", r=value(shifted(1, "u")), s=value(shifted(-1, "u")), t="dot(A*w, u)"),
+    ],
+)
 
 
-def john_guarantee(points, line, factor, *, affine):
-    """That the measure is a probability, the points lie in a unit ball, and norm <= factor * hinge risk."""
-    measure, m = john_measure(points, affine=affine), len(points[0])
-    yield holds("total == 1 and least >= 0", total=sum(measure.probabilities), least=min(measure.probabilities))
-    centred = fmpq_mat(points) - fmpq_mat([measure.centre] * len(points))
-    gram = centred * measure.inner_product * centred.transpose()
-    yield holds("farthest <= 1", farthest=max(gram[i, i] for i in range(len(points))))
-    yield holds(f"4*c_squared <= ({factor})**2", c_squared=measure.squared_constant, m=m)
-
-    values = (np.dot(points, line[:m]) + line[-1] * affine).tolist()
-    risk = sum(hinge_risk([label * value for value in values], measure.probabilities) for label in (1, -1)) / 2
-    yield holds(f"norm_squared <= ({factor} * risk)**2", norm_squared=measure.squared_norm(line[:m]), risk=risk, m=m)
+def as_combinations(sign, weights, points):
+    mean = over_j(f"{weights}[i][j]*{points}[i][j]")
+    return [
+        have(f"K({shifted(sign)}) < 0", over="i in 1..m", proof=[use("unit"), use("halfway", u="e[i]", s=sign)]),
+        use("hull", y=f"Lambda(i, {shifted(sign)})"),
+        obtain(weights),
+        obtain(points),
+        have(have_total_1(weights), name=f"total_{weights}"),
+        have(f"ForAll(i in 1..m, {mean} == {shifted(sign)})", name=f"mean_{weights}"),
+    ]
 
 
-@dls.property(
+def by_convexity(sign, weights, points):
+    return [
+        use(f"total_{weights}"),
+        use(f"mean_{weights}"),
+        use("jensen", n="m + 1", p=row(weights), x=row(points), y=shifted(sign)),
+    ]
+
+
+RISK_ON_AN_AXIS = f"({hinge_risk('p', 'x')} + {hinge_risk('q', 'z')})"
+HINGE_RISK = f"{over_i(RISK_ON_AN_AXIS)}/(2*m)"
+dls.claim(
     "john_measure_affine",
-    over={"points": point_sets(st.integers(1, 4), affine=True), "line": vectors(5, 10**6)},
-    examples={"points": [[-1], [1]], "line": [1000000, 0, 0, 0, 0]},
-    runs=40,
+    f"Exists(A in reals^(m, m), Exists(c in reals^m, Exists(p, q in {WEIGHTS}, Exists(x, z in {TABLE} reals^m,"
+    " det(A) != 0 and ForAll(y in reals^m, Implies(X(y) <= 0, norm(A*(y - c)) <= 1))"
+    f" and {have_total_1('p')} and {have_total_1('q')}"
+    f" and {for_each_point('X(x[i][j]) <= 0')} and {for_each_point('X(z[i][j]) <= 0')}"
+    f" and ForAll(w in reals^m, ForAll(b in reals, norm(A*w) <= 4*m**2 * {HINGE_RISK}))))))",
+    **SPANNING_SET,
     where="Lemma 5.12",
-    uses="john_lemma",
-    scope="sets of up to nine points in up to four dimensions",
-    note=CERTIFICATE,
+    title="For some inner product and some measure, a bounded set lies in a unit ball, and ‖w‖ is at most 4 m² "
+    "times the hinge risk",
+    note="The set is X <= 0, and the points v show that it spans R^m. The inner product is dot(A x, A y). As in the "
+    "paper, the measure gives each label at x[i][j] the mass p[i][j]/(4m), and at z[i][j] the mass q[i][j]/(4m). The "
+    "paper applies John's lemma to the hull of X, which need not be closed. We apply it to the closure, and go "
+    "halfway to an inner point; the constant is the same.",
+    proof=[
+        have("K(z) < 0", ["K in reals^m -> reals", "x, y, z in reals^m"], ["Convex(K)", "K(x) <= 0", "K(y) < 0", "z == (x + y)/2"], name="midpoint", proof=["Convex(K)", "K((x + y)/2) <= (K(x) + K(y))/2", "K(z) == K((x + y)/2)"]),
+        have("norm(y) <= 1/m", ["u, y in reals^m", "s in [-1, 1]"], ["norm(u) == 1", "y == s*u/m"], name="short"),
+        HALFWAY,
+        JENSEN,
+        DIFFERENCE,
+        *AXES,
+        use("convex_hull"),
+        obtain("K"),
+        obtain("o"),
+        have("ForAll(y in reals^m, Implies(X(y) <= 0, K(y) <= 0))", name="holds"),
+        have(INSIDE_THE_HULL, name="hull"),
+        use("john_lemma.general", z="o"),
+        obtain("A"),
+        obtain("c"),
+        have("ForAll(y in reals^m, Implies(K(y) <= 0, norm(A*(y - c)) <= 1))", name="outer"),
+        have("norm(A*(y - c)) <= 1", over="y in reals^m", given="X(y) <= 0", proof=[use("holds"), use("outer")]),
+        *as_combinations(1, "p", "x"),
+        *as_combinations(-1, "q", "z"),
+        take(A="A", c="c", p="p", q="q", x="x", z="z"),
+        have(
+            f"norm(A*w) <= 4*m**2 * {HINGE_RISK}",
+            over=["w in reals^m", "b in reals"],
+            proof=[
+                have(
+                    f"Abs(dot(A*w, e[i])) <= 2*m*{RISK_ON_AN_AXIS}",
+                    over="i in 1..m",
+                    proof=[
+                        *by_convexity(1, "p", "x"),
+                        *by_convexity(-1, "q", "z"),
+                        use("difference", u="e[i]", g=f"2*{hinge_risk('p', 'x')}", h=f"2*{hinge_risk('q', 'z')}"),
+                    ],
+                ),
+                f"{over_i('Abs(dot(A*w, e[i]))')} <= 2*m*{over_i(RISK_ON_AN_AXIS)}",
+                use("length", w="A*w"),
+            ],
+        ),
+    ],
 )
-def john_measure_affine(points, line):
-    r"""For a bounded set in dimension $m$, some inner product puts it in a unit ball, and some measure $\mu$ has
-    $\|w\| \le 4m^2\, \mathrm{Err}_{\mu,\mathrm{hinge}}(\Lambda_{w,b})$ for all $w$ and $b$.
-    """
-    return john_guarantee(points, line, "4*m**2", affine=True)
 
 
-@dls.property(
+def fair_loss(x):
+    """Of the function <w, A psi>, under a fair label."""
+    return f"(l(dot(w, A*psi({x}))) + l(-dot(w, A*psi({x}))))/2"
+
+
+ON_THE_AXIS = "inv(A)*e[i]/sqrt(m)"
+LOSS_ON_AN_AXIS = over_j(f"p[i][j]*{fair_loss('x[i][j]')}")
+SURROGATE_RISK = f"{over_i(LOSS_ON_AN_AXIS)}/m"
+dls.claim(
     "john_measure",
-    over={"points": point_sets(st.integers(1, 5)), "line": vectors(5, 10**6)},
-    runs=40,
+    f"Exists(A in reals^(m, m), Exists(p in {WEIGHTS}, Exists(x in {TABLE} reals^d,"
+    " det(A) != 0 and ForAll(u in reals^d, Implies(norm(u) == 1, dot(A*psi(u), A*psi(u)) <= 1))"
+    f" and {have_total_1('p')} and {for_each_point('norm(x[i][j]) == 1')}"
+    f" and ForAll(w in reals^m, norm(w) <= 2*m**1.5/Abs(a) * {SURROGATE_RISK}))))",
+    over=[*CONTINUOUS_BASIS["over"], *LOSS],
+    given=[*CONTINUOUS_BASIS["given"], *IS_A_SURROGATE, "a != 0"],
     where="Lemma 5.25",
-    uses=["john_lemma", "feature_map", "john_measure_signs", "noise_l1_bound"],
-    scope="the hinge loss, and spaces of dimension up to five, of functions on up to nine points",
-    note=CERTIFICATE,
+    title="An m-dimensional space of functions has a kernel and a measure for which the norm is at most "
+    "2 m^1.5/|a| times the risk",
+    note="The coordinates of psi are a basis of the space, and the points v show that they are independent. The "
+    "kernel is dot(A psi(x), A psi(y)), which is continuous as psi is. By Theorem 5.2, its space holds just the "
+    "functions dot(w, A psi(x)), with the norms ‖w‖. The measure gives each label at x[i][j] the mass p[i][j]/(2m). "
+    "a is any subgradient of l at 0, such as the paper's right slope.",
+    uses=["feature_map", "john_measure_signs"],
+    witness={"d": 1, "m": 1, "psi": "Lambda(x, [1])", "v": "Lambda(i, [1])", "l": "Lambda(t, Max(0, 1 - t))", "a": -1},
+    proof=[
+        have(
+            "Abs(dot(w, u)) <= 2*r/Abs(a) * Sum(p[j]*" + fair_loss("x[j]") + ", (j, 1, n))",
+            over=["A in reals^(m, m)", "w in reals^m", *COMBINATION, "s in 1..n -> reals", "x in 1..n -> reals^d", "u in reals^m", "r in (0, oo)"],
+            given=[
+                "det(A) != 0",
+                "Sum(p[j], (j, 1, n)) == 1",
+                "ForAll(j in 1..n, Abs(s[j]) == 1)",
+                "Sum(p[j]*s[j]*psi(x[j]), (j, 1, n)) == inv(A)*u/r",
+            ],
+            name="jensen",
+            proof=[
+                have("ForAll(j in 1..n, Abs(s[j]) == 1)", name="sign"),
+                have("Abs(y*t) <= g", "y, t, g in reals", ["Abs(y) == 1", "Abs(t) <= g"], name="signed"),
+                have(
+                    f"Abs(dot(transpose(A)*w, s[j]*psi(x[j])) + 0) <= 2/Abs(a)*({fair_loss('x[j]')})",
+                    over="j in 1..n",
+                    proof=[
+                        use("sign"),
+                        use("fair_loss", u="dot(w, A*psi(x[j]))"),
+                        use("signed", y="s[j]", t="dot(w, A*psi(x[j]))", g=f"2/Abs(a)*({fair_loss('x[j]')})"),
+                    ],
+                ),
+                use(
+                    "convex_combination",
+                    x="Lambda(j, s[j]*psi(x[j]))",
+                    r=f"Lambda(j, {fair_loss('x[j]')})",
+                    w="transpose(A)*w",
+                    y="inv(A)*u/r",
+                    b=0,
+                    c="2/Abs(a)",
+                ),
+                have("Abs(t) <= r*g", "y, t, g in reals", ["Abs(y) <= g", "t == r*y"], name="scaled"),
+                use("scaled", y="dot(transpose(A)*w, inv(A)*u/r)", t="dot(w, u)", g=f"2/Abs(a)*Sum(p[j]*{fair_loss('x[j]')}, (j, 1, n))"),
+            ],
+        ),
+        have(
+            "norm(A*(inv(A)*u/sqrt(m))) <= 1/sqrt(m)",
+            over=["A in reals^(m, m)", "u in reals^m"],
+            given=["det(A) != 0", "norm(u) == 1"],
+            name="rim",
+            proof="norm(A*(inv(A)*u/sqrt(m)))**2 == norm(u)**2/m",
+        ),
+        have("dot(y, y) <= 1", over="y in reals^m", given="norm(y) <= 1", name="squared"),
+        *AXES,
+        use("symmetric_hull"),
+        obtain("K"),
+        obtain("R"),
+        have("ForAll(u in reals^d, Implies(norm(u) == 1, K(psi(u)) <= 0))", name="holds"),
+        have(INSIDE_THE_SYMMETRIC_HULL, name="hull"),
+        use("john_lemma.symmetric"),
+        obtain("A"),
+        have("ForAll(y in reals^m, Implies(K(y) <= 0, norm(A*y) <= 1))", name="outer"),
+        have("ForAll(y in reals^m, Implies(norm(A*y) <= 1/sqrt(m), K(y) <= 0))", name="inner"),
+        have(
+            "dot(A*psi(u), A*psi(u)) <= 1",
+            over="u in reals^d",
+            given="norm(u) == 1",
+            proof=[use("holds"), use("outer", y="psi(u)"), use("squared", y="A*psi(u)")],
+        ),
+        have(
+            f"K({ON_THE_AXIS}) <= 0",
+            over="i in 1..m",
+            proof=[use("unit"), use("rim", u="e[i]"), use("inner", y=ON_THE_AXIS)],
+        ),
+        use("hull", y=f"Lambda(i, {ON_THE_AXIS})"),
+        obtain("p"),
+        obtain("s"),
+        obtain("x"),
+        have(have_total_1("p"), name="total"),
+        have(for_each_point("Abs(s[i][j]) == 1"), name="signs"),
+        have(f"ForAll(i in 1..m, {over_j('p[i][j]*s[i][j]*psi(x[i][j])')} == {ON_THE_AXIS})", name="mean"),
+        take(A="A", p="p", x="x"),
+        have(
+            f"norm(w) <= 2*m**1.5/Abs(a) * {SURROGATE_RISK}",
+            over="w in reals^m",
+            proof=[
+                have(
+                    f"Abs(dot(w, e[i])) <= 2*sqrt(m)/Abs(a) * {LOSS_ON_AN_AXIS}",
+                    over="i in 1..m",
+                    proof=[
+                        *(use(name, i="i") for name in ("total", "signs", "mean")),
+                        use("jensen", n="m + 1", p=row("p"), s=row("s"), x=row("x"), u="e[i]", r="sqrt(m)"),
+                    ],
+                ),
+                f"{over_i('Abs(dot(w, e[i]))')} <= 2*sqrt(m)/Abs(a) * {over_i(LOSS_ON_AN_AXIS)}",
+                use("length"),
+            ],
+        ),
+    ],
 )
-def john_measure_linear(points, line):
-    r"""An $m$-dimensional space of functions has a kernel with $k(x, x) \le 1$, and a measure $\mu_N$, with
-    $\|f\|_k \le \frac{2m^{1.5}}{|\partial_+ l(0)|} \mathrm{Err}_{\mu_N,l}(f)$.
-    """
-    return john_guarantee(points, line, "2*m**1.5", affine=False)
-
-
-@dls.experiment(
-    "john_measure_polynomials",
-    where="Lemma 5.25",
-    uses="john_measure",
-    scope="the polynomials of degree up to 1, 2 and 3, on 60 rational points of the sphere of R^3",
-    note="The ellipsoid's own weights, which the paper does not use, improve m^1.5 to m.",
-)
-def john_measure_polynomials(rng):
-    """The John measure of a space of spherical polynomials has norm <= m^1.5 E|f| for every f."""
-    points = [rational_point(2, rng) for _ in range(60)]
-    for degree in 1, 2, 3:
-        # On the sphere, the forms of the two highest degrees span the rest.
-        features = [
-            [prod(factors) for n in (degree - 1, degree) for factors in combinations_with_replacement(point, n)]
-            for point in points
-        ]
-        printed, contact, m = john_measure(features), contact_measure(features), (degree + 1) ** 2
-        yield holds("printed <= m**1.5 and contact <= 1.001*m", printed=printed.constant, contact=contact.constant, m=m)
-        yield figures(**{f"constant_for_m_{m}": printed.constant})
-
 
 dls.claim(
     "john_measure_signs",
@@ -132,7 +306,7 @@ dls.claim(
     over="u, v in reals",
     given="u**2 + v**2 <= 1",
     title="Each e/√m is a convex combination of points y psi(x), with a sign y for each",
-    scope="the span of 1 and x_1; john_measure builds such combinations for other spaces",
+    scope="the span of 1 and x_1; john_measure uses such combinations for every space",
     note="The sign may vary with the point. (u, v)/√2 has the signed weights (u + v)/2 and (u - v)/2 on x_1 = 1 "
     "and x_1 = -1, and what is left of the mass is split between one point's two signs.",
 )

@@ -1,6 +1,8 @@
 """Surrogate losses: Sections 1.2, 2 and 3, and the steps of Section 5.5 that concern the loss alone."""
 
-from .notation import ABOVE_TANGENT, FALLING_SURROGATE, MARGINS, POINTWISE, VALUE_AT_X, dls, for_each_loss
+from theory_checks import have, use
+
+from .notation import ABOVE_TANGENT, FALLING_SURROGATE, IS_A_SURROGATE, LOSS, MARGINS, POINTWISE, VALUE_AT_X, dls, for_each_loss
 
 dls.claim(
     "hinge_sandwich",
@@ -104,20 +106,35 @@ dls.claim(
     note="It holds for a slope a > 0. A minimiser's loss is at most l(0), and a convex loss lies above its tangent.",
 )
 
-dls.parts(
-    "noise_l1_bound",
-    r"Under fair labels, $\|f\|_{1,\mu} \le \frac{2}{|\partial_+ l(0)|} \mathrm{Err}_{\mu,l}(f)$.",
-    where="Lemma 5.23",
-    uses="surrogate_examples",
-    scope=POINTWISE,
+dls.claim(
+    "fair_loss",
+    "Abs(u) <= 2/Abs(a) * (l(u) + l(-u))/2",
+    over=[*LOSS, "u in reals"],
+    given=[*IS_A_SURROGATE, "a != 0"],
+    step_of=["Lemma 5.23", "Lemma 5.25"],
+    title="Under a fair label, the loss of a value bounds its size",
+    proof=[
+        have(
+            "l(t) >= l(0) + a*t and l(t) >= 0",
+            over="t in reals",
+            name="tangent",
+            proof=["l(t) >= zero_one(t)", "l(t) >= 0", "l(t) >= l(0) + a*t"],
+        ),
+        *(use("tangent", t=t) for t in ("0", "u", "-u")),
+        "Abs(a*u) <= l(u) + l(-u)",
+        "Abs(a)*Abs(u) <= l(u) + l(-u)",
+    ],
 )
 dls.claim(
-    "noise_l1_bound.general",
-    "Abs(x) <= 2/Abs(a) * (value + mirrored)/2",
-    over=["l0 in [1, oo)", "a in reals", *VALUE_AT_X, "mirrored in [0, oo)"],
-    given=["a != 0", ABOVE_TANGENT, "mirrored >= l0 - a*x"],
-    note="value and mirrored are l(x) and l(-x), for any surrogate.",
-    step_of="Lemma 5.23",
+    "noise_l1_bound",
+    "Expect(Abs(f(X))) <= 2/Abs(a) * Expect((l(f(X)) + l(-f(X)))/2)",
+    over=["d in 1..oo", *LOSS, "f in reals^d -> reals", "X in random reals^d"],
+    given=[*IS_A_SURROGATE, "a != 0"],
+    where="Lemma 5.23",
+    title="Under fair labels, the L1 norm of a function is at most 2/|a| times its risk",
+    note="X has the law μ, on the sphere or anywhere else. The mean on the right is the risk under the product of μ "
+    "and a fair label. a is any subgradient of l at 0, such as the paper's right slope.",
+    proof=have("Abs(u) <= 2/Abs(a) * (l(u) + l(-u))/2", over="u in reals", proof=use("fair_loss")),
 )
 dls.claim("noise_l1_bound.hinge", "(1 + Abs(x))/2 <= fair_hinge(x)", over="x in reals", where="Section 2.2")
 

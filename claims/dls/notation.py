@@ -88,6 +88,10 @@ FALLING_SURROGATE = ["l0 in [1, oo)", "a in (-oo, 0)"]
 VALUE_AT_X = ["x in reals", "value in [0, oo)"]
 ABOVE_TANGENT = "value >= l0 + a*x"
 
+# A whole surrogate l, with any subgradient a at 0. Its right slope there is one.
+LOSS = ["l in reals -> reals", "a in reals"]
+IS_A_SURROGATE = ["Convex(l)", "ForAll(t in reals, l(t) >= zero_one(t))", "Subgradient(l, 0, a)"]
+
 dls.define(
     "P(d, n, t) = spherical_legendre(d, n, t)",
     "N(d, n) = harmonic_dimension(d, n)",

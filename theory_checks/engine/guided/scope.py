@@ -285,7 +285,9 @@ class Scope:
     def _specific(self) -> tuple[Expr, ...]:
         """Without the conditions on whole functions and sequences, of which the steps have often drawn enough."""
         bounds = self._bounds
-        return tuple(h for h in self.hypotheses if h in bounds or not isinstance(h, Binder) or is_formality(h))
+        broad = (h for h in self.hypotheses if any(isinstance(part, Binder) for part in conjuncts(h)))
+        left_out = {h for h in broad if h not in bounds and not is_formality(h)}
+        return tuple(h for h in self.hypotheses if h not in left_out)
 
     def _abbreviations(self, goal: Expr) -> frozenset[Expr]:
         """The terms that have a name of their own, if the goal has one of them."""

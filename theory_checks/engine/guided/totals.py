@@ -24,12 +24,12 @@ def has_totals(goal: Expr) -> bool:
 
 def rounds_of_totals(step: Theorem, context: Context, goal: Expr) -> Iterator[Theorem | None]:
     """For a goal that is linear in means, or in sums over one range. What stands beside them is shared out evenly."""
-    from ...tactics.random_variables.spaces import Space, said_of
+    from ...tactics.random_variables.spaces import Space
 
     totals = _totals(goal)
-    if len({(node.op, node.args) for node in totals}) > 1 or not any(rounds(context, defined(goal))):
+    if len({(node.op, node.args) for node in totals}) > 1:
         return
-    first, context = totals[0], context.at_depth(0)
+    first, context = totals[0], context.knowing(step)
     space = Space.of_outcomes(context) if first.op == "Mean" else Space.of_indices(context, first.args, goal)
 
     def with_only(kept: Expr | None) -> Expr:
@@ -41,8 +41,7 @@ def rounds_of_totals(step: Theorem, context: Context, goal: Expr) -> Iterator[Th
         return
     share = canonical(rest / space.size)
     claim = Call(goal.op, (ZERO, add(*(c * body for c, body in parts), share)))
-    inside = space.inside.knowing(*said_of(space.inside, step, [space.point]))
-    inside = with_instances_for(inside, claim, {step: "the step before"})
+    inside = with_instances_for(space.inside, claim, {step: "the step before"})
     for theorem in rounds_in_numbers(inside, claim):
         yield theorem and space.combined(goal, space.averaged(parts, share, goal.op))
 
