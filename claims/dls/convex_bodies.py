@@ -158,7 +158,14 @@ dls.claim(
 dls.claim(
     "convex_combination",
     "Abs(dot(w, y) + b) <= c*Sum(p[j]*r[j], (j, 1, n))",
-    over=["m, n in 1..oo", "p in 1..n -> [0, oo)", "x in 1..n -> reals^m", "r in 1..n -> reals", "w, y in reals^m", "b, c in reals"],
+    over=[
+        "m, n in 1..oo",
+        "p in 1..n -> [0, oo)",
+        "x in 1..n -> reals^m",
+        "r in 1..n -> reals",
+        "w, y in reals^m",
+        "b, c in reals",
+    ],
     given=[
         "Sum(p[j], (j, 1, n)) == 1",
         "Sum(p[j]*x[j], (j, 1, n)) == y",
@@ -173,7 +180,11 @@ dls.claim(
             step
             for sign in ("", "-")
             for step in (
-                have(f"{sign}p[j]*(dot(w, x[j]) + b) <= c*p[j]*r[j]", over="j in 1..n", proof=[use("bound"), f"{sign}(dot(w, x[j]) + b) <= c*r[j]", "p[j] >= 0"]),
+                have(
+                    f"{sign}p[j]*(dot(w, x[j]) + b) <= c*p[j]*r[j]",
+                    over="j in 1..n",
+                    proof=[use("bound"), f"{sign}(dot(w, x[j]) + b) <= c*r[j]", "p[j] >= 0"],
+                ),
                 f"{sign}Sum(p[j]*(dot(w, x[j]) + b), (j, 1, n)) <= c*Sum(p[j]*r[j], (j, 1, n))",
                 f"{sign}(dot(w, y) + b) <= c*Sum(p[j]*r[j], (j, 1, n))",
             )

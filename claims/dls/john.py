@@ -85,7 +85,6 @@ DIFFERENCE = have(
     given=["det(A) != 0", f"Abs({value(shifted(1, 'u'))}) <= g", f"Abs({value(shifted(-1, 'u'))}) <= h"],
     name="difference",
     proof=[
-        have("Abs(t) <= m*(g + h)", "r, s, t in reals", ["Abs(r) <= g", "Abs(s) <= h", "t == m*(r - s)"], name="triangle", proof=["Abs(r - s) <= g + h", "Abs(t) == m*Abs(r - s)"]),
         use("triangle", r=value(shifted(1, "u")), s=value(shifted(-1, "u")), t="dot(A*w, u)"),
     ],
 )
@@ -129,8 +128,21 @@ dls.claim(
     "paper applies John's lemma to the hull of X, which need not be closed. We apply it to the closure, and go "
     "halfway to an inner point; the constant is the same.",
     proof=[
-        have("K(z) < 0", ["K in reals^m -> reals", "x, y, z in reals^m"], ["Convex(K)", "K(x) <= 0", "K(y) < 0", "z == (x + y)/2"], name="midpoint", proof=["Convex(K)", "K((x + y)/2) <= (K(x) + K(y))/2", "K(z) == K((x + y)/2)"]),
+        have(
+            "K(z) < 0",
+            ["K in reals^m -> reals", "x, y, z in reals^m"],
+            ["Convex(K)", "K(x) <= 0", "K(y) < 0", "z == (x + y)/2"],
+            name="midpoint",
+            proof=["Convex(K)", "K((x + y)/2) <= (K(x) + K(y))/2", "K(z) == K((x + y)/2)"],
+        ),
         have("norm(y) <= 1/m", ["u, y in reals^m", "s in [-1, 1]"], ["norm(u) == 1", "y == s*u/m"], name="short"),
+        have(
+            "Abs(t) <= m*(Abs(r) + Abs(s))",
+            "r, s, t in reals",
+            "t == m*(r - s)",
+            name="triangle",
+            proof=["Abs(r - s) <= Abs(r) + Abs(s)", "Abs(m*(r - s)) == m*Abs(r - s)", "Abs(t) == Abs(m*(r - s))"],
+        ),
         HALFWAY,
         JENSEN,
         DIFFERENCE,
@@ -174,6 +186,70 @@ def fair_loss(x):
     return f"(l(dot(w, A*psi({x}))) + l(-dot(w, A*psi({x}))))/2"
 
 
+MULTIPLE = have(
+    "Abs(t) <= c*g",
+    over="c, g, s, y, t in reals",
+    given=["Abs(s) == c", "Abs(y) <= g", "t == s*y"],
+    name="multiple",
+    proof=["Abs(t) == Abs(s*y) == Abs(s)*Abs(y) <= Abs(s)*g"],
+)
+RIM = have(
+    "A*(inv(A)*u/r) == u/r and norm(A*(inv(A)*u/r)) <= 1/r",
+    over=["A in reals^(m, m)", "u in reals^m", "r in (0, oo)"],
+    given=["det(A) != 0", "norm(u) == 1"],
+    name="rim",
+    proof=["A*(inv(A)*u/r) == u/r", "norm(A*(inv(A)*u/r)) == norm(u/r) == norm(u)/r"],
+)
+MEAN_LOSS = f"Sum(p[j]*{fair_loss('x[j]')}, (j, 1, n))"
+SIGNED_JENSEN = have(
+    f"Abs(dot(w, u)) <= 2*r/Abs(a) * {MEAN_LOSS}",
+    over=[
+        "A in reals^(m, m)",
+        "w, u, y in reals^m",
+        "r in (0, oo)",
+        *COMBINATION,
+        "s in 1..n -> reals",
+        "x in 1..n -> reals^d",
+    ],
+    given=[
+        "A*y == u/r",
+        "Sum(p[j], (j, 1, n)) == 1",
+        "ForAll(j in 1..n, Abs(s[j]) == 1)",
+        "Sum(p[j]*s[j]*psi(x[j]), (j, 1, n)) == y",
+    ],
+    name="jensen",
+    proof=[
+        "dot(w, A*y) == dot(w, u/r)",
+        have("ForAll(j in 1..n, Abs(s[j]) == 1)", name="sign"),
+        let(z="transpose(A)*w"),
+        have(
+            f"Abs(dot(z, s[j]*psi(x[j]))) <= 2/Abs(a)*({fair_loss('x[j]')})",
+            over="j in 1..n",
+            proof=[
+                use("sign"),
+                use("fair_loss", u="dot(w, A*psi(x[j]))"),
+                use(
+                    "multiple",
+                    c=1,
+                    g=f"2/Abs(a)*({fair_loss('x[j]')})",
+                    s="s[j]",
+                    y="dot(w, A*psi(x[j]))",
+                    t="dot(z, s[j]*psi(x[j]))",
+                ),
+            ],
+        ),
+        use(
+            "convex_combination",
+            x="Lambda(j, s[j]*psi(x[j]))",
+            r=f"Lambda(j, {fair_loss('x[j]')})",
+            w="z",
+            b=0,
+            c="2/Abs(a)",
+        ),
+        use("multiple", c="r", g=f"2/Abs(a)*{MEAN_LOSS}", s="r", y="dot(w, A*y)", t="dot(w, u)"),
+    ],
+)
+
 ON_THE_AXIS = "inv(A)*e[i]/sqrt(m)"
 LOSS_ON_AN_AXIS = over_j(f"p[i][j]*{fair_loss('x[i][j]')}")
 SURROGATE_RISK = f"{over_i(LOSS_ON_AN_AXIS)}/m"
@@ -195,49 +271,10 @@ dls.claim(
     uses=["feature_map", "john_measure_signs"],
     witness={"d": 1, "m": 1, "psi": "Lambda(x, [1])", "v": "Lambda(i, [1])", "l": "Lambda(t, Max(0, 1 - t))", "a": -1},
     proof=[
-        have(
-            "Abs(dot(w, u)) <= 2*r/Abs(a) * Sum(p[j]*" + fair_loss("x[j]") + ", (j, 1, n))",
-            over=["A in reals^(m, m)", "w in reals^m", *COMBINATION, "s in 1..n -> reals", "x in 1..n -> reals^d", "u in reals^m", "r in (0, oo)"],
-            given=[
-                "det(A) != 0",
-                "Sum(p[j], (j, 1, n)) == 1",
-                "ForAll(j in 1..n, Abs(s[j]) == 1)",
-                "Sum(p[j]*s[j]*psi(x[j]), (j, 1, n)) == inv(A)*u/r",
-            ],
-            name="jensen",
-            proof=[
-                have("ForAll(j in 1..n, Abs(s[j]) == 1)", name="sign"),
-                have("Abs(y*t) <= g", "y, t, g in reals", ["Abs(y) == 1", "Abs(t) <= g"], name="signed"),
-                have(
-                    f"Abs(dot(transpose(A)*w, s[j]*psi(x[j])) + 0) <= 2/Abs(a)*({fair_loss('x[j]')})",
-                    over="j in 1..n",
-                    proof=[
-                        use("sign"),
-                        use("fair_loss", u="dot(w, A*psi(x[j]))"),
-                        use("signed", y="s[j]", t="dot(w, A*psi(x[j]))", g=f"2/Abs(a)*({fair_loss('x[j]')})"),
-                    ],
-                ),
-                use(
-                    "convex_combination",
-                    x="Lambda(j, s[j]*psi(x[j]))",
-                    r=f"Lambda(j, {fair_loss('x[j]')})",
-                    w="transpose(A)*w",
-                    y="inv(A)*u/r",
-                    b=0,
-                    c="2/Abs(a)",
-                ),
-                have("Abs(t) <= r*g", "y, t, g in reals", ["Abs(y) <= g", "t == r*y"], name="scaled"),
-                use("scaled", y="dot(transpose(A)*w, inv(A)*u/r)", t="dot(w, u)", g=f"2/Abs(a)*Sum(p[j]*{fair_loss('x[j]')}, (j, 1, n))"),
-            ],
-        ),
-        have(
-            "norm(A*(inv(A)*u/sqrt(m))) <= 1/sqrt(m)",
-            over=["A in reals^(m, m)", "u in reals^m"],
-            given=["det(A) != 0", "norm(u) == 1"],
-            name="rim",
-            proof="norm(A*(inv(A)*u/sqrt(m)))**2 == norm(u)**2/m",
-        ),
+        MULTIPLE,
+        RIM,
         have("dot(y, y) <= 1", over="y in reals^m", given="norm(y) <= 1", name="squared"),
+        SIGNED_JENSEN,
         *AXES,
         use("symmetric_hull"),
         obtain("K"),
@@ -257,7 +294,7 @@ dls.claim(
         have(
             f"K({ON_THE_AXIS}) <= 0",
             over="i in 1..m",
-            proof=[use("unit"), use("rim", u="e[i]"), use("inner", y=ON_THE_AXIS)],
+            proof=[use("unit"), use("rim", u="e[i]", r="sqrt(m)"), use("inner", y=ON_THE_AXIS)],
         ),
         use("hull", y=f"Lambda(i, {ON_THE_AXIS})"),
         obtain("p"),
@@ -275,8 +312,18 @@ dls.claim(
                     f"Abs(dot(w, e[i])) <= 2*sqrt(m)/Abs(a) * {LOSS_ON_AN_AXIS}",
                     over="i in 1..m",
                     proof=[
-                        *(use(name, i="i") for name in ("total", "signs", "mean")),
-                        use("jensen", n="m + 1", p=row("p"), s=row("s"), x=row("x"), u="e[i]", r="sqrt(m)"),
+                        *(use(name, i="i") for name in ("total", "signs", "mean", "unit")),
+                        use("rim", u="e[i]", r="sqrt(m)"),
+                        use(
+                            "jensen",
+                            n="m + 1",
+                            p=row("p"),
+                            s=row("s"),
+                            x=row("x"),
+                            u="e[i]",
+                            y=ON_THE_AXIS,
+                            r="sqrt(m)",
+                        ),
                     ],
                 ),
                 f"{over_i('Abs(dot(w, e[i]))')} <= 2*sqrt(m)/Abs(a) * {over_i(LOSS_ON_AN_AXIS)}",

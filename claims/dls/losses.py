@@ -2,7 +2,17 @@
 
 from theory_checks import have, use
 
-from .notation import ABOVE_TANGENT, FALLING_SURROGATE, IS_A_SURROGATE, LOSS, MARGINS, POINTWISE, VALUE_AT_X, dls, for_each_loss
+from .notation import (
+    ABOVE_TANGENT,
+    FALLING_SURROGATE,
+    IS_A_SURROGATE,
+    LOSS,
+    MARGINS,
+    POINTWISE,
+    VALUE_AT_X,
+    dls,
+    for_each_loss,
+)
 
 dls.claim(
     "hinge_sandwich",

@@ -8,7 +8,7 @@ from ..refute.judge import Judgement, Outcome
 from ..refute.witness import witness_text
 from ..syntax.instances import parse_instance
 from ..terms.statement import Statement
-from ..terms.tree import Expr, Kind, Symbol, as_integer, walk
+from ..terms.tree import Binder, Expr, Kind, Symbol, as_integer, walk
 from ..verdict import Evidence, Verdict
 from .refutations import is_member, refuted_at
 
@@ -50,6 +50,8 @@ class GeneralHunt:
         return self._stage(_LAST_WORK)
 
     def _stage(self, work: float) -> Evidence | None:
+        if _is_a_construction(self.statement.formula):
+            return None
         for point, judgement in self.search.suspects(work):
             alike = [other for other in self.unconfirmed if self._sizes(other) == self._sizes(point)]
             if judgement.outcome is Outcome.FAILS or len(alike) < _MOST_UNCONFIRMED / 2:
@@ -114,6 +116,14 @@ class GeneralHunt:
         for x in self.statement.symbols:
             point[x] = parse_instance(str(hint[x.name]), x, point)
         return point
+
+
+def _is_a_construction(formula: Expr) -> bool:
+    """Whether a matrix or a function is to exist that serves every vector. No instance is ever shown to have none."""
+    if not isinstance(formula, Binder) or formula.op != "Exists":
+        return False
+    universal = (node.variable for node in walk(formula) if isinstance(node, Binder) and node.op == "ForAll")
+    return formula.variable.kind in (Kind.MATRIX, Kind.FUNCTION) and any(x.kind is Kind.VECTOR for x in universal)
 
 
 def _work_on(point: Point) -> float:

@@ -29,7 +29,7 @@ from ..proofs import Prover
 from ..routine import is_formality
 from .arithmetic import rounds_in_numbers
 from .letters import ELEMENTARY, InLetters
-from .totals import has_totals, rounds_of_totals
+from .totals import has_totals, is_pointwise, rounds_of_totals
 
 _FIRST_WORK, _SECOND_WORK, _WORK, _FIRST_BOX_WORK, _BOX_WORK = 15_000, 80_000, 500_000, 20_000, 600_000
 _LEAST_WORK, _LONGEST_SHOWN = 4_000, 300
@@ -285,9 +285,13 @@ class Scope:
     def _specific(self) -> tuple[Expr, ...]:
         """Without the conditions on whole functions and sequences, of which the steps have often drawn enough."""
         bounds = self._bounds
-        broad = (h for h in self.hypotheses if any(isinstance(part, Binder) for part in conjuncts(h)))
-        left_out = {h for h in broad if h not in bounds and not is_formality(h)}
-        return tuple(h for h in self.hypotheses if h not in left_out)
+        return tuple(h for h in self.hypotheses if h in bounds or not isinstance(h, Binder) or is_formality(h))
+
+    @property
+    def _broad(self) -> set[Expr]:
+        """Such conditions where they are parts of one hypothesis, as after ``obtain``."""
+        parts = (part for h in self.hypotheses if h.op == "and" for part in h.args)
+        return {part for part in parts if isinstance(part, Binder) and not is_formality(part)}
 
     def _abbreviations(self, goal: Expr) -> frozenset[Expr]:
         """The terms that have a name of their own, if the goal has one of them."""
@@ -307,10 +311,10 @@ class Scope:
         general |= {Theorem(Step(rules.assumption, each)): "a hypothesis" for each in assumed}
         particular = tuple(fact for fact in self.facts if fact not in general)
         own = tuple(fact for fact in self.facts[self.outer :] if fact not in general)
-        last = [fact for fact in self.facts[-1:] if fact in general and has_totals(goal)]
+        last = [fact for fact in self.facts[-1:] if is_pointwise(fact.conclusion) and has_totals(goal)]
         searches = [
             *([_Search(self._specific, particular, {}, partial(read_off, general))] if general else []),
-            *(_Search(self._specific, (), {fact: general[fact]}, partial(rounds_of_totals, fact)) for fact in last),
+            *(_Search(self._specific, (), {}, partial(rounds_of_totals, fact)) for fact in last),
             *[_Search(self._specific, own, {}, rounds_in_numbers), _Search(self._specific, own, {})] * bool(self.outer),
             _Search(self._specific, particular, general, rounds_in_numbers),
             _Search(self._specific, particular, general),
@@ -328,6 +332,7 @@ class Scope:
             budget = Budget(work)
             with suppress(Exhausted, *FAILURES):
                 context = start_with(search.hypotheses, (*self.standing, *self.facts), budget, search.results)
+                context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)
                 context = with_instances_for(context, goal, search.results)
                 if theorem := next(filter(None, search.method(context, goal)), None):

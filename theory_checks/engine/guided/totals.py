@@ -1,20 +1,27 @@
 """Sums the step before over its index, or takes its mean. The bodies are compared as they stand."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical
-from ...semantics.definedness import defined, is_against_infinity
+from ...semantics.definedness import is_against_infinity
 from ...tactics.context import Context
-from ...tactics.dispatch import rounds
 from ...tactics.known_results import with_instances_for
 from ...terms.arithmetic import add
 from ...terms.build import replace
+from ...terms.general import OUTCOME
 from ...terms.logic import ORDERS
 from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr
 from .arithmetic import rounds_in_numbers
+from .letters import InLetters
+
+
+def is_pointwise(step: Expr) -> bool:
+    """Whether it speaks of every value of a variable, or is an instance at random values."""
+    return step.op == "ForAll" or OUTCOME in step.free
 
 
 def has_totals(goal: Expr) -> bool:
@@ -29,7 +36,8 @@ def rounds_of_totals(step: Theorem, context: Context, goal: Expr) -> Iterator[Th
     totals = _totals(goal)
     if len({(node.op, node.args) for node in totals}) > 1:
         return
-    first, context = totals[0], context.knowing(step)
+    strangers = {fact.conclusion for fact in context.facts if not fact.conclusion.free <= goal.free}
+    first, context = totals[0], context.without(strangers).knowing(step)
     space = Space.of_outcomes(context) if first.op == "Mean" else Space.of_indices(context, first.args, goal)
 
     def with_only(kept: Expr | None) -> Expr:
@@ -41,8 +49,9 @@ def rounds_of_totals(step: Theorem, context: Context, goal: Expr) -> Iterator[Th
         return
     share = canonical(rest / space.size)
     claim = Call(goal.op, (ZERO, add(*(c * body for c, body in parts), share)))
-    inside = with_instances_for(space.inside, claim, {step: "the step before"})
-    for theorem in rounds_in_numbers(inside, claim):
+    is_at_hand = step.conclusion.op != "ForAll" or step.conclusion.args[0] is space.domain
+    inside = space.inside if is_at_hand else with_instances_for(space.inside, claim, {step: "the step before"})
+    for theorem in chain(InLetters()(inside, claim), rounds_in_numbers(inside, claim)):
         yield theorem and space.combined(goal, space.averaged(parts, share, goal.op))
 
 
