@@ -54,6 +54,8 @@ def evidence_for(statement: Statement, hints: Hints = (), may_time_out: bool = F
         return
     if not theorem and may_time_out and (so_far := hunt.tested_so_far()):
         yield so_far
+    if not theorem and not hints and prover.box_wants_more:  # That is still quicker than the first rounds of tactics.
+        theorem = prover.on_a_box(_SECOND_BOX_WORK)
     theorem = theorem or prover.attempt(_PROOF_WORK, pause_after=_FIRST_PROOF_WORK * min(hunt.scale, 2))
     theorem = theorem or prover.on_a_box(_SECOND_BOX_WORK, may_consult=True)
     if theorem:
