@@ -78,6 +78,13 @@ def test_even_a_sealed_entry_is_not_believed(project, first, monkeypatch):
         assert [row["verdict"] for row in run(project).values()] == [row["verdict"] for row in first.values()]
 
 
+def test_a_proof_with_a_constant_is_replayed(project, monkeypatch):
+    project.claims('demo.claim("bound", "x <= C", "x in [0, 2]", exists="C in (0, oo)")')
+    first = run(project)
+    monkeypatch.setattr(claim_checks, "evidence_for", None)
+    assert first["demo.bound"]["verdict"] == "proved" and run(project) == first
+
+
 def test_a_certified_range_is_shown_again_without_the_search_for_a_proof(monkeypatch):
     monkeypatch.setattr(proofs.Prover, "attempt", None)
     true, false, false_beyond = (parse_statement(text, "n in 0..oo") for text in ("n < 2**n", "n < 2", "n < 5"))

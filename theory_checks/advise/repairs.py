@@ -106,7 +106,7 @@ class _Checker:
         return Suggestion(candidate, evidence, kind, change)
 
     def _evidence(self, candidate: Statement, or_tested: bool) -> Evidence:
-        if not self.guide:
+        if not (self.guide and self.guide.has_steps):
             return brief_evidence(candidate, _PROOF_WORK, or_tested)
         stages = stages_for(candidate, self.guide)
         return next(stages) if self.shown else [*stages][-1]

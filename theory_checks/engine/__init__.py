@@ -1,6 +1,6 @@
 """The way in to the checks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from pkgutil import walk_packages
@@ -8,7 +8,7 @@ from pkgutil import walk_packages
 from ..oracles.enclosures import decide
 from ..syntax.reading import empty_domain, parse_value
 from ..terms.statement import Statement
-from ..terms.tree import INFINITIES, Call, Kind, Number
+from ..terms.tree import INFINITIES, TRUE, Call, Expr, Kind, Number, Symbol
 from ..verdict import Evidence, Verdict
 from . import notions, scalar
 from .proofs import Proved
@@ -47,6 +47,14 @@ def is_inhabited(statement: Statement, hints: scalar.Hints = ()) -> bool:
     if statement.constants:
         return False
     return notions.may_have_a_member(statement) if statement.notions else scalar.has_a_member(statement, hints)
+
+
+def is_inhabited_at(statement: Statement, values: Mapping[Symbol, Expr], hints: scalar.Hints = ()) -> bool:
+    """The same, with these values for some constants. The domain must not depend on the others."""
+    fixed = statement.at(values) if values else statement
+    domain = Statement(TRUE, fixed.variables, fixed.conditions) if fixed.constants else fixed
+    is_open = any(constant.symbol in tree.free for constant in fixed.constants for tree in domain.trees)
+    return not is_open and is_inhabited(domain, hints)
 
 
 def counterexample(statement: Statement, hints: scalar.Hints = (), thorough: bool = True) -> Evidence | None:

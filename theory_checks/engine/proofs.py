@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from math import inf
 
 from ..budget import Budget, Exhausted
+from ..kernel import rules
 from ..kernel.certificates import trusted
 from ..kernel.theorem import Theorem
 from ..tactics.context import FAILURES
 from ..terms.logic import ORDERS
 from ..terms.statement import Statement
+from ..terms.tree import Expr, Symbol
 from ..verdict import Evidence, Verdict
 from .explanation import explained, method_of
 from .routine import looked_up, routine_parts
@@ -45,6 +47,20 @@ def proved(statement: Statement, theorem: Theorem, premises: Mapping[str, Statem
         theorem=theorem,
         premises=premises,
     )
+
+
+def constants_taken(statement: Statement, theorem: Theorem) -> dict[Symbol, Expr]:
+    """The values that the proof takes, as far as they are closed."""
+    if not statement.constants:
+        return {}
+    witnesses = {each.conclusion: each.step for each in theorem.derivation() if each.step.rule is rules.witness}
+    values, formula = dict[Symbol, Expr](), statement.closure
+    with suppress(KeyError):
+        for constant in statement.constants:
+            if (step := witnesses[formula]).data[1].free:
+                break
+            values[constant.symbol], formula = step.data[1], step.inference.premises[-1].formula
+    return values
 
 
 class Prover:

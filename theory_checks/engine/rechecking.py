@@ -10,27 +10,34 @@ from ..kernel.certificates import replay, trusted
 from ..kernel.theorem import Rejected
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
-from . import counterexample, evidence_for, is_inhabited, scalar
+from . import counterexample, evidence_for, is_inhabited, is_inhabited_at, scalar
+from .proofs import constants_taken
 
 
 def is_confirmed(
-    statement: Statement, earlier: Evidence, certificate: Mapping[str, Any] | None, premises: Iterable[Statement] = ()
+    statement: Statement,
+    earlier: Evidence,
+    certificate: Mapping[str, Any] | None,
+    premises: Iterable[Statement] = (),
+    hints: scalar.Hints = (),
 ) -> bool:
     with suppress(InputError, Rejected):
         if earlier.verdict is Verdict.PROVED and certificate:
             theorem = replay(certificate)[1]
             is_same = trusted(theorem) == {"oracles": [*earlier.oracles], "lemmas": [*earlier.lemmas]}
-            return is_same and theorem.proves(statement, premises) and is_inhabited(statement)
+            if not (is_same and theorem.proves(statement, premises)):
+                return False
+            return is_inhabited_at(statement, constants_taken(statement, theorem), hints)
         if earlier.verdict is Verdict.REFUTED and earlier.witness:
             found = next(evidence_for(statement, [earlier.witness]))
             return found.verdict is Verdict.REFUTED and found.witness == earlier.witness
         if earlier.verdict is Verdict.CERTIFIED and earlier.ranges and not (statement.constants or statement.notions):
-            return _has_the_same_cases(statement, earlier)
+            return _has_the_same_cases(statement, earlier, hints)
     return False
 
 
-def _has_the_same_cases(statement: Statement, earlier: Evidence) -> bool:
-    if counterexample(statement, thorough=False) or not is_inhabited(statement):
+def _has_the_same_cases(statement: Statement, earlier: Evidence, hints: scalar.Hints) -> bool:
+    if counterexample(statement, hints, thorough=False) or not is_inhabited(statement, hints):
         return False
     shown = scalar.by_cases(statement, earlier.points)
     return any(replace(each, assumptions=statement.assumptions) == earlier for each in shown)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
@@ -25,6 +26,7 @@ _WIDEST = 24
 _LONGEST = 10_000
 
 
+@lru_cache(maxsize=1 << 12)
 def mathml(latex: str, source: str) -> Markup:
     with suppress(LatexError, RecursionError):
         if 0 < len(latex) <= _LONGEST:
@@ -73,6 +75,7 @@ def _breakable(latex: str, breaks: tuple[tuple[str, ...], ...]) -> Markup:
     return Markup(_LONG_LENGTH.sub(r'="\1em"', written.replace('<math display="block">', "<math>")))
 
 
+@lru_cache(maxsize=1 << 14)
 def _width(latex: str) -> int:
     """Roughly how many signs wide it is. A fraction is as wide as its wider line, and scripts are small."""
     width, groups = 0, _groups(latex)

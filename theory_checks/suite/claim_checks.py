@@ -122,7 +122,10 @@ def _formula(asked: Question, extras: Extras, cache: Cache | None) -> Iterator[R
     yield (stated := as_read(statement))
     if isinstance(claim.body, Cited):  # A false citation would prove anything.
         yield as_row(cited := replace(on_trust(claim.body), assumptions=statement.assumptions))
-        yield as_row(counterexample(statement) or cited)
+        was_searched = cache and cache.read(claim.id, stated) == as_row(cited)
+        yield as_row(verdict := counterexample(statement, thorough=not was_searched) or cited)
+        if cache and not was_searched and verdict is cited:
+            cache.write(claim.id, stated, as_row(cited))
         return
     question = stated, formula.hints, repr(formula.proof), asked.digests
     earlier = (cache and cache.read(claim.id, question)) or {}
@@ -147,7 +150,8 @@ def _checked(asked: Question, earlier: Row, with_certificate: bool) -> Iterator[
     """Every verdict is shown in this run. An ``earlier`` result only says what to replay, or where to stop looking."""
     statement, formula, before = asked.statement, asked.formula, as_evidence(earlier) if earlier else None
     premises = [each for name, each in asked.premises.items() if name in earlier.get("premises", ())]
-    if before and is_confirmed(statement, before, json.loads(earlier.get("certificate", "null")), premises):
+    certificate = json.loads(earlier.get("certificate", "null"))
+    if before and is_confirmed(statement, before, certificate, premises, formula.hints):
         yield {key: value for key, value in earlier.items() if key != "plots"}
         return
     for evidence in [asked.guided()] if formula.proof else evidence_for(statement, formula.hints, may_time_out=True):

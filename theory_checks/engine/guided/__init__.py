@@ -1,20 +1,18 @@
 """Proofs that use other claims, or follow the author's steps."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from ...guidance import Guidance
-from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...refute.witness import written
 from ...syntax.steps import Vocabulary
 from ...tactics.known_results import may_bear_on
 from ...terms.statement import Statement
-from ...terms.tree import TRUE, Definition, Expr, Symbol
+from ...terms.tree import Definition
 from ...verdict import Evidence, Verdict
-from .. import counterexample, is_inhabited, scalar
-from ..proofs import proved
+from .. import counterexample, is_inhabited_at, scalar
+from ..proofs import constants_taken, proved
 from .following import Follower
 from .scope import Effort as Effort
 from .scope import Gap, Premise, Scope
@@ -70,24 +68,9 @@ def _scope(statement: Statement, definitions: Mapping[str, Definition], premises
 def _verdict(
     statement: Statement, theorem: Theorem, premises: Mapping[str, Statement], hints: scalar.Hints = ()
 ) -> Evidence:
-    values = _constants(statement, theorem)
-    fixed = statement.at(values) if values else statement
-    domain = Statement(TRUE, fixed.variables, fixed.conditions) if fixed.constants else fixed
-    is_open = any(constant.symbol in tree.free for constant in fixed.constants for tree in domain.trees)
-    if is_open or not is_inhabited(domain, hints):
+    values = constants_taken(statement, theorem)
+    if not is_inhabited_at(statement, values, hints):
         reason = "its proof holds, but no point of the domain was found. Give one, as its witness"
         return Evidence(Verdict.UNKNOWN, reason=reason)
     used = {name: each for name, each in premises.items() if each.closure in theorem.hypotheses}
     return replace(proved(statement, theorem, used), values={x.name: written(value) for x, value in values.items()})
-
-
-def _constants(statement: Statement, theorem: Theorem) -> dict[Symbol, Expr]:
-    """The values that the proof takes, as far as they are closed."""
-    witnesses = {each.conclusion: each.step for each in theorem.derivation() if each.step.rule is rules.witness}
-    values, formula = dict[Symbol, Expr](), statement.closure
-    with suppress(KeyError):
-        for constant in statement.constants:
-            if (step := witnesses[formula]).data[1].free:
-                break
-            values[constant.symbol], formula = step.data[1], step.inference.premises[-1].formula
-    return values
