@@ -2,7 +2,7 @@
 
 from math import prod
 
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, fmpq, fmpq_poly, fmpz_poly
 
 from theory_checks import holds
 from theory_checks.maths.dot_product_kernels import legendre_polynomials
@@ -16,8 +16,8 @@ RANGE = "5 <= d <= 50 and 1 <= n <= 60, for every t"
 
 def least_coefficient(polynomial, low, high, halvings=8):
     """Of the Bernstein forms on pieces of [low, high], up to positive factors. If it is >= 0, so is the polynomial."""
-    on_unit_interval = polynomial(low + (high - low) * t)
-    least = min(fmpq_poly(on_unit_interval.coeffs()[::-1])(1 + t).coeffs())
+    on_unit_interval = polynomial(low + (high - low) * t).numer()
+    least = min(fmpz_poly(on_unit_interval.coeffs()[::-1])(fmpz_poly([1, 1])).coeffs())
     if least >= 0 or not halvings:
         return least
     middle = (low + high) / 2

@@ -227,16 +227,18 @@ def _principal_directions(rows: arb_mat, least_length: arb) -> tuple[list[arb_ma
     """Gram–Schmidt on the longest row left, until it is too short: unit columns, and the lengths found."""
     directions: list[arb_mat] = []
     lengths: list[arb] = []
+    squares = np.square(np.array(rows.tolist())).sum(axis=1)
     while True:
-        squares = np.square(np.array(rows.mid().tolist(), dtype=float)).sum(axis=1)
-        pivot = int(squares.argmax())
+        pivot = int(squares.astype(float).argmax())
         longest = arb_mat([[rows[pivot, column]] for column in range(rows.ncols())])
         length = _squared_length(longest).abs_upper().sqrt()
         if not length > least_length or len(lengths) == min(rows.nrows(), rows.ncols()):
             return directions, lengths
         directions.append((longest / length).mid())
         lengths.append(length)
-        rows = (rows - (rows * directions[-1]) * directions[-1].transpose()).mid()
+        shadows = rows * directions[-1]
+        rows = (rows - shadows * directions[-1].transpose()).mid()
+        squares -= np.square(np.array(shadows.entries()))
 
 
 @lru_cache(maxsize=8)
