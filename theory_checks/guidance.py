@@ -41,7 +41,8 @@ class Take:
 
 @dataclass(frozen=True)
 class Obtain:
-    name: str
+    variable: str
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,9 @@ def take(**values: object) -> Take:
     return Take(_values(values))
 
 
-def obtain(name: str) -> Obtain:
-    """A name for what the step before shows to exist."""
-    return Obtain(_text(name, "obtain"))
+def obtain(variable: str, *, name: str = "") -> Obtain:
+    """A variable for what the step before shows to exist, and a name by which to ``use`` what is known of it."""
+    return Obtain(_text(variable, "obtain"), _text(name, "obtain"))
 
 
 def induction(variable: str, *, order: int = 1, base: Steps = ()) -> Induction:
@@ -115,7 +116,7 @@ def claims_named(guidance: Guidance, own: frozenset[str] = frozenset()) -> Itera
                 yield claim
             case Have(proof=inner) | Induction(base=inner):
                 yield from claims_named(inner, own)
-        own |= {step.name} if isinstance(step, Have) and step.name else set()
+        own |= {step.name} if isinstance(step, Have | Obtain) and step.name else set()
 
 
 def _text(value: object, call: str) -> str:

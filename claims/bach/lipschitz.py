@@ -4,13 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from theory_checks import holds, plot
+from theory_checks import have, holds, let, obtain, plot, take, use
 from theory_checks.maths.harmonics import cosine_quadrature, log_harmonic_dimensions
 from theory_checks.maths.kernels import activation_coefficients
 from theory_checks.maths.norms import gamma2_norm
 from theory_checks.maths.poisson import poisson_kernel, poisson_smoothing
 
-from .notation import HIGH_DEGREES, RADII, SPHERES, bach, mean
+from .notation import DEGREES, HIGH_DEGREES, POWERS, RADII, SPHERES, bach, mean
+from .spaces import DAMPED, M, ON_SPHERE, RATE, for_all, has_parity, lipschitz_on_sphere, on_sphere, weighted_energy
 
 WHERE = "Appendix D.4"
 ORDERS = "m in (0, oo)"
@@ -29,36 +30,63 @@ bach.define(
     "smoothing_width(m, C, ratio) = (C/ratio)**(1/m)",
 )
 
-bach.parts(
+bach.claim(
     "prop3_lipschitz_rate",
-    r"If $g$ on $\mathbb{S}^d$ has the parity opposite to $\alpha$, is bounded by $\eta$ and is "
-    r"$\eta$-Lipschitz, then some $h$ with $\gamma_2(h) \le \delta$ is uniformly within $C(d, \alpha)\, "
-    r"\eta\, (\delta/\eta)^{-1/(\alpha + (d-1)/2)} \log(\delta/\eta)$ of it.",
+    "Exists(C, T in (0, oo), "
+    + for_all(
+        ["eta, delta in (0, oo)", f"g in {ON_SPHERE}"],
+        ["delta >= T*eta", *lipschitz_on_sphere("g", "eta"), has_parity("g")],
+        f"Exists(h in {ON_SPHERE}, in_G2(d, alpha, h) and sphere_gamma2(d, alpha, h) <= delta and "
+        + on_sphere(f"Abs(h(z) - g(z)) <= {RATE}")
+        + ")",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
+    given=f"{M} > 0",
     where="Proposition 3",
-    uses=[
-        "poisson_norm_bound",
-        "poisson_smoothing_sphere",
-        "poisson_smoothing_circle",
-        "prop3_hypotheses",
-        "prop3_final_exponent",
-        "circle_alpha0_norm",
+    title="A Lipschitz function on the sphere is near one of finite γ2",
+    uses=["poisson_smoothing_circle", "prop3_hypotheses", "prop3_final_exponent", "circle_alpha0_norm"],
+    note="The hypotheses are those of the correction to prop3_hypotheses: the threshold T is on δ/η.",
+    proof=[
+        let(m=M),
+        use("poisson_norm_bound"),
+        obtain("A", name="norm_bound"),
+        use("poisson_smoothing"),
+        obtain("B", name="smoothing"),
+        take(C="B*A**(1/m)/m", T="2**m*A"),
+        let(width="smoothing_width(m, A, delta/eta)"),
+        use("smoothing_radius", m="m", C="A"),
+        use("smoothing", r="1 - width"),
+        obtain("smoothed"),
+        take(h="smoothed"),
+        use("norm_bound", r="1 - width", h="smoothed"),
+        "sphere_gamma2(d, alpha, smoothed) <= delta",
+        use("smoothing_error", m="m", C="A", ratio="delta/eta"),
+        have(
+            f"Abs(smoothed(z) - g(z)) <= {RATE}",
+            over="z in reals^(d + 1)",
+            given="norm(z) == 1",
+            proof=["Abs(smoothed(z) - g(z)) <= B*eta*(1 - (1 - width))*log(1/(1 - (1 - width)))", "== B*eta*(width*log(1/width))", f"<= {RATE}"],
+        ),
     ],
-    note="The hypotheses are those of the correction to prop3_hypotheses.",
 )
 bach.claim(
-    "prop3_lipschitz_rate.norm",
-    "C * eta * smoothing_width(m, C, delta/eta)**(-m) == delta",
-    over=[ORDERS, "C in [1, oo)", "eta in (0, oo)", "delta in (0, oo)"],
-    step_of="Proposition 3",
-    scope="the choice of r turns the bound on the norm of the smoothing into δ",
+    "smoothing_radius",
+    "0 < smoothing_width(m, C, delta/eta) <= 1/2 and delta/eta >= 1"
+    " and C * eta * smoothing_width(m, C, delta/eta)**(-m) == delta",
+    over=[ORDERS, "C in [1, oo)", "eta, delta in (0, oo)"],
+    given="delta >= 2**m*C*eta",
+    where=WHERE,
+    title="The choice of r turns the bound on the norm of the smoothing into δ",
     note=ORDER_NOTE,
+    proof=["2**m >= 1", "0 < C/(delta/eta) <= 1/2**m", "smoothing_width(m, C, delta/eta) <= (1/2**m)**(1/m) == 1/2"],
 )
 bach.claim(
-    "prop3_lipschitz_rate.error",
+    "smoothing_error",
     "smoothing_width(m, C, ratio) * log(1/smoothing_width(m, C, ratio)) <= C**(1/m)/m * ratio**(-1/m) * log(ratio)",
     over=[ORDERS, "C in [1, oo)", "ratio in [1, oo)"],
-    step_of="Proposition 3",
-    scope="the choice of r turns the bound on the error of the smoothing into the rate, with ratio = δ/η",
+    where=WHERE,
+    title="The choice of r turns the bound on the error of the smoothing into the rate, with ratio = δ/η",
     note=ORDER_NOTE,
 )
 
@@ -102,14 +130,71 @@ bach.claim(
 )
 
 bach.claim(
-    "poisson_norm_bound",
+    "damped_weight",
     "r**k * k**m <= (m/E)**m * (1 - r)**(-m)",
     over=[ORDERS, RADII, "k in 1..oo"],
     where="Appendices C.3 and D.4",
-    title="The smoothing of a bounded 1-Lipschitz function has γ2 at most C(d, α) (1-r)^(-m)",
-    uses=["prop3_sobolev_step", "lambda_decay", "power_geometric_maximum", "gamma2_series"],
-    scope="the largest damped weight r^k k^m; the correction to prop3_sobolev_step shows that the weights are O(k^m)",
-    note=ORDER_NOTE,
+    title="The largest of the damped weights r^k k^m",
+    uses="power_geometric_maximum",
+)
+bach.claim(
+    "damped_square",
+    "(1 + k)**(2*m + 2) * (r**(2*k)*e) <= (2*(m/E)**m * (1 - r)**(-m))**2 * ((1 + k)**2*e)",
+    over=[ORDERS, "r in [1/2, 1)", DEGREES, "e in [0, oo)"],
+    title="Damping costs a power of 1 - r, and gains 2m derivatives",
+    proof=[
+        use("damped_weight", k="k + 1"),
+        let(w="r**k * (1 + k)**m", top="(m/E)**m * (1 - r)**(-m)"),
+        "r*w == r**(k + 1) * (k + 1)**m",
+        "0 < w <= 2*r*w <= 2*top",
+        "w**2 <= (2*top)**2",
+        "(1 + k)**(2*m + 2) * r**(2*k) == w**2*(1 + k)**2",
+    ],
+)
+bach.claim(
+    "poisson_norm_bound",
+    "Exists(C in [1, oo), "
+    + for_all(
+        ["r in [1/2, 1)", "eta in (0, oo)", f"g, h in {ON_SPHERE}"],
+        [*lipschitz_on_sphere("g", "eta"), "continuous_on_sphere(d, h)", has_parity("h"), DAMPED],
+        f"in_G2(d, alpha, h) and sphere_gamma2(d, alpha, h) <= C*eta*(1 - r)**(-({M}))",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
+    given=f"{M} > 0",
+    where="Appendices C.3 and D.4",
+    title="The smoothing h of a bounded Lipschitz function g has γ2 at most C(d, α) η (1-r)^(-α-(d-1)/2)",
+    uses="prop3_sobolev_step",
+    proof=[
+        let(m=M),
+        use("gamma2_by_weights"),
+        obtain("A", name="embedding"),
+        use("lipschitz_in_sobolev"),
+        obtain("S", name="sobolev"),
+        take(C="1 + 2*A*S*(m/E)**m"),
+        let(top="2*(m/E)**m * (1 - r)**(-m)"),
+        "(m/E)**m > 0 and (1 - r)**(-m) > 0",
+        use("sobolev"),
+        have(
+            "(1 + k)**(d + 2*alpha + 1)*harmonic_energy(d, k, h) <= top**2*((1 + k)**2*harmonic_energy(d, k, g))",
+            over="k in 0..oo", name="termwise",
+            proof=[
+                "harmonic_energy(d, k, h) == r**(2*k) * harmonic_energy(d, k, g)",
+                use("harmonic_energy_sign"),
+                use("damped_square", m="m", e="harmonic_energy(d, k, g)"),
+            ],
+        ),
+        have(
+            f"{weighted_energy('h', 'd + 2*alpha + 1')} <= (top*S*eta)**2",
+            over="n in 0..oo",
+            proof=[
+                f"{weighted_energy('g', 2)} <= (S*eta)**2",
+                have("(1 + k)**(d + 2*alpha + 1)*harmonic_energy(d, k, h) <= top**2*((1 + k)**2*harmonic_energy(d, k, g))", over="k in 0..n", proof=use("termwise")),
+                f"{weighted_energy('h', 'd + 2*alpha + 1')} <= top**2*{weighted_energy('g', 2)}",
+            ],
+        ),
+        use("embedding", g="h", B="top*S*eta"),
+    ],
 )
 
 bach.parts(

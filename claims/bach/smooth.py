@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from theory_checks import figures, holds, plot
+from theory_checks import figures, have, holds, let, obtain, plot, take, use
 from theory_checks.maths.harmonics import log_harmonic_dimensions
 from theory_checks.maths.kernels import activation_coefficients
 from theory_checks.maths.norms import approximation_error
 
 from .notation import DEGREES, POWERS, SPHERES, bach
+from .spaces import ON_SPHERE, K, at_parity_degrees, for_all, has_parity, weighted_energy
 
 THRESHOLD = "(d-1)/2 + alpha + 1"
 
@@ -26,20 +27,145 @@ bach.define(
     "error_scaling(d, alpha, s) = 2 - (2*d + 4*alpha - 2*s + 1) / (d + 2*alpha + 1)",
 )
 
-bach.parts(
-    "prop2_smooth_in_rkhs",
-    r"If $g$ on $\mathbb{S}^d$ has the parity opposite to $\alpha$, and its derivatives up to an order $s "
-    r"\ge (d-1)/2 + \alpha + 1$ are at most $\eta$, then $\gamma_2(g) \le C(d, \alpha)\, \eta$.",
-    where="Proposition 2",
-    uses=["gamma2_series", "lambda_decay", "prop2_exponent", "prop2_sobolev_step", "circle_multiplier_sign"],
-    scope="the weights of γ2 are bounded by those of the Sobolev norm of order s; "
-    "that bounded derivatives bound the Sobolev norm is not checked",
+bach.claim(
+    "gamma_growth",
+    "gamma(x + m) <= gamma(x) * (x + m)**m",
+    over=["x in [1/2, oo)", "m in [1, oo)"],
+    title="Γ grows by at most a power over a fixed step",
 )
 bach.claim(
-    "prop2_smooth_in_rkhs.weights",
-    "BigO(cost(d, alpha, j) / (degree(alpha, j) * (degree(alpha, j) + d - 1))**s, 1, (j, oo))",
-    over=[SPHERES, POWERS, f"s in [{THRESHOLD}, oo)", "j in 0..oo"],
-    step_of="Proposition 2",
+    "gamma_on_an_interval",
+    "gamma(x) <= gamma(M + 2)",
+    over=["M in [1, oo)", "x in [1, M]"],
+    title="Γ is bounded on an interval",
+)
+bach.define("lambda_scale(d, alpha) = factorial(alpha) * gamma((d+1)/2) / 2**(alpha+1)")
+bach.claim(
+    "lambda_low_degrees",
+    "lambda_k(d, alpha, k) >= lambda_scale(d, alpha) / gamma(alpha + d + 2)**2",
+    over=[SPHERES, POWERS, "k in 0..alpha"],
+    where="Appendix D.2",
+    title="Up to the degree α, λ_k is at least a positive constant",
+    proof=[
+        let(x="(alpha - k)/2 + 1", y="(k + d + alpha + 1)/2", top="gamma(alpha + d + 2)"),
+        use("lambda_k_closed_form.corrected"),
+        use("gamma_on_an_interval", M="alpha + d", x="x"),
+        use("gamma_on_an_interval", M="alpha + d", x="y"),
+        "gamma(x) > 0 and gamma(y) > 0 and lambda_scale(d, alpha) > 0",
+        "rgamma(x) == 1/gamma(x)",
+        "gamma(x)*gamma(y) <= top**2",
+        "lambda_k(d, alpha, k) == lambda_scale(d, alpha)/(gamma(x)*gamma(y))",
+        have("c/b <= c/a", over="a, b, c in (0, oo)", given="a <= b", name="quotient"),
+        use("quotient", a="gamma(x)*gamma(y)", b="top**2", c="lambda_scale(d, alpha)"),
+    ],
+)
+bach.claim(
+    "lambda_high_degrees",
+    "lambda_modulus(d, alpha, k) >= lambda_scale(d, alpha) / (pi * (m*(1 + k))**m)",
+    over=[SPHERES, POWERS, "k in alpha + 1..oo", "m in [1, oo)"],
+    given="m == (d + 2*alpha + 1)/2",
+    where="Appendix D.2",
+    title="Above the degree α, λ_k falls no faster than k^(-(d + 2α + 1)/2)",
+    proof=[
+        let(x="(k - alpha)/2"),
+        use("gamma_growth", x="x"),
+        "gamma(x) > 0 and gamma(x + m) > 0 and lambda_scale(d, alpha) > 0",
+        "x + m <= m*(1 + k)",
+        "0 < (x + m)**m <= (m*(1 + k))**m",
+        "gamma(x + m) <= gamma(x)*(m*(1 + k))**m",
+        "lambda_modulus(d, alpha, k) == lambda_scale(d, alpha)*gamma(x)/(pi*gamma(x + m))",
+    ],
+)
+FLOOR = f"1 <= C * (1 + {K})**(d + 2*alpha + 1) * lambda_k(d, alpha, {K})**2"
+bach.claim(
+    "lambda_lower_bound",
+    f"Exists(C in (0, oo), {at_parity_degrees(FLOOR)})",
+    over=[SPHERES, POWERS],
+    where="Appendix D.2",
+    title="At the degrees of the parity opposite to α, 1/λ_k^2 is at most C(d, α) (1 + k)^(d + 2α + 1)",
+    uses="lambda_decay",
+    proof=[
+        have("1 <= c*w*y**2", over=["a, c, w in (0, oo)", "x, y in reals", "i in integers"], given=["c >= 1/a**2", "x >= a/sqrt(w)", "y == (-1)**i*x"], name="square",
+          proof=["y**2 == x**2", "x**2 >= (a/sqrt(w))**2 == a**2/w"]),
+        let(m="(d + 2*alpha + 1)/2", scale="lambda_scale(d, alpha)"),
+        let(low="scale/gamma(alpha + d + 2)**2", high="scale/(pi*m**m)"),
+        "low > 0 and high > 0",
+        take(C="1/low**2 + 1/high**2"),
+        let(size=f"lambda_k(d, alpha, {K})", growth=f"(1 + {K})**(d + 2*alpha + 1)"),
+        have(FLOOR, given="j < 0", proof=[
+            use("lambda_low_degrees", k=K),
+            "growth >= 1",
+            "low/sqrt(growth) <= low",
+            use("square", a="low", c="C", w="growth", x="size", y="size", i=0),
+        ]),
+        have(FLOOR, given="j >= 0", proof=[
+            use("lambda_modulus"),
+            use("lambda_high_degrees", k=K, m="m"),
+            f"(m*(1 + {K}))**m == m**m*sqrt(growth)",
+            use("square", a="high", c="C", w="growth", x=f"lambda_modulus(d, alpha, {K})", y="size", i="j"),
+        ]),
+    ],
+)
+
+def term(k):
+    return f"A * (1 + {k})**(d + 2*alpha + 1) * harmonic_energy(d, {k}, g)"
+
+
+bach.claim(
+    "gamma2_by_weights",
+    "Exists(C in (0, oo), "
+    + for_all(
+        [f"g in {ON_SPHERE}", "B in (0, oo)"],
+        ["continuous_on_sphere(d, g)", has_parity("g"), f"ForAll(n in 0..oo, {weighted_energy('g', 'd + 2*alpha + 1')} <= B**2)"],
+        "in_G2(d, alpha, g) and sphere_gamma2(d, alpha, g) <= C*B",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
+    where="Appendix D.3",
+    title="γ2 is at most a multiple of the Sobolev norm of order (d-1)/2 + α + 1",
+    proof=[
+        use("lambda_lower_bound"),
+        obtain("A", name="decay"),
+        take(C="sqrt(A)"),
+        have(f"{term('k')} >= 0", over="k in 0..oo", proof=use("harmonic_energy_sign")),
+        have("e <= x**2*(A*w*e)", over=["e in [0, oo)", "x, w in reals"], given="1 <= A*w*x**2", name="scaled"),
+        have(
+            f"harmonic_energy(d, {K}, g) <= lambda_k(d, alpha, {K})**2 * ({term(K)})",
+            over="j in integers",
+            given=f"{K} >= 0",
+            proof=[use("decay"), use("harmonic_energy_sign", k=K), use("scaled", e=f"harmonic_energy(d, {K}, g)", x=f"lambda_k(d, alpha, {K})", w=f"(1 + {K})**(d + 2*alpha + 1)")],
+        ),
+        have(
+            f"Sum({term('k')}, (k, 0, n)) <= A*B**2",
+            over="n in 0..oo",
+            proof=[f"{weighted_energy('g', 'd + 2*alpha + 1')} <= B**2", f"Sum({term('k')}, (k, 0, n)) == A*{weighted_energy('g', 'd + 2*alpha + 1')}"],
+        ),
+        use("gamma2_by_harmonics", b=f"Lambda(k, {term('k')})", B="A*B**2"),
+        "sqrt(A*B**2) == C*B",
+    ],
+)
+bach.claim(
+    "prop2_smooth_in_rkhs",
+    "Exists(C in (0, oo), "
+    + for_all(
+        ["s in 0..oo", "eta in (0, oo)", f"g in {ON_SPHERE}"],
+        [f"s >= {THRESHOLD}", "smooth_on_sphere(d, s, eta, g)", has_parity("g")],
+        "in_G2(d, alpha, g) and sphere_gamma2(d, alpha, g) <= C*eta",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
+    where="Proposition 2",
+    title="A smooth function on the sphere has finite γ2",
+    uses=["prop2_exponent", "prop2_sobolev_step", "circle_multiplier_sign"],
+    proof=[
+        use("gamma2_by_weights"),
+        obtain("A", name="embedding"),
+        use("smooth_in_sobolev", sigma=THRESHOLD),
+        obtain("S", name="sobolev"),
+        take(C="A*S"),
+        use("sobolev"),
+        use("embedding", B="S*eta"),
+    ],
 )
 
 bach.claim(

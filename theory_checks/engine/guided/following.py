@@ -86,8 +86,8 @@ class Follower:
                             scope = replace(scope, names=names)
                     case Take(values):
                         return self._take(scope, goal, values, rest, place)
-                    case Obtain(name):
-                        return self._obtain(scope, goal, name, rest, place)
+                    case Obtain():
+                        return self._obtain(scope, goal, step, rest, place)
                     case Induction():
                         return self._induction(scope, goal, step, rest, place)
             place = place.next()
@@ -158,20 +158,21 @@ class Follower:
         inner = self._take(there, body_at(goal, value), values[1:], rest, place)
         return scope.by(str(place), rules.witness, goal, value, given=[inner])
 
-    def _obtain(self, scope: Scope, goal: Expr, name: str, rest: Guidance, place: _Place) -> Theorem:
+    def _obtain(self, scope: Scope, goal: Expr, step: Obtain, rest: Guidance, place: _Place) -> Theorem:
         """With no step before, it is a hypothesis that says what exists."""
         assumed = [Theorem(Step(rules.assumption, each)) for each in scope.hypotheses if each.op == "Exists"]
         source = [*assumed, *scope.facts][-1] if assumed or scope.facts else None
         if not source or not isinstance(formula := source.conclusion, Binder) or formula.op != "Exists":
             raise InputError("The step before does not say that something exists", "State Exists(...) first.")
-        x, [domain] = Symbol(scope.names.new_name(name), formula.variable.sort), formula.args
+        x, [domain] = Symbol(scope.names.new_name(step.variable), formula.variable.sort), formula.args
         chosen = Theorem(Step(rules.assumption, body_at(formula, x)))
         there = scope.supposing(*constraints(x, domain), chosen.conclusion, variables=[Variable.within(x, domain)])
         premises = {
             key: each._replace(theorem=chosen) if each.theorem.conclusion is formula else each
             for key, each in scope.premises.items()
         }
-        inner = self.proof(replace(there, premises=premises).knowing(chosen), goal, rest, place.next())
+        there = replace(there, premises=premises).knowing(chosen)
+        inner = self.proof(there.calling(step.name, chosen) if step.name else there, goal, rest, place.next())
         return Theorem(Step(rules.choice, formula, x, goal), [source, inner])
 
     def _induction(self, scope: Scope, goal: Expr, step: Induction, rest: Guidance, place: _Place) -> Theorem:
