@@ -1,135 +1,161 @@
 """Sections 4.6 and 4.7: from the sphere to the ball of radius R."""
 
-from itertools import product
-from math import ceil
-
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from theory_checks import holds, plot
-from theory_checks.maths.kernels import gram_matrix, lift
+from theory_checks import have, holds, let, obtain, take, use
+from theory_checks.maths.kernels import lift
 from theory_checks.maths.neuron_step import ExactStep
-from theory_checks.maths.norms import interpolation_norm
 
 from ..instances import matrices, vectors
 from .notation import COSINES, POWERS, SPHERES, bach
+from .spaces import LIFTED, ON_BALL, ON_SPHERE, RATE, M, for_all, has_parity, lift_of, lipschitz_on_sphere, on_ball
 
 WHERE = "Section 4.6"
 
-bach.parts(
+IS_LIFT = on_ball(f"f(x) == {lift_of('g')}")
+LIPSCHITZ = [on_ball("Abs(f(x)) <= eta"), on_ball("Abs(f(x) - f(y)) <= eta/R*norm(x - y)", "x, y")]
+EXTENSION = "On the cap g(t, a) is f(Rt/a) a^α. Whitney's theorem extends it, and a cut-off gives it its parity."
+EUCLIDEAN = "As throughout Section 4, p = q = 2."
+
+bach.assumed(
+    "smooth_extension",
+    statement="Exists(C in [1, oo), "
+    + for_all(
+        ["R, eta in (0, oo)", f"f in {ON_BALL}"],
+        ["smooth_on_ball(d, s, R, eta, f)"],
+        f"Exists(g in {ON_SPHERE}, smooth_on_sphere(d, s, C*eta, g) and {has_parity('g')} and {IS_LIFT})",
+    )
+    + ")",
+    over=[SPHERES, POWERS, "s in 1..oo"],
+    where="Section 3",
+    title="A smooth function on the ball is the lift of one on the sphere",
+    uses="homogeneous_lift",
+    note=EXTENSION,
+)
+bach.assumed(
+    "lipschitz_extension",
+    statement="Exists(C in [1, oo), "
+    + for_all(
+        ["R, eta in (0, oo)", f"f in {ON_BALL}"],
+        LIPSCHITZ,
+        f"Exists(g in {ON_SPHERE}, {' and '.join([*lipschitz_on_sphere('g', 'C*eta'), has_parity('g'), IS_LIFT])})",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
+    where="Section 3",
+    title="A Lipschitz function on the ball is the lift of one on the sphere",
+    uses="homogeneous_lift",
+    note=EXTENSION,
+)
+
+ORDER = "ceiling((d - 1)/2 + alpha + 1)"
+bach.claim(
     "prop5_smooth_ball",
-    r"If the derivatives of $f$ of each order $i \le \lceil (d-1)/2 + \alpha + 1 \rceil$ are at most "
-    r"$\eta/R^i$ on the ball of radius $R$, then $\gamma_2(f) \le C(d, \alpha)\, \eta$.",
+    "Exists(C in (0, oo), "
+    + for_all(
+        ["R, eta in (0, oo)", f"f in {ON_BALL}"],
+        [f"smooth_on_ball(d, {ORDER}, R, eta, f)"],
+        "in_F2(d, alpha, R, f) and ball_gamma2(d, alpha, R, f) <= C*eta",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
     where="Proposition 5",
-    uses=["prop2_smooth_in_rkhs", "homogeneous_lift"],
-    scope="d = α = 1, where an explicit density gives C = 12",
-    note="The statement writes k for s once. In the parts R = η = 1.",
+    title="A smooth function on the ball has finite γ2",
+    note=f"{EUCLIDEAN} The statement writes k for s once.",
+    proof=[
+        use("prop2_smooth_in_rkhs"),
+        obtain("A", name="on_the_sphere"),
+        use("smooth_extension", s=ORDER),
+        obtain("B", name="extension"),
+        take(C="A*B"),
+        use("extension"),
+        obtain("g"),
+        use("on_the_sphere", s=ORDER, eta="B*eta"),
+        use("lift_keeps_gamma2"),
+    ],
+)
+
+bach.claim(
+    "lift_on_sphere",
+    f"norm({LIFTED}) == 1 and 0 < (1 + norm(x)**2/R**2)**(alpha/2) <= 2**(alpha/2)",
+    over=[SPHERES, POWERS, "R in (0, oo)", "x in reals^d"],
+    given="norm(x) <= R",
+    where="Section 3",
+    title="The lift of a point of the ball lies on the sphere, and its factor is at most 2^(α/2)",
+    proof=["norm(stack(x, [R]))**2 == norm(x)**2 + R**2", f"norm({LIFTED})**2 == 1", "1 <= 1 + norm(x)**2/R**2 <= 2"],
 )
 bach.claim(
-    "prop5_smooth_ball.density",
-    "x**n == (-1)**n + n*(-1)**(n - 1)*(x + 1) + Integral(n*(n - 1)*s**(n - 2) * Max(x - s, 0), (s, -1, 1))",
-    over=["n in 2..oo", "x in [-1, 1]"],
-    note="Each power, and so each polynomial f, is its tangent at -1 plus the ReLUs with kinks s, weighted by f''(s).",
-    step_of="Proposition 5",
+    "rate_rescaled",
+    "B*eta*(delta/(B*eta))**(-1/m)*log(delta/(B*eta)) <= B**(1 + 1/m) * eta*(delta/eta)**(-1/m)*log(delta/eta)",
+    over=["m, eta, delta in (0, oo)", "B in [1, oo)"],
+    title="A constant factor in η is one in the rate",
+    proof=[
+        "B*(delta/(B*eta))**(-1/m) == B**(1 + 1/m)*(delta/eta)**(-1/m)",
+        "log(delta/(B*eta)) <= log(delta/eta)",
+        "B**(1 + 1/m)*(delta/eta)**(-1/m) > 0",
+    ],
 )
 bach.claim(
-    "prop5_smooth_ball.norm",
-    "sqrt(Integral((2*pi / cos(theta)**3)**2, (theta, -pi/4, pi/4)) / (2*pi)) + sqrt(5)*gamma2_linear(1, 1) <= 12",
-    note="The unit at the angle θ has its kink at s = tan(θ), and density 2 π f''(s)/cos(θ)^3. The "
-    "tangent has slope at most 1 and intercept at most 2, so it lifts to a linear function of length at most √(5).",
-    step_of="Proposition 5",
-)
-
-
-def ball_grid(d, count):
-    """The points of the unit ball on a grid with that many ticks along each axis."""
-    points = np.array(list(product(np.linspace(-1, 1, count), repeat=d)))
-    return points[np.sum(points**2, axis=1) <= 1 + 1e-9]
-
-
-@bach.experiment(
-    "prop5_smooth_ball_waves",
-    where="Proposition 5",
-    uses="prop5_smooth_ball",
-    scope="waves of frequency up to 8 on one grid, for d <= 2 and α <= 1",
-)
-def prop5_waves():
-    """For cos(c x_1), whose derivatives up to the order s are at most c^s, interpolating a grid costs below 12 c^s."""
-    frequencies, series = np.array([1, 2, 4, 8]), {}
-    for d, alpha, count in ((1, 0, 65), (1, 1, 65), (2, 0, 15), (2, 1, 15)):
-        points, s = ball_grid(d, count), ceil((d - 1) / 2 + alpha + 1)
-        norms = [interpolation_norm(alpha, lift(points), np.cos(c * points[:, 0])) for c in frequencies]
-        yield holds("norm <= 12 * c**s", norm=norms, c=frequencies, s=s)
-        series[f"d = {d}, alpha = {alpha}"] = norms / frequencies**s
-    yield plot("The norm of a wave", frequencies, series, x_label="frequency c", y_label="gamma2 / c^s", log="xy")
-
-
-@bach.experiment(
-    "prop5_interpolation_norms",
-    where="Proposition 5",
-    uses="prop5_smooth_ball",
-    scope="two functions on grids of up to 129 points, for d = α = 1",
-)
-def prop5_interpolation_norms():
-    """On [-1, 1] with ReLU units, the norm needed to interpolate cos(x) settles as the grid is refined.
-
-    That of |x|, which lacks the derivatives, keeps growing.
-    """
-    sizes = [5, 9, 17, 33, 65, 129]
-    grids = [np.linspace(-1, 1, size) for size in sizes]
-    norms = {
-        name: [interpolation_norm(1, lift(grid[:, None]), function(grid)) for grid in grids]
-        for name, function in (("cos(x)", np.cos), ("|x|", np.abs))
-    }
-    yield holds("coarse <= fine <= 1.01*coarse", coarse=norms["cos(x)"][-2], fine=norms["cos(x)"][-1])
-    yield holds("fine >= 1.3*coarse", coarse=norms["|x|"][-2], fine=norms["|x|"][-1])
-    yield plot("The least gamma2 of an interpolant", sizes, norms, x_label="points", y_label="gamma2", log="xy")
-
-
-bach.parts(
     "prop6_lipschitz_ball",
-    r"If $f$ on the ball of radius $R$ is bounded by $\eta$ and is $(\eta/R)$-Lipschitz, then some $g$ "
-    r"with $\gamma_2(g) \le \delta$ is uniformly within $C(d, \alpha)\, \eta\, (\delta/\eta)^{-1/(\alpha + "
-    r"(d-1)/2)} \log(\delta/\eta)$ of it.",
+    "Exists(C, T in (0, oo), "
+    + for_all(
+        ["R, eta, delta in (0, oo)", f"f in {ON_BALL}"],
+        ["delta >= T*eta", *LIPSCHITZ],
+        f"Exists(g in {ON_BALL}, in_F2(d, alpha, R, g) and ball_gamma2(d, alpha, R, g) <= delta and "
+        + on_ball(f"Abs(f(x) - g(x)) <= {RATE}")
+        + ")",
+    )
+    + ")",
+    over=[SPHERES, POWERS],
+    given=f"{M} > 0",
     where="Proposition 6",
-    uses=["prop3_lipschitz_rate", "homogeneous_lift"],
-    scope="for q = 2 and η = 1, the chain rule's bound on the squared gradient of the lift f(R t/a) a^α stays "
-    "below a constant on the cap; the extension beyond the cap is not checked",
-    note="The hypotheses are those of the correction to prop3_hypotheses.",
+    title="A Lipschitz function on the ball is near one of finite γ2",
+    note=f"{EUCLIDEAN} The hypotheses are those of the correction to prop3_hypotheses: the threshold T is on δ/η.",
+    proof=[
+        let(m=M),
+        use("prop3_lipschitz_rate"),
+        obtain("A"),
+        obtain("S", name="on_the_sphere"),
+        use("lipschitz_extension"),
+        obtain("B", name="extension"),
+        take(C="2**(alpha/2)*A*B**(1 + 1/m)", T="S*B"),
+        use("extension"),
+        obtain("extended"),
+        use("on_the_sphere", eta="B*eta", g="extended"),
+        obtain("h"),
+        take(g=f"Lambda(x, {lift_of('h')})"),
+        use("lift_keeps_gamma2", f=f"Lambda(x, {lift_of('h')})", g="h"),
+        have(
+            "Abs(w*a - w*b) <= c*e",
+            over=["w in (0, oo)", "a, b, c, e in reals"],
+            given=["w <= c", "Abs(b - a) <= e"],
+            name="scaled",
+        ),
+        have(
+            f"Abs(f(x) - {lift_of('h')}) <= {RATE}",
+            over="x in reals^d",
+            given="norm(x) <= R",
+            proof=[
+                let(error="A*B**(1 + 1/m)*eta*(delta/eta)**(-1/m)*log(delta/eta)"),
+                use("rate_rescaled", m="m"),
+                use("lift_on_sphere"),
+                f"f(x) == {lift_of('extended')}",
+                f"Abs(h({LIFTED}) - extended({LIFTED})) <= A*(B*eta)*(delta/(B*eta))**(-1/m)*log(delta/(B*eta))",
+                "<= error",
+                use(
+                    "scaled",
+                    w="(1 + norm(x)**2/R**2)**(alpha/2)",
+                    a=f"extended({LIFTED})",
+                    b=f"h({LIFTED})",
+                    c="2**(alpha/2)",
+                    e="error",
+                ),
+            ],
+        ),
+    ],
 )
-bach.claim(
-    "prop6_lipschitz_ball.gradient",
-    "a**(2*alpha - 2) + (alpha*a**(alpha - 1) + sqrt(1 - a**2) * a**(alpha - 2))**2 <= (alpha + 3)**2",
-    over=[POWERS, "a in [1/sqrt(2), 1]"],
-    step_of="Proposition 6",
-)
-
-
-@bach.experiment(
-    "prop6_error_against_budget",
-    where="Proposition 6",
-    uses="prop6_lipschitz_ball",
-    note="Each approximation is a kernel ridge fit on a grid, so its γ2 is known. The error is the largest on a "
-    "grid that is twice as fine.",
-    scope="the cone on a grid, at six budgets, for (d, α) = (1, 1), (1, 2) and (2, 1)",
-)
-def prop6_error_against_budget():
-    """For the cone |x| on the ball, the error at the norm δ is below δ^(-1/m) log δ, and falls faster."""
-    for d, alpha, count in ((1, 1, 201), (1, 2, 201), (2, 1, 21)):
-        grid, finer = ball_grid(d, count), ball_grid(d, 2 * count - 1)
-        eigenvalues, axes = np.linalg.eigh(gram_matrix(alpha, lift(grid)))
-        penalties = np.geomspace(0.1, 0.1 ** (2 * alpha + 3), 6)[:, None]
-        weights = np.linalg.norm(grid, axis=1) @ axes / (eigenvalues + penalties)
-        budgets = np.sqrt(weights**2 @ eigenvalues)
-        fits = weights @ axes.T @ gram_matrix(alpha, lift(grid), lift(finer))
-        errors = np.abs(fits - np.linalg.norm(finer, axis=1)).max(axis=1)
-        rates = budgets ** (-1 / (alpha + (d - 1) / 2)) * np.log(budgets)
-        ratios = errors / rates
-        yield holds("next_ratio < ratio <= 1", ratio=ratios[:-1], next_ratio=ratios[1:])
-        series = {"error": errors, "delta^(-1/m) log delta": rates}
-        yield plot(f"d = {d}, alpha = {alpha}", budgets, series, x_label="gamma2", y_label="uniform error", log="xy")
-
 
 bach.parts(
     "affine_gamma1",

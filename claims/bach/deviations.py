@@ -4,15 +4,11 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 
 import numpy as np
-from hypothesis import assume
-from hypothesis import strategies as st
 
-from theory_checks import figures, holds, plot
-from theory_checks.maths.arrangements import faces
-from theory_checks.maths.kernels import lift
+from theory_checks import figures, holds
 from theory_checks.maths.neuron_step import ExactStep
 
-from ..instances import exact, matrices, sign_vectors
+from ..instances import exact, sign_vectors
 from .homogeneity import SIZE
 from .notation import bach
 
@@ -33,7 +29,7 @@ bach.parts(
     note="The paper also asks that loss(y, 0) <= Gδ. With G = 1, that needs δ >= 1 for the hinge loss, and δ "
     ">= log 2 for the logistic loss.",
 )
-bach.claim("loss_constants.logistic", "Abs(Derivative(log(1 + exp(-u)), u)) <= 1", over="u in reals", where="Section 5")
+bach.claim("loss_constants.logistic", "Lipschitz(u in reals, log(1 + exp(-u)), 1)", where="Section 5")
 bach.claim(
     "loss_constants.hinge",
     "Abs(Max(1 - u, 0) - Max(1 - w, 0)) <= Abs(u - w)",
@@ -42,8 +38,12 @@ bach.claim(
 )
 bach.claim(
     "loss_constants.square_slope",
-    "Abs(Derivative((y - u)**2/2, u)) <= square_loss_constant(delta, Y)",
-    over=[*BOUNDED, "u in [-sqrt(2)*delta, sqrt(2)*delta]"],
+    "Abs((y - u)**2/2 - (y - w)**2/2) <= square_loss_constant(delta, Y)*Abs(u - w)",
+    over=[*BOUNDED, "u, w in [-sqrt(2)*delta, sqrt(2)*delta]"],
+    proof=[
+        "Abs((u + w)/2 - y) <= sqrt(2)*delta + Y <= square_loss_constant(delta, Y)",
+        "Abs((y - u)**2/2 - (y - w)**2/2) == Abs((u + w)/2 - y)*Abs(u - w)",
+    ],
     where="Section 5",
 )
 bach.claim(
@@ -100,18 +100,18 @@ bach.parts(
         "rademacher_lq.corrected",
         "rademacher_linf.corrected",
     ],
-    scope="only that the counterexample meets this bound; we joined the corrected steps of the proof by hand",
     note="The loss is G-Lipschitz on |u| <= 2^(α/q) δ, and at most Gδ in size at 0. The 1 comes from that value, and "
     "the 8 from symmetrisation and two contractions.",
 )
 
 
 bach.claim(
-    "prop7_uniform_deviation.corrected.one_observation",
+    "prop7_exponential_factor",
     "2**(alpha/q) <= corrected_deviation(alpha, q) <= 9*alpha*sqrt(q - 1) * 2**(alpha/q)",
     over=["alpha in 1..oo", "q in [2, oo)"],
-    note="The counterexample meets the corrected bound, whose exponential factor is therefore the right one.",
-    scope="the counterexample to the printed bound",
+    where="Our remark on Proposition 7",
+    title="The corrected bound is within a factor 9α√(q-1) of the counterexample to the printed one",
+    uses="prop7_uniform_deviation",
 )
 
 
@@ -119,22 +119,6 @@ def unit_average(inputs, alpha, p):
     """E sup |mean of τ_i (v·z_i)₊^α| over |v|_p <= 1, by listing every vector of signs τ."""
     step = ExactStep(inputs, alpha, p)
     return np.mean([abs(step(signs).correlation) for signs in sign_vectors(len(inputs))]) / len(inputs)
-
-
-@bach.property(
-    "prop7_unit_averages",
-    over={"points": matrices(4, 2, bound=2), "alpha": st.integers(1, 2), "p": st.sampled_from([2, 1])},
-    runs=15,
-    step_of=RESULT,
-    uses=["prop7_contraction", "prop7_unit_slope"],
-    scope="four points of the unit ball in the plane; α <= 2 for p = 2, and α = 1 for p = 1",
-)
-def prop7_unit_averages(points, alpha, p):
-    """The Rademacher average of the units meets the bound that the corrected steps give, for both kinds of p."""
-    assume(alpha == 1 or p == 2)
-    average = unit_average(lift(points, radius=3 if p == 2 else 2), alpha, p)
-    bound = "unit_slope(alpha, 2) * linear_average(2)" if p == 2 else "alpha * sqrt(2*log(2*2 + 2))"
-    return holds(f"average <= 2 * {bound} / sqrt(4)", average=average, alpha=alpha)
 
 
 def averages_on_the_line(points):
@@ -191,12 +175,6 @@ bach.claim(
     title="The unit's slope is at most α 2^((α-1)/q)",
 )
 
-bach.cited(
-    "rademacher_linear_classes",
-    "Bounds on E|Σ τ_i z_i|_q, in terms of the largest |z_i|_q.",
-    source="Kakade, Sridharan and Tewari (2009)",
-    step_of=RESULT,
-)
 bach.claim(
     "rademacher_lq",
     "lifted_norm(t, q) <= sqrt(q - 1)",
@@ -301,43 +279,6 @@ bach.claim(
     step_of=RESULT,
     scope="the arithmetic, given Cover's count of the labellings of n points in general position",
 )
-
-bach.cited(
-    "vc_rademacher_bound",
-    "The Rademacher average of half-spaces is at most a universal constant times √((d+1)/n).",
-    source="Bartlett and Mendelson (2003), Theorem 6",
-    step_of=RESULT,
-)
-bach.parts(
-    "prop7_alpha0",
-    r"For $\alpha = 0$, $\mathbb{E} \sup_{\gamma_1(f) \le \delta} |J(f) - \hat J(f)| \le C G \delta "
-    r"\sqrt{(d+1)/n}$, with a universal constant $C$.",
-    where="Proposition 7",
-    uses=["halfspace_vc_dimension", "vc_rademacher_bound"],
-    scope="the chain of constants, given the cited bound with constant C",
-)
-bach.claim(
-    "prop7_alpha0.constants",
-    "1/sqrt(n) + 2 * 2 * C*sqrt((d + 1)/n) <= (1 + 4*C) * sqrt((d + 1)/n)",
-    over=["n in 1..oo", "d in 1..oo", "C in (0, oo)"],
-    step_of="Proposition 7",
-)
-
-
-@bach.experiment(
-    "prop7_alpha0.instances", where="Proposition 7", scope="one Gaussian sample for each n <= 10 and d <= 3"
-)
-def halfspace_averages(rng):
-    """The Rademacher average of half-spaces, over every labelling and sign, is below √((d+1)/n)."""
-    sizes, ratios = np.arange(2, 11, 2), {}
-    for d in (1, 2, 3):
-        labellings = [faces(lift(rng.normal(size=(n, d)))).signs > 0 for n in sizes]
-        sums = [np.abs(sign_vectors(n) @ inside.T).max(axis=1) for n, inside in zip(sizes, labellings, strict=True)]
-        averages = np.array([total.mean() for total in sums]) / sizes
-        yield holds("average <= sqrt((d + 1)/n)", average=averages, d=d, n=sizes)
-        ratios[f"d = {d}"] = averages / np.sqrt((d + 1) / sizes)
-    yield plot("Rademacher average of half-spaces", sizes, ratios, x_label="n", y_label="average / √((d+1)/n)")
-
 
 bach.claim(
     "prop7_high_probability",

@@ -1,5 +1,7 @@
 """Sections 4.4 and 4.5 with Appendix D.6: linear functions and functions of projections, on the sphere."""
 
+from theory_checks import have, use
+
 from ..instances import matrices, vectors
 from .ball import projection_lowers_dual_norm
 from .notation import POWERS, SPHERES, bach, mean
@@ -44,6 +46,7 @@ bach.claim(
     witness={"d": 2, "alpha": 1},
     where=WHERE,
     title="γ2 of a linear function",
+    note="A linear function is one harmonic of degree 1, so by Appendix D.2 its γ2 is its L2 norm over λ_1.",
     uses=["lambda1_closed_form", "linear_l2_norm"],
 ).erratum(
     cause="area_ratio", effect="For d ≥ 2 it is still an upper bound, of the right order in d.", rank="changes"
@@ -86,12 +89,22 @@ bach.claim(
 
 bach.claim(
     "prop4_gamma1",
-    "t == Max(t, 0) - Max(-t, 0)",
-    over="t in [-1, 1]",
+    "sphere_gamma1(d, 1, Family(dot(v, z), z in reals^(d + 1))) <= 2",
+    over=[SPHERES, "v in reals^(d + 1)"],
+    given="norm(v) == 1",
     where=WHERE,
     title="A unit linear function is the difference of two ReLUs, so its γ1 is at most 2",
-    uses="variation_finite_sum",
-    note="With t = v.x, the function is the difference of the units v and -v.",
+    proof=[
+        have("dot(v, z) == Sum((-1)**i*Max(dot((-1)**i*v, z), 0)**1, (i, 1, 2))", over="z in reals^(d + 1)"),
+        use(
+            "gamma1_of_a_network",
+            alpha=1,
+            n=2,
+            g="Lambda(z, dot(v, z))",
+            c="Lambda(i, (-1)**i)",
+            v="Lambda(i, (-1)**i*v)",
+        ),
+    ],
 )
 
 bach.claim(

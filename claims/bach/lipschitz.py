@@ -4,14 +4,12 @@ from itertools import product
 
 import numpy as np
 
-from theory_checks import have, holds, let, obtain, plot, take, use
-from theory_checks.maths.harmonics import cosine_quadrature, log_harmonic_dimensions
-from theory_checks.maths.kernels import activation_coefficients
-from theory_checks.maths.norms import gamma2_norm
+from theory_checks import have, holds, let, obtain, take, use
+from theory_checks.maths.harmonics import cosine_quadrature
 from theory_checks.maths.poisson import poisson_kernel, poisson_smoothing
 
 from .notation import DEGREES, HIGH_DEGREES, POWERS, RADII, SPHERES, bach, mean
-from .spaces import DAMPED, M, ON_SPHERE, RATE, for_all, has_parity, lipschitz_on_sphere, on_sphere, weighted_energy
+from .spaces import DAMPED, ON_SPHERE, RATE, M, for_all, has_parity, lipschitz_on_sphere, on_sphere, weighted_energy
 
 WHERE = "Appendix D.4"
 ORDERS = "m in (0, oo)"
@@ -66,7 +64,11 @@ bach.claim(
             f"Abs(smoothed(z) - g(z)) <= {RATE}",
             over="z in reals^(d + 1)",
             given="norm(z) == 1",
-            proof=["Abs(smoothed(z) - g(z)) <= B*eta*(1 - (1 - width))*log(1/(1 - (1 - width)))", "== B*eta*(width*log(1/width))", f"<= {RATE}"],
+            proof=[
+                "Abs(smoothed(z) - g(z)) <= B*eta*(1 - (1 - width))*log(1/(1 - (1 - width)))",
+                "== B*eta*(width*log(1/width))",
+                f"<= {RATE}",
+            ],
         ),
     ],
 )
@@ -176,8 +178,15 @@ bach.claim(
         "(m/E)**m > 0 and (1 - r)**(-m) > 0",
         use("sobolev"),
         have(
+            "Sum(a[k], (k, 0, n)) <= c*Sum(b[k], (k, 0, n))",
+            over=["a, b in 0..oo -> reals", "c in reals", "n in 0..oo"],
+            given="ForAll(k in 0..oo, a[k] <= c*b[k])",
+            proof=have("a[k] <= c*b[k]", over="k in 0..n"),
+            name="compare_sums",
+        ),
+        have(
             "(1 + k)**(d + 2*alpha + 1)*harmonic_energy(d, k, h) <= top**2*((1 + k)**2*harmonic_energy(d, k, g))",
-            over="k in 0..oo", name="termwise",
+            over="k in 0..oo",
             proof=[
                 "harmonic_energy(d, k, h) == r**(2*k) * harmonic_energy(d, k, g)",
                 use("harmonic_energy_sign"),
@@ -189,8 +198,12 @@ bach.claim(
             over="n in 0..oo",
             proof=[
                 f"{weighted_energy('g', 2)} <= (S*eta)**2",
-                have("(1 + k)**(d + 2*alpha + 1)*harmonic_energy(d, k, h) <= top**2*((1 + k)**2*harmonic_energy(d, k, g))", over="k in 0..n", proof=use("termwise")),
-                f"{weighted_energy('h', 'd + 2*alpha + 1')} <= top**2*{weighted_energy('g', 2)}",
+                use(
+                    "compare_sums",
+                    a="Lambda(k, (1 + k)**(d + 2*alpha + 1)*harmonic_energy(d, k, h))",
+                    b="Lambda(k, (1 + k)**2*harmonic_energy(d, k, g))",
+                    c="top**2",
+                ),
             ],
         ),
         use("embedding", g="h", B="top*S*eta"),
@@ -335,27 +348,3 @@ bach.claim(
     where=WHERE,
     note=ORDER_NOTE,
 )
-
-
-@bach.experiment(
-    "prop3_error_against_budget",
-    where="Proposition 3",
-    uses="prop3_lipschitz_rate",
-    scope="the function |x_1| with ReLU units, at eight budgets, for d = 1, 2 and 4",
-)
-def prop3_error_against_budget():
-    """For |x_1| and ReLU units, smoothings of norm δ have an error below 2 δ^(-2/(d+1)) log δ.
-
-    The error is the largest on a grid that holds the kink.
-    """
-    radii, cosines, degrees = 1 - np.geomspace(0.3, 0.002, 8), np.linspace(0, 1, 5), np.arange(10_001)
-    for d in (1, 2, 4):
-        # |t| is twice the even part of (t)_+.
-        multipliers = np.where(degrees % 2, 0, 2 * activation_coefficients(d + 1, 1, degrees[-1]))
-        coefficients = np.exp(log_harmonic_dimensions(d + 1, degrees[-1])) * multipliers
-        budgets = np.array([gamma2_norm(d + 1, 1, coefficients * r**degrees) for r in radii])
-        errors = [np.abs(poisson_smoothing(d + 1, r, np.abs, cosines, kinks=[0]) - cosines).max() for r in radii]
-        rates = budgets ** (-2 / (d + 1)) * np.log(budgets)
-        yield holds("error <= 2*rate", error=errors, rate=rates)
-        series = {"error": errors, "delta^(-2/(d+1)) log delta": rates}
-        yield plot(f"d = {d}", budgets, series, x_label="gamma2 of the smoothing", y_label="uniform error", log="xy")

@@ -85,27 +85,41 @@ bach.claim(
     title="At the degrees of the parity opposite to α, 1/λ_k^2 is at most C(d, α) (1 + k)^(d + 2α + 1)",
     uses="lambda_decay",
     proof=[
-        have("1 <= c*w*y**2", over=["a, c, w in (0, oo)", "x, y in reals", "i in integers"], given=["c >= 1/a**2", "x >= a/sqrt(w)", "y == (-1)**i*x"], name="square",
-          proof=["y**2 == x**2", "x**2 >= (a/sqrt(w))**2 == a**2/w"]),
+        have(
+            "1 <= c*w*y**2",
+            over=["a, c, w in (0, oo)", "x, y in reals", "i in integers"],
+            given=["c >= 1/a**2", "x >= a/sqrt(w)", "y == (-1)**i*x"],
+            name="square",
+            proof=["y**2 == x**2", "x**2 >= (a/sqrt(w))**2 == a**2/w"],
+        ),
         let(m="(d + 2*alpha + 1)/2", scale="lambda_scale(d, alpha)"),
         let(low="scale/gamma(alpha + d + 2)**2", high="scale/(pi*m**m)"),
         "low > 0 and high > 0",
         take(C="1/low**2 + 1/high**2"),
         let(size=f"lambda_k(d, alpha, {K})", growth=f"(1 + {K})**(d + 2*alpha + 1)"),
-        have(FLOOR, given="j < 0", proof=[
-            use("lambda_low_degrees", k=K),
-            "growth >= 1",
-            "low/sqrt(growth) <= low",
-            use("square", a="low", c="C", w="growth", x="size", y="size", i=0),
-        ]),
-        have(FLOOR, given="j >= 0", proof=[
-            use("lambda_modulus"),
-            use("lambda_high_degrees", k=K, m="m"),
-            f"(m*(1 + {K}))**m == m**m*sqrt(growth)",
-            use("square", a="high", c="C", w="growth", x=f"lambda_modulus(d, alpha, {K})", y="size", i="j"),
-        ]),
+        have(
+            FLOOR,
+            given="j < 0",
+            proof=[
+                use("lambda_low_degrees", k=K),
+                "growth >= 1",
+                "low/sqrt(growth) <= low",
+                use("square", a="low", c="C", w="growth", x="size", y="size", i=0),
+            ],
+        ),
+        have(
+            FLOOR,
+            given="j >= 0",
+            proof=[
+                use("lambda_modulus"),
+                use("lambda_high_degrees", k=K, m="m"),
+                f"(m*(1 + {K}))**m == m**m*sqrt(growth)",
+                use("square", a="high", c="C", w="growth", x=f"lambda_modulus(d, alpha, {K})", y="size", i="j"),
+            ],
+        ),
     ],
 )
+
 
 def term(k):
     return f"A * (1 + {k})**(d + 2*alpha + 1) * harmonic_energy(d, {k}, g)"
@@ -116,7 +130,11 @@ bach.claim(
     "Exists(C in (0, oo), "
     + for_all(
         [f"g in {ON_SPHERE}", "B in (0, oo)"],
-        ["continuous_on_sphere(d, g)", has_parity("g"), f"ForAll(n in 0..oo, {weighted_energy('g', 'd + 2*alpha + 1')} <= B**2)"],
+        [
+            "continuous_on_sphere(d, g)",
+            has_parity("g"),
+            f"ForAll(n in 0..oo, {weighted_energy('g', 'd + 2*alpha + 1')} <= B**2)",
+        ],
         "in_G2(d, alpha, g) and sphere_gamma2(d, alpha, g) <= C*B",
     )
     + ")",
@@ -133,12 +151,24 @@ bach.claim(
             f"harmonic_energy(d, {K}, g) <= lambda_k(d, alpha, {K})**2 * ({term(K)})",
             over="j in integers",
             given=f"{K} >= 0",
-            proof=[use("decay"), use("harmonic_energy_sign", k=K), use("scaled", e=f"harmonic_energy(d, {K}, g)", x=f"lambda_k(d, alpha, {K})", w=f"(1 + {K})**(d + 2*alpha + 1)")],
+            proof=[
+                use("decay"),
+                use("harmonic_energy_sign", k=K),
+                use(
+                    "scaled",
+                    e=f"harmonic_energy(d, {K}, g)",
+                    x=f"lambda_k(d, alpha, {K})",
+                    w=f"(1 + {K})**(d + 2*alpha + 1)",
+                ),
+            ],
         ),
         have(
             f"Sum({term('k')}, (k, 0, n)) <= A*B**2",
             over="n in 0..oo",
-            proof=[f"{weighted_energy('g', 'd + 2*alpha + 1')} <= B**2", f"Sum({term('k')}, (k, 0, n)) == A*{weighted_energy('g', 'd + 2*alpha + 1')}"],
+            proof=[
+                f"{weighted_energy('g', 'd + 2*alpha + 1')} <= B**2",
+                f"Sum({term('k')}, (k, 0, n)) == A*{weighted_energy('g', 'd + 2*alpha + 1')}",
+            ],
         ),
         use("gamma2_by_harmonics", b=f"Lambda(k, {term('k')})", B="A*B**2"),
         "sqrt(A*B**2) == C*B",

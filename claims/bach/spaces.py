@@ -5,14 +5,31 @@ A function on the sphere or the ball is given on the whole space, and only its v
 
 from .notation import POWERS, SPHERES, bach
 
-bach.notion("in_G2(d, alpha, g: function) -> condition", r"$g$ on $\mathbb{S}^d$ lies in the RKHS of the units of power $\alpha$")
+bach.notion(
+    "in_G2(d, alpha, g: function) -> condition",
+    r"$g$ on $\mathbb{S}^d$ lies in the RKHS of the units of power $\alpha$",
+)
 bach.notion("sphere_gamma2(d, alpha, g: function)", "the norm of $g$ in that RKHS, if it lies there")
-bach.notion("in_F2(d, alpha, R, f: function) -> condition", r"$f$ on the ball of radius $R$ lies in the RKHS of the units of power $\alpha$, for $p = 2$")
+bach.notion("sphere_gamma1(d, alpha, g: function)", r"the variation norm of $g$ on $\mathbb{S}^d$, if that is finite")
+bach.notion(
+    "in_F2(d, alpha, R, f: function) -> condition",
+    r"$f$ on the ball of radius $R$ lies in the RKHS of the units of power $\alpha$, for $p = 2$",
+)
 bach.notion("ball_gamma2(d, alpha, R, f: function)", "the norm of $f$ in that RKHS, if it lies there")
-bach.notion("harmonic_energy(d, k, g: function)", r"the squared $L_2$ norm of the harmonic of degree $k$ of $g$ on $\mathbb{S}^d$")
+bach.notion(
+    "harmonic_energy(d, k, g: function)",
+    r"the squared $L_2$ norm of the harmonic of degree $k$ of $g$ on $\mathbb{S}^d$",
+)
 bach.notion("continuous_on_sphere(d, g: function) -> condition", r"$g$ is continuous on $\mathbb{S}^d$")
-bach.notion("smooth_on_sphere(d, s, eta, g: function) -> condition", r"the derivatives of $g$ on $\mathbb{S}^d$ of the orders 0 to $s$ exist, and are at most $\eta$ in size")
-bach.notion("smooth_on_ball(d, s, R, eta, f: function) -> condition", r"on the ball of radius $R$, the derivatives of $f$ of each order $i \le s$ exist, and are at most $\eta/R^i$ in size")
+bach.notion(
+    "smooth_on_sphere(d, s, eta, g: function) -> condition",
+    r"the derivatives of $g$ on $\mathbb{S}^d$ of the orders 0 to $s$ exist, and are at most $\eta$ in size",
+)
+bach.notion(
+    "smooth_on_ball(d, s, R, eta, f: function) -> condition",
+    r"on the ball of radius $R$, the derivatives of $f$ of each order $i \le s$ exist, "
+    r"and are at most $\eta/R^i$ in size",
+)
 
 ON_SPHERE, ON_BALL = "reals^(d + 1) -> reals", "reals^d -> reals"
 K = "degree(alpha, j)"
@@ -134,4 +151,13 @@ bach.assumed(
     where="Section 3",
     title="A density of units for g on the sphere is one for its lift to the ball",
     uses="homogeneous_lift",
+)
+bach.cited(
+    "gamma1_of_a_network",
+    source="the definition of γ1, at a measure with n atoms",
+    statement="sphere_gamma1(d, alpha, g) <= Sum(Abs(c[i]), (i, 1, n))",
+    over=[SPHERES, "alpha, n in 1..oo", f"g in {ON_SPHERE}", "c in 1..n -> reals", "v in 1..n -> reals^(d + 1)"],
+    given=["ForAll(i in 1..n, norm(v[i]) == 1)", on_sphere("g(z) == Sum(c[i]*Max(dot(v[i], z), 0)**alpha, (i, 1, n))")],
+    title="γ1 is at most the total weight of any network",
+    uses="variation_finite_sum",
 )

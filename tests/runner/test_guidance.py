@@ -207,3 +207,9 @@ def test_an_instance_of_a_hypothesis_needs_no_search_but_must_lie_in_its_domain(
     monkeypatch.setattr("theory_checks.engine.guided.counterexample", lambda *_, **__: None)
     claim, over = f"f({point}) <= 1", ["f in reals -> reals", "t in [0, 1]"]
     assert followed(claim, over, [claim], given="ForAll(x in [0, 1], 0 <= f(x) <= 1)").verdict.value == verdict
+
+
+def test_what_is_obtained_may_be_used_by_its_name():
+    given, over = "Exists(c in (0, 1), ForAll(x in reals, f(x) <= c))", ["f in reals -> reals"]
+    steps = [obtain("b", name="bound"), use("bound", x=2), use("bound", x=3)]
+    assert followed("f(2) + f(3) < 2", over, steps, given=given).verdict.value == "proved"
