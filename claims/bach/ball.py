@@ -30,7 +30,7 @@ bach.assumed(
     + ")",
     over=[SPHERES, POWERS, "s in 1..oo"],
     where="Section 3",
-    title="A smooth function on the ball is the lift of one on the sphere",
+    title="the smooth extension to the sphere",
     uses="homogeneous_lift",
     note=EXTENSION,
 )
@@ -45,7 +45,7 @@ bach.assumed(
     + ")",
     over=[SPHERES, POWERS],
     where="Section 3",
-    title="A Lipschitz function on the ball is the lift of one on the sphere",
+    title="the Lipschitz extension to the sphere",
     uses="homogeneous_lift",
     note=EXTENSION,
 )

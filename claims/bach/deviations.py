@@ -220,7 +220,7 @@ bach.claim(
     witness={"n": 2, "x": "[1, -1]"},
     title="E|Σ τ_i z_i|_∞ ≤ R √(2n log(d+1))",
     step_of=RESULT,
-    uses="rademacher_linear_classes",
+    uses="rademacher_l1_ball",
     note="With d = R = 1, x lists the n observations. The logarithm is natural.",
     scope="one dimension",
 ).erratum(cause="factor_two", effect="Constants only: log(2d+2) replaces log(d+1).", rank="changes", derived=True)

@@ -64,7 +64,7 @@ bach.cited(
     source="Ledoux and Talagrand (1991), Theorem 4.12",
     statement=f"unit_average(phi, p, R, n, X) <= 2*L*unit_average({IDENTITY}, p, R, n, X)",
     over=[*INPUTS, *ANY_UNITS, "L in (0, oo)"],
-    given=[WITHIN, "phi(0) == 0", "Lipschitz(u in [-Z, Z], phi(u), L)"],
+    given=[WITHIN, "phi(0) == 0", "ForAll(u, w in [-Z, Z], Abs(phi(u) - phi(w)) <= L*Abs(u - w))"],
     title="contraction of the units",
 )
 LP = "q/(q - 1)"
@@ -112,11 +112,37 @@ bach.cited(
 )
 
 UNIT, AS_VALUE = "Family(Max(u, 0)**alpha, u in reals)", "Lambda(u, Max(u, 0)**alpha)"
+SLOPE = "Abs(Max(u, 0)**alpha - Max(w, 0)**alpha) <= alpha*Z**(alpha - 1)*Abs(u - w)"
 bach.claim(
     "unit_is_lipschitz",
-    "Lipschitz(u in [-Z, Z], Max(u, 0)**alpha, alpha*Z**(alpha - 1))",
+    f"ForAll(u, w in [-Z, Z], {SLOPE})",
     over=["alpha in 1..oo", "Z in (0, oo)"],
     title="On [-Z, Z] the unit has a slope of at most α Z^(α-1)",
+    proof=[
+        have(
+            "0 <= a**alpha - b**alpha <= alpha*Z**(alpha - 1)*(a - b)",
+            over=["a in [0, Z]", "b in [0, a]"],
+            name="ordered",
+            proof=[
+                "b**alpha <= a**alpha",
+                "a**(alpha - 1) <= Z**(alpha - 1)",
+                "a**alpha - b**alpha <= alpha*a**(alpha - 1)*(a - b) <= alpha*Z**(alpha - 1)*(a - b)",
+            ],
+        ),
+        *(
+            have(
+                SLOPE,
+                given=f"{b} <= {a}",
+                proof=[
+                    f"0 <= Max({a}, 0) - Max({b}, 0) <= Abs(u - w)",
+                    use("ordered", a=f"Max({a}, 0)", b=f"Max({b}, 0)"),
+                    f"Abs(Max(u, 0)**alpha - Max(w, 0)**alpha) == Max({a}, 0)**alpha - Max({b}, 0)**alpha",
+                    "Z**(alpha - 1) > 0",
+                ],
+            )
+            for a, b in ("uw", "wu")
+        ),
+    ],
 )
 bach.claim(
     "deviation_by_linear_average",

@@ -92,6 +92,7 @@ bach.claim(
             name="square",
             proof=["y**2 == x**2", "x**2 >= (a/sqrt(w))**2 == a**2/w"],
         ),
+        have("(x*y)**x == x**x*sqrt(y**(2*x)) and y**(2*x) >= 1", over="x, y in [1, oo)", name="power"),
         let(m="(d + 2*alpha + 1)/2", scale="lambda_scale(d, alpha)"),
         let(low="scale/gamma(alpha + d + 2)**2", high="scale/(pi*m**m)"),
         "low > 0 and high > 0",
@@ -102,7 +103,7 @@ bach.claim(
             given="j < 0",
             proof=[
                 use("lambda_low_degrees", k=K),
-                "growth >= 1",
+                use("power", x="m", y=f"1 + {K}"),
                 "low/sqrt(growth) <= low",
                 use("square", a="low", c="C", w="growth", x="size", y="size", i=0),
             ],
@@ -113,7 +114,7 @@ bach.claim(
             proof=[
                 use("lambda_modulus"),
                 use("lambda_high_degrees", k=K, m="m"),
-                f"(m*(1 + {K}))**m == m**m*sqrt(growth)",
+                use("power", x="m", y=f"1 + {K}"),
                 use("square", a="high", c="C", w="growth", x=f"lambda_modulus(d, alpha, {K})", y="size", i="j"),
             ],
         ),

@@ -86,7 +86,7 @@ bach.cited(
     source="the definition of a norm",
     statement="harmonic_energy(d, k, g) >= 0",
     over=[SPHERES, "k in 0..oo", f"g in {ON_SPHERE}"],
-    title="a squared norm is not negative",
+    title="the sign of a squared norm",
 )
 bach.assumed(
     "gamma2_by_harmonics",
@@ -99,9 +99,10 @@ bach.assumed(
         "ForAll(n in 0..oo, Sum(b[k], (k, 0, n)) <= B)",
     ],
     where="Appendix D.2",
-    title="γ2(g)^2 is the sum of |g_k|^2 / λ_k^2",
+    title="the series for γ2",
     uses="gamma2_series",
-    note="By its parity, g has harmonics only at the degrees α + 1 + 2j. Each b_k bounds a term of the sum.",
+    note="γ2(g)^2 is the sum of |g_k|^2 / λ_k^2. "
+    "By its parity, g has harmonics only at the degrees α + 1 + 2j. Each b_k bounds a term of the sum.",
 )
 bach.cited(
     "smooth_in_sobolev",
@@ -114,7 +115,7 @@ bach.cited(
     )
     + ")",
     over=[SPHERES, "sigma in [1, oo)"],
-    title="bounded derivatives bound the Sobolev norm",
+    title="the Sobolev norm of a smooth function",
 )
 bach.cited(
     "lipschitz_in_sobolev",
@@ -123,7 +124,7 @@ bach.cited(
     + for_all(["eta in (0, oo)", f"g in {ON_SPHERE}"], lipschitz_on_sphere("g", "eta"), sobolev_bound(2))
     + ")",
     over=SPHERES,
-    title="a Lipschitz function has one derivative in L2",
+    title="the Sobolev norm of a Lipschitz function",
 )
 DAMPED = "ForAll(k in 0..oo, harmonic_energy(d, k, h) == r**(2*k) * harmonic_energy(d, k, g))"
 bach.cited(
@@ -149,7 +150,7 @@ bach.assumed(
     over=[SPHERES, POWERS, "R in (0, oo)", f"f in {ON_BALL}", f"g in {ON_SPHERE}"],
     given=["in_G2(d, alpha, g)", on_ball(f"f(x) == {lift_of('g')}")],
     where="Section 3",
-    title="A density of units for g on the sphere is one for its lift to the ball",
+    title="the norm of a lift to the ball",
     uses="homogeneous_lift",
 )
 bach.cited(
@@ -158,6 +159,6 @@ bach.cited(
     statement="sphere_gamma1(d, alpha, g) <= Sum(Abs(c[i]), (i, 1, n))",
     over=[SPHERES, "alpha, n in 1..oo", f"g in {ON_SPHERE}", "c in 1..n -> reals", "v in 1..n -> reals^(d + 1)"],
     given=["ForAll(i in 1..n, norm(v[i]) == 1)", on_sphere("g(z) == Sum(c[i]*Max(dot(v[i], z), 0)**alpha, (i, 1, n))")],
-    title="γ1 is at most the total weight of any network",
+    title="the definition of γ1",
     uses="variation_finite_sum",
 )

@@ -8,8 +8,9 @@ dls = Paper(
     authors="Amit Daniely, Nati Linial and Shai Shalev-Shwartz",
     version="a text extraction of one version of the paper; other versions may differ",
     summary=(
-        "After one repair, we found nothing that changes the rates of the main theorems. Of these general results"
-        " we checked the steps and special cases that each scope names. The hard distribution puts its clean "
+        "After one repair, we found nothing that changes the rates of the main theorems. Of Theorems 2.6, 2.7, 3.1"
+        " and 3.4 we checked only steps; Theorems 2.4 and 2.5 and the two corollaries are proved from them. "
+        "The hard distribution puts its clean "
         "points exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. "
         "Making the loss strict, or moving the points just outside the margin, repairs it; we then certify gaps "
         "above 100,000 for four kernels. The results on learners should also assume that the loss falls at 0, as "

@@ -51,7 +51,11 @@ def is_sound(row: Row) -> bool:
 
 
 def _label(row: Row) -> str:
-    return (row["kind"] == "assumed" and row["where"]) or row["title"] or row["id"]
+    """A numbered result of the paper goes by its number. A section may hold many, so there the title is needed."""
+    if row["kind"] != "assumed" or not row["where"]:
+        return row["title"] or row["id"]
+    is_in_a_section = row["where"].startswith(("Section", "Appendi"))
+    return f"{row['title'] or row['id']} ({row['where']})" if is_in_a_section else row["where"]
 
 
 def resting_on(row: Row, premises: Sequence[Row], needed: Sequence[Row]) -> Row:
