@@ -48,11 +48,16 @@ def locked(project):
         ("integers(0, 3)", "integers(0, 2)", "code changed"),
     ],
 )
-def test_a_change_fails_until_it_is_locked(locked, old, new, message):
+def test_a_change_fails(locked, old, new, message):
     locked.claims(MODULE.replace(old, new))
     done = locked.cli("run", "--jobs", "1")
     assert (done.exit_code, message in done.output) == (1, True), done.output
-    assert locked.cli("lock", "--jobs", "1").exit_code == locked.cli("run", "--jobs", "1").exit_code == 0
+
+
+def test_changes_pass_once_they_are_locked(locked):
+    edited = MODULE.replace("n < top", "n <= top").replace("LIMIT = 9", "LIMIT = 99").replace('"other"', '"renamed"')
+    locked.claims(edited.replace(', step_of="Lemma 1"', ""))
+    assert [locked.cli(command, "--jobs", "1").exit_code for command in ("run", "lock", "run")] == [1, 0, 0]
 
 
 def test_layout_prose_new_claims_and_deselection_pass(locked):
