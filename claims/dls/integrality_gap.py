@@ -23,17 +23,14 @@ def hard(gamma):
 
 
 @dls.experiment(
-    "kernel_integrality_gap",
+    "kernel_integrality_gap.certified",
     where="Theorem 3.3",
-    uses=["hinge_reduction", "symmetrised_optimum", "symmetric_kernel_lower_bound", "hard_margin_error"],
+    uses=["zonal_projection", "hard_margin_error"],
     scope=f"{SETTING}; d = 50; γ = 1e-3, 1e-4, 1e-6 and 1e-8",
     note=f"{STRICT} Each optimum is bounded below by an exactly feasible dual point, for the paper's continuous noise.",
 )
-def kernel_integrality_gap():
-    r"""For a continuous kernel and a radius $C = \exp(o(\gamma^{-2/7}))$, on some distribution the optimum of the
-    program is $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log(C |\partial_+ l(0)|))}\right)$ times the best
-    margin error.
-    """
+def certified_gaps():
+    """On the hard distribution the optimum of the program is at least 0.59, far above the margin error."""
     margins = [fmpq(1, 10**digits) for digits in (3, 4, 6, 8)]
     gaps = {}
     for kernel in KERNELS:
@@ -49,17 +46,15 @@ def kernel_integrality_gap():
 
 
 @dls.experiment(
-    "symmetric_kernel_lower_bound",
+    "symmetric_kernel_lower_bound.certified",
     where="Theorem 3.2",
-    uses=["main_lemma", "zonal_projection", "noise_l1_bound", "class_weight_choice", "hard_margin_error"],
+    uses=["zonal_projection", "hard_margin_error"],
     scope=f"{SETTING}; d = 5 and 28; γ = 1e-6",
     note=f"{STRICT} A second dual point shows that each function that is right on the class -1 is worse than one that "
     "we found. So every minimiser that depends on the height alone mislabels that whole class.",
 )
-def symmetric_kernel_lower_bound():
-    r"""For a symmetric kernel and $m = \exp(o(\gamma^{-2/7}))$, on some distribution some minimiser has 0-1 error
-    $\Omega\left(\frac{1}{\gamma\, \mathrm{poly}(\log m)}\right)$ times the best margin error.
-    """
+def certified_minimisers():
+    """On the hard distribution the minimisers have a 0-1 error far above the margin error."""
     gamma = fmpq(1, 10**6)
     for kernel, d in product(KERNELS, [5, 28]):
         found = certify_gap(kernel, d, hard(gamma), gamma**-2)

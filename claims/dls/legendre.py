@@ -1,9 +1,6 @@
 """Section 5.1.4 and Lemma 5.19: Legendre and Chebyshev polynomials, and how fast they decay near 0."""
 
-import numpy as np
-
-from theory_checks import holds
-from theory_checks.maths.harmonics import legendre_table
+from theory_checks import apply, have, induction, let, use
 
 from .notation import DIMENSIONS, HEIGHTS, HIGH_DIMENSIONS, dls
 
@@ -75,80 +72,189 @@ dls.claim("chebyshev_orthonormal.constant", "arcsine_product(0, 0) == 1")
 dls.claim("chebyshev_orthonormal.norm", "2*arcsine_product(n, n) == 1", over="n in 1..oo")
 dls.claim("chebyshev_orthonormal.orthogonal", "arcsine_product(n, m) == 0", over=["n in 1..oo", "m in 0..n - 1"])
 
-dls.define("decay(d, n, t) = n/(n + d - 2) + 2*Abs(t)")
-dls.claim(
+dls.define(
+    "decay(d, n, t) = n/(n + d - 2) + 2*Abs(t)",
+    "decays(d, n, t) = Product(decay(d, i, t), (i, 1, n))",
+)
+dls.cited(
     "legendre_gamma_bound",
-    "Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
+    source="Atkinson and Han (2012), Section 2.7",
+    title="Atkinson and Han's bound on the Legendre polynomials",
+    statement="Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
     over=[*DECAY, "t in (-1, 1)"],
     where="Lemma 5.19, first bound",
-    uses="legendre_recursion",
-    note="The paper takes this bound from Atkinson and Han (2012). At t = 1 and t = -1 it is infinite.",
+    note="The paper cites this bound, and does not prove it. At t = 1 and t = -1 it is infinite.",
 )
+
+POWER_BOUND = "Abs(P(d, n, t)) <= decay(d, n, t)**(n/2)"
 dls.claim(
     "legendre_power_bound",
-    "Abs(P(d, n, t)) <= decay(d, n, t)**(n/2)",
+    POWER_BOUND,
     over=[*DECAY, HEIGHTS],
     where="Lemma 5.19, second bound",
-    uses=["legendre_product_bound", "legendre_sup_norm"],
+    uses="legendre_sup_norm",
+    proof=[
+        let(q="decay(d, n, t)"),
+        have("sqrt(y) <= x**(n/2)", over=["x in (0, oo)", "y in [0, x**n]"], name="root"),
+        have(
+            POWER_BOUND,
+            given="q <= 1",
+            proof=[
+                use("legendre_product_bound"),
+                apply("products.term_by_term", f="Lambda(i, decay(d, i, t))", g="Lambda(i, q)", a=1, b="n"),
+                apply("products.constant", c="q", a=1, b="n"),
+                use("root", x="q", y="decays(d, n, t)"),
+            ],
+        ),
+        have(POWER_BOUND, given="q > 1", proof="Abs(P(d, n, t)) <= 1 <= q**(n/2)"),
+    ],
+)
+
+dls.claim(
+    "legendre_induction_step",
+    "Abs(P(d, n + 2, t)) <= 2*Abs(t)*Abs(P(d, n + 1, t)) + (n + 1)/(n + d - 1)*Abs(P(d, n, t))",
+    over=[HIGH_DIMENSIONS, DEGREES, HEIGHTS],
+    title="The recursion, in absolute values",
+    uses="legendre_recursion",
+    proof=[
+        let(a="(2*n + d)/(n + d - 1)*t*P(d, n + 1, t)", b="(n + 1)/(n + d - 1)*P(d, n, t)"),
+        have("Abs(x - y) <= Abs(x) + Abs(y)", over="x, y in reals"),
+        "Abs(P(d, n + 2, t)) == Abs(a - b) <= Abs(a) + Abs(b)",
+        "Abs(a) == (2*n + d)/(n + d - 1)*Abs(t)*Abs(P(d, n + 1, t)) <= 2*Abs(t)*Abs(P(d, n + 1, t))",
+        "Abs(b) == (n + 1)/(n + d - 1)*Abs(P(d, n, t))",
+    ],
 )
 dls.claim(
     "legendre_product_bound",
-    "P(d, n, t)**2 <= Product(decay(d, i, t), (i, 1, n))",
-    over=[*DECAY, HEIGHTS],
+    "Abs(P(d, n, t)) <= sqrt(decays(d, n, t))",
+    over=[HIGH_DIMENSIONS, DEGREES, HEIGHTS],
     given="decay(d, n, t) <= 1",
     where="Lemma 5.19, third bound",
-    uses=["legendre_recursion", "legendre_induction_step"],
-    note="Both sides of the printed bound are squared.",
-)
-dls.claim(
-    "legendre_induction_step",
-    "(2*n + d - 4)/(n + d - 3) <= 2 and (2*Abs(t) + (n - 1)/(n + d - 3))**2 <= decay(d, n - 1, t) * decay(d, n, t)",
-    over=[HIGH_DIMENSIONS, "n in 2..oo", HEIGHTS],
-    step_of=RESULT,
+    proof=[
+        induction("n", order=2, base="P(d, n, t)**2 <= decays(d, n, t)"),
+        have(
+            "decays(d, m + 1, t) == decays(d, m, t)*decay(d, m + 1, t)",
+            over="m in 0..oo",
+            name="last_factor",
+            proof=[
+                apply("products.split", f="Lambda(i, decay(d, i, t))", a=1, b="m + 1", c="m"),
+                "Product(decay(d, i, t), (i, m + 1, m + 1)) == decay(d, m + 1, t)",
+            ],
+        ),
+        let(q="decay(d, n + 1, t)", u="decay(d, n + 2, t)", R="decays(d, n, t)"),
+        "decay(d, n, t) <= q <= u",
+        "decay(d, n, t) <= 1",
+        "q <= 1",
+        "R >= 0",
+        have(
+            "Abs(P(d, n + 1, t)) <= sqrt(R)",
+            proof=[
+                use("last_factor", m="n"),
+                "q <= 1",
+                "0 <= decays(d, n + 1, t) <= R",
+                "Abs(P(d, n + 1, t)) <= sqrt(decays(d, n + 1, t)) <= sqrt(R)",
+            ],
+        ),
+        have(
+            "Abs(P(d, n + 2, t)) <= q*sqrt(R)",
+            proof=[
+                use("legendre_induction_step"),
+                "Abs(P(d, n + 1, t)) <= sqrt(R)",
+                "Abs(P(d, n, t)) <= sqrt(R)",
+                "2*Abs(t)*Abs(P(d, n + 1, t)) <= 2*Abs(t)*sqrt(R)",
+                "(n + 1)/(n + d - 1)*Abs(P(d, n, t)) <= (n + 1)/(n + d - 1)*sqrt(R)",
+            ],
+        ),
+        have(
+            "q*sqrt(R) <= sqrt(decays(d, n + 2, t))",
+            proof=[
+                use("last_factor", m="n"),
+                use("last_factor", m="n + 1"),
+                "q <= u",
+                "decays(d, n + 2, t) == R*q*u >= R*q**2",
+                have("x*sqrt(y) <= sqrt(z)", over=["x, y in [0, oo)", "z in [y*x**2, oo)"], name="root"),
+                use("root", x="q", y="R", z="decays(d, n + 2, t)"),
+            ],
+        ),
+    ],
 )
 
-dls.parts(
+SIZES = "Lambda(n, Abs(P(d, n, t)))"
+TAIL = "Sum(Abs(P(d, n, t)), (n, K, oo))"
+dls.claim(
     "legendre_tail",
-    r"For some $E > 0$ and $0 < r, s < 1$, and all $K \ge 1$, $d \ge 5$ and $|t| \le 1/8$: "
-    r"$\sum_{n=K}^\infty |P_{d,n}(t)| \le E r^K + E s^d$.",
+    f"{TAIL} <= tail(K, d)",
+    over=[HIGH_DIMENSIONS, "K in 1..oo", NEAR_ZERO],
     where="Lemma 5.19, last bound",
-    uses=["legendre_gamma_bound", "legendre_power_bound", "stirling_step", "stirling_prefactor"],
-    scope="the summation, for every d and K, given the lemma's first two bounds on each term",
     note="The lemma only says that constants exist; these are the ones that its proof gives.",
+    uses=["stirling_step", "legendre_tail_constants"],
+    proof=[
+        have(f"{TAIL} <= tail(K, d)", given="K >= d - 1", proof=use("legendre_high_degrees")),
+        have(
+            f"{TAIL} <= tail(K, d)",
+            given="K <= d - 2",
+            proof=[
+                use("legendre_low_degrees"),
+                use("legendre_high_degrees", K="d - 1"),
+                apply("series.split", f=SIZES, a="K", c="d - 2"),
+            ],
+        ),
+    ],
+)
+dls.claim("legendre_tail_constants", "E_tail > 0 and 0 < r_tail < 1 and 0 < s_tail < 1", where="Lemma 5.19, last bound")
+dls.claim(
+    "legendre_low_degrees",
+    "Sum(Abs(P(d, n, t)), (n, K, d - 2)) <= E_tail * r_tail**K",
+    over=[HIGH_DIMENSIONS, "K in 1..d - 2", NEAR_ZERO],
+    title="The sum over the degrees up to d - 2",
+    proof=[
+        have(
+            "Abs(P(d, n, t)) <= r_tail**n",
+            over="n in K..d - 2",
+            proof=[
+                use("legendre_power_bound"),
+                "decay(d, n, t) <= 3/4",
+                "decay(d, n, t)**(n/2) <= (3/4)**(n/2) == r_tail**n",
+            ],
+        ),
+        apply("sum_estimates.sums_term_by_term", f=SIZES, g="Lambda(n, r_tail**n)", a="K", b="d - 2"),
+        "Sum(r_tail**n, (n, K, d - 2)) <= Sum(r_tail**n, (n, K, oo)) <= E_tail * r_tail**K",
+    ],
 )
 dls.claim(
-    "legendre_tail.low_degrees",
-    "decay(d, n, t)**(n/2) <= r_tail**n",
-    over=[HIGH_DIMENSIONS, "n in 1..d - 2", NEAR_ZERO],
-    step_of="Lemma 5.19",
+    "legendre_high_degrees",
+    f"{TAIL} <= E_tail * s_tail**d",
+    over=[HIGH_DIMENSIONS, "K in d - 1..oo", NEAR_ZERO],
+    title="The sum over the degrees above d - 2",
+    proof=[
+        let(p="(d - 2)/2", c="gamma((d - 1)/2)/sqrt(pi) * 4.07**p"),
+        "c > 0",
+        have(
+            "Abs(P(d, n, t)) <= c*n**-p",
+            over="n in K..oo",
+            proof=[
+                use("legendre_gamma_bound"),
+                "4/(n*(1 - t**2)) <= 4.07/n",
+                "(4/(n*(1 - t**2)))**p <= (4.07/n)**p == 4.07**p * n**-p",
+            ],
+        ),
+        have(
+            "Sum(n**-p, (n, K, oo)) <= 7*(d - 2)**-p",
+            proof=[
+                "Integral(x**-p, (x, K, oo)) == K**(1 - p)/(p - 1)",
+                apply("sum_estimates.series_decreasing", f="Lambda(x, x**-p)", a="K"),
+                "K**-p <= (d - 2)**-p",
+                "K**(1 - p)/(p - 1) <= (d - 2)**(1 - p)/(p - 1) <= 6*(d - 2)**-p",
+            ],
+        ),
+        apply("series.factor", f="Lambda(n, n**-p)", a="K", c="c"),
+        apply("sum_estimates.series_triangle", f=SIZES, g="Lambda(n, c*n**-p)", a="K"),
+        f"{TAIL} <= Abs({TAIL})",
+        "c*Sum(n**-p, (n, K, oo)) <= c*7*(d - 2)**-p == 7/6*high_degrees(d, gamma((d - 1)/2))",
+        use("stirling_prefactor.corrected"),
+        "7*sqrt(2)*(4.07/(2*E))**p <= E_tail * s_tail**d",
+    ],
 )
-dls.claim(
-    "legendre_tail.low_sum", "Sum(r_tail**n, (n, K, oo)) <= E_tail * r_tail**K", over="K in 1..oo", step_of="Lemma 5.19"
-)
-dls.claim("legendre_tail.high_degrees", "4/(1 - t**2) <= 4.07", over=NEAR_ZERO, step_of="Lemma 5.19")
-dls.claim(
-    "legendre_tail.high_sum",
-    "gamma((d - 1)/2)/sqrt(pi) * 4.07**((d - 2)/2) * Integral(n**(-(d - 2)/2), (n, d - 2, oo)) <= E_tail * s_tail**d",
-    over=HIGH_DIMENSIONS,
-    note="The terms fall, so the integral bounds their sum over n > d - 2.",
-    step_of="Lemma 5.19",
-)
-dls.claim("legendre_tail.constants", "0 < r_tail < 1 and 0 < s_tail < 1", step_of="Lemma 5.19")
-
-
-@dls.experiment(
-    "legendre_tail_sums",
-    where="Lemma 5.19, last bound",
-    uses="legendre_tail",
-    scope="the degrees up to 1,000, at nine points, for K <= 200 and five dimensions up to 300",
-)
-def legendre_tail_sums():
-    """The sums of the polynomials themselves obey the bound."""
-    cuts = np.array([1, 3, 10, 30, 100, 200])
-    for d in 5, 10, 30, 100, 300:
-        sizes = np.abs(legendre_table(d, 1000, np.linspace(0, 1 / 8, 9)))
-        yield holds("total / tail(K, d) <= 1", total=[sizes[K:].sum(axis=0).max() for K in cuts], K=cuts, d=d)
-
 
 dls.define(
     "printed_stirling(a) = sqrt(2*pi/a) * (a/E)**a",

@@ -1,122 +1,424 @@
 """Lemmas 5.20 to 5.22: a function of small norm, and small on the noise, hardly changes across the margin."""
 
-from itertools import pairwise
+from theory_checks import apply, have, let, obtain, use
 
-import numpy as np
-from flint import arb, fmpq, fmpq_poly, fmpz_poly
-from hypothesis import strategies as st
+from .legendre import NEAR_ZERO, SIZES, TAIL
+from .notation import AS_MEANT, DIMENSIONS, HEIGHTS, HIGH_DIMENSIONS, LIFT, SMALL_MARGINS, dls
 
-from theory_checks import holds
-from theory_checks.maths.dot_product_kernels import legendre_expansion, legendre_polynomials, polynomial_kernel
-
-from ..instances import orthogonalise
-from .notation import AS_MEANT, DIMENSIONS, HEIGHTS, LIFT, dls
-
-SERIES = st.lists(st.integers(-9, 9), min_size=2, max_size=10).filter(any)
-CUTS = {"d": st.integers(5, 200), "K": st.integers(1, 80), "inverse_margin": st.integers(9, 10**9)}
-# The first needs the main term of the bound, and the second its tail term.
-TIGHT = [([0, 1], {"d": 400, "K": 400, "inverse_margin": 9}), ([0] * 9 + [1], {"d": 200, "K": 1, "inverse_margin": 99})]
-SLOW = "change <= steepness(gamma, K) * l1 + (steepness(gamma, K) + 2) * C * tail(K, d)"
+CUTS, BELOW_K = "K in 1..oo", {"a": 0, "b": "K - 1"}
+NOISE, INSIDE = {"a": "-1/8", "b": "1/8"}, "t in (-1/8, 1/8)"
+MAJORANT = "h in (-1/8, 1/8) -> reals"
 
 
-@dls.property(
+def below_k(term, index="n"):
+    return f"Sum({term}, ({index}, 0, K - 1))"
+
+
+def over_the_noise(integrand):
+    return f"Integral({integrand}, (t, -1/8, 1/8))"
+
+
+def mean(term):
+    """Under the measure μ, whose density is rho."""
+    return over_the_noise(f"{term}*rho(t)")
+
+
+def in_the_span(x):
+    return below_k(f"alpha[i]*p[i]({x})", "i")
+
+
+CROSS_TERM = "alpha[j]*p[j](X)*(alpha[i]*p[i](X))"
+dls.claim(
     "l2_l1_polynomials",
-    over={"masses": st.dictionaries(st.integers(-8, 8), st.integers(1, 50), min_size=1, max_size=9), "f": SERIES},
+    f"sqrt(Expect({in_the_span('X')}**2)) <= sqrt(K) * Expect(Abs({in_the_span('X')})) * M",
+    over=[CUTS, "X in random [-1, 1]", "p in 0..K - 1 -> [-1, 1] -> reals", "alpha in 0..K - 1 -> reals", "M in reals"],
+    given=[
+        "ForAll(i, j in 0..K - 1, Expect(p[i](X)*p[j](X)) == Indicator(i == j))",
+        f"ForAll(i in 0..K - 1, ForAll({HEIGHTS}, Abs(p[i](t)) <= M))",
+    ],
     where="Lemma 5.20",
-    scope="measures on up to nine multiples of 1/8",
-    note="The polynomials must be orthonormal. Their sizes are taken on the support only, which asks for more.",
+    title="The L2 norm of a polynomial of degree below K, by its L1 norm",
+    note="The measure is the law of X, and M is any bound on the sizes of the p_i, such as the least. They must be "
+    "orthonormal, as the proof takes them to be. They need not be polynomials.",
+    proof=[
+        have("Expect(p[i](X)*p[j](X)) == Indicator(i == j)", over="i, j in 0..K - 1", name="orthonormal"),
+        have("Abs(p[i](t)) <= M", over=["i in 0..K - 1", HEIGHTS], name="bounded"),
+        let(f=in_the_span("X"), S=below_k("alpha[i]**2", "i"), A=below_k("Abs(alpha[i])", "i")),
+        have(
+            "Expect(alpha[j]*p[j](X)*f) == alpha[j]**2",
+            over="j in 0..K - 1",
+            proof=[
+                have(
+                    f"Expect({CROSS_TERM}) == alpha[i]*alpha[j]*Indicator(i == j)",
+                    over="i in 0..K - 1",
+                    name="term",
+                    proof=[
+                        use("orthonormal"),
+                        apply("random_variables.linearity", X="p[i](X)*p[j](X)", Y=0, c="alpha[i]*alpha[j]"),
+                    ],
+                ),
+                apply("random_variables.sum", F=f"Lambda(i, {CROSS_TERM})", **BELOW_K),
+                have(
+                    f"Expect({CROSS_TERM}) == 0",
+                    over="i in 0..K - 1",
+                    given="i != j",
+                    proof=[use("term"), "Indicator(i == j) == 0"],
+                ),
+                use("term", i="j"),
+                "Indicator(j == j) == 1",
+                apply("sums.one_term", f=f"Lambda(i, Expect({CROSS_TERM}))", c="j", **BELOW_K),
+                have(
+                    f"alpha[j]*p[j](t)*{in_the_span('t')} == {below_k('alpha[j]*p[j](t)*alpha[i]*p[i](t)', 'i')}",
+                    over=HEIGHTS,
+                    proof=apply("sums.factor", f="Lambda(i, alpha[i]*p[i](t))", c="alpha[j]*p[j](t)", **BELOW_K),
+                ),
+                apply("random_variables.congruence", X="alpha[j]*p[j](X)*f", Y=below_k(CROSS_TERM, "i")),
+            ],
+        ),
+        apply("random_variables.sum", F="Lambda(j, alpha[j]*p[j](X)*f)", **BELOW_K),
+        apply("sums.congruence", f="Lambda(j, Expect(alpha[j]*p[j](X)*f))", g="Lambda(j, alpha[j]**2)", **BELOW_K),
+        have(f"{in_the_span('t')}**2 == {below_k('alpha[j]*p[j](t)*' + in_the_span('t'), 'j')}", over=HEIGHTS),
+        apply("random_variables.congruence", X="f**2", Y=below_k("alpha[j]*p[j](X)*f", "j")),
+        "Expect(f**2) == S",
+        have(
+            f"{in_the_span('t')}**2 <= M*A*Abs({in_the_span('t')})",
+            over=HEIGHTS,
+            proof=[
+                have(
+                    "Abs(alpha[i]*p[i](t)) <= M*Abs(alpha[i])",
+                    over="i in 0..K - 1",
+                    proof=[use("bounded"), "Abs(alpha[i]*p[i](t)) == Abs(alpha[i])*Abs(p[i](t))"],
+                ),
+                apply(
+                    "sum_estimates.sums_triangle",
+                    f="Lambda(i, alpha[i]*p[i](t))",
+                    g="Lambda(i, M*Abs(alpha[i]))",
+                    **BELOW_K,
+                ),
+                apply("sums.factor", f="Lambda(i, Abs(alpha[i]))", c="M", **BELOW_K),
+                f"Abs({in_the_span('t')}) <= M*A",
+            ],
+        ),
+        "Expect(f**2) <= M*A*Expect(Abs(f))",
+        have("M >= 0", proof=[use("bounded", i=0, t=0), "Abs(p[0](0)) >= 0"]),
+        have("A**2 <= K*S", proof="A >= 0"),
+        have(
+            "sqrt(s) <= sqrt(K)*l*m",
+            over="s, a, l, m in [0, oo)",
+            given=["s <= m*a*l", "a**2 <= K*s"],
+            name="division",
+            proof=[
+                "s**2 <= (m*a*l)**2 <= m**2*l**2*K*s",
+                "s <= K*l**2*m**2",
+                "sqrt(s) <= sqrt(K*l**2*m**2) == sqrt(K)*l*m",
+            ],
+        ),
+        use("division", s="Expect(f**2)", a="A", l="Expect(Abs(f))", m="M"),
+    ],
 )
-def l2_l1_polynomials(masses, f):
-    r"""For a probability measure with the orthonormal polynomials $p_i$, each polynomial $f$ of degree below $K$
-    has $\|f\|_2 \le \sqrt K\, \|f\|_1 \max_{i < K} \|p_i\|_\infty$.
-    """
-    nodes = np.array([fmpq(node, 8) for node in masses])
-    measure = np.array([fmpq(mass, sum(masses.values())) for mass in masses.values()])
-    powers = [nodes**degree for degree in range(len(f))]
-    basis = orthogonalise(powers, lambda left, right: measure @ (left * right))
-    values = np.dot(f, powers)
-    return holds(
-        "l2_squared <= K * l1**2 * largest_square",
-        l2_squared=measure @ values**2,
-        l1=measure @ np.abs(values),
-        K=len(basis),
-        largest_square=max(max(p**2) / (measure @ p**2) for p in basis),
-    )
 
+dls.define("chebyshev_square(n) = Piecewise((1, n == 0), (1/2, True))")
+PRODUCTS = "Piecewise((chebyshev_square(n), m == n), (0, True))"
+dls.claim(
+    "noise_orthogonality",
+    f"{mean('T(n, 8*t)*T(m, 8*t)')} == {PRODUCTS}",
+    over="m, n in 0..oo",
+    title="The T_n(8t) are orthogonal under μ",
+    uses="chebyshev_orthonormal",
+)
 
-def chebyshev_coefficients(polynomial):
-    rest, coefficients = fmpq_poly(polynomial), []
-    for degree in range(rest.degree(), -1, -1):
-        chebyshev = fmpq_poly(fmpz_poly.chebyshev_t(degree))
-        coefficients.insert(0, rest[degree] / chebyshev[degree])
-        rest -= coefficients[0] * chebyshev
-    return coefficients or [fmpq(0)]
-
-
-def slope_bound(coefficients):
-    """For a Chebyshev series on [-1, 1], where T_n has slope at most n^2."""
-    return sum(abs(beta) * n**2 for n, beta in enumerate(coefficients))
-
-
-def arcsine_norms(coefficients, cells=16):
-    """The L1 and L2 norms of a Chebyshev series under the arcsine law, as balls. That of the L1 norm is wide."""
-    l2 = arb(coefficients[0] ** 2 + sum(beta**2 for beta in coefficients[1:]) / fmpq(2)).sqrt()
-    primitives = [
-        coefficients[0] * turn
-        + sum(beta * arb.sin_pi_fmpq(n * turn) / n for n, beta in enumerate(coefficients) if n) / arb.pi()
-        for turn in (fmpq(end, cells) for end in range(cells + 1))
-    ]
-    return sum(abs(right - left) for left, right in pairwise(primitives)).union(l2), l2
-
-
-@dls.property(
+CHEBYSHEV_SERIES = below_k("beta[m]*T(m, 8*t)", "m")
+AGAINST_T = "T(n, 8*t)*rho(t)*beta[m]*T(m, 8*t)"
+dls.claim(
     "chebyshev_coefficient_bound",
-    over={"beta": SERIES},
-    examples={"beta": [0, 1]},
-    step_of="Lemma 5.21",
-    uses=["l2_l1_polynomials", "chebyshev_second_kind", "chebyshev_orthonormal"],
-    scope="K <= 10",
+    f"Abs(beta[n]) <= 2*({mean('h(t)')} + epsilon)",
+    over=[CUTS, "n in 0..K - 1", "beta in 0..K - 1 -> reals", MAJORANT, "epsilon in reals"],
+    given=f"ForAll({INSIDE}, Abs({CHEBYSHEV_SERIES}) <= h(t) + epsilon)",
+    title="A Chebyshev coefficient is at most twice the L1 norm",
+    note="The proof of Lemma 5.21 gets the factor 2 √K from Lemma 5.20. Integrating against T_n gives 2.",
+    proof=[
+        have(f"Abs({CHEBYSHEV_SERIES}) <= h(t) + epsilon", over=INSIDE, name="majorant"),
+        let(J=over_the_noise(below_k(AGAINST_T, "m"))),
+        have(
+            "J == beta[n]*chebyshev_square(n)",
+            proof=[
+                have(
+                    f"{over_the_noise(AGAINST_T)} == beta[m]*{PRODUCTS}",
+                    over="m in 0..K - 1",
+                    name="term",
+                    proof=[
+                        use("noise_orthogonality"),
+                        apply("integrals.multiple", f="Lambda(t, T(n, 8*t)*T(m, 8*t)*rho(t))", c="beta[m]", **NOISE),
+                        apply(
+                            "integrals.same",
+                            f=f"Lambda(t, {AGAINST_T})",
+                            g="Lambda(t, beta[m]*T(n, 8*t)*T(m, 8*t)*rho(t))",
+                            **NOISE,
+                        ),
+                    ],
+                ),
+                apply("integrals.finite_sum", f=f"Lambda(m, Lambda(t, {AGAINST_T}))", m=0, n="K - 1", **NOISE),
+                have(
+                    f"{over_the_noise(AGAINST_T)} == 0",
+                    over="m in 0..K - 1",
+                    given="m != n",
+                    proof=[use("term"), f"{PRODUCTS} == 0"],
+                ),
+                use("term", m="n"),
+                "Piecewise((chebyshev_square(n), n == n), (0, True)) == chebyshev_square(n)",
+                apply("sums.one_term", f=f"Lambda(m, {over_the_noise(AGAINST_T)})", c="n", **BELOW_K),
+            ],
+        ),
+        have(
+            f"Abs({below_k(AGAINST_T, 'm')}) <= h(t)*rho(t) + epsilon*rho(t)",
+            over=INSIDE,
+            proof=[
+                use("majorant"),
+                apply("sums.factor", f="Lambda(m, beta[m]*T(m, 8*t))", c="T(n, 8*t)*rho(t)", **BELOW_K),
+                have(
+                    "Abs(z) <= u*w + v*w",
+                    over=["w in (0, oo)", "u, v, x, y, z in reals"],
+                    given=["z == x*w*y", "Abs(x) <= 1", "Abs(y) <= u + v"],
+                    name="sizes",
+                    proof="Abs(x*w*y) == Abs(x)*w*Abs(y) <= w*Abs(y)",
+                ),
+                use(
+                    "sizes",
+                    w="rho(t)",
+                    u="h(t)",
+                    v="epsilon",
+                    x="T(n, 8*t)",
+                    y=CHEBYSHEV_SERIES,
+                    z=below_k(AGAINST_T, "m"),
+                ),
+            ],
+        ),
+        have(
+            f"{over_the_noise('h(t)*rho(t) + epsilon*rho(t)')} == {mean('h(t)')} + epsilon",
+            proof=[
+                use("noise_density.total"),
+                apply("integrals.linear", f="Lambda(t, h(t)*rho(t))", g="Lambda(t, rho(t))", c="epsilon", **NOISE),
+            ],
+        ),
+        apply(
+            "integral_bounds.triangle",
+            f=f"Lambda(t, {below_k(AGAINST_T, 'm')})",
+            g="Lambda(t, h(t)*rho(t) + epsilon*rho(t))",
+            **NOISE,
+        ),
+        have(
+            "Abs(beta[n]) <= 2*Abs(J)",
+            proof=[
+                "J == beta[n]*chebyshev_square(n)",
+                "chebyshev_square(n) >= 1/2",
+                "Abs(J) == Abs(beta[n])*chebyshev_square(n)",
+            ],
+        ),
+    ],
 )
-def chebyshev_coefficient_bound(beta):
-    """K Chebyshev terms have |beta_n| <= √2 |g|_2 <= 2 √(K) |g|_1, and slope at most 2 K^3.5 |g|_1."""
-    l1, l2 = arcsine_norms(beta)
-    yield holds("largest <= sqrt(2)*l2 <= 2*sqrt(K)*l1", largest=max(map(abs, beta)), l1=l1, l2=l2, K=len(beta))
-    yield holds("slope <= 2 * K**3.5 * l1", slope=slope_bound(beta), l1=l1, K=len(beta))
+
+dls.claim(
+    "chebyshev_slope",
+    "Abs(T(n, y) - T(n, x)) <= n**2 * (y - x)",
+    over=["n in 0..oo", "x in [-1, 1]", "y in [x, 1]"],
+    title="T_n has slope at most n²",
+    uses="chebyshev_second_kind",
+    proof=[
+        have("Abs(Derivative(T(n, t), t)) <= n**2", over=HEIGHTS),
+        apply("calculus.increasing", f="Lambda(t, n**2*t + T(n, t))", a="x", b="y"),
+        apply("calculus.increasing", f="Lambda(t, n**2*t - T(n, t))", a="x", b="y"),
+    ],
+)
+
+COEFFICIENTS, HEAD = "alpha in 0..oo -> reals", below_k("alpha[n]*P(d, n, t)")
+dls.cited(
+    "chebyshev_expansion",
+    source="linear algebra: polynomials of the degrees 0, ..., K - 1 span those of degree below K",
+    title="that the Chebyshev polynomials span the polynomials",
+    statement=f"Exists(beta in 0..K - 1 -> reals, ForAll({NEAR_ZERO}, offset + {HEAD} == {CHEBYSHEV_SERIES}))",
+    over=[DIMENSIONS, CUTS, "offset in reals", COEFFICIENTS],
+)
 
 
-def variation(d, alpha, inverse_margin):
-    """The change of a Legendre series across the margin and its L1 norm under the noise; then its slope there."""
-    f = sum(a * p for a, p in zip(alpha, legendre_polynomials(d, len(alpha) - 1), strict=True))
-    gamma = fmpq(1, inverse_margin)
-    beta = chebyshev_coefficients(f(fmpq_poly([0, fmpq(1, 8)])))
-    return {"change": abs(f(gamma) - f(-gamma)), "l1": arcsine_norms(beta)[0], "gamma": gamma}, slope_bound(beta)
+def series(coefficient="alpha[n]"):
+    return f"Sum({coefficient}*P(d, n, t), (n, 0, oo))"
 
 
-@dls.property(
+def slowly(l1):
+    return f"steepness(gamma, K) * {l1} + (steepness(gamma, K) + 2) * C * tail(K, d)"
+
+
+SETTING = [HIGH_DIMENSIONS, CUTS, SMALL_MARGINS, "C in [0, oo)"]
+BOUNDED = "ForAll(n in 0..oo, Abs(alpha[n]) <= C)"
+PLAINEST = {"d": 5, "K": 1, "gamma": "1/16", "C": 1}
+ZERO = "Lambda(x, 0)"
+TRUNCATED = below_k("c[m]*T(m, 8*t)", "m")
+CHANGE = "-1*c[m]*T(m, -8*gamma) + c[m]*T(m, 8*gamma)"
+dls.claim(
+    "variation_by_majorant",
+    f"Abs(f(gamma) - f(-gamma)) <= {slowly(mean('h(t)'))}",
+    over=[*SETTING, "offset in reals", COEFFICIENTS, "f in [-1/8, 1/8] -> reals", MAJORANT],
+    given=[BOUNDED, f"ForAll({NEAR_ZERO}, f(t) == offset + {series()})", f"ForAll({INSIDE}, Abs(f(t)) <= h(t))"],
+    witness={**PLAINEST, "offset": 1, "alpha": ZERO, "f": "Lambda(t, 1)", "h": "Lambda(t, 1)"},
+    title="Lemma 5.21, with any offset, and any bound h on the size of f",
+    note="The theorems apply the lemma to f + b, where the offset b is not bounded by C.",
+    proof=[
+        let(epsilon="C*tail(K, d)", B=f"{mean('h(t)')} + epsilon"),
+        have("h(t)*rho(t) >= 0", over=INSIDE, proof=["0 <= Abs(f(t)) <= h(t)", "rho(t) > 0"]),
+        apply("integral_bounds.nonnegative", f="Lambda(t, h(t)*rho(t))", **NOISE),
+        "epsilon >= 0",
+        use("chebyshev_expansion"),
+        obtain("c"),
+        have(f"offset + {HEAD} == {TRUNCATED}", over=NEAR_ZERO, name="expansion"),
+        have(
+            f"Abs(f(t) - {TRUNCATED}) <= epsilon",
+            over=NEAR_ZERO,
+            name="truncation",
+            proof=[
+                use("legendre_tail"),
+                have(
+                    "Abs(alpha[n]*P(d, n, t)) <= C*Abs(P(d, n, t))",
+                    over="n in K..oo",
+                    proof=["Abs(alpha[n]) <= C", "Abs(alpha[n]*P(d, n, t)) == Abs(alpha[n])*Abs(P(d, n, t))"],
+                ),
+                apply("series.factor", f=SIZES, a="K", c="C"),
+                apply(
+                    "sum_estimates.series_triangle",
+                    f="Lambda(n, alpha[n]*P(d, n, t))",
+                    g="Lambda(n, C*Abs(P(d, n, t)))",
+                    a="K",
+                ),
+                f"C*{TAIL} <= epsilon",
+                let(rest="Sum(alpha[n]*P(d, n, t), (n, K, oo))"),
+                have(
+                    f"f(t) - {TRUNCATED} == rest",
+                    proof=[
+                        f"f(t) == offset + {series()}",
+                        apply("series.split", f="Lambda(n, alpha[n]*P(d, n, t))", a=0, c="K - 1"),
+                        use("expansion"),
+                    ],
+                ),
+                f"Abs(f(t) - {TRUNCATED}) == Abs(rest)",
+            ],
+        ),
+        have(
+            f"Abs({TRUNCATED}) <= h(t) + epsilon",
+            over=INSIDE,
+            proof=[
+                use("truncation"),
+                "Abs(f(t)) <= h(t)",
+                f"Abs({TRUNCATED}) <= Abs(f(t)) + Abs(f(t) - {TRUNCATED})",
+            ],
+        ),
+        have(
+            f"Abs({CHANGE}) <= 32*gamma*K**2*B",
+            over="m in 0..K - 1",
+            proof=[
+                use("chebyshev_coefficient_bound", beta="c", n="m"),
+                use("chebyshev_slope", n="m", x="-8*gamma", y="8*gamma"),
+                have(
+                    "Abs(-1*x*z + x*y) <= 32*gamma*K**2*u",
+                    over="u, x, y, z in reals",
+                    given=["Abs(x) <= 2*u", "Abs(y - z) <= 16*gamma*m**2"],
+                    name="sizes",
+                    proof=[
+                        "gamma*m**2 <= gamma*K**2",
+                        "Abs(-1*x*z + x*y) == Abs(x)*Abs(y - z) <= Abs(x)*16*gamma*K**2",
+                    ],
+                ),
+                use("sizes", u="B", x="c[m]", y="T(m, 8*gamma)", z="T(m, -8*gamma)"),
+            ],
+        ),
+        let(right=below_k("c[m]*T(m, 8*gamma)", "m"), left=below_k("c[m]*T(m, -8*gamma)", "m")),
+        have(
+            "Abs(right - left) <= steepness(gamma, K)*B",
+            proof=[
+                apply(
+                    "sum_estimates.sums_triangle", f=f"Lambda(m, {CHANGE})", g="Lambda(m, 32*gamma*K**2*B)", **BELOW_K
+                ),
+                apply("sums.constant", c="32*gamma*K**2*B", **BELOW_K),
+                apply(
+                    "sums.linearity",
+                    f="Lambda(m, c[m]*T(m, -8*gamma))",
+                    g="Lambda(m, c[m]*T(m, 8*gamma))",
+                    c=-1,
+                    **BELOW_K,
+                ),
+                f"Abs(right - left) == Abs({below_k(CHANGE, 'm')})",
+                have("32*gamma*K**3*u <= steepness(gamma, K)*u", over="u in [0, oo)", name="power"),
+                use("power", u="B"),
+            ],
+        ),
+        have(
+            "Abs(f(gamma) - f(-gamma)) <= steepness(gamma, K)*B + 2*epsilon",
+            proof=[
+                use("truncation", t="gamma"),
+                use("truncation", t="-gamma"),
+                "Abs(right - left) <= steepness(gamma, K)*B",
+                "Abs(f(gamma) - f(-gamma)) <= Abs(f(gamma) - right) + Abs(right - left) + Abs(f(-gamma) - left)",
+            ],
+        ),
+    ],
+)
+dls.claim(
     "slow_variation",
-    over={"alpha": SERIES, **CUTS},
-    examples=[{"alpha": [0, 1], "d": 5, "K": 2, "inverse_margin": 9}, *({"alpha": a, **cut} for a, cut in TIGHT)],
+    f"Abs(f(gamma) - f(-gamma)) <= {slowly(mean('Abs(f(t))'))}",
+    over=[*SETTING, COEFFICIENTS, "f in [-1, 1] -> reals"],
+    given=[BOUNDED, f"ForAll({NEAR_ZERO}, f(t) == {series()})"],
+    witness={**PLAINEST, "alpha": ZERO, "f": ZERO},
     where="Lemma 5.21",
-    uses=["legendre_tail", "chebyshev_coefficient_bound", "noise_density"],
-    scope="series of up to ten terms",
-    note="The tail term is far larger than these series need, so each is also checked with K its own length and no"
-    " tail term, and against the slope that the proof bounds on the way.",
+    title="A Legendre series with bounded coefficients hardly changes across the margin",
+    note="C is any bound on the coefficients, such as the least. The expansion is asked to converge to f only on "
+    "[-1/8, 1/8]. That of a continuous f does, since by Lemma 5.19 it converges uniformly there.",
+    proof=use("variation_by_majorant", offset=0, h="Lambda(t, Abs(f(t)))"),
 )
-def slow_variation(alpha, d, K, inverse_margin):
-    r"""If $f = \sum_n \alpha_n P_{d,n}$ and $C = \sup_n |\alpha_n|$, then $|f(\gamma) - f(-\gamma)| \le 32\gamma
-    K^{3.5} \|f\|_{1,\mu} + (32\gamma K^{3.5} + 2)\, C\, E\, (r^K + s^d)$.
-    """
-    sides, slope = variation(d, alpha, inverse_margin)
-    yield holds(SLOW, **sides, C=max(map(abs, alpha)), K=K, d=d)
-    yield holds("change <= steepness(gamma, K) * l1", **sides, K=len(alpha))
-    yield holds("change <= 16*gamma*slope", change=sides["change"], gamma=sides["gamma"], slope=slope)
 
+# By Theorem 5.17, a symmetric kernel is a sequence of weights, w_n^2 = N(d, n)/(area a_n^2). The function of the
+# height with the coefficients w_n u_n has the norm of u.
+KERNEL = ["w, u in 0..oo -> reals", "offset in reals"]
+IN_THE_BALL = ["Sum(w[n]**2, (n, 0, oo)) <= 1", "Sum(u[n]**2, (n, 0, oo)) <= C**2"]
+PROFILE = f"offset + {series('w[n]*u[n]')}"
+FLAT = {"w": ZERO, "u": ZERO, "offset": 1}
+dls.claim(
+    "profile_variation",
+    f"Abs(g(gamma) - g(-gamma)) <= {slowly(mean('h(t)'))}",
+    over=[*SETTING, *KERNEL, "g in [-1/8, 1/8] -> reals", MAJORANT],
+    given=[*IN_THE_BALL, f"ForAll({NEAR_ZERO}, g(t) == {PROFILE})", f"ForAll({INSIDE}, Abs(g(t)) <= h(t))"],
+    witness={**PLAINEST, **FLAT, "g": "Lambda(t, 1)", "h": "Lambda(t, 1)"},
+    title="The same for a function of the height, of norm at most C under a symmetric kernel",
+    note="The kernel has the Legendre coefficients w_n², and the function has the norm of u.",
+    proof=[
+        have(
+            "Abs(w[n]*u[n]) <= C",
+            over="n in 0..oo",
+            proof=[
+                apply("sum_estimates.series_one_term", f="Lambda(k, w[k]**2)", a=0, c="n"),
+                apply("sum_estimates.series_one_term", f="Lambda(k, u[k]**2)", a=0, c="n"),
+                have(
+                    "Abs(x*y) <= C",
+                    over="x, y in reals",
+                    given=["x**2 <= 1", "y**2 <= C**2"],
+                    name="sizes",
+                    proof=["Abs(x) <= 1", "Abs(y) <= C", "Abs(x*y) == Abs(x)*Abs(y)"],
+                ),
+                use("sizes", x="w[n]", y="u[n]"),
+            ],
+        ),
+        use("variation_by_majorant", alpha="Lambda(n, w[n]*u[n])", f="g"),
+    ],
+)
 
-@dls.property(
+dls.claim("size_of_a_mean", "Abs(Expect(X)) <= Expect(Abs(X))", over="X in random reals")
+SCORES = "G in reals -> random reals"
+MEAN_SCORE = f"ForAll({NEAR_ZERO}, Expect(G(t)) == {PROFILE})"
+dls.claim(
     "main_lemma",
-    over={"weights": SERIES, **CUTS},
-    examples=[{"weights": weights, **cut} for weights, cut in TIGHT],
+    f"Abs(Expect(G(gamma)) - Expect(G(-gamma))) <= {slowly(mean('Expect(Abs(G(t)))'))}",
+    over=[*SETTING, *KERNEL, SCORES],
+    given=[*IN_THE_BALL, MEAN_SCORE],
+    witness={**PLAINEST, **FLAT, "G": "Lambda(t, 1)"},
     where="Lemma 5.22",
+    title="The means of a function of small norm at the heights γ and -γ are close",
     uses=[
         "slow_variation",
         "zonal_projection",
@@ -126,22 +428,15 @@ def slow_variation(alpha, d, K, inverse_margin):
         "main_lemma_profile",
         "main_lemma_axis",
     ],
-    scope="functions of the height, for the kernels ((1 + t)/2)^p with p <= 9, and d >= 5",
-    note="These kernels are symmetric, so every axis serves. Each function is also checked with K its own "
-    "length and no tail term, and against the bound |α_n| <= C that the proof uses.",
+    scope="every symmetric kernel, given that Theorem 5.17 expands the mean of f at each height; for any other kernel, "
+    "the mean over a random axis, given Theorem 5.18 too",
+    note="G(t) is the value of f at a uniformly random point of height t. The kernel, or its symmetrisation, has the "
+    "Legendre coefficients w_n², and the mean of f about the axis has the norm of u.",
+    proof=[
+        have("Abs(Expect(G(t))) <= Expect(Abs(G(t)))", over=INSIDE, proof=use("size_of_a_mean", X="G(t)")),
+        use("profile_variation", g="Lambda(t, Expect(G(t)))", h="Lambda(t, Expect(Abs(G(t))))"),
+    ],
 )
-def main_lemma(weights, d, K, inverse_margin):
-    r"""For some axis $e$, the means of each $f$ with $\|f\|_{H_k} \le C$ at the heights $\gamma$ and $-\gamma$
-    differ by at most $32\gamma K^{3.5} \|f\|_{1,\mu_e} + (32\gamma K^{3.5} + 2)\, E\, C\, (r^K + s^d)$.
-    """
-    kernel = polynomial_kernel(len(weights) - 1)
-    b = np.array(legendre_expansion(d, [kernel.taylor(power) for power in range(len(weights))]))
-    norm = arb(b @ np.square(weights)).sqrt()
-    sides, _ = variation(d, b * weights, inverse_margin)
-    yield holds(SLOW, **sides, C=norm, K=K, d=d)
-    yield holds("change <= steepness(gamma, K) * l1", **sides, K=len(weights))
-    yield holds("alpha**2 <= C2", alpha=b * weights, C2=b @ np.square(weights))
-
 
 TWO_AXES = [f"{name} in (0, oo)" for name in ("q", "rest", "l1_a", "l1_b", "norm_a", "norm_b")]
 dls.claim(

@@ -9,7 +9,7 @@ from ..semantics.definedness import is_against_infinity, real
 from ..terms.build import replace
 from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, all_of, for_all, implies
-from ..terms.sets import REALS
+from ..terms.sets import COMPLEXES, REALS
 from ..terms.signatures import LINEAR_ALGEBRA
 from ..terms.sorts import shape, sort_of
 from ..terms.tree import ONE, ZERO, Call, Expr, Kind, Symbol, walk
@@ -92,7 +92,8 @@ def for_those_values(context: Context, implication: Theorem, symbols: Mapping[Ex
     """The conclusion of an implication, with each term for its name."""
     for term, x in symbols.items():
         if x in implication.conclusion.free:
-            domain = Call("vectors", (REALS, *shape(x))) if shape(x) else REALS
+            numbers = COMPLEXES if x.kind is Kind.COMPLEX else REALS
+            domain = Call("vectors", (REALS, *shape(x))) if shape(x) else numbers
             general = context.by(rules.generalisation, for_all(x, domain, implication.conclusion), x)
             implication = context.by(rules.instance, general.conclusion, term)
     return context.by(rules.modus_ponens, implication.conclusion)

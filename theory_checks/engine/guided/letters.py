@@ -8,13 +8,13 @@ from itertools import product
 from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import standardised
-from ...semantics.definedness import is_against_infinity, real
+from ...semantics.definedness import has, is_against_infinity
 from ...tactics.abstraction import for_those_values
 from ...tactics.context import FAILURES, Context
 from ...terms.build import replace, substitute
 from ...terms.kinds import is_polynomial, kind
 from ...terms.logic import RELATIONS, all_of, at_most, implies
-from ...terms.tree import Binder, Expr, Kind, Symbol, as_integer
+from ...terms.tree import Binder, Expr, Kind, Symbol, as_integer, walk
 
 _WORK_ON_A_TERM, _DEEPEST = 1_500, 2
 ELEMENTARY = frozenset({"**", "sqrt", "Abs", "Max", "Min", "exp", "log"})
@@ -33,28 +33,34 @@ class InLetters:
         """From the facts that bring in no further letter, and then from all. Signs are looked for only if needed."""
         known = [fact.conclusion for fact in context.facts]
         bare = context.without({fact for fact in known if not fact.is_plain or self._terms(fact)})
-        if not _is_of_numbers(goal) or not self._terms(goal):
+        if not _is_of_numbers(goal) or not (self.is_linear or self._terms(goal)):
             return
         facts = [fact for fact in known if _is_of_numbers(fact) and self._terms(fact)]
-        reals = _real_ones(bare, [term for formula in (*facts, goal) for term in self._terms(formula)])
-        facts = [fact for fact in facts if self._letters(fact) <= reals]
-        if not self._letters(goal) <= reals:
+        kinds = _kinds(bare, [term for formula in (*facts, goal) for term in self._terms(formula)])
+        facts = [fact for fact in facts if self._letters(fact) <= kinds.keys()]
+        if not self._letters(goal) <= kinds.keys():
             return
-        yield self._shown(bare, goal, facts, range(1))
+        yield self._shown(bare, goal, facts, kinds, range(1))
         if self.is_linear:
             return
         near = [fact for fact in facts if self._letters(fact) <= self._letters(goal)]
         for chosen in [near, facts] if near != facts and not self.kept else [near]:
             terms = dict.fromkeys(term for formula in (goal, *chosen) for term in self._terms(formula))
-            signs = [sign for term in terms if _plainly(bare, sign := at_most(0, term))]
+            signs = [
+                sign
+                for term in terms
+                if kinds[standardised(term)] is Kind.REAL and _plainly(bare, sign := at_most(0, term))
+            ]
             with context.budget.at_most(context.budget.left / (1 if chosen is facts or self.kept else 2)):
-                yield self._shown(bare, goal, [*chosen, *signs], range(_DEEPEST + 1))
+                yield self._shown(bare, goal, [*chosen, *signs], kinds, range(_DEEPEST + 1))
 
-    def _shown(self, context: Context, goal: Expr, facts: list[Expr], depths: range) -> Theorem | None:
+    def _shown(
+        self, context: Context, goal: Expr, facts: list[Expr], kinds: dict[Expr, Kind], depths: range
+    ) -> Theorem | None:
         terms = [term for formula in (goal, *facts) for term in self._terms(formula)]
         letters: dict[Expr, Symbol] = {}
         for term in dict.fromkeys(map(standardised, terms)):
-            letters[term] = context.fresh("x", Kind.REAL, goal, *facts, *letters.values())
+            letters[term] = context.fresh("x", kinds[term], goal, *facts, *letters.values())
         names: dict[Expr, Expr] = {term: letters[standardised(term)] for term in terms}
         hypothesis, claim = all_of(*(replace(fact, names) for fact in facts)), replace(goal, names)
         there = context.assuming(hypothesis)
@@ -72,7 +78,7 @@ class InLetters:
         """The outermost that get a letter."""
         if isinstance(tree, Binder):
             return [tree]
-        if not tree.free or not tree.args:
+        if not tree.args or not (tree.free or any(isinstance(node, Binder) for node in walk(tree))):
             return []
         return [term for arg in tree.args for term in self._terms(arg)] if self._is_open(tree) else [tree]
 
@@ -92,14 +98,14 @@ def _is_of_numbers(formula: Expr) -> bool:
     return is_relation and all(kind(side) <= Kind.COMPLEX for side in formula.args)
 
 
-def _real_ones(context: Context, terms: list[Expr]) -> set[Expr]:
-    """Standardised. It is enough that one spelling of a term is known to be real."""
-    found: set[Expr] = set()
-    for ask, term in product((Context.recall, _plainly), dict.fromkeys(terms)):
-        if standardised(term) not in found and ask(context, real(term)):
-            found.add(standardised(term))
+def _kinds(context: Context, terms: list[Expr]) -> dict[Expr, Kind]:
+    """Of those that have a value, standardised. It is enough to know it of one spelling of a term."""
+    found: dict[Expr, Kind] = {}
+    for wanted, ask, term in product((Kind.REAL, Kind.COMPLEX), (Context.recall, _plainly), dict.fromkeys(terms)):
+        if standardised(term) not in found and ask(context, has(term, wanted)):
+            found[standardised(term)] = wanted
             with suppress(*FAILURES):
-                context.by(rules.restatement, real(term), real(standardised(term)))
+                context.by(rules.restatement, has(term, wanted), has(standardised(term), wanted))
     return found
 
 

@@ -11,14 +11,16 @@ from ...errors import InputError
 from ...kernel import rules
 from ...kernel.theorem import Rule, Step, Theorem
 from ...polynomial.normal import standardised
+from ...semantics.definedness import consequences
 from ...syntax.steps import Vocabulary
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
 from ...tactics.known_results import Results, prefix, read_off, start_with, with_instances_for
 from ...tactics.matching import Values, match
 from ...terms.build import body_at, substitute
-from ...terms.logic import any_of, conjuncts
+from ...terms.logic import RELATIONS, any_of, conjuncts
 from ...terms.sets import constraints
+from ...terms.signatures import KIND_CLAIMS
 from ...terms.statement import Statement
 from ...terms.text import abridged
 from ...terms.tree import TRUE, Binder, Expr, fresh, walk
@@ -177,36 +179,40 @@ class Scope:
             return self._at_each_point(goal)
         if goal.op == "and" and all(parts := [self._known(part) for part in goal.args]):
             return Theorem(Step(rules.conjunction, goal), filter(None, parts))
-        bounds, named = self._bounds, self._abbreviations(goal)
-        bare, domains = replace(self, standing=()), tuple(each for each in self._near(goal) if each in bounds)
+        bare, domains, named = replace(self, standing=()), self._domains(goal), self._abbreviations(goal)
         own = tuple(fact for fact in self.facts[self.outer :] if fact.conclusion.op != "ForAll")
-        methods = dict.fromkeys(
-            [InLetters(is_linear=True), InLetters(named), InLetters(), InLetters(named, ELEMENTARY)]
-        )
+        methods = InLetters(is_linear=True), InLetters(named), InLetters(), InLetters(named, ELEMENTARY)
+        in_letters = [_Search(self._specific, own, {}, method) for method in dict.fromkeys(methods)]
         return (
-            bare._first(goal, [_Search(domains, (), {}, _plainly)], _LEAST_WORK)
-            or self._first(goal, [_Search(self._specific, own, {}, method) for method in methods], _FIRST_WORK)
+            self._in_the_domains(goal)
+            or self._first(goal, in_letters, _FIRST_WORK)
             or (bare._first(goal, [_Search(domains, (), {})], _FIRST_WORK) if goal.is_plain else None)
         )
 
     def _at_each_point(self, goal: Binder) -> Theorem | None:
         """From what the steps say of each point of the same domain."""
-        x, [domain] = (
-            fresh(goal.variable, goal.variable.sort, goal, *(v.symbol for v in self.names.variables)),
-            goal.args,
-        )
+        symbols, [domain] = (variable.symbol for variable in self.names.variables), goal.args
+        x = fresh(goal.variable, goal.variable.sort, goal, *symbols)
         there = self.supposing(*constraints(x, domain), variables=[Variable.within(x, domain)]).afresh()
         for fact in self.facts:
             if (formula := fact.conclusion).op == "ForAll" and standardised(formula.args[0]) is standardised(domain):
                 step = Step(rules.instance, formula, x)
                 inside = [there._known(premise.formula) for premise in step.inference.premises]
                 there = there.knowing(Theorem(step, filter(None, inside))) if all(inside) else there
-        theorem = there._known(body_at(goal, x))
+        body = body_at(goal, x)
+        theorem = there._known(body) or there._first(body, there._searches(body), _FIRST_WORK)
         return theorem and Theorem(Step(rules.generalisation, goal, x), [theorem])
 
     def _known(self, goal: Expr) -> Theorem | None:
         """What needs no long search."""
-        ways = self.restated, self._by_cases, self._by_its_condition, self._as_an_instance, self._briefly
+        ways = (
+            self.restated,
+            self._evaluated,
+            self._by_cases,
+            self._by_its_condition,
+            self._as_an_instance,
+            self._briefly,
+        )
         return next(filter(None, (way(goal) for way in ways)), None)
 
     def _as_an_instance(self, goal: Expr) -> Theorem | None:
@@ -228,9 +234,15 @@ class Scope:
         return None
 
     def _in_the_domains(self, goal: Expr) -> Theorem | None:
-        bounds = self._bounds
-        domains = tuple(each for each in self._near(goal) if each in bounds)
-        return replace(self, standing=())._first(goal, [_Search(domains, (), {}, _plainly)], _LEAST_WORK)
+        return replace(self, standing=())._first(goal, [_Search(self._domains(goal), (), {}, _plainly)], _LEAST_WORK)
+
+    def _domains(self, goal: Expr) -> tuple[Expr, ...]:
+        """The domains and the conditions on numbers alone, of the goal's variables and of those that they depend on."""
+        bounds, linked = self._bounds, set(goal.free)
+        simple = [h for h in self._near(goal) if h in bounds or is_formality(h) or (h.is_plain and h.op in RELATIONS)]
+        for _ in simple:
+            linked.update(*(each.free for each in simple if each.free & linked))
+        return tuple(each for each in simple if each.free & linked)
 
     def _instance(self, theorem: Theorem, values: list[Expr]) -> Theorem | None:
         while (formula := theorem.conclusion).op == "Implies" or values:
@@ -244,6 +256,15 @@ class Scope:
                 return None
             theorem = Theorem(step, [theorem, *filter(None, conditions)])
         return theorem
+
+    def _evaluated(self, goal: Expr) -> Theorem | None:
+        """That a term is defined or real, as a step has it, however its bound variables are named there."""
+        for fact in reversed(self.facts) if goal.op in KIND_CLAIMS else ():
+            alike = [each for each in consequences(fact.conclusion) if standardised(each) is standardised(goal)]
+            if claim := min(alike, key=str, default=None):
+                theorem = Theorem(Step(rules.part_of_a_truth, fact.conclusion, claim), [fact])
+                return Theorem(Step(rules.restatement, claim, goal), [theorem])
+        return None
 
     def _by_its_condition(self, goal: Expr) -> Theorem | None:
         """Where a step or an earlier case shows the goal under a condition that has been shown since."""

@@ -33,7 +33,7 @@ def rounds_of_totals(step: Theorem, context: Context, goal: Expr) -> Iterator[Th
     """For a goal that is linear in means, or in sums over one range. What stands beside them is shared out evenly."""
     from ...tactics.random_variables.spaces import Space
 
-    totals = _totals(goal)
+    totals = [node for node in _totals(goal) if node.op == "Mean"] or _totals(goal)
     if len({(node.op, node.args) for node in totals}) > 1:
         return
     strangers = {fact.conclusion for fact in context.facts if not fact.conclusion.free <= goal.free}

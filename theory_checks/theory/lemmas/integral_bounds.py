@@ -16,6 +16,13 @@ def _on(suffix: str, a: str, b: str, ends: str) -> Iterator[Lemma]:
         f"positive{suffix}", f"0 < {f}", _F + ends, f"{'a < b; ' * (not suffix)}{each('0 < f(t)')}; Defined({f})"
     )
     yield Lemma(
+        f"triangle{suffix}",
+        f"Abs({f}) <= {g}",
+        _FG + ends,
+        f"{each('Abs(f(t)) <= g(t)')}; Defined({f}); Defined({g})",
+        "the triangle inequality",
+    )
+    yield Lemma(
         f"dominated{suffix}",
         f"Abs({f}) <= {g}",
         _FG + ends,

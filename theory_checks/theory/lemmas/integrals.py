@@ -62,6 +62,12 @@ LEMMAS = [
     Lemma("empty", "Integral(f(t), (t, a, b)) == 0", f"{_F}; a, b in reals", "a == b"),
     Lemma("constant", "Integral(c, (t, a, b)) == c*(b - a)", "c in complexes; a, b in reals"),
     Lemma(
+        "finite_sum",
+        "Integral(Sum(f(k, t), (k, m, n)), (t, a, b)) == Sum(Integral(f(k, t), (t, a, b)), (k, m, n))",
+        "f in partial(integers, partial(reals, complexes)); m, n in integers; a in reals; b in [a, oo)",
+        "ForAll(k in m..n, Defined(Integral(f(k, t), (t, a, b))))",
+    ),
+    Lemma(
         "continuous",
         "Defined(Integral(f(t), (t, a, b)))",
         f"{_F}; a in reals; b in [a, oo)",

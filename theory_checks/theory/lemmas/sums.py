@@ -70,6 +70,12 @@ LEMMAS = [
         "telescoping",
     ),
     Lemma(
+        "one_term",
+        f"{_SUM} == f(c)",
+        f"{_F}; c in a..b",
+        "Defined(f(c)); ForAll(k in a..b, Implies(k != c, f(k) == 0))",
+    ),
+    Lemma(
         "swap",
         "Sum(Sum(f(k, j), (j, c, d)), (k, a, b)) == Sum(Sum(f(k, j), (k, a, b)), (j, c, d))",
         f"{_DOUBLE}; c, d in integers",
