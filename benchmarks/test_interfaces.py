@@ -11,7 +11,7 @@ PROGRAM = [sys.executable, "-P", "-m", "theory_checks"]
 # A process starts with its parent's peak memory, so a small parent stands between pytest and what is measured.
 LAUNCHER = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+assert subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode == int(sys.argv[1])
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 """
@@ -28,6 +28,19 @@ LEMMAS = [
     ("2*x*y <= x**2/{n} + {n}*y**2", "x, y in reals"),
     ("(1 + x/{n})**m >= 1 + m*x/{n}", ["x in [0, oo)", "m in 0..oo"]),
 ]
+SLIPS = [
+    ("Sum(k**2, (k, 1, n)) == n*(n + 1)*(2*n - 1)/6", "n in 1..oo"),
+    ("Integral(t**n, (t, 0, 1)) == 1/n", "n in 1..oo"),
+    ("Derivative(atan(x), x) == 1/(1 - x**2)", "x in (-1, 1)"),
+    ("cos(3*x) == 4*cos(x)**3 + 3*cos(x)", "x in reals"),
+    ("gamma(2*x) == 2**(2*x)*gamma(x)*gamma(x + 1/2)/sqrt(pi)", "x in (0, oo)"),
+    ("Sum(1/k**4, (k, 1, oo)) == pi**4/96", []),
+    ("exp(x) > 1 + x", "x in reals"),
+    ("exp(-x) <= 1 - x/2", "x in [0, oo)"),
+    ("cosh(x) <= exp(x**2/3)", "x in reals"),
+    ("sqrt(x*y) == sqrt(x)*sqrt(y)", "x, y in reals"),
+]
+RUNNERS = {"run": [*PROGRAM, "run"], "pytest": [sys.executable, "-m", "pytest", "claims"]}
 LOOP = """
 import json, theory_checks
 for case in map(json.loads, open("cases.jsonl")):
@@ -40,17 +53,18 @@ def measure(benchmark, tmp_path):
     # An installed program has its bytecode cached.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
-    def run(command):
-        usage = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, *command], cwd=tmp_path, env=environment)
+    def run(command, status=0):
+        launch = [sys.executable, "-S", "-c", LAUNCHER, str(status), *command]
+        usage = subprocess.check_output(launch, cwd=tmp_path, env=environment)
         seconds, kilobytes = map(float, usage.split())
         benchmark.extra_info.update(cpu_seconds=seconds, megabytes=kilobytes / 1024)
 
-    def measure(group, command, rounds=1, before=lambda: None, cached=False):
+    def measure(group, command, rounds=1, before=lambda: None, cached=False, status=0):
         benchmark.group = group
         if cached:
             run(command)
             before()
-        benchmark.pedantic(run, (command,), rounds=rounds, warmup_rounds=int(rounds > 1))
+        benchmark.pedantic(run, (command, status), rounds=rounds, warmup_rounds=int(rounds > 1))
 
     return measure
 
@@ -100,11 +114,12 @@ def write_suite(folder, claims):
 
 
 @pytest.mark.parametrize("cached", [False, True], ids=["first run", "after one edit"])
-def test_a_rerun(measure, tmp_path, cached):
+@pytest.mark.parametrize("name", RUNNERS)
+def test_a_rerun(measure, tmp_path, name, cached):
     claims = list(statements(101, LEMMAS))
     write_suite(tmp_path, claims[:100])
     edited = [*claims[:99], claims[100]]
-    measure("100 claims", [*PROGRAM, "run"], before=lambda: write_suite(tmp_path, edited), cached=cached)
+    measure("100 claims", RUNNERS[name], before=lambda: write_suite(tmp_path, edited), cached=cached)
 
 
 @pytest.mark.parametrize("cached", [False, True], ids=["first run", "rerun"])
@@ -120,6 +135,13 @@ def test_a_rerun_of_the_papers(measure, cached):
 def test_calls_in_a_loop(measure, tmp_path, command):
     write_cases(tmp_path, 500)
     measure("check() in a loop", command)
+
+
+@pytest.mark.parametrize("options", [[], ["--suggest"]], ids=["check", "suggest"])
+def test_ten_slips(measure, tmp_path, options):
+    write_cases(tmp_path, 10, SLIPS)
+    command = [*PROGRAM, "check", "--file", "cases.jsonl", "--jobs", "1", *options]
+    measure("ten false statements", command, rounds=3, status=1)
 
 
 def test_verify(measure, tmp_path):
