@@ -1,7 +1,7 @@
 """Asks for a theorem, and turns it into the verdict ``proved``. Nothing else may issue that verdict."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Generator, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from math import inf
 
@@ -16,6 +16,9 @@ from ..terms.tree import Expr, Symbol
 from ..verdict import Evidence, Verdict
 from .explanation import explained, method_of
 from .routine import looked_up, routine_parts
+
+_Rounds = Generator[tuple[Theorem | None, float], None, None]
+"""What each round of a search finds, and the work so far."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +71,7 @@ class Prover:
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
-        self._rounds: Iterator[tuple[Theorem | None, float]] | None = None
+        self._rounds: _Rounds | None = None
         self.box_may_hold = self.box_wants_more = statement.formula.op in (*ORDERS, "!=", "and")
 
     def on_a_box(self, work: float, may_consult: bool = False) -> Theorem | None:
@@ -93,14 +96,16 @@ class Prover:
         """One search, with that much work in all. If it pauses, at the end of a round, the next call goes on."""
         self._rounds = self._rounds or self._search(work)
         for theorem, spent in self._rounds:
+            if theorem:
+                self._rounds.close()
             if theorem or spent > pause_after:
                 return theorem
         return None
 
-    def _search(self, work: float) -> Iterator[tuple[Theorem | None, float]]:
+    def _search(self, work: float) -> _Rounds:
         from ..tactics.dispatch import rounds, start
 
         budget = Budget(work)
-        with suppress(Exhausted):
-            for theorem in rounds(start(self.statement.hypotheses, budget), self.statement.formula):
+        with suppress(Exhausted), closing((context := start(self.statement.hypotheses, budget)).search):
+            for theorem in rounds(context, self.statement.formula):
                 yield theorem, work - budget.left

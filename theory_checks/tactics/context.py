@@ -80,6 +80,13 @@ class Search:
     nesting: int = 0
     _fitting: dict[tuple[str, bool], list[Tactic]] = field(default_factory=dict)
 
+    def close(self) -> None:
+        """Frees all at once. It is full of cycles, which the garbage collector would have to trace."""
+        for place in self.places.values():
+            place.known.clear()
+        for memory in self.proved, self.implying, self.unread, self.places, self.closed_forms:
+            memory.clear()
+
     def tactics_for(self, goal: Expr) -> list[Tactic]:
         if (key := (goal.op, goal.is_plain)) not in self._fitting:
             fitting = (tactic for tactic in self.tactics if not tactic.ops or goal.op in tactic.ops)

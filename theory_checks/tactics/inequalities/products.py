@@ -1,9 +1,9 @@
 """Nonlinear arithmetic by a linear programme over products of facts, monomials and squares of binomials."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
-from itertools import combinations, combinations_with_replacement
+from itertools import chain, combinations, combinations_with_replacement
 from typing import Generic, TypeVar
 
 from flint import fmpq
@@ -85,17 +85,22 @@ def _with_signs(row: Row) -> list[tuple[int, Row]]:
 
 def _cancellable(signed: list[tuple[int, Row]]) -> list[tuple[int, Row]]:
     """Without those that have a term which no other can cancel."""
+    numbers: dict[Hashable, int] = {}
+    terms = {  # Each is the number of its monomial, with its sign.
+        j: [numbers.setdefault(m, len(numbers) + 1) * (sign if c > 0 else -sign) for m, c in row.form.terms.items()]
+        for j, (sign, row) in enumerate(signed)
+    }
     while True:
-        counts = Counter((m, (c > 0) == (sign > 0)) for sign, row in signed for m, c in row.form.terms.items())
-        kept = [
-            (sign, row)
-            for sign, row in signed
-            if all(counts[m, (c > 0) != (sign > 0)] > (row.relation == "==") for m, c in row.form.terms.items())
-            or (row.relation == "==" and all(counts[m, True] + counts[m, False] > 2 for m in row.form.terms))
-        ]
-        if len(kept) == len(signed):
-            return kept
-        signed = kept
+        counts = Counter(chain.from_iterable(terms.values()))
+        kept = {
+            j: own
+            for j, own in terms.items()
+            if all(counts[-term] > (signed[j][1].relation == "==") for term in own)
+            or (signed[j][1].relation == "==" and all(counts[term] + counts[-term] > 2 for term in own))
+        }
+        if len(kept) == len(terms):
+            return [signed[j] for j in kept]
+        terms = kept
 
 
 def _support(columns: list[Column]) -> list[int]:
