@@ -1,12 +1,34 @@
 """Appendix C: Fourier series on the circle, d = 1."""
 
+from theory_checks import induction, use
+
 from .notation import DEGREES, POWERS, RADII, bach
 
 ABSORBED = "None: the proof absorbs the factor in an unnamed constant."
 
 bach.define(
-    "circle_lambda(alpha, k) = Integral(cos(u)**alpha * cos(k*u), (u, -pi/2, pi/2)) / (2*pi)",
+    "arc_integral(alpha, k) = Integral(cos(u)**alpha * cos(k*u), (u, -pi/2, pi/2))",
+    "circle_lambda(alpha, k) = arc_integral(alpha, k) / (2*pi)",
     "circle_chord_mean(r) = (1 - r) * 2/(pi*sqrt(r)) * log((1 + sqrt(r)) / (1 - sqrt(r)))",
+)
+
+bach.claim(
+    "circle_recurrence",
+    "arc_integral(alpha, k + 2) == 2*arc_integral(alpha + 1, k + 1) - arc_integral(alpha, k)",
+    over=[POWERS, DEGREES],
+    where="Appendix C.1",
+    title="The integrals behind λ_k inherit the recurrence of the cosines",
+    note="Not in the paper.",
+)
+bach.claim(
+    "circle_integral",
+    "ForAll(alpha in 0..oo, arc_integral(alpha, k)"
+    " == pi * factorial(alpha) * rgamma((alpha+k)/2 + 1) * rgamma((alpha-k)/2 + 1) / 2**alpha)",
+    over=DEGREES,
+    where="Appendix C.1",
+    title="The integral behind λ_k on the circle, for every α and k",
+    note="The paper works out α ≤ 2.",
+    proof=[induction("k", order=2), use("circle_recurrence")],
 )
 
 bach.claim(
@@ -26,6 +48,7 @@ bach.claim(
     over=[POWERS, DEGREES],
     where="Appendix D.1",
     title="For d = 1, Appendix D recovers Appendix C",
+    proof=[use("circle_integral"), use("lambda_integral", d=1)],
 )
 
 for alpha, closed_form in enumerate(
@@ -59,6 +82,7 @@ bach.claim(
     " and lambda_modulus(1, alpha, degree(alpha, j)) > 0",
     over=[POWERS, "j in 0..oo"],
     where="Appendix C.2",
+    proof=use("circle_integral"),
 )
 bach.claim(
     "circle_multiplier_sign.corrected.order",

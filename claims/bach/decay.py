@@ -5,7 +5,7 @@ import numpy as np
 from theory_checks import figures, holds, plot
 from theory_checks.maths.kernels import activation_coefficients
 
-from .notation import HIGH_DEGREES, POWERS, SPHERES, bach
+from .notation import BY_THE_INTEGRAL, HIGH_DEGREES, POWERS, SPHERES, bach
 
 WHERE = "Appendix D.2"
 MODULUS = "lambda_modulus(d, alpha, degree(alpha, j))"
@@ -57,12 +57,13 @@ bach.claim(
     title="The decay of λ_k in the degree",
     uses="lambda_k_gamma_form",
     note="The paper leaves the constant unnamed, as C(d). It depends on α too.",
+    proof=BY_THE_INTEGRAL,
 )
 
 
-for name, degrees, size, k, domain in (
-    ("lambda_large_d", "up to", "lambda_k(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"]),
-    ("lambda_large_d_high", "above", MODULUS, "degree(alpha, j)", HIGH_DEGREES),
+for name, degrees, size, k, domain, proof in (
+    ("lambda_large_d", "up to", "lambda_k(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"], BY_THE_INTEGRAL),
+    ("lambda_large_d_high", "above", MODULUS, "degree(alpha, j)", HIGH_DEGREES, ()),
 ):
     bach.claim(
         name,
@@ -75,7 +76,7 @@ for name, degrees, size, k, domain in (
         cause="area_ratio",
         effect="Too large by √d. In Proposition 4 this cancels, in order, against a missing 1/√(d+1).",
         rank="changes",
-    ).correct(f"BigTheta({size}, d**(-alpha/2 - {k}/2), (d, oo))")
+    ).correct(f"BigTheta({size}, d**(-alpha/2 - {k}/2), (d, oo))", proof=proof)
 
 
 @bach.experiment("lambda_slope", where=WHERE, uses="lambda_decay")

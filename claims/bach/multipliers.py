@@ -1,27 +1,52 @@
 """Appendix D.2: lambda_k, the factor by which the activation multiplies the harmonics of degree k."""
 
-from .notation import DEGREES, HIGH_DEGREES, NO_RATE_CHANGES, POWERS, SPHERES, bach
+from theory_checks import induction, let, use
+
+from .notation import BY_THE_INTEGRAL, DEGREES, HIGH_DEGREES, NO_RATE_CHANGES, POWERS, SPHERES, bach
 
 WHERE = "Appendix D.2"
 PROPOSITION_4 = "It changes the value of γ2 in Proposition 4, but not its growth in d."
+CLOSED_FORM = "factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1) / (2**(alpha+1) * gamma((k+d+alpha+1)/2))"
 
 bach.define(
     # The mean over S^d of (w_1)_+**a * w_2**b, for even b.
     "half_moment(d, a, b) = gamma((d+1)/2) * gamma((a+1)/2) * gamma((b+1)/2) / (2*pi * gamma((d+1+a+b)/2))",
     "gamma_form(d, alpha, k) = factorial(alpha) * (-1)**((k-alpha-1)/2) / 2**k * gamma(d/2) * gamma(k - alpha)"
     " / (gamma((k-alpha+1)/2) * gamma((k+d+alpha+1)/2))",
+    "half_integral(d, alpha, k) = Integral(t**alpha * P(d, k, t) * (1 - t**2)**(d/2 - 1), (t, 0, 1))",
+)
+
+bach.claim(
+    "lambda_recurrence",
+    "half_integral(d, alpha, k + 2)"
+    " == ((2*k + d + 1)*half_integral(d, alpha + 1, k + 1) - (k + 1)*half_integral(d, alpha, k)) / (k + d)",
+    over=[SPHERES, POWERS, DEGREES],
+    where=WHERE,
+    title="The integrals behind λ_k inherit the recurrence of the Legendre polynomials",
+    note="Not in the paper, which integrates Rodrigues' formula by parts.",
+)
+bach.claim(
+    "lambda_integral",
+    "ForAll(alpha in 0..oo, half_integral(d, alpha, k) == sqrt(pi) * factorial(alpha) * gamma(d/2)"
+    " * rgamma((alpha-k)/2 + 1) / (2**(alpha+1) * gamma((k+d+alpha+1)/2)))",
+    over=[SPHERES, DEGREES],
+    where=WHERE,
+    title="The integral behind λ_k, at every degree",
+    note="1/Γ is 0 at the poles. The degrees 0 and 1 are Beta integrals.",
+    proof=[induction("k", order=2), use("lambda_recurrence")],
 )
 
 bach.claim(
     "lambda_definition",
     "Sum((-1)**i * binomial(k, 2*i) * half_moment(d, alpha + k - 2*i, 2*i), (i, 0, floor(k/2)))"
-    " == lambda_k(d, alpha, k)",
+    f" == {CLOSED_FORM}",
     over=[SPHERES, POWERS, DEGREES],
     where=WHERE,
     title="A density p gives the function g with g_k = λ_k p_k",
-    uses="funk_hecke",
+    uses=["funk_hecke", "lambda_k_closed_form.corrected"],
     scope="for each degree, the harmonic density p(w) = Re (w_1 + i w_2)^k at the point e_1, averaged monomial by "
     "monomial",
+    note="The right side is the corrected closed form of λ_k.",
 )
 
 bach.parts(
@@ -30,9 +55,12 @@ bach.parts(
     where="Appendices C.1 and D.2",
     uses=["lambda_definition", "legendre_orthogonality"],
 )
-bach.claim("lambda_parity.even", "lambda_k(d, alpha, alpha + 2 + 2*j) == 0", over=HIGH_DEGREES, where=WHERE)
-bach.claim("lambda_parity.odd", "lambda_k(d, alpha, degree(alpha, j)) != 0", over=HIGH_DEGREES, where=WHERE)
-bach.claim("lambda_parity.low", "lambda_k(d, alpha, k) != 0", over=[SPHERES, POWERS, "k in 0..alpha"], where=WHERE)
+for part, statement, domain in (
+    ("even", "lambda_k(d, alpha, alpha + 2 + 2*j) == 0", HIGH_DEGREES),
+    ("odd", "lambda_k(d, alpha, degree(alpha, j)) != 0", HIGH_DEGREES),
+    ("low", "lambda_k(d, alpha, k) != 0", [SPHERES, POWERS, "k in 0..alpha"]),
+):
+    bach.claim(f"lambda_parity.{part}", statement, over=domain, where=WHERE, proof=BY_THE_INTEGRAL)
 
 bach.claim(
     "lambda_integration_by_parts",
@@ -40,6 +68,12 @@ bach.claim(
     " == -(-1)**alpha * factorial(alpha) * binomial(degree(alpha, j) + (d-2)/2, j) * (-1)**j * factorial(2*j)",
     over=HIGH_DEGREES,
     where=WHERE,
+    proof=[
+        let(k="degree(alpha, j)"),
+        "Integral(t**alpha * Derivative((1 - t**2)**(k + (d-2)/2), (t, k)), (t, 0, 1))"
+        " == (-2)**k * ff(k + (d-2)/2, k) * half_integral(d, alpha, k)",
+        BY_THE_INTEGRAL,
+    ],
 )
 
 bach.claim(
@@ -48,7 +82,8 @@ bach.claim(
     over=HIGH_DEGREES,
     where=WHERE,
     title="λ_k, before the ratio of areas is substituted",
-    uses=["lambda_definition", "lambda_integration_by_parts", "rodrigues"],
+    uses=["lambda_integration_by_parts", "rodrigues"],
+    proof=BY_THE_INTEGRAL,
 )
 
 bach.claim(
@@ -85,10 +120,10 @@ bach.claim(
     title="The closed form of λ_k",
     uses=["lambda_k_gamma_form", "omega_ratio"],
 ).erratum(cause="area_ratio", effect="A factor that depends on d alone: no rate changes.", rank="changes").correct(
-    "lambda_k(d, alpha, k) == factorial(alpha) * gamma((d+1)/2) * rgamma((alpha-k)/2 + 1)"
-    " / (2**(alpha+1) * gamma((k+d+alpha+1)/2))",
+    f"lambda_k(d, alpha, k) == {CLOSED_FORM}",
     over=[SPHERES, POWERS, DEGREES],
     note="With 1/Γ read as 0 at the poles, one formula serves every degree.",
+    proof=BY_THE_INTEGRAL,
 )
 
 bach.claim(
@@ -98,6 +133,7 @@ bach.claim(
     where=WHERE,
     uses="lambda_k_gamma_form",
     note="Not in the paper: the form of |λ_k| in which the limits in k are taken here.",
+    proof=BY_THE_INTEGRAL,
 )
 
 bach.parts("lambda_beta_integrals", "The integrals behind λ_0 and λ_1 are Beta functions.", where=WHERE)

@@ -10,14 +10,14 @@ from theory_checks.maths.norms import gamma2_norm, interpolation_norm
 
 from .notation import DEGREES, bach
 
-CIRCLE_EIGENVALUE = "Integral(kernel{0}(1, 1, 1, phi) * cos(k*phi), (phi, 0, pi)) / pi == lambda_k(1, {0}, k)**2"
+CIRCLE_EIGENVALUE = "Integral(kernel{0}(1, 1, 1, phi) * cos(k*phi), (phi, 0, pi)) / pi == circle_lambda({0}, k)**2"
 bach.claim(
     "gamma2_series",
     " and ".join(CIRCLE_EIGENVALUE.format(alpha) for alpha in range(2)),
     over=DEGREES,
     where="Appendix D.2",
     title="If g has no harmonic where λ_k = 0, then γ2(g)^2 is the sum of the other |g_k|^2 / λ_k^2",
-    uses=["lambda_definition", "harmonic_projection_parseval", "rkhs_kernel", "kernel_alpha0", "kernel_alpha1"],
+    uses=["circle_lambda_is_lambda_k", "harmonic_projection_parseval", "rkhs_kernel", "kernel_alpha0", "kernel_alpha1"],
     scope="on the circle, the kernels for α = 0 and 1 have the eigenvalue λ_k^2 at every degree; the series "
     "is then Mercer's theorem",
 )

@@ -4,7 +4,7 @@ As in the paper, ``d`` is the dimension of the sphere S^d, which lies in R^(d+1)
 language and `theory_checks.maths` take the ambient dimension, ``d + 1``.
 """
 
-from theory_checks import Paper
+from theory_checks import Paper, use
 
 bach = Paper(
     "bach",
@@ -75,6 +75,8 @@ DEGREES = "k in 0..oo"
 RADII = "r in (0, 1)"
 COSINES = "t in [-1, 1]"
 HIGH_DEGREES = [SPHERES, POWERS, "j in 0..oo"]
+BY_THE_INTEGRAL = use("lambda_integral")
+"""The proof of what follows from the value of λ_k, which no table of the tool holds."""
 
 
 def mean(profile: str, start: int = -1) -> str:

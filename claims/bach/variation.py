@@ -11,7 +11,7 @@ from scipy.optimize import linprog
 from theory_checks import holds
 
 from ..instances import exact, matrices, vectors
-from .notation import bach
+from .notation import BY_THE_INTEGRAL, bach
 
 UNITS = matrices(6, 3)
 MASSES = st.lists(st.integers(1, 5), min_size=6, max_size=6)
@@ -133,6 +133,7 @@ bach.claim(
     title="The series for γ2 of a single unit has infinitely many terms of size at least 1",
     uses=["gamma2_series", "lambda_parity"],
     scope="that the series for γ2² of one unit, Σ N(d,k) over the k with λ_k ≠ 0, has infinitely many terms >= 1",
+    proof=BY_THE_INTEGRAL,
 )
 
 bach.claim(

@@ -349,10 +349,11 @@ class Scope:
 
     def _first(self, goal: Expr, searches: list[_Search], work: float) -> Theorem | None:
         """Each gets that much work. One that fails with most of it to spare is taken off the list."""
+        cited = [claim for claim in self._claims if any(claim.conclusion in fact.hypotheses for fact in self.facts)]
         for search in list(searches):
             budget = Budget(work)
             with suppress(Exhausted, *FAILURES):
-                context = start_with(search.hypotheses, (*self.standing, *self.facts), budget, search.results)
+                context = start_with(search.hypotheses, (*self.standing, *self.facts, *cited), budget, search.results)
                 context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)
                 context = with_instances_for(context, goal, search.results)

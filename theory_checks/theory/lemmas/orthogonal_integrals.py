@@ -35,7 +35,6 @@ _GEGENBAUER = "gegenbauer(n, x, t)", "(1 - t**2)**(x - 1/2)"
 LEMMAS = [
     *between(
         "0", "1",
-        _half_moment(*_SPHERICAL, "d"),
         _half_moment(*_LEGENDRE, "3"),
         _half_moment(*_FIRST_KIND, "2"),
         _half_moment(*_SECOND_KIND, "4", "(n + 1)"),
