@@ -352,7 +352,7 @@ class Scope:
         cited = [claim for claim in self._claims if any(claim.conclusion in fact.hypotheses for fact in self.facts)]
         for search in list(searches):
             budget = Budget(work)
-            with suppress(Exhausted, *FAILURES):
+            with suppress(Exhausted, RecursionError, *FAILURES):  # Many facts about sums can outrun the stack.
                 context = start_with(search.hypotheses, (*self.standing, *self.facts, *cited), budget, search.results)
                 context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)

@@ -204,8 +204,11 @@ class Means:
             self.space.linear(body, parts, rest)
 
     def _as_bounded(self, body: Expr) -> None:
-        if not shape(body) and self.is_bounded(body):
-            self.space.lemma("integrable.bounded", X=body)
+        size = call("norm", body) if kind(body) is Kind.VECTOR else body
+        if not shape(size) and self.is_bounded(size):
+            self.space.lemma("integrable.bounded", X=size)
+            if size is not body:
+                self.space.lemma("integrable.of_norm", U=body)
 
     def is_bounded(self, term: Expr) -> bool:
         def show() -> bool:
