@@ -1,24 +1,51 @@
-"""The conditional gradient method, with an exact oracle (Section 2.5) and an approximate one (Appendix B)."""
+"""The conditional gradient method, with an exact oracle (Section 2.5) and an approximate one (Appendix B).
+
+The paper works in a Hilbert space, and these claims in R^n for every n. The iterates up to any step, their targets and
+the point of comparison span such a space, on which J is as convex and as smooth, with the projected gradient.
+"""
 
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
-from hypothesis import strategies as st
-from scipy.optimize import linprog
 
-from theory_checks import holds
+from theory_checks import have, holds, induction, let, use
 from theory_checks.maths.conditional_gradient import SquaredLoss, conditional_gradient
 
-from ..instances import exact, matrices, vectors
+from ..instances import exact
 from .notation import bach
 
-# By smoothness, the gap after a step rho; curvature is L times the squared diameter.
-bach.define("gap_after_step(gap, rho, curvature) = (1 - rho)*gap + rho**2 * curvature / 2")
-
-SIZES = ["L in (0, oo)", "delta in (0, oo)"]
-INDUCTION = "the induction on t, from the bound that smoothness gives for one step; at t = 0 it is the base case"
 STEPS = np.arange(1, 7)
+IN_R_N = "The Hilbert space is R^n, for every n: the functions that occur up to step t span such a space."
+BALL = ["n in 1..oo", "gamma1 in reals^n -> reals", "delta in (0, oo)"]
+ITERATES = ["f, target in 0..oo -> reals^n", "rho in 0..oo -> [0, 1]"]
+OBJECTIVE = ["L in (0, oo)", "J in reals^n -> reals"]
+WITHIN_THE_BALL = [
+    "Convex(gamma1)",
+    "gamma1(f[0]) <= delta",
+    "ForAll(k in 0..oo, gamma1(target[k]) <= delta)",
+    "ForAll(k in 0..oo, f[k + 1] == (1 - rho[k])*f[k] + rho[k]*target[k])",
+]
+# Both the step 2/(k+2) and a line search meet this.
+GOOD_STEPS = "ForAll(k in 0..oo, J(f[k + 1]) <= J((1 - 2/(k + 2))*f[k] + 2/(k + 2)*target[k]))"
+METHOD = [
+    "Convex(J)",
+    "Smooth(J, L)",
+    *WITHIN_THE_BALL,
+    "ForAll(k in 0..oo, ForAll(u in reals^n,"
+    " Implies(gamma1(u) <= delta, dot(target[k], grad(J, f[k])) <= dot(u, grad(J, f[k])))))",
+    GOOD_STEPS,
+    "gamma1(h) <= delta",
+]
+# A run that meets all the conditions: it rests at the end of [-1, 1] where J(x) = x is least.
+AT_REST = {
+    **dict.fromkeys(("n", "delta", "L", "t"), 1),
+    **dict.fromkeys(("f", "target"), "Lambda(k, [-1])"),
+    "gamma1": "Lambda(x, norm(x))",
+    "rho": "Lambda(k, 1)",
+    "J": "Lambda(x, x[1])",
+    "h": "[0]",
+}
 
 bach.claim(
     "fw_step_size",
@@ -36,13 +63,64 @@ bach.claim(
 ).correct("0 <= 2/(t + 2) <= 1", title="The step is 2/(t+2)")
 
 bach.claim(
-    "fw_rate",
-    "gap_after_step(2*L*D**2/(t + 1), 2/(t + 2), L*D**2) <= 2*L*D**2/(t + 2)",
-    over=["t in 0..oo", "L in (0, oo)", "D in (0, oo)"],
+    "fw_iterates",
+    "gamma1(f[t]) <= delta",
+    over=[*BALL, *ITERATES, "t in 0..oo"],
+    given=WITHIN_THE_BALL,
     where="Section 2.5",
-    title="The gap is at most 2LD²/(t+1), for a ball of diameter D",
+    title="The iterates stay in the ball",
+    proof=[
+        have(
+            "gamma1(w) <= delta",
+            over=["s in [0, 1]", "u, v, w in reals^n"],
+            given=["gamma1(u) <= delta", "gamma1(v) <= delta", "w == (1 - s)*u + s*v"],
+            name="segment",
+        ),
+        induction("t"),
+        use("segment", s="rho[t]", u="f[t]", v="target[t]", w="f[t + 1]"),
+    ],
+)
+bach.claim(
+    "fw_one_step",
+    "J((1 - rho)*f + rho*target) - J(h) <= (1 - rho)*(J(f) - J(h)) + rho**2 * L*D**2/2",
+    over=["n in 1..oo", *OBJECTIVE, "D in [0, oo)", "rho in [0, 1]", "f, target, h in reals^n"],
+    given=["Convex(J)", "Smooth(J, L)", "dot(target, grad(J, f)) <= dot(h, grad(J, f))", "norm(target - f) <= D"],
+    where="Section 2.5",
+    title="One step shrinks the gap by the factor 1 - ρ, up to a term in ρ²",
+)
+bach.claim(
+    "fw_recursion",
+    "gap[t] <= 2*C/(t + 2)",
+    over=["C in [0, oo)", "gap in 0..oo -> reals", "t in 1..oo"],
+    given="ForAll(k in 0..oo, gap[k + 1] <= (1 - 2/(k + 2))*gap[k] + (2/(k + 2))**2 * C/2)",
+    where="Section 2.5",
+    title="With ρ = 2/(k+2), such steps give the rate 1/t",
+)
+bach.claim(
+    "fw_rate",
+    "J(f[t]) - J(h) <= 2*L*D**2/(t + 1)",
+    over=[*BALL, *ITERATES, *OBJECTIVE, "h in reals^n", "D in [0, oo)", "t in 1..oo"],
+    given=[*METHOD, "ForAll(u, v in reals^n, Implies(gamma1(u) <= delta and gamma1(v) <= delta, norm(u - v) <= D))"],
+    witness=AT_REST | {"D": 2},
+    where="Section 2.5",
+    title="For every smooth convex J, the gap is at most 2LD²/(t+1), on a ball of diameter D",
     uses=["fw_step_size", "dual_norm"],
-    scope=INDUCTION,
+    note=f"{IN_R_N} h is any point of the ball. Each step does as well as the corrected one, 2/(k+2), as a line "
+    "search does too. The bound starts at t = 1.",
+    proof=[
+        have(
+            "J(f[k + 1]) - J(h) <= (1 - 2/(k + 2))*(J(f[k]) - J(h)) + (2/(k + 2))**2 * L*D**2/2",
+            over="k in 0..oo",
+            proof=[
+                use("fw_iterates", t="k"),
+                "gamma1(target[k]) <= delta",
+                use("fw_one_step", rho="2/(k + 2)", f="f[k]", target="target[k]"),
+                "J(f[k + 1]) <= J((1 - 2/(k + 2))*f[k] + 2/(k + 2)*target[k])",
+            ],
+        ),
+        use("fw_recursion", C="L*D**2", gap="Lambda(k, J(f[k]) - J(h))"),
+        "2*L*D**2/(t + 2) <= 2*L*D**2/(t + 1)",
+    ],
 )
 
 
@@ -51,28 +129,6 @@ def gaps(atoms, target, start, rule, oracle=None):
     corners, loss = np.vstack([atoms, -atoms]), SquaredLoss(target)
     iterates = conditional_gradient(loss, oracle or (lambda g: corners[np.argmax(corners @ g)]), start, rule)
     return [loss(iterate.point) for iterate in islice(iterates, len(STEPS))]
-
-
-def gaps_inside_ball(units, eta, rule):
-    """The gaps for a target inside the ball, starting from the first unit; then r² and δ."""
-    delta = max(sum(map(abs, eta)), 1)
-    features = exact(units)
-    squared_radius = (features**2).mean(axis=1).max()
-    return gaps(delta * features, exact(eta) @ features, delta * features[0], rule), squared_radius, delta
-
-
-RUNS = {"units": matrices(4, 3), "eta": vectors(4), "rule": st.sampled_from(["plain", "line search"])}
-# The first plain step crosses the whole ball, away from a target close to the start.
-OVERSHOOT = {"units": [[1, 1, 1]] * 4, "eta": [3, 3, 3, -1], "rule": "plain"}
-QUADRATICS = "squared distances, four units on three inputs, six steps"
-
-
-@bach.property("fw_rate.instances", over=RUNS, examples=OVERSHOOT, runs=30, where="Section 2.5", scope=QUADRATICS)
-def fw_rate(units, eta, rule):
-    """Exact runs of both rules meet the rate. The ball's diameter is 2rδ."""
-    found, squared_radius, delta = gaps_inside_ball(units, eta, rule)
-    yield holds("gap <= 2*D2/(t + 1)", gap=found, D2=4 * squared_radius * delta**2, t=STEPS)
-    yield holds("first <= gap_after_step(0, 1, D2)", first=found[0], D2=4 * squared_radius * delta**2)
 
 
 @bach.property(
@@ -89,45 +145,84 @@ def fw_rate_radius(target, start):
 
 
 fw_rate_radius.erratum(cause="factor_two", effect="A factor 4. The rate O(1/t) stands.", rank="changes")
+RADIUS = "ForAll(u in reals^n, norm(u) <= r*gamma1(u))"
 bach.claim(
     "fw_rate_radius.corrected",
-    "gap_after_step(8*L*r**2*delta**2/(t + 1), 2/(t + 2), L*(2*r*delta)**2) <= 8*L*r**2*delta**2/(t + 2)",
-    over=["t in 0..oo", *SIZES, "r in (0, oo)"],
+    "J(f[t]) - J(h) <= 8*L*r**2*delta**2/(t + 1)",
+    over=[*BALL, *ITERATES, *OBJECTIVE, "h in reals^n", "r in (0, oo)", "t in 1..oo"],
+    given=[*METHOD, RADIUS],
+    witness=AT_REST | {"r": 1},
     where="Section 2.5",
     title="The ball has diameter 2rδ, so the gap is at most 8Lr²δ²/(t+1)",
-    uses="fw_rate",
-    scope=INDUCTION,
+    uses="fw_norm_bound",
+    note=IN_R_N,
+    proof=[
+        have(
+            "norm(u - v) <= 2*r*delta",
+            over="u, v in reals^n",
+            given=["gamma1(u) <= delta", "gamma1(v) <= delta"],
+            proof=[
+                "norm(u) <= r*gamma1(u) <= r*delta",
+                "norm(v) <= r*gamma1(v) <= r*delta",
+                "norm(u - v) <= norm(u) + norm(v)",
+            ],
+        ),
+        use("fw_rate", D="2*r*delta"),
+    ],
 )
 
+MIXTURE = ["n in 1..oo", "Phi in random reals^n", "mass in [0, oo)"]
+SIGNED_UNIT = "A signed measure is its total mass and the law of Φ, a unit with a sign."
+bach.claim(
+    "fw_norm_bound",
+    "norm(mass*Expect(Phi)) <= r*mass",
+    over=[*MIXTURE, "r in [0, oo)"],
+    given="norm(Phi) <= r",
+    where="Section 2.5",
+    title="|f| ≤ r γ1(f), where r bounds the norm of the units",
+    scope="finitely many inputs, and any measure",
+    note=SIGNED_UNIT,
+    proof=["norm(Expect(Phi)) <= Expect(norm(Phi)) <= r", "norm(mass*Expect(Phi)) == mass*norm(Expect(Phi))"],
+)
 
-@bach.property(
+bach.parts(
     "dual_norm",
-    over={"units": matrices(5, 3), "g": vectors(3), "delta": st.integers(1, 4)},
+    "The largest <f, g> over γ1(f) <= δ is δ times the largest |<φ_v, g>|.",
     where="Equations (1) and (2)",
-    scope="five units on three inputs",
+    scope="finitely many inputs, as in Equation (2), and any measure",
 )
-def dual_norm(units, g, delta):
-    """The largest <f, g> over γ1(f) <= δ is δ times the largest |<φ_v, g>|."""
-    correlations = np.dot(units, g) / 3
-    program = linprog(np.concatenate([-correlations, correlations]), A_ub=np.ones((1, 10)), b_ub=[delta])
-    return holds("largest == delta*best", largest=-program.fun, delta=delta, best=np.abs(correlations).max())
+bach.claim(
+    "dual_norm.bound",
+    "dot(mass*Expect(Phi), g) <= delta*best",
+    over=[*MIXTURE, "delta in [mass, oo)", "g in reals^n", "best in [0, oo)"],
+    given="Abs(dot(Phi, g)) <= best",
+    where="Equation (2)",
+    note=SIGNED_UNIT,
+    proof=["dot(Expect(Phi), g) == Expect(dot(Phi, g)) <= best", "mass*dot(Expect(Phi), g) <= mass*best <= delta*best"],
+)
+bach.claim(
+    "dual_norm.attained",
+    "dot(delta*sign(dot(phi, g))*phi, g) == delta*Abs(dot(phi, g))",
+    over=["n in 1..oo", "delta in [0, oo)", "phi, g in reals^n"],
+    where="Equation (2)",
+)
 
-
-@bach.property(
+bach.claim(
     "finite_neuron_l2_rate",
-    over=RUNS,
-    examples=OVERSHOOT,
-    runs=30,
+    "norm(f[t] - h)**2 <= 16*r**2*delta**2/(t + 1)",
+    over=[*BALL, *ITERATES, "J in reals^n -> reals", "h in reals^n", "r in (0, oo)", "t in 1..oo"],
+    given=[*METHOD[:1], "Smooth(J, 1)", *METHOD[2:], RADIUS, "ForAll(u in reals^n, J(u) == norm(u - h)**2/2)"],
+    witness={
+        **{x: value for x, value in AT_REST.items() if x != "L"},
+        "J": "Lambda(x, (x[1] + 1)**2/2)",
+        "h": "[-1]",
+        "r": 1,
+    },
     where="Sections 2.5 and 4.1",
-    uses="fw_rate_radius",
-    scope=QUADRATICS,
-    note="The paper gives the order; the constant 16 comes from the corrected rate.",
+    title="After t steps, each of which adds one unit, a function h with γ1(h) ≤ δ has squared error O(δ²/t)",
+    note=f"{IN_R_N} The paper gives the order; the constant 16 comes from the corrected rate.",
+    proof=[use("fw_rate_radius.corrected", L=1), "J(f[t]) == norm(f[t] - h)**2/2", "J(h) == norm(h - h)**2/2"],
 )
-def finite_neuron_l2_rate(units, eta, rule):
-    """t units approximate g with squared L2 error at most 16 r² γ1(g)²/(t+1)."""
-    found, squared_radius, delta = gaps_inside_ball(units, eta, rule)
-    return holds("2*gap <= 16*r2*delta**2/(t + 1)", gap=found, r2=squared_radius, delta=delta, t=STEPS)
-
 
 bach.claim(
     "fw_smoothing_rate",
@@ -171,19 +266,71 @@ bach.claim(
     scope="J(h) = (h - y)²/2 on the line",
     note="The two values of J are swapped. The minimiser on the smaller ball is Min(y, radius).",
 ).erratum(cause="misprint", effect="None: the next line is right.", misprint=True, derived=True).correct(
-    "half_square(Min(y, radius), y) >= half_square(h, y) + (h - y)*(Min(y, radius) - h)",
+    "J(best) >= J(h) + dot(grad(J, h), best - h)",
+    over=["n in 1..oo", "J in reals^n -> reals", "h, best in reals^n"],
+    given="Convex(J)",
     title="J(h*) ≥ J(h) + <J'(h), h* - h>",
+    scope="",
 )
+
+APPROXIMATE = [*BALL, "kappa in [1, oo)", *OBJECTIVE, "h in reals^n"]
+SMOOTH_IN_A_NORM = [
+    "Convex(J)",
+    "Convex(gamma1)",
+    "ForAll(c in reals, ForAll(u in reals^n, gamma1(c*u) == Abs(c)*gamma1(u)))",
+    "ForAll(u, v in reals^n, gamma1(u - v) <= gamma1(u) + gamma1(v))",
+    "ForAll(u in reals^n, 0 <= gamma1(u))",
+    "ForAll(u, v in reals^n, Implies(gamma1(u) <= delta,"
+    " J(v) <= J(u) + dot(grad(J, u), v - u) + L/2*gamma1(u - v)**2))",
+    "gamma1(h) <= delta/kappa",
+]
+
+
+def oracle(answer, point):
+    return (
+        "ForAll(u in reals^n, Implies(gamma1(u) <= 1,"
+        f" dot(u, -grad(J, {point})) <= kappa*dot({answer}, -grad(J, {point}))))"
+    )
+
 
 bach.claim(
     "approx_fw_recursion",
-    "gap - rho*descent + L*(rho*distance)**2/2 <= (1 - rho)*gap + 2*L*rho**2*delta**2",
-    over=[*SIZES, "rho in [0, 1]", "gap in reals", "descent in [gap, oo)", "distance in [0, 2*delta]"],
+    "J((1 - rho)*f + rho*delta*answer) - J(h) <= (1 - rho)*(J(f) - J(h)) + 2*L*rho**2*delta**2",
+    over=[*APPROXIMATE, "rho in [0, 1]", "f, answer in reals^n"],
+    given=[*SMOOTH_IN_A_NORM, "gamma1(f) <= delta", "gamma1(answer) == 1", oracle("answer", "f")],
+    witness={
+        **{x: AT_REST[x] for x in ("n", "gamma1", "delta", "L", "J", "h")},
+        "kappa": 1,
+        "rho": 1,
+        "f": "[-1]",
+        "answer": "[-1]",
+    },
     where="Appendix B, Equation (7)",
     title="One approximate step shrinks the gap to the ball of radius δ/κ",
-    uses=["approx_fw_direction", "approx_fw_convexity"],
-    scope="the step from Equation (7), given that the target descends by at least the gap and lies within 2δ",
-    note="Two lines of the printed derivation drop a factor ρ from one term; the result is right.",
+    uses=["approx_fw_direction"],
+    note="γ1 is any norm, and h any point of the smaller ball. Two lines of the printed derivation drop a factor ρ "
+    "from one term; the result is right.",
+    proof=[
+        let(g="grad(J, f)", w="(1 - rho)*f + rho*delta*answer"),
+        "gamma1(kappa/delta*h) == Abs(kappa/delta)*gamma1(h)",
+        "gamma1(kappa/delta*h) <= 1",
+        "dot(kappa/delta*h, -g) <= kappa*dot(answer, -g)",
+        "rho*delta*dot(answer, g) <= rho*dot(h, g)",
+        "gamma1(delta*answer) == Abs(delta)*gamma1(answer)",
+        "0 <= gamma1(f - delta*answer) <= gamma1(f) + gamma1(delta*answer)",
+        "gamma1(f - delta*answer) <= 2*delta",
+        "gamma1(rho*(f - delta*answer)) == Abs(rho)*gamma1(f - delta*answer)",
+        have(
+            "L/2*b**2 <= 2*L*rho**2*delta**2",
+            over=["a in [0, 2*delta]", "b in reals"],
+            given="b == Abs(rho)*a",
+            name="square",
+        ),
+        use("square", a="gamma1(f - delta*answer)", b="gamma1(f - w)"),
+        "J(w) <= J(f) + dot(grad(J, f), w - f) + L/2*gamma1(f - w)**2",
+        use("approx_fw_convexity.corrected", h="f", best="h"),
+        "rho*(J(f) + dot(g, h - f)) <= rho*J(h)",
+    ],
 )
 
 
@@ -202,19 +349,6 @@ def approximate_gaps(target, kappa):
     threshold = max(0, *((total - Fraction(1, kappa)) / count for count, total in enumerate(totals, 1)))
     least = loss(target - np.clip(target, -threshold, threshold))
     return np.array([loss(0 * target), *gaps(axes, target, 0 * target, "line search", worst)]) - least
-
-
-APPROXIMATE_RUNS = {"quarters": vectors(3, 4), "kappa": st.integers(1, 3)}
-WORST_ORACLE = "squared distances on the ℓ1 ball of R³, with the worst corner that the oracle may return"
-
-
-@bach.property("approx_fw_recursion.instances", over=APPROXIMATE_RUNS, runs=20, where="Appendix B", scope=WORST_ORACLE)
-def approx_fw_recursion(quarters, kappa):
-    """Exact runs obey the recursion at ρ = 0, 1/4, ..., 1, and the corrected rate."""
-    found = approximate_gaps(exact(quarters, 4), kappa)
-    for before, after in pairwise(found):
-        yield holds("after <= (1 - rho)*before + 2*rho**2/3", before=before, after=after, rho=exact(range(5), 4))
-    yield holds("gap <= 8/(3*(t + 2))", gap=found[1:], t=STEPS)
 
 
 @bach.property(
@@ -239,10 +373,35 @@ approx_fw_rate.erratum(
 )
 bach.claim(
     "approx_fw_rate.corrected",
-    "gap_after_step(8*L*delta**2/(t + 2), 2/(t + 2), L*(2*delta)**2) <= 8*L*delta**2/(t + 3)",
-    over=["t in 0..oo", *SIZES],
+    "J(f[t]) - J(h) <= 8*L*delta**2/(t + 2)",
+    over=[*APPROXIMATE, "f, answer in 0..oo -> reals^n", "rho in 0..oo -> [0, 1]", "t in 1..oo"],
+    given=[
+        *SMOOTH_IN_A_NORM,
+        "gamma1(f[0]) <= delta",
+        "ForAll(k in 0..oo, gamma1(answer[k]) == 1)",
+        f"ForAll(k in 0..oo, {oracle('answer[k]', 'f[k]')})",
+        "ForAll(k in 0..oo, f[k + 1] == (1 - rho[k])*f[k] + rho[k]*delta*answer[k])",
+        GOOD_STEPS.replace("target[k]", "delta*answer[k]"),
+    ],
+    witness={**{x: value for x, value in AT_REST.items() if x != "target"}, "kappa": 1, "answer": "Lambda(k, [-1])"},
     where="Appendix B",
     title="The gap is at most 8Lδ²/(t+2) for t ≥ 1",
-    uses="approx_fw_recursion",
-    scope=INDUCTION,
+    note=f"{IN_R_N} γ1 is any norm, and h any point of the ball of radius δ/κ.",
+    proof=[
+        have(
+            "gamma1(delta*answer[k]) <= delta",
+            over="k in 0..oo",
+            proof=["gamma1(answer[k]) == 1", "gamma1(delta*answer[k]) == Abs(delta)*gamma1(answer[k])"],
+        ),
+        have(
+            "J(f[k + 1]) - J(h) <= (1 - 2/(k + 2))*(J(f[k]) - J(h)) + (2/(k + 2))**2 * 4*L*delta**2/2",
+            over="k in 0..oo",
+            proof=[
+                use("fw_iterates", target="Lambda(j, delta*answer[j])", t="k"),
+                use("approx_fw_recursion", rho="2/(k + 2)", f="f[k]", answer="answer[k]"),
+                "J(f[k + 1]) <= J((1 - 2/(k + 2))*f[k] + 2/(k + 2)*delta*answer[k])",
+            ],
+        ),
+        use("fw_recursion", C="4*L*delta**2", gap="Lambda(k, J(f[k]) - J(h))"),
+    ],
 )

@@ -1,11 +1,10 @@
 """Quadratics on the unit ball, and the Hausdorff distance between ellipsoids (Appendix E).
 
-In a basis of eigenvectors each formula is a sum over coordinates, so the statements are about one term. There the
-ellipsoids have semi-axes a and b, so that A = a² and B = b², and c is the difference of their centres.
+In a basis of eigenvectors each formula is a sum over coordinates, so some statements are about one term. There the
+ellipsoids have semi-axes a and b, so that A = a² and B = b². Throughout, c is the difference of their centres.
 """
 
 import numpy as np
-from hypothesis import assume
 from scipy.optimize import minimize_scalar
 
 from theory_checks import holds
@@ -60,14 +59,24 @@ def ellipsoid_support_form(c, first, second):
     return holds(SOLVER_AGREES, left=distance, right=max(support_difference(c, A, B)[0], 0))
 
 
+ON_THE_BALL = ["n in 1..oo", "q, x, y in reals^n", "lambda in [0, oo)"]
+SLACKNESS = "lambda*(norm(y)**2 - 1) == 0"
 bach.claim(
     "trust_region_convex",
-    "Q*x**2/2 - q*x + lambda*x**2/2 == -q**2/(Q + lambda)/2 + (Q + lambda)*(x - q/(Q + lambda))**2/2 "
-    "and q**2/(Q + lambda)**2 <= q**2/Q / (lambda + least)",
-    over=["least in (0, oo)", "Q in [least, oo)", "q in reals", "x in reals", "lambda in [0, oo)"],
+    "dot(y, Q*y)/2 - dot(q, y) == -dot(q, inv(Q + lambda*eye(n))*q)/2 - lambda/2 <= dot(x, Q*x)/2 - dot(q, x)",
+    over=[*ON_THE_BALL, "Q in pd(n)"],
+    given=["norm(x) <= 1", "y == inv(Q + lambda*eye(n))*q", SLACKNESS],
     where=WHERE,
-    title="The dual of a convex quadratic on the ball, and the bound λ ≤ qᵀQ⁻¹q - λ_min(Q)",
-    scope="each coordinate's term of the Lagrangian, and of the bound on |x|², whose sum is 1 at the optimum",
+    title="The dual of a convex quadratic on the ball",
+    scope="every dimension, given λ with λ(|y|² - 1) = 0; that some such λ has |y| ≤ 1 is only tested",
+)
+bach.claim(
+    "trust_region_multiplier",
+    "lambda <= dot(q, inv(Q)*q) - lambda_min(Q)",
+    over=["n in 1..oo", "Q in pd(n)", "q, x in reals^n", "lambda in [0, oo)"],
+    given=["q == Q*x + lambda*x", "norm(x) == 1"],
+    where=WHERE,
+    title="A multiplier that puts the minimiser on the sphere is at most qᵀQ⁻¹q - λ_min(Q)",
 )
 
 
@@ -87,11 +96,12 @@ def trust_region_convex(factor, q):
 
 bach.claim(
     "trust_region_concave",
-    "-Q*x**2/2 + q*x + lambda*x**2/2 == -q**2/(lambda - Q)/2 + (lambda - Q)*(x - q/(Q - lambda))**2/2",
-    over=["Q in [0, oo)", "lambda in (Q, oo)", "q in reals", "x in reals"],
+    "dot(q, y) - dot(y, Q*y)/2 == -dot(q, inv(lambda*eye(n) - Q)*q)/2 - lambda/2 <= dot(q, x) - dot(x, Q*x)/2",
+    over=[*ON_THE_BALL, "Q in psd(n)"],
+    given=["norm(x) <= 1", "PD(lambda*eye(n) - Q)", "y == -inv(lambda*eye(n) - Q)*q", SLACKNESS],
     where=WHERE,
     title="The dual of a concave quadratic on the ball",
-    scope="each coordinate's term of the Lagrangian, which gives the dual function and its minimiser",
+    scope="every dimension, given λ > λ_max(Q) with |y| = 1; that there is no gap otherwise is only tested",
 )
 
 
@@ -152,13 +162,15 @@ bach.define(
 
 bach.claim(
     "ellipsoid_inner_dual",
-    "(c - b*v)**2/2 + lambda*v**2/2 "
-    "== lambda/2 * c**2/(b**2 + lambda) + (b**2 + lambda)*(v - nearest_coordinate(b, c, lambda))**2/2",
-    over=["b in (0, oo)", "c in reals", "lambda in [0, oo)", "v in reals"],
+    "norm(c - T*y)**2/2 + lambda*norm(y)**2/2 == lambda/2 * dot(c, inv(T*T + lambda*eye(n))*c)"
+    " <= norm(c - T*v)**2/2 + lambda*norm(v)**2/2",
+    over=["n in 1..oo", "T in pd(n)", "c, v, y in reals^n", "lambda in [0, oo)"],
+    given="y == T*inv(T*T + lambda*eye(n))*c",
     where=WHERE,
     title="The dual of the distance from a point c to the second ellipsoid",
     uses="trust_region_convex",
-    scope="each coordinate's term of the Lagrangian, which gives the dual function and its minimiser",
+    scope="the dual function and its minimiser y, in every dimension",
+    note="T is the square root of B.",
 )
 
 bach.claim(
@@ -212,10 +224,12 @@ bach.claim(
     "apart. The optimum has λ = 5, μ = 5/4 and w = (1, 1) (ellipsoid_direction.optimum). Parallel vectors "
     "have equal cross products.",
 ).erratum(cause="misprint", effect="The direction found is wrong.", misprint=True, rank="breaks", derived=True).correct(
-    "separation(a, b, c, lambda, mu) * (1 + b**2/lambda - a**2/mu) == c",
-    over=[*AXES, "mu in (lambda*a**2/(b**2 + lambda), oo)"],
+    "(eye(n) + T*T/lambda - S*S/mu)*w == c",
+    over=["n in 1..oo", "S, T in pd(n)", "c, u, v, w in reals^n", "lambda, mu in (0, oo)"],
+    given=["u == S*w/mu", "v == T*w/lambda", "c == w - S*u + T*v"],
     title="At the optimum, w is (I + B/λ - A/μ)⁻¹(a - b)",
-    scope="ellipsoids with the same axes, coordinate by coordinate",
+    scope="every stationary point of the Lagrangian, in every dimension",
+    note="S and T are the square roots of A and B, and w = c + Su - Tv joins the two points.",
 )
 
 
@@ -227,13 +241,3 @@ def ellipsoid_optimum():
     w = distance * direction
     found = [*w, np.sqrt(w @ B @ w), np.sqrt(w @ A @ w)]
     return holds(SOLVER_AGREES, left=found, right=[1, 1, 5, 5 / 4])
-
-
-@bach.property("ellipsoid_direction.corrected.instances", over=PAIRS, runs=30, where=WHERE, scope=f"ellipses {PLANE}")
-def ellipsoid_direction(c, first, second):
-    """The corrected direction is right for ellipses with different axes too."""
-    A, B = positive_definite(first), positive_definite(second)
-    distance, direction = support_difference(c, A, B)
-    assume(distance > 0.01)
-    w = distance * direction
-    return holds(SOLVER_AGREES, left=w + B @ w / np.sqrt(w @ B @ w) - A @ w / np.sqrt(w @ A @ w), right=c)

@@ -38,8 +38,7 @@ bach.claim(
 
 bach.claim(
     "lambda_definition",
-    "Sum((-1)**i * binomial(k, 2*i) * half_moment(d, alpha + k - 2*i, 2*i), (i, 0, floor(k/2)))"
-    f" == {CLOSED_FORM}",
+    f"Sum((-1)**i * binomial(k, 2*i) * half_moment(d, alpha + k - 2*i, 2*i), (i, 0, floor(k/2))) == {CLOSED_FORM}",
     over=[SPHERES, POWERS, DEGREES],
     where=WHERE,
     title="A density p gives the function g with g_k = λ_k p_k",

@@ -12,7 +12,7 @@ from theory_checks.maths.ellipsoid import minimum_volume_ellipsoid
 from theory_checks.maths.neuron_step import ExactStep
 from theory_checks.maths.zonotopes import Zonotope, step_zonotopes
 
-from ..instances import SOLVER_AGREES, matrices, sign_vectors, vectors
+from ..instances import SOLVER_AGREES, matrices, vectors
 from .notation import bach
 
 # Of m positive and m negative examples, the half-space holds `hits` positive and `alarms` negative ones.
@@ -71,18 +71,6 @@ bach.claim(
     title="Σ (t_i·z)₊ is the support function of the sum of the segments [0, t_i]",
     note="u_i is t_i·z, so the left side is the product of z with the point Σ b_i t_i.",
 )
-
-
-@bach.property(
-    "zonotope_support.instances",
-    over={"generators": matrices(5, 3), "z": vectors(3)},
-    where="Sections 3.3 and 4.1",
-    scope="five segments in R³",
-)
-def zonotope_support(generators, z):
-    """The sum of ReLUs is the largest product of z with a corner of the zonotope."""
-    corners = (sign_vectors(5) > 0) @ np.array(generators)
-    return holds("relus == largest", relus=np.maximum(np.dot(generators, z), 0).sum(), largest=(corners @ z).max())
 
 
 @bach.property(

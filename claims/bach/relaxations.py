@@ -87,11 +87,20 @@ bach.asymptotic(
     rank="breaks",
     derived=True,
 ).correct(
-    "Abs(t + s)/2 <= size",
-    over=["size in [0, oo)", "root in [0, size]", "t in [-root, root]", "s in [0, root]"],
+    "Abs(u) <= norm(z)",
+    over=["d in 1..oo", "V in psd(d)", "v, z in reals^d", "u in reals"],
+    given=["trace(V) == 1", "PSD(V - outer(v, v))", "norm(V*z) <= 2*u - dot(v, z) <= sqrt(dot(z, V*z))"],
     title="With V - vvᵀ positive semidefinite, the relaxation is finite",
-    scope="the bound on each term of the objective",
-    note="size is |z|, root is √(zᵀVz) and s = 2u - t. The new constraint gives |t| <= root, so |u| <= |z|.",
+    scope="",
+    note="Each term of the objective is bounded. Every neuron stays feasible, with V = vvᵀ.",
+    proof=[
+        "0 <= dot(z, (V - outer(v, v))*z)",
+        "dot(z, V*z) <= norm(z)**2",
+        "dot(v, z)**2 <= norm(z)**2",
+        "Abs(dot(v, z)) <= norm(z)",
+        "sqrt(dot(z, V*z)) <= norm(z)",
+        "0 <= norm(V*z)",
+    ],
 )
 
 
@@ -160,10 +169,12 @@ bach.claim(
     rank="breaks",
     derived=True,
 ).correct(
-    "(w*a)**2 + 2*w*a*(1 - w)*b*c + ((1 - w)*b)**2 <= (w*a + (1 - w)*b)**2",
-    over=["a in [0, 1]", "b in [0, 1]", "w in [0, 1]", "c in [-1, 1]"],
+    "norm(outer(v, v)*x) <= sign(dot(v, x))*dot(v, x) and norm((w*V + (1 - w)*W)*x) <= w*a + (1 - w)*b",
+    over=["d in 1..oo", "v, x in reals^d", "V, W in psd(d)", "a, b in reals", "w in [0, 1]"],
+    given=["norm(v) == 1", "norm(V*x) <= a", "norm(W*x) <= b"],
     title="The constraint |Vx| ≤ (Jx)_i holds at every neuron, and is convex",
-    note="One possible repair. Both sides are squared, and c is the cosine between the two neurons.",
+    scope="",
+    note="One possible repair. At a neuron v, (Jx)_i is sign(v·x) v·x. At two feasible points it is a and b.",
 )
 
 

@@ -3,14 +3,12 @@
 from itertools import combinations
 
 import numpy as np
-from flint import fmpq_mat
-from hypothesis import assume
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from theory_checks import holds
+from theory_checks import apply, have, holds, let
 
-from ..instances import exact, matrices, vectors
+from ..instances import matrices, vectors
 from .notation import BY_THE_INTEGRAL, bach
 
 UNITS = matrices(6, 3)
@@ -72,58 +70,36 @@ def caratheodory_representer(units, eta):
     return holds("with_n_atoms == gamma1", with_n_atoms=min(costs), gamma1=variation(units, values))
 
 
-def kernel_density(units, masses, density):
-    """f's values; the coefficients a of f = Σ a_i k(., x_i); and the density Σ a_i φ_v(x_i), all exact."""
-    assume(np.linalg.matrix_rank(units) == 3)
-    weighted = np.transpose(units) * masses
-    values = weighted @ density
-    solved = fmpq_mat((weighted @ units).tolist()).solve(fmpq_mat(3, 1, values.tolist()))
-    coefficients = exact([str(entry) for entry in solved.entries()])
-    return exact(values.tolist(), sum(masses)), coefficients, exact(units) @ coefficients
-
-
-@bach.property(
+bach.claim(
     "rkhs_kernel",
-    over={"units": UNITS, "masses": MASSES, "density": vectors(6)},
+    "dot(a, Expect(p*Phi)) == Expect(dot(a, Phi)**2) <= Expect(p**2)",
+    over=["n in 1..oo", "Phi in random reals^n", "p in random reals", "a in reals^n"],
+    given="Expect(p*Phi) == Expect(dot(a, Phi)*Phi)",
     where="Section 2.3 and Appendix A",
-    scope=SIX_UNITS,
+    title="The least ∫p² dτ over densities that represent f is f's squared norm for the kernel ∫φ_v(x) φ_v(y) dτ(v)",
+    scope="finitely many inputs, and any τ",
+    note="Φ holds the values of a unit drawn from τ. The density p represents f = Σ a_i k(·, x_i), and so does the "
+    "density a·Φ. The left side is the squared norm of f for the kernel.",
+    proof=[
+        let(best="dot(a, Phi)"),
+        apply("random_variables.dot", d="n", U="p*Phi", v="a"),
+        apply("random_variables.dot", d="n", U="best*Phi", v="a"),
+        "dot(Expect(p*Phi), a) == dot(Expect(best*Phi), a)",
+        "Expect(p*best) == Expect(best**2)",
+        have("2*s*t <= s**2 + t**2", over="s, t in reals"),
+        "2*Expect(p*best) <= Expect(p**2) + Expect(best**2)",
+    ],
 )
-def rkhs_kernel(units, masses, density):
-    """The least ∫p² dτ over densities that represent f is f's squared norm for the kernel ∫φ_v(x) φ_v(y) dτ(v)."""
-    values, coefficients, best = kernel_density(units, masses, density)
-    tau = exact(masses, sum(masses))
-    yield holds("mixture == f", mixture=(tau * best) @ exact(units), f=values)
-    yield holds(
-        "kernel_norm == least <= other",
-        kernel_norm=coefficients @ values,
-        least=tau @ best**2,
-        other=tau @ exact(density) ** 2,
-    )
-
 
 bach.claim(
     "gamma1_le_gamma2",
-    "Abs(p) <= (p**2 / gamma2 + gamma2) / 2",
-    over=["p in reals", "gamma2 in (0, oo)"],
+    "Expect(Abs(p)) <= sqrt(Expect(p**2))",
+    over="p in random reals",
     where="Section 2.3",
-    title="The pointwise bound whose mean gives γ1 ≤ γ2",
-    uses="rkhs_kernel",
-    scope="the bound at each value of the best density p; taking its mean under τ is not checked",
+    title="γ1 ≤ γ2",
+    note="p is the value of a density at a unit drawn from τ. By definition, γ1(f) is at most the left side for each "
+    "density that represents f, and γ2(f) is the infimum of the right side.",
 )
-
-
-@bach.property(
-    "gamma1_le_gamma2.instances",
-    over={"units": UNITS, "masses": MASSES, "density": vectors(6)},
-    runs=25,
-    where="Section 2.3",
-    scope=SIX_UNITS,
-)
-def gamma1_le_gamma2(units, masses, density):
-    """The linear program for γ1 never exceeds the kernel norm."""
-    values, coefficients, _ = kernel_density(units, masses, density)
-    return holds("gamma1**2 <= squared", gamma1=variation(units, values.astype(float)), squared=coefficients @ values)
-
 
 bach.claim(
     "neuron_not_in_rkhs",

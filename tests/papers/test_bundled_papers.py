@@ -7,6 +7,7 @@ from theory_checks.suite.layout import bundled_papers, lock_path
 from theory_checks.suite.lock import read_lock
 
 REPORTS = Path(__file__).parents[2] / "reports"
+DERIVED = ("bach.lambda_k_closed_form.corrected", "bach.circle_lambda_is_lambda_k")
 REMEDY = "stale: run `theory-checks lock && theory-checks run --report reports`"
 
 
@@ -20,6 +21,8 @@ def test_the_papers_are_as_locked_and_as_reported(tmp_path, monkeypatch):
     assert results, results
     assert set(read_lock(lock_path(bundled_papers())) or ()) == set(results), REMEDY
     assert pages(REPORTS) == pages(tmp_path), REMEDY
+    looked_up = {lemma for name in DERIVED for lemma in results[name].lemmas if re.search("half_moment|cauchy$", lemma)}
+    assert not looked_up, "the multipliers must be derived"
     assert (tmp_path / "index.html").stat().st_size < 5_000_000
 
 

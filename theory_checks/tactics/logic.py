@@ -5,7 +5,7 @@ from ..kernel.theorem import Theorem
 from ..polynomial.normal import canonical
 from ..semantics.definedness import defined, evaluated_parts
 from ..terms.logic import ORDERS, conjuncts, less, negate
-from ..terms.tree import FALSE, TRUE, Binder, Expr
+from ..terms.tree import FALSE, TRUE, Binder, Expr, Kind, walk
 from .context import Context, Method, Stuck
 
 
@@ -43,7 +43,9 @@ def without_other_sums(context: Context, body: Expr) -> Context:
     """
 
     def sums_in(tree: Expr) -> set[Expr]:
-        return {canonical(node) for node in evaluated_parts(tree) if node.op in ("Sum", "Product")}
+        is_of_every_vector = isinstance(tree, Binder) and tree.op == "ForAll" and tree.variable.kind is Kind.VECTOR
+        parts = walk(tree) if is_of_every_vector else evaluated_parts(tree)  # It would be read at each term's vector.
+        return {canonical(node) for node in parts if node.op in ("Sum", "Product")}
 
     facts = (fact.conclusion for fact in context.facts)
     about_sums = [fact for fact in facts if sums_in(fact) and body.free.isdisjoint(fact.args)]
