@@ -10,12 +10,10 @@ from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, Role, total
-from ...polynomial.normal import normal_form
 from ...polynomial.sparse import Exponent, exponent
 from ...semantics.definedness import defined, evaluated_parts
-from ...terms.kinds import kind
 from ...terms.logic import less
-from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Operand, walk
+from ...terms.tree import ONE, ZERO, Call, Expr, Operand, walk
 from ..context import FAILURES, Context
 from ..linear import rearranged
 from ..rewriting import normalised, right_side, simplified
@@ -52,22 +50,6 @@ def by_squaring_as_written(context: Context, goal: Expr) -> Theorem | None:
         return theorem
     context.postpone(goal)
     return _by_lemma(context.at_depth(context.depth + 1), goal, "powers", *goal.args, n=2)
-
-
-def by_holder(context: Context, goal: Expr) -> Theorem | None:
-    """For more roots than powers can remove."""
-    if kind(goal.args[0]) > Kind.COMPLEX or not all(map(is_algebraic, (form := normal_form(gap(goal))).atoms)):
-        return None
-    terms = [Form.term(key) * part for key, part in grouped(form, _fraction).items() if key]
-    if len(terms) < 3 or not any(atom.role is Role.ROOT and atom.tree.free for atom in form.atoms):
-        return None
-    if theorem := context.holds(goal):
-        return theorem
-    context.postpone(goal, 2 if context.depth >= 2 else 0)
-    context.deeper(2).afford_once("numpy", 10_000)
-    from .radicals import with_weights
-
-    return with_weights(context, goal, plain_gap(context, goal, may_factor=True), terms)
 
 
 def _fraction(atom: Atom, e: Exponent) -> Exponent:

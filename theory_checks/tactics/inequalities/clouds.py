@@ -8,29 +8,41 @@ import numpy as np
 from ...polynomial.forms import Atom, Form, Role
 from ...polynomial.normal import normal_form
 from ...terms.logic import at_most
-from ...terms.tree import ZERO, Symbol
+from ...terms.tree import ZERO, Expr, Number, Symbol
 from ..context import Context, Stuck
 from ..linear import fact_rows
 from ..ranges import ranges
 from .gaps import is_algebraic
 
-_POINTS, _FEWEST, _MOST_SYMBOLS = 900, 60, 5
+_POINTS, _FEWEST, _MOST_SYMBOLS = 900, 60, 9
+_ROUNDING = 1e-14
 _SPREADS = (0.02, 0.1, 0.4, 1, 1, 2, 4, 7)
 
 
+def cloud_of(context: Context, symbols: frozenset[Symbol]) -> "Cloud":
+    """Facts that are only supposed do not change it."""
+    key = Cloud, symbols, *(fact.conclusion for fact in context.facts)
+    return Context(context.search).once(key, lambda: Cloud(context, symbols))
+
+
 class Cloud:
-    """For variables that are not negative. A point is scaled on to the edge of a condition, or to meet an equation."""
+    """A point is scaled on to the edge of a condition, or to meet an equation."""
 
     def __init__(self, context: Context, symbols: Collection[Symbol]) -> None:
         self.context, self.symbols = context, sorted(symbols, key=lambda x: x.name)
-        if len(symbols) > _MOST_SYMBOLS or not all(context.holds(at_most(ZERO, x)) for x in symbols):
+        if len(symbols) > _MOST_SYMBOLS:
             raise Stuck
         rows = [row for row in fact_rows(context) if row.form.tree.free and row.form.tree.free <= {*symbols}]
         random = np.random.default_rng(0)
         logs = random.normal(size=(len(symbols), _POINTS)) * np.resize(_SPREADS, _POINTS)
         logs[random.integers(len(symbols), size=_POINTS // 3), np.arange(0, _POINTS, 3)] = logs[0, ::3]
         logs += random.normal(size=_POINTS) * np.resize((0, 0.1, 1, 3, 0), _POINTS)
-        self.points = dict(zip(self.symbols, np.exp(logs), strict=True))
+        signs = [(1, 1) if context.holds(at_most(ZERO, x)) else (1, -1) for x in self.symbols]
+        self.points = {
+            x: np.exp(row) * random.choice(each, _POINTS)
+            for x, row, each in zip(self.symbols, logs, signs, strict=True)
+        }
+        self._estimates: dict[Expr, tuple[np.ndarray, np.ndarray]] = {}
         conditions = [row for row in rows if len({sum(e for _, e in m) for m in row.form.terms}) > 1]
         for row in sorted(conditions, key=lambda row: row.relation != "==")[:1]:
             self._scale_to(row.form, slice(None) if row.relation == "==" else slice(0, None, 2))
@@ -61,6 +73,32 @@ class Cloud:
 
         with np.errstate(all="ignore"):
             return top(form) / prod(top(factor) ** n for factor, n in form.bottom.items())
+
+    @np.errstate(all="ignore")
+    def signs(self, term: Expr) -> np.ndarray:
+        """Of an algebraic term. It is 0 where rounding leaves a doubt."""
+        value, error = self._estimate(term)
+        return np.where(abs(value) > error, np.sign(value), 0)
+
+    def _estimate(self, term: Expr) -> tuple[np.ndarray, np.ndarray]:
+        """The values, and their errors to the first order."""
+        if term not in self._estimates:
+            self.context.budget.spend(1 + len(term.args))
+            zero, parts = 0 * self.points[self.symbols[0]], [*map(self._estimate, term.args)]
+            if isinstance(term, Number) or term in self.points:
+                value, error = zero + float(term.value) if isinstance(term, Number) else self.points[term], zero
+            elif term.op in ("+", "-"):
+                value = sum(v for v, _ in parts) * (1 if term.op == "+" else -1)
+                error = sum(e for _, e in parts)
+            elif term.op in ("*", "/", "**", "sqrt"):
+                usual: dict[str, list[float]] = {"*": [1] * len(parts), "/": [1, -1], "sqrt": [0.5]}
+                powers = usual.get(term.op) or [parts.pop()[0][0]]
+                value = prod(v**n for (v, _), n in zip(parts, powers, strict=True))
+                error = abs(value) * sum(abs(n * e / v) for (v, e), n in zip(parts, powers, strict=True))
+            else:
+                raise Stuck
+            self._estimates[term] = value, np.nan_to_num(error) + _ROUNDING * abs(value)
+        return self._estimates[term]
 
     def _atom(self, atom: Atom, swap: Mapping[Symbol, Symbol]) -> np.ndarray | float:
         if atom.role is Role.ROOT:

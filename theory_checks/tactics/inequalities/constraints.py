@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import lcm, prod
 
 from flint import fmpq
@@ -52,13 +52,43 @@ def _spelt_out(row: Row) -> Row:
     return row._replace(factors=row.factors + reals)
 
 
+def cleared(context: Context, row: Row) -> Row | None:
+    """With no denominator, and no factor that is a positive atom. Every atom is real."""
+    context.budget.spend(3 + row.form.size / 4)
+    if any(atom.role is not Role.ROOT and not _range(context, atom, 1) for atom in row.form.atoms):
+        return None
+    content = dict(sparse.content(row.form.terms)) if len(row.form.terms) > 1 else {}
+    content |= {atom: e for monomial in row.form.terms if not content for atom, e in monomial if e < 0}
+    divisors = [(factor, n) for factor, n in row.form.bottom.items()]
+    for atom, e in content.items():
+        if e < 0 or ((values := _range(context, atom, e)) and values.is_positive and atom.role is not Role.ROOT):
+            divisors.append((Form.term(((atom, exponent(fmpq(1, e.denominator))),)), -int(e.numerator)))
+    form, factors = row.form.top, row.factors
+    for divisor, n in divisors:
+        try:
+            sign, theorem = sign_of(context, divisor.tree, strict=True)
+            factors += ((theorem.conclusion, n),)
+        except Stuck:  # Its square is positive, as it is not 0.
+            sign, n, extra = 1, n + n % 2, n % 2
+            if not context.holds(square := less(ZERO, divisor.tree**2)):
+                return None
+            factors += ((square, n // 2),)
+            form = form * divisor**extra if divisor in row.form.bottom else form
+        form = (form if divisor in row.form.bottom else form * divisor**n) * sign ** (n % 2)
+    return Row(factors, form, row.relation) if form and not form.bottom else None
+
+
+def _range(context: Context, atom: Atom, power: Exponent) -> Range | None:
+    return ranges(context).range(Form.term(((atom, power),)).tree)
+
+
 class Constraints:
     """The facts that bear on a goal, and its opposite. A sum of their products that is 0 but positive proves it."""
 
     def __init__(self, context: Context, goal: Expr) -> None:
         self.context, self.goal = context.at_depth(0), goal
         self.opposite = None if goal is FALSE else negate(goal)
-        self.denial = None if self.opposite is None else self._cleared(Row.of(self.opposite))
+        self.denial = None if self.opposite is None else cleared(self.context, Row.of(self.opposite))
         if self.opposite is not None and self.denial is None:
             raise Stuck
         found = [*self._linked([self.denial] if self.denial else []), *self._written_squares()]
@@ -129,7 +159,7 @@ class Constraints:
         """Each atom that is met brings in the facts that hold it, and what is known of it by itself."""
         waiting, met, queue = fact_rows(self.context), dict[Atom, None](), list(start)
         if not start:
-            queue, waiting = [row for row in map(self._cleared, waiting) if row], []
+            queue, waiting = [row for row in map(partial(cleared, self.context), waiting) if row], []
         for row in queue:  # The list grows.
             yield row
             for atom in (atom for atom in row.form.atoms if atom not in met):
@@ -138,7 +168,7 @@ class Constraints:
                 if len(met) < _MOST_ATOMS:
                     joined += [*self._about(atom), *self._comparisons(atom, met)]
                 met[atom] = None
-                queue += filter(None, map(self._cleared, joined))
+                queue += filter(None, map(partial(cleared, self.context), joined))
 
     def _about(self, atom: Atom) -> Iterator[Row]:
         tree = Form.term(((atom, 1),)).tree
@@ -182,39 +212,11 @@ class Constraints:
         for node in dict.fromkeys(node for formula in formulas for node in evaluated_parts(formula)):
             is_square = node.op == "**" and as_integer(node.args[1]) == 2 and node.args[0].op == "+"
             if is_square and not node.free.isdisjoint(self.goal.free) and kind(node) <= Kind.COMPLEX:
-                row = self._cleared(Row(((Call("Real", node.args[:1]), 2),), normal_form(node), "<="))
+                row = cleared(self.context, Row(((Call("Real", node.args[:1]), 2),), normal_form(node), "<="))
                 yield from [row] if row and ranges(self.context).range(node.args[0]) else ()
 
-    def _cleared(self, row: Row) -> Row | None:
-        """With no denominator, and no factor that is a positive atom. Every atom is real."""
-        self.context.budget.spend(3 + row.form.size / 4)
-        if any(atom.role is not Role.ROOT and not self._range(atom, 1) for atom in row.form.atoms):
-            return None
-        content = dict(sparse.content(row.form.terms)) if len(row.form.terms) > 1 else {}
-        content |= {atom: e for monomial in row.form.terms if not content for atom, e in monomial if e < 0}
-        divisors = [(factor, n) for factor, n in row.form.bottom.items()]
-        for atom, e in content.items():
-            if e < 0 or ((values := self._range(atom, e)) and values.is_positive and atom.role is not Role.ROOT):
-                divisors.append((Form.term(((atom, exponent(fmpq(1, e.denominator))),)), -int(e.numerator)))
-        form, factors = row.form.top, row.factors
-        for divisor, n in divisors:
-            try:
-                sign, theorem = sign_of(self.context, divisor.tree, strict=True)
-                factors += ((theorem.conclusion, n),)
-            except Stuck:  # Its square is positive, as it is not 0.
-                sign, n, extra = 1, n + n % 2, n % 2
-                if not self.context.holds(square := less(ZERO, divisor.tree**2)):
-                    return None
-                factors += ((square, n // 2),)
-                form = form * divisor**extra if divisor in row.form.bottom else form
-            form = (form if divisor in row.form.bottom else form * divisor**n) * sign ** (n % 2)
-        return Row(factors, form, row.relation) if form and not form.bottom else None
-
-    def _range(self, atom: Atom, power: Exponent) -> Range | None:
-        return ranges(self.context).range(Form.term(((atom, power),)).tree)
-
     def _sign(self, atom: Atom) -> Row | None:
-        if (values := self._range(atom, self.units[atom])) is None:
+        if (values := _range(self.context, atom, self.units[atom])) is None:
             raise Stuck
         order = less if values.is_positive else at_most
         return (

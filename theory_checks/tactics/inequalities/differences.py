@@ -1,45 +1,52 @@
-"""A polynomial in values that are not negative: put them in order, and write each through the differences.
+"""A polynomial on a simplex or a cone: takes the linear facts for coordinates, and goes on in the orthant.
 
-Where that leaves a negative coefficient it is done again, which is the method of successive difference substitution.
-The constant 1 counts as one of the values, so that the polynomial is homogeneous.
+The constant 1 counts as one of the coordinates, so that the polynomial is homogeneous. For the sides of a triangle this
+is Ravi's substitution.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import permutations, product
-from math import factorial
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from ...kernel import rules
+from ...kernel.algebra import Term
 from ...kernel.theorem import Theorem
-from ...polynomial.forms import Form, Role
-from ...terms.arithmetic import add, multiply
-from ...terms.logic import at_most, for_all, negate
-from ...terms.sets import interval
-from ...terms.tree import INFINITY, ONE, ZERO, Expr, Kind, Number, Symbol
-from ..context import Context, Stuck
-from ..linear import Row
+from ...polynomial.forms import Atom, Form, Role
+from ...polynomial.sparse import Exponent, exponent
+from ...terms.logic import at_most, conjuncts, less
+from ...terms.tree import FALSE, ONE, TRUE, ZERO, Expr, Number
+from ..context import Context, Method, Stuck
+from ..linear import Row, fact_rows
 from ..logic import split
 from ..simplex import cheapest
-from .constraints import UNIT, Constraints, any_real, constraints_on, times
+from .algebraic import ORTHANT
+from .cones import terms_of
+from .constraints import UNIT, constraints_on, times
+from .orthant import Orthant, instance, tree_of
 
-_MOST_VALUES, _HIGHEST_DEGREE, _MOST_ROUNDS, _MOST_PARTS = 6, 64, 5, 40
-_DIFFERENCES = [Symbol(f"d_{n}", Kind.REAL, "difference") for n in range(1, _MOST_VALUES + 2)]
+_MOST_VALUES, _HIGHEST_DEGREE = 6, 64
 _MARGIN = fmpq(1, 1 << 20)
 
 
 def by_differences(context: Context, goal: Expr) -> Theorem | None:
     known = constraints_on(context, goal)
-    assert known.denial
+    assert known.denial and known.opposite
     atoms = sorted(known.units)
     if not 2 <= len(atoms) <= _MOST_VALUES or not 2 <= known.degree(known.denial.form) <= _HIGHEST_DEGREE:
         return None
-    if any(atom.role is Role.ROOT for atom in atoms) or _DIFFERENCES[0] in goal.free or known.have_a_solution:
+    if any(atom.role is Role.ROOT for atom in atoms) or _is_a_part(goal) or known.have_a_solution:
         return None
-    coordinates = context.once((by_differences, goal), lambda: _Coordinates(known))
+    linear = [*(row for row in reversed(known.rows) if known.degree(row.form) == 1), *known.signs.values()]
+    coordinates = context.once((by_differences, goal), lambda: Coordinates(known.context, known.units, linear))
     if coordinates.is_complete:
-        return coordinates.proved(context)
+        signs = context.once((Signs, goal), partial(Signs, coordinates, [known.denial]))
+        if not (orthant := signs.orthant(context)) or (not orthant.search(context) and orthant.is_positive):
+            return None
+        context.postpone(goal, 3 if orthant.cover else 0)
+        depth = context.deeper(0 if orthant.cover else 3).depth + 4
+        signs.refuted(context.assuming(known.opposite), lambda there, part: there.at_depth(depth).prove(part))
+        return by_contradiction(context, goal, known.opposite)
     unsigned = [
         atom for atom in atoms if atom not in known.signs and not context.holds(at_most(known.base(atom).tree, 0))
     ]
@@ -48,7 +55,37 @@ def by_differences(context: Context, goal: Expr) -> Theorem | None:
     return split(context.deeper(2).at_depth(context.depth + 1), at_most(ZERO, known.base(unsigned[0]).tree), goal)
 
 
-def _facets(context: Context, rows: list[Row]) -> list[Row]:
+def never_all(context: Context, rows: Sequence[Row]) -> Theorem:
+    """``False``, from polynomials in real variables and their roots. One with no known sign is split into cases."""
+    units: dict[Atom, Exponent] = {}
+    for atom, e in (power for row in rows for monomial in row.form.terms for power in monomial):
+        units[atom] = exponent(fmpq(e).gcd(units.get(atom, 1)))
+    bases = [Form.term((power,)) for power in units.items()]
+    known = (context.holds(less(ZERO, base.tree)) or context.holds(at_most(ZERO, base.tree)) for base in bases)
+    allowed = {(), *(base.monomial for base in bases)}
+    linear = [row for row in fact_rows(context) if not row.form.bottom and row.form.terms.keys() <= allowed]
+    coordinates = Coordinates(context, units, [*linear, *(Row.of(each.conclusion) for each in known if each)])
+    if not coordinates.is_complete:
+        free = next(base for base in bases if not coordinates.spans(base))
+        return split(context, at_most(ZERO, free.tree), FALSE, lambda there, _: never_all(there, rows))
+    signs = Signs(coordinates, rows)
+    if not (orthant := signs.orthant(context)) or not orthant.search(context):
+        raise Stuck
+    return signs.refuted(context)
+
+
+def _is_a_part(goal: Expr) -> bool:
+    """Whether the goal is what a search in the orthant has left."""
+    return any(x.origin == ORTHANT for x in goal.free)
+
+
+def by_contradiction(context: Context, goal: Expr, opposite: Expr) -> Theorem:
+    """Once ``False`` is known to follow from the opposite."""
+    context.assuming(opposite).by(rules.contradiction, TRUE, goal)
+    return context.by(rules.true_or_false, goal, goal)
+
+
+def facets(context: Context, rows: list[Row]) -> list[Row]:
     """The equations, and then the inequalities that do not follow from the others. The rest cut out too much."""
     equations, kept = [row for row in rows if row.relation == "=="], [row for row in rows if row.relation != "=="]
     always = [UNIT.form.terms, *((row.form * sign).terms for row in equations for sign in (1, -1))]
@@ -59,203 +96,89 @@ def _facets(context: Context, rows: list[Row]) -> list[Row]:
     return equations + kept
 
 
-class _Coordinates:
-    """As many independent linear facts as there are atoms, and one more for the constant."""
+class Coordinates:
+    """As many independent linear facts as there are atoms, and one more for the constant.
 
-    def __init__(self, known: Constraints) -> None:
-        assert known.denial
-        self.known, self.denial = known, known.denial
-        self.bases = [*(known.base(atom) for atom in sorted(known.units)), Form.number(1)]
-        linear = [row for row in reversed(known.rows) if known.degree(row.form) == 1]
+    Each atom stands for its power in ``units``.
+    """
+
+    def __init__(self, context: Context, units: Mapping[Atom, Exponent], linear: list[Row]) -> None:
+        self.units = dict(sorted(units.items()))
+        self.bases = [*(Form.term((power,)) for power in self.units.items()), Form.number(1)]
         self.rows: list[Row] = []
-        for row in [*_facets(known.context, [*linear, *known.signs.values()]), UNIT]:
-            if self._matrix([*self.rows, row]).rank() > len(self.rows):
+        for row in [*facets(context, linear), UNIT]:
+            if self.matrix([*self.rows, row]).rank() > len(self.rows):
                 self.rows.append(row)
         self.is_complete = len(self.rows) == len(self.bases)
         self.ring = fmpq_mpoly_ctx.get(("x", len(self.bases)), "lex")
 
-    def _matrix(self, rows: Sequence[Row]) -> fmpq_mat:
+    def matrix(self, rows: Sequence[Row]) -> fmpq_mat:
         return fmpq_mat([[row.form.terms.get(base.monomial or (), 0) for base in self.bases] for row in rows])
 
-    def _images(self, matrix: fmpq_mat) -> list[fmpq_mpoly]:
-        return [sum(c * x for c, x in zip(row, self.ring.gens(), strict=True)) for row in matrix.tolist()]
+    def spans(self, form: Form) -> bool:
+        return bool(self.matrix([*self.rows, UNIT._replace(form=form)]).rank() == len(self.rows))
 
-    @cached_property
-    def polynomial(self) -> fmpq_mpoly:
-        """The gap of the goal, in these coordinates."""
-        known, atoms, degree = self.known, sorted(self.known.units), self.known.degree(self.denial.form)
+    def polynomial(self, form: Form) -> fmpq_mpoly:
+        """The form in these coordinates, made homogeneous."""
         terms = {
-            (*(int(dict(m).get(atom, 0) / known.units[atom]) for atom in atoms), degree - known.degree_of(m)): -c
-            for m, c in self.denial.form.terms.items()
+            tuple(int(dict(monomial).get(atom, 0) / unit) for atom, unit in self.units.items()): c
+            for monomial, c in form.terms.items()
         }
-        return self.ring.from_dict(terms).compose(*self._images(self._matrix(self.rows).inv()))
+        degree = max(map(sum, terms))
+        inverse = self.matrix(self.rows).inv().tolist()
+        images = [sum(c * x for c, x in zip(row, self.ring.gens(), strict=True)) for row in inverse]
+        return self.ring.from_dict({(*m, degree - sum(m)): c for m, c in terms.items()}).compose(*images)
 
-    def _as_terms(self, polynomial: fmpq_mpoly) -> Form:
-        """Back in the atoms."""
-        atoms, units = sorted(self.known.units), self.known.units
-        found = polynomial.compose(*self._images(self._matrix(self.rows))).subs({len(atoms): 1})
-        return Form(
-            {tuple((a, units[a] * int(n)) for a, n in zip(atoms, m, strict=False) if n): c for m, c in found.terms()}
-        )
 
-    def proved(self, context: Context) -> Theorem | None:
-        rest, weights = self.polynomial, [(fmpq(1), self.denial)]
-        for row, x in zip(self.rows, self.ring.gens(), strict=True):
-            if row.relation == "==":
-                cofactor, rest = divmod(rest, x)
-                weights += [(fmpq(1), times(row, any_real(self._as_terms(cofactor).terms)))] if cofactor else []
-        if self.denial.relation == "<=":
-            rest, positive = self._less_a_positive_term(rest)
-            weights.append(positive)
-        used = [i for i, degree in enumerate(rest.degrees()) if degree > 0]
-        if len(used) < 2:
+class Signs:
+    """Rows that cannot all hold, as forms in the coordinates that would all be positive."""
+
+    def __init__(self, coordinates: Coordinates, rows: Sequence[Row]) -> None:
+        self.coordinates, self.values = coordinates, [row.form.tree for row in coordinates.rows]
+        polynomials, self.reasons = zip(*map(self._positive, rows), strict=True)
+        self.used = [i for i in range(len(self.values)) if any(each.degrees()[i] > 0 for each in polynomials)]
+        ring = fmpq_mpoly_ctx.get(("x", max(1, len(self.used))), "lex")
+        self.forms = [
+            ring.from_dict({tuple(m[i] for i in self.used): c for m, c in each.terms()})
+            for each in polynomials
+            if self.used
+        ]
+
+    def orthant(self, context: Context) -> Orthant | None:
+        """The same forms share one, under any facts."""
+        if not self.used or not all(self.forms):
             return None
-        ring = fmpq_mpoly_ctx.get(("x", len(used)), "lex")
-        form = ring.from_dict({tuple(m[i] for i in used): c for m, c in rest.terms()})
-        corners = product((1, 2, 9), repeat=len(used)) if len(used) < 5 else [(1,) * len(used)]
-        if any(form(*corner) < 0 for corner in corners):
-            return None
-        orthant = context.once((_Orthant, str(form)), lambda: _Orthant(context, form))
-        if orthant.is_negative:
-            return None
-        context.postpone(self.known.goal, 3 if orthant.is_settled else 0)
-        general = orthant.theorem(context.deeper(0 if orthant.is_settled else 3).at_depth(context.depth))
-        rows = [self.rows[i] for i in used]
-        for row in (row for row in rows if row.factors):
-            terms = ((ONE, row.factors),)
-            context.by(rules.combination, at_most(ZERO, row.form.tree), terms)
-        instance = _instance(context, general, [row.form.tree for row in rows])
-        return self.known.concluded([*weights, (fmpq(1), Row(((instance.conclusion, 1),), Form.number(0), "<="))])
+        return Context(context.search).once((Orthant, *map(str, self.forms)), lambda: Orthant(context, self.forms))
 
-    def _less_a_positive_term(self, form: fmpq_mpoly) -> tuple[fmpq_mpoly, tuple[fmpq, Row]]:
-        """For a strict inequality. The most central term is the least likely to spoil it."""
-        terms = [(m, c) for m, c in form.terms() if c > 0]
-        terms = [(m, c) for m, c in terms if all(row.relation == "<" for row, n in zip(self.rows, m, strict=True) if n)]
-        if not terms:
-            raise Stuck
-        powers, c = min(terms, key=lambda term: max(term[0]))
-        term = times(UNIT, *(row for row, n in zip(self.rows, powers, strict=True) for _ in range(n)))
-        return form - self.ring.from_dict({powers: c * _MARGIN}), (c * _MARGIN, term)
+    def refuted(self, context: Context, otherwise: Method | None = None) -> Theorem:
+        context, orthant = context.at_depth(0), self.orthant(context)
+        assert orthant
+        general = orthant.theorem(otherwise)
+        for row in (self.coordinates.rows[i] for i in self.used):
+            context.by(rules.combination, at_most(ZERO, row.form.tree), ((ONE, row.factors),))
+        context.afford(sum(map(len, self.forms)) * 5)
+        denial = instance(context, general, [self.values[i] for i in self.used]).conclusion
+        for sign, terms in zip(conjuncts(denial.args[0]), self.reasons, strict=True):
+            context.by(rules.combination, sign, terms)
+        return context.by(rules.modus_ponens, denial)
 
-
-def _instance(context: Context, theorem: Theorem, values: Sequence[Expr]) -> Theorem:
-    for value in values:
-        theorem = context.at_depth(0).by(rules.instance, theorem.conclusion, value)
-    return theorem
-
-
-class _Orthant:
-    """Shows that a form is not negative where none of its variables is. Symmetric parts share a proof."""
-
-    def __init__(self, context: Context, form: fmpq_mpoly) -> None:
-        self.form, self.ring = form, form.context()
-        self.symbols = _DIFFERENCES[: self.ring.nvars()]
-        self.parts: dict[str, dict[tuple[int, ...], fmpq_mpoly]] = {}
-        self.theorems: dict[str, Theorem] = {}
-        self.is_negative, count = False, len(self.symbols)
-        self.is_settled = self._settles(context, [1] * count) or self._settles(context, [*range(1, count + 1)])
-        if not self.is_settled:  # The other methods get the parts of the first round.
-            self.scales = [1] * count
-            self.parts = {str(form): dict(self._split(context, form))}
-
-    def _settles(self, context: Context, scales: list[int]) -> bool:
-        """Scaling the k-th difference by k shrinks the parts to points. Not scaling keeps more zeros at corners."""
-        self.scales, self.parts = scales, {}
-        return not self.is_negative and self._ends(context, self.form, _MOST_ROUNDS)
-
-    def _images(self, order: Sequence[int]) -> list[fmpq_mpoly]:
-        """The variable that comes k-th in the order, from the largest, is the sum of the differences from k on."""
-        differences = [x / scale for x, scale in zip(self.ring.gens(), self.scales, strict=True)]
-        return [sum(differences[order.index(i) :]) for i in range(len(order))]
-
-    def _split(self, context: Context, form: fmpq_mpoly) -> Iterator[tuple[tuple[int, ...], fmpq_mpoly]]:
-        found: dict[str, fmpq_mpoly] = {}
-        count, variables = len(self.symbols), self.ring.gens()
-        context.afford(factorial(count) * (5 + len(form) / 4))
-        for order in permutations(range(count)):
-            if (key := str(ordered := form.compose(*(variables[order.index(i)] for i in range(count))))) not in found:
-                found[key] = ordered.compose(*self._images(range(count)))
-                context.budget.spend(len(form) * len(found[key]) / 100)
-            yield order, found[key]
-
-    def _ends(self, context: Context, form: fmpq_mpoly, rounds: int) -> bool:
-        if min(form.coeffs(), default=0) >= 0 or (key := str(form)) in self.parts:
-            return min(form.coeffs(), default=0) >= 0 or bool(self.parts[key])
-        self.is_negative |= sum(form.coeffs()) < 0
-        if self.is_negative or not rounds or len(self.parts) * factorial(len(self.symbols) - 1) > _MOST_PARTS:
-            return False
-        self.parts[key] = {}
-        parts = dict(self._split(context, form))
-        if all(self._ends(context, part, rounds - 1) for part in parts.values()):
-            self.parts[key] = parts
-        return bool(self.parts[key])
-
-    def _tree(self, form: fmpq_mpoly, values: Sequence[Expr]) -> Expr:
-        powers = ((c, zip(values, m, strict=True)) for m, c in form.terms())
-        return add(*(multiply(Number(c), *(x ** int(n) for x, n in each if n)) for c, each in powers))
-
-    def theorem(self, context: Context) -> Theorem:
-        root = Context(context.search).at_depth(context.depth)
-        return self._general(root, self.form, self.ring.gens())
-
-    def _general(self, root: Context, form: fmpq_mpoly, images: Sequence[fmpq_mpoly]) -> Theorem:
-        """For all values. The form is the first one at those images of the variables, and is written so."""
-        if (key := str(form)) in self.theorems:
-            return self.theorems[key]
-        signs = [at_most(ZERO, x) for x in self.symbols]
-        claim = at_most(ZERO, self._tree(self.form, [self._tree(image, self.symbols) for image in images]))
-        there = root.assuming(*signs)
-        root.afford(len(form) * (8 + len(self.form) / 20))
-        if key in self.parts:
-            self._in_each_order(root, there, claim, self.parts[key], images, [0])
-        elif min(form.coeffs(), default=0) >= 0:
-            terms = (
-                (Number(c), tuple((sign, int(n)) for sign, n in zip(signs, m, strict=True) if n))
-                for m, c in form.terms()
-            )
-            there.by(
-                rules.remark,
-                "the signs of the coefficients",
-                there.by(rules.combination, claim, tuple(terms)).conclusion,
-            )
-        else:
-            expanded = at_most(ZERO, self._tree(form, self.symbols))
-            there.by(
-                rules.combination, claim, ((ONE, ((there.at_depth(root.depth + 1).prove(expanded).conclusion, 1),)),)
-            )
-        for count, x in reversed(list(enumerate(self.symbols))):
-            claim = for_all(x, interval(ZERO, INFINITY), claim)
-            self.theorems[key] = root.assuming(*signs[:count]).by(rules.generalisation, claim, x)
-        return self.theorems[key]
-
-    def _in_each_order(
-        self,
-        root: Context,
-        there: Context,
-        claim: Expr,
-        parts: dict[tuple[int, ...], fmpq_mpoly],
-        images: Sequence[fmpq_mpoly],
-        order: list[int],
-        place: int = 0,
-    ) -> Theorem:
-        """Sorts by insertion. The next variable is known to come after those before ``place``."""
-        if len(order) == len(self.symbols):
-            general = self._general(
-                root, parts[tuple(order)], [image.compose(*self._images(order)) for image in images]
-            )
-            values = [self.symbols[i] for i in order]
-            differences = [
-                scale * (x - y if y else x)
-                for scale, x, y in zip(self.scales, values, [*values[1:], None], strict=True)
+    def _positive(self, row: Row) -> tuple[fmpq_mpoly, tuple[Term, ...]]:
+        """The row without the multiples of equations, and with a small term more if it is not strict. And why."""
+        facts, ring = self.coordinates.rows, self.coordinates.ring
+        form, terms = self.coordinates.polynomial(row.form), list[Term]([(ONE, row.factors)])
+        for fact, x in zip(facts, ring.gens(), strict=True):
+            if fact.relation == "==":
+                cofactor, form = divmod(form, x)
+                terms += [(tree_of(terms_of(-cofactor), self.values), fact.factors)] if cofactor else []
+        if row.relation == "<=":  # The most central term is the least likely to spoil it.
+            strict = [fact.relation == "<" for fact in facts]
+            options = [
+                (m, c) for m, c in form.terms() if c < 0 and all(s or not n for s, n in zip(strict, m, strict=True))
             ]
-            root.afford(10 * len(self.form))
-            return there.by(
-                rules.combination, claim, ((ONE, ((_instance(there, general, differences).conclusion, 1),)),)
-            )
-        inserted = [*order[:place], len(order), *order[place:]]
-        if place == len(order):
-            return self._in_each_order(root, there, claim, parts, images, inserted)
-        before = at_most(self.symbols[order[place]], self.symbols[len(order)])
-        self._in_each_order(root, there.assuming(before), claim, parts, images, inserted)
-        self._in_each_order(root, there.assuming(negate(before)), claim, parts, images, order, place + 1)
-        return there.by(rules.true_or_false, before, claim)
+            if not options:
+                raise Stuck
+            powers, c = min(options, key=lambda term: max(term[0]))
+            term = times(UNIT, *(fact for fact, n in zip(facts, powers, strict=True) for _ in range(n)))
+            form -= ring.from_dict({powers: c * _MARGIN})
+            terms.append((Number(-c * _MARGIN), term.factors))
+        return form, tuple(terms)

@@ -12,19 +12,21 @@ from ...polynomial.forms import Form, total
 from ...polynomial.normal import normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import substitute
-from ...terms.logic import at_most
-from ...terms.tree import ONE, ZERO, Call, Expr, Symbol
-from ..context import Context
+from ...terms.logic import all_of, at_most, for_all, implies
+from ...terms.sets import REALS
+from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Symbol
+from ..context import Context, Method
 from ..signs import factors_of
-from .clouds import Cloud
+from .clouds import Cloud, cloud_of
+from .orthant import instance
 
 Swap = dict[Symbol, Symbol]
 _MOST_TRIED, _MOST_MULTIPLIERS, _ROUNDING = 4, 300, 1e-11
 
 
-def with_weights(context: Context, goal: Expr, form: Form, terms: list[Form]) -> Theorem | None:
-    """The terms are the products of roots in the gap, each with its coefficient."""
-    cloud = context.once((Cloud, goal.free), lambda: Cloud(context, goal.free))
+def with_weights(context: Context, goal: Expr, form: Form, terms: list[Form], then: Method) -> Theorem | None:
+    """The terms are the products of roots in the gap, each with its coefficient. ``then`` proves what is left."""
+    cloud = cloud_of(context, goal.free)
     for side in (-1, 1):
         alike = [term * side for term in terms if np.all(side * cloud.values(term) >= 0)]
         if len(alike) < 2:
@@ -33,12 +35,10 @@ def with_weights(context: Context, goal: Expr, form: Form, terms: list[Form]) ->
         rest = form - total(alike) * side
         found = context.once((with_weights, goal, side), lambda: _weights(context, cloud, alike, rest, side, is_last))  # noqa: B023
         for weights in found:
-            with context.trying(share=2 / 3):
+            with context.trying(share=4 / 5):
                 step = _bound(context.at_depth(1), alike, weights, side).conclusion
-                sign = context.at_depth(context.depth + 1).prove(
-                    Call(goal.op, (ZERO, rest.tree + side * step.args[side < 0]))
-                )
-                return context.by(rules.combination, goal, ((ONE, ((sign.conclusion, 1),)), (ONE, ((step, 1),))))
+                if then(context, sign := Call(goal.op, (ZERO, rest.tree + side * step.args[side < 0]))):
+                    return context.by(rules.combination, goal, ((ONE, ((sign, 1),)), (ONE, ((step, 1),))))
     return None
 
 
@@ -51,13 +51,24 @@ def _bound(context: Context, terms: list[Form], weights: list[Expr], side: int) 
     """From above for side -1. Radon's form of the inequality takes in one term at a time."""
     trees, p = [term.tree for term in terms], _order(terms) - (side < 0)
     tops, bottoms = (trees, weights) if side < 0 else (weights, trees)
-    x, u, steps = tops[0], bottoms[0], []
+    x, u = tops[0], bottoms[0]
+    bound = x ** (p + 1) / u**p
+    context.by(rules.combination, at_most(bound, bound), ())
     for y, v in zip(tops[1:], bottoms[1:], strict=True):
-        steps.append((ONE, ((context.lemma("means.radon", x=x, u=u, y=y, v=v, p=p).conclusion, 1),)))
-        x, u = x + y, u + v
-    bound = add(*(normal_form(y ** (p + 1) / v**p).tree for y, v in zip(tops, bottoms, strict=True)))
-    context.by(rules.combination, at_most(x ** (p + 1) / u**p, bound), tuple(steps))
+        whole = context.lemma("means.radon", x=x, u=u, y=y, v=v, p=p).conclusion.args[0]
+        values = whole, x ** (p + 1) / u**p, y ** (p + 1) / v**p, bound
+        context.by(rules.modus_ponens, instance(context, _chaining(context), values).conclusion)
+        x, u, bound = x + y, u + v, bound + values[2]
     return context.lemma(f"means.root_{'above' if side < 0 else 'below'}", x=x, u=u, s=bound, p=p)
+
+
+def _chaining(context: Context) -> Theorem:
+    """To add up the steps themselves would put all their roots over one denominator."""
+    w, x, y, z = symbols = [Symbol(name, Kind.REAL, "term") for name in "wxyz"]
+    claim = implies(all_of(at_most(w, x + y), at_most(x, z)), at_most(w, z + y))
+    for symbol in reversed(symbols):
+        claim = for_all(symbol, REALS, claim)
+    return Context(context.search).prove(claim)
 
 
 def _weights(
@@ -94,7 +105,9 @@ def _weights(
         passing += [
             ((cost + multipliers[j][0]) * is_last, -row.mean(), i, j) for j, row in zip(chosen, seen, strict=True)
         ]
-    best = [products[i][1] * multipliers[j][1] for _, _, i, j in sorted(passing)[:_MOST_TRIED]]
+    distinct = {f"{mean:.9g}": (i, j) for _, mean, i, j in sorted(passing, reverse=True)}
+    chosen_pairs = [(i, j) for _, mean, i, j in sorted(passing) if distinct[f"{mean:.9g}"] == (i, j)]
+    best = [products[i][1] * multipliers[j][1] for i, j in chosen_pairs[:_MOST_TRIED]]
     return [[substitute(weight, swap) for swap in swaps] for weight in best]
 
 
