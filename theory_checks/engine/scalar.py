@@ -7,6 +7,7 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from ..budget import Budget, Exhausted
+from ..errors import InputError
 from ..kernel.theorem import Theorem
 from ..oracles.enclosures import decide
 from ..terms.logic import all_of
@@ -102,9 +103,15 @@ def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt |
 
 def has_a_member(statement: Statement, hints: Hints = ()) -> bool:
     """The domain is searched by itself first, as the search for a counterexample would work on the formula too."""
-    domain = Statement(TRUE, statement.variables, statement.conditions)
-    if _is_plainly_inhabited(statement) or (not hints and hunt_for(domain).finds_member()):
+    if _is_plainly_inhabited(statement):
         return True
+    with suppress(InputError):  # A hint may be written for another kind of search.
+        if _finds_a_member(Statement(TRUE, statement.variables, statement.conditions), hints):
+            return True
+    return _finds_a_member(statement, hints)
+
+
+def _finds_a_member(statement: Statement, hints: Hints) -> bool:
     hunt = hunt_for(statement)
     hunt.try_hints(hints)
     return hunt.finds_member()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from flint import fmpq
 
@@ -136,8 +136,14 @@ def statement_of(name: str) -> Statement:
 def lemmas_about(topic_name: str, node: Expr) -> Iterator[tuple[str, Values]]:
     """The lemmas of a topic whose subject matches the node. That is the first call that holds all their variables."""
     for name in lemmas_with(topic_name, node.op):
-        if (values := match(subject_of(statement_of(name)), node, statement_of(name).symbols)) is not None:
-            yield name, values
+        if (values := _subject_matched(name, node)) is not None:
+            yield name, dict(values)
+
+
+@lru_cache(maxsize=1 << 14)
+def _subject_matched(name: str, node: Expr) -> Values | None:
+    """The same call is looked up under each set of facts."""
+    return match(subject_of(statement_of(name)), node, statement_of(name).symbols)
 
 
 @cache

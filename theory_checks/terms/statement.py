@@ -83,7 +83,7 @@ class Statement:
         has_others = any(variable.space and not variable.dimension for variable in self.variables)
         return has_others or any(node.op in GENERAL_FORMS or node.op in ("outer", "eye") for node in walk(*self.trees))
 
-    @property
+    @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
         return tuple(variable.symbol for variable in self.variables)
 
