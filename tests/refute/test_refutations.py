@@ -41,6 +41,14 @@ def test_the_evidence_names_its_oracles(text, over, oracles):
     assert (found.verdict, found.oracles) == (Verdict.REFUTED, oracles)
 
 
+@pytest.mark.parametrize(("slope", "witness"), [("sign(x)**2", {"x": "0"}), ("1", None)])
+def test_a_point_that_balls_leave_open_is_put_to_the_tactics(slope, witness):
+    hunt = Hunt(parse_statement(f"Derivative(Integral(sign(t)**2, (t, 0, x)), x) == {slope}", "x in reals"))
+    assert hunt.quick() is None
+    found = hunt.by_short_proofs()
+    assert (found and found.witness) == witness
+
+
 @pytest.mark.parametrize(
     ("text", "over", "given"),
     [

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ..refute.zeros import Crossing
 
 _DEEP_AGREEMENT, _MOST_UNCONFIRMED = 1024, 3
+_BRIEF_WORK = 100_000
 
 
 class Hunt:
@@ -34,6 +35,7 @@ class Hunt:
         self.statement, self.judge = statement, Judge(statement)
         self.budget = Budget(inf)
         self.judged: dict[tuple[Expr, ...], Judgement] = {}
+        self.undecided: dict[tuple[Expr, ...], None] = {}
         # Integrals and infinite sums need more work a point, and so get fewer points.
         self.scale = 5 if self.judge.is_costly else 1
         self.work_a_point = 1_500 * self.scale**2 + 30 * min(statement.formula.size, 10_000)
@@ -79,6 +81,16 @@ class Hunt:
         agreeing = [self._point(key) for key, judgement in self.judged.items() if judgement.outcome is Outcome.AGREES]
         closer = 256 if self.scale > 1 else _DEEP_AGREEMENT
         return self._stage(agreeing[:2] + agreeing[2 :: 1 + len(agreeing) // 3], 15_000 * self.scale, 50_000, closer)
+
+    def by_short_proofs(self) -> Evidence | None:
+        """At the simplest points that balls left open, if those are all or are exceptions, the tactics have a try."""
+        from .refutations import briefly_refuted_at
+
+        shown = sum(judgement.outcome in (Outcome.HOLDS, Outcome.AGREES) for judgement in self.judged.values())
+        simplest = sorted(self.undecided, key=lambda key: sum(len(written(value)) for value in key))
+        keys = simplest[:1] if not shown else simplest[:_MOST_UNCONFIRMED] if shown >= len(simplest) else []
+        tries = (briefly_refuted_at(self.statement, self._point(key), _BRIEF_WORK / len(keys)) for key in keys)
+        return next(filter(None, tries), None)
 
     def last_resort(self) -> Evidence | None:
         """Where balls decide nothing, as at ``Sum(...) < pi`` for a sum that is pi, the tactics may prove it false."""
@@ -169,6 +181,10 @@ class Hunt:
                     judgement = latest
             if judgement.relation or judgement.outcome is not Outcome.UNSURE:
                 self.judged[key] = judgement
+            if judgement.outcome is Outcome.UNSURE:
+                self.undecided[key] = None
+            else:
+                self.undecided.pop(key, None)
         return judgement
 
     def _point(self, key: tuple[Expr, ...]) -> ExactPoint:

@@ -20,7 +20,7 @@ from ..terms.logic import RELATIONS, conjuncts
 from ..terms.signatures import QUANTIFIERS
 from ..terms.statement import Statement
 from ..terms.text import abridged
-from ..terms.tree import ONE, Binder, Expr, Kind, Number, Symbol, walk
+from ..terms.tree import ONE, ZERO, Binder, Expr, Kind, Number, Symbol, walk
 from ..verdict import Evidence, Verdict
 from .general_hunt import GeneralHunt
 from .hunt import Hunt
@@ -116,7 +116,8 @@ class InstanceHunt:
         for size in _LARGE_DIMENSIONS if instances.drawn and instances.sized else ():
             sizes: dict[Symbol, Expr] = dict.fromkeys(instances.sized, Number(size))
             for instance in instances.laid_out(sizes, instances.constant(sizes)):
-                for point in islice(Landmarks(instance.statement, Budget(10_000), False).points(1), 1):
+                points = islice(Landmarks(instance.statement, Budget(10_000), False).points(2), 2)
+                for point in sorted(points, key=lambda point: ZERO not in point.values())[:1]:  # The simplest to bound.
                     return _InAnInstance(instance)._confirmed(point, None)
         return None
 

@@ -58,6 +58,13 @@ def refuted_at(
     return refuted(statement, theorem, method, reason, witness, values, steps)
 
 
+def briefly_refuted_at(statement: Statement, point: ExactPoint, work: float) -> Evidence | None:
+    """By a short proof, at a point where balls decide nothing."""
+    theorem = _theorem(lambda context: fails_at(context, statement, point, briefly=True), work)
+    reason = f"{abridged(statement.printed.formula)} fails"
+    return refuted(statement, theorem, "search", reason, witness_text(statement, point)) if theorem else None
+
+
 def is_member(statement: Statement, point: ExactPoint, work: float) -> bool:
     """Whether the kernel shows that the point meets every hypothesis, so that they do not contradict each other."""
     void = Statement(FALSE, statement.variables, statement.conditions)

@@ -81,6 +81,7 @@ def in_brief(statement: Statement, work: float, or_tested: bool = True) -> Evide
 def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", searched: Evidence) -> Iterator[Evidence]:
     """The long search for a proof, and cases. Where those are few, they are the likelier way."""
     from .certify import has_few_cases
+    from .hunt import Hunt
 
     statement = prover.statement
     cases = by_cases(statement, searched.points) if searched.verdict is Verdict.TESTED else iter(())
@@ -91,10 +92,11 @@ def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", se
     theorem = prover.on_a_box(_BOX_WORK, may_consult=True) if prover.box_wants_more else None
     if theorem := theorem or prover.attempt(_PROOF_WORK):
         yield _proved(statement, theorem, hunt)
-    elif refuted := hunt.last_resort() if statement.is_general or searched.verdict is Verdict.UNKNOWN else None:
-        yield refuted
-    else:
-        yield from cases
+        return
+    refuted = hunt.by_short_proofs() if isinstance(hunt, Hunt) else None
+    if statement.is_general or searched.verdict is Verdict.UNKNOWN:
+        refuted = refuted or hunt.last_resort()
+    yield from [refuted] if refuted else cases
 
 
 def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt | GeneralHunt") -> Evidence:

@@ -29,11 +29,13 @@ _PRECISIONS = (64, 256, 2048)
 _WORK_IN_BALLS, _WORK_ON_SIGHT, _WORK_ON_A_PROOF = 30_000, 10_000, 150_000
 
 
-def fails_at(context: Context, statement: Statement, point: Mapping[Symbol, Expr], bits: int = 0) -> Theorem:
+def fails_at(
+    context: Context, statement: Statement, point: Mapping[Symbol, Expr], bits: int = 0, briefly: bool = False
+) -> Theorem:
     """``fails(statement.closure)``. A value may be of any sort. ``bits`` is a precision that is known to be enough."""
 
     def settled(_: Context, goal: Expr) -> Theorem:
-        return closed_truth(context, goal, bits)
+        return _by_a_short_proof(context, goal) if briefly else closed_truth(context, goal, bits)
 
     goal = fails(statement.closure)
     if not statement.variables and not statement.conditions:
@@ -114,6 +116,14 @@ def closed_truth(context: Context, goal: Expr, bits: int = 0) -> Theorem:
     if theorem is None:
         raise Stuck
     return theorem
+
+
+def _by_a_short_proof(context: Context, goal: Expr) -> Theorem:
+    """The enclosures bring their own work, so they are asked only about what closed forms have left."""
+    theorem = context.recall(goal) or _by_tactics(context, goal, _in_closed_form)
+    if theorem := theorem or _by_tactics(context.at_depth(_DEPTH - 1), goal, Context.attempt):
+        return theorem
+    raise Stuck
 
 
 def _in_scalars(context: Context, goal: Expr) -> Theorem | None:

@@ -52,6 +52,7 @@ TACTICS = [
     Tactic("calculus.higher_derivatives.between_orders", ["=="], "induction on the order", 1, needs_values=False),
     _beyond("distributions.divergences.on_the_simplex", _RELATIONS, needs_values=False, about=_ON_THE_SIMPLEX),
     _beyond("probability.means.by_fubini", _RELATIONS, "Fubini's theorem", depth=1, needs_values=False),
+    _beyond("pieces.by_a_guarded_divisor", _RELATIONS, "cases", depth=1, needs_values=False, about=["Piecewise"]),
     _beyond("probability.bounds.by_bounds", _RELATIONS, "expectation", depth=1, needs_values=False),
     Tactic("sums.explicit_terms.with_explicit_terms", _RELATIONS, about=["apply"]),
     Tactic("sums.sequences.on_sequences", _RELATIONS, needs_values=False, about=["apply"]),

@@ -9,11 +9,12 @@ from ..kernel.theorem import Theorem
 from ..polynomial.forms import Form
 from ..polynomial.normal import canonical, normal_form
 from ..semantics.definedness import evaluated_parts, is_against_infinity, real
-from ..terms.kinds import is_polynomial, kind
-from ..terms.logic import RELATIONS, at_most, equal
+from ..terms.kinds import is_polynomial, is_real, kind
+from ..terms.logic import ORDERS, RELATIONS, at_most, equal, less
 from ..terms.tree import Expr, I, Kind, Symbol
 from .context import FAILURES, Context
 from .pieces import IN_PIECES
+from .ranges import plain_ranges
 from .rewriting import rewritten, right_side, simplified, simplified_as_it_stands
 from .rewriting.passes import joined_nodes
 
@@ -63,6 +64,13 @@ def _derived(context: Context, fact: Expr) -> Iterator[Theorem]:
         yield context.lemma("order.floor_of_an_integer", n=fact.args[0])
     elif fact.op in RELATIONS and not is_against_infinity(fact) and kind(fact.args[0]) <= Kind.COMPLEX:
         yield from _simplified(context, fact)
+        for side in fact.args if fact.op in ORDERS else ():
+            if (
+                side.op in ("log", "sqrt")
+                and is_real(x := side.args[0])
+                and not plain_ranges(context).prove(less(0, x))
+            ):
+                yield context.lemma(f"order.within_a_real_{side.op}", x=x)
         if fact.op == "==" and (_has_complex_parts(fact) or not context.holds(real(gap(fact)))):
             for part in context.parts(context.lemma("order.equal_parts", z=fact.args[0], w=fact.args[1])):
                 yield from (part, *_simplified(context, part.conclusion))

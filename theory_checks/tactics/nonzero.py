@@ -43,7 +43,7 @@ def _reasons(context: Context, goal: Expr, form: Form) -> Iterator[Theorem | Non
         first, *others = form.summands()
         sides = first.tree, (first - form).tree
         spoken_of = {node.op for node in walk(core, *(fact.conclusion for fact in context.facts))}
-        wanted = {"Abs": {"Abs"} if len(others) <= 1 else set(), "re": {"re", "Abs", "I"}, "im": {"im", "I"}}
+        wanted = {"Abs": {"Abs", "exp"} if len(others) <= 1 else set(), "re": {"re", "Abs", "I"}, "im": {"im", "I"}}
         for op in (op for op, reasons in wanted.items() if reasons & spoken_of):
             name = f"order.unequal_by_{op.lower()}"
             yield context.try_lemma(name, dict(zip(statement_of(name).symbols, sides, strict=True)))

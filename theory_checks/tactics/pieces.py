@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..kernel.theorem import Theorem
 from ..semantics.definedness import evaluated_parts, integer, real
 from ..terms.logic import ORDERS, RELATIONS, all_of, at_most, branches, equal, less, negate, unequal
-from ..terms.tree import TRUE, ZERO, Call, Expr
+from ..terms.tree import TRUE, ZERO, Binder, Call, Expr, walk
 from .context import Context
 from .logic import split
 from .samples import linked_symbols
@@ -23,6 +23,17 @@ def by_pieces_of_the_facts(context: Context, goal: Expr) -> Theorem | None:
     linked = linked_symbols(goal.free, formulas)
     parts = (node for formula in formulas if formula.free & linked for node in evaluated_parts(formula))
     return _split_at(context, goal, (node for node in parts if node.op in IN_PIECES))
+
+
+def by_a_guarded_divisor(context: Context, goal: Expr) -> Theorem | None:
+    """A branch under an operator may divide by a parameter that is 0 only where the branch is never taken."""
+    branching = (node for operator in evaluated_parts(goal) for node in walk(operator) if isinstance(operator, Binder))
+    guarded = (part for node in branching if node.op == "Piecewise" for part in walk(*node.args[::2]))
+    divisors = dict.fromkeys(part.args[1] for part in guarded if part.op == "/" and part.args[1].free <= goal.free)
+    for condition in (unequal(divisor, ZERO) for divisor in divisors if divisor.free):
+        if not (context.holds(condition) or context.holds(negate(condition))):
+            return split(context.at_depth(context.depth + 1), condition, goal)
+    return None
 
 
 def open_condition(context: Context, nodes: Iterable[Expr]) -> Expr | None:

@@ -14,7 +14,7 @@ from ...terms.build import body_at, call, lambda_, substitute
 from ...terms.kinds import is_real, kind
 from ...terms.logic import ORDERS, all_of, at_most, branches, conjuncts, equal, implies, less, negate
 from ...terms.sets import constraints
-from ...terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift
+from ...terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift, walk
 from ...theory.functions import function
 from ..closed_forms import as_stated, by_closed_forms, closed_form, has_operators, with_closed_forms
 from ..context import FAILURES, Context, Stuck, load
@@ -84,7 +84,11 @@ def derivative_value(context: Context, node: Expr) -> Theorem | None:
             if part.op == "atan" and not is_real(part.args[0]):
                 context.lemma("zeros.beside_atan", z=part.args[0])
         return context.by(rule, node, on_the_line)
-    return _as_another_nearby(context, node) if node.body.op == "Integral" else None
+    return _as_another_nearby(context, node) if node.body.op == "Integral" or _has_a_modulus(node) else None
+
+
+def _has_a_modulus(node: Binder) -> bool:
+    return any(part.op == "Abs" for part in moving_parts(node.body, node.variable))
 
 
 def _inner_derivative(node: Binder) -> Binder | None:
@@ -166,6 +170,10 @@ def _candidates(context: Context, node: Binder, t: Symbol) -> Iterator[tuple[lis
         signs = [sign for sign in (less(0, point), less(point, 0)) if context.holds(sign)]
         known = dict.fromkeys([*strict, *signs])
         yield [Call("<", tuple(t if side is point else side for side in f.args)) for f in known], None
+    elif context.holds(defined(body)):
+        plain = right_side(simplified(context, body))
+        if not any(part.op == "Abs" for part in walk(plain)):
+            yield [], plain
 
 
 def by_the_same_values(context: Context, node: Binder, t: Symbol, conditions: list[Expr], other: Expr) -> Theorem:

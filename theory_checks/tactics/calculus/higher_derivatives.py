@@ -11,7 +11,7 @@ from ...terms.arithmetic import add
 from ...terms.build import body_at, lambda_, substitute
 from ...terms.logic import all_of, at_most, equal, for_all, implies
 from ...terms.sets import COMPLEXES, REALS, integer_range
-from ...terms.tree import INFINITY, ONE, ZERO, Binder, Expr, Kind, Number, Symbol
+from ...terms.tree import INFINITY, ONE, ZERO, Binder, Expr, Kind, Number, Symbol, as_integer
 from ..closed_forms import as_stated
 from ..context import FAILURES, Context, Stuck
 from ..rewriting import chained, rewritten, right_side
@@ -19,6 +19,8 @@ from .comparison import linear_in
 from .derivatives import about, by_the_same_values, derivative_value, differentiated
 from .integrands import Integrands
 from .tables import functions_in, instances, lemmas_with
+
+_HIGHEST_POWER = 4
 
 
 def by_the_table(context: Context, node: Expr) -> Theorem:
@@ -54,6 +56,9 @@ def _listed(node: Binder, body: Expr, reader: Integrands) -> tuple[Expr, Expr, T
                 with suppress(*FAILURES):
                     known = context.lemma(name, **{symbol.name: value for symbol, value in values.items()})
                     return term.coefficient, substitute(operator.body, {**values, operator.variable: t}), known
+    if len(term.powers) > 1 and 0 < (as_integer(term.powers.get(t, ZERO)) or 0) <= _HIGHEST_POWER:  # Leibniz's rule
+        rest = canonical(term.moving / t)
+        return term.coefficient, t * rest, about(context, "derivatives.times_the_variable", node, f=lambda_(t, rest))
     raise Stuck
 
 

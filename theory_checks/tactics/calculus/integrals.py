@@ -24,6 +24,7 @@ from .convergence import converges
 from .derivatives import differentiated
 from .integrands import PowerProduct, knows, total
 from .kinks import in_smooth_pieces, levels
+from .periods import period_by_period
 from .spans import Evaluation, Span, oriented, variable_for, with_inner_values
 from .substitutions import Change, affine_changes, changes
 from .tables import conditions_hold, functions_in, instances, lemmas_with
@@ -36,7 +37,7 @@ _MOST_CHANGES, _MOST_HALF_TURNS, _WORK_ON_A_CHANGE, _DEPTH_FOR_SYMPY = 2, 4, 40_
 def integral_value(context: Context, node: Expr) -> Theorem:
     """Side conditions get only half of the depth, so that those which fail leave work for the other methods."""
     assert isinstance(node, Binder)
-    evaluation = partial(with_inner_values, partial(in_smooth_pieces, _by_any_method))
+    evaluation = partial(with_inner_values, partial(period_by_period, partial(in_smooth_pieces, _by_any_method)))
     found = oriented(context.at_depth((context.depth + 1) // 2), node, evaluation)
     return chained(context, found, normalised(context, right_side(found)))
 

@@ -54,6 +54,8 @@ def _choice(node: Expr, span: Span) -> tuple[Expr, Expr, Expr, Expr] | None:
             return node, at_most(0, inner), inner, -inner
         case Call("sign", (inner,)) if knows(span.inside, real(inner)):
             return node, less(0, inner), ONE, Call("Piecewise", (-ONE, less(inner, 0), ZERO, TRUE))
+        case Call("**", (base, exponent)) if base is ZERO:
+            return node, unequal(exponent, 0), ZERO, ONE
         case Call("Max", (first, second)):
             return node, at_most(second, first), first, second
         case Call("Min", (first, second)):

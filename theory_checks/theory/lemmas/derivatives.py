@@ -30,6 +30,12 @@ def _lemmas(kind: str, numbers: str) -> Iterator[Lemma]:
             f"Defined({_NTH('f')}); Defined({_NTH('g')})",
         ),
         (
+            "times_the_variable",
+            f"Derivative(x*f(x), (x, n)) == x*{_NTH('f')} + n*Derivative(f(x), (x, n - 1))",
+            one,
+            f"1 <= n; {analytic}",
+        ),
+        (
             "same",
             f"{_NTH('f')} == {_NTH('g')}",
             two,

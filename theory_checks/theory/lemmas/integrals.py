@@ -68,6 +68,12 @@ LEMMAS = [
         "ForAll(k in m..n, Defined(Integral(f(k, t), (t, a, b))))",
     ),
     Lemma(
+        "periodic",
+        "Integral(f(t), (t, a, a + n*p)) == n*Integral(f(t), (t, a, a + p))",
+        f"{_F}; a in reals; p in (0, oo); n in 0..oo",
+        "ForAll(t in [a, oo), Implies(Defined(f(t)), f(t + p) == f(t))); Defined(Integral(f(t), (t, a, a + p)))",
+    ),
+    Lemma(
         "continuous",
         "Defined(Integral(f(t), (t, a, b)))",
         f"{_F}; a in reals; b in [a, oo)",

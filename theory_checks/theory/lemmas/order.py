@@ -34,6 +34,8 @@ LEMMAS = [
     *(Lemma(f"unequal_by_{f.lower()}", "z != w", _COMPLEXES, f"{f}(z) != {f}(w)") for f in ("re", "im", "Abs")),
     Lemma("off_the_line", "im(z) != 0 and z != 0", f"{_COMPLEXES}; a, b in reals", "im(w) != 0; z == a*w + b; a != 0"),
     Lemma("real_by_parts", "Real(z)", "z in complexes", "im(z) == 0"),
+    Lemma("within_a_real_log", "0 < x", "x in reals", "Real(log(x))"),
+    Lemma("within_a_real_sqrt", "0 <= x", "x in reals", "Real(sqrt(x))"),
     Lemma("equal_to_a_real", "Real(z)", "z in complexes; x in reals", "z == x"),
     Lemma("equal_to_an_integer", "Integer(z)", "z in complexes; n in integers", "z == n"),
 ]

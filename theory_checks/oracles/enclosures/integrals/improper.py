@@ -5,7 +5,7 @@ from functools import partial
 
 from flint import arb, fmpq
 
-from ....numerics.values import Undecided, Undefined, Value, ball
+from ....numerics.values import Infinite, Undecided, Undefined, Value, ball
 from ....terms.arithmetic import add
 from ....terms.binding import bind
 from ....terms.build import call, replace, substitute
@@ -122,6 +122,16 @@ def _across(body: Expr, start: int, high: Expr, quadrature: Quadrature) -> Value
     return _towards(body, arb(start), INFINITY, 1, quadrature, stop) - quadrature.integrate(body, end, arb(stop))
 
 
+def _tends_to_infinity(integrand: Expr, x: Symbol, at: Evaluator) -> bool:
+    """Limits reach towers of exponentials, which germs do not."""
+    with suppress(Undecided, Undefined):
+        try:
+            at.value(Binder("Limit", x, integrand, (INFINITY, Number(0))))
+        except Infinite:
+            return True
+    return False
+
+
 def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadrature, stop: int | None = None) -> Value:
     """The integral between a regular point and the upper end (side 1) or the lower end (side -1)."""
     t, at = quadrature.t, quadrature.at
@@ -143,6 +153,8 @@ def _towards(body: Expr, start: arb, end: Expr, side: int, quadrature: Quadratur
             raise
         if end in INFINITIES:
             between(start, whole_above(nearest) + 16)  # An integrand that is undefined needs no tail.
+            if _tends_to_infinity(integrand, x, at):
+                raise Diverges(0) from None
             raise
         return quadrature.integrate(body, *(start, ball(at.value(end)))[::side])  # It may at least be bounded.
     if stop is not None and reach.start > stop - 2:
