@@ -4,9 +4,8 @@ from ...kernel.theorem import Theorem
 from ...terms.logic import RELATIONS, at_most, less
 from ...terms.tree import ZERO, Expr, Kind, Number, Symbol, walk
 from ..context import Context
+from .gaps import ORTHANT, variables_of
 
-ORTHANT = "orthant"
-"""The origin of the symbols in what a search of the orthant leaves to other methods."""
 _MOST_VARIABLES, _ROUND = 8, 2
 
 
@@ -43,7 +42,3 @@ def _with_algebraic_facts(context: Context, goal: Expr) -> Context:
         return context
     signs = (context.holds(less(ZERO, x)) or context.holds(at_most(ZERO, x)) for x in variables_of(goal))
     return context.knowing(*filter(None, signs)).without(others)
-
-
-def variables_of(goal: Expr) -> list[Symbol]:
-    return sorted(goal.free, key=lambda x: x.name)

@@ -18,9 +18,9 @@ from ...terms.tree import ZERO, Call, Expr, Kind, Symbol
 from ..context import Context, Method, Stuck
 from ..linear import fact_rows
 from ..rewriting import left_side, rewritten, rewritten_back, right_side, simplified_as_it_stands
-from .algebraic import variables_of
 from .conjugates import roots_in, without_roots
 from .differences import facets
+from .gaps import variables_of
 from .homogenising import homogenised
 from .radicals import with_weights
 from .substitution import in_new_variables

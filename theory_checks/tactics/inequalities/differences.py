@@ -20,9 +20,9 @@ from ..context import Context, Method, Stuck
 from ..linear import Row, fact_rows
 from ..logic import split
 from ..simplex import cheapest
-from .algebraic import ORTHANT
 from .cones import terms_of
 from .constraints import UNIT, constraints_on, times
+from .gaps import ORTHANT
 from .orthant import Orthant, instance, tree_of
 
 _MOST_VALUES, _HIGHEST_DEGREE = 6, 64

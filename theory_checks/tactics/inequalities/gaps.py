@@ -8,7 +8,7 @@ from ...polynomial.normal import canonical
 from ...polynomial.sparse import Exponent, Monomial, Terms, exponent
 from ...semantics.definedness import evaluated_parts
 from ...terms.kinds import kind
-from ...terms.tree import Expr, Kind
+from ...terms.tree import Expr, Kind, Symbol
 from ..context import Context, Stuck
 from ..matching import lemmas_about
 from ..pieces import open_condition
@@ -17,6 +17,8 @@ from ..rewriting.families import towards_each_other
 from ..rewriting.simplifier import simplified_as_it_stands
 from ..signs import form_of_gap, has_a_plain_factor
 
+ORTHANT = "orthant"
+"""The origin of the symbols in what a search of the orthant leaves to other methods."""
 _SHIFTED = ("loggamma", "digamma", "polygamma")
 
 
@@ -76,6 +78,10 @@ def grouped(form: Form, part_of: Callable[[Atom, Exponent], Exponent]) -> dict[M
         key = tuple((atom, part) for atom, part, _ in parts if part)
         found.setdefault(key, {})[tuple((atom, exponent(e - part)) for atom, part, e in parts if e != part)] = c
     return {key: Form(terms, form.bottom).cancelled() for key, terms in sorted(found.items())}
+
+
+def variables_of(goal: Expr) -> list[Symbol]:
+    return sorted(goal.free, key=lambda x: x.name)
 
 
 def is_algebraic(atom: Atom) -> bool:

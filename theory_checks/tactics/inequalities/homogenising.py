@@ -21,8 +21,8 @@ from ...terms.tree import INFINITY, ONE, ZERO, Call, Expr, Kind, Number, Symbol
 from ..context import Context, Method
 from ..linear import Row, fact_rows
 from ..rewriting import left_side, rewritten, rewritten_back, simplified_as_it_stands
-from .algebraic import variables_of
 from .constraints import cleared
+from .gaps import variables_of
 
 
 def homogenised(context: Context, goal: Expr, then: Method) -> Theorem | None:

@@ -18,8 +18,8 @@ from ...terms.sets import interval
 from ...terms.tree import FALSE, INFINITY, ONE, ZERO, Call, Expr, Kind, Number, Symbol
 from ..context import Context, Method
 from ..rewriting import reflexive
-from .algebraic import ORTHANT
 from .cones import Cover, Cut, Negative, Order, Powers, Search, Settled, edges_of, sides, symmetries, terms_of
+from .gaps import ORTHANT
 
 _HALF_LINE = interval(ZERO, INFINITY)
 _WORK_A_TERM, _FEW_TERMS = 14, 6
