@@ -9,13 +9,13 @@ bach.notion(
     "in_G2(d, alpha, g: function) -> condition",
     r"$g$ on $\mathbb{S}^d$ lies in the RKHS of the units of power $\alpha$",
 )
-bach.notion("sphere_gamma2(d, alpha, g: function)", "the norm of $g$ in that RKHS, if it lies there")
+bach.notion("sphere_gamma2(d, alpha, g: function)", r"the norm of $g$ in $\mathcal{G}_2$, if it lies there")
 bach.notion("sphere_gamma1(d, alpha, g: function)", r"the variation norm of $g$ on $\mathbb{S}^d$, if that is finite")
 bach.notion(
     "in_F2(d, alpha, R, f: function) -> condition",
     r"$f$ on the ball of radius $R$ lies in the RKHS of the units of power $\alpha$, for $p = 2$",
 )
-bach.notion("ball_gamma2(d, alpha, R, f: function)", "the norm of $f$ in that RKHS, if it lies there")
+bach.notion("ball_gamma2(d, alpha, R, f: function)", r"the norm of $f$ in $\mathcal{F}_2$, if it lies there")
 bach.notion(
     "harmonic_energy(d, k, g: function)",
     r"the squared $L_2$ norm of the harmonic of degree $k$ of $g$ on $\mathbb{S}^d$",

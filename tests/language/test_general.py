@@ -367,3 +367,11 @@ def test_a_matrix_made_of_vectors_gets_whole_instances():
 )
 def test_an_implication_needs_its_conclusion_just_where_its_condition_holds(text, verdict):
     assert [*evidence_for(parse_statement(text, "x in reals"))][-1].verdict == verdict
+
+
+def test_quantifiers_that_end_together_are_typeset_in_one_pair_of_brackets():
+    statement = parse_statement("Exists(a, b in reals, Implies(a < b, ForAll(x in reals, x < a))) and 1 < 2")
+    assert to_latex(statement.printed.formula) == (
+        r"\left(\exists a, b \in \mathbb{R} :\quad a < b \;\implies\quad \forall x \in \mathbb{R} :\quad x < a\right)"
+        r" \land 1 < 2"
+    )

@@ -4,6 +4,7 @@ import re
 
 from ..terms.general import is_outcome, named_function, rows, table_rows
 from ..terms.general_text import event_of
+from ..terms.signatures import QUANTIFIERS
 from ..terms.text import ATOM
 from ..terms.tree import TRUE, Binder, Call, Expr, Kind, Symbol
 from ..theory.operators import ON_FUNCTIONS, OPERATORS
@@ -24,6 +25,8 @@ def array_set_latex(domain: Expr) -> str:
 
 def general_latex(node: Expr) -> str:
     match node:
+        case _ if node.op == "Implies" or _is_quantified(node):
+            return rf"\left({_reaching_right(node)}\right)"
         case Binder():
             return _binder(node)
         case Call("apply", (Symbol() as head, *args)):
@@ -39,6 +42,26 @@ def general_latex(node: Expr) -> str:
             lines = (rf"{to_latex(value)} & \text{{with probability }} {to_latex(p)}" for p, value in table_rows(node))
             return r"\begin{cases}" + r" \\ ".join(lines) + r"\end{cases}"
     return _filled(OPERATORS[node.op].latex, node.args)
+
+
+def _is_quantified(node: Expr) -> bool:
+    return isinstance(node, Binder) and node.op in QUANTIFIERS and not is_outcome(node.variable)
+
+
+def _reaching_right(node: Expr) -> str:
+    """Quantifiers and implications that end together share one pair of brackets."""
+    if node.op == "Implies":
+        condition, conclusion = node.args
+        written = _reaching_right(conclusion) if _is_quantified(conclusion) else to_latex(conclusion)
+        return rf"{to_latex(condition)} \;\implies\quad {written}"
+    if not isinstance(node, Binder) or not _is_quantified(node):
+        return to_latex(node)
+    names, body = [node.variable], node.body
+    while (
+        isinstance(body, Binder) and (body.op, body.args) == (node.op, node.args) and names[-1] not in node.args[0].free
+    ):
+        names, body = [*names, body.variable], body.body
+    return rf"\{node.op.lower()} {_listed([*names])} \in {set_latex(node.args[0])} :\quad {_reaching_right(body)}"
 
 
 def _filled(pattern: str, args: tuple[Expr, ...], function: str = "") -> str:
@@ -89,8 +112,6 @@ def _binder(node: Binder) -> str:
             return rf"\left({name} \mapsto {to_latex(body)}\right)\left[{to_latex(args[0])}\right]"
     member = rf"{name} \in {set_latex(args[0])}"
     match op:
-        case "ForAll" | "Exists":
-            return rf"\left(\{op.lower()}\, {member} :\; {to_latex(body)}\right)"
         case "Family":
             return rf"\left({to_latex(body)}\right)_{{{member}}}"
         case "proj":

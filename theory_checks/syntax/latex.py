@@ -49,7 +49,7 @@ _SHAPES = {
     ("besselj", 2): r"J_{#1}\left(#2\right)", ("bessely", 2): r"Y_{#1}\left(#2\right)",
     ("besseli", 2): r"I_{#1}\left(#2\right)", ("besselk", 2): r"K_{#1}\left(#2\right)",
 }  # fmt: skip
-_GENERAL = GENERAL_FORMS.union(QUANTIFIERS, ["apply", "transpose", "inv", "trace", "det", "outer", "eye"])
+_GENERAL = GENERAL_FORMS.union(QUANTIFIERS, ["Implies", "apply", "transpose", "inv", "trace", "det", "outer", "eye"])
 _ORDERS = {"BigO": "O", "BigTheta": r"\Theta", "LittleO": "o"}
 _SLOT = re.compile(r"#([1-9])")
 SYMBOLS: ContextVar[Mapping[str, str]] = ContextVar("symbols")
@@ -177,8 +177,6 @@ def _bare(expr: Expr) -> str:
             return _use(definition.name, args)
         case Call("notion", (Symbol(name), *operands)):
             return _use(name, tuple(operands))
-        case Call("Implies", (condition, conclusion)):
-            return _bracketed(rf"{to_latex(condition)} \implies {to_latex(conclusion)}")
         case _ if expr.op in _GENERAL:
             from .general_latex import general_latex
 
