@@ -48,15 +48,18 @@ bach.claim(
     title="Up to the degree α, λ_k is at least a positive constant",
     proof=[
         let(x="(alpha - k)/2 + 1", y="(k + d + alpha + 1)/2", top="gamma(alpha + d + 2)"),
-        use("lambda_k_closed_form.corrected"),
         use("gamma_on_an_interval", M="alpha + d", x="x"),
         use("gamma_on_an_interval", M="alpha + d", x="y"),
         "gamma(x) > 0 and gamma(y) > 0 and lambda_scale(d, alpha) > 0",
         "rgamma(x) == 1/gamma(x)",
         "gamma(x)*gamma(y) <= top**2",
-        "lambda_k(d, alpha, k) == lambda_scale(d, alpha)/(gamma(x)*gamma(y))",
         have("c/b <= c/a", over="a, b, c in (0, oo)", given="a <= b", name="quotient"),
         use("quotient", a="gamma(x)*gamma(y)", b="top**2", c="lambda_scale(d, alpha)"),
+        "lambda_scale(d, alpha)/top**2 <= lambda_scale(d, alpha)*rgamma(x)/gamma(y)",
+        have(
+            "lambda_k(d, alpha, k) == lambda_scale(d, alpha)*rgamma(x)/gamma(y)",
+            proof=use("lambda_k_closed_form.corrected"),
+        ),
     ],
 )
 bach.claim(
