@@ -93,6 +93,14 @@ def test_a_certified_range_is_shown_again_without_the_search_for_a_proof(monkeyp
     assert not is_confirmed(false, earlier, None) and not is_confirmed(false_beyond, earlier, None)
 
 
+def test_a_test_is_repeated_without_the_search_for_a_proof(monkeypatch):
+    monkeypatch.setattr(proofs.Prover, "attempt", None)
+    true, false = (parse_statement(text, "n in 0..9") for text in ("n < 10", "n < 9"))
+    hunt = scalar.hunt_for(true)
+    earlier = hunt.quick() or hunt.thorough() or hunt.summary()
+    assert earlier.verdict == "tested" and is_confirmed(true, earlier, None) and not is_confirmed(false, earlier, None)
+
+
 def test_the_cache_can_be_off_or_out_of_reach(project, monkeypatch):
     project.claims('demo.claim("a", "1 < 2")')
     for setting in "off", "claims/lemmas.py/cache":

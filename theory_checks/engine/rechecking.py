@@ -1,4 +1,4 @@
-"""Shows an earlier verdict again from its certificate, its witness or its cases, with no search for a proof."""
+"""Shows an earlier verdict again, with no search for a proof: from its certificate, witness, cases or points."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -31,8 +31,14 @@ def is_confirmed(
         if earlier.verdict is Verdict.REFUTED and earlier.witness:
             found = next(evidence_for(statement, [earlier.witness]))
             return found.verdict is Verdict.REFUTED and found.witness == earlier.witness
-        if earlier.verdict is Verdict.CERTIFIED and earlier.ranges and not (statement.constants or statement.notions):
+        if statement.constants or statement.notions:
+            return False
+        if earlier.verdict is Verdict.CERTIFIED and earlier.ranges:
             return _has_the_same_cases(statement, earlier, hints)
+        if earlier.verdict is Verdict.TESTED:
+            hunt = scalar.hunt_for(statement)
+            found = hunt.try_hints(hints) or hunt.quick() or hunt.thorough() or hunt.summary()
+            return replace(found, assumptions=statement.assumptions) == earlier
     return False
 
 
