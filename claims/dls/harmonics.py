@@ -28,32 +28,59 @@ def nullity():
         yield holds("nullity == N(d, n)", nullity=len(harmonic_basis(d - 1, n)), d=d, n=n)
 
 
-dls.parts(
+dls.notion(
+    "is_harmonic(n, Y: function) -> condition", "$Y$ is a real harmonic polynomial, homogeneous of degree $n$, or is 0"
+)
+SOURCE, FUNCTIONS = "Atkinson and Han (2012), Chapter 2", "reals^d -> reals"
+
+
+def on_the_sphere(term):
+    return f"Expect({term}, (z, Sphere(d)))"
+
+
+dls.cited(
     "harmonic_decomposition",
     "$L^2(S^{d-1})$ is the orthogonal sum of the spaces of harmonics of each degree, which are its "
-    "irreducible invariant subspaces.",
+    "irreducible invariant subspaces of finite dimension.",
+    source=SOURCE,
+    statement=f"Implies(m != n, {on_the_sphere('Y(z)*Z(z)')} == 0)"
+    f" and Exists(H in 0..oo -> {FUNCTIONS}, ForAll(k in 0..oo, is_harmonic(k, H[k]))"
+    f" and Limit({on_the_sphere('(f(z) - Sum(H[k](z), (k, 0, M)))**2')}, M, oo) == 0)"
+    " and ForAll(A in orthogonal(d), is_harmonic(n, Family(Y(A*x), x in reals^d)))"
+    f" and Implies(m == n and {on_the_sphere('Y(z)**2')} > 0 and {on_the_sphere('Z(z)**2')} > 0,"
+    f" Exists(A in orthogonal(d), {on_the_sphere('Y(A*z)*Z(z)')} != 0))",
+    over=[DIMENSIONS, "m, n in 0..oo", f"f, Y, Z in {FUNCTIONS}"],
+    given=["is_harmonic(n, Y)", "is_harmonic(m, Z)", f"{on_the_sphere('f(z)**2')} >= 0"],
     where="Theorem 5.6",
     uses=["harmonic_dimension", "complete_reducibility"],
-    scope="the count: the harmonics up to degree n are as many as the polynomials of that degree on the sphere",
-    note="The paper takes the theorem from Atkinson and Han (2012).",
+    note="The formula is for real functions. It says that the spaces are orthogonal, span L2, and are invariant and "
+    "irreducible. The language cannot say that there are no other such spaces.",
 )
-dls.claim(
-    "harmonic_decomposition.count",
-    "Sum(N(d, j), (j, 0, n)) == binomial(d + n - 1, d - 1) + binomial(d + n - 2, d - 1)",
-    over=[DIMENSIONS, "n in 0..oo"],
-    step_of="Theorem 5.6",
+dls.cited(
+    "addition_diagonal",
+    r"For an orthonormal basis $(Y_j)$ of the harmonics of degree $n$, $\sum_j |Y_j(x)|^2 = N_{d,n} / |S^{d-1}|$.",
+    source=SOURCE,
+    statement="Sum(Y[j](x)**2, (j, 1, N(d, n))) == N(d, n)/sphere_area(d)",
+    over=[DIMENSIONS, "n in 0..oo", f"Y in 1..oo -> {FUNCTIONS}", "x in reals^d"],
+    given=[
+        "norm(x) == 1",
+        "ForAll(j in 1..N(d, n), is_harmonic(n, Y[j]))",
+        f"ForAll(i, j in 1..N(d, n), sphere_area(d)*{on_the_sphere('Y[i](z)*Y[j](z)')} == Indicator(i == j))",
+    ],
+    where="Lemma 5.7",
+    uses="harmonic_dimension",
+    note="The formula is for real bases.",
 )
 
 
 @dls.experiment(
-    "addition_diagonal",
+    "addition_diagonal.exact",
     where="Lemma 5.7",
-    uses="harmonic_dimension",
     scope="d <= 4 and n <= 4, exactly, at three rational points each",
     note="The basis is orthonormal for the uniform probability, which takes the sphere's area out of both sides.",
 )
 def addition_diagonal(rng):
-    r"""For an orthonormal basis $(Y_j)$ of the harmonics of degree $n$, $\sum_j |Y_j(x)|^2 = N_{d,n} / |S^{d-1}|$."""
+    """The squares of an orthonormal basis of the harmonics add up to their number."""
     for d, n in product(range(2, 5), range(5)):
         total = sum_over_harmonics(d - 1, n)
         for point in [rational_point(d - 1, rng) for _ in range(3)]:
@@ -72,18 +99,30 @@ dls.claim(
     corrected="zonal_square(d, n) == sphere_area(d) / N(d, n)",
 ).erratum(cause="misprint", effect="None: the next line uses it as the squared norm.", misprint=True)
 
-dls.claim(
+
+dls.notion("modulus_of_continuity(f: function, epsilon)", r"$\omega_f(\epsilon)$, for $f$ on the unit sphere")
+dls.cited(
     "levy_concentration",
+    source="Milman and Schechtman (2002)",
+    title="Levy's lemma",
+    statement=f"Prob(Abs(f(x) - {on_the_sphere('f(z)')}) > modulus_of_continuity(f, epsilon), (x, Sphere(d)))"
+    " <= exp(-eta*d*epsilon**2)",
+    exists="eta in (0, oo)",
+    over=[DIMENSIONS, "epsilon in (0, oo)", f"f in {FUNCTIONS}"],
+    given="ForAll(c in (0, oo), Exists(delta in (0, oo), modulus_of_continuity(f, delta) <= c))",
+    where="Theorem 5.24",
+    uses="modulus_composition",
+    note="The condition says that f is continuous on the sphere.",
+)
+dls.claim(
+    "levy_concentration.linear",
     "Integral((d - 2) * rho * (1 - rho**2)**((d - 4)/2), (rho, epsilon, 1)) <= exp(-d*epsilon**2/6)",
     over=["d in 3..oo", "epsilon in (0, 1)"],
     where="Theorem 5.24",
-    title="Levy's lemma: P(|f - E f| > ω_f(ε)) ≤ exp(-η d ε²) on the sphere, for some η > 0",
-    uses="modulus_composition",
-    scope="linear functions, for every d >= 3, with η = 1/6",
-    note="|x_1| is at most the length ρ of (x_1, x_2), whose density is the integrand. The paper takes the lemma"
-    " from Milman and Schechtman (2002).",
+    title="For linear functions, η = 1/6 serves",
+    scope="linear functions, for every d >= 3",
+    note="|x_1| is at most the length ρ of (x_1, x_2), whose density is the integrand.",
 )
-
 dls.claim(
     "levy_concentration.density",
     "2*pi*sphere_area(d - 2) / sphere_area(d) == d - 2",

@@ -26,21 +26,146 @@ dls.claim(
     rank="breaks",
 ).correct("P(d, n, t) == (2*n + d - 4)/(n + d - 3) * t * P(d, n - 1, t) - (n - 1)/(n + d - 3) * P(d, n - 2, t)")
 
+WEIGHT = "(1 - t**2)**((d - 3)/2)"
+FUNCTION, WHOLE = "f in reals -> reals", {"a": -1, "b": 1}
+
+
+def weighted(term):
+    return f"Integral({term}*{WEIGHT}, (t, -1, 1))"
+
+
+def moment(j, n):
+    return f"f(t)*t**{j}*P(d, {n}, t)*{WEIGHT}"
+
+
+ORTHOGONAL = f"{weighted('P(d, n, t)*P(d, m, t)')} == 0"
+NO_COEFFICIENT = f"ForAll(k in 0..oo, {weighted('f(t)*P(d, k, t)')} == 0)"
+VANISHES = f"{weighted('f(t)**2')} == 0"
 dls.claim(
     "legendre_orthogonality",
-    "Integral(P(d, n, t) * P(d, m, t) * (1 - t**2)**((d - 3)/2), (t, -1, 1)) == 0",
+    ORTHOGONAL,
     over=[DIMENSIONS, "n in 1..oo", "m in 0..n - 1"],
-    where="Proposition 5.8, part 1",
+    where="Section 5.1.4",
     uses="legendre_recursion",
-    scope="orthogonality; completeness is Weierstrass's theorem",
-    title="The P_(d,n) are an orthogonal basis for the weight (1 - t²)^((d-3)/2)",
+    title="The Legendre polynomials are orthogonal for the weight (1 - t²)^((d-3)/2)",
+)
+dls.cited(
+    "polynomials_are_dense",
+    source="Szegő (1939), Theorem 3.1.5",
+    title="Weierstrass's theorem in L2",
+    statement=VANISHES,
+    over=[DIMENSIONS, FUNCTION],
+    given=f"ForAll(j in 0..oo, {weighted('f(t)*t**j')} == 0)",
+    note="The polynomials are dense, so a function that is orthogonal to every power is 0 almost everywhere.",
+)
+dls.claim(
+    "legendre_completeness",
+    VANISHES,
+    over=[DIMENSIONS, FUNCTION],
+    given=NO_COEFFICIENT,
+    witness={"d": 3, "f": "Lambda(t, 0)"},
+    where="Section 5.1.4",
+    title="Only 0 is orthogonal to all the Legendre polynomials",
+    proof=[
+        have(
+            f"Integral({moment('(j + 1)', 'n')}, (t, -1, 1)) == 0",
+            over=["j, n, m in 0..oo", "a, b in reals"],
+            given=[
+                "ForAll(t in (-1, 1), t*P(d, n, t) == P(d, n + 1, t)*a + b*P(d, m, t))",
+                f"Integral({moment('j', 'n + 1')}, (t, -1, 1)) == 0",
+                f"Integral({moment('j', 'm')}, (t, -1, 1)) == 0",
+            ],
+            name="one_more_power",
+            proof=[
+                apply("integrals.multiple", f=f"Lambda(t, {moment('j', 'n + 1')})", c="a", **WHOLE),
+                apply(
+                    "integrals.linear",
+                    f=f"Lambda(t, a*{moment('j', 'n + 1')})",
+                    g=f"Lambda(t, {moment('j', 'm')})",
+                    c="b",
+                    **WHOLE,
+                ),
+                have(
+                    f"{moment('(j + 1)', 'n')} == a*{moment('j', 'n + 1')} + b*{moment('j', 'm')}",
+                    over="t in (-1, 1)",
+                    proof=[
+                        have(
+                            "u*t**(j + 1)*x*w == a*u*t**j*y*w + b*u*t**j*z*w",
+                            over="u, w, x, y, z in reals",
+                            given="t*x == y*a + b*z",
+                            name="times",
+                        ),
+                        use("times", u="f(t)", w=WEIGHT, x="P(d, n, t)", y="P(d, n + 1, t)", z="P(d, m, t)"),
+                    ],
+                ),
+                apply(
+                    "integrals.same",
+                    f=f"Lambda(t, {moment('(j + 1)', 'n')})",
+                    g=f"Lambda(t, a*{moment('j', 'n + 1')} + b*{moment('j', 'm')})",
+                    **WHOLE,
+                ),
+            ],
+        ),
+        have(
+            f"ForAll(n in 0..oo, Integral({moment('j', 'n')}, (t, -1, 1)) == 0)",
+            over="j in 0..oo",
+            name="moments",
+            proof=[
+                induction(
+                    "j",
+                    base=[
+                        f"{weighted('f(t)*P(d, n, t)')} == 0",
+                        apply(
+                            "integrals.same",
+                            f=f"Lambda(t, {moment('j', 'n')})",
+                            g=f"Lambda(t, f(t)*P(d, n, t)*{WEIGHT})",
+                            **WHOLE,
+                        ),
+                    ],
+                ),
+                have(
+                    f"Integral({moment('(j + 1)', 'n')}, (t, -1, 1)) == 0",
+                    given="n == 0",
+                    proof=use("one_more_power", m=0, a=1, b=0),
+                ),
+                have(
+                    f"Integral({moment('(j + 1)', 'n')}, (t, -1, 1)) == 0",
+                    given="n >= 1",
+                    proof=use("one_more_power", m="n - 1", a="(n + d - 2)/(2*n + d - 2)", b="n/(2*n + d - 2)"),
+                ),
+            ],
+        ),
+        have(
+            f"{weighted('f(t)*t**j')} == 0",
+            over="j in 0..oo",
+            proof=[
+                use("moments", n=0),
+                apply("integrals.same", f=f"Lambda(t, f(t)*t**j*{WEIGHT})", g=f"Lambda(t, {moment('j', 0)})", **WHOLE),
+            ],
+        ),
+        use("polynomials_are_dense"),
+    ],
+)
+dls.claim(
+    "legendre_basis",
+    f"ForAll(m in 0..n - 1, {ORTHOGONAL}) and {weighted('P(d, n, t)**2')} > 0"
+    f" and Implies({NO_COEFFICIENT}, {VANISHES}) and ForAll({HEIGHTS}, Abs(P(d, n, t)) <= P(d, n, 1) == 1)",
+    over=[DIMENSIONS, DEGREES, FUNCTION],
+    witness={"d": 3, "n": 0, "f": "Lambda(t, 0)"},
+    where="Proposition 5.8",
+    title="The Legendre polynomials are an orthogonal basis, and have the largest size 1",
+    note="An orthogonal family is a basis of a Hilbert space if no member is 0, and only 0 is orthogonal to all.",
+    uses="legendre_sup_norm",
+    proof=[
+        have(ORTHOGONAL, over="m in 0..n - 1", proof=use("legendre_orthogonality")),
+        f"{weighted('P(d, n, t)**2')} > 0",
+        have(VANISHES, given=NO_COEFFICIENT, proof=use("legendre_completeness")),
+        have("Abs(P(d, n, t)) <= P(d, n, 1) and P(d, n, 1) == 1", over=HEIGHTS),
+    ],
 )
 
 dls.parts(
-    "legendre_sup_norm",
-    r"$\max_{|t| \le 1} |P_{d,n}(t)| = 1$.",
-    where="Proposition 5.8, part 2",
-    uses="legendre_recursion",
+    "legendre_sup_norm", r"$\max_{|t| \le 1} |P_{d,n}(t)| = 1$.", where="Section 5.1.4", uses="legendre_recursion"
 )
 dls.claim("legendre_sup_norm.bound", "Abs(P(d, n, t)) <= 1", over=[DIMENSIONS, DEGREES, HEIGHTS])
 dls.claim("legendre_sup_norm.attained", "P(d, n, 1) == 1", over=[DIMENSIONS, DEGREES])
@@ -76,22 +201,83 @@ dls.define(
     "decay(d, n, t) = n/(n + d - 2) + 2*Abs(t)",
     "decays(d, n, t) = Product(decay(d, i, t), (i, 1, n))",
 )
-dls.cited(
+GAMMA_BOUND = "Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)"
+POINT, HALF = "(t + I*sqrt(1 - t**2)*s)", "gamma(p)*(2/c)**p/2"
+LAPLACE = f"{POINT}**n*(1 - s**2)**((d - 4)/2)"
+LEFT, RIGHT = (f"(2*{distance})**(p - 1)*exp(-c*{distance})" for distance in ("(1 + s)", "(1 - s)"))
+GAUSSIAN_BOUND = f"Abs({LAPLACE}) <= exp(-c*(1 - s**2))*(1 - s**2)**((d - 4)/2)"
+ABOVE_LAPLACE = f"Abs({LAPLACE}) <= {LEFT} + {RIGHT}"
+dls.claim(
+    "laplace_majorant",
+    f"Integral({LEFT} + {RIGHT}, (s, -1, 1)) <= 2*{HALF}",
+    over=["p in [3/2, oo)", "c in (0, oo)"],
+    title="Each half of the majorant of Laplace's integral is part of Euler's integral",
+    proof=[
+        f"Integral({LEFT}, (s, -1, 1)) <= {HALF}",
+        f"Integral({RIGHT}, (s, -1, 1)) <= {HALF}",
+        apply("integrals.linear", f=f"Lambda(s, {LEFT})", g=f"Lambda(s, {RIGHT})", c=1, **WHOLE),
+    ],
+)
+dls.claim(
     "legendre_gamma_bound",
-    source="Atkinson and Han (2012), Section 2.7",
-    title="Atkinson and Han's bound on the Legendre polynomials",
-    statement="Abs(P(d, n, t)) <= gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
+    GAMMA_BOUND,
     over=[*DECAY, "t in (-1, 1)"],
-    where="Lemma 5.19, first bound",
-    note="The paper cites this bound, and does not prove it. At t = 1 and t = -1 it is infinite.",
+    where="Section 5.4",
+    title="The first bound of Lemma 5.19",
+    note="The paper takes this bound from Atkinson and Han (2012). Here it is derived from Laplace's integral.",
+    proof=[
+        let(c="n*(1 - t**2)/2", p="(d - 2)/2", J=f"Integral({LAPLACE}, (s, -1, 1))"),
+        have(
+            "exp(-u*y)*y**((d - 4)/2) <= (2*x)**(p - 1)*exp(-u*x)",
+            over=["u, x in (0, oo)", "y in [x, 2*x]"],
+            name="near_an_end",
+            proof=["exp(-u*y) <= exp(-u*x)", "y**((d - 4)/2) <= (2*x)**(p - 1)"],
+        ),
+        have("(1 - x)**(n/2) <= exp(-n*x/2)", over="x in [0, 1]", name="exponential"),
+        have(
+            ABOVE_LAPLACE,
+            over="s in (-1, 1)",
+            proof=[
+                use("exponential", x="(1 - t**2)*(1 - s**2)"),
+                f"Abs({LAPLACE}) == (1 - (1 - t**2)*(1 - s**2))**(n/2)*(1 - s**2)**((d - 4)/2)",
+                "<= exp(-c*(1 - s**2))*(1 - s**2)**((d - 4)/2)",
+                GAUSSIAN_BOUND,
+                have(
+                    ABOVE_LAPLACE,
+                    given="s <= 0",
+                    proof=[GAUSSIAN_BOUND, use("near_an_end", u="c", x="1 + s", y="1 - s**2"), f"{RIGHT} >= 0"],
+                ),
+                have(
+                    ABOVE_LAPLACE,
+                    given="s > 0",
+                    proof=[GAUSSIAN_BOUND, use("near_an_end", u="c", x="1 - s", y="1 - s**2"), f"{LEFT} >= 0"],
+                ),
+            ],
+        ),
+        apply("orthogonal.laplace", d="d", n="n", t="t"),
+        use("laplace_majorant"),
+        apply("integral_bounds.triangle", f=f"Lambda(s, {LAPLACE})", g=f"Lambda(s, {LEFT} + {RIGHT})", **WHOLE),
+        let(factor="gamma((d - 1)/2)/(sqrt(pi)*gamma(p))"),
+        have(
+            "Abs(z) <= x*u",
+            over=["x in (0, oo)", "u, z in reals", "y in complexes"],
+            given=["z == x*y", "Abs(y) <= u"],
+            name="sizes",
+            proof="Abs(x*y) == x*Abs(y)",
+        ),
+        use("sizes", x="factor", u=f"2*{HALF}", z="P(d, n, t)", y="J"),
+        f"factor*2*{HALF} == gamma((d - 1)/2)/sqrt(pi) * (4/(n*(1 - t**2)))**((d - 2)/2)",
+    ],
 )
 
+PRODUCT_BOUND = "Abs(P(d, n, t)) <= sqrt(decays(d, n, t))"
 POWER_BOUND = "Abs(P(d, n, t)) <= decay(d, n, t)**(n/2)"
 dls.claim(
     "legendre_power_bound",
     POWER_BOUND,
     over=[*DECAY, HEIGHTS],
-    where="Lemma 5.19, second bound",
+    where="Section 5.4",
+    title="The second bound of Lemma 5.19",
     uses="legendre_sup_norm",
     proof=[
         let(q="decay(d, n, t)"),
@@ -126,10 +312,11 @@ dls.claim(
 )
 dls.claim(
     "legendre_product_bound",
-    "Abs(P(d, n, t)) <= sqrt(decays(d, n, t))",
+    PRODUCT_BOUND,
     over=[HIGH_DIMENSIONS, DEGREES, HEIGHTS],
     given="decay(d, n, t) <= 1",
-    where="Lemma 5.19, third bound",
+    where="Section 5.4",
+    title="The third bound of Lemma 5.19",
     proof=[
         induction("n", order=2, base="P(d, n, t)**2 <= decays(d, n, t)"),
         have(
@@ -180,18 +367,19 @@ dls.claim(
 )
 
 SIZES = "Lambda(n, Abs(P(d, n, t)))"
-TAIL = "Sum(Abs(P(d, n, t)), (n, K, oo))"
+TAIL = "Sum(Abs(P(d, k, t)), (k, K, oo))"
+TAIL_BOUND = f"{TAIL} <= tail(K, d)"
 dls.claim(
     "legendre_tail",
-    f"{TAIL} <= tail(K, d)",
+    TAIL_BOUND,
     over=[HIGH_DIMENSIONS, "K in 1..oo", NEAR_ZERO],
-    where="Lemma 5.19, last bound",
-    note="The lemma only says that constants exist; these are the ones that its proof gives.",
-    uses=["stirling_step", "legendre_tail_constants"],
+    where="Section 5.4",
+    title="The last bound of Lemma 5.19",
+    uses="stirling_step",
     proof=[
-        have(f"{TAIL} <= tail(K, d)", given="K >= d - 1", proof=use("legendre_high_degrees")),
+        have(TAIL_BOUND, given="K >= d - 1", proof=use("legendre_high_degrees")),
         have(
-            f"{TAIL} <= tail(K, d)",
+            TAIL_BOUND,
             given="K <= d - 2",
             proof=[
                 use("legendre_low_degrees"),
@@ -201,7 +389,6 @@ dls.claim(
         ),
     ],
 )
-dls.claim("legendre_tail_constants", "E_tail > 0 and 0 < r_tail < 1 and 0 < s_tail < 1", where="Lemma 5.19, last bound")
 dls.claim(
     "legendre_low_degrees",
     "Sum(Abs(P(d, n, t)), (n, K, d - 2)) <= E_tail * r_tail**K",
@@ -253,6 +440,23 @@ dls.claim(
         "c*Sum(n**-p, (n, K, oo)) <= c*7*(d - 2)**-p == 7/6*high_degrees(d, gamma((d - 1)/2))",
         use("stirling_prefactor.corrected"),
         "7*sqrt(2)*(4.07/(2*E))**p <= E_tail * s_tail**d",
+    ],
+)
+
+dls.claim(
+    "legendre_bounds",
+    f"Implies(Abs(t) < 1, {GAMMA_BOUND}) and {POWER_BOUND} and Implies(decay(d, n, t) <= 1, {PRODUCT_BOUND})"
+    f" and Implies(Abs(t) <= 1/8, {TAIL_BOUND}) and r_tail < 1 and s_tail < 1",
+    over=[*DECAY, "K in 1..oo", HEIGHTS],
+    where=RESULT,
+    title="The Legendre polynomials decay near 0",
+    note="The first bound is infinite at t = 1 and t = -1. The lemma only says that constants exist; these are the "
+    "ones that its proof gives.",
+    proof=[
+        have(GAMMA_BOUND, given="Abs(t) < 1", proof=use("legendre_gamma_bound")),
+        use("legendre_power_bound"),
+        have(PRODUCT_BOUND, given="decay(d, n, t) <= 1", proof=use("legendre_product_bound")),
+        have(TAIL_BOUND, given="Abs(t) <= 1/8", proof=use("legendre_tail")),
     ],
 )
 

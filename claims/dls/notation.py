@@ -65,7 +65,9 @@ dls = Paper(
         "least_margin_error": r"\mathrm{Err}_{#1}(#2)",
         "finite_optimum": r"\mathrm{OPT}_{#1,#2}(#3)",
         "chosen_noise": r"\lambda",
-        **dict.fromkeys(("tail", "steepness", "decay", "flipped"), ""),
+        "modulus_of_continuity": r"\omega_{#1}(#2)",
+        "is_harmonic": r"#2 \in \mathbb{Y}_{#1}^d",
+        **dict.fromkeys(("tail", "steepness", "decay", "decays", "flipped"), ""),
     },
 )
 

@@ -1,5 +1,6 @@
 """Orthogonal polynomials of symbolic degree."""
 
+from . import Lemma
 from ._equations import definition, last_resort, link, meaning, recurrence, symmetry, value
 
 _WHOLE, _NATURAL, _SPHERE = "n in integers", "n in 0..oo", "d in (1, oo); n in 0..oo"
@@ -16,6 +17,9 @@ LEMMAS = [
                f" + (n + d)*x*{_P}(d + 2, n + 1, x))/(d - 1)", "18.9.7", over=_SPHERE, near=f"{_P}(d + 2, n, x)"),
     recurrence("spherical_degree", f"{_P}(d, n, x) == ((2*n + d - 4)*x*{_P}(d, n - 1, x) - (n - 1)*{_P}(d, n - 2, x))"
                "/(n + d - 3)", "18.9.1", "2 <= n", _SPHERE, near=f"{_P}(d, n - 2, x)"),
+    Lemma("laplace", f"{_P}(d, n, t) == gamma((d - 1)/2)/(sqrt(pi)*gamma((d - 2)/2))"
+          "*Integral((t + I*sqrt(1 - t**2)*s)**n*(1 - s**2)**((d - 4)/2), (s, -1, 1))",
+          "d in (2, oo); n in 0..oo; t in [-1, 1]", source="Laplace's integral, DLMF 18.10.4"),
     last_resort("on_the_circle", f"{_P}(2, n, x) == chebyshevt(n, x)", "18.7.3", over=_NATURAL),
     last_resort("in_dimension_4", f"{_P}(4, n, x) == chebyshevu(n, x)/(n + 1)", "18.7.4", over=_NATURAL),
 
