@@ -162,7 +162,7 @@ def test_a_variable_does_not_hide_a_constant_of_its_name():
 
 def test_a_hypothesis_is_a_conjunction_and_has_no_conditions_of_its_own():
     assert read("x > 0", [r"x, y \in [0, 1], \ a \ne 0"]) == read("x > 0", ["0 <= x <= 1 and 0 <= y <= 1 and a != 0"])
-    with pytest.raises(InputError, match="Only the claim"):
+    with pytest.raises(InputError, match="a new name"):
         read("x > 0", [r"x > y \text{ for all } y < 0"])
     with pytest.raises(InputError, match="Only the claim"):
         parse_formula(r"x^2 \le x \text{ if } x \le 1", ["x"])

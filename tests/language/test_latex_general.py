@@ -94,3 +94,72 @@ def test_membership_of_a_declared_matrix():
     assert found.conditions == parse_statement("det(A) >= 0", OVER, ["PSD(A)"]).conditions
     with pytest.raises(InputError, match="another shape"):
         parse_statement(r"\det A \ge 0", OVER, [r"A \in \mathbb{R}^{n \times k}"])
+
+
+ARBITRARY = ["n in 1..oo", "t in reals", "a in 0..oo -> reals", "X, Y in random reals", "Z in 1..n -> random reals"]
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"X, Y \text{ are independent}", "Independent(X, Y)"),
+        (r"X, Z_1 \text{ and } Y \text{ are i.i.d.}", "IID(X, Z[1], Y)"),
+        (r"t > 0, X \text{ and } Y^2 \text{ are independent}", "t > 0 and Independent(X, Y**2)"),
+        (r"X \perp\!\!\!\perp Y", "Independent(X, Y)"),
+        (r"Z_1, Z_2, \dots, Z_n \text{ are independent}", "Independent(Family(Z[i], i in 1..n))"),
+        (r"a_{k+1} \le a_k \quad \forall k \ge 0", "ForAll(k in 0..oo, a[k + 1] <= a[k])"),
+        (r"\forall j, k \in [n], a_j \le a_k", "ForAll(j, k in 1..n, a[j] <= a[k])"),
+        (r"a_k = t \text{ for some } k \in [n]", "Exists(k in 1..n, a[k] == t)"),
+        (
+            r"\forall \epsilon > 0\ \exists N \in \mathbb{N}_0\ \forall k \ge N: |a_k| < \epsilon",
+            "ForAll(epsilon in (0, oo), Exists(N in 0..oo, ForAll(k in N..oo, Abs(a[k]) < epsilon)))",
+        ),
+        (r"\exists p \in \Delta_n \text{ such that } p_1 = t", "Exists(p in simplex(n), p[1] == t)"),
+    ],
+)
+def test_independence_and_quantifiers(latex, plain):
+    found, expected = (parse_statement("t <= 1", ARBITRARY, text) for text in (latex, plain))
+    assert found.conditions == expected.conditions
+
+
+def test_a_claim_may_nest_quantifiers_and_assume_independence():
+    nested = parse_statement(r"\forall x \in \mathbb{R}\ \exists y \in \mathbb{Z}: y > x")
+    assert nested.text == "ForAll(x in reals, Exists(y in integers, y > x))"
+    assumed = parse_statement(r"t \le 1 \text{ if } X \text{ and } Y \text{ are independent}", ARBITRARY)
+    assert assumed.given == ("Independent(X, Y)",)
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"f, g \colon \mathbb{R}^n \to [0, \infty)", "f, g in reals^n -> [0, oo)"),
+        (r"X : [n] \to \Omega \to [-1, 1]", "X in 1..n -> random [-1, 1]"),
+        (r"p, q \in \Delta^{n-1}", "p, q in simplex(n)"),
+        (r"\lambda \in [0, 1]^n", "lambda in [0, 1]^n"),
+    ],
+)
+def test_a_domain_in_latex(latex, plain):
+    assert parse_statement("n > 0", ["n in 1..oo", latex]).over == parse_statement("n > 0", ["n in 1..oo", plain]).over
+
+
+@pytest.mark.parametrize(
+    ("given", "domain", "cause"),
+    [
+        (r"Z_1, Z_3, \dots, Z_n \text{ are independent}", (), "not a run"),
+        (r"Z_1 \text{ are independent}", (), "which variables"),
+        (r"X \perp Y", (), "not understood"),
+        (r"\forall x > 0: x > t", (), "an integer or a real"),
+        (r"\forall p > 1: \|v\|_p > 0", ["v in reals^n"], "an integer or a real"),
+        (r"\forall k \ne 0: a_k > 0", (), "and its set"),
+        (r"\forall t \in [0, 1]: t > 0", (), "a new name"),
+        (r"\forall k \in [n], k > 2, a_k > 0", (), "what this quantifier covers"),
+        (r"\forall k \in [n] \text{ such that } a_k > 0", (), "cannot stand here"),
+        (r"\exists j \in [n]: a_j \le a_k \quad \forall k \in [n]", (), "what this quantifier covers"),
+        (r"t > 0 \text{ or } a_k > 0 \quad \forall k \in [n]", (), "what this quantifier covers"),
+        ("t > 0", [r"p \in \Delta^n"], "d coordinates"),
+        ("t > 0", [r"f \colon \mathbb{R} \to \Omega"], "not understood"),
+    ],
+)
+def test_what_is_unclear_in_these_is_refused(given, domain, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_statement("t <= 1", [*ARBITRARY, *domain], given)

@@ -48,13 +48,20 @@ class Source:
         declared: list[Variable] = []
         for text in texts:
             for variable in read_variables(
-                (PrintingParser if printed else SettlingParser)(text, scope, self.definitions)
+                (PrintingParser if printed else SettlingParser)(self._plain(text, scope), scope, self.definitions)
             ):
                 scope[variable.symbol.name] = variable.symbol
                 declared.append(variable)
             if len(scope) > MAX_VARIABLES:
                 raise InputError(f"There are more than {MAX_VARIABLES} variables", "Use a vector: x in reals^d.")
         return tuple(declared)
+
+    def _plain(self, domain: str, scope: Mapping[str, Symbol]) -> str:
+        if not is_latex(domain):
+            return domain
+        from .from_latex import translate_domain
+
+        return translate_domain(domain, dict(scope), self.definitions)
 
 
 def parse_statement(

@@ -5,6 +5,6 @@
 
 from .grammar import parse
 from .lexer import lex
-from .translation import Translation, translate
+from .translation import Translation, translate, translate_domain
 
-__all__ = ["Translation", "lex", "parse", "translate"]
+__all__ = ["Translation", "lex", "parse", "translate", "translate_domain"]

@@ -12,6 +12,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
+from .independence import with_subjects_joined
 from .integrals import with_integrals
 from .names import is_d
 from .syntax import (
@@ -105,11 +106,12 @@ class _Parser:
             if lead and lead[-1].value == "." and self.next.space < MEDIUM and not (in_prefix and found):
                 raise refusal("This point may end a sentence or multiply", r"For a product, write \cdot.", lead[-1])
             in_prefix = in_prefix and (
-                "for" in kinds or (bool(found) and kinds == {"comma"} and not found[-1].chain.relations)
+                bool(kinds & {"for", "exists"})
+                or (bool(found) and kinds == {"comma"} and not found[-1].chain.relations)
             )
             here = replace(place, starts_row=not found or "row" in kinds, in_prefix=in_prefix)
             found.append(Clause(lead, self._chain(here)))
-        return tuple(found)
+        return with_subjects_joined(found)
 
     def _chain(self, place: _Place) -> Chain:
         sides, relations = [() if self.next.kind == "relation" else self._side(place)], []

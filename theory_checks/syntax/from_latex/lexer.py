@@ -12,7 +12,8 @@ from .syntax import MAX_DEPTH, Token, refusal
 from .vocabulary import DISPLAYS, KNOWN, PHRASES, QUAD, SPACES, TEXTS, UNICODE, WIDE
 
 _PIECE = re.compile(
-    r"\\(?:begin|end)\s*\{[^{}]*\}|\\(?:operatorname|tag|hspace)\*|\\not\s*(?:=|\\in\b)|\\[a-zA-Z]+"
+    r"\\(?:begin|end)\s*\{[^{}]*\}|\\(?:operatorname|tag|hspace)\*|\\not\s*(?:=|\\in\b)"
+    r"|\\perp\\!\\!\\!\\perp\b|\\[a-zA-Z]+"
     r"|\\\\\*?(?:\[-?[\d.]+ ?[a-z]{2}\])?|\\.|\d+(?:\.\d+)?|\.\.\.?|\.\d+|:=|=:|[<>=]=|(?<=\s)!=(?=\s)|!!|\$\$"
     r"|\{\s*\}|\{\s*\\(?:rm|bf|cal|sf|it)\b|%[ \t]*(?=[\r\n])|(?<=\n)[ \t]*%[^\n]*|.",
     re.ASCII | re.DOTALL,

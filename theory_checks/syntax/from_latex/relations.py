@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 from ...terms.kinds import is_truth
 from ...terms.tree import Kind
 from .general import read_property
+from .independence import read_independence
 from .indices import operator_of
 from .lists import DIRECTIONS, names_in, subject, written_out
 from .matrices import ORDERS, read_order
+from .quantifiers import read_quantified
 from .sets import membership
 from .syntax import BRACKET_IT, Bracket, Chain, Clause, Factor, Side, Token, is_sum, outline, refusal, unsigned
 from .vocabulary import MEDIUM, WIDE
@@ -35,6 +37,8 @@ JOINS = ("and", "or", "iff")
 def read_truth(reader: Reader, clauses: Iterable[Clause]) -> str:
     """Clauses that make one statement. A comma is ``and``."""
     listed = written_out(tuple(clauses))
+    if quantified := read_quantified(reader, listed):
+        return quantified
     for position, clause in enumerate(listed):
         allowed = (*JOINS, "then", "comma", "row") if position else ()
         if stray := next((token for token in clause.lead if token.kind not in allowed), None):
@@ -72,6 +76,8 @@ def read_chain(reader: Reader, chain: Chain) -> str:
         return f"(not {read_chain(reader, replace(chain, sides=(chain.sides[0][1:], *chain.sides[1:])))})"
     if chain.signs in (["in"], ["notin"]):
         return f"({'not ' * (chain.signs == ['notin'])}{membership(reader, *chain.sides)})"
+    if chain.signs in (["are"], ["independent"]):
+        return read_independence(reader, chain)
     if chain.signs == ["is"]:
         return read_property(reader, chain)
     if chain.signs and ORDERS.keys() >= set(chain.signs):

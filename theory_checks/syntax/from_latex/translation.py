@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from ...errors import InputError
-from ...terms.tree import Definition, Kind
+from ...terms.tree import Definition, Symbol
 from ...terms.variables import Variable
 from ..domains import read_variables
 from ..limits import MAX_VARIABLES
@@ -24,7 +24,7 @@ from .names import Spelling, lone_name
 from .reader import Reader
 from .relations import connected
 from .scope import Record, Scope
-from .sets import read_set
+from .spaces import read_declaration, read_space
 from .syntax import Chain, Clause, Token, refusal, tokens
 from .vocabulary import KNOWN
 from .words import with_words
@@ -69,6 +69,17 @@ def translate(
         conditions.append(text)
     sequences = (f"{name} in 1..oo" for name in scope.record.sequences if name not in claim.scope.symbols)
     return Translation(formula, tuple(claim.conditions), (*claim.domains, *sequences), tuple(conditions))
+
+
+def translate_domain(text: str, symbols: Mapping[str, Symbol], definitions: Mapping[str, Definition]) -> str:
+    r"""Its ends and sizes may hold the symbols.
+
+    >>> translate_domain(r"X, Y \colon \Omega \to [0, 1]", {}, {})
+    'X, Y in random [0, 1]'
+    """
+    scope = Scope(definitions, symbols)
+    with _reading(text, scope) as clauses:
+        return read_declaration(Reader(scope), clauses)
 
 
 @contextmanager
@@ -127,6 +138,8 @@ class _Claim:
         self.introduced: list[Spelling] = []
 
     def read(self, clauses: tuple[Clause, ...]) -> str:
+        if clauses and clauses[0].led_by("for", "exists") and any(clause.led_by("exists") for clause in clauses):
+            return Reader(self.scope).truth(clauses)
         claims, phrases = split(Reader(self.scope), clauses)
         assumed = [group for phrase in phrases for group in _conjuncts(phrase)]
         stated = [[self._without_definitions(clause, assumed) for clause in claim.clauses] for claim in claims]
@@ -202,17 +215,15 @@ class _Claim:
             self.scope = scope.abbreviating(name, f"({reader.value(chain.sides[1])})")
             self.introduced.append(name)
         else:
-            if chain.signs == ["in"]:
-                found = read_set(reader, chain.sides[1])
+            if chain.signs == ["in"] and not subscripted(name.name, body, scope):
+                domain = read_space(reader, chain.sides[1])
             elif chain.relations:
-                found = written_range(reader, index, (), None).over_integers(reader)
+                domain = written_range(reader, index, (), None).over_integers(reader).domain
             elif whole := coordinates(name.name, body, scope):
-                found = whole
+                domain = whole.domain
             else:
                 raise refusal(f"The range of {name.name} is not given", "Declare it.", chain)
-            if found.kind is Kind.REAL and subscripted(name.name, body, scope):
-                found = found.over_integers(reader)
-            self.domains.append(f"{name.name} in {found.domain}")
+            self.domains.append(f"{name.name} in {domain}")
             (variable,) = read_variables(SettlingParser(self.domains[-1], scope.symbols, scope.definitions))
             self.scope = scope.declaring(variable)
 

@@ -43,6 +43,7 @@ _KINDS: dict[str, dict[str, str]] = {
         **{rf"\{side}e{rest}": f"{sign}=" for side, sign in ("l<", "g>") for rest in ("", "q", "qq", "qslant")},
         **dict.fromkeys([":=", r"\coloneqq", r"\coloneq", r"\triangleq", r"\eqdef", r"\defeq"], ":="),
         **dict.fromkeys([r"\to", r"\rightarrow", r"\longrightarrow"], "to"),
+        **dict.fromkeys([r"\perp\!\!\!\perp", r"\Perp", r"\indep"], "independent"),
         r"\downarrow": "to+", r"\searrow": "to+", r"\uparrow": "to-", r"\nearrow": "to-",
         **{rf"\{name}": rf"\{name}" for name in _UNREAD_RELATIONS},
     },
@@ -122,6 +123,13 @@ PHRASES = {
     **{f"{verb}{word}": (("relation", "in"), ("mark", word)) for verb in ("", "is ") for word in ("even", "odd")},
 }
 """The tokens that words of running text stand for."""
+INDEPENDENCE = {
+    "Independent": ("independent", "mutually independent"),
+    "IID": ("i.i.d.", "iid", "independent and identically distributed"),
+}
+PHRASES |= {
+    f"are {phrase}": (("relation", "are"), ("mark", op)) for op, phrases in INDEPENDENCE.items() for phrase in phrases
+}
 
 LAYOUT = ("row", "column", "empty")
 PUNCTUATION = (*LAYOUT, "comma", "stop")
