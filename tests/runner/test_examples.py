@@ -11,7 +11,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
     ("suite", "theorem", "lemma"),
     [
         ("gradient_descent", "gd.rate", "gd.one_step"),
-        ("hoeffding", "hoeffding.lemma", "hoeffding.cosh"),
+        ("hoeffding", "hoeffding.inequality", "hoeffding.cosh"),
         ("regret", "ogd.regret", "ogd.one_round"),
         ("ridge", "ridge.shrinkage", "ridge.excess"),
     ],
@@ -21,3 +21,4 @@ def test_a_theorem_is_proved_from_its_lemmas(project, suite, theorem, lemma):
     assert status == 0
     assert {(row["verdict"], *row["unproved"]) for row in rows.values()} == {("proved",)}
     assert lemma in rows[theorem]["premises"]
+    assert not [name for row in rows.values() for name in row["lemmas"] if "hoeffding" in name]
