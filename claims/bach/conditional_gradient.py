@@ -330,6 +330,9 @@ bach.claim(
         "J(w) <= J(f) + dot(grad(J, f), w - f) + L/2*gamma1(f - w)**2",
         use("approx_fw_convexity.corrected", h="f", best="h"),
         "rho*(J(f) + dot(g, h - f)) <= rho*J(h)",
+        "dot(g, w - f) == rho*delta*dot(answer, g) - rho*dot(f, g)",
+        "rho*(J(f) + dot(g, h - f)) == rho*J(f) + rho*dot(h, g) - rho*dot(f, g)",
+        "J(w) - J(h) <= J(f) - rho*J(f) + rho*J(h) - J(h) + 2*L*rho**2*delta**2",
     ],
 )
 
@@ -388,6 +391,7 @@ bach.claim(
     title="The gap is at most 8Lδ²/(t+2) for t ≥ 1",
     note=f"{IN_R_N} γ1 is any norm, and h any point of the ball of radius δ/κ.",
     proof=[
+        have(f"ForAll(k in 0..oo, {oracle('answer[k]', 'f[k]')})", name="oracle"),
         have(
             "gamma1(delta*answer[k]) <= delta",
             over="k in 0..oo",
@@ -398,6 +402,7 @@ bach.claim(
             over="k in 0..oo",
             proof=[
                 use("fw_iterates", target="Lambda(j, delta*answer[j])", t="k"),
+                use("oracle"),
                 use("approx_fw_recursion", rho="2/(k + 2)", f="f[k]", answer="answer[k]"),
                 "J(f[k + 1]) <= J((1 - 2/(k + 2))*f[k] + 2/(k + 2)*delta*answer[k])",
             ],

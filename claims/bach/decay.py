@@ -61,14 +61,23 @@ bach.claim(
 )
 
 
-for name, degrees, size, k, domain, proof in (
-    ("lambda_large_d", "up to", "lambda_k(d, alpha, k)", "k", [SPHERES, POWERS, "k in 0..alpha"], BY_THE_INTEGRAL),
-    ("lambda_large_d_high", "above", MODULUS, "degree(alpha, j)", HIGH_DEGREES, ()),
+for name, degrees, size, k, domain, witness, proof in (
+    (
+        "lambda_large_d",
+        "up to",
+        "lambda_k(d, alpha, k)",
+        "k",
+        [SPHERES, POWERS, "k in 0..alpha"],
+        {"d": 1, "alpha": 0, "k": 0},
+        BY_THE_INTEGRAL,
+    ),
+    ("lambda_large_d_high", "above", MODULUS, "degree(alpha, j)", HIGH_DEGREES, (), ()),
 ):
     bach.claim(
         name,
         f"BigTheta({size}, d**(1/2 - alpha/2 - {k}/2), (d, oo))",
         over=domain,
+        witness=witness,
         where=WHERE,
         title=f"The order of λ_k in the dimension, at the degrees {degrees} α",
         uses=["omega_ratio", "lambda_k_closed_form", "lambda_modulus"],
