@@ -151,13 +151,19 @@ def _last_resorts(context: Context, term: Expr) -> Iterator[list[Theorem]]:
 
 
 def _disguises(context: Context, term: Expr) -> Iterator[list[Theorem]]:
-    """Operands that only look different from each other or from a simple rational, and floors that never move."""
+    """Operands that only look different from each other, from a multiple or from a simple rational, and floors that never
+    move.
+    """
     calls = [call for call in calls_in(term) if call.op not in ("exp", "Piecewise")]
     terms = dict.fromkeys(arg for call in calls for arg in operands(call) if kind(arg) <= Kind.COMPLEX)
     pairs = [(long, short) for short, long in combinations(sorted(terms, key=lambda arg: arg.size), 2) if long.args]
     for arg in (arg for arg in terms if arg.args):
         if (multiple := _nearest(context, _COMMON_DENOMINATOR * arg)) is not None:
             pairs.insert(0, (arg, Number(fmpq(multiple, _COMMON_DENOMINATOR))))
+    radicands = sorted(dict.fromkeys(call.args[0] for call in calls if is_root(call) and call.free), key=str)
+    for first, second in combinations(radicands, 2):  # The simplifier has taken rational factors out of them.
+        if (multiple := _nearest(context, _COMMON_DENOMINATOR * first / second)) and multiple > 0:
+            pairs.append((first, Number(fmpq(multiple, _COMMON_DENOMINATOR)) * second))
     for long, short in pairs:
         if seems_0(context, long - short) and (equation := shown_equal(context, long, short)):
             yield [equation]

@@ -57,9 +57,10 @@ def _for_one_node(context: Context, equation: Expr) -> Theorem | None:
     options = []
     for term in () if form.bottom else form.summands():
         [slope] = term.terms.values()
-        node, value = (term / slope).tree, ((term - form) / slope).tree
-        if node.free and joined_nodes(node) == [node] and node not in walk(value) and _keeps_the_kind(node, value):
-            options.append((node, value, slope))
+        if (node := (term / slope).tree).free and joined_nodes(node) == [node]:
+            value = ((term - form) / slope).tree
+            if node not in walk(value) and _keeps_the_kind(node, value):
+                options.append((node, value, slope))
     if not options:
         return None
     node, value, slope = max(options, key=lambda each: (each[0] is equation.args[0], each[0].size, kind(each[0])))

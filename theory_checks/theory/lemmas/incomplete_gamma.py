@@ -19,7 +19,7 @@ LEMMAS = [
     definition("number_up", "uppergamma(s, x) == (uppergamma(s + 1, x) - x**s*exp(-x))/s", "8.8.2",
                over="s in (-oo, 0)", only="-40 < s < 0"),
     recurrence("down", _DOWN, "8.8.2", "x != 0 or re(s) > 1", near="uppergamma(s - 1, x)"),
-    definition("expint", meaning("expint", 2), "8.19.1", "x != 0"),
+    value("expint", meaning("expint", 2), "8.19.1", "x != 0"),
     value("expint_at_0", "expint(nu, 0) == 1/(nu - 1)", "8.19.6"),
     value("li", meaning("li"), "6.2.8", "x != 0"),
     definition("real_shi", "Shi(x) == (Ei(x) - Ei(-x))/2", "6.5.3", "x != 0", "x in reals"),
