@@ -151,9 +151,7 @@ def _last_resorts(context: Context, term: Expr) -> Iterator[list[Theorem]]:
 
 
 def _disguises(context: Context, term: Expr) -> Iterator[list[Theorem]]:
-    """Operands that only look different from each other, from a multiple or from a simple rational, and floors that never
-    move.
-    """
+    """Operands that only look different from multiples of each other or from rationals; floors that never move."""
     calls = [call for call in calls_in(term) if call.op not in ("exp", "Piecewise")]
     terms = dict.fromkeys(arg for call in calls for arg in operands(call) if kind(arg) <= Kind.COMPLEX)
     pairs = [(long, short) for short, long in combinations(sorted(terms, key=lambda arg: arg.size), 2) if long.args]
