@@ -112,7 +112,8 @@ bach.claim(
     step_of=["Proposition 3", "Proposition 6"],
     title="It needs δ/η to exceed such a constant",
     scope="above a threshold on ratio = δ/η, the proof's r lies in (1/2, 1), where its two estimates apply",
-    note="Also assume |g| <= η, not g <= η, and exclude (d, α) = (1, 0), where m = α + (d-1)/2 is 0.",
+    note="Also assume |g| <= η, not g <= η, and exclude (d, α) = (1, 0), where m = α + (d-1)/2 is 0. "
+    "Both propositions are stated and proved in that form.",
 )
 
 bach.claim(

@@ -347,7 +347,7 @@ dls.claim(
     "= 1 and x_1 = -1, so whatever the offset, that part of the mixture alone costs at least the left side.",
 ).erratum(
     cause="hypothesis",
-    effect="No rate changes. Theorem 2.7 and its corollaries are proved when the constraint set holds 0, which "
+    effect="No rate changes. The paper's proof of Theorem 2.7 works when the constraint set holds 0, which "
     "Definition 2.3 does not ask; we know no counterexample without it.",
     rank="changes",
     derived=True,

@@ -96,10 +96,11 @@ def core_outcome(row: Row) -> str:
 
 def extent(row: Row) -> str:
     """What must be read beside a verdict, wherever there is no room for the evidence."""
+    own = row["reason"] if row.get("kind") == "assumed" and stands(row) else ""
     if not row.get("checked"):
-        return proviso(row)
+        return own or proviso(row)
     limits = f"{'checked only' if stands(row) and row['verdict'] != 'cited' else 'scope'}: {row['checked']}"
-    return "; ".join(filter(None, [proviso(row), limits]))
+    return "; ".join(filter(None, [own, proviso(row), limits]))
 
 
 def briefly(row: Row) -> str:
