@@ -58,13 +58,25 @@ dls.cited(
     given=f"ForAll(j in 0..oo, {weighted('f(t)*t**j')} == 0)",
     note="The polynomials are dense, so a function that is orthogonal to every power is 0 almost everywhere.",
 )
+dls.parts(
+    "legendre_basis",
+    r"The $P_{d,n}$ are an orthogonal basis of $L^2([-1, 1], (1 - t^2)^{(d-3)/2}\,dt)$, and $\|P_{d,n}\|_\infty = 1$.",
+    where="Proposition 5.8",
+    note="An orthogonal family is a basis of a Hilbert space if no member is 0, and only 0 is orthogonal to all.",
+    uses=["legendre_orthogonality", "legendre_sup_norm"],
+)
 dls.claim(
-    "legendre_completeness",
+    "legendre_basis.orthogonal",
+    f"ForAll(m in 0..n - 1, {ORTHOGONAL}) and {weighted('P(d, n, t)**2')} > 0",
+    over=[DIMENSIONS, DEGREES],
+)
+dls.claim("legendre_basis.size", "Abs(P(d, n, t)) <= P(d, n, 1) == 1", over=[DIMENSIONS, DEGREES, HEIGHTS])
+dls.claim(
+    "legendre_basis.complete",
     VANISHES,
     over=[DIMENSIONS, FUNCTION],
     given=NO_COEFFICIENT,
     witness={"d": 3, "f": "Lambda(t, 0)"},
-    where="Section 5.1.4",
     title="Only 0 is orthogonal to all the Legendre polynomials",
     proof=[
         have(
@@ -146,23 +158,6 @@ dls.claim(
         use("polynomials_are_dense"),
     ],
 )
-dls.claim(
-    "legendre_basis",
-    f"ForAll(m in 0..n - 1, {ORTHOGONAL}) and {weighted('P(d, n, t)**2')} > 0"
-    f" and Implies({NO_COEFFICIENT}, {VANISHES}) and ForAll({HEIGHTS}, Abs(P(d, n, t)) <= P(d, n, 1) == 1)",
-    over=[DIMENSIONS, DEGREES, FUNCTION],
-    witness={"d": 3, "n": 0, "f": "Lambda(t, 0)"},
-    where="Proposition 5.8",
-    title="The Legendre polynomials are an orthogonal basis, and have the largest size 1",
-    note="An orthogonal family is a basis of a Hilbert space if no member is 0, and only 0 is orthogonal to all.",
-    uses="legendre_sup_norm",
-    proof=[
-        have(ORTHOGONAL, over="m in 0..n - 1", proof=use("legendre_orthogonality")),
-        f"{weighted('P(d, n, t)**2')} > 0",
-        have(VANISHES, given=NO_COEFFICIENT, proof=use("legendre_completeness")),
-        have("Abs(P(d, n, t)) <= P(d, n, 1) and P(d, n, 1) == 1", over=HEIGHTS),
-    ],
-)
 
 dls.parts(
     "legendre_sup_norm", r"$\max_{|t| \le 1} |P_{d,n}(t)| = 1$.", where="Section 5.1.4", uses="legendre_recursion"
@@ -214,7 +209,7 @@ dls.claim(
     title="Each half of the majorant of Laplace's integral is part of Euler's integral",
     proof=[
         f"Integral({LEFT}, (s, -1, 1)) <= {HALF}",
-        f"Integral({RIGHT}, (s, -1, 1)) <= {HALF}",
+        f"Integral({RIGHT}, (s, -1, 1)) <= Integral({RIGHT}, (s, -oo, 1)) == {HALF}",
         apply("integrals.linear", f=f"Lambda(s, {LEFT})", g=f"Lambda(s, {RIGHT})", c=1, **WHOLE),
     ],
 )
@@ -318,14 +313,19 @@ dls.claim(
     where="Section 5.4",
     title="The third bound of Lemma 5.19",
     proof=[
-        induction("n", order=2, base="P(d, n, t)**2 <= decays(d, n, t)"),
+        induction(
+            "n",
+            order=2,
+            base=["decays(d, n, t) == decay(d, 1, t)**n", "Abs(P(d, n, t)) == Abs(t)**n <= sqrt(decay(d, 1, t)**n)"],
+        ),
         have(
             "decays(d, m + 1, t) == decays(d, m, t)*decay(d, m + 1, t)",
             over="m in 0..oo",
             name="last_factor",
             proof=[
+                let(last="decay(d, m + 1, t)"),
                 apply("products.split", f="Lambda(i, decay(d, i, t))", a=1, b="m + 1", c="m"),
-                "Product(decay(d, i, t), (i, m + 1, m + 1)) == decay(d, m + 1, t)",
+                "Product(decay(d, i, t), (i, m + 1, m + 1)) == last",
             ],
         ),
         let(q="decay(d, n + 1, t)", u="decay(d, n + 2, t)", R="decays(d, n, t)"),

@@ -1,6 +1,6 @@
 """Theorems 3.2 and 3.3, for every small margin, surrogate and kernel, from Lemma 5.21."""
 
-from theory_checks import apply, have, let, use
+from theory_checks import apply, have, let, obtain, take, use
 
 from .legendre import NEAR_ZERO
 from .notation import SMALL_MARGINS, dls
@@ -100,29 +100,24 @@ dls.claim(
 
 NOISE_LOSS = "Expect(l(G(t)) + l(-G(t)))"
 CLEAN_LOSS = "(Expect(l(G(gamma))) + Expect(l(-G(-gamma))))"
+MEAN_RISK = f"(1 - lambda)*{CLEAN_LOSS}/2 + lambda*{mean(NOISE_LOSS)}/2"
 dls.claim(
-    "kernel_integrality_gap",
-    f"(1 - lambda)*{CLEAN_LOSS}/2 + lambda*{mean(NOISE_LOSS)}/2 >= 1/2 >= axis_error(gamma, lambda)/(64*gamma*K**3.5)",
+    "mean_risk_bound",
+    f"{MEAN_RISK} >= 1/2",
     over=[*SURROGATE, *SIZES, "lambda in (0, 1/3]", *KERNEL, SCORES],
     given=["l(0) >= 1", FALLS, "K >= 7*log(154*s*C)", "lambda == 32*gamma*K**3.5", *IN_THE_BALL, MEAN_SCORE],
     witness={**EXAMPLE, "l": HINGE, "lambda": "32e-10*7**7", "G": ONE},
-    where="Theorem 3.3",
-    title="The optimum of the program is Ω(1/(γ log^3.5(C s))) times the margin error",
-    uses=["hinge_reduction", "symmetrised_optimum", "kernel_symmetrization", "main_lemma"],
-    scope="every surrogate, every small γ, and every kernel, given symmetrisation: that Theorems 5.17 and 5.18 expand "
-    "the mean score at each height in Legendre polynomials",
-    note=f"{READING} Take any feasible function for each axis. G(t) is its value at a random point of height t, about "
-    "a random axis, so the left side is the mean of their risks on the hard distribution with θ = 1/2. The symmetrised "
-    "kernel has the Legendre coefficients w_n². For the least K, the paper's C = exp(o(γ^(-2/7))) makes λ tend to 0.",
+    where="Section 5.5.3",
+    title="Under any symmetric kernel, every feasible function has risk at least 1/2 on the hard distribution",
+    uses="hinge_reduction",
+    note="The surrogate falls at 0 with the slope -s, and θ = 1/2. The kernel has the Legendre coefficients w_n². G(t) "
+    "is the function's value at a random point of height t.",
     proof=[
         let(noise=mean(NOISE_LOSS), change="Expect(G(gamma)) - Expect(G(-gamma))"),
         have(f"s*Abs(Expect(G(t))) <= {NOISE_LOSS}", over=INSIDE, proof=use("fair_mean_bound", X="G(t)")),
         use("variation_by_noise", delta="1/154", g="Lambda(t, Expect(G(t)))", F=f"Lambda(t, {NOISE_LOSS})"),
         use("tangent_mean", X="G(gamma)", Y="G(-gamma)"),
         use("no_better_than_half", v="steepness(gamma, K)", n="noise", x=CLEAN_LOSS, y="s*change"),
-        have(
-            "axis_error(gamma, lambda)/(64*gamma*K**3.5) <= 1/2", proof=[use("axis_error_bound", v="32*gamma*K**3.5")]
-        ),
     ],
 )
 dls.claim(
@@ -133,6 +128,52 @@ dls.claim(
     uses="hard_margin_error",
     title="The margin error is at most λ",
     proof=["noise_below(gamma) <= 1", "axis_error(gamma, lambda) <= v"],
+)
+
+dls.notion(
+    "kernel_optimum(l: function, C, D)",
+    "the optimum of Program (5) on $D$, with the surrogate $l$, the radius $C$ and any one continuous embedding",
+)
+IS_A_SURROGATE = ["Convex(l)", "l(0) >= 1", FALLS]
+dls.assumed(
+    "symmetrisation",
+    statement=f"Exists(D, offset in reals, Exists(w, u in 0..oo -> reals, Exists({SCORES}, dimension(D) <= d"
+    f" and 0 < least_margin_error(gamma, D) <= axis_error(gamma, lambda) and {' and '.join(IN_THE_BALL)}"
+    f" and {MEAN_SCORE} and {MEAN_RISK} <= kernel_optimum(l, C, D) + epsilon)))",
+    over=[*SURROGATE, SMALL_MARGINS, "lambda in (0, 1)", "C, epsilon in (0, oo)", "d in 5..oo"],
+    given=IS_A_SURROGATE,
+    where="Section 5.5.3",
+    title="symmetrisation (Theorems 5.17 and 5.18, as Section 5.5.3 applies them)",
+    uses=["kernel_symmetrization", "symmetric_rkhs", "symmetrised_optimum", "zonal_projection", "hard_margin_error"],
+    note="The formula is ours. D is the hard distribution with θ = 1/2, about the worst axis. G is the average of near "
+    "solutions for all the axes, which by Theorem 5.18 is feasible for the symmetrised kernel. Theorem 5.17 gives the "
+    "weights w_n² of that kernel, and the coefficients of the mean at each height.",
+)
+dls.claim(
+    "kernel_integrality_gap",
+    "Exists(D in reals, dimension(D) <= K and least_margin_error(gamma, D) > 0"
+    " and kernel_optimum(l, C, D) >= least_margin_error(gamma, D)/(96*gamma*K**3.5))",
+    over=[*SURROGATE, SMALL_MARGINS, "C in (0, oo)", "K in 5..oo"],
+    given=[*IS_A_SURROGATE, "K >= 7*log(154*s*C)", "96*gamma*K**3.5 <= 1"],
+    witness={"l": HINGE, "s": 1, "gamma": "1e-10", "C": 1, "K": 49},
+    where="Theorem 3.3",
+    title="A kernel program of moderate radius has an integrality gap of nearly 1/γ",
+    note=f"{READING} The least K is of order log(C s), and for it C = exp(o(γ^(-2/7))) gives the last condition once γ "
+    "is small.",
+    proof=[
+        let(v="32*gamma*K**3.5"),
+        use("symmetrisation", epsilon="1/6", d="K", λ="v"),
+        *map(obtain, ("D", "offset", "w", "u", "G")),
+        use("mean_risk_bound", d="K", λ="v"),
+        "kernel_optimum(l, C, D) >= 1/3",
+        use("axis_error_bound", λ="v"),
+        have(
+            "least_margin_error(gamma, D)/v <= axis_error(gamma, v)/v",
+            proof=["v > 0", "least_margin_error(gamma, D) <= axis_error(gamma, v)"],
+        ),
+        "least_margin_error(gamma, D)/(96*gamma*K**3.5) == least_margin_error(gamma, D)/v/3",
+        take(D="D"),
+    ],
 )
 
 RISK = "(1 - lambda)*((1 - eta)*{} + eta*{}) + lambda*{}/2".format

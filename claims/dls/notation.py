@@ -12,8 +12,9 @@ dls = Paper(
         " and 3.4 we checked only steps; Theorems 2.4 and 2.5 and the two corollaries are proved from them. "
         "The hard distribution puts its clean "
         "points exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. "
-        "Making the loss strict, or moving the points just outside the margin, repairs it; we then certify gaps "
-        "above 100,000 for four kernels. The results on learners should also assume that the loss falls at 0, as "
+        "Making the loss strict, or moving the points just outside the margin, repairs it. We then prove "
+        "Lemmas 5.19 to 5.21, and Theorem 3.3 given symmetrisation, and certify gaps above 100,000 for four kernels. "
+        "The results on learners should also assume that the loss falls at 0, as "
         "the paper's four examples do, and Theorem 2.7 that the constraint set holds 0. Lemma 5.22 is proved "
         "only with an axis that may depend on K and γ, which is all that the theorems need. The other errata are "
         "local: a sign in the Legendre recursion, two slips that offset each other in Lemma 5.19, a factor 2 in "
@@ -62,12 +63,13 @@ dls = Paper(
         **{f"{constant}_tail": constant for constant in "rsE"},
         **dict.fromkeys(("m_kernel", "m_finite"), "m_A(#1)"),
         **dict.fromkeys(("ratio_kernel", "ratio_finite"), r"\mathrm{ratio}_A(#1, #2; #3)"),
+        "kernel_optimum": r"\mathrm{OPT}_{#1,#2}(#3)",
         "least_margin_error": r"\mathrm{Err}_{#1}(#2)",
         "finite_optimum": r"\mathrm{OPT}_{#1,#2}(#3)",
         "chosen_noise": r"\lambda",
         "modulus_of_continuity": r"\omega_{#1}(#2)",
         "is_harmonic": r"#2 \in \mathbb{Y}_{#1}^d",
-        **dict.fromkeys(("tail", "steepness", "decay", "decays", "flipped"), ""),
+        **dict.fromkeys(("tail", "steepness", "decay", "decays", "axis_error", "flipped"), ""),
     },
 )
 

@@ -101,7 +101,19 @@ dls.claim(
         ),
         "Expect(f**2) <= M*A*Expect(Abs(f))",
         have("M >= 0", proof=[use("bounded", i=0, t=0), "Abs(p[0](0)) >= 0"]),
-        have("A**2 <= K*S", proof="A >= 0"),
+        have(
+            "A**2 <= K*S",
+            proof=[
+                apply(
+                    "sum_inequalities.cauchy_schwarz",
+                    f="Lambda(i, Abs(alpha[i]))",
+                    g="Lambda(i, 1)",
+                    h="Lambda(i, alpha[i]**2)",
+                    **BELOW_K,
+                ),
+                apply("sums.constant", c=1, **BELOW_K),
+            ],
+        ),
         have(
             "sqrt(s) <= sqrt(K)*l*m",
             over="s, a, l, m in [0, oo)",
@@ -399,7 +411,7 @@ dls.claim(
                     over="x, y in reals",
                     given=["x**2 <= 1", "y**2 <= C**2"],
                     name="sizes",
-                    proof=["Abs(x) <= 1", "Abs(y) <= C", "Abs(x*y) == Abs(x)*Abs(y)"],
+                    proof=["x**2*y**2 <= C**2", "Abs(x*y) == sqrt(x**2*y**2) <= sqrt(C**2) == C"],
                 ),
                 use("sizes", x="w[n]", y="u[n]"),
             ],

@@ -46,7 +46,7 @@ def is_inhabited(statement: Statement, hints: scalar.Hints = ()) -> bool:
     """Whether the domain is shown to have a point, as far as its notions allow."""
     if statement.constants:
         return False
-    return notions.may_have_a_member(statement) if statement.notions else scalar.has_a_member(statement, hints)
+    return (notions.may_have_a_member if statement.notions else scalar.has_a_member)(statement, hints)
 
 
 def is_inhabited_at(statement: Statement, values: Mapping[Symbol, Expr], hints: scalar.Hints = ()) -> bool:

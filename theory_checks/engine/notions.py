@@ -23,11 +23,11 @@ def evidence_for(statement: Statement) -> Iterator[Evidence]:
         yield Evidence(Verdict.UNKNOWN, reason="its proof holds, but no point of the domain was found")
 
 
-def may_have_a_member(statement: Statement) -> bool:
+def may_have_a_member(statement: Statement, hints: scalar.Hints = ()) -> bool:
     """Some point meets the conditions that are free of notions, and the others do not plainly contradict them."""
     plain = tuple(condition for condition in statement.conditions if not notions_in(condition))
     if plain != statement.conditions:
         absurd = Statement(FALSE, statement.variables, statement.conditions)
         if Prover(absurd).attempt(_WORK_ON_A_CONTRADICTION):
             return False
-    return scalar.has_a_member(Statement(TRUE, statement.variables, plain))
+    return scalar.has_a_member(Statement(TRUE, statement.variables, plain), hints)
