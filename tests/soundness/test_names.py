@@ -31,7 +31,7 @@ def spelt(node):
     return "".join(part.value for part in parts if isinstance(part, ast.Constant))
 
 
-STEMS = {spelt(call.args[0]) for _, call in CALLS if ast.unparse(call.func).endswith("fresh")}
+STEMS = {spelt(call.args[0]) for _, call in CALLS if call.args and ast.unparse(call.func).endswith("fresh")}
 STEMS -= {"v"}  # The statements below declare it themselves.
 # The stems, their first renamings, what is derived from the names below, and the names in the tables of rules.
 INSIDE = sorted({name for stem in STEMS if stem.isidentifier() for name in (stem, f"{stem}_1")})
