@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from theory_checks import figures, have, holds, let, obtain, plot, take, use
+from theory_checks import apply, figures, have, holds, let, obtain, plot, take, use
 from theory_checks.maths.harmonics import log_harmonic_dimensions
 from theory_checks.maths.kernels import activation_coefficients
 from theory_checks.maths.norms import approximation_error
@@ -202,6 +202,24 @@ bach.claim(
     ],
 )
 
+MOMENT = "t**m * P(d, k, t) * (1 - t**2)**(d/2 - 1)"
+bach.define(f"whole_integral(d, m, k) = Integral({MOMENT}, (t, -1, 1))")
+MIRRORED = "(-t)**m * P(d, k, -t) * (1 - (-t)**2)**(d/2 - 1)"
+bach.claim(
+    "power_coefficient_halves",
+    "whole_integral(d, m, k) == (1 + (-1)**(m + k)) * half_integral(d, m, k)",
+    over=[SPHERES, "m in 0..oo", DEGREES],
+    title="The two hemispheres give a power the same coefficient, up to its sign",
+    proof=[
+        use("lambda_integral", alpha="m"),
+        have(f"{MIRRORED} == (-1)**(m + k) * {MOMENT}", over="t in (0, 1)"),
+        apply("integrals.multiple", f=f"Lambda(t, {MOMENT})", a=0, b=1, c="(-1)**(m + k)"),
+        apply("integrals.same", f=f"Lambda(t, {MIRRORED})", g=f"Lambda(t, (-1)**(m + k) * {MOMENT})", a=0, b=1),
+        apply("substitutions.reflection", f=f"Lambda(t, {MOMENT})", a=0, b=1, p=0, q=1),
+        apply("integrals.adjacent", f=f"Lambda(t, {MOMENT})", a=-1, b=1, c=0),
+        f"Integral({MOMENT}, (t, -1, 0)) == Integral({MIRRORED}, (t, 0, 1)) == (-1)**(m + k)*half_integral(d, m, k)",
+    ],
+)
 bach.claim(
     "prop2_sobolev_step",
     "1 / lambda_k(d, 1, 0)**2 <= 0",
@@ -224,6 +242,34 @@ bach.claim(
     scope="s = 2 and g = (v.x)^n: the left side is the coefficient of degree k of minus the Laplacian of g",
     note="The Laplacian acts on g, not on f, and the norm of f is then at most C(d, s) η. The term k = 0 is kept"
     " apart, and k = 1 joins the maximum.",
+    proof=[
+        use("power_coefficient_halves", m="n"),
+        use("power_coefficient_halves", m="n - 2"),
+        have(
+            "(n*(n + d - 1) - k*(k + d - 1))*half_integral(d, n, k) == n*(n - 1)*half_integral(d, n - 2, k)",
+            proof=[use("lambda_integral", alpha="n"), use("lambda_integral", alpha="n - 2")],
+        ),
+        "(-1)**(n - 2 + k) == (-1)**(n + k)",
+        have(
+            "a*(w*x) - b*(w*y) == c*(w*x)",
+            over="a, b, c, r, s, u, v, w, x, y in complexes",
+            given=["x == s*u", "y == r*v", "r == s", "(a - c)*u == b*v"],
+            name="scaled",
+        ),
+        use(
+            "scaled",
+            a="n*(n + d - 1)",
+            b="n*(n - 1)",
+            c="k*(k + d - 1)",
+            r="1 + (-1)**(n - 2 + k)",
+            s="1 + (-1)**(n + k)",
+            u="half_integral(d, n, k)",
+            v="half_integral(d, n - 2, k)",
+            w="omega(d-1)/omega(d)",
+            x="whole_integral(d, n, k)",
+            y="whole_integral(d, n - 2, k)",
+        ),
+    ],
 )
 
 
