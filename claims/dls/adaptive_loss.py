@@ -1,5 +1,7 @@
 """Section 6: a surrogate that is chosen according to the margin."""
 
+from theory_checks import have, use
+
 from .notation import MARGINS, dls
 
 WHERE = "Section 6"
@@ -64,18 +66,69 @@ dls.claim(
     note="x is the solution's value times the label.",
 )
 
+
+def adapted_risk(r, u, b):
+    return f"Expect(adapted(C, Y*({r}*F({u}) + {b})))"
+
+
+def hinge_risk(r, u, b):
+    return f"Expect(hinge(Y*({r}*F({u}) + {b})))"
+
+
+OURS, RESCALED = adapted_risk("r", "u", "b"), hinge_risk("C*r", "u", "C*b")
+SOLVES_5 = f"ForAll(s in [0, 1], ForAll(v, c in reals, {OURS} <= {adapted_risk('s', 'v', 'c')}))"
+SOLVES_2 = f"ForAll(s in [0, C], ForAll(v, c in reals, {RESCALED} <= {hinge_risk('s', 'v', 'c')}))"
+PROGRAMS = ["C in [1, oo)", "F in reals -> random [-1, 1]", "Y in random [-1, 1]", "r in [0, 1]", "u, b in reals"]
+
+
+def rescaling(ours, theirs):
+    """The risks of two functions, of which the second is C times the first."""
+    x, z = (f"Y*({r}*F({u}) + {b})" for r, u, b in (ours, theirs))
+    return have(f"C*({adapted_risk(*ours)} - (1 - 1/C)) == {hinge_risk(*theirs)}", proof=use("rescaled_loss", x=x, z=z))
+
+
+dls.claim(
+    "rescaled_loss",
+    "C*(adapted(C, x) - (1 - 1/C)) == hinge(z)",
+    over=[*SCALES, "z in reals"],
+    given="z == C*x",
+    step_of="Claim 1",
+    title="The adapted loss is the hinge loss, shifted and rescaled",
+)
 dls.parts(
     "margin_surrogate_equivalence",
     r"The loss $\max(1 - x, 1 - 1/C)$ is a 1-Lipschitz surrogate, and $g$ minimises its risk at the radius "
     "1 exactly when $Cg$ minimises the hinge risk at the radius $C$.",
     where="Claim 1, in Section 6",
-    scope="the loss at a point; the step from the rescaled loss to the programs' solutions is not checked",
+    note="A vector of the feature space is its length r times a unit vector, and the real numbers u name the unit "
+    "vectors. F(u) is the inner product of that one with the embedded point, and Y is the label. So g is r F(u) + b, "
+    "and it is feasible for the one program exactly when C g is for the other.",
 )
 dls.claim(
-    "margin_surrogate_equivalence.rescaled",
-    "C*(adapted(C, x) - (1 - 1/C)) == hinge(C*x)",
-    over=SCALES,
-    step_of="Claim 1",
+    "margin_surrogate_equivalence.only_if",
+    SOLVES_2,
+    over=PROGRAMS,
+    given=SOLVES_5,
+    title="If g solves Program (5), then C g solves Program (2)",
+    proof=[
+        rescaling(("r", "u", "b"), ("C*r", "u", "C*b")),
+        rescaling(("(s/C)", "v", "c/C"), ("s", "v", "c")),
+        have(SOLVES_5, name="least"),
+        use("least", s="s/C", c="c/C"),
+    ],
+)
+dls.claim(
+    "margin_surrogate_equivalence.if",
+    SOLVES_5,
+    over=PROGRAMS,
+    given=SOLVES_2,
+    title="If C g solves Program (2), then g solves Program (5)",
+    proof=[
+        rescaling(("r", "u", "b"), ("C*r", "u", "C*b")),
+        have(SOLVES_2, name="least"),
+        use("least", s="C*s", c="C*c"),
+        rescaling(("s", "v", "c"), ("C*s", "v", "C*c")),
+    ],
 )
 dls.claim(
     "margin_surrogate_equivalence.surrogate",

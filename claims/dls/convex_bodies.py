@@ -3,7 +3,7 @@
 A set is where a function is at most 0. An inner product on R^m is dot(A*x, A*y), for an invertible matrix A.
 """
 
-from theory_checks import have, take, use
+from theory_checks import apply, have, take, use
 
 from .notation import dls
 
@@ -132,11 +132,9 @@ dls.claim(
             over=["w in reals^m", "i in 1..m"],
             name="coordinate",
             proof=[
-                "Sum(Indicator(k == i), (k, 1, m))"
-                " == Sum(Indicator(k == i), (k, 1, i - 1)) + 1 + Sum(Indicator(k == i), (k, i + 1, m)) == 1",
                 "dot(w, axis(m, i)) == Sum(w[k]*Indicator(k == i), (k, 1, m))",
-                have("w[k]*Indicator(k == i) == w[i]*Indicator(k == i)", over="k in 1..m"),
-                "Sum(w[k]*Indicator(k == i), (k, 1, m)) == w[i]*Sum(Indicator(k == i), (k, 1, m))",
+                apply("sums.one_term", f="Lambda(k, w[k]*Indicator(k == i))", a=1, b="m", c="i"),
+                "w[i]*Indicator(i == i) == w[i]",
             ],
         ),
         have(

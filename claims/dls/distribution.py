@@ -1,6 +1,8 @@
 """Section 2.2: the hard distribution, and the outline of the proof."""
 
-from .notation import AS_MEANT, LIFT, POINTWISE, SMALL_MARGINS, dls
+from theory_checks import have, use
+
+from .notation import AS_MEANT, LIFT, SMALL_MARGINS, dls
 
 WHERE = "Section 2.2"
 MIXTURES = [SMALL_MARGINS, "lambda in (0, 1)"]
@@ -115,11 +117,11 @@ dls.claim(
     rank="misprint",
     derived=True,
 ).correct(
-    "Abs(-f) <= 2*fair_hinge(f)",
-    over="f in reals",
+    "Expect(Abs(-F)) <= 2*Expect(fair_hinge(F))",
+    over="F in random reals",
     given=[],
-    title="The size of a function is at most twice its loss under a fair label",
-    scope=POINTWISE,
+    title="The L1 norm of a function is at most twice its risk under a fair label",
+    proof=[have("Abs(-t) <= 2*fair_hinge(t)", over="t in reals", name="size"), use("size", t="F")],
     note="What survives negation is the bound 2/λ on the L1 norm under the noise.",
 )
 

@@ -1,37 +1,39 @@
-"""Sections 5.1.1, 5.1.2 and 5.1.5: kernels and representations. The paper quotes these; we check finite cases."""
+"""Sections 5.1.1, 5.1.2 and 5.1.5: kernels, representations and Bochner spaces, which the paper quotes."""
 
-from functools import partial
-from itertools import permutations
+from theory_checks import apply, have, let, obtain, take, use
 
-import numpy as np
-from flint import fmpq, fmpq_mat
-from hypothesis import assume
+from .notation import AS_MEANT, HAAR, dls
 
-from theory_checks import holds
+dls.notion("kernel(x: vector, y: vector)", "any one real reproducing kernel $k$ on $\\mathbb{R}^d$")
+dls.notion("in_space(f: function) -> condition", "$f$ lies in the real space $H_k$ of that kernel")
+dls.notion("inner(f: function, g: function)", "the inner product of $f$ and $g$ in $H_k$")
 
-from ..instances import inner_product, kernel_matrices, matrices, orthogonalise, vectors
-from .notation import AS_MEANT, dls
+SAITOH = "Saitoh (1988), Chapter 2"
+FUNCTIONS = "reals^d -> reals"
+REAL_KERNELS = "real kernels on R^d"
 
-dls.define("pair_inner(a, b, c, f1, f2, g1, g2) = (c*f1*g1 - b*(f1*g2 + f2*g1) + a*f2*g2) / (a*c - b**2)")
-TWO_POINTS = {
-    "over": ["a in (0, oo)", "b in reals", "c in (b**2/a, oo)", "f1 in reals", "f2 in reals"],
-    "scope": "real, strictly positive kernels on two points",
-}
-dls.parts(
+
+def family(term):
+    return f"Family({term}, u in reals^d)"
+
+
+SECTION, GAP = family("kernel(u, y)"), family("f(u) - Sum(alpha[i]*kernel(u, x[i]), (i, 1, n))")
+dls.cited(
     "rkhs_basics",
     r"A kernel $k$ has just one Hilbert space of functions $H_k$ with $f(y) = \langle f, k(\cdot, y) "
     r"\rangle$. The sections $k(\cdot, y)$ span a dense subspace, and convergence in norm implies "
     "pointwise convergence.",
+    source=SAITOH,
+    statement=f"ForAll(y in reals^d, in_space({SECTION}) and f(y) == inner(f, {SECTION})"
+    " and f(y)**2 <= inner(f, f)*kernel(y, y))"
+    " and ForAll(epsilon in (0, oo), Exists(n in 1..oo, Exists(alpha in 1..n -> reals, Exists(x in 1..n -> reals^d,"
+    f" inner({GAP}, {GAP}) <= epsilon))))",
+    over=["d in 1..oo", f"f in {FUNCTIONS}"],
+    given="in_space(f)",
     where="Theorem 5.1",
-    scope="that sections evaluate, and the bound; not uniqueness, density or convergence",
-    note="The kernel's matrix has the rows (a, b) and (b, c). The paper takes the theorem from Saitoh (1988).",
+    note=f"The formula is for {REAL_KERNELS}. It says that the sections evaluate and are dense, and gives the bound "
+    "behind convergence. The language cannot say that the space is unique.",
 )
-dls.claim(
-    "rkhs_basics.reproducing",
-    "pair_inner(a, b, c, f1, f2, a, b) == f1 and pair_inner(a, b, c, f1, f2, b, c) == f2",
-    **TWO_POINTS,
-)
-dls.claim("rkhs_basics.bounded", "f1**2 <= a * pair_inner(a, b, c, f1, f2, f1, f2)", **TWO_POINTS)
 
 dls.claim(
     "rkhs_kernel_codomain",
@@ -51,82 +53,165 @@ dls.claim(
     note="The kernel may be complex, as in the definition before the theorem. Its form is a square, so nonnegative.",
 )
 
-
-@dls.property(
+FEATURE = family("Expect(V*phi(u))")
+dls.cited(
     "feature_map",
-    over={"features": matrices(3, 5), "v": vectors(5)},
+    r"The kernels are the inner products $\langle \phi(x), \phi(y) \rangle$ of feature maps. The norm of $\langle "
+    r"v, \phi(\cdot) \rangle$ in $H_k$ is that of the projection of $v$ on the span of the features.",
+    source=SAITOH,
+    statement=f"in_space({FEATURE}) and inner({FEATURE}, {FEATURE}) <= Expect(V**2)"
+    f" and ForAll(f in {FUNCTIONS}, Implies(in_space(f), Exists(W in random reals,"
+    " Expect(W**2) == inner(f, f) and ForAll(x in reals^d, f(x) == Expect(W*phi(x))))))",
+    over=["d in 1..oo", "phi in reals^d -> random reals", "V in random reals"],
+    given="ForAll(x, y in reals^d, kernel(x, y) == Expect(phi(x)*phi(y)))",
     where="Theorem 5.2",
     uses="rkhs_basics",
-    scope="three points with five features",
+    note=f"The formula is for {REAL_KERNELS} with features in a separable Hilbert space, which we take to be that of "
+    "the random variables with a second moment. It describes H_k, and does not say that every kernel has features.",
 )
-def feature_map(features, v):
-    r"""The kernels are the inner products $\langle \phi(x), \phi(y) \rangle$ of feature maps. The norm of $\langle
-    v, \phi(\cdot) \rangle$ in $H_k$ is that of the projection of $v$ on the span of the features.
-    """
-    phi = np.array(fmpq_mat(features).tolist())
-    basis = orthogonalise(phi, np.dot)
-    assume(len(basis) == len(phi))
-    projected = sum((axis @ v) ** 2 / (axis @ axis) for axis in basis)
-    norm = inner_product(fmpq_mat((phi @ phi.T).tolist()), phi @ v, phi @ v)
-    return holds("norm_squared == projected <= whole", norm_squared=norm, projected=projected, whole=np.dot(v, v))
-
-
-@dls.property(
+dls.cited(
     "kernel_basis_expansion",
-    over={"kernel": kernel_matrices(4), "start": matrices(4, 4)},
-    runs=25,
+    r"For any real orthonormal basis $(f_n)$ of $H_k$, $k(x, y) = \sum_n f_n(x) f_n(y)$.",
+    source=SAITOH,
+    statement="kernel(y, z) == Sum(f[n](y)*f[n](z), (n, 1, oo))",
+    over=["d in 1..oo", f"f in 1..oo -> {FUNCTIONS}", "y, z in reals^d"],
+    given=[
+        "ForAll(i, j in 1..oo, in_space(f[i]) and inner(f[i], f[j]) == Indicator(i == j))",
+        f"ForAll(g in {FUNCTIONS}, Implies(in_space(g) and ForAll(n in 1..oo, inner(g, f[n]) == 0), inner(g, g) == 0))",
+    ],
     where="Theorem 5.3",
     uses="rkhs_basics",
-    scope="four points",
+    note=f"The formula is for {REAL_KERNELS}.",
 )
-def kernel_basis_expansion(kernel, start):
-    r"""For any real orthonormal basis $(f_n)$ of $H_k$, $k(x, y) = \sum_n f_n(x) f_n(y)$."""
-    inner = partial(inner_product, fmpq_mat(kernel))
-    basis = orthogonalise(np.array(fmpq_mat([*start, *kernel]).tolist()), inner)
-    return holds("total == k", total=sum(np.outer(f, f) / inner(f, f) for f in basis), k=kernel)
 
 
-def permutation_matrices(size):
-    return np.eye(size, dtype=int)[list(permutations(range(size)))]
+def reaches(condition):
+    """Among the unit vectors that meet the condition, none is orthogonal to the whole orbit of another."""
+    return f"ForAll(x, y in reals^d, Implies(norm(x) == 1 and norm(y) == 1{condition}, {MEETS}))"
 
 
-@dls.experiment(
+MEETS = "Exists(g in reals, dot(y, rho(g)*x) != 0)"
+dls.cited(
     "complete_reducibility",
+    "A unitary representation of a compact group is an orthogonal sum of irreducible ones.",
+    source="Folland (1994), Chapter 5",
+    statement="Exists(r in 1..d, Exists(Q in 1..r -> symmetric(d), Sum(Q[i], (i, 1, r)) == eye(d) and ForAll(i in 1..r,"
+    " Q[i]*Q[i] == Q[i] and ForAll(g in reals, rho(g)*Q[i] == Q[i]*rho(g))"
+    f" and {reaches(' and Q[i]*x == x and Q[i]*y == y')})))",
+    over=["d in 1..oo", "rho in reals -> orthogonal(d)"],
+    given="ForAll(g, h in reals, Exists(p in reals, rho(p) == rho(g)*rho(h)))",
     where="Theorem 5.4",
-    scope="the permutations of up to four coordinates",
-    note="A part is irreducible when its character has mean square 1. The paper takes the theorem from Folland (1994).",
+    note="The formula is for real spaces of finite dimension. The real numbers g name the members of the group, and "
+    "Q[i] projects on the i-th part.",
 )
-def complete_reducibility():
-    """A unitary representation of a compact group is an orthogonal sum of irreducible ones."""
-    for size in range(2, 5):
-        group, constants = permutation_matrices(size), np.full((size, size), fmpq(1, size))
-        for projection in constants, np.eye(size, dtype=int) - constants:
-            yield holds("before == after", before=group @ projection, after=projection @ group)
-            characters = np.trace(group @ projection, axis1=1, axis2=2)
-            yield holds("mean_square == 1", mean_square=characters @ characters / len(group))
 
-
-@dls.experiment(
+dls.parts(
     "invariant_inner_product",
+    "A compact group keeps some inner product, and only its multiples if it acts irreducibly.",
     where="Lemma 5.5",
-    scope="the permutations of three and of four coordinates that sum to 0, in a basis that is not orthogonal",
+    uses="haar_measure",
+    note="The inner product is the mean of dot(A x, A y), where A is the matrix of a random member of the group, under "
+    "Haar's measure. So A B has the law of A, for the matrix B of any member. A complex space counts as a real one, "
+    "on which the unit scalars act too: that keeps the invariant subspaces and the invariant inner products.",
 )
-def invariant_inner_product():
-    """A compact group keeps some inner product, and only its multiples if it acts irreducibly."""
-    for size in 3, 4:
-        # In the basis e_i - e_last, a vector's coordinates are all its entries but the last.
-        group = permutation_matrices(size)[:, :-1] @ np.vstack([np.eye(size - 1, dtype=int), [-1] * (size - 1)])
-        form = (group.mT @ group).sum(axis=0)
-        yield holds("moved == form", moved=group.mT @ form @ group, form=form)
-        yield holds("minor > 0", minor=[fmpq_mat(form[:k, :k].tolist()).det() for k in range(1, size)])
-        conditions = np.vstack([np.kron(g.T, g.T) - np.eye((size - 1) ** 2, dtype=int) for g in group])
-        yield holds("invariant_forms == 1", invariant_forms=(size - 1) ** 2 - fmpq_mat(conditions.tolist()).rank())
+dls.cited(
+    "haar_measure",
+    "A compact group has a probability measure that multiplication by its members keeps.",
+    source="Folland (1994), Chapter 2",
+    title="Haar's theorem",
+)
 
+
+def averaged(x, y):
+    return f"Expect(dot(A*{x}, A*{y}))"
+
+
+RANDOM_MEMBER = ["d in 1..oo", "A in random reals^(d, d)"]
+dls.claim(
+    "invariant_inner_product.bilinear",
+    f"{averaged('(c*x + y)', 'z')} == c*{averaged('x', 'z')} + {averaged('y', 'z')}"
+    f" and {averaged('x', 'y')} == {averaged('y', 'x')}",
+    over=[*RANDOM_MEMBER, "x, y, z in reals^d", "c in reals"],
+    title="The average is bilinear and symmetric",
+)
+dls.claim(
+    "invariant_inner_product.positive",
+    f"{averaged('x', 'x')} > 0",
+    over=[*RANDOM_MEMBER, "x in reals^d"],
+    given=["det(A) != 0", "x != 0"],
+    title="It is positive definite",
+    proof=[have("dot(M*x, M*x) > 0", "M in reals^(d, d)", "det(M) != 0", name="positive"), use("positive", M="A")],
+)
+dls.claim(
+    "invariant_inner_product.invariant",
+    f"{averaged('B*x', 'B*y')} == {averaged('x', 'y')}",
+    over=[*RANDOM_MEMBER, "B in reals^(d, d)", "x, y in reals^d"],
+    given=HAAR,
+    title="Each member of the group keeps it",
+    witness={"d": 1, "A": "eye(1)", "B": "eye(1)", "x": "[1]", "y": "[1]"},
+    proof=[have(HAAR, name="haar"), use("haar", g="Lambda(M, dot(M*x, M*y))")],
+)
+
+dls.cited(
+    "common_eigenvector",
+    source="Horn and Johnson (2013), Theorem 7.6.4",
+    title="the spectral theorem for two inner products",
+    statement="Exists(c in (0, oo), Exists(x in reals^d, norm(x) == 1 and (Q - c*P)*x == 0))",
+    over=["d in 1..oo", "P, Q in pd(d)"],
+)
+KEEPS = "ForAll(g in reals, det(rho(g)) != 0 and transpose(rho(g))*P*rho(g) == P and transpose(rho(g))*Q*rho(g) == Q)"
+dls.claim(
+    "invariant_inner_product.unique",
+    "Exists(c in (0, oo), ForAll(y in reals^d, Q*y == c*P*y))",
+    over=["d in 1..oo", "rho in reals -> reals^(d, d)", "P, Q in pd(d)"],
+    given=[KEEPS, reaches("")],
+    title="If no proper subspace is invariant, two invariant inner products are proportional",
+    note="The real numbers g name the matrices of the group, and P and Q are those of the inner products. A proper "
+    "invariant subspace is the same as an orbit to which some vector is orthogonal.",
+    witness={"d": 1, "rho": "Lambda(g, [[1]])", "P": "[[1]]", "Q": "[[2]]"},
+    proof=[
+        have(KEEPS, name="keeps"),
+        have(reaches(""), name="irreducible"),
+        have(
+            "dot(t*M*y, B*x) == 0",
+            over=["B, M in reals^(d, d)", "x, y in reals^d", "t in reals"],
+            given=["det(B) != 0", "transpose(M) == M", "transpose(B)*M*B == M", "M*x == 0"],
+            name="invariant_kernel",
+            proof="M*B == transpose(inv(B))*M",
+        ),
+        have("norm(1/norm(z)*z) == 1", over="z in reals^d", given="norm(z) > 0", name="unit"),
+        use("common_eigenvector"),
+        obtain("mu"),
+        obtain("x"),
+        take(c="mu"),
+        let(M="Q - mu*P"),
+        have(
+            "norm(M*y) <= 0",
+            given="norm(M*y) > 0",
+            proof=[
+                use("unit", z="M*y"),
+                use("irreducible", y="1/norm(M*y)*M*y"),
+                obtain("g"),
+                use("keeps"),
+                use("invariant_kernel", B="rho(g)", M="M", t="1/norm(M*y)"),
+            ],
+        ),
+        have("norm(M*y) <= 0", given="norm(M*y) <= 0"),
+        "norm(M*y) > 0 or norm(M*y) <= 0",
+        "norm(M*y) <= 0",
+        apply("norms.equal", d="d", x="Q*y", y="mu*P*y"),
+    ],
+)
 
 dls.cited(
     "bochner_space",
     "The square-integrable maps from a measure space to a Hilbert space form a Hilbert space.",
     source="Yosida (1963)",
+    statement="Exists(V in random reals^d, ForAll(epsilon in (0, oo), Exists(N in 1..oo,"
+    " ForAll(n in N..oo, Expect(norm(U[n] - V)**2) <= epsilon))))",
+    over=["d in 1..oo", "U in 1..oo -> random reals^d"],
+    given="ForAll(epsilon in (0, oo), Exists(N in 1..oo,"
+    " ForAll(i, j in N..oo, Expect(norm(U[i] - U[j])**2) <= epsilon)))",
     where="Theorem 5.10",
-    note="Its content is completeness, which has no finite case. kernel_symmetrization uses it on a finite group.",
+    note="The formula says that the space is complete, for a probability measure and values in R^d.",
 )

@@ -268,7 +268,7 @@ dls.claim(
     "kernel is dot(A psi(x), A psi(y)), which is continuous as psi is. By Theorem 5.2, its space holds just the "
     "functions dot(w, A psi(x)), with the norms ‖w‖. The measure gives each label at x[i][j] the mass p[i][j]/(2m). "
     "a is any subgradient of l at 0, such as the paper's right slope.",
-    uses=["feature_map", "john_measure_signs"],
+    uses=["feature_map", "right_slope", "john_measure_signs"],
     witness={"d": 1, "m": 1, "psi": "Lambda(x, [1])", "v": "Lambda(i, [1])", "l": "Lambda(t, Max(0, 1 - t))", "a": -1},
     proof=[
         MULTIPLE,

@@ -1,6 +1,6 @@
 """Surrogate losses: Sections 1.2, 2 and 3, and the steps of Section 5.5 that concern the loss alone."""
 
-from theory_checks import have, use
+from theory_checks import apply, have, use
 
 from .notation import (
     ABOVE_TANGENT,
@@ -8,7 +8,6 @@ from .notation import (
     IS_A_SURROGATE,
     LOSS,
     MARGINS,
-    POINTWISE,
     VALUE_AT_X,
     dls,
     for_each_loss,
@@ -71,17 +70,15 @@ dls.claim(
 dls.parts("surrogate_slopes", "Each of the four examples falls at 0, as the proofs assume.", where="Section 5.5")
 for_each_loss("surrogate_slopes", "Limit(({l}(x) - {l}(0))/x, x, 0, '+') == {a}")
 
-dls.parts(
+dls.claim(
     "loss_dominates_zero_one",
-    "The 0-1 risk of a function is at most its surrogate risk.",
+    "Prob(U <= 0) <= Expect(l(U))",
+    over=["l in reals -> reals", "U in random reals"],
+    given=IS_A_SURROGATE[1],
     where="Section 3",
-    uses="surrogate_examples",
-    scope="the four example losses, at a point whose label is +1 with probability p",
-)
-for_each_loss(
-    "loss_dominates_zero_one",
-    "p*zero_one(f) + (1 - p)*zero_one(-f) <= p*{l}(f) + (1 - p)*{l}(-f)",
-    over=["p in [0, 1]", "f in reals"],
+    title="The 0-1 risk of a function is at most its surrogate risk",
+    note="U is the function's value times the label.",
+    proof=[have(IS_A_SURROGATE[1], name="surrogate"), use("surrogate", t="U")],
 )
 
 dls.define("flat(x) = Max(1, 1 - x)")
@@ -116,23 +113,78 @@ dls.claim(
     note="It holds for a slope a > 0. A minimiser's loss is at most l(0), and a convex loss lies above its tangent.",
 )
 
+
+def slope(x):
+    return f"(l({x}) - l(0))/{x}"
+
+
+SLOPES_RISE, TANGENT_BELOW = f"{slope('x')} <= {slope('y')}", "l(0) + a*u <= l(u)"
+dls.claim(
+    "right_slope",
+    "Subgradient(l, 0, a)",
+    over=LOSS,
+    given=["Convex(l)", f"Limit({slope('t')}, t, 0, '+') == a"],
+    where="Section 5.5",
+    title="The right slope of a convex function at 0 is a subgradient",
+    witness={"l": "Lambda(t, (1 - t)**2)", "a": -2},
+    proof=[
+        have(
+            SLOPES_RISE,
+            over="x, y in reals",
+            given=["x != 0", "y > 0", "x < y"],
+            name="chords",
+            proof=[
+                have(SLOPES_RISE, given="x < 0", proof=["Convex(l)", "(y - x)*l(0) <= y*l(x) - x*l(y)"]),
+                have(SLOPES_RISE, given="x > 0", proof=["Convex(l)", "y*l(x) <= (y - x)*l(0) + x*l(y)"]),
+            ],
+        ),
+        have(
+            TANGENT_BELOW,
+            over="u in reals",
+            proof=[
+                have(
+                    TANGENT_BELOW,
+                    given="u > 0",
+                    proof=[
+                        have(f"{slope('t')} <= {slope('u')}", over="t in (0, u)", proof=use("chords", x="t", y="u")),
+                        apply("extrema.sup_limit_right", f=f"Lambda(t, {slope('t')})", a=0, b="u", c=slope("u")),
+                        f"a <= {slope('u')}",
+                    ],
+                ),
+                have(
+                    TANGENT_BELOW,
+                    given="u < 0",
+                    proof=[
+                        have(f"{slope('u')} <= {slope('t')}", over="t in (0, 1)", proof=use("chords", x="u", y="t")),
+                        apply("extrema.inf_limit_right", f=f"Lambda(t, {slope('t')})", a=0, b=1, c=slope("u")),
+                        f"{slope('u')} <= a",
+                    ],
+                ),
+                have(TANGENT_BELOW, given="u == 0"),
+            ],
+        ),
+    ],
+)
+dls.claim(
+    "above_tangent",
+    "l(t) >= l(0) + a*t and l(t) >= 0",
+    over=[*LOSS, "t in reals"],
+    given=IS_A_SURROGATE[1:],
+    where="Section 5.5",
+    title="A surrogate lies above its tangent at 0, and is not negative",
+    proof=["l(t) >= l(0) + a*t", "l(t) >= zero_one(t)", "zero_one(t) >= 0"],
+)
 dls.claim(
     "fair_loss",
     "Abs(u) <= 2/Abs(a) * (l(u) + l(-u))/2",
     over=[*LOSS, "u in reals"],
-    given=[*IS_A_SURROGATE, "a != 0"],
+    given=[*IS_A_SURROGATE[1:], "a != 0"],
     step_of=["Lemma 5.23", "Lemma 5.25"],
     title="Under a fair label, the loss of a value bounds its size",
     proof=[
-        have(
-            "l(t) >= l(0) + a*t and l(t) >= 0",
-            over="t in reals",
-            name="tangent",
-            proof=["l(t) >= zero_one(t)", "l(t) >= 0", "l(t) >= l(0) + a*t"],
-        ),
-        *(use("tangent", t=t) for t in ("0", "u", "-u")),
-        "Abs(a*u) <= l(u) + l(-u)",
-        "Abs(a)*Abs(u) <= l(u) + l(-u)",
+        have("Abs(u) <= y/Abs(a)", "y in reals", ["a*u <= y", "-a*u <= y"], name="size", proof="Abs(a*u) <= y"),
+        *(use("above_tangent", t=t) for t in ("0", "u", "-u")),
+        use("size", y="l(u) + l(-u)"),
     ],
 )
 dls.claim(
@@ -141,6 +193,7 @@ dls.claim(
     over=["d in 1..oo", *LOSS, "f in reals^d -> reals", "X in random reals^d"],
     given=[*IS_A_SURROGATE, "a != 0"],
     where="Lemma 5.23",
+    uses="right_slope",
     title="Under fair labels, the L1 norm of a function is at most 2/|a| times its risk",
     note="X has the law μ, on the sphere or anywhere else. The mean on the right is the risk under the product of μ "
     "and a fair label. a is any subgradient of l at 0, such as the paper's right slope.",
@@ -193,13 +246,17 @@ for_each_loss(
 
 dls.claim(
     "markov_sign_step",
-    "1 - zero_one(x) >= 1 - value/l0",
-    over=[*FALLING_SURROGATE, *VALUE_AT_X],
-    given=ABOVE_TANGENT,
+    "Prob(G > 0) >= 1 - Expect(l(G))/l(0)",
+    over=[*LOSS, "G in random reals"],
+    given=[*IS_A_SURROGATE, "a < 0"],
     step_of=["Theorem 2.7", "Theorem 3.1"],
     title="P(G > 0) ≥ 1 - E l(G)/l(0)",
-    uses="surrogate_examples",
-    scope=POINTWISE,
+    proof=[
+        have("Indicator(x > 0) >= 1 - y/z", ["x, y in reals", "z in [1, oo)"], ["y >= z + a*x", "y >= 0"], name="sign"),
+        "l(0) >= zero_one(0) == 1",
+        use("above_tangent", t="G"),
+        use("sign", x="G", y="l(G)", z="l(0)"),
+    ],
 )
 
 dls.define("tangent_loss(a, x) = Piecewise((a*x + 1, x <= 1/(-a)), (0, True))")

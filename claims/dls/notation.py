@@ -42,6 +42,9 @@ dls = Paper(
     symbols={
         "P": "P_{#1,#2}",
         "N": "N_{#1,#2}",
+        "kernel": "k(#1, #2)",
+        "inner": r"\langle #1, #2 \rangle_{H_k}",
+        "in_space": r"#1 \in H_k",
         "sphere_area": r"\left|S^{#1 - 1}\right|",
         "harmonic_dimension": r"\dim \mathbb{Y}_{#2}^{#1}",
         "T": "T_{#1}",
@@ -74,7 +77,6 @@ dls = Paper(
 )
 
 AS_MEANT = "None: what follows uses the intended form."
-POINTWISE = "the inequality at a point, whose mean over the distribution is the claim"
 
 MARGINS = "gamma in (0, 1)"
 SMALL_MARGINS = "gamma in (0, 1/8)"
@@ -96,6 +98,23 @@ ABOVE_TANGENT = "value >= l0 + a*x"
 # A whole surrogate l, with any subgradient a at 0. Its right slope there is one.
 LOSS = ["l in reals -> reals", "a in reals"]
 IS_A_SURROGATE = ["Convex(l)", "ForAll(t in reals, l(t) >= zero_one(t))", "Subgradient(l, 0, a)"]
+
+
+def gram_form(entry):
+    return f"Sum(Sum(alpha[i]*alpha[j]*{entry}, (j, 1, n)), (i, 1, n))"
+
+
+def for_all_combinations(condition):
+    return f"ForAll(n in 1..oo, ForAll(alpha in 1..n -> reals, ForAll(x in 1..n -> reals^d, {condition})))"
+
+
+KERNEL = ["d in 1..oo", "k in reals^d -> reals^d -> reals"]
+IS_A_KERNEL = [
+    "ForAll(x, y in reals^d, k(x, y) == k(y, x))",
+    for_all_combinations(f"{gram_form('k(x[i], x[j])')} >= 0"),
+]
+HAAR = "ForAll(g in reals^(d, d) -> reals, Expect(g(A*B)) == Expect(g(A)))"
+"""The random matrix A has the same law as A B."""
 
 dls.define(
     "P(d, n, t) = spherical_legendre(d, n, t)",

@@ -6,13 +6,13 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_poly
 from hypothesis import strategies as st
 
-from theory_checks import holds
+from theory_checks import apply, have, holds, obtain, take, use
 from theory_checks.maths.dot_product_kernels import legendre_polynomials
 from theory_checks.maths.surrogate import solve_kernel_program
 
-from ..instances import hinge_risk, inner_product, kernel_matrices, matrices
+from ..instances import hinge_risk, inner_product, kernel_matrices
 from ..polynomials import coordinates, dot, harmonic_basis, rational_point, sphere_mean, zonal_coefficients
-from .notation import AS_MEANT, dls
+from .notation import AS_MEANT, HAAR, IS_A_KERNEL, KERNEL, dls, for_all_combinations, gram_form
 
 CUBIC = "the kernel ((1 + t)/2)^3 on the sphere of R^3"
 SHIFTS = range(5)
@@ -44,25 +44,76 @@ def random_cubic(rng):
     return sum(int(rng.integers(-5, 6)) * harmonic for n in range(4) for harmonic in harmonic_basis(2, n))
 
 
-@dls.experiment(
+def has_norm_at_most(value, bound):
+    """Aronszajn's criterion for a function, by its value at x[i], to lie in H_k with at most that norm."""
+    return for_all_combinations(f"Sum(alpha[i]*{value}, (i, 1, n))**2 <= {bound}**2 * {gram_form('k(x[i], x[j])')}")
+
+
+CRITERION = (
+    "A function lies in H_k with norm at most C exactly when (Σ α_i f(x_i))² ≤ C² Σ α_i α_j k(x_i, x_j) for all finite "
+    "sums (Aronszajn, 1950). Kernels and functions on the sphere extend to R^d along its rays."
+)
+COMBINATION = ["n in 1..oo", "alpha in 1..n -> reals", "x in 1..n -> reals^d"]
+ZERO_KERNEL = {"d": 1, "k": "Lambda(x, Lambda(y, 0))"}
+ONE_POINT = {"n": 1, "alpha": "Lambda(i, 1)", "x": "Lambda(i, [1])"}
+FUNCTION = ["f in reals^d -> reals", "C in [0, oo)"]
+IN_THE_BALL = has_norm_at_most("f(x[i])", "C")
+ROTATION_KEEPS_K = "ForAll(y, z in reals^d, k(A*y, A*z) == k(y, z))"
+
+dls.parts(
     "symmetric_rkhs",
+    "For a symmetric kernel, rotations keep the norm of $H_k$, whose functions are continuous, and whose inner product "
+    "is $a_n^2$ times that of $L^2$ on the harmonics of degree $n$.",
     where="Theorem 5.17, parts 1-4",
     uses=["rkhs_basics", "harmonic_decomposition", "invariant_inner_product", "rotation_distance_expansion"],
-    scope=f"{CUBIC}: all its harmonics, and one rotation",
+    scope="parts 1 and 3 for real functions, every kernel and every dimension; part 4 for one kernel; not part 2",
+    note=CRITERION,
 )
+dls.claim(
+    "symmetric_rkhs.rotation",
+    f"Sum(alpha[i]*f(A*x[i]), (i, 1, n))**2 <= C**2 * {gram_form('k(x[i], x[j])')}",
+    over=[*KERNEL, "A in orthogonal(d)", *FUNCTION, *COMBINATION],
+    given=[ROTATION_KEEPS_K, IN_THE_BALL],
+    where="Theorem 5.17, part 1",
+    scope="real functions",
+    title="A rotation does not raise the norm; nor does its inverse, so it keeps the norm",
+    witness={**ZERO_KERNEL, "A": "eye(1)", "f": "Lambda(x, 0)", "C": 0, **ONE_POINT},
+    proof=[
+        have(ROTATION_KEEPS_K, name="symmetric"),
+        have(IN_THE_BALL, name="norm"),
+        use("norm", x="Lambda(i, A*x[i])"),
+        have(
+            "Sum(alpha[i]*alpha[j]*k(A*x[i], A*x[j]), (j, 1, n)) == Sum(alpha[i]*alpha[j]*k(x[i], x[j]), (j, 1, n))",
+            over="i in 1..n",
+            proof=have("k(A*x[i], A*x[j]) == k(x[i], x[j])", "j in 1..n", proof=use("symmetric", y="x[i]", z="x[j]")),
+        ),
+        f"{gram_form('k(A*x[i], A*x[j])')} == {gram_form('k(x[i], x[j])')}",
+    ],
+)
+dls.claim(
+    "symmetric_rkhs.continuous",
+    "(f(y) - f(z))**2 <= C**2 * (k(y, y) - k(y, z) - k(z, y) + k(z, z))",
+    over=[*KERNEL, *FUNCTION, "y, z in reals^d"],
+    given=IN_THE_BALL,
+    where="Theorem 5.17, part 3",
+    scope="the bound, whose right side tends to 0 with y - z if the kernel is continuous",
+    title="The functions of H_k are as continuous as k",
+    witness={**ZERO_KERNEL, "f": "Lambda(x, 0)", "C": 0, "y": "[1]", "z": "[1]"},
+    proof=[
+        have(IN_THE_BALL, name="norm"),
+        use("norm", n=2, alpha="Lambda(i, 3 - 2*i)", x="Lambda(i, (2 - i)*y + (i - 1)*z)"),
+    ],
+)
+
+
+@dls.experiment("symmetric_rkhs.harmonics", where="Theorem 5.17, part 4", scope=f"{CUBIC}: all its harmonics")
 def symmetric_rkhs(rng):
-    """For a symmetric kernel, rotations keep the norm of $H_k$, whose inner product is $a_n^2$ times that of $L^2$
-    on the harmonics of degree $n$.
-    """
+    """On the harmonics of degree $n$, the inner product of $H_k$ is $a_n^2$ times that of $L^2$."""
     inner, weights = cubic_space(rng), legendre_weights(profile(3), 3)
     yield holds("b > 0", b=weights)
     harmonics = [(n, harmonic) for n in range(4) for harmonic in harmonic_basis(2, n)]
     for (n, f), (_, g) in product(harmonics, repeat=2):
         yield holds("inner == N(3, n)/b * mean", inner=inner(f, g), n=n, b=weights[n], mean=sphere_mean(f * g))
-    x, y, z = coordinates(2)
-    f = random_cubic(rng)
-    turned = f.compose((2 * x - y + 2 * z) / 3, (2 * x + 2 * y - z) / 3, (2 * y + 2 * z - x) / 3)
-    yield holds("turned == original", turned=inner(turned, turned), original=inner(f, f))
 
 
 dls.define("chord_squared(A, B) = (cos(A) - cos(B))**2 + (sin(A) - sin(B))**2")
@@ -82,16 +133,42 @@ dls.claim(
 )
 
 
-@dls.experiment(
-    "symmetric_trace",
-    where="Theorem 5.17, part 5",
-    uses=["symmetric_rkhs", "addition_diagonal", "kernel_basis_expansion"],
-    scope="the kernels ((1 + t)/2)^p with p <= 8, so by linearity all of degree at most 8, for d <= 10",
+PROFILE = ["d in 2..oo", "kappa in [-1, 1] -> reals"]
+IS_A_PROFILE = [
+    "ForAll(epsilon in (0, oo), Exists(delta in (0, oo), ForAll(s, t in [-1, 1],"
+    " Implies(Abs(s - t) <= delta, Abs(kappa(s) - kappa(t)) <= epsilon))))",
+    for_all_combinations(f"Implies(ForAll(i in 1..n, norm(x[i]) == 1), {gram_form('kappa(dot(x[i], x[j]))')} >= 0)"),
+]
+EXPANSION = "ForAll(t in [-1, 1], kappa(t) == Sum(b[n]*P(d, n, t), (n, 0, oo)))"
+dls.cited(
+    "schoenberg",
+    source="Schoenberg (1942)",
+    title="Schoenberg's theorem",
+    statement=f"Exists(b in 0..oo -> [0, oo), {EXPANSION})",
+    over=PROFILE,
+    given=IS_A_PROFILE,
+    note="A continuous symmetric kernel on the sphere is κ(<x, y>).",
 )
-def symmetric_trace():
-    r"""For a normalised symmetric kernel, $\sum_n \frac{N_{d,n}}{|S^{d-1}|} a_n^{-2} = 1$."""
-    for d, degree in product(range(2, 11), range(9)):
-        yield holds("total == 1", total=sum(legendre_weights(profile(degree), d)))
+dls.claim(
+    "symmetric_trace",
+    f"Exists(b in 0..oo -> [0, oo), {EXPANSION} and Sum(b[n], (n, 0, oo)) == 1)",
+    over=PROFILE,
+    given=[*IS_A_PROFILE, "kappa(1) == 1"],
+    where="Theorem 5.17, part 5",
+    title="The weights of a normalised symmetric kernel add up to 1",
+    uses=["symmetric_rkhs", "addition_diagonal", "kernel_basis_expansion"],
+    scope="every kernel and dimension, for its Legendre weights b_n; not that these are N_{d,n}/(|S^{d-1}| a_n^2)",
+    witness={"d": 2, "kappa": "Lambda(t, 1)"},
+    proof=[
+        use("schoenberg"),
+        obtain("c"),
+        take(b="c"),
+        have(EXPANSION.replace("b[", "c["), name="expansion"),
+        use("expansion", t=1),
+        have("c[n]*P(d, n, 1) == c[n]", over="n in 0..oo"),
+        apply("series.congruence", f="Lambda(n, c[n]*P(d, n, 1))", g="Lambda(n, c[n])", a=0),
+    ],
+)
 
 
 @dls.experiment(
@@ -132,37 +209,116 @@ def zonal_projection(rng):
         yield holds("hinge(average) <= risk", average=average(t, u, v), risk=risk)
 
 
+def symmetrised(x, y):
+    return f"Expect(k(A*{x}, A*{y}))"
+
+
+ROTATED = [*KERNEL, "A in random orthogonal(d)"]
+UNROTATED = {**ZERO_KERNEL, "A": "eye(1)"}
+ROTATED_FORM, SYMMETRISED_FORM = gram_form("k(A*x[i], A*x[j])"), gram_form(symmetrised("x[i]", "x[j]"))
+dls.parts(
+    "kernel_symmetrization",
+    r"$k_s(x, y) = \mathbb{E}_A\, k(Ax, Ay)$ is a symmetric continuous kernel, at most 1 on the diagonal. Its space "
+    r"holds just the functions $\bar\Phi(x) = \mathbb{E}_A\, \Phi(A)(Ax)$, and "
+    r"$\|\bar\Phi\|_{H_{k_s}}^2 \le \mathbb{E}_A \|\Phi(A)\|_{H_k}^2$.",
+    where="Theorem 5.18",
+    uses=["feature_map", "bochner_space", "haar_measure"],
+    scope="all, for real functions, but that every function of the new space is such an average",
+    note=f"A is a uniformly random rotation. {CRITERION}",
+)
+dls.claim(
+    "kernel_symmetrization.symmetric",
+    f"{symmetrised('B*x', 'B*y')} == {symmetrised('x', 'y')}",
+    over=[*ROTATED, "B in orthogonal(d)", "x, y in reals^d"],
+    given=HAAR,
+    step_of="Theorem 5.18",
+    title="Rotations keep the new kernel",
+    witness={**UNROTATED, "B": "eye(1)", "x": "[1]", "y": "[1]"},
+    proof=[have(HAAR, name="haar"), use("haar", g="Lambda(M, k(M*x, M*y))")],
+)
+dls.claim(
+    "kernel_symmetrization.form",
+    f"Expect({ROTATED_FORM}) == {SYMMETRISED_FORM}",
+    over=[*ROTATED, *COMBINATION],
+    step_of="Theorem 5.18",
+    title="Its quadratic form is the mean of the rotated forms",
+)
+dls.claim(
+    "kernel_symmetrization.kernel",
+    f"{SYMMETRISED_FORM} >= 0",
+    over=[*ROTATED, *COMBINATION],
+    given=IS_A_KERNEL[1],
+    step_of="Theorem 5.18",
+    title="It is positive semidefinite",
+    witness={**UNROTATED, **ONE_POINT},
+    proof=[
+        use("kernel_symmetrization.form"),
+        have(IS_A_KERNEL[1], name="kernel"),
+        use("kernel", x="Lambda(i, A*x[i])"),
+        f"Expect({ROTATED_FORM}) >= 0",
+    ],
+)
+dls.claim(
+    "kernel_symmetrization.normalised",
+    f"{symmetrised('x', 'x')} <= 1",
+    over=[*ROTATED, "x in reals^d"],
+    given="ForAll(y in reals^d, k(y, y) <= 1)",
+    step_of="Theorem 5.18",
+    title="It is at most 1 on the diagonal",
+    proof=[have("ForAll(y in reals^d, k(y, y) <= 1)", name="normalised"), use("normalised", y="A*x")],
+)
+NEAR = "norm({0}) == 1 and norm({1}) == 1 and norm({0} - {1}) <= delta".format
+MODULUS = f"ForAll(p, q, r, s in reals^d, Implies({NEAR('p', 'r')} and {NEAR('q', 's')}, k(p, q) - k(r, s) <= epsilon))"
+dls.claim(
+    "kernel_symmetrization.continuous",
+    f"{symmetrised('x', 'y')} - {symmetrised('u', 'v')} <= epsilon",
+    over=[*ROTATED, "epsilon, delta in (0, oo)", "x, y, u, v in reals^d"],
+    given=[MODULUS, NEAR("x", "u"), NEAR("y", "v")],
+    step_of="Theorem 5.18",
+    title="On the sphere, it has every modulus of continuity that k has",
+    witness={**UNROTATED, "epsilon": 1, "delta": 1, **dict.fromkeys("xyuv", "[1]")},
+    proof=[
+        have(MODULUS, name="modulus"),
+        have(
+            NEAR("M*p", "M*r"),
+            over=["M in orthogonal(d)", "p, r in reals^d"],
+            given=NEAR("p", "r"),
+            name="isometry",
+            proof=[
+                have("norm(M*z) == norm(z)", over="z in reals^d", name="length"),
+                *(use("length", z=z) for z in ("p", "r", "p - r")),
+            ],
+        ),
+        use("isometry", M="A", p="x", r="u"),
+        use("isometry", M="A", p="y", r="v"),
+        use("modulus", p="A*x", q="A*y", r="A*u", s="A*v"),
+    ],
+)
+NORMS = f"ForAll(B in orthogonal(d), {has_norm_at_most('Phi(B, x[i])', 'C(B)')})"
+ROTATED_VALUE = "Sum(alpha[i]*Phi(A, A*x[i]), (i, 1, n))"
+AVERAGED_VALUE = "Sum(alpha[i]*Expect(Phi(A, A*x[i])), (i, 1, n))"
+dls.claim(
+    "kernel_symmetrization.norm",
+    f"{AVERAGED_VALUE}**2 <= Expect(C(A)**2) * {SYMMETRISED_FORM}",
+    over=[*ROTATED, "Phi in reals^(d, d) -> reals^d -> reals", "C in reals^(d, d) -> reals", *COMBINATION],
+    given=[IS_A_KERNEL[1], NORMS],
+    step_of="Theorem 5.18",
+    title="If each Φ(A) has norm at most C(A), the average has squared norm at most the mean of C(A)²",
+    witness={**UNROTATED, "Phi": "Lambda(B, Lambda(x, 0))", "C": "Lambda(B, 0)", **ONE_POINT},
+    proof=[
+        f"Expect({ROTATED_VALUE}) == {AVERAGED_VALUE}",
+        use("kernel_symmetrization.form"),
+        have(IS_A_KERNEL[1], name="kernel"),
+        have(NORMS, name="norms"),
+        use("kernel", x="Lambda(i, A*x[i])"),
+        use("norms", B="A", x="Lambda(i, A*x[i])"),
+        apply("averages.mean_cauchy_schwarz", X="C(A)**2", Y=ROTATED_FORM, Z=ROTATED_VALUE),
+    ],
+)
+
+
 def shifted(kernel, shift):
     return np.roll(kernel, (shift, shift), axis=(0, 1))
-
-
-@dls.property(
-    "kernel_symmetrization",
-    over={"kernel": kernel_matrices(5), "family": matrices(5, 5)},
-    examples={
-        "kernel": np.eye(5, dtype=int).tolist(),
-        "family": [np.roll(SHIFTS, -shift).tolist() for shift in SHIFTS],
-    },
-    runs=30,
-    where="Theorem 5.18",
-    uses=["feature_map", "bochner_space"],
-    scope=CYCLIC,
-    note="The example, an invariant kernel with one function turned by each shift, gives equality.",
-)
-def kernel_symmetrization(kernel, family):
-    r"""The kernel $k_s(x, y) = \mathbb{E}_A\, k(Ax, Ay)$ is symmetric, and $f(x) = \mathbb{E}_A\, f_A(Ax)$ has
-    $\|f\|_{H_{k_s}}^2 \le \mathbb{E}_A \|f_A\|_{H_k}^2$.
-    """
-    symmetric = sum(shifted(kernel, shift) for shift in SHIFTS) * fmpq(1, 5)
-    yield holds(
-        "turned == original <= largest", turned=shifted(symmetric, 1)[0], original=symmetric[0], largest=np.max(kernel)
-    )
-    average = sum(np.roll(f, shift) for shift, f in enumerate(family)) * fmpq(1, 5)
-    yield holds(
-        "norm_squared <= mean",
-        norm_squared=inner_product(fmpq_mat(symmetric.tolist()), average, average),
-        mean=sum(inner_product(fmpq_mat(kernel), f, f) for f in family) / 5,
-    )
 
 
 @dls.property(

@@ -16,13 +16,16 @@ from ...terms.logic import RELATIONS, at_most, conjuncts, unequal
 from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Expr, Kind, Number, as_integer, walk
-from ..context import FAILURES, Context, Hopeless, Stuck
+from ..context import FAILURES, Context, Hopeless, Stuck, plainly
+from ..known_results import prefix
+from ..matching import match
 from .conditioning import without_a_condition
 from .independence import by_independence, by_the_same_law
 from .numbers import among_numbers, plainly_true, unknown_terms
-from .spaces import Space, everywhere, is_a_finite_sum, said_of, zero_like
+from .spaces import Space, everywhere, is_a_finite_sum, is_guarded, said_of, zero_like
 
 _BOUNDED = {"-": "negative", "exp": "exp", "Abs": "abs", "sqrt": "sqrt"}
+_INDICES = {Kind.INTEGER}
 _TWO, _WORK_ON_A_POWER = Number(2), 20_000
 
 
@@ -91,7 +94,8 @@ class Means:
         self.context.budget.spend(10)
         self.open.add(body)
         try:
-            for method in self._as_stated, self._by_form, self._by_monomials, self._as_bounded, self._from_others:
+            stated = self._as_stated, self._as_an_instance
+            for method in *stated, self._by_form, self._by_monomials, self._as_bounded, self._from_others:
                 with suppress(*FAILURES):
                     method(body)
                 if self.context.recall(defined(mean(body))):
@@ -145,6 +149,19 @@ class Means:
                     return self._same(body, self._use(stated))
         return None
 
+    def _as_an_instance(self, body: Expr) -> None:
+        """Of a mean that is assumed to exist for each value of a number or an array, and not of an index alone."""
+        parts = (part for formula in self.context.assumptions for part in conjuncts(formula))
+        for formula in sorted((f for f in parts if f.op == "ForAll" and is_an_assumption(f)), key=hash):
+            variables, claim = prefix(formula)
+            values = match(claim.args[0], mean(body), variables) if {x.kind for x in variables} != _INDICES else None
+            if values is not None and len(values) == len(variables):
+                for x in variables:
+                    formula = self.context.by(rules.instance, formula, values[x], each=plainly).conclusion
+                for stated in _stated(self.context, formula, ()):
+                    return self._same(body, self._use(stated))
+        return None
+
     def _by_form(self, body: Expr) -> None:
         space, args = self.space, body.args
         base = args[0] if body.op == "**" and args[1] is _TWO else None
@@ -161,6 +178,9 @@ class Means:
         elif _is_a_length(body):
             self._require(args[0])
             space.lemma("random_variables.triangle", U=args[0])
+        elif is_guarded(body):
+            self._require(args[0])
+            space.without_its_guard(body)
         elif body.op == "dot":
             self._of_an_inner_product(body)
         elif body.op == "+" and all(map(self.exists, args)):

@@ -20,7 +20,7 @@ from .conditioning import by_a_given_mean, given_bounds, without_a_condition
 from .existence import indices_in
 from .independence import by_independence, by_the_same_law, family_of, independent_terms, square_of_a_sum
 from .numbers import among_numbers, plainly_true, unknown_terms
-from .spaces import Space, everywhere, is_a_finite_sum, said_of
+from .spaces import Space, everywhere, is_a_finite_sum, is_guarded, said_of
 
 _MOST_MONOMIALS = 24
 
@@ -153,6 +153,8 @@ class Moments:
     def _of_a_monomial(self, body: Expr) -> Theorem | None:
         space = self.space
         space.has_a_total(body)
+        if is_guarded(body):
+            return space.without_its_guard(body)
         if space.is_random and (found := without_a_condition(space, body) or by_a_given_mean(space, body)):
             return found
         if found := self._along_a_vector(body):

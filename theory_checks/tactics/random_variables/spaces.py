@@ -123,6 +123,11 @@ class Space:
         topic = "sum_bounds.sums_" if name in ("nonnegative", "positive") else "vector_sums." if shape(f) else "sums."
         return self.lemma(topic + name, each, f=f, g=g, c=c, a=self.domain.args[0], b=self.domain.args[1])
 
+    def without_its_guard(self, body: Expr) -> Theorem:
+        """The total of a guarded body is that of its value."""
+        self.inside.by(rules.selected_branch, body, 0, body.args[0], each=everywhere)
+        return self.law("congruence", body, g=body.args[0])
+
     def linear(self, body: Expr, parts: Sequence[Part], rest: Expr, each: Method | None = None) -> Theorem:
         """The total of the body, which is the rest plus the parts, from the totals of those."""
         equations = [self.law("constant", rest, c=rest)]
@@ -194,6 +199,11 @@ def zero_like(term: Expr) -> Expr:
     return Call("zeros", shape(term)) if shape(term) else ZERO
 
 
+def is_guarded(node: Expr) -> bool:
+    """A formula that is put for f in ``f(X)`` comes with the condition that X is of the right sort."""
+    return node.op == "Piecewise" and len(node.args) == 2
+
+
 def is_a_finite_sum(node: Expr) -> bool:
     return node.op == "Sum" and {*node.args}.isdisjoint(INFINITIES)
 
@@ -235,7 +245,7 @@ def everywhere(context: Context, goal: Expr, each: Method | None = None, index: 
     for fact in (fact.conclusion for fact in context.facts if fact.conclusion.op == goal.op and not goal.is_plain):
         if standardised(fact) is standardised(goal):
             return context.by(rules.restatement, fact, goal)
-    if goal.op == "==" and goal.args[1].op == "Piecewise" and len(goal.args[1].args) == 2:
+    if goal.op == "==" and is_guarded(goal.args[1]):
         return _with_a_guard(context, goal)
     if each and (theorem := each(context, goal)):
         return theorem
@@ -243,7 +253,6 @@ def everywhere(context: Context, goal: Expr, each: Method | None = None, index: 
 
 
 def _with_a_guard(context: Context, goal: Expr) -> Theorem:
-    """A formula that is put for f in ``f(X)`` comes with the condition that X is of the right sort."""
     value = goal.args[1].args[0]
     found = flipped(context, context.at_depth(0).by(rules.selected_branch, goal.args[1], 0, value))
     return context.recall(goal) or context.by(rules.combination, goal, ((ONE, ((found.conclusion, 1),)),))
