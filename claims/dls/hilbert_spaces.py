@@ -152,17 +152,30 @@ dls.claim(
     proof=[have(HAAR, name="haar"), use("haar", g="Lambda(M, dot(M*x, M*y))")],
 )
 
-dls.cited(
-    "common_eigenvector",
-    source="Horn and Johnson (2013), Theorem 7.6.4",
-    title="the spectral theorem for two inner products",
-    statement="Exists(c in (0, oo), Exists(x in reals^d, norm(x) == 1 and (Q - c*P)*x == 0))",
-    over=["d in 1..oo", "P, Q in pd(d)"],
+COMMON_EIGENVECTOR = have(
+    "Exists(c in reals, Exists(x in reals^d, norm(x) == 1 and (Q - c*P)*x == 0))",
+    proof=[
+        have(
+            "norm(R*v) > 0 and (Q - t*P)*(R*v) == 0",
+            over=["R in reals^(d, d)", "v in reals^d", "t in reals"],
+            given=["det(R) != 0", "R*P*R == eye(d)", "norm(v) == 1", "R*Q*R*v == t*v"],
+            name="pulled_back",
+            proof=["v != 0", "dot(R*v, R*v) > 0", "norm(R*v) > 0", "Q*R*v == t*inv(R)*v", "P*R == inv(R)"],
+        ),
+        have("M*(t*z) == 0", ["M in reals^(d, d)", "z in reals^d", "t in reals"], "M*z == 0", name="multiple"),
+        let(W="inv(sqrtm(P))"),
+        apply("spectral.attains_lambda_min", n="d", A="W*Q*W"),
+        obtain("e"),
+        use("pulled_back", R="W", v="e", t="lambda_min(W*Q*W)"),
+        use("unit", z="W*e"),
+        use("multiple", M="Q - lambda_min(W*Q*W)*P", z="W*e", t="1/norm(W*e)"),
+        take(c="lambda_min(W*Q*W)", x="1/norm(W*e)*W*e"),
+    ],
 )
 KEEPS = "ForAll(g in reals, det(rho(g)) != 0 and transpose(rho(g))*P*rho(g) == P and transpose(rho(g))*Q*rho(g) == Q)"
 dls.claim(
     "invariant_inner_product.unique",
-    "Exists(c in (0, oo), ForAll(y in reals^d, Q*y == c*P*y))",
+    "Exists(c in reals, ForAll(y in reals^d, Q*y == c*P*y))",
     over=["d in 1..oo", "rho in reals -> reals^(d, d)", "P, Q in pd(d)"],
     given=[KEEPS, reaches("")],
     title="If no proper subspace is invariant, two invariant inner products are proportional",
@@ -180,7 +193,7 @@ dls.claim(
             proof="M*B == transpose(inv(B))*M",
         ),
         have("norm(1/norm(z)*z) == 1", over="z in reals^d", given="norm(z) > 0", name="unit"),
-        use("common_eigenvector"),
+        COMMON_EIGENVECTOR,
         obtain("mu"),
         obtain("x"),
         take(c="mu"),

@@ -213,3 +213,16 @@ def test_what_is_obtained_may_be_used_by_its_name():
     given, over = "Exists(c in (0, 1), ForAll(x in reals, f(x) <= c))", ["f in reals -> reals"]
     steps = [obtain("b", name="bound"), use("bound", x=2), use("bound", x=3)]
     assert followed("f(2) + f(3) < 2", over, steps, given=given).verdict.value == "proved"
+
+
+def test_a_formula_may_be_put_for_a_function_under_a_mean():
+    same_law = "ForAll(g in reals -> reals, Expect(g(X)) == Expect(g(Y)))"
+    steps = [have(same_law, name="law"), use("law", g="Lambda(t, t**3 + t)")]
+    statement = parse_statement("Expect(X**3 + X) == Expect(Y**3 + Y)", "X, Y in random reals", same_law)
+    assert by_guidance(statement, as_guidance(steps), {}, {}, {}, {}, [{"X": "0", "Y": "0"}]).verdict == "proved"
+
+
+def test_a_step_may_use_a_mean_that_is_assumed_to_exist_for_each_value():
+    over = ["f in reals -> [0, oo)", "X in random reals", "c in [0, 1]"]
+    steps = [have("f(t) >= 0", over="t in reals"), "Expect(f(X + c)) >= 0"]
+    assert followed("ForAll(s in [0, 1], Expect(f(X + s)) >= 0)", over, steps).verdict == "proved"

@@ -24,6 +24,7 @@ from .evolution import Evolution, Scored
 from .exact import exact_point
 from .genes import Array
 from .plans import Plan, are_small, sizes_for, tables_for
+from .probes import fails_somewhere
 
 Point = dict[Symbol, Expr]
 _POPULATION, _KEPT, _MOST_FALSE_ALARMS, _MOST_GIVENS = 600, 3, 18, 200
@@ -39,9 +40,11 @@ def meets_hypotheses(statement: Statement, point: Point, budget: Budget | None =
         at, is_shown = plain.Evaluator({}, budget), True
         for hypothesis in statement.hypotheses:
             try:
-                if not at.is_true(substitute(hypothesis, point)):
+                if not at.is_true(closed := substitute(hypothesis, point)):
                     return False
             except Undecided:
+                if fails_somewhere(closed, at):
+                    return False
                 is_shown = False
         found = is_shown or None
     return found
