@@ -19,15 +19,6 @@ def matrices(rows, columns, bound=3):
     return st.lists(vectors(columns, bound), min_size=rows, max_size=rows)
 
 
-def point_sets(dimensions, *, affine=False):
-    """Up to nine integer points that span their space, as an affine space if so asked."""
-
-    def spans(points):
-        return np.linalg.matrix_rank(np.subtract(points, points[0]) if affine else points) == len(points[0])
-
-    return dimensions.flatmap(lambda m: st.lists(vectors(m, 5), min_size=m + affine, max_size=9)).filter(spans)
-
-
 def kernel_matrices(size):
     """Positive definite matrices of integers."""
     return matrices(size, size).map(lambda rows: (np.dot(rows, np.transpose(rows)) + np.eye(size, dtype=int)).tolist())

@@ -12,7 +12,9 @@ from theory_checks.engine import evidence_for, is_inhabited
 from theory_checks.engine.general_hunt import GeneralHunt
 from theory_checks.errors import InputError
 from theory_checks.oracles.enclosures import decide
+from theory_checks.refute.general.search import meets_hypotheses
 from theory_checks.refute.strategies import points
+from theory_checks.syntax.instances import parse_instance
 from theory_checks.syntax.reading import parse_statement
 from theory_checks.terms.build import substitute
 from theory_checks.verdict import Verdict
@@ -100,3 +102,11 @@ def test_repairs_are_sought_for_a_general_statement():
     statement = read("f(x) + f(-x) < 2*f(0) | f in reals -> reals; x in reals | Concave(f)")
     *_, refutation = evidence_for(statement)
     assert next(suggestions(statement, refutation)).statement.text == "f(x) + f(-x) <= 2*f(0)"
+
+
+@pytest.mark.parametrize(("value", "found"), [("Lambda(t, -1)", False), ("Lambda(t, t**2)", None)])
+def test_a_hypothesis_on_every_sequence_is_probed_but_never_taken_to_hold(value, found):
+    every = "ForAll(n in 1..oo, ForAll(a in 1..n -> reals, Sum(f(a[i]), (i, 1, n)) >= 0))"
+    statement = parse_statement("f(0) >= 1", "f in reals -> reals", every)
+    [f] = statement.symbols
+    assert meets_hypotheses(statement, {f: parse_instance(value, f)}) is found
