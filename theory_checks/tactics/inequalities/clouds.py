@@ -47,9 +47,8 @@ class Cloud:
         for row in sorted(conditions, key=lambda row: row.relation != "==")[:1]:
             self._scale_to(row.form, slice(None) if row.relation == "==" else slice(0, None, 2))
         sizes = [self.values(row.form) for row in rows]
-        kept = np.all(
-            [abs(v) < 1e-9 if r.relation == "==" else v > -1e-12 for r, v in zip(rows, sizes, strict=True)], 0
-        )
+        met = (abs(v) < 1e-9 if r.relation == "==" else v > -1e-12 for r, v in zip(rows, sizes, strict=True))
+        kept = np.all([np.full(_POINTS, True), *met], 0)
         if np.count_nonzero(kept) < _FEWEST:
             raise Stuck
         self.points = {x: values[kept] for x, values in self.points.items()}

@@ -20,6 +20,7 @@ from ..linear import fact_rows
 from ..rewriting import left_side, rewritten, rewritten_back, right_side, simplified_as_it_stands
 from .conjugates import roots_in, without_roots
 from .differences import facets
+from .fractions import in_fractions
 from .gaps import variables_of
 from .homogenising import homogenised
 from .radicals import with_weights
@@ -34,7 +35,7 @@ def in_coordinates(context: Context, goal: Expr) -> Theorem:
     rows = facets(context, [row for row in linear if row.relation != "=="])
     matrix = fmpq_mat([[row.form.terms.get(monomial, 0) for monomial in monomials] for row in rows])
     if len(rows) != len(symbols) or not matrix.det() or all(row.form.tree in symbols for row in rows):
-        return _with_plain_roots(context, goal)
+        return _in_cone(context, goal)
     names = [context.fresh(f"u_{n + 1}", Kind.REAL, goal) for n in range(len(rows))]
     shifted = [normal_form(u) - row.form.constant_term for u, row in zip(names, rows, strict=True)]
     changes = {
@@ -43,7 +44,11 @@ def in_coordinates(context: Context, goal: Expr) -> Theorem:
     }
     values = {u: row.form.tree for u, row in zip(names, rows, strict=True)}
     known = [context.prove(Call(row.relation, (ZERO, row.form.tree))) for row in rows]
-    return in_new_variables(context, goal, values, changes, known, _with_plain_roots)
+    return in_new_variables(context, goal, values, changes, known, _in_cone)
+
+
+def _in_cone(context: Context, goal: Expr) -> Theorem:
+    return in_fractions(context, goal, _with_plain_roots) or _with_plain_roots(context, goal)
 
 
 def _with_plain_roots(context: Context, goal: Expr, then: Method | None = None) -> Theorem:

@@ -29,7 +29,7 @@ from .differences import by_contradiction, never_all
 from .gaps import grouped
 from .squares import by_sums_of_squares
 
-_SMALL, _WORK_A_TERM, _MOST_ROOTS, _DEGREES = 100, 6, 3, 2
+_SMALL, _WORK_A_TERM, _MOST_ROOTS, _DEGREES = 100, 6, 4, 2
 
 
 def without_roots(context: Context, goal: Expr) -> Theorem:
@@ -65,7 +65,7 @@ class _Refutation:
 
     def __init__(self, symbols: frozenset[Symbol]) -> None:
         self.symbols = symbols
-        self.reasons: dict[Expr, tuple[Sequence[Term], Expr, int]] = {}
+        self.reasons: dict[Expr, tuple[Sequence[Term], Expr, float]] = {}
 
     def of(self, context: Context, *signs: Expr) -> Theorem:
         """``False``, from signs that cannot all hold."""
@@ -92,6 +92,8 @@ class _Refutation:
                 return context.by(rules.contradiction, sign, FALSE)
         for sign in signs:
             if terms := roots_in(form := normal_form(gap(sign))):
+                if len(terms) > _MOST_ROOTS:
+                    raise Stuck
                 context.afford(_WORK_A_TERM * len(form.terms))
                 normalised(context, gap(sign))
                 others = [other for other in signs if other is not sign]
@@ -100,7 +102,7 @@ class _Refutation:
                 return self._of_one_root(context, sign, others)
         return self._of_polynomials(context, [self._cleared(context, sign) for sign in signs])
 
-    def _follows(self, sign: Expr, *terms: Term, like: Expr = ZERO, times: int = 1) -> Expr:
+    def _follows(self, sign: Expr, *terms: Term, like: Expr = ZERO, times: float = 1) -> Expr:
         """Notes why. Its degree is about that many times the degree of the term that it is like."""
         self.reasons[sign] = terms, like, times
         return sign
@@ -110,8 +112,14 @@ class _Refutation:
             terms, like, times = self.reasons[sign]
             for premise in (premise for _, factors in terms for premise, _ in factors):
                 self._show(context, premise)
-            context.afford(_WORK_A_TERM * len(normal_form(like).terms) * times ** (len(self.symbols) - 1))
+            self._afford(context, like, times)
             context.by(rules.combination, sign, tuple(terms))
+
+    def _afford(self, context: Context, like: Expr, times: float) -> None:
+        """Each root doubles the work, as its powers must be reduced."""
+        form = normal_form(like)
+        roots = sum(atom.role is Role.ROOT for atom in form.atoms)
+        context.afford(_WORK_A_TERM * len(form.terms) * times ** max(1, len(self.symbols) - 1) * 2**roots)
 
     def _not_negative(self, context: Context, term: Expr) -> Expr:
         claim = at_most(ZERO, term)
@@ -152,7 +160,7 @@ class _Refutation:
         v, w = u**2 - 4 * (x**2 * y**2 + y**2 * z**2 + z**2 * x**2), 8 * k * x * y * z
         bounds = [self._not_negative(context, each) for each in (x, y, z)]
 
-        def order(term: Expr, *terms: Term, like: Expr = ZERO, times: int = 1) -> Expr:
+        def order(term: Expr, *terms: Term, like: Expr = ZERO, times: float = 1) -> Expr:
             return self._follows(Call(sign.op, (ZERO, term)), *terms, like=like, times=times)
 
         if side < 0:
@@ -173,7 +181,7 @@ class _Refutation:
 
         def given(there: Context, count: int) -> Theorem:
             if count < len(needed):
-                context.afford(_WORK_A_TERM * len(normal_form(u).terms) * 2 ** (count * (len(self.symbols) - 1) // 2))
+                self._afford(context, u, 2 ** (count - 1))
                 self.of(_supposing(there, negate(needed[count])), negate(needed[count]), *others)
                 given(_supposing(there, needed[count]), count + 1)
                 return there.by(rules.true_or_false, needed[count], FALSE)
@@ -199,7 +207,7 @@ class _Refutation:
         atom = max((atom for atom in form.atoms if atom.role is Role.ROOT), key=lambda atom: atom.tree.size)
         exponents = form.by_powers(atom).keys() - {0}
         n = lcm(*(int(e.denominator) for e in exponents))
-        if (len(exponents) > 1 and n % 2) or len(roots_in(form)) > _MOST_ROOTS:
+        if (len(exponents) > 1 and n % 2) or len(roots_in(form)) == _MOST_ROOTS:
             raise Stuck
         least = min(e for e in exponents if len(exponents) == 1 or int(e * n) % 2)
         parts = grouped(form, lambda each, e: least if each is atom and (e == least or int(e * n) % 2) else 0)

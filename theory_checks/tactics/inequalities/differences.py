@@ -89,7 +89,7 @@ def facets(context: Context, rows: list[Row]) -> list[Row]:
     """The equations, and then the inequalities that do not follow from the others. The rest cut out too much."""
     equations, kept = [row for row in rows if row.relation == "=="], [row for row in rows if row.relation != "=="]
     always = [UNIT.form.terms, *((row.form * sign).terms for row in equations for sign in (1, -1))]
-    for row in kept[:] if any(len(row.form.atoms) > 1 for row in rows) else ():
+    for row in kept[:]:
         others = [other for other in kept if other is not row]
         if cheapest([*always, *(other.form.terms for other in others)], [], row.form.terms, context.budget):
             kept = others
