@@ -60,6 +60,8 @@ class Tactic(NamedTuple):
     """If any are given, one of these functions or operators must occur in the goal."""
     given: Sequence[str] = ()
     """The same for the facts."""
+    least_size: int = 0
+    """A goal with fewer nodes does not load it."""
 
 
 @dataclass
@@ -339,7 +341,7 @@ class Context:
         has_values: bool | None = None
         self._place.postponed.pop(goal, None)
         for tactic in self.search.tactics_for(goal):
-            if tactic.about and _ops_in(goal).isdisjoint(tactic.about):
+            if goal.size < tactic.least_size or (tactic.about and _ops_in(goal).isdisjoint(tactic.about)):
                 continue
             if tactic.given and all(_ops_in(fact.conclusion).isdisjoint(tactic.given) for fact in self.facts):
                 continue

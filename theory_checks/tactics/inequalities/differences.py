@@ -23,7 +23,8 @@ from ..simplex import cheapest
 from .cones import terms_of
 from .constraints import UNIT, constraints_on, times
 from .gaps import ORTHANT
-from .orthant import Orthant, instance, tree_of
+from .orthant import Orthant, tree_of
+from .substitution import instance
 
 _MOST_VALUES, _HIGHEST_DEGREE = 6, 64
 _MARGIN = fmpq(1, 1 << 20)

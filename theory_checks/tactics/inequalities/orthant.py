@@ -20,6 +20,7 @@ from ..context import Context, Method
 from ..rewriting import reflexive
 from .cones import Cover, Cut, Negative, Order, Powers, Search, Settled, edges_of, sides, symmetries, terms_of
 from .gaps import ORTHANT
+from .substitution import instance
 
 _HALF_LINE = interval(ZERO, INFINITY)
 _WORK_A_TERM, _FEW_TERMS = 14, 6
@@ -38,12 +39,6 @@ def tree_of(terms: dict[Powers, fmpq], values: Sequence[Expr]) -> Expr:
 
 def _monomial(powers: Powers, values: Sequence[Expr]) -> Expr:
     return multiply(*(x**n for x, n in zip(values, powers, strict=True) if n))
-
-
-def instance(context: Context, theorem: Theorem, values: Sequence[Expr]) -> Theorem:
-    for value in values:
-        theorem = context.at_depth(0).by(rules.instance, theorem.conclusion, value)
-    return theorem
 
 
 def _sum_of(context: Context, goal: Expr, *premises: tuple[fmpq | int, Expr]) -> Theorem:

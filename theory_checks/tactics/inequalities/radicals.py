@@ -18,7 +18,7 @@ from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Symbol
 from ..context import Context, Method
 from ..signs import factors_of
 from .clouds import Cloud, cloud_of
-from .orthant import instance
+from .substitution import instance
 
 Swap = dict[Symbol, Symbol]
 _MOST_TRIED, _MOST_MULTIPLIERS, _ROUNDING = 4, 300, 1e-11

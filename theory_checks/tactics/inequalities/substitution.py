@@ -1,6 +1,6 @@
 """Changes of variables: a name for a part of an inequality, a unit of scale, and coordinates for a complex value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
@@ -61,6 +61,12 @@ def in_new_variables(
         reflexive(outer, value)
         outer.by(rules.witness, something, value)
         theorem = outer.by(rules.choice, something, x, goal)
+    return theorem
+
+
+def instance(context: Context, theorem: Theorem, values: Sequence[Expr]) -> Theorem:
+    for value in values:
+        theorem = context.at_depth(0).by(rules.instance, theorem.conclusion, value)
     return theorem
 
 
