@@ -20,6 +20,10 @@ _SHAPES = {
 }
 _UNREAL = {"set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b", "complex": r"\bcomplex\b|hermitian"}
 _RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
+_QUALITIES = {
+    "independent": r"(?<!pairwise )(?<!wise )(?<!conditionally )\bindependent\b(?! copy)|\bi\.?i\.?d",
+    "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
+}
 _SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
 _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
@@ -34,14 +38,26 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
     subject = term.args[0] if term.op == "relation" else term
     if term.text == "in" and term.op == "relation" and (shape := _shape_of_members(term.args[1])):
         shapes.declare(subject, shape)
+        if shape == VECTOR and term.args[1].args[1].is_bare:
+            shapes.evidence.note(("dimension", subject.key), line.start, term.args[1].args[1].text)
+    elif (
+        term.text == "to" and subject.is_bare and subject.text.islower() and (shape := _shape_of_members(term.args[1]))
+    ):
+        shapes.expect(replace(subject, args=(subject,), form="("), shape)
     elif subject.op == "name" and not line.formula.is_display and not line.before:
         said = prose.nouns(line.formula)
         if shape := next((shape for shape, words in _SHAPES.items() if re.search(words, said)), ""):
             shapes.declare(subject, shape)
-    if subject.op == "name" and (re.search(_SYMMETRIC, prose.nouns(line.formula)) or term.text in LOEWNER):
-        shapes.evidence.note(("symmetric", subject.key), line.start)
-    if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)):
+    for side in (
+        term.args if term.text in LOEWNER else [subject] * bool(re.search(_SYMMETRIC, prose.nouns(line.formula)))
+    ):
+        shapes.evidence.note(("symmetric", side.key), line.start)
+    is_a_parameter = re.search(r"\b(?:mean|variance|parameter|proxy) ?$", line.formula.before)
+    if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)) and not is_a_parameter:
         note_random(shapes.evidence, subject)
+    for quality, words in _QUALITIES.items() if subject.op == "name" else ():
+        if re.search(words, prose.nouns(line.formula)):
+            shapes.evidence.note((quality, subject.key), line.start)
     for kind, name in _unreal(line, term, subject):
         shapes.evidence.note((kind, name.key), line.start)
 
@@ -49,7 +65,8 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
 def _unreal(line: Line, term: Term, subject: Term) -> Iterator[tuple[str, Term]]:
     """What is said to be a set, or to be complex."""
     if term.op == "name":
-        yield from ((kind, term) for kind, words in _UNREAL.items() if re.search(words, prose.nouns(line.formula)))
+        kinds = (kind for kind, words in _UNREAL.items() if re.search(words, prose.nouns(line.formula).strip()))
+        yield from ((kind, term) for kind in kinds if kind != "set" or not term.text.islower())
     elif term.op == "relation" and re.search("su[bp]set", term.text):
         yield from (("set", side) for side in term.args)
     elif term.op == "relation" and term.text == "in" and "C_bb" in term.args[1].free:
@@ -73,7 +90,7 @@ def _shape_of_members(space: Term) -> str:
 
 
 class Regularity(NamedTuple):
-    """That a function is ``convex``, or ``smooth`` or ``strongly`` convex with a modulus."""
+    """That a function is ``convex``; or ``lipschitz``, ``smooth`` or ``strongly`` convex, with a modulus."""
 
     function: str
     kind: str
@@ -83,21 +100,26 @@ class Regularity(NamedTuple):
 
 def regularities(sentence: list[Line]) -> Iterator[Regularity]:
     """Those that the inline formulas of one sentence give."""
-    names = [
-        line for line in sentence if line.relation and line.relation.op == "name" and prose.is_asserted(line.formula)
-    ]
-    functions = [line for line in names if re.fullmatch("[fFgh]|ell|phi|psi|Phi", line.subject)]
+    mentions = (
+        line for line in sentence if line.relation and (line.relation.op == "name" or line.relation.text == "to")
+    )
+    names = [line for line in mentions if prose.is_asserted(line.formula)]
+    functions = [line for line in names if re.fullmatch("[fFgh]|ell|phi|psi|Phi|L_cal", line.subject)]
     for line in functions[:1] if len({line.subject for line in functions}) == 1 else ():
         said = f"{prose.nouns(line.formula)} {prose.undenied(line.formula.before)[-16:]}"
         if re.search(r"\bconvex(?! set| hull| comb| conj| and open)", said):
             yield Regularity(line.subject, "convex", None, line)
         for modulus in names:
             if kind := re.match(
-                r"\}? ?-\W*(?:(?P<smooth>smooth|gradient Lipschitz)|(?P<strongly>strongly[ -]convex))",
+                r"\}? ?-\W*(?:(?P<smooth>smooth|gradient Lipschitz)|(?P<strongly>strongly[ -]convex)"
+                r"|(?P<lipschitz>Lipschitz(?!\W+(?:continuous )?(?:gradient|smooth|deriv|Hess))))",
                 modulus.formula.after,
             ):
                 is_just_before = 0 < line.formula.offset - modulus.formula.offset < 50
-                if is_just_before or re.search(r"smooth|strongly|gradient", said):
+                is_of_another = kind["lipschitz"] and re.search(
+                    "grad|deriv|Hess|respect", line.formula.before + line.formula.after
+                )
+                if (is_just_before or re.search(r"smooth|strongly|gradient|lipschitz", said)) and not is_of_another:
                     yield Regularity(line.subject, kind.lastgroup or "", modulus.relation, modulus)
 
 
@@ -109,6 +131,9 @@ def implied(line: Line) -> Iterator[Line]:
     orders: list[tuple[Term, str, Term]] = []
     if term.op == "relation" and term.text == "in":
         orders = _bounds(*term.args)
+    elif term.op == "relation" and term.text in ("<=", "<") and _is_a_size(term.args[0]) and term.args[1].is_bare:
+        is_given = line.role == "assumed" and prose.is_asserted(line.formula)
+        orders = [(number(0, term), term.text, term.args[1])] * is_given
     elif term.op == "name" and not line.formula.is_display:
         said = prose.nouns(line.formula).strip()
         if _POSITIVE.search(said) or _MODULUS.match(line.formula.after):
@@ -118,6 +143,13 @@ def implied(line: Line) -> Iterator[Line]:
     for left, sign, right in orders:
         role = "assumed" if line.role == "mentioned" else line.role
         yield replace(line, relation=over("relation", left, right, text=sign), role=role, is_step=False, before=None)
+
+
+def _is_a_size(term: Term) -> bool:
+    """A norm, or a power, a mean or a supremum of one."""
+    if term.op == "**" or (term.op == "operator" and term.text in ("E", "sup", "max")):
+        return _is_a_size(term.args[0].inner)
+    return term.op in ("norm", "abs")
 
 
 def _bounds(member: Term, space: Term) -> list[tuple[Term, str, Term]]:

@@ -1,5 +1,6 @@
 """A manuscript, read: its lines in order, and which of them a step may rest on."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +22,13 @@ from .tex.outline import LABEL, Block, Formula, Outline
 from .tex.pieces import Place
 
 _LINES_BACK, _USES_BACK = 150, 40
+_BY = r"\b(?:[Bb]y|[Uu]s(?:e|es|ed|ing)|[Ff]rom|[Aa]pply(?:ing)?|due to) (?:the |its )?(?:definition of )?"
+_APPEALS = {
+    "convex": rf"{_BY}convexity",
+    "strongly": rf"{_BY}\S*strong convexity",
+    "smooth": rf"{_BY}\S*smoothness",
+    "lipschitz": rf"{_BY}\S*Lipschitz(?:ness| cond| cont| prop)",
+}
 
 
 class Document:
@@ -53,16 +61,25 @@ class Document:
         return line.formula.offset - len(line.formula.before)
 
     def regularities(self, step: Line) -> list[Regularity]:
-        """The latest of each kind that is said of a function, in the step's section, its claim or an assumption."""
+        """The latest of each kind that is said of a function, in the step's section, its claim or an assumption.
+
+        Words such as "by convexity" near the step call up what was said earlier elsewhere.
+        """
         position, block = self.standpoint(step)
         claims = [each.proves for each in block.ancestors]
 
-        def applies(line: Line) -> bool:
+        words = self.outline.text[max(block.start, step.formula.start - 300) : step.formula.end + 300]
+
+        def applies(kind: str, line: Line) -> bool:
             home = line.formula.block
-            is_open = home in block.ancestors or home in claims or home.kind == "assumption"
+            if line.start < position and not home.is_a_definition and re.search(_APPEALS[kind], words):
+                return True
+            is_open = (
+                home in block.ancestors or home in claims or (home.kind == "assumption" and not home.is_a_definition)
+            )
             return is_open and line.start < max(position, step.formula.end + 100)
 
-        return list({each[:2]: each for each in self._regularities if applies(each.line)}.values())
+        return list({each[:2]: each for each in self._regularities if applies(each.kind, each.line)}.values())
 
     def _parsed(self) -> Iterator[tuple[Formula, list[Chain]]]:
         for formula in self.outline.formulas:
@@ -104,6 +121,8 @@ class Document:
         for name, is_constant in ("e", is_power), ("pi", is_multiple):
             if name in bare and (is_constant or term.op == "name"):
                 self.evidence.note(("constant", name), term.start, "" if term.op == "name" else "yes")
+        if term.op == "operator" and (term.text, term.form) == ("sum", "..") and term.args[1].text == "1":
+            self.evidence.note(("count", term.args[2].key), term.start)
         if (
             term.op == "norm"
             and term.args[1:]
@@ -217,6 +236,28 @@ class Document:
             if line is not step and is_usable(line, step)
         ]
 
+    def memberships(self, step: Line) -> list[Line]:
+        """The lines before a step that put something in a set."""
+        position, block = self.standpoint(step)
+        claims, at = [each.proves for each in block.ancestors], bisect_left(self._starts, position)
+        return [
+            line
+            for line in self.lines[max(0, at - _LINES_BACK) : at]
+            if line.relation and line.relation.text in ("in", r"\subset", r"\subseteq")
+            if prose.is_asserted(line.formula) and not prose.is_a_case(line.formula)
+            if self._is_in_reach(line, step, block) or (line.role == "assumed" and line.formula.block in claims)
+        ]
+
+    def is_arbitrary(self, index: str, step: Line) -> bool:
+        """Whether nothing before a step, in its proof, singles out a value of an index or supposes something of it."""
+        position, block = self.standpoint(step)
+        start = max(block.start, position - NEAR)
+        return "induct" not in self.outline.text[start : position + NEAR // 6].lower() and not any(
+            prose.is_supposed(line.formula) or prose.is_inductive(line.formula) or line.subject == index
+            for line in self.mentions(index, start, position)
+            if not line.is_quantifier
+        )
+
     def standing(self, step: Line, name: str) -> list[Line]:
         """The definitions and assumptions about a name that hold throughout, the latest first."""
         position, block = self.standpoint(step)
@@ -262,9 +303,8 @@ class Document:
         is_near = home.ancestors[-1] is block.ancestors[-1] or step.start - line.start < NEAR
         if line.role == "defined":
             return is_near or formula.is_display or bool(line.relation and line.relation.text != "==")
-        return line.role == "assumed" and (
-            home.kind == "assumption" or (_is_a_sign(line) and (is_near or home.kind != "claim"))
-        )
+        is_assumed = home.kind == "assumption" and not (home.is_a_definition and prose.is_a_case(formula))
+        return line.role == "assumed" and (is_assumed or (_is_a_sign(line) and (is_near or home.kind != "claim")))
 
     def _is_of_another_case(self, line: Line, step: Line, block: Block) -> bool:
         """No one case of a proof gives the conclusion of its claim."""
@@ -286,7 +326,7 @@ class Document:
             if line.formula.block is not formula.block or (line.formula.is_display and line.role != "defined"):
                 break
             words = self.outline.words(formula, line.formula)
-            if not line.formula.is_directive and prose.justifies(words[-1], len(words) - 1):
+            if not line.formula.is_directive and prose.justifies(words):
                 found.append(line)
         return found
 
@@ -301,6 +341,8 @@ def is_usable(line: Line, step: Line) -> bool:
     if any(part.is_an_order_of_growth for part in line.relation.walk()):
         return False
     formula = line.formula
+    if line.relation.text == "==" and prose.is_an_end(formula):
+        return False
     return formula is step.formula or (
         prose.is_asserted(formula) and (line.role == "assumed" or not prose.is_conditional(formula))
     )

@@ -71,7 +71,9 @@ class Line:
     @property
     def is_a_rule(self) -> bool:
         """Whether it defines a function at every argument, and not only its value at one."""
-        return bool(self.relation and self.relation.text != "==") or self.may_define or self.formula.is_display
+        is_named = bool(re.search(r"\b(?:function|map|loss|objective|potential) ?$", self.formula.before))
+        is_marked = bool(self.relation and self.relation.text != "==")
+        return is_marked or is_named or self.may_define or self.formula.is_display
 
     @property
     def defines(self) -> tuple[Term, Term] | None:
@@ -130,6 +132,8 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
             (left, left_doubts), (right, right_doubts) = sides[k : k + 2]
             start, end = (formula.start + at for at in span((token, chain.sides[k + 1], () if k else chain.sides[0])))
             sign = {r"\doteq": ":="}.get(token.value, token.value)
+            if sign in (r"\gets", r"\leftarrow") and _is_an_update(left, right):
+                sign = ":="
             if sign == r"\equiv" and not any("mod" in word for side in chain.sides for word in outline(side)):
                 sign = ":=" if isinstance(left, Term) and left.op == "name" and not k else "=="
             line = Line(
@@ -158,6 +162,15 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
                 line.relation = replace(over("relation", left, right, text=sign))
             line.has_next = k + 1 < len(chain.signs)
             yield (before := line)
+
+
+def _is_an_update(left: Term | str, right: Term | str) -> bool:
+    """An assignment is an equation only if it overwrites nothing, as with ``x_{t+1}``."""
+    if isinstance(left, str) or isinstance(right, str) or not can_be_defined(left, right):
+        return False
+    indices = left.args[1:] if left.op == "**" else left.args
+    is_next = any(_is_shifted(index.inner) for index in indices)
+    return is_next and not any(term.outline == left.outline for term in right.walk())
 
 
 def _read(side: Side, formula: Formula, evidence: Evidence) -> tuple[Term | str, list[str]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from .tex.outline import FORMULA, Formula
+from .tex.outline import FORMULA, LOOKS_BACK, Formula
 
 _DEFINES = (
     r"defin(?:e|ing|ed (?:as|by|to be))|denot\w+|let(?:ting)?|set(?:ting)?|where|with|put(?:ting)?|writ(?:e|ing)"
@@ -42,7 +42,6 @@ _DENIED = re.compile(
     r"|nearly|approximately|geodesically|piecewise)[- ]+\w+",
     re.IGNORECASE,
 )
-_LOOKS_BACK = re.compile(r"\b(?:last|first|second|third|final) (?:step|line|(?:in)?equality)|^ ?Here\b", re.IGNORECASE)
 
 
 def cue(formula: Formula) -> str:
@@ -100,6 +99,16 @@ def holds_by_chance(formula: Formula) -> bool:
     return bool(re.search(words, formula.before + formula.after, re.IGNORECASE))
 
 
+def is_an_end(formula: Formula) -> bool:
+    """As in "the sum from t = 1 to t = T"."""
+    return bool(re.search(rf"\b(?:from|over)(?: {FORMULA} (?:up )?(?:to|through))? ?$", formula.before))
+
+
+def is_an_analogy(formula: Formula) -> bool:
+    words = r"\b(?:similar|likewise|analog|by symmetry|same (?:line|argument|way|reason|proof|comput))"
+    return bool(re.search(words, formula.lead, re.IGNORECASE))
+
+
 def is_chosen(formula: Formula) -> bool:
     """Whether a verb just before it gives the value, and not a mere "with"."""
     verbs = r"let(?:ting)?|set(?:ting)?|choos\w+|tak\w+|fix\w*|pick\w*|put|define|assum\w+|suppos\w+"
@@ -134,10 +143,11 @@ def is_quantified(formula: Formula) -> bool:
     )
 
 
-def justifies(words: str, sentences_on: int) -> bool:
-    """Whether a formula, after these words that follow a display, is a reason for it and not a consequence."""
-    if sentences_on and not (sentences_on == 1 and _LOOKS_BACK.search(words)):
+def justifies(sentences: list[str]) -> bool:
+    """Whether a formula, after these sentences that follow a display, is a reason for it and not a consequence."""
+    if not all(map(LOOKS_BACK.search, sentences[1:])):
         return False
+    words = sentences[-1]
     return bool(_JUSTIFIES.search(words)) and not _DRAWS_A_CONSEQUENCE.search(words)
 
 

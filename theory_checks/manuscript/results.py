@@ -12,6 +12,7 @@ from ..suite.workers.pool import Workers
 from ..terms.sorts import IllSorted
 from ..terms.text import to_text
 from ..terms.tree import Expr, Kind, Symbol
+from .checking.explicit import WRITTEN_OUT
 from .checking.outcome import Finding, check
 from .checking.premises import Premise, Setting
 from .document import Document
@@ -22,7 +23,7 @@ from .meaning.terms import Unread
 from .tex.remarks import on_one_line, without_remarks
 
 STEP_TIMEOUT = 30.0
-_DOMAINS = {Kind.INTEGER: "1..oo", Kind.REAL: "reals", Kind.VECTOR: "reals^dim", Kind.MATRIX: "reals^(dim, dim)"}
+_DOMAINS = {Kind.INTEGER: "integers", Kind.REAL: "reals", Kind.VECTOR: "reals^dim", Kind.MATRIX: "reals^(dim, dim)"}
 _BLANK: Row = {
     "outcome": "unread", "statement": None, "for": [], "premises": [], "premises_latex": [], "sources": [],
     "symbols": {}, "needs": None, "needs_latex": None, "repair": None, "witness": None, "reason": "",
@@ -103,9 +104,12 @@ class Manuscript:
         return {
             "outcome": finding.outcome,
             "statement": _plain(goal),
-            "for": [f"{x.name} in {_DOMAINS[x.kind]}" for x in symbols],
+            "for": [f"{x.name} in {'1..oo' if x is DIMENSION else _DOMAINS[x.kind]}" for x in symbols],
             "premises": [_plain(premise.formula) for premise in finding.premises],
-            "premises_latex": [notation(premise.formula) for premise in finding.premises],
+            "premises_latex": [
+                _plain(premise.formula) if premise.law == WRITTEN_OUT else notation(premise.formula)
+                for premise in finding.premises
+            ],
             "sources": [self._source(premise, setting.step) for premise in finding.premises],
             "symbols": {x.name: text for x in symbols if x in terms and (text := notation(x)) != x.name},
             "needs": finding.needs and _plain(finding.needs),

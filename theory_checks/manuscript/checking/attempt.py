@@ -17,7 +17,7 @@ _TRIES, _SAMPLES, _MOST_ROUNDS = 3, 3, 8
 
 class Attempt:
     def __init__(self, setting: Setting, goal: Expr, premises: list[Premise]) -> None:
-        self.setting, self.offered = setting, premises
+        self.setting, self.written, self.offered = setting, goal, premises
         self.goal, self._counts = setting.abstraction(goal), setting.abstraction.counts
         self.reduction = Reduction(self.goal, premises)
         self._solved = {solution.symbol: solution.value for solution in self.reduction.solutions}

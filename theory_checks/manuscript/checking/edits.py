@@ -11,6 +11,7 @@ from ..meaning.terms import Term, number, over
 
 Source = Callable[[int, int], str]
 _OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_NEXT_TO = 8
 
 
 class Edit(NamedTuple):
@@ -52,7 +53,7 @@ class Editor:
         ):
             for term, parent, is_index in sites:
                 if term.end > term.start:
-                    yield from kind(term, parent, is_index)
+                    yield from (edit for edit in kind(term, parent, is_index) if edit.text != self.source(edit.old))
 
     def _signs(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
         if term.op in ("-", "plus"):
@@ -130,14 +131,22 @@ class Editor:
     def _factors(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
         if is_index:
             return
-        if parent.op == "*":
+        is_a_bound = self.relation.text != "==" and term.op in ("norm", "abs")  # Such a factor is meant to be bounded.
+        if parent.op == "*" and not is_a_bound:
             yield Edit(parent, parent.with_part(term, number(1, term)), self._within(parent, term, ""))
         elif parent.op == "/" and parent.args[1] is term:
             yield Edit(parent, parent.args[0], self.source(parent.args[0]))
         if _is_a_term(term, parent):
             for name in (name for name in self.names if self._is_a_coefficient(name)):
+                if self._may_be_summed(term, name):
+                    continue
                 yield Edit(term, over("*", name, term), f"{self.source(name)} {self.source(term)}")
                 yield Edit(term, over("/", term, name), rf"\frac{{{self.source(term)}}}{{{self.source(name)}}}")
+
+    def _may_be_summed(self, term: Term, count: Term) -> bool:
+        """A term that comes after a sum may be meant to be inside it."""
+        sums = (each for each in self.relation.walk() if each.text == "sum" and each.form == "..")
+        return any(count.text in each.args[2].free and 0 <= term.start - each.end < _NEXT_TO for each in sums)
 
     def _is_a_coefficient(self, name: Term) -> bool:
         """A name that is a whole side is not one: as a factor of the other side it would only cancel."""

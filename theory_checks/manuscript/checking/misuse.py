@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..document import Document
 from ..lines import Line
 from ..meaning.shapes import NEAR, SCALAR, Shapes
 from ..meaning.terms import Term
@@ -9,14 +10,14 @@ from ..meaning.terms import Term
 _INDICES = frozenset("ijklmnst")
 
 
-def misuse(step: Line, shapes: Shapes) -> str:
+def misuse(step: Line, document: Document) -> str:
     """What is amiss, if anything."""
     relation = step.relation
     assert relation
     written = relation.args[1:] if step.before else relation.args
     found = [each for side in written for each in _idle_indices(side, relation, frozenset())]
-    found += _escaped_indices(step)
-    found += [each for side in written for term in side.walk() for each in _mixed_shapes(term, shapes)]
+    found += [*_escaped_indices(step, document), *_missing_events(relation, written)]
+    found += [each for side in written for term in side.walk() for each in _mixed_shapes(term, document.shapes)]
     return found[0] if found else ""
 
 
@@ -42,18 +43,40 @@ def _idle_indices(term: Term, relation: Term, outer: frozenset[str]) -> Iterator
         yield from _idle_indices(arg, relation, outer.union(variable.text for variable in term.bound))
 
 
-def _escaped_indices(step: Line) -> Iterator[str]:
-    """An index that is summed over on the left, and free beside such a sum on the right."""
+def _escaped_indices(step: Line, document: Document) -> Iterator[str]:
+    """An index that is free on the right only, though it is summed over there or has never been introduced."""
     assert step.relation
-    left, right = step.relation.args
+    (left, right), formula = step.relation.args, step.formula
     first = step.first.relation.args[0] if step.first.relation else left
 
     def summed(side: Term) -> set[str]:
         return {variable.text for term in side.walk() if term.text == "sum" for variable in term.bound}
 
-    for index in _free_indices(right):
-        if index.text in summed(left) & summed(right) and index.text not in left.free | first.free:
-            yield f"{index.text} is free here, but is summed over on the other side"
+    def is_mentioned(letter: str, start: int) -> bool:
+        others = document.mentions(letter, start, formula.end + NEAR // 20)
+        return any(line.formula is not formula or line.first is not step.first for line in others)
+
+    for letter in (index.text for index in _free_indices(right) if index.text not in left.free | first.free):
+        if letter in summed(left) & summed(right):
+            yield f"{letter} is free here, but is summed over on the other side"
+        elif (
+            letter in summed(left) | summed(right)
+            and letter != "n"
+            and not is_mentioned(letter, formula.start - NEAR // 6)
+        ):
+            yield f"{letter} is free here, but is summed over elsewhere in the step"
+        elif step.before and step.relation.text == "==" and left.free - right.free and letter not in "mn":
+            if not is_mentioned(letter, formula.start - NEAR):
+                yield f"{letter} is on this side only, and has not been introduced"
+
+
+def _missing_events(relation: Term, written: tuple[Term, ...]) -> Iterator[str]:
+    """The probability of a norm, where the same letter is also applied to an event."""
+    applied = [term for term in relation.walk() if term.op == "name" and term.form == "(" and term.text[0] == "P"]
+    of_events = {term.text for term in applied if term.args[0].op == "relation"}
+    for term in (term for side in written for term in side.walk() if term in applied):
+        if term.text in of_events and term.args[0].op == "norm":
+            yield "a probability is taken of a number, and not of an event"
 
 
 def _mixed_shapes(term: Term, shapes: Shapes) -> Iterator[str]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from ...terms.logic import ORDERS, all_of, less
 from ...terms.tree import Expr, Kind
+from .. import prose
+from ..lines import Line
 from .attempt import Attempt
 from .edits import Edit
 from .missing import residue
@@ -11,8 +13,9 @@ from .misuse import misuse
 from .points import Point
 from .premises import Premise, Setting
 from .repairs import is_plainly_false, repair
+from .search import Search
 
-_QUICK, _WORK, _DEPTH, _MOST_SIGNS = 12_000, 25_000, 2, 4
+_QUICK, _MOST_SIGNS = 12_000, 4
 _PLAIN = "it holds at none of the points tried, and nothing in it is opaque"
 
 
@@ -29,7 +32,7 @@ class Finding:
 def check(setting: Setting) -> Finding:
     goal, step = setting.goal, setting.step
     alone = Attempt(setting, goal, setting.stated(goal, []))
-    amiss = "" if step.doubts else misuse(step, setting.document.shapes)
+    amiss = "" if step.doubts else misuse(step, setting.document)
     if step.role == "defined" or (step.role == "assumed" and not step.before):
         is_suspect = amiss and alone.failure
         return (
@@ -42,13 +45,15 @@ def check(setting: Setting) -> Finding:
     if not alone.failure and (used := alone.proof(_QUICK, 1)) is not None:
         return Finding("follows", used)
     setting.gather()
-    attempts: list[Attempt] = []
-    for each in filter(None, [setting, setting.unfolding()]):
-        attempts.append(attempt := Attempt(each, goal, each.premises(goal)))
-        if not attempt.failure and (used := attempt.proof(_WORK, _DEPTH)) is not None:
+    search, attempts = Search(setting), list[Attempt]()
+    for attempt in search.attempts(goal):
+        attempts.append(attempt)
+        if (used := search.outright(attempt)) is not None:
             return Finding("follows", used)
+    if (used := search.by_comparing(goal)) is not None:
+        return Finding("follows", used)
     if attempt.failure and (attempt.is_exact or goal.op in ORDERS) and not step.doubts and not step.may_define:
-        edit = repair(attempts)
+        edit = None if _is_by_analogy(step) else repair(search, attempt)
         if edit or amiss or (attempt.is_exact and is_plainly_false(attempt)):
             reason = amiss or ("" if edit else _PLAIN)
             return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)
@@ -58,6 +63,11 @@ def check(setting: Setting) -> Finding:
         return Finding("definition", reason="it is stated with no proof, so it is taken as given")
     hopeful = next((each for each in attempts if not each.failure), None)
     return (hopeful and _needs_signs(hopeful)) or _needs(attempts[0])
+
+
+def _is_by_analogy(step: Line) -> bool:
+    """A line that is said to be like an earlier one is meant to differ from it by a little."""
+    return not step.before and not step.has_next and prose.is_an_analogy(step.formula)
 
 
 def _needs_signs(attempt: Attempt) -> Finding | None:

@@ -2,18 +2,19 @@
 
 from collections.abc import Container, Mapping, Sequence
 from functools import reduce
-from math import isfinite
+from math import isfinite, prod
 from random import Random
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
+from ...terms.build import body_at
 from ...terms.logic import RELATIONS
-from ...terms.tree import Expr, Kind, Number, Symbol, as_integer
+from ...terms.tree import Binder, Expr, Kind, Number, Symbol, as_integer
 from ..meaning.opaque import DIMENSION
 
 SIZE = 2
-_MOST_MOVES = 40
+_MOST_MOVES, _MOST_TERMS = 40, 30
 _USUAL = [
     fmpq(p, q)
     for p, q in ((1, 3), (2, 5), (3, 4), (5, 4), (3, 2), (2, 1), (7, 3), (3, 1), (5, 1), (1, 7), (7, 2), (8, 5))
@@ -37,6 +38,10 @@ _ARRAYS: dict[str, Any] = {
     "transpose": arb_mat.transpose,
     "trace": arb_mat.trace,
     "det": arb_mat.det,
+    "lambda_min": lambda a: _eigenvalue(a, -1),
+    "lambda_max": lambda a: _eigenvalue(a, 1),
+    "opnorm": lambda a: _eigenvalue(a.transpose() * a, 1).nonnegative_part().sqrt(),
+    "nuclear": lambda a: ((a.transpose() * a).trace() + 2 * abs(a.det())).nonnegative_part().sqrt(),
     "inv": arb_mat.inv,
     "eye": lambda _: arb_mat([[1, 0], [0, 1]]),
     "zeros": lambda *sizes: arb_mat(SIZE, SIZE if sizes[1:] else 1),
@@ -56,11 +61,14 @@ class Point:
         self._known: dict[Expr, Any] = {}
 
     def _drawn(self, x: Symbol) -> Any:
-        if x.kind is Kind.REAL:
-            return fmpq(self.random.randint(2, 9)) if x in self.counts else self.random.choice(_USUAL)
+        if not x.sort.shape:
+            return fmpq(self.random.randint(2, 9)) if self._is_whole(x) else self.random.choice(_USUAL)
         columns = SIZE if x.kind is Kind.MATRIX else 1
         array = fmpq_mat(SIZE, columns, [self.random.choice(_ENTRIES) for _ in range(SIZE * columns)])
         return array + array.transpose() if self._is_symmetric(x) else array
+
+    def _is_whole(self, x: Symbol) -> bool:
+        return x in self.counts or x.kind is Kind.INTEGER
 
     def _is_symmetric(self, x: Symbol) -> bool:
         """Only such a matrix is solved for in terms of itself."""
@@ -88,6 +96,8 @@ class Point:
             if tree not in self.values:
                 self.values[tree] = self._drawn(tree)
             return arb_mat(self.values[tree]) if tree.sort.shape else arb(self.values[tree])
+        if isinstance(tree, Binder):
+            return self._folded(tree)
         values = [self.value(arg) for arg in tree.args]
         match tree.op:
             case "+":
@@ -106,6 +116,13 @@ class Point:
         if function := _SCALAR.get(tree.op) or _ARRAYS.get(tree.op):
             return function(*values)
         raise ArithmeticError(tree.op)
+
+    def _folded(self, binder: Binder) -> arb:
+        low, high = (self.value(end).unique_fmpz() for end in binder.args)
+        if binder.op == "Integral" or low is None or high is None or high - low > _MOST_TERMS:
+            raise ArithmeticError(binder.op)
+        terms = (self.value(body_at(binder, k)) for k in range(int(low), int(high) + 1))
+        return sum(terms, arb(0)) if binder.op == "Sum" else prod(terms, start=arb(1))
 
     def gaps(self, relation: Expr) -> list[arb]:
         try:
@@ -150,7 +167,7 @@ class Point:
         """One step of the secant method along a line."""
         before, old = self._gap(formula), self.values.get(x, fmpq(1))
         if formula.op not in ("<", "<=") or not isfinite(before):
-            self.move(x, self._drawn(x) * self.random.choice([1, 1, 4] if x in self.counts else [fmpq(1, 8), 1, 1, 4]))
+            self.move(x, self._drawn(x) * self.random.choice([1, 1, 4] if self._is_whole(x) else [fmpq(1, 8), 1, 1, 4]))
             return True
         direction = self.random.choice([old, self._drawn(x)]) if x.sort.shape else abs(old) or fmpq(1)
         self.move(x, old + direction / 16)
@@ -159,7 +176,7 @@ class Point:
             new = old + direction * _rounded(length, abs(wanted / slope) / 2)
             if not x.sort.shape:
                 new = _rounded(float(new), abs(wanted / slope * float(direction)) / 2)
-                new = fmpq(max(2, new.ceil() if length > 0 else new.floor())) if x in self.counts else new
+                new = fmpq(max(2, new.ceil() if length > 0 else new.floor())) if self._is_whole(x) else new
                 new = new if new > 0 or not self.is_usual else old / 4
             self.move(x, new)
             if self._gap(formula) > before:
@@ -169,6 +186,11 @@ class Point:
 
     def _gap(self, formula: Expr) -> float:
         return float(self.gaps(formula)[0].mid()) if formula.op in RELATIONS else float("nan")
+
+
+def _eigenvalue(symmetric: arb_mat, sign: int) -> arb:
+    half = symmetric.trace() / 2
+    return half + sign * (half * half - symmetric.det()).nonnegative_part().sqrt()
 
 
 def _rounded(value: float, tolerance: float) -> fmpq:

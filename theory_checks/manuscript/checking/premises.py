@@ -1,14 +1,17 @@
 """Chooses the premises of a step among the lines that it may use, and states both over plain symbols."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form
+from ...terms.arithmetic import multiply
 from ...terms.build import substitute
-from ...terms.logic import ORDERS, conjuncts, equal
+from ...terms.logic import ORDERS, at_most, conjuncts, equal
 from ...terms.tree import ONE, ZERO, Call, Expr, Symbol, walk
 from .. import prose
 from ..document import Document, is_usable
@@ -22,6 +25,7 @@ from ..meaning.opaque import (
     form_of,
     head_of,
     is_array,
+    is_closed,
     is_opaque,
     name_of,
     outermost,
@@ -29,12 +33,13 @@ from ..meaning.opaque import (
 )
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Term, Unread, over
-from ..meaning.translation import Translator
-from . import laws
+from ..meaning.translation import ANY, Translator
+from . import classical, laws
 from .abstraction import Abstraction, written_conditions
 from .instances import Definitions, Fact, instances, match
+from .members import Members
 
-_MOST_LINES, _MOST_FACTS, _MOST_STANDING, _LARGEST = 40, 14, 3, 600
+_MOST_LINES, _MOST_FACTS, _MOST_STANDING, _LARGEST, _MOST_IN_A_NAME = 40, 14, 3, 600, 7
 _INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
 WRITTEN, LINEARITY = "it is written, so it has a value", "linearity"
 
@@ -46,6 +51,9 @@ class Premise:
     formula: Expr
     lines: tuple[Line, ...] = ()
     law: str = ""
+    hypothesis: Expr | None = None
+    """That of its law, which was proved from the ``basis``."""
+    basis: tuple["Premise", ...] = ()
 
 
 class Setting:
@@ -54,11 +62,12 @@ class Setting:
     def __init__(self, document: Document, step: Line) -> None:
         assert step.relation
         self.document, self.step = document, step
-        self.translator, self.abstraction = Translator(document.shapes, step.start), Abstraction()
+        self.translator, self.abstraction = Translator(document.shapes, step.relation), Abstraction()
         self.goal = self.translator.formula(step.relation)
         self.cited: set[Line] = set()
         self.facts: list[Fact] = []
         self._rules: list[Fact] = []
+        self._regularities = document.regularities(step)
         self.definitions = Definitions([], [])
 
     def gather(self) -> None:
@@ -71,6 +80,8 @@ class Setting:
         count = next((k for k, line in enumerate(near) if line.formula is last), 0) + sum(
             line.formula is last for line in near
         )
+        derived = (line.formula for line in near if line.is_step and line.role == "derived")
+        recent = last, next((formula for formula in derived if formula is not step.formula), None)
         near = list(dict.fromkeys([*near[:count], *cited, *near]))
         self.cited, names, lines = set(cited), set(step.relation.free), dict[Line, None]()
         for _ in range(3):
@@ -81,10 +92,13 @@ class Setting:
                 *(
                     line.relation.free
                     for line in lines
-                    if line.relation and (line in self.cited or line.formula is last or _defined(line) in names)
+                    if line.relation and (line in self.cited or line.formula in recent or _defined(line) in names)
                 )
             )
-        takes_a_mean = any(term.op == "operator" and term.text == "E" for term in step.relation.walk())
+        takes_a_mean = any(
+            (term.op == "operator" and term.text == "E") or (term.op == "relation" and term is not step.relation)
+            for term in step.relation.walk()
+        )
         sure = (line for line in lines if not (takes_a_mean and _is_by_chance(line)))
         facts = [fact for line in sure for fact in self._facts(line)]
         rules = [fact for fact in facts if _is_a_definition(fact) and not self._is_shadowed(fact.line)]
@@ -98,7 +112,7 @@ class Setting:
         """The same, with each defined name written out, even inside opaque terms."""
         other = copy(self)
         other.definitions = Definitions(self._rules, [node for node in walk(self.goal) if node.op == "apply"])
-        other.facts = [fact for fact in self.facts if fact not in self._rules]
+        other.facts = self.settled
         return other if self._rules else None
 
     def is_a_definition(self, formula: Expr) -> bool:
@@ -129,7 +143,8 @@ class Setting:
             except Unread:
                 continue
             is_itself = tree is self.goal and line.role in ("derived", "stated") and self.step.role != "stated"
-            if tree.size < _LARGEST and not is_itself:
+            is_recalled = line in self.cited or (bool(self.step.before) and line.formula is not self.step.formula)
+            if tree.size < _LARGEST and (is_recalled or not is_itself):
                 yield Fact(tree, line, self._general(line, tree))
 
     def _general(self, line: Line, tree: Expr) -> frozenset[Symbol]:
@@ -162,31 +177,76 @@ class Setting:
     def expanded(self, tree: Expr) -> Expr:
         return linearised(self.definitions.unfolded(tree)[0])
 
-    def premises(self, goal: Expr) -> list[Premise]:
+    def premises(self, goal: Expr, known: Sequence[Premise] = ()) -> list[Premise]:
         """The weightiest come first."""
-        whole = self.expanded(goal)
-        gaps = dict.fromkeys(gap(each) for each in (goal, whole) if goal.op in ORDERS)
-        derived = [*laws.events(outermost(goal)), *(law for each in gaps for law in laws.termwise(each))]
-        found = [Premise(tree, law=law) for tree, law in dict.fromkeys(derived)]
-        trees = [goal, whole, *(premise.formula for premise in found), *laws.prerequisites(goal)]
-        found += [*self._chosen(trees), *self._lifted(goal, whole), *self._regular(trees if goal.op in ORDERS else [])]
-        trees = [goal, *(premise.formula for premise in found)]
-        trees += map(self.expanded, trees[:])
+        whole, is_order = self.expanded(goal), goal.op in ORDERS
+        trees = [goal, whole, *(premise.formula for premise in known), *laws.prerequisites(goal)]
+        found = [*known, *self._chosen(trees), *self._lifted(goal, whole), *self._regular(trees if is_order else [])]
+        trees = [goal, whole, *(premise.formula for premise in found)]
+        trees += map(self.expanded, trees[2:])
+        derived = list(dict.fromkeys(self._classical([goal, whole, *self.remainders(goal)], is_order)))
+        derived += [*laws.triangles(whole), *laws.norms(trees)] if is_order else []
+        trees += [self.expanded(tree) for tree, _ in derived]
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
-        derived = (
-            [
-                *(law for each in self._orders(whole, found) for law in laws.triangles(each)),
-                *laws.norms([goal, whole, *trees]),
-                *laws.cauchy_schwarz(terms),
-            ]
-            if goal.op in ORDERS
-            else []
-        )
-        terms = list(dict.fromkeys([*terms, *(term for tree, _ in derived for term in outermost(self.expanded(tree)))]))
-        derived += [*laws.signs(terms), *laws.shifts(terms), *self._symmetries([goal, whole])]
+        derived += laws.cauchy_schwarz(terms) if is_order else []
+        derived += [*laws.signs(terms), *self._counts(terms), *laws.shifts(terms), *self._symmetries([goal, whole])]
         return self.stated(
             goal, [*found, *(Premise(part, law=law) for tree, law in derived for part in conjuncts(tree))]
         )
+
+    def _classical(self, trees: list[Expr], is_order: bool) -> Iterator[laws.Law]:
+        nodes = [node for node in walk(*trees) if node.children and is_closed(node)]
+        yield from classical.holder(nodes)
+        for node in nodes:
+            if (
+                (mean := Operator.of(node))
+                and (mean.name, mean.form) == ("E", "")
+                and self._is_said("centred", mean.body)
+            ):
+                yield equal(node, canonical(0 * node)), "its mean is said to be 0"
+        yield from classical.products(nodes, lambda name: self._is_said("independent", name))
+        yield from classical.indicators(nodes)
+        yield from classical.swaps(nodes)
+        yield from classical.coordinates(nodes, self._dimension)
+        if is_order:
+            yield from classical.jensen(nodes, {each.function for each in self._regularities if each.kind == "convex"})
+            yield from classical.weighted(nodes, self.translator.weights)
+            yield from classical.quadratic_forms(nodes, self.is_symmetric)
+            yield from classical.unions(nodes)
+
+    def remainders(self, goal: Expr) -> list[Expr]:
+        """What is left of the goal after one of the nearest lines that has a side in common with it."""
+        found = []
+        for tree in (fact.tree for fact in self.facts[:_MOST_FACTS] if not _is_a_definition(fact)):
+            is_weaker = goal.op in ORDERS and tree.op in ORDERS
+            for left, right in [tree.args, tree.args[::-1]] if tree.op == "==" else [tree.args] * is_weaker:
+                if left is goal.args[0] and right is not goal.args[1] and left.free:
+                    found.append(Call(goal.op, (right, goal.args[1])))
+                elif right is goal.args[1] and left is not goal.args[0] and right.free:
+                    found.append(Call(goal.op, (goal.args[0], left)))
+        return found[:2]
+
+    def may_show(self, goal: Expr) -> bool:
+        """An equation among mere names is hopeless, unless another speaks of them all."""
+        form = normal_form(gap(self.expanded(goal)))
+        if goal.op != "==" or form.rational is not None:
+            return goal.op != "==" or not form
+        heads = {head_of(atom.tree) for atom in form.atoms}
+        is_bare = all(head_of(atom.tree) and atom.tree.size < _MOST_IN_A_NAME for atom in form.atoms)
+        return not is_bare or any(fact.tree.op == "==" and heads <= fact.tree.free for fact in self.settled)
+
+    @property
+    def settled(self) -> list[Fact]:
+        """The facts that are no definitions."""
+        return [fact for fact in self.facts if fact not in self._rules]
+
+    @cached_property
+    def members(self) -> Members:
+        events = []
+        for line in self.document.memberships(self.step):
+            with suppress(Unread):
+                events += [self.translator.tree(line.relation)] if line.relation else []
+        return Members(events)
 
     def stated(self, goal: Expr, premises: list[Premise]) -> list[Premise]:
         """Over plain symbols, after what it takes to write them and the equations that take their terms apart."""
@@ -207,26 +267,45 @@ class Setting:
         conditions = [Premise(condition, law=WRITTEN) for tree in written for condition in written_conditions(tree)]
         return list({premise.formula: premise for premise in reversed(conditions + found)}.values())[::-1]
 
-    def _orders(self, goal: Expr, premises: list[Premise]) -> list[Expr]:
-        """The goal, and what the laws among the premises reduce it to."""
-        reduced = [conjuncts(premise.formula.args[0])[-1] for premise in premises if premise.formula.op == "Implies"]
-        return [goal, *(self.expanded(each) for each in reduced if each.op in ORDERS)]
+    def _counts(self, terms: list[Expr]) -> Iterator[laws.Law]:
+        for term in (term for term in terms if not is_array(term) and self._is_said("count", term)):
+            yield at_most(0, term), "it counts the terms of a sum"
+
+    def _said(self, quality: str, name: Expr) -> str:
+        key = quality, f"{name_of(name)} {''.join(dict.fromkeys(form_of(name)))}"
+        return self.document.evidence.nearest(key, self.step.start, 2 * NEAR)
+
+    def _is_said(self, quality: str, name: Expr) -> bool:
+        return bool(self._said(quality, name))
+
+    def _dimension(self, vector: Expr) -> Expr | None:
+        """That of a combination of names that are all declared with it."""
+        sizes = {self._said("dimension", x) for x in outermost(vector) if is_array(x)}
+        is_declared = len(sizes) == 1 and all(sizes) and not any(node.op == "zeros" for node in walk(vector))
+        return self.translator.tree(Term("name", text=min(sizes))) if is_declared else None
+
+    def is_symmetric(self, matrix: Expr) -> bool:
+        is_known = matrix in self.translator.weights or self._is_said("symmetric", matrix)
+        return is_known or not normal_form(matrix - Call("transpose", (matrix,)))
 
     def _symmetries(self, trees: list[Expr]) -> Iterator[laws.Law]:
         """They matter only where a matrix may be turned over."""
-        if any(node.op in ("transpose", "dot") for node in walk(*trees)):
-            for term in dict.fromkeys(term for tree in trees for term in outermost(tree) if sort_of(term) == MATRIX):
-                key = "symmetric", f"{name_of(term)} {''.join(dict.fromkeys(form_of(term)))}"
-                if self.document.evidence.nearest(key, self.step.start, 2 * NEAR):
+        if any(node.op in ("transpose", "dot") or name_of(node).startswith("lambda_m") for node in walk(*trees)):
+            inner = (
+                node.args[1] for node in walk(*trees) if node.op == "apply" and name_of(node).startswith("lambda_m")
+            )
+            terms = (term for tree in [*trees, *filter(is_closed, inner)] for term in outermost(tree))
+            for term in dict.fromkeys(term for term in terms if sort_of(term) == MATRIX):
+                if self._is_said("symmetric", term):
                     yield equal(Call("transpose", (term,)), term), "it is said to be symmetric"
 
     def _regular(self, trees: list[Expr]) -> Iterator[Premise]:
         is_euclidean = not self.document.evidence.nearest("dual norm", self.step.start, 3 * NEAR)
-        for function, kind, modulus, line in self.document.regularities(self.step) if trees else ():
+        for function, kind, modulus, line in self._regularities if trees else ():
             if kind == "convex" or is_euclidean:
                 size = self.translator.tree(modulus) if modulus else ONE
                 found = laws.first_order(function, kind, size, _applications(trees)) if not is_array(size) else ()
-                yield from (Premise(tree, (line,), law) for tree, law in islice(found, 4))
+                yield from (Premise(tree, (line,), law) for tree, law in islice(found, 6))
 
     def _chosen(self, trees: list[Expr]) -> list[Premise]:
         """Those that speak only of the terms at hand; and the nearest and the cited ones, if they speak of some."""
@@ -235,7 +314,7 @@ class Setting:
             terms = {canonical(term) for tree in trees for term in outermost(tree)}
             nodes = _applications(trees)
             for fact in self.facts:
-                ranked = [(self._overlap(tree, terms), tree) for tree in self._candidates(fact, nodes)]
+                ranked = [(self._overlap(tree, terms), tree) for tree in self._candidates(fact, nodes, terms)]
                 for (missing, shared), tree in sorted(ranked, key=lambda each: (each[0][0], -each[0][1]))[:3]:
                     is_wanted = not missing or (shared >= missing / 2 and (fact.line in self.cited or allowed > 0))
                     if shared and is_wanted and tree not in chosen and len(chosen) < _MOST_FACTS:
@@ -243,12 +322,39 @@ class Setting:
             trees = [*trees, *chosen, *map(self.expanded, chosen)]
         return list(chosen.values())
 
-    def _candidates(self, fact: Fact, nodes: list[Expr]) -> Iterable[Expr]:
+    def _candidates(self, fact: Fact, nodes: list[Expr], terms: set[Expr]) -> Iterable[Expr]:
         """A line about an index that the step sums over is taken to hold for each value of it."""
         found = dict.fromkeys([fact.tree, *(instances(fact, nodes) if fact.general else ())])
         summed = frozenset(x for x in self._summed(fact) if x not in fact.general)
+        shifted = (substitute(fact.tree, {x: x + k}) for x in self._shiftable(fact) for k in (1, -1))
+        found |= dict.fromkeys(tree for tree in shifted if not self._overlap(tree, terms)[0])
+        if ANY in fact.tree.free:
+            found |= dict.fromkeys(self._at_vectors(fact.tree))
+        if fact.tree.op in ORDERS and fact.tree.args[0].free and laws.is_not_negative(fact.tree.args[0]):
+            bound = fact.tree.args[1]
+            found |= dict.fromkeys(
+                [Call(fact.tree.op, (ZERO, bound))] * (len(outermost(bound)) <= 2 and bound.op != "+")
+            )
         typical = [node for node in nodes if any(x.origin == "typical" for x in node.free)]
         return found | dict.fromkeys(instances(replace(fact, general=summed), typical) if summed and typical else ())
+
+    def _at_vectors(self, order: Expr) -> Iterator[Expr]:
+        """An order between matrices, at each vector that gives a quadratic form of the step."""
+        forms = {atom.tree for side in self.goal.args for atom in normal_form(side).atoms if atom.tree.op == "dot"}
+        if any(node.op == "dot" and node.args[1].op == "*" for node in walk(order)):
+            columns = (form.args[1].args if form.args[1].op == "*" else () for form in sorted(forms, key=repr))
+            for vector in dict.fromkeys(multiply(*each[k:]) for each in columns for k in range(1, len(each))):
+                instance = substitute(order, {ANY: vector})
+                if any(atom.tree in forms for side in instance.args for atom in normal_form(side).atoms):
+                    yield instance
+
+    def _shiftable(self, fact: Fact) -> list[Symbol]:
+        """A line that was derived for an arbitrary step holds for the next and the last."""
+        if fact.line.role != "derived" or not fact.line.formula.is_display or fact.line.formula is self.step.formula:
+            return []
+        indices = {x for node in walk(fact.tree) if node.op == "apply" for x in _indices(node) if x.origin != "bound"}
+        is_arbitrary = len(indices) == 1 and self.document.is_arbitrary(min(x.name for x in indices), self.step)
+        return [x for x in indices if is_arbitrary and x in self.goal.free and x in fact.tree.free]
 
     def _summed(self, fact: Fact) -> list[Symbol]:
         assert self.step.relation
@@ -268,7 +374,7 @@ class Setting:
     def _lifted(self, goal: Expr, whole: Expr) -> list[Premise]:
         """The nearest lines, summed or averaged as the step's own terms are."""
         operators = {
-            canonical(each.over(ONE)): each
+            each.kind: each
             for term in outermost(whole)
             if (each := Operator.of(term)) and each.name in ("sum", "E", "int")
         }
@@ -293,7 +399,7 @@ class Setting:
 
 
 def _is_by_chance(line: Line) -> bool:
-    """What holds only with some probability says nothing of a mean."""
+    """What holds only with some probability says nothing of a mean, or of another event."""
     return line.role != "defined" and prose.holds_by_chance(line.formula)
 
 
@@ -302,7 +408,7 @@ def _is_a_definition(fact: Fact) -> bool:
 
 
 def _applications(trees: list[Expr]) -> list[Expr]:
-    return [node for node in walk(*trees) if node.op == "apply" and all(x.origin != "bound" for x in node.free)]
+    return [node for node in walk(*trees) if node.op == "apply" and is_closed(node)]
 
 
 def _shifted(arg: Expr) -> list[Symbol]:

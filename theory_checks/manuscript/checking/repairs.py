@@ -1,41 +1,57 @@
 """Evidence that a step which fails at a point holds a slip, and does not merely rest on something unsaid."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form, standardised
+from ...terms.build import replace
 from ...terms.logic import ORDERS, less
 from ...terms.sorts import IllSorted
-from ...terms.tree import Expr, Symbol
+from ...terms.tree import ONE, Expr, Kind, Symbol
 from .. import prose
-from ..meaning.opaque import DIMENSION, form_of, is_array, is_opaque, name_of
+from ..meaning.linearity import measure
+from ..meaning.opaque import DIMENSION, Operator, form_of, is_array, is_opaque, name_of, outermost
 from ..meaning.terms import Unread
 from .attempt import Attempt
 from .edits import Edit, Editor
+from .laws import MONOTONE
+from .missing import residue
 from .premises import Setting
+from .search import Search
 
-_MOST_EDITS, _MOST_PROOFS, _WORK, _SHARPNESS = 500, 3, 20_000, 8
+_MOST_EDITS, _MOST_PROOFS, _SHARPNESS = 500, 3, 8
 
 
-def repair(attempts: Sequence[Attempt]) -> Edit | None:
+def repair(search: Search, attempt: Attempt) -> Edit | None:
     """One small edit that makes the step follow.
 
     Many an edit makes an inequality true by throwing away all its strength, so there the result must be sharp.
     """
-    for edit, goal in islice(_promising(attempts[-1]), _MOST_PROOFS):
-        for mended in (Attempt(each.setting, goal, each.setting.premises(goal)) for each in attempts):
-            if not mended.failure and mended.proof(_WORK, 2) is not None:
-                return edit
-    return None
+    setting, found = attempt.setting, _promising(attempt, lambda goal: goal)
+    if (inner := _at_one_index(setting.goal)) is not setting.goal:
+        found = chain(found, _promising(Attempt(setting, inner, setting.premises(inner)), _at_one_index))
+    return next((edit for edit, goal in islice(found, _MOST_PROOFS) if search.proof(goal) is not None), None)
 
 
-def _promising(attempt: Attempt) -> Iterator[tuple[Edit, Expr]]:
-    """The edits after which the step holds at some samples."""
+def _at_one_index(tree: Expr, depth: int = 1) -> Expr:
+    """With each operator left out. An edit that mends a step term by term mends this too, and here it is easy to try."""
+    index, bodies = Symbol(f"index{depth}", Kind.INTEGER, "typical"), {}
+    for term in outermost(tree):
+        if (operator := Operator.of(term)) and operator.name in MONOTONE:
+            size = measure(operator) if operator.name in ("sum", "int") else ONE
+            bodies[term] = (ONE if size.op == "Sum" else size) * _at_one_index(operator.at(index), depth + 1)
+    return replace(tree, bodies)
+
+
+def _promising(attempt: Attempt, view: Callable[[Expr], Expr]) -> Iterator[tuple[Edit, Expr]]:
+    """The edits after which a view of the step, of which this is the attempt, holds at some samples."""
+    if not attempt.failure:
+        return
     setting = attempt.setting
     relation, samples, seen = (
         setting.step.relation,
-        [*filter(None, [attempt.failure]), *attempt.samples()],
+        [attempt.failure, *attempt.samples()],
         {setting.goal},
     )
     assert relation
@@ -47,7 +63,7 @@ def _promising(attempt: Attempt) -> Iterator[tuple[Edit, Expr]]:
             if goal in seen or _says_nothing(goal, setting) or goal.op != setting.goal.op:
                 continue
             seen.add(goal)
-            plain = setting.abstraction(setting.expanded(goal))
+            plain = setting.abstraction(setting.expanded(view(goal)))
             if not all(point.may_hold(plain) for point in samples):
                 continue
             reduced = attempt.reduction.reduced(plain)
@@ -93,11 +109,15 @@ def _is_sharp(attempt: Attempt, mended: Expr) -> bool:
 
 
 def is_plainly_false(attempt: Attempt) -> bool:
-    """Nothing in it is opaque, both sides speak of the same names, and it holds at no usual point that was tried."""
+    """Once the common terms cancel, nothing is opaque and both sides have the same names; and it never seems to hold."""
     setting = attempt.setting
     goal, terms = attempt.goal, setting.abstraction.terms
+    if not all(_is_a_name(terms[x]) for x in goal.free - {DIMENSION}):
+        goal = residue(goal, {})[0]
     left, right = (side.free - {DIMENSION} for side in goal.args)
-    is_transparent = all(_is_a_name(terms[x]) for x in left | right) and left == right
+    is_transparent = (
+        all(_is_a_name(terms[x]) for x in left | right) and left == right and bool(left or not attempt.goal.free)
+    )
     if not is_transparent or prose.may_be_a_condition(setting.step.formula) or setting.step.role == "assumed":
         return False
     if goal.op == "==":

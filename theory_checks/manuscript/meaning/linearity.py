@@ -10,10 +10,23 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call, rebuild
 from ...terms.signatures import SIZED
-from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Number, fresh, walk
-from .opaque import NUMBER, Operator, is_array, is_fixed, is_opaque, name_of, outermost, sort_of, unknown
+from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Number, Symbol, fresh, walk
+from .opaque import (
+    MATRIX,
+    NUMBER,
+    Operator,
+    is_array,
+    is_fixed,
+    is_opaque,
+    lag_of,
+    name_of,
+    outermost,
+    sort_of,
+    unknown,
+)
 
 LINEAR = ("sum", "int", "E", "derivative")
+_FILTRATIONS = ("F_cal", "F_scr", "H_cal", "G_cal")
 _MOST_TERMS = 80
 
 
@@ -57,8 +70,29 @@ def variation(operator: Operator) -> Callable[[Expr], bool]:
     if operator.name == "E":
         below = (each for each, sign in zip(operator.ranging, operator.form, strict=False) if sign == "_")
         drawn = {operator.index, *(x for each in below for x in outermost(each) if not _is_a_time(x))}
-        return lambda tree: not (drawn.isdisjoint(tree.free) and is_fixed(tree))
+        return lambda tree: not (drawn.isdisjoint(tree.free) and (is_fixed(tree) or _is_given(tree, operator)))
     return lambda tree: operator.index in tree.free
+
+
+def _is_given(tree: Expr, mean: Operator) -> bool:
+    """Whether it is made of what is fixed, what the mean is conditioned on, and iterates that are known by its time."""
+    if not mean.form or is_fixed(tree):
+        return is_fixed(tree)
+    conditions = [each for each, sign in zip(mean.ranging, mean.form, strict=False) if sign == "|"]
+    if tree in conditions:
+        return True
+    if (lag := lag_of(tree)) is not None and tree.op == "apply" and (now := _time(mean)):
+        ahead = normal_form(tree.args[1] + lag - now).rational
+        return ahead is not None and ahead <= 0
+    return bool(tree.args) and not Operator.of(tree) and all(_is_given(arg, mean) for arg in tree.args)
+
+
+def _time(mean: Operator) -> Expr | None:
+    r"""The t of ``E_t``, ``E_{t-1}``, or a condition on ``\mathcal{F}_t`` or ``\mathcal{F}_{t-1}``."""
+    is_a_filtration = mean.form == "|" and name_of(mean.ranging[0]) in _FILTRATIONS and len(mean.ranging[0].args) == 2
+    time = mean.ranging[0].args[1] if is_a_filtration else mean.ranging[0] if mean.form == "_" else ONE
+    letters = [x for x in outermost(time) if _is_a_time(x) or (isinstance(x, Symbol) and x.kind is Kind.INTEGER)]
+    return letters[0] if len(letters) == 1 and normal_form(letters[0] - time).rational in (0, 1) else None
 
 
 def _is_a_time(subscript: Expr) -> bool:
@@ -111,7 +145,7 @@ def _through_a_sum(mean: Operator, weight: Form) -> Expr | None:
 
 def _swapped(mean: Operator, weight: Expr, inner: Operator) -> Expr | None:
     """An expectation goes inside a sum of a fixed range, and takes the place of a conditional one."""
-    is_conditional = inner.form == "|" or (inner.form == "_" and all(map(_is_a_time, outermost(inner.ranging[0]))))
+    is_conditional = {*inner.form} == {"|"} or (inner.form == "_" and all(map(_is_a_time, outermost(inner.ranging[0]))))
     if inner.name == "E" and is_conditional and not mean.form and weight is ONE and inner.index not in inner.body.free:
         return distributed(mean, inner.body)
     if inner.name not in ("sum", "int") or any(map(variation(mean), inner.ranging if inner.form == ".." else ())):
@@ -148,13 +182,28 @@ def _elementary(operator: Operator, weight: Form) -> Expr | None:
 
 def _homogeneous(norm: Expr) -> Expr:
     _, inner, *label = norm.args
-    form = normal_form(inner)
-    if not form:
+    if not normal_form(inner):
         return ZERO
+    if sort_of(inner) == MATRIX and [*map(name_of, label)] == ["F"]:
+        return call("sqrt", Call("trace", (multiply(Call("transpose", (inner,)), inner),)))
+    size, rest = _scaled(inner)
+    return multiply(size, canonical(unknown("norm", NUMBER, rest, *label)))
+
+
+def length(vector: Expr) -> Expr:
+    """Its Euclidean norm, with the scalar factors taken out."""
+    if not normal_form(vector):
+        return ZERO
+    size, rest = _scaled(vector)
+    return multiply(size, Call("norm", (rest,)))
+
+
+def _scaled(tree: Expr) -> tuple[Expr, Expr]:
+    """The size of its scalar factors, and what is left."""
+    form = normal_form(tree)
     coefficient, monomial, factors = form.factored
     parts = [Form.term((power,)) for power in monomial] + [factor**power for factor, power in factors]
-    scalars = [part for part in parts if is_array(inner) and not any(is_array(atom.tree) for atom in part.atoms)]
+    scalars = [part for part in parts if is_array(tree) and not any(is_array(atom.tree) for atom in part.atoms)]
     scale = prod(scalars, start=Form.number(1))
     size = ONE if scale.rational == 1 else call("Abs", scale.tree)
-    rest = (form / scale / coefficient).cancelled().tree
-    return multiply(Number(abs(coefficient)), size, canonical(unknown("norm", NUMBER, rest, *label)))
+    return multiply(Number(abs(coefficient)), size), (form / scale / coefficient).cancelled().tree

@@ -7,10 +7,11 @@ kernel, which is given a symbol in its place.
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...polynomial.normal import canonical
 from ...terms.build import body_at, replace
 from ...terms.kinds import kind
 from ...terms.sorts import shape
-from ...terms.tree import ZERO, Binder, Call, Expr, Kind, Sort, Symbol
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Sort, Symbol
 
 DIMENSION = Symbol("dim", Kind.INTEGER)
 """Every vector has this many entries, and every matrix is square. A rectangular one may be padded with zeros."""
@@ -33,6 +34,18 @@ def unknown(name: str, sort: Sort, *args: Expr, form: str = "", is_fixed: bool =
     return Call("apply", (head, *args)) if args else head
 
 
+def known_by(term: Expr, lag: int) -> Expr:
+    """Marks a sequence whose term at ``t - lag``, and each before it, is known at time t."""
+    head = head_of(term)
+    assert head
+    return term.with_children([Symbol(head.name, head.sort, f"{form_of(term)} known{lag}"), *term.args[1:]])
+
+
+def lag_of(tree: Expr) -> int | None:
+    _, is_known, lag = head.origin.partition(" known") if (head := head_of(tree)) else ("", "", "")
+    return int(lag) if is_known else None
+
+
 def head_of(tree: Expr) -> Symbol | None:
     head = tree.args[0] if tree.op == "apply" else tree
     return head if isinstance(head, Symbol) else None
@@ -44,6 +57,11 @@ def name_of(tree: Expr) -> str:
 
 def form_of(tree: Expr) -> str:
     return head.origin.rpartition(" ")[0] if (head := head_of(tree)) else ""
+
+
+def is_closed(tree: Expr) -> bool:
+    """Whether it holds no variable of an operator round it."""
+    return all(x.origin != "bound" for x in tree.free)
 
 
 def is_opaque(tree: Expr) -> bool:
@@ -73,6 +91,15 @@ class Operator:
         if not isinstance(tree, Binder):
             return None
         return cls(name_of(tree.body), form_of(tree.body), tree.variable, tree.body.args[1], tree.body.args[2:])
+
+    @property
+    def kind(self) -> Expr:
+        """The same for operators that differ only in their bodies."""
+        return canonical(self.over(ONE))
+
+    def variable(self, index: Expr) -> Expr:
+        """Its first variable, if that is a number. That of a sum is the index itself."""
+        return index if self.name in ("sum", "prod") else unknown("point", NUMBER, index, ZERO)
 
     def over(self, body: Expr, sort: Sort | None = None) -> Expr:
         value = unknown(self.name, sort or sort_of(body), body, *self.ranging, form=self.form)

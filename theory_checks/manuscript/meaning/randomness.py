@@ -1,6 +1,7 @@
 """Which names are not random, and so may leave an expectation. Only those that custom keeps for constants are."""
 
 import re
+from collections.abc import Iterator
 
 from .shapes import NEAR
 from .terms import Term
@@ -11,13 +12,24 @@ _CONSTANT = re.compile(
     rf"(?:{_GREEK}|(?:var)?epsilon|delta|theta|pi|nu|[a-dijkmnpqst]|[BCDGKLMNRT])(?:_(?:max|min|prime))? "
 )
 _SEQUENCE = re.compile(rf"(?!sigma)(?:{_GREEK}|[cC]) _")  # A sigma with an index is often a random sign.
+_ITERATE, _MINUS_ONE = re.compile(r"(?:x|w|theta)(?:_b[fm])?"), ("-", "", "", ("number", "1", ""))
 _OPTIMUM = re.compile(r"\w+_star ")
 _FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")
 
 
 def is_customary(name: Term, is_scalar: bool) -> bool:
     patterns = (_OPTIMUM, _FUNCTION, _CONSTANT, _SEQUENCE) if is_scalar else (_OPTIMUM, _FUNCTION)
-    return any(pattern.fullmatch(name.key) for pattern in patterns)
+    return any(pattern.fullmatch(name.key) for pattern in patterns) or (is_scalar and _is_a_labelled_constant(name))
+
+
+def _is_a_labelled_constant(name: Term) -> bool:
+    """Such as ``C_{op}``, ``L_f`` and ``n_1``, but not ``B_t``."""
+    if name.form == "_" and name.args[0].op == "number":
+        return name.text in ("n", "L", "C", "c", "K")
+    is_labelled = name.form == "_" and name.args[0].is_bare and name.args[0].text in (*"fghuvwxy", "theta", "phi")
+    return (is_labelled and name.text in ("B", "L", "G")) or bool(
+        re.fullmatch("[BCLc]_(?!hat|bar|tilde)[a-z]{2,} ", name.key)
+    )
 
 
 def is_random(evidence: Evidence, name: Term, position: int) -> bool:
@@ -61,3 +73,25 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
         suspects = [term.args[0]] * (term.text == "~" or is_defined)
     for name in suspects:
         note_random(evidence, name)
+
+
+def known_iterates(step: Term) -> dict[str, int]:
+    """The iterates that a step with a conditional mean also writes outside every mean, so that it takes them as known.
+
+    Each has its least lag there: 0 for ``x_t``, and 1 for ``x_{t-1}``.
+    """
+    lags: dict[str, int] = {}
+    is_conditional = any(term.op == "operator" and term.text == "E" and term.form for term in step.walk())
+    for term in _outside_means(step) if is_conditional else ():
+        if term.op == "name" and len(term.args) == 1 and term.form != "(" and _ITERATE.fullmatch(term.text):
+            index = term.args[0]
+            is_lagged = index.op == "+" and [part.outline for part in index.args[1:]] == [_MINUS_ONE]
+            if index.is_bare or is_lagged:
+                lags[term.text] = min(lags.get(term.text, 1), int(is_lagged))
+    return lags
+
+
+def _outside_means(term: Term) -> Iterator[Term]:
+    if not (term.op == "operator" and term.text == "E"):
+        yield term
+        yield from (part for arg in term.args for part in _outside_means(arg))

@@ -37,6 +37,7 @@ _PRODUCTS = ("cdot", "times", "ast", "/")
 _GLYPHS = {"row": r" \\ ", "column": " & "}
 _PAIRS = {"(": "()", "[": "[]", "{": (r"\{", r"\}"), "group": "{}", "Abs": "||", "norm": (r"\|", r"\|")}
 _PAIRS |= {"dot": (r"\langle ", r"\rangle"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
+_OUR_WORDS = ("first", "norm", "point", "misfit", "any")
 _MOST_NESTED = 60
 _SET = r"\{#\}"
 
@@ -325,6 +326,7 @@ class Reader:
 
     def _name(self, name: Spelling, factor: Factor, rest: Row, prefix: str = "") -> Term:
         stem, head = prefix + name.stem, name.rest
+        stem += "_rm" * (stem in _OUR_WORDS)
         args, form = list[Term](), ""
         if below := head.script("_"):
             if _is_label(below):
@@ -505,6 +507,8 @@ class Reader:
         while names and (count := self._further_terms(rest, names)):
             terms += [self._signed(rest) for _ in range(count) if rest]
         body = over("+", *terms) if terms[1:] else body
+        if word in ("sum", "prod") and form == "_" and (limits := _one_sided(ends[0], body)):
+            ends, form = limits, ".."
         return self.at(replace(over("operator", body, *ends, text=word, form=form), bound=variables), factor)
 
     def _further_terms(self, rest: Row, letters: set[str]) -> int:
@@ -539,7 +543,7 @@ class Reader:
                 links = [condition.args[0]]
             firsts = [link.args[0] if link.op == "relation" else link for link in links]
             is_between = (len(links) > 1 and links[0].op == "relation") or firsts[0].op == "number"
-            for first in firsts[1:] or links[0].args[1:] if is_between else firsts:
+            for first in map(_measured, firsts[1:] or links[0].args[1:] if is_between else firsts):
                 variables += [each for each in (first.args if first.op == "opaque" else [first]) if each.op == "name"]
         match conditions, top:
             case [Term("relation", (Term("name"), low), "==")], [high]:
@@ -561,6 +565,23 @@ class Reader:
         return replace(
             over("operator", body, *ends, text="int", form=".." if ends[1:] else "_" * len(ends)), bound=(variable,)
         )
+
+
+def _measured(term: Term) -> Term:
+    r"""The variable of a range such as ``\|w\| \le B``."""
+    return term.args[0] if term.op in ("norm", "abs") and term.args[0].is_bare else term
+
+
+def _one_sided(condition: Term, body: Term) -> list[Term]:
+    r"""The ends of ``\sum_{s < t}`` and ``\sum_{k \ge 0}``, unless the sum may run over both letters."""
+    if condition.op != "relation" or condition.text not in ("<", "<=", ">", ">=") or not condition.args[0].is_bare:
+        return []
+    limit, is_upper = condition.args[1], "<" in condition.text
+    if limit.free & body.free or not limit.free <= {*"ijkmnstKNT"} or any(part.op == "/" for part in limit.walk()):
+        return []
+    limit = limit if "=" in condition.text else over("+", limit, number(-1 if is_upper else 1, limit))
+    other = replace(number(0, condition), op="name", text="first" if is_upper else "infty")
+    return [other, limit] if is_upper else [limit, other]
 
 
 def _product(factors: list[Term]) -> Term:

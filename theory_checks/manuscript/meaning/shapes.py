@@ -1,6 +1,7 @@
 """Infers which names are scalars, vectors and matrices. Firm signs are weighed first, and hints fill the gaps."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from .terms import Term
 from .usage import Evidence
@@ -144,6 +145,8 @@ class Shapes:
             words = term.text.split("_")
             if words[0] in ("grad", "grad2"):
                 self._note(term, VECTOR if words[0] == "grad" else MATRIX)
+                if "(" in term.form and words[1] in ("f", "F", "ell", "L"):
+                    self._note(replace(term, text="_".join(words[1:])), SCALAR)
             elif {"bf", "bm", "vec"} & {*words} and "(" not in term.form and words[0] not in ("P", "E"):
                 self._note(term, MATRIX if is_capital(term) else VECTOR)
             if any(arg.op == "relation" for arg in term.args) or term.text in _OF_MATRICES:

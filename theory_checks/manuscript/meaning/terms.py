@@ -52,6 +52,11 @@ class Term:
         found = frozenset([self.text] if self.op == "name" else []).union(*(arg.free for arg in self.args))
         return found.difference(variable.text for variable in self.bound)
 
+    @cached_property
+    def outline(self) -> tuple[object, ...]:
+        """The same for two terms that are written alike, wherever they stand."""
+        return self.op, self.text, self.form, *(arg.outline for arg in self.args)
+
     def walk(self) -> Iterator[Term]:
         yield self
         for arg in self.args:

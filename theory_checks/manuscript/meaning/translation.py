@@ -10,8 +10,8 @@ from ...terms.build import call, replace
 from ...terms.logic import at_most, equal, less, unequal
 from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symbol, as_integer
 from . import shapes
-from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, name_of, sort_of, unknown
-from .randomness import is_customary, is_random
+from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, known_by, name_of, sort_of, unknown
+from .randomness import is_customary, is_random, known_iterates
 from .shapes import LOEWNER, NEAR, Shapes
 from .terms import Term, Unread
 
@@ -22,15 +22,20 @@ _RELATIONS = {"==": equal, ":=": equal, "=:": equal, "!=": unequal, "<": less, "
 _RELATIONS |= {r"\prec": less, r"\preceq": at_most}
 _REVERSED = {">": "<", ">=": "<=", r"\succ": r"\prec", r"\succeq": r"\preceq"}
 SIGNS = (*_RELATIONS, *_REVERSED)
+ANY = Symbol("any", VECTOR, " fixed")
+"""The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
 
 
 class Translator:
-    """Names have the shapes that they have near ``position``."""
+    """Names have the shapes that they have near the step."""
 
-    def __init__(self, known: Shapes, position: int) -> None:
-        self.shapes, self.evidence, self.position = known, known.evidence, position
+    def __init__(self, known: Shapes, step: Term) -> None:
+        self.shapes, self.evidence, self.position = known, known.evidence, step.start
+        self._known = known_iterates(step)
         self.done: dict[Term, Expr] = {}
+        self.weights: dict[Expr, None] = {}
+        """The matrices that are written as the weight of a norm."""
         self._bound: list[tuple[Term, Expr]] = []
         self._size_matters = False
         """Inside a trace, the identities of two sizes must be told apart."""
@@ -67,7 +72,7 @@ class Translator:
             return getattr(self, "_power" if term.op == "**" else f"_{term.op}")(term)
         args = [self.tree(arg) for arg in term.args]
         match term.op:
-            case "+" | "*" | "-" | "/" if any(self._is("set", arg.inner) for arg in term.args):
+            case "+" | "*" | "-" | "/" if self._is_on_sets(term):
                 raise Unread("it does arithmetic on a set")
             case "+" | "*" if any(arg.inner.text in ("dots", "infty") for arg in term.args):
                 return unknown(f" {term.op} ".join("#" * len(args)), sort_of(args[0]), *args)
@@ -102,6 +107,13 @@ class Translator:
     def _is(self, kind: str, name: Term) -> bool:
         return name.op == "name" and bool(self.evidence.nearest((kind, name.key), self.position, NEAR))
 
+    def _is_on_sets(self, term: Term) -> bool:
+        """A letter that is bound here, or has a number added to it, has been taken for something else."""
+        parts = [arg.inner for arg in term.args]
+        names = [part for part in parts if all(variable.key != part.key for variable, _ in self._bound)]
+        has_a_number = term.op == "+" and any(part.op == "number" for part in parts)
+        return not has_a_number and any(self._is("set", name) for name in names)
+
     def _crossed(self, term: Term, args: list[Expr]) -> Expr:
         """A cross or a star multiplies if a number is on one side. Else it may be a cross product or a convolution."""
         cuts = [0, *(k for k, sign in enumerate(term.form, 1) if sign != " "), len(args)]
@@ -135,10 +147,14 @@ class Translator:
             and self.evidence.nearest(("constant", term.text), self.position, 5 * NEAR)
         ):
             return E if term.text == "e" else PI
+        if term.text in ("var", "Var") and term.form == "(" and not is_array(args[0]) and "#" not in name_of(args[0]):
+            mean = Operator("E", "", Symbol("outcome", Kind.INTEGER, "bound"), ZERO, ()).over
+            return mean((args[0] - mean(args[0])) ** 2)
         is_fixed = is_customary(term, sort == NUMBER) and not is_random(self.evidence, term, self.position)
-        tree = unknown(
-            term.text, sort, *args, form=term.form + "^" * bool(exponent), is_fixed=is_fixed and not exponent
-        )
+        form = term.form + "^" * bool(exponent)
+        tree = unknown(term.text, sort, *args, form=form, is_fixed=is_fixed and not exponent)
+        if len(args) == 1 and term.text in self._known:
+            tree = known_by(tree, self._known[term.text])
         for variable, value in self._bound:
             if self._hides(term, variable):
                 tree = unknown(AT, sort, tree, value)
@@ -183,12 +199,11 @@ class Translator:
         inner, label = self.tree(term.args[0]), term.args[1] if term.args[1:] else None
         inner, order = _column(inner) or inner, label.text if label else ""
         if sort_of(inner) == VECTOR and (weight := self._weight(label)):
+            self.weights[weight] = None
             return call("sqrt", Call("dot", (inner, multiply(weight, inner))))
         has_dual = not label and self.evidence.nearest("dual norm", self.position, 3 * NEAR)
         if sort_of(inner) == VECTOR and order in ("", "2") and not has_dual and not (label and label.args):
             return Call("norm", (inner,))
-        if sort_of(inner) == MATRIX and order == "F" and label and label.is_bare:
-            return call("sqrt", Call("trace", (multiply(_transposed(inner), inner),)))
         if label and not label.free and isinstance(size := self.tree(label), Number) and size.value < 1:
             return unknown(r"\|#\|_{#}", NUMBER, inner, size)
         if label and label.op == "name" and label.is_bare and order not in ("p", "q", "r", "s"):
@@ -306,9 +321,9 @@ def _alike(parts: list[Expr]) -> list[Expr]:
 
 def _tested(array: Expr, is_loewner: bool) -> Expr:
     if sort_of(array) == VECTOR:
-        return Call("dot", (unknown("any", VECTOR), array))
+        return Call("dot", (ANY, array))
     if is_loewner:
-        return Call("dot", (unknown("any", VECTOR), multiply(array, unknown("any", VECTOR))))
+        return Call("dot", (ANY, multiply(array, ANY)))
     return Call("trace", (multiply(unknown("Any", MATRIX), array),))
 
 

@@ -1,6 +1,7 @@
 """Parses a formula into chains of relations. What cannot be parsed costs only the side that holds it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -119,7 +120,7 @@ def _chains(clauses: tuple[Clause, ...], text: str) -> list[Chain]:
             found.append(Chain(_role(clause, found), sides, signs))
         if claim and claim is not found[-1] and clause.led_by("then", "iff") and claim is _first_with_signs(found):
             claim.role = "antecedent"
-    return _distributed(found)
+    return _distributed(list(_with_ranges(found)))
 
 
 def _first_with_signs(chains: list[Chain]) -> Chain | None:
@@ -151,6 +152,30 @@ def _role(clause: Clause, earlier: list[Chain]) -> str:
     if last.role == "quantifier" and (has_claim or not last.signs) and (is_small or "in" in clause.chain.signs):
         return "quantifier"
     return "condition" if has_claim and (is_small or last.role == "condition") else "claim"
+
+
+def _with_ranges(chains: list[Chain]) -> Iterator[Chain]:
+    r"""``t = 1, \dots, T`` gives t no value. It says that t runs from 1 to T."""
+    waiting = list(reversed(chains))
+    while waiting:
+        chain, listed = waiting.pop(), list[Side]()
+        while _starts_a_list(chain) and waiting and not waiting[-1].signs and waiting[-1].role != "alternative":
+            listed += waiting.pop().sides
+        if not listed and not (_starts_a_list(chain) and "dots" in outline(chain.sides[1])):
+            yield chain
+            continue
+        (name, first), sign = chain.sides, chain.signs[0]
+        if outline(first) not in (["0"], ["1"]):
+            yield Chain("quantifier", [name])
+            continue
+        yield Chain("quantifier", [name, first], [replace(sign, value=">=")])
+        if listed[1:] and outline(listed[-2]) == ["dots"] and outline(listed[-1]) != ["infty"]:
+            yield Chain("quantifier", [name, listed[-1]], [replace(sign, value="<=")])
+
+
+def _starts_a_list(chain: Chain) -> bool:
+    is_an_equation = [sign.value for sign in chain.signs] == ["=="]
+    return is_an_equation and len(outline(chain.sides[0])) == 1 and len(outline(chain.sides[1])) <= 3
 
 
 def _distributed(chains: list[Chain]) -> list[Chain]:

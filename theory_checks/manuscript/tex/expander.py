@@ -7,7 +7,7 @@ from pathlib import Path
 from ...errors import Refusal
 from .files import File, Files, Unavailable
 from .macros import DEFINERS, NO_VALUE, TRUE, Macros
-from .pieces import ENDLESS, UNBALANCED, Expansion, Piece, Place, pieces_of, text_of
+from .pieces import ENDLESS, UNBALANCED, Expansion, Piece, Place, pieces_of, text_of, written
 from .stream import Stream
 
 MAX_PIECES_A_USE, MAX_PIECES = 100_000, 4_000_000
@@ -16,6 +16,8 @@ _IDLE = (r"\global", r"\long", r"\protect", r"\relax", r"\expandafter", r"\xspac
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _ORDERS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _CHOICES = {r"\IfNoValue": (NO_VALUE, True), r"\IfValue": (NO_VALUE, False), r"\IfBoolean": (TRUE, True)}
+_USUAL_MACROS = r"\def\norm#1{\left\|#1\right\|}\def\abs#1{\left|#1\right|}"
+"""Several packages define these alike. A paper's own definitions take their place."""
 
 
 class Expander:
@@ -27,6 +29,7 @@ class Expander:
         self._floor = self._made = self._made_in_all = 0
         """What is pending above the floor comes from one use of a macro, which has made so many pieces."""
         self._open(self.files.root)
+        self.stream.push(written(_USUAL_MACROS, Piece("", self.files.root, 0, 0)))
         self._run()
         self.output.finish()
 

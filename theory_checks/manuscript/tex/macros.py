@@ -85,7 +85,7 @@ def _new_command(macros: Macros, stream: Stream, at: Piece) -> None:
     stream.accept("*")
     name, parameters = stream.command_name(), _latex_parameters(stream)
     macro = Macro(stream.argument(), parameters)
-    if at.text != r"\providecommand" or name not in macros:
+    if at.text != r"\providecommand" or name not in macros or name in (r"\norm", r"\abs"):
         macros.define(name, macro)
 
 

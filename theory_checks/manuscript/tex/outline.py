@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from .expander import Expander
 from .pieces import DIRECTIVE_END, DIRECTIVE_START
@@ -10,6 +11,12 @@ FORMULA = "§"
 """Stands for a formula, in the prose round another."""
 CITATION = re.compile(r"\\(?:[a-zA-Z]*ref\*?)\s*\{([^{}]*)\}")
 LABEL = re.compile(r"\\[a-z]*label\s*\{([^{}]*)\}")
+LOOKS_BACK = re.compile(
+    r"\b(?:last|first|second|third|fourth|fifth|final|penultimate) (?:\w+ )?"
+    r"(?:step|line|(?:in)?equalit|equation|identit|transition)|^ ?(?:Here|(?:Step |Inequality |In )?\([a-z]{1,3}\) )",
+    re.IGNORECASE,
+)
+"""Words that give a reason for the display before them."""
 _DISPLAYS = r"(?:equation|displaymath|align|alignat|flalign|eqnarray|gather|multline|dmath|IEEEeqnarray)\*?"
 _EVENT = re.compile(
     rf"\\begin\s*\{{(?P<display>{_DISPLAYS})\}}|\\begin\s*\{{(?P<begin>[^{{}}]*)\}}|\\end\s*\{{(?P<end>[^{{}}]*)\}}"
@@ -44,6 +51,10 @@ class Block:
     """What its title refers to."""
     proves: "Block | None" = None
     proof: "Block | None" = None
+
+    @property
+    def is_a_definition(self) -> bool:
+        return self.kind == "assumption" and self.environment.lower().startswith(("def", "dfn"))
 
     @property
     def ancestors(self) -> list["Block"]:
@@ -174,16 +185,18 @@ class Outline:
 
     def _add_prose(self) -> None:
         """The prose is taken as one text, with a sign for each formula and a full stop at each edge of a block."""
-        parts, offsets, size, at = [], [], 0, 0
+        parts, offsets, size, at, previous = [], [], 0, 0, None
         for formula in self.formulas:
             between = _plain(self.text[at : formula.start])
+            between = _stop(between, previous) + between
             ending = re.search(
                 r"\.(?:\s|\\\\|\\[a-z]+(?:\{[^{}]*\})?)*$", self.text[formula.start : formula.end][-120:]
             )
             parts += [between, FORMULA + (". " if ending else "")]
             offsets.append(size + len(between))
-            size, at = size + len(between) + len(parts[-1]), formula.end
-        prose = self.prose = "".join([*parts, _plain(self.text[at : at + 4 * _NEAR])])
+            size, at, previous = size + len(between) + len(parts[-1]), formula.end, None if ending else formula
+        last = _plain(self.text[at : at + 4 * _NEAR])
+        prose = self.prose = "".join([*parts, _stop(last, previous), last])
         last_display = 0
         for formula, offset in zip(self.formulas, offsets, strict=True):
             formula.before = _SENTENCE_END.split(prose[max(0, offset - _NEAR) : offset])[-1]
@@ -191,7 +204,9 @@ class Outline:
             formula.lead = formula.before[max(0, len(formula.before) - (offset - last_display)) :]
             if formula.is_display:
                 lead = prose[max(last_display, offset - _NEAR) : offset]
-                formula.cites = cited(lead + self.text[formula.start : formula.end] + formula.after)
+                later = _SENTENCE_END.split(prose[offset + 1 : offset + 2 * _NEAR])[1:4]
+                reasons = "".join(takewhile(LOOKS_BACK.search, later))
+                formula.cites = cited(lead + self.text[formula.start : formula.end] + formula.after + reasons)
                 last_display = offset
 
     def words(self, first: Formula, second: Formula) -> list[str]:
@@ -217,6 +232,11 @@ class Outline:
                 remedy = "Write 'assume $x > 0$' or 'accept'."
                 self.source.warn(self.source.output.place(*match.span()), f"this comment is not understood. {remedy}")
         self.formulas.sort(key=lambda formula: formula.start)
+
+
+def _stop(words: str, previous: Formula | None) -> str:
+    """A capital after a display starts a sentence, though the full stop is missing."""
+    return ". " * bool(previous and previous.is_display and re.match(r" ?(?!Where|With|For\b)[A-Z][a-z]", words))
 
 
 def cited(text: str) -> list[str]:

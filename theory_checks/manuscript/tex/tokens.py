@@ -22,12 +22,29 @@ _MACROS = {
 MARKED = "a sign with a subscript"
 _BEFORE_A_VALUE = ("open", "sign", "relation", "times", "row", "column", "comma")
 _SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|Pr|Tr|KL|exp|log|ln|min|max|sup|inf|det|diag")
+_WORD = re.compile(r"(?=.+[aeiou][^aeiou])(?!.*d[stuxyz]$)[A-Za-z][a-z]{3,}|[Rr]eg|[Gg]ap|[Ee]rr|[Vv]ol|OPT|ALG|MSE")
 _IN_LAW = re.compile(r"\W*(?:math\w+|text\w*|rm)?\W*(?:[dDLpP]|law|dist|a\.?s|w\.?h\.?p|n\s*\\to)\W*\{[^{}]*\}")
 
 
 def settled(tokens: list[Token]) -> list[Token]:
     tokens = [_one(token) for token in tokens if token.kind != "aside"]
-    return _with_bars(_without_scripts_on_relations(_joined(tokens)))
+    return _with_bars(_without_scripts_on_relations(_joined(_with_words(tokens))))
+
+
+def _with_words(tokens: list[Token]) -> list[Token]:
+    """Letters that spell a word, such as ``Regret``, are one name."""
+    done: list[Token] = []
+    run: list[Token] = []
+    for token in tokens:
+        is_letter = token.kind == "letter" and token.end - token.start == 1
+        if not (is_letter and token.touches):
+            word = "".join(letter.value for letter in run)
+            is_word = _WORD.fullmatch(word) and not _SPELT_OUT.search(word)
+            done += [replace(run[0], kind="word", value=word, end=run[-1].end)] if is_word else run
+            run = []
+        is_script = not run and bool(done) and done[-1].kind == "script"
+        (run if is_letter and not is_script else done).append(token)
+    return done + run
 
 
 def _without_scripts_on_relations(tokens: list[Token]) -> list[Token]:

@@ -1,0 +1,59 @@
+"""Opaque terms that the language has a word for, so that the tactics can work with them: a sum, a product or an
+integral of a plain formula, and a norm, the determinant or an extreme eigenvalue of a matrix.
+"""
+
+from collections.abc import Iterator
+
+from ...terms.build import replace
+from ...terms.logic import equal
+from ...terms.tree import INFINITY, Binder, Call, Expr, Kind, Symbol, walk
+from ..meaning.opaque import MATRIX, Operator, is_array, name_of, outermost, sort_of
+from .abstraction import Abstraction
+from .laws import label_of
+from .premises import Premise, Setting
+
+_BINDERS = {"sum": "Sum", "prod": "Product", "int": "Integral"}
+_NORMS = {"2": "opnorm", "op": "opnorm", "ast": "nuclear"}
+WRITTEN_OUT = "it is written out"
+
+
+def written_out(goal: Expr, setting: Setting) -> list[Premise]:
+    """An equation for each such symbol of the goal, after those that make the ends of the sums whole numbers."""
+    flat, ends = setting.abstraction, dict[Expr, Expr]()
+    terms = [(x, flat.terms[x]) for x in sorted(goal.free, key=repr) if x in flat.terms]
+    found = [(x, tree) for x, term in terms for tree in _plain(term, flat, ends)]
+    found += [(x, Call(op, (flat(term.args[1]),))) for x, term in terms if (op := _of_a_matrix(term, setting))]
+    wholes = [Premise(equal(*pair), law="it is an end of a sum") for pair in ends.items()]
+    return [Premise(equal(x, tree), law=WRITTEN_OUT) for x, tree in found] + wholes
+
+
+def _of_a_matrix(term: Expr, setting: Setting) -> str:
+    """All matrices are read as square. That keeps the norms of the others, but not their determinants or spectra."""
+    if term.op != "apply" or sort_of(matrix := term.args[1]) != MATRIX:
+        return ""
+    if name_of(term) == "norm":
+        return _NORMS.get(label_of(term), "")
+    parts = [part for part in outermost(matrix) if sort_of(part) == MATRIX]
+    written = [node.args[1] for node in walk(setting.goal) if node.op == "apply" and name_of(node) == "det"]
+    if name_of(term) == "det" and not term.args[2:]:
+        return "det" * all(part in written or setting.is_symmetric(part) for part in parts)
+    is_an_eigenvalue = name_of(term) in ("lambda_min", "lambda_max") and not term.args[2:]
+    return name_of(term) * (is_an_eigenvalue and all(map(setting.is_symmetric, parts)))
+
+
+def _plain(term: Expr, abstraction: Abstraction, ends: dict[Expr, Expr]) -> Iterator[Expr]:
+    operator = Operator.of(term)
+    if not operator or operator.name not in _BINDERS or operator.form != ".." or is_array(operator.body):
+        return
+    variable, parts = operator.variable(operator.index), outermost(operator.body)
+    if variable not in parts or any(part is not variable and operator.index in part.free for part in parts):
+        return
+    x = Symbol("u", Kind.REAL, "plain") if operator.name == "int" else Symbol("j", Kind.INTEGER, "plain")
+    limits = [INFINITY if name_of(end) == "infty" else abstraction(end) for end in operator.ranging]
+    if operator.name != "int":
+        names = sorted((y for limit in limits for y in limit.free), key=repr)
+        if any(limit.size > 3 or limit.op in ("/", "sqrt", "log") for limit in limits):
+            return
+        ends |= {y: Symbol(f"{y.name}_whole", Kind.INTEGER) for y in names}
+    body = replace(operator.body, {part: x if part is variable else abstraction(part) for part in parts})
+    yield Binder(_BINDERS[operator.name], x, body, tuple(limits))
