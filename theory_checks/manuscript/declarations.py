@@ -22,11 +22,13 @@ _UNREAL = {"set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b",
 _RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
 _QUALITIES = {
     "independent": r"(?<!pairwise )(?<!wise )(?<!conditionally )\bindependent\b(?! copy)|\bi\.?i\.?d",
+    "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|\bcovariance",
     "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
 }
 _SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
 _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
+    r"|\b(?:radius|diameter|tolerance|temperature|bandwidth|(?:lipschitz|smoothness) (?:constant|parameter))$"
 )
 _MODULUS = re.compile(r"\}? ?-\W*(?:smooth|strongly|Lipschitz|gradient|sub-?[gG]aussian)")
 

@@ -11,7 +11,7 @@ from ..syntax.from_latex.syntax import Chain as Parsed
 from . import prose
 from .declarations import Regularity, implied, note_declarations, regularities
 from .lines import Line, can_be_defined, lines_of, named
-from .meaning.randomness import note_randomness
+from .meaning.randomness import is_customary, note_randomness
 from .meaning.shapes import NEAR, Shapes
 from .meaning.terms import Term
 from .meaning.translation import SIGNS
@@ -123,6 +123,8 @@ class Document:
                 self.evidence.note(("constant", name), term.start, "" if term.op == "name" else "yes")
         if term.op == "operator" and (term.text, term.form) == ("sum", "..") and term.args[1].text == "1":
             self.evidence.note(("count", term.args[2].key), term.start)
+        if term.op == "function" and term.text in ("sqrt", "log") and (name := _only_name(term.args[0])):
+            self.evidence.note(("rooted", name.key), term.start)
         if (
             term.op == "norm"
             and term.args[1:]
@@ -329,6 +331,14 @@ class Document:
             if not line.formula.is_directive and prose.justifies(words):
                 found.append(line)
         return found
+
+
+def _only_name(term: Term) -> Term | None:
+    r"""That of ``n`` or ``2/\delta``, if it is a letter that is kept for a constant."""
+    if (term := term.inner).op in ("*", "/"):
+        others = [arg for arg in term.args if arg.op != "number"]
+        return _only_name(others[0]) if len(others) == 1 else None
+    return term if term.is_bare and is_customary(term, True) and term.text not in "abcpqst" else None
 
 
 def _bound(term: Term) -> set[str]:

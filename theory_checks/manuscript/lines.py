@@ -51,6 +51,7 @@ class Line:
     doubts: list[str] = field(default_factory=list)
     is_quantifier: bool = False
     has_next: bool = False
+    sign_text: str = ""
     may_define: bool = False
     """Whether the words make it a definition, unless it follows."""
 
@@ -160,7 +161,7 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
                 line.reason = "it is one of several alternatives"
             else:
                 line.relation = replace(over("relation", left, right, text=sign))
-            line.has_next = k + 1 < len(chain.signs)
+            line.has_next, line.sign_text = k + 1 < len(chain.signs), sign
             yield (before := line)
 
 

@@ -1,18 +1,21 @@
 """One goal with its premises: a proof of it, or a point where they hold and it does not."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import normal_form
 from ...terms.logic import ORDERS, conjuncts, less, negate
 from ...terms.tree import Expr
+from ..meaning.opaque import DIMENSION, is_array
 from .points import Point
 from .premises import WRITTEN, Premise, Setting
 from .reduction import HAS_ENTRIES, Reduction
 
-_TRIES, _SAMPLES, _MOST_ROUNDS = 3, 3, 8
+_TRIES, _SAMPLES, _MOST_ROUNDS, _MOST_EQUATIONS = 3, 3, 8, 3
+_CLEARLY = Fraction(1, 10**4)
 
 
 class Attempt:
@@ -59,32 +62,57 @@ class Attempt:
         return (point for point in points if point.settle(formulas))
 
     def _point(self, formulas: Sequence[Expr]) -> Point | None:
-        return next(self._points(formulas, True, 2), None) or next(self._points(formulas, False, 2), None)
+        found = chain(self._points(formulas, True, 2), self._points(formulas, False, 2), self._plain_points(formulas))
+        return next(found, None)
+
+    def _plain_points(self, formulas: Sequence[Expr]) -> Iterator[Point]:
+        for length in (1, 0) if any(formula.op == "==" for formula in formulas) else ():
+            point = Point(self._solved, (), 0, is_usual=False)
+            point.make_plain({x for formula in formulas for x in formula.free} - {DIMENSION}, length)
+            if point.settle(formulas, 8):
+                yield point
+
+    @cached_property
+    def _equations(self) -> list[Expr]:
+        """Those that were not solved, and that speak of the goal."""
+        atoms, symbols = {*normal_form(gap(self.reduced)).atoms}, self.reduced.free
+        return [
+            tree
+            for tree in self.consistent.values()
+            if tree.op == "==" and (tree.free <= symbols or not atoms.isdisjoint(normal_form(gap(tree)).atoms))
+        ][:_MOST_EQUATIONS]
 
     def samples(self) -> list[Point]:
-        return list(islice(self._points(_conditions(self.consistent), True, _SAMPLES + 1), _SAMPLES))
+        formulas = [*_conditions(self.consistent), *self._equations]
+        return list(islice(self._points(formulas, True, _SAMPLES + 1), _SAMPLES))
 
     def where(self, formula: Expr) -> Point | None:
-        """A usual point where the premises and the formula hold."""
-        return next(self._points([*_conditions(self.consistent), formula], is_usual=True), None)
+        """A usual point where the premises and the formula hold. If an equation only nearly does, this clearly does."""
+        if self._equations and not is_array(formula.args[0]):
+            formula = less(_CLEARLY, gap(formula) ** 2 if formula.op == "!=" else gap(formula))
+        return next(self._points([*_conditions(self.consistent), *self._equations, formula], is_usual=True), None)
+
+    def seems_to_hold(self, formula: Expr, point: Point) -> bool:
+        if point.may_hold(formula):
+            return True
+        return bool(self._equations) and all(abs(each) < float(_CLEARLY) for each in point.gaps(formula))
 
     @cached_property
     def failure(self) -> Point | None:
         """A usual point where the goal fails, and the premises hold but for any equation that was not solved."""
-        goal = self.reduced
-        if goal.op == "==" and not normal_form(gap(goal)):
+        if self.reduced.op == "==" and not normal_form(gap(self.reduced)):
             return None
-        return self.where(self._fails)
+        return next(self._points([*_conditions(self.consistent), self._fails], is_usual=True), None)
+
+    @cached_property
+    def obstacle(self) -> Point | None:
+        """A failure where the equations nearly hold too, so that there is no use in looking for a proof."""
+        return self.where(self._fails) if self.failure and self._equations else self.failure
 
     @property
     def _fails(self) -> Expr:
         goal = self.reduced
         return less(*goal.args[::-1]) if goal.op in ORDERS else negate(goal)
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether no equation among the goal's own symbols is left unsolved."""
-        return not any(tree.op == "==" and tree.free <= self.reduced.free for tree in self.consistent.values())
 
     def proof(self, work: float, depth: int) -> list[Premise] | None:
         """The premises of a theorem that the goal holds. They are shown to hold together at some point."""
@@ -108,9 +136,9 @@ class Attempt:
         offered = {premise: tree for premise, tree in self.reduction.others.items() if self._may_apply(tree)}
         few = {premise: tree for premise, tree in offered.items() if premise.law == WRITTEN or _is_a_sign(tree)}
         for _ in range(_MOST_ROUNDS if not self.is_decided and len(few) < len(offered) else 0):
-            if not (point := next(self._points([*_conditions(few), self._fails], is_usual=True), None)):
+            if not (point := next(self._points([*few.values(), self._fails], is_usual=True), None)):
                 break
-            if not (broken := [premise for premise, tree in offered.items() if not point.truth(tree)]):
+            if not (broken := [premise for premise, tree in offered.items() if not point.meets(tree)]):
                 break
             chosen = min(broken, key=lambda premise: offered[premise].op == "Implies")
             few[chosen] = offered[chosen]

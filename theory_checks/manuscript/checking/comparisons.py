@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from ...kernel.algebra import gap
 from ...polynomial.forms import Role
+from ...polynomial.forms import total as sum_of
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add
 from ...terms.build import call, replace, substitute
-from ...terms.logic import all_of, at_most, equal, implies, negate
+from ...terms.logic import all_of, at_most, equal, implies, less, negate
 from ...terms.tree import ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import Operator, form_of, is_array, is_closed, is_fixed, is_opaque, name_of, outermost, sort_of
@@ -17,9 +18,9 @@ from .instances import match
 from .laws import MONOTONE, inequality, is_a_probability, looks_negative
 from .members import Members
 
-_LINEAR = ("sum", "int", "E")
+_LINEAR = ("sum", "int", "E", "lim")
 _EXTREMA = {"sup": 1, "max": 1, "inf": -1, "min": -1}
-_TERMWISE, _IMPLIES = "it holds term by term", "the one event implies the other"
+_TERMWISE, IMPLIES = "it holds term by term", "the one event implies the other"
 _MOST_TERMS = 4
 Multiple = tuple[Expr, Expr, Operator]
 """A coefficient, a term, and that term as an operator."""
@@ -159,7 +160,9 @@ def _pair(op: str, first: Expr, second: Expr, index: Symbol, members: Members) -
     if not one or not other:
         yield from _congruent(first, second)
     elif one.kind is other.kind and one.name != "derivative" and sort_of(one.body) == sort_of(other.body):
-        if op == "==" or (one.name in MONOTONE and not is_array(first)):
+        if op == "==" and one.name in ("argmin", "argmax") and (scale := _scale(one.at(index), other.at(index), index)):
+            yield Comparison(equal(first, second), (less(0, scale),), "a positive multiple has the same extremum")
+        elif op == "==" or (one.name in MONOTONE and not is_array(first)):
             goals = [at_most(0, one.at(index))] * (one.name == "prod" and op != "==")
             goals.append(Call(op, (one.at(index), other.at(index))))
             within = _within(one, index)
@@ -175,6 +178,15 @@ def _pair(op: str, first: Expr, second: Expr, index: Symbol, members: Members) -
             goals = [*goals_of_range, at_most(one.at(index), other.at(index))]
             within = _within(narrow, index)
             yield Comparison(at_most(first, second), tuple(_under(within, g) for g in goals), "the range is wider")
+
+
+def _scale(first: Expr, second: Expr, index: Symbol) -> Expr | None:
+    """The factor that takes the one to the other, but for terms that are free of the index."""
+    parts = [
+        sum_of(each for each in normal_form(tree).summands() if index in each.tree.free) for tree in (first, second)
+    ]
+    scale = (parts[0] / parts[1]).cancelled().tree if all(parts) and not is_array(first) else index
+    return None if index in scale.free else scale
 
 
 def _inclusion(narrow: Operator, wide: Operator, index: Symbol, members: Members) -> list[Expr] | None:
@@ -240,11 +252,11 @@ def _events(low: list[Expr], high: list[Expr]) -> Iterator[Comparison]:
         sizes = [node for node in walk(event) if node.op == "Abs" and is_closed(node)]
         for size, ((one, first), (two, second)) in product(sizes[:1], permutations(alike[:2], 2)):
             above, below = (replace(event, {size: sign * size.args[0]}) for sign in (1, -1))
-            yield Comparison(at_most(term, one + two), (implies(above, first), implies(below, second)), _IMPLIES)
+            yield Comparison(at_most(term, one + two), (implies(above, first), implies(below, second)), IMPLIES)
         for (other, implied), *more in [*combinations(alike, 2), *combinations(alike, 1)]:
             given = all_of(event, *(negate(each) for _, each in more))
             yield Comparison(
-                at_most(term, add(other, *(each for each, _ in more))), (implies(given, implied),), _IMPLIES
+                at_most(term, add(other, *(each for each, _ in more))), (implies(given, implied),), IMPLIES
             )
 
 

@@ -52,9 +52,9 @@ def check(setting: Setting) -> Finding:
             return Finding("follows", used)
     if (used := search.by_comparing(goal)) is not None:
         return Finding("follows", used)
-    if attempt.failure and (attempt.is_exact or goal.op in ORDERS) and not step.doubts and not step.may_define:
+    if attempt.obstacle and not step.doubts and not step.may_define:
         edit = None if _is_by_analogy(step) else repair(search, attempt)
-        if edit or amiss or (attempt.is_exact and is_plainly_false(attempt)):
+        if edit or amiss or is_plainly_false(attempt):
             reason = amiss or ("" if edit else _PLAIN)
             return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)
     if step.may_define or step.role == "assumed" or setting.can_only_define():

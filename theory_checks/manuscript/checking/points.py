@@ -1,6 +1,6 @@
 """Rational points where the premises hold, worked out in balls. Vectors have two entries, and matrices four."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import reduce
 from math import isfinite, prod
 from random import Random
@@ -20,7 +20,7 @@ _USUAL = [
     for p, q in ((1, 3), (2, 5), (3, 4), (5, 4), (3, 2), (2, 1), (7, 3), (3, 1), (5, 1), (1, 7), (7, 2), (8, 5))
 ]
 _ENTRIES = [fmpq(p, 2) for p in (-5, -3, -2, -1, 1, 2, 3, 4, 7)]
-_SLACKS = (0.01, 0.05, 0.3)
+_SLACKS, _NEARLY = (0.01, 0.05, 0.3), 1e-8
 _SCALAR = {
     "exp": arb.exp,
     "log": arb.log,
@@ -149,10 +149,23 @@ class Point:
     def may_hold(self, formula: Expr) -> bool:
         return self.truth(formula) is not False and all(gap.is_finite() for gap in self.gaps(formula))
 
+    def meets(self, formula: Expr) -> bool:
+        """No ball shows that an equation holds, so it need only hold very nearly. That never makes a witness."""
+        if formula.op == "==":
+            return all(abs(gap) < _NEARLY for gap in self.gaps(formula))
+        return bool(self.truth(formula))
+
+    def make_plain(self, symbols: Iterable[Symbol], length: int) -> None:
+        """Equations between arrays tend to hold at the identity, and at vectors that are all alike."""
+        for x in symbols:
+            if x not in self.solved or self._is_symmetric(x):
+                arrays = {Kind.MATRIX: fmpq_mat([[1, 0], [0, 1]]), Kind.VECTOR: fmpq_mat([[length], [0]])}
+                self.move(x, arrays.get(x.kind, fmpq(1)))
+
     def settle(self, formulas: Sequence[Expr], moves: int = _MOST_MOVES) -> bool:
         """Moves one symbol at a time until all hold."""
         for _ in range(moves):
-            broken = [formula for formula in formulas if not self.truth(formula)]
+            broken = [formula for formula in formulas if not self.meets(formula)]
             if not broken:
                 return True
             formula = self.random.choice(broken)
@@ -166,6 +179,8 @@ class Point:
     def _mends(self, formula: Expr, x: Symbol) -> bool:
         """One step of the secant method along a line."""
         before, old = self._gap(formula), self.values.get(x, fmpq(1))
+        if formula.op == "==" and isfinite(before) and not self._is_whole(x):
+            return self._nears(formula, x, before)
         if formula.op not in ("<", "<=") or not isfinite(before):
             self.move(x, self._drawn(x) * self.random.choice([1, 1, 4] if self._is_whole(x) else [fmpq(1, 8), 1, 1, 4]))
             return True
@@ -180,6 +195,17 @@ class Point:
                 new = new if new > 0 or not self.is_usual else old / 4
             self.move(x, new)
             if self._gap(formula) > before:
+                return True
+        self.move(x, old)
+        return False
+
+    def _nears(self, equation: Expr, x: Symbol, before: float) -> bool:
+        """One step of Newton's method."""
+        old, direction = self.values.get(x, fmpq(1)), self._drawn(x)
+        self.move(x, old + direction / 2**20)
+        if (slope := 2**20 * (self._gap(equation) - before)) and abs(before / slope) < 1e6:
+            self.move(x, old + direction * _rounded(-before / slope, 1e-12))
+            if abs(self._gap(equation)) < abs(before) and (x.sort.shape or not self.is_usual or self.values[x] > 0):
                 return True
         self.move(x, old)
         return False

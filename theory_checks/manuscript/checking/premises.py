@@ -33,7 +33,7 @@ from ..meaning.opaque import (
 )
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Term, Unread, over
-from ..meaning.translation import ANY, Translator
+from ..meaning.translation import ANY, ROOT, Translator
 from . import classical, laws
 from .abstraction import Abstraction, written_conditions
 from .instances import Definitions, Fact, instances, match
@@ -168,7 +168,11 @@ class Setting:
             found |= indices
         if line in self.cited and kind in ("claim", "assumption"):
             points = {arg for node in walk(tree) if node.op == "apply" for arg in node.args[1:]}
-            found |= {x for x in symbols if x in points and is_array(x)}
+            conditions = (
+                each.relation for each in self.document.conditions(line, self.step) if is_usable(each, self.step)
+            )
+            restricted = {name for relation in conditions if relation for name in relation.free}
+            found |= {x for x in symbols if x in points and is_array(x) and x.name not in restricted}
         return frozenset(found)
 
     def _is_argument(self, x: Symbol, tree: Expr) -> bool:
@@ -189,7 +193,7 @@ class Setting:
         trees += [self.expanded(tree) for tree, _ in derived]
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
         derived += laws.cauchy_schwarz(terms) if is_order else []
-        derived += [*laws.signs(terms), *self._counts(terms), *laws.shifts(terms), *self._symmetries([goal, whole])]
+        derived += [*laws.signs(terms), *self._counts(terms), *laws.shifts(terms), *self._matrices(goal, whole)]
         return self.stated(
             goal, [*found, *(Premise(part, law=law) for tree, law in derived for part in conjuncts(tree))]
         )
@@ -270,6 +274,8 @@ class Setting:
     def _counts(self, terms: list[Expr]) -> Iterator[laws.Law]:
         for term in (term for term in terms if not is_array(term) and self._is_said("count", term)):
             yield at_most(0, term), "it counts the terms of a sum"
+        for term in (term for term in terms if not is_array(term) and self._is_said("rooted", term)):
+            yield at_most(0, term), "its root or its logarithm is written nearby"
 
     def _said(self, quality: str, name: Expr) -> str:
         key = quality, f"{name_of(name)} {''.join(dict.fromkeys(form_of(name)))}"
@@ -287,6 +293,19 @@ class Setting:
     def is_symmetric(self, matrix: Expr) -> bool:
         is_known = matrix in self.translator.weights or self._is_said("symmetric", matrix)
         return is_known or not normal_form(matrix - Call("transpose", (matrix,)))
+
+    def _matrices(self, *trees: Expr) -> Iterator[laws.Law]:
+        for root in (term for term in outermost(trees[0]) if name_of(term) == ROOT):
+            yield equal(root.args[1], root * root), "it is the square root"
+            yield equal(Call("transpose", (root,)), root), "it is the square root"
+        yield from self._symmetries(list(trees))
+        for matrix in (
+            term for term in outermost(trees[0]) if self._is_said("definite", term) and sort_of(term) == MATRIX
+        ):
+            inverses = [node for node in walk(*trees) if node is Call("inv", (matrix,))]
+            for each in (matrix, *inverses):
+                order = at_most(0, Call("dot", (ANY, each * ANY)))
+                yield from ((tree, "it is said to be positive semidefinite") for tree in self._at_vectors(order))
 
     def _symmetries(self, trees: list[Expr]) -> Iterator[laws.Law]:
         """They matter only where a matrix may be turned over."""
@@ -333,7 +352,8 @@ class Setting:
         if fact.tree.op in ORDERS and fact.tree.args[0].free and laws.is_not_negative(fact.tree.args[0]):
             bound = fact.tree.args[1]
             found |= dict.fromkeys(
-                [Call(fact.tree.op, (ZERO, bound))] * (len(outermost(bound)) <= 2 and bound.op != "+")
+                [Call(fact.tree.op, (ZERO, bound))]
+                * (len(outermost(bound)) <= 2 and bound.op != "+" and all(term.size < 4 for term in outermost(bound)))
             )
         typical = [node for node in nodes if any(x.origin == "typical" for x in node.free)]
         return found | dict.fromkeys(instances(replace(fact, general=summed), typical) if summed and typical else ())
@@ -444,8 +464,7 @@ def _whole_chain(line: Line) -> Term | None:
     links = [line]
     while links[-1].before:
         links.append(links[-1].before)
-    relations = [link.relation for link in links if link.relation]
-    signs = {relation.text for relation in relations} - {"==", ":=", "=:"} or {"=="}
+    signs = {link.sign_text for link in links} - {"==", ":=", "=:"} or {"=="}
     sign = next(
         (
             weak
@@ -454,6 +473,6 @@ def _whole_chain(line: Line) -> Term | None:
         ),
         None,
     )
-    if len(links) < 2 or len(relations) < len(links) or not sign or line.has_next:
+    if len(links) < 2 or not links[-1].relation or not line.relation or not sign or line.has_next:
         return None
-    return over("relation", relations[-1].args[0], relations[0].args[1], text=sign)
+    return over("relation", links[-1].relation.args[0], line.relation.args[1], text=sign)

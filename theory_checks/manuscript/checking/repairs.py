@@ -20,7 +20,7 @@ from .missing import residue
 from .premises import Setting
 from .search import Search
 
-_MOST_EDITS, _MOST_PROOFS, _SHARPNESS = 500, 3, 8
+_MOST_EDITS, _MOST_NODES, _MOST_PROOFS, _SHARPNESS = 500, 25_000, 3, 8
 
 
 def repair(search: Search, attempt: Attempt) -> Edit | None:
@@ -46,28 +46,30 @@ def _at_one_index(tree: Expr, depth: int = 1) -> Expr:
 
 def _promising(attempt: Attempt, view: Callable[[Expr], Expr]) -> Iterator[tuple[Edit, Expr]]:
     """The edits after which a view of the step, of which this is the attempt, holds at some samples."""
-    if not attempt.failure:
+    if not attempt.obstacle:
         return
     setting = attempt.setting
     relation, samples, seen = (
         setting.step.relation,
-        [attempt.failure, *attempt.samples()],
+        [attempt.obstacle, *attempt.samples()],
         {setting.goal},
     )
     assert relation
     known = attempt.goal.free.union(*(premise.formula.free for premise in attempt.premises))
     editor = Editor(relation, lambda start, end: setting.document.place(start, end).source)
-    for edit in islice(editor.edits(), _MOST_EDITS):
+    for edit in islice(editor.edits(), min(_MOST_EDITS, _MOST_NODES // attempt.written.size)):
         try:
             goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
-            if goal in seen or _says_nothing(goal, setting) or goal.op != setting.goal.op:
+            if goal in seen or goal.op != setting.goal.op:
                 continue
             seen.add(goal)
             plain = setting.abstraction(setting.expanded(view(goal)))
-            if not all(point.may_hold(plain) for point in samples):
+            if not all(attempt.seems_to_hold(plain, point) for point in samples) or _says_nothing(goal, setting):
                 continue
             reduced = attempt.reduction.reduced(plain)
             if not normal_form(gap(reduced)).tree.free <= known:
+                continue
+            if goal.op in ORDERS and _is_only_a_sign(reduced):
                 continue
             if goal.op in ORDERS and (point := attempt.where(less(*reduced.args[::-1]))):
                 samples.insert(0, point)
@@ -75,6 +77,12 @@ def _promising(attempt: Attempt, view: Callable[[Expr], Expr]) -> Iterator[tuple
                 yield edit, goal
         except (Unread, IllSorted, ArithmeticError):
             continue
+
+
+def _is_only_a_sign(order: Expr) -> bool:
+    """Whether it puts something negative below something positive, which any such edit would do."""
+    low, high = (normal_form(side) for side in order.args)
+    return len(low.terms) == len(high.terms) == 1 and low.primitive[0] < 0 < high.primitive[0]
 
 
 def _says_nothing(goal: Expr, setting: Setting) -> bool:
@@ -121,9 +129,8 @@ def is_plainly_false(attempt: Attempt) -> bool:
     if not is_transparent or prose.may_be_a_condition(setting.step.formula) or setting.step.role == "assumed":
         return False
     if goal.op == "==":
-        return all(isinstance(terms[x], Symbol) for x in left) and all(
-            point.truth(goal) is False for point in attempt.samples()
-        )
+        is_plain = all(isinstance(terms[x], Symbol) for x in left)
+        return is_plain and not any(attempt.seems_to_hold(goal, point) for point in attempt.samples())
     return not attempt.where(attempt.reduced)
 
 

@@ -1,19 +1,21 @@
 """Shows a goal from its premises, or else by comparing its opaque terms, which leaves goals to show in the same way."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from ...terms.logic import ORDERS, all_of, conjuncts, implies
+from ...terms.sorts import IllSorted
 from ...terms.tree import Expr, Kind, Symbol
 from ..meaning.opaque import is_fixed
 from .attempt import Attempt
-from .comparisons import Comparison, comparisons
+from .comparisons import IMPLIES, Comparison, comparisons
 from .explicit import written_out
 from .premises import Premise, Setting
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 25_000, 60_000, 2
 _OF_SUMS = ("the sums", "a sum", "Jensen", "the Cauchy")
-_DEEPEST, _MOST_GOALS = 4, 10
+_DEEPEST, _MOST_GOALS = 4, 12
 _SUPPOSED = "it is supposed"
 
 
@@ -28,7 +30,7 @@ class Search:
         return (Attempt(setting, goal, setting.premises(goal)) for setting in self.settings)
 
     def outright(self, attempt: Attempt) -> list[Premise] | None:
-        if not attempt.failure and (used := attempt.proof(_WORK, _DEPTH)) is not None:
+        if not attempt.obstacle and (used := attempt.proof(_WORK, _DEPTH)) is not None:
             return used
         if equations := written_out(attempt.reduced, attempt.setting):
             plain = [premise for premise in attempt.offered if not premise.law.startswith(_OF_SUMS)]
@@ -47,11 +49,12 @@ class Search:
             self._shown.clear()
         lemmas: dict[Expr, Premise] = {}
         for setting, comparison in self._comparisons(goal, depth) if goal.op in (*ORDERS, "==") else ():
-            if comparison.conclusion not in lemmas and (lemma := self._lemma(setting, comparison, given, depth)):
-                lemmas[comparison.conclusion] = lemma
-                known = [*lemmas.values(), *(Premise(each, law=_SUPPOSED) for each in given)]
-                if (used := self.outright(Attempt(setting, goal, setting.premises(goal, known)))) is not None:
-                    return _listed(used)
+            with suppress(IllSorted, ArithmeticError):
+                if comparison.conclusion not in lemmas and (lemma := self._lemma(setting, comparison, given, depth)):
+                    lemmas[comparison.conclusion] = lemma
+                    known = [*lemmas.values(), *(Premise(each, law=_SUPPOSED) for each in given)]
+                    if (used := self.outright(Attempt(setting, goal, setting.premises(goal, known)))) is not None:
+                        return _listed(used)
         return None
 
     def _comparisons(self, goal: Expr, depth: int) -> Iterator[tuple[Setting, Comparison]]:
@@ -76,6 +79,8 @@ class Search:
             if (used := self._shown.get(key)) is None:
                 return None
             own = {setting.abstraction(each) for each in supposed}
+            if comparison.law == IMPLIES and own.isdisjoint(each.formula for each in used):
+                return None  # Then a line that only describes an event has been taken for a fact.
             basis += [each for each in used if each.law != _SUPPOSED or each.formula not in own]
         hypothesis = setting.abstraction(all_of(*comparison.goals)) if comparison.goals else None
         return Premise(comparison.conclusion, law=comparison.law, hypothesis=hypothesis, basis=tuple(basis))
@@ -85,7 +90,7 @@ class Search:
         known = [Premise(each, law=_SUPPOSED) for each in given]
         for setting in reversed(self.settings):
             attempt = Attempt(setting, goal, setting.premises(goal, known))
-            if attempt.failure:
+            if attempt.obstacle:
                 break
             if (used := attempt.proof(_QUICK, _DEPTH)) is not None:
                 return used

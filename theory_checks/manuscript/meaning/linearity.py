@@ -162,8 +162,8 @@ def _is_finite(operator: Operator) -> bool:
 
 def measure(operator: Operator) -> Expr:
     """The operator's value on 1. A range is taken not to run backwards."""
-    if operator.name in ("E", "derivative"):
-        return ONE if operator.name == "E" else ZERO
+    if operator.name in ("E", "lim", "derivative"):
+        return ZERO if operator.name == "derivative" else ONE
     if _is_finite(operator):
         low, high = operator.ranging
         return high - low + int(operator.name == "sum")

@@ -22,6 +22,7 @@ _RELATIONS = {"==": equal, ":=": equal, "=:": equal, "!=": unequal, "<": less, "
 _RELATIONS |= {r"\prec": less, r"\preceq": at_most}
 _REVERSED = {">": "<", ">=": "<=", r"\succ": r"\prec", r"\succeq": r"\preceq"}
 SIGNS = (*_RELATIONS, *_REVERSED)
+ROOT = "#^{1/2}"
 ANY = Symbol("any", VECTOR, " fixed")
 """The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
@@ -182,6 +183,8 @@ class Translator:
             return unknown("#^{#}", sort_of(exponent), base, exponent)
         if sort_of(base) == MATRIX and whole:
             return Call("inv", (base,)) if whole == -1 else base**exponent
+        if sort_of(base) == MATRIX and (half := normal_form(2 * exponent).rational) in (1, -1):
+            return unknown(ROOT, MATRIX, base) if half == 1 else Call("inv", (unknown(ROOT, MATRIX, base),))
         if base is ZERO:
             raise Unread("it takes a power of 0")
         return unknown("#^{#}", sort_of(base), base, exponent) if is_array(base) else base**exponent

@@ -107,7 +107,7 @@ def _chains(clauses: tuple[Clause, ...], text: str) -> list[Chain]:
         sides, signs = list(clause.chain.sides), list(clause.chain.relations)
         claim = next((chain for chain in reversed(found) if chain.role in ("claim", "antecedent")), None)
         is_only_layout = all(token.kind in LAYOUT for token in clause.lead)
-        if signs and not sides[0]:
+        if signs and (not sides[0] or (claim and claim.signs and outline(sides[0]) == ["dots"] and is_only_layout)):
             if claim:
                 claim.sides += sides[1:]
                 claim.signs += signs
