@@ -23,6 +23,7 @@ _RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
 _QUALITIES = {
     "independent": r"(?<!pairwise )(?<!wise )(?<!conditionally )\bindependent\b(?! copy)|\bi\.?i\.?d",
     "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|\bcovariance",
+    "fixed": r"\bstep[ -]?size|learning rate|\bconstants?$",
     "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
 }
 _SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
@@ -58,7 +59,7 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
     if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)) and not is_a_parameter:
         note_random(shapes.evidence, subject)
     for quality, words in _QUALITIES.items() if subject.op == "name" else ():
-        if re.search(words, prose.nouns(line.formula)):
+        if re.search(words, prose.nouns(line.formula).strip()):
             shapes.evidence.note((quality, subject.key), line.start)
     for kind, name in _unreal(line, term, subject):
         shapes.evidence.note((kind, name.key), line.start)

@@ -22,12 +22,11 @@ from .tex.outline import LABEL, Block, Formula, Outline
 from .tex.pieces import Place
 
 _LINES_BACK, _USES_BACK = 150, 40
-_BY = r"\b(?:[Bb]y|[Uu]s(?:e|es|ed|ing)|[Ff]rom|[Aa]pply(?:ing)?|due to) (?:the |its )?(?:definition of )?"
 _APPEALS = {
-    "convex": rf"{_BY}convexity",
-    "strongly": rf"{_BY}\S*strong convexity",
-    "smooth": rf"{_BY}\S*smoothness",
-    "lipschitz": rf"{_BY}\S*Lipschitz(?:ness| cond| cont| prop)",
+    "convex": r"(?<!non)(?<!non-)[Cc]onvexity",
+    "strongly": r"[Ss]trong convexity",
+    "smooth": r"(?<!non)(?<!non-)[Ss]moothness",
+    "lipschitz": r"Lipschitz(?:ness| cond| cont| prop)",
 }
 
 
@@ -123,8 +122,8 @@ class Document:
                 self.evidence.note(("constant", name), term.start, "" if term.op == "name" else "yes")
         if term.op == "operator" and (term.text, term.form) == ("sum", "..") and term.args[1].text == "1":
             self.evidence.note(("count", term.args[2].key), term.start)
-        if term.op == "function" and term.text in ("sqrt", "log") and (name := _only_name(term.args[0])):
-            self.evidence.note(("rooted", name.key), term.start)
+        if term.op == "function" and term.text in ("sqrt", "log") and (rooted := _only_name(term.args[0])):
+            self.evidence.note(("rooted", rooted.key), term.start)
         if (
             term.op == "norm"
             and term.args[1:]
@@ -161,7 +160,7 @@ class Document:
         elif (
             line.formula.is_display
             and can_be_defined(right, left)
-            and named(right).text not in left.free | _bound(left)
+            and named(right).text not in left.free | _bound(left) | {"e", "I", "I_bf", "I_bm", "pi"}
             and self._is_new(named(right), line, ever=True)
         ):
             line.role = "defined"

@@ -76,10 +76,12 @@ class Attempt:
     def _equations(self) -> list[Expr]:
         """Those that were not solved, and that speak of the goal."""
         atoms, symbols = {*normal_form(gap(self.reduced)).atoms}, self.reduced.free
+        bounded = symbols.union(*(tree.free for tree in _conditions(self.consistent) if self.reduced.op in ORDERS))
         return [
             tree
             for tree in self.consistent.values()
-            if tree.op == "==" and (tree.free <= symbols or not atoms.isdisjoint(normal_form(gap(tree)).atoms))
+            if tree.op == "==" and tree.free <= bounded
+            if tree.free <= symbols or not atoms.isdisjoint(normal_form(gap(tree)).atoms)
         ][:_MOST_EQUATIONS]
 
     def samples(self) -> list[Point]:

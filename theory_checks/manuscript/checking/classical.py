@@ -1,15 +1,16 @@
-"""Classical inequalities and identities, among the terms that are written. Each instance is a premise, and is listed."""
+"""Classical inequalities and identities, among the terms that are written. Each instance is a listed premise."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import permutations, product
 
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
 from ...terms.build import replace as replace_parts
-from ...terms.logic import at_most, equal
+from ...terms.logic import at_most, equal, implies, less
 from ...terms.tree import ONE, Call, Expr, Kind, Number, fresh, walk
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import (
@@ -27,7 +28,6 @@ from ..meaning.opaque import (
 )
 from .laws import TYPICAL, Law, gathered, inequality, is_a_probability, label_of
 
-Function = Callable[[Expr], Expr]
 _JENSEN, _HOLDER = "Jensen's inequality", "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
 _MOST = 6
@@ -36,37 +36,49 @@ _MOST = 6
 def jensen(nodes: Sequence[Expr], convex: Collection[str]) -> Iterator[Law]:
     """For the mean of a convex or concave function, and for a named convex function at an average."""
     for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))][:_MOST]:
-        if _is_an_average(operator) and (curved := _curved(operator.body, convex, variation(operator))):
-            function, inner, sign = curved
-            size = measure(operator)
-            yield at_most(*(size * function(operator.over(inner) / size), term)[::sign]), _JENSEN
-    for value in [node for node in nodes if name_of(node) in convex and form_of(node).count("(") == 1][:_MOST]:
-        operator = gathered(value.args[-1])
-        if operator and _is_an_average(operator) and not is_array(value):
-            size, varies = measure(operator), variation(operator)
-            if operator.name != "E" or not any(map(varies, [value.args[0], *value.args[1:-1]])):
-                values = operator.over(value.with_children([*value.args[:-1], canonical(size * operator.body)]))
-                yield at_most(value, values / size), _JENSEN
+        body, size = operator.body, measure(operator)
+        if not _is_an_average(operator) or is_array(term):
+            continue
+        if power := _as_a_power(body):
+            inner, p = power
+            whole = Call("norm", (operator.over(inner),)) if is_array(inner) else operator.over(inner)
+            orders = (whole**p, size ** (p - 1) * term) if p > 1 else (term, size ** (1 - p) * whole**p)
+            yield at_most(*orders), _JENSEN
+        elif body.op in ("log", "exp") or _is_convex(body, convex, operator):
+            value = size * body.with_children([*body.args[:-1], operator.over(body.args[-1]) / size])
+            yield _with_terms(size, at_most(term, value) if body.op == "log" else at_most(value, term)), _JENSEN
+    for value in [node for node in nodes if name_of(node) in convex][:_MOST]:
+        average = gathered(value.args[-1])
+        if average and _is_an_average(average) and _is_convex(value, convex, average):
+            size = measure(average)
+            values = average.over(value.with_children([*value.args[:-1], canonical(size * average.body)]))
+            yield _with_terms(size, at_most(size * value, values)), _JENSEN
 
 
 def _is_an_average(operator: Operator) -> bool:
     return operator.name == "E" or (operator.name == "sum" and measure(operator).op != "Sum")
 
 
-def _curved(tree: Expr, convex: Collection[str], varies: Callable[[Expr], bool]) -> tuple[Function, Expr, int] | None:
-    """The tree as a function of one part, and 1 if that function is convex or -1 if it is concave."""
-    if tree.op in ("sqrt", "log", "exp"):
-        return lambda x: call(tree.op, x), tree.args[0], 1 if tree.op == "exp" else -1
-    if tree.op in ("norm", "Abs"):
-        return lambda x: call("sqrt", x), tree**2, -1
-    if tree.op == "**" and isinstance(power := tree.args[1], Number) and not is_array(tree) and power.value > 0:
-        if tree.args[0].op == "norm" and power.value >= 1:
-            return lambda x: Call("norm", (x,)) ** power, tree.args[0].args[0], 1
-        if power.value < 1 or (power.value / 2).q == 1:
-            return lambda x: x**power, tree.args[0], 1 if power.value > 1 else -1
-    if name_of(tree) in convex and form_of(tree).count("(") == 1 and not any(map(varies, tree.args[:-1])):
-        return (lambda x: tree.with_children([*tree.args[:-1], x]), tree.args[-1], 1) if not is_array(tree) else None
-    return None
+def _with_terms(size: Expr, order: Expr) -> Expr:
+    return implies(less(0, size), order) if canonical(size).free else order
+
+
+def _as_a_power(tree: Expr) -> tuple[Expr, Fraction] | None:
+    """Its base and exponent, if it is a concave power, an even one, or a power of a norm, whose vector is the base."""
+    if tree.op in ("sqrt", "norm", "Abs"):
+        return tree.args[0] if tree.op == "sqrt" else tree**2, Fraction(1, 2)
+    if tree.op != "**" or not isinstance(exponent := tree.args[1], Number):
+        return None
+    base, p = tree.args[0], Fraction(int(exponent.value.p), int(exponent.value.q))
+    if base.op == "norm" and p > 1:
+        return base.args[0], p
+    return (base, p) if p > 0 and (p < 1 or p % 2 == 0) else None
+
+
+def _is_convex(value: Expr, convex: Collection[str], operator: Operator) -> bool:
+    """Whether it is one of those functions, and the same one throughout the operator."""
+    is_named = name_of(value) in convex and form_of(value).count("(") == 1 and not is_array(value)
+    return is_named and not any(map(variation(operator), value.args[:-1]))
 
 
 def holder(nodes: Sequence[Expr]) -> Iterator[Law]:
@@ -92,7 +104,7 @@ def _over_a_ball(operator: Operator) -> Expr | None:
             order = "2" if norm.op == "norm" else label_of(norm) if name_of(norm) == "norm" else ""
             radius = canonical(operator.ranging[0].args[1] + norm) if order in _DUALS else point
             if operator.index in point.free and operator.index not in radius.free | other.free:
-                label = unknown("infty", NUMBER) if order == "1" else ONE
+                label = unknown("infty", NUMBER, is_fixed=False) if order == "1" else ONE
                 return radius * (Call("norm", (other,)) if order == "2" else unknown("norm", NUMBER, other, label))
     return None
 
@@ -150,16 +162,10 @@ def unions(nodes: Sequence[Expr]) -> Iterator[Law]:
 def indicators(nodes: Sequence[Expr]) -> Iterator[Law]:
     """An event and its opposite; and the mean of an indicator."""
     terms = [node for node in nodes if is_a_probability(node)][:_MOST]
-    for first, second in permutations(terms, 2):
-        events = inequality(first.args[-1]), inequality(second.args[-1])
-        if (
-            first.args[:-1] == second.args[:-1]
-            and events[0]
-            and events[1]
-            and (events[0].op, events[1].op) == ("<", "<=")
-        ):
-            if not normal_form(events[0].args[1] + events[1].args[1]):
-                yield equal(first + second, 1), "the events are opposite"
+    for first, second in (pair for pair in permutations(terms, 2) if pair[0].args[:-1] == pair[1].args[:-1]):
+        strict, weak = inequality(first.args[-1]), inequality(second.args[-1])
+        if strict and weak and (strict.op, weak.op) == ("<", "<=") and not normal_form(strict.args[1] + weak.args[1]):
+            yield equal(first + second, 1), "the events are opposite"
     for term, mean in _operators(nodes, "E"):
         if not mean.form and is_a_probability(mean.body) and len(mean.body.args) == 2 and name_of(mean.body)[0] in "1I":
             for other in (each for each in terms if name_of(each)[0] in "Pp" and each.args[1:] == mean.body.args[1:]):

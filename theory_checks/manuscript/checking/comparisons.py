@@ -249,15 +249,19 @@ def _events(low: list[Expr], high: list[Expr]) -> Iterator[Comparison]:
     """An event that implies one of some others is no likelier than they are together."""
     for term, event in _probabilities(low)[:2]:
         alike = [(other, its) for other, its in _probabilities(high) if other.args[:-1] == term.args[:-1]]
-        sizes = [node for node in walk(event) if node.op == "Abs" and is_closed(node)]
-        for size, ((one, first), (two, second)) in product(sizes[:1], permutations(alike[:2], 2)):
-            above, below = (replace(event, {size: sign * size.args[0]}) for sign in (1, -1))
-            yield Comparison(at_most(term, one + two), (implies(above, first), implies(below, second)), IMPLIES)
+        for (one, first), (two, second) in permutations(alike[:2], 2) if (cases := _cases(event))[1:] else ():
+            yield Comparison(at_most(term, one + two), (implies(cases[0], first), implies(cases[1], second)), IMPLIES)
         for (other, implied), *more in [*combinations(alike, 2), *combinations(alike, 1)]:
             given = all_of(event, *(negate(each) for _, each in more))
             yield Comparison(
                 at_most(term, add(other, *(each for each, _ in more))), (implies(given, implied),), IMPLIES
             )
+
+
+def _cases(event: Expr) -> list[Expr]:
+    """Events of which it implies one, as an absolute value is its argument or minus that."""
+    size = next((node for node in walk(event) if node.op == "Abs" and is_closed(node)), None)
+    return [replace(event, {size: sign * size.args[0]}) for sign in (1, -1)] if size else [event]
 
 
 def _markov(difference: Expr, low: list[Expr], groups: dict[Expr, list[Multiple]]) -> Iterator[Comparison]:
@@ -267,7 +271,7 @@ def _markov(difference: Expr, low: list[Expr], groups: dict[Expr, list[Multiple]
         level = canonical(replace(difference, {term: ZERO}) - replace(difference, {term: ONE}))
         if len(term.args) == 2 and name_of(term)[0] in "Pp" and is_fixed(level):
             variable, total = add(*(c * each.body for c, _, each in group)), add(*(c * mean for c, mean, _ in group))
-            goals = at_most(0, variable), implies(event, at_most(level, variable))
+            goals = at_most(0, variable), *(implies(case, at_most(level, variable)) for case in _cases(event))
             yield Comparison(at_most(level * term, total), goals, "Markov's inequality")
 
 
@@ -286,8 +290,8 @@ def _attained(difference: Expr, signed: list[tuple[Expr, int]], members: Members
         if operator and operator.name in ("argmin", "argmax") and "?" not in operator.form:
             for point, value in _points(operator, nodes):
                 if value is not best and (goals := _in_range(operator, point, value, members)) is not None:
-                    orders = [replace(operator.body, {point: each}) for each in (value, best)]
-                    conclusion = at_most(*orders[:: _EXTREMA[operator.name[3:]]])
+                    values = [replace(operator.body, {point: each}) for each in (value, best)]
+                    conclusion = at_most(*values[:: _EXTREMA[operator.name[3:]]])
                     yield Comparison(conclusion, tuple(goals), "an extremum bounds each value")
 
 

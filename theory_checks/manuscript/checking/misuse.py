@@ -49,6 +49,8 @@ def _escaped_indices(step: Line, document: Document) -> Iterator[str]:
     (left, right), formula = step.relation.args, step.formula
     first = step.first.relation.args[0] if step.first.relation else left
 
+    is_a_rewriting = step.before and step.relation.text == "==" and left.free - right.free
+
     def summed(side: Term) -> set[str]:
         return {variable.text for term in side.walk() if term.text == "sum" for variable in term.bound}
 
@@ -65,9 +67,8 @@ def _escaped_indices(step: Line, document: Document) -> Iterator[str]:
             and not is_mentioned(letter, formula.start - NEAR // 6)
         ):
             yield f"{letter} is free here, but is summed over elsewhere in the step"
-        elif step.before and step.relation.text == "==" and left.free - right.free and letter not in "mn":
-            if not is_mentioned(letter, formula.start - NEAR):
-                yield f"{letter} is on this side only, and has not been introduced"
+        elif is_a_rewriting and letter not in "mn" and not is_mentioned(letter, formula.start - NEAR):
+            yield f"{letter} is on this side only, and has not been introduced"
 
 
 def _missing_events(relation: Term, written: tuple[Term, ...]) -> Iterator[str]:

@@ -85,7 +85,7 @@ class Setting:
         near = list(dict.fromkeys([*near[:count], *cited, *near]))
         self.cited, names, lines = set(cited), set(step.relation.free), dict[Line, None]()
         for _ in range(3):
-            standing = [line for name in sorted(names) for line in document.standing(step, name)[:_MOST_STANDING]]
+            standing = [line for name in sorted(names) for line in _weightiest(document.standing(step, name), name)]
             lines = dict.fromkeys(line for line in [*near, *standing] if line.relation and _subjects(line) & names)
             lines = dict.fromkeys(list(lines)[:_MOST_LINES])
             names = names.union(
@@ -220,7 +220,7 @@ class Setting:
 
     def remainders(self, goal: Expr) -> list[Expr]:
         """What is left of the goal after one of the nearest lines that has a side in common with it."""
-        found = []
+        found: list[Expr] = []
         for tree in (fact.tree for fact in self.facts[:_MOST_FACTS] if not _is_a_definition(fact)):
             is_weaker = goal.op in ORDERS and tree.op in ORDERS
             for left, right in [tree.args, tree.args[::-1]] if tree.op == "==" else [tree.args] * is_weaker:
@@ -363,7 +363,9 @@ class Setting:
         forms = {atom.tree for side in self.goal.args for atom in normal_form(side).atoms if atom.tree.op == "dot"}
         if any(node.op == "dot" and node.args[1].op == "*" for node in walk(order)):
             columns = (form.args[1].args if form.args[1].op == "*" else () for form in sorted(forms, key=repr))
-            for vector in dict.fromkeys(multiply(*each[k:]) for each in columns for k in range(1, len(each))):
+            written = [node.args[1] for node in walk(self.goal) if node.op == "dot" and is_closed(node)]
+            ends = [multiply(*each[k:]) for each in columns for k in range(1, len(each))]
+            for vector in dict.fromkeys(written + ends):
                 instance = substitute(order, {ANY: vector})
                 if any(atom.tree in forms for side in instance.args for atom in normal_form(side).atoms):
                     yield instance
@@ -399,6 +401,7 @@ class Setting:
             if (each := Operator.of(term)) and each.name in ("sum", "E", "int")
         }
         terms, found = {canonical(term) for term in outermost(whole)}, []
+        ends: list[Expr] = []
         nearest = [fact for fact in self.facts if fact.line.formula.is_display and fact.tree.op in (*ORDERS, "==")][:4]
         for fact, operator in ((fact, operator) for fact in nearest for operator in list(operators.values())[:3]):
             indices = [x for x in self._summed(fact) if sort_of(x) == NUMBER]
@@ -415,7 +418,24 @@ class Setting:
                     and canonical(self.expanded(tree)) is not canonical(self.expanded(fact.tree))
                 ):
                     found.append(Premise(tree, (fact.line,), "it holds term by term"))
-        return found[:3]
+                    ends += self._ends(fact.tree, values, operator) * (len(found) == 1)
+        return found[:3] + [Premise(at_most(0, end), law="it is not negative") for end in ends]
+
+    def _ends(self, line: Expr, indices: Iterable[Symbol], operator: Operator) -> list[Expr]:
+        """The means that are not negative at the ends of a sum of a line. Linearity would hide their signs."""
+        means = [
+            term for term in outermost(line) if Operator.of(term) and not is_array(term) and laws.is_not_negative(term)
+        ]
+        limits = operator.ranging if operator.form == ".." else ()
+        return [
+            substitute(term, {x: limit}) for x in indices for term in means[:3] for limit in limits if x in term.free
+        ]
+
+
+def _weightiest(lines: list[Line], name: str) -> list[Line]:
+    """The latest that define the name, and the latest of the others."""
+    defining = [line for line in lines if line.role == "defined" and _defined(line) == name]
+    return defining[:_MOST_STANDING] + [line for line in lines if line not in defining][:_MOST_STANDING]
 
 
 def _is_by_chance(line: Line) -> bool:

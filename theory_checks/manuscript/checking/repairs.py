@@ -35,7 +35,7 @@ def repair(search: Search, attempt: Attempt) -> Edit | None:
 
 
 def _at_one_index(tree: Expr, depth: int = 1) -> Expr:
-    """With each operator left out. An edit that mends a step term by term mends this too, and here it is easy to try."""
+    """With each operator left out. An edit that mends a step term by term mends this too."""
     index, bodies = Symbol(f"index{depth}", Kind.INTEGER, "typical"), {}
     for term in outermost(tree):
         if (operator := Operator.of(term)) and operator.name in MONOTONE:
@@ -117,7 +117,7 @@ def _is_sharp(attempt: Attempt, mended: Expr) -> bool:
 
 
 def is_plainly_false(attempt: Attempt) -> bool:
-    """Once the common terms cancel, nothing is opaque and both sides have the same names; and it never seems to hold."""
+    """Once common terms cancel, nothing is opaque and both sides have the same names; and it never seems to hold."""
     setting = attempt.setting
     goal, terms = attempt.goal, setting.abstraction.terms
     if not all(_is_a_name(terms[x]) for x in goal.free - {DIMENSION}):

@@ -62,7 +62,7 @@ class Search:
             Symbol(f"index{depth + 1}", Kind.INTEGER, "typical"),
             self.settings[:1] + self.settings[-1:],
         )
-        goals = {each: first for each in (goal, *first.remainders(goal))}
+        goals = dict.fromkeys((goal, *first.remainders(goal)), first)
         for setting, each in [(setting, each) for setting in (first, last) for each in goals]:
             goals.setdefault(setting.expanded(each), setting)
         for each, setting in goals.items() if depth < _DEEPEST else ():

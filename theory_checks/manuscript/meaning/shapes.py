@@ -63,6 +63,17 @@ class Shapes:
         letter = "letter", term.text.partition("_")[0], "(" in term.form
         return (term.op == "name" and not term.args and self.evidence.nearest(letter, position, NEAR)) or SCALAR
 
+    def forced(self, step: Term) -> dict[str, str]:
+        """A name that a step adds to a vector is one there, whatever it was a little earlier, unless it is declared."""
+        sums = (term for term in step.walk() if term.op == "+" and VECTOR in map(self.of, term.args))
+        names = (part.args[0] if part.op in ("-", "plus") else part for term in sums for part in term.args)
+        return {
+            name.key: VECTOR
+            for name in names
+            if name.op == "name" and "(" not in name.form and not is_capital(name)
+            if self.evidence.nearest(("declared", name.key), name.start, NEAR // 4) != SCALAR
+        }
+
     def _note(self, term: Term, shape: str) -> None:
         self.evidence.note(("shape", term.key), term.start, shape)
         if term.is_bare and "_b" not in term.text.replace("_bar", ""):

@@ -33,7 +33,7 @@ class Translator:
 
     def __init__(self, known: Shapes, step: Term) -> None:
         self.shapes, self.evidence, self.position = known, known.evidence, step.start
-        self._known = known_iterates(step)
+        self._known, self._own = known_iterates(step), known.forced(step)
         self.done: dict[Term, Expr] = {}
         self.weights: dict[Expr, None] = {}
         """The matrices that are written as the weight of a norm."""
@@ -128,7 +128,11 @@ class Translator:
 
     def _sort(self, term: Term, args: list[Expr]) -> Sort:
         keeps_shape = term.op == "opaque" and term.text in ("#^#", "#^+", "#prime", "#") and args
-        return sort_of(args[0]) if keeps_shape else _SORTS[self.shapes.final(term, self.position)]
+        return (
+            sort_of(args[0])
+            if keeps_shape
+            else _SORTS[self._own.get(term.key) or self.shapes.final(term, self.position)]
+        )
 
     def _name(self, term: Term, exponent: Expr | None = None) -> Expr:
         if self._is("complex", term):
@@ -151,7 +155,8 @@ class Translator:
         if term.text in ("var", "Var") and term.form == "(" and not is_array(args[0]) and "#" not in name_of(args[0]):
             mean = Operator("E", "", Symbol("outcome", Kind.INTEGER, "bound"), ZERO, ()).over
             return mean((args[0] - mean(args[0])) ** 2)
-        is_fixed = is_customary(term, sort == NUMBER) and not is_random(self.evidence, term, self.position)
+        is_fixed = is_customary(term, sort == NUMBER) or (term.is_bare and self._is("fixed", term))
+        is_fixed = is_fixed and not is_random(self.evidence, term, self.position)
         form = term.form + "^" * bool(exponent)
         tree = unknown(term.text, sort, *args, form=form, is_fixed=is_fixed and not exponent)
         if len(args) == 1 and term.text in self._known:

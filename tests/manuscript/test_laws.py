@@ -1,0 +1,203 @@
+"""Each law of the notation, in a little paper where it gives the last step, and in false twins where it must not."""
+
+import pytest
+
+VECTORS = r"Let $x, y, g \in \mathbb{R}^d$. "
+MATRICES = r"Let $A, B \in \mathbb{R}^{n \times n}$. "
+POSITIVE = r"Let $\lambda > 0$ and $t > 0$. "
+
+# A paper, and then pairs of a part of it and what makes it false in that part's place.
+LAWS = {
+    "a plain sum": (
+        r"Let $0 < \gamma < 1$. Then \[ \sum_{t=0}^\infty \gamma^t = \frac{1}{1-\gamma} \]",
+        ("< 1$", "< 2$"), ("t=0", "t=1"),
+    ),
+    "a range with one end": (
+        r"\[ \sum_{s \le t+1} a_s = a_{t+1} + \sum_{s \le t} a_s \]",
+        (r"s \le t}", "s < t}"),
+    ),
+    "a wider sum": (
+        r"\[ \sum_{t=2}^T a_t^2 \le \sum_{t=1}^\infty a_t^2 \]",
+        ("t=1", "t=3"), ("a_t^2", "a_t"),
+    ),
+    "a bound on each term": (
+        r"Let $a_i \le M$ for all $i$. \[ \frac1n \sum_{i=1}^n a_i \le M \]",
+        ("i=1", "i=0"),
+    ),
+    "a sum that may be empty": (
+        r"\[ \sum_{i=1}^n i a_i^2 + n \ge 0 \]",
+        (r"\ge 0", r"\ge 1"),
+    ),
+    "sums in either order": (
+        r"\[ \sum_{i=1}^n \sum_{j=1}^m v_{ij} = \sum_{j=1}^m \sum_{i=1}^n v_{ij} \]",
+        ("^m", "^i"), (r"^n v_{ij}", r"^n v_{ji}"),
+    ),
+    "an identity of the terms": (
+        r"\[ \sum_j p_j \log p_j - \sum_j p_j \log q_j = \sum_j p_j \log \frac{p_j}{q_j} \]",
+        (r"{p_j}{q_j}", r"{q_j}{p_j}"),
+    ),
+    "a product": (
+        r"\[ \prod_{i=1}^n (1 + u_i^2) \le \exp(\sum_{i=1}^n u_i^2) \]",
+        ("u_i^2", "u_i"),
+    ),
+    "a coefficient of a mean": (
+        r"Let $c X \ge 0$. Then \[ c \mathbb{E}[X] \ge 0 \]",
+        ("c X", "Y X", r"c \m", r"Y \m"),
+    ),
+    "a condition of a mean": (
+        r"\[ \mathbb{E}[X Y \mid X] = X \mathbb{E}[Y \mid X] \]",
+        (r"\mid X", r"\mid Z"),
+    ),
+    "a known iterate": (
+        r"\[ \mathbb{E}_t \langle x_t, g_t \rangle = \langle x_t, \mathbb{E}_t g_t \rangle \]",
+        ("x_t", "x_{t+1}"), ("x_t", "v_t"), ("{E}_t", "{E}"),
+    ),
+    "a variance": (
+        r"\[ \mathrm{Var}(2X + 1) = 4\mathbb{E}[X^2] - 4\mathbb{E}[X]\mathbb{E}[X] \]",
+        ("2X + 1", "2X + Y"),
+    ),
+    "a mean of 0": (
+        r"Let $X$ be a zero-mean variable. \[ \mathbb{E}[1 + 2X] = 1 \]",
+        ("zero-mean", "non-zero-mean"), ("2X", "2X^2"),
+    ),
+    "independence": (
+        r"Let $X_i$ be independent. \[ \mathbb{E}[\prod_{i=1}^n e^{X_i}] = \prod_{i=1}^n \mathbb{E}[e^{X_i}] \]",
+        ("independent", "pairwise independent"), ("independent", "not independent"), ("e^{X_i}", "e^{X_i Y}"),
+    ),
+    "Jensen": (
+        r"\[ \mathbb{E}[\sqrt{X}] \le \sqrt{\mathbb{E}[X]} \]",
+        (r"\le", r"\ge"),
+    ),
+    "Jensen for a named function": (
+        r"Let $f: S \to \mathbb{R}$ be convex. \[ f(\frac1n \sum_{i=1}^n x_i) \le \frac1n \sum_{i=1}^n f(x_i) \]",
+        ("convex", "concave"), (r"\frac1n", ""),
+    ),
+    "equivalent events": (
+        POSITIVE + r"\[ \Pr[X \ge t] = \Pr[e^{\lambda X} \ge e^{\lambda t}] \]",
+        (r"\lambda > 0", r"\lambda \ge 0"), (r"X \ge t", "X > t"),
+    ),
+    "two tails": (
+        r"\[ \Pr[|X| \ge t] \le \Pr[X \ge t] + \Pr[X \le -t] \]",
+        (r"X \le -t", r"X \ge -t"),
+    ),
+    "an event that is only described": (
+        r"\[ \Pr[X \ge 2] \le \Pr[X \ge 1] \]",
+        (r"\[ \Pr[X \ge 2]", r"This gives \[ X \ge 1. \] So \[ \Pr[Y \ge 2]"),
+    ),
+    "an event and a mean": (
+        r"\[ \Pr[X \ge 1] \le \Pr[X + \mathbb{E}[Y^2] \ge 1] \]",
+        (r"X + \mathbb{E}[Y^2]", r"\mathbb{E}[X]"),
+    ),
+    "opposite events": (
+        r"\[ \mathbb{P}(X > t) = 1 - \mathbb{P}(X \le t) \]",
+        (r"\le", "<"),
+    ),
+    "a union": (
+        r"\[ \mathbb{P}(\bigcup_{i=1}^n A_i) \le \sum_{i=1}^n \mathbb{P}(A_i) \]",
+        (r"\le", "="), (r"\sum_{i=1}", r"\sum_{i=2}"),
+    ),
+    "Chebyshev": (
+        POSITIVE + r"\[ \Pr[|X| \ge t] \le \mathbb{E}[X^2]/t^2 \]",
+        ("X^2]/t^2", "X]/t"), (r"\Pr[|X| \ge t]", r"\mathbb{1}[|X| \ge t]"),
+    ),
+    "a value and the least": (
+        r"Let $u \in S$. Then \[ \min_{w \in S} F(w) \le F(u) \]",
+        (r"u \in S", r"u \in V"), (r"\min", r"\max"), ("Let", "We want to show that"),
+    ),
+    "a minimiser": (
+        r"Let $u \in S$ and $v = \arg\min_{w \in S} F(w)$. Then \[ F(v) \le F(u) \]",
+        (r"u \in S", r"u \in V"), (r"\min", r"\max"),
+    ),
+    "a wider range": (
+        r"\[ \sup_{|u| \le 1} F(u) \le \sup_{|u| \le 2} F(u) \]",
+        (r"\le 1", r"\le 3"), (r"\sup", r"\inf"),
+    ),
+    "a multiple of an objective": (
+        r"\[ \arg\min_w (2 F(w) + 3) = \arg\min_w F(w) \]",
+        ("2 F", "-2 F"), ("2 F", "c F"),
+    ),
+    "a dual norm": (
+        VECTORS + r"\[ \sup_{\|w\|_1 \le B} \langle w, x \rangle = B \|x\|_\infty \]",
+        (r"_\infty", "_1"),
+    ),
+    "Hölder": (
+        VECTORS + r"\[ \langle x, y \rangle \le \|x\|_1 \|y\|_\infty \]",
+        ("_1", r"_\infty"),
+    ),
+    "weighted norms": (
+        VECTORS + MATRICES + r"\[ x^\top y \le \|x\|_A \|y\|_{A^{-1}} \]",
+        ("{A^{-1}}", "A"),
+    ),
+    "entries": (
+        VECTORS + r"\[ \|x\|_2^2 = \sum_{i=1}^d x_i^2 \]",
+        ("1}^d", "1}^k"),
+    ),
+    "norms and the dimension": (
+        VECTORS + r"\[ \|x\|_1 \le \sqrt{d} \|x\|_2 \]",
+        (r"\sqrt{d}", r"\sqrt{k}"), ("_2", r"_\infty"),
+    ),
+    "Rayleigh": (
+        VECTORS + r"Let $A$ be a symmetric matrix. \[ x^\top A x \le \lambda_{\max}(A) \|x\|^2 \]",
+        ("symmetric ", ""),
+    ),
+    "a determinant": (
+        MATRICES + r"\[ \det(AB) = \det(A) \det(B) \]",
+        (r"\det(A) \det(B)", r"\det(BA)"),
+    ),
+    "an order of matrices": (
+        MATRICES + r"Let $A \preceq B$. Then \[ C^\top A C \preceq C^\top B C \]",
+        (r"A \preceq B", r"B \preceq A"), (r"C^\top", "D"),
+    ),
+    "a definite matrix": (
+        VECTORS + r"Let $A$ be a positive definite matrix. \[ x^\top A x \ge 0 \]",
+        ("positive definite", "symmetric"), ("A x", "A y"),
+    ),
+    "a square root": (
+        VECTORS + MATRICES + r"\[ x^\top A x = \|A^{1/2} x\|^2 \]",
+        ("{1/2}", "{-1/2}"),
+    ),
+    "Lipschitz": (
+        VECTORS + r"Let $f$ be $L$-Lipschitz. \[ f(x) - f(y) \le L \|x - y\| \]",
+        ("Lipschitz", "Lipschitz smooth"), ("be $L$-Lipschitz", "have an $L$-Lipschitz gradient"),
+    ),
+    "a property that is appealed to": (
+        r"Let $f$ be convex. \section{Next} By convexity, \[ f(x) - f(y) \le \langle \nabla f(x), x - y \rangle \]",
+        ("By convexity", "Now"), ("By convexity", "Despite non-convexity"),
+    ),
+    "an equation that is not solved": (
+        VECTORS + r"Let $\langle x, y\rangle = 0$. Then \[ \|x + y\|^2 = \|x\|^2 + \|y\|^2 \]",
+        ("= 0$", r"= 0$ and $2\langle x, y\rangle = \|g\|^2 + 1$", "x + y", "x + y + g"),
+    ),
+    "a list of values": (
+        r"For $t = 1, \dots, T$ let $a_t := t^2$. Then \[ a_t \ge t \]",
+        (r"a_t \ge t", r"a_t \le t"),
+    ),
+    "an update": (
+        r"Set $x_{t+1} \leftarrow x_t - g_t$. Then \[ x_t - x_{t+1} = g_t \]",
+        ("x_{t+1} \\l", "x_t \\l", "x_t - x_{t+1}", "2 g_t"),
+    ),
+    "a line at the next index": (
+        r"Thus \[ 2a_{t+1} \le a_t. \] Hence \[ 4a_{t+2} \le a_t \]",
+        ("Thus", "By induction,"), ("Thus", "There is a $t$ with"), ("Thus", "Suppose that $a_t = 0$. Then"),
+    ),
+    "a cited result at other points": (
+        r"\begin{lemma}\label{l} Let $x \in \mathbb{R}^d$. Then \[ F(x) \le 1 \] \end{lemma}"
+        r"\section{Next} Let $y \in \mathbb{R}^d$. By \ref{l}, \[ F(2y) \le 2 \]",
+        ("$. Then", r"$ with $\|x\| \le 1$. Then"),
+    ),
+    "the condition of a definition": (
+        r"\begin{assumption} \[ u \le v \] \end{assumption} Then \[ 2u \le 2v \]",
+        ("assumption", "definition", r"\[ u \le v", r"It is small if \[ u \le v"),
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("law", LAWS)
+def test_a_law_gives_a_step_and_none_of_its_false_twins(read, law):
+    text, *changes = LAWS[law]
+    assert read(text)[-1]["outcome"] == "follows"
+    for change in changes:
+        twin = text
+        for old, new in zip(change[::2], change[1::2], strict=True):
+            twin = twin.replace(old, new)
+        assert read(twin)[-1]["outcome"] != "follows", twin
