@@ -276,7 +276,6 @@ bach.claim(
 APPROXIMATE = [*BALL, "kappa in [1, oo)", *OBJECTIVE, "h in reals^n"]
 SMOOTH_IN_A_NORM = [
     "Convex(J)",
-    "Convex(gamma1)",
     "ForAll(c in reals, ForAll(u in reals^n, gamma1(c*u) == Abs(c)*gamma1(u)))",
     "ForAll(u, v in reals^n, gamma1(u - v) <= gamma1(u) + gamma1(v))",
     "ForAll(u in reals^n, 0 <= gamma1(u))",
@@ -380,6 +379,7 @@ bach.claim(
     over=[*APPROXIMATE, "f, answer in 0..oo -> reals^n", "rho in 0..oo -> [0, 1]", "t in 1..oo"],
     given=[
         *SMOOTH_IN_A_NORM,
+        "Convex(gamma1)",
         "gamma1(f[0]) <= delta",
         "ForAll(k in 0..oo, gamma1(answer[k]) == 1)",
         f"ForAll(k in 0..oo, {oracle('answer[k]', 'f[k]')})",

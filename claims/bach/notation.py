@@ -12,8 +12,9 @@ bach = Paper(
     authors="Francis Bach",
     version="a text extraction of one version of the paper; other versions may differ",
     summary=(
-        "Propositions 2, 3, 5 and 6 are proved with the printed rates, given the classical results and the "
+        "Propositions 1, 2, 3, 5 and 6 are proved with the printed rates, given the classical results and the "
         "paper's lemmas that each names. We found no reason to change how the bounds of Tables 1 and 2 fall with n. "
+        "Proposition 1 needs Equation (4) with unequal weights, and for d = 2 and 3 a later result than it cites. "
         "Most errata are constants. The closed forms of Appendix D.2 use a wrong ratio of sphere areas, and with "
         "a second slip this changes both values of γ2 in Proposition 4, though not their growth in d. "
         "Propositions 3 and 6 are true only once δ/η is large enough. Section 4.5's bound, free of d, is wrong "

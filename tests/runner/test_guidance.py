@@ -35,6 +35,12 @@ def followed(statement, over, steps, **options):
         ("Si(norm(2*w)) <= 2", ["d in 1..oo", "w in reals^d"], use("vectors", v="2*w"), {}),
         ("Si(x + 1) <= 2", X, use("functions", f="Lambda(t, t + x + 1)"), {}),
         ("Abs(Integral(sin(u)**2/u**2*cos((x + 1)*u), (u, 0, oo))) <= pi/4", X, use("area"), {}),
+        (
+            "x <= 1",
+            [X, "V in random reals^2"],
+            "0 <= Expect(Abs(dot(V, [1, x])))",  # A bounded vector has a mean, though the claim assumes none.
+            {"given": "norm(V) == 1"},
+        ),
         ("Exists(y in reals, y**3 > x + 5)", X, [take(y="x + 2"), "y**3 >= 8"], {}),
         ("ForAll(t in [0, x], Exists(y in reals, y > t))", X, take(y="t + 1"), {}),
         ("Si(x) <= C", X, [take(C=2), use("gibbs")], {"exists": "C in (0, oo)"}),
