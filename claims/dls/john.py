@@ -44,6 +44,22 @@ def hinge_risk(weights, points):
     return over_j(f"{weights}[i][j]*fair_hinge({value(f'{points}[i][j]')})")
 
 
+# Steps for any K, A and points. They come first in the proof, where few facts are in view and so they are quick.
+MIDPOINT = have(
+    "K(z) < 0",
+    over=["K in reals^m -> reals", "x, y, z in reals^m"],
+    given=["Convex(K)", "K(x) <= 0", "K(y) < 0", "z == (x + y)/2"],
+    name="midpoint",
+    proof=["Convex(K)", "K((x + y)/2) <= (K(x) + K(y))/2", "K(z) == K((x + y)/2)"],
+)
+SHORT = have("norm(y) <= 1/m", ["u, y in reals^m", "s in [-1, 1]"], ["norm(u) == 1", "y == s*u/m"], name="short")
+TRIANGLE = have(
+    "Abs(t) <= m*(Abs(r) + Abs(s))",
+    over="r, s, t in reals",
+    given="t == m*(r - s)",
+    name="triangle",
+    proof=["Abs(r - s) <= Abs(r) + Abs(s)", "Abs(m*(r - s)) == m*Abs(r - s)", "Abs(t) == Abs(m*(r - s))"],
+)
 HALFWAY = have(
     f"K({shifted('s', 'u')}) < 0",
     over=["K in reals^m -> reals", "A in reals^(m, m)", "c, o, u in reals^m", "s in [-1, 1]"],
@@ -84,9 +100,7 @@ DIFFERENCE = have(
     over=["A in reals^(m, m)", "w, c, o, u in reals^m", "b, g, h in reals"],
     given=["det(A) != 0", f"Abs({value(shifted(1, 'u'))}) <= g", f"Abs({value(shifted(-1, 'u'))}) <= h"],
     name="difference",
-    proof=[
-        use("triangle", r=value(shifted(1, "u")), s=value(shifted(-1, "u")), t="dot(A*w, u)"),
-    ],
+    proof=use("triangle", r=value(shifted(1, "u")), s=value(shifted(-1, "u")), t="dot(A*w, u)"),
 )
 
 
@@ -128,24 +142,7 @@ dls.claim(
     "paper applies John's lemma to the hull of X, which need not be closed. We apply it to the closure, and go "
     "halfway to an inner point; the constant is the same.",
     proof=[
-        have(
-            "K(z) < 0",
-            ["K in reals^m -> reals", "x, y, z in reals^m"],
-            ["Convex(K)", "K(x) <= 0", "K(y) < 0", "z == (x + y)/2"],
-            name="midpoint",
-            proof=["Convex(K)", "K((x + y)/2) <= (K(x) + K(y))/2", "K(z) == K((x + y)/2)"],
-        ),
-        have("norm(y) <= 1/m", ["u, y in reals^m", "s in [-1, 1]"], ["norm(u) == 1", "y == s*u/m"], name="short"),
-        have(
-            "Abs(t) <= m*(Abs(r) + Abs(s))",
-            "r, s, t in reals",
-            "t == m*(r - s)",
-            name="triangle",
-            proof=["Abs(r - s) <= Abs(r) + Abs(s)", "Abs(m*(r - s)) == m*Abs(r - s)", "Abs(t) == Abs(m*(r - s))"],
-        ),
-        HALFWAY,
-        JENSEN,
-        DIFFERENCE,
+        *(MIDPOINT, SHORT, TRIANGLE, HALFWAY, JENSEN, DIFFERENCE),
         *AXES,
         use("convex_hull"),
         obtain("K"),

@@ -14,6 +14,7 @@ dls = Paper(
         "points exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. "
         "Making the loss strict, or moving the points just outside the margin, repairs it. We then prove "
         "Lemmas 5.19 to 5.21, and Theorem 3.3 given symmetrisation, and certify gaps above 100,000 for four kernels. "
+        "The measures of Lemmas 5.12 and 5.25 are proved in every dimension, given John's lemma. "
         "The results on learners should also assume that the loss falls at 0, as "
         "the paper's four examples do, and Theorem 2.7 that the constraint set holds 0. Lemma 5.22 is proved "
         "only with an axis that may depend on K and γ, which is all that the theorems need. The other errata are "
