@@ -80,6 +80,7 @@ def test_what_holds_of_any_notion_is_proved(text, given):
         ("error(1/s) == error(1/s)", ()),
         ("size(Family(u/u, u in reals)) == size(Family(1, u in reals))", ()),
         ("size(Family(f(u), u in [0, 1])) == size(f)", ()),
+        ("size(Family(1, u in [0, 1/s])) == size(Family(1, u in [0, 1/s]))", ()),
         ("size(f) == size(g)", "f(s) == g(s)"),
         ("spread(X) == spread(Expect(X))", ()),
         ("1 < 0", ["error(s) < 0", "error(s) > 0"]),

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ..terms.arithmetic import multiply
 from ..terms.kinds import is_real, kind
 from ..terms.logic import ORDERS, RELATIONS, all_of, any_of, at_most, for_all, less, unequal
-from ..terms.signatures import GENERAL_CALLS, KIND_CLAIMS, LINEAR_ALGEBRA, RANGED
+from ..terms.signatures import GENERAL_CALLS, KIND_CLAIMS, LINEAR_ALGEBRA, RANGED, SET_OPS
 from ..terms.sorts import shape
 from ..terms.tree import INFINITIES, INFINITY, TRUE, Binder, Call, Expr, Kind, Number, Symbol
 from ..theory.functions import function
@@ -59,7 +59,8 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
     if op == "notion":
         families = [arg for arg in args if isinstance(arg, Binder) and arg.op == "Family"]
         whole = (for_all(f.variable, f.args[0], defined(f.body)) for f in families if not is_total(f.body))
-        return [(value, Kind.COMPLEX) for value in _evaluated_operands(node)], all_of(*whole)
+        ends = [(end, Kind.REAL) for family in families for end in _finite_ends(family.args[0])]
+        return [*((value, Kind.COMPLEX) for value in _evaluated_operands(node)), *ends], all_of(*whole)
     if op == "unit":
         return requirements(Call("index", (Call("zeros", args[1:]), args[0])))
     if op in ORDERS:
@@ -73,6 +74,12 @@ def requirements(node: Expr) -> tuple[list[tuple[Expr, Kind]], Expr] | None:
     if op in ("+", "*", "-", "==", "!=", "not", "True", "False") or function(op, len(node.args)):
         return [(arg, Kind.COMPLEX) for arg in args], defined_when(node)
     return ([(size, Kind.INTEGER) for size in args], TRUE) if op in ("zeros", "eye") else None
+
+
+def _finite_ends(domain: Expr) -> Iterator[Expr]:
+    for part in domain.args:
+        if part not in INFINITIES:
+            yield from _finite_ends(part) if part.op in SET_OPS else [part]
 
 
 def _in_range(node: Expr) -> Expr:

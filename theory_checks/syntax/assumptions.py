@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..terms.build import body_at, call
-from ..terms.general import OUTCOME, mean, without_outcome
+from ..terms.general import OUTCOME, is_outcome, mean, without_outcome
 from ..terms.general_text import event_of
 from ..terms.kinds import is_real, kind
 from ..terms.logic import all_of, branches, equal, for_all, implies, negate
@@ -41,6 +41,8 @@ def with_outcomes_bound(statement: Statement) -> Statement:
 
 def with_assumptions(statement: Statement) -> Statement:
     """They follow the author's own conditions."""
+    for formula in statement.formula, *statement.conditions:
+        _refuse_two_readings(formula)
     statement = with_outcomes_bound(statement)
     finder = _Finder({variable.symbol: variable.domain for variable in statement.variables})
     trees = (*(variable.domain for variable in statement.variables), *statement.conditions, statement.formula)
@@ -55,6 +57,26 @@ def with_assumptions(statement: Statement) -> Statement:
         ),
         assumptions=tuple(dict.fromkeys(each.text for each in found)),
     )
+
+
+def _refuse_two_readings(formula: Expr, is_pointwise: bool = False) -> None:
+    """Beside a random condition, the rest is read at each outcome. That is seldom meant of a mean or of a constant."""
+    if OUTCOME not in formula.free or formula.op not in ("and", "or", "Implies", *QUANTIFIERS):
+        return
+    remedy = "For a statement about each outcome, put Prob(...) == 1 round the whole. Otherwise, put it round {}."
+    if formula.op == "Exists" and is_pointwise:
+        cause = "What exists here may or may not depend on the outcome"
+        raise InputError(cause, remedy.format("each random relation"), abridged(formula))
+    if formula.op == "Implies" and OUTCOME in formula.args[0].free:
+        conclusion = formula.args[1]
+        averages = (node for node in walk(conclusion) if isinstance(node, Binder) and is_outcome(node.variable))
+        if OUTCOME not in conclusion.free or any(averages):
+            cause = "This condition is random, and its conclusion speaks of all the outcomes"
+            raise InputError(cause, remedy.format("the condition"), abridged(formula))
+    parts = [formula.body] if isinstance(formula, Binder) else formula.args
+    is_pointwise |= formula.op in ("or", "Implies") and any(OUTCOME in part.free for part in parts[:-1])
+    for part in parts[formula.op == "Implies" :]:
+        _refuse_two_readings(part, is_pointwise)
 
 
 def _is_arbitrary(node: Binder) -> bool:

@@ -172,6 +172,7 @@ def _validated(statement: Statement) -> Statement:
                 f"With its definitions written out, this passes {MAX_NODES:,} terms or {2 * MAX_NESTING} levels",
                 "Split it into smaller claims.",
             )
+    statement = _with_its_condition_given(statement)
     if not statement.is_scalar:
         from .assumptions import with_assumptions
 
@@ -182,6 +183,16 @@ def _validated(statement: Statement) -> Statement:
     for variable in statement.constants + statement.variables:
         if _is_empty(variable):
             raise empty_domain(variable)
+    return statement
+
+
+def _with_its_condition_given(statement: Statement) -> Statement:
+    """``Implies(h, p)`` as a whole is ``p`` given ``h``. So a point that fails ``h`` is no evidence."""
+    while (formula := statement.formula).op == "Implies":
+        condition, conclusion = formula.args
+        if any(x.kind is Kind.OUTCOME for x in condition.free):
+            break
+        statement = replace(statement, formula=conclusion, conditions=(*statement.conditions, condition))
     return statement
 
 

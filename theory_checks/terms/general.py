@@ -6,8 +6,9 @@ from .build import call, rebuild, substitute
 from .kinds import kind
 from .logic import all_of, at_most, equal, for_all
 from .sets import OUTCOMES, REALS, constraints, integer_range, interval
+from .signatures import QUANTIFIERS
 from .sorts import IllSorted, shape
-from .tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Sort, Symbol, as_integer, fresh
+from .tree import INFINITY, ONE, ZERO, Binder, Call, Expr, Kind, Sort, Symbol, as_integer, fresh, walk
 
 OUTCOME = Symbol("omega", Kind.OUTCOME, "outcome")
 """The outcome at which every random variable of a text is read. No author can name it."""
@@ -31,10 +32,14 @@ def without_outcome(formula: Expr, is_given: bool) -> Expr:
     """Binds the outcome inside the quantifiers, round each relation or alternative that is random."""
     if OUTCOME not in formula.free:
         return formula
-    if isinstance(formula, Binder) and formula.op in ("ForAll", "Exists") and OUTCOME not in formula.args[0].free:
+    if isinstance(formula, Binder) and formula.op in QUANTIFIERS and OUTCOME not in formula.args[0].free:
         return formula.with_children([without_outcome(formula.body, is_given), *formula.args])
     if formula.op == "and":
         return all_of(*(without_outcome(part, is_given) for part in formula.args))
+    if formula.op in ("or", "Implies") and not any(OUTCOME in part.free for part in formula.args[:-1]):
+        *steady, last = formula.args
+        if any(node.op in QUANTIFIERS and OUTCOME in node.free for node in walk(last)):
+            return Call(formula.op, (*steady, without_outcome(last, is_given)))
     return surely(formula) if is_given else almost_surely(formula)
 
 

@@ -359,7 +359,7 @@ _entry("elliptic_e(m)", "elliptic_e", "scipy.special:ellipe", real="m <= 1", ana
        slope="-pi/8*hyper([1/2, 3/2], [2], m)", means="pi/2*hyper([-1/2, 1/2], [1], m)", at={1: 1}, complex_only=True,
        monotone=decreasing("(-oo, 1]", values="[1, oo)"))
 _entry("elliptic_pi(n, m)", special.complete_elliptic_pi, defined="off_cut(1 - n) and m != 1",
-       undefined="n == 1 or m == 1", real="m < 1", analytic="off_cut(1 - n) and off_cut(1 - m)",
+       undefined="n == 1 or m == 1", real="n < 1 and m < 1", analytic="off_cut(1 - n) and off_cut(1 - m)",
        complex_only=True, largest=(1e9, 1e9),
        derivatives={"n": "(elliptic_e(m) + (m - n)/n*elliptic_k(m) + (n - m/n)*elliptic_pi(n, m))/(2*(m - n)*(n - 1))",
                     "m": "(elliptic_e(m)/(m - 1) + elliptic_pi(n, m))/(2*(n - m))"})
@@ -380,7 +380,8 @@ _entry("elliptic_e(phi, m)", acb.elliptic_e_inc, "scipy.special:ellipeinc", **_I
        undefined="False", derivatives={"phi": f"sqrt{_DELTA}", "m": "(elliptic_e(phi, m) - elliptic_f(phi, m))/(2*m)"})
 _BEFORE_THE_POLE = f"off_cut(1 - n*sin(phi)**2) and ({_STRIP} or (im(phi) == 0 and off_cut(1 - n) and m != 1))"
 _entry("elliptic_pi(n, phi, m)", special.elliptic_pi, defined=_BEFORE_THE_POLE, undefined="False",
-       real=_INCOMPLETE["real"], analytic=f"{_BEFORE_THE_POLE} and {_INCOMPLETE['analytic']}",
+       real=f"{_BEFORE_THE_POLE} and {_INCOMPLETE['real']}",
+       analytic=f"{_BEFORE_THE_POLE} and {_INCOMPLETE['analytic']}",
        smooth=f"{_BEFORE_THE_POLE} and {_DELTA} != 0", derivatives={"phi": f"1/((1 - n*sin(phi)**2)*sqrt{_DELTA})"},
        exact=lambda n, phi, m: fmpq(0) if phi == 0 else None, complex_only=True, largest=(1e9, 1e9, 1e9))
 
