@@ -115,6 +115,7 @@ ARBITRARY = ["n in 1..oo", "t in reals", "a in 0..oo -> reals", "X, Y in random 
             "ForAll(epsilon in (0, oo), Exists(N in 0..oo, ForAll(k in N..oo, Abs(a[k]) < epsilon)))",
         ),
         (r"\exists p \in \Delta_n \text{ such that } p_1 = t", "Exists(p in simplex(n), p[1] == t)"),
+        (r"\forall k \in [n]: 1/a_k > 0 \implies a_k > t", "ForAll(k in 1..n, Implies(1/a[k] > 0, a[k] > t))"),
     ],
 )
 def test_independence_and_quantifiers(latex, plain):
@@ -136,6 +137,7 @@ def test_a_claim_may_nest_quantifiers_and_assume_independence():
         (r"X : [n] \to \Omega \to [-1, 1]", "X in 1..n -> random [-1, 1]"),
         (r"p, q \in \Delta^{n-1}", "p, q in simplex(n)"),
         (r"\lambda \in [0, 1]^n", "lambda in [0, 1]^n"),
+        (r"A \in [0, 1]^{2 \times n}", "A in [0, 1]^(2, n)"),
     ],
 )
 def test_a_domain_in_latex(latex, plain):
@@ -147,6 +149,11 @@ def test_a_domain_in_latex(latex, plain):
     [
         (r"Z_1, Z_3, \dots, Z_n \text{ are independent}", (), "not a run"),
         (r"Z_1 \text{ are independent}", (), "which variables"),
+        (r"Z_n, \dots, Z_1 \text{ are independent}", (), "not a run"),
+        (r"X, Y \perp\!\!\!\perp Z_1", (), "one by one, or together"),
+        (r"\exists x \in \mathbb{R}: x^2 = t \implies t > 5", (), "past the arrow"),
+        (r"\exists x \in \mathbb{R}: x^2 = t \iff t > 5", (), "past the arrow"),
+        (r"\forall c \in [0, 1]: X \ge c \implies \mathbb{E}[X] \ge c", (), "condition is random"),
         (r"X \perp Y", (), "not understood"),
         (r"\forall x > 0: x > t", (), "an integer or a real"),
         (r"\forall p > 1: \|v\|_p > 0", ["v in reals^n"], "an integer or a real"),

@@ -18,7 +18,7 @@ def verdict(text, over=()):
 
 @pytest.mark.parametrize("text", ["Implies(t > 0, Exists(c in reals, X == c))", "t <= 0 or Exists(c in reals, X == c)"])
 def test_a_constant_does_not_depend_on_the_outcome_after_a_condition(text):
-    statement = parse_statement(text, RANDOM[:1] + ["X in random reals"])
+    statement = parse_statement(text, ["t in reals", "X in random reals"])
     assert not Prover(statement).attempt(10_000)
     assert counterexample(statement, [{"t": "1", "X": "Table((1/2, 0), (1/2, 1))"}])
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...terms.tree import Number
 from .lists import is_dots
 from .names import spelling
 from .syntax import Chain, Clause, Factor, Side, grouped, refusal
@@ -56,7 +57,8 @@ def _family(reader: Reader, items: list[Side]) -> str:
     if not is_a_run or any(each.op != "apply" or each.args[0] is not members[0].args[0] for each in members):
         raise refusal("This is not a run of one family", _USAGE, tuple(items))
     low, *middle, high = (each.args[1] for each in members)
-    if any(index is not reader.scope.tree(f"{low} + {step}") for step, index in enumerate(middle, start=1)):
+    skips = any(index is not reader.scope.tree(f"{low} + {step}") for step, index in enumerate(middle, start=1))
+    if skips or (isinstance(high, Number) and not (isinstance(low, Number) and low.value < high.value)):
         raise refusal("This is not a run of one family", _USAGE, tuple(items))
     index = next(name for name in (*"ijk", *(f"i{n}" for n in range(99))) if not reader.scope.knows(name))
     return f"Family({members[0].args[0]}[{index}], {index} in ({low})..({high}))"

@@ -87,6 +87,9 @@ def _shared(first: Chain, between: list[Side], last: Chain) -> list[Chain]:
         return []
     if (names_in(*first.sides[:-1], *last.sides[1:]) | subscripts_in(*listed)).intersection(names[:-1]):
         return []
+    if "independent" in last.signs:
+        remedy = r"Write X, Y, Z \text{ are independent}, or state each pair."
+        raise refusal("These may be independent of it one by one, or together", remedy, last)
     if first.relations:
         directions = {DIRECTIONS.get(sign) for sign in (*first.signs, *last.signs)}
         if len(directions) > 1 or None in directions:

@@ -43,13 +43,29 @@ def read_quantified(reader: Reader, clauses: Sequence[Clause]) -> str | None:
             raise refusal("It is not clear what this quantifier covers", remedy, head)
     else:
         raise refusal("It is not clear what this quantifier covers", f"Put it in front. {BRACKET_IT}", head)
-    domains = []
+    domains, names = list[str](), set[str]()
     for clause in clauses[start:end]:
         domains.append(_domain(reader, clause, body))
         [variable] = read_variables(SettlingParser(domains[-1], reader.scope.symbols, reader.scope.definitions))
         reader = replace(reader, scope=reader.scope.declaring(variable))
+        names.add(variable.symbol.name)
     opened = "".join(f"{'Exists' if exists else 'ForAll'}({domain}, " for domain in domains)
-    return opened + reader.truth(tuple(body)) + ")" * len(domains)
+    return opened + _covered(reader, body, names) + ")" * len(domains)
+
+
+def _covered(reader: Reader, body: list[Clause], names: set[str]) -> str:
+    """What stands before an arrow is a condition, as it is in a whole claim. The quantifier may end at that arrow."""
+    whole = reader.truth(tuple(body))
+    arrow = next((at for at, clause in enumerate(body) if clause.led_by("then", "iff")), None)
+    if arrow is None or body[0].led_by(*_QUANTIFIERS):
+        return whole
+    before, after = body[:arrow], [replace(body[arrow], lead=()), *body[arrow + 1 :]]
+    if names.isdisjoint(names_in(*(side for clause in after for side in clause.chain.sides))):
+        remedy = "Write it in the plain language, with ForAll, Exists and Implies."
+        raise refusal("This quantifier may or may not reach past the arrow", remedy, body[arrow])
+    if body[arrow].led_by("iff"):
+        return whole
+    return f"Implies({reader.truth(tuple(before))}, {reader.truth(tuple(after))})"
 
 
 def _is_listed(clause: Clause) -> bool:

@@ -17,6 +17,7 @@ from .syntax import Bracket, Side, Token, is_sum, outline, refusal, unsigned
 if TYPE_CHECKING:
     from .reader import Reader
 
+_MATRICES = r"Write \mathbb{R}^{m \times (n + 1)}."
 _USAGE = r"Write an interval, [n], \{0, \dots, n\}, \mathbb{R} or \mathbb{Z}."
 _KINDS = {"R": Kind.REAL, "Z": Kind.INTEGER, "N": Kind.INTEGER, "C": Kind.COMPLEX}
 _FROM_ZERO = ("R+", "R>=0", "Z>=0", "N0", "N>=0")
@@ -110,12 +111,21 @@ def _matrices(reader: Reader, name: Spelling) -> str | None:
         return None
     if name.base == "S" and below in ("+", "++"):
         return f"{'psd' if below == '+' else 'pd'}{reader.group(power)}"
-    cuts = [at for at, factor in enumerate(power.side) if factor.sign and factor.sign.value == "times"]
-    if name.base != "R" or not cuts:
+    if name.base != "R" or not (sizes := matrix_sizes(reader, power)):
         return None
-    if below or cuts[1:] or is_sum(power.side):
-        raise refusal("This set is not understood", r"Write \mathbb{R}^{m \times (n + 1)}.", power)
-    return f"reals^({reader.value(power.side[: cuts[0]])}, {reader.value(unsigned(power.side[cuts[0] :]))})"
+    if below:
+        raise refusal("This set is not understood", _MATRICES, power)
+    return f"reals^({sizes})"
+
+
+def matrix_sizes(reader: Reader, power: Bracket) -> str | None:
+    r"""``m, n`` for the exponent ``m \times n``."""
+    cuts = [at for at, factor in enumerate(power.side) if factor.sign and factor.sign.value == "times"]
+    if not cuts:
+        return None
+    if cuts[1:] or is_sum(power.side):
+        raise refusal("This set is not understood", _MATRICES, power)
+    return f"{reader.value(power.side[: cuts[0]])}, {reader.value(unsigned(power.side[cuts[0] :]))}"
 
 
 def end(reader: Reader, side: Side) -> str:

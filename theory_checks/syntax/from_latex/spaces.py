@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...terms.tree import Kind
 from .lists import written_out
 from .names import lone_name, spelling
-from .sets import read_set
+from .sets import matrix_sizes, read_set
 from .syntax import Bracket, Clause, Side, outline, refusal
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def read_space(reader: Reader, side: Side) -> str:
     if power and isinstance(first.atom, Bracket):
         entries = read_set(reader, (replace(first, scripts=()),))
         if entries.kind is Kind.REAL:
-            return f"{entries.domain}^({reader.group(power)})"
+            return f"{entries.domain}^({matrix_sizes(reader, power) or reader.group(power)})"
     return read_set(reader, side).domain
 
 
