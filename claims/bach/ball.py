@@ -17,7 +17,10 @@ WHERE = "Section 4.6"
 IS_LIFT = on_ball(f"f(x) == {lift_of('g')}")
 LIPSCHITZ = [on_ball("Abs(f(x)) <= eta"), on_ball("Abs(f(x) - f(y)) <= eta/R*norm(x - y)", "x, y")]
 EXTENSION = "On the cap g(t, a) is f(Rt/a) a^α. Whitney's theorem extends it, and a cut-off gives it its parity."
-EUCLIDEAN = "As throughout Section 4, p = q = 2."
+EUCLIDEAN = (
+    "The statement writes the ℓq ball, but Section 4 fixes p = q = 2, the only case for which the paper chooses the "
+    "measure behind γ2. Its later remark on p = 1 is not checked."
+)
 
 bach.assumed(
     "smooth_extension",
@@ -62,7 +65,7 @@ bach.claim(
     + ")",
     over=[SPHERES, POWERS],
     where="Proposition 5",
-    title="A smooth function on the ball has finite γ2",
+    title="A smooth function on the Euclidean ball has finite γ2",
     note=f"{EUCLIDEAN} The statement writes k for s once.",
     proof=[
         use("prop2_smooth_in_rkhs"),
@@ -111,7 +114,7 @@ bach.claim(
     over=[SPHERES, POWERS],
     given=f"{M} > 0",
     where="Proposition 6",
-    title="A Lipschitz function on the ball is near one of finite γ2",
+    title="With the threshold on δ/η, a Lipschitz function on the Euclidean ball is near one of finite γ2",
     note=f"{EUCLIDEAN} The hypotheses are those of the correction to prop3_hypotheses: the threshold T is on δ/η.",
     proof=[
         let(m=M),

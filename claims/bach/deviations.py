@@ -85,7 +85,8 @@ bach.claim(
     scope="one observation",
 ).erratum(
     cause="bias",
-    effect="For p > 1 the constant is exponential in α. Tables 1 and 2 stand.",
+    effect="For p > 1 the constant is exponential in α. For p = 1 we prove a larger constant than the printed one, "
+    "which we do not refute. Tables 1 and 2 stand.",
     rank="changes",
     derived=True,
 )

@@ -5,6 +5,7 @@ from theory_checks import have, use
 from ..instances import matrices, vectors
 from .ball import projection_lowers_dual_norm
 from .notation import POWERS, SPHERES, bach, mean
+from .spaces import LINEAR, UNIT_VECTOR
 
 WHERE = "Proposition 4"
 
@@ -57,6 +58,20 @@ bach.claim(
 )
 
 bach.claim(
+    "prop4_norms",
+    f"in_G2(d, alpha, {LINEAR}) and sphere_gamma1(d, alpha, {LINEAR}) <= sphere_gamma2(d, alpha, {LINEAR})"
+    " == linear_gamma2_closed(d, alpha)",
+    **UNIT_VECTOR,
+    where=WHERE,
+    title="The norms of a linear function, with the corrected value of γ2",
+    proof=[
+        use("gamma2_of_one_harmonic"),
+        use("gamma1_below_gamma2", g="Lambda(z, dot(v, z))"),
+        use("prop4_gamma2.corrected"),
+    ],
+)
+
+bach.claim(
     "prop4_limit_alpha0",
     "Limit(gamma2_linear(d, 0), d, oo) == 2*pi",
     over=SPHERES,
@@ -89,7 +104,7 @@ bach.claim(
 
 bach.claim(
     "prop4_gamma1",
-    "sphere_gamma1(d, 1, Family(dot(v, z), z in reals^(d + 1))) <= 2",
+    f"sphere_gamma1(d, 1, {LINEAR}) <= 2",
     over=[SPHERES, "v in reals^(d + 1)"],
     given="norm(v) == 1",
     where=WHERE,

@@ -42,7 +42,7 @@ bach.claim(
     over=[SPHERES, POWERS],
     given=f"{M} > 0",
     where="Proposition 3",
-    title="A Lipschitz function on the sphere is near one of finite γ2",
+    title="With the threshold on δ/η, a Lipschitz function on the sphere is near one of finite γ2",
     uses=["poisson_smoothing_circle", "prop3_hypotheses", "prop3_final_exponent", "circle_alpha0_norm"],
     note="The hypotheses are those of the correction to prop3_hypotheses: the threshold T is on δ/η.",
     proof=[

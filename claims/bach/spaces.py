@@ -18,7 +18,7 @@ bach.notion(
 bach.notion("ball_gamma2(d, alpha, R, f: function)", r"the norm of $f$ in $\mathcal{F}_2$, if it lies there")
 bach.notion(
     "harmonic_energy(d, k, g: function)",
-    r"the squared $L_2$ norm of the harmonic of degree $k$ of $g$ on $\mathbb{S}^d$",
+    r"the mean square of the harmonic of degree $k$ of $g$ on $\mathbb{S}^d$, or 0 if $g$ is not in $L_2$",
 )
 bach.notion("continuous_on_sphere(d, g: function) -> condition", r"$g$ is continuous on $\mathbb{S}^d$")
 bach.notion(
@@ -152,6 +152,27 @@ bach.assumed(
     where="Section 3",
     title="the norm of a lift to the ball",
     uses="homogeneous_lift",
+    note="The paper writes this for γ1. The lift keeps the density of the units, so it holds for γ2 as well.",
+)
+bach.assumed(
+    "gamma1_below_gamma2",
+    statement="sphere_gamma1(d, alpha, g) <= sphere_gamma2(d, alpha, g)",
+    over=[SPHERES, POWERS, f"g in {ON_SPHERE}"],
+    given="in_G2(d, alpha, g)",
+    where="Section 2.3",
+    title="γ1 ≤ γ2",
+    uses="gamma1_le_gamma2",
+)
+LINEAR = "Family(dot(v, z), z in reals^(d + 1))"
+UNIT_VECTOR = {"over": [SPHERES, POWERS, "v in reals^(d + 1)"], "given": "norm(v) == 1"}
+bach.assumed(
+    "gamma2_of_one_harmonic",
+    statement=f"in_G2(d, alpha, {LINEAR}) and sphere_gamma2(d, alpha, {LINEAR}) == gamma2_linear(d, alpha)",
+    **UNIT_VECTOR,
+    where="Appendix D.2",
+    title="the series for γ2 at a linear function",
+    uses="gamma2_series",
+    note="A linear function is one harmonic of degree 1, so its γ2 is its L2 norm over λ_1. Both are integrals here.",
 )
 bach.cited(
     "gamma1_of_a_network",

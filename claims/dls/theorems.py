@@ -1,7 +1,7 @@
 """The main theorems on learners, Sections 2.1 and 3.
 
-Theorems 2.6, 2.7, 3.1 and 3.4 are stated whole, and the arithmetic of their proofs is checked. The others are proved
-from them. The learner is any one, and is fixed throughout: the claims speak of it through notions.
+Of Theorems 2.6, 2.7, 3.1 and 3.4 only the arithmetic is checked. The other four results are proved from the first two,
+which are assumed for that. The learner is any one, and is fixed throughout: the claims speak of it through notions.
 """
 
 from theory_checks import have, let, obtain, take, use
@@ -14,16 +14,21 @@ DEGREES = "K in [1, oo)"
 
 RATIO = (
     r"$\mathrm{Err}_{\mathcal{D},0-1}(A(\gamma)) / \mathrm{Err}_\gamma(\mathcal{D})$, or 0 if that divides by 0. "
-    "The number $D$ names the distribution, and the uniform seed $u$ draws the sample"
+    "The margin loss is strict. The number $D$ names the distribution, and the uniform seed $u$ draws the sample"
 )
-dls.notion("m_kernel(gamma)", "the number of examples that $A$ uses, where $A$ is any one kernel-based learner")
+dls.notion(
+    "m_kernel(gamma)",
+    "the number of examples that $A$ uses, where $A$ is any one kernel-based learner whose surrogate falls at 0",
+)
 dls.notion("ratio_kernel(gamma, D, u)", RATIO)
 dls.notion(
     "m_finite(gamma)",
-    "the dimension of the embedding of $A$, where $A$ is any one finite-dimensional learner with a Lipschitz surrogate",
+    "the dimension of the embedding of $A$, where $A$ is any one finite-dimensional learner whose surrogate is "
+    "Lipschitz and falls at 0, and whose constraint set holds 0",
 )
 dls.notion("ratio_finite(gamma, D, u)", RATIO)
 dls.notion("dimension(D)", "the least $d$ for which the distribution $D$ lives on $S^{d-1}$")
+dls.notion("least_margin_error(gamma, D)", "the least strict margin error of a halfspace on the distribution named $D$")
 
 
 def chance(event):
@@ -45,6 +50,11 @@ def always_likely(event):
 
 def for_small_margins(formula):
     return f"Exists(gamma_0 in (0, 1), ForAll(gamma in (0, gamma_0), {formula}))"
+
+
+def grows_slower(m, power):
+    """That m is at least 1, and is exp(o(γ^-power))."""
+    return f"ForAll(kappa in (0, oo), {for_small_margins(f'1 <= {m} and 1 + log({m}) <= kappa*gamma**(-{power})')})"
 
 
 dls.claim(
@@ -77,7 +87,25 @@ dls.claim(
         "log(m/gamma) == log(m) + log(1/gamma)",
     ],
 )
-
+dls.claim(
+    "polynomial_is_slow",
+    grows_slower("m(gamma)", "b"),
+    over=["b, k in (0, oo)", "m in (0, 1) -> reals"],
+    given="ForAll(gamma in (0, 1), 1 <= m(gamma) <= (2/gamma)**k)",
+    witness={"b": 1, "k": 1, "m": "Lambda(gamma, 1)"},
+    title="A polynomial in 1/γ is exp(o(γ^-b))",
+    proof=[
+        use("small_margins", k="2*(1 + 2*k)/b", a="b/2"),
+        obtain("small"),
+        take(gamma_0="small"),
+        "2*(1 + 2*k)/b*gamma**(-b/2) <= kappa*gamma**(-b)",
+        "gamma <= 1/10",
+        "1 <= m(gamma) <= (2/gamma)**k",
+        use("polynomial_size", m="m(gamma)"),
+        use("logarithm_below_power", b="b/2"),
+        "1 + log(m(gamma)) <= (1 + 2*k)*log(1/gamma) <= 2*(1 + 2*k)/b*gamma**(-b/2) <= kappa*gamma**(-b)",
+    ],
+)
 dls.claim(
     "logarithm_of_size",
     "1 <= 1 + log(m) <= 2*gamma**(-a) and 0 < log(m/gamma) <= (1 + 1/a)*gamma**(-a)",
@@ -145,18 +173,13 @@ dls.claim(
     note="So the noise tends to 0 exactly when K, of order log m, is o(γ^(-2/7)).",
 )
 
-UNIFORM = (
-    "The o(·) is read at each γ on its own, as the proof gives it: log m is at most a small enough multiple κ of the "
-    "power of γ."
-)
-dls.assumed(
+dls.parts(
     "kernel_lower_bound",
-    statement="Exists(D in reals, " + kernel_fails("c/(gamma*(1 + log(m_kernel(gamma)))**3.5)") + ")",
-    exists=["c in (0, oo)", "kappa in (0, oo)"],
-    over=MARGINS,
-    given=["m_kernel(gamma) >= 1", "1 + log(m_kernel(gamma)) <= kappa*gamma**(-2/7)"],
+    r"For a kernel-based learner with $m = \exp(o(\gamma^{-2/7}))$ examples, some distribution forces the ratio "
+    r"$\Omega(1/(\gamma \operatorname{poly}(\log m)))$, with probability at least $1 - 10 e^{-1/\gamma}$.",
     where="Theorem 2.6",
     title="A kernel learner with few examples has a ratio of nearly 1/γ",
+    scope="the choice of the noise, the degree and the dimension, and the ratio that results",
     uses=[
         "small_radius",
         "main_lemma",
@@ -167,7 +190,7 @@ dls.assumed(
         "hard_margin_error",
         "flat_loss_reduction",
     ],
-    note=f"{READING} {UNIFORM} The proof gives the power 3.5 of log m.",
+    note=f"{READING} The proof gives the power 3.5 of log m.",
 )
 dls.define("chosen_noise(gamma, K, l0, a, alpha) = 512*l0*gamma*K**3.5 / (Abs(a)*alpha)")
 CHOICE = [SMALL_MARGINS, DEGREES, *FALLING_SURROGATE, "alpha in (0, oo)"]
@@ -192,11 +215,38 @@ dls.claim(
     step_of="Theorem 2.6",
 )
 
+AT_EACH_MARGIN = (
+    "This is stronger than the printed theorem, and is what its proof gives. It asks nothing of the learner at other "
+    "margins, but only that log m is at most a small enough multiple κ of the power of γ."
+)
+dls.assumed(
+    "kernel_bound_in_the_limit",
+    statement="Exists(c, p in (0, oo), "
+    + for_small_margins(f"Exists(D in reals, {kernel_fails('c/(gamma*(1 + log(m_kernel(gamma)))**p)')})")
+    + ")",
+    given=grows_slower("m_kernel(gamma)", "2/7"),
+    where="Section 2.1",
+    title="Theorem 2.6 with the repairs of its errata",
+    uses="kernel_lower_bound",
+    note=READING,
+)
+dls.assumed(
+    "kernel_bound_at_each_margin",
+    statement="Exists(D in reals, " + kernel_fails("c/(gamma*(1 + log(m_kernel(gamma)))**3.5)") + ")",
+    exists=["c in (0, oo)", "kappa in (0, oo)"],
+    over=MARGINS,
+    given=["m_kernel(gamma) >= 1", "1 + log(m_kernel(gamma)) <= kappa*gamma**(-2/7)"],
+    where="Section 5.5.1",
+    title="Theorem 2.6 in the stronger form that its proof gives, at each γ on its own",
+    uses="kernel_lower_bound",
+    note=f"{READING} {AT_EACH_MARGIN}",
+)
+
 EFFICIENT = "Any polynomial in 1/γ is at most (2/γ)^k for some k."
 dls.claim(
     "efficient_kernel_lower_bound",
-    "Exists(C in (0, oo), "
-    + for_small_margins(f"Exists(D in reals, {kernel_fails('C/(gamma*log(1/gamma)**3.5)')})")
+    "Exists(C, p in (0, oo), "
+    + for_small_margins(f"Exists(D in reals, {kernel_fails('C/(gamma*log(1/gamma)**p)')})")
     + ")",
     over="k in (0, oo)",
     given="ForAll(gamma in (0, 1), 1 <= m_kernel(gamma) <= (2/gamma)**k)",
@@ -204,29 +254,44 @@ dls.claim(
     title="An efficient kernel learner has a ratio of nearly 1/γ",
     note=f"{READING} {EFFICIENT}",
     proof=[
-        use("kernel_lower_bound"),
+        use("polynomial_is_slow", m="Lambda(gamma, m_kernel(gamma))", b="2/7"),
+        use("kernel_bound_in_the_limit"),
         obtain("c"),
-        obtain("kappa"),
-        use("small_margins", k="7*(1 + 2*k)", a="1/7", b="2/7"),
-        obtain("small"),
-        take(C="c/(1 + 2*k)**3.5", gamma_0="small"),
-        "7*(1 + 2*k)*gamma**(-1/7) <= kappa*gamma**(-2/7)",
-        "gamma <= 1/10",
+        obtain("q"),
+        obtain("small", name="theorem"),
+        take(C="c/(1 + 2*k)**q", p="q", gamma_0="Min(small, 1/10)"),
+        "gamma < small and gamma <= 1/10",
         "1 <= m_kernel(gamma) <= (2/gamma)**k",
-        use("polynomial_size", gamma="gamma", k="k", m="m_kernel(gamma)"),
-        use("logarithm_below_power", gamma="gamma", b="1/7"),
-        "1 <= 1 + log(m_kernel(gamma)) <= (1 + 2*k)*log(1/gamma) <= 7*(1 + 2*k)*gamma**(-1/7) <= kappa*gamma**(-2/7)",
-        use("kernel_lower_bound", gamma="gamma"),
+        use("polynomial_size", m="m_kernel(gamma)"),
+        "1 <= 1 + log(m_kernel(gamma))",
+        "1 <= log(1/gamma)",
+        use("theorem"),
         obtain("hard"),
         take(D="hard"),
-        use("ratio_by_size", k="1 + 2*k", p="3.5", x="gamma", L="log(1/gamma)", size="1 + log(m_kernel(gamma))"),
+        use("ratio_by_size", k="1 + 2*k", p="q", x="gamma", L="log(1/gamma)", size="1 + log(m_kernel(gamma))"),
         use(
             "nested_events",
             f="Lambda(u, ratio_kernel(gamma, hard, u))",
-            s="C/(gamma*log(1/gamma)**3.5)",
-            t="c/(gamma*(1 + log(m_kernel(gamma)))**3.5)",
+            s="C/(gamma*log(1/gamma)**q)",
+            t="c/(gamma*(1 + log(m_kernel(gamma)))**q)",
         ),
     ],
+)
+
+dls.claim(
+    "exponential_size_inference",
+    "BigO(n**a, 1 + (1 + (-1)**n)*n, (n, oo))",
+    over=["a in (0, 1/8)", "n in 2..oo"],
+    witness={"a": "1/10", "n": 2},
+    step_of=["Theorem 2.5", "Corollary 2.9"],
+    title="A learner to which Theorem 2.6 or 2.7 does not apply has m = Ω(exp((1/γ)^a))",
+    note="The right side is log m at γ = 1/n. It is large at every other n, so the printed theorems say nothing of "
+    "this learner; and it is 1 at the rest. This refutes the inference, not the two results.",
+).erratum(
+    cause="limit",
+    effect="None: the proofs of Theorems 2.6 and 2.7 work at each γ on its own, and both results follow from that.",
+    rank="misprint",
+    derived=True,
 )
 
 FEW = "m_kernel(gamma) < exp(gamma**(-a))"
@@ -243,7 +308,7 @@ dls.claim(
     title="A kernel learner with the ratio (1/γ)^(1-ε) needs exponentially many examples",
     note=f"{READING} The paper says this of some a = a(ε); it holds for every a below 2/7 and 2ε/7.",
     proof=[
-        use("kernel_lower_bound"),
+        use("kernel_bound_at_each_margin"),
         obtain("c"),
         obtain("kappa"),
         use("small_margins", k="2", b="2/7"),
@@ -263,7 +328,7 @@ dls.claim(
                 let(size="1 + log(m_kernel(gamma))"),
                 use("logarithm_of_size", m="m_kernel(gamma)", a="a"),
                 "1 <= size <= 2*gamma**(-a) <= kappa*gamma**(-2/7)",
-                use("kernel_lower_bound", gamma="gamma"),
+                use("kernel_bound_at_each_margin", gamma="gamma"),
                 obtain("hard"),
                 use("ratio_above_power", size="size", k="2", p="3.5", s="1"),
                 use(
@@ -302,21 +367,30 @@ dls.claim(
     note="So once K and d are 28 log(m/γ), r^K and s^d are below (γ/m)^4, and the tail term is O(γ).",
 )
 
-dls.notion("lipschitz_surrogate -> condition", "the surrogate of the kernel-based learner is Lipschitz")
-dls.assumed(
-    "low_dimension_lower_bound",
-    statement="Exists(D in reals, dimension(D) <= B*log(m_kernel(gamma)/gamma) and "
-    + kernel_fails("c/(sqrt(gamma)*log(m_kernel(gamma)/gamma)**4)")
-    + ")",
-    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
+dls.claim(
+    "low_dimension_confidence",
+    "1 - (1 + 2*E)*exp(-1/gamma) >= 1 - exp(-1/gamma)",
     over=MARGINS,
-    given=["lipschitz_surrogate", "m_kernel(gamma) >= 1", "1 + log(m_kernel(gamma)) <= kappa*gamma**(-1/8)"],
+    witness={"gamma": "1/10"},
+    step_of="Theorem 3.1",
+    title="The proof gives the theorem's probability, 1 - exp(-1/γ)",
+    note="The learner may fail, and so may Lemma 5.15. This refutes the inference, not the theorem.",
+).erratum(cause="slip", effect="The probability should be that of Theorem 2.6.", rank="changes", derived=True).correct(
+    "1 - (1 + 2*E)*exp(-1/gamma) >= 1 - 10*exp(-1/gamma)", title="It gives 1 - 10 exp(-1/γ)"
+)
+dls.parts(
+    "low_dimension_lower_bound",
+    r"For a kernel-based learner with a Lipschitz surrogate and $m = \exp(o(\gamma^{-1/8}))$ examples, some "
+    r"distribution in dimension $O(\log(m/\gamma))$ forces the ratio "
+    r"$\Omega(1/(\sqrt\gamma \operatorname{poly}(\log m)))$, with probability at least $1 - e^{-1/\gamma}$.",
     where="Theorem 3.1",
     title="Even in a low dimension, a kernel learner has a ratio of nearly 1/√γ",
+    scope="the ratio that results when a fixed share of the clean points is mislabelled",
     uses=[
         "small_radius",
         "main_lemma",
         "mixture_weights",
+        "low_dimension_confidence",
         "constant_noise_loss",
         "sqrt_parameter_choice",
         "markov_sign_step",
@@ -324,8 +398,8 @@ dls.assumed(
         "hard_margin_error",
         "flat_loss_reduction",
     ],
-    note=f"{READING} {UNIFORM} The paper prints the probability 1 - exp(-1/γ) and a power of log m. This is what its "
-    "proof gives: 1 - 10 exp(-1/γ), and the fourth power of log(m/γ).",
+    note=f"{READING} The proof gives the fourth power of log(m/γ), which is a power of log m if m is at least a power "
+    "of 1/γ.",
 )
 dls.claim(
     "low_dimension_lower_bound.ratio",
@@ -360,16 +434,14 @@ dls.claim(
     note="Lemma 5.25 is applied to a space of dimension m + 1.",
 )
 
-dls.assumed(
+dls.parts(
     "finite_dim_lower_bound",
-    statement="Exists(D in reals, dimension(D) <= B*log(m_finite(gamma)/gamma) and "
-    + finite_fails("c/(sqrt(gamma)*log(m_finite(gamma)/gamma)**4)")
-    + ")",
-    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
-    over=MARGINS,
-    given=["m_finite(gamma) >= 1", "1 + log(m_finite(gamma)) <= kappa*gamma**(-1/8)"],
+    r"For a learner with a Lipschitz surrogate and $m = \exp(o(\gamma^{-1/8}))$ features, some distribution in "
+    r"dimension $O(\log(m/\gamma))$ forces the ratio $\Omega(1/(\sqrt\gamma \operatorname{poly}(\log(m/\gamma))))$, "
+    r"with probability at least $1 - e^{-1/\gamma}$.",
     where="Theorem 2.7",
     title="A learner with few features has a ratio of nearly 1/√γ",
+    scope="that the norm C has log(C/γ) = O(log(m/γ)), and the margin error that results",
     uses=[
         "john_measure",
         "main_lemma",
@@ -383,7 +455,7 @@ dls.assumed(
         "flat_loss_reduction",
         "mixture_constant_risk",
     ],
-    note=f"{FINITE_READING} {UNIFORM} The proof gives the fourth power of log(m/γ).",
+    note=f"{FINITE_READING} The proof gives the fourth power of log(m/γ).",
 )
 dls.claim(
     "finite_dim_lower_bound.norm",
@@ -398,11 +470,38 @@ dls.claim(
     step_of="Theorem 2.7",
 )
 
+
+def hard_in_low_dimension(power):
+    size = "log(m_finite(gamma)/gamma)"
+    return f"Exists(D in reals, dimension(D) <= B*{size} and {finite_fails(f'c/(sqrt(gamma)*{size}**{power})')})"
+
+
+dls.assumed(
+    "finite_bound_in_the_limit",
+    statement=f"Exists(c, p, B in (0, oo), {for_small_margins(hard_in_low_dimension('p'))})",
+    given=grows_slower("m_finite(gamma)", "1/8"),
+    where="Section 2.1",
+    title="Theorem 2.7 with the repairs of its errata",
+    uses="finite_dim_lower_bound",
+    note=FINITE_READING,
+)
+dls.assumed(
+    "finite_bound_at_each_margin",
+    statement=hard_in_low_dimension(4),
+    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
+    over=MARGINS,
+    given=["m_finite(gamma) >= 1", "1 + log(m_finite(gamma)) <= kappa*gamma**(-1/8)"],
+    where="Section 5.5.4",
+    title="Theorem 2.7 in the stronger form that its proof gives, at each γ on its own",
+    uses="finite_dim_lower_bound",
+    note=f"{FINITE_READING} {AT_EACH_MARGIN}",
+)
+
 dls.claim(
     "efficient_finite_dim_lower_bound",
-    "Exists(C, M in (0, oo), "
+    "Exists(C, p, M in (0, oo), "
     + for_small_margins(
-        f"Exists(D in reals, dimension(D) <= M*log(1/gamma) and {finite_fails('C/(sqrt(gamma)*log(1/gamma)**4)')})"
+        f"Exists(D in reals, dimension(D) <= M*log(1/gamma) and {finite_fails('C/(sqrt(gamma)*log(1/gamma)**p)')})"
     )
     + ")",
     over="k in (0, oo)",
@@ -411,32 +510,30 @@ dls.claim(
     title="An efficient finite-dimensional learner has a ratio of nearly 1/√γ",
     note=f"{FINITE_READING} {EFFICIENT}",
     proof=[
-        use("finite_dim_lower_bound"),
+        use("polynomial_is_slow", m="Lambda(gamma, m_finite(gamma))", b="1/8"),
+        use("finite_bound_in_the_limit"),
         obtain("c"),
-        obtain("kappa"),
+        obtain("q"),
         obtain("B"),
-        use("small_margins", k="16*(1 + 2*k)", a="1/16", b="1/8"),
-        obtain("small"),
-        take(C="c/(1 + 2*k)**4", M="B*(1 + 2*k)", gamma_0="small"),
+        obtain("small", name="theorem"),
+        take(C="c/(1 + 2*k)**q", p="q", M="B*(1 + 2*k)", gamma_0="Min(small, 1/10)"),
         let(size="log(m_finite(gamma)/gamma)"),
-        "16*(1 + 2*k)*gamma**(-1/16) <= kappa*gamma**(-1/8)",
-        "gamma <= 1/10",
+        "gamma < small and gamma <= 1/10",
         "1 <= m_finite(gamma) <= (2/gamma)**k",
-        use("polynomial_size", gamma="gamma", k="k", m="m_finite(gamma)"),
-        use("logarithm_below_power", gamma="gamma", b="1/16"),
-        "1 + log(m_finite(gamma)) <= (1 + 2*k)*log(1/gamma) <= 16*(1 + 2*k)*gamma**(-1/16) <= kappa*gamma**(-1/8)",
-        use("finite_dim_lower_bound", gamma="gamma"),
+        use("polynomial_size", m="m_finite(gamma)"),
+        "1 <= log(1/gamma)",
+        use("theorem"),
         obtain("hard"),
         take(D="hard"),
         "dimension(hard) <= B*size <= M*log(1/gamma)",
-        use("ratio_by_size", k="1 + 2*k", p="4", x="sqrt(gamma)", L="log(1/gamma)", size="size"),
+        use("ratio_by_size", k="1 + 2*k", p="q", x="sqrt(gamma)", L="log(1/gamma)", size="size"),
         use(
             "nested_events",
             f="Lambda(u, ratio_finite(gamma, hard, u))",
-            s="C/(sqrt(gamma)*log(1/gamma)**4)",
-            t="c/(sqrt(gamma)*size**4)",
+            s="C/(sqrt(gamma)*log(1/gamma)**q)",
+            t="c/(sqrt(gamma)*size**q)",
         ),
-        f"{chance('ratio_finite(gamma, hard, u) >= C/(sqrt(gamma)*log(1/gamma)**4)')} >= 1 - exp(-1/gamma)",
+        f"{chance('ratio_finite(gamma, hard, u) >= C/(sqrt(gamma)*log(1/gamma)**q)')} >= 1 - exp(-1/gamma)",
     ],
 )
 
@@ -451,12 +548,12 @@ dls.claim(
         always_likely("ratio_finite(gamma, D, u) <= gamma**(epsilon - 1/2)"),
     ],
     where="Corollary 2.9",
-    title="A learner with the ratio (1/γ)^(1/2-ε) needs exponentially many features",
+    title="A learner with the ratio (1/γ)^(1/2-ε) in every dimension needs exponentially many features",
     note=f"{FINITE_READING} The ratio is assumed in every dimension d = ω(log(1/γ)), and so for every distribution. "
     "One such d would not do, as Theorem 2.7 is used in a dimension of order log m. The paper says this of some "
     "a = a(ε); it holds for every a below 1/8 and ε/4.",
     proof=[
-        use("finite_dim_lower_bound"),
+        use("finite_bound_at_each_margin"),
         obtain("c"),
         obtain("kappa"),
         obtain("B"),
@@ -477,7 +574,7 @@ dls.claim(
                 let(size="log(m_finite(gamma)/gamma)"),
                 use("logarithm_of_size", m="m_finite(gamma)", a="a"),
                 "1 + log(m_finite(gamma)) <= 2*gamma**(-a) <= kappa*gamma**(-1/8)",
-                use("finite_dim_lower_bound", gamma="gamma"),
+                use("finite_bound_at_each_margin", gamma="gamma"),
                 obtain("hard"),
                 use("ratio_above_power", size="size", k="1 + 1/a", p="4", s="1/2"),
                 use(
@@ -494,22 +591,14 @@ dls.claim(
     ],
 )
 
-dls.notion("least_margin_error(gamma, D)", "the least margin error of a halfspace on the distribution named $D$")
-dls.notion(
-    "finite_optimum(m, W, D)",
-    "the optimum of Program (4) on $D$, where $W$ names a surrogate, a continuous embedding "
-    "in $\\mathbb{R}^m$ and a constraint set",
-)
-dls.assumed(
+dls.parts(
     "finite_dim_integrality_gap",
-    statement="Exists(D in reals, dimension(D) <= d and least_margin_error(gamma, D) > 0"
-    " and finite_optimum(m, W, D) >= c/(gamma*log(m/gamma)**3.5) * least_margin_error(gamma, D))",
-    exists=["c in (0, oo)", "kappa in (0, oo)", "B in (0, oo)"],
-    over=[MARGINS, "m, d in 1..oo", "W in reals"],
-    given=["1 + log(m) <= kappa*gamma**(-2/7)", "d >= B*log(m/gamma)"],
+    r"If $m = \exp(o(\gamma^{-2/7}))$ and $d = \omega(\log(m/\gamma))$, then on some distribution on $S^{d-1}$ the "
+    r"optimum of Program (4) is $\Omega(1/(\gamma \operatorname{poly}(\log(m/\gamma))))$ times the margin error.",
     where="Theorem 3.4",
     title="A program with few features has an integrality gap of nearly 1/γ",
     uses=["john_measure", "kernel_integrality_gap"],
-    note=f"Read with the strict margin loss. {UNIFORM} Likewise d is at least a large enough multiple of log(m/γ). The "
-    "proof's second bound on the margin error should name the mixture, not its first part.",
+    scope="the reduction to a bounded norm, and one space of polynomials",
+    note="Read with the strict margin loss. The proof's second bound on the margin error should name the mixture, not "
+    "its first part.",
 )
