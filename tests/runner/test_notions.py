@@ -131,8 +131,8 @@ def test_a_notion_goes_with_its_words_into_the_report_the_certificate_and_the_lo
     assert (done.exit_code, "proved    demo.enough [given Theorem 1]" in done.output) == (0, True), done.output
     page = (project.folder / "report/index.html").read_text()
     assert "is left abstract: the error of the learner on" in page
-    assert "stated in the paper, and not proved here" in page
-    assert "cited (stated in the paper, and not proved here)" in (project.folder / "report/report.md").read_text()
+    assert "taken from the paper, and not proved here" in page
+    assert "cited (taken from the paper, and not proved here)" in (project.folder / "report/report.md").read_text()
     verified = project.cli("verify", "--jobs", "1", "proofs")
     assert "3 verified" in verified.output
     assert "error(n) is left abstract in demo: the error of the learner" in verified.output

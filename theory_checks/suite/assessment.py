@@ -103,7 +103,7 @@ class Assessor:
 
 def on_trust(body: Cited) -> Evidence:
     is_own = isinstance(body, Assumed)
-    reason = "stated in the paper, and not proved here" if is_own else f"taken from {body.source}"
+    reason = "taken from the paper, and not proved here" if is_own else f"taken from {body.source}"
     return Evidence(Verdict.CITED, reason=reason)
 
 
