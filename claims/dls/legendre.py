@@ -67,9 +67,11 @@ dls.parts(
 )
 dls.claim(
     "legendre_basis.orthogonal",
-    f"ForAll(m in 0..n - 1, {ORTHOGONAL}) and {weighted('P(d, n, t)**2')} > 0",
-    over=[DIMENSIONS, DEGREES],
+    ORTHOGONAL,
+    over=[DIMENSIONS, "n in 1..oo", "m in 0..n - 1"],
+    proof=use("legendre_orthogonality"),
 )
+dls.claim("legendre_basis.nonzero", f"{weighted('P(d, n, t)**2')} > 0", over=[DIMENSIONS, DEGREES])
 dls.claim("legendre_basis.size", "Abs(P(d, n, t)) <= P(d, n, 1) == 1", over=[DIMENSIONS, DEGREES, HEIGHTS])
 dls.claim(
     "legendre_basis.complete",

@@ -143,7 +143,7 @@ dls.assumed(
     over=[*SURROGATE, SMALL_MARGINS, "lambda in (0, 1)", "C, epsilon in (0, oo)", "d in 5..oo"],
     given=IS_A_SURROGATE,
     where="Section 5.5.3",
-    title="symmetrisation (Theorems 5.17 and 5.18, as Section 5.5.3 applies them)",
+    title="symmetrisation by Theorems 5.17 and 5.18",
     uses=["kernel_symmetrization", "symmetric_rkhs", "symmetrised_optimum", "zonal_projection", "hard_margin_error"],
     note="The formula is ours. D is the hard distribution with θ = 1/2, about the worst axis. G is the average of near "
     "solutions for all the axes, which by Theorem 5.18 is feasible for the symmetrised kernel. Theorem 5.17 gives the "

@@ -81,7 +81,7 @@ def _without_instances(statement: Statement, guide: Guide | None, audit: Audit) 
     """A claim about notions passes by a proof alone, so no slip in it can pass for want of a test."""
     names = ", ".join(notion.name for notion in statement.notions)
     audit.flag("abstract", f"no slips were tried, as no instance can test a claim about {names}")
-    if not statement.constants and not is_inhabited(statement):
+    if not statement.constants and not is_inhabited(statement, guide.hints if guide else ()):
         audit.flag("vacuous", "its conditions contradict each other, or no point of its domain was found")
     else:
         _flag_idle_parts(statement, _proof(statement, guide, audit), guide, audit)
