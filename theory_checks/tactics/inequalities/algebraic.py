@@ -20,8 +20,11 @@ def as_algebraic(context: Context, goal: Expr) -> Theorem | None:
     untried.clear()  # Other tactics will only pass on the same goal in other words.
     from .competitions import in_coordinates
 
+    before = context.budget.left
     with context.trying(3 / 4):
         return in_coordinates(there, goal)
+    # Where this has failed at length, the other tactics seldom succeed.
+    context.budget.spend(min(before - context.budget.left, context.budget.left / 2))
     return None
 
 

@@ -32,7 +32,7 @@ def in_coordinates(context: Context, goal: Expr) -> Theorem:
     symbols = variables_of(goal)
     monomials = [normal_form(x).monomial or () for x in symbols]
     linear = [row for row in fact_rows(context) if not row.form.bottom and row.form.terms.keys() <= {(), *monomials}]
-    rows = facets(context, [row for row in linear if row.relation != "=="])
+    rows = [row for row in facets(context, linear) if row.relation != "=="]
     matrix = fmpq_mat([[row.form.terms.get(monomial, 0) for monomial in monomials] for row in rows])
     if len(rows) != len(symbols) or not matrix.det() or all(row.form.tree in symbols for row in rows):
         return _in_cone(context, goal)

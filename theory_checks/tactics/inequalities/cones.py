@@ -7,7 +7,7 @@ difference substitution, one pair at a time. A cone is settled once AM-GM makes 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations, islice, permutations
-from math import frexp, log2
+from math import log2
 from operator import add, sub
 from typing import NamedTuple, TypeAlias
 
@@ -19,7 +19,7 @@ Powers: TypeAlias = tuple[int, ...]
 Order: TypeAlias = tuple[int, ...]
 _MOST_NEGATIVE, _MOST_ORDERS, _DEEPEST = 60, 720, 12
 _MOST_PASSES, _MOST_LINES = 5, 12
-_IMPORTING_SCIPY, _SLACK = 30_000, 1e-3
+_IMPORTING_SCIPY = 30_000
 
 
 class Square(NamedTuple):
@@ -118,16 +118,19 @@ class Search:
         return Cut(*cut, (first, second)) if first and second else None
 
     def _sums(self, forms: Sequence[fmpq_mpoly]) -> Iterator[tuple[dict[int, dict[Powers, fmpq]], fmpq_mpoly]]:
-        """Each form, and then the highest plus a multiple of the next, for where only a curve parts their regions."""
+        """Each form, and then the highest plus multiples of the others, for where only a curve parts their regions."""
         ring, order = forms[0].context(), sorted(range(len(forms)), key=lambda i: forms[i].total_degree())
         one = terms_of(ring.constant(1))
         yield from (({i: one}, forms[i]) for i in order)
-        if order[1:] and len(first := forms[order[-1]]) <= self.room:
-            second = forms[order[-2]]
+        *others, highest = order
+        if others and len(first := forms[highest]) <= self.room:
             self.context.afford_once("highs", _IMPORTING_SCIPY)
-            self.context.afford(500 + len(first) * len(second) / 10)
-            if multiplier := _multiplier(terms_of(first), terms_of(second)):
-                yield {order[-1]: one, order[-2]: multiplier}, first + second * ring.from_dict(multiplier)
+            self.context.afford(500 + len(first) * sum(len(forms[i]) for i in others) / 10)
+            from .multipliers import multipliers_for
+
+            weights = multipliers_for(terms_of(first), [terms_of(forms[i]) for i in others])
+            if found := {i: terms for i, terms in zip(others, weights, strict=False) if terms}:
+                yield {highest: one, **found}, first + sum(forms[i] * ring.from_dict(found[i]) for i in found)
 
     def _parts(self, forms: Sequence[fmpq_mpoly], i: int, j: int, ratio: fmpq) -> list[list[fmpq_mpoly]]:
         self.budget.spend(sum(10 + len(form) * 0.6 for form in forms))
@@ -192,40 +195,6 @@ def _drawn(terms: dict[Powers, fmpq], line: list[Powers]) -> list[Square]:
     terms[middle] += weight * (q + 1) * ratio
     terms[last] -= weight * ratio ** (q + 1)
     return [Square(weight * (q - k) * ratio**k, line[k], ratio, line[k + 2]) for k in range(q)]
-
-
-def _multiplier(first: dict[Powers, fmpq], second: dict[Powers, fmpq]) -> dict[Powers, fmpq]:
-    """Positive terms that, times the second form, leave the first no negative coefficient. HiGHS proposes them."""
-    import numpy as np
-    from scipy.optimize import linprog
-    from scipy.sparse import coo_array
-
-    lacking, helping = ([m for m, c in terms.items() if c * sign > 0] for terms, sign in ((first, -1), (second, 1)))
-    if not lacking or not helping:
-        return {}
-    shifts = np.unique((np.array(lacking)[:, None] - np.array(helping)).reshape(-1, len(lacking[0])), axis=0)
-    if not len(shifts := shifts[shifts.min(1) >= 0]):
-        return {}
-    products = (shifts[:, None] + np.array([*second])).reshape(-1, shifts.shape[1])
-    codes = np.vstack([[*first], products]) @ (products.max() + max(map(max, first)) + 1) ** np.arange(shifts.shape[1])
-    _, rows = np.unique(codes, return_inverse=True)
-    given, rows = np.bincount(rows[: len(first)], [*map(float, first.values())], rows.max() + 1), rows[len(first) :]
-    entries = np.tile([*map(float, second.values())], len(shifts))
-    given, entries = given - _SLACK * abs(given), entries - _SLACK * abs(entries)
-    columns = np.repeat(np.arange(len(shifts)), len(second))
-    scales = abs(given[rows] / entries).reshape(len(shifts), -1)
-    scales = np.exp(np.log(np.where(scales, scales, 1)).sum(1) / np.count_nonzero(scales, axis=1))
-    entries, sizes = entries * scales[columns], abs(given)
-    np.maximum.at(sizes, rows, abs(entries))
-    matrix = coo_array((-entries / sizes[rows], (rows, columns)), shape=(len(given), len(shifts)))
-    result = linprog(np.ones(len(shifts)), A_ub=matrix, b_ub=given / sizes, method="highs-ds")
-    weights = result.x * scales if result.success else ()
-    return {tuple(m): _short(weight) for m, weight in zip(shifts.tolist(), weights, strict=False) if weight > 0}
-
-
-def _short(value: float) -> fmpq:
-    fraction, power = frexp(value)
-    return round(fraction * 2**14) * fmpq(2) ** (power - 14)
 
 
 def _badness(form: fmpq_mpoly) -> float:

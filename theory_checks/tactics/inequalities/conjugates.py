@@ -5,6 +5,7 @@ they cannot be. For three square roots, k > x + y + z makes all eight of k ± x 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, islice
 from math import comb, lcm
 from statistics import mode
@@ -16,25 +17,23 @@ from ...kernel.algebra import Term, gap
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role, total
 from ...polynomial.normal import normal_form
-from ...terms.arithmetic import multiply
 from ...terms.logic import at_most, less, negate
 from ...terms.tree import FALSE, ONE, ZERO, Call, Expr, Number, Symbol
 from ..context import Context, Stuck
 from ..linear import Row
 from ..rewriting import divisor_is_not_0, normalised
-from ..signs import factors_of
 from .clouds import cloud_of
 from .constraints import cleared
-from .differences import by_contradiction, never_all
+from .differences import by_contradiction
 from .gaps import grouped
-from .squares import by_sums_of_squares
+from .polynomials import never_all, supposing
 
-_SMALL, _WORK_A_TERM, _MOST_ROOTS, _DEGREES = 100, 6, 4, 2
+_SMALL, _WORK_A_TERM, _MOST_ROOTS = 100, 6, 4
 
 
 def without_roots(context: Context, goal: Expr) -> Theorem:
     opposite = negate(goal)
-    _Refutation(goal.free).of(_supposing(context, opposite), opposite)
+    _Refutation(goal.free).of(supposing(context, opposite), opposite)
     return by_contradiction(context, goal, opposite)
 
 
@@ -51,13 +50,17 @@ def _is_a_square_root(term: Form) -> bool:
     return all(2 * dict(monomial)[outermost] == 1 for monomial in term.terms if outermost in dict(monomial))
 
 
-def _supposing(context: Context, formula: Expr) -> Context:
-    """The cheap tactics would only be slowed by it."""
-    return context.assuming(formula).withholding(formula)
-
-
 def _term(coefficient: int, *premises: Expr) -> Term:
     return Number(coefficient), tuple((premise, 1) for premise in premises)
+
+
+class _Sum:
+    """Three square roots against k. The four conjugates with an even number of changed signs multiply to v - w."""
+
+    def __init__(self, k: Expr, x: Expr, y: Expr, z: Expr) -> None:
+        self.k, self.roots, self.rotations = k, (x, y, z), ((x, y, z), (y, z, x), (z, x, y))
+        self.u = k**2 - (x**2 + y**2 + z**2)
+        self.v, self.w = self.u**2 - 4 * (x**2 * y**2 + y**2 * z**2 + z**2 * x**2), 8 * k * x * y * z
 
 
 class _Refutation:
@@ -100,12 +103,16 @@ class _Refutation:
                 if alike := self._alike(context, terms):
                     return self._of_a_sum(context, sign, *alike, others)
                 return self._of_one_root(context, sign, others)
-        return self._of_polynomials(context, [self._cleared(context, sign) for sign in signs])
+        return never_all(context, [self._cleared(context, sign) for sign in signs])
 
     def _follows(self, sign: Expr, *terms: Term, like: Expr = ZERO, times: float = 1) -> Expr:
         """Notes why. Its degree is about that many times the degree of the term that it is like."""
         self.reasons[sign] = terms, like, times
         return sign
+
+    def _order(self, sign: Expr, term: Expr, *terms: Term, like: Expr = ZERO, times: float = 1) -> Expr:
+        """That the term is positive, or not negative if the sign is not strict."""
+        return self._follows(Call(sign.op, (ZERO, term)), *terms, like=like, times=times)
 
     def _show(self, context: Context, sign: Expr) -> None:
         if sign in self.reasons and not context.recall(sign):
@@ -124,7 +131,7 @@ class _Refutation:
     def _not_negative(self, context: Context, term: Expr) -> Expr:
         claim = at_most(ZERO, term)
         if not context.holds(claim):
-            self.of(_supposing(context, negate(claim)), negate(claim))
+            self.of(supposing(context, negate(claim)), negate(claim))
             by_contradiction(context, claim, negate(claim))
         return claim
 
@@ -153,64 +160,61 @@ class _Refutation:
         return (side, [term * side for term in alike]) if 2 <= len(alike) <= 3 else None
 
     def _of_a_sum(self, context: Context, sign: Expr, side: int, terms: list[Form], others: list[Expr]) -> Theorem:
-        """The sign is that of k - x - y - z, or its negative. The product of four conjugates is v - w."""
+        """The sign is that of k - x - y - z if the side is -1, and else of its negative."""
         k = (total(terms) - normal_form(gap(sign)) * side).cancelled().tree
         x, y, z = [*(term.tree for term in terms), ZERO][:3]
-        u = k**2 - (x**2 + y**2 + z**2)
-        v, w = u**2 - 4 * (x**2 * y**2 + y**2 * z**2 + z**2 * x**2), 8 * k * x * y * z
-        bounds = [self._not_negative(context, each) for each in (x, y, z)]
+        for root in x, y, z:
+            self._not_negative(context, root)
+        return (self._of_a_small_sum if side < 0 else self._of_a_large_sum)(context, sign, _Sum(k, x, y, z), others)
 
-        def order(term: Expr, *terms: Term, like: Expr = ZERO, times: float = 1) -> Expr:
-            return self._follows(Call(sign.op, (ZERO, term)), *terms, like=like, times=times)
+    def _of_a_small_sum(self, context: Context, sign: Expr, s: _Sum, others: list[Expr]) -> Theorem:
+        """All the conjugates are positive, and so are their symmetric functions."""
+        order, bounds = partial(self._order, sign), [at_most(ZERO, root) for root in s.roots]
+        k = order(s.k, _term(1, sign), *(_term(1, bound) for bound in bounds))
+        conjugates = [
+            order(s.k - x + y + z, _term(1, sign), _term(2, at_most(ZERO, y)), _term(2, at_most(ZERO, z)))
+            for x, y, z in s.rotations
+        ]
+        cross = [*(_term(2, *pair) for pair in combinations(bounds, 2)), *(_term(1, sign, bound) for bound in bounds)]
+        u = order(s.u, _term(1, sign, k), *cross)
+        half = order(s.v - s.w, _term(1, sign, *conjugates), like=s.u, times=3)
+        v = order(s.v, _term(1, half), _term(8, k, *bounds))
+        other_half = order(s.v + s.w, _term(1, half), _term(16, k, *bounds))
+        norm = order(s.v**2 - s.w**2, _term(1, half, other_half), like=s.v, times=2)
+        return self.of(context, u, v, norm, *others)
 
-        if side < 0:
-            whole = order(k, _term(1, sign), *(_term(1, bound) for bound in bounds))
-            pairs = [*combinations(bounds, 2)]
-            conjugates = [
-                order(k + gap(p) + gap(q) - gap(r), _term(1, sign), _term(2, p), _term(2, q))
-                for (p, q), r in zip(pairs, reversed(bounds), strict=True)
-            ]
-            cross = [*(_term(2, *pair) for pair in pairs), *(_term(1, sign, bound) for bound in bounds)]
-            first = order(u, _term(1, sign, whole), *cross)
-            half = order(v - w, _term(1, sign, *conjugates), like=u, times=3)
-            second = order(v, _term(1, half), _term(8, whole, *bounds))
-            other_half = order(v + w, _term(1, half), _term(16, whole, *bounds))
-            norm = order(v**2 - w**2, _term(1, half, other_half), like=v, times=2)
-            return self.of(context, first, second, norm, *others)
-        needed = [at_most(ZERO, k), at_most(ZERO, u), at_most(ZERO, v)]
-
-        def given(there: Context, count: int) -> Theorem:
-            if count < len(needed):
-                self._afford(context, u, 2 ** (count - 1))
-                self.of(_supposing(there, negate(needed[count])), negate(needed[count]), *others)
-                given(_supposing(there, needed[count]), count + 1)
-                return there.by(rules.true_or_false, needed[count], FALSE)
-            conjugates = []
-            for root, rest in ((x, (y, z)), (y, (z, x)), (z, (x, y))):
-                squares = [(ONE, ((Call("Real", (each,)), 2),)) for each in rest]
-                there.by(rules.combination, at_most(root**2, k**2), (_term(1, needed[1]), *squares))
-                below = there.lemma("order.by_powers", x=root, y=k, n=2).conclusion
-                conjugates.append(order(k - root + rest[0] + rest[1], _term(1, sign), _term(2, below)))
-            half = order(w - v, _term(1, sign, *conjugates), like=u, times=3)
-            other_half = order(w + v, _term(1, half), _term(2, needed[2]))
-            norm = order(w**2 - v**2, _term(1, half, other_half), like=v, times=2)
-            return self.of(there, half if z is ZERO else norm, *others)
-
-        return given(context, 0)
+    def _of_a_large_sum(self, context: Context, sign: Expr, s: _Sum, others: list[Expr], count: int = 0) -> Theorem:
+        """One of k, u and v is negative, or else just one conjugate is. ``count`` says how many have been seen to."""
+        if count < 3:
+            self._afford(context, s.u, 2 ** (count - 1))
+            case = at_most(ZERO, (s.k, s.u, s.v)[count])
+            self.of(supposing(context, negate(case)), negate(case), *others)
+            self._of_a_large_sum(supposing(context, case), sign, s, others, count + 1)
+            return context.by(rules.true_or_false, case, FALSE)
+        order, conjugates = partial(self._order, sign), []
+        for x, y, z in s.rotations:
+            squares = [(ONE, ((Call("Real", (each,)), 2),)) for each in (y, z)]
+            context.by(rules.combination, at_most(x**2, s.k**2), (_term(1, at_most(ZERO, s.u)), *squares))
+            below = context.lemma("order.by_powers", x=x, y=s.k, n=2).conclusion
+            conjugates.append(order(s.k - x + y + z, _term(1, sign), _term(2, below)))
+        half = order(s.w - s.v, _term(1, sign, *conjugates), like=s.u, times=3)
+        other_half = order(s.w + s.v, _term(1, half), _term(2, at_most(ZERO, s.v)))
+        norm = order(s.w**2 - s.v**2, _term(1, half, other_half), like=s.v, times=2)
+        return self.of(context, half if ZERO in s.roots else norm, *others)
 
     def _of_one_root(self, context: Context, sign: Expr, others: list[Expr]) -> Theorem:
         """The sign is that of u + v*r, for the outermost root r. Where u and v differ in sign, powers are compared."""
         form = normal_form(gap(sign))
         if any(atom.role is Role.ROOT for factor in form.bottom for atom in factor.atoms):
             row = self._cleared(context, sign)
-            return self.of(context, self._follows(Call(sign.op, (ZERO, row.form.tree)), (ONE, row.factors)), *others)
+            return self.of(context, self._order(sign, row.form.tree, (ONE, row.factors)), *others)
         atom = max((atom for atom in form.atoms if atom.role is Role.ROOT), key=lambda atom: atom.tree.size)
         exponents = form.by_powers(atom).keys() - {0}
         n = lcm(*(int(e.denominator) for e in exponents))
         if (len(exponents) > 1 and n % 2) or len(roots_in(form)) == _MOST_ROOTS:
             raise Stuck
         least = min(e for e in exponents if len(exponents) == 1 or int(e * n) % 2)
-        parts = grouped(form, lambda each, e: least if each is atom and (e == least or int(e * n) % 2) else 0)
+        parts = grouped(form, lambda each, e: least if each == atom and (e == least or int(e * n) % 2) else 0)
         u, v, r = parts.get((), Form({})).tree, parts[((atom, least),)].tree, Form.term(((atom, least),)).tree
         n = n if len(exponents) == 1 else 2
 
@@ -221,47 +225,13 @@ class _Refutation:
         rising, above, root = less(ZERO, v), less(ZERO, u), at_most(ZERO, r)
         if not context.holds(root):
             context.knowing(context.prove(self._not_negative(context, atom.tree))).prove(root)
-        rest = self._follows(Call(sign.op, (ZERO, u)), _term(1, sign), _term(1, negate(rising), root))
-        self.of(_supposing(context, negate(rising)), rest, powers(u, -v * r, negate(rising), root), *others)
-        there = _supposing(context, rising)
+        rest = self._order(sign, u, _term(1, sign), _term(1, negate(rising), root))
+        self.of(supposing(context, negate(rising)), rest, powers(u, -v * r, negate(rising), root), *others)
+        there = supposing(context, rising)
         if np.all(cloud_of(context, self.symbols).signs(v) <= 0):
             self.of(there, rising, *others)
         else:
-            self.of(_supposing(there, above), above, rising, *others)
-            self.of(_supposing(there, negate(above)), rising, powers(v * r, -u, negate(above)), *others)
+            self.of(supposing(there, above), above, rising, *others)
+            self.of(supposing(there, negate(above)), rising, powers(v * r, -u, negate(above)), *others)
             there.by(rules.true_or_false, above, FALSE)
         return context.by(rules.true_or_false, rising, FALSE)
-
-    def _of_polynomials(self, context: Context, rows: list[Row]) -> Theorem:
-        """Factors that cannot be negative are left out. Where they vanish, no cone would settle."""
-        for position, row in enumerate(rows):
-            coefficient, powers = factors_of(row.form)
-            idle = [(factor, n) for base, n in powers if (factor := _idle(context, base, n))]
-            core = multiply(Number(coefficient), *(base**n for base, n in powers if not _idle(context, base, n)))
-            if idle and row.relation == "<":
-                context.afford(_WORK_A_TERM * len(row.form.terms))
-                sign = less(ZERO, core)
-                terms = (ONE, row.factors), (ONE, ((negate(sign), 1), *idle))
-                _supposing(context, negate(sign)).by(rules.combination, FALSE, terms)
-                by_contradiction(context, sign, negate(sign))
-                rows[position] = Row.of(sign)
-        for row in rows:
-            if (value := row.form.rational) is not None and value < 0:
-                return context.by(rules.combination, FALSE, ((ONE, row.factors),))
-        with context.trying():
-            return context.by(rules.remark, "ordering the variables", never_all(context, rows).conclusion)
-        if len(rows) != 1 or rows[0].relation != "<":
-            raise Stuck
-        with context.trying(1 / 3):  # Cones fail at a zero with irrational coordinates.
-            if by_sums_of_squares(context.at_depth(_DEGREES), opposite := at_most(rows[0].form.tree, ZERO)):
-                context.by(rules.remark, "sums of squares", opposite)
-                return context.by(rules.combination, FALSE, ((ONE, rows[0].factors), _term(1, opposite)))
-        raise Stuck
-
-
-def _idle(context: Context, base: Expr, power: int) -> Expr | None:
-    """The premise by which that power is not negative."""
-    if power % 2 == 0:
-        return Call("Real", (base,))
-    is_plain = min(normal_form(base).terms.values()) > 0 and base.size < 10 * _SMALL
-    return at_most(ZERO, base) if is_plain and context.holds(at_most(ZERO, base)) else None

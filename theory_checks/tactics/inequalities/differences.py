@@ -13,11 +13,11 @@ from ...kernel import rules
 from ...kernel.algebra import Term
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form, Role
-from ...polynomial.sparse import Exponent, exponent
-from ...terms.logic import at_most, conjuncts, less
-from ...terms.tree import FALSE, ONE, TRUE, ZERO, Expr, Number
+from ...polynomial.sparse import Exponent
+from ...terms.logic import at_most, conjuncts
+from ...terms.tree import ONE, TRUE, ZERO, Expr, Number
 from ..context import Context, Method, Stuck
-from ..linear import Row, fact_rows
+from ..linear import Row
 from ..logic import split
 from ..simplex import cheapest
 from .cones import terms_of
@@ -54,25 +54,6 @@ def by_differences(context: Context, goal: Expr) -> Theorem | None:
     if not 1 <= len(unsigned) <= 3:
         return None
     return split(context.deeper(2).at_depth(context.depth + 1), at_most(ZERO, known.base(unsigned[0]).tree), goal)
-
-
-def never_all(context: Context, rows: Sequence[Row]) -> Theorem:
-    """``False``, from polynomials in real variables and their roots. One with no known sign is split into cases."""
-    units: dict[Atom, Exponent] = {}
-    for atom, e in (power for row in rows for monomial in row.form.terms for power in monomial):
-        units[atom] = exponent(fmpq(e).gcd(units.get(atom, 1)))
-    bases = [Form.term((power,)) for power in units.items()]
-    known = (context.holds(less(ZERO, base.tree)) or context.holds(at_most(ZERO, base.tree)) for base in bases)
-    allowed = {(), *(base.monomial for base in bases)}
-    linear = [row for row in fact_rows(context) if not row.form.bottom and row.form.terms.keys() <= allowed]
-    coordinates = Coordinates(context, units, [*linear, *(Row.of(each.conclusion) for each in known if each)])
-    if not coordinates.is_complete:
-        free = next(base for base in bases if not coordinates.spans(base))
-        return split(context, at_most(ZERO, free.tree), FALSE, lambda there, _: never_all(there, rows))
-    signs = Signs(coordinates, rows)
-    if not (orthant := signs.orthant(context)) or not orthant.search(context):
-        raise Stuck
-    return signs.refuted(context)
 
 
 def _is_a_part(goal: Expr) -> bool:
@@ -136,7 +117,8 @@ class Signs:
 
     def __init__(self, coordinates: Coordinates, rows: Sequence[Row]) -> None:
         self.coordinates, self.values = coordinates, [row.form.tree for row in coordinates.rows]
-        polynomials, self.reasons = zip(*map(self._positive, rows), strict=True)
+        distinct = {str(form): (form, terms) for form, terms in map(self._positive, rows)}
+        polynomials, self.reasons = zip(*distinct.values(), strict=True)
         self.used = [i for i in range(len(self.values)) if any(each.degrees()[i] > 0 for each in polynomials)]
         ring = fmpq_mpoly_ctx.get(("x", max(1, len(self.used))), "lex")
         self.forms = [
