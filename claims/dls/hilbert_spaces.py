@@ -109,22 +109,41 @@ dls.parts(
     "invariant_inner_product",
     "A compact group keeps some inner product, and only its multiples if it acts irreducibly.",
     where="Lemma 5.5",
-    uses="haar_measure",
     note="The inner product is the mean of dot(A x, A y), where A is the matrix of a random member of the group, under "
     "Haar's measure. So A B has the law of A, for the matrix B of any member. A complex space counts as a real one, "
     "on which the unit scalars act too: that keeps the invariant subspaces and the invariant inner products.",
 )
+
+
+def averaged(x, y, member="A"):
+    return f"Expect(dot({member}*{x}, {member}*{y}))"
+
+
+GROUP = {
+    "over": ["d in 1..oo", "rho in reals -> reals^(d, d)", "R in reals"],
+    "given": [
+        "ForAll(h, k in reals, Exists(p in reals, rho(p)*rho(h) == rho(k)))",
+        "ForAll(h in reals, det(rho(h)) != 0 and frobenius(rho(h)) <= R)",
+    ],
+}
+"""The real numbers name the matrices of a bounded group, as those of a compact group are."""
+UNIFORM = "ForAll(h in reals, ForAll(g in reals^(d, d) -> reals, Expect(g(sigma(H)*rho(h))) == Expect(g(sigma(H)))))"
+MOVED = averaged("rho(h)*x", "rho(h)*y", "sigma(H)")
+BOUNDED = (
+    f"ForAll(x, y in reals^d, {averaged('x', 'y', 'sigma(H)')} <= R**2*norm(x)*norm(y))"
+    f" and ForAll(h in reals, ForAll(x, y in reals^d, {MOVED} <= R**2*norm(x)*norm(y)))"
+)
+INVERTIBLE = "ForAll(t in reals, det(sigma(t)) != 0)"
 dls.cited(
     "haar_measure",
     "A compact group has a probability measure that multiplication by its members keeps.",
     source="Folland (1994), Chapter 2",
     title="Haar's theorem",
+    statement=f"Exists(sigma in reals -> reals^(d, d), Exists(H in random reals, {INVERTIBLE} and {UNIFORM} and {BOUNDED}))",
+    **GROUP,
+    note="The formula is for a bounded group of matrices. Its closure is a compact group, with the members sigma(t) "
+    "and the random member sigma(H). That is bounded too, so the means in the last two clauses exist.",
 )
-
-
-def averaged(x, y):
-    return f"Expect(dot(A*{x}, A*{y}))"
-
 
 RANDOM_MEMBER = ["d in 1..oo", "A in random reals^(d, d)"]
 dls.claim(
@@ -150,6 +169,32 @@ dls.claim(
     title="Each member of the group keeps it",
     witness={"d": 1, "A": "eye(1)", "B": "eye(1)", "x": "[1]", "y": "[1]"},
     proof=[have(HAAR, name="haar"), use("haar", g="Lambda(M, dot(M*x, M*y))")],
+)
+
+dls.claim(
+    "invariant_inner_product.exists",
+    "Exists(form in reals^d -> reals^d -> reals, ForAll(x, y, z in reals^d, ForAll(c in reals, ForAll(h in reals,"
+    " form(c*x + y, z) == c*form(x, z) + form(y, z) and form(x, y) == form(y, x)"
+    " and Implies(x != 0, form(x, x) > 0) and form(rho(h)*x, rho(h)*y) == form(x, y)))))",
+    **GROUP,
+    title="So some inner product makes the representation unitary",
+    witness={"d": 1, "rho": "Lambda(h, [[1]])", "R": 1},
+    proof=[
+        use("haar_measure"),
+        obtain("sigma"),
+        obtain("H"),
+        have(UNIFORM, name="uniform"),
+        have(INVERTIBLE, name="invertible"),
+        take(form=f"Lambda(x, Lambda(y, {averaged('x', 'y', 'sigma(H)')}))"),
+        use("invariant_inner_product.bilinear", A="sigma(H)"),
+        have(
+            f"{averaged('x', 'x', 'sigma(H)')} > 0",
+            given="x != 0",
+            proof=[use("invertible", t="H"), use("invariant_inner_product.positive", A="sigma(H)")],
+        ),
+        use("uniform"),
+        use("invariant_inner_product.invariant", A="sigma(H)", B="rho(h)"),
+    ],
 )
 
 COMMON_EIGENVECTOR = have(
