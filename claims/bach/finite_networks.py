@@ -53,9 +53,9 @@ bach.cited(
     over=[SPHERES, ERRORS, f"V in random {SPACE}"],
     given="norm(V) == 1",
     source="Matoušek (1996); for d = 2 and 3, Siegel (2023)",
-    title="the approximation of zonoids by zonotopes",
+    title="the approximation of zonoids (Matoušek; for d = 2 and 3, Siegel, whom the paper does not cite)",
     where="Equation (4)",
-    note="The segments may have any lengths. The paper gives them equal ones, which is false (zonoid_equal_weights). "
+    note="The segments may have any lengths; equal ones will not do (zonoid_equal_weights). "
     "For d = 2 and 3, the bound that the paper cites has a logarithmic factor, which Siegel removed later.",
 )
 
@@ -88,9 +88,11 @@ bach.claim(
     "BigO(n/9, (1/n)**(-2*d/(d + 3)), (n, oo))",
     over=["d in 1..1", "n in 3..oo"],
     where="Equation (4)",
-    title="The mean of |v·z| is within ε of a plain average over C(d) ε^(-2d/(d+3)) points",
+    title="The mean of |v·z| is within ε of a plain average over C(d) ε^(-2d/(d+3)) points of the sphere",
     uses="zonoid_two_atoms",
-    note="On the circle, for ε = 1/n, some measure needs n/9 points of equal weight.",
+    note="On the circle, for ε = 1/n, some measure needs n/9 points of equal weight. The paper does not say where "
+    "its points lie. We read them on the sphere, as every other v of the section is; if they may have any lengths, "
+    "the equation is right.",
 ).erratum(
     cause="slip",
     effect="None: the bound holds with unequal weights, and Proposition 1 allows any.",

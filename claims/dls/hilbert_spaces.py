@@ -139,7 +139,8 @@ dls.cited(
     "A compact group has a probability measure that multiplication by its members keeps.",
     source="Folland (1994), Chapter 2",
     title="Haar's theorem",
-    statement=f"Exists(sigma in reals -> reals^(d, d), Exists(H in random reals, {INVERTIBLE} and {UNIFORM} and {BOUNDED}))",
+    statement=f"Exists(sigma in reals -> reals^(d, d), Exists(H in random reals, {INVERTIBLE}"
+    f" and {UNIFORM} and {BOUNDED}))",
     **GROUP,
     note="The formula is for a bounded group of matrices. Its closure is a compact group, with the members sigma(t) "
     "and the random member sigma(H). That is bounded too, so the means in the last two clauses exist.",

@@ -194,10 +194,10 @@ dls.claim(
     where="Lemma 5.14",
     title="The same, if the class holds 0 and m ≥ 2",
     note="The real numbers h name the hypotheses, and 0 names the zero function, whose risk is l0 = l(0). own and "
-    "other are their risks on the two distributions, and H is the output. The sample is drawn from the even mixture "
-    "of the two, against which they have the densities p[i] and q[i] at the i-th example (Radon and Nikodym). So the "
-    "chance of an event under any mixture is the mean of its indicator times the product of the densities. The last "
-    "condition is the learner's guarantee, which is needed only for these mixtures.",
+    "other are their risks on the two distributions, taken to be finite, and H is the output. The sample is drawn from "
+    "the even mixture of the two, against which they have the densities p[i] and q[i] at the i-th example (Radon and "
+    "Nikodym). So the chance of an event under any mixture is the mean of its indicator times the product of the "
+    "densities. The last condition is the learner's guarantee, which is needed only for these mixtures.",
     witness={
         "m": 2,
         "l0": 1,

@@ -9,7 +9,8 @@ dls = Paper(
     version="a text extraction of one version of the paper; other versions may differ",
     summary=(
         "After one repair, we found nothing that changes the rates of the main theorems. Of Theorems 2.6, 2.7, 3.1"
-        " and 3.4 we checked only steps; Theorems 2.4 and 2.5 and the two corollaries are proved from them. "
+        " and 3.4 we checked only steps. Theorem 2.4 and Corollary 2.8 are proved from the first two; Theorem 2.5 and "
+        "Corollary 2.9 need those at each γ on its own, which is how their proofs go. "
         "The hard distribution puts its clean "
         "points exactly on the margin, which the margin loss counts as an error, so as printed it shows no gap. "
         "Making the loss strict, or moving the points just outside the margin, repairs it. We then prove "
