@@ -1,7 +1,7 @@
 """Asks for a theorem that a statement fails, and turns it into the verdict ``refuted``. Nothing else may issue that."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from ..budget import Budget, Exhausted
 from ..kernel.certificates import trusted
@@ -78,6 +78,6 @@ def refuted_between(statement: Statement, crossing: Crossing) -> Evidence | None
 
 
 def _theorem(prove: Callable[[Context], Theorem], work: float = _WORK) -> Theorem | None:
-    with suppress(Exhausted, *FAILURES):
-        return prove(start((), Budget(work)))
+    with suppress(Exhausted, *FAILURES), closing((context := start((), Budget(work))).search):
+        return prove(context)
     return None

@@ -1,5 +1,7 @@
 """Writes a tree in the statement language, with the brackets that it needs to read back the same."""
 
+from functools import lru_cache
+
 from .logic import branches
 from .signatures import EXTREMA, GENERAL_FORMS, INTERVALS, LAWS, RANGED
 from .tree import INFINITY, MINUS_INFINITY, ONE, TRUE, ZERO, Binder, Expr, Kind, Number, Symbol, Use, as_integer
@@ -23,6 +25,7 @@ def to_text(expr: Expr, at_least: int = OR) -> str:
     return text if not at_least or level(expr) >= at_least else f"({text})"
 
 
+@lru_cache(maxsize=1 << 10)
 def abridged(expr: Expr, width: int = 160) -> str:
     """For messages and proof steps, where a huge tree would help nobody."""
     if expr.size > 20 * width:

@@ -1,7 +1,7 @@
 """What is known at one place in a guided proof, and the search for one step from there."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -352,8 +352,10 @@ class Scope:
         cited = [claim for claim in self._claims if any(claim.conclusion in fact.hypotheses for fact in self.facts)]
         for search in list(searches):
             budget = Budget(work)
-            with suppress(Exhausted, RecursionError, *FAILURES):  # Many facts about sums can outrun the stack.
+            # Many facts about sums can outrun the stack.
+            with suppress(Exhausted, RecursionError, *FAILURES), ExitStack() as ending:
                 context = start_with(search.hypotheses, (*self.standing, *self.facts, *cited), budget, search.results)
+                ending.callback(context.search.close)
                 context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)
                 context = with_instances_for(context, goal, search.results)

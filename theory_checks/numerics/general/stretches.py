@@ -40,6 +40,8 @@ def _terms(pairs: Iterator[tuple[fmpq, fmpq_poly]] | list[tuple[fmpq, fmpq_poly]
 
 
 def _times(left: Terms, right: Terms) -> Terms:
+    if left is _ONE or right is _ONE:  # Most denominators are, and a rational is slow to hash.
+        return right if left is _ONE else left
     return _terms((r * s, p * q) for r, p in left.items() for s, q in right.items())
 
 
