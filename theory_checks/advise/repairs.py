@@ -86,12 +86,12 @@ class _Checker:
 
     def check(self, printed: Statement, kind: str, change: str) -> Suggestion | None:
         moves_an_end = kind == "domain" and printed.conditions == self.probes.statement.printed.conditions
-        needs_a_proof = self.shown and not moves_an_end
+        needs_a_proof = self.shown > 0 and not moves_an_end
         try:
             candidate = reread(printed)
             evidence, charge = Hunt(candidate).quick(), _QUICK_CHARGE
             if evidence is None:
-                evidence = self._evidence(candidate, or_tested=not needs_a_proof)
+                evidence = self._evidence(candidate, needs_a_proof)
                 charge = _CHARGES.get(evidence.verdict, _FULL_CHARGE)
         except InputError:
             return None
@@ -105,9 +105,9 @@ class _Checker:
         self.shown += 1
         return Suggestion(candidate, evidence, kind, change)
 
-    def _evidence(self, candidate: Statement, or_tested: bool) -> Evidence:
-        if not (self.guide and self.guide.has_steps):
-            return brief_evidence(candidate, _PROOF_WORK, or_tested)
+    def _evidence(self, candidate: Statement, needs_a_proof: bool) -> Evidence:
+        if needs_a_proof and not (self.guide and self.guide.has_steps):
+            return brief_evidence(candidate, _PROOF_WORK)
         stages = stages_for(candidate, self.guide)
         return next(stages) if self.shown else [*stages][-1]
 

@@ -36,10 +36,10 @@ def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> It
     return evidence_for_constants(statement)  # One point cannot refute every constant, so there is no use for hints.
 
 
-def brief_evidence(statement: Statement, work: float, or_tested: bool = True) -> Evidence:
+def brief_evidence(statement: Statement, work: float) -> Evidence:
     """For one of many candidates, which have no constants and no notions: see ``scalar.in_brief``."""
     _refuse_empty_domains(statement)
-    return replace(scalar.in_brief(statement, work, or_tested), assumptions=statement.assumptions)
+    return replace(scalar.in_brief(statement, work), assumptions=statement.assumptions)
 
 
 def is_inhabited(statement: Statement, hints: scalar.Hints = ()) -> bool:

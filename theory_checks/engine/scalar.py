@@ -67,15 +67,13 @@ def evidence_for(statement: Statement, hints: Hints = (), may_time_out: bool = F
         yield from _beyond_points(prover, hunt, searched)
 
 
-def in_brief(statement: Statement, work: float, or_tested: bool = True) -> Evidence:
-    """With that much work for a proof, and no cases. Only ``or_tested`` has the thorough search follow a failure."""
+def in_brief(statement: Statement, work: float) -> Evidence:
+    """A quick refutation, or a proof within that much work."""
     prover, hunt = Prover(statement), hunt_for(statement)
     if refuted := hunt.quick():
         return refuted
     theorem = prover.on_a_box(_FIRST_BOX_WORK) or prover.attempt(work) or prover.on_a_box(work, may_consult=True)
-    if theorem:
-        return _proved(statement, theorem, hunt)
-    return (hunt.thorough() or hunt.summary()) if or_tested else Evidence(Verdict.UNKNOWN)
+    return _proved(statement, theorem, hunt) if theorem else Evidence(Verdict.UNKNOWN)
 
 
 def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", searched: Evidence) -> Iterator[Evidence]:
