@@ -25,6 +25,8 @@ def test_the_example_prints_what_the_readme_shows_and_writes_its_report_and_clai
     page = (folder / "report/index.html").read_text("utf-8")
     assert page.split('data-outcome="')[1].startswith("suspect")
     assert page.count("data-outcome") == 10
+    # The theorem, and the two lines that lead to it, hold only if the step that lacks a bound on the gradient does.
+    assert page.count('<a href="#step-4">line 27</a>') == 3 and page.count('id="step-4"') == 1
     assert "<code>\\" not in page  # Every formula is typeset.
 
     steps = json.loads((folder / "report/steps.json").read_text("utf-8"))["steps"]

@@ -1,6 +1,6 @@
 """Checks the steps of a manuscript in worker processes, and gives one plain row for each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ STEP_TIMEOUT = 30.0
 _DOMAINS = {Kind.INTEGER: "integers", Kind.REAL: "reals", Kind.VECTOR: "reals^dim", Kind.MATRIX: "reals^(dim, dim)"}
 _BLANK: Row = {
     "outcome": "unread", "statement": None, "for": [], "premises": [], "premises_latex": [], "sources": [],
-    "symbols": {}, "needs": None, "needs_latex": None, "repair": None, "witness": None, "reason": "",
+    "symbols": {}, "needs": None, "needs_latex": None, "repair": None, "witness": None, "reason": "", "uses": [],
 }  # fmt: skip
 
 
@@ -37,6 +37,7 @@ class Manuscript:
         path = self.document.source.files.named(only) if only else None
         self.steps = [step for step in self.document.steps if path in (None, self.document.place(*step.sign).file.path)]
         self._accepted = dict(self._acceptances())
+        self._numbers = {step: number for number, step in enumerate(self.steps)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker that is not forked reads the source for itself."""
@@ -111,6 +112,7 @@ class Manuscript:
                 for premise in finding.premises
             ],
             "sources": [self._source(premise, setting.step) for premise in finding.premises],
+            "uses": sorted({self._numbers[line] for line in _lines_behind(finding.premises) if line in self._numbers}),
             "symbols": {x.name: text for x in symbols if x in terms and (text := notation(x)) != x.name},
             "needs": finding.needs and _plain(finding.needs),
             "needs_latex": finding.needs and notation(finding.needs),
@@ -138,6 +140,17 @@ class Manuscript:
         for x in symbols:
             point.value(x)
         return {x.name: _exact(point.values[x]) for x in symbols if x in point.values}
+
+
+def _lines_behind(premises: Iterable[Premise]) -> Iterator[Line]:
+    """A link may stand for its chain so far, so the links before it count too."""
+    for premise in premises:
+        yield from _lines_behind(premise.basis)
+        for line in premise.lines:
+            link: Line | None = line
+            while link:
+                yield link
+                link = link.before
 
 
 def _exact(value: Any) -> str:

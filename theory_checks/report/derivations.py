@@ -9,22 +9,27 @@ from ..manuscript.results import Manuscript
 from ..suite.files import write_atomically
 from ..suite.results import Row
 from ..suite.wording import printable
-from .steps import tally_steps
+from .steps import gaps, tally_steps
 from .typeset import mathml
 from .web import asset, templates
 
 STEPS_NAME = "steps.json"
 _MARKS = {
     "suspect": ("✗", "refuted", "fails at a point, and there is evidence of a slip"),
-    "needs": ("?", "unknown", "not shown: it needs a further fact"),
+    "needs": ("?", "unknown", "was not shown, and may well be right; the fact beside it would give it"),
     "follows": ("✓", "proved", "proved as read, from the listed premises alone"),
+    "follows, if": ("✓", "partial", "the same, but a premise comes from a step that was not shown"),
     "definition": ("≔", "cited", "defines or assumes something"),
     "unread": ("–", "cited", "not understood"),
 }
 
 
 def write_derivations(manuscript: Manuscript, rows: Sequence[Row], folder: Path) -> None:
-    steps = zip(manuscript.steps, rows, strict=True)
+    marked = [
+        row | {"number": number, "gaps": {gap: rows[gap] for gap in found}}
+        for number, (row, found) in enumerate(zip(rows, gaps(rows), strict=True))
+    ]
+    steps = zip(manuscript.steps, marked, strict=True)
     displays = [
         [row | {"parts": manuscript.parts(step)} for step, row in run]
         for _, run in groupby(steps, key=lambda pair: pair[0].formula)
