@@ -139,10 +139,11 @@ def test_init_passes_at_once_and_overwrites_nothing(project):
     assert project.cli("init", "--source", "git+https://example.org/tool.git").exit_code == 0
     files = [path for path in project.folder.rglob("*") if path.is_file() and "cache" not in str(path.parent)]
     assert project.cli("run").exit_code == 0
+    assert "Did you mean 'paper.square'?" in project.cli("show", "squar").output
     assert {path.name for path in files} == {"lemmas.py", "claims.lock", "claims.yml"}
     for path in files:
         path.write_text("mine")
-    project.cli("init")
+    assert "--source was not used" in project.cli("init", "--source", "git+https://example.org/other.git").output
     assert {path.read_text() for path in files} == {"mine"}
 
 
@@ -159,6 +160,7 @@ def test_the_workflow_lies_at_the_root_and_installs_what_exists(project, monkeyp
     assert project.cli("init", "--source", "../our tools/tool.whl").exit_code == 0
     workflow = (project.folder / ".github/workflows/claims-paper.yml").read_text()
     assert """- run: "pip install './our tools/tool.whl'"\n""" in workflow
+    assert workflow.startswith('name: "claims paper"')
     assert 'working-directory: "paper"' in workflow and 'path: "paper/report"' in workflow
 
 

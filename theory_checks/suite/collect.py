@@ -166,8 +166,9 @@ class Suite:
         return None
 
     def nearest(self, name: str) -> str:
-        close = difflib.get_close_matches(name, self.claims, n=1, cutoff=0.8)
-        return f"Did you mean {close[0]!r}?" if close else ""
+        spellings = {full.partition(".")[2]: full for full in self.claims} | {full: full for full in self.claims}
+        close = difflib.get_close_matches(name, spellings, n=1, cutoff=0.8)
+        return f"Did you mean {spellings[close[0]]!r}?" if close else ""
 
     def _break_cycles(self, graph: dict[str, list[str]]) -> None:
         while True:

@@ -26,7 +26,7 @@ paper.claim("square", "2*a*b <= a**2 + b**2", over=["a in reals", "b in reals"],
 paper.claim("exponential", "exp(x) > 1 + x", over="x in [-1, 1]", where="Lemma 2", corrected="exp(x) >= 1 + x")
 '''
 
-_WORKFLOW = """name: claims
+_WORKFLOW = """name: {name}
 on: [push, pull_request]
 permissions:
   contents: read
@@ -69,8 +69,10 @@ def scaffold(folder: Path, source: str | None, ask: Callable[[], str | None]) ->
     if text:
         write_atomically(workflow, text)
         yield f"Wrote {workflow}"
+        if source and source.startswith("git+file:"):
+            yield f"  It installs from {source}, which only a runner on this machine can reach."
     elif workflow.exists():
-        yield f"Kept {workflow}"
+        yield f"Kept {workflow}" + ", so --source was not used. Delete it to have it written anew." * bool(source)
     else:
         yield "Wrote no workflow. Where should CI install theory-checks from? Run init again with --source."
         yield f"  {_SOURCES}"
@@ -78,6 +80,7 @@ def scaffold(folder: Path, source: str | None, ask: Callable[[], str | None]) ->
 
 def _workflow(requirement: str, inside: Path) -> str:
     values = {
+        "name": " ".join(["claims", *inside.parts]),
         "install": f"pip install {shlex.quote(requirement)}",
         "folder": inside.as_posix(),
         "report": (inside / "report").as_posix(),
