@@ -64,6 +64,8 @@ def test_search_and_filters(visit):
     assert shown(page) == ["demo.sandwich", "demo.sandwich.lower", "demo.sandwich.upper"]
     expect(page.locator("output")).to_contain_text(f"3 of {len(everything)} claims")
     search(page, "holder")
+    expect(by_id(page, "result:demo:Theorem-3")).to_be_visible()
+    search(page, "theoreme")
     expect(by_id(page, "demo.théorème")).to_be_visible()
     assert shown(page) == ["demo.théorème"]
     page.get_by_role("button", name="Clear").click()

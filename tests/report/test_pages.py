@@ -17,7 +17,7 @@ from theory_checks.report.markdown import errata_page, report_page, steady
 from theory_checks.report.notation import Notation
 from theory_checks.report.outline import Outline
 from theory_checks.report.reading import Reading
-from theory_checks.report.typeset import mathml
+from theory_checks.report.typeset import mathml, unbracketed
 
 
 def test_the_commands_reproduce_the_verdicts(report, monkeypatch):
@@ -93,9 +93,36 @@ def test_writing_definitions_out_has_a_limit():
 
 def test_a_wide_fraction_is_cut_with_its_brackets_kept():
     terms = " + ".join("abcdefghijkl")
-    typeset = mathml(rf"x\, \frac{{{terms}}}{{y + z}}\, {{\left({terms}\right)}}^{{2}}", "")
+    typeset = mathml(rf"x\, \frac{{{terms}}}{{w + y + z}}\, {{\left({terms}\right)}}^{{2}}", "")
     signs = re.sub(r"<[^>]*>|\s", "", typeset)
-    assert signs == f"x[({terms})/(y+z)]({terms})2".replace(" ", "") and typeset.count("<math") > 10
+    assert signs == f"x[({terms})/(w+y+z)]({terms})2".replace(" ", "") and typeset.count("<math") > 10
+    halved = re.sub(r"<[^>]*>|\s", "", mathml(rf"\frac{{{terms}}}{{2}}", ""))
+    assert halved == f"[12({terms})]".replace(" ", "")
+
+
+def test_only_brackets_about_the_whole_are_dropped():
+    assert unbracketed(r"\left(a \land \left(b\right)\right)") == r"a \land \left(b\right)"
+    for latex in (r"\left(a\right) \land \left(b\right)", r"\left|a\right|"):
+        assert unbracketed(latex) == latex
+
+
+def test_a_row_gives_the_domain_before_a_constant_that_may_depend_on_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bounds.py").write_text(
+        """from theory_checks import Paper, take
+paper = Paper("paper")
+paper.claim("first", "1 < 2")
+paper.claim("above", "Exists(C in reals, n < C)", "n in 1..oo", where="Lemma 1", title="Each has a bound",
+            proof=[take(C="n + 1")], uses="first")
+""",
+    )
+    assert CliRunner().invoke(main, ["run", "bounds.py", "-k", "above", "--report", "report"]).exit_code == 0
+    page = (tmp_path / "report/index.html").read_text("utf-8")
+    row = " ".join(
+        re.sub(r"<[^>]*>", "", page.partition('id="result:paper:Lemma-1"')[2].partition("<details")[0]).split()
+    )
+    assert re.search("Each has a bound.*For all.*∃.*1 claim that this run did not select", row), row
+    assert re.search(r"Each has a bound.*For all.*exists", (tmp_path / "report/report.md").read_text("utf-8"))
 
 
 def test_a_long_formula_breaks_only_outside_brackets():

@@ -127,7 +127,11 @@ def _assertion(assertion: Assertion, reading: Reading) -> list[str]:
         case = (
             plain(f"{row['title'] and row['title'].rstrip('.') + '. '}The case checked:") + " " if row["core"] else ""
         )
-        statement = case + _inline(r",\quad ".join(filter(None, reading.notation.statement(row))), row["statement"])
+        formula, domain = reading.notation.statement(row)
+        if reading.notation.opens_with_quantifier(row) and row["for"] and not row["exists"]:
+            formula, domain = rf"\text{{For all }} {domain} :\quad {formula}", ""
+        title = row["title"] and plain(row["title"].rstrip(".") + ".") + " "
+        statement = (case or title) + _inline(r",\quad ".join(filter(None, [formula, domain])), row["statement"])
     part = assertion.part and f"({plain(assertion.part)}) "
     shown = [_shown(row), *(f"in code, {_shown(within_scope(each))}" for each in assertion.evidence)]
     shown += [f"the correction is {_shown(erratum.corrections[0])}"] if erratum and erratum.corrections else []

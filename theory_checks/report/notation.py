@@ -13,6 +13,7 @@ from ..syntax.reading import parse_statement
 from ..syntax.tokens import ABSTRACT, END
 from ..terms.build import Rewriter
 from ..terms.tree import Definition, Expr, Kind, Symbol, Use
+from .typeset import unbracketed
 
 _MOST_NODES = 150
 _NAME = re.compile(r"\b[^\W\d]\w*")
@@ -41,8 +42,13 @@ class Notation:
     def statement(self, row: Row) -> tuple[str, str]:
         """A relation's formula, and its domain."""
         if row["id"] not in self._statements:
-            self._statements[row["id"]] = self._statement(row)
+            formula, domain = self._statement(row)
+            self._statements[row["id"]] = unbracketed(formula), domain
         return self._statements[row["id"]]
+
+    def opens_with_quantifier(self, row: Row) -> bool:
+        """Then its domain has to come first: after "there is a C", it would read as if one C served all of it."""
+        return self.statement(row)[0].startswith((r"\exists", r"\forall"))
 
     def latex(self, text: str) -> str:
         """A definition, or any text of the statement language. Empty if it cannot be read."""

@@ -46,6 +46,17 @@ def with_formulas(text: str) -> Markup:
     )
 
 
+def unbracketed(latex: str) -> str:
+    """A whole statement needs no round brackets about it."""
+    found = _BRACKETED.fullmatch(latex)
+    return found[2] if found and found[1] + found[3] == "()" and len(list(_groups(latex))) == 1 else latex
+
+
+def is_long(latex: str) -> bool:
+    """Whether it would take more than three lines of a narrow column."""
+    return len(latex) > _LONGEST or _width(latex) > 3 * _WIDEST
+
+
 def _in_words(latex: str) -> str:
     return re.sub(r"\\l(and|or)(?![a-z])", r"\\quad\\text{\1}\\quad", latex)
 
@@ -101,6 +112,8 @@ def _opened(latex: str) -> str:
             above, below = next(groups, ""), next(groups, "")
             is_wide = max(_width(above), _width(below)) > _WIDEST - 4
             opened = rf"\Bigl[ \bigl( {above[1:-1]} \bigr) \big/ \, \bigl( {below[1:-1]} \bigr) \Bigr]"
+            if _width(below) <= _WIDEST // 4:
+                opened = rf"\Bigl[ \frac{{1}}{below} \bigl( {above[1:-1]} \bigr) \Bigr]"
             written += opened if is_wide else group + above + below
         elif group in ("^", "_", r"\sqrt"):
             inside = next(groups, "")

@@ -25,7 +25,7 @@ from .outline import Outline
 from .places import DIVISIONS, SPELLINGS, places
 from .plain import MEANINGS, SUPPORT, basis, briefly, core_outcome, extent, paragraphs, proviso, stated, without_echo
 from .reading import Reading, readings
-from .typeset import mathml, with_formulas
+from .typeset import is_long, mathml, with_formulas
 
 _GLYPHS = {
     "proved": "✓", "certified": "◆", "tested": "○", "partial": "◔",
@@ -62,6 +62,7 @@ def web_page(document: Row) -> str:
     }
     helpers: tuple[Callable[..., object], ...] = (mathml, with_formulas, stated, without_echo, extent, core_outcome)
     helpers += (basis, caveats, proviso, _tally, _supports, _steps, _commands, _places, contrast, briefly, within_scope)
+    helpers += (is_long,)
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     style, script = (asset(name) for name in ("page.css", "page.js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
