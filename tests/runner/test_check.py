@@ -107,3 +107,9 @@ def test_each_line_of_a_pipe_is_answered_before_the_next_arrives(project):
             assert select.select([process.stdout], [], [], 60)[0]
             assert json.loads(process.stdout.readline())["id"] == json.loads(line)["id"]
     assert process.returncode == 1
+
+
+def test_a_json_array_is_one_error(project):
+    project.write("cases.json", json.dumps([json.loads(TRUE)] * 2, indent=2))
+    done = project.cli("check", "--file", "cases.json")
+    assert done.exit_code == 2 and done.output.count("ERROR") == 1 and "JSON array" in done.output

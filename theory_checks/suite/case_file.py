@@ -32,6 +32,9 @@ def read_cases(file: TextIO) -> Iterator[Case]:
             while line and not line.endswith("\n"):
                 line = file.readline(2**20)
             yield _unreadable(number, None, f"it is longer than {MAX_LINE:,} characters")
+        elif number == 1 and line.strip() == "[":
+            yield _unreadable(number, None, "the file is a JSON array, which `jq -c '.[]'` turns into JSON Lines")
+            return
         elif not line.isspace():
             yield _read_case(number, line)
 
