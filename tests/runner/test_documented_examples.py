@@ -48,9 +48,17 @@ def test_the_examples_run(project, page):
             exec(block, names)
 
 
-@pytest.mark.parametrize("page", sorted(PAGES))
+@pytest.mark.parametrize("page", [*sorted(PAGES), "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
-    path = ROOT / page if page == "README.md" else ROOT / "docs" / page
+    path = ROOT / page if page in ("README.md", "CHANGELOG.md") else ROOT / "docs" / page
     prose = re.sub(r"```.*?```|`[^`]*`", "", path.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!http)([\w./-]+)", prose)
     assert [target for target in targets if not (path.parent / target).exists()] == []
+    sections = re.findall(r"\]\(([\w./-]*\.md)?#([^)]+)\)", prose)
+    assert [(file, name) for file, name in sections if name not in anchors(path.parent / (file or path.name))] == []
+
+
+def anchors(path):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

@@ -1,4 +1,4 @@
-"""The oracle for sums, integrals, derivatives and extrema at a point. docs/oracles.md describes it."""
+"""The oracle for sums, integrals, derivatives and extrema at a point. docs/proofs.md describes it."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The oracle for limits and orders of growth, by Gruntz's method. docs/oracles.md describes it."""
+"""The oracle for limits and orders of growth, by Gruntz's method. docs/proofs.md describes it."""
 
 from contextlib import suppress
 
