@@ -112,6 +112,14 @@ def test_damaged_results_are_refused_by_name(project, old, new):
     assert (done.exit_code, "saved are damaged" in done.output, Path("report").exists()) == (2, True, False)
 
 
+def test_a_claim_of_no_listed_paper_is_refused_and_not_dropped(project):
+    project.claims('demo.claim("one", "1 < 2")')
+    project.cli("run", "--report", "saved")
+    project.write("saved/results.json", contents("saved")["results.json"].replace('"paper": "demo"', '"paper": "Demo"'))
+    done = project.cli("report", "saved")
+    assert done.exit_code == 2 and "is damaged" in done.output
+
+
 def test_no_control_code_reaches_a_terminal_or_a_page(project):
     project.claims(r"""
         demo.claim("titled", "1 < 2", title="\x1b]0;title\x07")

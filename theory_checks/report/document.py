@@ -78,6 +78,7 @@ def _is_sound(document: Row) -> bool:
     fields = BLANK_CLAIM.keys() - {*_OF_THIS_RUN, *_MAY_BE_ABSENT}
     return (
         all(row.keys() >= fields and row["verdict"] in WEAK_TO_STRONG for row in document["claims"])
+        and all(row["paper"] in ("", *document["papers"]) for row in document["claims"])  # No page would list it.
         and all(re.fullmatch(r"[\w-]+", name) for name in document["papers"])  # They go into file names.
         and (document["shard"] is None or document["shard"].keys() == {"index", "count", "run"})
     )
