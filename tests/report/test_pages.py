@@ -106,6 +106,13 @@ def test_only_brackets_about_the_whole_are_dropped():
         assert unbracketed(latex) == latex
 
 
+def test_constants_come_before_the_variables_that_they_serve():
+    domain = r"\exists\, c \in \mathbb{R},\quad x \in \mathbb{R}"
+    row = {"id": "a", "statement": "", "for": ["x"], "given": [], "exists": ["c"], "latex_domain": domain}
+    assert Notation().preamble(row | {"latex": r"\exists D"}) == domain.replace("x \\in", r"\text{for all }x \in")
+    assert Notation().preamble(row | {"latex": "x = c"}) == ""
+
+
 def test_a_row_gives_the_domain_before_a_constant_that_may_depend_on_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bounds.py").write_text(

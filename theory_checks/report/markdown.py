@@ -128,8 +128,8 @@ def _assertion(assertion: Assertion, reading: Reading) -> list[str]:
             plain(f"{row['title'] and row['title'].rstrip('.') + '. '}The case checked:") + " " if row["core"] else ""
         )
         formula, domain = reading.notation.statement(row)
-        if reading.notation.opens_with_quantifier(row) and row["for"] and not row["exists"]:
-            formula, domain = rf"\text{{For all }} {domain} :\quad {formula}", ""
+        if preamble := reading.notation.preamble(row):
+            formula, domain = rf"{preamble} :\quad {formula}", ""
         title = row["title"] and plain(row["title"].rstrip(".") + ".") + " "
         statement = (case or title) + _inline(r",\quad ".join(filter(None, [formula, domain])), row["statement"])
     part = assertion.part and f"({plain(assertion.part)}) "

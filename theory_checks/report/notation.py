@@ -46,9 +46,16 @@ class Notation:
             self._statements[row["id"]] = unbracketed(formula), domain
         return self._statements[row["id"]]
 
-    def opens_with_quantifier(self, row: Row) -> bool:
-        """Then its domain has to come first: after "there is a C", it would read as if one C served all of it."""
-        return self.statement(row)[0].startswith((r"\exists", r"\forall"))
+    def preamble(self, row: Row) -> str:
+        """The domain of a formula that opens with a quantifier. It goes first, or one C would seem to serve it all."""
+        formula, domain = self.statement(row)
+        if not formula.startswith((r"\exists", r"\forall")):
+            return ""
+        parts = domain.split(r",\quad ")
+        constants = sum(part.startswith(r"\exists\,") for part in parts)
+        if row["for"] and constants < len(parts):
+            parts[constants] = rf"\text{{{'for' if constants else 'For'} all }}{parts[constants]}"
+        return r",\quad ".join(parts)
 
     def latex(self, text: str) -> str:
         """A definition, or any text of the statement language. Empty if it cannot be read."""

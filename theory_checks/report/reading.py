@@ -59,7 +59,7 @@ class Reading:
             elif row["kind"] == "cited" and not self.contents.stated_by(row):
                 found.setdefault(row["reason"].removeprefix("taken from "), row)
             elif result.name not in self.contents.named_by(row):
-                found.setdefault(self.contents.label(row["id"]) or row["id"], row)
+                found.setdefault(self.contents.label(row["id"]) or row["id"].partition(".")[2].replace("_", " "), row)
         return dict(sorted(found.items(), key=lambda item: self._order(item[1])))
 
     def _order(self, row: Row) -> tuple[object, ...]:
