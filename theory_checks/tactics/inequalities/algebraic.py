@@ -21,10 +21,10 @@ def as_algebraic(context: Context, goal: Expr) -> Theorem | None:
     from .competitions import in_coordinates
 
     before = context.budget.left
-    with context.trying(3 / 4):
+    with context.trying(2 / 3):
         return in_coordinates(there, goal)
     # Where this has failed at length, the other tactics seldom succeed.
-    context.budget.spend(min(before - context.budget.left, context.budget.left / 2))
+    context.budget.spend(min(before - context.budget.left, context.budget.left / 4))
     return None
 
 

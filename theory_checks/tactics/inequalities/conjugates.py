@@ -102,7 +102,9 @@ class _Refutation:
                 others = [other for other in signs if other is not sign]
                 if alike := self._alike(context, terms):
                     return self._of_a_sum(context, sign, *alike, others)
-                return self._of_one_root(context, sign, others)
+                with context.trying(1 if len(terms) < 3 else 1 / 4):  # Three roots, one at a time, make many cases.
+                    return self._of_one_root(context, sign, others)
+                raise Stuck
         return never_all(context, [self._cleared(context, sign) for sign in signs])
 
     def _follows(self, sign: Expr, *terms: Term, like: Expr = ZERO, times: float = 1) -> Expr:

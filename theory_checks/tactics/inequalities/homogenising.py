@@ -4,6 +4,7 @@ A condition with terms of two degrees compares a scale with 1, here ``(a*b*c)**(
 """
 
 from collections.abc import Iterator
+from math import comb
 from typing import Any
 
 from flint import fmpq
@@ -24,6 +25,8 @@ from ..rewriting import left_side, rewritten, rewritten_back, simplified_as_it_s
 from .constraints import cleared
 from .gaps import variables_of
 
+_WORK_A_TERM = 8
+
 
 def homogenised(context: Context, goal: Expr, then: Method) -> Theorem | None:
     """``then`` gets the homogeneous goal, or the goal as it is if no condition serves."""
@@ -35,6 +38,12 @@ def homogenised(context: Context, goal: Expr, then: Method) -> Theorem | None:
     side = 1 if context.holds(less(low.tree, ZERO)) else -1  # With 1, the scale is at least 1.
     ratio, divisor = (high / -low).cancelled().tree, context.prove(less(ZERO, (low * -side).tree)).conclusion
     scale, factors = ratio ** Number(1 / (high_degree - low_degree)), (*row.factors, (divisor, -1))
+    if len(high.terms) + len(low.terms) > 2:  # Powers of the scale will fill in every monomial.
+        degree, count = (
+            int((max(by_degree(normal_form(gap(goal)).top), default=0) / high_degree).floor()),
+            len(goal.free),
+        )
+        context.afford(_WORK_A_TERM * comb(max(0, degree) + count - 1, count - 1))
     if row.relation == "==":
         is_1 = context.by(rules.combination, equal(ratio, ONE), ((Number(-side), factors),))
         return _at_scale_1(context, goal, is_1, scale, then)

@@ -5,7 +5,7 @@ By symmetry the variables are put in order, as far as it allows. What is left is
 
 from collections.abc import Sequence
 from functools import partial
-from math import inf
+from math import comb, inf
 
 from flint import fmpq, fmpq_mpoly
 
@@ -60,6 +60,9 @@ class Orthant:
         self.images: list[fmpq_mpoly] = []
         for j, x in enumerate(self.ring.gens()):
             self.images.append(x + self.images[self.below[j]] if j in self.below else x)
+        if ordered := {*self.below, *self.below.values()}:  # The differences fill in the monomials in these.
+            degree = max(sum(int(m[j]) for j in ordered) for form in forms for m in form.monoms())
+            context.afford(comb(degree + len(ordered) - 1, degree) * len(ordered) / 2)
         self.negatives = [-form.compose(*self.images) for form in forms]
         self.cover: Cover | None = None
         self.is_positive, self._room = False, 0.0

@@ -7,6 +7,7 @@ from math import comb
 
 from flint import fmpq
 
+from ...budget import Budget
 from ...kernel.theorem import Theorem
 from ...polynomial.sparse import Monomial, Terms, monomial_product
 from ...terms.tree import Expr
@@ -60,7 +61,7 @@ def _weights(known: Constraints, denial: Row, extra: int) -> list[tuple[fmpq, Ro
     multiples = [(row, m) for row in equations for m in monomials(degree - known.degree(row.form))]
     free = [_multiple(row, m) for row, m in multiples]
     context.afford(sum(len(basis) ** 2 * len(row.form.terms) for row, basis in bases) / 2)
-    bases = _pruned(bases, {monomial for terms in free for monomial in terms})
+    bases = _pruned(bases, {monomial for terms in free for monomial in terms}, context.budget)
     if not any(row.relation == "<" for row, _ in bases):
         return None
     context.afford_once("clarabel", _IMPORTING_CLARABEL)
@@ -108,7 +109,7 @@ def _entry(row: Row, basis: list[Monomial], i: int, j: int) -> Terms:
     return _multiple(row, monomial_product(basis[i], basis[j]))
 
 
-def _pruned(bases: list[Basis], free: set[Monomial]) -> list[Basis]:
+def _pruned(bases: list[Basis], free: set[Monomial], budget: Budget) -> list[Basis]:
     """Without the monomials whose squares give a term that nothing can cancel."""
     terms = {
         (k, u, v): [(monomial_product(monomial_product(u, v), term), c > 0) for term, c in row.form.terms.items()]
@@ -116,6 +117,7 @@ def _pruned(bases: list[Basis], free: set[Monomial]) -> list[Basis]:
         for u, v in combinations_with_replacement(basis, 2)
     }
     while True:
+        budget.spend(sum(map(len, terms.values())) / 8)
         crossed = free.union(monomial for (_, u, v), each in terms.items() if u != v for monomial, _ in each)
         squares = {(k, u): each for (k, u, v), each in terms.items() if u == v}
         met = {term for each in squares.values() for term in each}
