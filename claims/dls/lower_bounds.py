@@ -132,7 +132,8 @@ dls.claim(
 
 dls.notion(
     "kernel_optimum(l: function, C, D)",
-    "the optimum of Program (5) on $D$, with the surrogate $l$, the radius $C$ and any one continuous embedding",
+    "the optimum of Program (5) on $D$, with the surrogate $l$, the radius $C$ and any one continuous embedding "
+    "into a unit ball",
 )
 IS_A_SURROGATE = ["Convex(l)", "l(0) >= 1", FALLS]
 dls.assumed(

@@ -39,7 +39,8 @@ dls.claim(
     where="Lemma 5.20",
     title="The L2 norm of a polynomial of degree below K, by its L1 norm",
     note="The measure is the law of X, and M is any bound on the sizes of the p_i, such as the least. They must be "
-    "orthonormal, as the proof takes them to be. They need not be polynomials.",
+    "orthonormal, as the proof takes them to be. They need not be polynomials, so they may be changed where the "
+    "measure has no mass, and M need bound them only almost surely, as in the paper.",
     proof=[
         have("Expect(p[i](X)*p[j](X)) == Indicator(i == j)", over="i, j in 0..K - 1", name="orthonormal"),
         have("Abs(p[i](t)) <= M", over=["i in 0..K - 1", HEIGHTS], name="bounded"),
@@ -440,8 +441,8 @@ dls.claim(
         "main_lemma_profile",
         "main_lemma_axis",
     ],
-    scope="every symmetric kernel, given that Theorem 5.17 expands the mean of f at each height; for any other kernel, "
-    "the mean over a random axis, given Theorem 5.18 too",
+    scope="d ≥ 5 and every symmetric kernel, given that Theorem 5.17 expands the mean of f at each height; for any "
+    "other kernel, the mean over a random axis, given Theorem 5.18 too",
     note="G(t) is the value of f at a uniformly random point of height t. The kernel, or its symmetrisation, has the "
     "Legendre coefficients w_n², and the mean of f about the axis has the norm of u.",
     proof=[
@@ -496,7 +497,7 @@ dls.claim(
     cause="quantifiers",
     effect="Lemma 5.22 is not proved as stated, though we know no counterexample. The theorems fix K and γ first, so "
     "they stand.",
-    rank="breaks",
+    rank="changes",
     derived=True,
 ).correct(
     "Min(u1, u2) <= 0 and Min(v1, v2) <= 0",
