@@ -4,8 +4,10 @@ import pytest
 
 from theory_checks.advise.audit_relations import audit_statement
 from theory_checks.advise.hypotheses import missing_hypothesis
+from theory_checks.advise.members import Members
 from theory_checks.advise.repairs import suggestions
 from theory_checks.engine import counterexample
+from theory_checks.refute.judge import Outcome
 from theory_checks.syntax.reading import parse_statement
 
 
@@ -75,3 +77,10 @@ def test_a_general_claim_that_does_not_stand_has_no_audit(row, flag):
 def test_a_matrix_written_by_rows_is_audited_in_its_entries():
     *_, audit = audit_statement(read("trace([[t, t], [t, t]]) == 2*t | t in reals"))
     assert audit.refuted and not audit.row["flags"]
+
+
+def test_members_of_the_domain_refute_a_false_mutant_and_no_true_one():
+    domain = " | n in 1..oo; A, B in psd(n) | PSD(B - A)"
+    members = Members(read("trace(A) <= trace(B)" + domain))
+    assert members.verdict_on(read("trace(B) <= trace(A)" + domain).formula) is Outcome.FAILS
+    assert members.verdict_on(read("trace(A) <= 2*trace(B)" + domain).formula) is Outcome.UNSURE

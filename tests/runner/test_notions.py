@@ -143,8 +143,11 @@ def test_a_notion_goes_with_its_words_into_the_report_the_certificate_and_the_lo
     file.write_text(json.dumps(forged))
     assert project.cli("verify", "--jobs", "1", str(file)).exit_code == 1
 
-    status, audits = project.results("audit", "-k", "enough")
+    status, audits = project.results("audit", "-k", "enough or moved")
     assert (status, [flag["kind"] for flag in audits["demo.enough"]["flags"]]) == (0, ["abstract"])
+    assert (audits["demo.enough"]["mutants"], audits["demo.moved"]["refuted"]) == (0, 0)
+    assert [each["fate"] for each in audits["demo.moved"]["survivors"]].count("unsettled") >= 3
+    assert [flag["kind"] for flag in audits["demo.moved"]["flags"]] == ["abstract", "untried"]
     project.cli("lock", "--jobs", "1")
     project.claims(SUITE.replace("of the learner", "of any learner"))
     problems = project.results("run", "-k", "enough")[1]["demo.enough"]["problems"]

@@ -15,12 +15,14 @@ from ..kernel.theorem import Theorem
 from ..refute.judge import Outcome
 from ..refute.screening import members
 from ..suite.guides import Guide
+from ..suite.wording import counted
 from ..syntax.settling import settle
 from ..terms.logic import at_most, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import to_text
 from ..terms.tree import Binder, Call, Expr, Number, walk
 from ..verdict import Evidence, Verdict
+from .members import Members
 from .mutations import slips
 from .probes import STANDING, Probes
 from .sites import Edit, reread
@@ -28,41 +30,68 @@ from .survivors import Audit, Fate, effect, explain_simply
 from .triviality import relations_of, says_nothing
 
 _RIGOROUS = (Verdict.PROVED, Verdict.CERTIFIED)
-_POINTS = 3
+_SEARCHED = (Fate.TRUE, Fate.UNSETTLED)
+_POINTS, _MOST_SEARCHED, _WORK_ON_STEPS = 3, 5, 30_000
 _NOT_BY_ITS_STEPS = Evidence(Verdict.UNKNOWN, reason="a short search does not prove it by the claim's steps")
 
 
 def audit_statement(statement: Statement, guide: Guide | None = None) -> Iterator[Audit]:
     """The audit so far, after each mutant that takes some time. The last is the whole."""
     audit = Audit(identity=all(part.op == "==" for part in conjuncts(statement.formula)))
-    if statement.notions:
-        yield _without_instances(statement, guide, audit)
-        return
-    probes = Probes(statement, Budget(inf)) if statement.is_scalar else None
-    if probes:
-        probes.gather(5 if probes.is_costly else 12)
-        hunt = Hunt(statement)
-        if probes.failing or hunt.quick():
-            audit.flag("refuted", "the claim is refuted, so it has no audit")
-        elif not probes.passing and not hunt.finds_member():
-            audit.flag("vacuous", "no point was found that is in the domain and meets `given`")
-    elif statement.is_general and not statement.constants:
-        if counterexample(statement, thorough=False):
-            audit.flag("refuted", "the claim is refuted, so it has no audit")
-        elif not is_inhabited(statement, guide.hints if guide else ()):
-            audit.flag("vacuous", "no instance was found that is in the domain and meets `given`")
+    probes = Probes(statement, Budget(inf)) if statement.is_scalar and not statement.notions else None
+    _flag_a_fall(statement, probes, guide, audit)
     proof = None if audit.flags else _proof(statement, guide, audit)
     if not audit.flags:
         _flag_idle_parts(statement, proof, guide, audit)
         if probes and proof and proof.verdict is Verdict.PROVED:
             audit.points = _points_of_an_equation(statement, probes)
-        for edit in slips(statement.printed.formula):
-            if probes and probes.verdict_on(settle(edit.formula)) is Outcome.FAILS:
-                audit.refuted += 1
-            else:
-                _examine(statement, edit, probes, guide, bool(proof), audit)
-                yield audit
+        if statement.notions:
+            names = ", ".join(notion.name for notion in statement.notions)
+            tried = "slips were tried on its steps alone" if guide and guide.has_steps else "no slips were tried"
+            audit.flag("abstract", f"{tried}, as no instance can test a claim about {names}")
+        if not statement.notions or (guide and guide.has_steps):
+            yield from _with_slips(statement, probes, guide, bool(proof), audit)
     yield audit
+
+
+def _flag_a_fall(statement: Statement, probes: Probes | None, guide: Guide | None, audit: Audit) -> None:
+    """A claim that is false, or speaks of nothing, has no audit."""
+    hints = guide.hints if guide else ()
+    if probes:
+        probes.gather(5 if probes.is_costly else 12)
+        hunt = Hunt(statement)
+        if probes.failing or hunt.quick():
+            audit.flag("refuted", "the claim is refuted, so it has no audit")
+        elif not probes.passing and not hunt.finds_member() and not (hints and is_inhabited(statement, hints)):
+            audit.flag("vacuous", "no point was found that is in the domain and meets `given`")
+    elif statement.constants:
+        return
+    elif statement.notions:
+        if not is_inhabited(statement, hints):
+            audit.flag("vacuous", "its conditions contradict each other, or no point of its domain was found")
+    elif statement.is_general:
+        if counterexample(statement, thorough=False):
+            audit.flag("refuted", "the claim is refuted, so it has no audit")
+        elif not is_inhabited(statement, hints):
+            audit.flag("vacuous", "no instance was found that is in the domain and meets `given`")
+
+
+def _with_slips(
+    statement: Statement, probes: Probes | None, guide: Guide | None, is_shown: bool, audit: Audit
+) -> Iterator[Audit]:
+    """A claim with steps passes by them or not at all. So it cannot be blind, and a sample of its survivors will do."""
+    points, untried = probes or Members(statement), 0
+    most = _MOST_SEARCHED if guide and guide.has_steps else inf
+    for edit in slips(statement.printed.formula):
+        if points.verdict_on(settle(edit.formula)) is Outcome.FAILS:
+            audit.refuted += 1
+        elif len([each for each in audit.survivors if each.fate in _SEARCHED]) >= most:
+            untried += 1
+        else:
+            _examine(statement, edit, points, guide, is_shown, audit)
+            yield audit
+    if untried:
+        audit.flag("untried", f"{counted(untried, 'further slip')} that no known point refutes went without a search")
 
 
 def _proof(statement: Statement, guide: Guide | None, audit: Audit) -> Evidence | None:
@@ -75,17 +104,6 @@ def _proof(statement: Statement, guide: Guide | None, audit: Audit) -> Evidence 
         audit.flag(found.verdict.value, f"its proof does not hold, so it has no audit: {found.reason}")
         return None
     return found
-
-
-def _without_instances(statement: Statement, guide: Guide | None, audit: Audit) -> Audit:
-    """A claim about notions passes by a proof alone, so no slip in it can pass for want of a test."""
-    names = ", ".join(notion.name for notion in statement.notions)
-    audit.flag("abstract", f"no slips were tried, as no instance can test a claim about {names}")
-    if not statement.constants and not is_inhabited(statement, guide.hints if guide else ()):
-        audit.flag("vacuous", "its conditions contradict each other, or no point of its domain was found")
-    else:
-        _flag_idle_parts(statement, _proof(statement, guide, audit), guide, audit)
-    return audit
 
 
 def _points_of_an_equation(statement: Statement, probes: Probes) -> list[dict[str, str]]:
@@ -106,8 +124,9 @@ def _first_evidence(statement: Statement) -> Evidence:
 
 
 def _examine(
-    statement: Statement, edit: Edit, probes: Probes | None, guide: Guide | None, is_shown: bool, audit: Audit
+    statement: Statement, edit: Edit, points: Probes | Members, guide: Guide | None, is_shown: bool, audit: Audit
 ) -> None:
+    probes = points if isinstance(points, Probes) else None
     try:
         mutant = reread(replace(statement.printed, formula=edit.formula))
     except InputError:  # The suite would stop at it too.
@@ -118,12 +137,12 @@ def _examine(
     if not evidence and explain_simply(audit, edit, statement, mutant.formula, fate, count):
         return
     if not evidence and guide and guide.has_steps:
-        evidence = guide.on(mutant) or counterexample(mutant) or _NOT_BY_ITS_STEPS
+        evidence = guide.proof_of(mutant, _WORK_ON_STEPS) or counterexample(mutant) or _NOT_BY_ITS_STEPS
     evidence = evidence or _first_evidence(mutant)
     if evidence.verdict is Verdict.REFUTED:
         audit.refuted += 1
-        if probes and evidence.witness:
-            probes.remember(evidence.witness, formula_fails=False)
+        if evidence.witness:
+            points.remember(evidence.witness, formula_fails=False)
     elif evidence.verdict is Verdict.PROVED:
         audit.survives(edit, fate or Fate.TRUE, f"it is proved by {evidence.method}", proved=True)
     elif evidence.verdict not in STANDING:
@@ -184,7 +203,7 @@ def _flag_idle_parts(statement: Statement, proof: Evidence | None, guide: Guide 
             continue
         others = tuple(other for other in printed.conditions if other is not condition)
         wider = reread(replace(printed, conditions=others))
-        evidence = guide.on(wider) if guide and guide.has_steps else _first_evidence(wider)
+        evidence = guide.proof_of(wider, _WORK_ON_STEPS) if guide and guide.has_steps else _first_evidence(wider)
         if evidence and evidence.verdict in STANDING:
             audit.flag("unused condition", f"the claim is {evidence.verdict} without {to_text(condition)}")
 

@@ -2,7 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
+from ..budget import Budget
+from ..engine import counterexample
 from ..engine.guided import Effort, by_premises
 from ..errors import InputError
 from ..terms.statement import Statement
@@ -28,10 +31,17 @@ class Guide:
         return asked.guided(self._effort) if self.has_steps else by_premises(asked.statement, asked.premises)
 
     def on(self, other: Statement) -> Evidence | None:
-        """A proof or a refutation of a like statement. Steps that need a long search are given up."""
-        if not self.has_steps:
-            return None
+        """A proof or a refutation of a like statement."""
+        if self.has_steps:
+            with suppress(InputError):  # A hint may not fit it.
+                found = counterexample(other, thorough=False) or self.proof_of(other)
+                return found or (counterexample(other, self.hints, thorough=False) if self.hints else None)
+        return None
+
+    def proof_of(self, other: Statement, work: float = inf) -> Evidence | None:
+        """By the same steps, with that much work in all. One that needs a long search is given up."""
         with suppress(InputError):  # A step may not fit it.
-            found = replace(self._asked, statement=other).guided(replace(self._effort, is_patient=False))
-            return found if found.verdict in (Verdict.PROVED, Verdict.REFUTED) else None
+            effort = replace(self._effort, is_patient=False, allowance=Budget(work))
+            found = replace(self._asked, statement=other).guided(effort)
+            return found if found.verdict is Verdict.PROVED else None
         return None

@@ -41,10 +41,13 @@ def by_guidance(
     hints: scalar.Hints = (),
     effort: Effort | None = None,
 ) -> Evidence:
-    """``references`` gives the id for each name in a ``use``, and ``barred`` says why an id is no premise."""
+    """``references`` gives the id for each name in a ``use``, and ``barred`` says why an id is no premise.
+
+    An impatient effort leaves the search for a counterexample to the caller.
+    """
     effort = effort or Effort()
     effort.announce("the search for a counterexample, before step 1")
-    if refuted := counterexample(statement, thorough=False):
+    if effort.is_patient and (refuted := counterexample(statement, thorough=False)):
         return refuted
     scope = _scope(statement, definitions, {name: Premise.of(name, each) for name, each in premises.items()})
     goal = statement.closure if statement.constants else statement.formula
@@ -52,7 +55,7 @@ def by_guidance(
         theorem = Follower(references, barred).proof(replace(scope, effort=effort), goal, guidance)
     except Gap as gap:
         effort.announce(f"the search for a counterexample, since {gap}")
-        refuted = counterexample(statement, hints, effort.is_patient) if hints or effort.is_patient else None
+        refuted = counterexample(statement, hints) if effort.is_patient else None
         return refuted or Evidence(Verdict.UNKNOWN, "guided proof", reason=str(gap))
     effort.announce("the search for a point of the domain, after the last step")
     found = _verdict(statement, theorem, premises, hints)

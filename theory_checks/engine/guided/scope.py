@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 from typing import Any, NamedTuple
 
 from ...budget import Budget, Exhausted
@@ -58,6 +59,8 @@ class Effort:
     """Is told of each as it starts, so that a time-out can name it."""
     is_patient: bool = True
     """Without patience, a step that no short search shows is given up."""
+    allowance: Budget = field(default_factory=lambda: Budget(inf))
+    """What the searches for all the steps may spend together."""
     shown: dict[Expr, Theorem] = field(default_factory=dict)
     """The steps of earlier runs, which an impatient one takes wherever their hypotheses are assumed."""
 
@@ -350,8 +353,11 @@ class Scope:
     def _first(self, goal: Expr, searches: list[_Search], work: float) -> Theorem | None:
         """Each gets that much work. One that fails with most of it to spare is taken off the list."""
         cited = [claim for claim in self._claims if any(claim.conclusion in fact.hypotheses for fact in self.facts)]
+        allowance = self.effort.allowance
         for search in list(searches):
-            budget = Budget(work)
+            if allowance.left <= 0:
+                break
+            budget, theorem = Budget(work), None
             # Many facts about sums can outrun the stack.
             with suppress(Exhausted, RecursionError, *FAILURES), ExitStack() as ending:
                 context = start_with(search.hypotheses, (*self.standing, *self.facts, *cited), budget, search.results)
@@ -359,8 +365,10 @@ class Scope:
                 context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)
                 context = with_instances_for(context, goal, search.results)
-                if theorem := next(filter(None, search.method(context, goal)), None):
-                    return theorem
+                theorem = next(filter(None, search.method(context, goal)), None)
+            allowance.left -= work - budget.left
+            if theorem:
+                return theorem
             if budget.left > work * 7 / 8:
                 searches.remove(search)
         return None

@@ -55,13 +55,14 @@ def judged(statement: Statement, point: Point, budget: Budget | None = None) -> 
     budget = budget or Budget(inf)
     if (is_inside := meets_hypotheses(statement, point, budget)) is False:
         return Judgement(Outcome.OUTSIDE)
-    found = _of_the_formula(statement, point, budget)
+    found = judged_inside(statement, point, budget)
     if is_inside or found.outcome is Outcome.UNSURE:
         return found
     return replace(found, outcome=Outcome.UNSURE) if found.outcome is Outcome.FAILS else Judgement(Outcome.OUTSIDE)
 
 
-def _of_the_formula(statement: Statement, point: Point, budget: Budget) -> Judgement:
+def judged_inside(statement: Statement, point: Point, budget: Budget) -> Judgement:
+    """At a point that is taken to meet the hypotheses."""
     found = Judgement(Outcome.UNSURE)
     with budget.at_most(_WORK_ON_A_POINT), ctx.workprec(_BITS), suppress(ArithmeticError, IllSorted):
         at, order = Evaluator({}, budget), [Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS]
@@ -221,7 +222,7 @@ class Search:
                 budget.spend(_WORK_ON_AN_INSTANCE + 20 * len(one))
                 if (point := self._exact(family, one)) is None:
                     continue
-                holds = _of_the_formula(self.statement, point, budget).outcome in (Outcome.HOLDS, Outcome.AGREES)
+                holds = judged_inside(self.statement, point, budget).outcome in (Outcome.HOLDS, Outcome.AGREES)
                 if holds and (is_member(point) if is_member else meets_hypotheses(self.statement, point, budget)):
                     found[tuple(point.values())] = point
                 if len(found) == most:
