@@ -86,8 +86,9 @@ class Search:
         """Frees all at once. It is full of cycles, which the garbage collector would have to trace."""
         for place in self.places.values():
             place.known.clear()
-        for memory in self.proved, self.implying, self.unread, self.places, self.closed_forms:
-            memory.clear()
+        self.places.clear()
+        self.closed_forms.clear()
+        self.proved, self.implying, self.unread = {}, {}, []  # Another search may share them.
 
     def tactics_for(self, goal: Expr) -> list[Tactic]:
         if (key := (goal.op, goal.is_plain)) not in self._fitting:

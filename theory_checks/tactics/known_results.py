@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -14,8 +15,8 @@ from ..terms.kinds import kind
 from ..terms.logic import RELATIONS, equal, negate
 from ..terms.tree import Binder, Expr, Kind, Symbol, walk
 from .closed_forms import METHODS, as_stated
-from .context import FAILURES, Context, Tactic, plainly
-from .dispatch import start
+from .context import FAILURES, Context, Search, Tactic, plainly
+from .dispatch import TACTICS
 from .matching import Values, match, solutions
 
 Results = Mapping[Theorem, str]
@@ -25,20 +26,31 @@ _CONDITION_DEPTH = 2
 _ARITHMETIC = ("+", "-", "*", "/", "and", "or", *RELATIONS)
 
 
+@dataclass(frozen=True)
+class Memory:
+    """The theorems of a series of searches. One that fails has often shown side conditions which the next needs."""
+
+    proved: dict[Expr, list[Theorem]] = field(default_factory=dict)
+    implying: dict[Expr, list[Theorem]] = field(default_factory=dict)
+    unread: list[Theorem] = field(default_factory=list)
+
+
 def start_with(
-    hypotheses: Iterable[Expr], shown: Iterable[Theorem], budget: Budget, results: Results | None = None
+    hypotheses: Iterable[Expr], shown: Iterable[Theorem], budget: Budget, results: Results, memory: Memory
 ) -> Context:
     """A new search, which recalls what was ``shown`` in earlier ones, and may put any goal's terms into the results."""
     tactics = [Tactic(partial(_by_a_result, results), (), depth=1, needs_values=False)] if results else []
-    context = start(hypotheses, budget, tactics)
-    for theorem in [*shown, *(results or ())]:
-        context.search.proved.setdefault(theorem.conclusion, []).append(theorem)
-        context.search.unread.append(theorem)
+    search = Search([*TACTICS, *tactics], budget, memory.proved, memory.implying, memory.unread)
+    context = Context(search).assuming(*hypotheses)
+    for theorem in [*shown, *results]:
+        if theorem not in (known := search.proved.setdefault(theorem.conclusion, [])):
+            known.insert(0, theorem)
+            search.unread.append(theorem)
         body = prefix(theorem.conclusion)[1]
         if body.op == "==" and body.args[0].op in METHODS:
-            context.search.given_forms.append(partial(_closed_form_by, theorem))
+            search.given_forms.append(partial(_closed_form_by, theorem))
     facts = {fact.conclusion for fact in context.facts}
-    there = context.knowing(*(results or ()))
+    there = context.knowing(*results)
     return there.without({fact.conclusion for fact in there.facts} - facts)
 
 

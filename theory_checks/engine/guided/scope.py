@@ -16,7 +16,7 @@ from ...semantics.definedness import consequences
 from ...syntax.steps import Vocabulary
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import rounds
-from ...tactics.known_results import Results, prefix, read_off, start_with, with_instances_for
+from ...tactics.known_results import Memory, Results, prefix, read_off, start_with, with_instances_for
 from ...tactics.matching import Values, match
 from ...terms.build import body_at, substitute
 from ...terms.logic import RELATIONS, any_of, conjuncts
@@ -34,7 +34,8 @@ from .arithmetic import rounds_in_numbers
 from .letters import ELEMENTARY, InLetters
 from .totals import has_totals, is_pointwise, rounds_of_totals
 
-_FIRST_WORK, _SECOND_WORK, _WORK, _FIRST_BOX_WORK, _BOX_WORK = 15_000, 80_000, 500_000, 20_000, 600_000
+_FIRST_WORK, _SECOND_WORK, _THIRD_WORK, _WORK = 15_000, 35_000, 100_000, 500_000
+_FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _LEAST_WORK, _LONGEST_SHOWN = 4_000, 300
 
 
@@ -63,6 +64,7 @@ class Effort:
     """What the searches for all the steps may spend together."""
     shown: dict[Expr, Theorem] = field(default_factory=dict)
     """The steps of earlier runs, which an impatient one takes wherever their hypotheses are assumed."""
+    memory: Memory = field(default_factory=Memory)
 
 
 class Gap(Exception):
@@ -158,12 +160,15 @@ class Scope:
             return theorem
         searches, boxes = self._searches(goal), Prover(Statement(goal, (), self._near(goal)))
         first = partial(self._first, goal, searches)
-        theorem = first(_FIRST_WORK) or boxes.on_a_box(_FIRST_BOX_WORK)
+        bare = [search for search in searches if not search.facts and not search.results and search.method is rounds]
+        bare = [] if self._is_prepared(goal) and goal.op not in KIND_CLAIMS else bare
+        theorem = self._first(goal, bare, _LEAST_WORK) or first(_FIRST_WORK) or boxes.on_a_box(_FIRST_BOX_WORK)
         if not theorem and not self.effort.is_patient:
             raise Gap(f"{place} has no short proof")
         refuted = None if theorem else self._counterexample(goal, thorough=False)
         if not theorem and not refuted:
-            theorem = first(_SECOND_WORK) or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
+            theorem = first(_SECOND_WORK) or first(_THIRD_WORK)
+            theorem = theorem or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
         if theorem:
             return theorem
         if refuted := refuted or self._counterexample(goal, thorough=True):
@@ -186,11 +191,16 @@ class Scope:
         own = tuple(fact for fact in self.facts[self.outer :] if fact.conclusion.op != "ForAll")
         methods = InLetters(is_linear=True), InLetters(named), InLetters(), InLetters(named, ELEMENTARY)
         in_letters = [_Search(self._specific, own, {}, method) for method in dict.fromkeys(methods)]
+        is_light = goal.is_plain and not self._is_prepared(goal)
         return (
             self._in_the_domains(goal)
             or self._first(goal, in_letters, _FIRST_WORK)
-            or (bare._first(goal, [_Search(domains, (), {})], _FIRST_WORK) if goal.is_plain else None)
+            or (bare._first(goal, [_Search(domains, (), {})], _FIRST_WORK) if is_light else None)
         )
+
+    def _is_prepared(self, goal: Expr) -> bool:
+        """A sum, an integral or a limit is slow to work out afresh, and the steps before have most often done that."""
+        return bool(self.facts) and goal.is_plain and any(isinstance(node, Binder) for node in walk(goal))
 
     def _at_each_point(self, goal: Binder) -> Theorem | None:
         """From what the steps say of each point of the same domain."""
@@ -339,28 +349,29 @@ class Scope:
         searches = [
             *([_Search(self._specific, particular, {}, partial(read_off, general))] if general else []),
             *(_Search(self._specific, (), {}, partial(rounds_of_totals, fact)) for fact in last),
+            _Search(self._specific, self.facts[len(self.facts) - self.latest :], {}),
             *[_Search(self._specific, own, {}, rounds_in_numbers), _Search(self._specific, own, {})] * bool(self.outer),
             _Search(self._specific, particular, general, rounds_in_numbers),
             _Search(self._specific, particular, general),
-            _Search(self._specific, self.facts[len(self.facts) - self.latest :], {}),
             _Search(self._near(goal), (), {}),
             _Search(self.hypotheses, (), {}),
             _Search(self.hypotheses, self.facts, general),
             _Search(self.hypotheses, self.facts, {**general, **self._claims}),
         ]
+        searches = [search for search in searches if goal.op in RELATIONS or search.method is not rounds_in_numbers]
         return [search for number, search in enumerate(searches) if search not in searches[:number]]
 
     def _first(self, goal: Expr, searches: list[_Search], work: float) -> Theorem | None:
         """Each gets that much work. One that fails with most of it to spare is taken off the list."""
         cited = [claim for claim in self._claims if any(claim.conclusion in fact.hypotheses for fact in self.facts)]
-        allowance = self.effort.allowance
+        shown, allowance = (*self.standing, *self.facts, *cited), self.effort.allowance
         for search in list(searches):
             if allowance.left <= 0:
                 break
             budget, theorem = Budget(work), None
             # Many facts about sums can outrun the stack.
             with suppress(Exhausted, RecursionError, *FAILURES), ExitStack() as ending:
-                context = start_with(search.hypotheses, (*self.standing, *self.facts, *cited), budget, search.results)
+                context = start_with(search.hypotheses, shown, budget, search.results, self.effort.memory)
                 ending.callback(context.search.close)
                 context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)
