@@ -57,7 +57,9 @@ def is_inhabited_at(statement: Statement, values: Mapping[Symbol, Expr], hints: 
     return not is_open and is_inhabited(domain, hints)
 
 
-def counterexample(statement: Statement, hints: scalar.Hints = (), thorough: bool = True) -> Evidence | None:
+def counterexample(
+    statement: Statement, hints: scalar.Hints = (), thorough: bool = True, hunt: "scalar.AnyHunt | None" = None
+) -> Evidence | None:
     """The search for a refutation alone. Only a ``thorough`` one can rule out every value of a constant."""
     _refuse_empty_domains(statement)
     if statement.notions:
@@ -65,7 +67,7 @@ def counterexample(statement: Statement, hints: scalar.Hints = (), thorough: boo
     if statement.constants:
         found = next(evidence_for(statement)) if thorough else None
     else:
-        hunt = scalar.hunt_for(statement)
+        hunt = hunt or scalar.hunt_for(statement)
         found = hunt.try_hints(hints) or hunt.quick() or (hunt.thorough() if thorough else None)
     return replace(found, assumptions=statement.assumptions) if found and found.verdict is Verdict.REFUTED else None
 
@@ -91,7 +93,8 @@ def cross_check(statement: Statement, evidence: Evidence) -> Evidence:
     if any(constant.symbol.name not in evidence.values for constant in statement.constants):
         return evidence
     values = {constant.symbol: parse_value(evidence.values[constant.symbol.name]) for constant in statement.constants}
-    hunt = scalar.hunt_for(statement.at(values) if values else statement)
+    begun = evidence.hunt if isinstance(evidence, Proved) and not values else None
+    hunt = begun or scalar.hunt_for(statement.at(values) if values else statement)
 
     def by_samples(hunt: Hunt) -> Evidence | None:
         return hunt.try_points(sample(hunt.statement))

@@ -26,6 +26,7 @@ class GeneralHunt:
         self.statement, self.search = statement, Search(statement)
         self.unconfirmed: list[Point] = []
         self._hinted: list[Point] = []
+        self._searched = 0.0
         self._members: dict[tuple[Expr, ...], bool] = {}
 
     def try_hints(self, hints: Iterable[Mapping[str, str]]) -> Evidence | None:
@@ -42,8 +43,8 @@ class GeneralHunt:
         return self._stage(_THOROUGH_WORK)
 
     def cross_check(self, _: object) -> Evidence | None:
-        """Its own draws are random already."""
-        return self._stage(2 * _QUICK_WORK)
+        """Its own draws are random already, so it only goes a little further than the quick search."""
+        return self._stage(2 * _QUICK_WORK - self._searched)
 
     def last_resort(self) -> Evidence | None:
         """A statement that has not been proved either is likelier to be false."""
@@ -52,6 +53,7 @@ class GeneralHunt:
     def _stage(self, work: float) -> Evidence | None:
         if _is_a_construction(self.statement.formula):
             return None
+        self._searched += max(0, work)
         for point, judgement in self.search.suspects(work):
             alike = [other for other in self.unconfirmed if self._sizes(other) == self._sizes(point)]
             if judgement.outcome is Outcome.FAILS or len(alike) < _MOST_UNCONFIRMED / 2:

@@ -4,6 +4,7 @@ from collections.abc import Generator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from math import inf
+from typing import TYPE_CHECKING
 
 from ..budget import Budget, Exhausted
 from ..kernel import rules
@@ -17,6 +18,9 @@ from ..verdict import Evidence, Verdict
 from .explanation import explained, method_of
 from .routine import looked_up, routine_parts
 
+if TYPE_CHECKING:
+    from .scalar import AnyHunt
+
 _Rounds = Generator[tuple[Theorem | None, float], None, None]
 """What each round of a search finds, and the work so far."""
 
@@ -29,9 +33,16 @@ class Proved(Evidence):
     theorem: Theorem = field(compare=False, repr=False)
     premises: Mapping[str, Statement] = field(default_factory=dict, compare=False, repr=False)
     """The other claims that the theorem assumes, by their ids."""
+    hunt: "AnyHunt | None" = field(default=None, compare=False, repr=False)
+    """The search for a counterexample so far, from which a cross-check goes on."""
 
 
-def proved(statement: Statement, theorem: Theorem, premises: Mapping[str, Statement] | None = None) -> Evidence:
+def proved(
+    statement: Statement,
+    theorem: Theorem,
+    premises: Mapping[str, Statement] | None = None,
+    hunt: "AnyHunt | None" = None,
+) -> Evidence:
     """The caller has found a point of the domain."""
     premises = premises or {}
     if not theorem.proves(statement, premises.values()):
@@ -49,6 +60,7 @@ def proved(statement: Statement, theorem: Theorem, premises: Mapping[str, Statem
         statement=statement,
         theorem=theorem,
         premises=premises,
+        hunt=hunt,
     )
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .hunt import Hunt
     from .instance_hunt import InstanceHunt
 
+    AnyHunt = Hunt | InstanceHunt | GeneralHunt
+
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _SECOND_BOX_WORK, _BOX_WORK = 20_000, 150_000, 600_000
 _FIRST_PROOF_WORK, _PROOF_WORK = 100_000, 500_000
@@ -28,7 +30,7 @@ _WORK_ON_A_MEMBER = 2_000
 _CASE_WORK = 750_000
 
 
-def hunt_for(statement: Statement) -> "Hunt | InstanceHunt | GeneralHunt":
+def hunt_for(statement: Statement) -> "AnyHunt":
     if statement.is_scalar:
         from .hunt import Hunt
 
@@ -76,7 +78,7 @@ def in_brief(statement: Statement, work: float) -> Evidence:
     return _proved(statement, theorem, hunt) if theorem else Evidence(Verdict.UNKNOWN)
 
 
-def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", searched: Evidence) -> Iterator[Evidence]:
+def _beyond_points(prover: Prover, hunt: "AnyHunt", searched: Evidence) -> Iterator[Evidence]:
     """The long search for a proof, and cases. Where those are few, they are the likelier way."""
     from .certify import has_few_cases
     from .hunt import Hunt
@@ -97,8 +99,8 @@ def _beyond_points(prover: Prover, hunt: "Hunt | InstanceHunt | GeneralHunt", se
     yield from [refuted] if refuted else cases
 
 
-def _proved(statement: Statement, theorem: Theorem, hunt: "Hunt | InstanceHunt | GeneralHunt") -> Evidence:
-    return proved(statement, theorem) if hunt.finds_member() else hunt.summary()
+def _proved(statement: Statement, theorem: Theorem, hunt: "AnyHunt") -> Evidence:
+    return proved(statement, theorem, hunt=hunt) if hunt.finds_member() else hunt.summary()
 
 
 def has_a_member(statement: Statement, hints: Hints = ()) -> bool:

@@ -47,7 +47,8 @@ def by_guidance(
     """
     effort = effort or Effort()
     effort.announce("the search for a counterexample, before step 1")
-    if effort.is_patient and (refuted := counterexample(statement, thorough=False)):
+    hunt = None if statement.constants or statement.notions else scalar.hunt_for(statement)
+    if effort.is_patient and (refuted := counterexample(statement, thorough=False, hunt=hunt)):
         return refuted
     scope = _scope(statement, definitions, {name: Premise.of(name, each) for name, each in premises.items()})
     goal = statement.closure if statement.constants else statement.formula
@@ -58,7 +59,7 @@ def by_guidance(
         refuted = counterexample(statement, hints) if effort.is_patient else None
         return refuted or Evidence(Verdict.UNKNOWN, "guided proof", reason=str(gap))
     effort.announce("the search for a point of the domain, after the last step")
-    found = _verdict(statement, theorem, premises, hints)
+    found = _verdict(statement, theorem, premises, hints, hunt)
     return found if found.lookup else replace(found, method="guided proof")
 
 
@@ -69,11 +70,17 @@ def _scope(statement: Statement, definitions: Mapping[str, Definition], premises
 
 
 def _verdict(
-    statement: Statement, theorem: Theorem, premises: Mapping[str, Statement], hints: scalar.Hints = ()
+    statement: Statement,
+    theorem: Theorem,
+    premises: Mapping[str, Statement],
+    hints: scalar.Hints = (),
+    hunt: "scalar.AnyHunt | None" = None,
 ) -> Evidence:
     values = constants_taken(statement, theorem)
     if not is_inhabited_at(statement, values, hints):
         reason = "its proof holds, but no point of the domain was found. Give one, as its witness"
         return Evidence(Verdict.UNKNOWN, reason=reason)
     used = {name: each for name, each in premises.items() if each.closure in theorem.hypotheses}
-    return replace(proved(statement, theorem, used), values={x.name: written(value) for x, value in values.items()})
+    return replace(
+        proved(statement, theorem, used, hunt), values={x.name: written(value) for x, value in values.items()}
+    )
