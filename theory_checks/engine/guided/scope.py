@@ -34,7 +34,7 @@ from .arithmetic import rounds_in_numbers
 from .letters import ELEMENTARY, InLetters
 from .totals import has_totals, is_pointwise, rounds_of_totals
 
-_FIRST_WORK, _SECOND_WORK, _THIRD_WORK, _WORK = 15_000, 35_000, 100_000, 500_000
+_FIRST_WORK, _SECOND_WORK, _THIRD_WORK, _WORK = 15_000, 40_000, 80_000, 500_000
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _LEAST_WORK, _LONGEST_SHOWN = 4_000, 300
 
@@ -64,7 +64,8 @@ class Effort:
     """What the searches for all the steps may spend together."""
     shown: dict[Expr, Theorem] = field(default_factory=dict)
     """The steps of earlier runs, which an impatient one takes wherever their hypotheses are assumed."""
-    memory: Memory = field(default_factory=Memory)
+    memory: Memory | None = field(default_factory=Memory)
+    """Without one, each search starts from nothing."""
 
 
 class Gap(Exception):
@@ -167,8 +168,7 @@ class Scope:
             raise Gap(f"{place} has no short proof")
         refuted = None if theorem else self._counterexample(goal, thorough=False)
         if not theorem and not refuted:
-            theorem = first(_SECOND_WORK) or first(_THIRD_WORK)
-            theorem = theorem or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
+            theorem = first(_SECOND_WORK) or self._at_length(goal, boxes)
         if theorem:
             return theorem
         if refuted := refuted or self._counterexample(goal, thorough=True):
@@ -180,6 +180,12 @@ class Scope:
         raise Gap(
             f"{place} was not shown to follow:\n  {text}\nNo counterexample to it was found. Add a step before it."
         )
+
+    def _at_length(self, goal: Expr, boxes: Prover) -> Theorem | None:
+        """With no memory, as a tactic may need what the search for a side condition finds on its way."""
+        anew = replace(self, effort=replace(self.effort, memory=None))
+        first = partial(anew._first, goal, self._searches(goal))
+        return anew._known(goal) or first(_THIRD_WORK) or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
 
     def _briefly(self, goal: Expr) -> Theorem | None:
         """Most steps follow from the domains alone, or by algebra from the steps of their own list."""
@@ -371,7 +377,7 @@ class Scope:
             budget, theorem = Budget(work), None
             # Many facts about sums can outrun the stack.
             with suppress(Exhausted, RecursionError, *FAILURES), ExitStack() as ending:
-                context = start_with(search.hypotheses, shown, budget, search.results, self.effort.memory)
+                context = start_with(search.hypotheses, shown, budget, search.results, self.effort.memory or Memory())
                 ending.callback(context.search.close)
                 context = context if search.hypotheses is self.hypotheses else context.without(self._broad)
                 context = context.knowing(*self.standing, *search.facts)
