@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from pkgutil import walk_packages
+from typing import TYPE_CHECKING
 
 from ..oracles.enclosures import decide
 from ..syntax.reading import empty_domain, parse_value
@@ -12,6 +13,9 @@ from ..terms.tree import INFINITIES, TRUE, Call, Expr, Kind, Number, Symbol
 from ..verdict import Evidence, Verdict
 from . import notions, scalar
 from .proofs import Proved
+
+if TYPE_CHECKING:
+    from .proofs import AnyHunt
 
 _ENGINE_PACKAGES = "syntax", "semantics", "numerics", "oracles", "kernel", "tactics", "refute"
 
@@ -58,7 +62,7 @@ def is_inhabited_at(statement: Statement, values: Mapping[Symbol, Expr], hints: 
 
 
 def counterexample(
-    statement: Statement, hints: scalar.Hints = (), thorough: bool = True, hunt: "scalar.AnyHunt | None" = None
+    statement: Statement, hints: scalar.Hints = (), thorough: bool = True, hunt: "AnyHunt | None" = None
 ) -> Evidence | None:
     """The search for a refutation alone. Only a ``thorough`` one can rule out every value of a constant."""
     _refuse_empty_domains(statement)

@@ -19,7 +19,11 @@ from .explanation import explained, method_of
 from .routine import looked_up, routine_parts
 
 if TYPE_CHECKING:
-    from .scalar import AnyHunt
+    from .general_hunt import GeneralHunt
+    from .hunt import Hunt
+    from .instance_hunt import InstanceHunt
+
+    AnyHunt = Hunt | InstanceHunt | GeneralHunt
 
 _Rounds = Generator[tuple[Theorem | None, float], None, None]
 """What each round of a search finds, and the work so far."""

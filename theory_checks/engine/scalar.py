@@ -17,11 +17,7 @@ from ..verdict import Evidence, Verdict
 from .proofs import Prover, proved
 
 if TYPE_CHECKING:
-    from .general_hunt import GeneralHunt
-    from .hunt import Hunt
-    from .instance_hunt import InstanceHunt
-
-    AnyHunt = Hunt | InstanceHunt | GeneralHunt
+    from .proofs import AnyHunt
 
 Hints = Sequence[Mapping[str, str]]
 _FIRST_BOX_WORK, _SECOND_BOX_WORK, _BOX_WORK = 20_000, 150_000, 600_000

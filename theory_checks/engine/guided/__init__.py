@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...guidance import Guidance
 from ...kernel.theorem import Theorem
@@ -16,6 +17,9 @@ from ..proofs import constants_taken, proved
 from .following import Follower
 from .scope import Effort as Effort
 from .scope import Gap, Premise, Scope
+
+if TYPE_CHECKING:
+    from ..proofs import AnyHunt
 
 _WORK_ON_NUMBERS, _WORK_IN_GENERAL = 15_000, 100_000
 
@@ -74,7 +78,7 @@ def _verdict(
     theorem: Theorem,
     premises: Mapping[str, Statement],
     hints: scalar.Hints = (),
-    hunt: "scalar.AnyHunt | None" = None,
+    hunt: "AnyHunt | None" = None,
 ) -> Evidence:
     values = constants_taken(statement, theorem)
     if not is_inhabited_at(statement, values, hints):
