@@ -32,6 +32,14 @@ LAWS = {
         r"\[ \sum_{i=1}^n \sum_{j=1}^m v_{ij} = \sum_{j=1}^m \sum_{i=1}^n v_{ij} \]",
         ("^m", "^i"), (r"^n v_{ij}", r"^n v_{ji}"),
     ),
+    "two indices under one sum": (
+        r"\[ \sum_{i,j=1}^n u_i v_j = \Big(\sum_{i=1}^n u_i\Big) \Big(\sum_{j=1}^n v_j\Big) \]",
+        ("i,j=1", "i < j"),
+    ),
+    "an example": (
+        r"Let $f(x) = x^2$. This is known. It is old. Now \[ f(x) + 1 \ge 1 \]",
+        ("Let", "In the case"),
+    ),
     "an identity of the terms": (
         r"\[ \sum_j p_j \log p_j - \sum_j p_j \log q_j = \sum_j p_j \log \frac{p_j}{q_j} \]",
         (r"{p_j}{q_j}", r"{q_j}{p_j}"),

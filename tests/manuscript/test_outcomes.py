@@ -128,6 +128,7 @@ NEVER_FOLLOW = {
 
 SLIPS = {
     r"\[ (x + 2\lambda)^2 = x^2 + 2\lambda x + 4\lambda^2 \]": r"line 1: 2\lambda x should be 4\lambda x",
+    r"\[ \sum_i 2|a_i b_i| \le \sum_i (a_i^2 - b_i^2) \]": "line 1: - b_i^2 should be + b_i^2",
     r"\[ a - (b - c) = a - b - c \]": "line 1: - c should be + c",
     r"\[ \sum_{i=1}^n (1 - X_i) = 1 - \sum_{i=1}^n X_i \]": "line 1: 1 should be n",
     r"\[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T \]": "line 1: a_T should be a_{T+1}",
@@ -145,6 +146,8 @@ NO_ALARM = [
     r"\[ \mathbb{E}[\sigma Y F(X)] = \mathbb{E}[F(X) Y] \]",
     r"\[ u^+(x) + 1 \le w^-(x) \]",
     r"Let $\delta > 0$. Then \[ \Pr[X \ge \log(1/\delta)] \le \delta \]",
+    r"\[ \Pr[X - Y \ge t] \le p. \] Similarly, \[ \Pr[Y - X \ge t] \le p \]",
+    r"\[ a_s - c \le b_s. \] So \[ \sum_{s=1}^t a_s - c \le \sum_{s=1}^t b_s + 2 t (c - c) \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 
@@ -172,6 +175,10 @@ def test_a_slip_comes_with_a_witness_and_its_repair(read, text):
         (r"\[ S = \sum_{j=1}^n a_i b_i \]", "the sum runs over j, but its terms use i"),
         (r"\[ \sum_i a_i b_i = b_i \sum_i a_i \]", "i is free here"),
         (VECTORS + r"\[ F(x) \le \|x\|^2 + 2y \]", "a vector is added to a scalar"),
+        (r"\[ \sum_i a_i^2 = 2 a_i \]", "i is free here"),
+        (r"\[ S + 1 = 2 \sum_{i=1}^\tau X_i = \tau_0 \mu_s \]", "s is on this side only"),
+        (r"\[ P(\|X\| \ge 1) \le P(\|Y\|) \]", "a probability is taken of a number"),
+        (r"\[ F(a) + (a + b)^3 = F(a) + a^3 + b^3 \]", "nothing in it is opaque"),
         (r"\[ (a + b)^3 = a^3 + b^3 \]", "nothing in it is opaque"),
     ],
 )

@@ -92,6 +92,13 @@ def test_a_fault_costs_one_message_and_at_most_one_step(manuscript, folder, monk
     assert outcomes(map(paper.checked, paper.steps)) == [*lost, "follows"]
 
 
+def test_a_style_file_that_searches_for_ever_costs_nothing(read, monkeypatch):
+    monkeypatch.setattr(expander, "MAX_PIECES", 100_000)
+    monkeypatch.setattr(expander, "MAX_PIECES_A_USE", 10_000)
+    rows = read(r"\usepackage{own} \[ 1 + 1 = 2 \]" + " word" * 500, own_sty=r"\def\loop#1\stop{\loop} \loop")
+    assert [row["outcome"] for row in rows] == ["follows"]
+
+
 def test_a_link_does_not_lead_outside(manuscript, folder):
     (folder.parent / "secret.tex").write_text(TRUE)
     (folder / "link.tex").symlink_to(folder.parent / "secret.tex")

@@ -373,11 +373,13 @@ def _is_a_sign(line: Line) -> bool:
 
 
 def _is_a_case(line: Line) -> bool:
-    """``n = 1`` in the prose holds only for the next display. A choice lasts, unless it is of 0 or 1."""
+    """An example, or ``n = 1`` in the prose, holds only for the next display. A choice lasts, if not of 0 or 1."""
     relation = line.relation
     if not relation or line.formula.is_display or relation.op != "relation" or relation.text != "==":
         return False
     name, value = relation.args
+    if line.defines and prose.is_an_example(line.formula) and line.formula.block.kind == "section":
+        return True
     is_choice = prose.is_chosen(line.formula) and value.text not in ("0", "1")
     if not name.is_bare or is_choice or line.formula.is_directive or line.formula.block.kind in ("claim", "assumption"):
         return False

@@ -115,6 +115,11 @@ def is_chosen(formula: Formula) -> bool:
     return bool(re.search(rf"\b(?:{verbs})(?: \w+)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
 
 
+def is_an_example(formula: Formula) -> bool:
+    words = r"\b(?:for (?:example|instance)|e\.g\.|such as|(?:for|in) the (?:special )?case)"
+    return bool(re.search(words, formula.before, re.IGNORECASE))
+
+
 def is_a_special_case(formula: Formula) -> bool:
     return bool(
         re.search(

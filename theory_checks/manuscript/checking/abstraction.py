@@ -16,7 +16,7 @@ from ..meaning.opaque import DIMENSION, form_of, is_array, name_of, outermost, s
 _RESERVED = frozenset(
     [*CALLABLE, *CONSTANTS, *KEYWORDS, *SPELLINGS, DIMENSION.name, "lambda", "reals", "integers", "complexes", "random"]
 )
-_COUNTS = tuple("dkmnKNT")
+_COUNTS, _OBJECTIVES = tuple("dkmnKNT"), ("f", "F")
 
 
 class Abstraction:
@@ -25,6 +25,8 @@ class Abstraction:
         self._symbols: dict[Expr, Symbol] = {}
         self.counts: set[Symbol] = set()
         """Those whose letters are kept for numbers of things."""
+        self.signed: set[Symbol] = set()
+        """The values of functions that may well be negative."""
         self._names = set(_RESERVED)
 
     def __call__(self, tree: Expr) -> Expr:
@@ -39,6 +41,8 @@ class Abstraction:
                 self._names.add(name)
                 self._symbols[key] = Symbol(name, sort_of(term))
                 self.terms[self._symbols[key]] = term
+                if name_of(term) in _OBJECTIVES and "(" in form_of(term):
+                    self.signed.add(self._symbols[key])
                 if name_of(term) in _COUNTS and "(" not in form_of(term):
                     self.counts.add(self._symbols[key])
             self._symbols[term] = self._symbols[key]

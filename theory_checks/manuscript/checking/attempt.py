@@ -21,7 +21,7 @@ _CLEARLY = Fraction(1, 10**4)
 class Attempt:
     def __init__(self, setting: Setting, goal: Expr, premises: list[Premise]) -> None:
         self.setting, self.written, self.offered = setting, goal, premises
-        self.goal, self._counts = setting.abstraction(goal), setting.abstraction.counts
+        self.goal, self._names = setting.abstraction(goal), setting.abstraction
         self.reduction = Reduction(self.goal, premises)
         self._solved = {solution.symbol: solution.value for solution in self.reduction.solutions}
 
@@ -41,7 +41,7 @@ class Attempt:
         if self._point(_conditions(others)):
             return others
         kept: dict[Premise, Expr] = {}
-        point = Point(self._solved, self._counts, 0, is_usual=False)
+        point = Point(self._solved, self._names, 0, is_usual=False)
         for premise, tree in others.items():
             values = dict(point.values)
             if tree.op == "==" or point.settle([*_conditions(kept), tree], 12):
@@ -58,7 +58,7 @@ class Attempt:
         return [*(solution.premise for solution in self.reduction.solutions), *others]
 
     def _points(self, formulas: Sequence[Expr], is_usual: bool, tries: int = _TRIES) -> Iterator[Point]:
-        points = (Point(self._solved, self._counts, seed, is_usual) for seed in range(tries))
+        points = (Point(self._solved, self._names, seed, is_usual) for seed in range(tries))
         return (point for point in points if point.settle(formulas))
 
     def _point(self, formulas: Sequence[Expr]) -> Point | None:
@@ -67,7 +67,7 @@ class Attempt:
 
     def _plain_points(self, formulas: Sequence[Expr]) -> Iterator[Point]:
         for length in (1, 0) if any(formula.op == "==" for formula in formulas) else ():
-            point = Point(self._solved, (), 0, is_usual=False)
+            point = Point(self._solved, self._names, 0, is_usual=False)
             point.make_plain({x for formula in formulas for x in formula.free} - {DIMENSION}, length)
             if point.settle(formulas, 8):
                 yield point

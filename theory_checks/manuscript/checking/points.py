@@ -1,6 +1,6 @@
 """Rational points where the premises hold, worked out in balls. Vectors have two entries, and matrices four."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from math import isfinite, prod
 from random import Random
@@ -12,6 +12,7 @@ from ...terms.build import body_at
 from ...terms.logic import RELATIONS
 from ...terms.tree import Binder, Expr, Kind, Number, Symbol, as_integer
 from ..meaning.opaque import DIMENSION
+from .abstraction import Abstraction
 
 SIZE = 2
 _MOST_MOVES, _MOST_TERMS = 40, 30
@@ -51,12 +52,12 @@ _ARRAYS: dict[str, Any] = {
 class Point:
     """A symbol gets its value when it is first asked for: that of its equation, or else a positive one.
 
-    At a usual point, numbers stay positive and the ``counts`` are whole and above 1, as an author would expect.
+    At a usual point, numbers but the values of an objective stay positive, and counts are whole and above 1.
     """
 
-    def __init__(self, solved: Mapping[Symbol, Expr], counts: Container[Symbol], seed: int, is_usual: bool) -> None:
+    def __init__(self, solved: Mapping[Symbol, Expr], names: Abstraction, seed: int, is_usual: bool) -> None:
         self.solved, self.random, self.is_usual = solved, Random(seed), is_usual
-        self.counts = counts if is_usual else ()
+        self.counts, self.signed = names.counts if is_usual else (), names.signed
         self.values: dict[Symbol, Any] = {DIMENSION: fmpq(SIZE)}
         self._known: dict[Expr, Any] = {}
 
@@ -192,7 +193,7 @@ class Point:
             if not x.sort.shape:
                 new = _rounded(float(new), abs(wanted / slope * float(direction)) / 2)
                 new = fmpq(max(2, new.ceil() if length > 0 else new.floor())) if self._is_whole(x) else new
-                new = new if new > 0 or not self.is_usual else old / 4
+                new = new if new > 0 or not self.is_usual or x in self.signed else old / 4
             self.move(x, new)
             if self._gap(formula) > before:
                 return True

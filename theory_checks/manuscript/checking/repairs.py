@@ -16,7 +16,6 @@ from ..meaning.terms import Unread
 from .attempt import Attempt
 from .edits import Edit, Editor
 from .laws import MONOTONE
-from .missing import residue
 from .premises import Setting
 from .search import Search
 
@@ -120,12 +119,9 @@ def is_plainly_false(attempt: Attempt) -> bool:
     """Once common terms cancel, nothing is opaque and both sides have the same names; and it never seems to hold."""
     setting = attempt.setting
     goal, terms = attempt.goal, setting.abstraction.terms
-    if not all(_is_a_name(terms[x]) for x in goal.free - {DIMENSION}):
-        goal = residue(goal, {})[0]
-    left, right = (side.free - {DIMENSION} for side in goal.args)
-    is_transparent = (
-        all(_is_a_name(terms[x]) for x in left | right) and left == right and bool(left or not attempt.goal.free)
-    )
+    cancelled = {x for x in goal.free - normal_form(gap(goal)).tree.free - {DIMENSION} if not _is_a_name(terms[x])}
+    left, right = (side.free - cancelled - {DIMENSION} for side in goal.args)
+    is_transparent = all(_is_a_name(terms[x]) for x in left | right) and left == right
     if not is_transparent or prose.may_be_a_condition(setting.step.formula) or setting.step.role == "assumed":
         return False
     if goal.op == "==":

@@ -25,6 +25,7 @@ from .terms import Term, Unread, number, over
 from .usage import Evidence, must_be_argument, plain, role_key
 
 Row = deque[Factor]
+Range = tuple[tuple[Term, ...], list[Term], str]
 _OPERATORS = {
     **{name: name for name in ("sum", "prod", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax")},
     **{name: name for name in ("bigcup", "bigcap", "bigoplus", "bigotimes", "esssup", "max", "min", "int")},
@@ -509,7 +510,10 @@ class Reader:
         body = over("+", *terms) if terms[1:] else body
         if word in ("sum", "prod") and form == "_" and (limits := _one_sided(ends[0], body)):
             ends, form = limits, ".."
-        return self.at(replace(over("operator", body, *ends, text=word, form=form), bound=variables), factor)
+        ranges = _separate(variables, ends, form) if word == "sum" else [(variables, ends, form)]
+        for bound, ranging, shape in reversed(ranges):
+            body = self.at(replace(over("operator", body, *ranging, text=word, form=shape), bound=bound), factor)
+        return body
 
     def _further_terms(self, rest: Row, letters: set[str]) -> int:
         r"""In ``\sum_i a_i + b_i`` the sum reaches as far as its index does."""
@@ -528,7 +532,7 @@ class Reader:
         except Unread:
             return True
 
-    def _range(self, head: Factor) -> tuple[tuple[Term, ...], list[Term], str]:
+    def _range(self, head: Factor) -> Range:
         """The variables, and what gives their range: two ends if the form is ``..``."""
         below, above = head.script("_"), head.script("^")
         clauses = _rows(below) if below else ()
@@ -565,6 +569,16 @@ class Reader:
         return replace(
             over("operator", body, *ends, text="int", form=".." if ends[1:] else "_" * len(ends)), bound=(variable,)
         )
+
+
+def _separate(variables: tuple[Term, ...], ends: list[Term], form: str) -> list[Range]:
+    r"""``\sum_{i,j=1}^n`` and ``\sum_{i,j}`` are two sums."""
+    match ends, form:
+        case [Term("name"), Term("name")], "__" if len(variables) == 2:
+            return [((variable,), [variable], "_") for variable in variables]
+        case [Term("name"), Term("relation", (Term("name"), low), "=="), high], "__^" if len(variables) == 2:
+            return [((variable,), [low, high], "..") for variable in variables]
+    return [(variables, ends, form)]
 
 
 def _measured(term: Term) -> Term:

@@ -91,11 +91,12 @@ class Expander:
     def _expand(self, name: str, piece: Piece) -> None:
         macro = self.macros[name]
         if name not in self._endless:
+            searched = self.stream.searched
             arguments, last = macro.arguments(self.stream, piece), self.stream.last
             if last and last.file is piece.file and last.end > piece.end:
                 piece = piece._replace(end=last.end)
             uses = sum(part.text[0] == "#" for part in macro.body)
-            self._made += uses * max(map(len, arguments), default=0) // 8
+            self._made += uses * max(map(len, arguments), default=0) // 8 + self.stream.searched - searched
             if self._made <= MAX_PIECES_A_USE:
                 self._push(macro.expanded(arguments, piece))
                 return

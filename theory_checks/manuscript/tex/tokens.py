@@ -22,7 +22,9 @@ _MACROS = {
 MARKED = "a sign with a subscript"
 _BEFORE_A_VALUE = ("open", "sign", "relation", "times", "row", "column", "comma")
 _SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|Pr|Tr|KL|exp|log|ln|min|max|sup|inf|det|diag")
-_WORD = re.compile(r"(?=.+[aeiou][^aeiou])(?!.*d[stuxyz]$)[A-Za-z][a-z]{3,}|[Rr]eg|[Gg]ap|[Ee]rr|[Vv]ol|OPT|ALG|MSE")
+_WORD = re.compile(
+    r"(?=.+[aeiou][^aeiou])(?!.*d[stuxyz]$)[A-Za-z][a-z]{3,}|[Rr]eg|[Gg]ap|[Ee]rr|[Vv]ol|OPT|ALG|MSE|[LU]CB|ELBO"
+)
 _IN_LAW = re.compile(r"\W*(?:math\w+|text\w*|rm)?\W*(?:[dDLpP]|law|dist|a\.?s|w\.?h\.?p|n\s*\\to)\W*\{[^{}]*\}")
 
 
