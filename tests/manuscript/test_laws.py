@@ -36,6 +36,10 @@ LAWS = {
         r"\[ \sum_{i,j=1}^n u_i v_j = \Big(\sum_{i=1}^n u_i\Big) \Big(\sum_{j=1}^n v_j\Big) \]",
         ("i,j=1", "i < j"),
     ),
+    "the values of an experiment": (
+        r"We set $n = 30$. Now \[ n^2 = 900 \]",
+        ("Now", r"\section{Proofs} Now"),
+    ),
     "an example": (
         r"Let $f(x) = x^2$. This is known. It is old. Now \[ f(x) + 1 \ge 1 \]",
         ("Let", "In the case"),

@@ -302,6 +302,8 @@ class Document:
         if home.kind == "claim" and prose.is_a_special_case(formula):
             return False
         is_near = home.ancestors[-1] is block.ancestors[-1] or step.start - line.start < NEAR
+        if line.defines and line.defines[0].is_bare and not line.defines[1].free and home.kind == "section":
+            return False  # A value such as that of an experiment ends with its section.
         if line.role == "defined":
             return is_near or formula.is_display or bool(line.relation and line.relation.text != "==")
         is_assumed = home.kind == "assumption" and not (home.is_a_definition and prose.is_a_case(formula))

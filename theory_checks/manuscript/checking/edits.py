@@ -131,8 +131,8 @@ class Editor:
     def _factors(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
         if is_index:
             return
-        is_a_bound = self.relation.text != "==" and term.op in ("norm", "abs")  # Such a factor is meant to be bounded.
-        if parent.op == "*" and not is_a_bound:
+        base = term.args[0] if term.op == "**" and not term.args[1].free else term
+        if parent.op == "*" and (base.op == "number" or base.is_bare or (base.op == "name" and base.text.islower())):
             yield Edit(parent, parent.with_part(term, number(1, term)), self._within(parent, term, ""))
         elif parent.op == "/" and parent.args[1] is term:
             yield Edit(parent, parent.args[0], self.source(parent.args[0]))

@@ -52,6 +52,8 @@ def check(setting: Setting) -> Finding:
             return Finding("follows", used)
     if (used := search.by_comparing(goal)) is not None:
         return Finding("follows", used)
+    if attempt.failure and not attempt.obstacle and goal.op in ORDERS:
+        attempt = Attempt(attempt.setting, goal, attempt.premises)  # Without the equations that were not solved.
     if attempt.obstacle and not step.doubts and not step.may_define:
         edit = None if _is_by_analogy(step) else repair(search, attempt)
         if edit or amiss or is_plainly_false(attempt):

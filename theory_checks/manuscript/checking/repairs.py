@@ -1,14 +1,15 @@
 """Evidence that a step which fails at a point holds a slip, and does not merely rest on something unsaid."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form, standardised
-from ...terms.build import replace
+from ...terms.build import call, replace
 from ...terms.logic import ORDERS, less
 from ...terms.sorts import IllSorted
-from ...terms.tree import ONE, Expr, Kind, Symbol
+from ...terms.tree import ONE, Expr, Kind, Symbol, walk
 from .. import prose
 from ..meaning.linearity import measure
 from ..meaning.opaque import DIMENSION, Operator, form_of, is_array, is_opaque, name_of, outermost
@@ -27,10 +28,14 @@ def repair(search: Search, attempt: Attempt) -> Edit | None:
 
     Many an edit makes an inequality true by throwing away all its strength, so there the result must be sharp.
     """
-    setting, found = attempt.setting, _promising(attempt, lambda goal: goal)
-    if (inner := _at_one_index(setting.goal)) is not setting.goal:
-        found = chain(found, _promising(Attempt(setting, inner, setting.premises(inner)), _at_one_index))
+    found = chain(_promising(attempt, lambda goal: goal), _promising_inside(attempt.setting))
     return next((edit for edit, goal in islice(found, _MOST_PROOFS) if search.proof(goal) is not None), None)
+
+
+def _promising_inside(setting: Setting) -> Iterator[tuple[Edit, Expr]]:
+    with suppress(IllSorted, ArithmeticError):
+        if (inner := _at_one_index(setting.goal)) is not setting.goal:
+            yield from _promising(Attempt(setting, inner, setting.premises(inner)), _at_one_index)
 
 
 def _at_one_index(tree: Expr, depth: int = 1) -> Expr:
@@ -112,7 +117,11 @@ def _is_sharp(attempt: Attempt, mended: Expr) -> bool:
     bounds = (normal_form(gap(tree)) for p, tree in attempt.consistent.items() if p.lines and tree.op in ORDERS)
     if any(len(bound.terms) > 2 and len((form / bound).cancelled().terms) == 1 for bound in bounds):
         return True
-    return bool(attempt.where(less(_SHARPNESS * gap(mended) + gap(attempt.reduced), 0)))
+    moved = _SHARPNESS * gap(mended) + gap(attempt.reduced)
+    if any(node.op == "exp" for node in walk(mended)) and all(map(normal_form, mended.args)):
+        # An edit in an exponent moves a side very far, so the sides must also be near for their size.
+        moved = call("Max", moved, _SHARPNESS * gap(mended) - call("Abs", mended.args[1]))
+    return bool(attempt.where(less(moved, 0)))
 
 
 def is_plainly_false(attempt: Attempt) -> bool:

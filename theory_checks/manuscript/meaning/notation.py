@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from ...syntax.latex import GREEK
 from ...terms.tree import Expr, Number, Symbol, as_integer
@@ -11,6 +12,7 @@ from .translation import AT
 _FONTS = {"bf": "mathbf", "bm": "boldsymbol", "cal": "mathcal", "bb": "mathbb", "scr": "mathscr", "frak": "mathfrak"}
 _FONTS |= {"sf": "mathsf", "tt": "mathtt"}
 _FONTS |= {name: name for name in ("vec", "hat", "bar", "tilde", "check", "breve", "dot", "ddot", "underline")}
+_LONGEST = 300
 _MARKS = {"prime": "'", "star": "^*", "dagger": r"^\dagger"}
 _PREFIXES = {"grad": r"\nabla ", "grad2": r"\nabla^2 ", "partial": r"\partial "}
 _SIGNS = {"<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", "in": r"\in", "to": r"\to", "~": r"\sim"}
@@ -29,9 +31,14 @@ class Notation:
     """``terms`` has what each symbol of the plain language stands for."""
 
     def __init__(self, terms: Mapping[Symbol, Expr] | None = None) -> None:
-        self.terms = terms or {}
+        self.terms, self._texts = terms or {}, dict[Expr, str]()
 
     def __call__(self, tree: Expr) -> str:
+        if tree not in self._texts:
+            self._texts[tree] = self._text(tree)
+        return self._texts[tree]
+
+    def _text(self, tree: Expr) -> str:
         if isinstance(tree, Symbol) and tree in self.terms:
             return Notation()(self.terms[tree])
         if isinstance(tree, Number):
@@ -130,10 +137,13 @@ def _stem(name: str) -> str:
     return text
 
 
+@lru_cache(maxsize=1 << 12)
 def identifier(term: Expr) -> str:
     r"""``\nabla f(x_{t+1})`` is ``grad_f_x_t_plus_1``."""
     text = re.sub(
-        r"\\(?:math\w\w|boldsymbol|mathrm|mathcal|operatorname|langle|rangle|frac|mid|le)\b", " ", Notation()(term)
+        r"\\(?:math\w\w|boldsymbol|mathrm|mathcal|operatorname|langle|rangle|frac|mid|le)\b",
+        " ",
+        Notation()(term)[:_LONGEST],
     )
     for sign, word in {r"\nabla": "grad", "+": "plus", "-": "minus", "^*": "star", "'": "prime"}.items():
         text = text.replace(sign, f" {word} ")
