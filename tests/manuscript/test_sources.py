@@ -148,6 +148,12 @@ def test_a_comment_accepts_the_step_on_its_line_or_the_next(read):
     assert rows[0]["reason"] == "accepted in the source: a is 0"
 
 
+def test_steps_keep_their_order_when_the_workers_are_renewed(manuscript, monkeypatch):
+    monkeypatch.setattr("theory_checks.manuscript.results._STEPS_A_WORKER", 2)
+    rows = manuscript(r"\[ 1 + 1 = 2 = 3 - 1 \approx 2 \]").rows(jobs=1)
+    assert outcomes(rows) == ["follows", "follows", "unread"]
+
+
 def test_a_worker_that_is_not_forked_gets_the_same_steps(manuscript):
     paper = pickle.loads(pickle.dumps(manuscript(TRUE)))
     assert outcomes(map(paper.checked, paper.steps)) == ["follows"]

@@ -9,6 +9,7 @@ from flint import fmpq_mat
 
 from ..suite.results import Row
 from ..suite.workers.pool import Workers
+from ..suite.workers.settings import job_count
 from ..terms.sorts import IllSorted
 from ..terms.text import to_text
 from ..terms.tree import Expr, Kind, Symbol
@@ -22,7 +23,7 @@ from .meaning.opaque import DIMENSION
 from .meaning.terms import Unread
 from .tex.remarks import on_one_line, without_remarks
 
-STEP_TIMEOUT = 30.0
+STEP_TIMEOUT, _STEPS_A_WORKER = 30.0, 200
 _DOMAINS = {Kind.INTEGER: "integers", Kind.REAL: "reals", Kind.VECTOR: "reals^dim", Kind.MATRIX: "reals^(dim, dim)"}
 _BLANK: Row = {
     "outcome": "unread", "statement": None, "for": [], "premises": [], "premises_latex": [], "sources": [],
@@ -44,9 +45,13 @@ class Manuscript:
         return Manuscript, (self.root, self.only)
 
     def rows(self, jobs: int | None = None, timeout: float = STEP_TIMEOUT) -> Iterator[Row]:
-        with Workers(self._work, tuple, jobs=jobs, timeout=timeout, blank=_BLANK) as workers:
-            for step, row in zip(self.steps, workers.map(range(len(self.steps))), strict=True):
-                yield self.located(step) | {key: row[key] for key in _BLANK}
+        """The workers are renewed now and then, as their caches grow by about a megabyte a step."""
+        size = _STEPS_A_WORKER * job_count(jobs)
+        for start in range(0, len(self.steps), size):
+            numbers = range(len(self.steps))[start : start + size]
+            with Workers(self._work, tuple, jobs=jobs, timeout=timeout, blank=_BLANK) as workers:
+                for number, row in zip(numbers, workers.map(numbers), strict=True):
+                    yield self.located(self.steps[number]) | {key: row[key] for key in _BLANK}
 
     def _work(self, number: int) -> Iterator[Row]:
         yield self.checked(self.steps[number])

@@ -56,13 +56,14 @@ class Editor:
                     yield from (edit for edit in kind(term, parent, is_index) if edit.text != self.source(edit.old))
 
     def _signs(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
+        is_a_threshold = parent is self.relation and parent.text != "==" and term.is_bare
         if term.op in ("-", "plus"):
             inner, sign = term.args[0], "+" if term.op == "-" else "-"
             sign = "" if sign == "+" and not (parent.op == "+" and parent.args[0] is not term) else sign
             yield Edit(
                 term, replace(term, op="plus" if term.op == "-" else "-"), f"{sign} {self.source(inner)}".strip()
             )
-        elif not is_index and _is_a_term(term, parent) and parent.op not in ("-", "plus"):
+        elif not is_index and _is_a_term(term, parent) and parent.op not in ("-", "plus") and not is_a_threshold:
             yield Edit(term, over("-", term), f"-{self.source(term)}")
         if (
             term.op == "+"
