@@ -40,7 +40,7 @@ dls.claim(
     "im(u * conjugate(v)) == 0",
     over=["u in complexes", "v in complexes"],
     witness={"u": "I", "v": 1},
-    where="Theorem 5.1, part 2",
+    where="Section 5.1.1, in part 2 of Theorem 5.1",
     title="Every reproducing kernel space of complex functions has a real kernel",
     uses="rkhs_basics",
     note="The line spanned by a function of norm 1 with the values u and v has the kernel value u conj(v).",
