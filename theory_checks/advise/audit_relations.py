@@ -70,7 +70,7 @@ def _flag_a_fall(statement: Statement, probes: Probes | None, guide: Guide | Non
         if not is_inhabited(statement, hints):
             audit.flag("vacuous", "its conditions contradict each other, or no point of its domain was found")
     elif statement.is_general:
-        if counterexample(statement, thorough=False):
+        if not (guide and guide.has_steps) and counterexample(statement, thorough=False):  # Steps begin with that.
             audit.flag("refuted", "the claim is refuted, so it has no audit")
         elif not is_inhabited(statement, hints):
             audit.flag("vacuous", "no instance was found that is in the domain and meets `given`")
@@ -137,7 +137,8 @@ def _examine(
     if not evidence and explain_simply(audit, edit, statement, mutant.formula, fate, count):
         return
     if not evidence and guide and guide.has_steps:
-        evidence = guide.proof_of(mutant, _WORK_ON_STEPS) or counterexample(mutant) or _NOT_BY_ITS_STEPS
+        evidence = guide.proof_of(mutant, _WORK_ON_STEPS) or counterexample(mutant, thorough=not statement.is_general)
+        evidence = evidence or _NOT_BY_ITS_STEPS
     evidence = evidence or _first_evidence(mutant)
     if evidence.verdict is Verdict.REFUTED:
         audit.refuted += 1
