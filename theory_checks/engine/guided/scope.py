@@ -34,7 +34,7 @@ from .arithmetic import rounds_in_numbers
 from .letters import ELEMENTARY, InLetters
 from .totals import has_totals, is_pointwise, rounds_of_totals
 
-_FIRST_WORK, _SECOND_WORK, _THIRD_WORK, _WORK = 15_000, 40_000, 80_000, 500_000
+_FIRST_WORK, _SECOND_WORK, _THIRD_WORK, _WORK = 15_000, 40_000, 100_000, 500_000
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _LEAST_WORK, _LONGEST_SHOWN = 4_000, 300
 
@@ -168,7 +168,7 @@ class Scope:
             raise Gap(f"{place} has no short proof")
         refuted = None if theorem else self._counterexample(goal, thorough=False)
         if not theorem and not refuted:
-            theorem = first(_SECOND_WORK) or self._at_length(goal, boxes)
+            theorem = first(_SECOND_WORK) or first(_THIRD_WORK) or self._at_length(goal, boxes)
         if theorem:
             return theorem
         if refuted := refuted or self._counterexample(goal, thorough=True):
