@@ -1,6 +1,7 @@
 """Members and counterexamples among matrices, sequences, functions and random variables."""
 
 import re
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from theory_checks.engine import evidence_for, is_inhabited
 from theory_checks.engine.general_hunt import GeneralHunt
 from theory_checks.errors import InputError
 from theory_checks.oracles.enclosures import decide
-from theory_checks.refute.general.search import meets_hypotheses
+from theory_checks.refute.general.search import Search, meets_hypotheses
 from theory_checks.refute.strategies import points
 from theory_checks.syntax.instances import parse_instance
 from theory_checks.syntax.reading import parse_statement
@@ -110,3 +111,14 @@ def test_a_hypothesis_on_every_sequence_is_probed_but_never_taken_to_hold(value,
     statement = parse_statement("f(0) >= 1", "f in reals -> reals", every)
     [f] = statement.symbols
     assert meets_hypotheses(statement, {f: parse_instance(value, f)}) is found
+
+
+def test_nested_quantifiers_are_refused_before_they_fill_the_memory():
+    given = "ForAll(p, q, r, s in reals^2, f(p) + f(q) + f(r) + f(s) <= c)"
+    search = Search(parse_statement("4*f(x) <= c", ["f in reals^2 -> reals", "c in reals", "x in reals^2"], given))
+    tracemalloc.start()
+    try:
+        assert not [*search.suspects(10_000)]
+        assert tracemalloc.get_traced_memory()[1] < 300 * 2**20
+    finally:
+        tracemalloc.stop()

@@ -53,7 +53,7 @@ class GeneralHunt:
     def _stage(self, work: float) -> Evidence | None:
         if _is_a_construction(self.statement.formula):
             return None
-        self._searched += max(0, work)
+        before = self.search.work
         for point, judgement in self.search.suspects(work):
             alike = [other for other in self.unconfirmed if self._sizes(other) == self._sizes(point)]
             if judgement.outcome is Outcome.FAILS or len(alike) < _MOST_UNCONFIRMED / 2:
@@ -62,6 +62,7 @@ class GeneralHunt:
                 self.unconfirmed.append(point)
             if len(self.unconfirmed) > 2 * _MOST_UNCONFIRMED:
                 break
+        self._searched += self.search.work - before
         return None
 
     def _sizes(self, point: Point) -> list[Expr]:

@@ -7,6 +7,7 @@ those, and a matrix two. Each real variable that is bound adds an axis in front.
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
+from math import prod
 from typing import Any, Protocol
 
 import numpy as np
@@ -319,8 +320,17 @@ class Batch:
 
     def _along(self, node: Binder, points: Array) -> Array:
         """The body at each of some points, which lie along the first axis."""
-        found = Batch(self.values, {node.variable: points}, self)(node.body)
-        return found + widened(self._in_front(np.zeros(len(points))), rank_of(node.body))
+        inner = Batch(self.values, {node.variable: points}, self)
+        if inner._least_size(node.body.free) * self.values.cost > self.values.budget.left:
+            self.values.budget.spend(np.inf)  # Nested quantifiers could fill the memory before they were paid for.
+        return inner(node.body) + widened(self._in_front(np.zeros(len(points))), rank_of(node.body))
+
+    def _least_size(self, symbols: frozenset[Symbol]) -> int:
+        """Of an array that depends on these."""
+        if not self.outer:
+            return self.values.weights.shape[-1] if any(x.kind is not Kind.INTEGER for x in symbols) else 1
+        own = prod(len(points) for x, points in self.bound.items() if x in symbols)
+        return own * self.outer._least_size(symbols.difference(self.bound))
 
     def _entries(self, domain: Expr) -> Expr:
         each = domain.args[0] if domain.op in ("vectors", "matrices") else domain

@@ -102,7 +102,7 @@ class Search:
         self.statement, self.budget = statement, Budget(inf)
         self.families: list[_Family] = []
         self._steps, self._suspected = self._generations(), set[tuple[Expr, ...]]()
-        self._work = 0.0
+        self.work = 0.0
 
     def _plans(self) -> Iterator[Plan]:
         for sizes in (each for each in sizes_for(self.statement) if are_small(self.statement, each)):
@@ -136,7 +136,7 @@ class Search:
         self.budget.left = _WORK_ON_A_GENERATION
         with suppress(Unsupported, Exhausted, OverflowError, np.linalg.LinAlgError), np.errstate(all="ignore"):
             yield
-        self._work += _WORK_ON_A_GENERATION - self.budget.left
+        self.work += _WORK_ON_A_GENERATION - self.budget.left
 
     def _bred(self, family: _Family) -> Scored:
         scored = family.evolution.generation(_POPULATION * (3 if family.spent else 1))
@@ -146,9 +146,9 @@ class Search:
         return scored
 
     def _within(self, work: float) -> Iterator[tuple[_Family, Scored]]:
-        end = self._work + work
-        while self._work < end and (step := next(self._steps, None)):
-            self._work += _WORK_ON_A_STEP
+        end = self.work + work
+        while self.work < end and (step := next(self._steps, None)):
+            self.work += _WORK_ON_A_STEP
             yield step
 
     def _exact(self, family: _Family, one: Array) -> Point | None:
@@ -165,14 +165,14 @@ class Search:
             for one in [*failing[:2], *failing[2::50]][: max(0, _MOST_FALSE_ALARMS - family.false_alarms)]:
                 family.false_alarms += 1
                 family.spent += _WORK_ON_AN_ALARM
-                self._work += _WORK_ON_AN_ALARM
+                self.work += _WORK_ON_AN_ALARM
                 yield from self._judged(family, one)
 
     def _in_turn(self, family: _Family) -> Iterator[tuple[Point, Judgement]]:
         """Where floats cannot evaluate the formula, a few members are judged exactly."""
         for one in family.inside[family.false_alarms : 2 * _KEPT]:
             family.false_alarms += 1
-            self._work += _WORK_ON_AN_ALARM
+            self.work += _WORK_ON_AN_ALARM
             if (point := self._exact(family, one)) is not None:
                 yield from self._if_new(point, judged(self.statement, point))
 
