@@ -138,6 +138,10 @@ def is_inductive(formula: Formula) -> bool:
     )
 
 
+def is_for_all(formula: Formula) -> bool:
+    return bool(re.search(r"\bfor (?:all|any|every|each)\b", formula.before + formula.after, re.IGNORECASE))
+
+
 def is_quantified(formula: Formula) -> bool:
     return bool(
         re.search(

@@ -162,7 +162,8 @@ def unions(nodes: Sequence[Expr]) -> Iterator[Law]:
 def indicators(nodes: Sequence[Expr]) -> Iterator[Law]:
     """An event and its opposite; and the mean of an indicator."""
     terms = [node for node in nodes if is_a_probability(node)][:_MOST]
-    for first, second in (pair for pair in permutations(terms, 2) if pair[0].args[:-1] == pair[1].args[:-1]):
+    single = [term for term in terms if form_of(term).count("(") <= 1]
+    for first, second in (pair for pair in permutations(single, 2) if pair[0].args[:-1] == pair[1].args[:-1]):
         strict, weak = inequality(first.args[-1]), inequality(second.args[-1])
         if strict and weak and (strict.op, weak.op) == ("<", "<=") and not normal_form(strict.args[1] + weak.args[1]):
             yield equal(first + second, 1), "the events are opposite"
@@ -238,7 +239,7 @@ def _entry(vector: Expr, operator: Operator) -> Expr:
     entries = {
         x: written.get(name_of(x).removesuffix("_bf").removesuffix("_bm"), x) for x in outermost(vector) if is_array(x)
     }
-    is_whole = not any(map(is_array, entries.values()))
+    is_whole = not any(x.args or is_array(entry) for x, entry in entries.items())
     return _scalar(vector, entries) if is_whole else vector
 
 

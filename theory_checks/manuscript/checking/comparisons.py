@@ -15,7 +15,7 @@ from ...terms.tree import ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import Operator, form_of, is_array, is_closed, is_fixed, is_opaque, name_of, outermost, sort_of
 from .instances import match
-from .laws import MONOTONE, inequality, is_a_probability, looks_negative
+from .laws import MONOTONE, inequality, is_a_probability, looks_negative, prerequisites
 from .members import Members
 
 _LINEAR = ("sum", "int", "E", "lim")
@@ -103,13 +103,19 @@ def _linear(op: str, difference: Expr, group: list[Multiple], index: Symbol) -> 
     within, size = _within(operator, index), measure(operator)
     is_plain = not any((each := Operator.of(term)) and each.name in _LINEAR for term in outermost(rest))
     if rest is not ZERO and is_plain and size.op != "Sum" and not variation(operator)(rest):
-        inner = _under(
-            TRUE if _may_be_left_alone(rest, canonical(size), difference) else within,
-            Call(op, (ZERO, size * body + rest)),
-        )
-        yield Comparison(Call(op, (ZERO, total + rest)), (inner,), _TERMWISE)
+        given = TRUE if _may_be_left_alone(rest, canonical(size), difference) else within
+        yield from _termwise(Call(op, (ZERO, total + rest)), operator, given, Call(op, (ZERO, size * body + rest)))
     if rest is ZERO or group[1:]:
-        yield Comparison(Call(op, (ZERO, total)), (_under(within, Call(op, (ZERO, body))),), _TERMWISE)
+        yield from _termwise(Call(op, (ZERO, total)), operator, within, Call(op, (ZERO, body)))
+
+
+def _termwise(conclusion: Expr, operator: Operator, within: Expr, *goals: Expr) -> Iterator[Comparison]:
+    """An equation passes to an integral that runs backwards too, but then nothing lies between its ends."""
+    orders = prerequisites(operator.kind, _TERMWISE) if conclusion.op == "==" and within is not TRUE else []
+    forwards = [each for each in orders if (slack := normal_form(gap(each)).rational) is None or slack < 0]
+    if forwards:
+        yield Comparison(conclusion, goals, _TERMWISE)
+    yield Comparison(conclusion, (*forwards, *(_under(within, each) for each in goals)), _TERMWISE)
 
 
 def _may_be_left_alone(rest: Expr, size: Expr, difference: Expr) -> bool:
@@ -125,7 +131,7 @@ def _extreme(difference: Expr, group: list[Multiple], index: Symbol) -> Iterator
     sign = _EXTREMA[operator.name]
     others = [c for c, _, _ in group if looks_negative(c) == (sign < 0)]
     if len(others) == len(group) - 1 and not variation(operator)(rest):
-        signs = [at_most(0, sign * c) for c in others if c.free]
+        signs = [at_most(0, sign * c) for c in others if normal_form(c).rational is None]
         for each in dict.fromkeys([rest, ZERO] if others else [rest]):
             inner = _under(_within(operator, index), at_most(0, body + each))
             yield Comparison(at_most(0, total + each), (*signs, inner), _TERMWISE)
@@ -165,8 +171,7 @@ def _pair(op: str, first: Expr, second: Expr, index: Symbol, members: Members) -
         elif op == "==" or (one.name in MONOTONE and not is_array(first)):
             goals = [at_most(0, one.at(index))] * (one.name == "prod" and op != "==")
             goals.append(Call(op, (one.at(index), other.at(index))))
-            within = _within(one, index)
-            yield Comparison(Call(op, (first, second)), tuple(_under(within, each) for each in goals), _TERMWISE)
+            yield from _termwise(Call(op, (first, second)), one, _within(one, index), *goals)
     elif op == "<=" and one.name == other.name == "sum" and one.form == other.form == ".." and not is_array(first):
         inner = [*_between(other, index), at_most(one.at(index), other.at(index))]
         goals = [_under(_within(one, index), each) for each in inner]
@@ -289,7 +294,8 @@ def _attained(difference: Expr, signed: list[tuple[Expr, int]], members: Members
         operator = Operator.of(best)
         if operator and operator.name in ("argmin", "argmax") and "?" not in operator.form:
             for point, value in _points(operator, nodes):
-                if value is not best and (goals := _in_range(operator, point, value, members)) is not None:
+                is_another = value is not best and not _captures(operator.body, point, best)
+                if is_another and (goals := _in_range(operator, point, value, members)) is not None:
                     values = [replace(operator.body, {point: each}) for each in (value, best)]
                     conclusion = at_most(*values[:: _EXTREMA[operator.name[3:]]])
                     yield Comparison(conclusion, tuple(goals), "an extremum bounds each value")
@@ -306,7 +312,17 @@ def _points(operator: Operator, nodes: list[Expr]) -> Iterator[tuple[Expr, Expr]
             for part, node in product(parts, nodes)
         )
         values = dict.fromkeys(each[x] for each in found if each and x in each and is_closed(each[x]))
-        yield from ((point, value) for value in list(values)[:2])
+        yield from ((point, value) for value in list(values)[:2] if not _captures(operator.body, point, value))
+
+
+def _captures(body: Expr, point: Expr, value: Expr) -> bool:
+    """Whether a mean, a probability or a derivative that holds the point still would act on the value in its place."""
+    for node in (node for node in walk(body) if is_opaque(node) and point in walk(node)):
+        name = operator.name if (operator := Operator.of(node)) else name_of(node)
+        is_a_mean = name in ("E", "var", "Var", "Cov") or is_a_probability(node)
+        if name == "derivative" or (is_a_mean and not is_fixed(value)):
+            return True
+    return False
 
 
 def _is_its_point(node: Expr, operator: Operator) -> bool:

@@ -4,9 +4,10 @@ integral of a plain formula, and a norm, the determinant or an extreme eigenvalu
 
 from collections.abc import Iterator
 
+from ...polynomial.normal import canonical
 from ...terms.build import replace
 from ...terms.logic import equal
-from ...terms.tree import INFINITY, Binder, Call, Expr, Kind, Symbol, walk
+from ...terms.tree import INFINITY, Binder, Call, Expr, Kind, Symbol, as_integer, walk
 from ..meaning.opaque import MATRIX, Operator, is_array, name_of, outermost, sort_of
 from .abstraction import Abstraction
 from .laws import label_of
@@ -14,6 +15,7 @@ from .premises import Premise, Setting
 
 _BINDERS = {"sum": "Sum", "prod": "Product", "int": "Integral"}
 _NORMS = {"2": "opnorm", "op": "opnorm", "ast": "nuclear"}
+_INFINITE = {"infty": INFINITY, "-#": -INFINITY}
 WRITTEN_OUT = "it is written out"
 
 
@@ -41,6 +43,13 @@ def _of_a_matrix(term: Expr, setting: Setting) -> str:
     return name_of(term) * (is_an_eigenvalue and all(map(setting.is_symmetric, parts)))
 
 
+def _has_whole_parts(end: Expr, abstraction: Abstraction) -> bool:
+    """That ``n - 1`` is whole shows that n is. Nothing of the kind holds of ``p n`` or of a floor."""
+    is_shifted = len(end.free) == 1 and as_integer(canonical(end - min(end.free, key=repr))) is not None
+    is_plain = all(node.op in ("+", "-", "*", "**", "symbol") or as_integer(node) is not None for node in walk(end))
+    return end is INFINITY or is_shifted or (end.size <= 3 and is_plain and end.free <= abstraction.counts)
+
+
 def _plain(term: Expr, abstraction: Abstraction, ends: dict[Expr, Expr]) -> Iterator[Expr]:
     operator = Operator.of(term)
     if not operator or operator.name not in _BINDERS or operator.form != ".." or is_array(operator.body):
@@ -49,10 +58,10 @@ def _plain(term: Expr, abstraction: Abstraction, ends: dict[Expr, Expr]) -> Iter
     if variable not in parts or any(part is not variable and operator.index in part.free for part in parts):
         return
     x = Symbol("u", Kind.REAL, "plain") if operator.name == "int" else Symbol("j", Kind.INTEGER, "plain")
-    limits = [INFINITY if name_of(end) == "infty" else abstraction(end) for end in operator.ranging]
+    limits = [_INFINITE.get(name_of(end)) or abstraction(end) for end in operator.ranging]
     if operator.name != "int":
         names = sorted((y for limit in limits for y in limit.free), key=repr)
-        if any(limit.size > 3 or limit.op in ("/", "sqrt", "log") for limit in limits):
+        if not all(_has_whole_parts(limit, abstraction) for limit in limits):
             return
         ends |= {y: Symbol(f"{y.name}_whole", Kind.INTEGER) for y in names}
     body = replace(operator.body, {part: x if part is variable else abstraction(part) for part in parts})

@@ -132,11 +132,11 @@ def triangles(goal: Expr) -> Iterator[Law]:
         for (scale, whole), parts in product([(-c, norm) for c, norm in group if looks_negative(c)][:2], choices):
             weights = [canonical(c / scale) for c, _ in parts]
             terms = [weight * _inside(norm) for weight, (_, norm) in zip(weights, parts, strict=True)]
-            if all(w.free or not looks_negative(w) for w in weights) and any(
+            if all((normal_form(w).rational or 0) >= 0 for w in weights) and any(
                 not normal_form(_inside(whole) - add(*each)) for each in product(*((t, -t) for t in terms))
             ):
                 bounds = (
-                    (call("Abs", weight) if weight.free else weight) * norm
+                    (weight if normal_form(weight).rational else call("Abs", weight)) * norm
                     for weight, (_, norm) in zip(weights, parts, strict=True)
                 )
                 yield at_most(whole, add(*bounds)), _TRIANGLE

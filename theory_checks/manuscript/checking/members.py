@@ -4,17 +4,19 @@ from collections.abc import Iterable
 
 from ...polynomial.normal import canonical
 from ...terms.tree import Expr, Symbol, walk
-from ..meaning.opaque import name_of
+from ..meaning.opaque import form_of, name_of
 
 _IN, _SUBSETS = "# in #", (r"# \subset #", r"# \subseteq #")
 
 
 class Members:
-    def __init__(self, events: Iterable[Expr] = ()) -> None:
-        self.events = frozenset(map(canonical, events))
+    """What the ``general`` events say of ``x_t``, they say of each term of the sequence."""
+
+    def __init__(self, events: Iterable[Expr] = (), general: Iterable[Expr] = ()) -> None:
+        self.events, self.general = frozenset(map(canonical, events)), frozenset(map(canonical, general))
 
     def knowing(self, events: Iterable[Expr]) -> "Members":
-        return Members([*self.events, *events])
+        return Members([*self.events, *events], self.general)
 
     def holds(self, event: Expr) -> bool:
         if (event := canonical(event)) in self.events or name_of(event) != _IN:
@@ -22,18 +24,19 @@ class Members:
         member, space = event.args[1:]
         parts = [each.args[1] for each in self.events if name_of(each) in _SUBSETS and each.args[2] is space]
         return _is_everything(space) or any(
-            name_of(each) == _IN and each.args[2] in (space, *parts) and _covers(each.args[1], member)
+            each.args[1] is member or (each in self.general and _covers(each.args[1], member))
             for each in self.events
+            if name_of(each) == _IN and each.args[2] in (space, *parts)
         )
 
 
 def _is_everything(space: Expr) -> bool:
     """The real numbers, or a power of them."""
     base = space.args[0] if space.op == "**" else space
-    return name_of(base) == "R_bb" and not any(name_of(node) in ("+", "++") for node in walk(space))
+    marks = (node for node in walk(*space.args[1:]) if node.op == "apply" or name_of(node).startswith(("+", "-")))
+    return name_of(base) == "R_bb" and "_" not in form_of(base) and not any(marks)
 
 
 def _covers(said: Expr, member: Expr) -> bool:
-    """What is said of ``x_t`` is said of each term of the sequence."""
     is_general = said.op == "apply" and all(isinstance(x, Symbol) and x.name in "ijknst" for x in said.args[1:])
-    return said is member or (is_general and member.op == "apply" and said.args[0] is member.args[0])
+    return is_general and member.op == "apply" and said.args[0] is member.args[0]

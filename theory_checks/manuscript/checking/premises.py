@@ -246,11 +246,11 @@ class Setting:
 
     @cached_property
     def members(self) -> Members:
-        events = []
+        events: dict[Line, Expr] = {}
         for line in self.document.memberships(self.step):
             with suppress(Unread):
-                events += [self.translator.tree(line.relation)] if line.relation else []
-        return Members(events)
+                events |= {line: self.translator.tree(line.relation)} if line.relation else {}
+        return Members(events.values(), (tree for line, tree in events.items() if not _is_of_one_step(line)))
 
     def stated(self, goal: Expr, premises: list[Premise]) -> list[Premise]:
         """Over plain symbols, after what it takes to write them and the equations that take their terms apart."""
@@ -359,14 +359,14 @@ class Setting:
         return found | dict.fromkeys(instances(replace(fact, general=summed), typical) if summed and typical else ())
 
     def _at_vectors(self, order: Expr) -> Iterator[Expr]:
-        """An order between matrices, at each vector that gives a quadratic form of the step."""
+        """An order between matrices, at each vector that gives a quadratic form of the step. That may be 0."""
         forms = {atom.tree for side in self.goal.args for atom in normal_form(side).atoms if atom.tree.op == "dot"}
-        if any(node.op == "dot" and node.args[1].op == "*" for node in walk(order)):
+        if order.op in ORDERS and not normal_form(gap(order) - gap(substitute(order, {ANY: -ANY}))):
             columns = (form.args[1].args if form.args[1].op == "*" else () for form in sorted(forms, key=repr))
             written = [node.args[1] for node in walk(self.goal) if node.op == "dot" and is_closed(node)]
             ends = [multiply(*each[k:]) for each in columns for k in range(1, len(each))]
             for vector in dict.fromkeys(written + ends):
-                instance = substitute(order, {ANY: vector})
+                instance = at_most(*substitute(order, {ANY: vector}).args)
                 if any(atom.tree in forms for side in instance.args for atom in normal_form(side).atoms):
                     yield instance
 
@@ -436,6 +436,11 @@ def _weightiest(lines: list[Line], name: str) -> list[Line]:
     """The latest that define the name, and the latest of the others."""
     defining = [line for line in lines if line.role == "defined" and _defined(line) == name]
     return defining[:_MOST_STANDING] + [line for line in lines if line not in defining][:_MOST_STANDING]
+
+
+def _is_of_one_step(line: Line) -> bool:
+    is_standing = line.formula.block.kind in ("claim", "assumption") or prose.is_for_all(line.formula)
+    return prose.is_inductive(line.formula) or (prose.is_supposed(line.formula) and not is_standing)
 
 
 def _is_by_chance(line: Line) -> bool:
