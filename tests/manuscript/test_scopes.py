@@ -50,6 +50,50 @@ PAPERS = {
         VECTORS + r"Let $A \succ 0$. Then \[ B^\top A B \succeq 0 \]",
         (r"\succeq", r"\succ"), (r"B^\top A B \succeq", r"x^\top A x >"),
     ),
+    "a value that is put in": (
+        r"Let $u_0 = b$. So \[ F(u_0) \le 1. \] Now we turn to the top. It is new. Then \[ F(u_0) = F(b) \]",
+        ("Let", "By replacing"), ("Let", "Plugging in"),
+    ),
+    "what another claim supposes": (
+        r"Let $X$ be a zero-mean variable. \begin{lemma} Take $Y$. \end{lemma}"
+        r"\begin{proof} \[ \mathbb{E}[(X+1)^2] = \mathbb{E}[X^2] + 1 \] \end{proof}",
+        ("Let", r"\begin{lemma} Let", "variable.", r"variable. \end{lemma}"), ("Take $Y$", "Let $X$ be any variable"),
+    ),
+    "what is said later, or of one case": (
+        VECTORS + r"Here $A$ is positive definite. So \[ x^\top A x \ge 0. \]",
+        ("Here", "If", ". So", ", we are done. Otherwise"), ("positive definite", "the cross-covariance"),
+        ("Here $A$ is positive definite.", "", r"0. \]", r"0. \] Next, $A$ is positive definite."),
+    ),
+    "independence of something else": (
+        r"Let $X_i$ be independent. \[ \mathbb{E}[\prod_{i=1}^n e^{X_i}] = \prod_{i=1}^n \mathbb{E}[e^{X_i}] \]",
+        ("independent", "independent of $Y$"), ("independent", "linearly independent"), ("$ be", "$ and $Y_i$ be"),
+    ),
+    "a noise that looks like an iterate": (
+        r"Let $w_t$ be the iterate. \[ \mathbb{E}_t[w_t^2] = w_t^2 \]",
+        ("iterate", "noise"),
+    ),
+    "the modulus of something else": (
+        VECTORS + r"Assume $f$ is convex and is $L$-Lipschitz. \[ f(x) - f(y) \le L \|x - y\| \]",
+        ("and is", r"and $\nabla f$ is"), ("Lipschitz", r"Lipschitz w.r.t. $\|\cdot\|_1$"),
+        ("$f$ is convex and", r"$\nabla f$", "Lipschitz", "Lipschitz and $f$ is convex"),
+    ),
+    "one function of a family": (
+        VECTORS + r"Let $f_i$ be convex. \[ f_2(x) - f_2(y) \le \langle \nabla f_2(x), x - y \rangle \]",
+        ("f_i", "f"), ("f_i", "f_1"),
+    ),
+    "the convexity of something else": (
+        VECTORS + r"Let $f$ be convex. \section{Next} By convexity of $f$,"
+        r"\[ f(x) - f(y) \le \langle \nabla f(x), x - y \rangle \]",
+        ("of $f$", "of $-f$"), ("of $f$", "of the norm"), ("By c", "By quasi-c"),
+    ),
+    "a list that does not count upwards": (
+        r"For $s = 1, 2, 3$ we have \[ s^3 \ge 1 \]",
+        ("2, 3", "-1"), ("2, 3", "0.1, 0.01"),
+    ),
+    "an update that is overwritten": (
+        r"Set $x_{t+1} \leftarrow x_t - g_t$. Then \[ x_t - x_{t+1} = g_t \]",
+        ("Then", r"Set $x_{t+1} \leftarrow x_{t+1}/2$. Then"),
+    ),
 }  # fmt: skip
 
 

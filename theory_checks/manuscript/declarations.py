@@ -21,12 +21,15 @@ _SHAPES = {
 _UNREAL = {"set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b", "complex": r"\bcomplex\b|hermitian"}
 _RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
 _QUALITIES = {
-    "independent": r"(?<!pairwise )(?<!wise )(?<!conditionally )\bindependent\b(?! copy)|\bi\.?i\.?d",
-    "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|\bcovariance",
+    "independent": r"(?<!wise )(?<!conditionally )(?<!linearly )\bindependent\b(?! copy)|\bi\.?i\.?d",
+    "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|(?<!cross.)\bcovariance",
+    "noise": r"noise|disturbance|innovation|perturbation",
     "fixed": r"\bstep[ -]?size|learning rate|\bconstants?$",
     "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
 }
-_SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|covariance|hessian"
+_SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|(?<!cross.)covariance|hessian"
+_OF_ANOTHER = r"\bindependent(?: \w+)? (?:of (?!each|one an)|from|given|conditional)|^ and . (?:be|are) independent"
+_ANEW = r" (?:be|denote) (?:an?|any|arbitrary)\b"
 _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
     r"|\b(?:radius|diameter|tolerance|temperature|bandwidth|(?:lipschitz|smoothness) (?:constant|parameter))$"
@@ -41,8 +44,9 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
     subject = term.args[0] if term.op == "relation" else term
     if term.text == "in" and term.op == "relation" and (shape := _shape_of_members(term.args[1])):
         shapes.declare(subject, shape)
-        if shape == VECTOR and term.args[1].args[1].is_bare:
-            shapes.evidence.note(("dimension", subject.key), line.start, term.args[1].args[1].text)
+        if shape == VECTOR:
+            size = term.args[1].args[1]
+            shapes.evidence.note(("dimension", subject.key), line.start, size.text * size.is_bare)
     elif (
         term.text == "to" and subject.is_bare and subject.text.islower() and (shape := _shape_of_members(term.args[1]))
     ):
@@ -59,8 +63,11 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
     if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)) and not is_a_parameter:
         note_random(shapes.evidence, subject)
     for quality, words in _QUALITIES.items() if subject.op == "name" else ():
-        if re.search(words, prose.nouns(line.formula).strip()):
+        is_of_another = quality == "independent" and re.search(_OF_ANOTHER, line.formula.after)
+        if re.search(words, prose.nouns(line.formula).strip()) and not is_of_another:
             shapes.evidence.note((quality, subject.key), line.start)
+    if subject.op == "name" and re.search(r"\b[Ll]et ?$", line.formula.before) and re.match(_ANEW, line.formula.after):
+        shapes.evidence.note(("introduced", subject.key), line.start)
     for kind, name in _unreal(line, term, subject):
         shapes.evidence.note((kind, name.key), line.start)
 
@@ -96,6 +103,7 @@ class Regularity(NamedTuple):
     """That a function is ``convex``; or ``lipschitz``, ``smooth`` or ``strongly`` convex, with a modulus."""
 
     function: str
+    """As in ``f``, ``f _`` for each ``f_i``, and ``f _1``."""
     kind: str
     modulus: Term | None
     line: Line
@@ -110,9 +118,11 @@ def regularities(sentence: list[Line]) -> Iterator[Regularity]:
     functions = [line for line in names if re.fullmatch("[fFgh]|ell|phi|psi|Phi|L_cal", line.subject)]
     for line in functions[:1] if len({line.subject for line in functions}) == 1 else ():
         said = f"{prose.nouns(line.formula)} {prose.undenied(line.formula.before)[-16:]}"
+        families = list(dict.fromkeys(_family(each) for each in functions if prose.nouns(each.formula).strip()))
+        families = [each for each in families if ("_" in each) == ("_" in families[0])] or [_family(line)]
         if re.search(r"\bconvex(?! set| hull| comb| conj| and open)", said):
-            yield Regularity(line.subject, "convex", None, line)
-        for modulus in names:
+            yield from (Regularity(family, "convex", None, line) for family in families)
+        for modulus in (each for each in names if _owner(each, names) in (None, *functions)):
             if kind := re.match(
                 r"\}? ?-\W*(?:(?P<smooth>smooth|gradient Lipschitz)|(?P<strongly>strongly[ -]convex)"
                 r"|(?P<lipschitz>Lipschitz(?!\W+(?:continuous )?(?:gradient|smooth|deriv|Hess))))",
@@ -120,10 +130,25 @@ def regularities(sentence: list[Line]) -> Iterator[Regularity]:
             ):
                 is_just_before = 0 < line.formula.offset - modulus.formula.offset < 50
                 is_of_another = kind["lipschitz"] and re.search(
-                    "grad|deriv|Hess|respect", line.formula.before + line.formula.after
+                    r"grad|deriv|Hess|respect|w\.r|\bwrt|\bnorm", line.formula.before + line.formula.after
                 )
                 if (is_just_before or re.search(r"smooth|strongly|gradient|lipschitz", said)) and not is_of_another:
-                    yield Regularity(line.subject, kind.lastgroup or "", modulus.relation, modulus)
+                    owner = _owner(modulus, names) or line
+                    yield Regularity(_family(owner), kind.lastgroup or "", modulus.relation, modulus)
+
+
+def _owner(modulus: Line, names: list[Line]) -> Line | None:
+    """The subject of the last verb before it."""
+    earlier = (line for line in names if line.formula.offset < modulus.formula.offset)
+    subjects = (line for line in earlier if re.match(r" (?:is|be|are|has)\b", line.formula.after))
+    return max(subjects, key=lambda line: line.formula.offset, default=None)
+
+
+def _family(function: Line) -> str:
+    assert function.relation
+    name = function.relation.args[0] if function.relation.op == "relation" else function.relation
+    numbers = (arg.text for arg, sign in zip(name.args, name.form, strict=False) if sign != "(" and arg.op == "number")
+    return f"{function.subject} {name.form.rstrip('(')}{''.join(numbers)}".strip()
 
 
 def implied(line: Line) -> Iterator[Line]:

@@ -23,11 +23,12 @@ from .tex.pieces import Place
 
 _LINES_BACK, _USES_BACK = 150, 40
 _APPEALS = {
-    "convex": r"(?<!non)(?<!non-)[Cc]onvexity",
+    "convex": r"(?<![a-z-])[Cc]onvexity",
     "strongly": r"[Ss]trong convexity",
     "smooth": r"(?<!non)(?<!non-)[Ss]moothness",
     "lipschitz": r"Lipschitz(?:ness| cond| cont| prop)",
 }
+_OF_THE_OBJECTIVE = r"\s+the\s+(?:loss|objective|function)\w*\b(?!\s*\$)"
 
 
 class Document:
@@ -69,16 +70,40 @@ class Document:
 
         words = self.outline.text[max(block.start, step.formula.start - 300) : step.formula.end + 300]
 
-        def applies(kind: str, line: Line) -> bool:
-            home = line.formula.block
-            if line.start < position and not home.is_a_definition and re.search(_APPEALS[kind], words):
+        def applies(function: str, kind: str, line: Line) -> bool:
+            home, letter = line.formula.block, function.partition("_")[0].partition(" ")[0]
+            appeal = rf"{_APPEALS[kind]}\w*\b(?!\s+of\b(?!{_OF_THE_OBJECTIVE}|[^$.,]*\$[^$-]*\b{letter}(?![a-z])))"
+            if line.start < position and not home.is_a_definition and re.search(appeal, words):
                 return True
             is_open = (
                 home in block.ancestors or home in claims or (home.kind == "assumption" and not home.is_a_definition)
             )
             return is_open and line.start < max(position, step.formula.end + 100)
 
-        return list({each[:2]: each for each in self._regularities if applies(each.kind, each.line)}.values())
+        return list({each[:2]: each for each in self._regularities if applies(*each[:2], each.line)}.values())
+
+    def said(self, quality: str, key: str, step: Line) -> str:
+        """What is said of a name in the text before a step or in its reasons, and not within another claim or proof."""
+        position, block = self.standpoint(step)
+        is_open = {claim for each in block.ancestors for claim in (each, each.proves) if claim}.__contains__
+        starts = (each.proves.start for each in block.ancestors if each.proves)
+        start = min([position - 2 * NEAR, *starts])
+        anew = self.evidence.between(("introduced", key), start, position)
+        for at, finding in self.evidence.between((quality, key), start, max(position, step.formula.end + 300))[::-1]:
+            line, *_ = self.between(at, at + 1)
+            formula, home = line.formula, line.formula.block
+            is_close = self.outline.share_a_sentence(formula, step.formula)
+            if (at > max(position, step.formula.end) and not is_close) or not (is_close or prose.is_asserted(formula)):
+                continue
+            if prose.is_a_case(formula) and not is_close and home.kind not in ("claim", "assumption"):
+                continue
+            if not all(is_open(each) or each.kind in ("section", "assumption") for each in home.ancestors):
+                continue
+            blocks = (self.between(later, later + 1)[0].formula.block for later, _ in anew if later > at)
+            return (
+                "" if any(is_open(each) and each is not home and each.kind == "claim" for each in blocks) else finding
+            )
+        return ""
 
     def _parsed(self) -> Iterator[tuple[Formula, list[Chain]]]:
         for formula in self.outline.formulas:
@@ -375,11 +400,13 @@ def _is_a_sign(line: Line) -> bool:
 
 
 def _is_a_case(line: Line) -> bool:
-    """An example, or ``n = 1`` in the prose, holds only for the next display. A choice lasts, if not of 0 or 1."""
+    """An example, a substitution or ``n = 1`` holds only for the next display. A choice lasts, if not of 0 or 1."""
     relation = line.relation
     if not relation or line.formula.is_display or relation.op != "relation" or relation.text != "==":
         return False
     name, value = relation.args
+    if prose.is_a_substitution(line.formula):
+        return True
     if line.defines and prose.is_an_example(line.formula) and line.formula.block.kind == "section":
         return True
     is_choice = prose.is_chosen(line.formula) and value.text not in ("0", "1")

@@ -115,6 +115,11 @@ def is_chosen(formula: Formula) -> bool:
     return bool(re.search(rf"\b(?:{verbs})(?: \w+)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
 
 
+def is_a_substitution(formula: Formula) -> bool:
+    verbs = r"replac\w+|plug\w*|substitut\w+|insert\w*|evaluat\w+(?: \w+){0,2} at"
+    return bool(re.search(rf"\b(?:{verbs})(?: in| back)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
+
+
 def is_an_example(formula: Formula) -> bool:
     words = r"\b(?:for (?:example|instance)|e\.g\.|such as|(?:for|in) the (?:special )?case)"
     return bool(re.search(words, formula.before, re.IGNORECASE))

@@ -26,7 +26,7 @@ from ..meaning.opaque import (
     sort_of,
     unknown,
 )
-from .laws import TYPICAL, Law, gathered, inequality, is_a_probability, label_of
+from .laws import TYPICAL, Law, gathered, inequality, is_a_probability, is_among, label_of
 
 _JENSEN, _HOLDER = "Jensen's inequality", "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
@@ -47,7 +47,7 @@ def jensen(nodes: Sequence[Expr], convex: Collection[str]) -> Iterator[Law]:
         elif body.op in ("log", "exp") or _is_convex(body, convex, operator):
             value = size * body.with_children([*body.args[:-1], operator.over(body.args[-1]) / size])
             yield _with_terms(size, at_most(term, value) if body.op == "log" else at_most(value, term)), _JENSEN
-    for value in [node for node in nodes if name_of(node) in convex][:_MOST]:
+    for value in [node for node in nodes if is_among(node, convex)][:_MOST]:
         average = gathered(value.args[-1])
         if average and _is_an_average(average) and _is_convex(value, convex, average):
             size = measure(average)
@@ -77,7 +77,7 @@ def _as_a_power(tree: Expr) -> tuple[Expr, Fraction] | None:
 
 def _is_convex(value: Expr, convex: Collection[str], operator: Operator) -> bool:
     """Whether it is one of those functions, and the same one throughout the operator."""
-    is_named = name_of(value) in convex and form_of(value).count("(") == 1 and not is_array(value)
+    is_named = is_among(value, convex) and not is_array(value)
     return is_named and not any(map(variation(operator), value.args[:-1]))
 
 

@@ -1,7 +1,7 @@
 """What holds of opaque terms by their notation alone. Each instance is a premise of the step, and is listed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations, product
 
@@ -10,7 +10,7 @@ from ...terms.arithmetic import add, multiply
 from ...terms.build import call
 from ...terms.kinds import is_nonnegative
 from ...terms.logic import all_of, at_most, conjuncts, equal, implies, less
-from ...terms.tree import ONE, Call, Expr, Kind, Symbol, walk
+from ...terms.tree import ONE, Call, Expr, Kind, Number, Symbol, walk
 from ..meaning.linearity import length, measure, variation
 from ..meaning.opaque import (
     MATRIX,
@@ -281,11 +281,19 @@ def inequality(event: Expr) -> Expr | None:
     return order(0, event.args[1]) if order else None
 
 
+def is_among(value: Expr, families: Collection[str]) -> bool:
+    """Whether it is a value of one of those functions of one argument. What is said of f is not said of ``f_i``."""
+    form = form_of(value)
+    family = f"{name_of(value)} {form[:-1]}"
+    spellings = family.strip(), family + "".join(repr(arg) for arg in value.args[1:-1] if isinstance(arg, Number))
+    return form.count("(") == 1 and any(each in families for each in spellings)
+
+
 def first_order(function: str, kind: str, modulus: Expr, nodes: Sequence[Expr]) -> Iterator[Law]:
     """How a function lies against its tangents, at the points where it and its gradient are written."""
-    gradients = [node for node in nodes if name_of(node) == f"grad_{function}" and form_of(node).count("(") == 1]
-    values = [node for node in nodes if name_of(node) == function and form_of(node).count("(") == 1]
-    values = [value for value in values if not is_array(value)]
+    gradients = [node for node in nodes if is_among(node, [f"grad_{function}"])]
+    values = [node for node in nodes if is_among(node, [function]) and not is_array(node)]
+    function = function.partition(" ")[0]
     for gradient, value in product(gradients[:3], values[:4]):
         x, y = gradient.args[-1], value.args[-1]
         if kind != "lipschitz" and (

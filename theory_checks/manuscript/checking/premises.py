@@ -129,10 +129,14 @@ class Setting:
         return not is_settled and (step.role != "stated" or not step.formula.block.proof)
 
     def _is_shadowed(self, line: Line) -> bool:
-        """Whether the name that it defines has since been taken for an arbitrary one."""
+        """Whether the name that it defines has since been taken for an arbitrary one, or overwritten."""
         name = _defined(line)
         later = self.document.mentions(name, line.end, self.step.start)
-        return any(each.is_quantifier and each.subject == name for each in later if each.formula is not line.formula)
+        return any(
+            each.subject == name and (each.is_quantifier or each.sign_text in (r"\gets", r"\leftarrow"))
+            for each in later
+            if each.formula is not line.formula
+        )
 
     def _facts(self, line: Line) -> Iterator[Fact]:
         assert line.relation
@@ -278,8 +282,10 @@ class Setting:
             yield at_most(0, term), "its root or its logarithm is written nearby"
 
     def _said(self, quality: str, name: Expr) -> str:
-        key = quality, f"{name_of(name)} {''.join(dict.fromkeys(form_of(name)))}"
-        return self.document.evidence.nearest(key, self.step.start, 2 * NEAR)
+        key = f"{name_of(name)} {''.join(dict.fromkeys(form_of(name)))}"
+        if quality in ("count", "rooted"):
+            return self.document.evidence.nearest((quality, key), self.step.start, 2 * NEAR)
+        return self.document.said(quality, key, self.step)
 
     def _is_said(self, quality: str, name: Expr) -> bool:
         return bool(self._said(quality, name))

@@ -26,6 +26,7 @@ ROOT = "#^{1/2}"
 ANY = Symbol("any", VECTOR, " fixed")
 """The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
+_UNFORESEEN = ("noise", "independent", "centred")
 
 
 class Translator:
@@ -159,7 +160,7 @@ class Translator:
         is_fixed = is_fixed and not is_random(self.evidence, term, self.position)
         form = term.form + "^" * bool(exponent)
         tree = unknown(term.text, sort, *args, form=form, is_fixed=is_fixed and not exponent)
-        if len(args) == 1 and term.text in self._known:
+        if len(args) == 1 and term.text in self._known and not any(self._is(each, term) for each in _UNFORESEEN):
             tree = known_by(tree, self._known[term.text])
         for variable, value in self._bound:
             if self._hides(term, variable):

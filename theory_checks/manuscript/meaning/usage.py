@@ -17,6 +17,10 @@ class Evidence:
     def note(self, key: Hashable, position: int, finding: str = "yes") -> None:
         insort(self._found.setdefault(key, []), (position, finding))
 
+    def between(self, key: Hashable, start: int, end: int) -> list[tuple[int, str]]:
+        found = self._found.get(key, [])
+        return found[bisect_left(found, (start, "")) : bisect_left(found, (end, ""))]
+
     def nearest(self, key: Hashable, position: int, within: float = float("inf")) -> str:
         found = self._found.get(key, [])
         at = bisect_left(found, (position, ""))

@@ -165,7 +165,8 @@ def _with_ranges(chains: list[Chain]) -> Iterator[Chain]:
             yield chain
             continue
         (name, first), sign = chain.sides, chain.signs[0]
-        if outline(first) not in (["0"], ["1"]):
+        start = [*outline(first), *(outline(listed[0]) if listed else ["dots"])]
+        if start[:2] not in (["0", "1"], ["1", "2"], ["0", "dots"], ["1", "dots"]) or "/" in start:
             yield Chain("quantifier", [name])
             continue
         yield Chain("quantifier", [name, first], [replace(sign, value=">=")])
