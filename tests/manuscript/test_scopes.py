@@ -94,6 +94,22 @@ PAPERS = {
         r"Set $x_{t+1} \leftarrow x_t - g_t$. Then \[ x_t - x_{t+1} = g_t \]",
         ("Then", r"Set $x_{t+1} \leftarrow x_{t+1}/2$. Then"),
     ),
+    "a line that holds from some index on": (
+        r"For $t \ge 1$ we have \[ a_t \le 1. \] Hence \[ \sum_{t=1}^T a_t \le T \]",
+        (r"t \ge 1", r"t \ge 2"), (r"t \ge 1", "t > 1"), (r"t \ge 1", "t < T"), (r"t \ge 1", r"t \in S"),
+    ),
+    "a hypothesis with a range": (
+        r"Assume $a_i \le 1$ for all $i \le n$. Hence \[ \max_{1 \le j \le n} a_j + a_n \le 2 \]",
+        (r"i \le n", r"i \le k"), ("a_n", "a_{n+1}"),
+    ),
+    "an index that is picked": (
+        r"For each $j$ we know that $a_j \ge 1$. Hence \[ \sum_{j=1}^n a_j \ge n \]",
+        ("For each $j$ we know that", "Pick $j$ such that"), ("For each $j$ we know that", "Let $j$ be an index with"),
+    ),
+    "a name that hides the index": (
+        r"Write $u = b^2$. Thus \[ a_{t+1} \le a_t - u. \] Hence \[ a_{t+2} \le a_t - 2u \]",
+        ("b^2", "b_t^2"),
+    ),
 }  # fmt: skip
 
 

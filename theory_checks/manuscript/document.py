@@ -215,6 +215,30 @@ class Document:
         found = self.between(formula.start - NEAR // 20, formula.end + NEAR // 60)
         return [each for each in found if each.is_quantifier and self.outline.share_a_sentence(each.formula, formula)]
 
+    def restrictions(self, line: Line, index: str) -> list[Term]:
+        """What its sentence asks of an index."""
+        formula = line.formula
+        return [
+            each.relation
+            for each in self.mentions(index, formula.start - NEAR // 20, formula.end + NEAR // 60)
+            if each.relation and each.relation.text in ("<", "<=", ">", ">=", "in") and not each.is_step
+            if any(side.is_bare and side.text == index for side in each.relation.args)
+            if each is not line and self.outline.share_a_sentence(each.formula, formula)
+        ]
+
+    def is_singled_out(self, index: str, line: Line) -> bool:
+        """Whether the words that lead up to a line pick one value of an index."""
+        start = max(line.formula.block.start, line.start - NEAR // 10)
+        for each in reversed(self.mentions(index, start, line.start)):
+            if each.subject == index and each.relation and not each.formula.is_display:
+                if each.is_quantifier or prose.is_an_end(each.formula):
+                    return False
+                if prose.picks(each.formula) or (
+                    each.defines and self.outline.share_a_sentence(each.formula, line.formula)
+                ):
+                    return True
+        return False
+
     def standpoint(self, step: Line) -> tuple[int, Block]:
         """The conclusion of a claim is checked from the end of its proof."""
         proof = step.formula.block.proof if step.role == "stated" and not step.before else None

@@ -120,6 +120,12 @@ def is_a_substitution(formula: Formula) -> bool:
     return bool(re.search(rf"\b(?:{verbs})(?: in| back)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
 
 
+def picks(formula: Formula) -> bool:
+    """As in "let j be an index with" and "choose t such that"."""
+    which = r"(?: \w+){0,4}?,? (?:such that|with|for which|at which|satisfying|first|last|smallest|largest|best)\b"
+    return is_chosen(formula) and bool(re.match(which, formula.after))
+
+
 def is_an_example(formula: Formula) -> bool:
     words = r"\b(?:for (?:example|instance)|e\.g\.|such as|(?:for|in) the (?:special )?case)"
     return bool(re.search(words, formula.before, re.IGNORECASE))

@@ -58,8 +58,8 @@ def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values
     return found
 
 
-def instances(fact: Fact, terms: Collection[Expr]) -> Iterator[Expr]:
-    """Those that speak of some of the terms."""
+def instances(fact: Fact, terms: Collection[Expr]) -> Iterator[Values]:
+    """The values at which it speaks of some of the terms."""
     options: dict[Symbol, dict[Expr, None]] = {x: {} for x in sorted(fact.general, key=lambda x: x.name)}
     for pattern in (node for node in walk(fact.tree) if node.op == "apply" and node.free & fact.general):
         for term in (term for term in terms if term.op == "apply" and term.args[0] is pattern.args[0]):
@@ -67,7 +67,7 @@ def instances(fact: Fact, terms: Collection[Expr]) -> Iterator[Expr]:
                 options[x][value] = None
     choices = [list(values)[:_MOST_VALUES] or [x] for x, values in options.items()]
     for values in list(product(*choices[:3], *(each[:1] for each in choices[3:]))):
-        yield substitute(fact.tree, dict(zip(options, values, strict=True)))
+        yield dict(zip(options, values, strict=True))
 
 
 def _unbound(term: Expr) -> Expr:

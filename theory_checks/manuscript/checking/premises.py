@@ -34,9 +34,9 @@ from ..meaning.opaque import (
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Term, Unread, over
 from ..meaning.translation import ANY, ROOT, Translator
-from . import classical, laws
+from . import classical, laws, ranges
 from .abstraction import Abstraction, written_conditions
-from .instances import Definitions, Fact, instances, match
+from .instances import Definitions, Fact, Values, instances, match
 from .members import Members
 
 _MOST_LINES, _MOST_FACTS, _MOST_STANDING, _LARGEST, _MOST_IN_A_NAME = 40, 14, 3, 600, 7
@@ -177,7 +177,28 @@ class Setting:
             )
             restricted = {name for relation in conditions if relation for name in relation.free}
             found |= {x for x in symbols if x in points and is_array(x) and x.name not in restricted}
-        return frozenset(found)
+        return frozenset(x for x in found if self._may_vary(x, line))
+
+    def _may_vary(self, x: Symbol, line: Line) -> bool:
+        """Not if one value of it was picked, or if a name in the line depends on it without showing that."""
+        assert line.relation
+        variable = Term("name", text=x.name)
+        names = (term for term in line.relation.walk() if term.op == "name" and term.text != x.name)
+        is_hidden = any(self.translator.hides(name, variable) for name in names if name.text != _defined(line))
+        return not is_hidden and not self.document.is_singled_out(x.name, line)
+
+    def _is_in_range(self, line: Line, values: Values, bounds: Sequence[Expr]) -> bool:
+        """``bounds`` are those of the index at which a step is compared term by term."""
+        assert self.step.relation
+        for x, value in ((x, value) for x, value in values.items() if x.name in _INDICES and value is not x):
+            runs = any(each.origin == "typical" for each in value.free)
+            for term in self.document.restrictions(line, x.name):
+                if runs and ranges.is_foreign(term, [each.name for each in values], self.step.relation):
+                    return False
+                with suppress(Unread):
+                    if term.text != "in" and ranges.is_left(substitute(self.translator.formula(term), values), bounds):
+                        return False
+        return True
 
     def _is_argument(self, x: Symbol, tree: Expr) -> bool:
         return any(x in term.free for term in outermost(tree) if is_opaque(term))
@@ -335,11 +356,12 @@ class Setting:
     def _chosen(self, trees: list[Expr]) -> list[Premise]:
         """Those that speak only of the terms at hand; and the nearest and the cited ones, if they speak of some."""
         chosen: dict[Expr, Premise] = {}
+        bounds = [tree for tree in trees[2:] if tree.op in ORDERS and any(x.origin == "typical" for x in tree.free)]
         for allowed in (3, 0):
             terms = {canonical(term) for tree in trees for term in outermost(tree)}
             nodes = _applications(trees)
             for fact in self.facts:
-                ranked = [(self._overlap(tree, terms), tree) for tree in self._candidates(fact, nodes, terms)]
+                ranked = [(self._overlap(tree, terms), tree) for tree in self._candidates(fact, nodes, terms, bounds)]
                 for (missing, shared), tree in sorted(ranked, key=lambda each: (each[0][0], -each[0][1]))[:3]:
                     is_wanted = not missing or (shared >= missing / 2 and (fact.line in self.cited or allowed > 0))
                     if shared and is_wanted and tree not in chosen and len(chosen) < _MOST_FACTS:
@@ -347,9 +369,13 @@ class Setting:
             trees = [*trees, *chosen, *map(self.expanded, chosen)]
         return list(chosen.values())
 
-    def _candidates(self, fact: Fact, nodes: list[Expr], terms: set[Expr]) -> Iterable[Expr]:
+    def _candidates(self, fact: Fact, nodes: list[Expr], terms: set[Expr], bounds: list[Expr]) -> Iterable[Expr]:
         """A line about an index that the step sums over is taken to hold for each value of it."""
-        found = dict.fromkeys([fact.tree, *(instances(fact, nodes) if fact.general else ())])
+
+        def at(choices: Iterable[Values]) -> list[Expr]:
+            return [substitute(fact.tree, values) for values in choices if self._is_in_range(fact.line, values, bounds)]
+
+        found = dict.fromkeys([fact.tree, *at(instances(fact, nodes) if fact.general else ())])
         summed = frozenset(x for x in self._summed(fact) if x not in fact.general)
         shifted = (substitute(fact.tree, {x: x + k}) for x in self._shiftable(fact) for k in (1, -1))
         found |= dict.fromkeys(tree for tree in shifted if not self._overlap(tree, terms)[0])
@@ -362,7 +388,9 @@ class Setting:
                 * (len(outermost(bound)) <= 2 and bound.op != "+" and all(term.size < 4 for term in outermost(bound)))
             )
         typical = [node for node in nodes if any(x.origin == "typical" for x in node.free)]
-        return found | dict.fromkeys(instances(replace(fact, general=summed), typical) if summed and typical else ())
+        return found | dict.fromkeys(
+            at(instances(replace(fact, general=summed), typical) if summed and typical else ())
+        )
 
     def _at_vectors(self, order: Expr) -> Iterator[Expr]:
         """An order between matrices, at each vector that gives a quadratic form of the step. That may be 0."""
@@ -382,7 +410,9 @@ class Setting:
             return []
         indices = {x for node in walk(fact.tree) if node.op == "apply" for x in _indices(node) if x.origin != "bound"}
         is_arbitrary = len(indices) == 1 and self.document.is_arbitrary(min(x.name for x in indices), self.step)
-        return [x for x in indices if is_arbitrary and x in self.goal.free and x in fact.tree.free]
+        return [
+            x for x in indices if is_arbitrary and x in self.goal.free & fact.tree.free and self._may_vary(x, fact.line)
+        ]
 
     def _summed(self, fact: Fact) -> list[Symbol]:
         assert self.step.relation
@@ -393,6 +423,7 @@ class Setting:
             x
             for x in fact.tree.free
             if x.name in bound and not x.sort.parameters and not prose.is_inductive(fact.line.formula)
+            if self._may_vary(x, fact.line)
         ]
 
     def _overlap(self, tree: Expr, terms: set[Expr]) -> tuple[int, int]:
@@ -411,7 +442,7 @@ class Setting:
         nearest = [fact for fact in self.facts if fact.line.formula.is_display and fact.tree.op in (*ORDERS, "==")][:4]
         for fact, operator in ((fact, operator) for fact in nearest for operator in list(operators.values())[:3]):
             indices = [x for x in self._summed(fact) if sort_of(x) == NUMBER]
-            if operator.name == "E" or (operator.name == "sum" and len(indices) == 1):
+            if operator.name == "E" or (operator.name == "sum" and self._holds_over(fact.line, indices, operator)):
                 values = {indices[0]: operator.index} if operator.name == "sum" else {}
                 tree = Call(
                     fact.tree.op.replace("<", "<=").replace("<==", "<="),
@@ -426,6 +457,11 @@ class Setting:
                     found.append(Premise(tree, (fact.line,), "it holds term by term"))
                     ends += self._ends(fact.tree, values, operator) * (len(found) == 1)
         return found[:3] + [Premise(at_most(0, end), law="it is not negative") for end in ends]
+
+    def _holds_over(self, line: Line, indices: list[Symbol], operator: Operator) -> bool:
+        low, high = operator.ranging if operator.form == ".." else (laws.TYPICAL, laws.TYPICAL)
+        bounds = [at_most(low, laws.TYPICAL), at_most(laws.TYPICAL, high)]
+        return len(indices) == 1 and self._is_in_range(line, {indices[0]: laws.TYPICAL}, bounds)
 
     def _ends(self, line: Expr, indices: Iterable[Symbol], operator: Operator) -> list[Expr]:
         """The means that are not negative at the ends of a sum of a line. Linearity would hide their signs."""

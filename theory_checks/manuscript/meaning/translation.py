@@ -163,14 +163,14 @@ class Translator:
         if len(args) == 1 and term.text in self._known and not any(self._is(each, term) for each in _UNFORESEEN):
             tree = known_by(tree, self._known[term.text])
         for variable, value in self._bound:
-            if self._hides(term, variable):
+            if self.hides(term, variable):
                 tree = unknown(AT, sort, tree, value)
         for name, value in self._unsure:
             if term.is_bare and term.text == name:
                 tree = unknown(AT, sort, tree, value)
         return tree
 
-    def _hides(self, name: Term, variable: Term) -> bool:
+    def hides(self, name: Term, variable: Term) -> bool:
         """``x_i`` varies with x. So does a name that is defined from x, or is elsewhere given x as an argument."""
         if name.text == variable.text:
             return name.key != variable.key and (variable.is_bare or bool(name.args))
