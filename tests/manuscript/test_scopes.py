@@ -110,6 +110,30 @@ PAPERS = {
         r"Write $u = b^2$. Thus \[ a_{t+1} \le a_t - u. \] Hence \[ a_{t+2} \le a_t - 2u \]",
         ("b^2", "b_t^2"),
     ),
+    "a point that is taken anew": (
+        r"Let $u \in S$. This is fine. So \[ \min_{w \in S} F(w) \le F(u) \]",
+        ("So", r"Now let $u \in V$. So"), ("So", "Now take any $u$. So"),
+    ),
+    "a set that changes with the index": (
+        r"Let $x_t \in S$. \[ \min_{w \in S} F(w) \le F(x_{t+1}) \]",
+        ("S", "S_t"),
+    ),
+    "a union of a random number of events": (
+        r"Let $N$ be an integer. \[ \Pr(\bigcup_{i=1}^N A_i) \le \sum_{i=1}^N \Pr(A_i) \]",
+        ("an integer", "a random integer"),
+    ),
+    "one variable of a family": (
+        r"Let $X_1, \dots, X_n$ be zero-mean. \[ \mathbb{E}[X_2] = 0 \]",
+        (r", \dots, X_n", ""), ("X_2", r"X_\tau"),
+    ),
+    "what the next clause says": (
+        VECTORS + r"Suppose $A$ is symmetric and positive definite. \[ x^\top A x \ge 0 \]",
+        ("and positive", "and $B$ is positive"), (" and positive", ", where $B$ is positive"),
+    ),
+    "a range whose one end is not whole": (
+        r"\[ \sum_{k > n} a_k = \sum_{k \ge n + 1} a_k \]",
+        (" n", r" \sqrt{n}"), (" n", " 0.5"),
+    ),
 }  # fmt: skip
 
 

@@ -58,18 +58,23 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
     for side in (
         term.args if term.text in LOEWNER else [subject] * bool(re.search(_SYMMETRIC, prose.nouns(line.formula)))
     ):
-        shapes.evidence.note(("symmetric", side.key), line.start)
+        shapes.evidence.note(("symmetric", _member(side)), line.start)
     is_a_parameter = re.search(r"\b(?:mean|variance|parameter|proxy) ?$", line.formula.before)
     if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)) and not is_a_parameter:
         note_random(shapes.evidence, subject)
     for quality, words in _QUALITIES.items() if subject.op == "name" else ():
         is_of_another = quality == "independent" and re.search(_OF_ANOTHER, line.formula.after)
         if re.search(words, prose.nouns(line.formula).strip()) and not is_of_another:
-            shapes.evidence.note((quality, subject.key), line.start)
+            shapes.evidence.note((quality, _member(subject)), line.start)
     if subject.op == "name" and re.search(r"\b[Ll]et ?$", line.formula.before) and re.match(_ANEW, line.formula.after):
         shapes.evidence.note(("introduced", subject.key), line.start)
     for kind, name in _unreal(line, term, subject):
         shapes.evidence.note((kind, name.key), line.start)
+
+
+def _member(name: Term) -> str:
+    """Its key, and any number that picks one of a family. What is said of ``A_1`` is not said of ``A_2``."""
+    return name.key + "".join(arg.text for arg in name.args if arg.op == "number" and name.op == "name")
 
 
 def _unreal(line: Line, term: Term, subject: Term) -> Iterator[tuple[str, Term]]:

@@ -295,8 +295,18 @@ class Document:
             for line in self.lines[max(0, at - _LINES_BACK) : at]
             if line.relation and line.relation.text in ("in", r"\subset", r"\subseteq")
             if prose.is_asserted(line.formula) and not prose.is_a_case(line.formula)
+            if not self._is_taken_anew(line, position)
             if self._is_in_reach(line, step, block) or (line.role == "assumed" and line.formula.block in claims)
         ]
+
+    def _is_taken_anew(self, line: Line, position: int) -> bool:
+        """Whether a later sentence takes its subject for a new point."""
+        assert line.relation
+        return line.relation.args[0].is_bare and any(
+            each.subject == line.subject and (each.is_quantifier or prose.is_chosen(each.formula))
+            for each in self.mentions(line.subject, line.end, position)
+            if not self.outline.share_a_sentence(each.formula, line.formula)
+        )
 
     def is_arbitrary(self, index: str, step: Line) -> bool:
         """Whether nothing before a step, in its proof, singles out a value of an index or supposes something of it."""

@@ -176,7 +176,8 @@ def nouns(formula: Formula) -> str:
     before = re.search(rf"((?:[\w-]+,? ){{0,3}}[\w-]+) ?(?:{FORMULA}(?:,| and|, and) ?)*$", formula.before)
     after = re.match(
         rf"(?:(?:,| and|, and) {FORMULA})* (?:is|be|are|denotes?)\b"
-        rf"((?:,? (?!(?:of|for|with|in|on|if|then)\b)[\w{FORMULA}{{}}-]+){{1,6}})",
+        rf"((?:,? (?!(?:of|for|with|in|on|if|then|where|while|whose)\b|{FORMULA} (?:is|be|are|has|an?)\b)"
+        rf"[\w{FORMULA}{{}}-]+){{1,6}})",
         formula.after,
     )
     last = re.split(r"\b(?:of|for|with|in|on|and|by|to|from|at|is|are|that|then|if)\b", before[1])[-1] if before else ""

@@ -154,6 +154,8 @@ def unions(nodes: Sequence[Expr]) -> Iterator[Law]:
             parts = (term.with_children([*head, part]) for part in event.args[1:])
             yield at_most(term, add(*parts)), "the union bound"
         elif operator and operator.name == "bigcup" and operator.form == ".." and not is_array(event):
+            if not all(map(is_fixed, operator.ranging)):
+                continue
             body = replace_parts(operator.body, {operator.variable(operator.index): operator.index})
             each = term.with_children([*head, body])
             yield at_most(term, replace(operator, name="sum").over(each)), "the union bound"

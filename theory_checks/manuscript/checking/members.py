@@ -24,7 +24,7 @@ class Members:
         member, space = event.args[1:]
         parts = [each.args[1] for each in self.events if name_of(each) in _SUBSETS and each.args[2] is space]
         return _is_everything(space) or any(
-            each.args[1] is member or (each in self.general and _covers(each.args[1], member))
+            each.args[1] is member or (each in self.general and _covers(*each.args[1:], member))
             for each in self.events
             if name_of(each) == _IN and each.args[2] in (space, *parts)
         )
@@ -37,6 +37,8 @@ def _is_everything(space: Expr) -> bool:
     return name_of(base) == "R_bb" and "_" not in form_of(base) and not any(marks)
 
 
-def _covers(said: Expr, member: Expr) -> bool:
+def _covers(said: Expr, space: Expr, member: Expr) -> bool:
     is_general = said.op == "apply" and all(isinstance(x, Symbol) and x.name in "ijknst" for x in said.args[1:])
-    return is_general and member.op == "apply" and said.args[0] is member.args[0]
+    return (
+        is_general and space.free.isdisjoint(said.args[1:]) and member.op == "apply" and said.args[0] is member.args[0]
+    )

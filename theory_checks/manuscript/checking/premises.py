@@ -12,7 +12,7 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most, conjuncts, equal
-from ...terms.tree import ONE, ZERO, Call, Expr, Symbol, walk
+from ...terms.tree import ONE, ZERO, Call, Expr, Number, Symbol, walk
 from .. import prose
 from ..document import Document, is_usable
 from ..lines import Line
@@ -26,6 +26,7 @@ from ..meaning.opaque import (
     head_of,
     is_array,
     is_closed,
+    is_fixed,
     is_opaque,
     name_of,
     outermost,
@@ -231,6 +232,7 @@ class Setting:
                 (mean := Operator.of(node))
                 and (mean.name, mean.form) == ("E", "")
                 and self._is_said("centred", mean.body)
+                and all(map(is_fixed, mean.body.args[1:]))
             ):
                 yield equal(node, canonical(0 * node)), "its mean is said to be 0"
         yield from classical.products(nodes, lambda name: self._is_said("independent", name))
@@ -306,7 +308,8 @@ class Setting:
         key = f"{name_of(name)} {''.join(dict.fromkeys(form_of(name)))}"
         if quality in ("count", "rooted"):
             return self.document.evidence.nearest((quality, key), self.step.start, 2 * NEAR)
-        return self.document.said(quality, key, self.step)
+        numbers = "".join(repr(arg) for arg in name.args[1:] if isinstance(arg, Number))
+        return next(filter(None, (self.document.said(quality, each, self.step) for each in (key + numbers, key))), "")
 
     def _is_said(self, quality: str, name: Expr) -> bool:
         return bool(self._said(quality, name))

@@ -591,7 +591,9 @@ def _one_sided(condition: Term, body: Term) -> list[Term]:
     if condition.op != "relation" or condition.text not in ("<", "<=", ">", ">=") or not condition.args[0].is_bare:
         return []
     limit, is_upper = condition.args[1], "<" in condition.text
-    if limit.free & body.free or not limit.free <= {*"ijkmnstKNT"} or any(part.op == "/" for part in limit.walk()):
+    is_whole = all(part.op not in ("/", "**", "function") and "." not in part.text for part in limit.walk())
+    letters = {condition.args[0].text, *limit.free}
+    if limit.free & body.free or not letters <= {*"ijklmnrstKNT", "ell", "tau"} or not is_whole:
         return []
     limit = limit if "=" in condition.text else over("+", limit, number(-1 if is_upper else 1, limit))
     other = replace(number(0, condition), op="name", text="first" if is_upper else "infty")
