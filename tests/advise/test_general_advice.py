@@ -84,3 +84,8 @@ def test_members_of_the_domain_refute_a_false_mutant_and_no_true_one():
     members = Members(read("trace(A) <= trace(B)" + domain))
     assert members.verdict_on(read("trace(B) <= trace(A)" + domain).formula) is Outcome.FAILS
     assert members.verdict_on(read("trace(A) <= 2*trace(B)" + domain).formula) is Outcome.UNSURE
+
+
+def test_a_slip_in_a_dimension_does_not_stop_an_audit():
+    *_, audit = audit_statement(read("trace(A + eye(n)) == trace(A) + n | n in 1..oo; A in reals^(n, n)"))
+    assert audit.refuted > 4 and not audit.row["flags"]

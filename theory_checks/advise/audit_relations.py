@@ -83,7 +83,7 @@ def _with_slips(
     points, untried = probes or Members(statement), 0
     most = _MOST_SEARCHED if guide and guide.has_steps else inf
     for edit in slips(statement.printed.formula):
-        if points.verdict_on(settle(edit.formula)) is Outcome.FAILS:
+        if (not probes and _is_unreadable(statement, edit)) or points.verdict_on(settle(edit.formula)) is Outcome.FAILS:
             audit.refuted += 1
         elif len([each for each in audit.survivors if each.fate in _SEARCHED]) >= most:
             untried += 1
@@ -92,6 +92,15 @@ def _with_slips(
             yield audit
     if untried:
         audit.flag("untried", f"{counted(untried, 'further slip')} that no known point refutes went without a search")
+
+
+def _is_unreadable(statement: Statement, edit: Edit) -> bool:
+    """A slip in a dimension may leave nothing that can be evaluated."""
+    try:
+        reread(replace(statement.printed, formula=edit.formula))
+    except InputError:
+        return True
+    return False
 
 
 def _proof(statement: Statement, guide: Guide | None, audit: Audit) -> Evidence | None:
