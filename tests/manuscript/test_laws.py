@@ -201,6 +201,65 @@ LAWS = {
         r"\begin{assumption} \[ u \le v \] \end{assumption} Then \[ 2u \le 2v \]",
         ("assumption", "definition", r"\[ u \le v", r"It is small if \[ u \le v"),
     ),
+    "an update in a figure": (
+        r"\begin{figure} \[ y_{t+1} = x_t - g_t \] \end{figure} \section{Next} Then \[ 2g_s = 2x_s - 2y_{s+1} \]",
+        ("figure", "example"),
+    ),
+    "a step size with a value": (
+        r"We run it with step size $\eta = 1/R$. Then \[ u \le u + \eta \]",
+        ("step size", "offset"), ("step size", "log step size"),
+    ),
+    "a level of confidence": (
+        r"It works with probability at least $1 - \delta$. Now \[ \delta^2 \le \delta \]",
+        ("with probability at least", "above"), (r"1 - \delta", r"1 - \delta/9"),
+    ),
+    "the end of a sum": (
+        r"Take $\sum_{i=1}^n a_i$. Then \[ n \le n^2 \]",
+        ("i=1", "i=0"), ("n \\le", "2n \\le"),
+    ),
+    "a starred minimiser": (
+        r"Let $x^*$ be a minimizer of $f$. Then \[ 0 \le f(x_t) - f(x^*) \]",
+        ("a minim", "a local minim"), ("of $f$", "of $F$"), ("of $f$", "of $f + g$"), ("x_t", "y_t"),
+        ("Then", "Now let $x^*$ be a saddle. Then"),
+    ),
+    "a line at another point": (
+        VECTORS + r"\section{Next} Thus \[ F(x) \le \|x\| \] Hence \[ F(2g) \le 2\|g\| \]",
+        ("Thus", r"Let $\|x\| \le 1$. Thus"), ("Thus", "Let $x$ be the output. Thus"),
+        ("Thus", "There is a point with"),
+    ),
+    "a result that was cited earlier in the proof": (
+        r"\begin{lemma}\label{l} \[ 2u \le v \] \end{lemma} \section{Next}"
+        r"\begin{proof} By \ref{l}, \[ a + b \le c \] So \[ 4u \le 2v \] \end{proof}",
+        (" So ", r"\end{proof} \begin{proof} So "),
+    ),
+    "a sum of excess values": (
+        r"\[ \sum_{t=1}^T f(x_t) - f(x^*) = \sum_{t=1}^T (f(x_t) - f(x^*)) \]",
+        ("x^*", "y"),
+    ),
+    "an iterate after a minimum": (
+        r"\[ \min_w F(w) + G(w_t) = G(w_t) + (\min_w F(w)) \]",
+        ("w_t", "w_1"),
+    ),
+    "a norm within a norm": (
+        r"\[ \| \frac{u}{\|v\|} \| = \frac{\|u\|}{\|v\|} \]",
+        (r"\frac{u}{\|v\|}", r"u \|v\|"),
+    ),
+    "the root of a supremum": (
+        r"\[ \sqrt{\sup_s |F(s)|^2} = \sup_s |F(s)| \]",
+        ("|F(s)|", "(F(s))"),
+    ),
+    "a gradient along a segment": (
+        VECTORS + r"\[ f(y) = f(x) + \int_0^1 \nabla f(x + t(y - x))^\top (y - x) dt \]",
+        ("x + t(", "x + t^2("), ("_0^1", "_0^2"), ("+ \\int", "- \\int"), ("\\nabla f", "\\nabla h"),
+    ),
+    "a projection": (
+        VECTORS + r"\[ \|\Pi_C(x) - \Pi_C(y)\|^2 \le \|x - y\|^2 \]",
+        ("C(y)", "D(y)"), (r"\le", r"\ge"), (r"\Pi_C(y)", "y"),
+    ),
+    "a multiple in an O": (
+        r"\[ 8 \pi u^2 \log v = O(u^2 \log v) \]",
+        ("8", "w"), ("O(u^2", "O(u"), ("O(", "o("), (r"= O(u^2 \log v)", r"= 2 O(u^2 \log v) + 1"),
+    ),
 }  # fmt: skip
 
 
@@ -213,3 +272,18 @@ def test_a_law_gives_a_step_and_none_of_its_false_twins(read, law):
         for old, new in zip(change[::2], change[1::2], strict=True):
             twin = twin.replace(old, new)
         assert read(twin)[-1]["outcome"] != "follows", twin
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (r"\[ \text{minimize } F(u) \quad \text{subject to} \quad u + v \le 1 \]", "definition"),
+        (r"\[ \sup_{u \text{ s.t. } u < 1} F(u) \le v + 1 \]", "needs"),
+        (r"Stirling's formula states that \[ F(u) \le v + 1 \]", "definition"),
+        (r"By Stirling's formula, \[ F(u) \le v + 1 \]", "needs"),
+        (r"Define \[ D(u + v, w) = u w \]", "definition"),
+        (r"Hence \[ D(u + v, w) = u w \]", "needs"),
+    ],
+)
+def test_only_what_is_posed_quoted_or_defined_is_taken_as_given(read, text, outcome):
+    assert read(text)[-1]["outcome"] == outcome

@@ -34,6 +34,17 @@ _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
     r"|\b(?:radius|diameter|tolerance|temperature|bandwidth|(?:lipschitz|smoothness) (?:constant|parameter))$"
 )
+_KINDS = (
+    (r"step[ -]?sizes?|learning rates?", 0, "<"),
+    (r"sample size|batch size|time horizon|number of \w+s", 0, "<="),
+    (r"variance|standard deviation|radius|diameter|regulari[sz]ation (?:parameter|constant|strength)", 0, "<="),
+    (r"upper bound (?:on|for|of) the (?:\w+ )?(?:norm|distance|variance|diameter)s?", 0, "<="),
+)
+_MINIMISES = (
+    r" (?:(?:be|is|denotes?) (?:an?|the|any) (?:unique |global )*(?:minimi[sz]er|minimum) of|minimi[sz]es) "
+    + prose.FORMULA
+    + r"(?! locally)"
+)
 _MODULUS = re.compile(r"\}? ?-\W*(?:smooth|strongly|Lipschitz|gradient|sub-?[gG]aussian)")
 
 
@@ -173,9 +184,43 @@ def implied(line: Line) -> Iterator[Line]:
             orders = [(number(0, term), "<", term)]
         elif re.search(r"non-?negative", said):
             orders = [(number(0, term), "<=", term)]
+    orders += _by_its_kind(line, term) if not line.formula.is_display and not line.before else []
     for left, sign, right in orders:
         role = "assumed" if line.role == "mentioned" else line.role
         yield replace(line, relation=over("relation", left, right, text=sign), role=role, is_step=False, before=None)
+
+
+def _by_its_kind(line: Line, term: Term) -> list[tuple[Term, str, Term]]:
+    """The range of what is called a step size, a count, a variance, a bound on a norm or a probability."""
+    before, after, zero = line.formula.before, line.formula.after, number(0, term)
+    if re.search(r"\bprobability (?:of )?(?:at least |greater than |exceeding )?$", before):
+        is_a_complement = term.op == "+" and [arg.text for arg in term.args] == ["1", ""] and term.args[1].op == "-"
+        level = term.args[1].args[0] if is_a_complement else term
+        return [(zero, "<=", level), (level, "<=", number(1, term))] * level.is_bare
+    name = term.args[0] if term.op == "relation" and term.text in ("==", ":=") else term
+    if name.op != "name" or "(" in name.form:
+        return []
+    for kind, low, sign in _KINDS:
+        said = rf" (?:is|be|denotes?) (?:an?|the) (?:\w+ )?(?:{kind})\b"
+        if re.search(rf"(?<!log )(?<!log-)\b(?:{kind}) ?$", before) or re.match(said, after):
+            return [(number(low, term), sign, name)]
+    return []
+
+
+def minimisers(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
+    """Where a starred point is said to minimise a function, with their names. Any other value for it ends that."""
+    for line, later in zip(lines, [*lines[1:], None], strict=False):
+        term, function = line.relation, ""
+        point = term and (term.args[0] if term.op == "relation" else term)
+        if not term or not point or not point.is_bare or not point.text.endswith("_star"):
+            continue
+        if term.op == "relation" and term.args[1].text == "argmin" and term.args[1].bound:
+            body, variable = term.args[1].args[0], term.args[1].bound[0]
+            function = body.text * (body.form == "(" and body.args[0].key == variable.key)
+        elif later and re.match(_MINIMISES, line.formula.after) and later.relation and later.relation.op == "name":
+            function = later.subject * (later.relation.form in ("", "("))
+        if function or (term.op == "relation" and term.text in ("==", ":=")) or re.match(" be ", line.formula.after):
+            yield line.start, point.text, function * prose.is_asserted(line.formula)
 
 
 def _is_a_size(term: Term) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..syntax.from_latex.syntax import Chain as Parsed
 from . import prose
-from .declarations import Regularity, implied, note_declarations, regularities
+from .declarations import Regularity, implied, minimisers, note_declarations, regularities
 from .lines import Line, can_be_defined, lines_of, named
 from .meaning.randomness import is_customary, note_randomness
 from .meaning.shapes import NEAR, Shapes
@@ -52,6 +52,7 @@ class Document:
             for name in line.relation.free if line.relation else ():
                 self._uses.setdefault(name, []).append(line)
         self._regularities = [each for _, run in groupby(written, self._sentence) for each in regularities(list(run))]
+        self._minimisers = list(minimisers(written))
         self.steps = [line for line in self.lines if line.is_step]
 
     def place(self, start: int, end: int) -> Place:
@@ -170,6 +171,8 @@ class Document:
     def _settle_role(self, line: Line) -> None:
         """An equation for a name that no earlier one speaks of can only define it."""
         relation = line.relation
+        if line.is_step and not line.before and not line.has_next:
+            line.role = "assumed" if prose.poses_a_problem(self.text[line.formula.start : line.end]) else line.role
         if not relation or relation.op != "relation" or relation.text not in ("==", ":=", "=:"):
             return
         left, right = relation.args
@@ -182,6 +185,8 @@ class Document:
             ):
                 line.role = "defined"
             line.may_define = prose.cue(line.formula) == "defines"
+        elif left.op == "name" and not line.before and prose.cue(line.formula) == "defines" and line.is_step:
+            line.may_define = left.text not in self._uses and not left.text.startswith(("grad", "partial"))
         elif (
             line.formula.is_display
             and can_be_defined(right, left)
@@ -247,7 +252,9 @@ class Document:
     def cited(self, step: Line) -> list[Line]:
         position, block = self.standpoint(step)
         open_claims = [claim for each in block.ancestors for claim in (each, each.proves) if claim]
-        found = (line for label in step.formula.cites for line in self.between(*self._labelled.get(label, (0, 0))))
+        earlier = self.between(block.start, position)[::-1] if block.kind == "proof" else []
+        labels = dict.fromkeys(label for line in (step, *earlier[:_USES_BACK]) for label in line.formula.cites)
+        found = (line for label in labels for line in self.between(*self._labelled.get(label, (0, 0))))
         return [
             line
             for line in dict.fromkeys(found)
@@ -318,6 +325,27 @@ class Document:
             if not line.is_quantifier
         )
 
+    def is_any_point(self, name: str, line: Line, step: Line) -> bool:
+        """Whether a line was derived with nothing said of a letter, but for the space that it lies in."""
+
+        def singles_it_out(each: Line) -> bool:
+            formula, relation = each.formula, each.relation
+            if prose.is_inductive(formula) or (relation and relation.text in SIGNS and each.role == "assumed"):
+                return True
+            if each.defines and each.subject != name:
+                return not (each.is_a_rule and name in each.defines[0].free)
+            is_declared = re.search(r"\\in\s*\{?\\mathbb\s*\{?R\}*\^[^,]*$", self.text[formula.start : formula.end])
+            is_free = each.is_quantifier or (is_declared and not formula.after.strip())
+            return bool(each.defines) or not (is_free or each.is_step)
+
+        section = line.formula.block.ancestors[-1]
+        return not any(map(singles_it_out, self.mentions(name, min(section.start, line.start - NEAR), step.start)))
+
+    def minimisers(self, step: Line) -> list[tuple[str, str]]:
+        """Each starred point with the function that it was last said to minimise."""
+        found = {point: function for at, point, function in self._minimisers if at < self.standpoint(step)[0]}
+        return list(found.items())
+
     def standing(self, step: Line, name: str) -> list[Line]:
         """The definitions and assumptions about a name that hold throughout, the latest first."""
         position, block = self.standpoint(step)
@@ -349,7 +377,10 @@ class Document:
             return is_next and sentences <= 1 + (prose.is_chosen(formula) or prose.is_a_case(formula))
         if home in block.ancestors:
             return line.role != "stated" or block is home
-        if any(each.kind in ("proof", "remark") and each not in block.ancestors for each in home.ancestors):
+        apart = [each for each in home.ancestors if each.kind in ("proof", "remark") and each not in block.ancestors]
+        if line.is_an_update and all(each.environment.startswith("figure") for each in apart):
+            return True
+        if apart:
             return False
         if (
             home.kind == "claim"
@@ -413,9 +444,8 @@ def is_usable(line: Line, step: Line) -> bool:
     formula = line.formula
     if line.relation.text == "==" and prose.is_an_end(formula):
         return False
-    return formula is step.formula or (
-        prose.is_asserted(formula) and (line.role == "assumed" or not prose.is_conditional(formula))
-    )
+    is_asserted = prose.is_asserted(formula) or (line.is_an_update and prose.names_a_rule(formula))
+    return formula is step.formula or (is_asserted and (line.role == "assumed" or not prose.is_conditional(formula)))
 
 
 def _is_a_condition(line: Line) -> bool:

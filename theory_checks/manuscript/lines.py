@@ -77,6 +77,12 @@ class Line:
         return is_marked or is_named or self.may_define or self.formula.is_display
 
     @property
+    def is_an_update(self) -> bool:
+        """Whether it defines the next term of a sequence."""
+        name = self.defines[0] if self.role == "defined" and self.defines else None
+        return bool(name and any(_is_shifted(index.inner) for index in name.args))
+
+    @property
     def defines(self) -> tuple[Term, Term] | None:
         """The name that it gives a value, with that value."""
         if not self.relation or self.relation.text not in ("==", ":=", "=:"):

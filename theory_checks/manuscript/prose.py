@@ -66,6 +66,23 @@ def is_asserted(formula: Formula) -> bool:
     return not is_alternative and not _IS_A_GOAL.search(formula.lead)
 
 
+def names_a_rule(formula: Formula) -> bool:
+    return bool(re.search(r"\b(?:updates?|rule|iterations?|recursion|recurrence)\W*$", formula.before))
+
+
+def poses_a_problem(display: str) -> bool:
+    """Whether it is an objective and its constraints, and not a condition inside a subscript or a set."""
+    words = re.finditer(r"\b(?:m(?:in|ax)imi[sz]e|[sS]ubject[ ~]to)\b|\bs\. ?t\.", display)
+    return any(display.count("{", 0, each.start()) - display.count("}", 0, each.start()) <= 1 for each in words)
+
+
+def quotes_a_result(formula: Formula) -> bool:
+    """As in "Taylor's theorem states that" and "it is shown in [1] that"."""
+    named = r"(?:theorem|lemma|inequality|formula|identity)\b[^,]{0,60} (?:states|says|asserts) that"
+    cited = r"\\cite[^,]{0,60} (?:states?|prove[sd]?|show(?:s|ed)?) that|(?:shown|proved) (?:in|by) \\cite"
+    return bool(re.search(f"{named}|{cited}", formula.lead, re.IGNORECASE))
+
+
 def is_conditional(formula: Formula) -> bool:
     return bool(re.match(r",? ?(?:if|when|whenever|provided|unless|as long as)\b", formula.after))
 

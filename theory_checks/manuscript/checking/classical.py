@@ -26,7 +26,7 @@ from ..meaning.opaque import (
     sort_of,
     unknown,
 )
-from .laws import TYPICAL, Law, gathered, inequality, is_a_probability, is_among, label_of
+from .laws import TYPICAL, Law, gathered, inequality, is_a_probability, is_among, is_not_negative, label_of
 
 _JENSEN, _HOLDER = "Jensen's inequality", "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
@@ -209,6 +209,16 @@ def swaps(nodes: Sequence[Expr]) -> Iterator[Law]:
             factors = list(outer.body.args) if outer.body.op == "*" else [outer.body]
             factors[factors.index(own)] = inner.body
             yield equal(term, inner.over(outer.over(multiply(*factors)))), "the sums are swapped"
+
+
+def roots_of_suprema(nodes: Sequence[Expr]) -> Iterator[Law]:
+    """The root of the greatest of some terms that are not negative is the greatest of their roots."""
+    for root in (node for node in nodes if node.op == "sqrt"):
+        operator = Operator.of(root.args[0])
+        if operator and operator.name in ("sup", "max", "inf", "min") and not is_array(operator.body):
+            body = operator.body
+            is_a_square = body.op == "**" and body.args[1] is Number(2) and is_not_negative(body.args[0])
+            yield equal(root, operator.over(body.args[0] if is_a_square else call("sqrt", body))), "the root increases"
 
 
 def coordinates(nodes: Sequence[Expr], dimension_of: Callable[[Expr], Expr | None]) -> Iterator[Law]:

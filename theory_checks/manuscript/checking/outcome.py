@@ -63,6 +63,8 @@ def check(setting: Setting) -> Finding:
         return Finding("definition")
     if step.role == "stated" and not step.first.formula.block.proof:
         return Finding("definition", reason="it is stated with no proof, so it is taken as given")
+    if not step.before and not step.has_next and prose.quotes_a_result(step.formula):
+        return Finding("definition", reason="it is quoted with no proof, so it is taken as given")
     hopeful = next((each for each in attempts if not each.failure), None)
     return (hopeful and _needs_signs(hopeful)) or _needs(attempts[0])
 

@@ -35,7 +35,7 @@ from ..meaning.opaque import (
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Term, Unread, over
 from ..meaning.translation import ANY, ROOT, Translator
-from . import classical, laws, ranges
+from . import analysis, classical, laws, ranges
 from .abstraction import Abstraction, written_conditions
 from .instances import Definitions, Fact, Values, instances, match
 from .members import Members
@@ -171,6 +171,8 @@ class Setting:
             found |= {x for x in indices if x not in self.goal.free}
         elif line.role == "assumed" or kind == "claim" or line in self.cited:
             found |= indices
+        if line.role == "derived" and line.is_step and line.formula is not self.step.formula:
+            found |= {x for x in symbols if self._is_any_point(x, line, tree)}
         if line in self.cited and kind in ("claim", "assumption"):
             points = {arg for node in walk(tree) if node.op == "apply" for arg in node.args[1:]}
             conditions = (
@@ -201,6 +203,12 @@ class Setting:
                         return False
         return True
 
+    def _is_any_point(self, x: Symbol, line: Line, tree: Expr) -> bool:
+        """The step must not write the letter itself, or the one point might be taken for another."""
+        is_a_point = is_array(x) and x.name.removesuffix("_bf").removesuffix("_bm") in tuple("uvwxyz")
+        is_a_point = is_a_point and x not in self.goal.free and self._is_argument(x, tree)
+        return is_a_point and self.document.is_any_point(x.name, line, self.step)
+
     def _is_argument(self, x: Symbol, tree: Expr) -> bool:
         return any(x in term.free for term in outermost(tree) if is_opaque(term))
 
@@ -219,10 +227,18 @@ class Setting:
         trees += [self.expanded(tree) for tree, _ in derived]
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
         derived += laws.cauchy_schwarz(terms) if is_order else []
+        derived += analysis.least_values(terms, self._minimisers()) if is_order else []
+        derived += analysis.orders_of_growth(whole, self.step.sign_text) if goal is self.goal else []
         derived += [*laws.signs(terms), *self._counts(terms), *laws.shifts(terms), *self._matrices(goal, whole)]
         return self.stated(
             goal, [*found, *(Premise(part, law=law) for tree, law in derived for part in conjuncts(tree))]
         )
+
+    def _minimisers(self) -> Iterator[tuple[str, str, Expr]]:
+        for name, function in self.document.minimisers(self.step):
+            with suppress(Unread):
+                point = self.translator.tree(Term("name", text=name))
+                yield name, function, self.expanded(point)
 
     def _classical(self, trees: list[Expr], is_order: bool) -> Iterator[laws.Law]:
         nodes = [node for node in walk(*trees) if node.children and is_closed(node)]
@@ -238,12 +254,15 @@ class Setting:
         yield from classical.products(nodes, lambda name: self._is_said("independent", name))
         yield from classical.indicators(nodes)
         yield from classical.swaps(nodes)
+        yield from classical.roots_of_suprema(nodes)
+        yield from analysis.along_a_segment(nodes)
         yield from classical.coordinates(nodes, self._dimension)
         if is_order:
             yield from classical.jensen(nodes, {each.function for each in self._regularities if each.kind == "convex"})
             yield from classical.weighted(nodes, self.translator.weights)
             yield from classical.quadratic_forms(nodes, self.is_symmetric)
             yield from classical.unions(nodes)
+            yield from analysis.projections(nodes)
 
     def remainders(self, goal: Expr) -> list[Expr]:
         """What is left of the goal after one of the nearest lines that has a side in common with it."""
@@ -300,7 +319,7 @@ class Setting:
 
     def _counts(self, terms: list[Expr]) -> Iterator[laws.Law]:
         for term in (term for term in terms if not is_array(term) and self._is_said("count", term)):
-            yield at_most(0, term), "it counts the terms of a sum"
+            yield at_most(1, term), "it is the end of a sum from 1"
         for term in (term for term in terms if not is_array(term) and self._is_said("rooted", term)):
             yield at_most(0, term), "its root or its logarithm is written nearby"
 

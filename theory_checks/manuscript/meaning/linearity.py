@@ -198,12 +198,19 @@ def length(vector: Expr) -> Expr:
     return multiply(size, Call("norm", (rest,)))
 
 
+def _is_plainly_a_number(factor: Form) -> bool:
+    atoms = (atom.tree for atom in factor.atoms)
+    return all(tree.op in ("norm", "Abs") or name_of(tree) in ("norm", "n", "N") for tree in atoms)
+
+
 def _scaled(tree: Expr) -> tuple[Expr, Expr]:
     """The size of its scalar factors, and what is left."""
     form = normal_form(tree)
     coefficient, monomial, factors = form.factored
     parts = [Form.term((power,)) for power in monomial] + [factor**power for factor, power in factors]
     scalars = [part for part in parts if is_array(tree) and not any(is_array(atom.tree) for atom in part.atoms)]
+    if not is_array(tree):  # It may be an array of which nothing is known, but a count or a norm is a number.
+        scalars = [part for part in parts if _is_plainly_a_number(part)]
     scale = prod(scalars, start=Form.number(1))
     size = ONE if scale.rational == 1 else call("Abs", scale.tree)
     return multiply(Number(abs(coefficient)), size), (form / scale / coefficient).cancelled().tree

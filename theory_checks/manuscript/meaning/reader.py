@@ -48,7 +48,7 @@ class Reader:
 
     def __init__(self, evidence: Evidence, offset: int) -> None:
         self.evidence, self.offset, self.doubts = evidence, offset, list[tuple[int, str]]()
-        self._depth = 0
+        self._depth, self._integrated = 0, list[str]()
 
     def at(self, term: Term, *nodes: Node) -> Term:
         """The term, stretched over more of the text."""
@@ -383,6 +383,8 @@ class Reader:
             return False
         if name.base in _USUAL_FUNCTIONS and name.font not in ("bf", "bm"):
             return True
+        if name.stem in self._integrated and not name.rest.scripts:
+            return False
         return self.evidence.nearest(role_key(name), self.offset + after.first.start) != "factor"
 
     def _gradient(self, word: str, factor: Factor, rest: Row) -> Term:
@@ -505,8 +507,13 @@ class Reader:
             if body.args[last + 1 :] and word == "prod":
                 self.doubt(body, "the product is taken to run over all the factors after it")
         terms = [body]
-        while names and (count := self._further_terms(rest, names)):
+        is_whole = word != "sum" and not any(part.args and part.text in names for part in body.walk())
+        is_whole = is_whole and all(variable.is_bare for variable in variables) and bool(body.free & names)
+        while names and (count := self._further_terms(rest, names, is_whole)):
             terms += [self._signed(rest) for _ in range(count) if rest]
+        if word == "sum" and not terms[1:] and self._is_an_excess(body, rest):
+            self.doubt(body, "the sum is taken to run over the difference")
+            terms.append(self._signed(rest))
         body = over("+", *terms) if terms[1:] else body
         if word in ("sum", "prod") and form == "_" and (limits := _one_sided(ends[0], body)):
             ends, form = limits, ".."
@@ -515,22 +522,39 @@ class Reader:
             body = self.at(replace(over("operator", body, *ranging, text=word, form=shape), bound=bound), factor)
         return body
 
-    def _further_terms(self, rest: Row, letters: set[str]) -> int:
-        r"""In ``\sum_i a_i + b_i`` the sum reaches as far as its index does."""
+    def _is_an_excess(self, body: Term, rest: Row) -> bool:
+        r"""Whether it is the first term of ``\sum_t f(x_t) - f(x^*)``."""
+        if body.op != "name" or body.form != "(" or not rest or not rest[0].sign or rest[0].sign.value != "-":
+            return False
+        try:
+            term = Reader(self.evidence, self.offset)._signed(deque(rest)).args[0]
+        except Unread:
+            return False
+        return term.key == body.key and term.args[0].is_bare and term.args[0].text.endswith("_star")
+
+    def _further_terms(self, rest: Row, letters: set[str], is_whole: bool) -> int:
+        r"""In ``\sum_i a_i + b_i`` the sum reaches as far as its index does.
+
+        If a variable has been used only whole, as in ``\min_w f(w)``, a later ``w_t`` is another name.
+        """
         count, bases = 0, {letter.partition("_")[0] for letter in letters}
         for factor in rest:
             count += factor.starts_term
             if self._word(factor) in _OPERATORS and bases & {*outline(factor.script("_"))}:
                 return 0
-            if bases & factor.words and self._uses(factor, letters):
+            if bases & factor.words and self._uses(factor, letters, is_whole):
                 return count
         return 0
 
-    def _uses(self, factor: Factor, letters: set[str]) -> bool:
+    def _uses(self, factor: Factor, letters: set[str], is_whole: bool) -> bool:
         try:
-            return bool(letters & Reader(self.evidence, self.offset).factor(deque([factor])).free)
+            term = Reader(self.evidence, self.offset).factor(deque([factor]))
         except Unread:
             return True
+        is_an_iterate = (
+            part.args and all("t" in arg.free for arg in part.args) for part in term.walk() if part.text in letters
+        )
+        return bool(letters & term.free) and not (is_whole and all(is_an_iterate))
 
     def _range(self, head: Factor) -> Range:
         """The variables, and what gives their range: two ends if the form is ``..``."""
@@ -560,7 +584,9 @@ class Reader:
 
     def _integral(self, integral: Integral) -> Term:
         variable = self.factor(deque([integral.variable]))
+        self._integrated.append(variable.text * (variable.is_bare and variable.text in ("s", "t", "tau", "theta")))
         body = self.value(integral.body) if integral.body else number(1, variable)
+        self._integrated.pop()
         ends = [self.group(group) for sign in "_^" if (group := integral.head.script(sign))]
         if variable.text in ("W", "B") or (variable.text[:1].isupper() and ends[1:]):
             raise Unread("it may be a stochastic or a Stieltjes integral")

@@ -12,6 +12,7 @@ NEAR = 6000
 ORDERS, LOEWNER = ("<", "<=", ">", ">="), (r"\prec", r"\preceq", r"\succ", r"\succeq")
 _OF_MATRICES = ("det", "rank", "lambda_max", "lambda_min", "sigma_max", "sigma_min")
 _COEFFICIENTS = ("eta", "gamma", "alpha", "lambda", "rho", "kappa", "tau", "n", "t", "k", "c", "N", "T")
+_PROJECTIONS = ("Pi", "Proj", "proj")
 _KEEP_SHAPE = ("-", "plus", "brackets", "/", "**")
 
 
@@ -175,6 +176,8 @@ class Shapes:
         if (term.op == "+" or is_relation) and (shape := next(filter(None, map(self.of, term.args)), "")):
             for part in term.args:
                 self.expect(part, shape)
+        elif term.text in _PROJECTIONS and term.form == "_(" and self.of(term.args[1]) == VECTOR:
+            self.expect(term, VECTOR)
         elif term.op == "dot" and MATRIX in map(self.of, term.args[:2]):
             for part in term.args[:2]:
                 self.expect(part, MATRIX)
