@@ -134,6 +134,30 @@ PAPERS = {
         r"\[ \sum_{k > n} a_k = \sum_{k \ge n + 1} a_k \]",
         (" n", r" \sqrt{n}"), (" n", " 0.5"),
     ),
+    "a sum from 1 that may be empty": (
+        r"Let $S = \sum_{s=1}^{n} a_s$. \[ n + 1 \le 2 n \]",
+        ("Let", r"Let $n \ge 0$ and"), ("{n}", "{N_a}", "n + 1", "N_a + 1", "2 n", "2 N_a"),
+    ),
+    "a point that is no longer a minimiser": (
+        r"Let $x^*$ be a minimizer of $f$. So \[ f(x^*) \le f(x) \]",
+        ("So", r"\section{Next} Suppose $x^*$ is a stationary point. So"), ("$f$", "$f$ in a neighbourhood"),
+        ("Let $x^*$ be", "If $x^*$ is", ". So", ", we are done. Otherwise"),
+        ("$x^*$ be a minimizer of $f$", r"$x^* \notin \arg\min_x f(x)$"),
+    ),
+    "a line that another case cited": (
+        r"\begin{proof} Suppose that \begin{equation}\label{e} F(a) \le 0. \end{equation}"
+        r"By \eqref{e}, \[ 2F(a) \le 0. \] Hence \[ 3F(a) \le 0 \] \end{proof}",
+        ("Hence", "This is absurd. Hence"), ("Hence", "Case 2: now"),
+    ),
+    "an update that is not made": (
+        r"We use the update \[ x_{t+1} = x_t - g_t. \] So \[ x_t - x_{t+1} = g_t \]",
+        ("We use", "We cannot use"),
+    ),
+    "a quantity with a sign": (
+        r"Let $v$ be the variance. \[ v^3 \ge 0 \]",
+        ("the variance", "the log variance"), ("variance", "variance gap"),
+        ("Let $v$ be the variance", "Take the change in the variance $v$"),
+    ),
 }  # fmt: skip
 
 

@@ -40,10 +40,11 @@ _KINDS = (
     (r"variance|standard deviation|radius|diameter|regulari[sz]ation (?:parameter|constant|strength)", 0, "<="),
     (r"upper bound (?:on|for|of) the (?:\w+ )?(?:norm|distance|variance|diameter)s?", 0, "<="),
 )
+_SIGNED = "log|logarithm|negative|signed|minus|change|difference|gap|excess|error|derivative"
 _MINIMISES = (
     r" (?:(?:be|is|denotes?) (?:an?|the|any) (?:unique |global )*(?:minimi[sz]er|minimum) of|minimi[sz]es) "
     + prose.FORMULA
-    + r"(?! locally)"
+    + r"(?! (?:locally|plus|minus|near|around|(?:in|on|over|within) (?:a|some) ))"
 )
 _MODULUS = re.compile(r"\}? ?-\W*(?:smooth|strongly|Lipschitz|gradient|sub-?[gG]aussian)")
 
@@ -193,7 +194,7 @@ def implied(line: Line) -> Iterator[Line]:
 def _by_its_kind(line: Line, term: Term) -> list[tuple[Term, str, Term]]:
     """The range of what is called a step size, a count, a variance, a bound on a norm or a probability."""
     before, after, zero = line.formula.before, line.formula.after, number(0, term)
-    if re.search(r"\bprobability (?:of )?(?:at least |greater than |exceeding )?$", before):
+    if re.search(r"(?<!log.)\bprobability (?:of )?(?:at least |greater than |exceeding )?$", before):
         is_a_complement = term.op == "+" and [arg.text for arg in term.args] == ["1", ""] and term.args[1].op == "-"
         level = term.args[1].args[0] if is_a_complement else term
         return [(zero, "<=", level), (level, "<=", number(1, term))] * level.is_bare
@@ -201,8 +202,9 @@ def _by_its_kind(line: Line, term: Term) -> list[tuple[Term, str, Term]]:
     if name.op != "name" or "(" in name.form:
         return []
     for kind, low, sign in _KINDS:
-        said = rf" (?:is|be|denotes?) (?:an?|the) (?:\w+ )?(?:{kind})\b"
-        if re.search(rf"(?<!log )(?<!log-)\b(?:{kind}) ?$", before) or re.match(said, after):
+        said = rf" (?:is|be|denotes?) (?:an?|the) (?!{_SIGNED})(?:\w+ )?(?:{kind})\b(?! (?:{_SIGNED}))"
+        is_signed = re.search(rf"\b(?:{_SIGNED})[ -](?:(?:in|of|between) )?(?:the )?(?:{kind}) ?$", before)
+        if (re.search(rf"\b(?:{kind}) ?$", before) and not is_signed) or re.match(said, after):
             return [(number(low, term), sign, name)]
     return []
 
@@ -214,12 +216,19 @@ def minimisers(lines: list[Line]) -> Iterator[tuple[int, str, str]]:
         point = term and (term.args[0] if term.op == "relation" else term)
         if not term or not point or not point.is_bare or not point.text.endswith("_star"):
             continue
-        if term.op == "relation" and term.args[1].text == "argmin" and term.args[1].bound:
+        if (
+            term.op == "relation"
+            and term.text in ("==", ":=", "in")
+            and term.args[1].text == "argmin"
+            and term.args[1].bound
+        ):
             body, variable = term.args[1].args[0], term.args[1].bound[0]
             function = body.text * (body.form == "(" and body.args[0].key == variable.key)
         elif later and re.match(_MINIMISES, line.formula.after) and later.relation and later.relation.op == "name":
             function = later.subject * (later.relation.form in ("", "("))
-        if function or (term.op == "relation" and term.text in ("==", ":=")) or re.match(" be ", line.formula.after):
+        is_anew = re.match(" (?:be|(?:is|denotes) an?|maximi[sz]es) ", line.formula.after)
+        is_a_case = prose.is_a_case(line.formula) and line.formula.block.kind not in ("claim", "assumption")
+        if (function or is_anew or (term.op == "relation" and term.text in ("==", ":="))) and not is_a_case:
             yield line.start, point.text, function * prose.is_asserted(line.formula)
 
 

@@ -252,7 +252,10 @@ class Document:
     def cited(self, step: Line) -> list[Line]:
         position, block = self.standpoint(step)
         open_claims = [claim for each in block.ancestors for claim in (each, each.proves) if claim]
-        earlier = self.between(block.start, position)[::-1] if block.kind == "proof" else []
+        ends = self._ends_of_cases[: bisect_left(self._ends_of_cases, position)]
+        is_one_case = bool(ends) and ends[-1] > block.start and block is not step.formula.block
+        start = max([block.start, *ends[-1:]])
+        earlier = self.between(start, position)[::-1] if block.kind == "proof" and not is_one_case else []
         labels = dict.fromkeys(label for line in (step, *earlier[:_USES_BACK]) for label in line.formula.cites)
         found = (line for label in labels for line in self.between(*self._labelled.get(label, (0, 0))))
         return [

@@ -67,7 +67,9 @@ def is_asserted(formula: Formula) -> bool:
 
 
 def names_a_rule(formula: Formula) -> bool:
-    return bool(re.search(r"\b(?:updates?|rule|iterations?|recursion|recurrence)\W*$", formula.before))
+    return bool(
+        re.search(r"\b(?:updates?|rule|iterations?|recursion|recurrence)\W*$", formula.before)
+    ) and not re.search(r"\b(?:not|cannot|never|instead of|rather than|unlike)\b[^,]*$", formula.before, re.IGNORECASE)
 
 
 def poses_a_problem(display: str) -> bool:

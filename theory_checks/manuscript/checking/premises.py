@@ -319,7 +319,8 @@ class Setting:
 
     def _counts(self, terms: list[Expr]) -> Iterator[laws.Law]:
         for term in (term for term in terms if not is_array(term) and self._is_said("count", term)):
-            yield at_most(1, term), "it is the end of a sum from 1"
+            may_be_0 = bool(term.args) or any(fact.tree is at_most(0, term) for fact in self.facts)
+            yield at_most(int(not may_be_0), term), "it is the end of a sum from 1"
         for term in (term for term in terms if not is_array(term) and self._is_said("rooted", term)):
             yield at_most(0, term), "its root or its logarithm is written nearby"
 
