@@ -158,6 +158,19 @@ PAPERS = {
         ("the variance", "the log variance"), ("variance", "variance gap"),
         ("Let $v$ be the variance", "Take the change in the variance $v$"),
     ),
+    "a line for some indices": (
+        r"For any $t$, \[ a_t \le 1. \] Hence \[ \sum_{t=1}^T a_t \le T \]",
+        ("any", "even"), ("any", "all sufficiently large"), ("For any $t$", r"If $b_t \le 0$"),
+        ("For any $t$,", r"Let $t \ge 2$. Then"), ("any $t$", r"$t = 2, \dots, T$"), ("any $t$", r"$t \ne j$"),
+    ),
+    "a line for some points": (
+        VECTORS + r"For any vector $u$, \[ F(u) + \|u\| \le 1. \] So \[ F(y) + \|y\| \le 1 \]",
+        ("any", "any unit"), ("For any vector $u$,", r"Consider the minimiser $u \in \mathbb{R}^d$. Then"),
+    ),
+    "what follows from a line that holds by chance": (
+        r"Surely \[ X \le 1. \] Hence \[ 2X \le 2. \] So \[ \mathbb{E}[X] \le 1 \]",
+        ("Surely", "With high probability,"), ("Surely", r"On $\{Y \ge t\}$ we have"),
+    ),
 }  # fmt: skip
 
 

@@ -220,29 +220,48 @@ class Document:
         found = self.between(formula.start - NEAR // 20, formula.end + NEAR // 60)
         return [each for each in found if each.is_quantifier and self.outline.share_a_sentence(each.formula, formula)]
 
-    def restrictions(self, line: Line, index: str) -> list[Term]:
-        """What its sentence asks of an index."""
+    def _round(self, line: Line, name: str) -> list[Line]:
+        """The other lines about a name in its sentence, and those that fix the name just before it."""
         formula = line.formula
         return [
-            each.relation
-            for each in self.mentions(index, formula.start - NEAR // 20, formula.end + NEAR // 60)
-            if each.relation and each.relation.text in ("<", "<=", ">", ">=", "in") and not each.is_step
-            if any(side.is_bare and side.text == index for side in each.relation.args)
-            if each is not line and self.outline.share_a_sentence(each.formula, formula)
+            each
+            for each in self.mentions(name, formula.start - NEAR // 10, formula.end + NEAR // 60)
+            if each is not line and not each.is_step and each.formula.block is formula.block
+            if self.outline.share_a_sentence(each.formula, formula)
+            or (each.start < line.start and each.subject == name and prose.is_chosen(each.formula))
         ]
 
-    def is_singled_out(self, index: str, line: Line) -> bool:
-        """Whether the words that lead up to a line pick one value of an index."""
-        start = max(line.formula.block.start, line.start - NEAR // 10)
-        for each in reversed(self.mentions(index, start, line.start)):
-            if each.subject == index and each.relation and not each.formula.is_display:
-                if each.is_quantifier or prose.is_an_end(each.formula):
-                    return False
-                if prose.picks(each.formula) or (
-                    each.defines and self.outline.share_a_sentence(each.formula, line.formula)
-                ):
+    def restrictions(self, line: Line, index: str) -> list[Term]:
+        """The bounds and the sets that it is said for."""
+        return [
+            each.relation
+            for each in self._round(line, index)
+            if each.relation and each.relation.text in ("<", "<=", ">", ">=", "!=", "in")
+            if any(side.is_bare and side.text == index for side in each.relation.args)
+        ]
+
+    def is_singled_out(self, name: str, line: Line) -> bool:
+        """Whether the words round a line pick one value of an index or a point, or some special ones."""
+        is_derived = line.role == "derived" and not prose.is_for_all(line.formula)
+        for each in self._round(line, name):
+            formula, relation = each.formula, each.relation
+            if relation and relation.op == "relation" and not any(side.text == name for side in relation.args):
+                if is_derived and each.start < line.start and prose.is_a_proviso(formula):
+                    return True
+            elif each.subject == name and not formula.is_display and not prose.is_an_end(formula):
+                is_a_value = each.defines and self.outline.share_a_sentence(formula, line.formula)
+                if prose.narrows(formula) or (not each.is_quantifier and (is_a_value or prose.picks(formula))):
                     return True
         return False
+
+    def is_by_chance(self, line: Line) -> bool:
+        """Whether it holds only on some event, or was derived, with no mean in it, after a like line that does."""
+        if line.role == "defined" or not line.relation:
+            return False
+        is_sure = line.role != "derived" or takes_a_mean(line.relation)
+        earlier = [] if is_sure else self.between(max(line.formula.block.start, line.start - NEAR // 4), line.start)
+        alike = (each for each in earlier if each.is_step and each.relation and each.relation.free & line.relation.free)
+        return any(prose.holds_by_chance(each.formula) for each in (line, *alike))
 
     def standpoint(self, step: Line) -> tuple[int, Block]:
         """The conclusion of a claim is checked from the end of its proof."""
@@ -339,7 +358,7 @@ class Document:
                 return not (each.is_a_rule and name in each.defines[0].free)
             is_declared = re.search(r"\\in\s*\{?\\mathbb\s*\{?R\}*\^[^,]*$", self.text[formula.start : formula.end])
             is_free = each.is_quantifier or (is_declared and not formula.after.strip())
-            return bool(each.defines) or not (is_free or each.is_step)
+            return bool(each.defines) or prose.narrows(formula) or not (is_free or each.is_step)
 
         section = line.formula.block.ancestors[-1]
         return not any(map(singles_it_out, self.mentions(name, min(section.start, line.start - NEAR), step.start)))
@@ -433,6 +452,14 @@ def _only_name(term: Term) -> Term | None:
         others = [arg for arg in term.args if arg.op != "number"]
         return _only_name(others[0]) if len(others) == 1 else None
     return term if term.is_bare and is_customary(term, True) and term.text not in "abcpqst" else None
+
+
+def takes_a_mean(relation: Term) -> bool:
+    """Or speaks of an event."""
+    return any(
+        (term.op == "operator" and term.text == "E") or (term.op == "relation" and term is not relation)
+        for term in relation.walk()
+    )
 
 
 def _bound(term: Term) -> set[str]:

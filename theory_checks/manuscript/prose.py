@@ -114,7 +114,7 @@ def is_supposed(formula: Formula) -> bool:
 
 
 def holds_by_chance(formula: Formula) -> bool:
-    words = r"\bwith (?:\w+ )?probability|\bw\.h?\.?p\b|\b(?:on|under) th\w+ (?:\w+ )?event"
+    words = r"\bwith (?:\w+ )?probability|\bw\.h?\.?p\b|\b(?:on|under) th\w+ (?:\w+ )?event|^ ?On " + FORMULA
     return bool(re.search(words, formula.before + formula.after, re.IGNORECASE))
 
 
@@ -143,6 +143,18 @@ def picks(formula: Formula) -> bool:
     """As in "let j be an index with" and "choose t such that"."""
     which = r"(?: \w+){0,4}?,? (?:such that|with|for which|at which|satisfying|first|last|smallest|largest|best)\b"
     return is_chosen(formula) and bool(re.match(which, formula.after))
+
+
+def narrows(formula: Formula) -> bool:
+    """As in "for large t" and "a unit vector u"."""
+    special = r"even|odd|large|small|many|most|prime|unit|optim\w+|m(?:in|ax)imi[sz]er|stationary|eigenvector"
+    return bool(re.search(rf"\b(?:{special})(?: enough| vectors?| points?)?,? ?$", formula.before)) or bool(
+        re.match(r" (?:sufficiently )?(?:even|odd|large|small)\b", formula.after)
+    )
+
+
+def is_a_proviso(formula: Formula) -> bool:
+    return bool(re.search(rf"\b(?:if|when(?:ever)?|for {FORMULA} with|such that) ?$", formula.before, re.IGNORECASE))
 
 
 def is_an_example(formula: Formula) -> bool:

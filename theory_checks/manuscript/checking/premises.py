@@ -14,7 +14,7 @@ from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most, conjuncts, equal
 from ...terms.tree import ONE, ZERO, Call, Expr, Number, Symbol, walk
 from .. import prose
-from ..document import Document, is_usable
+from ..document import Document, is_usable, takes_a_mean
 from ..lines import Line
 from ..meaning.linearity import linearised
 from ..meaning.opaque import (
@@ -96,11 +96,7 @@ class Setting:
                     if line.relation and (line in self.cited or line.formula in recent or _defined(line) in names)
                 )
             )
-        takes_a_mean = any(
-            (term.op == "operator" and term.text == "E") or (term.op == "relation" and term is not step.relation)
-            for term in step.relation.walk()
-        )
-        sure = (line for line in lines if not (takes_a_mean and _is_by_chance(line)))
+        sure = (line for line in lines if not (takes_a_mean(step.relation) and document.is_by_chance(line)))
         facts = [fact for line in sure for fact in self._facts(line)]
         rules = [fact for fact in facts if _is_a_definition(fact) and not self._is_shadowed(fact.line)]
         rules = sorted(_latest(rules), key=lambda fact: bool(fact.general))
@@ -199,7 +195,9 @@ class Setting:
                 if runs and ranges.is_foreign(term, [each.name for each in values], self.step.relation):
                     return False
                 with suppress(Unread):
-                    if term.text != "in" and ranges.is_left(substitute(self.translator.formula(term), values), bounds):
+                    if term.text not in ("in", "!=") and ranges.is_left(
+                        substitute(self.translator.formula(term), values), bounds
+                    ):
                         return False
         return True
 
@@ -506,11 +504,6 @@ def _weightiest(lines: list[Line], name: str) -> list[Line]:
 def _is_of_one_step(line: Line) -> bool:
     is_standing = line.formula.block.kind in ("claim", "assumption") or prose.is_for_all(line.formula)
     return prose.is_inductive(line.formula) or (prose.is_supposed(line.formula) and not is_standing)
-
-
-def _is_by_chance(line: Line) -> bool:
-    """What holds only with some probability says nothing of a mean, or of another event."""
-    return line.role != "defined" and prose.holds_by_chance(line.formula)
 
 
 def _is_a_definition(fact: Fact) -> bool:

@@ -165,8 +165,9 @@ def _with_ranges(chains: list[Chain]) -> Iterator[Chain]:
             yield chain
             continue
         (name, first), sign = chain.sides, chain.signs[0]
-        start = [*outline(first), *(outline(listed[0]) if listed else ["dots"])]
-        if start[:2] not in (["0", "1"], ["1", "2"], ["0", "dots"], ["1", "dots"]) or "/" in start:
+        start = [*outline(first), *(outline(listed[0]) if listed else ["dots"]), "", ""]
+        is_upwards = start[0] in ("0", "1", "2") and start[1] in (str(int(start[0]) + 1), "dots")
+        if not is_upwards or "/" in start:
             yield Chain("quantifier", [name])
             continue
         yield Chain("quantifier", [name, first], [replace(sign, value=">=")])
