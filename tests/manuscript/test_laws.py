@@ -256,6 +256,70 @@ LAWS = {
         VECTORS + r"\[ \|\Pi_C(x) - \Pi_C(y)\|^2 \le \|x - y\|^2 \]",
         ("C(y)", "D(y)"), (r"\le", r"\ge"), (r"\Pi_C(y)", "y"),
     ),
+    "a derivative": (
+        r"\[ \frac{\partial}{\partial \theta} (\theta^2 \sigma^2 - \log \theta) = 2\theta\sigma^2 - 1/\theta \]",
+        (r"2\theta\s", r"\theta\s"), (r"{\partial}{\partial \theta}", r"{\partial^2}{\partial \theta^2}"),
+    ),
+    "the chain rule": (
+        r"\[ \frac{d}{dt} (F(t)^2 + c t) = 2 F(t) \frac{d}{dt} F(t) + c \]",
+        ("2 F", "F"), ("+ c t", "+ V t", "+ c ", "+ V "),
+    ),
+    "a gradient": (
+        VECTORS + MATRICES + r"\[ \nabla_x (x^\top A x + \|B x - y\|^2) = A x + A^\top x + 2 B^\top (B x - y) \]",
+        (r"A^\top x", "A x"), (r"B^\top", "B"),
+    ),
+    "a covariance": (
+        r"\[ 2\mathrm{Cov}(u, v) = 2\mathbb{E}[uv] - 2\mathbb{E}[u]\mathbb{E}[v] \]",
+        ("- 2", "+ 2"),
+    ),
+    "a hyperbolic function": (
+        r"\[ \tanh(u) + 1 = \frac{2e^{2u}}{e^{2u}+1} \]",
+        ("tanh", "sinh"),
+    ),
+    "events that hold together": (
+        r"\[ \mathbb{P}(X > t, Y > s) + \mathbb{P}(A \cap B) \le \mathbb{P}(X > t) + \mathbb{P}(A) \]",
+        ("cap", "cup"), (",", r" \mid"), (",", r" \text{ or }"),
+    ),
+    "a complement": (
+        r"\[ 2\mathbb{P}(A^c) = 2 - 2\mathbb{P}(A) \]",
+        ("A^c", "B^c"), ("A^c", "A^k"),
+    ),
+    "a maximum that passes a level": (
+        r"\[ \mathbb{P}(\max_{i \in [n]} X_i > t) \le \sum_{i=1}^n \mathbb{P}(X_i > t) \]",
+        ("i=1", "i=2"), (r"\le", r"\ge"), ("(X_i > t", "(X_i > 2t"),
+    ),
+    "a sum that is reversed": (
+        r"\[ \sum_{i=0}^{k-1} a_{k-1-i} b_i = \sum_{i=0}^{k-1} a_i b_{k-1-i} \]",
+        ("b_{k-1-i}", "b_{k-i}"),
+    ),
+    "the last factor": (
+        r"\[ \prod_{s=1}^t a_s = a_t \prod_{s=1}^{t-1} a_s \]",
+        ("a_t", "a_1"), (r"\[", r"Let $a_s \in \mathbb{R}^{d \times d}$. \["),
+    ),
+    "a product that telescopes": (
+        r"\[ \prod_{s=1}^t \frac{a_s}{a_{s-1}} = \frac{a_t}{a_0} \]",
+        ("a_0", "a_1"),
+    ),
+    "an integral in two parts": (
+        r"\[ \int_a^c f(u) du = \int_a^b f(u) du + \int_b^c f(u) du \]",
+        ("_b^c", "_c^b"),
+    ),
+    "a sum of integrals": (
+        r"\[ \sum_{i=1}^n \int_0^1 f_i(u) du = \int_0^1 \sum_{i=1}^n f_i(u) du \]",
+        ("_0^1", "_0^i"),
+    ),
+    "a binomial coefficient": (
+        r"\[ \binom{n}{k} = \frac{n}{k} \binom{n-1}{k-1} \]",
+        ("{k-1}", "{k}"),
+    ),
+    "the greatest term": (
+        r"\[ \max_{i \in [n]} |a_i| \le \sum_{i=1}^n |a_i| \]",
+        ("|a_i|", "a_i"),
+    ),
+    "two suprema": (
+        r"\[ |(\sup_u f(u)) - \sup_u h(u)| \le \sup_u |f(u) - h(u)| \]",
+        (r"- \sup", r"- \inf"), (r"\le \sup", r"\le \inf"),
+    ),
     "a multiple in an O": (
         r"\[ 8 \pi u^2 \log v = O(u^2 \log v) \]",
         ("8", "w"), ("O(u^2", "O(u"), ("O(", "o("), (r"= O(u^2 \log v)", r"= 2 O(u^2 \log v) + 1"),

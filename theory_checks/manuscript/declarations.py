@@ -37,7 +37,12 @@ _POSITIVE = re.compile(
 _KINDS = (
     (r"step[ -]?sizes?|learning rates?", 0, "<"),
     (r"sample size|batch size|time horizon|number of \w+s", 0, "<="),
-    (r"variance|standard deviation|radius|diameter|regulari[sz]ation (?:parameter|constant|strength)", 0, "<="),
+    (r"discount factor|variance|standard deviation|radius|diameter", 0, "<="),
+    (
+        r"regulari[sz]ation (?:parameter|constant|strength)",
+        0,
+        "<=",
+    ),
     (r"upper bound (?:on|for|of) the (?:\w+ )?(?:norm|distance|variance|diameter)s?", 0, "<="),
 )
 _SIGNED = "log|logarithm|negative|signed|minus|change|difference|gap|excess|error|derivative"

@@ -196,12 +196,12 @@ def products(nodes: Sequence[Expr], is_independent: Callable[[Expr], bool]) -> I
 
 
 def swaps(nodes: Sequence[Expr]) -> Iterator[Law]:
-    """Two sums whose ranges do not depend on each other may be taken in either order."""
+    """Two sums or integrals whose ranges do not depend on each other may be taken in either order."""
     double = [
         (term, outer, inner)
-        for term, outer in _operators(nodes, "sum")
+        for term, outer in [*_operators(nodes, "sum"), *_operators(nodes, "int")]
         for inner in filter(None, map(Operator.of, outer.body.args if outer.body.op == "*" else [outer.body]))
-        if inner.name == "sum" and "?" not in outer.form + inner.form and not is_array(outer.body)
+        if inner.name in ("sum", "int") and "?" not in outer.form + inner.form and not is_array(outer.body)
     ]
     for term, outer, inner in double if double[1:] else ():
         if not any(outer.index in each.free for each in inner.ranging):

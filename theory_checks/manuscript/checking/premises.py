@@ -37,8 +37,11 @@ from ..meaning.terms import Term, Unread, over
 from ..meaning.translation import ANY, ROOT, Translator
 from . import analysis, classical, laws, ranges
 from .abstraction import Abstraction, written_conditions
+from .derivatives import derivatives
+from .events import compound_events
 from .instances import Definitions, Fact, Values, instances, match
 from .members import Members
+from .rearrangements import extrema, rearrangements
 
 _MOST_LINES, _MOST_FACTS, _MOST_STANDING, _LARGEST, _MOST_IN_A_NAME = 40, 14, 3, 600, 7
 _INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
@@ -254,6 +257,9 @@ class Setting:
         yield from classical.swaps(nodes)
         yield from classical.roots_of_suprema(nodes)
         yield from analysis.along_a_segment(nodes)
+        yield from derivatives(nodes)
+        yield from compound_events(nodes)
+        yield from rearrangements(nodes)
         yield from classical.coordinates(nodes, self._dimension)
         if is_order:
             yield from classical.jensen(nodes, {each.function for each in self._regularities if each.kind == "convex"})
@@ -261,6 +267,7 @@ class Setting:
             yield from classical.quadratic_forms(nodes, self.is_symmetric)
             yield from classical.unions(nodes)
             yield from analysis.projections(nodes)
+            yield from extrema(nodes)
 
     def remainders(self, goal: Expr) -> list[Expr]:
         """What is left of the goal after one of the nearest lines that has a side in common with it."""

@@ -65,7 +65,9 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
         ]
         suspects += _values(term.args[0]) if all_customary(term.args[0]) else []
     elif (
-        term.op == "name" and term.text in ("var", "Var", "Cov") and all_customary(term.args[-1] if term.args else term)
+        term.op == "name"
+        and term.text in ("var", "Var", "V_bb", "Cov", "cov")
+        and all_customary(term.args[-1] if term.args else term)
     ):
         suspects = _values(term)
     elif term.op == "relation" and term.args[0].op == "name":

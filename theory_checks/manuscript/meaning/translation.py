@@ -26,6 +26,7 @@ ROOT = "#^{1/2}"
 ANY = Symbol("any", VECTOR, " fixed")
 """The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
+_MOMENTS = (("var", "("), ("Var", "("), ("V_bb", "("), ("Cov", "(("), ("cov", "(("))
 _UNFORESEEN = ("noise", "independent", "centred")
 
 
@@ -128,6 +129,8 @@ class Translator:
         return tree
 
     def _sort(self, term: Term, args: list[Expr]) -> Sort:
+        if term.text == "#" and term.args[0].form == "nabla" and [*map(sort_of, args)] == [NUMBER, VECTOR]:
+            return VECTOR
         keeps_shape = term.op == "opaque" and term.text in ("#^#", "#^+", "#prime", "#") and args
         return (
             sort_of(args[0])
@@ -153,9 +156,14 @@ class Translator:
             and self.evidence.nearest(("constant", term.text), self.position, 5 * NEAR)
         ):
             return E if term.text == "e" else PI
-        if term.text in ("var", "Var") and term.form == "(" and not is_array(args[0]) and "#" not in name_of(args[0]):
+        is_plain = not exponent and not any(is_array(arg) or "#" in name_of(arg) for arg in args)
+        if is_plain and (term.text, term.form) in _MOMENTS:
             mean = Operator("E", "", Symbol("outcome", Kind.INTEGER, "bound"), ZERO, ()).over
-            return mean((args[0] - mean(args[0])) ** 2)
+            centred = [arg - mean(arg) for arg in args]
+            return mean(multiply(*centred) if centred[1:] else centred[0] ** 2)
+        if is_plain and term.text in ("cosh", "sinh", "tanh") and term.form == "(":
+            up, down = call("exp", args[0]), call("exp", -args[0])
+            return {"cosh": (up + down) / 2, "sinh": (up - down) / 2, "tanh": (up - down) / (up + down)}[term.text]
         is_fixed = is_customary(term, sort == NUMBER) or (term.is_bare and self._is("fixed", term))
         is_fixed = is_fixed and not is_random(self.evidence, term, self.position)
         form = term.form + "^" * bool(exponent)

@@ -1,0 +1,104 @@
+"""Sums, products, integrals and factorials that are the same but for their arrangement."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+
+from ...polynomial.normal import canonical, normal_form
+from ...terms.arithmetic import multiply
+from ...terms.build import call
+from ...terms.build import replace as replace_parts
+from ...terms.logic import at_most, equal, less
+from ...terms.tree import Expr, walk
+from ..meaning.opaque import NUMBER, Operator, is_array, name_of, sort_of, unknown
+from .laws import TYPICAL, Law, is_not_negative
+
+_MOST = 6
+_FACTORIAL = "#factorial"
+Ranged = list[tuple[Expr, Operator]]
+
+
+def rearrangements(nodes: Sequence[Expr]) -> Iterator[Law]:
+    found = [(node, each) for node in nodes if (each := Operator.of(node))]
+    sums, products, integrals = (
+        [(term, each) for term, each in found if (each.name, each.form) == (name, "..")][:_MOST]
+        for name in ("sum", "prod", "int")
+    )
+    yield from _reindexed(sums)
+    yield from _products([(term, each) for term, each in products if not is_array(term) and _is_finite(each)])
+    yield from _cut(integrals)
+    yield from _factorials(nodes)
+
+
+def _is_finite(operator: Operator) -> bool:
+    return not any(name_of(node) == "infty" for node in walk(*operator.ranging))
+
+
+def _are_equal(first: Expr, second: Expr) -> bool:
+    return sort_of(first) == sort_of(second) and not normal_form(first - second)
+
+
+def _reindexed(sums: Ranged) -> Iterator[Law]:
+    for (term, first), (other, second) in combinations([each for each in sums if _is_finite(each[1])], 2):
+        (low, high), (start, end) = first.ranging, second.ranging
+        matches = (_are_equal(first.at(low + TYPICAL), second.at(k)) for k in (start + TYPICAL, end - TYPICAL))
+        if _are_equal(high - low, end - start) and canonical(term) is not canonical(other) and any(matches):
+            yield equal(term, other), "the sums have the same terms"
+
+
+def _products(products: Ranged) -> Iterator[Law]:
+    for (term, first), (other, second) in permutations(products, 2):
+        (low, high), (start, end) = first.ranging, second.ranging
+        for extra, ends in (high, (low, high - 1)), (low, (low + 1, high)):
+            if all(map(_are_equal, (*ends, first.at(TYPICAL)), (start, end, second.at(TYPICAL)))):
+                yield equal(term, first.at(extra) * other), "the products differ at their ends"
+    for term, each in products:
+        parts, (low, high) = each.body.args, each.ranging
+        if each.body.op == "*" and products[1:] and not any(map(is_array, parts)):
+            yield equal(term, multiply(*map(each.over, parts))), "its factors are regrouped"
+        elif each.body.op == "/":
+            top, bottom = (Operator(each.name, each.form, each.index, part, each.ranging) for part in parts)
+            if _are_equal(top.at(TYPICAL), bottom.at(TYPICAL + 1)):
+                yield equal(term, top.at(high) / bottom.at(low)), "it telescopes"
+            elif _are_equal(top.at(TYPICAL + 1), bottom.at(TYPICAL)):
+                yield equal(term, top.at(low) / bottom.at(high)), "it telescopes"
+
+
+def _cut(integrals: Ranged) -> Iterator[Law]:
+    for (term, whole), (one, first), (two, second) in permutations(integrals, 3):
+        joints = (*whole.ranging, first.ranging[1]), (first.ranging[0], second.ranging[1], second.ranging[0])
+        bodies = [each.at(TYPICAL) for each in (whole, first, second)]
+        if all(map(_are_equal, (*joints[0], *bodies[1:]), (*joints[1], *bodies[:2]))):
+            yield equal(term, one + two), "an integral is cut in two"
+
+
+def _factorials(nodes: Sequence[Expr]) -> Iterator[Law]:
+    terms = [node for node in nodes if name_of(node) == _FACTORIAL and not any(map(is_array, (node, node.args[1])))]
+    for term in (node for node in nodes if name_of(node) == "binom{#}{#}"):
+        if not any(map(is_array, (term, *term.args[1:]))):
+            n, k = term.args[1:]
+            terms += (parts := [unknown(_FACTORIAL, NUMBER, canonical(each)) for each in (n, k, n - k)])
+            law = "it is a binomial coefficient, taking for granted that its lower number is from 0 to its upper"
+            yield equal(term, parts[0] / (parts[1] * parts[2])), law
+    terms = list(dict.fromkeys(map(canonical, terms)))[: 2 * _MOST]
+    yield from ((less(0, term), "it is a factorial") for term in terms)
+    for first, second in permutations(terms, 2):
+        if normal_form(first.args[1] - second.args[1]).rational == 1:
+            yield equal(first, first.args[1] * second), "it is a factorial"
+
+
+def extrema(nodes: Sequence[Expr]) -> Iterator[Law]:
+    """The greatest term against the sum, and the difference of two extrema against the greatest difference."""
+    found = [(node, each) for node in nodes if (each := Operator.of(node)) and not is_array(node)]
+    has_a_sum = any(each.name == "sum" for _, each in found)
+    found = [(term, each) for term, each in found if each.name in ("sup", "max", "inf", "min") and "?" not in each.form]
+    for term, each in found[:_MOST] * has_a_sum:
+        if (each.name, each.form) == ("max", "..") and is_not_negative(each.body):
+            body = replace_parts(each.body, {each.variable(each.index): each.index})
+            yield at_most(term, Operator("sum", "..", each.index, body, each.ranging).over(body)), "it is one term"
+    for (term, first), (other, second) in combinations(found[:_MOST], 2):
+        if first.kind is second.kind and any(node.op == "Abs" for node in nodes):
+            name, each = {"inf": "sup", "min": "max"}.get(first.name, first.name), first.renamed(TYPICAL)
+            body = call("Abs", each.body - second.at(TYPICAL))
+            bound = Operator(name, each.form, TYPICAL, body, each.ranging).over(body)
+            if TYPICAL not in term.free | other.free:
+                yield at_most(call("Abs", term - other), bound), "an extremum moves no further than its terms"
