@@ -61,7 +61,8 @@ def _promising(attempt: Attempt, view: Callable[[Expr], Expr]) -> Iterator[tuple
     assert relation
     known = attempt.goal.free.union(*(premise.formula.free for premise in attempt.premises))
     editor = Editor(relation, lambda start, end: setting.document.place(start, end).source)
-    for edit in islice(editor.edits(), min(_MOST_EDITS, _MOST_NODES // attempt.written.size)):
+    size = max(attempt.written.size, setting.expanded(attempt.written).size)
+    for edit in islice(editor.edits(), min(_MOST_EDITS, _MOST_NODES // size)):
         try:
             goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
             if goal in seen or goal.op != setting.goal.op:

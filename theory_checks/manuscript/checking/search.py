@@ -15,7 +15,7 @@ from .premises import Premise, Setting
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 25_000, 60_000, 2
 _OF_SUMS = ("the sums", "a sum", "Jensen", "the Cauchy")
-_DEEPEST, _MOST_GOALS = 4, 12
+_DEEPEST, _MOST_GOALS, _MOST_FAILURES, _MOST_NODES = 4, 12, 3, 1500
 _SUPPOSED = "it is supposed"
 
 
@@ -25,6 +25,7 @@ class Search:
     def __init__(self, setting: Setting) -> None:
         self.settings = [each for each in (setting, setting.unfolding()) if each]
         self._shown: dict[tuple[Expr, tuple[Expr, ...]], list[Premise] | None] = {}
+        self._failures = self._nodes = 0
 
     def attempts(self, goal: Expr) -> Iterator[Attempt]:
         return (Attempt(setting, goal, setting.premises(goal)) for setting in self.settings)
@@ -47,8 +48,11 @@ class Search:
     def by_comparing(self, goal: Expr, given: tuple[Expr, ...] = (), depth: int = 0) -> list[Premise] | None:
         if not depth:
             self._shown.clear()
+            self._failures = self._nodes = 0
         lemmas: dict[Expr, Premise] = {}
         for setting, comparison in self._comparisons(goal, depth) if goal.op in (*ORDERS, "==") else ():
+            if self._failures >= _MOST_FAILURES or self._nodes > _MOST_NODES:
+                break
             with suppress(IllSorted, ArithmeticError):
                 if comparison.conclusion not in lemmas and (lemma := self._lemma(setting, comparison, given, depth)):
                     lemmas[comparison.conclusion] = lemma
@@ -88,12 +92,14 @@ class Search:
     def _inner_proof(self, goal: Expr, given: tuple[Expr, ...], depth: int) -> list[Premise] | None:
         """What fails with the definitions written out is not tried without them."""
         known = [Premise(each, law=_SUPPOSED) for each in given]
+        self._nodes += self.settings[-1].expanded(goal).size
         for setting in reversed(self.settings):
             attempt = Attempt(setting, goal, setting.premises(goal, known))
             if attempt.obstacle:
                 break
             if (used := attempt.proof(_QUICK, _DEPTH)) is not None:
                 return used
+            self._failures += setting is self.settings[0]
         return self.by_comparing(goal, given, depth)
 
 
