@@ -24,7 +24,7 @@ class Members:
         member, space = event.args[1:]
         parts = [each.args[1] for each in self.events if name_of(each) in _SUBSETS and each.args[2] is space]
         return _is_everything(space) or any(
-            each.args[1] is member or (each in self.general and _covers(*each.args[1:], member))
+            each.args[1] is member or (each in self.general and _covers(each.args[1], each.args[2], member))
             for each in self.events
             if name_of(each) == _IN and each.args[2] in (space, *parts)
         )
