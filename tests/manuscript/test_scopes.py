@@ -171,6 +171,22 @@ PAPERS = {
         r"Surely \[ X \le 1. \] Hence \[ 2X \le 2. \] So \[ \mathbb{E}[X] \le 1 \]",
         ("Surely", "With high probability,"), ("Surely", r"On $\{Y \ge t\}$ we have"),
     ),
+    "an event that is a condition": (
+        r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
+        ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
+    ),
+    "a maximum over an interval": (
+        r"\[ \max_{0 \le j \le n} a_j^2 \le \sum_{k=0}^n a_k^2 \]",
+        ("a_j", "F(j)", "a_k", "F(k)", "j", "x"),
+    ),
+    "a binomial coefficient out of range": (
+        r"\[ \binom{n+1}{n} > 0 \]",
+        ("{n+1}", "{n-1}"), ("{n+1}", "{-1/2}"),
+    ),
+    "a derivative by one entry": (
+        r"\[ \frac{d}{d\theta_j} (\theta_j \|v\|) = \|v\| \]",
+        ("|v", r"|\theta"),
+    ),
 }  # fmt: skip
 
 

@@ -26,7 +26,17 @@ from ..meaning.opaque import (
     sort_of,
     unknown,
 )
-from .laws import TYPICAL, Law, gathered, inequality, is_a_probability, is_among, is_not_negative, label_of
+from .laws import (
+    TYPICAL,
+    Law,
+    ends_in_its_event,
+    gathered,
+    inequality,
+    is_a_probability,
+    is_among,
+    is_not_negative,
+    label_of,
+)
 
 _JENSEN, _HOLDER = "Jensen's inequality", "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
@@ -147,7 +157,7 @@ def quadratic_forms(nodes: Sequence[Expr], is_symmetric: Callable[[Expr], bool])
 
 
 def unions(nodes: Sequence[Expr]) -> Iterator[Law]:
-    for term in [node for node in nodes if is_a_probability(node)][:_MOST]:
+    for term in [node for node in nodes if ends_in_its_event(node)][:_MOST]:
         *head, event = term.args
         operator = Operator.of(event)
         if re.fullmatch(r"#(?: \\cup#)+", name_of(event)) and not any(map(is_array, event.args[1:])):

@@ -15,7 +15,7 @@ from ...terms.tree import ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import Operator, form_of, is_array, is_closed, is_fixed, is_opaque, name_of, outermost, sort_of
 from .instances import match
-from .laws import MONOTONE, inequality, is_a_probability, looks_negative, prerequisites
+from .laws import MONOTONE, ends_in_its_event, inequality, is_a_probability, looks_negative, prerequisites
 from .members import Members
 
 _LINEAR = ("sum", "int", "E", "lim")
@@ -236,7 +236,7 @@ def _products(low: list[Expr], high: list[Expr], index: Symbol) -> Iterator[Comp
 
 
 def _probabilities(terms: list[Expr]) -> list[tuple[Expr, Expr]]:
-    events = ((term, inequality(term.args[-1])) for term in terms if is_a_probability(term))
+    events = ((term, inequality(term.args[-1])) for term in terms if ends_in_its_event(term))
     return [(term, _without_exponentials(event)) for term, event in events if event]
 
 

@@ -7,7 +7,7 @@ from ...polynomial.normal import canonical
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call, replace
 from ...terms.logic import equal
-from ...terms.tree import ONE, Call, Expr, Number
+from ...terms.tree import ONE, Call, Expr, Number, walk
 from ..meaning.opaque import MATRIX, Operator, is_array, is_fixed, is_opaque, name_of, outermost, sort_of
 from .laws import Law
 
@@ -28,7 +28,8 @@ def derivatives(nodes: Sequence[Expr]) -> Iterator[Law]:
             continue
         others = [part for part in outermost(body) if operator.index not in part.free]
         may_move = name_of(variable) in ("t", "s", "x") and not is_array(point) and not all(map(is_fixed, others))
-        if operator.index in body.free and not may_move:
+        holds_it = any(name_of(node) == name_of(variable) for node in walk(*others))  # As x holds x_j.
+        if operator.index in body.free and not may_move and not holds_it:
             with suppress(_NoRule):
                 value = replace(_Chain(term, operator).pulled(body, ONE), {point: variable})
                 yield equal(term, value), _LAW

@@ -9,7 +9,7 @@ from ...terms.build import replace as replace_parts
 from ...terms.logic import at_most, equal
 from ...terms.tree import Expr
 from ..meaning.opaque import Operator, form_of, is_array, is_fixed, name_of, outermost
-from .laws import Law, inequality, is_a_probability
+from .laws import Law, ends_in_its_event, inequality, is_a_probability, is_over_a_sequence
 
 _MOST = 6
 
@@ -47,9 +47,9 @@ def _is_the_complement(one: Expr, other: Expr) -> bool:
 def _of_a_maximum(term: Expr) -> Iterator[Law]:
     """If the greatest of some terms passes a level, one of them does."""
     event = term.args[-1]
-    for greatest in outermost(event.args[1]) if inequality(event) else ():
+    for greatest in outermost(event.args[1]) if inequality(event) and ends_in_its_event(term) else ():
         each = Operator.of(greatest)
-        if each and (each.name, each.form) == ("max", "..") and not is_array(greatest):
+        if each and each.name == "max" and is_over_a_sequence(each) and not is_array(greatest):
             is_fixed_in_number = all(is_fixed(end) and name_of(end) != "infty" for end in each.ranging)
             if is_fixed_in_number and each.index not in term.free:
                 value = replace_parts(each.body, {each.variable(each.index): each.index})

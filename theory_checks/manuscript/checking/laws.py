@@ -276,6 +276,18 @@ def is_a_probability(term: Expr) -> bool:
     return has_event or (name_of(term) != "P" and not (name_of(term).startswith("P_") and "_" in form_of(term)))
 
 
+def ends_in_its_event(term: Expr) -> bool:
+    """Whether it is a probability whose last argument is not one of its conditions, as C is in ``P(A | B, C)``."""
+    return is_a_probability(term) and not any(re.search(r"\||mid|vert|;", name_of(x)) for x in walk(*term.args[1:-1]))
+
+
+def is_over_a_sequence(extremum: Operator) -> bool:
+    """Whether its variable is a subscript, and so is whole."""
+    variable = extremum.variable(extremum.index)
+    names = (node for node in walk(extremum.body) if node.op == "apply" and form_of(node)[:1] == "_")
+    return extremum.form == ".." and any(variable in outermost(node.args[1]) for node in names)
+
+
 def inequality(event: Expr) -> Expr | None:
     order = {"0 < #": less, "0 <= #": at_most}.get(name_of(event))
     return order(0, event.args[1]) if order else None

@@ -10,7 +10,7 @@ from ...terms.build import replace as replace_parts
 from ...terms.logic import at_most, equal, less
 from ...terms.tree import Expr, walk
 from ..meaning.opaque import NUMBER, Operator, is_array, name_of, sort_of, unknown
-from .laws import TYPICAL, Law, is_not_negative
+from .laws import TYPICAL, Law, is_not_negative, is_over_a_sequence
 
 _MOST = 6
 _FACTORIAL = "#factorial"
@@ -71,11 +71,16 @@ def _cut(integrals: Ranged) -> Iterator[Law]:
             yield equal(term, one + two), "an integral is cut in two"
 
 
+def _may_be_a_count(tree: Expr) -> bool:
+    value = normal_form(tree).rational
+    return value is None or (value >= 0 and value.q == 1)
+
+
 def _factorials(nodes: Sequence[Expr]) -> Iterator[Law]:
     terms = [node for node in nodes if name_of(node) == _FACTORIAL and not any(map(is_array, (node, node.args[1])))]
     for term in (node for node in nodes if name_of(node) == "binom{#}{#}"):
-        if not any(map(is_array, (term, *term.args[1:]))):
-            n, k = term.args[1:]
+        n, k = term.args[1:]
+        if not any(map(is_array, (term, n, k))) and all(map(_may_be_a_count, (n, k, n - k))):
             terms += (parts := [unknown(_FACTORIAL, NUMBER, canonical(each)) for each in (n, k, n - k)])
             law = "it is a binomial coefficient, taking for granted that its lower number is from 0 to its upper"
             yield equal(term, parts[0] / (parts[1] * parts[2])), law
@@ -92,7 +97,7 @@ def extrema(nodes: Sequence[Expr]) -> Iterator[Law]:
     has_a_sum = any(each.name == "sum" for _, each in found)
     found = [(term, each) for term, each in found if each.name in ("sup", "max", "inf", "min") and "?" not in each.form]
     for term, each in found[:_MOST] * has_a_sum:
-        if (each.name, each.form) == ("max", "..") and is_not_negative(each.body):
+        if each.name == "max" and is_over_a_sequence(each) and is_not_negative(each.body):
             body = replace_parts(each.body, {each.variable(each.index): each.index})
             yield at_most(term, Operator("sum", "..", each.index, body, each.ranging).over(body)), "it is one term"
     for (term, first), (other, second) in combinations(found[:_MOST], 2):
