@@ -183,3 +183,8 @@ def test_a_failing_run_is_reported_first(tmp_path, monkeypatch):
     top, _, rest = (tmp_path / "out" / "index.html").read_text(encoding="utf-8").partition("</header>")
     assert "Not as declared" in top and 'href="#demo.a"' in top and 'href="#demo.b"' in top
     assert "<code>x &lt;</code>" in rest and "No correction of its own" in rest
+
+
+def test_a_curve_keeps_its_corners_and_no_other_point():
+    plot = {"x": list(range(101)), "series": {"y": [abs(x - 30) for x in range(101)]}, "log": ""}
+    assert len(charts.chart(plot).curves[0].path.split()) == 2 * 3

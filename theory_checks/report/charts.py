@@ -10,6 +10,7 @@ from ..suite.results import Row
 LEFT, RIGHT, TOP, BOTTOM = 54, 388, 10, 196
 _MOST_POINTS = 400
 _MOST_DOTS = 40
+_UNSEEN = 0.4  # Of a pixel.
 _HUGE = 1e300
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -76,7 +77,7 @@ def chart(plot: Row) -> Chart:
     curves, marked = [], []
     for label, values in plot["series"].items():
         spots = [None if x is None or y is None else (x, y) for x, y in zip(xs, map(up.place, values), strict=True)]
-        curves.append(Curve(label, _path(_thinned(spots)), dotted))
+        curves.append(Curve(label, _path(_thinned(spots), dotted), dotted))
         marked += [spot for spot in spots if spot and spot[0] == mark][:1]
     return Chart(across.ticks(), up.ticks(), curves, mark, marked)
 
@@ -90,8 +91,21 @@ def _thinned(spots: list[Spot | None]) -> Iterator[Spot | None]:
         yield from sorted({by_height[0], by_height[-1]}, key=stretch.index) if stretch else [None]
 
 
-def _path(spots: Iterator[Spot | None]) -> str:
+def _corners(run: list[Spot]) -> list[Spot]:
+    """Douglas and Peucker's method: leaves out the points that the line passes through anyway."""
+    (x0, y0), (x1, y1) = run[0], run[-1]
+    if len(run) < 3 or x0 == x1:
+        return run
+    misses = [abs(y0 + (y1 - y0) * (x - x0) / (x1 - x0) - y) for x, y in run]
+    if max(misses) <= _UNSEEN:
+        return [run[0], run[-1]]
+    farthest = misses.index(max(misses))
+    return _corners(run[: farthest + 1])[:-1] + _corners(run[farthest:])
+
+
+def _path(spots: Iterator[Spot | None], dotted: bool) -> str:
     runs = (list(filter(None, run)) for drawn, run in groupby(spots, key=bool) if drawn)
+    runs = (run if dotted or run != sorted(run) else _corners(run) for run in runs)
     return "".join("M" + " ".join(f"{x:g} {y:g}" for x, y in run) + "h0" * (len(run) == 1) for run in runs)
 
 

@@ -20,7 +20,8 @@ _FLAT_BRACKETS = re.compile(rf"\\left([(\[|]|\\[{{|])((?:(?!{_TALL}).)*)\\right(
 _TALL_BRACKET = re.compile(r"\\left(?![a-z])|(\\right)(?:\\[a-z]+|\\.|[^a-z])")
 _FORMULA = re.compile(r"(?<![\\$])\$(?![\s$])([^$]*[^\s$\\])\$(?![\d$])")
 _UNSEEN = re.compile(r"\\(?:left|right|frac|math[a-z]+|operatorname|text|[,;! ])|[{}^_\s]")
-_LONG_LENGTH = re.compile(r'="(0\.\d\d)\d+em"(?=[^<>]*>)')
+_LONG_LENGTH = re.compile(r'="(\d\.\d\d)\d+em"(?=[^<>]*>)')
+_QUOTED_WORD = re.compile(r'="([\w.]+)"(?=>| [^<>]*>)')
 _WIDEST = 24
 """In signs, the widest piece that is left whole. It fits a phone, and half of a printed page."""
 _LONGEST = 10_000
@@ -82,8 +83,9 @@ def _breakable(latex: str, breaks: tuple[tuple[str, ...], ...]) -> Markup:
     if _width(latex) > _WIDEST and (opened := _opened(latex)) != latex:
         return _breakable(opened, _BREAKS)
     written = _CONVERTER.convert_with_local_state(_snug(latex), displaystyle=True)
-    # The style sheet sets the display, and two digits of a length are enough. A page has thousands of each.
-    return Markup(_LONG_LENGTH.sub(r'="\1em"', written.replace('<math display="block">', "<math>")))
+    # A page has thousands: the style sheet sets the display, two digits do for a length, a word needs no quotes.
+    written = _LONG_LENGTH.sub(r'="\1em"', written.replace('<math display="block">', "<math>"))
+    return Markup(_QUOTED_WORD.sub(r"=\1", written))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -31,8 +31,7 @@ _GLYPHS = {
     "proved": "✓", "certified": "◆", "tested": "○", "partial": "◔",
     "refuted": "✗", "unknown": "?", "cited": "§", "error": "!", UNCHECKED: "–",
 }  # fmt: skip
-_MOST_STEPS = 60
-_LONGEST_PROOF = 2000
+_LONGEST_PROOF, _OPENING = 2000, 300
 _MOST_LINKS = 40
 
 
@@ -93,14 +92,13 @@ def _supports(rows: list[Row]) -> list[str]:
 
 
 def _steps(row: Row) -> list[_Step]:
-    """As many as are quick to read. A long one is cut short."""
-    cut = [
-        step if len(step) <= _LONGEST_PROOF // 4 else step[: _LONGEST_PROOF // 4] + " …"
-        for step in row["steps"][:_MOST_STEPS]
-    ]
-    shown = (
-        step for step, before in zip(cut, accumulate(map(len, cut), initial=0), strict=False) if before < _LONGEST_PROOF
-    )
+    """A proof that is quick to read is shown whole. Of a longer one, only the opening is."""
+    shown = row["steps"]
+    if sum(map(len, shown)) > _LONGEST_PROOF:
+        cut = [step if len(step) <= _OPENING else step[:_OPENING] + " …" for step in shown]
+        shown = [
+            step for step, before in zip(cut, accumulate(map(len, cut), initial=0), strict=False) if before < _OPENING
+        ]
     return [_Step((len(step) - len(step.lstrip())) // 2, step.strip()) for step in shown]
 
 
