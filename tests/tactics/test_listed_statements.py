@@ -15,7 +15,7 @@ IS_QUICK = settings().max_examples < 1000
 
 def lines_of(path):
     lines = [line for line in path.read_text().splitlines() if not line.startswith("#")]
-    return lines[::5] if IS_QUICK and path.stem == "slow" else lines
+    return lines[::10] if IS_QUICK and path.stem == "slow" else lines
 
 
 LINES = [line for path in FILES for line in lines_of(path)]

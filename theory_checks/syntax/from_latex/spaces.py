@@ -14,7 +14,10 @@ from .syntax import Bracket, Clause, Side, outline, refusal
 if TYPE_CHECKING:
     from .reader import Reader
 
-_USAGE = r"Write x, y \in S, or f \colon S \to T, or X \colon \Omega \to T."
+_USAGE = (
+    r"A domain with a backslash is read as LaTeX. Write x, y \in S, or f \colon S \to T, or X \colon \Omega \to T; "
+    "or write it all in the plain language."
+)
 
 
 def read_space(reader: Reader, side: Side) -> str:
