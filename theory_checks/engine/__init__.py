@@ -41,7 +41,7 @@ def _stages(statement: Statement, hints: scalar.Hints, may_time_out: bool) -> It
 
 
 def brief_evidence(statement: Statement, work: float) -> Evidence:
-    """For one of many candidates, which have no constants and no notions: see ``scalar.in_brief``."""
+    """A quick refutation, a proof within that much work, or else ``unknown``. It takes no constants or notions."""
     _refuse_empty_domains(statement)
     return replace(scalar.in_brief(statement, work), assumptions=statement.assumptions)
 

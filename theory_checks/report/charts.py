@@ -10,7 +10,7 @@ from ..suite.results import Row
 LEFT, RIGHT, TOP, BOTTOM = 54, 388, 10, 196
 _MOST_POINTS = 400
 _MOST_DOTS = 40
-_UNSEEN = 0.4  # Of a pixel.
+_TOLERANCE = 0.4  # In pixels: how far a drawn line may pass from a point that it leaves out.
 _HUGE = 1e300
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -97,7 +97,7 @@ def _corners(run: list[Spot]) -> list[Spot]:
     if len(run) < 3 or x0 == x1:
         return run
     misses = [abs(y0 + (y1 - y0) * (x - x0) / (x1 - x0) - y) for x, y in run]
-    if max(misses) <= _UNSEEN:
+    if max(misses) <= _TOLERANCE:
         return [run[0], run[-1]]
     farthest = misses.index(max(misses))
     return _corners(run[: farthest + 1])[:-1] + _corners(run[farthest:])
