@@ -32,3 +32,18 @@ def read(manuscript):
         return [paper.located(step) | paper.checked(step) for step in paper.steps]
 
     return rows
+
+
+@pytest.fixture
+def follows_unlike_its_twins(read):
+    """Asserts that the last step follows, and no longer does after each change: old and new texts by turns."""
+
+    def check(text, *changes):
+        assert read(text)[-1]["outcome"] == "follows"
+        for change in changes:
+            twin = text
+            for old, new in zip(change[::2], change[1::2], strict=True):
+                twin = twin.replace(old, new)
+            assert read(twin)[-1]["outcome"] != "follows", twin
+
+    return check

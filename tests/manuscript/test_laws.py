@@ -328,14 +328,8 @@ LAWS = {
 
 
 @pytest.mark.parametrize("law", LAWS)
-def test_a_law_gives_a_step_and_none_of_its_false_twins(read, law):
-    text, *changes = LAWS[law]
-    assert read(text)[-1]["outcome"] == "follows"
-    for change in changes:
-        twin = text
-        for old, new in zip(change[::2], change[1::2], strict=True):
-            twin = twin.replace(old, new)
-        assert read(twin)[-1]["outcome"] != "follows", twin
+def test_a_law_gives_a_step_and_none_of_its_false_twins(follows_unlike_its_twins, law):
+    follows_unlike_its_twins(*LAWS[law])
 
 
 @pytest.mark.parametrize(

@@ -191,11 +191,5 @@ PAPERS = {
 
 
 @pytest.mark.parametrize("name", PAPERS)
-def test_a_law_or_a_premise_stays_within_its_scope(read, name):
-    text, *changes = PAPERS[name]
-    assert read(text)[-1]["outcome"] == "follows"
-    for change in changes:
-        twin = text
-        for old, new in zip(change[::2], change[1::2], strict=True):
-            twin = twin.replace(old, new)
-        assert read(twin)[-1]["outcome"] != "follows", twin
+def test_a_law_or_a_premise_stays_within_its_scope(follows_unlike_its_twins, name):
+    follows_unlike_its_twins(*PAPERS[name])
