@@ -8,17 +8,15 @@ form is a ``Piecewise``.
 from contextlib import suppress
 from itertools import product
 from math import inf
-from typing import NamedTuple
 
 from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..polynomial.normal import standardised
 from ..semantics.definedness import defined, evaluated_parts, is_against_infinity
-from ..terms.build import body_at, replace
-from ..terms.logic import RELATIONS, branches, equal, for_all, negate
-from ..terms.sets import constraints
+from ..terms.build import replace
+from ..terms.logic import RELATIONS, branches, equal, negate
 from ..terms.signatures import KIND_CLAIMS
-from ..terms.tree import FALSE, TRUE, Binder, Call, Expr, Symbol, walk
+from ..terms.tree import FALSE, TRUE, Call, Expr, walk
 from .context import FAILURES, Context, Stuck, load
 from .rewriting import chained, defined_within, flipped, reflexive, rewritten_back, right_side
 
@@ -96,23 +94,6 @@ def continued(context: Context, equation: Theorem) -> Theorem:
     """The equation, with closed forms on its right."""
     further = with_closed_forms(context, right_side(equation))
     return chained(context, equation, further) if further else equation
-
-
-class NewBody(NamedTuple):
-    variable: Symbol
-    body: Expr
-
-
-def closed_body(context: Context, node: Binder, domain: Expr) -> NewBody | None:
-    """The body with closed forms. That the two are equal on the domain can then be recalled, for this variable."""
-    if not has_operators(node.body):
-        return None
-    x = context.fresh(node.variable, node.variable.sort, node)
-    equation = with_closed_forms(context.assuming(*constraints(x, domain)), body_at(node, x))
-    if equation is None:
-        return None
-    context.by(rules.generalisation, for_all(x, domain, equation.conclusion), x)
-    return NewBody(x, right_side(equation))
 
 
 def as_stated(context: Context, theorem: Theorem, formula: Expr) -> Theorem:

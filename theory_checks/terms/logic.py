@@ -94,6 +94,11 @@ def conjuncts(formula: Expr) -> tuple[Expr, ...]:
     return formula.args if formula.op == "and" else () if formula is TRUE else (formula,)
 
 
+def is_guarded(node: Expr) -> bool:
+    """Whether it is one value under a condition, as a formula is once it has been put for a function."""
+    return node.op == "Piecewise" and len(node.args) == 2
+
+
 def branches(piecewise: Expr) -> list[tuple[Expr, Expr]]:
     """The (value, condition) pairs of a ``Piecewise``, in order."""
     return list(zip(piecewise.args[::2], piecewise.args[1::2], strict=True))

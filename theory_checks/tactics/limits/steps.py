@@ -4,7 +4,7 @@ from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import standardised
 from ...terms.build import body_at, lambda_
-from ...terms.logic import equal
+from ...terms.logic import equal, is_guarded
 from ...terms.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Binder, Expr, Operand, Symbol
 from ..closed_forms import as_stated
 from ..context import Context
@@ -52,7 +52,7 @@ def _a_known_limit(context: Context, premise: Expr) -> Theorem | None:
         return None
     if theorem := _known(context).get(standardised(premise)):
         return as_stated(context, theorem, premise)
-    if _is_guarded(node.body):
+    if is_guarded(node.body):
         t = context.fresh("t", node.variable.sort, node)
         plain = equal(at_infinity(t, body_at(node, t).args[0]), premise.args[1])
         if theorem := _known(context).get(standardised(plain)):
@@ -60,18 +60,14 @@ def _a_known_limit(context: Context, premise: Expr) -> Theorem | None:
     return None
 
 
-def _is_guarded(body: Expr) -> bool:
-    return body.op == "Piecewise" and len(body.args) == 2
-
-
 def _without_its_guard(context: Context, goal: Expr) -> Theorem | None:
     """``Implies(Defined(g), f == g)``, where one side is the other under a guard."""
     if goal.op != "Implies" or goal.args[1].op != "==":
         return None
     there, (f, g) = context.assuming(goal.args[0]), goal.args[1].args
-    if _is_guarded(f) and f.args[0] is g:
+    if is_guarded(f) and f.args[0] is g:
         there.by(rules.selected_branch, f, 0, g)
-    elif _is_guarded(g) and g.args[0] is f:
+    elif is_guarded(g) and g.args[0] is f:
         there.by(rules.some_branch, g)
         flipped(there, there.by(rules.selected_branch, g, 0, g))
     return context.by(rules.implication, goal)

@@ -12,7 +12,7 @@ from ...terms.arithmetic import add, multiply
 from ...terms.build import body_at, call, lambda_, replace
 from ...terms.general import OUTCOME, mean
 from ...terms.kinds import kind
-from ...terms.logic import RELATIONS, at_most, conjuncts, unequal
+from ...terms.logic import RELATIONS, at_most, conjuncts, is_guarded, unequal
 from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Expr, Kind, Number, as_integer, walk
@@ -22,7 +22,7 @@ from ..matching import match
 from .conditioning import without_a_condition
 from .independence import by_independence, by_the_same_law
 from .numbers import among_numbers, plainly_true, unknown_terms
-from .spaces import Space, everywhere, is_a_finite_sum, is_guarded, said_of, zero_like
+from .spaces import Space, everywhere, is_a_finite_sum, said_of, zero_like
 
 _BOUNDED = {"-": "negative", "exp": "exp", "Abs": "abs", "sqrt": "sqrt"}
 _INDICES = {Kind.INTEGER}

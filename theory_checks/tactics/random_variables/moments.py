@@ -9,7 +9,7 @@ from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.definedness import defined, evaluated_parts, is_against_infinity, real
 from ...terms.build import call
-from ...terms.logic import RELATIONS, any_of, at_most, equal, less, negate
+from ...terms.logic import RELATIONS, any_of, at_most, equal, is_guarded, less, negate
 from ...terms.sorts import shape
 from ...terms.tree import INFINITIES, ONE, ZERO, Binder, Call, Expr, Number, as_integer, walk
 from ..context import FAILURES, Context
@@ -20,7 +20,7 @@ from .conditioning import by_a_given_mean, given_bounds, without_a_condition
 from .existence import indices_in
 from .independence import by_independence, by_the_same_law, family_of, independent_terms, square_of_a_sum
 from .numbers import among_numbers, plainly_true, unknown_terms
-from .spaces import Space, everywhere, is_a_finite_sum, is_guarded, said_of
+from .spaces import Space, everywhere, is_a_finite_sum, said_of
 
 _MOST_MONOMIALS = 24
 

@@ -17,7 +17,7 @@ from ...terms.arithmetic import add
 from ...terms.build import body_at, lambda_
 from ...terms.general import OUTCOME, mean
 from ...terms.kinds import kind
-from ...terms.logic import ORDERS, equal
+from ...terms.logic import ORDERS, equal, is_guarded
 from ...terms.sets import OUTCOMES, constraints, integer_range
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.sorts import shape
@@ -197,11 +197,6 @@ def _sizes(node: Expr) -> tuple[Expr, ...]:
 
 def zero_like(term: Expr) -> Expr:
     return Call("zeros", shape(term)) if shape(term) else ZERO
-
-
-def is_guarded(node: Expr) -> bool:
-    """A formula that is put for f in ``f(X)`` comes with the condition that X is of the right sort."""
-    return node.op == "Piecewise" and len(node.args) == 2
 
 
 def is_a_finite_sum(node: Expr) -> bool:
