@@ -11,7 +11,8 @@ from ..syntax.from_latex.syntax import Chain as Parsed
 from . import prose
 from .declarations import Regularity, implied, minimisers, note_declarations, regularities
 from .lines import Line, can_be_defined, lines_of, named
-from .meaning.randomness import is_customary, note_randomness
+from .meaning.conventions import note_conventions, note_plain_norm
+from .meaning.randomness import note_randomness
 from .meaning.shapes import NEAR, Shapes
 from .meaning.terms import Term
 from .meaning.translation import SIGNS
@@ -136,27 +137,10 @@ class Document:
         self.shapes.infer(roots)
         for term in (term for root in roots for term in root.walk()):
             note_randomness(self.evidence, term)
-            self._note_notation(term)
-
-    def _note_notation(self, term: Term) -> None:
-        """Whether e and pi are the constants, and whether a plain norm has a dual and so need not be Euclidean."""
-        bare = [arg.text for arg in term.args if arg.is_bare]
-        is_power = term.op == "**" and term.args[0].is_bare and bool(term.args[1].free or term.args[1].text != "2")
-        is_multiple = term.op in ("*", "/", "**") and any(arg.op == "number" for arg in term.args)
-        for name, is_constant in ("e", is_power), ("pi", is_multiple):
-            if name in bare and (is_constant or term.op == "name"):
-                self.evidence.note(("constant", name), term.start, "" if term.op == "name" else "yes")
-        if term.op == "operator" and (term.text, term.form) == ("sum", "..") and term.args[1].text == "1":
-            self.evidence.note(("count", term.args[2].key), term.start)
-        if term.op == "function" and term.text in ("sqrt", "log") and (rooted := _only_name(term.args[0])):
-            self.evidence.note(("rooted", rooted.key), term.start)
-        if (
-            term.op == "norm"
-            and term.args[1:]
-            and term.args[1].text in ("ast", "star")
-            and self.shapes.of(term.args[0]) == "vector"
-        ):
-            self.evidence.note("dual norm", term.start)
+        for root in roots:
+            note_conventions(self.shapes, root)
+        for formula in self.outline.formulas:
+            note_plain_norm(self.shapes, formula, self.outline.text[formula.start : formula.end])
 
     def _labels(self) -> dict[str, tuple[int, int]]:
         spans = {
@@ -444,14 +428,6 @@ class Document:
             if not line.formula.is_directive and prose.justifies(words):
                 found.append(line)
         return found
-
-
-def _only_name(term: Term) -> Term | None:
-    r"""That of ``n`` or ``2/\delta``, if it is a letter that is kept for a constant."""
-    if (term := term.inner).op in ("*", "/"):
-        others = [arg for arg in term.args if arg.op != "number"]
-        return _only_name(others[0]) if len(others) == 1 else None
-    return term if term.is_bare and is_customary(term, True) and term.text not in "abcpqst" else None
 
 
 def takes_a_mean(relation: Term) -> bool:

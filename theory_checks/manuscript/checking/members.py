@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...polynomial.normal import canonical
 from ...terms.tree import Expr, Symbol, walk
-from ..meaning.opaque import form_of, name_of
+from ..meaning.opaque import form_of, looks_whole, name_of
 
 _IN, _SUBSETS = "# in #", (r"# \subset #", r"# \subseteq #")
 
@@ -23,6 +23,8 @@ class Members:
             return event in self.events
         member, space = event.args[1:]
         parts = [each.args[1] for each in self.events if name_of(each) in _SUBSETS and each.args[2] is space]
+        if name_of(space) == "Z_bb" and not space.args and looks_whole(member):
+            return True
         return _is_everything(space) or any(
             each.args[1] is member or (each in self.general and _covers(each.args[1], each.args[2], member))
             for each in self.events

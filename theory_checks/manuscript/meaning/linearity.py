@@ -81,18 +81,18 @@ def _is_given(tree: Expr, mean: Operator) -> bool:
     conditions = [each for each, sign in zip(mean.ranging, mean.form, strict=False) if sign == "|"]
     if tree in conditions:
         return True
-    if (lag := lag_of(tree)) is not None and tree.op == "apply" and (now := _time(mean)):
-        ahead = normal_form(tree.args[1] + lag - now).rational
-        return ahead is not None and ahead <= 0
+    if (lag := lag_of(tree)) is not None and tree.op == "apply" and (time := _time(mean)):
+        limits = (time[0] - max(lag, 0), time[1] - min(lag, 0))
+        return all((ahead := normal_form(tree.args[1] - each).rational) is not None and ahead <= 0 for each in limits)
     return bool(tree.args) and not Operator.of(tree) and all(_is_given(arg, mean) for arg in tree.args)
 
 
-def _time(mean: Operator) -> Expr | None:
-    r"""The t of ``E_t``, ``E_{t-1}``, or a condition on ``\mathcal{F}_t`` or ``\mathcal{F}_{t-1}``."""
+def _time(mean: Operator) -> tuple[Expr, Expr] | None:
+    r"""The letter and the time of ``E_t``, ``E_{t-1}``, or a condition on ``\mathcal{F}_t`` or the like."""
     is_a_filtration = mean.form == "|" and name_of(mean.ranging[0]) in _FILTRATIONS and len(mean.ranging[0].args) == 2
     time = mean.ranging[0].args[1] if is_a_filtration else mean.ranging[0] if mean.form == "_" else ONE
     letters = [x for x in outermost(time) if _is_a_time(x) or (isinstance(x, Symbol) and x.kind is Kind.INTEGER)]
-    return letters[0] if len(letters) == 1 and normal_form(letters[0] - time).rational in (0, 1) else None
+    return (letters[0], time) if len(letters) == 1 and normal_form(letters[0] - time).rational in (0, 1) else None
 
 
 def _is_a_time(subscript: Expr) -> bool:

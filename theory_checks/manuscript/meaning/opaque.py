@@ -120,3 +120,11 @@ def is_fixed(tree: Expr) -> bool:
         return tree.origin.endswith("fixed") or tree.kind is Kind.INTEGER
     operator = Operator.of(tree)
     return bool(operator and operator.name == "E" and not operator.form) or all(map(is_fixed, tree.children))
+
+
+def looks_whole(tree: Expr) -> bool:
+    """Whether it is made, without dividing, of integers and of the letters that are kept for them."""
+    if tree.op in ("+", "-", "*"):
+        return all(map(looks_whole, tree.args))
+    is_a_letter = name_of(tree).partition("_")[0] in (*"ijkmnstIJKNT", "ell") and not is_array(tree)
+    return is_a_letter or kind(tree) is Kind.INTEGER

@@ -72,15 +72,18 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
         suspects = _values(term)
     elif term.op == "relation" and term.args[0].op == "name":
         is_defined = term.text in ("==", ":=") and "(" not in term.args[0].form and not all_customary(term.args[1])
+        if is_defined:
+            _note_update(evidence, *term.args)
         suspects = [term.args[0]] * (term.text == "~" or is_defined)
     for name in suspects:
         note_random(evidence, name)
 
 
-def known_iterates(step: Term) -> dict[str, int]:
+def known_iterates(evidence: Evidence, step: Term) -> dict[str, int]:
     """The iterates that a step with a conditional mean also writes outside every mean, so that it takes them as known.
 
-    Each has its least lag there: 0 for ``x_t``, and 1 for ``x_{t-1}``.
+    Each has its least lag there: 0 for ``x_t``, and 1 for ``x_{t-1}``. For 0 stands -1 if the nearest update makes
+    ``x_{t+1}`` from earlier terms alone, as then ``x_t`` is known at time ``t - 1`` too.
     """
     lags: dict[str, int] = {}
     is_conditional = any(term.op == "operator" and term.text == "E" and term.form for term in step.walk())
@@ -90,7 +93,19 @@ def known_iterates(step: Term) -> dict[str, int]:
             is_lagged = index.op == "+" and [part.outline for part in index.args[1:]] == [_MINUS_ONE]
             if index.is_bare or is_lagged:
                 lags[term.text] = min(lags.get(term.text, 1), int(is_lagged))
-    return lags
+    return {
+        name: lag or -bool(evidence.nearest(("foreseen", name), step.start, 5 * NEAR)) for name, lag in lags.items()
+    }
+
+
+def _note_update(evidence: Evidence, name: Term, value: Term) -> None:
+    """Whether a term of a sequence is made of none that has its index, but for step sizes."""
+    parts = [each for each in value.walk() if each.op == "name" and each.args]
+    if len(name.args) == 1 and name.args[0].free and any(each.key == name.key for each in parts):
+        is_fresh = (
+            name.args[0].outline in (arg.outline for arg in each.args) for each in parts if not is_customary(each, True)
+        )
+        evidence.note(("foreseen", name.text), name.start, "" if any(is_fresh) else "yes")
 
 
 def _outside_means(term: Term) -> Iterator[Term]:

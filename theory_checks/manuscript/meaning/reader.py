@@ -21,6 +21,7 @@ from ...syntax.from_latex.syntax import (
     span,
 )
 from ..tex.chains import UNREAD
+from .shapes import NEAR
 from .terms import Term, Unread, number, over
 from .usage import Evidence, must_be_argument, plain, role_key
 
@@ -30,6 +31,7 @@ _OPERATORS = {
     **{name: name for name in ("sum", "prod", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax")},
     **{name: name for name in ("bigcup", "bigcap", "bigoplus", "bigotimes", "esssup", "max", "min", "int")},
 }
+_EXTREMA = ("max", "min", "sup", "inf", "argmin", "argmax")
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
 _TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "sign", "sgn", "tan", "tanh", "cosh", "sinh")
 _USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
@@ -39,6 +41,7 @@ _GLYPHS = {"row": r" \\ ", "column": " & "}
 _PAIRS = {"(": "()", "[": "[]", "{": (r"\{", r"\}"), "group": "{}", "Abs": "||", "norm": (r"\|", r"\|")}
 _PAIRS |= {"dot": (r"\langle ", r"\rangle"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
 _OUR_WORDS = ("first", "norm", "point", "misfit", "any")
+_WHOLE = (*"ijkmnKN", "ell")
 _MOST_NESTED = 60
 _SET = r"\{#\}"
 
@@ -134,8 +137,10 @@ class Reader:
             return self._gradient(word, factor, rest)
         if word == "nabla" and rest and not rest[0].starts_term:
             raise Unread("a divergence or a curl is not understood")
-        if name and name.stem == "Delta" and not factor.scripts and rest and not rest[0].sign:
-            return self.at(over("name", self.factor(rest), text="Delta", form="("), factor)  # It may be an operator.
+        if name and self._is_an_increment(name, rest):
+            indices = self.indices(below) if (below := name.rest.script("_")) else []
+            text, form = "Delta" + "_small" * (name.stem == "delta"), "_" * len(indices) + "("
+            return self.at(over("name", *indices, self.factor(rest), text=text, form=form), factor)
         if word in (*_FUNCTIONS, *_TAKE_A_PRODUCT) and rest and not rest[0].sign:
             return self._function(word, factor, rest)
         if name and (name.base != "1" or name.font or name.rest.script("_")):
@@ -164,6 +169,16 @@ class Reader:
         if name.base == "Pi" and not name.font and self._is_index(name.rest.script("_")):
             return "prod"
         return "E" if name.base == "E" else name.base.lower() if name.base[1:] and name.font else ""
+
+    def _is_an_increment(self, name: Spelling, rest: Row) -> bool:
+        r"""``\Delta x`` may be one. So may ``\delta x`` and ``\Delta_t x``, if the letter never stands alone."""
+        if name.stem not in ("Delta", "delta") or name.rest.without("_").scripts or not rest or rest[0].sign:
+            return False
+        if name.stem == "Delta" and not name.rest.scripts:
+            return True
+        alone = ("stands alone", *role_key(name))
+        is_before_a_name = bool(spelling(plain(rest[0]))) and not self._word(rest[0])
+        return is_before_a_name and not self.evidence.nearest(alone, self.offset + rest[0].first.start, 5 * NEAR)
 
     def _is_index(self, group: Bracket | None) -> bool:
         return group is not None and (outline(group) in (["i"], ["j"]) or "==" in outline(group))
@@ -337,7 +352,8 @@ class Reader:
         form, head = "_" * len(args), head.without("_")
         above = head.script("^")
         is_called = self._is_called(name, rest, bool(prefix))
-        if above and _is_index_above(above, is_called):
+        may_be_iterated = is_called and (stem in ("T", "P") or self.evidence.nearest(("iterated", stem), self.offset))
+        if above and (_is_index_above(above, is_called) or (may_be_iterated and outline(above)[-1:] != ["top"])):
             inner = above.side[0].bracket if len(above.side) == 1 and above.side[0].bracket else above
             upper = self.values(inner)
             args, form, head = args + upper, form + "^" * len(upper), head.without("^")
@@ -517,6 +533,9 @@ class Reader:
         body = over("+", *terms) if terms[1:] else body
         if word in ("sum", "prod") and form == "_" and (limits := _one_sided(ends[0], body)):
             ends, form = limits, ".."
+        if word in _EXTREMA and "_" in form and "^" not in form:
+            whole = _whole_numbers(variables, ends)
+            ends, form = ends + whole, form + "_" * len(whole)
         ranges = _separate(variables, ends, form) if word == "sum" else [(variables, ends, form)]
         for bound, ranging, shape in reversed(ranges):
             body = self.at(replace(over("operator", body, *ranging, text=word, form=shape), bound=bound), factor)
@@ -605,6 +624,13 @@ def _separate(variables: tuple[Term, ...], ends: list[Term], form: str) -> list[
         case [Term("name"), Term("relation", (Term("name"), low), "=="), high], "__^" if len(variables) == 2:
             return [((variable,), [low, high], "..") for variable in variables]
     return [(variables, ends, form)]
+
+
+def _whole_numbers(variables: tuple[Term, ...], conditions: list[Term]) -> list[Term]:
+    r"""``\min_k`` runs over the integers, unless k is given a set."""
+    placed = {each.args[0].text for each in conditions if each.op == "relation" and each.text == "in"}
+    indices = (each for each in variables if each.is_bare and each.text in _WHOLE and each.text not in placed)
+    return [over("relation", each, replace(each, text="Z_bb"), text="in") for each in indices]
 
 
 def _measured(term: Term) -> Term:

@@ -166,7 +166,8 @@ class Shapes:
         elif term.op == "/":
             for factor in term.args[1].args if term.args[1].op == "*" else term.args[1:]:
                 if (base := factor.args[0] if factor.op == "**" else factor).op == "name":
-                    self._note(base, SCALAR)
+                    declared = self.evidence.nearest(("declared", base.key), base.start, NEAR // 2)
+                    self._note(base, declared if declared == MATRIX or (base.args and declared) else SCALAR)
         elif term.op == "relation" and term.text in LOEWNER:
             for side in term.args:
                 self.expect(side, MATRIX)

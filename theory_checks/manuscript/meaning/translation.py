@@ -10,6 +10,7 @@ from ...terms.build import call, replace
 from ...terms.logic import at_most, equal, less, unequal
 from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symbol, as_integer
 from . import shapes
+from .conventions import PLAIN_NORM, has_imaginary_unit
 from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, known_by, name_of, sort_of, unknown
 from .randomness import is_customary, is_random, known_iterates
 from .shapes import LOEWNER, NEAR, Shapes
@@ -27,6 +28,7 @@ ANY = Symbol("any", VECTOR, " fixed")
 """The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
 _MOMENTS = (("var", "("), ("Var", "("), ("V_bb", "("), ("Cov", "(("), ("cov", "(("))
+_COMPLEX = "it has a complex value, and only real ones are read"
 _UNFORESEEN = ("noise", "independent", "centred")
 
 
@@ -35,7 +37,7 @@ class Translator:
 
     def __init__(self, known: Shapes, step: Term) -> None:
         self.shapes, self.evidence, self.position = known, known.evidence, step.start
-        self._known, self._own = known_iterates(step), known.forced(step)
+        self._known, self._own = known_iterates(known.evidence, step), known.forced(step)
         self.done: dict[Term, Expr] = {}
         self.weights: dict[Expr, None] = {}
         """The matrices that are written as the weight of a norm."""
@@ -46,6 +48,8 @@ class Translator:
 
     def formula(self, relation: Term) -> Expr:
         """An order between arrays is read through one arbitrary vector, or one arbitrary linear form."""
+        if has_imaginary_unit(relation) and self.evidence.nearest("imaginary unit", relation.start, NEAR):
+            raise Unread(_COMPLEX)
         sides, sign = [self.tree(side) for side in relation.args], relation.text
         if sign in _REVERSED:
             sides, sign = sides[::-1], _REVERSED[sign]
@@ -115,7 +119,8 @@ class Translator:
         parts = [arg.inner for arg in term.args]
         names = [part for part in parts if all(variable.key != part.key for variable, _ in self._bound)]
         has_a_number = term.op == "+" and any(part.op == "number" for part in parts)
-        return not has_a_number and any(self._is("set", name) for name in names)
+        is_listed = any(part.op == "opaque" and part.text.startswith(r"\{") and part.args[1:] for part in parts)
+        return (is_listed and term.op != "*") or (not has_a_number and any(self._is("set", name) for name in names))
 
     def _crossed(self, term: Term, args: list[Expr]) -> Expr:
         """A cross or a star multiplies if a number is on one side. Else it may be a cross product or a convolution."""
@@ -140,7 +145,7 @@ class Translator:
 
     def _name(self, term: Term, exponent: Expr | None = None) -> Expr:
         if self._is("complex", term):
-            raise Unread("it has a complex value, and only real ones are read")
+            raise Unread(_COMPLEX)
         args = [*map(self.tree, term.args), *([exponent] if exponent else [])]
         sort, is_bound = self._sort(term, args), any(variable.key == term.key for variable, _ in self._bound)
         if term.text.split("_")[0] in ("I", "Id") and sort == MATRIX and "(" not in term.form and not exponent:
@@ -221,11 +226,17 @@ class Translator:
         has_dual = not label and self.evidence.nearest("dual norm", self.position, 3 * NEAR)
         if sort_of(inner) == VECTOR and order in ("", "2") and not has_dual and not (label and label.args):
             return Call("norm", (inner,))
+        if sort_of(inner) == MATRIX and (kind := self._norm_of_a_matrix(label)):
+            return unknown("norm", NUMBER, inner, unknown(kind, NUMBER))
         if label and not label.free and isinstance(size := self.tree(label), Number) and size.value < 1:
             return unknown(r"\|#\|_{#}", NUMBER, inner, size)
         if label and label.op == "name" and label.is_bare and order not in ("p", "q", "r", "s"):
             return unknown("norm", NUMBER, inner, unknown(order, NUMBER))
         return unknown("norm", NUMBER, inner, *([self.tree(label)] if label else []))
+
+    def _norm_of_a_matrix(self, label: Term | None) -> str:
+        """The label under which a plain norm is known, if the paper says which it is."""
+        return "" if label else self.evidence.nearest(PLAIN_NORM, self.position)
 
     def _dot(self, term: Term) -> Expr:
         left, right = (self.tree(arg) for arg in term.args[:2])

@@ -72,3 +72,15 @@ def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> 
                     evidence.note(("hides", name.stem, word), position)
         elif not is_alone:
             evidence.note(role_key(name), position, "factor")
+            if not after or after.sign or name.rest.script("^"):
+                evidence.note(("stands alone", *role_key(name)), position)
+        if _is_iterated(name, after):
+            evidence.note(("iterated", name.stem), position)
+
+
+def _is_iterated(name: Spelling, after: Factor | None) -> bool:
+    r"""As in ``f(f(x))``, ``f \circ f`` and ``f^n(x)``."""
+    if not after or not after.bracket:
+        return bool(after and outline(after)[:2] == [r"\circ", name.base])
+    is_repeated = outline(name.rest.script("^")) in (["n"], ["k"], ["m"])
+    return not after.sign and (is_repeated or outline(after.bracket)[1:3] == [name.base, "("])
