@@ -4,11 +4,10 @@ import re
 from collections import deque
 from dataclasses import replace
 
-from ...syntax.from_latex.names import Spelling, is_d, spelling
+from ...syntax.from_latex.names import Spelling, spelling
 from ...syntax.from_latex.syntax import (
     Bracket,
     Chain,
-    Clause,
     Command,
     Factor,
     Integral,
@@ -21,17 +20,13 @@ from ...syntax.from_latex.syntax import (
     span,
 )
 from ..tex.chains import UNREAD
+from .differentials import read_derivative, read_gradient
+from .operators import OPERATORS, read_expectation, read_integral, read_operator
 from .shapes import NEAR
 from .terms import Term, Unread, number, over
 from .usage import Evidence, must_be_argument, plain, role_key
 
 Row = deque[Factor]
-Range = tuple[tuple[Term, ...], list[Term], str]
-_OPERATORS = {
-    **{name: name for name in ("sum", "prod", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax")},
-    **{name: name for name in ("bigcup", "bigcap", "bigoplus", "bigotimes", "esssup", "max", "min", "int")},
-}
-_EXTREMA = ("max", "min", "sup", "inf", "argmin", "argmax")
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
 _TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "sign", "sgn", "tan", "tanh", "cosh", "sinh")
 _USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
@@ -41,7 +36,6 @@ _GLYPHS = {"row": r" \\ ", "column": " & "}
 _PAIRS = {"(": "()", "[": "[]", "{": (r"\{", r"\}"), "group": "{}", "Abs": "||", "norm": (r"\|", r"\|")}
 _PAIRS |= {"dot": (r"\langle ", r"\rangle"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
 _OUR_WORDS = ("first", "norm", "point", "misfit", "any")
-_WHOLE = (*"ijkmnKN", "ell")
 _MOST_NESTED = 60
 _SET = r"\{#\}"
 
@@ -51,12 +45,16 @@ class Reader:
 
     def __init__(self, evidence: Evidence, offset: int) -> None:
         self.evidence, self.offset, self.doubts = evidence, offset, list[tuple[int, str]]()
-        self._depth, self._integrated = 0, list[str]()
+        self._depth, self.integrated = 0, list[str]()
 
     def at(self, term: Term, *nodes: Node) -> Term:
         """The term, stretched over more of the text."""
         start, end = (self.offset + position for position in span(nodes))
         return replace(term, start=min(start, term.start) if term.end else start, end=max(end, term.end))
+
+    def apart(self) -> "Reader":
+        """One that may look ahead, and leave no doubts behind."""
+        return Reader(self.evidence, self.offset)
 
     def doubt(self, term: Term, reading: str) -> None:
         self.doubts.append((term.start, reading))
@@ -68,7 +66,7 @@ class Reader:
             return self._lattice(side)
         rest, terms = deque(side), []
         while rest:
-            terms.append(self._signed(rest))
+            terms.append(self.signed(rest))
         return terms[0] if len(terms) == 1 else over("+", *terms)
 
     def _lattice(self, side: Side) -> Term:
@@ -80,7 +78,7 @@ class Reader:
         name = "Max" if sign.value in ("vee", "or") else "Min"
         return over("function", self.value(side[:cut]), self.value(right), text=name)
 
-    def _signed(self, rest: Row) -> Term:
+    def signed(self, rest: Row) -> Term:
         sign = rest[0].sign
         if sign and sign.value not in ("+", "-"):
             raise Unread("a sign has no exact meaning here" if sign.kind == "sign" else "a factor is missing")
@@ -94,7 +92,7 @@ class Reader:
         """The factors up to the next term of a sum, or up to the next operator of the name given."""
         factors: list[Term] = []
         signs: list[str] = []
-        while rest and not (factors and (rest[0].starts_term or (stop_at and self._word(rest[0]) == stop_at))):
+        while rest and not (factors and (rest[0].starts_term or (stop_at and self.word(rest[0]) == stop_at))):
             sign = rest[0].sign.value if rest[0].sign else ""
             factor = self.factor(rest)
             if sign == "/" and factors:
@@ -109,7 +107,7 @@ class Reader:
     def _denominator(self, first: Term, rest: Row) -> Term:
         """``1/2L`` divides by both, but ``1/L \\|x\\|`` only by the first."""
         factors = [first]
-        while rest and not rest[0].sign and rest[0].first.touches and spelling(rest[0]) and not self._word(rest[0]):
+        while rest and not rest[0].sign and rest[0].first.touches and spelling(rest[0]) and not self.word(rest[0]):
             factors.append(self.factor(rest))
         if factors[1:] or (rest and not rest[0].sign):
             self.doubt(first, "the denominator after a / is taken to be short")
@@ -126,15 +124,15 @@ class Reader:
             self._depth -= 1
 
     def _factor(self, factor: Factor, rest: Row) -> Term:
-        word, name = self._word(factor), spelling(factor)
+        word, name = self.word(factor), spelling(factor)
         if word in ("max", "min") and not factor.script("_"):
             return self._function(word, factor, rest)
-        if word in _OPERATORS:
-            return self._operator(word, factor, rest)
+        if word in OPERATORS:
+            return read_operator(self, word, factor, rest)
         if word == "E" and self._is_applied(factor, rest):
-            return self._expectation(factor, rest)
+            return read_expectation(self, factor, rest)
         if word in ("nabla", "partial") and rest and not rest[0].sign:
-            return self._gradient(word, factor, rest)
+            return read_gradient(self, word, factor, rest)
         if word == "nabla" and rest and not rest[0].starts_term:
             raise Unread("a divergence or a curl is not understood")
         if name and self._is_an_increment(name, rest):
@@ -144,11 +142,11 @@ class Reader:
         if word in (*_FUNCTIONS, *_TAKE_A_PRODUCT) and rest and not rest[0].sign:
             return self._function(word, factor, rest)
         if name and (name.base != "1" or name.font or name.rest.script("_")):
-            return self._name(name, factor, rest)
-        if derivative := self._derivative(factor, rest):
+            return self.name(name, factor, rest)
+        if derivative := read_derivative(self, factor, rest):
             return derivative
         if factor.kind == "function" or word == "pr":
-            return self._name(Spelling(factor.word, "rm", (), factor), factor, rest)
+            return self.name(Spelling(factor.word, "rm", (), factor), factor, rest)
         if factor.kind == "group" and isinstance(factor.atom, Bracket) and not factor.scripts:
             inner = factor.atom.side
             if inner and not is_sum(inner) and not inner[0].sign:
@@ -158,7 +156,7 @@ class Reader:
         taken = [script for script in factor.scripts if script not in scripts]
         return self.scripted(self.at(self._atom(factor), factor.atom, *taken), scripts, rest)
 
-    def _word(self, factor: Factor) -> str:
+    def word(self, factor: Factor) -> str:
         """The name of an operator or a function, however it is typed."""
         factor = plain(factor)
         name = spelling(factor)
@@ -177,7 +175,7 @@ class Reader:
         if name.stem == "Delta" and not name.rest.scripts:
             return True
         alone = ("stands alone", *role_key(name))
-        is_before_a_name = bool(spelling(plain(rest[0]))) and not self._word(rest[0])
+        is_before_a_name = bool(spelling(plain(rest[0]))) and not self.word(rest[0])
         return is_before_a_name and not self.evidence.nearest(alone, self.offset + rest[0].first.start, 5 * NEAR)
 
     def _is_index(self, group: Bracket | None) -> bool:
@@ -202,7 +200,7 @@ class Reader:
             case Bracket() as bracket:
                 return self._bracket(bracket, factor)
             case Integral() as integral:
-                return self._integral(integral)
+                return read_integral(self, integral)
             case Command(Token(value="frac"), (top, bottom)):
                 return over("/", self.group(top), self.group(bottom))
             case Command(Token(value="sqrt"), (radicand,)):
@@ -340,7 +338,7 @@ class Reader:
 
     # Names
 
-    def _name(self, name: Spelling, factor: Factor, rest: Row, prefix: str = "") -> Term:
+    def name(self, name: Spelling, factor: Factor, rest: Row, prefix: str = "") -> Term:
         stem, head = prefix + name.stem, name.rest
         stem += "_rm" * (stem in _OUR_WORDS)
         args, form = list[Term](), ""
@@ -399,41 +397,9 @@ class Reader:
             return False
         if name.base in _USUAL_FUNCTIONS and name.font not in ("bf", "bm"):
             return True
-        if name.stem in self._integrated and not name.rest.scripts:
+        if name.stem in self.integrated and not name.rest.scripts:
             return False
         return self.evidence.nearest(role_key(name), self.offset + after.first.start) != "factor"
-
-    def _gradient(self, word: str, factor: Factor, rest: Row) -> Term:
-        """That of a named function is another function. That of a formula is an operator."""
-        name, below = spelling(plain(rest[0])), factor.script("_")
-        order = "".join(outline(factor.script("^")))
-        after = plain(rest[1]) if len(rest) > 1 and not rest[1].sign else None
-        if name and not self._word(rest[0]) and (not after or after.bracket or not below):
-            prefix = f"{'grad' if word == 'nabla' else 'partial'}{order}_"
-            term = self._name(name, plain(rest.popleft()), rest, prefix + "".join(f"{w}_" for w in outline(below)))
-            hidden = tuple(self.indices(below)) if below and word == "partial" else ()
-            return self.at(over("opaque", term, *hidden, text="#") if hidden else term, factor)
-        variables = tuple(self.values(below)) if below else ()
-        return self.at(self._differentiated(f"{word}{order}", variables, rest), factor)
-
-    def _derivative(self, factor: Factor, rest: Row) -> Term | None:
-        r"""``\frac{df}{dx}`` is no quotient."""
-        if not isinstance(factor.atom, Command) or factor.kind != "frac":
-            return None
-        top, bottom = (part.side for part in factor.atom.arguments)
-        if not (top and bottom[1:] and _starts_with_d(top) and _starts_with_d(bottom)):
-            return None
-        variables = tuple(self.factor(deque([part])) for part in bottom if not is_d(plain(part)))
-        order = "d" + "".join(outline(top[0].script("^")))
-        found = self._differentiated(order, variables, deque(top[1:]) or rest)
-        return self.scripted(self.at(found, factor.atom), factor.scripts, rest)
-
-    def _differentiated(self, kind: str, variables: tuple[Term, ...], rest: Row) -> Term:
-        if not rest or rest[0].starts_term:
-            raise Unread("a derivative is taken of nothing")
-        body = self.product(rest) if not plain(rest[0]).bracket else self.factor(rest)
-        found = over("operator", body, *variables, text="derivative", form=kind)
-        return over("opaque", replace(found, bound=tuple(v for v in variables if v.op == "name")), *variables, text="#")
 
     # Functions
 
@@ -471,7 +437,7 @@ class Reader:
         r"""``\log 2n`` takes the letters that follow, up to a sign, a bracket or a function."""
         factors = [self.factor(rest)]
         is_simple = factors[0].op in ("number", "name", "**")
-        while is_simple and rest and not rest[0].sign and spelling(plain(rest[0])) and not self._word(rest[0]):
+        while is_simple and rest and not rest[0].sign and spelling(plain(rest[0])) and not self.word(rest[0]):
             if rest[0].first.space:
                 break
             factors.append(self.factor(rest))
@@ -482,174 +448,6 @@ class Reader:
             if factors[0].text == "1":
                 return over("/", factors[0], self.factor(rest))
         return _product(factors)
-
-    # Operators
-
-    def _expectation(self, factor: Factor, rest: Row) -> Term:
-        after = plain(rest[0])
-        bracket = after.bracket or (after.atom if after.kind == "group" else None)
-        follows = plain(rest[1]) if len(rest) > 1 and not rest[1].sign else None
-        is_grouping = after.kind == "(" and (after.scripts or (follows and follows.kind == "("))
-        if isinstance(bracket, Bracket) and not is_grouping:
-            rest.popleft()
-            body, outer = self.group(bracket), after.scripts
-        else:
-            body, outer, bracket = self.product(rest, stop_at="E"), (), None
-        if not factor.script("^") and (outer or (is_grouping and len(after.bracket.side if after.bracket else ()) < 2)):
-            self.doubt(body, "it is not clear whether the power is inside the expectation")
-        given = list(body.args[1:]) if body.text == r"# \mid #" else []
-        body = body.args[0] if given else body
-        if body.op == "opaque" and body.args and body.args[0].text == r"# \mid #":
-            body, given = body.args[0].args[0], [body.args[0].args[1], *body.args[1:]]
-        below = factor.script("_")
-        laws = self.values(below) if below else []
-        drawn = tuple(law.args[0] for law in laws if law.text == "~" and law.args[0].op == "name")
-        term = over("operator", body, *laws, *given, text="E", form="_" * len(laws) + "|" * len(given))
-        term = self.at(replace(term, bound=drawn), factor, bracket)
-        if above := factor.script("^"):
-            term = over("name", self.group(above), *term.args, text="E", form="^" + "(" * len(term.args))
-        return self.scripted(self.at(term, factor, bracket), outer, rest)
-
-    def _operator(self, word: str, factor: Factor, rest: Row) -> Term:
-        if not rest or (rest[0].sign and rest[0].sign.value != "-"):
-            raise Unread(f"{word} applies to nothing")
-        variables, ends, form = self._range(factor)
-        if word == "int":
-            variables, form = (), "_" * len(ends)
-        names = {variable.text for variable in variables}
-        body = self._signed(rest) if rest[0].sign else self.product(rest)
-        if word != "sum" and body.op == "*" and names:
-            last = max((k for k, part in enumerate(body.args) if part.free & names), default=len(body.args))
-            if body.args[last + 1 :] and word == "prod":
-                self.doubt(body, "the product is taken to run over all the factors after it")
-        terms = [body]
-        is_whole = word != "sum" and not any(part.args and part.text in names for part in body.walk())
-        is_whole = is_whole and all(variable.is_bare for variable in variables) and bool(body.free & names)
-        while names and (count := self._further_terms(rest, names, is_whole)):
-            terms += [self._signed(rest) for _ in range(count) if rest]
-        if word == "sum" and not terms[1:] and self._is_an_excess(body, rest):
-            self.doubt(body, "the sum is taken to run over the difference")
-            terms.append(self._signed(rest))
-        body = over("+", *terms) if terms[1:] else body
-        if word in ("sum", "prod") and form == "_" and (limits := _one_sided(ends[0], body)):
-            ends, form = limits, ".."
-        if word in _EXTREMA and "_" in form and "^" not in form:
-            whole = _whole_numbers(variables, ends)
-            ends, form = ends + whole, form + "_" * len(whole)
-        ranges = _separate(variables, ends, form) if word == "sum" else [(variables, ends, form)]
-        for bound, ranging, shape in reversed(ranges):
-            body = self.at(replace(over("operator", body, *ranging, text=word, form=shape), bound=bound), factor)
-        return body
-
-    def _is_an_excess(self, body: Term, rest: Row) -> bool:
-        r"""Whether it is the first term of ``\sum_t f(x_t) - f(x^*)``."""
-        if body.op != "name" or body.form != "(" or not rest or not rest[0].sign or rest[0].sign.value != "-":
-            return False
-        try:
-            term = Reader(self.evidence, self.offset)._signed(deque(rest)).args[0]
-        except Unread:
-            return False
-        return term.key == body.key and term.args[0].is_bare and term.args[0].text.endswith("_star")
-
-    def _further_terms(self, rest: Row, letters: set[str], is_whole: bool) -> int:
-        r"""In ``\sum_i a_i + b_i`` the sum reaches as far as its index does.
-
-        If a variable has been used only whole, as in ``\min_w f(w)``, a later ``w_t`` is another name.
-        """
-        count, bases = 0, {letter.partition("_")[0] for letter in letters}
-        for factor in rest:
-            count += factor.starts_term
-            if self._word(factor) in _OPERATORS and bases & {*outline(factor.script("_"))}:
-                return 0
-            if bases & factor.words and self._uses(factor, letters, is_whole):
-                return count
-        return 0
-
-    def _uses(self, factor: Factor, letters: set[str], is_whole: bool) -> bool:
-        try:
-            term = Reader(self.evidence, self.offset).factor(deque([factor]))
-        except Unread:
-            return True
-        is_an_iterate = (
-            part.args and all("t" in arg.free for arg in part.args) for part in term.walk() if part.text in letters
-        )
-        return bool(letters & term.free) and not (is_whole and all(is_an_iterate))
-
-    def _range(self, head: Factor) -> Range:
-        """The variables, and what gives their range: two ends if the form is ``..``."""
-        below, above = head.script("_"), head.script("^")
-        clauses = _rows(below) if below else ()
-        conditions = [self.chain(clause.chain) for clause in clauses]
-        top = [self.group(above)] if above else []
-        variables: list[Term] = []
-        for clause, condition in zip(clauses, conditions, strict=True):
-            if variables and (clause.led_by("colon", "where") or not _introduces(condition)):
-                continue
-            links = condition.args if condition.op == "opaque" and condition.args[1:] else [condition]
-            if condition.text == r"# \mid #":
-                links = [condition.args[0]]
-            firsts = [link.args[0] if link.op == "relation" else link for link in links]
-            is_between = (len(links) > 1 and links[0].op == "relation") or firsts[0].op == "number"
-            for first in map(_measured, firsts[1:] or links[0].args[1:] if is_between else firsts):
-                variables += [each for each in (first.args if first.op == "opaque" else [first]) if each.op == "name"]
-        match conditions, top:
-            case [Term("relation", (Term("name"), low), "==")], [high]:
-                return tuple(variables), [low, high], ".."
-            case [Term("relation", (Term("name"), Term("brackets", (high,))), "in")], []:
-                return tuple(variables), [number(1, high), high], ".."
-            case [Term("opaque", (Term("relation", (low, _), "<="), Term("relation", (_, high), "<=")))], []:
-                return tuple(variables), [low, high], ".."
-        return tuple(variables), conditions + top, "_" * len(conditions) + "^" * len(top)
-
-    def _integral(self, integral: Integral) -> Term:
-        variable = self.factor(deque([integral.variable]))
-        self._integrated.append(variable.text * (variable.is_bare and variable.text in ("s", "t", "tau", "theta")))
-        body = self.value(integral.body) if integral.body else number(1, variable)
-        self._integrated.pop()
-        ends = [self.group(group) for sign in "_^" if (group := integral.head.script(sign))]
-        if variable.text in ("W", "B") or (variable.text[:1].isupper() and ends[1:]):
-            raise Unread("it may be a stochastic or a Stieltjes integral")
-        if ends and ends[0].op == "relation" and ends[0].text == "==":
-            ends[0] = ends[0].args[1]
-        return replace(
-            over("operator", body, *ends, text="int", form=".." if ends[1:] else "_" * len(ends)), bound=(variable,)
-        )
-
-
-def _separate(variables: tuple[Term, ...], ends: list[Term], form: str) -> list[Range]:
-    r"""``\sum_{i,j=1}^n`` and ``\sum_{i,j}`` are two sums."""
-    match ends, form:
-        case [Term("name"), Term("name")], "__" if len(variables) == 2:
-            return [((variable,), [variable], "_") for variable in variables]
-        case [Term("name"), Term("relation", (Term("name"), low), "=="), high], "__^" if len(variables) == 2:
-            return [((variable,), [low, high], "..") for variable in variables]
-    return [(variables, ends, form)]
-
-
-def _whole_numbers(variables: tuple[Term, ...], conditions: list[Term]) -> list[Term]:
-    r"""``\min_k`` runs over the integers, unless k is given a set."""
-    placed = {each.args[0].text for each in conditions if each.op == "relation" and each.text == "in"}
-    indices = (each for each in variables if each.is_bare and each.text in _WHOLE and each.text not in placed)
-    return [over("relation", each, replace(each, text="Z_bb"), text="in") for each in indices]
-
-
-def _measured(term: Term) -> Term:
-    r"""The variable of a range such as ``\|w\| \le B``."""
-    return term.args[0] if term.op in ("norm", "abs") and term.args[0].is_bare else term
-
-
-def _one_sided(condition: Term, body: Term) -> list[Term]:
-    r"""The ends of ``\sum_{s < t}`` and ``\sum_{k \ge 0}``, unless the sum may run over both letters."""
-    if condition.op != "relation" or condition.text not in ("<", "<=", ">", ">=") or not condition.args[0].is_bare:
-        return []
-    limit, is_upper = condition.args[1], "<" in condition.text
-    is_whole = all(part.op not in ("/", "**", "function") and "." not in part.text for part in limit.walk())
-    letters = {condition.args[0].text, *limit.free}
-    if limit.free & body.free or not letters <= {*"ijklmnrstKNT", "ell", "tau"} or not is_whole:
-        return []
-    limit = limit if "=" in condition.text else over("+", limit, number(-1 if is_upper else 1, limit))
-    other = replace(number(0, condition), op="name", text="first" if is_upper else "infty")
-    return [other, limit] if is_upper else [limit, other]
 
 
 def _product(factors: list[Term]) -> Term:
@@ -707,19 +505,3 @@ def _is_index_above(group: Bracket, is_called: bool) -> bool:
     ):
         return True
     return is_called and not (len(words) == 1 and words[0].isdigit())
-
-
-def _starts_with_d(side: Side) -> bool:
-    first = plain(side[0])
-    return not first.sign and is_d(first) and not (side[1:] and side[1].sign)
-
-
-def _rows(group: Bracket) -> tuple[Clause, ...]:
-    first = plain(group.side[0]) if len(group.side) == 1 else None
-    if first and isinstance(first.atom, Command) and first.kind == "substack":
-        return first.atom.arguments[0].clauses
-    return _rows(first.atom) if first and first.kind == "group" and isinstance(first.atom, Bracket) else group.clauses
-
-
-def _introduces(condition: Term) -> bool:
-    return condition.op == "name" or (condition.op == "relation" and condition.args[0].op == "name")

@@ -1,0 +1,55 @@
+"""Reads gradients and derivatives."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...syntax.from_latex.names import is_d, spelling
+from ...syntax.from_latex.syntax import Command, Factor, Side, outline
+from .terms import Term, Unread, over
+from .usage import plain
+
+if TYPE_CHECKING:
+    from .reader import Reader, Row
+
+
+def read_gradient(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
+    """That of a named function is another function. That of a formula is an operator."""
+    name, below = spelling(plain(rest[0])), factor.script("_")
+    order = "".join(outline(factor.script("^")))
+    after = plain(rest[1]) if len(rest) > 1 and not rest[1].sign else None
+    if name and not reader.word(rest[0]) and (not after or after.bracket or not below):
+        prefix = f"{'grad' if word == 'nabla' else 'partial'}{order}_"
+        term = reader.name(name, plain(rest.popleft()), rest, prefix + "".join(f"{w}_" for w in outline(below)))
+        hidden = tuple(reader.indices(below)) if below and word == "partial" else ()
+        return reader.at(over("opaque", term, *hidden, text="#") if hidden else term, factor)
+    variables = tuple(reader.values(below)) if below else ()
+    return reader.at(_differentiated(reader, f"{word}{order}", variables, rest), factor)
+
+
+def read_derivative(reader: Reader, factor: Factor, rest: Row) -> Term | None:
+    r"""``\frac{df}{dx}`` is no quotient."""
+    if not isinstance(factor.atom, Command) or factor.kind != "frac":
+        return None
+    top, bottom = (part.side for part in factor.atom.arguments)
+    if not (top and bottom[1:] and _starts_with_d(top) and _starts_with_d(bottom)):
+        return None
+    variables = tuple(reader.factor(deque([part])) for part in bottom if not is_d(plain(part)))
+    order = "d" + "".join(outline(top[0].script("^")))
+    found = _differentiated(reader, order, variables, deque(top[1:]) or rest)
+    return reader.scripted(reader.at(found, factor.atom), factor.scripts, rest)
+
+
+def _differentiated(reader: Reader, kind: str, variables: tuple[Term, ...], rest: Row) -> Term:
+    if not rest or rest[0].starts_term:
+        raise Unread("a derivative is taken of nothing")
+    body = reader.product(rest) if not plain(rest[0]).bracket else reader.factor(rest)
+    found = over("operator", body, *variables, text="derivative", form=kind)
+    return over("opaque", replace(found, bound=tuple(v for v in variables if v.op == "name")), *variables, text="#")
+
+
+def _starts_with_d(side: Side) -> bool:
+    first = plain(side[0])
+    return not first.sign and is_d(first) and not (side[1:] and side[1].sign)

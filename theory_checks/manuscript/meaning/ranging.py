@@ -1,0 +1,90 @@
+"""Reads what is written under and over an operator: its variables and their range."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...syntax.from_latex.syntax import Bracket, Clause, Command, Factor
+from .terms import Term, number, over
+from .usage import plain
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+Range = tuple[tuple[Term, ...], list[Term], str]
+_WHOLE = (*"ijkmnKN", "ell")
+
+
+def read_range(reader: Reader, head: Factor) -> Range:
+    """The variables, and what gives their range: two ends if the form is ``..``."""
+    below, above = head.script("_"), head.script("^")
+    clauses = _rows(below) if below else ()
+    conditions = [reader.chain(clause.chain) for clause in clauses]
+    top = [reader.group(above)] if above else []
+    variables: list[Term] = []
+    for clause, condition in zip(clauses, conditions, strict=True):
+        if variables and (clause.led_by("colon", "where") or not _introduces(condition)):
+            continue
+        links = condition.args if condition.op == "opaque" and condition.args[1:] else [condition]
+        if condition.text == r"# \mid #":
+            links = [condition.args[0]]
+        firsts = [link.args[0] if link.op == "relation" else link for link in links]
+        is_between = (len(links) > 1 and links[0].op == "relation") or firsts[0].op == "number"
+        for first in map(_measured, firsts[1:] or links[0].args[1:] if is_between else firsts):
+            variables += [each for each in (first.args if first.op == "opaque" else [first]) if each.op == "name"]
+    match conditions, top:
+        case [Term("relation", (Term("name"), low), "==")], [high]:
+            return tuple(variables), [low, high], ".."
+        case [Term("relation", (Term("name"), Term("brackets", (high,))), "in")], []:
+            return tuple(variables), [number(1, high), high], ".."
+        case [Term("opaque", (Term("relation", (low, _), "<="), Term("relation", (_, high), "<=")))], []:
+            return tuple(variables), [low, high], ".."
+    return tuple(variables), conditions + top, "_" * len(conditions) + "^" * len(top)
+
+
+def separated(variables: tuple[Term, ...], ends: list[Term], form: str) -> list[Range]:
+    r"""``\sum_{i,j=1}^n`` and ``\sum_{i,j}`` are two sums."""
+    match ends, form:
+        case [Term("name"), Term("name")], "__" if len(variables) == 2:
+            return [((variable,), [variable], "_") for variable in variables]
+        case [Term("name"), Term("relation", (Term("name"), low), "=="), high], "__^" if len(variables) == 2:
+            return [((variable,), [low, high], "..") for variable in variables]
+    return [(variables, ends, form)]
+
+
+def whole_numbers(variables: tuple[Term, ...], conditions: list[Term]) -> list[Term]:
+    r"""``\min_k`` runs over the integers, unless k is given a set."""
+    placed = {each.args[0].text for each in conditions if each.op == "relation" and each.text == "in"}
+    indices = (each for each in variables if each.is_bare and each.text in _WHOLE and each.text not in placed)
+    return [over("relation", each, replace(each, text="Z_bb"), text="in") for each in indices]
+
+
+def _measured(term: Term) -> Term:
+    r"""The variable of a range such as ``\|w\| \le B``."""
+    return term.args[0] if term.op in ("norm", "abs") and term.args[0].is_bare else term
+
+
+def one_sided(condition: Term, body: Term) -> list[Term]:
+    r"""The ends of ``\sum_{s < t}`` and ``\sum_{k \ge 0}``, unless the sum may run over both letters."""
+    if condition.op != "relation" or condition.text not in ("<", "<=", ">", ">=") or not condition.args[0].is_bare:
+        return []
+    limit, is_upper = condition.args[1], "<" in condition.text
+    is_whole = all(part.op not in ("/", "**", "function") and "." not in part.text for part in limit.walk())
+    letters = {condition.args[0].text, *limit.free}
+    if limit.free & body.free or not letters <= {*"ijklmnrstKNT", "ell", "tau"} or not is_whole:
+        return []
+    limit = limit if "=" in condition.text else over("+", limit, number(-1 if is_upper else 1, limit))
+    other = replace(number(0, condition), op="name", text="first" if is_upper else "infty")
+    return [other, limit] if is_upper else [limit, other]
+
+
+def _rows(group: Bracket) -> tuple[Clause, ...]:
+    first = plain(group.side[0]) if len(group.side) == 1 else None
+    if first and isinstance(first.atom, Command) and first.kind == "substack":
+        return first.atom.arguments[0].clauses
+    return _rows(first.atom) if first and first.kind == "group" and isinstance(first.atom, Bracket) else group.clauses
+
+
+def _introduces(condition: Term) -> bool:
+    return condition.op == "name" or (condition.op == "relation" and condition.args[0].op == "name")
