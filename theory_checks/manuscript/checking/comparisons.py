@@ -37,7 +37,7 @@ class Comparison(NamedTuple):
 def comparisons(goal: Expr, index: Symbol, members: Members) -> Iterator[Comparison]:
     """``index`` is new. It stands for the index, point or outcome at which a goal comes nearest to failing."""
     difference, op = canonical(gap(goal)), "==" if goal.op == "==" else "<="
-    signed = list(dict.fromkeys(_signed_terms(difference, 1)))
+    signed = list(dict.fromkeys(signed_terms(difference, 1)))
     low, high = ([term for term, sign in signed if sign == side][:_MOST_TERMS] for side in (-1, 1))
     groups = {} if is_array(difference) else _multiples(difference)
     for group in groups.values():
@@ -61,17 +61,17 @@ def _is_only_ordered(term: Expr) -> bool:
     return is_a_probability(term) or bool((operator := Operator.of(term)) and operator.name in _EXTREMA)
 
 
-def _signed_terms(tree: Expr, sign: int) -> Iterator[tuple[Expr, int]]:
+def signed_terms(tree: Expr, sign: int) -> Iterator[tuple[Expr, int]]:
     """Each opaque term, with the way in which the whole seems to move with it. This only steers the search."""
     if is_opaque(tree):
         yield tree, sign
     elif tree.op in ("/", "**"):
-        yield from _signed_terms(tree.args[0], -sign if tree.op == "**" and _is_negative(tree.args[1]) else sign)
-        yield from _signed_terms(tree.args[1], -sign if tree.op == "/" else sign)
+        yield from signed_terms(tree.args[0], -sign if tree.op == "**" and _is_negative(tree.args[1]) else sign)
+        yield from signed_terms(tree.args[1], -sign if tree.op == "/" else sign)
     else:
         is_flipped = tree.op == "-" or (tree.op == "*" and any(map(_is_negative, tree.args)))
         for arg in tree.args:
-            yield from _signed_terms(arg, -sign if is_flipped else sign)
+            yield from signed_terms(arg, -sign if is_flipped else sign)
 
 
 def _is_negative(tree: Expr) -> bool:
@@ -100,22 +100,22 @@ def _parts(difference: Expr, group: list[Multiple], index: Symbol) -> tuple[Expr
 
 def _linear(op: str, difference: Expr, group: list[Multiple], index: Symbol) -> Iterator[Comparison]:
     operator, (body, total, rest) = group[0][2], _parts(difference, group, index)
-    within, size = _within(operator, index), measure(operator)
+    inside, size = within(operator, index), measure(operator)
     is_plain = not any((each := Operator.of(term)) and each.name in _LINEAR for term in outermost(rest))
     if rest is not ZERO and is_plain and size.op != "Sum" and not variation(operator)(rest):
-        given = TRUE if _may_be_left_alone(rest, canonical(size), difference) else within
+        given = TRUE if _may_be_left_alone(rest, canonical(size), difference) else inside
         yield from _termwise(Call(op, (ZERO, total + rest)), operator, given, Call(op, (ZERO, size * body + rest)))
     if rest is ZERO or group[1:]:
-        yield from _termwise(Call(op, (ZERO, total)), operator, within, Call(op, (ZERO, body)))
+        yield from _termwise(Call(op, (ZERO, total)), operator, inside, Call(op, (ZERO, body)))
 
 
-def _termwise(conclusion: Expr, operator: Operator, within: Expr, *goals: Expr) -> Iterator[Comparison]:
+def _termwise(conclusion: Expr, operator: Operator, inside: Expr, *goals: Expr) -> Iterator[Comparison]:
     """An equation passes to an integral that runs backwards too, but then nothing lies between its ends."""
-    orders = prerequisites(operator.kind, _TERMWISE) if conclusion.op == "==" and within is not TRUE else []
+    orders = prerequisites(operator.kind, _TERMWISE) if conclusion.op == "==" and inside is not TRUE else []
     forwards = [each for each in orders if (slack := normal_form(gap(each)).rational) is None or slack < 0]
     if forwards:
         yield Comparison(conclusion, goals, _TERMWISE)
-    yield Comparison(conclusion, (*forwards, *(_under(within, each) for each in goals)), _TERMWISE)
+    yield Comparison(conclusion, (*forwards, *(under(inside, each) for each in goals)), _TERMWISE)
 
 
 def _may_be_left_alone(rest: Expr, size: Expr, difference: Expr) -> bool:
@@ -133,11 +133,11 @@ def _extreme(difference: Expr, group: list[Multiple], index: Symbol) -> Iterator
     if len(others) == len(group) - 1 and not variation(operator)(rest):
         signs = [at_most(0, sign * c) for c in others if normal_form(c).rational is None]
         for each in dict.fromkeys([rest, ZERO] if others else [rest]):
-            inner = _under(_within(operator, index), at_most(0, body + each))
+            inner = under(within(operator, index), at_most(0, body + each))
             yield Comparison(at_most(0, total + each), (*signs, inner), _TERMWISE)
 
 
-def _under(hypothesis: Expr, goal: Expr) -> Expr:
+def under(hypothesis: Expr, goal: Expr) -> Expr:
     return goal if hypothesis is TRUE else implies(hypothesis, goal)
 
 
@@ -147,7 +147,7 @@ def _conditions(operator: Operator, index: Expr) -> list[Expr]:
     return [part for each in ranging for part in (each.args[1:] if name_of(each).startswith("#, #") else [each])]
 
 
-def _within(operator: Operator, index: Symbol) -> Expr:
+def within(operator: Operator, index: Symbol) -> Expr:
     """The inequalities that hold in its range."""
     if operator.form.endswith("?") or (operator.name == "E" and {*operator.form} != {"|"}):
         return TRUE
@@ -171,18 +171,18 @@ def _pair(op: str, first: Expr, second: Expr, index: Symbol, members: Members) -
         elif op == "==" or (one.name in MONOTONE and not is_array(first)):
             goals = [at_most(0, one.at(index))] * (one.name == "prod" and op != "==")
             goals.append(Call(op, (one.at(index), other.at(index))))
-            yield from _termwise(Call(op, (first, second)), one, _within(one, index), *goals)
+            yield from _termwise(Call(op, (first, second)), one, within(one, index), *goals)
     elif op == "<=" and one.name == other.name == "sum" and one.form == other.form == ".." and not is_array(first):
         inner = [*_between(other, index), at_most(one.at(index), other.at(index))]
-        goals = [_under(_within(one, index), each) for each in inner]
-        goals.append(_under(_within(other, index), at_most(0, other.at(index))))
+        goals = [under(within(one, index), each) for each in inner]
+        goals.append(under(within(other, index), at_most(0, other.at(index))))
         yield Comparison(at_most(first, second), tuple(goals), "the range is wider")
     elif op == "<=" and one.name in _EXTREMA and _EXTREMA[one.name] == _EXTREMA.get(other.name):
         narrow, wide = (one, other)[:: _EXTREMA[one.name]]
         if not is_array(first) and (goals_of_range := _inclusion(narrow, wide, index, members)) is not None:
             goals = [*goals_of_range, at_most(one.at(index), other.at(index))]
-            within = _within(narrow, index)
-            yield Comparison(at_most(first, second), tuple(_under(within, g) for g in goals), "the range is wider")
+            inside = within(narrow, index)
+            yield Comparison(at_most(first, second), tuple(under(inside, g) for g in goals), "the range is wider")
 
 
 def _scale(first: Expr, second: Expr, index: Symbol) -> Expr | None:
@@ -231,7 +231,7 @@ def _products(low: list[Expr], high: list[Expr], index: Symbol) -> Iterator[Comp
     for term in low if any(map(Operator.of, high)) else ():
         if (each := Operator.of(term)) and each.name == "prod" and not is_array(term):
             total = Operator("sum", each.form, each.index, each.body, each.ranging).over(each.body - 1)
-            goal = _under(_within(each, index), at_most(0, each.at(index)))
+            goal = under(within(each, index), at_most(0, each.at(index)))
             yield Comparison(at_most(term, call("exp", total)), (goal,), _TERMWISE)
 
 
