@@ -5,6 +5,7 @@ import os
 import pytest
 
 from theory_checks import apply, have, let, use
+from theory_checks.engine.guided import showing
 from theory_checks.engine.guided.following import Follower
 from theory_checks.engine.guided.scope import Scope
 from theory_checks.guidance import as_guidance
@@ -85,7 +86,7 @@ def test_a_classical_inequality_follows_from_the_others(name, monkeypatch):
             raise Stuck
         return made(context, step, premises)
 
-    monkeypatch.setattr(Scope, "_counterexample", lambda *_, **__: None)  # A lemma's variables have no instances.
+    monkeypatch.setattr(showing, "_counterexample", lambda *_, **__: None)  # A lemma's variables have no instances.
     monkeypatch.setattr(Context, "_made", unless_withheld)
     lemma = lemma_statement(name)
     scope = Scope(Vocabulary(lemma.variables, {}), lemma.hypotheses, {})

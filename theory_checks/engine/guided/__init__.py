@@ -16,7 +16,9 @@ from .. import counterexample, is_inhabited_at, scalar
 from ..proofs import constants_taken, proved
 from .following import Follower
 from .scope import Effort as Effort
-from .scope import Gap, Premise, Scope
+from .scope import Premise, Scope
+from .searches import by_the_premises
+from .showing import Gap
 
 if TYPE_CHECKING:
     from ..proofs import AnyHunt
@@ -29,7 +31,7 @@ def by_premises(statement: Statement, premises: Mapping[str, Statement]) -> Evid
     goal = statement.closure if statement.constants else statement.formula
     offered = {name: Premise.of(name, each) for name, each in premises.items() if may_bear_on(each.closure, goal)}
     work = _WORK_ON_NUMBERS if statement.is_scalar else _WORK_IN_GENERAL  # Many a `uses` only draws an arrow.
-    if offered and (theorem := _scope(statement, {}, offered).by_the_premises(goal, work)):
+    if offered and (theorem := by_the_premises(_scope(statement, {}, offered), goal, work)):
         found = _verdict(statement, theorem, premises)
         return found if found.verdict is Verdict.PROVED else None
     return None

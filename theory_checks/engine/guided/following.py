@@ -21,7 +21,10 @@ from ...terms.sorts import IllSorted, sort_of
 from ...terms.text import abridged
 from ...terms.tree import INFINITY, MINUS_INFINITY, Binder, Expr, Kind, Symbol, fresh
 from ...terms.variables import Variable
-from .scope import Gap, Premise, Scope, own_step, parts_of
+from .scope import Premise, Scope, own_step, parts_of
+from .searches import quickly
+from .shortcuts import restated
+from .showing import Gap, by_rule, shown
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,9 @@ class Follower:
                     case Induction():
                         return self._induction(scope, goal, step, rest, place)
             place = place.next()
-        if goal.op in ("ForAll", "Implies") and not scope.restated(goal):
+        if goal.op in ("ForAll", "Implies") and not restated(scope, goal):
             return self._opened(scope, goal, (), place)
-        return scope.shown(goal, place.goal + f", after step {place.outer}{place.number - 1}," * (place.number > 1))
+        return shown(scope, goal, place.goal + f", after step {place.outer}{place.number - 1}," * (place.number > 1))
 
     def _opened(self, scope: Scope, goal: Expr, steps: Guidance, place: _Place) -> Theorem:
         if not isinstance(goal, Binder):
@@ -116,10 +119,10 @@ class Follower:
             texts = (" ".join(chain[start : start + 3]) for start in range(0, len(chain) - 2, 2))
             links = {link: names.formula(link, given, outer) for link in texts}
         for link, formula in links.items():
-            if step.proof or (formula.op in ("ForAll", "Implies") and not scope.restated(formula)):
+            if step.proof or (formula.op in ("ForAll", "Implies") and not restated(scope, formula)):
                 theorem = self.proof(scope.afresh(), formula, step.proof, place.inside())
             else:
-                theorem = scope.shown(formula, str(place), link)
+                theorem = shown(scope, formula, str(place), link)
             scope = scope.calling(step.name, theorem) if step.name else scope
             scope = scope.knowing(Theorem(Step(rules.remark, "the above", formula), [theorem]), continues)
             continues = True
@@ -134,29 +137,29 @@ class Follower:
         theorem, pending = premise.theorem, _values_for(scope, premise, step.values)
         while (formula := theorem.conclusion).op == "Implies" or pending:
             if formula.op != "Implies":
-                theorem = scope.by(str(place), rules.instance, formula, pending.pop(0), given=[theorem])
+                theorem = by_rule(scope, str(place), rules.instance, formula, pending.pop(0), given=[theorem])
             elif formula.args[0].op == "and":
-                conditions = scope.by(str(place), rules.conjunction, formula.args[0])
+                conditions = by_rule(scope, str(place), rules.conjunction, formula.args[0])
                 theorem = Theorem(Step(rules.modus_ponens, formula), [theorem, conditions])
             else:
-                theorem = scope.by(str(place), rules.modus_ponens, formula, given=[theorem])
+                theorem = by_rule(scope, str(place), rules.modus_ponens, formula, given=[theorem])
         return scope.knowing(Theorem(Step(rules.remark, premise.label, formula), [theorem]))
 
     def _take(self, scope: Scope, goal: Expr, values: Values, rest: Guidance, place: _Place) -> Theorem:
         if not values:
             return self.proof(scope, goal, rest, place.next())
-        (name, text), shown = values[0], abridged(goal, 200)
+        (name, text), wanted = values[0], abridged(goal, 200)
         if not isinstance(goal, Binder) or goal.op != "Exists":
             remedy = "For an abbreviation, write let(...). For a part of the claim, state that part with have(...)."
-            raise InputError("What is to be shown does not start with Exists", remedy, shown)
+            raise InputError("What is to be shown does not start with Exists", remedy, wanted)
         x = goal.variable
         if tokenize(name)[0] != x.name:
-            raise InputError(f"What is to exist next is {x}, not {name}", f"Write take({x}=...).", shown)
+            raise InputError(f"What is to exist next is {x}, not {name}", f"Write take({x}=...).", wanted)
         value = scope.names.value(text, x.sort)
         Step(rules.witness, goal, value)  # Refuses a value of another sort before any search.
         there = scope if x.sort.parameters else replace(scope, names=scope.names.naming(x.name, value))
         inner = self._take(there, body_at(goal, value), values[1:], rest, place)
-        return scope.by(str(place), rules.witness, goal, value, given=[inner])
+        return by_rule(scope, str(place), rules.witness, goal, value, given=[inner])
 
     def _obtain(self, scope: Scope, goal: Expr, step: Obtain, rest: Guidance, place: _Place) -> Theorem:
         """With no step before, it is a hypothesis that says what exists."""
@@ -206,9 +209,9 @@ class Follower:
             theorem = Theorem(Step(rules.implication, formula), [theorem])
 
         ends = [_joined(body_at(whole, low), first), _joined(body_at(whole, n + 1), [*earlier, theorem])]
-        theorem = scope.by(str(place), rules.induction, whole, n, given=ends)
+        theorem = by_rule(scope, str(place), rules.induction, whole, n, given=ends)
         theorem = Theorem(Step(rules.remark, f"induction on {n}", whole), [theorem])
-        theorem = _joined(cases[0], [scope.by(str(place), rules.instance, whole, n, given=[theorem])])
+        theorem = _joined(cases[0], [by_rule(scope, str(place), rules.instance, whole, n, given=[theorem])])
         for condition in conditions:
             assumed = Theorem(Step(rules.assumption, condition))
             theorem = Theorem(Step(rules.modus_ponens, theorem.conclusion), [theorem, assumed])
@@ -228,7 +231,7 @@ def _applied(scope: Scope, step: Apply, place: _Place) -> Scope:
         raise InputError(f"These are not the variables of {step.lemma}", remedy)
     for x in lemma.symbols:
         values[x] = scope.names.value(named[x.name], x.sort.map(partial(substitute, values=values)))
-    return scope.knowing(scope.by(str(place), rules.lemma, step.lemma, tuple(values.values())))
+    return scope.knowing(by_rule(scope, str(place), rules.lemma, step.lemma, tuple(values.values())))
 
 
 def _values_for(scope: Scope, premise: Premise, texts: Values) -> list[Expr]:
@@ -288,7 +291,7 @@ def _with_earlier_cases(scope: Scope, earlier: list[Theorem], conditions: int) -
     found = []
     for theorem in (each for each in earlier if conditions or each.conclusion.op == "ForAll"):
         for _ in range(conditions):
-            if not (condition := scope.quickly(theorem.conclusion.args[0])):
+            if not (condition := quickly(scope, theorem.conclusion.args[0])):
                 break
             theorem = Theorem(Step(rules.modus_ponens, theorem.conclusion), [theorem, condition])
         found.append(theorem)
