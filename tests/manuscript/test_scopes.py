@@ -171,6 +171,32 @@ PAPERS = {
         r"Surely \[ X \le 1. \] Hence \[ 2X \le 2. \] So \[ \mathbb{E}[X] \le 1 \]",
         ("Surely", "With high probability,"), ("Surely", r"On $\{Y \ge t\}$ we have"),
     ),
+    "a line that was said for fewer indices": (
+        r"For all $t \ge 2$, \[ a_t \le 1. \] So for all $t \ge 3$, \[ 2 a_t \le 2 \]",
+        (r"\ge 3", r"\ge 1"),
+    ),
+    "a definition outside its range": (
+        r"Define $a_i := i^2$ for $i \ge 1$. So \[ F(a_1) + \sum_{j=1}^n a_j = F(1) + \sum_{j=1}^n j^2 \]",
+        ("a_1) +", "a_0) +", "F(1)", "F(0)"), ("j=1", "j=0"),
+    ),
+    "an update that another has replaced": (
+        r"Let \[ x_{t+1} = x_t - g_t. \] \section{Next} Let \[ y_{k+1} := y_k - 2 g_k. \] So \[ x_t - x_{t+1} = g_t \]",
+        ("y_", "x_"),
+    ),
+    "a value that another claim chose": (
+        r"\begin{lemma} Take $h = 1/L$. \end{lemma} \begin{lemma} Let $c \le 1/L$. \end{lemma}"
+        r"\begin{proof} \[ h L = 1 \] \end{proof}",
+        ("$c", "$h"),
+    ),
+    "a line from before the cases": (
+        r"\begin{proof} We have \[ F(a) \le 0. \] Case 1: done. Case 2: here \[ 2F(a) \le 0 \] \end{proof}",
+        ("We have", "First let $a$ be small. Then"),
+    ),
+    "a supposition that is cited after its case": (
+        r"\begin{proof} Suppose that \begin{equation}\label{e} F(a) \le 0. \end{equation}"
+        r"Hence, by \eqref{e}, \[ 3F(a) \le 0 \] \end{proof}",
+        ("Hence", "Otherwise"),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
@@ -190,6 +216,32 @@ PAPERS = {
 }  # fmt: skip
 
 
+SUPPOSED = r"\begin{lemma} Let $u > 0$ and let $f$ be convex. \end{lemma}"
+LABELLED = r"\begin{equation}\label{e} F(a) \le 0. \end{equation}"
+
+# A paper whose last step follows, and the conditions that it takes for granted.
+GRANTED = {
+    r"Assume $F(u) \le 1$ for all $u \in S$. So \[ 2F(y) \le 2 \]": [r"y \in S"],
+    r"Assume $F(u) \le 1$ for all $u \in S$. Let $y \in S$. So \[ 2F(y) \le 2 \]": [],
+    r"Assume $F(u) \le 1$ for all $u > 0$. So \[ F(y) + F(2) \le 2 \]": ["0 < y"],
+    r"Assume $a_t \le 1$ for all $t \ge 2$. So \[ a_k + a_3 \le 2 \]": [r"2 \le k"],
+    r"Define $a_i := i^2$ for $i \le m$. So \[ \sum_{j=m}^n a_j = \sum_{j=m}^n j^2 \]": [r"n \le m"],
+    r"Let \[ x_{t+1} = x_t - g_t. \] \section{Next} \[ x_t - x_{t+1} = g_t \]": ["this update is the one in use"],
+    SUPPOSED + r"Next, \[ u^3 \ge 0 \]": ["u > 0"],
+    SUPPOSED + r"\begin{proof} \[ u^3 \ge 0 \] \end{proof}": [],
+    VECTORS + SUPPOSED + r"By convexity, \[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]": ["f is convex"],
+    r"If $a < 1$, then" + LABELLED + r"Otherwise, by \eqref{e}, \[ 2F(a) \le 0 \]": ["a < 1"],
+    SUPPOSED + r"\begin{proof}" + LABELLED + r"\end{proof} By \eqref{e}, \[ 2F(a) \le 0 \]": ["u > 0"],
+}
+
+
 @pytest.mark.parametrize("name", PAPERS)
 def test_a_law_or_a_premise_stays_within_its_scope(follows_unlike_its_twins, name):
     follows_unlike_its_twins(*PAPERS[name])
+
+
+@pytest.mark.parametrize("text", GRANTED)
+def test_a_condition_that_is_not_seen_to_hold_is_listed(read, text):
+    row = read(text)[-1]
+    granted = {source.partition("taking for granted that ")[2] for source in row["sources"]}
+    assert (row["outcome"], sorted(granted - {""})) == ("follows", GRANTED[text])

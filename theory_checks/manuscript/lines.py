@@ -70,6 +70,14 @@ class Line:
         return term.text if term and term.op == "name" else ""
 
     @property
+    def letter(self) -> str:
+        """The bare name that it is, or that it bounds or puts in a set, as t in ``1 < t``."""
+        if not (term := self.relation):
+            return ""
+        sides = term.args if term.op == "relation" else (term,)
+        return next((side.text for side in sides[: 1 + (not sides[0].free)] if side.is_bare), "")
+
+    @property
     def is_a_rule(self) -> bool:
         """Whether it defines a function at every argument, and not only its value at one."""
         is_named = bool(re.search(r"\b(?:function|map|loss|objective|potential) ?$", self.formula.before))

@@ -103,6 +103,10 @@ def ends_of_cases(text: str) -> list[int]:
     return [match.start() for match in re.finditer(words, text)]
 
 
+def may_open_a_case(text: str) -> bool:
+    return bool(re.search(r"\b(?:if|case|suppos|assum|when|first|contra)", text, re.IGNORECASE))
+
+
 def may_be_a_condition(formula: Formula) -> bool:
     """Whether the words ask for the values at which it holds."""
     words = r"\b(?:solv|root|satisf|condition|constraint|requir|fixed|equivalent|when|if\b|such that|s\.t|zero|choos)"
@@ -132,6 +136,11 @@ def is_chosen(formula: Formula) -> bool:
     """Whether a verb just before it gives the value, and not a mere "with"."""
     verbs = r"let(?:ting)?|set(?:ting)?|choos\w+|tak\w+|fix\w*|pick\w*|put|define|assum\w+|suppos\w+"
     return bool(re.search(rf"\b(?:{verbs})(?: \w+)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
+
+
+def names_it(formula: Formula) -> bool:
+    """Whether the words give a name to a value, and do not choose a value for a name."""
+    return bool(re.search(r"\b(?:defin|denot|where|writ)", formula.before, re.IGNORECASE))
 
 
 def is_a_substitution(formula: Formula) -> bool:

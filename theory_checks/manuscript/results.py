@@ -21,6 +21,7 @@ from .lines import Line
 from .meaning.notation import Notation
 from .meaning.opaque import DIMENSION
 from .meaning.terms import Unread
+from .roles import settle_roles
 from .tex.remarks import on_one_line, without_remarks
 
 STEP_TIMEOUT, _STEPS_A_WORKER = 30.0, 200
@@ -34,6 +35,7 @@ _BLANK: Row = {
 class Manuscript:
     def __init__(self, root: Path, only: Path | None = None) -> None:
         self.root, self.only, self.document = root, only, Document(root)
+        settle_roles(self.document)
         self.messages = list(self.document.source.messages)
         path = self.document.source.files.named(only) if only else None
         self.steps = [step for step in self.document.steps if path in (None, self.document.place(*step.sign).file.path)]
@@ -116,7 +118,7 @@ class Manuscript:
                 _plain(premise.formula) if premise.law == WRITTEN_OUT else notation(premise.formula)
                 for premise in finding.premises
             ],
-            "sources": [self._source(premise, setting.step) for premise in finding.premises],
+            "sources": [self._source(premise, setting) for premise in finding.premises],
             "uses": sorted({self._numbers[line] for line in _lines_behind(finding.premises) if line in self._numbers}),
             "symbols": {x.name: text for x in symbols if x in terms and (text := notation(x)) != x.name},
             "needs": finding.needs and _plain(finding.needs),
@@ -126,10 +128,11 @@ class Manuscript:
             "reason": "; ".join(filter(None, [finding.reason, *setting.step.doubts])),
         }
 
-    def _source(self, premise: Premise, step: Line) -> str:
+    def _source(self, premise: Premise, setting: Setting) -> str:
         places = dict.fromkeys(str(self.document.place(line.start, line.end)) for line in premise.lines)
-        conditions = (each.formula for line in premise.lines for each in self.document.conditions(line, step))
-        unchecked = " and ".join(dict.fromkeys(on_one_line(self.document.text[f.start : f.end]) for f in conditions))
+        granted = [each for line in premise.lines for each in setting.scope.granted(line)]
+        granted += [each if isinstance(each, str) else Notation()(each) for each in premise.granted]
+        unchecked = " and ".join(dict.fromkeys(granted))
         return ", ".join([*places, *filter(None, [premise.law, unchecked and f"taking for granted that {unchecked}"])])
 
     def _repair(self, finding: Finding) -> str | None:

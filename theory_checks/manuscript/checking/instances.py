@@ -1,19 +1,21 @@
-"""Puts values for the indices of a general line, and definitions for the names that they define."""
+"""Puts values for the indices and the points of a general line."""
 
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import product
 
+from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form
-from ...terms.build import rebuild, substitute
-from ...terms.signatures import SIZED
-from ...terms.tree import Binder, Expr, Kind, Symbol, walk
+from ...terms.arithmetic import multiply
+from ...terms.build import substitute
+from ...terms.logic import ORDERS, at_most
+from ...terms.tree import Binder, Expr, Symbol, walk
 from ..lines import Line
-from ..meaning.opaque import head_of, is_array, sort_of
+from ..meaning.opaque import head_of, is_array, is_closed, sort_of
+from ..meaning.translation import ANY
 
 Values = dict[Symbol, Expr]
-_RUNNING = Symbol("index", Kind.INTEGER, "bound")
-_DEEPEST, _LARGEST, _MOST_VALUES = 4, 400, 4
+_MOST_VALUES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,21 @@ class Fact:
     tree: Expr
     line: Line
     general: frozenset[Symbol] = frozenset()
+    conditions: tuple[Expr, ...] = ()
+    """The orders and the events under which it is said."""
+    is_cited: bool = False
+    summed: frozenset[Symbol] = frozenset()
+    """Indices that the step sums over. It is taken to hold for each value of them."""
+    shiftable: frozenset[Symbol] = frozenset()
+    """Indices that were arbitrary where it was derived, so that it holds for the next and the last."""
+
+    @property
+    def is_a_definition(self) -> bool:
+        return bool(self.line.defines and self.tree.op == "==" and head_of(self.tree.args[0]))
+
+    def at(self, values: Values) -> "Fact":
+        conditions = tuple(substitute(each, values) for each in self.conditions)
+        return replace(self, tree=substitute(self.tree, values), conditions=conditions)
 
 
 def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values) -> Values | None:
@@ -70,53 +87,14 @@ def instances(fact: Fact, terms: Collection[Expr]) -> Iterator[Values]:
         yield dict(zip(options, values, strict=True))
 
 
-def _unbound(term: Expr) -> Expr:
-    """With one name for every index that an operator runs over."""
-    return canonical(substitute(term, {x: _RUNNING for x in term.free if x.origin in ("bound", "typical")}))
-
-
-class Definitions:
-    """Equations with a name on the left. Of two for the same name, the first is the one in force."""
-
-    def __init__(self, facts: Iterable[Fact], present: Collection[Expr]) -> None:
-        self.by_head: dict[Symbol | None, list[Fact]] = {}
-        for fact in facts:
-            self.by_head.setdefault(head_of(fact.tree.args[0]), []).append(fact)
-        self.present = {_unbound(term) for term in present}
-        self._done: dict[tuple[Expr, tuple[Fact, ...]], tuple[Expr, tuple[Fact, ...]]] = {}
-
-    def unfolded(self, tree: Expr, within: tuple[Fact, ...] = ()) -> tuple[Expr, tuple[Fact, ...]]:
-        """The tree with names written out, and the definitions that this took."""
-        if tree.free.isdisjoint(self.by_head) or tree.op in SIZED:
-            return tree, ()
-        if (tree, within) not in self._done:
-            self._done[tree, within] = self._by_definition(tree, within) or self._by_parts(tree, within)
-        return self._done[tree, within]
-
-    def _by_definition(self, tree: Expr, within: tuple[Fact, ...]) -> tuple[Expr, tuple[Fact, ...]] | None:
-        head = head_of(tree)
-        for fact in self.by_head.get(head, ()) if head and len(within) < _DEEPEST else ():
-            name, value = fact.tree.args
-            if (values := match(name, tree, fact.general, {})) is None or sort_of(name) != sort_of(tree):
-                continue
-            value, recurs = substitute(value, values), head in value.free
-            if (fact in within and not recurs) or (recurs and not self._leads_back(value, head, tree is name)):
-                continue
-            value, used = self.unfolded(value, (*within, fact))
-            return (value, (fact, *used)) if value.size < _LARGEST else None
-        return None
-
-    def _leads_back(self, value: Expr, head: Symbol | None, is_as_written: bool) -> bool:
-        """A recurrence is followed only to terms that the step speaks of."""
-        earlier = [node for node in walk(value) if node.op == "apply" and node.args[0] is head]
-        return bool(earlier) and (is_as_written or all(_unbound(node) in self.present for node in earlier))
-
-    def _by_parts(self, tree: Expr, within: tuple[Fact, ...]) -> tuple[Expr, tuple[Fact, ...]]:
-        if isinstance(tree, Symbol):
-            return tree, ()
-        is_applied = tree.op == "apply"
-        parts = [
-            (part, ()) if is_applied and not k else self.unfolded(part, within) for k, part in enumerate(tree.children)
-        ]
-        used = tuple(dict.fromkeys(fact for _, facts in parts for fact in facts))
-        return rebuild(tree, [part for part, _ in parts]), used
+def at_vectors(order: Expr, goal: Expr) -> Iterator[Expr]:
+    """An order between matrices, at each vector that gives a quadratic form of the goal. That may be 0."""
+    forms = {atom.tree for side in goal.args for atom in normal_form(side).atoms if atom.tree.op == "dot"}
+    if order.op in ORDERS and not normal_form(gap(order) - gap(substitute(order, {ANY: -ANY}))):
+        columns = (form.args[1].args if form.args[1].op == "*" else () for form in sorted(forms, key=repr))
+        written = [node.args[1] for node in walk(goal) if node.op == "dot" and is_closed(node)]
+        ends = [multiply(*each[k:]) for each in columns for k in range(1, len(each))]
+        for vector in dict.fromkeys(written + ends):
+            instance = at_most(*substitute(order, {ANY: vector}).args)
+            if any(atom.tree in forms for side in instance.args for atom in normal_form(side).atoms):
+                yield instance

@@ -1,0 +1,103 @@
+"""Chooses, among the facts that a step may use and their instances, those that speak of its terms."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ...polynomial.normal import canonical
+from ...terms.build import substitute
+from ...terms.logic import ORDERS, at_most
+from ...terms.tree import ZERO, Call, Expr, Symbol, walk
+from ..meaning.opaque import NUMBER, Operator, is_array, is_closed, outermost, sort_of
+from ..meaning.translation import ANY
+from . import laws
+from .instances import Fact, at_vectors, instances
+from .ranges import Ranges, at_ends, typical_bounds
+
+_MOST_FACTS = 14
+
+
+@dataclass
+class Choice:
+    facts: list[Fact]
+    goal: Expr
+    ranges: Ranges
+    expanded: Callable[[Expr], Expr]
+
+    def chosen(self, trees: list[Expr]) -> list[Fact]:
+        """Those that speak only of the terms at hand; and the nearest and the cited ones, if they speak of some."""
+        chosen: dict[Expr, Fact] = {}
+        bounds = typical_bounds(trees[2:])
+        for allowed in (3, 0):
+            terms = {canonical(term) for tree in trees for term in outermost(tree)}
+            nodes = applications(trees)
+            for fact in self.facts:
+                in_range = filter(
+                    None, (self.ranges.unmet(each, bounds) for each in self._candidates(fact, nodes, terms))
+                )
+                ranked = [(self._overlap(tree, terms), each) for tree, each in {e.tree: e for e in in_range}.items()]
+                for (missing, shared), each in sorted(ranked, key=lambda each: (each[0][0], -each[0][1]))[:3]:
+                    is_wanted = not missing or (shared >= missing / 2 and (fact.is_cited or allowed > 0))
+                    if shared and is_wanted and each.tree not in chosen and len(chosen) < _MOST_FACTS:
+                        chosen[each.tree], allowed = each, allowed - bool(missing)
+            trees = [*trees, *chosen, *map(self.expanded, chosen)]
+        return list(chosen.values())
+
+    def _candidates(self, fact: Fact, nodes: list[Expr], terms: set[Expr]) -> Iterator[Fact]:
+        yield fact
+        yield from map(fact.at, instances(fact, nodes) if fact.general else ())
+        shifted = (fact.at({x: x + k}) for x in fact.shiftable for k in (1, -1))
+        yield from (each for each in shifted if not self._overlap(each.tree, terms)[0])
+        if ANY in fact.tree.free:
+            yield from (replace(fact, tree=tree) for tree in at_vectors(fact.tree, self.goal))
+        if fact.tree.op in ORDERS and fact.tree.args[0].free and laws.is_not_negative(fact.tree.args[0]):
+            bound = fact.tree.args[1]
+            if len(outermost(bound)) <= 2 and bound.op != "+" and all(term.size < 4 for term in outermost(bound)):
+                yield replace(fact, tree=Call(fact.tree.op, (ZERO, bound)), conditions=())
+        if summed := fact.summed - fact.general:
+            typical = [node for node in nodes if any(x.origin == "typical" for x in node.free)]
+            yield from map(fact.at, instances(replace(fact, general=summed), typical) if typical else ())
+
+    def _overlap(self, tree: Expr, terms: set[Expr]) -> tuple[int, int]:
+        own = {canonical(term) for term in outermost(self.expanded(tree))}
+        return len(own - terms), len(own & terms)
+
+    def lifted(self, whole: Expr) -> tuple[list[Fact], list[Expr]]:
+        """The nearest lines, summed or averaged as the step's own terms are, and the terms at their ends."""
+        operators = {
+            each.kind: each
+            for term in outermost(whole)
+            if (each := Operator.of(term)) and each.name in ("sum", "E", "int")
+        }
+        terms, found, ends = {canonical(term) for term in outermost(whole)}, list[Fact](), list[Expr]()
+        nearest = [fact for fact in self.facts if fact.line.formula.is_display and fact.tree.op in (*ORDERS, "==")][:4]
+        for fact, operator in ((fact, operator) for fact in nearest for operator in list(operators.values())[:3]):
+            indices = [x for x in fact.summed if sort_of(x) == NUMBER] if operator.name == "sum" else []
+            if (operator.name == "E" or len(indices) == 1) and (total := self._over(fact, indices, operator)):
+                missing, shared = self._overlap(total.tree, terms)
+                is_new = canonical(self.expanded(total.tree)) is not canonical(self.expanded(fact.tree))
+                if shared and missing <= 2 * shared and is_new:
+                    found.append(total)
+                    ends += _ends(fact.tree, indices, operator) * (len(found) == 1)
+        return found[:3], ends
+
+    def _over(self, fact: Fact, indices: list[Symbol], operator: Operator) -> Fact | None:
+        low, high = operator.ranging if operator.form == ".." else (laws.TYPICAL, laws.TYPICAL)
+        bounds = [at_most(low, laws.TYPICAL), at_most(laws.TYPICAL, high)]
+        if not self.ranges.unmet(fact.at(dict.fromkeys(indices, laws.TYPICAL)), bounds):
+            return None
+        inner = fact.at(dict.fromkeys(indices, operator.index))
+        tree = Call("==" if fact.tree.op == "==" else "<=", tuple(map(operator.over, inner.tree.args)))
+        return self.ranges.unmet(at_ends(replace(inner, tree=tree), operator))
+
+
+def _ends(line: Expr, indices: Iterable[Symbol], operator: Operator) -> list[Expr]:
+    """The means that are not negative at the ends of a sum of a line. Linearity would hide their signs."""
+    means = [
+        term for term in outermost(line) if Operator.of(term) and not is_array(term) and laws.is_not_negative(term)
+    ]
+    limits = operator.ranging if operator.form == ".." else ()
+    return [substitute(term, {x: limit}) for x in indices for term in means[:3] for limit in limits if x in term.free]
+
+
+def applications(trees: list[Expr]) -> list[Expr]:
+    return [node for node in walk(*trees) if node.op == "apply" and is_closed(node)]

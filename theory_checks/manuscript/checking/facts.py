@@ -1,0 +1,214 @@
+"""Gathers the lines that bear on a step, and states each with the letters for which it holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...polynomial.normal import normal_form
+from ...terms.logic import ORDERS
+from ...terms.tree import ZERO, Expr, Symbol, walk
+from .. import generality, prose
+from ..lines import Line
+from ..meaning.opaque import DIMENSION, form_of, is_array, is_opaque, outermost, sort_of
+from ..meaning.terms import Term, Unread, over
+from ..meaning.translation import Translator
+from ..scope import Scope
+from .instances import Fact, match
+from .ranges import INDICES
+
+_MOST_LINES, _MOST_STANDING, _LARGEST = 40, 3, 600
+
+
+class Gathering:
+    def __init__(self, scope: Scope, translator: Translator, goal: Expr) -> None:
+        assert scope.step.relation
+        self.scope, self.translator, self.goal = scope, translator, goal
+        self.document, self.step, self.relation = scope.document, scope.step, scope.step.relation
+        self.cited = set(scope.cited)
+
+    def facts(self) -> tuple[list[Fact], list[Fact]]:
+        """All of them, the weightiest first, and the definitions among them."""
+        takes_a_mean = generality.takes_a_mean(self.relation)
+        sure = (line for line in self._lines() if not (takes_a_mean and generality.is_by_chance(self.document, line)))
+        facts = [fact for line in sure for fact in self._facts(line)]
+        rules = _latest([fact for fact in facts if fact.is_a_definition and not self._is_shadowed(fact.line)])
+        facts = [fact for fact in facts if fact in rules or not fact.is_a_definition or fact.line.role == "derived"]
+        return facts, sorted(rules, key=lambda fact: bool(fact.general))
+
+    def _lines(self) -> list[Line]:
+        """Those that share a name with the step, or with the definitions of its names."""
+        near, own = self.scope.nearby(), self.step.formula
+        last = next((line.formula for line in near if line.is_step and line.formula is not own), None)
+        count = next((k for k, line in enumerate(near) if line.formula is last), 0)
+        count += sum(line.formula is last for line in near)
+        derived = (line.formula for line in near if line.is_step and line.role == "derived")
+        recent = last, next((formula for formula in derived if formula is not own), None)
+        near = list(dict.fromkeys([*near[:count], *self.scope.cited, *near]))
+        names, lines = set(self.relation.free), list[Line]()
+        for _ in range(3):
+            standing = [line for name in sorted(names) for line in _weightiest(self.scope.standing(name), name)]
+            lines = [line for line in dict.fromkeys([*near, *standing]) if _subjects(line) & names][:_MOST_LINES]
+            leads = [line for line in lines if line in self.cited or line.formula in recent or _defined(line) in names]
+            names.update(*(line.relation.free for line in leads if line.relation))
+        return lines
+
+    def _is_shadowed(self, line: Line) -> bool:
+        """Whether the name that it defines has since been taken for an arbitrary one, or overwritten."""
+        name = _defined(line)
+        later = self.document.mentions(name, line.end, self.step.start)
+        return any(
+            each.subject == name and (each.is_quantifier or each.sign_text in (r"\gets", r"\leftarrow"))
+            for each in later
+            if each.formula is not line.formula
+        )
+
+    def _facts(self, line: Line) -> Iterator[Fact]:
+        relation = over("relation", *line.defines, text="==") if line.defines else line.relation
+        for term in filter(None, [relation, _whole_chain(line)]):
+            try:
+                tree = self.translator.formula(term)
+            except Unread:
+                continue
+            is_itself = tree is self.goal and line.role in ("derived", "stated") and self.step.role != "stated"
+            is_recalled = line in self.cited or (bool(self.step.before) and line.formula is not self.step.formula)
+            if tree.size < _LARGEST and (is_recalled or not is_itself):
+                yield self._fact(line, tree)
+
+    def _fact(self, line: Line, tree: Expr) -> Fact:
+        general, summed, shiftable = (
+            frozenset(x for x in found if self._may_vary(x, line))
+            for found in (self._general(line, tree), self._summed(line, tree), self._shiftable(line, tree))
+        )
+        conditions = [
+            each for x in sorted(general | summed | shiftable, key=repr) for each in self._conditions(line, x)
+        ]
+        return Fact(tree, line, general, tuple(conditions), line in self.cited, summed, shiftable)
+
+    def _conditions(self, line: Line, x: Symbol) -> Iterator[Expr]:
+        for term in generality.restrictions(self.document, line, x.name):
+            with suppress(Unread):
+                yield self.translator.tree(term) if term.text in ("in", "!=") else self.translator.formula(term)
+
+    def _general(self, line: Line, tree: Expr) -> set[Symbol]:
+        """The symbols for which a line holds whatever their values: its indices, and those that it says so of."""
+        if prose.is_inductive(line.formula):
+            return set()
+        kind = line.formula.block.kind
+        quantified = {each.letter for each in generality.quantifiers(self.document, line)}
+        symbols = [x for x in tree.free if not x.sort.parameters and x is not DIMENSION]
+        found = {x for x in symbols if x.name in quantified and _is_argument(x, tree)}
+        indices = _indices(tree)
+        is_supposed = kind not in ("claim", "assumption") and prose.is_supposed(line.formula)
+        if line.role == "defined" and line.defines and not is_supposed:
+            name, value = tree.args
+            arguments = [x for arg in name.args[1:] for x in _shifted(arg)] if line.is_a_rule else []
+            own = (*_own_indices(name), *arguments)
+            found |= {x for x in own if x in value.free or (x in indices and x.name in "ijknt")}
+        elif is_supposed and not (tree.op in ORDERS and ZERO in tree.args):
+            found |= indices - self.goal.free
+        elif line.role == "assumed" or kind == "claim" or line in self.cited:
+            found |= indices
+        if line.role == "derived" and line.is_step and line.formula is not self.step.formula:
+            found |= {x for x in symbols if self._is_any_point(x, line, tree)}
+        if line in self.cited and kind in ("claim", "assumption"):
+            points = {arg for node in walk(tree) if node.op == "apply" for arg in node.args[1:]}
+            conditions = (each.relation for each in self.scope.conditions(line) if self.scope.is_usable(each))
+            restricted = {name for relation in conditions if relation for name in relation.free}
+            found |= {x for x in symbols if x in points and is_array(x) and x.name not in restricted}
+        return found
+
+    def _summed(self, line: Line, tree: Expr) -> list[Symbol]:
+        bound = {variable.text for term in self.relation.walk() for variable in term.bound} - self.relation.free
+        return [
+            x for x in tree.free if x.name in bound and not x.sort.parameters and not prose.is_inductive(line.formula)
+        ]
+
+    def _shiftable(self, line: Line, tree: Expr) -> set[Symbol]:
+        if line.role != "derived" or not line.formula.is_display or line.formula is self.step.formula:
+            return set()
+        indices = {x for x in _indices(tree) if x.origin != "bound"}
+        is_arbitrary = len(indices) == 1 and generality.is_arbitrary(
+            self.document, min(indices, key=repr).name, self.step
+        )
+        return indices & self.goal.free & tree.free if is_arbitrary else set()
+
+    def _may_vary(self, x: Symbol, line: Line) -> bool:
+        """Not if one value of it was picked, or if a name in the line depends on it without showing that."""
+        assert line.relation
+        variable = Term("name", text=x.name)
+        names = (term for term in line.relation.walk() if term.op == "name" and term.text != x.name)
+        is_hidden = any(self.translator.hides(name, variable) for name in names if name.text != _defined(line))
+        return not is_hidden and not generality.is_singled_out(self.document, x.name, line)
+
+    def _is_any_point(self, x: Symbol, line: Line, tree: Expr) -> bool:
+        """The step must not write the letter itself, or the one point might be taken for another."""
+        is_a_point = is_array(x) and x.name.removesuffix("_bf").removesuffix("_bm") in tuple("uvwxyz")
+        is_a_point = is_a_point and x not in self.goal.free and _is_argument(x, tree)
+        return is_a_point and generality.is_any_point(self.document, x.name, line, self.step)
+
+
+def _weightiest(lines: list[Line], name: str) -> list[Line]:
+    """The latest that define the name, and the latest of the others."""
+    defining = [line for line in lines if line.role == "defined" and _defined(line) == name]
+    return defining[:_MOST_STANDING] + [line for line in lines if line not in defining][:_MOST_STANDING]
+
+
+def _latest(rules: list[Fact]) -> list[Fact]:
+    """Without those that a nearer one replaces, though it may call its index by another letter."""
+    kept: list[Fact] = []
+    for fact in rules:
+        name = fact.tree.args[0]
+        is_a_rule = not fact.general.isdisjoint(name.free)
+        if not any(
+            each.tree.args[0] is name
+            or (
+                is_a_rule
+                and each.line.formula.block is not fact.line.formula.block
+                and match(each.tree.args[0], name, each.general, {}) is not None
+            )
+            for each in kept
+        ):
+            kept.append(fact)
+    return kept
+
+
+def _is_argument(x: Symbol, tree: Expr) -> bool:
+    return any(x in term.free for term in outermost(tree) if is_opaque(term))
+
+
+def _shifted(arg: Expr) -> list[Symbol]:
+    """The symbol that it is, but for a number."""
+    parts = [x for x in outermost(arg) if isinstance(x, Symbol) and sort_of(x) == sort_of(arg)]
+    return [x for x in parts if normal_form(arg - x).rational is not None]
+
+
+def _indices(tree: Expr) -> set[Symbol]:
+    return {x for node in walk(tree) if node.op == "apply" for x in _own_indices(node)}
+
+
+def _own_indices(node: Expr) -> Iterator[Symbol]:
+    for arg, sign in zip(node.args[1:], form_of(node), strict=False):
+        yield from (x for x in _shifted(arg) if sign in "_^" and x.name in INDICES)
+
+
+def _defined(line: Line) -> str:
+    return line.subject if line.defines else ""
+
+
+def _subjects(line: Line) -> frozenset[str]:
+    assert line.relation
+    if line.role == "defined" and line.defines:
+        return frozenset([line.subject])
+    return line.relation.free.difference(INDICES) or line.relation.free
+
+
+def _whole_chain(line: Line) -> Term | None:
+    """From the first side of its chain to its own last, if all the signs agree."""
+    links = [line]
+    while links[-1].before:
+        links.append(links[-1].before)
+    signs = {link.sign_text for link in links} - {"==", ":=", "=:"} or {"=="}
+    weak = ("==", "<=", ">=", r"\preceq", r"\succeq")
+    sign = next((each for each in weak if signs <= {each, each.removesuffix("=").removesuffix("eq")}), None)
+    if len(links) < 2 or not links[-1].relation or not line.relation or not sign or line.has_next:
+        return None
+    return over("relation", links[-1].relation.args[0], line.relation.args[1], text=sign)

@@ -1,0 +1,100 @@
+"""For which values of its letters a line holds, going by the words round it."""
+
+import re
+
+from . import prose
+from .document import Document
+from .lines import Line
+from .meaning.shapes import NEAR
+from .meaning.terms import Term
+from .meaning.translation import SIGNS
+
+
+def quantifiers(document: Document, line: Line) -> list[Line]:
+    """Those of its formula and of its sentence."""
+    formula = line.formula
+    found = document.between(formula.start - NEAR // 20, formula.end + NEAR // 60)
+    return [each for each in found if each.is_quantifier and document.outline.share_a_sentence(each.formula, formula)]
+
+
+def _round(document: Document, line: Line, name: str) -> list[Line]:
+    """The other lines about a name in its sentence, and those that fix the name just before it."""
+    formula = line.formula
+    return [
+        each
+        for each in document.mentions(name, formula.start - NEAR // 10, formula.end + NEAR // 60)
+        if each is not line and not each.is_step and each.formula.block is formula.block
+        if document.outline.share_a_sentence(each.formula, formula)
+        or (each.start < line.start and each.subject == name and prose.is_chosen(each.formula))
+    ]
+
+
+def restrictions(document: Document, line: Line, index: str) -> list[Term]:
+    """The bounds and the sets that it is said for."""
+    return [
+        each.relation
+        for each in _round(document, line, index)
+        if each.relation and each.relation.text in ("<", "<=", ">", ">=", "!=", "in")
+        if any(side.is_bare and side.text == index for side in each.relation.args)
+    ]
+
+
+def is_singled_out(document: Document, name: str, line: Line) -> bool:
+    """Whether the words round a line pick one value of an index or a point, or some special ones."""
+    is_derived = line.role == "derived" and not prose.is_for_all(line.formula)
+    for each in _round(document, line, name):
+        formula, relation = each.formula, each.relation
+        if relation and relation.op == "relation" and not any(side.text == name for side in relation.args):
+            if is_derived and each.start < line.start and prose.is_a_proviso(formula):
+                return True
+        elif each.subject == name and not formula.is_display and not prose.is_an_end(formula):
+            is_a_value = each.defines and document.outline.share_a_sentence(formula, line.formula)
+            if prose.narrows(formula) or (not each.is_quantifier and (is_a_value or prose.picks(formula))):
+                return True
+    return False
+
+
+def is_by_chance(document: Document, line: Line) -> bool:
+    """Whether it holds only on some event, or was derived, with no mean in it, after a like line that does."""
+    if line.role == "defined" or not line.relation:
+        return False
+    is_sure = line.role != "derived" or takes_a_mean(line.relation)
+    earlier = [] if is_sure else document.between(max(line.formula.block.start, line.start - NEAR // 4), line.start)
+    alike = (each for each in earlier if each.is_step and each.relation and each.relation.free & line.relation.free)
+    return any(prose.holds_by_chance(each.formula) for each in (line, *alike))
+
+
+def is_arbitrary(document: Document, index: str, step: Line) -> bool:
+    """Whether nothing before a step, in its proof, singles out a value of an index or supposes something of it."""
+    position, block = document.standpoint(step)
+    start = max(block.start, position - NEAR)
+    return "induct" not in document.outline.text[start : position + NEAR // 6].lower() and not any(
+        prose.is_supposed(line.formula) or prose.is_inductive(line.formula) or line.subject == index
+        for line in document.mentions(index, start, position)
+        if not line.is_quantifier
+    )
+
+
+def is_any_point(document: Document, name: str, line: Line, step: Line) -> bool:
+    """Whether a line was derived with nothing said of a letter, but for the space that it lies in."""
+
+    def singles_it_out(each: Line) -> bool:
+        formula, relation = each.formula, each.relation
+        if prose.is_inductive(formula) or (relation and relation.text in SIGNS and each.role == "assumed"):
+            return True
+        if each.defines and each.subject != name:
+            return not (each.is_a_rule and name in each.defines[0].free)
+        is_declared = re.search(r"\\in\s*\{?\\mathbb\s*\{?R\}*\^[^,]*$", document.text[formula.start : formula.end])
+        is_free = each.is_quantifier or (is_declared and not formula.after.strip())
+        return bool(each.defines) or prose.narrows(formula) or not (is_free or each.is_step)
+
+    section = line.formula.block.ancestors[-1]
+    return not any(map(singles_it_out, document.mentions(name, min(section.start, line.start - NEAR), step.start)))
+
+
+def takes_a_mean(relation: Term) -> bool:
+    """Or speaks of an event."""
+    return any(
+        (term.op == "operator" and term.text == "E") or (term.op == "relation" and term is not relation)
+        for term in relation.walk()
+    )

@@ -1,0 +1,306 @@
+"""Which lines of a manuscript a step may rest on, and what it takes for granted if it does."""
+
+import re
+from bisect import bisect_left
+from functools import cached_property
+
+from . import prose
+from .declarations import Regularity
+from .document import Document
+from .lines import Line
+from .meaning.shapes import NEAR
+from .meaning.translation import SIGNS
+from .tex.remarks import on_one_line
+
+_LINES_BACK, _USES_BACK = 150, 40
+_APPEALS = {
+    "convex": r"(?<![a-z-])[Cc]onvexity",
+    "strongly": r"[Ss]trong convexity",
+    "smooth": r"(?<!non)(?<!non-)[Ss]moothness",
+    "lipschitz": r"Lipschitz(?:ness| cond| cont| prop)",
+}
+_ADJECTIVES = {"strongly": "strongly convex", "lipschitz": "Lipschitz"}
+_OF_THE_OBJECTIVE = r"\s+the\s+(?:loss|objective|function)\w*\b(?!\s*\$)"
+
+
+class Scope:
+    """The conclusion of a claim is checked from the end of its proof, unless it is asked for ``where_it_stands``."""
+
+    def __init__(self, document: Document, step: Line, where_it_stands: bool = False) -> None:
+        self.document, self.step = document, step
+        self.position, self.block = (step.start, step.formula.block) if where_it_stands else document.standpoint(step)
+        self.claims = [each.proves for each in self.block.ancestors if each.proves]
+        self._open = {*self.block.ancestors, *self.claims}
+
+    # The lines that it may use
+
+    def nearby(self) -> list[Line]:
+        """Its reasons, the lines before it, the nearest first, and then the hypotheses of its claim."""
+        earlier = filter(self.reaches, self.document.latest(self.position, _LINES_BACK))
+        found = dict.fromkeys([*self._reasons(), *earlier, *self._hypotheses])
+        return [line for line in found if self.is_usable(line)]
+
+    def standing(self, name: str) -> list[Line]:
+        """The definitions and assumptions about a name that hold throughout, the latest first."""
+        lines = reversed(self.document.mentions(name, 0, self.position)[-20 * _USES_BACK :])
+        lasting = (line for line in lines if line.role in ("defined", "assumed"))
+        return [line for line in lasting if self.reaches(line) and self.is_usable(line)]
+
+    @cached_property
+    def cited(self) -> list[Line]:
+        """What it refers to, or its proof has referred to since the last case ended."""
+        document, step, block = self.document, self.step, self.block
+        ends = document.ends_of_cases[: bisect_left(document.ends_of_cases, self.position)]
+        is_one_case = bool(ends) and ends[-1] > block.start and block is not step.formula.block
+        start = max([block.start, *ends[-1:]])
+        earlier = document.between(start, self.position)[::-1] if block.kind == "proof" and not is_one_case else []
+        labels = dict.fromkeys(label for line in (step, *earlier[:_USES_BACK]) for label in line.formula.cites)
+        found = (line for label in labels for line in document.between(*document.labelled.get(label, (0, 0))))
+        return [line for line in dict.fromkeys(found) if self._may_be_cited(line)]
+
+    def memberships(self) -> list[Line]:
+        """The lines before it that put something in a set."""
+        return [
+            line
+            for line in self.document.latest(self.position, _LINES_BACK)[::-1]
+            if line.relation and line.relation.text in ("in", r"\subset", r"\subseteq")
+            if prose.is_asserted(line.formula) and not prose.is_a_case(line.formula)
+            if not self._is_taken_anew(line)
+            if self.reaches(line) or (line.role == "assumed" and line.formula.block in self.claims)
+        ]
+
+    def is_usable(self, line: Line) -> bool:
+        relation, formula = line.relation, line.formula
+        if line is self.step or not relation or relation.op != "relation" or relation.text not in SIGNS:
+            return False
+        if any(part.is_an_order_of_growth for part in relation.walk()):
+            return False
+        if relation.text == "==" and prose.is_an_end(formula):
+            return False
+        is_asserted = prose.is_asserted(formula) or (line.is_an_update and prose.names_a_rule(formula))
+        is_sure = is_asserted and (line.role == "assumed" or not prose.is_conditional(formula))
+        return formula is self.step.formula or is_sure
+
+    def reaches(self, line: Line) -> bool:
+        """Whether a line that comes before the step is still in force there."""
+        step, formula, home = self.step, line.formula, line.formula.block
+        if formula is step.formula and line.is_step:
+            return line.first is not step.first or (not line.before and line.defines is not None)
+        if formula.is_directive:
+            return home in self.block.ancestors or (not home.parent and home is self.document.outline.blocks[0])
+        if home in self.block.ancestors and self._is_of_another_case(line):
+            return False
+        if line.is_quantifier and formula is not step.formula and self._is_taken_anew(line):
+            return False
+        if _is_a_case(line):
+            sentences = len(self.document.outline.words(formula, step.formula))
+            since = self.document.between(line.end, step.start)
+            is_next = not any(each.is_step and each.formula is not step.formula for each in since)
+            return is_next and sentences <= 1 + (prose.is_chosen(formula) or prose.is_a_case(formula))
+        if home in self.block.ancestors:
+            return line.role != "stated" or self.block is home
+        return self._outlasts_its_block(line)
+
+    def _outlasts_its_block(self, line: Line) -> bool:
+        formula, home, relation = line.formula, line.formula.block, line.relation
+        apart = [each for each in home.ancestors if each.kind in ("proof", "remark") and each not in self._open]
+        if line.is_an_update and all(each.environment.startswith("figure") for each in apart):
+            return True
+        if apart:
+            return False
+        if home.kind == "claim":
+            is_a_number = bool(relation and relation.text == "==" and not all(side.free for side in relation.args))
+            is_replaced = home not in self._open and any(each.subject == line.subject for each in self._hypotheses)
+            if is_a_number or prose.is_a_special_case(formula) or (is_replaced and _gives_a_value(line)):
+                return False
+        is_near = home.ancestors[-1] is self.block.ancestors[-1] or self.step.start - line.start < NEAR
+        if line.defines and line.defines[0].is_bare and not line.defines[1].free and home.kind == "section":
+            return False  # A value such as that of an experiment ends with its section.
+        if line.role == "defined":
+            return is_near or formula.is_display or bool(relation and relation.text != "==")
+        is_assumed = home.kind == "assumption" and not (home.is_a_definition and prose.is_a_case(formula))
+        return line.role == "assumed" and (is_assumed or (_is_a_sign(line) and (is_near or home.kind != "claim")))
+
+    @cached_property
+    def _hypotheses(self) -> list[Line]:
+        return [
+            line
+            for claim in self.claims
+            for line in self.document.between(claim.start, claim.end)
+            if line.role in ("assumed", "defined") and line.formula.block is claim
+            if not prose.is_a_special_case(line.formula)
+        ]
+
+    def _may_be_cited(self, line: Line) -> bool:
+        home = line.formula.block
+        if line.formula is self.step.formula or not self.is_usable(line):
+            return False
+        if home.kind == "claim":
+            return line.role != "stated" if home in self._open else not _is_a_condition(line)
+        return home.kind == "assumption" or (line.start < self.position and line not in self._suppositions(line))
+
+    def _reasons(self) -> list[Line]:
+        """The conditions in its display, and those that the words after it give for it."""
+        document, step, formula = self.document, self.step, self.step.formula
+        found = [line for line in document.between(formula.start, formula.end) if not line.is_step]
+        found += [
+            line
+            for line in document.between(step.end, formula.end)
+            if line.role == "defined" and line.first is not step.first and line.first is line
+        ]
+        for line in document.between(formula.end, formula.end + NEAR // 6):
+            if line.formula.block is not formula.block or (line.formula.is_display and line.role != "defined"):
+                break
+            if not line.formula.is_directive and prose.justifies(document.outline.words(formula, line.formula)):
+                found.append(line)
+        return found
+
+    def _is_taken_anew(self, line: Line) -> bool:
+        """Whether a later sentence takes the letter that it bounds, or puts in a set, for a new one."""
+        letter = line.letter
+        return bool(letter) and any(
+            each.letter == letter and (each.is_quantifier or (prose.is_chosen(each.formula) and not each.defines))
+            for each in self.document.mentions(letter, line.end, self.position)
+            if not self.document.outline.share_a_sentence(each.formula, line.formula)
+            if line.sign_text == "in" or each.sign_text
+        )
+
+    def _is_of_another_case(self, line: Line) -> bool:
+        """No one case of a proof gives the conclusion of its claim."""
+        formula, block, ends = line.formula, self.block, self.document.ends_of_cases
+        start, end = (line.end, self.step.start) if block is self.step.formula.block else (block.start, block.end)
+        if bisect_left(ends, start) == bisect_left(ends, end):
+            return False
+        if line.role != "derived":
+            return prose.is_supposed(formula) or prose.is_a_case(formula)
+        return prose.may_open_a_case(self.document.outline.text[formula.block.start : formula.end] + formula.after)
+
+    # What it takes for granted
+
+    def granted(self, line: Line) -> list[str]:
+        """The conditions under which a line was said, and under which the step does not stand, in LaTeX."""
+        home, text = line.formula.block, self.document.text
+        conditions = self.conditions(line)
+        if home.kind == "claim" and home not in self._open and (_is_a_condition(line) or _gives_a_value(line)):
+            conditions += [line] * (line.relation is not None and line.relation.op == "relation")
+        found = [on_one_line(text[each.formula.start : each.formula.end]) for each in conditions]
+        is_elsewhere = home.ancestors[-1] is not self.block.ancestors[-1] and home not in self._open
+        return found + ["this update is the one in use"] * (
+            line.is_an_update and is_elsewhere and line not in self.cited
+        )
+
+    def conditions(self, line: Line) -> list[Line]:
+        """Those of the claim that states a line or that it proves, and those of its case, if that is over."""
+        homes = line.formula.block.ancestors
+        claims = homes[:1] if line.role == "stated" else [each.proves for each in homes] * (line.role == "derived")
+        closed = (claim for claim in claims if claim and claim.kind == "claim" and claim not in self._open)
+        found = [each for claim in closed for each in self.document.between(claim.start, claim.end)]
+        return [*filter(_is_a_condition, found), *(self._suppositions(line) if line.role == "derived" else ())]
+
+    def _suppositions(self, line: Line) -> list[Line]:
+        """Those of its case or its proof that do not reach the step."""
+        home, ends = line.formula.block, self.document.ends_of_cases
+        at = bisect_left(ends, line.start)
+        is_over = at < bisect_left(ends, min(self.position, home.end)) or (
+            home.kind == "proof" and home not in self._open
+        )
+        start = max([home.start, line.start - NEAR, *ends[max(0, at - 1) : at]])
+        return [
+            each
+            for each in (self.document.between(start, line.start + 1) if is_over else ())
+            if each.sign_text and each.role in ("assumed", "defined") and not each.is_quantifier
+            if prose.is_supposed(each.formula) or prose.is_a_case(each.formula)
+        ]
+
+    def borrowed(self, function: str, kind: str, line: Line) -> tuple[str, ...]:
+        """That a function has a property which only another claim or proof supposed."""
+        is_closed = any(
+            each.kind in ("claim", "proof", "remark") and each not in self._open
+            for each in line.formula.block.ancestors
+        )
+        return (f"{function.split()[0]} is {_ADJECTIVES.get(kind, kind)}",) * is_closed
+
+    # What the words say of its names
+
+    @cached_property
+    def regularities(self) -> list[Regularity]:
+        """The latest of each kind that is said of a function, in the step's section, its claim or an assumption.
+
+        Words such as "by convexity" near the step call up what was said earlier elsewhere.
+        """
+        formula = self.step.formula
+        words = self.document.outline.text[max(self.block.start, formula.start - 300) : formula.end + 300]
+
+        def is_called_up(function: str, kind: str, line: Line) -> bool:
+            letter = function.partition("_")[0].partition(" ")[0]
+            appeal = rf"{_APPEALS[kind]}\w*\b(?!\s+of\b(?!{_OF_THE_OBJECTIVE}|[^$.,]*\$[^$-]*\b{letter}(?![a-z])))"
+            return (
+                line.start < self.position and not line.formula.block.is_a_definition and bool(re.search(appeal, words))
+            )
+
+        def is_in_force(line: Line) -> bool:
+            home = line.formula.block
+            is_open = home in self._open or (home.kind == "assumption" and not home.is_a_definition)
+            return is_open and line.start < max(self.position, formula.end + 100)
+
+        said = self.document.regularities
+        found = [each for each in said if is_called_up(*each[:2], each.line)]
+        return list({each[:2]: each for each in (*found, *(each for each in said if is_in_force(each.line)))}.values())
+
+    def said(self, quality: str, key: str) -> str:
+        """What is said of a name before the step or in its reasons, and not within another claim or proof."""
+        document, position, own = self.document, self.position, self.step.formula
+        start = min([position - 2 * NEAR, *(claim.start for claim in self.claims)])
+        anew = document.evidence.between(("introduced", key), start, position)
+        for at, finding in document.evidence.between((quality, key), start, max(position, own.end + 300))[::-1]:
+            formula = document.between(at, at + 1)[0].formula
+            home, is_close = formula.block, document.outline.share_a_sentence(formula, own)
+            if not is_close and (at > max(position, own.end) or not prose.is_asserted(formula)):
+                continue
+            if prose.is_a_case(formula) and not is_close and home.kind not in ("claim", "assumption"):
+                continue
+            if all(each in self._open or each.kind in ("section", "assumption") for each in home.ancestors):
+                blocks = {document.between(later, later + 1)[0].formula.block for later, _ in anew if later > at}
+                return "" if any(each.kind == "claim" for each in blocks & self._open - {home}) else finding
+        return ""
+
+    def minimisers(self) -> list[tuple[str, str]]:
+        """Each starred point with the function that it was last said to minimise."""
+        return list({point: function for at, point, function in self.document.minimisers if at < self.position}.items())
+
+
+def _is_a_condition(line: Line) -> bool:
+    """A hypothesis of a claim, which citing the claim does not make true."""
+    is_supposed = line.role == "assumed" or (line.role == "defined" and prose.is_a_case(line.formula))
+    return is_supposed and line.formula.block.kind == "claim"
+
+
+def _gives_a_value(line: Line) -> bool:
+    r"""As "with $\eta = 1/L$" does, which may be a choice for one claim alone."""
+    is_plain = line.role == "defined" and line.sign_text == "==" and not line.formula.is_display
+    return is_plain and bool(line.defines) and not line.is_an_update and not prose.names_it(line.formula)
+
+
+def _is_a_sign(line: Line) -> bool:
+    sides = line.relation.args if line.relation and line.relation.text not in ("==", "!=") else ()
+    return (
+        sorted(side.op for side in sides) == ["name", "number"]
+        and prose.cue(line.formula) != "explains"
+        and not prose.is_a_case(line.formula)
+    )
+
+
+def _is_a_case(line: Line) -> bool:
+    """An example, a substitution or ``n = 1`` holds only for the next display. A choice lasts, if not of 0 or 1."""
+    relation = line.relation
+    if not relation or line.formula.is_display or relation.op != "relation" or relation.text != "==":
+        return False
+    name, value = relation.args
+    if prose.is_a_substitution(line.formula):
+        return True
+    if line.defines and prose.is_an_example(line.formula) and line.formula.block.kind == "section":
+        return True
+    is_choice = prose.is_chosen(line.formula) and value.text not in ("0", "1")
+    if not name.is_bare or is_choice or line.formula.is_directive or line.formula.block.kind in ("claim", "assumption"):
+        return False
+    return not value.free or prose.is_a_case(line.formula)
