@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count
 
 from ..kernel import rules
@@ -62,7 +63,7 @@ _LINEARITY = re.compile(r"expectations\.[a-z]+_(linearity|constant|congruence)")
 
 def method_of(theorem: Theorem) -> str:
     """The name of its outermost step."""
-    for each in reversed(list(theorem.derivation())):
+    for each in [theorem] if theorem.step.rule is rules.remark else reversed(list(theorem.derivation())):
         if each.step.rule is rules.remark:
             return each.step.data[0]
         if each.step.rule is rules.oracle and (account := consult(*each.step.data)):
@@ -88,13 +89,17 @@ class _Proof:
     def __init__(self, theorem: Theorem) -> None:
         self.lines: list[str] = []
         self.lemmas: dict[str, None] = {}
-        self._routine, self._depth = routine_parts(theorem), 0
+        self._theorem, self._depth = theorem, 0
         self._last = "", "", 0
         self._claim, self._names = theorem.conclusion, Names(theorem.conclusion)
         self._steps, self._hypotheses = count(1), count(1)
         self._assumed: dict[Expr, str] = {}
         self._stated: dict[Expr, list[tuple[frozenset[Expr], str]]] = defaultdict(list)
         self._reasons: dict[Theorem, list[str]] = {}
+
+    @cached_property
+    def _routine(self) -> set[Theorem]:
+        return routine_parts(self._theorem)
 
     def write(self, line: str) -> None:
         self.lines.append("  " * self._depth + line)
@@ -172,6 +177,8 @@ class _Proof:
                     labels += self.state(premise, always=True)
             elif rule is rules.combination and _is_linearity(premise):
                 labels += self._grounds(_unwrapped(premise)[1])
+            elif premise.conclusion in self._assumed:
+                labels.append(self._assumed[premise.conclusion])
             elif (premise in self._routine or is_linear(premise)) and _is_a_side_condition(premise, theorem):
                 labels += self._known(premise) or [*map(self._assumed.__getitem__, premise.hypotheses)]
             elif rule is rules.intervals and _is_a_derived_bound(premise):

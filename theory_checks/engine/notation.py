@@ -33,8 +33,8 @@ class Names:
     """Writes ``f1(t)`` and ``f1'(t)`` for the functions that a proof names, and random variables as the claim does."""
 
     def __init__(self, claim: Expr) -> None:
-        self._taken = {node.name for node in walk(claim) if isinstance(node, Symbol)}
-        means = (node for node in walk(claim) if isinstance(node, Binder) and node.op == "Expect")
+        self._claim, nodes = claim, () if claim.is_plain else walk(claim)
+        means = (node for node in nodes if isinstance(node, Binder) and node.op == "Expect")
         self._draws = {standardised(node.args[0]): node.variable for node in means}
         self._given: dict[Expr, str] = {}
         self.in_scope: dict[Binder, str] = {}
@@ -45,7 +45,8 @@ class Names:
         """The definition to be written, unless the function is short or has its name already."""
         if function.body.size < _WORTH_A_NAME or self.of(function):
             return None
-        new = next(name for k in count(1) if (name := f"f{k}") not in {*self._taken, *self._given.values()})
+        taken = {node.name for node in walk(self._claim) if isinstance(node, Symbol)}.union(self._given.values())
+        new = next(name for k in count(1) if (name := f"f{k}") not in taken)
         self.in_scope[function] = name = self._given.setdefault(standardised(function), new)
         return f"{name}({function.variable}) = {written(function.body)}"
 
@@ -87,6 +88,8 @@ def is_indicator(node: Expr) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _tidied(node: Expr) -> Expr:
+    if node.depth == 1 or (node.depth == 2 and node.op in RELATIONS):
+        return node
     if (
         isinstance(node, Binder) and node.op == "grad" and node.body.op == "apply"
     ):  # As grad(f, x), however it is bound.
@@ -100,8 +103,6 @@ def _tidied(node: Expr) -> Expr:
         return _PLAIN_VALUES[node]
     if node.op in ("*", "/", "-", "**"):
         return _quotient(node)
-    if not node.children:
-        return node
     if node.op != "+":
         return node.with_children([*map(_tidied, node.children)])
     terms = [term for arg in map(_tidied, node.args) for term in (arg.args if arg.op == "+" else [arg])]

@@ -124,15 +124,17 @@ class Theorem:
 
     def derivation(self) -> Iterator["Theorem"]:
         """Each theorem that it rests on once, premises first, and last itself."""
-        seen: set[Theorem] = set()
-        pending = [(self, False)]
+        seen, pending = {self}, [(self, iter(self.premises))]
         while pending:
-            theorem, is_finished = pending.pop()
-            if is_finished:
-                yield theorem
-            elif theorem not in seen:
-                seen.add(theorem)
-                pending += [(theorem, True), *((premise, False) for premise in reversed(theorem.premises))]
+            for premise in pending[-1][1]:
+                if premise not in seen:
+                    seen.add(premise)
+                    if premise.premises:
+                        pending.append((premise, iter(premise.premises)))
+                        break
+                    yield premise
+            else:
+                yield pending.pop()[0]
 
     def named_by(self, *rules: Rule) -> Sequence[str]:
         """The names that its steps by these rules give first, such as those of its lemmas or its oracles."""

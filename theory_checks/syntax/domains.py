@@ -38,7 +38,8 @@ def read_members(parser: Parser) -> tuple[list[Symbol], Expr]:
     if not parser.accept("in"):
         raise parser.error("Expected `in`", _USAGE)
     domain = read_set(parser)
-    sort = carrier(domain).map(parser.settled)
+    sort = carrier(domain)
+    sort = sort.map(parser.settled) if sort.shape or sort.parameters else sort
     return [Symbol(name, sort) for name in names], domain
 
 

@@ -14,6 +14,8 @@ from .parser import Parser, parse_definition, parse_template
 
 def settled_call(op: str, args: tuple[Expr, ...]) -> Expr:
     """With an alias written out, and with the 0 that is compared to a vector made a vector."""
+    if form := build.FORMS.get(op):
+        return form(*args)
     entry = function(op, len(args))
     if entry and entry.alias and entry.means:
         return instance(entry, entry.means, args)

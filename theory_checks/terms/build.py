@@ -19,13 +19,14 @@ from .tree import ONE, TRUE, ZERO, Binder, Call, Expr, Kind, Operand, Symbol, fr
 
 def _product(*factors: Expr) -> Expr:
     """A multiple of an array stays whole unless it is seen to be real: ``I*v`` is undefined, and ``I*I*v`` is not."""
-    inner = (factor for factor in factors if factor.op == "*" and not factor.is_plain and kind(factor) > Kind.COMPLEX)
-    if any(kind(part) is Kind.COMPLEX for factor in inner for part in factor.args):
-        return Call("*", factors)
+    for factor in factors:
+        is_an_array = not factor.is_plain and factor.op == "*" and kind(factor) > Kind.COMPLEX
+        if is_an_array and Kind.COMPLEX in map(kind, factor.args):
+            return Call("*", factors)
     return arithmetic.multiply(*factors)
 
 
-_FORMS: dict[str, Callable[..., Expr]] = {
+FORMS: dict[str, Callable[..., Expr]] = {
     "+": arithmetic.add,
     "*": _product,
     "-": arithmetic.negative,
@@ -42,7 +43,7 @@ _FORMS: dict[str, Callable[..., Expr]] = {
 
 
 def settled_call(op: str, args: tuple[Expr, ...]) -> Expr:
-    if form := _FORMS.get(op):
+    if form := FORMS.get(op):
         return form(*args)
     if op in VARIADIC and len(args) != 2:
         return reduce(lambda left, right: Call(op, (left, right)), args) if args[1:] else Call(op, args * 2)

@@ -17,12 +17,12 @@ def is_truth(expr: Expr) -> bool:
 def kind(expr: Expr) -> Kind:
     """The narrowest kind that the node is sure to have wherever it is defined: ``sqrt(x)`` may be complex."""
     match expr:
-        case Number(value):
-            return Kind.INTEGER if value.q == 1 else Kind.REAL
-        case Symbol():
-            return expr.kind
         case _ if expr.op in TRUTH_OPS:
             return Kind.TRUTH
+        case Symbol():
+            return expr.kind
+        case Number():
+            return Kind.INTEGER if expr.ratio[1] == 1 else Kind.REAL
         case _ if expr.op in GENERAL_FORMS:
             from .general_sorts import kind_of
 

@@ -5,11 +5,12 @@ Nothing is a member where an end is undefined, or where the dimension is below 1
 """
 
 from .build import apply
-from .logic import all_of, at_most, for_all, less
+from .logic import all_of, at_most, for_all
 from .signatures import ARRAY_SETS, INTERVALS, NUMBER_SETS
 from .tree import INFINITY, MINUS_INFINITY, ONE, Call, Expr, Kind, Operand, Sort, Symbol, as_integer, fresh, lift
 
 INTEGERS, REALS, COMPLEXES, OUTCOMES = map(Call, ("integers", "reals", "complexes", "outcomes"))
+_REAL = Sort(Kind.REAL)
 
 
 def integer_range(low: Operand, high: Operand) -> Expr:
@@ -36,6 +37,8 @@ def is_closed_interval(domain: Expr) -> bool:
 def carrier(domain: Expr) -> Sort:
     """The sort of the set's members."""
     match domain:
+        case _ if domain.op in INTERVALS:
+            return _REAL
         case Call("vectors", (_, size)):
             return Sort(Kind.VECTOR, (size,))
         case Call("->" | "partial", (source, target)):
@@ -47,16 +50,21 @@ def carrier(domain: Expr) -> Sort:
             from .general import array_sort
 
             return array_sort(domain)
-    return Sort(Kind.REAL if domain.op in INTERVALS else Kind.INTEGER if domain.op == ".." else NUMBER_SETS[domain.op])
+    return Sort(Kind.INTEGER if domain.op == ".." else NUMBER_SETS[domain.op])
+
+
+def between(member: Expr, low: Expr, high: Expr, low_open: bool, high_open: bool) -> tuple[Expr, ...]:
+    """A relation for each finite end."""
+    above = (Call("<" if low_open else "<=", (low, member)),) if low is not MINUS_INFINITY else ()
+    return (*above, Call("<" if high_open else "<=", (member, high))) if high is not INFINITY else above
 
 
 def constraints(member: Expr, domain: Expr) -> tuple[Expr, ...]:
     """What puts a term of the set's sort in the set. For a set of functions, the term is a symbol."""
+    if (op := domain.op) == ".." or op in INTERVALS:
+        low, high = domain.args
+        return between(member, low, high, op[0] == "(", op[1] == ")")
     match domain:
-        case Call(op, (low, high)) if op == ".." or op in INTERVALS:
-            above = [(less if op[0] == "(" else at_most)(low, member)] if low is not MINUS_INFINITY else []
-            below = [(less if op[1] == ")" else at_most)(member, high)] if high is not INFINITY else []
-            return *above, *below
         case Call("vectors", (entries, size)):
             i = fresh("i", Kind.INTEGER, member, domain)
             each = constraints(Call("index", (member, i)), entries)

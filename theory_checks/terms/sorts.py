@@ -122,8 +122,9 @@ def _is_plainly_a_number(expr: Expr) -> bool:
     return bool(fits) and op not in VARIADIC and expr.size < 500 and all(map(_is_plainly_a_number, expr.args))
 
 
+@lru_cache(maxsize=1 << 14)
 def check_formula(formula: Expr) -> None:
-    check_formulas(formula, [formula])
+    require_sorts(formula, not shape(formula) and kind(formula) is Kind.TRUTH)
 
 
 def check_set(domain: Expr) -> None:

@@ -19,7 +19,7 @@ def level(expr: Expr) -> int:
 
 
 def to_text(expr: Expr, at_least: int = OR) -> str:
-    if isinstance(expr, Symbol):
+    if type(expr) is Symbol:
         return expr.name
     text = _bare(expr)
     return text if not at_least or level(expr) >= at_least else f"({text})"
@@ -42,13 +42,14 @@ def _term(term: Expr) -> str:
     if term.op == "-":
         return f" - {to_text(term.args[0], PRODUCT)}"
     if isinstance(term, Number) and term.ratio[0] < 0:
-        return f" - {-term.value}"
+        return f" - {_bare(term).removeprefix('-')}"
     return f" + {to_text(term, PRODUCT)}"
 
 
 def _bare(expr: Expr) -> str:
-    if isinstance(expr, Number):
-        return expr.written or str(expr.value)
+    if type(expr) is Number:
+        p, q = expr.ratio  # Python writes short integers faster than FLINT does, and refuses long ones.
+        return expr.written or (str(expr.value) if (abs(p) + q) >> 999 else f"{p}/{q}" if q > 1 else str(p))
     args = expr.args
     match op := expr.op:
         case "+":

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from .sets import COMPLEXES, constraints, ends, integer_range, interval
+from .sets import COMPLEXES, between, constraints, ends, integer_range, interval
 from .signatures import INTERVALS
 from .text import to_text
 from .tree import INFINITIES, INFINITY, MINUS_INFINITY, Expr, Kind, Symbol
@@ -49,7 +49,9 @@ class Variable:
     @property
     def bounds(self) -> tuple[Expr, ...]:
         """What puts the symbol in the domain: for a number, its finite ends as relations."""
-        return constraints(self.symbol, self.space or interval(self.low, self.high, self.low_open, self.high_open))
+        if self.space:
+            return constraints(self.symbol, self.space)
+        return between(self.symbol, self.low, self.high, self.low_open, self.high_open)
 
     def map(self, change: Callable[[Expr], Expr]) -> "Variable":
         return replace(self, low=change(self.low), high=change(self.high), space=self.space and change(self.space))
