@@ -20,10 +20,11 @@ from .tightness import tightest
 def advice_on(statement: Statement, evidence: Evidence, guide: Guide | None = None) -> Iterator[Row]:
     """Each suggestion is sent as it is found, so that a time-out keeps those so far."""
     if evidence.verdict is Verdict.REFUTED:
-        found: list[Row] = []
+        found = []
         for suggestion in suggestions(statement, evidence, guide):
-            found.append(suggestion.row)
-            yield {"suggestions": found}
+            found.append(suggestion)
+            found.sort(key=lambda each: each.rounds_a_threshold(statement))
+            yield {"suggestions": [each.row for each in found]}
     elif evidence.verdict is not Verdict.UNKNOWN and (point := tightest(statement)):
         yield {"tightest": asdict(point)}
 

@@ -8,7 +8,6 @@ from math import prod
 import numpy as np
 
 from ..refute.arrays import Arrays, cost
-from ..refute.judge import Outcome
 from ..refute.landmarks import critical_expressions
 from ..semantics.conditions import analytic_when, defined_when, real_when, tidy
 from ..syntax.settling import template
@@ -78,7 +77,7 @@ class Narrowing:
     def _mask(self, condition: Expr, probes: list[Probe]) -> int:
         for probe in probes:
             if (condition, probe) not in self._admits:
-                self._admits[condition, probe] = probe.judge(settle(condition)).outcome is Outcome.HOLDS
+                self._admits[condition, probe] = probe.meets(settle(condition))
         return sum(self._admits[condition, probe] << position for position, probe in enumerate(probes))
 
     def _share(self, condition: Expr) -> float:

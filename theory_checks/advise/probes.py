@@ -27,6 +27,7 @@ from ..verdict import Evidence, Verdict
 STANDING = (Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED)
 PASSES = (Outcome.HOLDS, Outcome.AGREES)
 _WORST_FIRST = (Outcome.FAILS, Outcome.UNSURE, Outcome.AGREES, Outcome.HOLDS)
+_UNSURE, _HOLDS = Judgement(Outcome.UNSURE), Judgement(Outcome.HOLDS)
 
 
 def stages_for(candidate: Statement, guide: Guide | None) -> Iterator[Evidence]:
@@ -41,16 +42,24 @@ class Probe:
     def __init__(self, point: ExactPoint, bits: int, work: float, budget: Budget) -> None:
         self.point, self.bits, self.work, self.budget = point, bits, work, budget
         self.at = Evaluator(point, budget)
+        self._judged: dict[Expr, Judgement] = {}
 
     def judge(self, formula: Expr) -> Judgement:
         found = []
         for part in conjuncts(formula):
-            found.append(Judgement(Outcome.UNSURE))
-            with ctx.workprec(self.bits), self.budget.at_most(self.work):
-                found[-1] = judge_formula(part, self.at)
+            if part not in self._judged:
+                with ctx.workprec(self.bits), self.budget.at_most(self.work):
+                    self._judged[part] = judge_formula(part, self.at)
+            found.append(self._judged.get(part, _UNSURE))
             if found[-1].outcome is Outcome.FAILS:
                 break
-        return min(found, key=lambda j: (_WORST_FIRST.index(j.outcome), j.margin), default=Judgement(Outcome.HOLDS))
+        return min(found, key=lambda j: (_WORST_FIRST.index(j.outcome), j.margin), default=_HOLDS)
+
+    def meets(self, condition: Expr) -> bool:
+        """Whether the condition is shown to hold. It measures no margin, and so is quicker than ``judge``."""
+        with ctx.workprec(self.bits), self.budget.at_most(self.work), suppress(Undecided, Undefined):
+            return self.at.truth(condition) is True
+        return False
 
     def value(self, expr: Expr, extra: Point | None = None) -> acb | None:
         with ctx.workprec(self.bits), self.budget.at_most(self.work), suppress(Undecided, Undefined):

@@ -18,13 +18,14 @@ from ..suite.results import Row
 from ..terms.logic import ORDERS, conjuncts
 from ..terms.statement import Statement
 from ..terms.text import to_text
+from ..terms.tree import Number
 from ..verdict import Evidence, Verdict
 from .equation_repairs import fitted, with_a_factor
 from .hypotheses import Witness, instance, missing_hypothesis
 from .mutations import confusions, distinct, slips
 from .narrowing import Narrowing
 from .probes import STANDING, Probes, stages_for
-from .sites import Edit, reread, settle
+from .sites import Edit, reread, settle, sites
 from .thresholds import best_constants, decimals_mended
 from .triviality import is_real_repair, is_same_relation, relations_of
 
@@ -52,6 +53,15 @@ class Suggestion:
         said, found = self.statement, self.evidence
         fields: Row = {"statement": said.text, "for": list(said.over), "given": list(said.given)}
         return fields | {"verdict": found.verdict.value, "scope": found.scope, "kind": self.kind, "change": self.change}
+
+    def rounds_a_threshold(self, original: Statement) -> bool:
+        """Whether it brings in a decimal such as 1.224, which is seldom what an author meant."""
+        return _decimals(self.statement) > _decimals(original)
+
+
+def _decimals(statement: Statement) -> int:
+    nodes = (site.node for tree in statement.printed.trees for site in sites(tree))
+    return sum(isinstance(node, Number) and "." in (node.written or "") for node in nodes)
 
 
 def suggestions(statement: Statement, refutation: Evidence, guide: Guide | None = None) -> Iterator[Suggestion]:

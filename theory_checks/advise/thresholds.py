@@ -12,6 +12,7 @@ from ..refute.closest import closest, in_domain
 from ..refute.naming import rational
 from ..refute.population import Cloud, Population
 from ..terms.build import substitute
+from ..terms.kinds import is_truth
 from ..terms.statement import Statement
 from ..terms.tree import Call, Expr, Number, Symbol
 from .identify import decimal, names_near
@@ -34,7 +35,11 @@ def cloud_in(probes: Probes, size: int, spread: float) -> Cloud:
 
 
 def failing(formula: Expr, cloud: Cloud) -> Array:
-    margin, size = Arrays(cloud).margin(formula)
+    return _failing(formula, Arrays(cloud))
+
+
+def _failing(formula: Expr, arrays: Arrays) -> Array:
+    margin, size = arrays.margin(formula)
     return np.asarray(margin < -(1e-7 if formula.op == "==" else 1e-12) * size - 1e-15)
 
 
@@ -102,9 +107,15 @@ def _threshold(holed: Expr, start: float, probes: Probes) -> float | None:
 
 
 def _nearest_safe(holed: Expr, cloud: Cloud, start: float, budget: Budget) -> float | None:
+    fixed = Arrays(cloud)
+    known = {part: fixed.value(part) for part in _parts_without_the_hole(holed)}
+    work = 10 + holed.size + cost(holed) / 2
+
     def fails(value: float) -> bool:
-        budget.spend(10 + holed.size + cost(holed) / 2)
-        return bool(failing(holed, {**cloud, _HOLE: np.array([value])}).any())
+        budget.spend(work)
+        arrays = Arrays({**cloud, _HOLE: np.array([value])})
+        arrays.known |= known
+        return bool(_failing(holed, arrays).any())
 
     if not fails(start):
         return None
@@ -116,3 +127,12 @@ def _nearest_safe(holed: Expr, cloud: Cloud, start: float, budget: Budget) -> fl
         middle = (start + safe) / 2
         start, safe = (middle, safe) if fails(middle) else (start, middle)
     return safe
+
+
+def _parts_without_the_hole(node: Expr) -> Iterator[Expr]:
+    """The largest terms that a search for the hole's value need compute only once."""
+    if _HOLE not in node.free and not is_truth(node):
+        yield node
+    elif isinstance(node, Call) and (is_truth(node) or node.op in ("+", "-", "*", "/", "**")):
+        for operand in node.args:
+            yield from _parts_without_the_hole(operand)
