@@ -63,6 +63,11 @@ def test_a_smaller_domain_comes_last(wrong, over, narrowed, conditions):
     assert (last.statement.text, last.statement.over, last.statement.given) == (wrong, (narrowed,), conditions)
 
 
+def test_a_plain_condition_is_listed_before_a_rounded_constant():
+    result = theory_checks.check("log(1 + x) >= x - x**2/2", over="x in (-1, oo)", suggest=True)
+    assert [each["change"] for each in result.suggestions] == ["only where x >= 0", "1 + x becomes 1.224 + x"]
+
+
 @pytest.mark.parametrize(
     ("wrong", "way_out"),
     [
