@@ -26,6 +26,7 @@ from .linear import Bound, Row, fact_rows, from_bound, lower_bound, related, row
 from .matching import lemmas_about, statement_of
 
 _ROUNDING = 1e-9
+_MOST_RATIOS = 8
 
 
 class Ranges(Intervals):
@@ -111,7 +112,9 @@ class SharpRanges(Ranges):
         """``top/bottom`` against c, by the sign of ``top - c*bottom``. That uses what ties the two together."""
         top, bottom = quotient.args
         above, below = (unknowns(normal_form(part)) for part in quotient.args)
-        ratios = [above[unknown] / below[unknown] for unknown in above if unknown in below]
+        ratios = [*dict.fromkeys(above[unknown] / below[unknown] for unknown in above if unknown in below)]
+        if len(ratios) > _MOST_RATIOS:  # Only the extremes leave coefficients of one sign.
+            ratios = [min(ratios), max(ratios)]
         if not (self.linked.isdisjoint(above) or self.linked.isdisjoint(below)):
             ratios += fmpq(1), fmpq(-1)
         values, divisors = (self.range(part) if ratios else None for part in quotient.args)
@@ -119,6 +122,7 @@ class SharpRanges(Ranges):
             return
         plain = values.times(divisors.reciprocal())
         for ratio in (c for c in dict.fromkeys(ratios) if plain.low < fraction(c) < plain.high):
+            self.context.budget.spend(len(above) + len(below))
             excess = canonical(top - ratio * bottom)
             if (seen := self.range(excess)) and (seen.is_nonnegative or seen.is_nonpositive):
                 order, turn = less if seen.is_positive or seen.is_negative else at_most, 1 if seen.low >= 0 else -1

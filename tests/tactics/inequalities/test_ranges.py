@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from theory_checks.budget import Budget, Exhausted
 from theory_checks.numerics.ranges import MONOTONE, REALS, Range, is_finite, rational
 from theory_checks.oracles.enclosures import Undecided, Undefined, decide, enclosure
-from theory_checks.syntax.reading import parse_value
+from theory_checks.syntax.reading import parse_statement, parse_value
 from theory_checks.tactics.dispatch import start
 from theory_checks.tactics.ranges import ranges
 from theory_checks.terms.build import call
@@ -67,3 +67,8 @@ def test_listed_monotone_functions(a, b):
 
 def test_an_empty_range_has_a_reciprocal():
     assert Range.closed(1, -1).reciprocal() == REALS
+
+
+def test_a_quotient_of_long_polynomials_is_compared_with_its_extreme_ratios_only():
+    statement = parse_statement("(a + b + c + d + 1)**8/(a + 2*b + 3*c + 5*d + 7)**8 <= 1", "a, b, c, d in (0, oo)")
+    assert ranges(start(statement.hypotheses, Budget(15_000))).range(statement.formula.args[0]).high == 1
