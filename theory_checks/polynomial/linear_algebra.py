@@ -63,10 +63,10 @@ class LinearAlgebra:
 
     def _words(self, expr: Expr) -> Words:
         if kind(expr) <= Kind.COMPLEX:
-            return _summed([((), self.scalar(expr))])
+            return summed([((), self.scalar(expr))])
         match expr:
             case Call("+", terms):
-                return _summed(pair for term in terms for pair in self.words(term).items())
+                return summed(pair for term in terms for pair in self.words(term).items())
             case Call("-", (inner,)):
                 return _scaled(self.words(inner), -_ONE)
             case Call("*", factors):
@@ -89,7 +89,7 @@ class LinearAlgebra:
                 return _unit(self.scalar(position).tree, size)
             case Call("vector", entries):
                 units = (_unit(Number(k + 1), shape(expr)[0]) for k in range(len(entries)))
-                return _summed((word, self.scalar(c)) for unit, c in zip(units, entries, strict=True) for word in unit)
+                return summed((word, self.scalar(c)) for unit, c in zip(units, entries, strict=True) for word in unit)
         return {(Letter(Atom(self.with_normal_parts(expr)), kind(expr) is Kind.VECTOR),): _ONE}
 
     def _inverse(self, matrix: Expr) -> Words:
@@ -103,7 +103,7 @@ class LinearAlgebra:
         if len(left) * len(right) > _MOST_PRODUCTS:
             raise TooLarge
         products = (_scaled(self._reduced(u + v), a * b) for u, a in left.items() for v, b in right.items())
-        return _summed(pair for product in products for pair in product.items())
+        return summed(pair for product in products for pair in product.items())
 
     def _reduced(self, word: Word) -> Words:
         """With its scalars taken out, and each inverse cancelled against its matrix."""
@@ -116,7 +116,7 @@ class LinearAlgebra:
             else:
                 pending += _scaled(plainer, c).items()
             if not pending:
-                return _summed(found)
+                return summed(found)
         raise TooLarge
 
     def _rewritten(self, word: Word) -> Words | None:
@@ -125,7 +125,7 @@ class LinearAlgebra:
             if letter.is_vector and letter.is_transposed:
                 row = k
             elif letter.is_vector and row is not None:
-                return _summed([(word[:row] + word[k + 1 :], self._contracted(word[row : k + 1]))])
+                return summed([(word[:row] + word[k + 1 :], self._contracted(word[row : k + 1]))])
         return next(filter(lambda found: found is not None, (self._cancelled(word, k) for k in range(len(word)))), None)
 
     def _cancelled(self, word: Word, k: int) -> Words | None:
@@ -147,7 +147,7 @@ class LinearAlgebra:
             others = [((*before, *each, letter, *after), b) for each, b in rest.items()]
         else:
             return None
-        return _summed([(before + after, _ONE / c), *others])
+        return summed([(before + after, _ONE / c), *others])
 
     def _dot(self, left: Words, right: Words) -> Form:
         if len(left) * len(right) > _MOST_PRODUCTS:
@@ -156,11 +156,11 @@ class LinearAlgebra:
         return total(products).cancelled()
 
     def _inner(self, left: Word, right: Word) -> Form:
-        return self._reduced(_flipped(left) + right).get((), Form.number(0))
+        return self._reduced(flip(left) + right).get((), Form.number(0))
 
     def _contracted(self, chain: Word) -> Form:
         """The value of a row, some matrices and a column. It is that of their transpose."""
-        chain = min(chain, _flipped(chain), key=lambda each: (not _position(each[0]), _transposes(each[1:-1]), each))
+        chain = min(chain, flip(chain), key=lambda each: (not _position(each[0]), _transposes(each[1:-1]), each))
         row, *matrices, column = chain
         i, j, vector = _position(row), _position(column), column.atom.tree
         if i and j and matrices:
@@ -198,7 +198,7 @@ class LinearAlgebra:
         for k, letter in enumerate(word):
             if letter.is_vector:
                 return self._reduced(word[k + 1 :] + word[: k + 1]).get((), Form.number(0))
-        turns = [each[k:] + each[:k] for each in (word, _flipped(word)) for k in range(len(word))]
+        turns = [each[k:] + each[:k] for each in (word, flip(word)) for k in range(len(word))]
         for turn in turns:
             shorter = self._reduced(turn)
             if all(len(each) < len(word) for each in shorter):
@@ -219,7 +219,7 @@ def _position(letter: Letter) -> Expr | None:
     return letter.atom.tree.args[0] if letter.atom.tree.op == "unit" else None
 
 
-def _summed(terms: Iterable[tuple[Word, Form]]) -> Words:
+def summed(terms: Iterable[tuple[Word, Form]]) -> Words:
     groups: dict[Word, list[Form]] = {}
     for word, c in terms:
         groups.setdefault(word, []).append(c)
@@ -230,12 +230,12 @@ def _scaled(words: Words, factor: Form) -> Words:
     return {word: product for word, c in words.items() if (product := (c * factor).cancelled())}
 
 
-def _flipped(word: Word) -> Word:
+def flip(word: Word) -> Word:
     return tuple(Letter(atom, is_vector, not is_transposed) for atom, is_vector, is_transposed in reversed(word))
 
 
 def _transposed(words: Words) -> Words:
-    return {_flipped(word): c for word, c in words.items()}
+    return {flip(word): c for word, c in words.items()}
 
 
 def _transposes(word: Word) -> int:

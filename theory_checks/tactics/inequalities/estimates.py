@@ -21,7 +21,7 @@ from ..ranges import ranges
 from ..signs import sign_of
 from ..sums.integers import by_each_value, each_value, integers_in
 from .arguments import compared
-from .gaps import grouped, is_algebraic, plain_gap
+from .gaps import before, grouped, is_algebraic, plain_gap
 from .known_bounds import Estimate, Rule, rules_for, tabulated
 
 _RISING = ("+", "Max", "Min", "floor", "ceiling")
@@ -126,10 +126,6 @@ def _by_an_estimate(context: Context, goal: Expr, name: str, estimate: Estimate)
     return context.by(rules.combination, goal, ((ONE, ((sign, 1),)), (ONE, ((step.conclusion, 1),))))
 
 
-def _order(old: Expr, side: int, bound: Expr, is_strict: bool) -> Expr:
-    return (less if is_strict else at_most)(*(old, bound)[::side])
-
-
 class _Weakening:
     """Each estimate that this makes proves the very order between a node and its bound."""
 
@@ -153,13 +149,13 @@ class _Weakening:
         def prove() -> Theorem:
             theorems = [step.prove() for step in steps]
             terms = tuple((ONE, ((theorem.conclusion, 1),)) for theorem in theorems)
-            order = _order(node, side, current, is_strict)
+            order = before(side, node, current, is_strict)
             return self.context.recall(order) or self.context.by(rules.combination, order, terms)
 
         return Estimate(current, is_strict, prove) if steps else None
 
     def _by_the_rule(self, node: Expr, side: int, found: Estimate) -> Theorem:
-        order, known = _order(node, side, found.bound, found.is_strict), found.prove()
+        order, known = before(side, node, found.bound, found.is_strict), found.prove()
         return self.context.recall(order) or self.context.knowing(known).prove(order)
 
     def _applies(self, tree: Expr) -> bool:
@@ -182,7 +178,7 @@ class _Weakening:
         is_strict = inner.is_strict and (
             node.op in ("+", "-") or (is_arithmetic and bool(context.holds(unequal(others, 0))))
         )
-        order = _order(node, side, bound, is_strict)
+        order = before(side, node, bound, is_strict)
         if (not is_arithmetic or (node.op, position) == ("/", 1)) and context.samples.refute(order):
             return None
 

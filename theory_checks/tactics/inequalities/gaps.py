@@ -8,6 +8,7 @@ from ...polynomial.normal import canonical
 from ...polynomial.sparse import Exponent, Monomial, Terms, exponent
 from ...semantics.definedness import evaluated_parts
 from ...terms.kinds import kind
+from ...terms.logic import at_most, less
 from ...terms.tree import Expr, Kind, Symbol
 from ..context import Context, Stuck
 from ..matching import lemmas_about
@@ -89,3 +90,8 @@ def is_algebraic(atom: Atom) -> bool:
     if atom.period and atom.role is Role.ROOT:
         return all(map(is_algebraic, atom.period[1].atoms))
     return not atom.tree.free or (atom.role is Role.PLAIN and atom.tree.op == "symbol")
+
+
+def before(side: int, first: Expr, second: Expr, strict: bool = True) -> Expr:
+    """``first < second``, or the other way round if the side is -1."""
+    return (less if strict else at_most)(*(first, second)[::side])

@@ -26,7 +26,7 @@ from ..ranges import plain_ranges
 from ..rewriting import left_side, rewritten_back, right_side
 from ..signs import factors_of, has_a_plain_factor
 from .ends import ends_of
-from .gaps import grouped, is_algebraic, plain_gap
+from .gaps import before, grouped, is_algebraic, plain_gap
 
 _PLAINER_DERIVATIVE = (
     "log", "atan", "asin", "asinh", "acosh", "erf", "erfc", "erfi", "loggamma", "digamma", "polygamma",
@@ -182,10 +182,6 @@ def _ends(context: Context, x: Symbol, side: int) -> list[Expr]:
     return [end for end in ends if x not in end.free and not (isinstance(end, Number) and end.value.q > 1 << 40)]
 
 
-def _before(side: int, first: Expr, second: Expr, strict: bool = True) -> Expr:
-    return (less if strict else at_most)(*(first, second)[::side])
-
-
 def _is_pinned(context: Context, x: Symbol) -> bool:
     return any(end in _ends(context, x, -1) for end in _ends(context, x, 1))
 
@@ -195,7 +191,7 @@ def _closed_end(context: Context, curve: Curve) -> Expr | None:
     for side in (1, -1):
         for end in _ends(context, curve.x, side):
             vanishes = not context.samples.signs(substitute(curve.divisor, {curve.x: end}))
-            if vanishes and not context.holds(inside := _before(side, end, curve.x)):
+            if vanishes and not context.holds(inside := before(side, end, curve.x)):
                 return inside
     return None
 
@@ -279,8 +275,8 @@ def _from_an_end(
             ):
                 suffixes = suffixes[1:]
             for suffix in suffixes:
-                if end and (is_a_limit or suffix == "_strict_slope") and not context.holds(_before(side, end, x)):
-                    return _before(side, end, x)
+                if end and (is_a_limit or suffix == "_strict_slope") and not context.holds(before(side, end, x)):
+                    return before(side, end, x)
                 with suppress(*FAILURES):
                     return _by_the_lemma(context, curve, side, end, _name(side, end, is_a_limit) + suffix, keeps_x)
     raise Stuck
@@ -297,10 +293,10 @@ def _by_the_lemma(context: Context, curve: Curve, side: int, end: Expr | None, n
     t = next((t for name in "tsuvwr" if (t := context.fresh(name, Kind.REAL, curve.value, x)).name == name), None)
     t = t or context.fresh("t", Kind.REAL, curve.value, x)
     body = substitute(curve.value, {x: t})
-    interval = [_before(side, end, t), _before(side, t, x)] if end else [_before(side, t, x)]
+    interval = [before(side, end, t), before(side, t, x)] if end else [before(side, t, x)]
     there = context.assuming(*interval[::side])
     if not keeps_x:  # The far ends take the place of x.
-        bounds = [there.holds(_before(side, t, far)) for far in _ends(context, x, -side)]
+        bounds = [there.holds(before(side, t, far)) for far in _ends(context, x, -side)]
         there = there.knowing(*filter(None, bounds)).forgetting([x])
     slope = canonical(substitute(curve.slope, {x: t}) * side)
     wanted = (less if name.endswith("slope") else at_most)(ZERO, slope)

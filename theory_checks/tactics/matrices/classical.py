@@ -6,6 +6,7 @@ from itertools import combinations, permutations, product
 
 from ...kernel import rules
 from ...kernel.theorem import Theorem
+from ...polynomial.linear_algebra import flip
 from ...polynomial.normal import canonical
 from ...terms.build import call
 from ...terms.logic import ORDERS
@@ -18,7 +19,7 @@ from .determinants import updated, updates
 from .norms import MEASURES, bounds_on
 from .simplifier import rewriting_for
 from .steps import identity_like, maybe
-from .words import UNIT, factor_of, flip, letters_in, readings, rotations, tree_of, word_of, words_of
+from .words import UNIT, factor_of, letters_in, readings, rotations, tree_of, word_of, words_of
 
 _OF_ONE_MATRIX = {
     "opnorm_frobenius": ("opnorm", "frobenius"),

@@ -1,6 +1,7 @@
 """Writes what is read off one or two matrices as a sum over their entries, for the methods of sums."""
 
 from ...kernel.theorem import Theorem
+from ...polynomial.linear_algebra import flip
 from ...semantics.definedness import evaluated_parts
 from ...terms.sorts import shape
 from ...terms.tree import Binder, Expr, walk
@@ -8,7 +9,7 @@ from ..context import Context
 from ..rewriting import chained, equal_by_algebra, left_side, rewritten_back
 from ..vectors.coordinates import scattered
 from .steps import law
-from .words import factor_of, flip, readings, word_of
+from .words import factor_of, readings, word_of
 
 
 def by_entries(context: Context, goal: Expr) -> Theorem | None:

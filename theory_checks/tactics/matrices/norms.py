@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
-from ...polynomial.linear_algebra import Words
+from ...polynomial.linear_algebra import Words, summed
 from ...polynomial.normal import canonical
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
@@ -17,7 +17,7 @@ from ..context import Context
 from .definite import NORMS
 from .simplifier import rewriting_for
 from .steps import law, maybe
-from .words import degree, factor_of, summed, words_of
+from .words import degree, factor_of, words_of
 
 MEASURES = ("opnorm", "frobenius", "nuclear", "norm", "rank")
 _LONGEST_PRODUCT, _MOST_WAYS = 3, 2

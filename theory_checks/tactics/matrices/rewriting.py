@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...kernel import rules
 from ...kernel.theorem import Rejected, Theorem
 from ...polynomial.forms import Form, total
-from ...polynomial.linear_algebra import Letter, Word, Words
+from ...polynomial.linear_algebra import Letter, Word, Words, flip, summed
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined
 from ...terms.arithmetic import add
@@ -21,7 +21,7 @@ from ...terms.tree import ZERO, Call, Expr, Kind, Symbol, walk
 from ..context import Context, Method
 from ..rewriting import equal_by_algebra
 from .steps import from_rows, whatever_they_are
-from .words import UNIT, Factor, degree, factor_of, flip, is_column, is_row, rotations, summed, tree_of, words_of
+from .words import UNIT, Factor, degree, factor_of, is_column, is_row, rotations, tree_of, words_of
 
 _MOST_RULES, _MOST_OVERLAPS, _LONGEST_LEAD = 40, 150, 6
 

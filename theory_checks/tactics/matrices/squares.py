@@ -12,7 +12,7 @@ from ...kernel.algebra import Term
 from ...kernel.general import meaning_of
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form, Role, total
-from ...polynomial.linear_algebra import Word, Words
+from ...polynomial.linear_algebra import Word, Words, flip, summed
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import body_at, call
@@ -25,7 +25,7 @@ from .definite import given_cones, pd, psd, with_signs
 from .simplifier import rewriting_for, simplified
 from .spectral import at_every_eigenvalue, bases
 from .steps import first_of, from_rows, identity_like, in_numbers, law, maybe, needed, scalar_facts
-from .words import UNIT, degree, factor_of, flip, letters_in, readings, rotations, summed, tree_of, word_of, words_of
+from .words import UNIT, degree, factor_of, letters_in, readings, rotations, tree_of, word_of, words_of
 
 _MOST_STEPS = 7
 Attempt = Callable[[], Theorem | None]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...kernel.theorem import Theorem
-from ...polynomial.linear_algebra import Word
+from ...polynomial.linear_algebra import Word, flip
 from ...polynomial.normal import canonical, normal_form
 from ...terms.build import body_at, replace
 from ...terms.logic import at_most
@@ -13,7 +13,7 @@ from ...terms.tree import Binder, Expr
 from ..context import FAILURES, Context, plainly
 from ..instances import instances
 from ..sums.operators import Operator
-from .words import UNIT, factor_of, flip, letters_in, readings, tree_of, word_of
+from .words import UNIT, factor_of, letters_in, readings, tree_of, word_of
 
 _WORK_ON_A_BOUND = 20_000
 

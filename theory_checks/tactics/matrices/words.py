@@ -1,10 +1,10 @@
 """Polynomials in matrices and vectors, in which an inverse is a letter like any other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...polynomial.forms import Form, total
-from ...polynomial.linear_algebra import Letter, LinearAlgebra, Word, Words
+from ...polynomial.forms import Form
+from ...polynomial.linear_algebra import Letter, LinearAlgebra, Word, Words, flip
 from ...polynomial.normal import canonical, normal_form, with_parts
 from ...terms.arithmetic import add
 from ...terms.build import call
@@ -21,17 +21,6 @@ class _FreeAlgebra(LinearAlgebra):
 
 
 words_of = _FreeAlgebra(normal_form, lambda node: with_parts(node, canonical)).words
-
-
-def summed(terms: Iterable[tuple[Word, Form]]) -> Words:
-    groups: dict[Word, list[Form]] = {}
-    for word, c in terms:
-        groups.setdefault(word, []).append(c)
-    return {word: c for word, parts in groups.items() if (c := total(parts).cancelled())}
-
-
-def flip(word: Word) -> Word:
-    return tuple(Letter(atom, is_vector, not is_transposed) for atom, is_vector, is_transposed in reversed(word))
 
 
 def rotations(word: Word) -> list[Word]:

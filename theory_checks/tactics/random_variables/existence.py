@@ -17,6 +17,7 @@ from ...terms.signatures import EXTREMA
 from ...terms.sorts import shape
 from ...terms.tree import ONE, Binder, Expr, Kind, Number, as_integer, walk
 from ..context import FAILURES, Context, Hopeless, Stuck, plainly
+from ..functions.quadratic import is_length
 from ..known_results import prefix
 from ..matching import match
 from .conditioning import without_a_condition
@@ -167,7 +168,7 @@ class Means:
         base = args[0] if body.op == "**" and args[1] is _TWO else None
         if isinstance(body, Binder) and is_a_finite_sum(body):
             self._of_a_family(f"random_variables.{'vector_' * bool(shape(body))}sum", body, body)
-        elif base and isinstance(inner := base.args[0] if _is_a_length(base) else base, Binder):
+        elif base and isinstance(inner := base.args[0] if is_length(base) else base, Binder):
             if is_a_finite_sum(inner):
                 self._of_a_family(f"integrable.{'vector_' * bool(shape(inner))}square_of_sum", inner, body)
         elif isinstance(body, Binder) and body.op in EXTREMA and body.args[0].op == "..":
@@ -175,7 +176,7 @@ class Means:
         elif body.op in ("Abs", "Max", "Min"):
             self._require(*args)
             space.lemma(f"integrable.{body.op.lower()}", X=args[0], Y=args[-1])
-        elif _is_a_length(body):
+        elif is_length(body):
             self._require(args[0])
             space.lemma("random_variables.triangle", U=args[0])
         elif is_guarded(body):
@@ -312,10 +313,6 @@ class Means:
         self.space.lemma("integrable.dominated", X=body, Y=larger)
 
 
-def _is_a_length(node: Expr) -> bool:
-    return node.op == "norm" and len(node.args) == 1
-
-
 def _is_a_power(node: Expr) -> bool:
     return node.op == "**" and (as_integer(node.args[1]) or 3) > 2
 
@@ -323,5 +320,5 @@ def _is_a_power(node: Expr) -> bool:
 def _layers(body: Expr) -> Iterator[Expr]:
     """A body that has a mean, and what has one as it stands under a square, an absolute value or a norm."""
     yield body
-    if body.op == "Abs" or _is_a_length(body) or (body.op == "**" and body.args[1] is _TWO):
+    if body.op == "Abs" or is_length(body) or (body.op == "**" and body.args[1] is _TWO):
         yield from _layers(body.args[0])
