@@ -345,3 +345,8 @@ def test_a_law_gives_a_step_and_none_of_its_false_twins(follows_unlike_its_twins
 )
 def test_only_what_is_posed_quoted_or_defined_is_taken_as_given(read, text, outcome):
     assert read(text)[-1]["outcome"] == outcome
+
+
+def test_nothing_follows_from_an_equation_that_only_nearly_holds(read):
+    rows = read(r"Let $t > 0$. \[ P \le e^{t^2} = e^{-t^2} \] So \[ P \le e^{-2t^2} \]")
+    assert rows[-1]["outcome"] != "follows"

@@ -63,7 +63,7 @@ class Attempt:
 
     def _point(self, formulas: Sequence[Expr]) -> Point | None:
         found = chain(self._points(formulas, True, 2), self._points(formulas, False, 2), self._plain_points(formulas))
-        return next(found, None)
+        return next((point for point in found if point.is_near_a_solution(formulas)), None)
 
     def _plain_points(self, formulas: Sequence[Expr]) -> Iterator[Point]:
         for length in (1, 0) if any(formula.op == "==" for formula in formulas) else ():

@@ -21,7 +21,7 @@ _USUAL = [
     for p, q in ((1, 3), (2, 5), (3, 4), (5, 4), (3, 2), (2, 1), (7, 3), (3, 1), (5, 1), (1, 7), (7, 2), (8, 5))
 ]
 _ENTRIES = [fmpq(p, 2) for p in (-5, -3, -2, -1, 1, 2, 3, 4, 7)]
-_SLACKS, _NEARLY = (0.01, 0.05, 0.3), 1e-8
+_SLACKS, _NEARLY, _NUDGE = (0.01, 0.05, 0.3), 1e-8, fmpq(1, 10**4)
 _SCALAR = {
     "exp": arb.exp,
     "log": arb.log,
@@ -155,6 +155,30 @@ class Point:
         if formula.op == "==":
             return all(abs(gap) < _NEARLY for gap in self.gaps(formula))
         return bool(self.truth(formula))
+
+    def is_near_a_solution(self, formulas: Sequence[Expr]) -> bool:
+        """Whether each equation holds within rounding, or is crossed nearby, where the other formulas still hold.
+
+        A small gap alone is no evidence: that of ``exp(t**2) == 1`` is small at many a positive t.
+        """
+        others = [formula for formula in formulas if formula.op != "=="]
+        return all(
+            gap.contains(0) or any(self._crosses(formula, entry, x, others) for x in sorted(formula.free, key=repr))
+            for formula in formulas
+            if formula.op == "=="
+            for entry, gap in enumerate(self.gaps(formula))
+        )
+
+    def _crosses(self, equation: Expr, entry: int, x: Symbol, others: Sequence[Expr]) -> bool:
+        if x not in self.values or self._is_whole(x):
+            return False
+        old, ends = self.values[x], []
+        step = (self._drawn(x) if x.sort.shape else old) * _NUDGE
+        for value in old - step, old + step:
+            self.move(x, value)
+            ends.append(self.gaps(equation)[entry] * int(all(map(self.meets, others))))
+        self.move(x, old)
+        return bool(ends[0] * ends[1] < 0)
 
     def make_plain(self, symbols: Iterable[Symbol], length: int) -> None:
         """Equations between arrays tend to hold at the identity, and at vectors that are all alike."""
