@@ -140,6 +140,8 @@ def test_intervals_arrays_and_slopes_hold_the_values(text, first, second):
 
 
 @given(expressions("x"), SIDES)
+@example("Abs(x*x - 1/50)", (0.0, 1.0))
+@example("Max(sin(x), 1/9) + Abs(1/9 - x)", (0.0, 1.0))
 def test_taylor_models_hold_the_values(text, side):
     check_model(text, side)
 
@@ -238,7 +240,7 @@ def test_a_model_of_any_size_is_bounded_on_each_part(numerators, exponent):
 RATIONALS = st.builds(fmpq, st.integers(-(10**6), 10**6), st.sampled_from([1, 3, 7000, 10**6]))
 
 
-@given(st.integers(1, 9), RATIONALS, RATIONALS)
+@given(st.integers(1, 9), st.integers(), st.integers())
 def test_the_bernstein_basis_gives_back_each_power(n, low, high):
     rows, divisor = bernstein_basis(n, low, high)
     s = fmpq_poly([0, 1])
@@ -252,6 +254,8 @@ def test_the_bernstein_basis_gives_back_each_power(n, low, high):
     st.lists(RATIONALS, min_size=4, max_size=4),
     st.lists(st.lists(st.integers(0, 1), min_size=1, max_size=2), max_size=4),
 )
+@example({(4, 3): fmpq(-999_999)}, [fmpq(0), fmpq(40), fmpq(-9), fmpq(7)], [])
+@example({(4, 3): fmpq(-999_999)}, [fmpq(0), fmpq(400), fmpq(-90), fmpq(70)], [])  # Past 64 bits.
 def test_bernstein_coefficients_bound_the_polynomial(terms, ends, halvings):
     terms = terms | {(2, 2): fmpq(1)}
     sides = [sorted(ends[:2]), sorted(ends[2:])]

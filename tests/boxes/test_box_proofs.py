@@ -78,6 +78,8 @@ WITH_ROOM = [
     "Abs(x)/(2 + x) <= Abs(log(1 + x)) + 1/500 | x in [-0.9, 4]",
     "log(cosh(t) + x*sinh(t)) <= x*t + t**2/2 + 1/200 | t in [-3, 3]; x in [-0.8, 0.8]",
     "x**2 + 1 != x | x in reals",
+    "atan(x) < pi*x/(1 + 2*sqrt(1 + x**2)) + 1/1024 | x in [0, 10]",
+    "Abs(log(1 + x)) <= Abs(x)*(1 + Abs(x))/(1 + x) + 1/1024 | x in [-1023/1024, 1]",
     "(4 - 2.1*x**2 + x**4/3)*x**2 + x*y + (4*y**2 - 4)*y**2 >= -1.03163 | x in [-3, 3]; y in [-2, 2]",
     "x*sin(sqrt(x)) + y*sin(sqrt(y)) <= 837.97 | x, y in [1, 500]",
     "sqrt(1 - x**2 - y**2) + x <= 1.42 | x, y in [-1, 1] | x**2 + y**2 <= 1",
@@ -231,6 +233,23 @@ def test_no_bound_above_the_least_value_on_a_grid_is_proved(text, sides, conditi
         bound = substitute(expr, min(heights, key=lambda each: each[0])[1])
         false = parse_statement(f"{text} {relation} ({bound})", over, conditions)
         assert Prover(false).on_a_box(20_000, may_consult=True) is None
+
+
+@given(st.lists(st.integers(-3, 3), min_size=5, max_size=5), st.integers(0, 30))
+def test_a_quadratic_is_not_bounded_above_its_value_at_a_point(weights, digits):
+    """It is stationary there, but may be a saddle."""
+    a, b, c, u, v = weights
+    text = f"{a}*(x - {u}/7)**2 + {b}*(x - {u}/7)*(y - {v}/5) + {c}*(y - {v}/5)**2 + x*y - y*x"
+    is_a_bowl = a >= 0 and c >= 0 and b * b <= 4 * a * c
+    assert proof_of(f"{text} >= 1/10**{digits} | x, y in [-1, 1]", 8000) is None
+    assert (proof_of(f"{text} >= -1/1000 | x, y in [-1, 1]", 30_000) is not None) == is_a_bowl
+
+
+def test_a_convex_quadratic_in_many_variables_takes_little_work():
+    squares = " + ".join(f"(x{i} - 1)**2 - x{i}*x{i + 1}" for i in range(1, 6))
+    text = f"{squares} + (x6 - 1)**2 @ -50 | x1, x2, x3, x4, x5, x6 in [-36, 36]"
+    assert proof_of(text.replace("@", ">="), 1000) is not None
+    assert proof_of(text.replace("@", ">"), 1000) is None
 
 
 def test_it_gives_up_early_on_a_false_statement():

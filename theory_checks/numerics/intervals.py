@@ -21,27 +21,30 @@ _MONOTONE = {
 }  # fmt: skip
 
 
-def enclose(program: Program, box: Sequence[tuple[fmpq, fmpq]]) -> tuple[list[Interval], list[int]]:
-    """An interval for each place, and the places whose operands may not be strictly inside their domains."""
-    program.budget.spend(len(program.instructions) / 2)
-    found = [_between(arb(low), arb(high)) for low, high in box]
-    for op, args, data in program.instructions[len(box) :]:
+def enclose(
+    program: Program, box: Sequence[tuple[fmpq, fmpq]], length: int | None = None
+) -> tuple[list[Interval], list[int]]:
+    """An interval for the first places, or all; and those whose operands may not be strictly inside their domains."""
+    instructions = program.instructions[:length]
+    program.budget.spend(len(instructions) / 2)
+    found, irregular = [(arb(low).lower(), arb(high).upper()) for low, high in box], []
+    for op, args, data in instructions[len(box) :]:
         if op == "sum":
             low = high = arb(data[1])
             for arg, weight in zip(args, data[0], strict=True):
                 least, most = found[arg] if weight.p > 0 else found[arg][::-1]
                 low, high = low + least * weight, high + most * weight
-            found.append(_between(low, high))
-        elif op in ("*", "/"):
-            found.append(_product(found[args[0]], found[args[1]] if op == "*" else _reciprocal(*found[args[1]])))
+            ends = _between(low, high)
+        elif op == "*" or op == "/":
+            ends = _product(found[args[0]], found[args[1]] if op == "*" else _reciprocal(*found[args[1]]))
         elif op == "Max":
-            found.append((max(found[args[0]][0], found[args[1]][0]), max(found[args[0]][1], found[args[1]][1])))
+            ends = max(found[args[0]][0], found[args[1]][0]), max(found[args[0]][1], found[args[1]][1])
         else:
-            found.append(
-                _between(arb(data), arb(data)) if op == "constant" else image(program, op, data, *found[args[0]])
-            )
-    floors = ((place, _0 if program.instructions[place].op == "sqrt" else _BOTTOM) for place in program.conditions)
-    return found, [place for place, floor in floors if not (floor < found[place][0] and found[place][1] < _TOP)]
+            ends = _between(arb(data), arb(data)) if op == "constant" else image(program, op, data, *found[args[0]])
+        if len(found) in program.conditions and not ((_0 if op == "sqrt" else _BOTTOM) < ends[0] and ends[1] < _TOP):
+            irregular.append(len(found))
+        found.append(ends)
+    return found, irregular
 
 
 def _between(low: arb, high: arb) -> Interval:
@@ -68,22 +71,24 @@ def _reciprocal(low: arb, high: arb) -> Interval:
 
 def image(program: Program, op: str, data: Any, low: arb, high: arb) -> Interval:
     """The values of a function of one operand."""
-    if op == "Abs" or (op == "power" and data % 2 == 0):
-        least, most = _between(-high, -low)
-        low, high = max(low, least, _0), max(high, most)
-    if op in ("Abs", "power"):
-        return _between(low ** (data or 1), high ** (data or 1))
+    if op == "power" or op == "Abs":
+        if (op == "Abs" or data % 2 == 0) and not low >= _0:
+            least, most = _between(-high, -low)
+            low, high = max(least, _0), max(high, most)
+        return _between(low**data, high**data) if data else (low, high)
     if op in _MONOTONE:
         method, start, least, most = _MONOTONE[op]
-        ends = [max(end, start) for end in ((high, low) if op == "erfc" else (low, high))]
-        low, high = _between(*(method(end) if end.is_finite() else end for end in ends))
-        return max(low, least), min(high, most)
+        low, high = (high, low) if op == "erfc" else (start if low < start else low, start if high < start else high)
+        low, high = _between(method(low) if low.is_finite() else low, method(high) if high.is_finite() else high)
+        return least if low < least else low, most if high > most else high
     if not (low.is_finite() and high.is_finite()):
         return (-_1, _1) if op in ("sin", "cos") else (_BOTTOM, _TOP)
     if op in ("sin", "cos"):  # The values at the ends, and each trough or crest that may lie between.
-        first, last = (end / (2 * arb.pi()) - (0.25 if op == "sin" else 0) for end in (low, high))
-        trough, crest = (not (last + shift).upper().floor() < (first + shift).lower() for shift in (0.5, 0))
-        (a, b), (c, d) = (_between(value := getattr(end, op)(), value) for end in (low, high))
+        turn, start, method = 2 * arb.pi(), 0.25 if op == "sin" else 0, getattr(arb, op)
+        first, last = low / turn - start, high / turn - start
+        trough = not (last + 0.5).upper().floor() < (first + 0.5).lower()
+        crest = not last.upper().floor() < first.lower()
+        (a, b), (c, d) = _between(value := method(low), value), _between(value := method(high), value)
         return -_1 if trough else max(min(a, c), -_1), _1 if crest else min(max(b, d), _1)
     from .special_series import values_between
 

@@ -1,5 +1,6 @@
 """Exact work on polynomials: a program as a quotient of two, their real roots, and the Bernstein basis."""
 
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import comb, lcm
 from operator import ne
@@ -17,39 +18,55 @@ _0, _ONE_MORE = fmpz(0), fmpz_poly([1, 1])
 
 def quotients(program: Program, generators: list[Any], length: int | None = None) -> list[tuple[Any, Any]]:
     """Each place as a quotient in one of FLINT's rings. The denominator is not 0 where the program is defined."""
+    found = rational_places(program, generators, length)
+    if len(found) < len(program.instructions[:length]):
+        raise Undecided("this is not a rational function")
+    return [*found.values()]
+
+
+def rational_places(program: Program, generators: list[Any], length: int | None = None) -> dict[int, tuple[Any, Any]]:
+    """The same, for those of the first places that are rational functions."""
     one = generators[0] ** 0
 
     def times(first: Any, second: Any) -> Any:
         if second is one or not first:
             return first
-        if len(first) * len(second) > _MOST_PRODUCTS or first.leading_coefficient().height_bits() > _MOST_BITS:
+        products = len(first) * len(second)
+        if products > _MOST_PRODUCTS or first.leading_coefficient().height_bits() > _MOST_BITS:
             raise Undecided("the polynomial is too large")
-        program.budget.spend(0.2 + len(first) * len(second) / 100)
+        program.budget.spend(0.2 + products / 100)
         return first * second
 
-    found = [(generator, one) for generator in generators]
-    for op, args, data in program.instructions[len(found) : length]:
+    found = {place: (generator, one) for place, generator in enumerate(generators)}
+    for place, (op, args, data) in enumerate(program.instructions[len(found) : length], len(found)):
+        if None in (operands := [*map(found.get, args)]):
+            continue
         top, bottom = a, b = found[args[0]] if args else (one, one)
         if op == "constant" and isinstance(data, fmpq):
             top = one * data
         elif op == "sum":
             top, bottom = one * data[1], one
-            for (c, d), weight in zip(map(found.__getitem__, args), data[0], strict=True):
-                ours, theirs = (one, one) if bottom is d else (bottom / (common := bottom.gcd(d)), d / common)
-                top, bottom = times(top, theirs) + times(c, ours) * weight, times(bottom, theirs)
+            for (c, d), weight in zip(operands, data[0], strict=True):  # type: ignore[misc]
+                if d is not bottom:
+                    ours, theirs = bottom / (common := bottom.gcd(d)), d / common
+                    top, bottom, c = times(top, theirs), times(bottom, theirs), times(c, ours)
+                top = top + c * weight
         elif op in ("*", "/"):
-            top, bottom = map(times, (a, b), found[args[1]][:: 1 if op == "*" else -1])
+            c, d = found[args[1]][:: 1 if op == "*" else -1]
+            top, bottom = times(a, c), times(b, d)
         elif op == "power":
             for bit in bin(data)[3:]:
                 top, bottom = times(top, top), times(bottom, bottom)
                 top, bottom = (times(top, a), times(bottom, b)) if bit == "1" else (top, bottom)
+        elif op == "polynomial" and b is one and isinstance(a, fmpq_poly) and a.is_gen():
+            top = data
         elif op == "polynomial":
             top, bottom = one * 0, one
             for coefficient in reversed(data.coeffs()):
                 top = times(top, a) + (bottom := times(bottom, b)) * coefficient
         else:
-            raise Undecided("this is not a rational function")
-        found.append((top, bottom))
+            continue
+        found[place] = top, bottom
     return found
 
 
@@ -83,16 +100,15 @@ def between_roots(roots: list[tuple[fmpq, fmpq]], low: fmpq, high: fmpq) -> list
     return [(first[1] + second[0]) / 2 for first, second in pairwise([(low, low), *roots, (high, high)])]
 
 
-def bernstein_basis(n: int, low: fmpq, high: fmpq) -> tuple[list[list[int]], int]:
-    """Row k, over the integer, holds the Bernstein coefficients of x**k in degree n on the interval.
+@lru_cache(maxsize=1 << 8)
+def bernstein_basis(n: int, a: int, b: int) -> tuple[tuple[tuple[int, ...], ...], int]:
+    """Row k, over the integer, holds the Bernstein coefficients of x**k in degree n on the interval from a to b.
 
     The i-th is the mean of the products of k nodes, out of i at the high end and n - i at the low one.
     """
-    d, ways = lcm(int(low.q), int(high.q)), lcm(*(comb(n, k) for k in range(n + 1)))
-    a, b = int((low * d).p), int((high * d).p)
-    rows = [[1] * (n + 1)]  # The sums of those products, each from the one with a low node for a high one.
+    ways = lcm(*(comb(n, k) for k in range(n + 1)))
+    sums, rows = [1] * (n + 1), [(ways,) * (n + 1)]  # Each sum follows from the one with a low node for a high one.
     for k in range(1, n + 1):
-        steps = (b * before - a * after for before, after in pairwise(rows[-1]))
-        rows.append([*accumulate(steps, initial=comb(n, k) * a**k)])
-    scales = (ways // comb(n, k) * d ** (n - k) for k in range(n + 1))
-    return [[each * scale for each in row] for row, scale in zip(rows, scales, strict=True)], ways * d**n
+        sums = [*accumulate([b * before - a * after for before, after in pairwise(sums)], initial=comb(n, k) * a**k)]
+        rows.append(tuple(map((ways // comb(n, k)).__mul__, sums)))
+    return tuple(rows), ways

@@ -1,6 +1,7 @@
 """Real trees as a straight-line program of few operations, which intervals, Taylor models and polynomials each run."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from flint import acb, fmpq
@@ -26,7 +27,7 @@ _DEFINITIONS = {
     "asinh": "log(x + sqrt(x**2 + 1))", "acosh": "log(x + sqrt(x**2 - 1))", "atanh": "log(2/(1 - x) - 1)/2",
     "erf": "1 - erfc(x)", "Min": "-Max(-x, -y)", "ceiling": "-floor(-x)", "re": "x",
 }  # fmt: skip
-_HIGHEST_POWER = 1 << 12
+_HIGHEST_POWER, _PLAIN_BITS = 1 << 12, 1 << 10
 _0, _1 = fmpq(0), fmpq(1)
 
 
@@ -51,8 +52,10 @@ def linear_terms(*weighted: tuple[Expr, fmpq]) -> tuple[dict[Expr, fmpq], fmpq]:
         op, args = node.op, node.args
         if type(node) is Number:
             constant += weight * node.value
-        elif op == "+" or op == "-":
-            pending += [(arg, weight if op == "+" else -weight) for arg in reversed(args)]
+        elif op == "+":
+            pending += zip(reversed(args), repeat(weight))
+        elif op == "-":
+            pending.append((args[0], -weight))
         elif op == "*" and type(args[0]) is Number:
             pending.append((args[1] if len(args) == 2 else Call("*", args[1:]), weight * args[0].value))
         elif op == "/" and type(args[1]) is Number and args[1] is not ZERO:
@@ -63,6 +66,8 @@ def linear_terms(*weighted: tuple[Expr, fmpq]) -> tuple[dict[Expr, fmpq], fmpq]:
 
 
 def real_constant(expr: Expr, budget: Budget) -> Any:
+    if type(expr) is Number and expr.value.height_bits() <= _PLAIN_BITS:
+        return expr.value
     if expr.free or isinstance(value := Evaluator({}, budget).value(expr), acb):
         raise Undecided("this is not seen to be a real constant")
     return value

@@ -6,11 +6,10 @@ bounded by how far it is from solving the function's own equation, which is much
 """
 
 from collections.abc import Callable
-from operator import mul
 from struct import Struct
 from typing import Any
 
-from flint import arb, arb_poly, arb_series, fmpq
+from flint import arb, arb_poly, arb_series, fmpq, fmpz_mat
 
 from ..budget import Budget
 from ..terms.tree import Call
@@ -53,15 +52,16 @@ def models(program: Program, low: fmpq, high: fmpq) -> tuple[list[arb_poly], set
 def _packed_weights() -> list[int]:
     """The Bernstein coefficients on each part of each power of s, in units of 2**-28, rounded. None is above 1.
 
-    Those of one power are the digits of one integer in base 2**64, so that Python combines them all at once.
+    Those of one power are the digits of one integer in base 2**64, so that one product combines them all.
     """
-    bases = [bernstein_basis(LENGTH - 1, fmpq(2 * k, PARTS) - 1, fmpq(2 * k + 2, PARTS) - 1) for k in range(PARTS)]
-    rows = ([(c << 28) // unit for rows, unit in bases for c in rows[power]] for power in range(LENGTH))
+    bases = [bernstein_basis(LENGTH - 1, 2 * k - PARTS, 2 * k + 2 - PARTS) for k in range(PARTS)]
+    rows = ([(c << 28) // (unit * PARTS**n) for rows, unit in bases for c in rows[n]] for n in range(LENGTH))
     return [sum(weight << 64 * position for position, weight in enumerate(row)) for row in rows]
 
 
-_WEIGHTS, _DIGITS = _packed_weights(), Struct(f"<{LENGTH * PARTS}Q")
-_OFFSET = int.from_bytes(_DIGITS.pack(*[1 << 63] * (LENGTH * PARTS)), "little")
+_WEIGHTS, _DIGITS = fmpz_mat(LENGTH, 1, _packed_weights()), Struct(f"<{LENGTH * PARTS}q")
+_OFFSET = sum(1 << 64 * position + 63 for position in range(LENGTH * PARTS))
+"""Added to all digits, so that none borrows from the next."""
 
 
 def lower_bounds(model: arb_poly) -> tuple[list[int], int, arb]:
@@ -75,8 +75,9 @@ def lower_bounds(model: arb_poly) -> tuple[list[int], int, arb]:
     coefficients = (model * (2**30 / size)).coeffs()
     whole = [*map(int, map(float, coefficients))]
     blur = int(1.001 * sum(map(float, map(arb.rad, coefficients)))) + 2 * LENGTH
-    digits = _DIGITS.unpack(sum(map(mul, whole, _WEIGHTS), _OFFSET).to_bytes(_DIGITS.size, "little"))
-    bounds = [least - (1 << 63) for least in map(min, zip(*[iter(digits)] * LENGTH, strict=True))]
+    packed = int((fmpz_mat(1, LENGTH, whole + [0] * (LENGTH - len(whole))) * _WEIGHTS)[0, 0]) + _OFFSET
+    digits = _DIGITS.unpack((packed ^ _OFFSET).to_bytes(_DIGITS.size, "little"))  # In two's complement.
+    bounds = [*map(min, zip(*[iter(digits)] * LENGTH, strict=True))]
     return bounds, (blur << 28) + sum(map(abs, whole)), size / 2**58
 
 
@@ -107,7 +108,7 @@ def _shortened(model: arb_poly) -> arb_poly:
     return model if model.length() <= LENGTH else model.truncate(LENGTH) + model.right_shift(LENGTH)(_ANY_S) * _ANY_S
 
 
-def _middle(model: arb_poly) -> arb_poly:
+def _middle(model: arb_poly | arb_series) -> arb_poly:
     return arb_poly([*map(arb.mid, model.coeffs())])
 
 
@@ -135,14 +136,14 @@ def _quotient(top: arb_poly, bottom: arb_poly) -> arb_poly:
     """a/b - v = (a - b*v)/b."""
     least = _least(bottom if _side(bottom) > 0 else -bottom)
     _values(top)
-    guess = _polynomial(_series(_middle(top)) / _series(_middle(bottom)))
+    guess = _middle(_series(top) / _series(bottom))
     return _plus_error(guess, (top - bottom * guess)(_ANY_S) / least)
 
 
 def _sqrt(model: arb_poly) -> arb_poly:
     """sqrt(u) - v = (u - v**2)/(sqrt(u) + v)."""
     least = _least(model).sqrt()
-    guess = _polynomial(_series(_middle(model)).sqrt())
+    guess = _middle(_series(model).sqrt())
     return _plus_error(guess, (model - guess * guess)(_ANY_S) / (least + _least(guess)))
 
 
@@ -231,10 +232,14 @@ def _analytic(op: str, data: Any, operands: list[arb_poly], budget: Budget) -> a
 
 
 def _by_its_range(op: str, inner: arb_poly, *others: arb_poly) -> arb_poly:
-    """At a kink, a jump or the edge of the domain, the range is all that is known."""
+    """At a kink, a jump or the edge of the domain, little more than the range is known."""
     if op == "Max":
         return (inner + others[0] + _by_its_range("Abs", inner - others[0])) * 0.5
     values = _values(inner)
+    if op == "Abs":  # Where u >= -d, Abs(u) - u is between 0 and 2*d.
+        bounds, error, unit = lower_bounds(mostly := inner * _side(inner))
+        if (depth := max(0, error - min(bounds)) * unit) < values.abs_upper() / 4:
+            return mostly + arb(0).union(2 * depth)
     if op in ("Abs", "sqrt"):
         return arb_poly([arb(0).union(values.abs_upper() if op == "Abs" else values.abs_upper().sqrt())])
     if op in ("sign", "floor"):

@@ -11,11 +11,14 @@ from ...terms.tree import Expr
 from ..context import Context, Stuck
 from .contacts import hole_on_a_line
 from .landmarks import landmarks
+from .poles import singular_points
 from .regions import LooksFalse, Region, Touches, gap_at, slack_at
 
 _NARROW, _VERY_NARROW = fmpq(1, 64), fmpq(1, 4096)
 """Shares of the whole, within which a point of contact is sought among the fractions, and among other constants."""
 _FINEST = fmpq(1, 2**100)
+_REACH = 0.75
+"""A model is tried if its radius is at most this share of the distance to a singular point."""
 
 
 class Bisection:
@@ -26,36 +29,57 @@ class Bisection:
         self.tried: set[Expr] = set()
         self.model_was_vain = False
         """Whether the last model closed nothing. Then intervals, which are cheaper, get the first try."""
+        fits_floats = all(end.height_bits() < 900 for end in cover.whole)
+        self.poles = singular_points(cover.program) if fits_floats else []
+        self.has_kinks = any(op in ("Abs", "Max") for op, _, _ in cover.program.instructions[: cover.signs[0].place])
 
     def run(self) -> TaylorCover:
-        cover = self.cover
+        cover, narrow, finest = self.cover, self.width * _NARROW, self.width * _FINEST**3
         while cover.open:
             (low, high), others = cover.open[-1], len(cover.open) - 1
-            is_close = self._tested(high - low <= self.width * _NARROW)
+            is_close = self._tested(low, high) or high - low <= narrow
             if not (left := cover.open[others:]):
                 continue
             start, end = left[-1][0], left[0][1]
-            if end - start <= _FINEST * max(abs(start), abs(end), self.width * _FINEST**3):
+            if high - low <= narrow and end - start <= _FINEST * max(abs(start), abs(end), finest):
                 raise Stuck
             if not (is_close and self._leaves_a_hole(start, end)) and left[-1][1] - start > (high - low) / 2:
-                cover.cut(str(_splitting_point(*left[-1])))
+                cover.cut(str(self._splitting_point(*left[-1])))
         return cover
 
-    def _tested(self, is_narrow: bool) -> bool:
+    def _tested(self, low: fmpq, high: fmpq) -> bool:
         """Whether more than the error of a model may be to blame for what is left of the first interval."""
-        cover, before, is_first, is_close = self.cover, self.cover.open[-1], len(self.cover.cuts) < 2, False
+        cover, count, is_close = self.cover, len(self.cover.open), False
         if self.model_was_vain:
             cover.cut("intervals")
-            if cover.open[-1:] != [before]:
+            if len(cover.open) < count:
                 return False
-        with suppress(Undecided):
-            cover.cut("model")
-            is_inside = all(cover.models[place][0] > 0 for place, _ in cover.constraints)
-            if cover.open and is_inside and any(cover.models[place][0] < 0 for place, _ in cover.signs):
-                raise LooksFalse
-            is_close = is_first or any(min(bounds) <= 0 for bounds, _, _ in cover.bounds)
-        self.model_was_vain = cover.open[-1:] == [before]
-        return is_close or is_narrow
+        if self._is_within_reach(low, high):
+            with suppress(Undecided):
+                cover.cut("model")
+                is_inside = all(cover.models[place][0] > 0 for place, _ in cover.constraints)
+                if cover.open and is_inside and any(cover.models[place][0] < 0 for place, _ in cover.signs):
+                    raise LooksFalse
+                is_close = any(min(bounds) <= error >> 8 for bounds, error, _ in cover.bounds)
+        self.model_was_vain = cover.open[-1:] == [(low, high)]
+        return is_close
+
+    def _is_within_reach(self, low: fmpq, high: fmpq) -> bool:
+        if self.has_kinks and low < 0 < high:
+            return False
+        return not self.poles or float(high - low) / 2 <= _REACH * self._clearance((low + high) / 2)
+
+    def _clearance(self, point: fmpq) -> float:
+        x = float(point)
+        return min([abs(x - pole) for pole in self.poles])
+
+    def _splitting_point(self, low: fmpq, high: fmpq) -> fmpq:
+        """The middle, as the singular points see it. It is on a logarithmic scale if the ends are far apart in size."""
+        if self.has_kinks and low < 0 < high:
+            return fmpq(0)
+        if self.poles and (total := sum(weights := [self._clearance(end) ** 0.5 for end in (low, high)])):
+            return low + (high - low) * min(max(round(32 * weights[0] / total), 4), 28) / 32
+        return _middle(low, high)
 
     def _leaves_a_hole(self, low: fmpq, high: fmpq) -> bool:
         is_narrow = high - low <= self.width * _NARROW
@@ -88,10 +112,10 @@ class Bisection:
         return True
 
 
-def _splitting_point(low: fmpq, high: fmpq) -> fmpq:
+def _middle(low: fmpq, high: fmpq) -> fmpq:
     """The middle, taken on a logarithmic scale if the ends are far apart in size."""
     if high < 0:
-        return -_splitting_point(-high, -low)
+        return -_middle(-high, -low)
     if 0 < 4 * low < high:
         return low * 2 ** ((high / low).floor().bit_length() // 2)
     return (low + high) / 2

@@ -23,7 +23,7 @@ _NAMES = {
     "bernstein": "Bernstein coefficients",
 }
 _DEEPEST_TREE, _LARGEST_TREE, _DEPTH_FOR_ORACLES = 80, 200_000, 3
-_FEW_VARIABLES, _SMALL_TREE = 3, 120
+_FEW_VARIABLES, _FEW_DIVISORS, _SMALL_TREE = 3, 3, 120
 _GLANCE, _SHORT = 3_000, 15_000
 
 
@@ -132,7 +132,8 @@ def _of_a_quotient(context: Context, goal: Expr, region: Region, may_touch: bool
         return cover
     patches, branching = partial(by_patches, cover), partial(_by_branching, context, goal, region)
     tries = (patches, _GLANCE), (branching, _SHORT), (patches, context.budget.left / 3)
-    for attempt, work in tries[:1] if region.constraints else tries:
+    first = len(cover.program.conditions) > _FEW_DIVISORS  # Their common denominator would be of high degree.
+    for attempt, work in tries[first:1] if region.constraints else tries[first:]:
         try:
             with context.budget.at_most(work):
                 return attempt()
