@@ -4,8 +4,9 @@ import re
 
 from ..tex.outline import Formula
 from .randomness import is_customary
-from .shapes import MATRIX, VECTOR, Shapes
+from .shapes import MATRIX, NEAR, VECTOR, Shapes
 from .terms import Term
+from .usage import Evidence
 
 PLAIN_NORM, OTHER = "plain norm of a matrix", "other"
 _BARS = r"(?:\\(?:left|right|[bB]igg?[lr]?))?\s*(?:\\\||\\[lr]?Vert|\|\|)"
@@ -37,6 +38,7 @@ def note_conventions(shapes: Shapes, root: Term) -> None:
     for term in root.walk():
         _note_constants(shapes, term)
         _note_norms(shapes, term)
+        _note_ranges(shapes, term)
     if has_imaginary_unit(root, in_an_exponent=True):
         shapes.evidence.note("imaginary unit", root.start)
         if root.op == "relation" and root.text in ("==", ":=") and root.args[0].op == "name":
@@ -69,6 +71,8 @@ def _note_constants(shapes: Shapes, term: Term) -> None:
 
 def _note_norms(shapes: Shapes, term: Term) -> None:
     """A plain norm need not be Euclidean if it has a dual, or is defined by the sizes of the entries."""
+    if len(term.args) == {"norm": 2, "dot": 3}.get(term.op):
+        shapes.evidence.note((term.op, term.args[-1].outline), term.start)
     if term.op == "norm" and term.args[1:]:
         label, shape = term.args[1].text, shapes.of(term.args[0])
         if label in ("ast", "star") and shape == VECTOR:
@@ -79,9 +83,56 @@ def _note_norms(shapes: Shapes, term: Term) -> None:
         (norm, value), body = term.args, term.args[1]
         while body.op == "operator":
             body = body.args[0]
-        if not norm.args[1:] and body is not value and body.op == "abs" and body.args[0].op in ("name", "opaque"):
+        letters = {name[0].lower() for name in norm.free}
+        is_an_entry = (
+            body.op == "abs"
+            and body.args[0].op in ("name", "opaque")
+            and any(name[0].lower() in letters for name in body.free)
+        )
+        if not norm.args[1:] and body is not value and is_an_entry and not re.match("lambda|sigma", body.args[0].text):
             is_matrix = shapes.of(norm.args[0]) == MATRIX
             shapes.evidence.note(PLAIN_NORM if is_matrix else "dual norm", term.start, OTHER)
+
+
+def _note_ranges(shapes: Shapes, term: Term) -> None:
+    r"""Where sums run, and the subscripts that only label, as in ``\sup_{x \in S_x}`` and ``C_x := \sup_x F(x)``."""
+    if term.text in ("sum", "prod") and term.form == ".." and term.bound and term.args[1].text != "first":
+        index, low = term.bound[0].text, term.args[1]
+        shapes.evidence.note(("range", index), term.start, repr([end.outline for end in term.args[1:]]))
+        shapes.evidence.note(("start", index), term.start, low.text * (low.op == "number"))
+    names: list[Term] = []
+    if term.op == "relation" and term.text == "in":
+        names = [term.args[1]] * (_subscript(term.args[1]) == term.args[0].text)
+    elif term.op == "relation" and term.text in ("==", ":="):
+        bound = {variable.text for part in term.args[1].walk() for variable in part.bound} - term.args[1].free
+        names = [term.args[0]] * (_subscript(term.args[0]) in bound)
+    for name in filter(_subscript, names):
+        shapes.evidence.note(("label", name.text, _subscript(name)), term.start)
+
+
+def _subscript(name: Term) -> str:
+    """Its one subscript, if that is a letter that is not kept for an index."""
+    is_a_letter = name.op == "name" and name.form == "_" and name.args[0].is_bare
+    return name.args[0].text if is_a_letter and name.args[0].text not in (*"ijklmnst", "ell") else ""
+
+
+def is_a_label(evidence: Evidence, name: Term) -> bool:
+    """Whether its subscript is a part of its name."""
+    letter = _subscript(name)
+    return bool(letter) and (name.text == "1" or bool(evidence.nearest(("label", name.text, letter), name.start)))
+
+
+def left_out_ranges(evidence: Evidence, step: Term) -> dict[str, tuple[Term, ...]]:
+    """For each index, the ends that the step gives it, if every sum nearby gives it the same."""
+    sums = [term for term in step.walk() if term.text in ("sum", "prod") and term.form == ".." and term.bound]
+    bound = {variable.text for term in step.walk() for variable in term.bound}
+    found = {}
+    for term in (term for term in sums if term.args[1].text in ("0", "1") and not term.args[2].free & bound):
+        index = term.bound[0].text
+        written = evidence.between(("range", index), step.start - NEAR, step.end + NEAR // 2)
+        if len({ends for _, ends in written}) == 1 and not term.args[2].free & {*"ijkrst"}:
+            found[index] = term.args[1:]
+    return found
 
 
 def _only_name(term: Term) -> Term | None:

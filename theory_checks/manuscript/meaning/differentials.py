@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...syntax.from_latex.names import is_d, spelling
+from ...syntax.from_latex.names import is_d, lone_spelling, spelling
 from ...syntax.from_latex.syntax import Command, Factor, Side, outline
 from .terms import Term, Unread, over
 from .usage import plain
@@ -22,7 +22,10 @@ def read_gradient(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
     after = plain(rest[1]) if len(rest) > 1 and not rest[1].sign else None
     if name and not reader.word(rest[0]) and (not after or after.bracket or not below):
         prefix = f"{'grad' if word == 'nabla' else 'partial'}{order}_"
-        term = reader.name(name, plain(rest.popleft()), rest, prefix + "".join(f"{w}_" for w in outline(below)))
+        point = lone_spelling(after.bracket.side) if after and after.bracket else None
+        is_its_argument = word == "nabla" and point and outline(below)[-1:] == [point.base] and not name.rest.scripts
+        prefix += "".join(f"{w}_" for w in outline(below) if not is_its_argument)
+        term = reader.name(name, plain(rest.popleft()), rest, prefix)
         hidden = tuple(reader.indices(below)) if below and word == "partial" else ()
         return reader.at(over("opaque", term, *hidden, text="#") if hidden else term, factor)
     variables = tuple(reader.values(below)) if below else ()
@@ -38,8 +41,31 @@ def read_derivative(reader: Reader, factor: Factor, rest: Row) -> Term | None:
         return None
     variables = tuple(reader.factor(deque([part])) for part in bottom if not is_d(plain(part)))
     order = "d" + "".join(outline(top[0].script("^")))
+    variables = tuple(
+        each.args[0] if order[1:] and each.op == "**" and not variables[1:] else each for each in variables
+    )
+    after = plain(rest[0]) if rest and not rest[0].sign and lone_spelling(top[1:]) and not factor.scripts else None
+    if after and after.bracket and after.kind == "(":
+        return _at_a_point(reader, order, variables, top[1], rest)
     found = _differentiated(reader, order, variables, deque(top[1:]) or rest)
     return reader.scripted(reader.at(found, factor.atom), factor.scripts, rest)
+
+
+def _at_a_point(reader: Reader, order: str, variables: tuple[Term, ...], function: Factor, rest: Row) -> Term:
+    r"""``\frac{df}{dx}(x)`` is ``\frac{d}{dx} f(x)``. At any other point, it is no product either."""
+    after = plain(rest.popleft())
+    assert after.bracket
+    points = reader.values(after.bracket)
+    if all(point.is_bare for point in points) and {each.text for each in variables} <= {each.text for each in points}:
+        found = _differentiated(reader, order, variables, deque([function, replace(after, scripts=())]))
+    else:
+        found = over(
+            "opaque",
+            _differentiated(reader, order, variables, deque([function])),
+            *points,
+            text="#" + "(#)" * len(points),
+        )
+    return reader.scripted(reader.at(found, after.atom), after.scripts, rest)
 
 
 def _differentiated(reader: Reader, kind: str, variables: tuple[Term, ...], rest: Row) -> Term:

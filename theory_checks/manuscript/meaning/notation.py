@@ -12,6 +12,7 @@ from .translation import AT
 _FONTS = {"bf": "mathbf", "bm": "boldsymbol", "cal": "mathcal", "bb": "mathbb", "scr": "mathscr", "frak": "mathfrak"}
 _FONTS |= {"sf": "mathsf", "tt": "mathtt"}
 _FONTS |= {name: name for name in ("vec", "hat", "bar", "tilde", "check", "breve", "dot", "ddot", "underline")}
+_FONTS |= {name: name for name in ("acute", "grave", "mathring")}
 _LONGEST = 300
 _MARKS = {"prime": "'", "star": "^*", "dagger": r"^\dagger"}
 _PREFIXES = {"grad": r"\nabla ", "grad2": r"\nabla^2 ", "partial": r"\partial "}
@@ -127,6 +128,8 @@ def _filled(template: str, parts: list[str]) -> str:
 
 
 def _stem(name: str) -> str:
+    if name.endswith("_low_star"):
+        return _stem(name.removesuffix("_low_star")) + "_*"
     base, *words = name.split("_")
     if base in _PREFIXES and words:
         return _PREFIXES[base] + _stem("_".join(words))

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 _EXTREMA: tuple[str, ...] = ("max", "min", "sup", "inf", "argmin", "argmax")
 OPERATORS = (*_EXTREMA, "sum", "prod", "int", "lim", "limsup", "liminf", "esssup")
 OPERATORS += ("bigcup", "bigcap", "bigoplus", "bigotimes")
+_NEARBY = 400
+_LAWS = ("pi", "mu", "nu", "theta", "P", "Q", "X", "x")
+"""Over an E, these say under which law the mean is taken. Another letter may be the order of a moment."""
 
 
 def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
@@ -36,11 +39,13 @@ def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
     if body.op == "opaque" and body.args and body.args[0].text == r"# \mid #":
         body, given = body.args[0].args[0], [body.args[0].args[1], *body.args[1:]]
     below = factor.script("_")
-    laws = reader.values(below) if below else []
+    laws, above = reader.values(below) if below else [], factor.script("^")
+    if above and outline(above)[-1:] and outline(above)[-1] in _LAWS:
+        laws, above = [*laws, over("opaque", reader.group(above), text="{}^{#}")], None
     drawn = tuple(law.args[0] for law in laws if law.text == "~" and law.args[0].op == "name")
     term = over("operator", body, *laws, *given, text="E", form="_" * len(laws) + "|" * len(given))
     term = reader.at(replace(term, bound=drawn), factor, bracket)
-    if above := factor.script("^"):
+    if above:
         term = over("name", reader.group(above), *term.args, text="E", form="^" + "(" * len(term.args))
     return reader.scripted(reader.at(term, factor, bracket), outer, rest)
 
@@ -48,7 +53,7 @@ def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
 def read_operator(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
     if not rest or (rest[0].sign and rest[0].sign.value != "-"):
         raise Unread(f"{word} applies to nothing")
-    variables, ends, form = read_range(reader, factor)
+    variables, ends, form = read_range(reader, factor, is_counted=word in ("sum", "prod"))
     if word == "int":
         variables, form = (), "_" * len(ends)
     names = {variable.text for variable in variables}
@@ -127,3 +132,19 @@ def read_integral(reader: Reader, integral: Integral) -> Term:
     return replace(
         over("operator", body, *ends, text="int", form=".." if ends[1:] else "_" * len(ends)), bound=(variable,)
     )
+
+
+def read_evaluation(reader: Reader, body: Term, factor: Factor) -> Term | None:
+    """``[F(t)]_a^b`` or ``F(t)|_a^b``, if its variable is named, or is that of an integral just before."""
+    ends = [reader.group(group) for sign in "_^" if (group := factor.script(sign))]
+    if len(ends) != 2 or any(part.text in ("E", "infty") or part.op == "relation" for part in body.walk()):
+        return None
+    named = {end.args[0].text for end in ends if end.text == "==" and end.args[0].is_bare}
+    ends = [end.args[1] if end.text == "==" else end for end in ends]
+    nearby = reader.evidence.between("differential", body.start - _NEARBY, body.end + _NEARBY)
+    letters = (named or {letter for _, letter in nearby}) & body.free
+    is_an_entry = not named and bool(ends[0].free & {*"ijk"})
+    if len(letters) != 1 or is_an_entry or any(part.text == "infty" for end in ends for part in end.walk()):
+        return None
+    variable = Term("name", text=min(letters), start=body.start, end=body.start)
+    return reader.at(replace(over("operator", body, *ends, text="between", form=".."), bound=(variable,)), factor)

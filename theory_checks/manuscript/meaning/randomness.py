@@ -19,7 +19,8 @@ _FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")
 
 def is_customary(name: Term, is_scalar: bool) -> bool:
     patterns = (_OPTIMUM, _FUNCTION, _CONSTANT, _SEQUENCE) if is_scalar else (_OPTIMUM, _FUNCTION)
-    return any(pattern.fullmatch(name.key) for pattern in patterns) or (is_scalar and _is_a_labelled_constant(name))
+    key = re.sub(rf"^({_GREEK}|[BCL])_(?:bar|underline) $", r"\1 ", name.key)
+    return any(pattern.fullmatch(key) for pattern in patterns) or (is_scalar and _is_a_labelled_constant(name))
 
 
 def _is_a_labelled_constant(name: Term) -> bool:
@@ -105,6 +106,7 @@ def _note_update(evidence: Evidence, name: Term, value: Term) -> None:
         is_fresh = (
             name.args[0].outline in (arg.outline for arg in each.args) for each in parts if not is_customary(each, True)
         )
+        evidence.note(("updated", name.key), name.start)
         evidence.note(("foreseen", name.text), name.start, "" if any(is_fresh) else "yes")
 
 

@@ -21,10 +21,11 @@ from ...syntax.from_latex.syntax import (
 )
 from ..tex.chains import UNREAD
 from .differentials import read_derivative, read_gradient
-from .operators import OPERATORS, read_expectation, read_integral, read_operator
+from .ellipses import without_dots
+from .operators import OPERATORS, read_evaluation, read_expectation, read_integral, read_operator
 from .shapes import NEAR
-from .terms import Term, Unread, number, over
-from .usage import Evidence, must_be_argument, plain, role_key
+from .terms import POSITIVE_PART, Term, Unread, number, over
+from .usage import Evidence, may_be_a_factor, must_be_argument, plain, role_key
 
 Row = deque[Factor]
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
@@ -36,6 +37,9 @@ _GLYPHS = {"row": r" \\ ", "column": " & "}
 _PAIRS = {"(": "()", "[": "[]", "{": (r"\{", r"\}"), "group": "{}", "Abs": "||", "norm": (r"\|", r"\|")}
 _PAIRS |= {"dot": (r"\langle ", r"\rangle"), "floor": (r"\lfloor ", r"\rfloor"), "ceiling": (r"\lceil ", r"\rceil")}
 _OUR_WORDS = ("first", "norm", "point", "misfit", "any")
+_NORMS = {f"ell{sign}{order}": order for sign in "_^" for order in ("1", "2", "infty")}
+_NORMS |= dict.fromkeys(("op", "Op", "OP", "sp", "spec", "2to2"), "op") | dict.fromkeys(("F", "Fro", "fro", "HS"), "F")
+_PROBABILITIES = ("Pr", "pr", "Prob", "prob", "P_sf")
 _MOST_NESTED = 60
 _SET = r"\{#\}"
 
@@ -67,6 +71,7 @@ class Reader:
         rest, terms = deque(side), []
         while rest:
             terms.append(self.signed(rest))
+        terms = without_dots(terms, "sum")
         return terms[0] if len(terms) == 1 else over("+", *terms)
 
     def _lattice(self, side: Side) -> Term:
@@ -84,7 +89,8 @@ class Reader:
             raise Unread("a sign has no exact meaning here" if sign.kind == "sign" else "a factor is missing")
         rest[0] = replace(rest[0], sign=None)
         term = self.product(rest)
-        if term.op == "brackets" and term.form == "{":  # They hold a whole term, so they may be those of a set.
+        is_in_a_sum = bool(sign or rest) and term.inner.op == "+"
+        if term.op == "brackets" and term.form == "{" and not is_in_a_sum:  # They may be those of a set.
             term = replace(term, op="opaque", text=_SET, form="")
         return self.at(over("-" if sign.value == "-" else "plus", term), sign) if sign else term
 
@@ -94,6 +100,10 @@ class Reader:
         signs: list[str] = []
         while rest and not (factors and (rest[0].starts_term or (stop_at and self.word(rest[0]) == stop_at))):
             sign = rest[0].sign.value if rest[0].sign else ""
+            if factors and rest[0].word == "at" and (found := read_evaluation(self, _joined(factors, signs), rest[0])):
+                factors, signs = [found], [""]
+                rest.popleft()
+                continue
             factor = self.factor(rest)
             if sign == "/" and factors:
                 factors, signs = [over("/", _joined(factors, signs), self._denominator(factor, rest))], [""]
@@ -141,12 +151,18 @@ class Reader:
             return self.at(over("name", *indices, self.factor(rest), text=text, form=form), factor)
         if word in (*_FUNCTIONS, *_TAKE_A_PRODUCT) and rest and not rest[0].sign:
             return self._function(word, factor, rest)
+        if name and (indicator := self._indicator(name, factor, rest)):
+            return indicator
         if name and (name.base != "1" or name.font or name.rest.script("_")):
             return self.name(name, factor, rest)
         if derivative := read_derivative(self, factor, rest):
             return derivative
         if factor.kind == "function" or word == "pr":
             return self.name(Spelling(factor.word, "rm", (), factor), factor, rest)
+        is_between = factor.kind == "[" and factor.script("_") and factor.script("^")
+        side = factor.bracket.side if is_between and factor.bracket else ()
+        if side and (found := read_evaluation(self, self.apart().value(side), factor)):
+            return found
         if factor.kind == "group" and isinstance(factor.atom, Bracket) and not factor.scripts:
             inner = factor.atom.side
             if inner and not is_sum(inner) and not inner[0].sign:
@@ -185,7 +201,24 @@ class Reader:
         name = spelling(factor)
         if not rest or rest[0].sign or not name:
             return False
-        return name.font not in ("", "bm", "cal") or plain(rest[0]).kind == "["
+        at = self.offset + factor.first.start
+        is_usual = not name.font and not name.rest.scripts and self.evidence.nearest("E takes means", at, 3 * NEAR)
+        is_usual = is_usual and not self.evidence.nearest(("stands alone", *role_key(name)), at, NEAR)
+        return name.font not in ("", "bm", "cal") or plain(rest[0]).kind == "[" or bool(is_usual)
+
+    def _indicator(self, name: Spelling, factor: Factor, rest: Row) -> Term | None:
+        r"""``1\{X > t\}``, ``\mathbb{I}(X > t)`` and ``\mathbf{1}_{X > t}`` are one term."""
+        if name.base not in ("1", "I", "chi", "indicator") or name.marks or name.rest.without("_").scripts:
+            return None
+        after, below = plain(rest[0]) if rest and not rest[0].sign else None, name.rest.script("_")
+        bracket = below or (after and after.bracket)
+        events = [_unwrapped(each) for each in self.apart().values(bracket)] if bracket else []
+        is_a_set = len(events) == 1 and events[0].op == "name" and re.match(r"[ABEFG](?:_|$)|\w_cal", events[0].text)
+        is_a_set = is_a_set and name.font and name.base == "1" and not (below and after and after.kind == "(")
+        if not events or not (is_a_set or all(map(_is_an_event, events))):
+            return None
+        term = self.at(over("name", *events, text="1_bb", form="(" * len(events)), factor, bracket)
+        return term if below else self.scripted(term, rest.popleft().scripts, rest)
 
     # Atoms and their scripts
 
@@ -251,6 +284,9 @@ class Reader:
     def _label(self, group: Bracket) -> Term:
         """The subscript of a norm: a weight, an order, or a word such as ``op``."""
         words = outline(group)
+        if order := _NORMS.get("".join(words)):
+            op = "number" if order.isdigit() else "opaque" if order == "infty" else "name"
+            return self.at(Term(op, text=order), group)
         if len(words) > 1 and all(len(word) == 1 and word.isalpha() for word in words):
             return self.at(Term("opaque", text="".join(words)), group)
         return self.group(group)
@@ -290,7 +326,12 @@ class Reader:
         return links[0] if len(links) == 1 else over("opaque", *links, text=", ".join("#" * len(links)))
 
     def scripted(self, term: Term, scripts: tuple[Script, ...], rest: Row) -> Term:
-        if {script.sign.value for script in scripts} >= {"^", "_"} and term.op == "brackets":
+        marks = {script.sign.value: outline(script.group) for script in scripts}
+        if sign := _of_a_positive_part(term, marks):
+            others = tuple(script for script in scripts if script.sign.value != sign)
+            return self.scripted(self.at(over("opaque", term, text=POSITIVE_PART), scripts), others, rest)
+        is_an_entry_squared = marks.get("^") == ["2"] and {*marks.get("_", "0")} <= {*"ijk,"}
+        if {*marks} >= {"^", "_"} and term.op == "brackets" and not is_an_entry_squared:
             ends = [self.group(script.group) for script in scripts if script.group]
             return self.at(
                 over("opaque", term, *ends, text="#" + "".join(f"{s.sign.value}#" for s in scripts)), scripts
@@ -340,10 +381,12 @@ class Reader:
 
     def name(self, name: Spelling, factor: Factor, rest: Row, prefix: str = "") -> Term:
         stem, head = prefix + name.stem, name.rest
-        stem += "_rm" * (stem in _OUR_WORDS)
+        stem = "P_bb" if stem in _PROBABILITIES else stem + "_rm" * (stem in _OUR_WORDS)
         args, form = list[Term](), ""
         if below := head.script("_"):
-            if _is_label(below):
+            if outline(below) in (["ast"], ["star"]):
+                stem += "_low_star"
+            elif _is_label(below):
                 stem += "_" + "".join(outline(below)).lower()
             else:
                 args += self.indices(below)
@@ -372,6 +415,10 @@ class Reader:
         after = _argument(rest.popleft())
         assert isinstance(after.atom, Bracket)
         values = self.values(after.atom)
+        if [value.text for value in values] == [r"\parallel"]:
+            values = [*values[0].args]
+        elif term.text == "P_bb":
+            values = [*map(_unwrapped, values)]
         separators = "".join(token.value for clause in after.atom.clauses for token in clause.lead).replace(",", "")
         text = term.text + separators.strip(";:")
         called = replace(term, text=text, args=(*term.args, *values), form=term.form + "(" * len(values))
@@ -390,7 +437,7 @@ class Reader:
             return name.font == "macro" or (bool(after.atom.clauses) and not after.atom.side)
         if after.kind not in ("(", "[", "{"):
             return False
-        if is_function or must_be_argument(after.atom):
+        if is_function or (must_be_argument(after.atom) and not may_be_a_factor(name, after)):
             return True
         power = name.rest.script("^")
         if power and outline(power)[-1:] in (["top"], ["T"]):
@@ -457,13 +504,33 @@ def _product(factors: list[Term]) -> Term:
 def _joined(factors: list[Term], signs: list[str]) -> Term:
     if "at" in (f.text for f in factors if f.op == "opaque") or not {*signs} <= {"", *_PRODUCTS}:
         return over("opaque", *factors, text=" ".join(f"{sign}#" for sign in signs))
+    if {*signs} <= {"", "cdot", "times"} and len(runs := without_dots(factors, "prod")) < len(factors):
+        return _product(runs)
     if any(
         factor.op == "opaque" and factor.text.startswith(("at ", "\\"))
         for factor in factors[1 + (factors[0].op == "number") :]
     ):
         return over("opaque", *factors, text=" ".join("#" * len(factors)))
-    form = "".join({"times": "x", "ast": "*"}.get(sign, " ") for sign in signs[1:])
+    form = "".join({"times": "x", "ast": "*", "cdot": "."}.get(sign, " ") for sign in signs[1:])
     return over("*", *factors, form=form) if form.strip() else _product(factors)
+
+
+def _of_a_positive_part(term: Term, marks: dict[str, list[str]]) -> str:
+    """The script that makes it one. A plus above may mark a pseudo-inverse, unless it is on a plain difference."""
+    if term.op != "brackets":
+        return ""
+    is_a_difference = any(part.op == "-" for part in term.inner.args[1:]) and not any(x[0] == "I" for x in term.free)
+    return "_" if marks.get("_") == ["+"] else "^" * (is_a_difference and marks == {"^": ["+"]})
+
+
+def _is_an_event(term: Term) -> bool:
+    return term.op == "relation" or (term.text.startswith("#, #") and all(map(_is_an_event, term.args)))
+
+
+def _unwrapped(event: Term) -> Term:
+    """Without the brackets or the braces round it."""
+    is_wrapped = event.text in (_SET, "(#)", "[#]", "{#}") and _is_an_event(event.args[0])
+    return _unwrapped(event.args[0]) if is_wrapped else event
 
 
 def _is_a_numeral(term: Term) -> bool:
@@ -491,7 +558,10 @@ def _is_label(group: Bracket) -> bool:
     return (
         is_word
         or outline(group) == ["o", "p"]
-        or (len(side) > 2 and all(f.kind == "letter" and re.fullmatch("[a-hl-z]", f.word) and not f.sign for f in side))
+        or (
+            len(side) > 2
+            and all(f.kind == "letter" and re.fullmatch("[a-hl-zA-Z]", f.word) and not f.sign for f in side)
+        )
     )
 
 

@@ -20,10 +20,15 @@ def is_capital(term: Term) -> bool:
     return term.op == "name" and term.text[0].isupper()
 
 
+def slot(term: Term) -> str:
+    """Terms with the same one have the same shape. ``x_{ij}`` may be an entry of ``x_i``."""
+    return term.key + "_" * (term.op == "name" and term.form.count("_") > 1)
+
+
 def keeps_shape(term: Term) -> bool:
     """Whether it has the shape of its first part."""
     if term.op == "operator":
-        return term.text in ("sum", "int", "E", "lim", "prod")
+        return term.text in ("sum", "int", "E", "lim", "prod", "between")
     return term.op in _KEEP_SHAPE or (term.op == "function" and term.text in ("exp", "log", "sqrt"))
 
 
@@ -55,7 +60,7 @@ class Shapes:
             self.expect(term, shape)
 
     def found(self, term: Term, position: int, within: float = NEAR) -> str:
-        return self.evidence.nearest(("shape", term.key), position, within)
+        return self.evidence.nearest(("shape", slot(term)), position, within)
 
     def final(self, term: Term, position: int) -> str:
         """With no finding of its own, a name is like the others that are written with its letter."""
@@ -64,19 +69,8 @@ class Shapes:
         letter = "letter", term.text.partition("_")[0], "(" in term.form
         return (term.op == "name" and not term.args and self.evidence.nearest(letter, position, NEAR)) or SCALAR
 
-    def forced(self, step: Term) -> dict[str, str]:
-        """A name that a step adds to a vector is one there, whatever it was a little earlier, unless it is declared."""
-        sums = (term for term in step.walk() if term.op == "+" and VECTOR in map(self.of, term.args))
-        names = (part.args[0] if part.op in ("-", "plus") else part for term in sums for part in term.args)
-        return {
-            name.key: VECTOR
-            for name in names
-            if name.op == "name" and "(" not in name.form and not is_capital(name)
-            if self.evidence.nearest(("declared", name.key), name.start, NEAR // 4) != SCALAR
-        }
-
     def _note(self, term: Term, shape: str) -> None:
-        self.evidence.note(("shape", term.key), term.start, shape)
+        self.evidence.note(("shape", slot(term)), term.start, shape)
         if term.is_bare and "_b" not in term.text.replace("_bar", ""):
             self.evidence.note(("letter", term.text.partition("_")[0], False), term.start, shape)
 
@@ -87,7 +81,9 @@ class Shapes:
         if term.op == "+":
             return next(filter(None, map(self.of, term.args)), "")
         if term.op == "*":
-            return _product([self.of(factor) for factor in term.args])
+            shapes = [self.of(factor) for factor in term.args]
+            is_inner = "." in term.form and shapes.count(VECTOR) == 2 and ROW not in shapes
+            return SCALAR if is_inner else _product(shapes)
         if term.op == "transpose":
             return {VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}.get(self.of(term.args[0]), "")
         if term.op == "operator" and term.text.startswith("arg") and term.bound:
@@ -117,7 +113,7 @@ class Shapes:
                 self.expect(part, shape)
         elif term.op == "transpose" and shape in (ROW, MATRIX):
             self.expect(term.args[0], VECTOR if shape == ROW else MATRIX)
-        elif term.op == "*":
+        elif term.op == "*" and not (shape == SCALAR and "." in term.form and VECTOR in map(self.of, term.args)):
             self._expect_product(term.args, shape)
 
     def _expect_product(self, factors: Sequence[Term], shape: str) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+POSITIVE_PART = "(#)_+"
+
 
 @dataclass(frozen=True, eq=False)
 class Term:
@@ -14,7 +16,7 @@ class Term:
     ``number`` and ``name`` have a ``text``. The ``args`` of a name are its indices and its arguments, and its ``form``
     has a sign for each: ``_``, ``^`` or ``(``.
     ``+ * / ** -``; ``plus``, which marks a written sign; ``brackets``; ``transpose``, ``trace``, ``abs``.
-    A product written with a cross or a star has a ``form``, with ``x``, ``*`` or a blank between each two factors.
+    A product written with signs has a ``form``, with ``x``, ``*``, ``.`` or a blank between each two factors.
     ``norm`` and ``dot``, with their subscript last, if any. ``function``: one of the language, named by ``text``.
     ``operator``: a sum, an integral, an expectation or the like. Its args are its body and what gives its range.
     ``relation``, between two args. ``opaque``: any other function of its args, which its ``text`` tells from others.
@@ -30,7 +32,7 @@ class Term:
 
     @property
     def key(self) -> str:
-        """Names with the same key have the same shape."""
+        """What is said of a name is said of all with its key."""
         return f"{self.text} {''.join(dict.fromkeys(self.form))}" if self.op == "name" else self.text
 
     @property

@@ -1,5 +1,6 @@
 """Turns terms into trees. Where shapes do not fit, the part becomes opaque, so nothing is guessed about it."""
 
+import dataclasses
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -10,11 +11,12 @@ from ...terms.build import call, replace
 from ...terms.logic import at_most, equal, less, unequal
 from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symbol, as_integer
 from . import shapes
-from .conventions import PLAIN_NORM, has_imaginary_unit
+from .conventions import PLAIN_NORM, has_imaginary_unit, is_a_label, left_out_ranges
+from .fitting import fitted, has_own_shape
 from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, known_by, name_of, sort_of, unknown
 from .randomness import is_customary, is_random, known_iterates
-from .shapes import LOEWNER, NEAR, Shapes
-from .terms import Term, Unread
+from .shapes import LOEWNER, NEAR, Shapes, slot
+from .terms import POSITIVE_PART, Term, Unread
 
 _SORTS = {shapes.SCALAR: NUMBER, shapes.VECTOR: VECTOR, shapes.MATRIX: MATRIX}
 _ROW, AT = "#^\\top", "hidden index"
@@ -37,7 +39,8 @@ class Translator:
 
     def __init__(self, known: Shapes, step: Term) -> None:
         self.shapes, self.evidence, self.position = known, known.evidence, step.start
-        self._known, self._own = known_iterates(known.evidence, step), known.forced(step)
+        self._known, self._own = known_iterates(known.evidence, step), fitted(known, step, step.start, {})
+        self._ranges = left_out_ranges(known.evidence, step)
         self.done: dict[Term, Expr] = {}
         self.weights: dict[Expr, None] = {}
         """The matrices that are written as the weight of a norm."""
@@ -50,9 +53,12 @@ class Translator:
         """An order between arrays is read through one arbitrary vector, or one arbitrary linear form."""
         if has_imaginary_unit(relation) and self.evidence.nearest("imaginary unit", relation.start, NEAR):
             raise Unread(_COMPLEX)
+        self._own |= fitted(self.shapes, relation, self.position, self._own)
         sides, sign = [self.tree(side) for side in relation.args], relation.text
         if sign in _REVERSED:
             sides, sign = sides[::-1], _REVERSED[sign]
+        if sign in LOEWNER and {*map(sort_of, sides)} == {NUMBER, MATRIX}:
+            sides = [side if is_array(side) or side is ZERO else side * Call("eye", (DIMENSION,)) for side in sides]
         left, right = _alike(sides)
         if _column(left) and _column(right):
             left, right = left.args[1], right.args[1]
@@ -98,6 +104,12 @@ class Translator:
                 return args[0]
             case "transpose":
                 return _transposed(args[0])
+            case "opaque" if term.text == POSITIVE_PART and not is_array(args[0]):
+                return call("Max", args[0], ZERO)
+            case "opaque" if (
+                term.text == "binom{#}{#}" and term.args[1].text in ("1", "2", "3") and not is_array(args[0])
+            ):
+                return multiply(*((args[0] - k) / (k + 1) for k in range(int(term.args[1].text))))
             case "trace" if sort_of(args[0]) == MATRIX:
                 return Call("trace", (args[0],))
             case "abs" if not is_array(args[0]):
@@ -128,25 +140,29 @@ class Translator:
         tree, is_number = reduce(_times, args[: cuts[1]]), all(map(self.shapes.is_a_number, term.args[: cuts[1]]))
         for start, end in pairwise(cuts[1:]):
             right, scales = reduce(_times, args[start:end]), all(map(self.shapes.is_a_number, term.args[start:end]))
+            if term.form[start - 1] == ".":
+                is_inner = sort_of(tree) == sort_of(right) == VECTOR and not _column(tree) and not _column(right)
+                tree, is_number = Call("dot", (tree, right)) if is_inner else _times(tree, right), is_number and scales
+                continue
             template = r"(#) \times (#)" if term.form[start - 1] == "x" else "(#) * (#)"
             tree = _times(tree, right) if is_number or scales else unknown(template, sort_of(right), tree, right)
             is_number &= scales
         return tree
 
     def _sort(self, term: Term, args: list[Expr]) -> Sort:
-        if term.text == "#" and term.args[0].form == "nabla" and [*map(sort_of, args)] == [NUMBER, VECTOR]:
+        if term.text == "#" and term.args[0].form in ("nabla", "d") and [*map(sort_of, args)] == [NUMBER, VECTOR]:
             return VECTOR
-        keeps_shape = term.op == "opaque" and term.text in ("#^#", "#^+", "#prime", "#") and args
-        return (
-            sort_of(args[0])
-            if keeps_shape
-            else _SORTS[self._own.get(term.key) or self.shapes.final(term, self.position)]
-        )
+        return _SORTS[self._shape(term)] if has_own_shape(term) else sort_of(args[0])
+
+    def _shape(self, term: Term) -> str:
+        return self._own.get(slot(term)) or self.shapes.final(term, self.position)
 
     def _name(self, term: Term, exponent: Expr | None = None) -> Expr:
         if self._is("complex", term):
             raise Unread(_COMPLEX)
         args = [*map(self.tree, term.args), *([exponent] if exponent else [])]
+        if is_a_label(self.evidence, term):
+            args[0] = unknown(term.args[0].text, NUMBER, form="label")
         sort, is_bound = self._sort(term, args), any(variable.key == term.key for variable, _ in self._bound)
         if term.text.split("_")[0] in ("I", "Id") and sort == MATRIX and "(" not in term.form and not exponent:
             return (
@@ -176,7 +192,7 @@ class Translator:
         if len(args) == 1 and term.text in self._known and not any(self._is(each, term) for each in _UNFORESEEN):
             tree = known_by(tree, self._known[term.text])
         for variable, value in self._bound:
-            if self.hides(term, variable):
+            if not is_bound and self.hides(term, variable):
                 tree = unknown(AT, sort, tree, value)
         for name, value in self._unsure:
             if term.is_bare and term.text == name:
@@ -185,12 +201,21 @@ class Translator:
 
     def hides(self, name: Term, variable: Term) -> bool:
         """``x_i`` varies with x. So does a name that is defined from x, or is elsewhere given x as an argument."""
-        if name.text == variable.text:
+        if name.text == variable.text and not self._is_an_iterate(name, variable):
             return name.key != variable.key and (variable.is_bare or bool(name.args))
-        is_shown = "(" in name.form or variable.text in name.free
-        return not is_shown and bool(
-            self.evidence.nearest(("hides", name.text, variable.text), self.position, 2 * NEAR)
+        if "(" in name.form or variable.text in name.free - {name.text}:
+            return False
+        key, is_numbered = ("hides", name.text, variable.text), name.form == "_" and name.args[0].op == "number"
+        return any(
+            at < self.position + NEAR // 2 if how == "yes" else not (is_numbered and how == "bare")
+            for at, how in self.evidence.between(key, self.position - 2 * NEAR, self.position + 2 * NEAR)
         )
+
+    def _is_an_iterate(self, name: Term, variable: Term) -> bool:
+        """Whether it is a term of a sequence of points, and neither an entry nor a block of the variable."""
+        is_a_point = variable.is_bare and self._shape(name) == self._shape(variable) == shapes.VECTOR
+        has_a_time = len(name.args) == 1 and bool(name.args[0].free & {"t", "T"})
+        return is_a_point and bool(name.args) and (has_a_time or self._is("updated", name))
 
     def _power(self, term: Term) -> Expr:
         written, exponent = term.args[0], self.tree(term.args[1])
@@ -223,33 +248,66 @@ class Translator:
         if sort_of(inner) == VECTOR and (weight := self._weight(label)):
             self.weights[weight] = None
             return call("sqrt", Call("dot", (inner, multiply(weight, inner))))
+        if sort_of(inner) == VECTOR and (image := self._in_space(label, inner)):
+            return Call("norm", (image,))
         has_dual = not label and self.evidence.nearest("dual norm", self.position, 3 * NEAR)
         if sort_of(inner) == VECTOR and order in ("", "2") and not has_dual and not (label and label.args):
             return Call("norm", (inner,))
         if sort_of(inner) == MATRIX and (kind := self._norm_of_a_matrix(label)):
-            return unknown("norm", NUMBER, inner, unknown(kind, NUMBER))
+            return unknown("norm", NUMBER, inner, *[unknown(kind, NUMBER)] * (kind != "plain"))
         if label and not label.free and isinstance(size := self.tree(label), Number) and size.value < 1:
             return unknown(r"\|#\|_{#}", NUMBER, inner, size)
         if label and label.op == "name" and label.is_bare and order not in ("p", "q", "r", "s"):
             return unknown("norm", NUMBER, inner, unknown(order, NUMBER))
         return unknown("norm", NUMBER, inner, *([self.tree(label)] if label else []))
 
+    def _in_space(self, label: Term | None, vector: Expr) -> Expr | None:
+        """A label on both a norm and an inner product names a Hilbert space. A linear map makes that Euclidean."""
+        keys = [(op, label.outline) for op in ("norm", "dot")] if label and label.free else []
+        if not label or not keys or not all(self.evidence.nearest(key, self.position, 5 * NEAR) for key in keys):
+            return None
+        return multiply(unknown("R_{#}", MATRIX, self.tree(label)), vector)
+
     def _norm_of_a_matrix(self, label: Term | None) -> str:
-        """The label under which a plain norm is known, if the paper says which it is."""
-        return "" if label else self.evidence.nearest(PLAIN_NORM, self.position)
+        """A plain norm is what the paper says. Beside ``op`` but with no ``F``, a 2 may stand for either."""
+        kind = label.text if label else self.evidence.nearest(PLAIN_NORM, self.position)
+        if kind not in ("2", "op"):
+            return "" if label else kind
+        has_op, has_f = (
+            self.evidence.nearest(("norm of a matrix", each), self.position, 5 * NEAR) for each in ("op", "F")
+        )
+        return "op" if kind == "op" or (has_op and has_f) else "plain" if has_op else ""
 
     def _dot(self, term: Term) -> Expr:
         left, right = (self.tree(arg) for arg in term.args[:2])
         weight = self._weight(term.args[2]) if term.args[2:] else None
-        if sort_of(left) == sort_of(right) == VECTOR and (weight or not term.args[2:]):
+        if sort_of(left) == sort_of(right) == VECTOR and (weight or not term.args[2:] or term.args[2].text == "2"):
             return Call("dot", (left, multiply(weight, right) if weight else right))
-        if sort_of(left) == sort_of(right) == MATRIX and not term.args[2:]:
+        label = term.args[2] if term.args[2:] else None
+        if sort_of(left) == sort_of(right) == VECTOR and all(
+            images := [self._in_space(label, x) for x in (left, right)]
+        ):
+            return Call("dot", tuple(filter(None, images)))
+        if sort_of(left) == sort_of(right) == MATRIX and (not label or label.text == "F"):
             return Call("trace", (multiply(_transposed(left), right),))
         return unknown(r"\langle #, # \rangle" + "_{#}" * len(term.args[2:]), NUMBER, *map(self.tree, term.args))
+
+    def _with_range(self, term: Term) -> Term:
+        r"""``\sum_i`` and ``\sum_{i \le n}`` take what they leave out from the sums round them."""
+        if term.text not in ("sum", "prod") or len(term.bound) != 1:
+            return term
+        index = term.bound[0].text
+        if term.form == "_" and term.args[1].is_bare and index in self._ranges:
+            return dataclasses.replace(term, args=(term.args[0], *self._ranges[index]), form="..")
+        starts = {low for _, low in self.evidence.between(("start", index), self.position - NEAR, self.position + NEAR)}
+        if term.form == ".." and term.args[1].text == "first" and starts in ({"0"}, {"1"}):
+            return term.with_part(term.args[1], dataclasses.replace(term.args[1], op="number", text=min(starts)))
+        return term
 
     def _operator(self, term: Term) -> Expr:
         index = Symbol(term.bound[0].text if term.bound else "outcome", Kind.INTEGER, "bound")
         depth, unsure = len(self._bound), len(self._unsure)
+        term = self._with_range(term)
         ends = [self.tree(end) for end in term.args[1:]] if term.form == ".." else []
         is_counted = term.text in ("sum", "prod") and ends and not any(map(is_array, ends))
         if is_counted and (normal_form(ends[1] - ends[0]).rational or 0) < -1:
@@ -261,6 +319,9 @@ class Translator:
         self._unsure += [(name, values[0]) for name in _may_be_bound(term) if values]
         body = self.tree(term.args[0])
         del self._bound[depth:], self._unsure[unsure:]
+        if term.text == "between" and not any(map(is_array, [*values, *ends])):
+            low, high = (replace(body, {values[0]: end}) for end in ends)
+            return high - low
         points = {
             value: index if term.text in ("sum", "prod") and not k and not is_array(value)
             else unknown("point", sort_of(value), index, Number(k), is_fixed=term.text != "E")

@@ -4,8 +4,8 @@ from bisect import bisect_left, insort
 from collections.abc import Hashable
 from itertools import pairwise
 
-from ...syntax.from_latex.names import Spelling, spelling
-from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Node, Side, outline, walk
+from ...syntax.from_latex.names import Spelling, lone_spelling, spelling
+from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Integral, Node, Side, outline, walk
 
 
 class Evidence:
@@ -52,11 +52,21 @@ def must_be_argument(bracket: Bracket) -> bool:
     return not side[0].sign and (side[0].kind == "number" or bool(name and not name.rest.script("^")))
 
 
+def may_be_a_factor(name: Spelling, after: Factor) -> bool:
+    """In ``b^T (A_t)^{-1}`` and ``C'(A')^k``, the brackets may serve only to carry the script."""
+    inner = lone_spelling(after.bracket.side) if after.bracket else None
+    is_marked = bool(inner and (inner.marks or inner.rest.scripts) and inner.base[0].isupper())
+    return is_marked and after.script("^") is not None and (name.font in ("bf", "bm") or bool(name.rest.script("^")))
+
+
 def note_roles(evidence: Evidence, root: Node, offset: int) -> None:
     """Whether each name is used as a function, or as a factor."""
-    for chain in (node for node in walk(root) if isinstance(node, Chain)):
-        for side in chain.sides:
-            _note_roles(evidence, side, offset, is_alone=len(side) == 1 and not chain.relations and chain is root)
+    for node in walk(root):
+        if isinstance(node, Integral) and (variable := spelling(node.variable)):
+            evidence.note("differential", offset + node.variable.first.start, variable.stem)
+        elif isinstance(node, Chain):
+            for side in node.sides:
+                _note_roles(evidence, side, offset, is_alone=len(side) == 1 and node is root and len(node.sides) == 1)
 
 
 def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> None:
@@ -66,14 +76,16 @@ def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> 
             continue
         position = offset + factor.first.start
         if after and after.bracket and not after.sign:
-            if must_be_argument(after.bracket):
+            if must_be_argument(after.bracket) and not may_be_a_factor(name, after):
                 evidence.note(role_key(name), position, "function")
                 for word in outline(after.bracket):
-                    evidence.note(("hides", name.stem, word), position)
+                    evidence.note(("hides", name.stem, word), position, "indexed" if role_key(name)[2] else "bare")
         elif not is_alone:
             evidence.note(role_key(name), position, "factor")
             if not after or after.sign or name.rest.script("^"):
                 evidence.note(("stands alone", *role_key(name)), position)
+        if name.stem == "E" and after and not after.sign and (after.kind in ("[", "norm") or r"\mid" in after.words):
+            evidence.note("E takes means", position)
         if _is_iterated(name, after):
             evidence.note(("iterated", name.stem), position)
 

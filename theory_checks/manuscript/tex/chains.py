@@ -120,7 +120,15 @@ def _chains(clauses: tuple[Clause, ...], text: str) -> list[Chain]:
             found.append(Chain(_role(clause, found), sides, signs))
         if claim and claim is not found[-1] and clause.led_by("then", "iff") and claim is _first_with_signs(found):
             claim.role = "antecedent"
-    return _distributed(list(_with_ranges(found)))
+    return _distributed(list(_with_ranges([_without_dots(chain) for chain in found])))
+
+
+def _without_dots(chain: Chain) -> Chain:
+    r"""``a \le \dots \le b`` says at least that ``a \le b``."""
+    for k in range(len(chain.sides) - 2, 0, -1):
+        if outline(chain.sides[k]) == ["dots"] and chain.signs[k - 1].value == chain.signs[k].value != "!=":
+            del chain.sides[k], chain.signs[k - 1]
+    return chain
 
 
 def _first_with_signs(chains: list[Chain]) -> Chain | None:

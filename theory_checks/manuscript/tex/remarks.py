@@ -19,6 +19,7 @@ _RESPELT = {
     re.compile(r"\\xrightarrow(?:\[[^]]*\])?\{(?:[^{}]|\{[^{}]*\})*\}"): r"\to",
     re.compile(r"[_^]\{\s*\}"): "",
     re.compile(r"\\(?:text(?:sc|sf|tt)|textit)(?=\{)"): r"\text",
+    re.compile(r"\\text\w*\{\s*s\.\s?t\.?\s*\}|(?<![\\\w{])s\.t\b\.?"): "; ",
     re.compile(r"\\lparen"): "(",
     re.compile(r"\\rparen"): ")",
 }
@@ -29,6 +30,8 @@ _LAYOUTS = re.compile(r"\\(?:begin|end)\s*\{(?:split|aligned|gathered|alignedat|
 _BRACKETED = re.compile(
     r"(?:&|\\q?quad|\\hfill|\\[ ;]|~|[.,]|\\hspace\{[^{}]*\})\s*((?:\\left|\\[bB]igg?l?)?[(\[]\s*)$"
 )
+_OPENING = re.compile(r"((?:\\left|\\[bB]igg?l?)?[(\[][\s{]*)$")
+_BECAUSE = re.compile(r"(?:by|since|because|using)\b", re.IGNORECASE)
 _REASON = re.compile(r"[(\[]|(?:by|since|because|as|using|from|due|via|see|def|eq)\b", re.IGNORECASE)
 _RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 _EXPECTS_A_VALUE = re.compile(r"(?:^|[-+=<>/^_]|\\(?:[lg]eq?|cdot|times|in|sim|\\))[\s&]*$")
@@ -83,6 +86,8 @@ def _prose(text: str) -> Iterator[tuple[int, int, bool]]:
         row_end = text.find("\\\\", at) % (len(text) + 1)
         is_phrase = words.partition("$")[0].strip(" ,").lower() in PHRASES and not _REASON.match(words)
         is_apart = bool(re.search(r"(?:&|\\q?quad|[.,])\s*$", before)) and not text[at:row_end].strip(" \n\t.,")
+        if _BECAUSE.match(words) and (opening := _OPENING.search(before)) and depth == 1 + opening[0].count("{"):
+            bracket, depth = opening, 1
         if bracket and depth == 1:
             yield match.start() - len(bracket[1]), row_end, True
             depth, at = 0, row_end

@@ -10,6 +10,8 @@ _MACROS = {
     "preccurlyeq": ("relation", r"\preceq"), "succcurlyeq": ("relation", r"\succeq"), "coloneqq": ("relation", ":="),
     "colonequals": ("relation", ":="), "dotsm": ("mark", "dots"), "vdots": ("mark", "dots"), "ddots": ("mark", "dots"),
     "therefore": ("then", "then"), "because": ("if", "because"),
+    "llbracket": ("open", "["), "rrbracket": ("close", "["),
+    **{name: ("accent", name) for name in ("acute", "grave", "mathring")},
     **{name: ("times", f"\\{name}") for name in ("bullet", "mod", "pmod", "backslash", "diamond", "ominus", "sqcup")},
     **{
         name: ("relation", f"\\{name}")
@@ -19,6 +21,7 @@ _MACROS = {
         )
     },
 }  # fmt: skip
+_BIG = {r"\cup": "bigcup", r"\cap": "bigcap"}
 MARKED = "a sign with a subscript"
 _BEFORE_A_VALUE = ("open", "sign", "relation", "times", "row", "column", "comma")
 _SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|Pr|Tr|KL|exp|log|ln|min|max|sup|inf|det|diag")
@@ -29,7 +32,7 @@ _IN_LAW = re.compile(r"\W*(?:math\w+|text\w*|rm)?\W*(?:[dDLpP]|law|dist|a\.?s|w\
 
 
 def settled(tokens: list[Token]) -> list[Token]:
-    tokens = [_one(token) for token in tokens if token.kind != "aside"]
+    tokens = [each for token in tokens if token.kind != "aside" for each in (*_before(token), _one(token))]
     return _with_bars(_without_scripts_on_relations(_joined(_with_words(tokens))))
 
 
@@ -65,6 +68,11 @@ def _without_scripts_on_relations(tokens: list[Token]) -> list[Token]:
     return done
 
 
+def _before(token: Token) -> list[Token]:
+    """Double square brackets are those of an indicator."""
+    return [replace(token, kind="word", value="indicator", end=token.start)] * (token.value == "llbracket")
+
+
 def _one(token: Token) -> Token:
     if token.kind == "macro" and token.value in _MACROS:
         kind, value = _MACROS[token.value]
@@ -96,6 +104,12 @@ def _joined(tokens: list[Token]) -> list[Token]:
             kinds[:2] == ["script", "sign"] and token.kind != "number" and last[2:]
         ):
             done[-2] = replace(done[-2], kind="mark")
+        elif token.kind == "script" and token.value == "_" and last[-2:][0].value in _BIG:
+            done[-2] = replace(done[-2], kind="macro", value=_BIG[done[-2].value])
+        elif last[1:] and last[-2].value in ("bigvee", "bigwedge") and token.kind != "script":
+            done[-2] = replace(done[-2], kind="lattice", value=done[-2].value.removeprefix("big"))
+        elif [each.value for each in last[-2:]] == [r"\mid", r"\mid"]:
+            done[-2:] = [replace(done[-2], value=r"\parallel", end=token.end)]
         elif token.value.lower() in ("min", "max") and done[1:] and done[-2].value == "arg":
             done[-2:] = [replace(done[-2], kind="word", value=f"arg{token.value.lower()}", end=token.end)]
         elif token.kind == "letter":
@@ -111,7 +125,9 @@ def _join_letters(done: list[Token]) -> None:
         run = token.value + run
         is_argument = len(done) > count and done[-count - 1].kind == "script"
         if count > 1 and _SPELT_OUT.fullmatch(run) and not is_argument:
-            done[-count:] = [replace(token, kind="word", value=run, end=done[-1].end)]
+            is_of_arg = run in ("min", "max") and [each.value for each in done[-count - 3 : -count]] == [*"arg"]
+            count, run = count + 3 * is_of_arg, "arg" * is_of_arg + run
+            done[-count:] = [replace(done[-count], kind="word", value=run, end=done[-1].end)]
             return
         if not token.touches:
             return
@@ -125,15 +141,22 @@ def _with_bars(tokens: list[Token]) -> list[Token]:
         for k in reversed(doubled):
             if _is_bar(tokens[k]):
                 tokens[k - 1 : k + 1] = [replace(tokens[k - 1], value="norm", end=tokens[k].end)]
-    levels: list[tuple[str, list[int]]] = [("", [])]
+    levels: list[tuple[int, list[int]]] = [(-1, [])]
     for k, token in enumerate(tokens):
+        is_a_bar = token.value in ("Abs", "norm")
         if token.kind == "open":
-            levels.append((token.value, []))
+            levels.append((k, []))
         elif token.kind == "bar":
             levels[-1][1].append(k)
-        elif token.kind == "close" and token.value == "Abs" and levels[-1][0] != "Abs":
-            tokens[k] = replace(token, kind="mark", value="at")
+        elif token.kind == "close" and is_a_bar and not (levels[1:] and tokens[levels[-1][0]].value == token.value):
+            evaluates = token.value == "Abs" and tokens[k + 1].value == "_"
+            tokens[k] = replace(token, kind="mark", value="at") if evaluates else replace(token, kind="bar")
+            levels[-1][1].extend([k] * (not evaluates))
         elif token.kind == "end" or (token.kind == "close" and levels[1:]):
+            while not is_a_bar and levels[1:] and tokens[levels[-1][0]].value in ("Abs", "norm"):
+                opening, bars = levels.pop()
+                tokens[opening] = replace(tokens[opening], kind="bar")
+                levels[-1][1].extend([opening, *bars])
             _pair(tokens, levels.pop()[1])
     return tokens
 
@@ -147,5 +170,6 @@ def _pair(tokens: list[Token], bars: list[int]) -> None:
         same = [k for k in bars if tokens[k].value == value]
         may_be_alone = (k for k in same[::2] if k and tokens[k - 1].kind not in ("open", "sign", "relation", "times"))
         if len(same) % 2 and (k := next(may_be_alone, None)):
-            kind, meaning = ("mark", "at") if tokens[k + 1].value == "_" else ("relation", r"\mid")
+            kind, meaning = ("relation", r"\parallel" if value.startswith("norm") else r"\mid")
+            kind, meaning = ("mark", "at") if tokens[k + 1].value in ("_", "^") else (kind, meaning)
             tokens[k] = replace(tokens[k], kind=kind, value=meaning)
