@@ -35,6 +35,68 @@ READINGS = {
         VECTORS + r"Let $\|\cdot\|$ be the Euclidean norm. \[ \|x\|^2 = x^\top x \]",
         ("the Euclidean", "a"),
     ),
+    "the spectral norm": (
+        MATRICES
+        + r"Let $\|\cdot\|$ be the operator norm. \[ \|A\| + \|B\|_{\mathrm{sp}} = \|A\|_{op} + \|B\|_{2 \to 2} \]",
+        ("operator", "Frobenius"),
+    ),
+    "a 2 beside op": (MATRICES + r"With $\|B\|_F$, \[ \|A\|_2 \le \|A\|_{op} \]", (r"\|B\|_F", "B")),
+    "a Hilbert space": (
+        r"\[ \|u + v\|_H^2 = \|u\|_H^2 + 2 \langle v, u \rangle_H + \|v\|_H^2 \]",
+        (r"\rangle_H", r"\rangle"),
+    ),
+    "an entry of a vector": (r"With $\|a_k\|$, \[ |a_i|^2 - a_i^2 = 0 \]", ("a_i", r"\mathbf{a}")),
+    "a matrix that has become a number": (
+        VECTORS + r"Here $\operatorname{tr}(L) = 1$. \[ L \|x\| + \|y\| \le |L| \|x\| + \|y\| \]",
+        ("Here", r"Let $L \in \mathbb{R}^{d \times d}$ and"),
+    ),
+    "a number above a matrix": (
+        MATRICES + VECTORS + r"Let $A \preceq c$. \[ x^\top A x \le c \|x\|^2 \]",
+        ("prec", "succ"),
+    ),
+    "a dot product": (VECTORS + r"\[ x \cdot (x + y) = \|x\|^2 + y^\top x \]", ("cdot", "odot")),
+    "a sum with dots": (
+        r"\[ a_1 + a_2 + \dots + a_n = \sum_{j=1}^n a_j \]",
+        ("a_2", "a_3"),
+        ("a_2", "a_4", "j=1", "j=4", "a_j", "a_j + a_1"),
+        ("+ a_2", "- a_2", "j=1", "j=2", "a_j", "a_j + a_1"),
+    ),
+    "dots that run down": (r"\[ (u_n - u_{n-1}) + \cdots + (u_1 - u_0) = u_n - u_0 \]", ("u_{n-1}", "u_{n+1}")),
+    "a product with dots": (r"\[ a_1 \cdots a_n = \prod_{j=1}^n a_j \]", ("a_1", "a_0"), ("a_1", "b_1")),
+    "dots in a chain": (r"Let $u \le v$. \[ 2u \le \dots \le 2v \]", (r"\dots \le", r"\dots \ge")),
+    "a value between two ends": (
+        r"\[ \big[ t^2 + c \big]_{t=a}^b = b^2 - a^2 \]",
+        ("t=a", "a"),
+        ("t=a", "c=a"),
+    ),
+    "a bar that evaluates": (r"With $\int_0^1 F(t) dt$, \[ c t^2 \Big|_0^1 = c \]", ("dt", "ds")),
+    "a derivative at a point": (
+        r"\[ \frac{\partial f}{\partial x}(x) - \frac{\partial}{\partial x} f(x) = 0 \]",
+        (r"x}(x) - \frac{\partial}{\partial x} f(x)", "x}(0)"),
+    ),
+    "ranges": (
+        r"\[ \sum_{i \in \{1, \dots, n\}} a_i + \sum_{i, j \in [n]} b_{ij} = \sum_i a_i"
+        r" + \sum_{i=1}^n \sum_{j=1}^n b_{ij} \]",
+        (r"\{1, \dots", r"\{1, 3, \dots"),
+        (r"\[", r"With $\sum_{i=1}^m a_i$, \["),
+    ),
+    "indicators and probabilities": (
+        r"\[ 1\{X > t\} + \Pr[X > t] = \mathbf{1}_{X > t} + \mathbb{P}(\{X > t\}) \]",
+        (r"\mathbb{P}", r"\mathbb{Q}"),
+    ),
+    "double brackets": (r"\[ \llbracket u = v \rrbracket \le 1 \]", ("le 1", "le 0")),
+    "a positive part": (r"\[ [u - v]_+ + (v - u)^+ = |u - v| \]", ("]_+", "]_-")),
+    "a divergence": (r"Let $D(p \| q) := p - q$. \[ D(2 \lVert 1) = 1 \]", (r"2 \lVert 1", r"1 \lVert 2")),
+    "a subscript that labels": (
+        r"With $\max_{w \in S_w} F(w)$, \[ \int_0^1 S_w \,dw = S_w \]",
+        (r"\in S_w", r"\in S"),
+    ),
+    "an iterate beside the variable": (
+        VECTORS + r"\[ \min_x F(x, x_t - y) \le F(y, x_t - y) \]",
+        ("x_t", "x_1"),
+    ),
+    "a mean under a law": (r"\[ \mathbb{E}^\pi[X + Y] = \mathbb{E}^\pi[X] + \mathbb{E}^\pi[Y] \]", (r"\pi", "p")),
+    "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 
 

@@ -214,7 +214,7 @@ def test_what_is_listed_is_enough_to_prove_the_statement_again(read, text):
     ("text", "reason"),
     [
         (r"\[ a \lesssim b \]", "no exact meaning"),
-        (r"\[ S = a_1 + \dots + a_n \]", "dots"),
+        (r"\[ S = a + \dots + z \]", "dots"),
         (r"\[ R = \tilde O(T) \]", "soft O"),
         (r"Let $A$ and $B$ be sets. \[ |A - B| = |B - A| \]", "on a set"),
         (r"Let $S \subseteq V$. \[ S + S = 2S \]", "on a set"),

@@ -68,8 +68,8 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
         term.text == "to" and subject.is_bare and subject.text.islower() and (shape := _shape_of_members(term.args[1]))
     ):
         shapes.expect(replace(subject, args=(subject,), form="("), shape)
-    elif subject.op == "name" and not line.formula.is_display and not line.before:
-        said = prose.nouns(line.formula)
+    elif subject.op == "name" and term.text != "to" and not line.formula.is_display and not line.before:
+        said = prose.nouns(line.formula).partition(", the ")[0]
         if shape := next((shape for shape, words in _SHAPES.items() if re.search(words, said)), ""):
             shapes.declare(subject, shape)
     for side in (

@@ -80,17 +80,12 @@ def _note_norms(shapes: Shapes, term: Term) -> None:
         elif shape == MATRIX:
             shapes.evidence.note(("norm of a matrix", label), term.start)
     elif term.op == "relation" and term.text in ("==", ":=") and term.args[0].op == "norm":
-        (norm, value), body = term.args, term.args[1]
-        while body.op == "operator":
-            body = body.args[0]
-        letters = {name[0].lower() for name in norm.free}
-        is_an_entry = (
-            body.op == "abs"
-            and body.args[0].op in ("name", "opaque")
-            and any(name[0].lower() in letters for name in body.free)
-        )
-        if not norm.args[1:] and body is not value and is_an_entry and not re.match("lambda|sigma", body.args[0].text):
-            is_matrix = shapes.of(norm.args[0]) == MATRIX
+        norm, value = term.args
+        count, is_matrix = sum(len(part.bound) for part in value.walk()), shapes.of(norm.args[0]) == MATRIX
+        while value.op == "operator":
+            value = value.args[0]
+        is_an_entry = value.op == "abs" and value.args[0].op in ("name", "opaque")
+        if not norm.args[1:] and is_an_entry and count == 1 + is_matrix:
             shapes.evidence.note(PLAIN_NORM if is_matrix else "dual norm", term.start, OTHER)
 
 
