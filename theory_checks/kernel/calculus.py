@@ -2,6 +2,8 @@
 
 ``log(u)`` is smooth at ``u == -1`` if u stays real, though not if u crosses the cut. So each rule is told, in
 ``on_the_line``, the calls whose operands stay real although their form does not show it, and asks for a proof of that.
+The cuts of ``atan`` and ``asinh`` lie on the imaginary axis. For a derivative, ``u**2`` among those calls says that
+their operand u stays on one of the two axes.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,6 +22,7 @@ from .theorem import Inference, Rejected, infer, require, rule
 
 _FIELD_OPERATIONS = ("+", "*", "-", "/")
 _OF_COMPLEX_OPERANDS = ("re", "im", "conjugate", "Abs")
+WITH_IMAGINARY_CUTS = ("atan", "asinh")
 
 
 @rule
@@ -132,6 +135,8 @@ def _regular(node: Binder, on_the_line: tuple[Expr, ...], without_a_rule: Callab
                 for end in (end for end in part.args if x in end.free):
                     yield from (*conditions(end), *stays_real(end, x))
                     yield Binder("Analytic", part.variable, part.body, (end,))
+            elif part.op in WITH_IMAGINARY_CUTS and (square := part.args[0] ** 2) in on_the_line:
+                yield from (*stays_real(canonical(square), x), unequal(1 + square, 0))
             else:
                 yield from (each for arg in operands(part) if part in on_the_line for each in stays_real(arg, x))
                 yield _smooth(part, x, part in on_the_line)

@@ -13,6 +13,7 @@ from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number
 from .context import Context, Stuck
 from .linear import fact_rows, rearranged, unknowns
+from .matching import statement_of
 from .rewriting import rewritten_back, simplified
 
 
@@ -28,6 +29,9 @@ def by_structure(context: Context, goal: Expr) -> Theorem | None:
         return context.by(rules.whole_valued, node)
     if goal.op == "Real":
         return context.by(rules.real_valued, node, _kinds(context, node, real_when(node)))
+    if node.op == "atan" and not context.holds(real(z := node.args[0])):
+        if theorem := context.try_lemma("zeros.within_atan", {statement_of("zeros.within_atan").symbols[0]: z}):
+            return theorem
     if requirements(node):
         return context.by(rules.well_defined, node, _kinds(context, node, defined_when(node)))
     return context.by(rules.readable, node) if is_truth(node) else None

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
+
+from flint import fmpq
 
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
+from ...polynomial.forms import Form, total
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import defined, is_against_infinity
-from ...terms.kinds import is_polynomial, kind
+from ...terms.kinds import is_polynomial, is_real, kind
 from ...terms.logic import less, unequal
 from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Number
-from ..context import FAILURES, Context
+from ..context import FAILURES, Context, plainly
+from ..identities.calls import probe
 from ..linear import rearranged
 from ..rewriting import defined_within, rewritten_back, right_side
 from ..signs import factors_of, form_of_gap, sign_of
@@ -57,16 +62,57 @@ def _deciding_sign(context: Context, fact: Expr) -> Iterator[Theorem]:
 
 
 def by_leaving_the_line(context: Context, goal: Expr) -> Theorem | None:
-    """``z != 0`` or ``im(z) != 0``, where z is a rational away from w or from -w, and w is given not to be real."""
-    if not (given := [w for each in context.assumptions if (w := _off_an_axis(each, ("im",)))]):
+    """``z != 0``, ``im(z) != 0`` or ``re(z) != 0``, where some w is given not to be real, and z or its square is
+    ``a*w + b`` or ``a/(w + c) + b`` with real coefficients.
+    """
+    given = sorted((w for each in context.assumptions if (w := _off_an_axis(each, ("im",)))), key=str)
+    if not given or kind(z := _off_an_axis(goal) or gap(goal)) > Kind.COMPLEX or is_real(z):
         return None
-    z = _off_an_axis(goal, ("im",)) or gap(goal)
-    for w, a in ((w, a) for w in sorted(given, key=str) for a in (1, -1) if w.free == z.free):
-        if kind(z) <= Kind.COMPLEX and (b := (normal_form(z) - normal_form(w) * a).cancelled().rational) is not None:
-            context.by(rules.combination, Call("==", (z, a * w + b)), ())
-            _, nonzero = context.parts(context.lemma("order.off_the_line", z=z, w=w, a=a, b=b))
-            return context.recall(goal) or rearranged(context, goal, nonzero.conclusion)
+    for own in (z,) if not _off_an_axis(goal) else (z**2,) if goal.args[0].op == "re" else (z, z**2):
+        for w in chain(given, _reciprocals(context, own, given)):
+            if theorem := _as_linear(context, own, w):
+                _, nonzero = context.parts(theorem)
+                if own is not z:
+                    context.parts(context.lemma("order.off_both_axes", z=z))
+                return context.recall(goal) or rearranged(context, goal, nonzero.conclusion)
     return None
+
+
+def _reciprocals(context: Context, z: Expr, given: list[Expr]) -> Iterator[Expr]:
+    """Of those divisors of z that are shown not to be real."""
+    for divisor in (each.tree for each in normal_form(z).cancelled().bottom):
+        if theorem := next(filter(None, (_as_linear(context, divisor, w) for w in given)), None):
+            context.parts(theorem)
+            context.lemma("order.reciprocal_off_the_line", z=divisor)
+            yield ONE / divisor
+
+
+def _as_linear(context: Context, z: Expr, w: Expr) -> Theorem | None:
+    """``im(z) != 0 and z != 0``, where z is ``a*w + b``."""
+    form, known = normal_form(z), normal_form(w)
+    for a in _slopes(context, form, known) if w.free & z.free else ():
+        b = (form - known * a).cancelled()
+        terms = (term for part in (a.top, b.top, *a.bottom, *b.bottom) for term in part.summands())
+        if all(_seems_real(context, term.tree) for term in terms):
+            with suppress(*FAILURES):
+                context.by(rules.combination, Call("==", (z, a.tree * w + b.tree)), ())
+                return context.lemma("order.off_the_line", plainly, z=z, w=w, a=a.tree, b=b.tree)
+    return None
+
+
+def _slopes(context: Context, form: Form, known: Form) -> Iterator[Form]:
+    """Guesses at a, where ``form == a*known + b``. Over the denominator, the real terms and the others match apart."""
+    yield from (Form.number(1), Form.number(-1))
+    bottom = Form({(): fmpq(1)}, known.bottom).inverse
+    sides = (form * bottom).cancelled(), known.top, bottom
+    reals = [total(term for term in side.summands() if _seems_real(context, term.tree)) for side in sides]
+    (z, w, one), (other_z, other_w, other_one) = reals, (side - part for side, part in zip(sides, reals, strict=True))
+    if (top := z * other_one - other_z * one) and (determinant := w * other_one - other_w * one):
+        yield (top / determinant).cancelled()
+
+
+def _seems_real(context: Context, term: Expr) -> bool:
+    return is_real(term) or ((value := probe(context, term)) is not None and value.imag.contains(0))
 
 
 def as_a_factor_in_disguise(context: Context, goal: Expr) -> Theorem | None:

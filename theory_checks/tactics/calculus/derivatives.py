@@ -6,22 +6,25 @@ from functools import reduce
 
 from ...kernel import rules
 from ...kernel.algebra import gap
-from ...kernel.calculus import moving_parts, stays_real
+from ...kernel.calculus import WITH_IMAGINARY_CUTS, moving_parts, stays_real
 from ...kernel.theorem import Theorem
+from ...polynomial.normal import canonical
 from ...semantics.calculus import has_a_rule, is_in_the_table
 from ...semantics.definedness import defined, evaluated_parts, is_against_infinity, operands, real
-from ...terms.build import body_at, call, lambda_, substitute
+from ...terms.build import body_at, call, lambda_, replace, substitute
 from ...terms.kinds import is_real, kind
 from ...terms.logic import ORDERS, all_of, at_most, branches, conjuncts, equal, implies, less, negate
 from ...terms.sets import constraints
 from ...terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Operand, Symbol, as_integer, lift, walk
 from ...theory.functions import function
-from ..closed_forms import as_stated, by_closed_forms, closed_form, has_operators, with_closed_forms
+from ..closed_forms import as_stated, by_closed_forms, closed_form, closed_forms_in, has_operators, with_closed_forms
 from ..context import FAILURES, Context, Stuck, load
-from ..rewriting import rewritten, right_side, simplified
+from ..identities.calls import seems_0
+from ..identities.reduction import shown_equal
+from ..rewriting import left_side, rewritten, rewritten_back, right_side, simplified
 from .branches import with_plain_conditions
 
-_HIGHEST_ORDER = 40
+_HIGHEST_ORDER, _LONG = 40, 40
 
 
 def differentiated(context: Context, body: Expr, x: Symbol, order: Operand = 1, at: Expr | None = None) -> Theorem:
@@ -36,7 +39,23 @@ def with_derivatives_taken(context: Context, goal: Expr) -> Theorem | None:
     parts = goal.args if goal.op in ("Real", "Integer", "Defined") else evaluated_parts(goal)
     operators = [node for node in parts if isinstance(node, Binder)]
     if operators and all(node.op == "Derivative" and not node.args[1].free for node in operators):
-        return by_closed_forms(with_plain_conditions(context) if goal.op == "==" else context, goal)
+        if goal.op != "==":
+            return by_closed_forms(context, goal)
+        there = with_plain_conditions(context)
+        return _by_reduction(there, goal) or by_closed_forms(there, goal)
+    return None
+
+
+def _by_reduction(context: Context, goal: Expr) -> Theorem | None:
+    """A formula from a table of integrals is long, and the tactics for signs would spend most of the work on it."""
+    if goal.size < _LONG or kind(goal.args[0]) > Kind.COMPLEX or not (equations := closed_forms_in(context, goal)):
+        return None
+    left, right = (replace(side, {left_side(each): right_side(each) for each in equations}) for side in goal.args)
+    if seems_0(context, left - right):
+        with context.trying(1 / 2):
+            context.prove(defined(equal(left, right)))
+            if shown_equal(context, left, right):
+                return rewritten_back(context, goal, equations)
     return None
 
 
@@ -118,7 +137,11 @@ def _on_the_line_at_the_point(context: Context, node: Binder) -> tuple[Expr, ...
             return all(context.attempt(substitute(condition, {x: point})) for condition in stays_real(arg, x))
         return False
 
-    return _on_the_line(node, is_real_nearby)
+    calls = _on_the_line(node, is_real_nearby)
+    parts = moving_parts(node.body, x)
+    others = (part for part in parts if part.op in WITH_IMAGINARY_CUTS and part not in calls)
+    squares = (part.args[0] ** 2 for part in others if not is_real(part.args[0]))
+    return *calls, *(square for square in squares if square not in parts and is_real_nearby(canonical(square)))
 
 
 def _on_the_line(node: Binder, stays: Callable[[Expr], bool]) -> tuple[Expr, ...]:

@@ -25,7 +25,7 @@ from ..context import FAILURES, Context
 from ..matching import statement_of
 from ..rewriting import chained, defined_within, left_side, rewritten, right_side, simplified
 from ..rewriting.families import towards_each_other
-from ..rewriting.table import applied, by_lemma, by_table
+from ..rewriting.table import applied, by_lemma, by_table, lemmas_for
 from . import algebraic, exponents, ideals, logarithms
 from .calls import calls_in, is_root, probe, seems_0
 
@@ -155,6 +155,8 @@ def _disguises(context: Context, term: Expr) -> Iterator[list[Theorem]]:
     calls = [call for call in calls_in(term) if call.op not in ("exp", "Piecewise")]
     terms = dict.fromkeys(arg for call in calls for arg in operands(call) if kind(arg) <= Kind.COMPLEX)
     pairs = [(long, short) for short, long in combinations(sorted(terms, key=lambda arg: arg.size), 2) if long.args]
+    symmetric = {call.args[-1] for call in calls if lemmas_for("symmetry", call.op)}
+    pairs += [(long, -short) for long, short in pairs if {long, short} <= symmetric]
     for arg in (arg for arg in terms if arg.args):
         if (multiple := _nearest(context, _COMMON_DENOMINATOR * arg)) is not None:
             pairs.insert(0, (arg, Number(fmpq(multiple, _COMMON_DENOMINATOR))))

@@ -11,13 +11,14 @@ from ...polynomial.forms import Form, total
 from ...polynomial.normal import normal_form
 from ...semantics.definedness import integer
 from ...terms.build import replace
-from ...terms.tree import PI, Call, Expr, Number, as_integer
+from ...terms.kinds import is_real
+from ...terms.tree import PI, Call, Expr, I, Number, as_integer
 from ..context import Context
 from .equations import rewritten
 from .passes import joined_nodes
 from .table import by_lemma
 
-_PI = normal_form(PI)
+_PI, _I = normal_form(PI), normal_form(I)
 _SQUARES = {"sin": ("cos", 1, -1), "cos": ("sin", 1, -1), "sinh": ("cosh", -1, 1), "cosh": ("sinh", 1, 1)}
 """The square of each, as a + b*(the square of its partner)."""
 
@@ -32,6 +33,8 @@ def circular(context: Context, node: Expr) -> Theorem | None:
     """Brings the constant multiple of pi below a quarter turn, and below an eighth if there is nothing else."""
     [x] = node.args
     angle = normal_form(x)
+    if node.op != "tan" and _I.atoms[0] in angle.atoms and is_real(y := (angle / _I).tree):
+        return by_lemma(context, node, f"circular.{node.op}_of_imaginary", x=y)
     if _PI.atoms[0] not in angle.atoms or angle.bottom:
         return None
     turning = total(term / _PI for term in angle.summands() if dict(term.monomial or ()).get(_PI.atoms[0]) == 1)

@@ -10,6 +10,8 @@ LEMMAS = [
     equation("tan_half_turns", "tan(x) == tan(x - n*pi)", "4.16.2", over=_N),
     equation("sin_quarter_turn", "sin(x) == cos(x - pi/2)", "4.16.2"),
     equation("cos_quarter_turn", "cos(x) == -sin(x - pi/2)", "4.16.2"),
+    equation("sin_of_imaginary", "sin(I*x) == I*sinh(x)", "4.28.8"),
+    equation("cos_of_imaginary", "cos(I*x) == cosh(x)", "4.28.9"),
     *(equation(f"{f}_squared", f"{f}(x)**(2*n + k) == ({square})**n*{f}(x)**k", "Pythagoras", over="n, k in 0..oo")
       for f, square in [("sin", "1 - cos(x)**2"), ("cos", "1 - sin(x)**2"),
                         ("sinh", "cosh(x)**2 - 1"), ("cosh", "1 + sinh(x)**2")]),

@@ -33,6 +33,8 @@ LEMMAS = [
     Lemma("equal_parts", "re(z) == re(w) and im(z) == im(w)", _COMPLEXES, "z == w"),
     *(Lemma(f"unequal_by_{f.lower()}", "z != w", _COMPLEXES, f"{f}(z) != {f}(w)") for f in ("re", "im", "Abs")),
     Lemma("off_the_line", "im(z) != 0 and z != 0", f"{_COMPLEXES}; a, b in reals", "im(w) != 0; z == a*w + b; a != 0"),
+    Lemma("reciprocal_off_the_line", "im(1/z) != 0", "z in complexes", "im(z) != 0"),
+    Lemma("off_both_axes", "re(z) != 0 and im(z) != 0", "z in complexes", "im(z**2) != 0"),
     Lemma("real_by_parts", "Real(z)", "z in complexes", "im(z) == 0"),
     Lemma("within_a_real_log", "0 < x", "x in reals", "Real(log(x))"),
     Lemma("within_a_real_sqrt", "0 <= x", "x in reals", "Real(sqrt(x))"),

@@ -18,6 +18,7 @@ LEMMAS = [
     Lemma("rf", "rf(z, w) != 0", _ZW, "not pole(z); Defined(rf(z, w))"),
     Lemma("power", "z**w != 0", _ZW, "z != 0"),
     Lemma("beside_atan", "1 + z**2 != 0", _Z, "Defined(atan(z))"),
+    Lemma("within_atan", "Defined(atan(z))", _Z, "1 + z**2 != 0", "DLMF 4.23.26"),
     Lemma("sin", "sin(z) != 0", _Z, "not integer(z/pi)"),
     Lemma("cos", "cos(z) != 0", _Z, "not integer(z/pi + 1/2)"),
     Lemma("sinh", "sinh(z) != 0", _Z, "not integer(z/(pi*I))"),
