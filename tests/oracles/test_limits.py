@@ -82,6 +82,15 @@ def is_proved(text):
         "Limit(x*(sin(x) - 2), x, oo) == -oo",
         "Limit(x*(Si(x) - pi/2) + cos(x), x, oo) == 0",
         "Limit(sqrt(x)*besselj(0, x) - sqrt(2/pi)*cos(x - pi/4), x, oo) == 0",
+        "Limit(x*(besselj(1, x)**2 + bessely(1, x)**2), x, oo) == 2/pi",
+        # Large orders, logarithmic scales and singular points
+        "Limit(besselk(x, 2)/gamma(x), x, oo) == 1/2",
+        "Limit(besseli(x, sqrt(x))*gamma(x + 1)/(sqrt(x)/2)**x, x, oo) == exp(1/4)",
+        "Limit(uppergamma(n + 1, n)/n!, n, oo) == 1/2",
+        "Limit((LambertW(x + 1) - LambertW(x))*x, x, oo) == 1",
+        "Limit(polylog(2, -x) + log(x)**2/2, x, oo) == -pi**2/6",
+        "Limit(elliptic_k(1 - exp(-x)) - x/2, x, oo) == log(4)",
+        "Limit(x**2*bessely(2, x), x, 0, '+') == -4/pi",
         # Towers
         "Limit((exp(x/(1 + exp(x - 2*x**2/(x + 3)))) - exp(x))/x, x, oo) == -exp(6)",
         "Limit(exp(exp(x**2 + exp(-x**2)))/exp(exp(x**2)), x, oo) == E",
@@ -130,6 +139,9 @@ def test_no_answer_where_a_parameter_or_a_hole_decides(text):
         ("x*(1 + sin(x)), x, oo", "oo"),
         ("x*(3/2 + sin(x) + sin(sqrt(2)*x)), x, oo", "oo"),
         ("x*(sin(x + 1/x) - sin(x)), x, oo", "0"),
+        ("sin(x)**2 + cos(2*x)**2, x, oo", "1"),
+        ("uppergamma(x, x + sqrt(x))/gamma(x), x, oo", "1/2"),
+        ("exp(x)*(polylog(2, -exp(x)) + x**2/2 + pi**2/6), x, oo", "0"),  # It is 1, beyond every term of the series.
         ("binomial(-1, k), k, 2", "1"),  # It is undefined there.
         # The angle always jumps over the top of the sine, so the limit is 9/10.
         ("Max(sin(x + sign(besselj(0, x)) + 3*pi/4 + 1/2), 9/10), x, oo", "1"),
@@ -163,17 +175,20 @@ def test_orders_of_growth(text, holds):
 
 
 def arguments(key, last, condition=""):
-    order = 3 if key[0] == "polygamma" else 0 if re.search("(nu|s) == 0", condition) else fmpq(7, 3)
+    stated = re.search(r"(?:nu|s) == (\d)", condition)
+    is_whole = key[0] == "polygamma" or "and integer" in condition
+    order = int(stated[1]) if stated else 3 if is_whole else -2 if "and pole" in condition else fmpq(7, 3)
     return [Number(order)] * (key[1] - 1) + [last]
 
 
 @pytest.mark.parametrize("key", rules.AT_INFINITY, ids=str)
 def test_each_remainder_has_its_stated_order(key):
     rule = rules.AT_INFINITY[key]
-    for x in 50, 400, 3200:
+    for x in (20, 50, 200) if rule.of_exp else (50, 400, 3200):
         node = Call(key[0], tuple(arguments(key, Number(x))))
         terms, power = rules.asymptotic_terms(node, 3)
-        rest = (node - rules.formula_for(node, rule.start)) / rules.formula_for(node, rule.factor) - sum(terms)
+        start, factor = (rules.formula_for(node, text) for text in (rule.start, rule.factor))
+        rest = (rules.expanded_call(node) - start) / factor - sum(terms)
         with ctx.workprec(300):
             assert abs(ball(enclosure(rest * Number(x) ** power, {}))) < 10
 
@@ -192,8 +207,24 @@ IDENTITIES += [
 
 @pytest.mark.parametrize(("key", "text", "x", "condition"), IDENTITIES, ids=str)
 def test_each_identity_holds(key, text, x, condition):
-    """Where it has an unknown bounded function, that is at most 4."""
-    node = Call(key[0], tuple(arguments(key, parse_value(x), condition)))
+    assert_within_the_bound(Call(key[0], tuple(arguments(key, parse_value(x), condition))), text)
+
+
+LARGE_ORDERS = [(key, *rule) for key, cases in rules.OF_LARGE_ORDER.items() for rule in cases]
+
+
+@pytest.mark.parametrize(("key", "condition", "text"), LARGE_ORDERS, ids=str)
+def test_each_expansion_for_a_large_order_is_uniform(key, condition, text):
+    points = [(n, x) for n in (30, 180) for x in (-1, fmpq(1, n**2), 1, n // 7, n // 2, n - 5, n, 2 * n, n**2)]
+    nodes = [Call(key[0], (Number(n), Number(x))) for n, x in points]
+    fitting = [node for node in nodes if decide(rules.formula_for(node, condition), {})]
+    assert fitting
+    for node in fitting:
+        assert_within_the_bound(node, text)
+
+
+def assert_within_the_bound(node, text):
+    """Where the formula has an unknown bounded function, that is at most 4."""
     centre, moved = (rules.formula_for(node, text, bounded=size, steady=size) for size in (0, 4))
     with ctx.workprec(2000):
         size = abs(ball(enclosure(node, {})))

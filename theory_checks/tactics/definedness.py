@@ -1,6 +1,7 @@
 """Shows that a term is defined, real or an integer."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ..kernel import rules
 from ..kernel.theorem import Theorem
@@ -11,9 +12,8 @@ from ..terms.kinds import is_truth, kind
 from ..terms.logic import branches, equal, negate
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number
-from .context import Context, Stuck
+from .context import FAILURES, Context, Stuck, plainly
 from .linear import fact_rows, rearranged, unknowns
-from .matching import statement_of
 from .rewriting import rewritten_back, simplified
 
 
@@ -30,8 +30,8 @@ def by_structure(context: Context, goal: Expr) -> Theorem | None:
     if goal.op == "Real":
         return context.by(rules.real_valued, node, _kinds(context, node, real_when(node)))
     if node.op == "atan" and not context.holds(real(z := node.args[0])):
-        if theorem := context.try_lemma("zeros.within_atan", {statement_of("zeros.within_atan").symbols[0]: z}):
-            return theorem
+        with suppress(*FAILURES):
+            return context.lemma("zeros.within_atan", plainly, z=z)
     if requirements(node):
         return context.by(rules.well_defined, node, _kinds(context, node, defined_when(node)))
     return context.by(rules.readable, node) if is_truth(node) else None

@@ -23,7 +23,15 @@ from ...theory.functions import FUNCTIONS, function
 from .constants import IMAGINARY_UNIT, NOUGHT, UNITY, Constants, Unclear
 from .exp_log import Composite, Functions, Summand
 from .gruntz import Gruntz
-from .special_functions import AT_INFINITY, REWRITTEN_ABOVE, REWRITTEN_BELOW, REWRITTEN_NEAR, formula_for
+from .special_functions import (
+    AT_INFINITY,
+    OF_LARGE_ORDER,
+    REWRITTEN_ABOVE,
+    REWRITTEN_BELOW,
+    REWRITTEN_NEAR,
+    expanded_call,
+    formula_for,
+)
 
 # For these, the function is defined wherever its `means` is, given real arguments.
 _THROUGH_MEANING = (
@@ -232,9 +240,18 @@ class Eventually:
             found = self._of_one_argument(node, moving[0])
             if found is not None:
                 return found
+        if 0 in moving and (node.op, len(node.args)) in OF_LARGE_ORDER and (text := self._of_large_order(node)):
+            return self._by_formula(node, text)
         if node.op in _THROUGH_MEANING and (simpler := meaning(node)):
             return self.form(simpler)
         raise Unclear(f"no expansion is known for {node}")
+
+    def _of_large_order(self, node: Expr) -> str | None:
+        order = self.form(node.args[0])
+        if all(map(self.is_real, node.args)) and self.gruntz.growth(self.gruntz.lead(order)) > 0 < self._sign(order):
+            rules = OF_LARGE_ORDER[node.op, len(node.args)]
+            return next((text for condition, text in rules if self._is_true(formula_for(node, condition))), None)
+        return None
 
     def _part(self, node: Expr) -> Form:
         form = self.form(node.args[0])
@@ -332,7 +349,8 @@ class Eventually:
     def _wave(self, op: str, angle: Form) -> Form:
         """By the addition theorem, so that the waves of two angles that stay close can cancel."""
         part, y = self._growing_part(angle), self.functions.y
-        sine, cosine = (self.functions.bounded((name, part), is_real=True) for name in ("sin", "cos"))
+        sine = self.functions.bounded(("sin", part), is_real=True)
+        cosine = self.functions.bounded(("cos", part), is_real=True, square=UNITY - sine * sine)
         self.waves |= {sine.tree, cosine.tree}
         first, second = (self._at(call(name, y), y, (angle - part).cancelled()) for name in ("cos", "sin"))
         return (sine * first + cosine * second if op == "sin" else cosine * first - sine * second).cancelled()
@@ -352,19 +370,23 @@ class Eventually:
 
     def _at_infinity(self, node: Expr, argument: Form) -> Form | None:
         key = node.op, len(node.args)
-        rewritten = REWRITTEN_ABOVE if self._sign(argument) > 0 else REWRITTEN_BELOW
+        sign = self._sign(argument)
+        rewritten = REWRITTEN_ABOVE if sign > 0 else REWRITTEN_BELOW
         if key in rewritten:
             return self._by_formula(node, rewritten[key])
         if polynomial := self._polynomial(node):
             return self.form(polynomial)
-        rule = AT_INFINITY.get(key) if rewritten is REWRITTEN_ABOVE else None
-        if rule is None or not self.constants.holds(tidy(formula_for(node, rule.given))):
+        rule = AT_INFINITY.get(key)
+        if not rule or sign != (rule.of_exp or 1) or not self.constants.holds(tidy(formula_for(node, rule.given))):
             return None
+        if rule.of_exp:
+            argument = self.form(call("log", sign * node.args[-1]))
         y = self.functions.y
         generic = self._with_argument(node, len(node.args) - 1, y)
         start, factor = formula_for(generic, rule.start), formula_for(generic, rule.factor)
         is_real_valued = all(map(self.is_real, node.args))
-        series = self.functions.composite(Composite((generic - start) / factor, y, argument, is_real_valued, generic))
+        bracket = (expanded_call(generic) - start) / factor
+        series = self.functions.composite(Composite(bracket, y, argument, is_real_valued, generic))
         return (self._at(start, y, argument) + self._at(factor, y, argument) * series).cancelled()
 
     def _with_argument(self, node: Expr, position: int, argument: Expr) -> Call:

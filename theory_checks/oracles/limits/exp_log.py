@@ -27,7 +27,7 @@ class Composite(NamedTuple):
     argument: Form
     is_real: bool
     at_infinity: Call | None = None
-    """If that limit is +oo, the call whose asymptotic series the formula is."""
+    """If that limit is +oo, the function whose asymptotic series the formula is, as a call at ``variable``."""
 
 
 class Summand(NamedTuple):
@@ -87,10 +87,10 @@ class Functions:
     def invented(self, name: str, is_real: bool) -> Symbol:
         return fresh(name, Kind.REAL if is_real else Kind.COMPLEX, self.around)
 
-    def bounded(self, name: Hashable, is_real: bool) -> Form:
-        """A function of which nothing else is known. The same name gives the same one."""
+    def bounded(self, name: Hashable, is_real: bool, square: Form | None = None) -> Form:
+        """A function of which nothing else is known, unless it is its square. The same name gives the same one."""
         symbol = self.invented(f"bounded{len(self.unknowns)}", is_real)
-        return self._new(self.unknowns.setdefault(name, Atom(symbol)))
+        return self._new(self.unknowns.setdefault(name, Atom(symbol, period=(2, square) if square else None)))
 
     def merged(self, form: Form) -> Form:
         """With one exponential in each term. A form does not see that ``exp(1/(x + 1))*exp(x/(x + 1))`` is constant."""

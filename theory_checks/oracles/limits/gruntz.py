@@ -88,7 +88,8 @@ class Gruntz:
             summands, divisors = self.functions.quotient(form)
             if any(self.functions.moves(d) for d, _ in divisors) or any(e < 0 for s in summands for _, e in s.others):
                 raise Unclear("a divisor oscillates")
-            form = prod((d**-power for d, power in divisors), start=total(map(self.functions.rebuilt, summands)))
+            kept = (each for each in summands if not self.constants.is_zero(each.coefficient))
+            form = prod((d**-power for d, power in divisors), start=total(map(self.functions.rebuilt, kept)))
         return None if not self.functions.moves(form) and self.constants.is_zero(form) else Lead(form)
 
     def growth(self, lead: Lead | None) -> int:
