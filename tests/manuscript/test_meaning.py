@@ -96,6 +96,16 @@ READINGS = {
         ("x_t", "x_1"),
     ),
     "a mean under a law": (r"\[ \mathbb{E}^\pi[X + Y] = \mathbb{E}^\pi[X] + \mathbb{E}^\pi[Y] \]", (r"\pi", "p")),
+    "a mean of a conditional mean": (
+        r"\[ \mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E}[X] \]",
+        ("mid Y", r"mid Y \ge t"),
+        ("mid Y", r"mid \mathcal{E}"),
+    ),
+    "a probability as a constant": (
+        r"\[ \mathbb{E}[Y \Pr(X > t)] = \Pr(X > t) \mathbb{E}[Y] \]",
+        ("X > t", r"X > t \mid Z"),
+        (r"\Pr", r"\mathbb{1}"),
+    ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

@@ -74,7 +74,7 @@ def names_a_rule(formula: Formula) -> bool:
 
 def poses_a_problem(display: str) -> bool:
     """Whether it is an objective and its constraints, and not a condition inside a subscript or a set."""
-    words = re.finditer(r"\b(?:m(?:in|ax)imi[sz]e|[sS]ubject[ ~]to)\b|\bs\. ?t\.", display)
+    words = re.finditer(r"\b(?:m(?:in|ax)imi[sz]e|[sS]ubject[ ~]to)\b|\bs\. ?t\b", display)
     return any(display.count("{", 0, each.start()) - display.count("}", 0, each.start()) <= 1 for each in words)
 
 

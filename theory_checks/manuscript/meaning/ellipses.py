@@ -46,8 +46,10 @@ def _run(terms: list[Term], dots: int, operator: str) -> tuple[int, int, Term] |
             ends[side] = k
     limits = [_shifted(pairs[0][side], step * (ends[side] - dots - way)) for side, way in enumerate((-1, 1))]
     whole = _operator(operator, first, [own for own, _ in pairs], limits[::step])
-    whole = whole and replace(whole, start=terms[ends[0]].start, end=terms[ends[1]].end)
-    return whole and (ends[0], ends[1] + 1, over("-", whole) if is_minus else whole)
+    if not whole:
+        return None
+    whole = replace(whole, start=terms[ends[0]].start, end=terms[ends[1]].end)
+    return ends[0], ends[1] + 1, over("-", whole) if is_minus else whole
 
 
 def _operator(name: str, model: Term, slots: list[Term], limits: list[Term]) -> Term | None:

@@ -6,7 +6,7 @@ A letter changes its meaning, and ``x_i`` may be a point or an entry. Of the rea
 from collections import Counter
 from collections.abc import Mapping
 
-from .shapes import LOEWNER, MATRIX, NEAR, ORDERS, ROW, SCALAR, VECTOR, Shapes, keeps_shape, slot
+from .shapes import LOEWNER, MATRIX, NEAR, NUMBERS, ORDERS, ROW, SCALAR, VECTOR, Shapes, keeps_shape, slot
 from .terms import Term
 
 _ANY = ""
@@ -50,6 +50,8 @@ def _price(known: Shapes, term: Term, position: int) -> float:
     words = term.text.split("_")
     if term.op == "opaque":
         return 0.1 if term.args else 1
+    if term.text in NUMBERS or (term.is_bare and term.text in (*"ijkn",) and known.final(term, position) == SCALAR):
+        return 1
     if words[0] in ("grad", "grad2", "infty") or known.evidence.nearest(("declared", term.key), position, NEAR // 4):
         return 0.9 if term.form[1:] and "(" not in term.form else 1
     if {"bf", "bm", "vec"} & {*words} and "(" not in term.form:

@@ -15,6 +15,7 @@ from .opaque import (
     MATRIX,
     NUMBER,
     Operator,
+    is_an_event,
     is_array,
     is_fixed,
     is_opaque,
@@ -146,6 +147,7 @@ def _through_a_sum(mean: Operator, weight: Form) -> Expr | None:
 def _swapped(mean: Operator, weight: Expr, inner: Operator) -> Expr | None:
     """An expectation goes inside a sum of a fixed range, and takes the place of a conditional one."""
     is_conditional = {*inner.form} == {"|"} or (inner.form == "_" and all(map(_is_a_time, outermost(inner.ranging[0]))))
+    is_conditional = is_conditional and not any(map(is_an_event, inner.ranging))
     if inner.name == "E" and is_conditional and not mean.form and weight is ONE and inner.index not in inner.body.free:
         return distributed(mean, inner.body)
     if inner.name not in ("sum", "int") or any(map(variation(mean), inner.ranging if inner.form == ".." else ())):

@@ -115,11 +115,24 @@ class Operator:
 
 @lru_cache(maxsize=1 << 14)
 def is_fixed(tree: Expr) -> bool:
-    """Whether nothing in it is random. A bound index is not, and neither is an expectation with no condition."""
+    """Whether nothing in it is random. A bound index is not, nor is a probability or a mean, given at most an event."""
     if isinstance(tree, Symbol):
         return tree.origin.endswith("fixed") or tree.kind is Kind.INTEGER
     operator = Operator.of(tree)
-    return bool(operator and operator.name == "E" and not operator.form) or all(map(is_fixed, tree.children))
+    if operator and operator.name == "E" and {*operator.form} <= {"|"} and all(map(_is_an_order, operator.ranging)):
+        return True
+    is_a_probability = (name_of(tree), form_of(tree)) == ("P_bb", "(") and _is_an_order(tree.args[1])
+    return is_a_probability or all(map(is_fixed, tree.children))
+
+
+def _is_an_order(event: Expr) -> bool:
+    return name_of(event) in ("0 < #", "0 <= #")
+
+
+def is_an_event(condition: Expr) -> bool:
+    """Whether it may be one, and not a variable or a sigma-algebra."""
+    is_compound = "#" in name_of(condition) and not name_of(condition).startswith(("#_", "(#"))
+    return is_compound or name_of(condition) in ("A", "B", "E", "E_cal", "A_cal", "A_bar", "E_bar")
 
 
 def looks_whole(tree: Expr) -> bool:

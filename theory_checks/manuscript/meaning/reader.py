@@ -31,6 +31,7 @@ Row = deque[Factor]
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
 _TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "sign", "sgn", "tan", "tanh", "cosh", "sinh")
 _USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
+_USUAL_FACTORS = ("lambda", "eta", "epsilon", "varepsilon", "n")
 _USUAL_FUNCTIONS = ("f", "g", "h", "ell", "varphi", "psi")
 _PRODUCTS = ("cdot", "times", "ast", "/")
 _GLYPHS = {"row": r" \\ ", "column": " & "}
@@ -202,8 +203,8 @@ class Reader:
         if not rest or rest[0].sign or not name:
             return False
         at = self.offset + factor.first.start
-        is_usual = not name.font and not name.rest.scripts and self.evidence.nearest("E takes means", at, 3 * NEAR)
-        is_usual = is_usual and not self.evidence.nearest(("stands alone", *role_key(name)), at, NEAR)
+        takes_means = not (name.font or name.rest.scripts) and self.evidence.nearest("E takes means", at, 3 * NEAR)
+        is_usual = takes_means and not self.evidence.nearest(("stands alone", *role_key(name)), at, NEAR)
         return name.font not in ("", "bm", "cal") or plain(rest[0]).kind == "[" or bool(is_usual)
 
     def _indicator(self, name: Spelling, factor: Factor, rest: Row) -> Term | None:
@@ -213,8 +214,8 @@ class Reader:
         after, below = plain(rest[0]) if rest and not rest[0].sign else None, name.rest.script("_")
         bracket = below or (after and after.bracket)
         events = [_unwrapped(each) for each in self.apart().values(bracket)] if bracket else []
-        is_a_set = len(events) == 1 and events[0].op == "name" and re.match(r"[ABEFG](?:_|$)|\w_cal", events[0].text)
-        is_a_set = is_a_set and name.font and name.base == "1" and not (below and after and after.kind == "(")
+        is_named = len(events) == 1 and events[0].op == "name" and re.match(r"[ABEFG](?:_|$)|\w_cal", events[0].text)
+        is_a_set = is_named and name.font and name.base == "1" and not (below and after and after.kind == "(")
         if not events or not (is_a_set or all(map(_is_an_event, events))):
             return None
         term = self.at(over("name", *events, text="1_bb", form="(" * len(events)), factor, bracket)
@@ -446,7 +447,8 @@ class Reader:
             return True
         if name.stem in self.integrated and not name.rest.scripts:
             return False
-        return self.evidence.nearest(role_key(name), self.offset + after.first.start) != "factor"
+        role = self.evidence.nearest(role_key(name), self.offset + after.first.start)
+        return role != "factor" if role else not (name.stem in _USUAL_FACTORS and is_sum(after.atom.side))
 
     # Functions
 

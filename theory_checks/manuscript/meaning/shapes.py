@@ -12,6 +12,7 @@ NEAR = 6000
 ORDERS, LOEWNER = ("<", "<=", ">", ">="), (r"\prec", r"\preceq", r"\succ", r"\succeq")
 _OF_MATRICES = ("det", "rank", "lambda_max", "lambda_min", "sigma_max", "sigma_min")
 _COEFFICIENTS = ("eta", "gamma", "alpha", "lambda", "rho", "kappa", "tau", "n", "t", "k", "c", "N", "T")
+NUMBERS = ("P_bb", "1_bb", "KL", "D_kl", "dim")
 _PROJECTIONS = ("Pi", "Proj", "proj")
 _KEEP_SHAPE = ("-", "plus", "brackets", "/", "**")
 
@@ -157,7 +158,7 @@ class Shapes:
                     self._note(replace(term, text="_".join(words[1:])), SCALAR)
             elif {"bf", "bm", "vec"} & {*words} and "(" not in term.form and words[0] not in ("P", "E"):
                 self._note(term, MATRIX if is_capital(term) else VECTOR)
-            if any(arg.op == "relation" for arg in term.args) or term.text in _OF_MATRICES:
+            if any(arg.op == "relation" for arg in term.args) or term.text in (*_OF_MATRICES, *NUMBERS):
                 self._note(term, SCALAR)
         elif term.op == "/":
             for factor in term.args[1].args if term.args[1].op == "*" else term.args[1:]:

@@ -30,6 +30,7 @@ ANY = Symbol("any", VECTOR, " fixed")
 """The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
 _MOMENTS = (("var", "("), ("Var", "("), ("V_bb", "("), ("Cov", "(("), ("cov", "(("))
+_DEVIATIONS = (("sd", "("), ("SD", "("), ("std", "("))
 _COMPLEX = "it has a complex value, and only real ones are read"
 _UNFORESEEN = ("noise", "independent", "centred")
 
@@ -178,10 +179,11 @@ class Translator:
         ):
             return E if term.text == "e" else PI
         is_plain = not exponent and not any(is_array(arg) or "#" in name_of(arg) for arg in args)
-        if is_plain and (term.text, term.form) in _MOMENTS:
+        if is_plain and (term.text, term.form) in (*_MOMENTS, *_DEVIATIONS):
             mean = Operator("E", "", Symbol("outcome", Kind.INTEGER, "bound"), ZERO, ()).over
             centred = [arg - mean(arg) for arg in args]
-            return mean(multiply(*centred) if centred[1:] else centred[0] ** 2)
+            moment = mean(multiply(*centred) if centred[1:] else centred[0] ** 2)
+            return call("sqrt", moment) if (term.text, term.form) in _DEVIATIONS else moment
         if is_plain and term.text in ("cosh", "sinh", "tanh") and term.form == "(":
             up, down = call("exp", args[0]), call("exp", -args[0])
             return {"cosh": (up + down) / 2, "sinh": (up - down) / 2, "tanh": (up - down) / (up + down)}[term.text]
