@@ -4,6 +4,8 @@ Linear conditions give new variables. Hölder's inequality may turn many roots i
 inequality homogeneous, conjugates remove its roots, and what is left is about polynomials on the orthant.
 """
 
+from collections.abc import Callable
+
 from flint import fmpq_mat
 
 from ...kernel import rules
@@ -20,7 +22,7 @@ from ..linear import fact_rows
 from ..rewriting import left_side, rewritten, rewritten_back, right_side, simplified_as_it_stands
 from .conjugates import roots_in, without_roots
 from .differences import facets
-from .fractions import in_fractions
+from .fractions import in_fractions, in_quotients, on_cosines
 from .gaps import variables_of
 from .homogenising import homogenised
 from .radicals import with_weights
@@ -48,6 +50,14 @@ def in_coordinates(context: Context, goal: Expr) -> Theorem:
 
 
 def _in_cone(context: Context, goal: Expr) -> Theorem:
+    if not (row := on_cosines(context, goal)):
+        return _with_a_plain_condition(context, goal)
+    with context.trying(1 / 4):
+        return _with_plain_roots(context, goal)
+    return _inside(context, goal, lambda there, same: in_quotients(there, same, row, _with_a_plain_condition))
+
+
+def _with_a_plain_condition(context: Context, goal: Expr) -> Theorem:
     return in_fractions(context, goal, _with_plain_roots) or _with_plain_roots(context, goal)
 
 
@@ -66,7 +76,7 @@ def _with_few_roots(context: Context, goal: Expr) -> Theorem | None:
     """Hölder's inequality loses a little, and takes any number of roots. Conjugates are exact, but long."""
     if len(roots_in(normal_form(gap(goal)))) > 2:
         with context.trying(2 / 3):
-            return _by_holder(context, goal)
+            return _inside(context, goal, _by_holder)
     return _exactly(context, goal)
 
 
@@ -78,13 +88,17 @@ def _exactly(context: Context, goal: Expr) -> Theorem | None:
     )
 
 
-def _by_holder(context: Context, goal: Expr) -> Theorem:
-    """Its weights must be positive, so the faces where a variable is 0 are proved apart."""
+def _inside(context: Context, goal: Expr, method: Callable[[Context, Expr], Theorem]) -> Theorem:
+    """For a method that needs positive variables. The faces where one of them is 0 are proved apart."""
     for x in variables_of(goal):
         if not context.holds(inside := less(ZERO, x)) and context.holds(at_most(ZERO, x)):
-            _by_holder(context.assuming(inside), goal)
+            _inside(context.assuming(inside), goal, method)
             _on_a_face(context.assuming(negate(inside)), goal, x)
             return context.by(rules.true_or_false, inside, goal)
+    return method(context, goal)
+
+
+def _by_holder(context: Context, goal: Expr) -> Theorem:
     form = normal_form(gap(goal))
     if not with_weights(context, goal, form, roots_in(form), _exactly):
         raise Stuck

@@ -11,6 +11,7 @@ from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import normal_form
 from ...terms.arithmetic import add, multiply
+from ...terms.build import call, substitute
 from ...terms.logic import at_most, less
 from ...terms.tree import ONE, ZERO, Call, Expr, Kind, Number
 from ..context import Context, Method
@@ -40,6 +41,30 @@ def in_fractions(context: Context, goal: Expr, then: Method) -> Theorem | None:
             if factor and normal_form((factor * add(*fractions) + highest) * multiply(*shifted)) == row.form:
                 return _changed(context, goal, row, m, shift, factor, -highest / factor, then)
     return None
+
+
+def on_cosines(context: Context, goal: Expr) -> Row | None:
+    """A condition like ``a**2 + b**2 + c**2 + a*b*c == 4``, which twice the cosines of a triangle's angles meet."""
+    symbols = variables_of(goal)
+    shape = normal_form(add(*(x**2 for x in symbols), multiply(*symbols), ONE)).terms.keys()
+    rows = conditions_on(context, goal) if len(symbols) == 3 else ()
+    return next((row for row in rows if row.form.terms.keys() == shape), None)
+
+
+def in_quotients(context: Context, goal: Expr, row: Row, then: Method) -> Theorem:
+    """In ``b*c/a`` and its like, such a condition is one on fractions. The variables must be positive."""
+    symbols = variables_of(goal)
+    names = [context.fresh(f"q_{n + 1}", Kind.REAL, goal) for n in range(3)]
+    values = {q: symbols[k - 1] * symbols[k - 2] / symbols[k] for k, q in enumerate(names)}
+    squares = {x: names[k - 1] * names[k - 2] for k, x in enumerate(symbols)}
+    monomials = {ONE: ONE, multiply(*symbols): multiply(*names), **{x**2: square for x, square in squares.items()}}
+    terms = (Number(row.form.terms[normal_form(old).monomial or ()]) * new for old, new in monomials.items())
+    condition = Call(row.relation, (ZERO, substitute(add(*terms), values)))
+    known = [context.by(rules.combination, condition, ((ONE, row.factors),))]
+    known += [context.prove(less(ZERO, value)) for value in values.values()]
+    changes = {x: call("sqrt", square) for x, square in squares.items()}
+    there = context.without([premise for premise, _ in row.factors])
+    return in_new_variables(there, goal, values, changes, known, then)
 
 
 def _changed(
