@@ -1,15 +1,13 @@
 """Classical inequalities and identities, among the terms that are written. Each instance is a listed premise."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import permutations, product
 
 from ...polynomial.normal import canonical, normal_form
-from ...terms.arithmetic import add, multiply
+from ...terms.arithmetic import multiply
 from ...terms.build import call
-from ...terms.build import replace as replace_parts
 from ...terms.logic import at_most, equal, implies, less
 from ...terms.tree import ONE, Call, Expr, Kind, Number, fresh, walk
 from ..meaning.linearity import measure, variation
@@ -29,7 +27,6 @@ from ..meaning.opaque import (
 from .laws import (
     TYPICAL,
     Law,
-    ends_in_its_event,
     gathered,
     inequality,
     is_a_probability,
@@ -156,29 +153,9 @@ def quadratic_forms(nodes: Sequence[Expr], is_symmetric: Callable[[Expr], bool])
                 yield at_most(*orders), "it bounds the Rayleigh quotient"
 
 
-def unions(nodes: Sequence[Expr]) -> Iterator[Law]:
-    for term in [node for node in nodes if ends_in_its_event(node)][:_MOST]:
-        *head, event = term.args
-        operator = Operator.of(event)
-        if re.fullmatch(r"#(?: \\cup#)+", name_of(event)) and not any(map(is_array, event.args[1:])):
-            parts = (term.with_children([*head, part]) for part in event.args[1:])
-            yield at_most(term, add(*parts)), "the union bound"
-        elif operator and operator.name == "bigcup" and operator.form == ".." and not is_array(event):
-            if not all(map(is_fixed, operator.ranging)):
-                continue
-            body = replace_parts(operator.body, {operator.variable(operator.index): operator.index})
-            each = term.with_children([*head, body])
-            yield at_most(term, replace(operator, name="sum").over(each)), "the union bound"
-
-
 def indicators(nodes: Sequence[Expr]) -> Iterator[Law]:
-    """An event and its opposite; and the mean of an indicator."""
+    """The mean of an indicator."""
     terms = [node for node in nodes if is_a_probability(node)][:_MOST]
-    single = [term for term in terms if form_of(term).count("(") <= 1]
-    for first, second in (pair for pair in permutations(single, 2) if pair[0].args[:-1] == pair[1].args[:-1]):
-        strict, weak = inequality(first.args[-1]), inequality(second.args[-1])
-        if strict and weak and (strict.op, weak.op) == ("<", "<=") and not normal_form(strict.args[1] + weak.args[1]):
-            yield equal(first + second, 1), "the events are opposite"
     for term, mean in _operators(nodes, "E"):
         if not mean.form and is_a_probability(mean.body) and len(mean.body.args) == 2 and name_of(mean.body)[0] in "1I":
             for other in (each for each in terms if name_of(each)[0] in "Pp" and each.args[1:] == mean.body.args[1:]):

@@ -1,19 +1,19 @@
 """Laws that compare opaque terms by what is inside them. Each leaves smaller goals, which are shown like any step."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations, product
+from itertools import product
 from typing import NamedTuple
 
 from ...kernel.algebra import gap
-from ...polynomial.forms import Role
 from ...polynomial.forms import total as sum_of
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add
 from ...terms.build import call, replace, substitute
-from ...terms.logic import all_of, at_most, equal, implies, less, negate
+from ...terms.logic import all_of, at_most, equal, implies, less
 from ...terms.tree import ONE, TRUE, ZERO, Call, Expr, Kind, Number, Symbol, as_integer, walk
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import Operator, form_of, is_array, is_closed, is_fixed, is_opaque, name_of, outermost, sort_of
+from .events import without_exponentials
 from .instances import match
 from .laws import MONOTONE, ends_in_its_event, inequality, is_a_probability, looks_negative, prerequisites
 from .members import Members
@@ -49,7 +49,6 @@ def comparisons(goal: Expr, index: Symbol, members: Members) -> Iterator[Compari
         if first is not second and sort_of(first) == sort_of(second):
             yield from _pair(op, first, second, index, members)
     if op == "<=":
-        yield from _events(low, high)
         yield from _products(low, high, index)
         yield from _markov(difference, low, groups)
         yield from _attained(difference, signed, members)
@@ -237,30 +236,7 @@ def _products(low: list[Expr], high: list[Expr], index: Symbol) -> Iterator[Comp
 
 def _probabilities(terms: list[Expr]) -> list[tuple[Expr, Expr]]:
     events = ((term, inequality(term.args[-1])) for term in terms if ends_in_its_event(term))
-    return [(term, _without_exponentials(event)) for term, event in events if event]
-
-
-def _without_exponentials(event: Expr) -> Expr:
-    """``exp(a) <= exp(b)`` is ``a <= b``."""
-    sides = sorted(normal_form(gap(event)).summands(), key=lambda side: side.primitive[0])
-    if len(sides) != 2 or any(atom.role is not Role.EXPONENTIAL for side in sides for atom in side.atoms):
-        return event
-    if any(side.bottom for side in sides) or not sides[0].primitive[0] < 0 < sides[1].primitive[0]:
-        return event
-    return event.with_children([canonical(call("log", side.tree)) for side in (-sides[0], sides[1])])
-
-
-def _events(low: list[Expr], high: list[Expr]) -> Iterator[Comparison]:
-    """An event that implies one of some others is no likelier than they are together."""
-    for term, event in _probabilities(low)[:2]:
-        alike = [(other, its) for other, its in _probabilities(high) if other.args[:-1] == term.args[:-1]]
-        for (one, first), (two, second) in permutations(alike[:2], 2) if (cases := _cases(event))[1:] else ():
-            yield Comparison(at_most(term, one + two), (implies(cases[0], first), implies(cases[1], second)), IMPLIES)
-        for (other, implied), *more in [*combinations(alike, 2), *combinations(alike, 1)]:
-            given = all_of(event, *(negate(each) for _, each in more))
-            yield Comparison(
-                at_most(term, add(other, *(each for each, _ in more))), (implies(given, implied),), IMPLIES
-            )
+    return [(term, without_exponentials(event)) for term, event in events if event]
 
 
 def _cases(event: Expr) -> list[Expr]:

@@ -11,6 +11,7 @@ from ..meaning.opaque import is_fixed
 from .attempt import Attempt
 from .comparisons import IMPLIES, Comparison, comparisons
 from .explicit import written_out
+from .moves import moves
 from .premises import Premise, Setting
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 25_000, 60_000, 2
@@ -70,6 +71,7 @@ class Search:
         for setting, each in [(setting, each) for setting in (first, last) for each in goals]:
             goals.setdefault(setting.expanded(each), setting)
         for each, setting in goals.items() if depth < _DEEPEST else ():
+            yield from ((setting, found) for found in moves(each, index, setting))
             yield from ((setting, found) for found in comparisons(each, index, first.members))
 
     def _lemma(self, setting: Setting, comparison: Comparison, given: tuple[Expr, ...], depth: int) -> Premise | None:

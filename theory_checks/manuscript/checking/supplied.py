@@ -23,8 +23,8 @@ from ..meaning.translation import ANY, ROOT, Translator
 from ..scope import Scope
 from . import analysis, classical, laws
 from .derivatives import derivatives
-from .events import compound_events
 from .instances import Fact, at_vectors
+from .probabilities import among_events
 from .rearrangements import extrema, rearrangements
 
 
@@ -49,7 +49,7 @@ class Supplier:
         yield from classical.roots_of_suprema(nodes)
         yield from analysis.along_a_segment(nodes)
         yield from derivatives(nodes)
-        yield from compound_events(nodes)
+        yield from among_events(nodes)
         yield from rearrangements(nodes)
         yield from classical.coordinates(nodes, self._dimension)
         if is_order:
@@ -58,7 +58,6 @@ class Supplier:
             )
             yield from classical.weighted(nodes, self.translator.weights)
             yield from classical.quadratic_forms(nodes, self.is_symmetric)
-            yield from classical.unions(nodes)
             yield from analysis.projections(nodes)
             yield from extrema(nodes)
 

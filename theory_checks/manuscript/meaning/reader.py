@@ -22,6 +22,7 @@ from ...syntax.from_latex.syntax import (
 from ..tex.chains import UNREAD
 from .differentials import read_derivative, read_gradient
 from .ellipses import without_dots
+from .events import read_event
 from .operators import OPERATORS, read_evaluation, read_expectation, read_integral, read_operator
 from .shapes import NEAR
 from .terms import POSITIVE_PART, Term, Unread, number, over
@@ -421,6 +422,8 @@ class Reader:
         elif term.text == "P_bb":
             values = [*map(_unwrapped, values)]
         separators = "".join(token.value for clause in after.atom.clauses for token in clause.lead).replace(",", "")
+        if event := read_event(self, term, after.atom.clauses):
+            values, separators = [event], ""
         text = term.text + separators.strip(";:")
         called = replace(term, text=text, args=(*term.args, *values), form=term.form + "(" * len(values))
         called = self.scripted(self.at(called, after.atom), scripts, rest)

@@ -1,0 +1,79 @@
+r"""Reads an event that has "and", "or" or a quantifier, as an intersection or a union."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...syntax.from_latex.syntax import Chain, Clause, Factor, Script, grouped, unsigned
+from .ranging import read_range
+from .terms import Term, Unread, over
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+Clauses = tuple[Clause, ...]
+_PROBABILITIES = re.compile(r"P(?:r|rob|_bb|_bf|_sf)?|pr|1_b[bf]|I_bb")
+_WORDS = {"or": "or", "vee": "or", r"\cup": "or", "and": "and", "wedge": "and", r"\cap": "and"}
+_SIGNS = {"or": r" \cup#", "and": r" \cap#"}
+_QUANTIFIERS = {"exists": "bigcup", "for": "bigcap"}
+
+
+def read_event(reader: Reader, name: Term, clauses: Clauses) -> Term | None:
+    """That of a probability or an indicator, if it is made of others and has no condition."""
+    if not _PROBABILITIES.fullmatch(name.text) or not all(clause.chain.sides[0] for clause in clauses):
+        return None
+    clauses = tuple(part for clause in clauses for part in _parted(clause))
+    is_compound = any(clause.led_by(*_SIGNS, *_QUANTIFIERS) for clause in clauses)
+    if is_compound and any(r"\mid" in clause.chain.signs for clause in clauses):
+        if not all(clause.lead[0].kind != "lattice" for clause in clauses if clause.lead):
+            raise Unread("it is not clear how far its condition reaches")
+        return None
+    return _event(reader, clauses) if is_compound else None
+
+
+def _parted(clause: Clause) -> Clauses:
+    r"""``X > s \wedge Y > t`` is two events, but ``0 < X \wedge Y < t`` may have a minimum."""
+    sides, relations = clause.chain.sides, clause.chain.relations
+    for k, side in enumerate(sides[1:-1], 1):
+        for cut, sign in enumerate(factor.sign for factor in side):
+            if cut and sign and sign.value in _WORDS and r"\mid" not in clause.chain.signs[k - 1 : k + 1]:
+                if sign.value in ("vee", "wedge") and {*clause.chain.signs} <= {"<", "<="}:
+                    raise Unread(r"\vee or \wedge may join two numbers or two events")
+                lead = (replace(sign, kind="lattice"), replace(sign, kind=_WORDS[sign.value]))
+                rest = Clause(lead, Chain((unsigned(side[cut:]), *sides[k + 1 :]), relations[k:]))
+                return Clause(clause.lead, Chain((*sides[:k], side[:cut]), relations[:k])), *_parted(rest)
+    return (clause,)
+
+
+def _event(reader: Reader, clauses: Clauses) -> Term | None:
+    quantified = [k for k, clause in enumerate(clauses) if clause.led_by(*_QUANTIFIERS)]
+    if quantified == [len(clauses) - 1] == [1] and not clauses[1].led_by(*_SIGNS):
+        return _quantified(reader, clauses[1:], clauses[:1])
+    if quantified[:1] == [0]:
+        ends = (k for k, clause in enumerate(clauses) if k and clause.led_by("colon", "where", *_QUANTIFIERS))
+        cut = next(ends, 1 if len(clauses) == 2 else 0)
+        return _quantified(reader, clauses[:cut], clauses[cut:]) if cut else None
+    words = {_word(clause) for clause in clauses[1:]}
+    if quantified or len(words) > 1 or "" in words:
+        return None
+    parts = [reader.chain(clause.chain) for clause in clauses]
+    return over("opaque", *parts, text="#" + _SIGNS[min(words)] * len(parts[1:])) if words else parts[0]
+
+
+def _word(clause: Clause) -> str:
+    """What joins it to the one before. A comma alone says "and"."""
+    kinds = {token.kind for token in clause.lead} - {"lattice"}
+    return "or" if kinds - {"comma"} == {"or"} else "and" if kinds and kinds <= {"and", "comma"} else ""
+
+
+def _quantified(reader: Reader, prefix: Clauses, body: Clauses) -> Term | None:
+    word = next(token for token in prefix[0].lead if token.kind in _QUANTIFIERS)
+    if word.value == "for" and word.end - word.start < len("forall"):  # A mere "for" may give one value.
+        return None
+    variables, ends, form = read_range(reader, Factor(None, word, (Script(replace(word, value="_"), grouped(prefix)),)))
+    event = _event(reader, body)
+    if not event or not variables or not all(each.is_bare for each in variables) or any(map(_word, prefix[2:])):
+        return None
+    return replace(over("operator", event, *ends, text=_QUANTIFIERS[word.kind], form=form), bound=variables)
