@@ -72,7 +72,8 @@ def _quantified(reader: Reader, prefix: Clauses, body: Clauses) -> Term | None:
     word = next(token for token in prefix[0].lead if token.kind in _QUANTIFIERS)
     if word.value == "for" and word.end - word.start < len("forall"):  # A mere "for" may give one value.
         return None
-    variables, ends, form = read_range(reader, Factor(None, word, (Script(replace(word, value="_"), grouped(prefix)),)))
+    head = Factor(None, word, (Script(replace(word, value="_"), grouped(prefix)),))
+    variables, ends, form = read_range(reader, head, is_counted=False)
     event = _event(reader, body)
     if not event or not variables or not all(each.is_bare for each in variables) or any(map(_word, prefix[2:])):
         return None
