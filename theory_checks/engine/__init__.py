@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..oracles.enclosures import decide
 from ..syntax.reading import empty_domain, parse_value
 from ..terms.statement import Statement
-from ..terms.tree import INFINITIES, TRUE, Call, Expr, Kind, Number, Symbol
+from ..terms.tree import INFINITIES, TRUE, Call, Expr, Kind, Symbol
 from ..verdict import Evidence, Verdict
 from . import notions, scalar
 from .proofs import Proved
@@ -78,8 +78,8 @@ def counterexample(
 
 def _refuse_empty_domains(statement: Statement) -> None:
     for variable in statement.constants + statement.variables:
-        low, high = ends = variable.low, variable.high
-        if not any(end.free for end in ends) and not all(isinstance(end, Number) or end in INFINITIES for end in ends):
+        low, high = variable.low, variable.high
+        if not (variable.has_plain_ends or low.free or high.free):
             low = Call("ceiling", (low,)) if variable.symbol.kind is Kind.INTEGER and low not in INFINITIES else low
             if decide(Call("<" if variable.low_open or variable.high_open else "<=", (low, high)), {}) is False:
                 raise empty_domain(variable)

@@ -23,7 +23,7 @@ def written(expr: Expr, at_least: int = OR, is_tidy: bool = False) -> str:
     """In full, unless it has so many nodes that it would fill pages. What an author wrote is tidy as it stands."""
     if expr.size > _LARGEST:
         return abridged(expr)
-    expr = expr if is_tidy else _tidied(expr)
+    expr = expr if is_tidy or (expr.depth == 2 and expr.op in RELATIONS) else _tidied(expr)
     if expr.op in RELATIONS and isinstance(expr.args[0], Number) and not isinstance(expr.args[1], Number):
         return f"{to_text(expr.args[1], SUM)} {_MIRRORED[expr.op]} {to_text(expr.args[0], SUM)}"
     return to_text(expr, at_least)
@@ -88,7 +88,7 @@ def is_indicator(node: Expr) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def _tidied(node: Expr) -> Expr:
-    if node.depth == 1 or (node.depth == 2 and node.op in RELATIONS):
+    if node.depth == 1:
         return node
     if (
         isinstance(node, Binder) and node.op == "grad" and node.body.op == "apply"

@@ -26,6 +26,8 @@ _MOST_ROUTINE_STEPS, _LONGEST_LINEAR = 5, 8
 
 def is_formality(formula: Expr) -> bool:
     """Whether it only says that terms are defined, real, whole or smooth, or that a set is not empty."""
+    if formula.op in RELATIONS:
+        return False
     if formula.op == "and":
         return all(map(is_formality, formula.args))
     if formula.op == "Implies":

@@ -12,7 +12,7 @@ from ..kernel.theorem import Theorem
 from ..oracles.enclosures import decide
 from ..terms.logic import all_of
 from ..terms.statement import Statement
-from ..terms.tree import INFINITIES, TRUE, Kind, Number
+from ..terms.tree import INFINITIES, TRUE, Kind
 from ..verdict import Evidence, Verdict
 from .proofs import Prover, proved
 
@@ -120,9 +120,9 @@ def _is_plainly_inhabited(statement: Statement) -> bool:
     variables = statement.variables
     if any(variable.space for variable in variables):
         return False
-    ends = [end for variable in variables for end in (variable.low, variable.high)]
-    if not statement.conditions and all(isinstance(end, Number) or end in INFINITIES for end in ends):
+    if not statement.conditions and all(variable.has_plain_ends for variable in variables):
         return True
+    ends = [end for variable in variables for end in (variable.low, variable.high)]
     if any(end.free or end in INFINITIES for end in ends) or any(v.symbol.kind is not Kind.REAL for v in variables):
         return False
     inside = all_of(*statement.hypotheses)

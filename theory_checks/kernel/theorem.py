@@ -32,16 +32,16 @@ class Inference(NamedTuple):
 
 def infer(conclusion: Expr, *premises: Expr | Premise) -> Inference:
     """Leaves out a premise that is ``True``, is repeated, or only says that a part of another premise is defined."""
-    plain = [premise for premise in premises if isinstance(premise, Expr)]
-    given = [formula for formula in plain if formula.op not in KIND_CLAIMS]
-
-    def is_idle(premise: Expr | Premise) -> bool:
-        if isinstance(premise, Premise) or premise.op not in KIND_CLAIMS:
-            return premise is TRUE
-        return any(premise in consequences(formula) for formula in given)
-
-    kept = (premise for premise in dict.fromkeys(premises) if not is_idle(premise))
-    return Inference(conclusion, tuple(each if isinstance(each, Premise) else Premise(each) for each in kept))
+    given = [each for each in premises if isinstance(each, Expr) and each.op not in KIND_CLAIMS]
+    kept = []
+    for premise in dict.fromkeys(premises):
+        if isinstance(premise, Premise):
+            kept.append(premise)
+        elif not (
+            any(premise in consequences(each) for each in given) if premise.op in KIND_CLAIMS else premise is TRUE
+        ):
+            kept.append(Premise(premise))
+    return Inference(conclusion, tuple(kept))
 
 
 def require(holds: object, cause: str) -> None:
@@ -66,7 +66,8 @@ class Step:
     __slots__ = ("data", "inference", "rule")
 
     def __init__(self, rule: Rule, *data: Any) -> None:
-        require(RULES.get(rule.__name__) is rule, f"{rule.__name__} is not a rule")
+        if RULES.get(rule.__name__) is not rule:
+            raise Rejected(f"{rule.__name__} is not a rule")
         try:
             _check_sorts(data)
             self.rule, self.data, self.inference = rule, data, rule(*data)
@@ -77,14 +78,14 @@ class Step:
             raise Rejected(str(error) or "the arithmetic is too large, or divides by 0") from None
 
 
-def _check_sorts(data: Any) -> None:
-    if isinstance(data, Expr):
-        (check_set if data.op in SET_OPS else shape if data.op in RELATIONS else sort_of)(data)
-    elif isinstance(data, tuple):
-        for item in data:
+def _check_sorts(data: tuple[Any, ...]) -> None:
+    for item in data:
+        if isinstance(item, Expr):
+            (shape if item.op in RELATIONS else check_set if item.op in SET_OPS else sort_of)(item)
+        elif isinstance(item, tuple):
             _check_sorts(item)
-    elif not isinstance(data, int | str):  # A rule reads its data twice, and an iterator would be empty by then.
-        raise Rejected(f"a {type(data).__name__} is not data for a rule")
+        elif not isinstance(item, (int, str)):  # A rule reads its data twice, and an iterator would be empty by then.
+            raise Rejected(f"a {type(item).__name__} is not data for a rule")
 
 
 class Theorem:

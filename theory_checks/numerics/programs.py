@@ -91,10 +91,10 @@ class Program:
 
     def place(self, expr: Expr) -> int:
         """Where the tree's value is computed. It is added if it is new."""
-        if expr not in self.places:
+        if (place := self.places.get(expr)) is None:
             self.budget.spend()
-            self.places[expr] = self._compile(expr)
-        return self.places[expr]
+            place = self.places[expr] = self._compile(expr)
+        return place
 
     def add(self, op: str, *args: int, data: Any = None, where: Expr | None = None) -> int:
         if where:
@@ -121,7 +121,8 @@ class Program:
         op, args = node.op, node.args
         if not node.free:
             return self.add("constant", data=real_constant(node, self.budget))
-        if op in ("+", "-", "*", "/") and node not in (terms := linear_terms((node, _1)))[0]:
+        may_be_linear = op in ("+", "-") or (op in ("*", "/") and Number in map(type, args))
+        if may_be_linear and node not in (terms := linear_terms((node, _1)))[0]:
             return self.linear(*terms)
         if op == "*":
             product = self.place(args[0])

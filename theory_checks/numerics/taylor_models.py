@@ -120,10 +120,15 @@ def _polynomial(series: arb_series) -> arb_poly:
     return arb_poly(series.coeffs())
 
 
+def _head_and_tail(defect: arb_poly) -> tuple[arb, arb]:
+    """Its size is at most head + tail*|s|**(LENGTH - 1). The head comes only from rounding."""
+    return defect.truncate(LENGTH - 1)(_ANY_S).abs_upper(), defect.right_shift(LENGTH - 1)(_ANY_S).abs_upper()
+
+
 def _drift(defect: arb_poly) -> arb:
-    """Bounds the integral of its size from 0 to s. Nearly all of it is a multiple of s**(LENGTH - 1)."""
-    head, tail = defect.truncate(LENGTH - 1), defect.right_shift(LENGTH - 1)
-    return head(_ANY_S).abs_upper() + tail(_ANY_S).abs_upper() / LENGTH
+    """Bounds the integral of its size from 0 to s."""
+    head, tail = _head_and_tail(defect)
+    return head + tail / LENGTH
 
 
 def _plus_error(model: arb_poly, bound: arb) -> arb_poly:
@@ -171,12 +176,17 @@ def _atan(model: arb_poly) -> arb_poly:
 
 
 def _exp(model: arb_poly) -> arb_poly:
-    """(v*exp(-p))' = (v' - p'*v)*exp(-p)."""
+    """(v*exp(-p))' = (v' - p'*v)*exp(-p), so the error at s is the integral of that defect times exp(p(s) - p(t)).
+
+    If |p'| <= L, then for 0 < t < s <= 1 that factor is at most exp(L*(1 - t)), and so at most t**-L.
+    """
     values = _values(model)
     series, inner, blur = _parts(model)
-    guess = _polynomial(series.exp())
-    drift = _drift(guess.derivative() - inner.derivative() * guess)
-    return _plus_error(guess, drift * (2 * values.rad()).exp() + blur * values.upper().exp())
+    guess, speed = _polynomial(series.exp()), inner.derivative()
+    head, tail = _head_and_tail(guess.derivative() - speed * guess)
+    growth, room = (2 * values.rad()).exp(), LENGTH - speed(_ANY_S).abs_upper()
+    error = head * growth + (tail / room if room > 1 else tail * growth / LENGTH)
+    return _plus_error(guess, error + blur * values.upper().exp())
 
 
 def _sin_cos(model: arb_poly) -> tuple[arb_poly, arb_poly]:

@@ -47,11 +47,14 @@ def read_set(parser: Parser) -> Expr:
     if parser.knows_kernel_forms and parser.accept("partial"):
         parser.expect("(")
         return Call("partial", parser.sequence(lambda: read_set(parser), ")"))
-    if "random" not in parser.scope and parser.accept("random"):
+    if parser.tokens[parser.at] == "random" and "random" not in parser.scope:
+        parser.at += 1
         if (values := read_set(parser)).op == "->":
             raise parser.error("A random variable is a number, a vector or a matrix", "Write 1..n -> random reals.")
         return Call("->", (OUTCOMES, values))
     found = _read_numbers(parser)
+    if parser.tokens[parser.at] == END:
+        return found
     if found.op in ("reals", *INTERVALS):
         if parser.accept("**"):
             is_bracketed = parser.accept("(")
@@ -70,7 +73,7 @@ def _read_numbers(parser: Parser) -> Expr:
     if opening in NUMBER_SETS or (opening == "outcomes" and parser.knows_kernel_forms):
         parser.at += 1
         return Call(opening)
-    if opening in ARRAY_SETS - {"matrices"} and not _is_a_range(parser):
+    if opening in ARRAY_SETS and opening != "matrices" and not _is_a_range(parser):
         parser.at += 1
         parser.expect("(", f"Write {opening}(n).")
         size = parser.value()

@@ -1,6 +1,7 @@
 """Reads expressions and formulas, by precedence climbing. No text is ever run as code."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from types import ModuleType
 
 from flint import fmpq
@@ -80,9 +81,9 @@ class Parser:
         return found
 
     def expect(self, token: str, remedy: str = "") -> None:
-        if self.accept(token):
+        if (found := self.tokens[self.at]) == token:
+            self.at += 1
             return
-        found = self.tokens[self.at]
         if self.at and token != "(" and found not in KEYWORDS and (found[:1].isalnum() or found in ("(", "√")):
             raise self.error("An operator is missing", f"For a product, write {self.tokens[self.at - 1]}*{found}.")
         if token == END:
@@ -102,7 +103,15 @@ class Parser:
         return self._truth(self.expression(level), start)
 
     def value(self, level: int = SUM, infinite: bool = False) -> Expr:
-        start, found = self.at, self.expression(level)
+        start, token = self.at, self.tokens[self.at]
+        if token and _LEVELS.get(self.tokens[start + 1], POWER + 1) < level:  # Most values are one name or number.
+            if "0" <= token < ":":
+                self.at += 1
+                return self._literal(token)
+            if (symbol := self.scope.get(token)) and symbol.is_plain:
+                self.at += 1
+                return symbol
+        found = self.expression(level)
         return found if found.op in _PLAINLY_NUMBERS else self._number(found, start, infinite)
 
     def _truth(self, expr: Expr, at: int) -> Expr:
@@ -140,12 +149,14 @@ class Parser:
             if binding < level:
                 self.nesting -= 1
                 return left
-            if binding <= AND:
-                left = self._connective(self._truth(left, start), token, binding)
+            if binding > RELATION:
+                left = self._arithmetic(
+                    left if left.op in _PLAINLY_NUMBERS else self._number(left, start), token, binding
+                )
             elif binding == RELATION:
                 left = self._chain(self._number(left, start, infinite=True))
             else:
-                left = self._arithmetic(self._number(left, start), token, binding)
+                left = self._connective(self._truth(left, start), token, binding)
         raise self.error(
             f"This is nested more than {MAX_NESTING} deep", "Remove brackets, or write it as a Sum or Product."
         )
@@ -178,7 +189,8 @@ class Parser:
                 parts.append(term if sign == "+" else self.call("-", (term,)))
             return self.call("+", tuple(parts))
         if token == "*":
-            while self.accept("*"):
+            while self.tokens[self.at] == "*":
+                self.at += 1
                 parts.append(self.value(SIGN))
             return self.call("*", tuple(parts))
         self.at += 1
@@ -238,7 +250,7 @@ class Parser:
 
     def _literal(self, token: str) -> Expr:
         if token.isdigit() and len(token) <= MAX_DIGITS:
-            return Number(int(token))
+            return _whole_number(token)
         digits, _, exponent = token.lower().partition("e")
         if len(token) > MAX_DIGITS or (exponent and abs(int(exponent)) > MAX_DIGITS):
             raise self.error(
@@ -341,6 +353,11 @@ class Parser:
     def settled(self, tree: Expr) -> Expr:
         """A dimension as it stands in a symbol's sort. In a definition, it is settled where that is used."""
         return tree
+
+
+@lru_cache(maxsize=1 << 10)
+def _whole_number(digits: str) -> Number:
+    return Number(int(digits))
 
 
 def _general() -> ModuleType:

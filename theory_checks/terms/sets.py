@@ -19,9 +19,10 @@ def integer_range(low: Operand, high: Operand) -> Expr:
 
 
 def interval(low: Operand, high: Operand, low_open: bool = False, high_open: bool = False) -> Expr:
-    ends = lift(low), lift(high)
+    if low is MINUS_INFINITY and high is INFINITY:
+        return REALS
     brackets = ("(" if low_open or low is MINUS_INFINITY else "[") + (")" if high_open or high is INFINITY else "]")
-    return REALS if ends == (MINUS_INFINITY, INFINITY) else Call(brackets, ends)
+    return Call(brackets, (lift(low), lift(high)))
 
 
 def ends(domain: Expr) -> tuple[Expr, ...]:

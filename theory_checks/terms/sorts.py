@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ..errors import InputError
-from ..theory.functions import VARIADIC, function
+from ..theory.functions import FUNCTIONS, VARIADIC, function
 from .kinds import kind
 from .logic import ASYMPTOTICS, ORDERS, RELATIONS
 from .sets import carrier
@@ -34,6 +34,9 @@ _REMEDIES = (
     'Declare a matrix as in "A in reals^(m, n)". For vectors, write dot(x, y) or outer(x, y).',
 )
 _SIDES = (ZERO, ONE, Number(-1))
+_OF_NUMBERS = {("-", 1), ("/", 2), ("**", 2)}.union(
+    (op, count) for (op, count), entry in FUNCTIONS.items() if count < 2 and not entry.alias and op not in VARIADIC
+)
 
 
 class IllSorted(InputError):
@@ -48,7 +51,7 @@ class IllSorted(InputError):
 def shape(expr: Expr) -> Shape:
     """The dimensions of a vector or a matrix, and () for anything else. Raises ``IllSorted`` if any part is amiss."""
     is_order = type(expr) is Call and expr.op in ORDERS and len(expr.args) == 2
-    if all(map(_is_plainly_a_number, expr.args if is_order else [expr])):
+    if all(map(_is_plainly_a_number, expr.args)) if is_order else _is_plainly_a_number(expr):
         return ()
     match expr:
         case Symbol():
@@ -114,12 +117,11 @@ def shape(expr: Expr) -> Shape:
 @lru_cache(maxsize=1 << 14)
 def _is_plainly_a_number(expr: Expr) -> bool:
     """A short cut for small trees of arithmetic and functions, which are most of those met."""
-    op, count = expr.op, len(expr.args)
     if type(expr) is not Call:
         return type(expr) is Number or (type(expr) is Symbol and expr.is_plain and expr.kind <= Kind.COMPLEX)
-    entry = function(op, count) if count < 2 or op in ("/", "**") else None
-    fits = count > 1 if op in ("+", "*") else count == 1 if op == "-" else entry and not entry.alias
-    return bool(fits) and op not in VARIADIC and expr.size < 500 and all(map(_is_plainly_a_number, expr.args))
+    op, count = expr.op, len(expr.args)
+    fits = count > 1 if op == "+" or op == "*" else (op, count) in _OF_NUMBERS
+    return fits and expr.size < 500 and all(map(_is_plainly_a_number, expr.args))
 
 
 @lru_cache(maxsize=1 << 14)

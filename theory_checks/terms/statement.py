@@ -70,7 +70,7 @@ class Statement:
 
     @cached_property
     def notions(self) -> list[Symbol]:
-        return notions_in(*self.trees)
+        return [] if self.is_scalar else notions_in(*self.trees)
 
     @cached_property
     def is_scalar(self) -> bool:

@@ -21,8 +21,11 @@ def level(expr: Expr) -> int:
 def to_text(expr: Expr, at_least: int = OR) -> str:
     if type(expr) is Symbol:
         return expr.name
-    text = _bare(expr)
-    return text if not at_least or level(expr) >= at_least else f"({text})"
+    if type(expr) is not Number:
+        return _bare(expr) if _LEVELS.get(expr.op, ATOM) >= at_least else f"({_bare(expr)})"
+    p, q = expr.ratio  # Python writes short integers faster than FLINT does, and refuses long ones.
+    text = expr.written or (str(expr.value) if (abs(p) + q) >> 999 else f"{p}/{q}" if q > 1 else str(p))
+    return text if at_least <= PRODUCT or level(expr) >= at_least else f"({text})"
 
 
 @lru_cache(maxsize=1 << 10)
@@ -42,21 +45,20 @@ def _term(term: Expr) -> str:
     if term.op == "-":
         return f" - {to_text(term.args[0], PRODUCT)}"
     if isinstance(term, Number) and term.ratio[0] < 0:
-        return f" - {_bare(term).removeprefix('-')}"
+        return f" - {to_text(term).removeprefix('-')}"
     return f" + {to_text(term, PRODUCT)}"
 
 
 def _bare(expr: Expr) -> str:
-    if type(expr) is Number:
-        p, q = expr.ratio  # Python writes short integers faster than FLINT does, and refuses long ones.
-        return expr.written or (str(expr.value) if (abs(p) + q) >> 999 else f"{p}/{q}" if q > 1 else str(p))
     args = expr.args
     match op := expr.op:
         case "+":
             return to_text(args[0], PRODUCT) + "".join(map(_term, args[1:]))
         case "*" | "/":
             lead = to_text(args[0], SIGN if op == args[0].op == "*" else PRODUCT)
-            return op.join([lead, *[to_text(factor, POWER) for factor in args[1:]]])
+            for factor in args[1:]:
+                lead += op + to_text(factor, POWER)
+            return lead
         case "-":
             return "-" + to_text(args[0], POWER)
         case "**":

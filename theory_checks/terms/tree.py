@@ -114,8 +114,10 @@ class Expr:
         for arg in args:
             if not arg.is_plain:
                 node.is_plain = False
-            if not arg.free <= free:
-                free = free | arg.free if free else arg.free
+            if not free:
+                free = arg.free
+            elif not arg.free <= free:
+                free |= arg.free
             size += arg.size
             if arg.depth > depth:
                 depth = arg.depth

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from .sets import COMPLEXES, between, constraints, ends, integer_range, interval
 from .signatures import INTERVALS
 from .text import to_text
-from .tree import INFINITIES, INFINITY, MINUS_INFINITY, Expr, Kind, Symbol
+from .tree import INFINITIES, INFINITY, MINUS_INFINITY, Expr, Kind, Number, Symbol
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,12 @@ class Variable:
             first = self.low + 1 if self.low_open and self.low not in INFINITIES else self.low
             return integer_range(first, self.high - 1 if self.high_open and self.high not in INFINITIES else self.high)
         return interval(self.low, self.high, self.low_open, self.high_open)
+
+    @property
+    def has_plain_ends(self) -> bool:
+        """Whether each is a rational or infinite."""
+        low, high = self.low, self.high
+        return (type(low) is Number or low in INFINITIES) and (type(high) is Number or high in INFINITIES)
 
     @property
     def dimension(self) -> Expr | None:

@@ -74,7 +74,7 @@ class Cover:
 
     @property
     def box(self) -> Sides:
-        require(all(all(ends) for ends in self.ends), "a variable is not bounded")
+        require(all(map(all, self.ends)), "a variable is not bounded")
         return [(low[0], high[0]) for low, high in self.ends]  # type: ignore[index]
 
     @property
@@ -121,14 +121,15 @@ class Cover:
         return [*self.facts, *map(real, self.variables), *conditions, *self.program.needs, *in_holes]
 
     def _take_as_end(self, fact: Expr) -> bool:
-        for side, (end, x) in enumerate((fact.args, fact.args[::-1])):
-            if x in self.variables and not end.free and end not in self.variables:
-                value = end.value if isinstance(end, Number) else rational_ends(end)[side]
-                old = (ends := self.ends[self.variables.index(x)])[side]
-                if old is None or (value < old[0] if side else value > old[0]) or (value == old[0] and not old[1]):
-                    ends[side] = value, fact.op == "<"
-                return True
-        return False
+        side = fact.args[0] in self.variables
+        end, x = fact.args[side], fact.args[not side]
+        if end.free or end in self.variables or x not in self.variables:
+            return False
+        value = end.value if type(end) is Number else rational_ends(end)[side]
+        old = (ends := self.ends[self.variables.index(x)])[side]
+        if old is None or (value < old[0] if side else value > old[0]) or (value == old[0] and not old[1]):
+            ends[side] = value, fact.op == "<"
+        return True
 
     def _signs(self, order: Expr, by_branches: bool) -> list[Sign]:
         weights, constant = linear_terms((order.args[0], -_1), (order.args[1], _1))

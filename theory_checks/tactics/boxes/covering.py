@@ -7,6 +7,8 @@ from flint import ctx
 
 from ...kernel import rules
 from ...kernel.covers import PRECISION, Cover, within
+from ...kernel.covers.roots import RootCover
+from ...kernel.covers.taylor import TaylorCover
 from ...kernel.theorem import Theorem
 from ...numerics.values import Undecided, Undefined
 from ...semantics.definedness import is_total
@@ -14,6 +16,7 @@ from ...terms.logic import ORDERS, all_of, implies, less
 from ...terms.tree import ONE, Binder, Expr, as_integer, walk
 from ...theory.functions import function
 from ..context import FAILURES, Context, Stuck
+from .bisection import Bisection
 from .regions import LooksFalse, Region, Touches, gap_at, region_of
 
 _NAMES = {
@@ -24,6 +27,7 @@ _NAMES = {
 }
 _DEEPEST_TREE, _LARGEST_TREE, _DEPTH_FOR_ORACLES = 80, 200_000, 3
 _FEW_VARIABLES, _FEW_DIVISORS, _SMALL_TREE = 3, 3, 120
+_RATIONAL_FORMS = frozenset(["number", "symbol", "+", "-", "*", "/", *ORDERS])
 _GLANCE, _SHORT = 3_000, 15_000
 
 
@@ -162,14 +166,21 @@ def _is_evident(cover: Cover) -> bool:
 
 
 def _is_rational(term: Expr) -> bool:
-    if term.op == "**":
-        return as_integer(term.args[1]) is not None and _is_rational(term.args[0])
-    if term.op in ("number", "symbol", "+", "-", "*", "/", *ORDERS):
-        return all(map(_is_rational, term.args))
-    entry = function(term.op, len(term.args))
-    return bool(
-        entry and entry.polynomial and not any(arg.free for arg in term.args[:-1]) and _is_rational(term.args[-1])
-    )
+    parts = [term]
+    for part in parts:
+        if part.op in _RATIONAL_FORMS:
+            parts += part.args
+        elif part.op == "**" and as_integer(part.args[1]) is not None:
+            parts.append(part.args[0])
+        elif (
+            (entry := function(part.op, len(part.args)))
+            and entry.polynomial
+            and not any(arg.free for arg in part.args[:-1])
+        ):
+            parts.append(part.args[-1])
+        else:
+            return False
+    return True
 
 
 def _by_branching(context: Context, goal: Expr, region: Region) -> Cover:
@@ -181,10 +192,6 @@ def _by_branching(context: Context, goal: Expr, region: Region) -> Cover:
 
 
 def _on_a_line(context: Context, goal: Expr, region: Region, may_consult: bool) -> Cover:
-    from ...kernel.covers.roots import RootCover
-    from ...kernel.covers.taylor import TaylorCover
-    from .bisection import Bisection
-
     is_bounded = region.is_bounded
     sides = (side.args if side.op in ("Abs", "Max", "Min") else [side] for side in goal.args)
     if all(_is_rational(part) for parts in sides for part in parts):

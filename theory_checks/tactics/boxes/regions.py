@@ -82,8 +82,9 @@ def region_of(context: Context, goal: Expr) -> Region:
         raise Stuck
     needed = goal.free
     if not others and all(len(sides.get(x, ())) == 2 for x in needed):
-        variables = tuple(x for x in sides if x in needed)
-        return Region(variables, tuple(bound for bound in bounds if bound.free <= needed))
+        return Region(
+            tuple(filter(needed.__contains__, sides)), tuple([each for each in bounds if each.free <= needed])
+        )
     derived = context.once(_derived_bounds, lambda: _derived_bounds(context, others, sides))
     bounds, sides = bounds + derived, _sides(bounds + derived)
     bounded = {x for x in sides if len(sides[x]) == 2}
@@ -98,18 +99,19 @@ def region_of(context: Context, goal: Expr) -> Region:
 
 
 def _sorted_facts(context: Context) -> tuple[list[Expr], list[Expr], dict[Symbol, set[int]]]:
-    bounds, others = list[Expr](), list[Expr]()
-    for fact in (theorem.conclusion for theorem in context.facts):
-        if (fact.op in ORDERS or fact.op == "==") and fact.is_plain and fact.free:
-            left, right = fact.args
-            is_bound = (type(left) is Symbol and not right.free) or (type(right) is Symbol and not left.free)
-            (bounds if is_bound and fact.op != "==" and _has_a_plain_end(fact) else others).append(fact)
+    bounds: list[Expr] = []
+    others: list[Expr] = []
+    for theorem in context.facts:
+        if ((fact := theorem.conclusion).op in ORDERS or fact.op == "==") and fact.is_plain and fact.free:
+            x, end = fact.args if fact.args[0].free else fact.args[::-1]
+            is_bound = type(x) is Symbol and fact.op != "==" and (type(end) is Number or _is_a_plain_end(end))
+            (bounds if is_bound else others).append(fact)
     return bounds, others, _sides(bounds)
 
 
-def _has_a_plain_end(bound: Expr) -> bool:
+def _is_a_plain_end(end: Expr) -> bool:
     with suppress(Undecided, Undefined):
-        return all(type(side) is Number or side.free or rational_ends(side) for side in bound.args)
+        return not end.free and bool(rational_ends(end))
     return False
 
 
