@@ -1,4 +1,5 @@
 """Runs a program on many boxes at once. An array of shape (2, n) holds n lower ends, then n upper ends.
+Each operation also takes stacks of such arrays.
 
 Values are enclosed wherever they are defined and real. NaN stands for an end that is not known, and fails every
 comparison. Each result is widened by a relative error, plus a tiny absolute one for underflow. ``+ - * /`` and ``sqrt``
@@ -46,33 +47,39 @@ def float_ends(value: arb | fmpq) -> tuple[float, float]:
     return low if low <= value else nextafter(low, -inf), high if high >= value else nextafter(high, inf)
 
 
+def _swapped(ends: Ends) -> Ends:
+    return ends[..., ::-1, :]
+
+
 def product(first: Ends, second: Ends) -> Ends:
-    """Also of stacks of such arrays."""
-    return _hull(first * second, first * second[..., ::-1, :])
+    return _hull(first * second, first * _swapped(second))
 
 
-def _hull(some: Ends, others: Ends) -> Ends:
-    least, most = np.minimum(some, others), np.maximum(some, others)
-    np.minimum(least[..., 0, :], least[..., 1, :], out=least[..., 0, :])
-    np.maximum(most[..., 0, :], most[..., 1, :], out=least[..., 1, :])
-    return outwards(least)
+def _hull(some: Ends, others: Ends, relative: Any = _A_FEW_ROUNDINGS) -> Ends:
+    """It writes over both."""
+    least, most = np.minimum(some, others), np.maximum(some, others, out=others)
+    np.minimum(least[..., 0, :], least[..., 1, :], out=some[..., 0, :])
+    np.maximum(most[..., 0, :], most[..., 1, :], out=some[..., 1, :])
+    return outwards(some, relative)
 
 
-def summation(weights: Sequence[float], constant: float = 0.0) -> Callable[[Any], Ends]:
-    """For a stack of arrays whose ends are already swapped where the weight is negative.
+def summation(weights: Sequence[Sequence[float]], constants: Sequence[float]) -> Callable[[Any], Ends]:
+    """Several sums, for terms of shape (sums, terms, 2, n) whose ends are already swapped where the weight is negative.
 
     A dot product of n terms, in any order, errs by less than n * 2**-52 times the sum of their sizes, and rounding
     the weights counts as one more term. The sizes are doubled, so that they overflow whenever the sum does.
     """
-    signed, sizes = np.array([weights, [2 * abs(weight) + _TINY for weight in weights]])
-    error = _SIDES * ((len(weights) + 4) * 2.0**-52)
+    signed, shifts = np.array(weights)[:, None], np.array(constants)[:, None, None]
+    sizes, least_slack = 2 * np.abs(signed) + _TINY, 2 * np.abs(shifts) + _TINY
+    error = _SIDES * ((len(weights[0]) + 4) * 2.0**-52)
+    dot = np.matmul if weights[0][1:] else np.multiply
 
     def total(terms: Any) -> Ends:
-        rows = terms.reshape(len(terms), -1)
-        ends, slack = signed.dot(rows).reshape(2, -1), sizes.dot(np.abs(rows)).reshape(2, -1)
-        slack += 2 * abs(constant) + _TINY
+        rows = terms.reshape(*terms.shape[:2], -1)
+        ends, slack = dot(signed, rows).reshape(len(rows), 2, -1), dot(sizes, np.abs(rows)).reshape(len(rows), 2, -1)
+        slack += least_slack
         slack *= error
-        ends += constant
+        ends += shifts
         ends += slack
         return ends
 
@@ -80,12 +87,13 @@ def summation(weights: Sequence[float], constant: float = 0.0) -> Callable[[Any]
 
 
 def _quotient(top: Ends, bottom: Ends) -> Ends:
-    bottom = np.where((bottom[0] >= 0) | (bottom[1] < 0), bottom + 0.0, np.nan)  # Adding turns -0.0 into 0.0.
-    return _hull(top / bottom, top / bottom[::-1])
+    has_a_sign = (bottom[..., :1, :] >= 0) | (bottom[..., 1:, :] < 0)
+    bottom = bottom + np.where(has_a_sign, 0.0, np.nan)  # Adding turns -0.0 into 0.0.
+    return _hull(top / bottom, top / _swapped(bottom))
 
 
 def _magnitude(ends: Ends) -> Ends:
-    return np.maximum(np.maximum(ends, -ends[::-1]), 0.0)
+    return np.maximum(np.maximum(ends, -_swapped(ends)), 0.0)
 
 
 def _power(ends: Ends, n: int) -> Ends:
@@ -98,10 +106,10 @@ def _power(ends: Ends, n: int) -> Ends:
 def _sine(ends: Ends, quarter_turns: int = 0) -> Ends:
     """The values at the ends, and each trough or crest that may lie between. Widening covers the rounding of pi."""
     half_turns = outwards(outwards(ends / pi) + 0.5) if quarter_turns else outwards(ends / pi)
-    turns = outwards(half_turns / 2 - _TROUGH_AND_CREST)
+    turns = outwards(half_turns[..., None, :, :] / 2 - _TROUGH_AND_CREST)
     values = elementary.sin_pi(half_turns)
-    hull = np.array([np.minimum(values[0], values[1]), np.maximum(values[0], values[1])])
-    return np.where(np.floor(turns[:, 1]) < turns[:, 0], outwards(hull, _ELEMENTARY_ERROR), _SIDES)
+    hull = _hull(values, _swapped(values).copy(), _ELEMENTARY_ERROR)
+    return np.where(np.floor(turns[..., 1, :]) < turns[..., 0, :], hull, _SIDES)
 
 
 _FUNCTIONS: dict[str, Callable[..., Ends]] = {
@@ -111,32 +119,62 @@ _FUNCTIONS: dict[str, Callable[..., Ends]] = {
     "exp": lambda ends: np.maximum(outwards(elementary.exp(np.minimum(ends, _BELOW_OVERFLOW)), _ELEMENTARY_ERROR), 0.0),
     "log": lambda ends: outwards(elementary.log(np.maximum(ends, 0.0)), _ELEMENTARY_ERROR),
     "atan": lambda ends: outwards(elementary.atan(ends), _ELEMENTARY_ERROR),
-    "steady": lambda ends: np.where(ends == ends[::-1], 0.0, np.nan),
+    "steady": lambda ends: np.where(ends == _swapped(ends), 0.0, np.nan),
 }  # fmt: skip
 
 
-def enclosures(program: Program, boxes: Any, length: int | None = None) -> list[Ends]:
-    """For the first places, or all. The boxes are an array of shape (variables, 2, n)."""
-    found, instructions = list(boxes), program.instructions[len(boxes) : length]
-    program.budget.spend(len(instructions) * (1 + boxes.shape[2] / 120))
-    for op, args, data in instructions:
-        if op == "sum":
-            if len(found) not in program.prepared:
-                *weights, constant = [int(c.p) / int(c.q) for c in (*data[0], data[1])]  # Correctly rounded.
-                program.prepared[len(found)] = [1 if c.p > 0 else -1 for c in data[0]], summation(weights, constant)
-            orders, total = program.prepared[len(found)]
-            found.append(total(np.array([found[arg][::order] for arg, order in zip(args, orders, strict=True)])))
-        elif op in _FUNCTIONS:
-            found.append(_FUNCTIONS[op](*[found[arg] for arg in args]))
-        elif op == "power":
-            found.append(_power(found[args[0]], data))
-        elif op == "constant":
-            found.append(np.array(float_ends(data))[:, None].repeat(boxes.shape[2], axis=1))
-        else:
-            pairs = [*zip(*found[args[0]].tolist(), strict=True)]
-            images = {pair: _through_arb(program, op, data, *pair) for pair in dict.fromkeys(pairs)}
-            found.append(np.array([images[pair] for pair in pairs]).T)
+def enclosures(program: Program, boxes: Any, length: int | None = None) -> Any:
+    """For the first places, or all, in an array of shape (places, 2, n). The boxes are its first rows."""
+    length = length or len(program.instructions)
+    program.budget.spend((length - len(boxes)) * (1 + boxes.shape[2] / 120))
+    if length not in program.prepared:
+        program.prepared[length] = [_batch(program, places) for places in _alike(program, length)]
+    found = np.empty((length, *boxes.shape[1:]))
+    found[: len(boxes)] = boxes
+    for places, run in program.prepared[length]:
+        found[places] = run(found)
     return found
+
+
+def _alike(program: Program, length: int) -> list[list[int]]:
+    """Places with the same operation, none of which needs another or a later one. A call of NumPy does them all."""
+    levels, groups = [0] * program.dimension, dict[tuple[Any, ...], list[int]]()
+    for place, (op, args, data) in enumerate(program.instructions[len(levels) : length], len(levels)):
+        levels.append(1 + max(map(levels.__getitem__, args)) if args else 0)
+        form = data if op == "power" else len(args) if op in _FUNCTIONS or op in ("sum", "constant") else place
+        groups.setdefault((levels[-1], op, form), []).append(place)
+    return [groups[key] for key in sorted(groups)]
+
+
+def _batch(program: Program, places: list[int]) -> tuple[Any, Callable[[Any], Ends]]:
+    """An index of the places, and what computes them from the earlier ones."""
+    (op, *_), args, data = zip(*map(program.instructions.__getitem__, places), strict=True)
+    if op == "constant":
+        values = np.array([*map(float_ends, data)])[:, :, None]
+        return _index(places), lambda found: values
+    if op == "sum":
+        total = summation([[*map(_nearest, weights)] for weights, _ in data], [_nearest(c) for _, c in data])
+        swaps = np.array([[(0, 1) if weight.p > 0 else (1, 0) for weight in weights] for weights, _ in data])
+        rows = 2 * np.array(args)[:, :, None] + swaps
+        return _index(places), lambda found: total(found.reshape(2 * len(found), -1).take(rows, axis=0))
+    if op != "power" and op not in _FUNCTIONS:
+        return places[0], lambda found: _by_arb(program, op, data[0], found[args[0][0]])
+    function, operands = _FUNCTIONS.get(op) or partial(_power, n=data[0]), [*map(_index, zip(*args, strict=True))]
+    return _index(places), lambda found: function(*map(found.__getitem__, operands))
+
+
+def _index(places: Sequence[int]) -> Any:
+    return np.array(places) if places[1:] else places[0]
+
+
+def _nearest(value: fmpq) -> float:
+    return int(value.p) / int(value.q)  # Correctly rounded.
+
+
+def _by_arb(program: Program, op: str, data: Any, ends: Ends) -> Ends:
+    pairs = [*zip(*ends.tolist(), strict=True)]
+    images = {pair: _through_arb(program, op, data, *pair) for pair in dict.fromkeys(pairs)}
+    return np.array([images[pair] for pair in pairs]).T
 
 
 def _through_arb(program: Program, op: str, data: Any, low: float, high: float) -> tuple[float, float]:
@@ -145,7 +183,7 @@ def _through_arb(program: Program, op: str, data: Any, low: float, high: float) 
     return float_ends(least)[0], float_ends(most)[1]
 
 
-def is_regular(program: Program, place: int, found: list[Ends]) -> Any:
+def is_regular(program: Program, place: int, found: Any) -> Any:
     """For each box, whether the operands of a place are strictly inside its domain, if they are defined and real."""
     low, high = found[place]
     return (low > (0 if program.instructions[place].op == "sqrt" else -inf)) & (high < inf)

@@ -1,7 +1,6 @@
 """Several variables, by interval arithmetic on arrays of boxes, each of shape (variables, 2, count)."""
 
-import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,9 @@ from . import Cover, Sides
 
 _MAY_JUMP = ("floor", "sign", "special")
 _MOST_PIECES, _LARGEST_END = 1 << 16, 1e300
+_STARTS = np.concatenate([[0.0], *(np.arange(2**k) / 2**k for k in range(10))])
+_STOPS = np.array([start or 2.0 for start in [*_STARTS[1:], 0.0]])
+"""At 2**k + j, the ends of the j-th of 2**k equal pieces."""
 
 
 def float_box(box: Sides) -> Any:
@@ -43,15 +45,15 @@ class IntervalCover(Cover):
 
     @np.errstate(all="ignore")
     def _cut(self, how: str) -> None:
-        test, *groups = how.split()
-        n = len(self.variables)
-        require(test in ("plain", "slopes") and re.fullmatch(rf"\w+( [0-9]{{{n}}})+", how), "this is not a cut")
-        count = len(groups) if groups[1:] else self.open.shape[2]
-        shares = (_shares if groups[1:] else _cached_shares)("".join(groups), n)
+        test, _, groups = how.partition(" ")
+        require(test in ("plain", "slopes"), "this is not a cut")
+        n, is_for_all = len(self.variables), " " not in groups
+        shares = (_cached_shares if is_for_all else _shares)(groups, n)
+        count = self.open.shape[2] if is_for_all else shares.shape[2]
         require(count <= self.open.shape[2] and count * shares.shape[3] <= _MOST_PIECES, "the cut is too large")
         lows, highs = self.open[:, :1, :count, None], self.open[:, 1:, :count, None]
         # Neighbours get the same float for their common end.
-        boxes = np.where(shares == 1, highs, lows + (highs - lows) * shares).reshape(n, 2, -1)
+        boxes = np.minimum(lows + (highs - lows) * shares, highs).reshape(n, 2, -1)
         if test == "slopes" and not self.gradients:
             self.gradients = [gradient(self.program, place) for place in self.places]
         found = enclosures(self.program, boxes, self.length if test == "plain" else None)
@@ -72,10 +74,10 @@ class IntervalCover(Cover):
         self.open = np.concatenate([boxes, self.open[:, :, count:]], axis=2) if count < self.open.shape[2] else boxes
         self.open.flags.writeable = False
 
-    def _by_slopes(self, boxes: Any, found: list[Ends], closed: Any, touches_hole: Any) -> Any:
+    def _by_slopes(self, boxes: Any, found: Any, closed: Any, touches_hole: Any) -> Any:
         """The boxes that the mean value theorem leaves open. It notes the values at their centres, and the slopes."""
         self.budget.spend(len(boxes) * len(self.places) * (10 + len(closed) / 20))
-        slopes = np.array([[found[place] for place in places] for places in self.gradients])
+        slopes = found[self.gradients]
         smooth = np.isfinite(slopes.reshape(-1, len(closed)).sum(axis=0))
         for place in self.program.conditions:
             smooth &= is_regular(self.program, place, found)
@@ -108,21 +110,32 @@ class IntervalCover(Cover):
         return boxes.take(left, axis=2)
 
 
-def _shares(digits: str, n: int) -> Any:
-    """The ends, between 0 and 1, of the pieces that so many halvings along each axis make of each box."""
-    halvings = (np.frombuffer(digits.encode(), np.uint8).astype(int) - ord("0")).reshape(-1, n).T
-    times = halvings.sum(axis=0)
-    require((times == times[0]).all() and len(times) << min(times[0], 20) <= _MOST_PIECES, "the cuts are unequal")
-    earlier, counts = (halvings.cumsum(axis=0) - halvings)[:, :, None], (1 << halvings)[:, :, None]
-    positions = (np.arange(1 << times[0]) >> earlier) & (counts - 1)
-    return (positions[:, None] + np.array([[[0.0]], [[1.0]]])) / counts[:, None]
+def _shares(groups: str, n: int) -> Any:
+    """The ends, from 0, of the pieces that so many halvings along each axis make of each box.
+
+    The last end is 2 instead of 1, so that no rounding leaves it short of the box's own.
+    """
+    codes = np.frombuffer(f"{groups} ".encode(), np.uint8).reshape(-1, n + 1)
+    halvings = (codes[:, :n] - ord("0")).T.astype(np.int32)  # Bytes wrap around, so none is negative.
+    require(halvings.max() <= 9 and (codes[:, n] == ord(" ")).all(), "this is not a cut")
+    so_far = halvings.cumsum(axis=0, dtype=np.int32)
+    times = int(so_far[-1, 0])
+    require((so_far[-1] == times).all() and len(codes) << times <= _MOST_PIECES, "the cuts are unequal")
+    counts = (1 << halvings)[:, :, None]
+    positions = ((np.arange(1 << times, dtype=np.int32) >> (so_far - halvings)[:, :, None]) & (counts - 1)) + counts
+    return np.stack([_STARTS.take(positions), _STOPS.take(positions)], axis=1)
 
 
 _cached_shares = lru_cache(maxsize=256)(_shares)
 
 
 def _mean_value(value: Ends, slopes: Any, offsets: Any) -> Ends:
-    return summation([1.0] * (len(slopes) + 1))(np.concatenate([value[None], product(slopes, offsets)]))
+    return _plain_sum(len(slopes) + 1)(np.concatenate([value[None], product(slopes, offsets)])[None])[0]
+
+
+@cache
+def _plain_sum(terms: int) -> Any:
+    return summation([[1.0] * terms], [0.0])
 
 
 def _lagrangian(values: list[Ends], slopes: Any, widths: Any, inside: Any) -> tuple[Ends, Any]:
@@ -130,15 +143,16 @@ def _lagrangian(values: list[Ends], slopes: Any, widths: Any, inside: Any) -> tu
 
     Least squares picks those that make it flattest, and keeps small the ones of constraints with room to spare.
     """
-    (target, *normals), (value, *constraints), slope = slopes.sum(axis=2) * widths / 4, values, slopes[0]
-    norms = [
-        (normal**2).sum(axis=0) + np.fmax(c[0], 0) ** 2 / 4 for normal, c in zip(normals, constraints, strict=True)
-    ]
-    multipliers = [0.0] * len(normals)
-    for k in [*range(len(normals))] * (6 if normals[1:] else 1):
-        target = target + multipliers[k] * normals[k]
-        multipliers[k] = np.where((norms[k] > 0) & ~inside, np.fmax((target * normals[k]).sum(axis=0) / norms[k], 0), 0)
-        target = target - multipliers[k] * normals[k]
+    middles, (value, *constraints), slope = (slopes[:, :, 0] + slopes[:, :, 1]) * (widths / 4), values, slopes[0]
+    products, others = np.einsum("iab,jab->ijb", middles[1:], middles), range(len(constraints))
+    norms = products[others, range(1, len(values))] + np.fmax([c[0] for c in constraints], 0) ** 2 / 4
+    products[others, range(1, len(values))] = 0
+    products *= np.where((norms > 0) & ~inside, -1 / norms, 0)[:, None]
+    weights = np.zeros((len(values), len(inside)))
+    weights[0] = -1
+    for k in [*others] * (6 if constraints[1:] else 1):
+        weights[k + 1] = np.fmax(np.einsum("jb,jb->b", products[k], weights), 0)
+    multipliers = weights[1:]
     for multiplier, constraint, normal in zip(multipliers, constraints, slopes[1:], strict=True):
         value = outwards(value - outwards(multiplier * constraint)[::-1])
         slope = outwards(slope - outwards(multiplier * normal)[:, ::-1])

@@ -57,6 +57,7 @@ class BranchAndBound:
     def _searched(self) -> Sides | None:
         """Cuts until nothing is open, or a hole is called for."""
         cover, waiting, rounds = self.cover, np.empty((self.dimension, 0)), 0
+        least = 0.0
         if not cover.is_complete:
             self._cut_evenly("slopes", self._times(cover.open.shape[2]))
         while not cover.is_complete:
@@ -67,7 +68,9 @@ class BranchAndBound:
                 if value[1].min() < 0 and np.all([value[1] < 0, *(c[0] > 0 for c in constraints)], axis=0).any():
                     raise LooksFalse
                 is_stuck, lowest = not smears.any(axis=0).all(), np.fmin(value[1], np.inf).argmin()
-                if (rounds >= 3 or is_stuck) and (hole := self._hole_near(cover.open[:, :, lowest])):
+                # Near a contact, the least value that is seen keeps falling.
+                is_level, least = 0 < least < 2 * value[0, lowest] and rounds % 4, value[1, lowest]
+                if ((rounds >= 3 and not is_level) or is_stuck) and (hole := self._hole_near(cover.open[:, :, lowest])):
                     return hole
                 if is_stuck:
                     raise Stuck
