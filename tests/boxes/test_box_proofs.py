@@ -86,6 +86,7 @@ WITH_ROOM = [
     "a*b*c + d*e*f - g*h*a >= -2 | a, b, c, d, e, f, g, h in [-1/2, 1]",
 ]
 WITH_A_CHANGE = [
+    "atan((x*y - z*w)/sqrt(x**2*y**2 + z**2*w**2 + x*z)) <= 0.61 | x, y, z, w in [1, 2]",
     "sin(x) + sin(y) + sin(z) <= 3*sqrt(3)/2 | x, y, z in [0, pi] | x + y + z == pi",
     "3*exp(1/3) <= exp(x) + exp(y) + exp(z) | x, y, z in [0, 1] | x + y + z == 1",
     "exp(x) + exp(y) <= 2*exp(1/sqrt(2)) | x, y in [-1, 1] | x**2 + y**2 <= 1",

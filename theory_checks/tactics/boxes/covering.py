@@ -13,10 +13,11 @@ from ...kernel.theorem import Theorem
 from ...numerics.values import Undecided, Undefined
 from ...semantics.definedness import is_total
 from ...terms.logic import ORDERS, all_of, implies, less
-from ...terms.tree import ONE, Binder, Expr, as_integer, walk
+from ...terms.tree import ONE, ZERO, Binder, Expr, as_integer, walk
 from ...theory.functions import function
 from ..context import FAILURES, Context, Stuck
 from .bisection import Bisection
+from .ratios import by_squaring, ratio_in
 from .regions import LooksFalse, Region, Touches, gap_at, region_of
 
 _NAMES = {
@@ -114,6 +115,10 @@ def _on_region(context: Context, goal: Expr, region: Region, may_consult: bool) 
     with ctx.workprec(PRECISION), suppress(Undecided, Undefined):
         if goal.op == "!=":
             return _by_a_sign(context, goal, region, may_consult)
+        if region.variables[1:] and (ratio := ratio_in(goal)) and _is_rational(ratio.args[0] * ratio.args[1].args[0]):
+            with context.trying(share=1 / 2):
+                if theorem := by_squaring(context, goal, ratio, lambda new: _on_region(context, new, region, False)):
+                    return theorem
         if len(region.variables) == 1:
             found = _on_a_line(context, goal, region, may_consult)
         elif _is_rational(goal):
@@ -231,6 +236,10 @@ def _premise(context: Context, formula: Expr, region: Region, may_consult: bool)
             return context.by(rules.first_alternative, formula)
     if formula.op not in (*ORDERS, "!=") or not formula.free:
         return None
+    if formula.op == "!=" and (root := formula.args[0]).op == "sqrt" and formula.args[1] is ZERO:
+        positive = _premise(context, less(0, root.args[0]), region, may_consult)  # That is likelier a polynomial.
+        if positive and (theorem := context.knowing(positive).holds(formula)):
+            return theorem
     constraints = tuple(each for each in region.constraints if all(map(is_total, each.args)))
     needed = formula.free.union(*(each.free for each in constraints))
     bounds = tuple(bound for bound in region.bounds if bound.free <= needed)
