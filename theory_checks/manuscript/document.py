@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..syntax.from_latex.syntax import Chain as Parsed
 from . import prose
+from .citations import Citations
 from .declarations import implied, minimisers, note_declarations, regularities
 from .lines import Line, lines_of, named
 from .meaning.conventions import note_conventions, note_plain_norm
@@ -16,7 +17,7 @@ from .meaning.shapes import Shapes
 from .meaning.usage import Evidence, note_roles
 from .tex.chains import Chain, chains_of
 from .tex.expander import Expander
-from .tex.outline import LABEL, Block, Formula, Outline
+from .tex.outline import Block, Formula, Outline
 from .tex.pieces import Place
 
 
@@ -35,7 +36,7 @@ class Document:
         self.lines = sorted((each for line in written for each in (line, *implied(line))), key=lambda line: line.start)
         self._starts = [line.start for line in self.lines]
         self._uses: dict[str, list[Line]] = {}
-        self.labelled = self._labels()
+        self.citations = Citations(self.outline)
         for line in self.lines:
             for name in line.relation.free if line.relation else ():
                 self._uses.setdefault(name, []).append(line)
@@ -84,16 +85,6 @@ class Document:
         for formula in self.outline.formulas:
             note_plain_norm(self.shapes, formula, self.outline.text[formula.start : formula.end])
 
-    def _labels(self) -> dict[str, tuple[int, int]]:
-        spans = {
-            label: (block.start, block.end)
-            for label, block in self.outline.labels.items()
-            if block.kind in ("claim", "assumption")
-        }
-        for formula in self.outline.formulas:
-            spans |= dict.fromkeys(LABEL.findall(self.text, formula.start, formula.end), (formula.start, formula.end))
-        return spans
-
     def between(self, start: int, end: int) -> list[Line]:
         return self.lines[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
 
@@ -106,7 +97,16 @@ class Document:
         uses = self._uses.get(name, [])
         return uses[slice(*(bisect_left(uses, at, key=lambda line: line.start) for at in (start, end)))]
 
+    def writes(self, letter: str, start: int, end: int) -> list[Line]:
+        """The lines that have the letter alone, and not only with an index or an argument."""
+        lines = self.mentions(letter, start, end)
+        return [
+            line
+            for line in lines
+            if line.relation and any(t.is_bare and t.text == letter for t in line.relation.walk())
+        ]
+
     def standpoint(self, step: Line) -> tuple[int, Block]:
         """The conclusion of a claim is checked from the end of its proof."""
-        proof = step.formula.block.proof if step.role == "stated" and not step.before else None
+        proof = step.formula.block.proof if step.role == "stated" else None
         return (proof.end, proof) if proof else (step.start, step.formula.block)

@@ -9,6 +9,8 @@ from .meaning.shapes import NEAR
 from .meaning.terms import Term
 from .meaning.translation import SIGNS
 
+_IN_A_SPACE = re.compile(r"\\in\s*\{?\\mathbb\s*\{?R\}*\^[^,]*$")
+
 
 def quantifiers(document: Document, line: Line) -> list[Line]:
     """Those of its formula and of its sentence."""
@@ -31,9 +33,12 @@ def _round(document: Document, line: Line, name: str) -> list[Line]:
 
 def restrictions(document: Document, line: Line, index: str) -> list[Term]:
     """The bounds and the sets that it is said for."""
+    home = line.formula.block
+    earlier = document.writes(index, home.start, line.start) if home.kind in ("claim", "assumption") else []
+    of_its_claim = (each for each in earlier if each.role == "assumed" and not each.is_step)
     return [
         each.relation
-        for each in _round(document, line, index)
+        for each in dict.fromkeys([*_round(document, line, index), *of_its_claim])
         if each.relation and each.relation.text in ("<", "<=", ">", ">=", "!=", "in")
         if any(side.is_bare and side.text == index for side in each.relation.args)
     ]
@@ -75,21 +80,48 @@ def is_arbitrary(document: Document, index: str, step: Line) -> bool:
     )
 
 
-def is_any_point(document: Document, name: str, line: Line, step: Line) -> bool:
-    """Whether a line was derived with nothing said of a letter, but for the space that it lies in."""
+def is_any_point(document: Document, name: str, line: Line) -> bool:
+    """Whether nothing was said of a letter where a line stands, but for the space that it lies in."""
 
     def singles_it_out(each: Line) -> bool:
         formula, relation = each.formula, each.relation
-        if prose.is_inductive(formula) or (relation and relation.text in SIGNS and each.role == "assumed"):
+        is_supposed = each.role == "assumed" and not formula.block.is_a_definition
+        if prose.is_inductive(formula) or (
+            relation and relation.text in SIGNS and is_supposed and not prose.is_for_all(formula)
+        ):
             return True
-        if each.defines and each.subject != name:
-            return not (each.is_a_rule and name in each.defines[0].free)
-        is_declared = re.search(r"\\in\s*\{?\\mathbb\s*\{?R\}*\^[^,]*$", document.text[formula.start : formula.end])
-        is_free = each.is_quantifier or (is_declared and not formula.after.strip())
+        if each.defines and each.letter != name:
+            return each.role == "defined" and not (each.is_a_rule and name in each.defines[0].free)
+        is_declared = _IN_A_SPACE.search(document.text[formula.start : formula.end]) and not formula.after.strip()
+        is_free = each.is_quantifier or is_declared or each.letter != name
         return bool(each.defines) or prose.narrows(formula) or not (is_free or each.is_step)
 
-    section = line.formula.block.ancestors[-1]
-    return not any(map(singles_it_out, document.mentions(name, min(section.start, line.start - NEAR), step.start)))
+    home = line.formula.block
+    blocks = {*home.ancestors, *(each.proves for each in home.ancestors)}
+    start = min(each.start for each in (*blocks, line.formula) if each)
+    around = document.writes(name, min(start, line.start - NEAR), line.formula.end + len(line.formula.after))
+    return not any(
+        singles_it_out(each)
+        for each in around
+        if each.formula.block in blocks or each.formula.block.kind in ("section", "assumption")
+    )
+
+
+def is_any_in_its_claim(document: Document, name: str, line: Line) -> bool:
+    """Whether the claim that states a line takes a letter for any member of a set, and says no more of it."""
+    claim = line.formula.block
+    said = [
+        each
+        for each in document.writes(name, claim.start, line.formula.end)
+        if each.letter == name and not each.is_step
+    ]
+    return bool(said) and all(
+        not each.defines
+        and not prose.narrows(each.formula)
+        and not prose.is_inductive(each.formula)
+        and (each.is_quantifier or (each.sign_text == "in" and not prose.is_described(each.formula)))
+        for each in said
+    )
 
 
 def takes_a_mean(relation: Term) -> bool:

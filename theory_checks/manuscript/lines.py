@@ -70,6 +70,13 @@ class Line:
         return term.text if term and term.op == "name" else ""
 
     @property
+    def key(self) -> str:
+        """That of its subject. It tells ``x`` from ``x_t``."""
+        term = self.defines[0] if self.defines else self.relation
+        term = term and (term.args[0] if term.op == "relation" else term)
+        return f"{named(term).key}{'^' * (named(term) is not term)}" if term else ""
+
+    @property
     def letter(self) -> str:
         """The bare name that it is, or that it bounds or puts in a set, as t in ``1 < t``."""
         if not (term := self.relation):

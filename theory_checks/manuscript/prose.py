@@ -103,6 +103,11 @@ def ends_of_cases(text: str) -> list[int]:
     return [match.start() for match in re.finditer(words, text)]
 
 
+def explains_a_term(formula: Formula) -> bool:
+    """As in "we call f smooth if", which does not say that it is."""
+    return bool(re.search(r"\b(?:if|iff|when\w*|provided|say|said|call\w*)\b", formula.before, re.IGNORECASE))
+
+
 def may_open_a_case(text: str) -> bool:
     return bool(re.search(r"\b(?:if|case|suppos|assum|when|first|contra)", text, re.IGNORECASE))
 
@@ -144,8 +149,15 @@ def names_it(formula: Formula) -> bool:
 
 
 def is_a_substitution(formula: Formula) -> bool:
-    verbs = r"replac\w+|plug\w*|substitut\w+|insert\w*|evaluat\w+(?: \w+){0,2} at"
+    verbs = (
+        r"replac\w+|plug\w*|substitut\w+|insert\w*|evaluat\w+(?: \w+){0,2} at|(?:appl|us|invok)\w+ [^,]*ref\b[^,]* with"
+    )
     return bool(re.search(rf"\b(?:{verbs})(?: in| back)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
+
+
+def is_described(formula: Formula) -> bool:
+    """As in "let x be the output" and "x such that"."""
+    return bool(re.match(r",? (?:be|is|are|denot\w+|such|s\.t|satisf\w+|with|that|which)\b", formula.after))
 
 
 def picks(formula: Formula) -> bool:

@@ -12,7 +12,7 @@ from .meaning.shapes import NEAR
 from .meaning.translation import SIGNS
 from .tex.remarks import on_one_line
 
-_LINES_BACK, _USES_BACK = 150, 40
+_LINES_BACK, _USES_BACK, _CLAIMS_BACK = 150, 40, 4
 _APPEALS = {
     "convex": r"(?<![a-z-])[Cc]onvexity",
     "strongly": r"[Ss]trong convexity",
@@ -37,7 +37,7 @@ class Scope:
     def nearby(self) -> list[Line]:
         """Its reasons, the lines before it, the nearest first, and then the hypotheses of its claim."""
         earlier = filter(self.reaches, self.document.latest(self.position, _LINES_BACK))
-        found = dict.fromkeys([*self._reasons(), *earlier, *self._hypotheses])
+        found = dict.fromkeys([*self._reasons(), *earlier, *self.hypotheses])
         return [line for line in found if self.is_usable(line)]
 
     def standing(self, name: str) -> list[Line]:
@@ -54,9 +54,19 @@ class Scope:
         is_one_case = bool(ends) and ends[-1] > block.start and block is not step.formula.block
         start = max([block.start, *ends[-1:]])
         earlier = document.between(start, self.position)[::-1] if block.kind == "proof" and not is_one_case else []
-        labels = dict.fromkeys(label for line in (step, *earlier[:_USES_BACK]) for label in line.formula.cites)
-        found = (line for label in labels for line in document.between(*document.labelled.get(label, (0, 0))))
+        spans = dict.fromkeys(
+            span for line in (step, *earlier[:_USES_BACK]) for span in document.citations(line.formula)
+        )
+        found = (line for span in spans for line in document.between(*span) if not _is_of_an_inner_proof(line, span[0]))
         return [line for line in dict.fromkeys(found) if self._may_be_cited(line)]
+
+    @cached_property
+    def proved(self) -> list[Line]:
+        """The conclusions of the last few claims whose proofs are over. An author may use them without a word."""
+        proofs = (block for block in self.document.outline.blocks if block.proves and block.end < self.position)
+        claims = [proof.proves for proof in proofs if proof.proves and proof.proves not in self._open][-_CLAIMS_BACK:]
+        found = (line for claim in claims[::-1] for line in self.document.between(claim.start, claim.end))
+        return [line for line in found if line.role == "stated" and self._may_be_cited(line)]
 
     def memberships(self) -> list[Line]:
         """The lines before it that put something in a set."""
@@ -85,7 +95,7 @@ class Scope:
         """Whether a line that comes before the step is still in force there."""
         step, formula, home = self.step, line.formula, line.formula.block
         if formula is step.formula and line.is_step:
-            return line.first is not step.first or (not line.before and line.defines is not None)
+            return line.first is not step.first or line is step.before or (not line.before and line.defines is not None)
         if formula.is_directive:
             return home in self.block.ancestors or (not home.parent and home is self.document.outline.blocks[0])
         if home in self.block.ancestors and self._is_of_another_case(line):
@@ -110,7 +120,7 @@ class Scope:
             return False
         if home.kind == "claim":
             is_a_number = bool(relation and relation.text == "==" and not all(side.free for side in relation.args))
-            is_replaced = home not in self._open and any(each.subject == line.subject for each in self._hypotheses)
+            is_replaced = home not in self._open and any(each.subject == line.subject for each in self.hypotheses)
             if is_a_number or prose.is_a_special_case(formula) or (is_replaced and _gives_a_value(line)):
                 return False
         is_near = home.ancestors[-1] is self.block.ancestors[-1] or self.step.start - line.start < NEAR
@@ -118,11 +128,11 @@ class Scope:
             return False  # A value such as that of an experiment ends with its section.
         if line.role == "defined":
             return is_near or formula.is_display or bool(relation and relation.text != "==")
-        is_assumed = home.kind == "assumption" and not (home.is_a_definition and prose.is_a_case(formula))
+        is_assumed = home.kind == "assumption" and not _explains_a_term(line)
         return line.role == "assumed" and (is_assumed or (_is_a_sign(line) and (is_near or home.kind != "claim")))
 
     @cached_property
-    def _hypotheses(self) -> list[Line]:
+    def hypotheses(self) -> list[Line]:
         return [
             line
             for claim in self.claims
@@ -183,6 +193,7 @@ class Scope:
         conditions = self.conditions(line)
         if home.kind == "claim" and home not in self._open and (_is_a_condition(line) or _gives_a_value(line)):
             conditions += [line] * (line.relation is not None and line.relation.op == "relation")
+        conditions += [line] * (_explains_a_term(line) or self._is_an_earlier_case(line))
         found = [on_one_line(text[each.formula.start : each.formula.end]) for each in conditions]
         is_elsewhere = home.ancestors[-1] is not self.block.ancestors[-1] and home not in self._open
         return found + ["this update is the one in use"] * (
@@ -195,6 +206,7 @@ class Scope:
         claims = homes[:1] if line.role == "stated" else [each.proves for each in homes] * (line.role == "derived")
         closed = (claim for claim in claims if claim and claim.kind == "claim" and claim not in self._open)
         found = [each for claim in closed for each in self.document.between(claim.start, claim.end)]
+        found = [each for each in found if each.sign_text and not each.is_quantifier]
         return [*filter(_is_a_condition, found), *(self._suppositions(line) if line.role == "derived" else ())]
 
     def _suppositions(self, line: Line) -> list[Line]:
@@ -211,6 +223,13 @@ class Scope:
             if each.sign_text and each.role in ("assumed", "defined") and not each.is_quantifier
             if prose.is_supposed(each.formula) or prose.is_a_case(each.formula)
         ]
+
+    def _is_an_earlier_case(self, line: Line) -> bool:
+        """Whether an "if" in an earlier sentence supposed it. No words may have ended that case."""
+        formula = line.formula
+        is_supposed = line.role in ("assumed", "defined") and formula.block.kind in ("proof", "section", "remark")
+        is_apart = not self.document.outline.share_a_sentence(formula, self.step.formula)
+        return is_supposed and is_apart and bool(line.sign_text) and prose.is_a_case(formula)
 
     def borrowed(self, function: str, kind: str, line: Line) -> tuple[str, ...]:
         """That a function has a property which only another claim or proof supposed."""
@@ -273,6 +292,15 @@ def _is_a_condition(line: Line) -> bool:
     """A hypothesis of a claim, which citing the claim does not make true."""
     is_supposed = line.role == "assumed" or (line.role == "defined" and prose.is_a_case(line.formula))
     return is_supposed and line.formula.block.kind == "claim"
+
+
+def _explains_a_term(line: Line) -> bool:
+    is_a_condition = line.role == "assumed" and bool(line.sign_text)
+    return is_a_condition and line.formula.block.is_a_definition and prose.explains_a_term(line.formula)
+
+
+def _is_of_an_inner_proof(line: Line, start: int) -> bool:
+    return any(each.kind == "proof" and each.start > start for each in line.formula.block.ancestors)
 
 
 def _gives_a_value(line: Line) -> bool:

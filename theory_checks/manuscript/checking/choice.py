@@ -3,17 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ...polynomial.normal import canonical
+from ...kernel.algebra import gap
+from ...polynomial.normal import canonical, normal_form
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Call, Expr, Symbol, walk
 from ..meaning.opaque import NUMBER, Operator, is_array, is_closed, outermost, sort_of
 from ..meaning.translation import ANY
 from . import laws
-from .instances import Fact, at_vectors, instances
+from .instances import Fact, at_vectors, instances, parts
 from .ranges import Ranges, at_ends, typical_bounds
 
-_MOST_FACTS = 14
+_MOST_FACTS, _MOST_PARTIAL, _LEAST_FIT = 14, 4, 0.3
 
 
 @dataclass
@@ -24,23 +25,33 @@ class Choice:
     expanded: Callable[[Expr], Expr]
 
     def chosen(self, trees: list[Expr]) -> list[Fact]:
-        """Those that speak only of the terms at hand; and the nearest and the cited ones, if they speak of some."""
+        """Those that speak only of the terms at hand, and the few that fit best among those that bring in others."""
         chosen: dict[Expr, Fact] = {}
         bounds = typical_bounds(trees[2:])
-        for allowed in (3, 0):
+        for allowed in (_MOST_PARTIAL, 0):
             terms = {canonical(term) for tree in trees for term in outermost(tree)}
-            nodes = applications(trees)
-            for fact in self.facts:
-                in_range = filter(
-                    None, (self.ranges.unmet(each, bounds) for each in self._candidates(fact, nodes, terms))
-                )
-                ranked = [(self._overlap(tree, terms), each) for tree, each in {e.tree: e for e in in_range}.items()]
-                for (missing, shared), each in sorted(ranked, key=lambda each: (each[0][0], -each[0][1]))[:3]:
-                    is_wanted = not missing or (shared >= missing / 2 and (fact.is_cited or allowed > 0))
-                    if shared and is_wanted and each.tree not in chosen and len(chosen) < _MOST_FACTS:
-                        chosen[each.tree], allowed = each, allowed - bool(missing)
+            nodes, partial = parts(trees), list[tuple[float, int, Fact]]()
+            for place, fact in enumerate(self.facts):
+                for fit, each in self._best(fact, nodes, terms, bounds):
+                    if fit == 1 and (len(chosen) < _MOST_FACTS or _is_a_sign(each.tree)):
+                        chosen.setdefault(each.tree, each)
+                    elif allowed and _LEAST_FIT <= fit < 1:
+                        partial.append((fit + (0.3 if fact.is_cited else 0.5 / (1 + place / 4)), place, each))
+            for _, _, each in sorted(partial, key=lambda each: -each[0])[:allowed]:
+                chosen.setdefault(each.tree, each)
             trees = [*trees, *chosen, *map(self.expanded, chosen)]
         return list(chosen.values())
+
+    def _best(self, fact: Fact, nodes: list[Expr], terms: set[Expr], bounds: list[Expr]) -> list[tuple[float, Fact]]:
+        """Its instances in range that share most with the terms. A mere constant counts for less than a larger term."""
+        found: dict[Expr, tuple[float, int, Fact]] = {}
+        for each in self._candidates(fact, nodes, terms):
+            if each.tree not in found and each.unwritten.isdisjoint(each.tree.free):
+                own = {canonical(term) for term in outermost(self.expanded(each.tree))}
+                is_idle = each is not fact and normal_form(gap(each.tree)).rational is not None
+                if (shared := _weight(own & terms)) and not is_idle and (met := self.ranges.unmet(each, bounds)):
+                    found[each.tree] = shared / _weight(own), shared, met
+        return [(fit, each) for fit, _, each in sorted(found.values(), key=lambda each: each[:2], reverse=True)[:3]]
 
     def _candidates(self, fact: Fact, nodes: list[Expr], terms: set[Expr]) -> Iterator[Fact]:
         yield fact
@@ -88,6 +99,14 @@ class Choice:
         inner = fact.at(dict.fromkeys(indices, operator.index))
         tree = Call("==" if fact.tree.op == "==" else "<=", tuple(map(operator.over, inner.tree.args)))
         return self.ranges.unmet(at_ends(replace(inner, tree=tree), operator))
+
+
+def _weight(terms: Iterable[Expr]) -> int:
+    return sum(1 if isinstance(term, Symbol) and not is_array(term) else 3 for term in terms)
+
+
+def _is_a_sign(tree: Expr) -> bool:
+    return tree.op in ORDERS and ZERO in tree.args and len(outermost(tree)) == 1
 
 
 def _ends(line: Expr, indices: Iterable[Symbol], operator: Operator) -> list[Expr]:

@@ -2,19 +2,35 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from ...polynomial.normal import normal_form
-from ...terms.logic import ORDERS
+from ...terms.build import replace as replaced
+from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Expr, Symbol, walk
 from .. import generality, prose
 from ..lines import Line
-from ..meaning.opaque import DIMENSION, form_of, is_array, is_opaque, outermost, sort_of
+from ..meaning.opaque import (
+    DIMENSION,
+    NUMBER,
+    Operator,
+    form_of,
+    is_array,
+    is_closed,
+    is_opaque,
+    name_of,
+    outermost,
+    sort_of,
+    unknown,
+)
 from ..meaning.terms import Term, Unread, over
 from ..meaning.translation import Translator
 from ..scope import Scope
-from .instances import Fact, match
-from .ranges import INDICES
+from .instances import INDICES, Fact, match
+from .laws import inequality
 
+_POINTS = {letter + font for letter in (*"puvwxyz", "theta") for font in ("", "_bf", "_bm")}
+_IN_RANGE = r"# \text{ is in its range}"
 _MOST_LINES, _MOST_STANDING, _LARGEST = 40, 3, 600
 
 
@@ -49,39 +65,53 @@ class Gathering:
             lines = [line for line in dict.fromkeys([*near, *standing]) if _subjects(line) & names][:_MOST_LINES]
             leads = [line for line in lines if line in self.cited or line.formula in recent or _defined(line) in names]
             names.update(*(line.relation.free for line in leads if line.relation))
-        return lines
+        is_known = (line for line in self.scope.proved if len(_subjects(line) & names) * 2 > len(_subjects(line)))
+        return list(dict.fromkeys([*lines, *is_known]))
 
     def _is_shadowed(self, line: Line) -> bool:
         """Whether the name that it defines has since been taken for an arbitrary one, or overwritten."""
-        name = _defined(line)
-        later = self.document.mentions(name, line.end, self.step.start)
+        later = self.document.mentions(line.subject, line.end, self.step.start)
         return any(
-            each.subject == name and (each.is_quantifier or each.sign_text in (r"\gets", r"\leftarrow"))
+            each.key == line.key and (each.is_quantifier or each.sign_text in (r"\gets", r"\leftarrow"))
             for each in later
             if each.formula is not line.formula
         )
 
     def _facts(self, line: Line) -> Iterator[Fact]:
         relation = over("relation", *line.defines, text="==") if line.defines else line.relation
-        for term in filter(None, [relation, _whole_chain(line)]):
+        terms = [_whole_chain(line, line is self.step.before), relation]
+        for term in [terms[0] or relation] if line is self.step.before else terms:
             try:
-                tree = self.translator.formula(term)
+                tree = self.translator.formula(term) if term else None
             except Unread:
                 continue
             is_itself = tree is self.goal and line.role in ("derived", "stated") and self.step.role != "stated"
-            is_recalled = line in self.cited or (bool(self.step.before) and line.formula is not self.step.formula)
-            if tree.size < _LARGEST and (is_recalled or not is_itself):
-                yield self._fact(line, tree)
+            is_recalled = line in self.cited or line in self.scope.proved
+            is_recalled |= bool(self.step.before) and line.formula is not self.step.formula
+            if tree and tree.size < _LARGEST and (is_recalled or not is_itself):
+                yield (fact := self._fact(line, tree))
+                yield from _at_each_point(fact)
 
     def _fact(self, line: Line, tree: Expr) -> Fact:
         general, summed, shiftable = (
             frozenset(x for x in found if self._may_vary(x, line))
             for found in (self._general(line, tree), self._summed(line, tree), self._shiftable(line, tree))
         )
-        conditions = [
-            each for x in sorted(general | summed | shiftable, key=repr) for each in self._conditions(line, x)
-        ]
+        varying = sorted(general | summed | shiftable, key=repr)
+        conditions = [each for x in varying for each in self._conditions(line, x)]
+        if self._is_a_rule_of_thumb(line, tree):
+            general |= (letters := frozenset(outermost(tree)))
+            conditions += [unknown(_IN_RANGE, NUMBER, x, form="event") for x in letters if not conditions]
         return Fact(tree, line, general, tuple(conditions), line in self.cited, summed, shiftable)
+
+    def _is_a_rule_of_thumb(self, line: Line, tree: Expr) -> bool:
+        r"""As in "using $1 + x \le e^x$", which the sentence of the step gives in a letter that the step lacks."""
+        [x, *others] = outermost(tree) or [tree]
+        is_alone = (
+            not others and isinstance(x, Symbol) and x.name in "uxyz" and x not in self.goal.free and not is_array(x)
+        )
+        is_a_reason = not line.is_step and self.document.outline.share_a_sentence(line.formula, self.step.formula)
+        return is_alone and is_a_reason and line.role == "derived" and all(side.free for side in tree.args)
 
     def _conditions(self, line: Line, x: Symbol) -> Iterator[Expr]:
         for term in generality.restrictions(self.document, line, x.name):
@@ -95,7 +125,7 @@ class Gathering:
         kind = line.formula.block.kind
         quantified = {each.letter for each in generality.quantifiers(self.document, line)}
         symbols = [x for x in tree.free if not x.sort.parameters and x is not DIMENSION]
-        found = {x for x in symbols if x.name in quantified and _is_argument(x, tree)}
+        found = {x for x in symbols if x.name in quantified and (_is_argument(x, tree) or x not in self.goal.free)}
         indices = _indices(tree)
         is_supposed = kind not in ("claim", "assumption") and prose.is_supposed(line.formula)
         if line.role == "defined" and line.defines and not is_supposed:
@@ -107,13 +137,15 @@ class Gathering:
             found |= indices - self.goal.free
         elif line.role == "assumed" or kind == "claim" or line in self.cited:
             found |= indices
-        if line.role == "derived" and line.is_step and line.formula is not self.step.formula:
-            found |= {x for x in symbols if self._is_any_point(x, line, tree)}
-        if line in self.cited and kind in ("claim", "assumption"):
-            points = {arg for node in walk(tree) if node.op == "apply" for arg in node.args[1:]}
-            conditions = (each.relation for each in self.scope.conditions(line) if self.scope.is_usable(each))
-            restricted = {name for relation in conditions if relation for name in relation.free}
-            found |= {x for x in symbols if x in points and is_array(x) and x.name not in restricted}
+        is_earlier = line.role == "derived" and line.is_step and line.formula is not self.step.formula
+        if is_earlier:
+            found |= {x for x in symbols if x not in self.goal.free and self._is_any_point(x, line)}
+            found |= {x for x in indices - self.goal.free if generality.is_arbitrary(self.document, x.name, line)}
+        if line.role == "stated" or (kind == "assumption" and line in self.cited):
+            is_any = (
+                x for x in symbols if x.name in _POINTS and generality.is_any_in_its_claim(self.document, x.name, line)
+            )
+            found |= {*is_any, *(x for x in symbols if self._is_any_point(x, line))}
         return found
 
     def _summed(self, line: Line, tree: Expr) -> list[Symbol]:
@@ -135,15 +167,41 @@ class Gathering:
         """Not if one value of it was picked, or if a name in the line depends on it without showing that."""
         assert line.relation
         variable = Term("name", text=x.name)
-        names = (term for term in line.relation.walk() if term.op == "name" and term.text != x.name)
-        is_hidden = any(self.translator.hides(name, variable) for name in names if name.text != _defined(line))
+        names = (
+            term for term in line.relation.walk() if term.op == "name" and term.text not in (x.name, _defined(line))
+        )
+        is_hidden = any(self.translator.hides(name, variable) and not self._is_free_of(name, x) for name in names)
         return not is_hidden and not generality.is_singled_out(self.document, x.name, line)
 
-    def _is_any_point(self, x: Symbol, line: Line, tree: Expr) -> bool:
-        """The step must not write the letter itself, or the one point might be taken for another."""
-        is_a_point = is_array(x) and x.name.removesuffix("_bf").removesuffix("_bm") in tuple("uvwxyz")
-        is_a_point = is_a_point and x not in self.goal.free and _is_argument(x, tree)
-        return is_a_point and generality.is_any_point(self.document, x.name, line, self.step)
+    def _is_free_of(self, name: Term, x: Symbol) -> bool:
+        """Whether the step's own claim gives the name a value that is plainly free of x."""
+        given = (each.defines for each in self.scope.hypotheses if name.is_bare and each.key == name.key)
+        variable = Term("name", text=x.name)
+        return any(
+            x.name not in each[1].free
+            and not any(self.translator.hides(t, variable) for t in each[1].walk() if t.op == "name")
+            for each in given
+            if each
+        )
+
+    def _is_any_point(self, x: Symbol, line: Line) -> bool:
+        return is_array(x) and x.name in _POINTS and generality.is_any_point(self.document, x.name, line)
+
+
+def _at_each_point(fact: Fact) -> Iterator[Fact]:
+    """A bound on a supremum is a bound at each point of its range."""
+    for side, names in enumerate((("sup", "max"), ("inf", "min"))) if fact.tree.op in ORDERS else ():
+        sides, points, events = list(fact.tree.args), dict[Expr, Expr](), list[Expr]()
+        while (each := Operator.of(sides[side])) and each.name in names and {*each.form} <= {"_"}:
+            own = [node for node in walk(each.body) if name_of(node) == "point" and node.args[1:2] == (each.index,)]
+            points |= {node: Symbol(f"point{len(points) + k}", sort_of(node), " fixed") for k, node in enumerate(own)}
+            events += [replaced(event, points) for event in each.ranging if event not in own]
+            sides[side] = replaced(each.body, points)
+        tree = at_most(*sides)
+        if points and all(map(is_closed, (tree, *events))):
+            new = frozenset(x for x in tree.free if x in points.values())
+            conditions = (*fact.conditions, *(inequality(event) or event for event in events))
+            yield replace(fact, tree=tree, general=fact.general | new, conditions=conditions, unwritten=new)
 
 
 def _weightiest(lines: list[Line], name: str) -> list[Line]:
@@ -201,7 +259,7 @@ def _subjects(line: Line) -> frozenset[str]:
     return line.relation.free.difference(INDICES) or line.relation.free
 
 
-def _whole_chain(line: Line) -> Term | None:
+def _whole_chain(line: Line, so_far: bool) -> Term | None:
     """From the first side of its chain to its own last, if all the signs agree."""
     links = [line]
     while links[-1].before:
@@ -209,6 +267,6 @@ def _whole_chain(line: Line) -> Term | None:
     signs = {link.sign_text for link in links} - {"==", ":=", "=:"} or {"=="}
     weak = ("==", "<=", ">=", r"\preceq", r"\succeq")
     sign = next((each for each in weak if signs <= {each, each.removesuffix("=").removesuffix("eq")}), None)
-    if len(links) < 2 or not links[-1].relation or not line.relation or not sign or line.has_next:
+    if len(links) < 2 or not links[-1].relation or not line.relation or not sign or (line.has_next and not so_far):
         return None
     return over("relation", links[-1].relation.args[0], line.relation.args[1], text=sign)

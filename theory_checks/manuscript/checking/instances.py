@@ -1,6 +1,8 @@
 """Puts values for the indices and the points of a general line."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -9,13 +11,17 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most
-from ...terms.tree import Binder, Expr, Symbol, walk
+from ...terms.tree import ZERO, Binder, Expr, Number, Symbol, walk
 from ..lines import Line
-from ..meaning.opaque import head_of, is_array, is_closed, sort_of
+from ..meaning.opaque import NUMBER, Operator, head_of, is_array, is_closed, is_fixed, outermost, sort_of, unknown
 from ..meaning.translation import ANY
+from .laws import is_a_probability
 
+INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
 Values = dict[Symbol, Expr]
 _MOST_VALUES = 4
+_HELD = r"# \text{ is not random there}"
+_FUNCTIONS = ("apply", "exp", "log", "sqrt", "norm", "Abs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +39,29 @@ class Fact:
     shiftable: frozenset[Symbol] = frozenset()
     """Indices that were arbitrary where it was derived, so that it holds for the next and the last."""
 
+    unwritten: frozenset[Symbol] = frozenset()
+    """The general symbols that mean nothing at the step, so that it is of use only with values for them."""
+
     @property
     def is_a_definition(self) -> bool:
         return bool(self.line.defines and self.tree.op == "==" and head_of(self.tree.args[0]))
 
     def at(self, values: Values) -> "Fact":
-        conditions = tuple(substitute(each, values) for each in self.conditions)
-        return replace(self, tree=substitute(self.tree, values), conditions=conditions)
+        conditions = [substitute(each, values) for each in self.conditions]
+        moved = [
+            (x, value)
+            for x, value in values.items()
+            if value is not x and x.name not in INDICES and not is_fixed(value)
+        ]
+        conditions += [unknown(_HELD, NUMBER, value, form="event") for x, value in moved if _is_averaged(x, self.tree)]
+        return replace(self, tree=substitute(self.tree, values), conditions=tuple(conditions))
+
+
+def _is_averaged(x: Symbol, tree: Expr) -> bool:
+    means = (
+        node for node in walk(tree) if is_a_probability(node) or ((each := Operator.of(node)) and each.name == "E")
+    )
+    return any(x in mean.free for mean in means)
 
 
 def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values) -> Values | None:
@@ -57,14 +79,8 @@ def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values
     x = waiting[0]
     if pattern is x:
         return values | {x: tree} if sort_of(x) == sort_of(tree) else None
-    if (
-        pattern.op == "+"
-        and x in pattern.args
-        and not is_array(pattern)
-        and not is_array(tree)
-        and normal_form(pattern - x).rational is not None
-    ):
-        return values | {x: canonical(tree - (pattern - x))}
+    if len(waiting) == 1 and (value := _solved(substitute(pattern, values), x, tree)):
+        return values | {x: value}
     if pattern.op != tree.op or len(pattern.args) != len(tree.args) or isinstance(pattern, Binder | Symbol):
         return None
     if pattern.op == "apply" and pattern.args[0] is not tree.args[0]:
@@ -75,16 +91,41 @@ def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values
     return found
 
 
+def _solved(pattern: Expr, x: Symbol, tree: Expr) -> Expr | None:
+    """The value of x at which a number times x, plus another number, is the tree."""
+    if is_array(pattern) or is_array(x) or is_array(tree) or outermost(pattern) != (x,) or pattern.op in _FUNCTIONS:
+        return None
+    with suppress(ArithmeticError):
+        start = substitute(pattern, {x: ZERO})
+        slope = normal_form(substitute(pattern, {x: x + 1}) - pattern).rational
+        if slope and (slope == 1 or x.name not in INDICES):
+            return canonical((tree - start) / Number(slope))
+    return None
+
+
 def instances(fact: Fact, terms: Collection[Expr]) -> Iterator[Values]:
-    """The values at which it speaks of some of the terms."""
-    options: dict[Symbol, dict[Expr, None]] = {x: {} for x in sorted(fact.general, key=lambda x: x.name)}
-    for pattern in (node for node in walk(fact.tree) if node.op == "apply" and node.free & fact.general):
-        for term in (term for term in terms if term.op == "apply" and term.args[0] is pattern.args[0]):
-            for x, value in (match(pattern, term, fact.general, {}) or {}).items():
-                options[x][value] = None
-    choices = [list(values)[:_MOST_VALUES] or [x] for x, values in options.items()]
-    for values in list(product(*choices[:3], *(each[:1] for each in choices[3:]))):
+    """The values at which it speaks of some of the terms. Those that fit most of its own terms come first."""
+    options: dict[Symbol, Counter[Expr]] = {x: Counter() for x in sorted(fact.general, key=lambda x: x.name)}
+    for pattern in (node for node in walk(fact.tree) if node.op in _FUNCTIONS and node.free & fact.general):
+        wild = fact.general | {x for x in pattern.free if x.origin == "bound"}
+        for term in (term for term in terms if term.op == pattern.op and head_of(term) is head_of(pattern)):
+            for x, value in (match(pattern, term, wild, {}) or {}).items():
+                if x in options and is_closed(value):
+                    options[x][value] += 1
+    points = [term for term in terms if head_of(term) and is_array(term) and is_closed(term)]
+    choices = [
+        [value for value, _ in values.most_common(_MOST_VALUES)]
+        or [x, *(point for point in points if sort_of(point) == sort_of(x))][:_MOST_VALUES]
+        for x, values in options.items()
+    ]
+    for values in product(*choices[:3], *(each[:1] for each in choices[3:])):
         yield dict(zip(options, values, strict=True))
+
+
+def parts(trees: Iterable[Expr]) -> list[Expr]:
+    """The terms at which a general line may be wanted."""
+    nodes = walk(*trees)
+    return [node for node in nodes if node.op in _FUNCTIONS or (isinstance(node, Symbol) and not node.sort.parameters)]
 
 
 def at_vectors(order: Expr, goal: Expr) -> Iterator[Expr]:

@@ -21,7 +21,6 @@ from ..scope import Scope
 from .instances import Fact
 from .members import Members
 
-INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
 _EVERYTHING = {"N_bb", "N_bf", "N_bb_star", "Z_bb", "R_bb", "infty", "dots", "point"}
 
 
