@@ -107,6 +107,8 @@ class Document:
         ]
 
     def standpoint(self, step: Line) -> tuple[int, Block]:
-        """The conclusion of a claim is checked from the end of its proof."""
-        proof = step.formula.block.proof if step.role == "stated" else None
+        """The conclusion of a claim is checked from the end of its proof, and so is a goal that the proof sets."""
+        home = step.formula.block
+        is_set = home.kind == "proof" and step.is_wanted and not prose.restates(step.formula)
+        proof = home.proof if step.role == "stated" else home if is_set else None
         return (proof.end, proof) if proof else (step.start, step.formula.block)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ..syntax.from_latex.syntax import Side, outline, span
 from . import prose
@@ -54,6 +55,8 @@ class Line:
     sign_text: str = ""
     may_define: bool = False
     """Whether the words make it a definition, unless it follows."""
+    is_wanted: bool = False
+    """Whether it is a goal, or only says a goal in another way."""
 
     @property
     def first(self) -> "Line":
@@ -115,6 +118,7 @@ def named(term: Term) -> Term:
     return term.args[0] if term.op == "**" and term.args[1].free else term
 
 
+@lru_cache(maxsize=1 << 14)
 def can_be_defined(term: Term, value: Term) -> bool:
     """A name whose arguments are plain. If it recurs in its value, it is a term of a sequence."""
     name = named(term)

@@ -24,7 +24,7 @@ _CUE = re.compile(
 _ASIDE = re.compile(rf"\b(?:for|with|where|when|if|given)\b[^,{FORMULA}]*{FORMULA}[^,]{{0,12}},", re.IGNORECASE)
 _IS_A_GOAL = re.compile(
     r"\b(?:(?:want|need|wish|like|suffices|sufficient|enough|remains|going|aim|goal|order|try|left|have)"
-    r"\b[^,]{0,12}? to|^ ?to|we|will|shall|us|must|and|^) (?:\w+ )?"
+    r"\b[^,]{0,12}? to|^ ?to|we|will|shall|us|must|and|^) (?!can )(?:\w+ )?"
     r"(?:show|prove|establish|verify|check|argue|ensure|guarantee)\b"
     r"|\b(?:we (?:\w+ )?(?:claim|want|need|hope)|whether|unless|only if|iff|not|never|cannot|false|would)\b",
     re.IGNORECASE,
@@ -63,7 +63,40 @@ def is_asserted(formula: Formula) -> bool:
     is_alternative = re.search(rf"{FORMULA},? or ?$|\beither\b", formula.before) or re.match(
         rf",? (?:or {FORMULA}|if and only if|iff|is equivalent)", formula.after
     )
-    return not is_alternative and not _IS_A_GOAL.search(formula.lead)
+    return not is_alternative and not _IS_A_GOAL.search(_main_clause(formula))
+
+
+def _main_clause(formula: Formula) -> str:
+    """Its words without a first clause of purpose or of cause, as in "to show this, note that"."""
+    clause = r"^ ?(?:\w+,? )?(?:(?:in order )?to|since|as|because|although|while) [^,]*,(?= \w)(?! for )"
+    return re.sub(clause, "", formula.lead, flags=re.IGNORECASE)
+
+
+def is_a_goal(formula: Formula) -> bool:
+    """As in "we need to show that" and "it suffices that", with no consequence drawn since."""
+    verbs = r"want|need|wish|like|remains|aim|goal|suffices?|sufficient|enough|will"
+    words = rf"\b(?:{verbs})\b(?: is)?(?: to| now| first)? (?:show|prove|establish|verify|check|ensure|have|that)\b|suffices? to"
+    last = re.split(words, _main_clause(formula), flags=re.IGNORECASE)
+    return (
+        len(last) > 1
+        and not _DRAWS_A_CONSEQUENCE.search(last[-1].replace("so that", ""))
+        and "will have" not in formula.lead
+    )
+
+
+def is_a_requirement(formula: Formula) -> bool:
+    """As in "choose n such that", "we call it small if for all x" and "one of these conditions holds"."""
+    chooses = r"\b(?:choos|select|pick|determin)\w* .*\b(?:such that|so that|s\.t\.)"
+    *earlier, last = re.split(
+        rf"{chooses}|\w,? if (?:for (?:all|any|every|each)|there)\b|one of the following", formula.lead
+    )
+    return bool(earlier) and not _DRAWS_A_CONSEQUENCE.search(last)
+
+
+def restates(formula: Formula) -> bool:
+    """Whether it says the formula before it in another way."""
+    words = r"\b(?:equivalent(?:ly)?|rearrang\w+|that is|i\.e\.|in other words|amounts to|(?:re)?written as|same as)"
+    return bool(re.search(rf"{words}[^{FORMULA}]{{0,30}}$", formula.lead, re.IGNORECASE))
 
 
 def names_a_rule(formula: Formula) -> bool:
@@ -101,6 +134,11 @@ def ends_of_cases(text: str) -> list[int]:
         r"|(?:other|second|remaining) case|Now,? (?:suppose|assume)|(?:uppose|ssume) (?:now|instead))|; otherwise"
     )
     return [match.start() for match in re.finditer(words, text)]
+
+
+def is_a_test(formula: Formula) -> bool:
+    """The condition of a branch or a loop, in pseudocode."""
+    return bool(re.search(r"\\[a-z]*(?:if|while|until)\W*$|\b(?:if|while|until)\W*$", formula.before, re.IGNORECASE))
 
 
 def explains_a_term(formula: Formula) -> bool:
@@ -179,7 +217,9 @@ def is_a_proviso(formula: Formula) -> bool:
 
 
 def is_an_example(formula: Formula) -> bool:
-    words = r"\b(?:for (?:example|instance)|e\.g\.|such as|(?:for|in) the (?:special )?case)"
+    words = (
+        r"\b(?:for (?:example|instance)|as an example|alternatively|e\.g\.|such as|(?:for|in) the (?:special )?case)"
+    )
     return bool(re.search(words, formula.before, re.IGNORECASE))
 
 

@@ -1,4 +1,6 @@
-"""Tells the equations that define a name, and the displays that pose a problem, from those that are derived."""
+"""Tells the displays that define a name, set a goal or lay down a condition from those that are derived."""
+
+from itertools import pairwise
 
 from . import prose
 from .document import Document
@@ -12,12 +14,27 @@ _EQUATIONS, _CONSTANTS = ("==", ":=", "=:"), {"e", "I", "I_bf", "I_bm", "pi"}
 
 def settle_roles(document: Document) -> None:
     """In order, as what a line may rest on depends on the roles of those before it."""
-    for line in document.lines:
+    for previous, line in pairwise([None, *document.lines]):
+        _settle_goal(line, previous)
         if line.is_step and not line.before and not line.has_next:
             is_posed = prose.poses_a_problem(document.text[line.formula.start : line.end])
             line.role = "assumed" if is_posed else line.role
         if line.relation and line.relation.op == "relation" and line.relation.text in _EQUATIONS:
             _settle_equation(document, line, line.relation)
+
+
+def _settle_goal(line: Line, previous: Line | None) -> None:
+    """A display that its sentence asks for is not asserted, so it is no slip if it fails."""
+    formula = line.formula
+    if not line.is_step or line.role != "derived":
+        return
+    if previous and (previous.formula is formula or prose.restates(formula)):
+        line.is_wanted = previous.is_wanted or (bool(previous.sign_text) and prose.is_a_goal(previous.formula))
+    line.is_wanted |= prose.is_a_goal(formula)
+    if line.is_wanted:
+        line.doubts = [*line.doubts, "its sentence asks for it, and does not assert it"]
+    elif prose.is_a_requirement(formula) and not line.before:
+        line.role = "assumed"
 
 
 def _settle_equation(document: Document, line: Line, relation: Term) -> None:

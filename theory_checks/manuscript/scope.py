@@ -10,6 +10,7 @@ from .document import Document
 from .lines import Line
 from .meaning.shapes import NEAR
 from .meaning.translation import SIGNS
+from .tex.outline import Formula
 from .tex.remarks import on_one_line
 
 _LINES_BACK, _USES_BACK, _CLAIMS_BACK = 150, 40, 4
@@ -29,6 +30,7 @@ class Scope:
     def __init__(self, document: Document, step: Line, where_it_stands: bool = False) -> None:
         self.document, self.step = document, step
         self.position, self.block = (step.start, step.formula.block) if where_it_stands else document.standpoint(step)
+        self.is_from_the_end = self.position != step.start
         self.claims = [each.proves for each in self.block.ancestors if each.proves]
         self._open = {*self.block.ancestors, *self.claims}
 
@@ -51,7 +53,7 @@ class Scope:
         """What it refers to, or its proof has referred to since the last case ended."""
         document, step, block = self.document, self.step, self.block
         ends = document.ends_of_cases[: bisect_left(document.ends_of_cases, self.position)]
-        is_one_case = bool(ends) and ends[-1] > block.start and block is not step.formula.block
+        is_one_case = bool(ends) and ends[-1] > block.start and self.is_from_the_end
         start = max([block.start, *ends[-1:]])
         earlier = document.between(start, self.position)[::-1] if block.kind == "proof" and not is_one_case else []
         spans = dict.fromkeys(
@@ -89,11 +91,20 @@ class Scope:
             return False
         is_asserted = prose.is_asserted(formula) or (line.is_an_update and prose.names_a_rule(formula))
         is_sure = is_asserted and (line.role == "assumed" or not prose.is_conditional(formula))
-        return formula is self.step.formula or is_sure
+        return formula is self.step.formula or (is_sure and not line.is_wanted) or formula is self._restated
+
+    @cached_property
+    def _restated(self) -> Formula | None:
+        """The formula that the step says in another way. It is a premise even if it is only a goal."""
+        formula = self.step.formula
+        earlier = self.document.latest(formula.start, 1) if prose.restates(formula) else []
+        return next((line.formula for line in earlier if line.is_wanted or prose.is_a_goal(line.formula)), None)
 
     def reaches(self, line: Line) -> bool:
         """Whether a line that comes before the step is still in force there."""
         step, formula, home = self.step, line.formula, line.formula.block
+        if formula is step.formula and line.is_step and line.start > step.start:
+            return False
         if formula is step.formula and line.is_step:
             return line.first is not step.first or line is step.before or (not line.before and line.defines is not None)
         if formula.is_directive:
@@ -102,14 +113,28 @@ class Scope:
             return False
         if line.is_quantifier and formula is not step.formula and self._is_taken_anew(line):
             return False
+        if self.is_from_the_end and line.start > step.start and _is_only_supposed(line):
+            return False
         if _is_a_case(line):
             sentences = len(self.document.outline.words(formula, step.formula))
             since = self.document.between(line.end, step.start)
             is_next = not any(each.is_step and each.formula is not step.formula for each in since)
             return is_next and sentences <= 1 + (prose.is_chosen(formula) or prose.is_a_case(formula))
+        if home.kind in ("section", "assumption") and line.role in ("assumed", "defined") and self._is_passed(line):
+            return False
         if home in self.block.ancestors:
             return line.role != "stated" or self.block is home
         return self._outlasts_its_block(line)
+
+    def _is_passed(self, line: Line) -> bool:
+        """An "if" in the running text ends with its paragraph, and one in pseudocode with its branch."""
+        formula = line.formula
+        if formula.block.kind == "assumption":
+            return formula.block.environment.startswith("algorithm") and prose.is_a_test(formula)
+        if formula.is_directive or line.is_an_update or line.sign_text == ":=" or not prose.is_a_case(formula):
+            return False
+        between = self.document.outline.text[formula.end : min(self.step.start, formula.end + NEAR)]
+        return self.block is not formula.block or bool(re.search(r"\n\s*\n\s*[A-Z]", between))
 
     def _outlasts_its_block(self, line: Line) -> bool:
         formula, home, relation = line.formula, line.formula.block, line.relation
@@ -178,7 +203,7 @@ class Scope:
     def _is_of_another_case(self, line: Line) -> bool:
         """No one case of a proof gives the conclusion of its claim."""
         formula, block, ends = line.formula, self.block, self.document.ends_of_cases
-        start, end = (line.end, self.step.start) if block is self.step.formula.block else (block.start, block.end)
+        start, end = (block.start, block.end) if self.is_from_the_end else (line.end, self.position)
         if bisect_left(ends, start) == bisect_left(ends, end):
             return False
         if line.role != "derived":
@@ -193,7 +218,9 @@ class Scope:
         conditions = self.conditions(line)
         if home.kind == "claim" and home not in self._open and (_is_a_condition(line) or _gives_a_value(line)):
             conditions += [line] * (line.relation is not None and line.relation.op == "relation")
-        conditions += [line] * (_explains_a_term(line) or self._is_an_earlier_case(line))
+        conditions += [line] * (
+            _explains_a_term(line) or self._is_an_earlier_case(line) or line.formula is self._restated
+        )
         found = [on_one_line(text[each.formula.start : each.formula.end]) for each in conditions]
         is_elsewhere = home.ancestors[-1] is not self.block.ancestors[-1] and home not in self._open
         return found + ["this update is the one in use"] * (
@@ -292,6 +319,14 @@ def _is_a_condition(line: Line) -> bool:
     """A hypothesis of a claim, which citing the claim does not make true."""
     is_supposed = line.role == "assumed" or (line.role == "defined" and prose.is_a_case(line.formula))
     return is_supposed and line.formula.block.kind == "claim"
+
+
+def _is_only_supposed(line: Line) -> bool:
+    """A case, a hypothesis of induction or a value that is put in. None gives the conclusion of a claim."""
+    is_supposed = line.role in ("assumed", "defined") and (
+        prose.is_supposed(line.formula) or prose.is_a_case(line.formula)
+    )
+    return _is_a_case(line) or is_supposed
 
 
 def _explains_a_term(line: Line) -> bool:

@@ -8,7 +8,7 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Call, Expr, Symbol, walk
-from ..meaning.opaque import NUMBER, Operator, is_array, is_closed, outermost, sort_of
+from ..meaning.opaque import NUMBER, Operator, is_array, is_closed, name_of, outermost, sort_of
 from ..meaning.translation import ANY
 from . import laws
 from .instances import Fact, at_vectors, instances, parts
@@ -50,7 +50,10 @@ class Choice:
                 own = {canonical(term) for term in outermost(self.expanded(each.tree))}
                 is_idle = each is not fact and normal_form(gap(each.tree)).rational is not None
                 if (shared := _weight(own & terms)) and not is_idle and (met := self.ranges.unmet(each, bounds)):
-                    found[each.tree] = shared / _weight(own), shared, met
+                    is_a_guess = (
+                        met.conditions and each is not fact and not fact.is_cited and not _shows_its_points(fact)
+                    )
+                    found |= {} if is_a_guess else {each.tree: (shared / _weight(own), shared, met)}
         return [(fit, each) for fit, _, each in sorted(found.values(), key=lambda each: each[:2], reverse=True)[:3]]
 
     def _candidates(self, fact: Fact, nodes: list[Expr], terms: set[Expr]) -> Iterator[Fact]:
@@ -99,6 +102,16 @@ class Choice:
         inner = fact.at(dict.fromkeys(indices, operator.index))
         tree = Call("==" if fact.tree.op == "==" else "<=", tuple(map(operator.over, inner.tree.args)))
         return self.ranges.unmet(at_ends(replace(inner, tree=tree), operator))
+
+
+def _shows_its_points(fact: Fact) -> bool:
+    """Whether each general letter is an index or an argument of a name, so that a match is no accident."""
+    names = [
+        node
+        for node in walk(fact.tree)
+        if node.op == "apply" and name_of(node).isidentifier() and name_of(node) != "norm"
+    ]
+    return all(any(x in name.free for name in names) for x in fact.general)
 
 
 def _weight(terms: Iterable[Expr]) -> int:

@@ -46,9 +46,17 @@ class Gathering:
         takes_a_mean = generality.takes_a_mean(self.relation)
         sure = (line for line in self._lines() if not (takes_a_mean and generality.is_by_chance(self.document, line)))
         facts = [fact for line in sure for fact in self._facts(line)]
-        rules = _latest([fact for fact in facts if fact.is_a_definition and not self._is_shadowed(fact.line)])
+        rules = [fact for fact in facts if fact.is_a_definition and not self._is_shadowed(fact.line)]
+        rules = _latest(sorted(rules, key=lambda fact: self._recency(fact.line), reverse=True))
         facts = [fact for fact in facts if fact in rules or not fact.is_a_definition or fact.line.role == "derived"]
         return facts, sorted(rules, key=lambda fact: bool(fact.general))
+
+    def _recency(self, line: Line) -> float:
+        """A claim's hypotheses count from the start of its proof. A display that is cited is the latest of all."""
+        home = line.formula.block
+        if home in self.scope.claims:
+            return self.scope.block.start
+        return self.scope.position if line in self.cited and home.kind != "claim" else line.start
 
     def _lines(self) -> list[Line]:
         """Those that share a name with the step, or with the definitions of its names."""
@@ -59,9 +67,10 @@ class Gathering:
         derived = (line.formula for line in near if line.is_step and line.role == "derived")
         recent = last, next((formula for formula in derived if formula is not own), None)
         near = list(dict.fromkeys([*near[:count], *self.scope.cited, *near]))
-        names, lines = set(self.relation.free), list[Line]()
+        names, lines, lasting = set(self.relation.free), list[Line](), dict[str, list[Line]]()
         for _ in range(3):
-            standing = [line for name in sorted(names) for line in _weightiest(self.scope.standing(name), name)]
+            lasting |= {name: _weightiest(self.scope.standing(name), name) for name in sorted(names - lasting.keys())}
+            standing = sorted((line for each in lasting.values() for line in each), key=lambda line: -line.start)
             lines = [line for line in dict.fromkeys([*near, *standing]) if _subjects(line) & names][:_MOST_LINES]
             leads = [line for line in lines if line in self.cited or line.formula in recent or _defined(line) in names]
             names.update(*(line.relation.free for line in leads if line.relation))
@@ -70,7 +79,7 @@ class Gathering:
 
     def _is_shadowed(self, line: Line) -> bool:
         """Whether the name that it defines has since been taken for an arbitrary one, or overwritten."""
-        later = self.document.mentions(line.subject, line.end, self.step.start)
+        later = self.document.mentions(line.subject, line.end, self.scope.position)
         return any(
             each.key == line.key and (each.is_quantifier or each.sign_text in (r"\gets", r"\leftarrow"))
             for each in later
@@ -85,7 +94,12 @@ class Gathering:
                 tree = self.translator.formula(term) if term else None
             except Unread:
                 continue
-            is_itself = tree is self.goal and line.role in ("derived", "stated") and self.step.role != "stated"
+            is_itself = (
+                tree is self.goal
+                and line.role in ("derived", "stated")
+                and not self.scope.is_from_the_end
+                and self.step.role != "stated"
+            )
             is_recalled = line in self.cited or line in self.scope.proved
             is_recalled |= bool(self.step.before) and line.formula is not self.step.formula
             if tree and tree.size < _LARGEST and (is_recalled or not is_itself):
@@ -93,15 +107,16 @@ class Gathering:
                 yield from _at_each_point(fact)
 
     def _fact(self, line: Line, tree: Expr) -> Fact:
-        general, summed, shiftable = (
-            frozenset(x for x in found if self._may_vary(x, line))
-            for found in (self._general(line, tree), self._summed(line, tree), self._shiftable(line, tree))
-        )
+        found = self._general(line, tree), self._summed(line, tree), self._shiftable(line, tree)
+        letters = {x.name for x in found[0]}
+        general, summed, shiftable = (frozenset(x for x in each if self._may_vary(x, line, letters)) for each in found)
         varying = sorted(general | summed | shiftable, key=repr)
         conditions = [each for x in varying for each in self._conditions(line, x)]
         if self._is_a_rule_of_thumb(line, tree):
-            general |= (letters := frozenset(outermost(tree)))
-            conditions += [unknown(_IN_RANGE, NUMBER, x, form="event") for x in letters if not conditions]
+            general = frozenset(x for x in tree.free if not x.sort.parameters)
+            conditions = [each for x in general for each in self._conditions(line, x)]
+            conditions = conditions or [unknown(_IN_RANGE, NUMBER, x, form="event") for x in general]
+            return Fact(tree, line, general, tuple(conditions), is_cited=True)
         return Fact(tree, line, general, tuple(conditions), line in self.cited, summed, shiftable)
 
     def _is_a_rule_of_thumb(self, line: Line, tree: Expr) -> bool:
@@ -163,13 +178,14 @@ class Gathering:
         )
         return indices & self.goal.free & tree.free if is_arbitrary else set()
 
-    def _may_vary(self, x: Symbol, line: Line) -> bool:
+    def _may_vary(self, x: Symbol, line: Line, general: set[str]) -> bool:
         """Not if one value of it was picked, or if a name in the line depends on it without showing that."""
         assert line.relation
         variable = Term("name", text=x.name)
         names = (
             term for term in line.relation.walk() if term.op == "name" and term.text not in (x.name, _defined(line))
         )
+        names = (name for name in names if not (name.is_bare and name.text in general))
         is_hidden = any(self.translator.hides(name, variable) and not self._is_free_of(name, x) for name in names)
         return not is_hidden and not generality.is_singled_out(self.document, x.name, line)
 

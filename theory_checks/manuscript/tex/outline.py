@@ -214,7 +214,8 @@ class Outline:
         return _SENTENCE_END.split(self.prose[first.offset + 1 : second.offset])
 
     def share_a_sentence(self, one: Formula, other: Formula) -> bool:
-        return not self.words(one, other)[1:] and not self.words(other, one)[1:]
+        is_near = abs(one.offset - other.offset) < 4 * _NEAR
+        return is_near and not self.words(one, other)[1:] and not self.words(other, one)[1:]
 
     def _add_directives(self) -> None:
         for match in _DIRECTIVE.finditer(self.source.output.text):
