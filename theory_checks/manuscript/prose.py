@@ -75,7 +75,8 @@ def _main_clause(formula: Formula) -> str:
 def is_a_goal(formula: Formula) -> bool:
     """As in "we need to show that" and "it suffices that", with no consequence drawn since."""
     verbs = r"want|need|wish|like|remains|aim|goal|suffices?|sufficient|enough|will"
-    words = rf"\b(?:{verbs})\b(?: is)?(?: to| now| first)? (?:show|prove|establish|verify|check|ensure|have|that)\b|suffices? to"
+    aims = r"show|prove|establish|verify|check|ensure|have|that"
+    words = rf"\b(?:{verbs})\b(?: is)?(?: to| now| first)? (?:{aims})\b|suffices? to"
     last = re.split(words, _main_clause(formula), flags=re.IGNORECASE)
     return (
         len(last) > 1

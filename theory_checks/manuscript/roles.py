@@ -1,7 +1,5 @@
 """Tells the displays that define a name, set a goal or lay down a condition from those that are derived."""
 
-from itertools import pairwise
-
 from . import prose
 from .document import Document
 from .lines import Line, can_be_defined, named
@@ -14,7 +12,7 @@ _EQUATIONS, _CONSTANTS = ("==", ":=", "=:"), {"e", "I", "I_bf", "I_bm", "pi"}
 
 def settle_roles(document: Document) -> None:
     """In order, as what a line may rest on depends on the roles of those before it."""
-    for previous, line in pairwise([None, *document.lines]):
+    for previous, line in zip([None, *document.lines], document.lines, strict=False):
         _settle_goal(line, previous)
         if line.is_step and not line.before and not line.has_next:
             is_posed = prose.poses_a_problem(document.text[line.formula.start : line.end])
