@@ -106,7 +106,7 @@ class Scope:
         if formula is step.formula and line.is_step and line.start > step.start:
             return False
         if formula is step.formula and line.is_step:
-            return line.first is not step.first or line is step.before or (not line.before and line.defines is not None)
+            return line.first is not step.first or (not line.before and line.defines is not None)
         if formula.is_directive:
             return home in self.block.ancestors or (not home.parent and home is self.document.outline.blocks[0])
         if home in self.block.ancestors and self._is_of_another_case(line):

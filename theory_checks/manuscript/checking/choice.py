@@ -35,7 +35,7 @@ class Choice:
                 for fit, each in self._best(fact, nodes, terms, bounds):
                     if fit == 1 and (len(chosen) < _MOST_FACTS or _is_a_sign(each.tree)):
                         chosen.setdefault(each.tree, each)
-                    elif allowed and _LEAST_FIT <= fit < 1:
+                    elif allowed and _LEAST_FIT <= fit < 1 and (each.tree is fact.tree or _is_meant_at_any_value(fact)):
                         partial.append((fit + (0.3 if fact.is_cited else 0.5 / (1 + place / 4)), place, each))
             for _, _, each in sorted(partial, key=lambda each: -each[0])[:allowed]:
                 chosen.setdefault(each.tree, each)
@@ -102,6 +102,10 @@ class Choice:
         inner = fact.at(dict.fromkeys(indices, operator.index))
         tree = Call("==" if fact.tree.op == "==" else "<=", tuple(map(operator.over, inner.tree.args)))
         return self.ranges.unmet(at_ends(replace(inner, tree=tree), operator))
+
+
+def _is_meant_at_any_value(fact: Fact) -> bool:
+    return fact.is_cited or fact.line.role != "derived" or not fact.line.is_step or bool(fact.summed)
 
 
 def _shows_its_points(fact: Fact) -> bool:

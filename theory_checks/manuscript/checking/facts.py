@@ -88,10 +88,9 @@ class Gathering:
 
     def _facts(self, line: Line) -> Iterator[Fact]:
         relation = over("relation", *line.defines, text="==") if line.defines else line.relation
-        terms = [_whole_chain(line, line is self.step.before), relation]
-        for term in [terms[0] or relation] if line is self.step.before else terms:
+        for term in filter(None, [_whole_chain(line), relation]):
             try:
-                tree = self.translator.formula(term) if term else None
+                tree = self.translator.formula(term)
             except Unread:
                 continue
             is_itself = (
@@ -102,7 +101,7 @@ class Gathering:
             )
             is_recalled = line in self.cited or line in self.scope.proved
             is_recalled |= bool(self.step.before) and line.formula is not self.step.formula
-            if tree and tree.size < _LARGEST and (is_recalled or not is_itself):
+            if tree.size < _LARGEST and (is_recalled or not is_itself):
                 yield (fact := self._fact(line, tree))
                 yield from _at_each_point(fact)
 
@@ -153,7 +152,7 @@ class Gathering:
         elif line.role == "assumed" or kind == "claim" or line in self.cited:
             found |= indices
         is_earlier = line.role == "derived" and line.is_step and line.formula is not self.step.formula
-        if is_earlier:
+        if is_earlier and not line.defines:
             found |= {x for x in symbols if x not in self.goal.free and self._is_any_point(x, line)}
             found |= {x for x in indices - self.goal.free if generality.is_arbitrary(self.document, x.name, line)}
         if line.role == "stated" or (kind == "assumption" and line in self.cited):
@@ -275,7 +274,7 @@ def _subjects(line: Line) -> frozenset[str]:
     return line.relation.free.difference(INDICES) or line.relation.free
 
 
-def _whole_chain(line: Line, so_far: bool) -> Term | None:
+def _whole_chain(line: Line) -> Term | None:
     """From the first side of its chain to its own last, if all the signs agree."""
     links = [line]
     while links[-1].before:
@@ -283,6 +282,6 @@ def _whole_chain(line: Line, so_far: bool) -> Term | None:
     signs = {link.sign_text for link in links} - {"==", ":=", "=:"} or {"=="}
     weak = ("==", "<=", ">=", r"\preceq", r"\succeq")
     sign = next((each for each in weak if signs <= {each, each.removesuffix("=").removesuffix("eq")}), None)
-    if len(links) < 2 or not links[-1].relation or not line.relation or not sign or (line.has_next and not so_far):
+    if len(links) < 2 or not links[-1].relation or not line.relation or not sign or line.has_next:
         return None
     return over("relation", links[-1].relation.args[0], line.relation.args[1], text=sign)
