@@ -8,13 +8,16 @@ from ..kernel.theorem import Theorem
 from ..polynomial.normal import normal_form
 from ..semantics.conditions import defined_when, real_when
 from ..semantics.definedness import defined, has, integer, real, requirements
+from ..terms.build import call
 from ..terms.kinds import is_truth, kind
-from ..terms.logic import branches, equal, negate
+from ..terms.logic import branches, equal, negate, unequal
 from ..terms.signatures import KIND_CLAIMS
 from ..terms.tree import FALSE, TRUE, ZERO, Binder, Expr, Kind, Number
 from .context import FAILURES, Context, Stuck, plainly
 from .linear import fact_rows, rearranged, unknowns
 from .rewriting import rewritten_back, simplified
+
+_WORK_ON_A_SQUARE = 10_000
 
 
 def by_structure(context: Context, goal: Expr) -> Theorem | None:
@@ -29,12 +32,19 @@ def by_structure(context: Context, goal: Expr) -> Theorem | None:
         return context.by(rules.whole_valued, node)
     if goal.op == "Real":
         return context.by(rules.real_valued, node, _kinds(context, node, real_when(node)))
-    if node.op == "atan" and not context.holds(real(z := node.args[0])):
-        with suppress(*FAILURES):
-            return context.lemma("zeros.within_atan", plainly, z=z)
+    if node.op == "atan" and (theorem := _off_the_poles_of_atan(context, *node.args)):
+        return theorem
     if requirements(node):
         return context.by(rules.well_defined, node, _kinds(context, node, defined_when(node)))
     return context.by(rules.readable, node) if is_truth(node) else None
+
+
+def _off_the_poles_of_atan(context: Context, z: Expr) -> Theorem | None:
+    """The square of a complex operand is often plainer than its real and imaginary parts."""
+    if not (context.recall(unequal(call("re", z), ZERO)) or context.holds(real(z))):
+        with suppress(*FAILURES), context.budget.at_most(_WORK_ON_A_SQUARE):
+            return context.lemma("zeros.within_atan", plainly, z=z)
+    return None
 
 
 def _kinds(context: Context, node: Expr, condition: Expr) -> tuple[int, ...]:
