@@ -98,6 +98,10 @@ def truth(formula, at):
     if op == "AlmostSurely":  # A table is constant near each sample.
         insist(False in [holds(formula.body, at | {formula.variable: each}) for each in SAMPLES[Kind.OUTCOME]])
         return False
+    if op == "Independent":
+        claims = [Call("Defined", (part,)) for part in formula.body.args]
+        insist(False in [holds(c, at | {formula.variable: each}) for c in claims for each in SAMPLES[Kind.OUTCOME]])
+        return False
     with suppress(NoValue):
         if op == "Analytic":
             derivative(formula, 1, at)

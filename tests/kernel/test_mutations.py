@@ -71,7 +71,10 @@ def made_by_hand():
     texts = "Piecewise((1, x > 0), (2, x < -1)) > 0", "Increasing(k in 1..3, x*k)", "Table((x, 1), (1 - x, -1)) >= 0"
     pieces, rising, random = (parse_statement(text, "x in reals").formula for text in texts)
     halves, state = parse_statement("ForAll(n in 0..oo, 0 < Iterate(s/2 + k, (s, 1), (k, 1, n)))").formula, Symbol("u")
+    coin = "Table((x, 1), (1 - x, -1))"
+    parts, whole = (parse_statement(f"Independent({each}, x)", "x in reals").formula for each in (f"1/{coin}", coin))
     for step in [
+        Step(rules.independent_parts, parts, whole),
         Step(rules.some_branch, pieces.args[1]),
         Step(rules.unfolding, rising),
         Step(rules.invariance, halves, state, Call("<", (Number(0), state))),

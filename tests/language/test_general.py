@@ -162,6 +162,25 @@ def test_what_holds_at_one_outcome_does_not_enter_an_expectation():
     assert OUTCOME in inside.args[0].free and OUTCOME not in mean.free
 
 
+@pytest.mark.parametrize(
+    ("goal", "whole", "cause"),
+    [
+        ("Independent(X + Y, Y + Z)", "Independent(X, Y, Z)", "share a variable"),
+        ("Independent(X, X)", "Independent(X, Y, Z)", "share a variable"),
+        ("Independent(X, Y*Z)", "Independent(X, Y)", "not in the list"),
+        ("Independent(X, Y)", "Independent(X + Y, Z)", "not in the list"),
+        ("Independent(X, Expect(Y | X))", "Independent(X, Y)", "not in the list"),
+        ("IID(X, Y)", "Independent(X, Y, Z)", "not of independence"),
+        ("IID(X, Y + Z)", "IID(X, Y, Z)", "another law"),
+        ("Independent(X, 1/Y)", "Independent(X, Y, Z)", "needs a proof of Surely"),
+    ],
+)
+def test_independence_passes_only_to_defined_functions_of_disjoint_groups(goal, whole, cause):
+    goal, whole = (parse_statement(text, "X, Y, Z in random reals").formula for text in (goal, whole))
+    with pytest.raises(Rejected, match=cause):
+        Theorem(Step(rules.independent_parts, goal, whole), [Theorem(Step(rules.assumption, whole))])
+
+
 def test_an_outcome_that_a_case_speaks_of_is_not_arbitrary():
     goal = read("X >= 0").formula
     case = Theorem(Step(rules.assumption, goal.body))

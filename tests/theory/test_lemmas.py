@@ -127,7 +127,7 @@ def examine_whole(statement, effort):
 
 
 VARIANTS = (
-    r"(independence|random_variables|integrable|conditioning)\.(vector_|.*_(0[12]|1[02]|21)_of_3)"
+    r"(independence|random_variables|integrable|conditioning)\.vector_"
     r"|averages\..*_con(cave|vex_[fal])"
 )
 """Lemmas that a loop makes from the same text as one that the quick run tests."""

@@ -36,6 +36,7 @@ _WITHOUT_SIDE_CONDITIONS = (
     rules.choice,
 )
 _WORDS = {
+    "independent_parts": "grouping independent variables",
     "ranges": "interval arithmetic",
     "factors": "the signs of the factors",
     "coefficients": "the signs of the coefficients",

@@ -3,7 +3,8 @@
 from ..semantics.definedness import defined, has, requirements
 from ..terms.build import body_at
 from ..terms.kinds import is_truth
-from ..terms.logic import all_of, equal, negate
+from ..terms.logic import all_of, equal, for_all, negate
+from ..terms.sets import OUTCOMES
 from ..terms.signatures import GENERAL_CALLS
 from ..terms.tree import Binder, Call, Expr, Kind, Symbol
 from .theorem import Inference, Premise, Rejected, infer, require, rule
@@ -47,6 +48,27 @@ def almost_everywhere(goal: Binder, facts: tuple[Binder, ...], outcome: Symbol) 
     require(all(each.op == "AlmostSurely" for each in (goal, *facts)), "this is not said to hold almost surely")
     require(outcome.kind is Kind.OUTCOME and all(outcome not in each.free for each in (goal, *facts)), "it is not new")
     return infer(goal, *facts, Premise(body_at(goal, outcome), tuple(body_at(f, outcome) for f in facts), outcome))
+
+
+@rule
+def independent_parts(goal: Binder, whole: Binder) -> Inference:
+    """Functions of disjoint groups of independent variables are independent. Some of an ``IID`` list are ``IID``."""
+    outcome, parts, members = whole.variable, goal.body.args, whole.body.args
+    require(goal.op in ("Independent", whole.op) and whole.op in ("Independent", "IID"), "it is not of independence")
+    require(goal.variable is outcome and goal.body.op == whole.body.op == "list", "these are not two lists")
+    require(goal.op != "IID" or all(part in members for part in parts), "a function may have another law")
+
+    def group(term: Expr) -> set[Expr]:
+        if term in members:
+            return {term}
+        if outcome not in term.free:
+            return set()
+        require(isinstance(term, Call), "it is random through something that is not in the list")
+        return {member for operand in term.args for member in group(operand)}
+
+    used = [member for part in parts for member in group(part)]
+    require(len(used) == len({*used}), "two parts share a variable")
+    return infer(goal, whole, *(for_all(outcome, OUTCOMES, defined(part)) for part in parts if part not in members))
 
 
 @rule

@@ -16,7 +16,7 @@ from .definedness import (
     within_domain,
 )
 from .extrema import extremum_is_a_bound, least_bound
-from .general import almost_everywhere, folding, invariance, unfolding, where_defined
+from .general import almost_everywhere, folding, independent_parts, invariance, unfolding, where_defined
 from .intervals import evaluation, in_scalars, intervals
 from .lemmas import lemma, oracle
 from .logic import (

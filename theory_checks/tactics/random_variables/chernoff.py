@@ -78,7 +78,7 @@ def exponential_bound(space: Space, exponent: Expr, source: Source) -> Theorem:
         raise Stuck
     (s, x), (t, y) = parts[0], parts[-1]
     if parts[1:]:
-        pair(space, x, y, "Independent", "IID")
+        pair(space, x, y, "Independent")
         c, e = (right_side(exponential_bound(space, each, source)).args[0] for each in (s * x, t * y))
         found = space.lemma("chernoff.pair", X=x, Y=y, s=s, t=t, c=c, e=e)
     elif isinstance(x, Binder) and is_a_finite_sum(x):

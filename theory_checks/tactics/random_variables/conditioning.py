@@ -144,7 +144,7 @@ def at_almost_every_outcome(context: Context, goal: Expr) -> Theorem:
 def _identities(space: Space, node: Binder) -> Iterator[Theorem]:
     body, condition = body_at(node, OUTCOME), _condition(node)
     with suppress(*FAILURES):
-        pair(space, body, condition, "Independent", "IID")
+        pair(space, body, condition, "Independent")
         yield _law(space, "independent", node)
     for place, known in enumerate(body.args) if body.op == "*" else ():
         with suppress(*FAILURES):

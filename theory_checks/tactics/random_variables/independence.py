@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
+from ...kernel import rules
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Form
 from ...polynomial.normal import canonical, normal_form
@@ -10,9 +11,9 @@ from ...terms.build import body_at, lambda_, replace
 from ...terms.general import OUTCOME
 from ...terms.kinds import kind
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import Binder, Expr, Kind, Symbol
+from ...terms.tree import Binder, Call, Expr, Kind, Symbol
 from ..context import FAILURES, Context, Stuck
-from .spaces import Space
+from .spaces import Space, everywhere
 
 
 def variables_in(term: Expr) -> list[Expr]:
@@ -54,41 +55,41 @@ def place_in(family: Expr, variable: Expr) -> Expr | None:
     return None
 
 
-def pair(space: Space, s: Expr, t: Expr, *ops: str) -> None:
-    """Shows that two variables are as the first of the ``ops`` says."""
-    for op, collection in _collections(space.context, *ops):
-        name, items = f"{_prefix(s)}{op.lower()}", collection.args
+def pair(space: Space, s: Expr, t: Expr, op: str) -> None:
+    """Shows that two variables are ``Independent``, or ``IID``. Either may be a function of several in a list."""
+    goal = Binder(op, OUTCOME, Call("list", (s, t)), ())
+    for fact in (each.conclusion for each in space.context.facts if each.conclusion.op in (op, "IID")):
+        assert isinstance(fact, Binder)
         with suppress(*FAILURES):
-            if isinstance(collection, Binder):
-                i, j = place_in(collection, s), place_in(collection, t)
-                if not (i and j):
+            if isinstance(family := body_at(fact, OUTCOME), Binder):
+                if not ((i := place_in(family, s)) and (j := place_in(family, t))):
                     continue
-                space.lemma(f"{name}_members", i=i, j=j, **of_the_family(collection))
-            elif s not in items or t not in items or len(items) > 3:
-                continue
-            elif items != (s, t):
-                order = f"{items.index(s)}{items.index(t)}{'_of_3' * (len(items) == 3)}"
-                space.lemma(f"{name}_{order}", S=items[0], T=items[1], R=items[-1])
-            if op != ops[0]:
-                space.lemma(f"{_prefix(s)}pair", S=s, T=t)
+                space.lemma(f"{_prefix(s)}{fact.op.lower()}_members", i=i, j=j, **of_the_family(family))
+                if fact.op != op:
+                    space.lemma(f"{_prefix(s)}pair", S=s, T=t)
+            elif fact is not goal:
+                space.context.by(rules.independent_parts, goal, fact, each=everywhere)
             return
     raise Stuck
 
 
 def by_independence(space: Space, body: Expr, has_a_mean: Callable[[Expr], bool]) -> Theorem | None:
-    """The mean of a product of functions of two independent variables, as a product of means."""
+    """The mean of a product, as that of the factors in one variable times that of the others."""
     variables, monomial = variables_in(body), normal_form(body).monomial
-    if len(variables) != 2 or not monomial or shape(body) or not any(_collections(space.context, "Independent", "IID")):
+    if len(variables) < 2 or not monomial or shape(body) or not any(_collections(space.context, "Independent", "IID")):
         return None
-    s, t = variables
+    s, *others = variables
     with suppress(*FAILURES):
-        pair(space, s, t, "Independent", "IID")
-        if body.op == "dot" and {*body.args} == {s, t} and has_a_mean(s) and has_a_mean(t):
-            return space.lemma("independence.dot", U=s, V=t)
+        if body.op == "dot" and {*body.args} == {*variables}:
+            pair(space, s, others[0], "Independent")
+            if has_a_mean(s) and has_a_mean(others[0]):
+                return space.lemma("independence.dot", U=s, V=others[0])
         first = tuple(power for power in monomial if s in variables_in(power[0].tree))
         x = Form.term(first).tree
         y = canonical(body / x)
+        t = y if others[1:] else others[0]
         f, g = as_a_function(space.context, x, s), as_a_function(space.context, y, t)
+        pair(space, s, t, "Independent")
         if has_a_mean(x) and has_a_mean(y):
             found = space.lemma(f"{_prefix(s)}product", X=x, Y=y, S=s, T=t, f=f, g=g)
             space.law("congruence", body, g=x * y)

@@ -22,7 +22,7 @@ from .independence import by_independence, by_the_same_law, family_of, independe
 from .numbers import among_numbers, plainly_true, unknown_terms
 from .spaces import Space, everywhere, is_a_finite_sum, said_of
 
-_MOST_MONOMIALS = 24
+_MOST_MONOMIALS = 150
 
 
 def has_means(tree: Expr) -> bool:

@@ -14,14 +14,19 @@ from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
 from ...polynomial.normal import canonical, normal_form
 from ...semantics.calculus import NoDerivative, derivative
+from ...semantics.definedness import defined, evaluated_parts
 from ...terms.arithmetic import add
 from ...terms.build import replace, substitute
+from ...terms.logic import negate
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Expr, walk
+from ...terms.tree import ONE, TRUE, ZERO, Binder, Expr, walk
 from ..context import FAILURES, Context, Method
+from ..probability.inequalities import event_of
 from .moments import Moments, has_means
 from .numbers import named, unknown_terms
-from .spaces import Part, Space
+from .spaces import Part, Space, everywhere
+
+_FEW_EVENTS = 2
 
 
 class Combination(NamedTuple):
@@ -123,3 +128,24 @@ def by_a_combination(moments: Moments, context: Context, goal: Expr, chosen: Com
     return context.by(
         rules.remark, "the mean of a pointwise bound" if moments.space.is_random else "term by term", theorem.conclusion
     )
+
+
+def by_the_events_of_a_union(context: Context, claim: Expr) -> Theorem | None:
+    """One case for each event of a long union, and one for none. Each split on an indicator doubles the cases."""
+    unions = [node for node in evaluated_parts(claim) if (event := event_of(node)) and event.op == "or"]
+    if len(unions) != 1 or len((union := unions[0].args[1]).args) <= _FEW_EVENTS:
+        return None
+
+    def with_the_value(there: Context, indicator: Expr, position: int) -> Theorem:
+        value = there.by(rules.selected_branch, indicator, position, indicator.args[2 * position], each=everywhere)
+        return there.by(rules.intervals, claim, (value.conclusion,), each=everywhere)
+
+    context = context.at_depth(0)
+    with suppress(*FAILURES):
+        everywhere(context, defined(claim))
+        with_the_value(context.assuming(negate(union)), unions[0], 1)
+        for event in union.args:
+            with_the_value(context.assuming(event), unions[0].with_children([ONE, event, ZERO, TRUE]), 0)
+        context.assuming(union).by(rules.cases, union, claim)
+        return context.by(rules.true_or_false, union, claim, each=everywhere)
+    return None

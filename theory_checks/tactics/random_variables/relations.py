@@ -21,7 +21,7 @@ from .classical import hints
 from .existence import without_assumptions
 from .moments import Moments, moments_of
 from .numbers import among_numbers, plainly_true, unknown_terms
-from .pointwise import by_a_combination, combinations, slopes
+from .pointwise import by_a_combination, by_the_events_of_a_union, combinations, slopes
 from .spaces import Space, is_a_finite_sum
 
 Attempt = Callable[[], Theorem | None]
@@ -129,7 +129,9 @@ def _pointwise(moments: Moments, context: Context, goal: Expr) -> Iterator[Attem
     def at_a_point(there: Context, claim: Expr) -> Theorem | None:
         """The term of a sum may have means of its own, and a body may have a maximum."""
         moving = (term for term in unknown_terms(claim) if moments.space.varies(term))
-        return there.prove(claim) if any(term.op in ("Mean", *EXTREMA) for term in moving) else None
+        if any(term.op in ("Mean", *EXTREMA) for term in moving):
+            return there.prove(claim)
+        return by_the_events_of_a_union(there, claim)
 
     for chosen in moments.context.once((combinations, goal), partial(combinations, moments, goal)):
         there = moments.known(goal, chosen.body).at_depth(context.depth)

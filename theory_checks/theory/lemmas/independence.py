@@ -1,7 +1,7 @@
 """Independent random variables. X, Y, Z are numbers, U, V vectors, and F, G families of each."""
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import product
 
 from . import Lemma
 from ._averages import of_random
@@ -11,8 +11,8 @@ _REAL_VALUES = {"": "reals", "vector_": "reals^d"}
 
 
 def _of_pairs(prefix: str, values: str) -> Iterator[Lemma]:
-    """Of S, T and R, which are all numbers or all vectors."""
-    two, three = (f"{names} in partial(outcomes, {values})" for names in ("S, T", "S, T, R"))
+    """Of S and T, which are both numbers or both vectors."""
+    two = f"S, T in partial(outcomes, {values})"
     functions = f"{two}; f, g in partial({values}, complexes)"
     yield of_random(
         f"{prefix}product",
@@ -29,9 +29,6 @@ def _of_pairs(prefix: str, values: str) -> Iterator[Lemma]:
     yield of_random(f"{prefix}pair", "Independent(S, T)", two, "IID(S, T)")
     for op in ("Independent", "IID"):
         name = f"{prefix}{op.lower()}"
-        yield of_random(f"{name}_10", f"{op}(T, S)", two, f"{op}(S, T)")
-        for i, j in permutations(range(3), 2):
-            yield of_random(f"{name}_{i}{j}_of_3", f"{op}({'STR'[i]}, {'STR'[j]})", three, f"{op}(S, T, R)")
         family = f"H in partial(integers, partial(outcomes, {values})); {_RANGE}; i, j in a..b"
         yield of_random(f"{name}_members", f"{op}(H[i], H[j])", family, f"i != j; {op}(Family(H[k], k in a..b))")
 
