@@ -69,8 +69,11 @@ def _reasons(context: Context, cone: str, matrix: Expr) -> Iterator[partial[Theo
     if number is not ONE:
         yield partial(because, f"{own}_multiple", c=number, A=multiply(*factors))
     elif matrix.op == "+":
-        for k, term in enumerate(matrix.args[: None if cone == "PD" else 1]):
-            yield partial(because, f"{own}_sum", A=term, B=add(*matrix.args[:k], *matrix.args[k + 1 :]))
+        if cone == "PSD":
+            half = len(matrix.args) // 2
+            yield partial(because, "psd_sum", A=add(*matrix.args[:half]), B=add(*matrix.args[half:]))
+        for k, term in enumerate(matrix.args) if cone == "PD" else ():
+            yield partial(because, "pd_sum", A=term, B=add(*matrix.args[:k], *matrix.args[k + 1 :]))
         (a, first), (b, second), *others = map(split_product, matrix.args)
         if cone == "PD" and not others and a.free:
             yield partial(because, "pd_mixture", a=a, b=b, A=multiply(*first), B=multiply(*second))

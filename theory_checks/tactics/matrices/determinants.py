@@ -26,9 +26,8 @@ def factored(context: Context, node: Expr) -> Theorem | None:
     if number is not ONE and factors[0].op != "+":
         found = law(context, "matrix_algebra.det_multiple", c=number, A=multiply(*factors))
     elif cuts and number is ONE:
-        found = law(
-            context, "matrix_algebra.det_product", A=multiply(*factors[: cuts[0]]), B=multiply(*factors[cuts[0] :])
-        )
+        cut = cuts[(len(cuts) - 1) // 2]  # Halving needs few passes.
+        found = law(context, "matrix_algebra.det_product", A=multiply(*factors[:cut]), B=multiply(*factors[cut:]))
     elif matrix.op == "eye":
         found = law(context, "matrix_algebra.det_identity", n=matrix.args[0])
     elif matrix.op in ("transpose", *FUNCTIONS) and matrix.op != "logm":

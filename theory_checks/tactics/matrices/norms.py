@@ -20,7 +20,7 @@ from .steps import law, maybe
 from .words import degree, factor_of, words_of
 
 MEASURES = ("opnorm", "frobenius", "nuclear", "norm", "rank")
-_LONGEST_PRODUCT, _MOST_WAYS = 3, 2
+_LONGEST_PRODUCT, _MOST_PRODUCTS, _MOST_WAYS = 3, 250, 2
 Term = tuple[Form, tuple[Expr, ...]]
 """A multiple of a product of arrays."""
 
@@ -98,7 +98,7 @@ def _ways(context: Context, array: Expr, parts: list[Expr]) -> Iterator[list[Ter
     rewriting, sizes = rewriting_for(context, array, *parts), shape(array)
     products: dict[tuple[Expr, ...], Words] = {}
     for length in range(1, _LONGEST_PRODUCT + 1):
-        for factors in product(parts, repeat=length):
+        for factors in product(parts, repeat=length) if len(parts) ** length <= _MOST_PRODUCTS else ():
             if factors != (array,) and _shape_of(factors) == sizes:
                 products[factors] = rewriting.reduced(words_of(multiply(*factors)), [])
     if len({*sizes}) == 1 < len(sizes):

@@ -88,11 +88,13 @@ class Rewriting:
 
     def complete(self) -> None:
         """Buchberger's algorithm, shortest overlaps first. It need not end, so it is cut short."""
-        while self._waiting and self._overlaps < _MOST_OVERLAPS and len(self.rules) < _MOST_RULES:
+        longest = max([_LONGEST_LEAD, *map(len, self.rules)])
+        scale = (longest / _LONGEST_LEAD) ** 2
+        while self._waiting and self._overlaps < _MOST_OVERLAPS * scale and len(self.rules) < _MOST_RULES * scale:
             _, _, uses = heappop(self._waiting)
             if all(self.rules.get(use.rule.lead) is use.rule for use in uses):
                 self._overlaps += len(uses) - 1
-                self._learn(uses, longest=_LONGEST_LEAD)
+                self._learn(uses, longest=longest)
 
     def _learn(self, uses: list[Use], terms: Iterable[tuple[Word, Form]] = (), longest: int = 64) -> None:
         spent: list[Use] = []

@@ -1,5 +1,6 @@
 """Which matrices are symmetric, and what is equal for that reason alone."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 
@@ -63,7 +64,14 @@ def is_symmetric(context: Context, matrix: Expr) -> bool:
 def are_alike(context: Context, first: Expr, second: Expr) -> bool:
     if shape(first) != shape(second):
         return False
-    return first is second or not _rewriting(context, first, second).reduced(words_of(first - second), [])
+    if first is second:
+        return True
+    if not (words := words_of(first - second)):
+        return True
+    # Symmetry only turns letters over, so a word cancels only against one with the same letters.
+    spellings = Counter(frozenset(letter.atom for letter in word) for word in words)
+    is_possible = 1 not in spellings.values() or any(letter.is_vector for word in words for letter in word)
+    return is_possible and not _rewriting(context, first, second).reduced(words, [])
 
 
 def equal_by_symmetry(context: Context, first: Expr, second: Expr) -> Theorem:
