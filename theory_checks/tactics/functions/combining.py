@@ -140,14 +140,14 @@ class Combination:
             self.bare.budget.spend(1 + 8 * len(quotient) * len(equation.form))
         return form
 
-    def _on_sizes(self) -> Iterator[Row]:
-        """For the lengths and the absolute values that occur other than in their squares."""
-        found = letters([self.target, *(row.form for row in self.rows if len(row.claims) == 1)])
+    def _on_absolute_values(self, found: list[Expr]) -> Iterator[Row]:
         for size, sign in product((each for each in found if each.op == "Abs"), (1, -1)):
             yield self._row(self._plain(at_most(sign * size.args[0], size)))
         for r, s in combinations((each for each in found if each.op == "Abs"), 2):
             if not normal_form(r.args[0] + s.args[0]):
                 yield self._row(self._plain(equal(r, s)))
+
+    def _on_lengths(self, found: list[Expr]) -> Iterator[Row]:
         lengths = [*filter(is_length, found)][:_MOST_LENGTHS]
         for r in lengths:
             yield self._row(self._plain(at_most(0, r)))
@@ -189,7 +189,12 @@ class Combination:
         is_quadratic = len(in_squares) < len(self.rows) and not any(map(is_length, letters([self.target])))
         if is_quadratic and (theorem := self._from(in_squares)):
             return theorem
-        self.rows += [*self._on_sizes()]
+        plain = [row for row in self.rows if len(row.claims) == 1]
+        found = letters([self.target, *(row.form for row in plain)])  # Other than in their squares.
+        self.rows += (signs := [*self._on_absolute_values(found)])
+        if sum(map(is_length, found)) > _MOST_LENGTHS and (theorem := self._from([*plain, *signs])):
+            return theorem
+        self.rows += [*self._on_lengths(found)]
         self.rows += [*self._products()]
         return self._from(self.rows)
 

@@ -13,21 +13,21 @@ from ...kernel.general import meaning_of
 from ...kernel.theorem import Theorem
 from ...polynomial.forms import Atom, Form
 from ...polynomial.normal import canonical, normal_form
-from ...semantics.definedness import defined, is_against_infinity
+from ...semantics.definedness import defined, evaluated_parts, is_against_infinity
 from ...terms.build import body_at, call, substitute
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, conjuncts, equal, for_all, negate
 from ...terms.sets import carrier, constraints, interval
 from ...terms.signatures import INTERVALS
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import INFINITIES, INFINITY, ONE, Binder, Expr, Kind, Symbol, walk
+from ...terms.tree import INFINITIES, INFINITY, ONE, Binder, Call, Expr, Kind, Symbol, walk
 from ...theory.operators import ON_FUNCTIONS
 from ..context import FAILURES, Stuck
 from ..univariate import by_powers, coefficient
 from .quadratic import is_vector, linear
 from .setting import Setting, is_same_function
 
-_MOST_POINTS, _LONGEST_RUN = 14, 12
+_MOST_POINTS, _LONGEST_RUN, _FEW_LINKS = 14, 12, 2
 _TANGENTS = {"StronglyConvex": "strong_tangent", "Convex": "convex_tangent", "Concave": "concave_tangent"}
 
 
@@ -76,8 +76,7 @@ class Instances:
         self.gradients = {canonical(node) for node in terms if node.op == "grad"}
         self._free = frozenset().union(*(formula.free for formula in self._formulas()))
         self._members: dict[tuple[Expr, Expr], bool] = {}
-        if len(self.points) > _MOST_POINTS:
-            raise Stuck
+        self.are_many = len(self.points) > _MOST_POINTS
 
     def _formulas(self) -> list[Expr]:
         universal = (claim.formula for claim in self.universal)
@@ -158,6 +157,8 @@ class Instances:
 
     def claims(self, interpolates: bool) -> list[Claim]:
         """With interpolation, a smooth function has a gradient at every point, and not just where one is written."""
+        if self.are_many:
+            raise Stuck
         if any(not shape(point) and self.setting.unknowns & point.free for point in self.points):
             for claim in self._claims(interpolates):  # In a composition, these give the order of the points.
                 with suppress(*FAILURES):
@@ -171,6 +172,35 @@ class Instances:
         for condition in self.conditions:
             found += self._of_a_condition(condition, interpolates)
         return found
+
+    def along_the_goal(self) -> list[Claim]:
+        """For a long path or a long mean: the inequalities on its links alone, where every pair would be too many."""
+        found: list[Claim] = []
+        for condition in self.conditions:
+            if condition.op == "Lipschitz":
+                legs = (leg for leg in _legs(self.setting.goal) if all(self._is_in(x, condition.args[0]) for x in leg))
+                found += [self._at(self._meaning(condition), *leg) for leg in legs]
+            elif condition.op in _TANGENTS and len(self.points) > _FEW_LINKS:
+                found += self._jensen(condition, self._masses(condition, -1 if condition.op == "Concave" else 1))
+        if len(found) <= _FEW_LINKS:
+            raise Stuck
+        return [*self.relations, *found]
+
+    def _masses(self, condition: Binder, sign: int) -> dict[Expr, Form]:
+        """The points whose values have coefficients of that sign in the goal's gap."""
+        weights = linear(gap(self.setting.goal), self.setting.unknowns) or {}
+        own = {x: weights.get(canonical(body_at(condition, x))) for x in self._within(condition)}
+        return {x: c * sign for x, c in own.items() if c and self.setting.holds(at_most(0, (c * sign).tree))}
+
+    def _jensen(self, condition: Binder, masses: dict[Expr, Form]) -> Iterator[Claim]:
+        """The chords that take in one point after another, and end at the centre of mass."""
+        (centre, whole), *others = [*masses.items()] or [(ONE, Form.number(0))]
+        for x, mass in others:
+            whole += mass
+            if not self.setting.holds(defined(share := (mass / whole).cancelled().tree)):
+                return
+            yield self._at(self._meaning(condition), x, centre, share)
+            centre = canonical(share * x + (1 - share) * centre)
 
     def _coincidences(self) -> Iterator[Claim]:
         """Equal values at points that the facts make equal."""
@@ -366,10 +396,8 @@ class Instances:
                 found += [
                     x - _gradient(condition, x) / condition.args[1] for x in self._with_gradients(condition, False)
                 ]
-        weights = linear(gap(self.setting.goal), self.setting.unknowns) or {}
         for condition, sign in product((each for each in self.conditions if each.op in _TANGENTS), (1, -1)):
-            own = {x: weights.get(canonical(body_at(condition, x))) for x in self._within(condition)}
-            masses = {x: c * sign for x, c in own.items() if c and self.setting.holds(at_most(0, (c * sign).tree))}
+            masses = self._masses(condition, sign)
             for chosen in dict.fromkeys([(*masses,), (*masses,)[:2], (*masses,)[:3]]) if len(masses) > 1 else ():
                 whole = sum((masses[x] for x in chosen), Form.number(0)).tree
                 if self.setting.holds(defined(ONE / whole)):
@@ -394,6 +422,14 @@ class Instances:
 
 def _gradient(condition: Binder, point: Expr) -> Binder:
     return Binder("grad", condition.variable, condition.body, (condition.args[0], point))
+
+
+def _legs(goal: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """The pairs of points whose distance is on the larger side."""
+    for node in evaluated_parts(goal.args[1]):
+        match node:
+            case Call("norm" | "Abs", (Call("+", (x, Call("-", (y,)))),)):
+                yield x, y
 
 
 def _is_at_a_point(node: Expr) -> bool:

@@ -1,6 +1,8 @@
 """Proves an order from the inequalities that a class of functions has at finitely many points."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from ...kernel import rules
 from ...kernel.algebra import gap
@@ -19,7 +21,7 @@ from ..pieces import IN_PIECES, open_condition
 from ..rewriting import normalised, rewritten_back, right_side, simplified
 from .combining import Combination, Degenerate
 from .goals import speaks_of_functions
-from .inequalities import Instances
+from .inequalities import Claim, Instances
 from .quadratic import is_length, letters, linear, quadratic
 from .setting import Setting
 
@@ -53,24 +55,29 @@ def by_interpolation(context: Context, goal: Expr, splits: int = _MOST_SPLITS) -
 def _directly(setting: Setting, poles: list[Expr]) -> Theorem | None:
     """With few inequalities at first, which give the plainest proof; unless many multipliers can just be rounded."""
     instances = Instances(setting)
+    with setting.context.trying(1 / 2):
+        if theorem := _combined(setting, instances.along_the_goal, []):
+            return theorem
+    if instances.are_many:
+        raise Stuck
     constants = [each.args[1] for each in instances.conditions if each.op == "Smooth"]
     is_smooth, is_numerical = bool(constants), len(instances.points) > 2 and not any(each.free for each in constants)
     for interpolates in [is_numerical, not is_numerical] if is_smooth else [False]:
-        if theorem := _combined(instances, interpolates, poles):
+        if theorem := _combined(setting, partial(instances.claims, interpolates), poles):
             return theorem
     if further := instances.further_points():
         instances.points += further
-        if theorem := _combined(instances, False, poles):
+        if theorem := _combined(setting, partial(instances.claims, False), poles):
             return theorem
     earlier = Instances(setting, earlier=1)
-    return _combined(earlier, is_smooth, poles) if len(earlier.relations) > len(instances.relations) else None
+    is_more = len(earlier.relations) > len(instances.relations)
+    return _combined(setting, partial(earlier.claims, is_smooth), poles) if is_more else None
 
 
-def _combined(instances: Instances, interpolates: bool, poles: list[Expr]) -> Theorem | None:
+def _combined(setting: Setting, claims: Callable[[], list[Claim]], poles: list[Expr]) -> Theorem | None:
     """If the multipliers divide by what may be 0, that is added to the poles."""
-    setting = instances.setting
     try:
-        if Combination(setting, instances.claims(interpolates)).proved():
+        if Combination(setting, claims()).proved():
             return setting.bare.by(rules.remark, "a combination of inequalities", setting.goal)
     except Degenerate as pole:
         poles += pole.args

@@ -7,6 +7,7 @@ leave no freedom, and are solved exactly. So nothing is read from floats, though
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import partial
 from itertools import combinations
@@ -31,6 +32,7 @@ _FIXED = -1
 _PENALTY, _TOLERANCE, _UNUSED = 1e4, 2e-6, (1e-3, 1e-6)
 _NEARLY = 1e-4
 """At a tight bound, the programme may prefer an excess this small to larger multipliers."""
+_MANY_ROWS = 12
 _DENOMINATORS = 1, 2, 4, 12, 60, 1000
 
 
@@ -69,7 +71,8 @@ class _Search:
         weights = self._drop_idle_rows()
         if (found := self.rounded()) is not None:
             return found
-        for j in sorted(self.used, key=lambda j: round(weights[j], 3)):
+        is_determined = len(self.used) > _MANY_ROWS and self._is_determined()
+        for j in () if is_determined else sorted(self.used, key=lambda j: round(weights[j], 3)):
             self._keep([i for i in self.used if i != j])
         if not self._solve_empty_rows():
             return None
@@ -103,6 +106,12 @@ class _Search:
             return None
         scale, *weights = (sum((w * v[0] ** 2 for w, v in each), fmpq(0)) for each in found.squares[:-2])
         return {j: Form.number(w / scale) for j, w in zip([*signed, *free], [*weights, *found.free], strict=True) if w}
+
+    def _is_determined(self) -> bool:
+        """Whether the rows in use leave no choice, as in a long chain. Then none need be tried without."""
+        trial = copy(self)
+        trial.conditions, trial.solved = [], {}
+        return trial._solve_empty_rows() and len(trial.solved) == len(trial.used)
 
     def _solve_empty_rows(self) -> bool:
         """A semidefinite matrix has only zeros in line with a 0 on its diagonal. Floats see that only roughly."""
