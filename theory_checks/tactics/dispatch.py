@@ -58,6 +58,7 @@ TACTICS = [
     Tactic("sums.explicit_terms.with_explicit_terms", _RELATIONS, about=["apply"]),
     Tactic("sums.sequences.on_sequences", _RELATIONS, needs_values=False, about=["apply"]),
     Tactic("sums.unrolling.on_parameters", ORDERS, given=["apply"]),
+    Tactic("sums.unrolling.at_a_far_index", ORDERS, about=["apply"], given=["ForAll"]),
     _beyond("sums.extreme_terms.by_their_places", _RELATIONS, "extremum", depth=1, about=["Sup", "Inf"]),
     _beyond("extrema.by_every_point", ORDERS, "extremum", depth=1, needs_values=False),
     Tactic("sums.zeilberger.by_a_recurrence", ["=="], "Zeilberger's recurrence", needs_values=False, about=_SUMS),

@@ -16,7 +16,7 @@ from ...terms.kinds import kind
 from ...terms.logic import ORDERS, RELATIONS, at_most, for_all, less
 from ...terms.sets import REALS, integer_range
 from ...terms.sorts import shape, sort_of
-from ...terms.tree import INFINITY, ONE, Binder, Expr, Kind, walk
+from ...terms.tree import INFINITY, ONE, Binder, Expr, Kind, as_integer, walk
 from ..abstraction import has_sequences, in_scalars
 from ..context import Context, plainly
 from ..instances import opaque_terms
@@ -30,7 +30,7 @@ from .linearity import expanded, in_normal_form
 from .operators import among_numbers
 from .recurrences import by_elimination, by_recurrences, eliminations, integer_facts, local_instances, squared
 
-_MOST_ELIMINATIONS = 12
+_MOST_ELIMINATIONS, _NEAR = 12, 3
 
 
 class Recurrence(NamedTuple):
@@ -72,6 +72,14 @@ def on_parameters(context: Context, goal: Expr) -> Theorem | None:
     lengths = {x for fact in integer_facts(context) for x in fact.args[0].free}
     is_wanted = context.search.nesting == 1 and goal.is_plain and lengths & goal.free
     return by_unrolling(context.deeper(), goal) if is_wanted else None
+
+
+def at_a_far_index(context: Context, goal: Expr) -> Theorem | None:
+    """To reach ``a[100]``, one induction is shorter than a hundred instances."""
+    indices = {n for term in opaque_terms(goal) if term.op == "apply" and (n := as_integer(term.args[1])) is not None}
+    *_, before, last = 0, 0, *sorted(indices)
+    is_wanted = context.search.nesting == 1 and last - before > _NEAR
+    return by_unrolling(context.deeper().at_depth(context.depth + 1), goal) if is_wanted else None
 
 
 class _Steps:
@@ -128,9 +136,8 @@ class _Steps:
         """The indices at which the statement speaks of the potential; or else the last one."""
         own = [node for node in walk(potential.tree) if node.op == "apply" and self.k in node.free][:1]
         terms = (term for formula in formulas for term in opaque_terms(formula) if term.op == "apply")
-        found = [
-            t.args[1] - o.args[1] + self.k for t in terms for o in own if t.args[0] is o.args[0] and t.args[1].free
-        ]
+        wanted = (term for term in terms if term.args[1].free or (as_integer(term.args[1]) or 0) > _NEAR)
+        found = [t.args[1] - o.args[1] + self.k for t in wanted for o in own if t.args[0] is o.args[0]]
         return [*dict.fromkeys(map(canonical, found or [self.last] * (self.last is not INFINITY)))]
 
     def solved(self, recurrence: Recurrence, end: Expr) -> Theorem:
