@@ -132,6 +132,11 @@ SLIPS = {
     r"\[ a - (b - c) = a - b - c \]": "line 1: - c should be + c",
     r"\[ \sum_{i=1}^n (1 - X_i) = 1 - \sum_{i=1}^n X_i \]": "line 1: 1 should be n",
     r"\[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T \]": "line 1: a_T should be a_{T+1}",
+    r"\[ \sum_i a_i b_i \le \sqrt{\sum_i a_i} \sqrt{\sum_i b_i^2} \]": "line 1: a_i should be a_i^{2}",
+    r"\[ \sum_{t=1}^T (a_t - b_t) = a_T - b_T + \sum_{t=1}^{T-1} a_t - \sum_{t=1}^T b_t \]": (
+        r"line 1: \sum_{t=1}^T b_t should be \sum_{t=1}^{T-1} b_t"
+    ),
+    r"\[ \frac{\sqrt{u}}{\sqrt{v}} = \frac{u}{v} \]": r"line 1: \frac{u}{v} should be \sqrt{\frac{u}{v}}",
     r"Let $u \le v/2$. So \[ 2u + F(w) \le v/2 + F(w) \]": "line 1: v/2 should be v",
 }
 
@@ -148,6 +153,10 @@ NO_ALARM = [
     r"Let $\delta > 0$. Then \[ \Pr[X \ge \log(1/\delta)] \le \delta \]",
     r"\[ \Pr[X - Y \ge t] \le p. \] Similarly, \[ \Pr[Y - X \ge t] \le p \]",
     r"\[ a_s - c \le b_s. \] So \[ \sum_{s=1}^t a_s - c \le \sum_{s=1}^t b_s + 2 t (c - c) \]",
+    r"\[ \lim_{k \to \infty} \|y_{k+1} - y_k\| = 0 \]",
+    r"\[ k_{i+1} \le k_i + 2n \]",
+    r"Let $X \ge 0$. \[ \Pr[X \ge 1] \le \frac{\mathbb{E}[X]}{m^2} \]",
+    r"\[ \Pr[X \ge 2\mu] \le \Pr[X \ge \mu + \epsilon] \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 

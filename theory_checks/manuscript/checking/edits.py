@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from ..meaning.terms import Term, number, over
@@ -40,23 +41,26 @@ class Editor:
         return " ".join(f"{before}{' ' * bool(is_glued)}{text}{after}".split())
 
     def edits(self) -> Iterator[Edit]:
-        """The likeliest kinds first, and the later side before the earlier."""
+        """What the sides do not share comes first; then the likeliest kinds, and the later side before the earlier."""
         sites = [site for side in reversed(self.relation.args) for site in _sites(side, self.relation, False)]
-        for kind in (
+        shared = set.intersection(*({term.outline for term in side.walk()} for side in self.relation.args))
+        kinds = (
             self._signs,
             self._constants,
             self._indices,
             self._names,
-            self._multiples,
             self._exponents,
+            self._multiples,
             self._factors,
-        ):
-            for term, parent, is_index in sites:
-                if term.end > term.start:
-                    yield from (edit for edit in kind(term, parent, is_index) if edit.text != self.source(edit.old))
+        )
+        for is_shared, kind, (term, parent, is_index) in product((False, True), kinds, sites):
+            if term.end > term.start and (parent.outline in shared) == is_shared:
+                yield from (edit for edit in kind(term, parent, is_index) if edit.text != self.source(edit.old))
 
     def _signs(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
-        is_a_threshold = parent is self.relation and parent.text != "==" and term.is_bare
+        is_a_threshold = (
+            parent.op == "relation" and parent.text != "==" and (term.is_bare or parent is not self.relation)
+        )
         if term.op in ("-", "plus"):
             inner, sign = term.args[0], "+" if term.op == "-" else "-"
             sign = "" if sign == "+" and not (parent.op == "+" and parent.args[0] is not term) else sign
@@ -81,7 +85,7 @@ class Editor:
             is_exponent = parent.op == "**" and parent.args[1] is term
             values = [2 * n, n / 2, n + 1, n - 1] + [4 * n, n / 4] * (not is_exponent)
             for value in (value for value in dict.fromkeys(values) if value.denominator == 1 and value > 0 and n):
-                shown = parent if parent.op in ("*", "/", "**") else term
+                shown = parent if parent.op in ("*", "/", "**", "-", "plus") else term
                 new = shown.with_part(term, replace(term, text=str(value)))
                 if value != 1 or not (parent.op in ("*", "**") or (parent.op == "/" and parent.args[1] is term)):
                     yield Edit(shown, new, self._within(shown, term, str(value)))
@@ -108,25 +112,25 @@ class Editor:
         elif term.op in ("name", "brackets", "norm", "abs"):
             for power in ("2", "-1"):
                 yield Edit(term, over("**", term, number(power, term)), f"{self.source(term)}^{{{power}}}")
+        if term.op in ("name", "brackets", "norm", "abs", "operator", "*", "/", "+") and parent.text != "sqrt":
             yield Edit(term, over("function", term, text="sqrt"), rf"\sqrt{{{self.source(term)}}}")
 
     def _indices(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
         is_whole = parent.op in ("name", "operator") or (parent.op == "**" and parent.args[1] is term)
-        if is_whole and (is_index or parent.op == "**") and term.free:
-            shifted = (
-                term.op == "+" and len(term.args) == 2 and term.args[1].args[:1] and term.args[1].args[0].text == "1"
-            )
-            if shifted:
-                yield Edit(
-                    parent, parent.with_part(term, term.args[0]), self._within(parent, term, self.source(term.args[0]))
-                )
-            for sign in ("+", "-") if not shifted else ():
-                new = over("+", term, number(f"{sign}1", term))
-                yield Edit(parent, parent.with_part(term, new), self._shifted(parent, term, sign))
+        if not (is_whole and (is_index or parent.op == "**") and term.free):
+            return
+        last = term.args[1] if term.op == "+" and len(term.args) == 2 else term
+        is_shifted = last is not term and last.args[:1] and last.args[0].op == "number"
+        base, shift = (
+            (term.args[0], Fraction(last.args[0].text) * (-1 if last.op == "-" else 1)) if is_shifted else (term, 0)
+        )
+        for other in dict.fromkeys((shift + 1, shift - 1, -shift) if shift else (1, -1)):
+            new = over("+", base, number(other, term)) if other else base
+            text = self.source(base) + ("" if not other else f"+{other}" if other > 0 else str(other))
+            yield Edit(parent, parent.with_part(term, new), self._shifted(parent, term, text))
 
-    def _shifted(self, name: Term, index: Term, sign: str) -> str:
+    def _shifted(self, name: Term, index: Term, text: str) -> str:
         is_braced = not self._source(name.start, index.start).endswith(("_", "^"))
-        text = f"{self.source(index)}{sign}1"
         return self._within(name, index, text if is_braced else f"{{{text}}}")
 
     def _factors(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:

@@ -1,22 +1,22 @@
 """Evidence that a step which fails at a point holds a slip, and does not merely rest on something unsaid."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form, standardised
-from ...terms.build import call, replace
+from ...terms.build import call
 from ...terms.logic import ORDERS, less
 from ...terms.sorts import IllSorted
-from ...terms.tree import ONE, Expr, Kind, Symbol, walk
+from ...terms.tree import ZERO, Expr, Symbol, walk
 from .. import prose
-from ..meaning.linearity import measure
-from ..meaning.opaque import DIMENSION, Operator, form_of, is_array, is_opaque, name_of, outermost
+from ..meaning.opaque import DIMENSION, form_of, head_of, is_array, is_opaque, name_of, outermost
 from ..meaning.terms import Unread
 from .attempt import Attempt
 from .edits import Edit, Editor
-from .laws import MONOTONE
+from .models import Models
 from .premises import Setting
 from .search import Search
 
@@ -28,60 +28,52 @@ def repair(search: Search, attempt: Attempt) -> Edit | None:
 
     Many an edit makes an inequality true by throwing away all its strength, so there the result must be sharp.
     """
-    found = chain(_promising(attempt, lambda goal: goal), _promising_inside(attempt.setting))
-    return next((edit for edit, goal in islice(found, _MOST_PROOFS) if search.proof(goal) is not None), None)
+    found = islice(_Screen(attempt).promising(), _MOST_PROOFS)
+    return next((edit for edit, goal in found if search.proof(goal) is not None), None)
 
 
-def _promising_inside(setting: Setting) -> Iterator[tuple[Edit, Expr]]:
-    with suppress(IllSorted, ArithmeticError):
-        if (inner := _at_one_index(setting.goal)) is not setting.goal:
-            yield from _promising(Attempt(setting, inner, setting.premises(inner)), _at_one_index)
+class _Screen:
+    """Tells quickly after which edits a step may follow: from the premises that it has, or by its form alone."""
 
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt, self.setting = attempt, attempt.setting
+        self.samples = [*filter(None, [attempt.obstacle]), *attempt.samples()]
+        self.known = attempt.goal.free.union(*(premise.formula.free for premise in attempt.premises))
+        self.views = attempt.written, self.setting.expanded(attempt.written)
+        self.models = Models(*self.views)
 
-def _at_one_index(tree: Expr, depth: int = 1) -> Expr:
-    """With each operator left out. An edit that mends a step term by term mends this too."""
-    index, bodies = Symbol(f"index{depth}", Kind.INTEGER, "typical"), {}
-    for term in outermost(tree):
-        if (operator := Operator.of(term)) and operator.name in MONOTONE:
-            size = measure(operator) if operator.name in ("sum", "int") else ONE
-            bodies[term] = (ONE if size.op == "Sum" else size) * _at_one_index(operator.at(index), depth + 1)
-    return replace(tree, bodies)
+    def promising(self) -> Iterator[tuple[Edit, Expr]]:
+        setting, relation = self.setting, self.setting.step.relation
+        assert relation
+        editor, seen = Editor(relation, lambda start, end: setting.document.place(start, end).source), {setting.goal}
+        most = min(_MOST_EDITS, _MOST_NODES // max(view.size for view in self.views))
+        for edit in () if any(map(self.models.holds, self.views)) else islice(editor.edits(), most):
+            with suppress(Unread, IllSorted, ArithmeticError):
+                goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
+                if goal in seen or goal.op != setting.goal.op:
+                    continue
+                seen.add(goal)
+                if self._may_follow(goal) and not _says_less(goal, setting):
+                    yield edit, goal
 
+    def _may_follow(self, goal: Expr) -> bool:
+        attempt, whole = self.attempt, self.setting.expanded(goal)
+        plain = self.setting.abstraction(whole)
+        if not all(attempt.seems_to_hold(plain, point) for point in self.samples):
+            return any(map(self._holds_by_form, (goal, whole), self.views))
+        reduced = attempt.reduction.reduced(plain)
+        if not normal_form(gap(reduced)).tree.free <= self.known or (goal.op in ORDERS and _is_only_a_sign(reduced)):
+            return False
+        if goal.op in ORDERS and (point := attempt.where(less(*reduced.args[::-1]))):
+            self.samples.insert(0, point)
+            return False
+        return goal.op not in ORDERS or _is_sharp(attempt, reduced)
 
-def _promising(attempt: Attempt, view: Callable[[Expr], Expr]) -> Iterator[tuple[Edit, Expr]]:
-    """The edits after which a view of the step, of which this is the attempt, holds at some samples."""
-    if not attempt.obstacle:
-        return
-    setting = attempt.setting
-    relation, samples, seen = (
-        setting.step.relation,
-        [attempt.obstacle, *attempt.samples()],
-        {setting.goal},
-    )
-    assert relation
-    known = attempt.goal.free.union(*(premise.formula.free for premise in attempt.premises))
-    editor = Editor(relation, lambda start, end: setting.document.place(start, end).source)
-    size = max(attempt.written.size, setting.expanded(attempt.written).size)
-    for edit in islice(editor.edits(), min(_MOST_EDITS, _MOST_NODES // size)):
-        try:
-            goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
-            if goal in seen or goal.op != setting.goal.op:
-                continue
-            seen.add(goal)
-            plain = setting.abstraction(setting.expanded(view(goal)))
-            if not all(attempt.seems_to_hold(plain, point) for point in samples) or _says_nothing(goal, setting):
-                continue
-            reduced = attempt.reduction.reduced(plain)
-            if not normal_form(gap(reduced)).tree.free <= known:
-                continue
-            if goal.op in ORDERS and _is_only_a_sign(reduced):
-                continue
-            if goal.op in ORDERS and (point := attempt.where(less(*reduced.args[::-1]))):
-                samples.insert(0, point)
-            elif goal.op not in ORDERS or _is_sharp(attempt, reduced):
-                yield edit, goal
-        except (Unread, IllSorted, ArithmeticError):
-            continue
+    def _holds_by_form(self, mended: Expr, step: Expr) -> bool:
+        if not any(map(is_opaque, outermost(step))) or not self.models.holds(mended):
+            return False
+        gaps, old = self.models.gaps(mended), self.models.gaps(step)
+        return gaps is not None and old is not None and (step.op == "==" or bool((_SHARPNESS * gaps + old < 0).any()))
 
 
 def _is_only_a_sign(order: Expr) -> bool:
@@ -90,15 +82,29 @@ def _is_only_a_sign(order: Expr) -> bool:
     return len(low.terms) == len(high.terms) == 1 and low.primitive[0] < 0 < high.primitive[0]
 
 
-def _says_nothing(goal: Expr, setting: Setting) -> bool:
-    """The step may state a symmetry, or vary a definition, and the edit would only erase that."""
+def _says_less(goal: Expr, setting: Setting) -> bool:
+    """The step may state a symmetry, vary a definition or gain on a plain bound, and the edit would only erase that."""
     left, right = goal.args
     if left.op == "apply" and name_of(left) != "norm" and standardised(left) is standardised(right):
         return True
-    has_collapsed = any(
-        not canonical(new).free and canonical(old).free for new, old in zip(goal.args, setting.goal.args, strict=True)
-    )
+    if goal.op in ORDERS and not _names(setting.goal) <= _names(goal):
+        return True
+    has_merged = len(outermost(goal)) < len(outermost(setting.goal))
+    if goal.op in ORDERS and has_merged and len(normal_form(gap(goal)).terms) == 1:
+        return True
+    has_collapsed = _collapses(goal) > _collapses(setting.goal)
     return has_collapsed or _unordered(left) == _unordered(right) or setting.is_a_definition(goal)
+
+
+def _collapses(tree: Expr) -> int:
+    """How many of its parts are written with names, but are numbers."""
+    parts = (node for side in tree.args for node in walk(side) if node.op in ("+", "*", "/") and node.free)
+    return sum(canonical(part).free <= {DIMENSION} for part in parts) + sum(not side.free for side in tree.args)
+
+
+def _names(order: Expr) -> Counter[Expr]:
+    """How many terms with each name the sides have, once factors cancel. All operators count as one name."""
+    return Counter(head_of(term) or ZERO for side in order.args for term in outermost(canonical(side)))
 
 
 def _unordered(tree: Expr) -> object:
