@@ -106,6 +106,23 @@ READINGS = {
         ("X > t", r"X > t \mid Z"),
         (r"\Pr", r"\mathbb{1}"),
     ),
+    "an increment that is transposed": (r"\[ \Delta x^\top \Delta y = \Delta y^\top \Delta x \]", (r"\Delta y^", "y^")),
+    "a gap as a factor": (r"Let $\Delta > 0$. \[ \Delta \sqrt{4u} = 2 \Delta \sqrt{u} \]", (r"\Delta >", "u >")),
+    "a prime that transposes": (r"With $(X'X)^{-1}$, \[ (a + b)'a = a'a + a'b \]", ("X'X", "XX")),
+    "a multiplier": (r"Let $\lambda, b \in \mathbb{R}^m$. \[ \lambda^T b = b^\top \lambda \]", ("^m", "")),
+    "the first iterate": (
+        r"Let $x_{t+1} = x_t - g_t$. \section{Next} \[ \mathbb{E}[x_0 Z] = x_0 \mathbb{E}[Z] \]",
+        ("Let", r"Let $x_0 \sim P$ and"),
+        ("x_0", "x_1", "Let", "From $x_0$, let"),
+    ),
+    "a fixed vector": (
+        r"Take a fixed vector $v$. Then \[ \mathbb{E} \langle v, g \rangle = \langle v, \mathbb{E} g \rangle \]",
+        ("fixed", "unit"),
+    ),
+    "a set no longer": (r"Take a set $A$. With $\|Ax\|$, \[ Ax + Ax = 2Ax \]", (r"\|Ax\|", "x")),
+    "a reason in parentheses": (r"\[ 2u \le 2v \qquad (u \le v) \]", (r"(u \le", r"(u \ge")),
+    "a name of several words": (r"\[ \text{mean loss} = u + v. \] So \[ \text{mean loss} - v = u \]", ("loss} -", "gain} -")),
+    "signs as marks": (r"\[ F(x^{\odot 2}, K^\perp, \{\pm 1\})^2 \ge 0 \]", ("})^2", "})^3")),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

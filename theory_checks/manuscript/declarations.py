@@ -24,7 +24,7 @@ _QUALITIES = {
     "independent": r"(?<!wise )(?<!conditionally )(?<!linearly )\bindependent\b(?! copy)|\bi\.?i\.?d",
     "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|(?<!cross.)\bcovariance",
     "noise": r"noise|disturbance|innovation|perturbation",
-    "fixed": r"\bstep[ -]?size|learning rate|\bconstants?$",
+    "fixed": r"\bstep[ -]?size|learning rate|\bconstants?$|\b(?:fixed(?! point)|deterministic)\b",
     "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
 }
 _SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|(?<!cross.)covariance|hessian"
@@ -85,6 +85,8 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
             shapes.evidence.note((quality, _member(subject)), line.start)
     if subject.op == "name" and re.search(r"\b[Ll]et ?$", line.formula.before) and re.match(_ANEW, line.formula.after):
         shapes.evidence.note(("introduced", subject.key), line.start)
+    if line.is_quantifier and subject.is_bare and term.text == "in" and _shape_of_members(term.args[1]):
+        shapes.evidence.note(("fixed", subject.key), line.start)
     for kind, name in _unreal(line, term, subject):
         shapes.evidence.note((kind, name.key), line.start)
 

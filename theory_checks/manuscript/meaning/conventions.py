@@ -8,11 +8,12 @@ from .shapes import MATRIX, NEAR, VECTOR, Shapes
 from .terms import Term
 from .usage import Evidence
 
-PLAIN_NORM, OTHER = "plain norm of a matrix", "other"
+PLAIN_NORM, ANY_NORM, OTHER = "plain norm of a matrix", "any norm", "other"
 _BARS = r"(?:\\(?:left|right|[bB]igg?[lr]?))?\s*(?:\\\||\\[lr]?Vert|\|\|)"
 _A_PLAIN_NORM = re.compile(rf"[\s{{]*{_BARS}(?:[\s{{}}.]|\\[,;:!]|\\[a-z]+|[A-Za-z])+{_BARS}[\s}}]*")
+_ANY = "an?|any|some|arbitrary|general"
 _KINDS_OF_NORM = {
-    OTHER: r"\b(?:an?|any|some|arbitrary|general|(?:entry|element).?wise|max\w*|sup\w*|uniform|nuclear|trace)[ -]norm",
+    OTHER: rf"\b(?:{_ANY}|(?:entry|element).?wise|max\w*|sup\w*|uniform|nuclear|trace)[ -]norm",
     "op": r"\b(?:spectral|operator)(?: \(\w+\))?[ -]norm",
     "F": r"\b(?:Frobenius|Hilbert-+Schmidt)[ -]norm",
 }
@@ -25,7 +26,8 @@ def note_plain_norm(shapes: Shapes, formula: Formula, source: str) -> None:
     after = re.match(r" (?:is|be|(?:to )?denotes?|for|stands for|the)\b[\w ()-]*?norm", formula.after)
     said = after[0] if after else formula.before[-40:] * bool(re.search(r"norm(?: by)? ?$", formula.before))
     if kind := next((kind for kind, words in _KINDS_OF_NORM.items() if re.search(words, said)), ""):
-        shapes.evidence.note(PLAIN_NORM, formula.start, kind)
+        is_any = kind == OTHER and re.search(rf"\b(?:{_ANY})[ -]norm", said)
+        shapes.evidence.note(ANY_NORM if is_any else PLAIN_NORM, formula.start, kind)
         if (
             kind == OTHER
             and not re.search("nuclear|trace", said)
@@ -39,6 +41,8 @@ def note_conventions(shapes: Shapes, root: Term) -> None:
         _note_constants(shapes, term)
         _note_norms(shapes, term)
         _note_ranges(shapes, term)
+        if term.op == "name" and [arg.text for arg in term.args] == ["0"]:
+            shapes.evidence.note(("from 0", term.key), term.start)
     if has_imaginary_unit(root, in_an_exponent=True):
         shapes.evidence.note("imaginary unit", root.start)
         if root.op == "relation" and root.text in ("==", ":=") and root.args[0].op == "name":
@@ -71,6 +75,9 @@ def _note_constants(shapes: Shapes, term: Term) -> None:
 
 def _note_norms(shapes: Shapes, term: Term) -> None:
     """A plain norm need not be Euclidean if it has a dual, or is defined by the sizes of the entries."""
+    if term.op in ("norm", "dot", "transpose") and (inner := term.args[0].inner).op != "+":
+        for factor in inner.args if inner.op == "*" else [inner]:
+            shapes.evidence.note(("measured", factor.key), term.start)
     if len(term.args) == {"norm": 2, "dot": 3}.get(term.op):
         shapes.evidence.note((term.op, term.args[-1].outline), term.start)
     if term.op == "norm" and term.args[1:]:

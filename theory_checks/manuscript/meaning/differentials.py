@@ -1,4 +1,4 @@
-"""Reads gradients and derivatives."""
+"""Reads gradients, derivatives and increments."""
 
 from __future__ import annotations
 
@@ -6,13 +6,16 @@ from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ...syntax.from_latex.names import is_d, lone_spelling, spelling
+from ...syntax.from_latex.names import Spelling, is_d, lone_spelling, spelling
 from ...syntax.from_latex.syntax import Command, Factor, Side, outline
+from .shapes import NEAR
 from .terms import Term, Unread, over
-from .usage import plain
+from .usage import plain, role_key
 
 if TYPE_CHECKING:
     from .reader import Reader, Row
+
+_INCREMENTS = {"Delta": "change_", "delta": "variation_"}
 
 
 def read_gradient(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
@@ -49,6 +52,32 @@ def read_derivative(reader: Reader, factor: Factor, rest: Row) -> Term | None:
         return _at_a_point(reader, order, variables, top[1], rest)
     found = _differentiated(reader, order, variables, deque(top[1:]) or rest)
     return reader.scripted(reader.at(found, factor.atom), factor.scripts, rest)
+
+
+def read_increment(reader: Reader, name: Spelling, factor: Factor, rest: Row) -> Term | None:
+    r"""``\Delta x`` may be one. So may ``\delta x`` and ``\Delta_t x``, if the letter never stands alone."""
+    if name.stem not in _INCREMENTS or name.rest.without("_").scripts or not rest or rest[0].sign:
+        return None
+    after, below = None if reader.word(rest[0]) else spelling(plain(rest[0])), name.rest.script("_")
+    is_a_number = reader.evidence.nearest(
+        ("stands alone", *role_key(name)), reader.offset + factor.first.start, 5 * NEAR
+    )
+    if name.stem == "Delta" and not below:
+        if is_a_number and not plain(rest[0]).bracket and (not after or after.stem in ("n", "N", "K")):
+            return None
+    elif is_a_number or not after:
+        return None
+    operand, indices = reader.factor(rest), reader.indices(below) if below else []
+    found = None if below else _prefixed(operand, _INCREMENTS[name.stem])
+    return reader.at(found or over("name", *indices, operand, text="Delta", form="_" * len(indices) + "("), factor)
+
+
+def _prefixed(term: Term, prefix: str) -> Term | None:
+    """The increment of a name is another name. It may be transposed, or have an index above."""
+    if term.op == "transpose" or (term.op == "**" and term.args[1].free):
+        inner = _prefixed(term.args[0], prefix)
+        return inner and replace(term, args=(inner, *term.args[1:]))
+    return replace(term, text=prefix + term.text) if term.op == "name" else None
 
 
 def _at_a_point(reader: Reader, order: str, variables: tuple[Term, ...], function: Factor, rest: Row) -> Term:

@@ -88,6 +88,8 @@ class _Fit:
                 return self._common(parts)
             case "*":
                 return self._product(term, parts)
+            case "**" if first == VECTOR and [arg.text for arg in term.args] == ["lambda", "T"]:
+                return ROW
             case "/" | "**":
                 self._expect(parts[1], SCALAR)
                 if term.op == "**" and not (term.args[0].op == "name" and term.args[1].free):

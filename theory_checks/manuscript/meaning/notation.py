@@ -16,6 +16,7 @@ _FONTS |= {name: name for name in ("acute", "grave", "mathring")}
 _LONGEST = 300
 _MARKS = {"prime": "'", "star": "^*", "dagger": r"^\dagger"}
 _PREFIXES = {"grad": r"\nabla ", "grad2": r"\nabla^2 ", "partial": r"\partial "}
+_PREFIXES |= {"change": r"\Delta ", "variation": r"\delta "}
 _SIGNS = {"<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", "in": r"\in", "to": r"\to", "~": r"\sim"}
 _TEMPLATES = {
     "sqrt": r"\sqrt{#}", "Abs": "|#|", "norm": r"\|#\|", "dot": r"\langle #, #\rangle", "/": r"\frac{#}{#}",

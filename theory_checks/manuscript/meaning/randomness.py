@@ -37,8 +37,21 @@ def is_random(evidence: Evidence, name: Term, position: int) -> bool:
     return bool(evidence.nearest(("random", name.key), position, 5 * NEAR))
 
 
-def note_random(evidence: Evidence, name: Term) -> None:
+def note_random(evidence: Evidence, name: Term, is_said: bool = True) -> None:
     evidence.note(("random", name.key), name.start)
+    if name.args and (name.args[0].op == "number" or is_said):
+        evidence.note(("random start", name.key), name.start)
+
+
+def is_a_start(evidence: Evidence, name: Term, position: int) -> bool:
+    """Whether it is the first iterate of a method, which is given unless the paper says otherwise."""
+    index = [arg.text for arg in name.args if arg.op == "number" and len(name.args) == 1 and name.form != "("]
+
+    def is_noted(finding: str) -> bool:
+        return bool(evidence.nearest((finding, name.key), position, 5 * NEAR))
+
+    is_first = index == ["0"] or (index == ["1"] and not is_noted("from 0"))
+    return is_first and bool(_ITERATE.fullmatch(name.text)) and is_noted("updated") and not is_noted("random start")
 
 
 def _values(term: Term) -> list[Term]:
@@ -53,11 +66,17 @@ def _values(term: Term) -> list[Term]:
     return [name for arg in term.args for name in _values(arg)]
 
 
+def _may_be_fixed(evidence: Evidence, name: Term) -> bool:
+    return is_customary(name, True) or (name.is_bare and bool(evidence.nearest(("fixed", name.key), name.start, NEAR)))
+
+
 def note_randomness(evidence: Evidence, term: Term) -> None:
     """A name is random if it has a law, if it is defined by what may be, or if a mean is taken of nothing else."""
 
     def all_customary(part: Term) -> bool:
-        return all(is_customary(name, True) and not is_random(evidence, name, name.start) for name in _values(part))
+        return all(
+            _may_be_fixed(evidence, name) and not is_random(evidence, name, name.start) for name in _values(part)
+        )
 
     suspects: list[Term] = []
     if term.op == "operator" and term.text == "E":
@@ -77,7 +96,7 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
             _note_update(evidence, *term.args)
         suspects = [term.args[0]] * (term.text == "~" or is_defined)
     for name in suspects:
-        note_random(evidence, name)
+        note_random(evidence, name, is_said=term.text == "~")
 
 
 def known_iterates(evidence: Evidence, step: Term) -> dict[str, int]:

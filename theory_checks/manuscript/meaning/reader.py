@@ -18,15 +18,16 @@ from ...syntax.from_latex.syntax import (
     is_sum,
     outline,
     span,
+    unsigned,
 )
 from ..tex.chains import UNREAD
-from .differentials import read_derivative, read_gradient
+from .differentials import read_derivative, read_gradient, read_increment
 from .ellipses import without_dots
 from .events import read_event
 from .operators import OPERATORS, read_evaluation, read_expectation, read_integral, read_operator
 from .shapes import NEAR
 from .terms import POSITIVE_PART, Term, Unread, number, over
-from .usage import Evidence, may_be_a_factor, must_be_argument, plain, role_key
+from .usage import PRIMES, Evidence, may_be_a_factor, must_be_argument, plain, role_key
 
 Row = deque[Factor]
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
@@ -57,6 +58,10 @@ class Reader:
         """The term, stretched over more of the text."""
         start, end = (self.offset + position for position in span(nodes))
         return replace(term, start=min(start, term.start) if term.end else start, end=max(end, term.end))
+
+    @property
+    def _primes_transpose(self) -> bool:
+        return bool(self.evidence.nearest(PRIMES, self.offset))
 
     def apart(self) -> "Reader":
         """One that may look ahead, and leave no doubts behind."""
@@ -147,10 +152,8 @@ class Reader:
             return read_gradient(self, word, factor, rest)
         if word == "nabla" and rest and not rest[0].starts_term:
             raise Unread("a divergence or a curl is not understood")
-        if name and self._is_an_increment(name, rest):
-            indices = self.indices(below) if (below := name.rest.script("_")) else []
-            text, form = "Delta" + "_small" * (name.stem == "delta"), "_" * len(indices) + "("
-            return self.at(over("name", *indices, self.factor(rest), text=text, form=form), factor)
+        if name and (increment := read_increment(self, name, factor, rest)):
+            return increment
         if word in (*_FUNCTIONS, *_TAKE_A_PRODUCT) and rest and not rest[0].sign:
             return self._function(word, factor, rest)
         if name and (indicator := self._indicator(name, factor, rest)):
@@ -185,16 +188,6 @@ class Reader:
         if name.base == "Pi" and not name.font and self._is_index(name.rest.script("_")):
             return "prod"
         return "E" if name.base == "E" else name.base.lower() if name.base[1:] and name.font else ""
-
-    def _is_an_increment(self, name: Spelling, rest: Row) -> bool:
-        r"""``\Delta x`` may be one. So may ``\delta x`` and ``\Delta_t x``, if the letter never stands alone."""
-        if name.stem not in ("Delta", "delta") or name.rest.without("_").scripts or not rest or rest[0].sign:
-            return False
-        if name.stem == "Delta" and not name.rest.scripts:
-            return True
-        alone = ("stands alone", *role_key(name))
-        is_before_a_name = bool(spelling(plain(rest[0]))) and not self.word(rest[0])
-        return is_before_a_name and not self.evidence.nearest(alone, self.offset + rest[0].first.start, 5 * NEAR)
 
     def _is_index(self, group: Bracket | None) -> bool:
         return group is not None and (outline(group) in (["i"], ["j"]) or "==" in outline(group))
@@ -265,6 +258,8 @@ class Reader:
             and all(v.op != "opaque" or v.args for v in values)
         ):
             return over("dot", *values, *below)
+        if shape == "{" and bracket.side and (sign := bracket.side[0].sign) and sign.value == r"\pm":
+            return over("opaque", self.value(unsigned(bracket.side)), text=r"\{\pm #\}")
         if (
             not bracket.side
             or bracket.closing.value != bracket.opening.value
@@ -339,7 +334,9 @@ class Reader:
                 over("opaque", term, *ends, text="#" + "".join(f"{s.sign.value}#" for s in scripts)), scripts
             )
         for script in sorted(scripts, key=lambda script: script.sign.value != "_"):
-            if not script.group:
+            if script.sign.value == "prime" and self._primes_transpose:
+                term = over("transpose", term, text="top")
+            elif not script.group:
                 term = over("opaque", term, text=f"#{script.sign.value}")
             elif script.sign.value == "_":
                 indices = self.indices(script.group)
@@ -382,6 +379,11 @@ class Reader:
     # Names
 
     def name(self, name: Spelling, factor: Factor, rest: Row, prefix: str = "") -> Term:
+        is_applied = name.base in _USUAL_FUNCTIONS or (rest and rest[0].bracket and must_be_argument(rest[0].bracket))
+        if name.marks[-1:] == ("prime",) and not is_applied and not name.rest.script("^") and self._primes_transpose:
+            return over(
+                "transpose", self.name(replace(name, marks=name.marks[:-1]), factor, deque(), prefix), text="top"
+            )
         stem, head = prefix + name.stem, name.rest
         stem = "P_bb" if stem in _PROBABILITIES else stem + "_rm" * (stem in _OUR_WORDS)
         args, form = list[Term](), ""

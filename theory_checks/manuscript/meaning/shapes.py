@@ -18,7 +18,7 @@ _KEEP_SHAPE = ("-", "plus", "brackets", "/", "**")
 
 
 def is_capital(term: Term) -> bool:
-    return term.op == "name" and term.text[0].isupper()
+    return term.op == "name" and term.text.removeprefix("change_").removeprefix("variation_")[0].isupper()
 
 
 def slot(term: Term) -> str:
@@ -57,6 +57,7 @@ class Shapes:
         if term.op == "name":
             self._note(term, shape)
             self.evidence.note(("declared", term.key), term.start, shape)
+            self.evidence.note(("set", term.key), term.start, "")
         else:
             self.expect(term, shape)
 

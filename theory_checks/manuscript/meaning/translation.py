@@ -11,10 +11,10 @@ from ...terms.build import call, replace
 from ...terms.logic import at_most, equal, less, unequal
 from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symbol, as_integer
 from . import shapes
-from .conventions import PLAIN_NORM, has_imaginary_unit, is_a_label, left_out_ranges
+from .conventions import ANY_NORM, OTHER, PLAIN_NORM, has_imaginary_unit, is_a_label, left_out_ranges
 from .fitting import fitted, has_own_shape
 from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, known_by, name_of, sort_of, unknown
-from .randomness import is_customary, is_random, known_iterates
+from .randomness import is_a_start, is_customary, is_random, known_iterates
 from .shapes import LOEWNER, NEAR, Shapes, slot
 from .terms import POSITIVE_PART, Term, Unread
 
@@ -133,7 +133,10 @@ class Translator:
         names = [part for part in parts if all(variable.key != part.key for variable, _ in self._bound)]
         has_a_number = term.op == "+" and any(part.op == "number" for part in parts)
         is_listed = any(part.op == "opaque" and part.text.startswith(r"\{") and part.args[1:] for part in parts)
-        return (is_listed and term.op != "*") or (not has_a_number and any(self._is("set", name) for name in names))
+        return (is_listed and term.op != "*") or (not has_a_number and any(map(self._is_a_set, names)))
+
+    def _is_a_set(self, name: Term) -> bool:
+        return self._is("set", name) and not self.evidence.nearest(("measured", name.key), self.position, NEAR // 4)
 
     def _crossed(self, term: Term, args: list[Expr]) -> Expr:
         """A cross or a star multiplies if a number is on one side. Else it may be a cross product or a convolution."""
@@ -189,6 +192,7 @@ class Translator:
             return {"cosh": (up + down) / 2, "sinh": (up - down) / 2, "tanh": (up - down) / (up + down)}[term.text]
         is_fixed = is_customary(term, sort == NUMBER) or (term.is_bare and self._is("fixed", term))
         is_fixed = is_fixed and not is_random(self.evidence, term, self.position)
+        is_fixed = is_fixed or is_a_start(self.evidence, term, self.position)
         form = term.form + "^" * bool(exponent)
         tree = unknown(term.text, sort, *args, form=form, is_fixed=is_fixed and not exponent)
         if len(args) == 1 and term.text in self._known and not any(self._is(each, term) for each in _UNFORESEEN):
@@ -205,6 +209,8 @@ class Translator:
         """``x_i`` varies with x. So does a name that is defined from x, or is elsewhere given x as an argument."""
         if name.text == variable.text and not self._is_an_iterate(name, variable):
             return name.key != variable.key and (variable.is_bare or bool(name.args))
+        if name.text in (f"change_{variable.text}", f"variation_{variable.text}"):
+            return True
         if "(" in name.form or variable.text in name.free - {name.text}:
             return False
         key, is_numbered = ("hides", name.text, variable.text), name.form == "_" and name.args[0].op == "number"
@@ -222,6 +228,8 @@ class Translator:
     def _power(self, term: Term) -> Expr:
         written, exponent = term.args[0], self.tree(term.args[1])
         base, whole = self.tree(written), as_integer(exponent)
+        if sort_of(base) == VECTOR and term.args[1].is_bare and term.args[1].text == "T" and written.text == "lambda":
+            return _transposed(base)
         is_bound = any(variable.key == written.key for variable, _ in self._bound)
         if written.op == "name" and not is_bound and _is_iterate(written, base, term.args[1], exponent):
             return self._name(written, exponent)
@@ -273,6 +281,7 @@ class Translator:
     def _norm_of_a_matrix(self, label: Term | None) -> str:
         """A plain norm is what the paper says. Beside ``op`` but with no ``F``, a 2 may stand for either."""
         kind = label.text if label else self.evidence.nearest(PLAIN_NORM, self.position)
+        kind = kind or OTHER * bool(self.evidence.nearest(ANY_NORM, self.position, 3 * NEAR))
         if kind not in ("2", "op"):
             return "" if label else kind
         has_op, has_f = (

@@ -7,6 +7,8 @@ from itertools import pairwise
 from ...syntax.from_latex.names import Spelling, lone_spelling, spelling
 from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Integral, Node, Side, outline, walk
 
+PRIMES = "a prime transposes"
+
 
 class Evidence:
     """Findings under keys, each made at a place."""
@@ -71,6 +73,11 @@ def note_roles(evidence: Evidence, root: Node, offset: int) -> None:
 
 def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> None:
     factors = [plain(factor) for factor in side]
+    for factor in factors:
+        if outline(factor.script("^")) == ["top"]:
+            evidence.note(PRIMES, offset + factor.first.start, "")
+        elif factor.bracket and outline(factor.script("^")) == ["-", "1"] and _is_a_gram_matrix(factor.bracket.side):
+            evidence.note(PRIMES, offset + factor.first.start)
     for before, (factor, after) in zip([None, *factors], pairwise([*factors, None]), strict=False):
         if not factor or not (name := spelling(factor)) or (before and outline(before.atom)[-1:] == ["nabla"]):
             continue
@@ -88,6 +95,12 @@ def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> 
             evidence.note("E takes means", position)
         if _is_iterated(name, after):
             evidence.note(("iterated", name.stem), position)
+
+
+def _is_a_gram_matrix(side: Side) -> bool:
+    """As in ``X'X`` and ``F'WF``, where the prime can only transpose."""
+    names = [name.stem for factor in side if not factor.sign and (name := spelling(factor))]
+    return len(names) == len(side) > 1 and names[0][0].isupper() and names[0] == f"{names[-1]}_prime"
 
 
 def _is_iterated(name: Spelling, after: Factor | None) -> bool:

@@ -113,6 +113,8 @@ def _chains(clauses: tuple[Clause, ...], text: str) -> list[Chain]:
                 claim.signs += signs
             else:
                 found.append(Chain("claim", sides, signs))
+        elif claim and claim.signs and is_only_layout and (reasons := _in_parentheses(clause)):
+            found += [replace(chain, role="condition") for chain in _chains(reasons, text)]
         elif claim and claim is found[-1] and is_only_layout and _continues(claim, clause, text):
             claim.sides[-1:] = [claim.sides[-1] + sides[0], *sides[1:]]
             claim.signs += signs
@@ -129,6 +131,16 @@ def _without_dots(chain: Chain) -> Chain:
         if outline(chain.sides[k]) == ["dots"] and chain.signs[k - 1].value == chain.signs[k].value != "!=":
             del chain.sides[k], chain.signs[k - 1]
     return chain
+
+
+def _in_parentheses(clause: Clause) -> tuple[Clause, ...]:
+    r"""The relations of a reason such as ``\quad (n \ge 1)``."""
+    bracket = clause.value[0].bracket if len(clause.value) == 1 and not clause.value[0].scripts else None
+    return (
+        bracket.clauses
+        if bracket and all(each.chain.relations and each.chain.sides[0] for each in bracket.clauses)
+        else ()
+    )
 
 
 def _first_with_signs(chains: list[Chain]) -> Chain | None:

@@ -30,6 +30,8 @@ _LAYOUTS = re.compile(r"\\(?:begin|end)\s*\{(?:split|aligned|gathered|alignedat|
 _BRACKETED = re.compile(
     r"(?:&|\\q?quad|\\hfill|\\[ ;]|~|[.,]|\\hspace\{[^{}]*\})\s*((?:\\left|\\[bB]igg?l?)?[(\[]\s*)$"
 )
+_NAME_IN_WORDS = re.compile(r"(\\(?:text\w*|[mh]box)\{\s*)([A-Za-z]{2,}(?:[ -][A-Za-z]+)+(?=\s*\})|w\.p\.?|o\.w(?!\.))")
+_PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, PHRASES))}|are|is|not)\b", re.IGNORECASE)
 _OPENING = re.compile(r"((?:\\left|\\[bB]igg?l?)?[(\[][\s{]*)$")
 _BECAUSE = re.compile(r"(?:by|since|because|using)\b", re.IGNORECASE)
 _REASON = re.compile(r"[(\[]|(?:by|since|because|as|using|from|due|via|see|def|eq)\b", re.IGNORECASE)
@@ -51,7 +53,14 @@ def without_remarks(text: str) -> tuple[str, list[Span]]:
         inner += _formulas_among_words(text, start, end)
         closing = _LAYOUTS.search(text, start, end)
         text = _blanked(text, start, closing.start() if closing else end, "" if is_reason else "; ")
-    return text, inner
+    return _NAME_IN_WORDS.sub(_as_one_word, text), inner
+
+
+def _as_one_word(text: re.Match[str]) -> str:
+    r"""``\text{expected loss}`` is one name. The points of "o.w." and "w.p." end no sentence."""
+    if _PHRASE.search(text[2]) or ("." in text[2] and r"cases}" not in text.string):
+        return text[0]
+    return text[1] + re.sub(r"\W", "", text[2]).ljust(len(text[2]))
 
 
 def on_one_line(text: str) -> str:

@@ -21,6 +21,9 @@ _MACROS = {
         )
     },
 }  # fmt: skip
+_AS_MARKS = (r"\odot", r"\otimes", r"\circ", r"\perp", r"\parallel", r"\bullet")
+"""At the start of a script, these join nothing."""
+_OPTIMA = {"min": "argmin", "inf": "argmin", "max": "argmax", "sup": "argmax"}
 _BIG = {r"\cup": "bigcup", r"\cap": "bigcap"}
 MARKED = "a sign with a subscript"
 _BEFORE_A_VALUE = ("open", "sign", "relation", "times", "row", "column", "comma")
@@ -104,14 +107,16 @@ def _joined(tokens: list[Token]) -> list[Token]:
             kinds[:2] == ["script", "sign"] and token.kind != "number" and last[2:]
         ):
             done[-2] = replace(done[-2], kind="mark")
+        elif token.value in _AS_MARKS and (kinds[-2:-1] == ["script"] or kinds[:2] == ["script", "open"]):
+            done[-1] = replace(token, kind="mark")
         elif token.kind == "script" and token.value == "_" and last[-2:][0].value in _BIG:
             done[-2] = replace(done[-2], kind="macro", value=_BIG[done[-2].value])
         elif last[1:] and last[-2].value in ("bigvee", "bigwedge") and token.kind != "script":
             done[-2] = replace(done[-2], kind="lattice", value=done[-2].value.removeprefix("big"))
         elif [each.value for each in last[-2:]] == [r"\mid", r"\mid"]:
             done[-2:] = [replace(done[-2], value=r"\parallel", end=token.end)]
-        elif token.value.lower() in ("min", "max") and done[1:] and done[-2].value == "arg":
-            done[-2:] = [replace(done[-2], kind="word", value=f"arg{token.value.lower()}", end=token.end)]
+        elif token.value.lower() in _OPTIMA and done[1:] and done[-2].value == "arg":
+            done[-2:] = [replace(done[-2], kind="word", value=_OPTIMA[token.value.lower()], end=token.end)]
         elif token.kind == "letter":
             _join_letters(done)
     return done
