@@ -73,11 +73,7 @@ def note_roles(evidence: Evidence, root: Node, offset: int) -> None:
 
 def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> None:
     factors = [plain(factor) for factor in side]
-    for factor in factors:
-        if outline(factor.script("^")) == ["top"]:
-            evidence.note(PRIMES, offset + factor.first.start, "")
-        elif factor.bracket and outline(factor.script("^")) == ["-", "1"] and _is_a_gram_matrix(factor.bracket.side):
-            evidence.note(PRIMES, offset + factor.first.start)
+    _note_transposes(evidence, factors, offset)
     for before, (factor, after) in zip([None, *factors], pairwise([*factors, None]), strict=False):
         if not factor or not (name := spelling(factor)) or (before and outline(before.atom)[-1:] == ["nabla"]):
             continue
@@ -95,6 +91,14 @@ def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> 
             evidence.note("E takes means", position)
         if _is_iterated(name, after):
             evidence.note(("iterated", name.stem), position)
+
+
+def _note_transposes(evidence: Evidence, factors: list[Factor], offset: int) -> None:
+    for factor in factors:
+        if outline(factor.script("^")) == ["top"]:
+            evidence.note(PRIMES, offset + factor.first.start, "")
+        elif factor.bracket and outline(factor.script("^")) == ["-", "1"] and _is_a_gram_matrix(factor.bracket.side):
+            evidence.note(PRIMES, offset + factor.first.start)
 
 
 def _is_a_gram_matrix(side: Side) -> bool:
