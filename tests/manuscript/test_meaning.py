@@ -121,7 +121,10 @@ READINGS = {
     ),
     "a set no longer": (r"Take a set $A$. With $\|Ax\|$, \[ Ax + Ax = 2Ax \]", (r"\|Ax\|", "x")),
     "a reason in parentheses": (r"\[ 2u \le 2v \qquad (u \le v) \]", (r"(u \le", r"(u \ge")),
-    "a name of several words": (r"\[ \text{mean loss} = u + v. \] So \[ \text{mean loss} - v = u \]", ("loss} -", "gain} -")),
+    "a name of several words": (
+        r"\[ \text{mean loss} = u + v. \] So \[ \text{mean loss} - v = u \]",
+        ("loss} -", "gain} -"),
+    ),
     "signs as marks": (r"\[ F(x^{\odot 2}, K^\perp, \{\pm 1\})^2 \ge 0 \]", ("})^2", "})^3")),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
