@@ -126,6 +126,32 @@ READINGS = {
         ("loss} -", "gain} -"),
     ),
     "signs as marks": (r"\[ F(x^{\odot 2}, K^\perp, \{\pm 1\})^2 \ge 0 \]", ("})^2", "})^3")),
+    "an iterate with its index above": (
+        r"\[ \mathbb{E}_k \langle x^k, g^k \rangle = \langle x^k, \mathbb{E}_k g^k \rangle \]",
+        ("x^k", "x^{k+1}"),
+        ("x^k", "v^k"),
+    ),
+    "a mean over one draw": (
+        r"Let $v_{t+1} = v_t + g_t$. \section{Next} \[ \mathbb{E}_{\xi_t}[v_t Z] = v_t \mathbb{E}_{\xi_t}[Z] \]",
+        ("+ g_t", "+ g_{t+1}"),
+        (r"\xi_t", r"\xi_{t-1}"),
+    ),
+    "a mean over the signs": (
+        r"\[ \mathbb{E}_\sigma[\sigma_i x_i] = x_i \mathbb{E}_\sigma[\sigma_i] \]",
+        (r"_\sigma", "_S"),
+        ("x_i", "w_i"),
+    ),
+    "a term that is drawn": (r"\[ \mathbb{E}_{Y_t}[\eta_t Z] = \eta_t \mathbb{E}_{Y_t}[Z] \]", ("Y_t", r"\eta_t")),
+    "the exponential of a matrix": (
+        r"Let $A, B$ be Hermitian matrices. \[ \operatorname{tr} e^{A + B} = \operatorname{tr} \exp(B + A) \]",
+        (r"\exp(B + A)", "e^A e^B"),
+    ),
+    "a star that transposes": (
+        MATRICES + r"With $A^* A$, \[ (AB)^* = B^* A^* \]",
+        ("$A^* A$", "$A$"),
+        ("B^* A^*", "A^* B^*"),
+    ),
+    "the whole line": (r"\[ \int_{\mathbb{R}} f(x) dx - \int_{-\infty}^\infty f(x) dx = 0 \]", (r"-\infty", "0")),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

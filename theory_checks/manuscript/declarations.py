@@ -18,7 +18,10 @@ _SHAPES = {
     VECTOR: r"\bvectors?\b(?! space)",
     SCALAR: r"\b(?:scalar|constant|number|integer)s?\b",
 }
-_UNREAL = {"set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b", "complex": r"\bcomplex\b|hermitian"}
+_UNREAL = {
+    "set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b",
+    "complex": r"\bcomplex\b|hermitian (?:inner|form|space)",
+}
 _RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
 _QUALITIES = {
     "independent": r"(?<!wise )(?<!conditionally )(?<!linearly )\bindependent\b(?! copy)|\bi\.?i\.?d",

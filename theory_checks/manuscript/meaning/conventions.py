@@ -67,6 +67,8 @@ def _note_constants(shapes: Shapes, term: Term) -> None:
     for name, is_constant in ("e", is_power), ("pi", is_multiple):
         if name in bare and (is_constant or term.op == "name"):
             shapes.evidence.note(("constant", name), term.start, "" if term.op == "name" else "yes")
+    if term.op == "function" and term.form == "e":
+        shapes.evidence.note(("constant", "e"), term.start)
     if term.op == "operator" and (term.text, term.form) == ("sum", "..") and term.args[1].text == "1":
         shapes.evidence.note(("count", term.args[2].key), term.start)
     if term.op == "function" and term.text in ("sqrt", "log") and (rooted := _only_name(term.args[0])):

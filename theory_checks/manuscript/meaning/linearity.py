@@ -15,6 +15,7 @@ from .opaque import (
     MATRIX,
     NUMBER,
     Operator,
+    form_of,
     is_an_event,
     is_array,
     is_fixed,
@@ -28,6 +29,8 @@ from .opaque import (
 
 LINEAR = ("sum", "int", "E", "derivative")
 _FILTRATIONS = ("F_cal", "F_scr", "H_cal", "G_cal")
+_DATA = ("x", "y", "z", "X", "Y", "Z", "x_bf", "x_bm")
+"""A mean over the random signs alone holds the sample still."""
 _MOST_TERMS = 80
 
 
@@ -71,7 +74,13 @@ def variation(operator: Operator) -> Callable[[Expr], bool]:
     if operator.name == "E":
         below = (each for each, sign in zip(operator.ranging, operator.form, strict=False) if sign == "_")
         drawn = {operator.index, *(x for each in below for x in outermost(each) if not _is_a_time(x))}
-        return lambda tree: not (drawn.isdisjoint(tree.free) and (is_fixed(tree) or _is_given(tree, operator)))
+        return lambda tree: (
+            not (
+                drawn.isdisjoint(walk(tree))
+                and drawn.isdisjoint(tree.free)
+                and (is_fixed(tree) or _is_given(tree, operator))
+            )
+        )
     return lambda tree: operator.index in tree.free
 
 
@@ -82,6 +91,8 @@ def _is_given(tree: Expr, mean: Operator) -> bool:
     conditions = [each for each, sign in zip(mean.ranging, mean.form, strict=False) if sign == "|"]
     if tree in conditions:
         return True
+    if [*map(name_of, mean.ranging)] == ["sigma"] and name_of(tree) in _DATA and form_of(tree) in ("_", "^"):
+        return mean.form == "_" and all(map(is_fixed, tree.args[1:]))
     if (lag := lag_of(tree)) is not None and tree.op == "apply" and (time := _time(mean)):
         limits = (time[0] - max(lag, 0), time[1] - min(lag, 0))
         return all((ahead := normal_form(tree.args[1] - each).rational) is not None and ahead <= 0 for each in limits)
@@ -90,10 +101,19 @@ def _is_given(tree: Expr, mean: Operator) -> bool:
 
 def _time(mean: Operator) -> tuple[Expr, Expr] | None:
     r"""The letter and the time of ``E_t``, ``E_{t-1}``, or a condition on ``\mathcal{F}_t`` or the like."""
+    if _is_over_a_draw(mean):
+        return mean.ranging[0].args[1], mean.ranging[0].args[1] - 1
     is_a_filtration = mean.form == "|" and name_of(mean.ranging[0]) in _FILTRATIONS and len(mean.ranging[0].args) == 2
     time = mean.ranging[0].args[1] if is_a_filtration else mean.ranging[0] if mean.form == "_" else ONE
     letters = [x for x in outermost(time) if _is_a_time(x) or (isinstance(x, Symbol) and x.kind is Kind.INTEGER)]
     return (letters[0], time) if len(letters) == 1 and normal_form(letters[0] - time).rational in (0, 1) else None
+
+
+def _is_over_a_draw(mean: Operator) -> bool:
+    r"""``E_{\xi_t}`` takes what came before the draw at time t as known."""
+    draw = mean.ranging[0] if mean.form == "_" else ONE
+    is_of_a_time = len(draw.args) == 2 and (_is_a_time(draw.args[1]) or draw.args[1].op == "symbol")
+    return name_of(draw) in ("xi", "zeta", "i", "j") and form_of(draw) in ("_", "^") and is_of_a_time
 
 
 def _is_a_time(subscript: Expr) -> bool:
@@ -147,7 +167,7 @@ def _through_a_sum(mean: Operator, weight: Form) -> Expr | None:
 def _swapped(mean: Operator, weight: Expr, inner: Operator) -> Expr | None:
     """An expectation goes inside a sum of a fixed range, and takes the place of a conditional one."""
     is_conditional = {*inner.form} == {"|"} or (inner.form == "_" and all(map(_is_a_time, outermost(inner.ranging[0]))))
-    is_conditional = is_conditional and not any(map(is_an_event, inner.ranging))
+    is_conditional = (is_conditional or _is_over_a_draw(inner)) and not any(map(is_an_event, inner.ranging))
     if inner.name == "E" and is_conditional and not mean.form and weight is ONE and inner.index not in inner.body.free:
         return distributed(mean, inner.body)
     if inner.name not in ("sum", "int") or any(map(variation(mean), inner.ranging if inner.form == ".." else ())):

@@ -129,6 +129,9 @@ def read_integral(reader: Reader, integral: Integral) -> Term:
         raise Unread("it may be a stochastic or a Stieltjes integral")
     if ends and ends[0].op == "relation" and ends[0].text == "==":
         ends[0] = ends[0].args[1]
+    if [(end.text, end.args) for end in ends] == [("R_bb", ())]:
+        infinity = replace(ends[0], op="opaque", text="infty")
+        ends = [over("-", infinity), infinity]
     return replace(
         over("operator", body, *ends, text="int", form=".." if ends[1:] else "_" * len(ends)), bound=(variable,)
     )

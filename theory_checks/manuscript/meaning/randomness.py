@@ -9,11 +9,11 @@ from .usage import Evidence
 
 _GREEK = "alpha|beta|gamma|eta|lambda|mu|sigma|rho|kappa"
 _CONSTANT = re.compile(
-    rf"(?:{_GREEK}|(?:var)?epsilon|delta|theta|pi|nu|[a-dijkmnpqst]|[BCDGKLMNRT])(?:_(?:max|min|prime))? "
+    rf"(?:{_GREEK}|(?:var)?epsilon|delta|theta|pi|nu|Delta|[a-dhijkmnpqst]|[BCDGKLMNRT])(?:_(?:max|min|prime))? "
 )
 _SEQUENCE = re.compile(rf"(?!sigma)(?:{_GREEK}|[cC]) _")  # A sigma with an index is often a random sign.
 _ITERATE, _MINUS_ONE = re.compile(r"(?:x|w|theta)(?:_b[fm])?"), ("-", "", "", ("number", "1", ""))
-_OPTIMUM = re.compile(r"\w+_star ")
+_OPTIMUM = re.compile(r"\w+_star |[fF]_(?:inf|min|opt) ")
 _FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")
 
 
@@ -27,6 +27,8 @@ def _is_a_labelled_constant(name: Term) -> bool:
     """Such as ``C_{op}``, ``L_f`` and ``n_1``, but not ``B_t``."""
     if name.form == "_" and name.args[0].op == "number":
         return name.text in ("n", "L", "C", "c", "K")
+    if name.text == "Delta":  # The gap of an arm.
+        return name.form == "_" and name.args[0].is_bare and name.args[0].text in ("a", "i", "j")
     is_labelled = name.form == "_" and name.args[0].is_bare and name.args[0].text in (*"fghuvwxy", "theta", "phi")
     return (is_labelled and name.text in ("B", "L", "G")) or bool(
         re.fullmatch("[BCLc]_(?!hat|bar|tilde)[a-z]{2,} ", name.key)
@@ -78,6 +80,8 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
             _may_be_fixed(evidence, name) and not is_random(evidence, name, name.start) for name in _values(part)
         )
 
+    if term.op == "relation" and term.text in ("==", ":="):
+        _note_update(evidence, *term.args)
     suspects: list[Term] = []
     if term.op == "operator" and term.text == "E":
         suspects = [
@@ -92,8 +96,6 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
         suspects = _values(term)
     elif term.op == "relation" and term.args[0].op == "name":
         is_defined = term.text in ("==", ":=") and "(" not in term.args[0].form and not all_customary(term.args[1])
-        if is_defined:
-            _note_update(evidence, *term.args)
         suspects = [term.args[0]] * (term.text == "~" or is_defined)
     for name in suspects:
         note_random(evidence, name, is_said=term.text == "~")
@@ -105,28 +107,40 @@ def known_iterates(evidence: Evidence, step: Term) -> dict[str, int]:
     Each has its least lag there: 0 for ``x_t``, and 1 for ``x_{t-1}``. For 0 stands -1 if the nearest update makes
     ``x_{t+1}`` from earlier terms alone, as then ``x_t`` is known at time ``t - 1`` too.
     """
+
+    def is_foreseen(name: str) -> bool:
+        return bool(evidence.nearest(("foreseen", name), step.start, 5 * NEAR))
+
     lags: dict[str, int] = {}
     is_conditional = any(term.op == "operator" and term.text == "E" and term.form for term in step.walk())
     for term in _outside_means(step) if is_conditional else ():
-        if term.op == "name" and len(term.args) == 1 and term.form != "(" and _ITERATE.fullmatch(term.text):
-            index = term.args[0]
+        for name, index in _as_a_member(term):
             is_lagged = index.op == "+" and [part.outline for part in index.args[1:]] == [_MINUS_ONE]
-            if index.is_bare or is_lagged:
-                lags[term.text] = min(lags.get(term.text, 1), int(is_lagged))
-    return {
-        name: lag or -bool(evidence.nearest(("foreseen", name), step.start, 5 * NEAR)) for name, lag in lags.items()
-    }
+            if (index.is_bare or is_lagged) and (_ITERATE.fullmatch(name) or is_foreseen(name)):
+                lags[name] = min(lags.get(name, 1), int(is_lagged))
+    return {name: lag or -is_foreseen(name) for name, lag in lags.items()}
 
 
-def _note_update(evidence: Evidence, name: Term, value: Term) -> None:
+def _as_a_member(term: Term) -> list[tuple[str, Term]]:
+    """The name and the index of ``x_t``, ``x^{(t)}`` or ``x^t``."""
+    if term.op == "**" and term.args[0].is_bare and term.args[1].free:
+        return [(term.args[0].text, term.args[1])]
+    return [(term.text, term.args[0])] if term.op == "name" and len(term.args) == 1 and term.form != "(" else []
+
+
+def _note_update(evidence: Evidence, member: Term, value: Term) -> None:
     """Whether a term of a sequence is made of none that has its index, but for step sizes."""
-    parts = [each for each in value.walk() if each.op == "name" and each.args]
-    if len(name.args) == 1 and name.args[0].free and any(each.key == name.key for each in parts):
-        is_fresh = (
-            name.args[0].outline in (arg.outline for arg in each.args) for each in parts if not is_customary(each, True)
-        )
-        evidence.note(("updated", name.key), name.start)
-        evidence.note(("foreseen", name.text), name.start, "" if any(is_fresh) else "yes")
+    parts = [(term, *each) for term in value.walk() for each in _as_a_member(term)]
+    for name, index in _as_a_member(member):
+        if index.free and any(other == name for _, other, _ in parts):
+            indices = [
+                arg for term in value.walk() if term.op == "name" and not is_customary(term, True) for arg in term.args
+            ]
+            indices += [each for term, _, each in parts if term.op == "**"]
+            evidence.note(("updated", f"{name} ^" if member.op == "**" else member.key), member.start)
+            evidence.note(
+                ("foreseen", name), member.start, "" if index.outline in (each.outline for each in indices) else "yes"
+            )
 
 
 def _outside_means(term: Term) -> Iterator[Term]:

@@ -27,11 +27,12 @@ from .events import read_event
 from .operators import OPERATORS, read_evaluation, read_expectation, read_integral, read_operator
 from .shapes import NEAR
 from .terms import POSITIVE_PART, Term, Unread, number, over
-from .usage import PRIMES, Evidence, may_be_a_factor, must_be_argument, plain, role_key
+from .usage import PRIMES, STARS, Evidence, may_be_a_factor, must_be_argument, plain, role_key
 
 Row = deque[Factor]
 _FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
-_TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "sign", "sgn", "tan", "tanh", "cosh", "sinh")
+_FUNCTIONS |= {"arctan": "atan", "sign": "sign", "sgn": "sign"}
+_TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "relu", "tan", "tanh", "cosh", "sinh")
 _USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
 _USUAL_FACTORS = ("lambda", "eta", "epsilon", "varepsilon", "n")
 _USUAL_FUNCTIONS = ("f", "g", "h", "ell", "varphi", "psi")
@@ -59,9 +60,8 @@ class Reader:
         start, end = (self.offset + position for position in span(nodes))
         return replace(term, start=min(start, term.start) if term.end else start, end=max(end, term.end))
 
-    @property
-    def _primes_transpose(self) -> bool:
-        return bool(self.evidence.nearest(PRIMES, self.offset))
+    def _transposes(self, marks: str) -> bool:
+        return bool(self.evidence.nearest(marks, self.offset))
 
     def apart(self) -> "Reader":
         """One that may look ahead, and leave no doubts behind."""
@@ -334,7 +334,7 @@ class Reader:
                 over("opaque", term, *ends, text="#" + "".join(f"{s.sign.value}#" for s in scripts)), scripts
             )
         for script in sorted(scripts, key=lambda script: script.sign.value != "_"):
-            if script.sign.value == "prime" and self._primes_transpose:
+            if script.sign.value == "prime" and self._transposes(PRIMES):
                 term = over("transpose", term, text="top")
             elif not script.group:
                 term = over("opaque", term, text=f"#{script.sign.value}")
@@ -353,6 +353,7 @@ class Reader:
         is_number = base.op == "number" or any(part.inner.op == "number" for part in _summands(base.inner))
         is_base = base.op == "name" and base.text in _USUAL_BASES and not (is_followed and base.text in ("e", "delta"))
         is_base = is_base and not (group.side and group.side[-1].kind == "word")
+        words = ["top"] if words in (["ast"], ["star"]) and base.op == "brackets" and self._transposes(STARS) else words
         if words == ["top"] or (words == ["T"] and not is_number and not is_base and base.inner.op != "/"):
             return over("transpose", base, text=words[0])
         if words[:1] == ["-"] and words[1:] in (["top"], ["T"]) and not is_number and not is_base:
@@ -361,7 +362,11 @@ class Reader:
             return over("opaque", base, text="#^+")
         if not group.side or any(factor.kind == "mark" for factor in group.side):
             return over("opaque", base, self.group(group), text="#^#")
-        return over("**", base, self.group(group))
+        exponent = self.group(group)
+        may_be_a_matrix = any(name[0].isupper() for name in exponent.free)
+        if base.is_bare and base.text == "e" and may_be_a_matrix:
+            return replace(over("function", exponent, text="exp", form="e"), start=base.start)
+        return over("**", base, exponent)
 
     def indices(self, group: Bracket) -> list[Term]:
         """The letters of ``A_{ij}`` are two indices, as their order matters."""
@@ -379,11 +384,9 @@ class Reader:
     # Names
 
     def name(self, name: Spelling, factor: Factor, rest: Row, prefix: str = "") -> Term:
-        is_applied = name.base in _USUAL_FUNCTIONS or (rest and rest[0].bracket and must_be_argument(rest[0].bracket))
-        if name.marks[-1:] == ("prime",) and not is_applied and not name.rest.script("^") and self._primes_transpose:
-            return over(
-                "transpose", self.name(replace(name, marks=name.marks[:-1]), factor, deque(), prefix), text="top"
-            )
+        if self._is_transposed(name, rest):
+            unmarked = replace(name, marks=name.marks[:-1])
+            return over("transpose", self.name(unmarked, factor, deque(), prefix), text="top")
         stem, head = prefix + name.stem, name.rest
         stem = "P_bb" if stem in _PROBABILITIES else stem + "_rm" * (stem in _OUR_WORDS)
         args, form = list[Term](), ""
@@ -414,6 +417,14 @@ class Reader:
                 "opaque", self.scripted(term, head.scripts, rest), operand, text="\\" * (name.font == "macro") + "# #"
             )
         return self.scripted(term, head.scripts, rest)
+
+    def _is_transposed(self, name: Spelling, rest: Row) -> bool:
+        """By a prime or a star, in a paper that uses them so."""
+        is_applied = name.base in _USUAL_FUNCTIONS or (rest and rest[0].bracket and must_be_argument(rest[0].bracket))
+        if is_applied or name.rest.script("^") or not name.marks:
+            return False
+        is_starred = name.marks[-1] in ("ast", "star") and name.base[0].isupper()
+        return self._transposes(STARS) if is_starred else name.marks[-1] == "prime" and self._transposes(PRIMES)
 
     def _called(self, term: Term, scripts: tuple[Script, ...], rest: Row) -> Term:
         after = _argument(rest.popleft())
@@ -477,6 +488,8 @@ class Reader:
             term = over("/", over("function", *args, text="log"), over("function", self.group(below), text="log"))
         elif word in _FUNCTIONS and is_plain and not below:
             term = over("function", *args, text=_FUNCTIONS[word])
+        elif word == "relu" and is_plain and not below:
+            term = over("opaque", *args, text=POSITIVE_PART)
         elif word in ("tr", "trace") and is_plain and not below:
             term = over("trace", *args)
         else:

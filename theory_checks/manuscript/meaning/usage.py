@@ -7,7 +7,7 @@ from itertools import pairwise
 from ...syntax.from_latex.names import Spelling, lone_spelling, spelling
 from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Integral, Node, Side, outline, walk
 
-PRIMES = "a prime transposes"
+PRIMES, STARS = "a prime transposes", "a star transposes"
 
 
 class Evidence:
@@ -97,8 +97,13 @@ def _note_transposes(evidence: Evidence, factors: list[Factor], offset: int) -> 
     for factor in factors:
         if outline(factor.script("^")) == ["top"]:
             evidence.note(PRIMES, offset + factor.first.start, "")
+            evidence.note(STARS, offset + factor.first.start, "")
         elif factor.bracket and outline(factor.script("^")) == ["-", "1"] and _is_a_gram_matrix(factor.bracket.side):
             evidence.note(PRIMES, offset + factor.first.start)
+    for first, second in pairwise(factors):
+        names = sorted(name.stem for each in (first, second) if (name := spelling(each)) and not each.script("_"))
+        if not second.sign and names[1:] == [f"{name}_star" for name in names[:1]] != [] and names[0][0] in "ABUVXY":
+            evidence.note(STARS, offset + first.first.start)
 
 
 def _is_a_gram_matrix(side: Side) -> bool:
