@@ -1,6 +1,7 @@
 """The web page, in Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -197,6 +198,15 @@ def test_it_reads_without_scripts(visit):
     expect(page.locator(".toolbar")).to_be_hidden()
     by_id(page, "demo.john").locator("summary").click()
     expect(page.get_by_text("John (1948)")).to_be_visible()
+
+
+def test_the_script_puts_back_all_that_the_file_holds_only_once(visit, report, document, tmp_path, monkeypatch):
+    written = (report / "index.html").read_text(encoding="utf-8")
+    assert "See the same formula" in written and "See the same plot" in written and " title>" in written
+    monkeypatch.setattr("theory_checks.report.web.without_repeats", str)
+    (tmp_path / "index.html").write_text(web_page(document), encoding="utf-8")
+    short, whole = (visit(path=folder / "index.html").inner_html("main") for folder in (report, tmp_path))
+    assert re.sub(r' id="copy:\d+"', "", short) == whole
 
 
 def test_hostile_text_stays_text(visit, document, hostile, tmp_path):

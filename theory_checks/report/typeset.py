@@ -22,6 +22,7 @@ _FORMULA = re.compile(r"(?<![\\$])\$(?![\s$])([^$]*[^\s$\\])\$(?![\d$])")
 _UNSEEN = re.compile(r"\\(?:left|right|frac|math[a-z]+|operatorname|text|[,;! ])|[{}^_\s]")
 _LONG_LENGTH = re.compile(r'="(\d\.\d\d)\d+em"(?=[^<>]*>)')
 _QUOTED_WORD = re.compile(r'="([\w.]+)"(?=>| [^<>]*>)')
+_DOTS = re.compile(r"(<mo [^<>]*>\.</mo>){3}")
 _WIDEST = 24
 """In signs, the widest piece that is left whole. It fits a phone, and half of a printed page."""
 _LONGEST = 10_000
@@ -85,7 +86,8 @@ def _breakable(latex: str, breaks: tuple[tuple[str, ...], ...]) -> Markup:
     written = _CONVERTER.convert_with_local_state(_snug(latex), displaystyle=True)
     # A page has thousands: the style sheet sets the display, two digits do for a length, a word needs no quotes.
     written = _LONG_LENGTH.sub(r'="\1em"', written.replace('<math display="block">', "<math>"))
-    return Markup(_QUOTED_WORD.sub(r"=\1", written))
+    written = written.replace('em"/><mrow></mrow></math>', 'em"/></math>')  # Only an operator needs the empty group.
+    return Markup(_QUOTED_WORD.sub(r"=\1", _DOTS.sub("<mi>…</mi>", written)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -25,6 +25,7 @@ from .outline import Outline
 from .places import DIVISIONS, SPELLINGS, places
 from .plain import MEANINGS, SUPPORT, basis, briefly, core_outcome, extent, paragraphs, proviso, stated, without_echo
 from .reading import Reading, readings
+from .repeats import without_repeats
 from .typeset import is_long, mathml, with_formulas
 
 _GLYPHS = {
@@ -65,7 +66,8 @@ def web_page(document: Row) -> str:
     environment.globals |= {helper.__name__.lstrip("_"): helper for helper in helpers}
     style, script = (asset(name) for name in ("page.css", "page.js"))
     digest = b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return environment.get_template("page.html.j2").render(document=document, style=style, script=script, digest=digest)
+    page = environment.get_template("page.html.j2").render(document=document, style=style, script=script, digest=digest)
+    return without_repeats(page)
 
 
 def templates() -> Environment:

@@ -1,6 +1,14 @@
 "use strict";
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const byId = (id) => document.getElementById(id);
+// The file holds each tooltip, formula and plot only once.
+const tooltips = new Map();
+for (const link of all("a[title]")) {
+  const key = link.className + link.hash;
+  if (!tooltips.has(key)) tooltips.set(key, link.title);
+  link.title ||= tooltips.get(key);
+}
+for (const link of all("a.repeat")) link.replaceWith(...byId(link.hash.slice(1)).cloneNode(true).childNodes);
 const [search, clear, expand, count, filtered] = ["search", "clear", "expand", "count", "filtered"].map(byId);
 const toolbar = document.querySelector(".toolbar");
 const fields = [search, ...all("select", toolbar)];
