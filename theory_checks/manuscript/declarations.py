@@ -26,6 +26,7 @@ _RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
 _QUALITIES = {
     "independent": r"(?<!wise )(?<!conditionally )(?<!linearly )\bindependent\b(?! copy)|\bi\.?i\.?d",
     "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|(?<!cross.)\bcovariance",
+    "rademacher": r"rademacher(?! (?:complex|aver|proc|sum|vector|chaos))",
     "noise": r"noise|disturbance|innovation|perturbation",
     "fixed": r"\bstep[ -]?size|learning rate|\bconstants?$|\b(?:fixed(?! point)|deterministic)\b",
     "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",

@@ -69,11 +69,14 @@ def is_by_chance(document: Document, line: Line) -> bool:
     return any(prose.holds_by_chance(each.formula) for each in (line, *alike))
 
 
-def is_arbitrary(document: Document, index: str, step: Line) -> bool:
-    """Whether nothing before a step, in its proof, singles out a value of an index or supposes something of it."""
+def is_arbitrary(document: Document, index: str, step: Line, end: int = 0) -> bool:
+    """Whether nothing before a step, in its proof, singles out a value of an index or supposes something of it.
+
+    If an ``end`` is given, an induction may be spoken of after that.
+    """
     position, block = document.standpoint(step)
     start = max(block.start, position - NEAR)
-    return "induct" not in document.outline.text[start : position + NEAR // 6].lower() and not any(
+    return "induct" not in document.outline.text[start : end or position + NEAR // 6].lower() and not any(
         prose.is_supposed(line.formula) or prose.is_inductive(line.formula) or line.subject == index
         for line in document.mentions(index, start, position)
         if not line.is_quantifier

@@ -3,6 +3,7 @@
 from . import prose
 from .document import Document
 from .lines import Line, can_be_defined, named
+from .meaning.differentials import differentiated
 from .meaning.terms import Term
 from .scope import Scope
 
@@ -42,7 +43,9 @@ def _settle_equation(document: Document, line: Line, relation: Term) -> None:
         line.role = "defined"
     elif can_be_defined(left, right) and not line.before:
         is_proved = line.role == "stated" and bool(line.formula.block.proof)
-        if line.role == "assumed" or _is_new(document, named(left), line, ever=is_proved):
+        functions = document.mentions(differentiated(named(left).text), 0, line.start)[-_USES_BACK:]
+        is_computed = any(each.defines and each.subject == differentiated(named(left).text) for each in functions)
+        if line.role == "assumed" or (_is_new(document, named(left), line, ever=is_proved) and not is_computed):
             line.role = "defined"
         line.may_define = prose.cue(line.formula) == "defines"
     elif left.op == "name" and not line.before and prose.cue(line.formula) == "defines" and line.is_step:

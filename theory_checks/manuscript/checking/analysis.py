@@ -6,10 +6,9 @@ from itertools import combinations, product
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form
-from ...terms.arithmetic import multiply
 from ...terms.build import replace
 from ...terms.logic import at_most, equal
-from ...terms.tree import ONE, ZERO, Call, Expr, Number, walk
+from ...terms.tree import Call, Expr, Number, walk
 from ..meaning.opaque import VECTOR, Operator, form_of, is_array, is_opaque, name_of, outermost, sort_of
 from .laws import Law
 
@@ -25,26 +24,6 @@ def least_values(terms: Sequence[Expr], minimisers: Iterable[tuple[str, str, Exp
         others = [value for value in values if name_of(value.args[1]) == name.removesuffix("_star")]
         for pair in product(least, others[:_MOST]):
             yield at_most(*pair), "it is said to be a minimiser, taking for granted that the other point is feasible"
-
-
-def along_a_segment(nodes: Sequence[Expr]) -> Iterator[Law]:
-    """The integral of a gradient or a Hessian along a segment gives the change between its ends."""
-    for term, integral in [(node, each) for node in nodes if (each := Operator.of(node)) and each.name == "int"]:
-        body, t = integral.body, integral.variable(integral.index)
-        order = re.fullmatch(r"grad(2?)_(\w+)", name_of(body))
-        if not order or form_of(body) != "(" or integral.form != ".." or integral.ranging != (ZERO, ONE):
-            continue
-        path = body.args[1]
-        start, end = (canonical(replace(path, {t: each})) for each in (ZERO, ONE))
-        is_straight = sort_of(path) == VECTOR and not normal_form(path - start - t * (end - start))
-        is_straight = is_straight and not any(integral.index in part.free for part in outermost(path) if part is not t)
-        name = "grad_" * bool(order[1]) + order[2]
-        value = next((node for node in nodes if name_of(node) == name and form_of(node) == "("), None)
-        if is_straight and value and is_array(term) and sort_of(value.args[1]) == VECTOR:
-            first, last = (value.with_children([value.args[0], each]) for each in (start, end))
-            change = multiply(term, end - start) if order[1] else Call("dot", (term, end - start))
-            if sort_of(change) == sort_of(value):
-                yield equal(change, last - first), "the fundamental theorem of calculus"
 
 
 def projections(nodes: Sequence[Expr]) -> Iterator[Law]:

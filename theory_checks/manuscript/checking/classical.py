@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import call
-from ...terms.logic import at_most, equal, implies, less
+from ...terms.logic import at_most, equal
 from ...terms.tree import ONE, Call, Expr, Kind, Number, fresh, walk
-from ..meaning.linearity import measure, variation
 from ..meaning.opaque import (
     MATRIX,
     NUMBER,
@@ -18,74 +16,22 @@ from ..meaning.opaque import (
     Operator,
     form_of,
     is_array,
-    is_fixed,
     name_of,
     outermost,
     sort_of,
     unknown,
 )
+from .comparisons import Comparison
 from .laws import (
-    TYPICAL,
     Law,
-    gathered,
     inequality,
-    is_a_probability,
-    is_among,
     is_not_negative,
     label_of,
 )
 
-_JENSEN, _HOLDER = "Jensen's inequality", "Hölder's inequality"
+_HOLDER = "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
 _MOST = 6
-
-
-def jensen(nodes: Sequence[Expr], convex: Collection[str]) -> Iterator[Law]:
-    """For the mean of a convex or concave function, and for a named convex function at an average."""
-    for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))][:_MOST]:
-        body, size = operator.body, measure(operator)
-        if not _is_an_average(operator) or is_array(term):
-            continue
-        if power := _as_a_power(body):
-            inner, p = power
-            whole = Call("norm", (operator.over(inner),)) if is_array(inner) else operator.over(inner)
-            orders = (whole**p, size ** (p - 1) * term) if p > 1 else (term, size ** (1 - p) * whole**p)
-            yield at_most(*orders), _JENSEN
-        elif body.op in ("log", "exp") or _is_convex(body, convex, operator):
-            value = size * body.with_children([*body.args[:-1], operator.over(body.args[-1]) / size])
-            yield _with_terms(size, at_most(term, value) if body.op == "log" else at_most(value, term)), _JENSEN
-    for value in [node for node in nodes if is_among(node, convex)][:_MOST]:
-        average = gathered(value.args[-1])
-        if average and _is_an_average(average) and _is_convex(value, convex, average):
-            size = measure(average)
-            values = average.over(value.with_children([*value.args[:-1], canonical(size * average.body)]))
-            yield _with_terms(size, at_most(size * value, values)), _JENSEN
-
-
-def _is_an_average(operator: Operator) -> bool:
-    return operator.name == "E" or (operator.name == "sum" and measure(operator).op != "Sum")
-
-
-def _with_terms(size: Expr, order: Expr) -> Expr:
-    return implies(less(0, size), order) if canonical(size).free else order
-
-
-def _as_a_power(tree: Expr) -> tuple[Expr, Fraction] | None:
-    """Its base and exponent, if it is a concave power, an even one, or a power of a norm, whose vector is the base."""
-    if tree.op in ("sqrt", "norm", "Abs"):
-        return tree.args[0] if tree.op == "sqrt" else tree**2, Fraction(1, 2)
-    if tree.op != "**" or not isinstance(exponent := tree.args[1], Number):
-        return None
-    base, p = tree.args[0], Fraction(int(exponent.value.p), int(exponent.value.q))
-    if base.op == "norm" and p > 1:
-        return base.args[0], p
-    return (base, p) if p > 0 and (p < 1 or p % 2 == 0) else None
-
-
-def _is_convex(value: Expr, convex: Collection[str], operator: Operator) -> bool:
-    """Whether it is one of those functions, and the same one throughout the operator."""
-    is_named = is_among(value, convex) and not is_array(value)
-    return is_named and not any(map(variation(operator), value.args[:-1]))
 
 
 def holder(nodes: Sequence[Expr]) -> Iterator[Law]:
@@ -97,6 +43,15 @@ def holder(nodes: Sequence[Expr]) -> Iterator[Law]:
     for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))][:_MOST]:
         if operator.name in ("sup", "max") and (value := _over_a_ball(operator)):
             yield equal(term, value), "it defines the dual norm"
+
+
+def conjugate_norms(goal: Expr) -> Iterator[Comparison]:
+    """Hölder's inequality for two orders that are letters."""
+    norms = [x for x in outermost(goal) if name_of(x) == "norm" and label_of(x) in ("p", "q", "r", "s")]
+    for first, second in combinations([each for each in norms if sort_of(each.args[1]) == VECTOR][:3], 2):
+        (x, p), (y, q) = first.args[1:], second.args[1:]
+        goals = at_most(1, p), at_most(1, q), equal(1 / p + 1 / q, 1)
+        yield Comparison(at_most(call("Abs", Call("dot", (x, y))), first * second), goals, _HOLDER)
 
 
 def _both_signs(value: Expr, bound: Expr, law: str) -> Iterator[Law]:
@@ -153,37 +108,33 @@ def quadratic_forms(nodes: Sequence[Expr], is_symmetric: Callable[[Expr], bool])
                 yield at_most(*orders), "it bounds the Rayleigh quotient"
 
 
-def indicators(nodes: Sequence[Expr]) -> Iterator[Law]:
-    """The mean of an indicator."""
-    terms = [node for node in nodes if is_a_probability(node)][:_MOST]
-    for term, mean in _operators(nodes, "E"):
-        if not mean.form and is_a_probability(mean.body) and len(mean.body.args) == 2 and name_of(mean.body)[0] in "1I":
-            for other in (each for each in terms if name_of(each)[0] in "Pp" and each.args[1:] == mean.body.args[1:]):
-                yield equal(term, other), "it is the mean of an indicator"
-
-
 def _operators(nodes: Sequence[Expr], name: str) -> list[tuple[Expr, Operator]]:
     return [(node, each) for node in nodes if (each := Operator.of(node)) and each.name == name][:_MOST]
 
 
-def products(nodes: Sequence[Expr], is_independent: Callable[[Expr], bool]) -> Iterator[Law]:
-    """The logarithm of a product; and a product of means, each of one member of a family that is independent."""
+def logarithms(nodes: Sequence[Expr]) -> Iterator[Law]:
     sums = {canonical(term) for term, _ in _operators(nodes, "sum")}
     for term, factors in _operators(nodes, "prod"):
-        if is_array(term):
-            continue
-        if canonical(logarithms := replace(factors, name="sum").over(call("log", factors.body))) in sums:
-            yield equal(term, call("exp", logarithms)), "it is the exponential of a sum of logarithms"
-        mean = Operator.of(factors.body)
-        if mean and (mean.name, mean.form) == ("E", "") and all(map(is_fixed, factors.ranging)):
-            random = set(_random_parts(mean.body))
-            if len(random) == 1 and all(x.args[1:] == (factors.index,) and is_independent(x) for x in random):
-                whole = Operator("E", "", TYPICAL, factors.over(mean.body), ())
-                yield equal(term, whole.over(whole.body)), "the factors are said to be independent"
+        if (
+            not is_array(term)
+            and canonical(total := replace(factors, name="sum").over(call("log", factors.body))) in sums
+        ):
+            yield equal(term, call("exp", total)), "it is the exponential of a sum of logarithms"
+
+
+def rank_one(nodes: Sequence[Expr]) -> Iterator[Law]:
+    """Such a matrix has one singular value, so its spectral, Frobenius and nuclear norms agree."""
+    for term in (node for node in nodes if node.op == "apply" and name_of(node) == "norm"):
+        factors = term.args[1].args if term.args[1].op == "*" else term.args[1:2]
+        for k, factor in enumerate(factors) if label_of(term) in ("", "2", "op", "ast") else ():
+            if factor.op == "outer" and all(sort_of(each) != VECTOR for each in factors):
+                after = (Call("transpose", (each,)) if is_array(each) else each for each in factors[:k:-1])
+                column, row = multiply(*factors[:k], factor.args[0]), multiply(*after, factor.args[1])
+                yield equal(term, Call("norm", (column,)) * Call("norm", (row,))), "it has rank one"
 
 
 def swaps(nodes: Sequence[Expr]) -> Iterator[Law]:
-    """Two sums or integrals whose ranges do not depend on each other may be taken in either order."""
+    """Two sums or integrals may be taken in either order, over a rectangle or a triangle."""
     double = [
         (term, outer, inner)
         for term, outer in [*_operators(nodes, "sum"), *_operators(nodes, "int")]
@@ -191,11 +142,18 @@ def swaps(nodes: Sequence[Expr]) -> Iterator[Law]:
         if inner.name in ("sum", "int") and "?" not in outer.form + inner.form and not is_array(outer.body)
     ]
     for term, outer, inner in double if double[1:] else ():
+        own, inner = inner.over(inner.body), inner.renamed(fresh("swapped", Kind.INTEGER, term, outer.index))
+        factors = list(outer.body.args) if outer.body.op == "*" else [outer.body]
+        factors[factors.index(own)] = inner.body
         if not any(outer.index in each.free for each in inner.ranging):
-            own, inner = inner.over(inner.body), inner.renamed(fresh("swapped", Kind.INTEGER, term, outer.index))
-            factors = list(outer.body.args) if outer.body.op == "*" else [outer.body]
-            factors[factors.index(own)] = inner.body
             yield equal(term, inner.over(outer.over(multiply(*factors)))), "the sums are swapped"
+        elif (outer.name, outer.form) == (inner.name, inner.form) == ("sum", ".."):
+            (low, high), (start, end) = outer.ranging, inner.ranging
+            lead = normal_form(end - outer.index).rational
+            if lead in (0, -1) and normal_form(start - low - end + outer.index).rational in (0, 1):
+                first = replace(inner, ranging=(start, canonical(high + int(lead.p))))
+                second = replace(outer, ranging=(canonical(inner.index - int(lead.p)), high))
+                yield equal(term, first.over(second.over(multiply(*factors)))), "the sums are swapped"
 
 
 def roots_of_suprema(nodes: Sequence[Expr]) -> Iterator[Law]:
@@ -246,9 +204,3 @@ def _scalar(vector: Expr, entries: dict[Expr, Expr]) -> Expr:
     if vector in entries or not is_array(vector):
         return entries.get(vector, vector)
     return vector.with_children([_scalar(arg, entries) for arg in vector.args])
-
-
-def _random_parts(tree: Expr) -> Iterator[Expr]:
-    if not is_fixed(tree):
-        is_a_value = not tree.children or (tree.op == "apply" and not is_fixed(tree.args[0])) or tree.op == "Sum"
-        yield from [tree] if is_a_value else (part for arg in tree.args for part in _random_parts(arg))

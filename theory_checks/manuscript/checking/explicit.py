@@ -1,19 +1,19 @@
-"""Opaque terms that the language has a word for, so that the tactics can work with them: a sum, a product or an
-integral of a plain formula, and a norm, the determinant or an extreme eigenvalue of a matrix.
+"""Opaque terms that the language has a word for, so that the tactics can work with them: a sum, a product, an
+integral or a limit of a plain formula, and a norm, the determinant or an extreme eigenvalue of a matrix.
 """
 
 from collections.abc import Iterator
 
 from ...polynomial.normal import canonical
-from ...terms.build import replace
+from ...terms.build import call, replace
 from ...terms.logic import equal
-from ...terms.tree import INFINITY, Binder, Call, Expr, Kind, Symbol, as_integer, walk
-from ..meaning.opaque import MATRIX, Operator, is_array, name_of, outermost, sort_of
+from ...terms.tree import INFINITY, ZERO, Binder, Call, Expr, Kind, Number, Symbol, as_integer, walk
+from ..meaning.opaque import MATRIX, Operator, form_of, is_array, name_of, outermost, sort_of
 from .abstraction import Abstraction
 from .laws import label_of
 from .premises import Premise, Setting
 
-_BINDERS = {"sum": "Sum", "prod": "Product", "int": "Integral"}
+_BINDERS = {"sum": "Sum", "prod": "Product", "int": "Integral", "lim": "Limit"}
 _NORMS = {"2": "opnorm", "op": "opnorm", "ast": "nuclear"}
 _INFINITE = {"infty": INFINITY, "-#": -INFINITY}
 WRITTEN_OUT = "it is written out"
@@ -52,17 +52,31 @@ def _has_whole_parts(end: Expr, abstraction: Abstraction) -> bool:
 
 def _plain(term: Expr, abstraction: Abstraction, ends: dict[Expr, Expr]) -> Iterator[Expr]:
     operator = Operator.of(term)
-    if not operator or operator.name not in _BINDERS or operator.form != ".." or is_array(operator.body):
+    if not operator or operator.name not in _BINDERS or is_array(operator.body):
         return
-    variable, parts = operator.variable(operator.index), outermost(operator.body)
+    factorials = (node for node in walk(operator.body) if name_of(node) == "#factorial" and operator.index in node.free)
+    formula = replace(operator.body, {node: call("factorial", node.args[1]) for node in factorials})
+    variable, parts = operator.variable(operator.index), outermost(formula)
     if variable not in parts or any(part is not variable and operator.index in part.free for part in parts):
         return
-    x = Symbol("u", Kind.REAL, "plain") if operator.name == "int" else Symbol("j", Kind.INTEGER, "plain")
-    limits = [_INFINITE.get(name_of(end)) or abstraction(end) for end in operator.ranging]
-    if operator.name != "int":
+    is_counted = operator.name in ("sum", "prod")
+    x = Symbol("j", Kind.INTEGER, "plain") if is_counted else Symbol("u", Kind.REAL, "plain")
+    ranging = _approach(operator) if operator.name == "lim" else operator.ranging * (operator.form == "..")
+    limits = [_INFINITE.get(name_of(end)) or abstraction(end) for end in ranging]
+    if not limits or (is_counted and not all(_has_whole_parts(limit, abstraction) for limit in limits)):
+        return
+    if is_counted:
         names = sorted((y for limit in limits for y in limit.free), key=repr)
-        if not all(_has_whole_parts(limit, abstraction) for limit in limits):
-            return
         ends |= {y: Symbol(f"{y.name}_whole", Kind.INTEGER) for y in names}
-    body = replace(operator.body, {part: x if part is variable else abstraction(part) for part in parts})
+    body = replace(formula, {part: x if part is variable else abstraction(part) for part in parts})
     yield Binder(_BINDERS[operator.name], x, body, tuple(limits))
+
+
+def _approach(limit: Operator) -> tuple[Expr, ...]:
+    """The point, and the side from which it is approached: 1, -1, or 0 for both."""
+    if [*map(name_of, limit.ranging)] != ["# to #"] or limit.ranging[0].args[1] is not limit.variable(limit.index):
+        return ()
+    point = limit.ranging[0].args[2]
+    if name_of(point) == "#^#":
+        return (point.args[1], Number(int(f"{sign}1"))) if (sign := name_of(point.args[2])) in ("+", "-") else ()
+    return () if is_array(point) or limit.index in point.free or form_of(point) else (point, ZERO)

@@ -10,6 +10,7 @@ from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Expr, Symbol, walk
 from .. import generality, prose
 from ..lines import Line
+from ..meaning.differentials import differentiated
 from ..meaning.opaque import (
     DIMENSION,
     NUMBER,
@@ -58,6 +59,24 @@ class Gathering:
             return self.scope.block.start
         return self.scope.position if line in self.cited and home.kind != "claim" else line.start
 
+    def recurrences(self, facts: list[Fact]) -> Iterator[Fact]:
+        """The relations between numbers that hold at each value of one index, with that index as their general one."""
+        before = self.step.before and replace(self.step.before, has_next=False)
+        own = [replace(fact, line=self.step.before or fact.line) for fact in self._facts(before)] if before else []
+        for fact in [*own[-1:], *(fact for fact in facts if fact.line.formula.is_display or fact.general)]:
+            line, indices = fact.line, {x for x in _indices(fact.tree) if x.origin != "bound"}
+            if len(indices) == 1 and fact.tree.op in (*ORDERS, "==") and not is_array(fact.tree.args[0]):
+                [t], is_derived = indices, line.role == "derived" and not prose.is_inductive(line.formula)
+                is_general = t in fact.general or (
+                    is_derived and generality.is_arbitrary(self.document, t.name, self.step, line.end)
+                )
+                if (
+                    is_general
+                    and self._may_vary(t, line, {t.name})
+                    and not generality.is_by_chance(self.document, line)
+                ):
+                    yield replace(fact, general=frozenset([t]), conditions=tuple(self._conditions(line, t)))
+
     def _lines(self) -> list[Line]:
         """Those that share a name with the step, or with the definitions of its names."""
         near, own = self.scope.nearby(), self.step.formula
@@ -68,6 +87,7 @@ class Gathering:
         recent = last, next((formula for formula in derived if formula is not own), None)
         near = list(dict.fromkeys([*near[:count], *self.scope.cited, *near]))
         names, lines, lasting = set(self.relation.free), list[Line](), dict[str, list[Line]]()
+        names.update(filter(None, map(differentiated, self.relation.free)))
         for _ in range(3):
             lasting |= {name: _weightiest(self.scope.standing(name), name) for name in sorted(names - lasting.keys())}
             standing = sorted((line for each in lasting.values() for line in each), key=lambda line: -line.start)

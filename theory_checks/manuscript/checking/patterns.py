@@ -156,7 +156,8 @@ def _as(op: str, tree: Expr, so_far: Instance) -> Iterator[Sequence[Expr]]:
         factors = tree.args if tree.op == "*" else (tree,)
         steady = [each for each in factors if not so_far.varies(each)]
         yield multiply(ONE, *steady), multiply(ONE, *(each for each in factors if each not in steady))
-        yield from ((multiply(ONE, *factors[:k], *factors[k + 1 :]), x) for k, x in enumerate(factors) if x.op == "log")
+        lasts = (k for k, x in enumerate(factors) if x.op == "log" or (factors[1:] and is_opaque(x)))
+        yield from ((multiply(ONE, *factors[:k], *factors[k + 1 :]), factors[k]) for k in lasts)
     elif op == "**" and tree.op == "sqrt":
         yield tree.args[0], HALF
     elif op == "/":

@@ -28,10 +28,13 @@ from . import analysis, laws
 from .abstraction import Abstraction, written_conditions
 from .choice import Choice, applications
 from .definitions import Definitions
+from .derivatives import CHAIN_RULE, of_definitions
+from .expansions import taylor
 from .facts import Gathering
 from .instances import Fact, match
 from .members import Members
 from .ranges import Ranges, typical_bounds
+from .recurrences import UNROLLED, unrolled
 from .supplied import Supplier
 
 _MOST_FACTS, _MOST_IN_A_NAME = 14, 7
@@ -64,10 +67,13 @@ class Setting:
         self._supplier = Supplier(self.scope, self.translator, self.goal)
         self.facts: list[Fact] = []
         self._rules: list[Fact] = []
+        self._recurrences: list[Fact] = []
         self.definitions = Definitions([], [], lambda fact: fact)
 
     def gather(self) -> None:
-        self.facts, self._rules = Gathering(self.scope, self.translator, self.goal).facts()
+        gathering = Gathering(self.scope, self.translator, self.goal)
+        self.facts, self._rules = gathering.facts()
+        self._recurrences = list(gathering.recurrences(self.facts))
 
     def unfolding(self) -> "Setting | None":
         """The same, with each defined name written out, even inside opaque terms."""
@@ -97,6 +103,7 @@ class Setting:
         """The weightiest come first."""
         whole, is_order = self.expanded(goal), goal.op in ORDERS
         trees = [goal, whole, *(premise.formula for premise in known), *laws.prerequisites(goal)]
+        trees += (tree for tree, _ in taylor(goal))
         found = [*known, *self._from_lines(trees, whole), *self._regular(trees if is_order else [])]
         trees = [goal, whole, *(premise.formula for premise in found)]
         trees += map(self.expanded, trees[2:])
@@ -122,6 +129,10 @@ class Setting:
             Premise(each.tree, (each.line,), "it holds term by term", granted=each.conditions) for each in lifted
         )
         yield from (Premise(at_most(0, end), law="it is not negative") for end in ends)
+        found = [(each, UNROLLED) for fact in self._recurrences for each in unrolled(fact, trees[0])]
+        found += [(each, CHAIN_RULE) for each in of_definitions(trees, self._rules)]
+        for each, law in ((each, law) for fact, law in found if (each := self.ranges.unmet(fact))):
+            yield Premise(each.tree, (each.line,), law, granted=each.conditions)
 
     def is_symmetric(self, matrix: Expr) -> bool:
         return self._supplier.is_symmetric(matrix)

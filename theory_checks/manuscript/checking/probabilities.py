@@ -78,6 +78,7 @@ def are_equal(event: Expr, other: Expr | Chance) -> bool:
 
 def _of_an_indicator(chance: Chance) -> Iterator[Law]:
     term, law = chance.term, "it is an indicator"
+    yield at_most(term**2, term), law
     for order in (each for each in conjuncts(chance.event) if each.op in ORDERS):
         yield at_most(0, term * gap(order)), law
     if chance.event.op in ORDERS:

@@ -1,16 +1,18 @@
 """Sums, products, integrals and factorials that are the same but for their arrangement."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, permutations
 
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import call
-from ...terms.build import replace as replace_parts
 from ...terms.logic import at_most, equal, less
 from ...terms.tree import Expr, walk
 from ..meaning.opaque import NUMBER, Operator, is_array, name_of, sort_of, unknown
-from .laws import TYPICAL, Law, is_not_negative, is_over_a_sequence
+from .families import is_finite, over_the_same_range
+from .laws import TYPICAL, Law, is_not_negative
+from .means import means_among
 
 _MOST = 6
 _FACTORIAL = "#factorial"
@@ -24,6 +26,7 @@ def rearrangements(nodes: Sequence[Expr]) -> Iterator[Law]:
         for name in ("sum", "prod", "int")
     )
     yield from _reindexed(sums)
+    yield from _tails(sums)
     yield from _products([(term, each) for term, each in products if not is_array(term) and _is_finite(each)])
     yield from _cut(integrals)
     yield from _factorials(nodes)
@@ -43,6 +46,19 @@ def _reindexed(sums: Ranged) -> Iterator[Law]:
         matches = (_are_equal(first.at(low + TYPICAL), second.at(k)) for k in (start + TYPICAL, end - TYPICAL))
         if _are_equal(high - low, end - start) and canonical(term) is not canonical(other) and any(matches):
             yield equal(term, other), "the sums have the same terms"
+
+
+def _tails(sums: Ranged) -> Iterator[Law]:
+    for (term, whole), (other, part) in permutations(sums, 2):
+        (low, high), (start, end) = whole.ranging, part.ranging
+        if (
+            name_of(high) == "infty"
+            and _is_finite(part)
+            and low is start
+            and _are_equal(whole.at(TYPICAL), part.at(TYPICAL))
+        ):
+            tail = replace(whole, ranging=(canonical(end + 1), high))
+            yield equal(term, other + tail.over(tail.body)), "a sum is cut in two"
 
 
 def _products(products: Ranged) -> Iterator[Law]:
@@ -94,12 +110,18 @@ def _factorials(nodes: Sequence[Expr]) -> Iterator[Law]:
 def extrema(nodes: Sequence[Expr]) -> Iterator[Law]:
     """The greatest term against the sum, and the difference of two extrema against the greatest difference."""
     found = [(node, each) for node in nodes if (each := Operator.of(node)) and not is_array(node)]
-    has_a_sum = any(each.name == "sum" for _, each in found)
+    sizes = {each.kind for _, each in found if each.name == "sum"}
     found = [(term, each) for term, each in found if each.name in ("sup", "max", "inf", "min") and "?" not in each.form]
-    for term, each in found[:_MOST] * has_a_sum:
-        if each.name == "max" and is_over_a_sequence(each) and is_not_negative(each.body):
-            body = replace_parts(each.body, {each.variable(each.index): each.index})
-            yield at_most(term, Operator("sum", "..", each.index, body, each.ranging).over(body)), "it is one term"
+    for term, each in found[:_MOST] if sizes else ():
+        total = over_the_same_range(each, "sum")
+        if (
+            each.name == "max"
+            and is_not_negative(each.body)
+            and (is_finite(each) or (each.form != ".." and total.kind in sizes))
+        ):
+            yield at_most(term, total.over(total.body)), "it is one term"
+            for node, mean in ((node, mean) for node, mean in means_among(nodes) if mean.body is term):
+                yield at_most(node, mean.over(total.over(total.body))), "it is one term"
     for (term, first), (other, second) in combinations(found[:_MOST], 2):
         if first.kind is second.kind and any(node.op == "Abs" for node in nodes):
             name, each = {"inf": "sup", "min": "max"}.get(first.name, first.name), first.renamed(TYPICAL)

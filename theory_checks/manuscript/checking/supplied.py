@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...polynomial.normal import canonical, normal_form
+from ...polynomial.normal import normal_form
 from ...terms.logic import at_most, equal
 from ...terms.tree import Call, Expr, Number, walk
 from ..meaning.opaque import (
     MATRIX,
-    Operator,
     form_of,
     is_array,
     is_closed,
-    is_fixed,
     name_of,
     outermost,
     sort_of,
@@ -23,7 +21,11 @@ from ..meaning.translation import ANY, ROOT, Translator
 from ..scope import Scope
 from . import analysis, classical, laws
 from .derivatives import derivatives
+from .expansions import expansions, taylor
+from .independence import Independence
 from .instances import Fact, at_vectors
+from .jensen import convex_functions, jensen
+from .means import among_means
 from .probabilities import among_events
 from .rearrangements import extrema, rearrangements
 
@@ -31,31 +33,25 @@ from .rearrangements import extrema, rearrangements
 class Supplier:
     def __init__(self, scope: Scope, translator: Translator, goal: Expr) -> None:
         self.scope, self.translator, self.goal = scope, translator, goal
+        self._independence = Independence(scope, self._is_said)
 
     def instances(self, trees: list[Expr], is_order: bool) -> Iterator[laws.Law]:
         nodes = [node for node in walk(*trees) if node.children and is_closed(node)]
         yield from classical.holder(nodes)
-        for node in nodes:
-            if (
-                (mean := Operator.of(node))
-                and (mean.name, mean.form) == ("E", "")
-                and self._is_said("centred", mean.body)
-                and all(map(is_fixed, mean.body.args[1:]))
-            ):
-                yield equal(node, canonical(0 * node)), "its mean is said to be 0"
-        yield from classical.products(nodes, lambda name: self._is_said("independent", name))
-        yield from classical.indicators(nodes)
+        yield from self._independence.instances(nodes)
+        yield from among_means(nodes)
+        yield from classical.logarithms(nodes)
         yield from classical.swaps(nodes)
         yield from classical.roots_of_suprema(nodes)
-        yield from analysis.along_a_segment(nodes)
+        yield from classical.rank_one(nodes)
+        yield from expansions(nodes)
+        yield from taylor(trees[0])
         yield from derivatives(nodes)
         yield from among_events(nodes)
         yield from rearrangements(nodes)
         yield from classical.coordinates(nodes, self._dimension)
         if is_order:
-            yield from classical.jensen(
-                nodes, {each.function for each in self.scope.regularities if each.kind == "convex"}
-            )
+            yield from jensen(nodes, convex_functions(self.scope))
             yield from classical.weighted(nodes, self.translator.weights)
             yield from classical.quadratic_forms(nodes, self.is_symmetric)
             yield from analysis.projections(nodes)

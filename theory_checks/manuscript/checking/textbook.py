@@ -33,6 +33,7 @@ _H, _U, _V, _W = (_sum(f"{letter}[i]") for letter in "huvw")
 _POWERS = "sqrt **"
 _CAUCHY, _HOLDER, _JENSEN = "the Cauchy-Schwarz inequality", "Hölder's inequality", "Jensen's inequality"
 _BOUNDS, _INCREASES = "an extremum bounds each value", "an increasing function keeps an extremum"
+_TERMWISE = "it holds term by term"
 
 LAWS = [
     _of_sums(_CAUCHY, f"{_H}**2 <= {_U}*{_V}", "h[i]**2 <= u[i]*v[i]; 0 <= u[i]; 0 <= v[i]", near=_POWERS),
@@ -72,6 +73,7 @@ LAWS = [
     _of_sums("the norms are ordered", f"{_U} <= {_V}**2", "u[i] <= v[i]**2; 0 <= v[i]", near=_POWERS, only="sum"),
     _of_sums(_BOUNDS, f"{_H} <= {_sup('a[i]')}*{_W}", "h[i] <= a[i]*w[i]; 0 <= w[i]"),
     _of_sums(_BOUNDS, f"{_inf('a[i]')}*{_W} <= {_H}", "a[i]*w[i] <= h[i]; 0 <= w[i]"),
+    _of_sums(_TERMWISE, f"{_sum('w[i]*a[i]')} <= c*{_W}", "a[i] <= c; 0 <= w[i]", only="sum"),
     _of_sums("it is one term", f"{_sup('a[i]')} <= {_U}", "a[i] <= u[i]; 0 <= u[i]"),
     _of_sums("it is one term", f"c*{_sup('a[i]')} <= log({_sum('exp(c*a[i])')})", near="log exp"),
     _of_sums(_INCREASES, f"exp(c*{_sup('a[i]')}) == {_sup('exp(c*a[i])')}", given="0 <= c", near="log exp"),

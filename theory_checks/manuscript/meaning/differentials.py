@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -16,6 +17,15 @@ if TYPE_CHECKING:
     from .reader import Reader, Row
 
 _INCREMENTS = {"Delta": "change_", "delta": "variation_"}
+
+
+_DERIVED = re.compile(r"(?P<gradient>grad2?_)(?P<of>\w+)|(?P<function>\w+?)(?P<primes>(?:_prime){1,2})")
+
+
+def differentiated(name: str) -> str:
+    """The function whose derivative or gradient has that name, if any."""
+    found = _DERIVED.fullmatch(name)
+    return found["of"] or found["function"] if found else ""
 
 
 def read_gradient(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
