@@ -90,9 +90,9 @@ def _along_a_line(body: Expr, point: Expr) -> set[Expr]:
 
 def of_definitions(nodes: Sequence[Expr], facts: Sequence[Fact]) -> Iterator[Fact]:
     """The value of each ``f'(u)``, gradient or Hessian, as an instance of the definition of f."""
-    values = (node for node in walk(*nodes) if node.args and form_of(node).count("(") == 1 and is_closed(node))
+    written = (node for node in walk(*nodes) if node.args and form_of(node).count("(") == 1 and is_closed(node))
     defined = {name_of(fact.tree.args[0]) for fact in facts if fact.line.role == "defined"}
-    for term in (node for node in values if differentiated(name_of(node)) and name_of(node) not in defined):
+    for term in (node for node in written if differentiated(name_of(node)) and name_of(node) not in defined):
         name, is_second = name_of(term), bool(re.match(r"grad2_|.*_prime_prime", name_of(term)))
         for fact in (fact for fact in facts if fact.is_a_definition):
             head, body = fact.tree.args

@@ -137,7 +137,7 @@ def by_means(goal: Expr, index: Symbol) -> Iterator[Comparison]:
         if are_equal(chance.event, each.event) and each.term not in terms:
             rewritten = replace_parts(goal, {chance.term: mean_of(each.term)})
             yield Comparison(goal, (rewritten,), "it is the mean of an indicator")
-    for term, operator in [(node, each) for node in terms if (each := Operator.of(node))]:
+    for term, operator in [(node, its) for node in terms if (its := Operator.of(node))]:
         yield from _of_tails(term, operator)
         yield from _fatou(term, operator, index)
 
