@@ -52,6 +52,11 @@ class Attempt:
         return kept
 
     @property
+    def has_a_point(self) -> bool:
+        """Whether the premises are seen to hold together."""
+        return not self.reduction.is_absurd and bool(self._point([*self.reduction.others.values()]))
+
+    @property
     def premises(self) -> list[Premise]:
         """Those that hold at each of its points."""
         others = (premise for premise, tree in self.consistent.items() if tree.op != "==")

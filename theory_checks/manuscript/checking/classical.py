@@ -21,8 +21,8 @@ from ..meaning.opaque import (
     sort_of,
     unknown,
 )
-from .comparisons import Comparison
 from .laws import (
+    Comparison,
     Law,
     inequality,
     is_not_negative,

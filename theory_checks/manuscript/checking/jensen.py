@@ -18,12 +18,13 @@ from ..meaning.opaque import (
     sort_of,
 )
 from ..scope import Scope
-from .comparisons import Comparison, under, within
 from .laws import (
+    Comparison,
     Law,
     gathered,
     is_among,
 )
+from .termwise import under, within
 
 _JENSEN, _MOST = "Jensen's inequality", 6
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations, product
+from typing import NamedTuple
 
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
@@ -39,6 +40,18 @@ TYPICAL = Symbol("index", Kind.INTEGER, "typical")
 """The index, point or outcome at which the body of an operator is least. What holds there holds everywhere."""
 
 
+class Comparison(NamedTuple):
+    """The conclusion holds if each of the goals does. With no ``law``, it is the one goal."""
+
+    conclusion: Expr
+    goals: tuple[Expr, ...]
+    law: str
+    events: tuple[Expr, ...] = ()
+    """What else is known of the new index, such as the set that it lies in."""
+    is_pointwise: bool = False
+    """Whether the goals are about the same outcome, as those inside a mean are not."""
+
+
 def signs(terms: Sequence[Expr]) -> Iterator[Law]:
     for term in (term for term in terms if not is_array(term)):
         operator = Operator.of(term)
@@ -56,7 +69,7 @@ def _radii(tree: Expr) -> Iterator[Expr]:
     """The names that bound a norm in the range of an extremum."""
     extrema = (each for node in walk(tree) if (each := Operator.of(node)) and each.name in ("sup", "max", "inf", "min"))
     for event in (event for each in extrema for event in each.ranging if inequality(event)):
-        for norm in filter(_is_a_norm, walk(event)):
+        for norm in filter(is_a_norm, walk(event)):
             if (radius := canonical(event.args[1] + norm)).op != "+" and radius.free and is_closed(radius):
                 yield radius
 
@@ -106,7 +119,17 @@ def is_not_negative(tree: Expr) -> bool:
     )
 
 
-def _is_a_norm(tree: Expr) -> bool:
+def is_positive(tree: Expr) -> bool:
+    if operator := Operator.of(tree):
+        return operator.name in ("sup", "max", "E", "prod") and not is_array(tree) and is_positive(operator.body)
+    if tree.op == "+":
+        return is_not_negative(tree) and any(map(is_positive, tree.args))
+    if tree.op in ("*", "/", "sqrt"):
+        return all(map(is_positive, tree.args))
+    return tree.op in ("exp", "pi", "E") or (isinstance(tree, Number) and tree.value > 0)
+
+
+def is_a_norm(tree: Expr) -> bool:
     return tree.op in ("norm", "Abs") or (tree.op == "apply" and name_of(tree) == "norm")
 
 
@@ -123,7 +146,7 @@ def triangles(goal: Expr) -> Iterator[Law]:
     multiples: dict[tuple[object, ...], list[tuple[Expr, Expr]]] = {}
     for summand in normal_form(goal.args[1] - goal.args[0]).summands():
         [monomial] = summand.terms
-        for norm in (atom.tree for atom, power in monomial if power == 1 and _is_a_norm(atom.tree)):
+        for norm in (atom.tree for atom, power in monomial if power == 1 and is_a_norm(atom.tree)):
             coefficient = (summand / normal_form(norm)).cancelled().tree
             multiples.setdefault((norm.op, label_of(norm), sort_of(_inside(norm))), []).append((coefficient, norm))
     for group in multiples.values():
@@ -144,7 +167,7 @@ def triangles(goal: Expr) -> Iterator[Law]:
 
 def norms(trees: Sequence[Expr]) -> Iterator[Law]:
     """The triangle inequality, and that a norm of matrices is submultiplicative, among the norms that are written."""
-    found = [node for node in walk(*trees) if _is_a_norm(node) and is_closed(node)]
+    found = [node for node in walk(*trees) if is_a_norm(node) and is_closed(node)]
     found = found[:_MOST_NORMS]
     for whole in found:
         inner = _inside(whole)

@@ -11,9 +11,8 @@ from ...terms.logic import ORDERS, all_of, at_most, equal, negate
 from ...terms.tree import TRUE, ZERO, Expr, Kind, Number, Symbol, walk
 from ..meaning.linearity import variation
 from ..meaning.opaque import Operator, form_of, is_array, name_of, outermost, sort_of
-from .comparisons import Comparison
 from .events import Chance, coefficient, formula, key
-from .laws import Law
+from .laws import Comparison, Law
 from .probabilities import are_equal, chances
 
 _MOST = 6

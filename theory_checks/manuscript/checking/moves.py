@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...terms.tree import Expr, Symbol
 from .classical import conjugate_norms
-from .comparisons import Comparison
 from .jensen import convex_functions, with_weights
+from .laws import Comparison
 from .means import by_means
 from .patterns import from_the_textbook
 from .premises import Setting

@@ -19,10 +19,11 @@ from ...theory.lemmas import Lemma
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import Operator, is_array, is_opaque, name_of, outermost
 from .abstraction import written_conditions
-from .comparisons import Comparison, signed_terms, under, within
 from .families import is_finite, over_the_same_range
 from .instances import Fact, match
-from .laws import is_not_negative
+from .laws import Comparison, is_not_negative
+from .parts import signed_terms
+from .termwise import under, within
 from .textbook import LAWS
 
 _NAMES = {"Sum": ("sum", "int", "E"), "Mean": ("E",), "Sup": ("sup", "max"), "Inf": ("inf", "min")}

@@ -12,10 +12,12 @@ from ...terms.logic import ORDERS, all_of, at_most, conjuncts, equal, implies, n
 from ...terms.tree import TRUE, ZERO, Binder, Call, Expr, Number, Symbol, walk
 from ..meaning.linearity import measure
 from ..meaning.opaque import Operator, form_of, is_array, is_fixed, name_of, outermost
-from .comparisons import IMPLIES, Comparison, signed_terms, under, within
+from .comparisons import IMPLIES
 from .events import Chance, Outcome, Table, as_a_family, coefficient, is_arithmetic, without_exponentials
 from .families import is_finite, over_the_same_range
-from .laws import Law, is_a_probability
+from .laws import Comparison, Law, is_a_probability
+from .parts import signed_terms
+from .termwise import under, within
 
 _MOST, _MOST_CASES = 6, 4
 _UNION = "the union bound"

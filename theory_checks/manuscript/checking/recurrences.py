@@ -12,10 +12,10 @@ from ...terms.logic import all_of, at_most, less
 from ...terms.tree import ONE, Call, Expr, Kind, Symbol, walk
 from ..meaning.linearity import linearised
 from ..meaning.opaque import Operator, form_of, is_closed, looks_whole, outermost
-from .comparisons import under
 from .instances import Fact, match
 from .laws import is_not_negative
 from .means import mean_of
+from .termwise import under
 
 UNROLLED = "it is unrolled, taking for granted that the last index is not below the first"
 _INDEX = Symbol("k", Kind.INTEGER, "bound")

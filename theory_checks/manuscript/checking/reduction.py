@@ -45,7 +45,8 @@ class Reduction:
             for side in p.formula.args
         }
         others = [premise for premise in premises if premise.formula.op != "==" or not self._solved(premise)]
-        reduced = ((premise, self.reduced(premise.formula)) for premise in others)
+        reduced = [(premise, self.reduced(premise.formula)) for premise in others]
+        self.is_absurd = any(_is_false(tree) for _, tree in reduced if tree.size < _LARGEST)
         self.others = {premise: tree for premise, tree in reduced if tree.size < _LARGEST and not _is_decided(tree)}
         self.written, self.goal = goal, self.reduced(goal)
 
@@ -98,6 +99,10 @@ class Reduction:
 
 def _is_decided(formula: Expr) -> bool:
     return formula.op in RELATIONS and normal_form(gap(formula)).rational is not None
+
+
+def _is_false(formula: Expr) -> bool:
+    return _is_decided(formula) and not RELATIONS[formula.op](0, normal_form(gap(formula)).constant_term)
 
 
 class _Replay:

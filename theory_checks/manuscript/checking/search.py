@@ -1,23 +1,58 @@
-"""Shows a goal from its premises, or else by comparing its opaque terms, which leaves goals to show in the same way."""
+"""Shows a goal from its premises, or else strips what its sides share, and shows what is left in the same way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, count
+from typing import NamedTuple
 
+from ...kernel.algebra import gap
+from ...polynomial.normal import normal_form
+from ...terms.build import substitute
 from ...terms.logic import ORDERS, all_of, conjuncts, implies
 from ...terms.sorts import IllSorted
-from ...terms.tree import Expr, Kind, Symbol
-from ..meaning.opaque import is_fixed
+from ...terms.tree import Expr, Kind, Symbol, walk
+from ..meaning.opaque import Operator, is_fixed, is_opaque, name_of, outermost
 from .attempt import Attempt
-from .comparisons import IMPLIES, Comparison, comparisons
+from .comparisons import IMPLIES, comparisons, descents
+from .congruence import Descent, is_plain, without_factors
 from .explicit import written_out
+from .extremes import attained
+from .laws import Comparison, proviso
+from .members import Members
 from .moves import moves
-from .premises import Premise, Setting
+from .parts import Parts, has_parts, signed_terms
+from .premises import LINEARITY, WRITTEN, Premise, Setting
+from .rewriting import rewritings, rules_of
+from .termwise import TERMWISE, outwards
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 25_000, 60_000, 2
-_OF_SUMS = ("the sums", "a sum", "Jensen", "the Cauchy")
-_DEEPEST, _MOST_GOALS, _MOST_FAILURES, _MOST_NODES = 4, 12, 3, 1500
+_MOST_DETOURS, _MOST_FAILURES, _MOST_NODES, _MOST_FACTS = 2, 3, 1500, 20
+_SMALL = 4
+_ATTEMPT, _VISIT = 60, 5
+"""What each costs, in nodes, besides the size of its goal."""
 _SUPPOSED = "it is supposed"
+Used = list[Premise] | None
+
+
+class Place(NamedTuple):
+    """What holds where a smaller goal stands."""
+
+    given: tuple[Expr, ...] = ()
+    events: tuple[Expr, ...] = ()
+
+    def inside(self, way: Descent | Comparison, supposed: Iterable[Expr]) -> "Place":
+        """An event that is supposed says nothing of a mean, unless it only places a point that is not random."""
+        given = [each for each in self.given if way.is_pointwise or is_fixed(each)]
+        events = [each for each in self.events if way.is_pointwise or _places_a_point(each)]
+        return Place((*given, *supposed), (*events, *way.events))
+
+
+class Shortfall(NamedTuple):
+    """The goal follows from the premises and what it ``needs``."""
+
+    needs: Expr
+    premises: list[Premise]
 
 
 class Search:
@@ -25,84 +60,226 @@ class Search:
 
     def __init__(self, setting: Setting) -> None:
         self.settings = [each for each in (setting, setting.unfolding()) if each]
-        self._shown: dict[tuple[Expr, tuple[Expr, ...]], list[Premise] | None] = {}
+        self._flat = setting.abstraction
+        self._proofs: dict[tuple[Expr, Place], list[Premise]] = {}
+        self._detours: dict[tuple[Expr, Place], int] = {}
+        """How many a goal was allowed when it failed."""
+        self._failed: dict[object, Attempt] = {}
         self._failures = self._nodes = 0
 
     def attempts(self, goal: Expr) -> Iterator[Attempt]:
-        return (Attempt(setting, goal, setting.premises(goal)) for setting in self.settings)
+        for setting in self.settings:
+            self._failed[self._key(goal, [])] = attempt = Attempt(setting, goal, setting.premises(goal))
+            yield attempt
 
-    def outright(self, attempt: Attempt) -> list[Premise] | None:
-        if not attempt.obstacle and (used := attempt.proof(_WORK, _DEPTH)) is not None:
+    def outright(self, attempt: Attempt, work: int = _WORK) -> Used:
+        if not attempt.obstacle and (used := attempt.proof(work, _DEPTH)) is not None:
             return used
         if equations := written_out(attempt.reduced, attempt.setting):
-            plain = [premise for premise in attempt.offered if not premise.law.startswith(_OF_SUMS)]
+            plain = [premise for premise in attempt.offered if not self._relates_operators(premise)]
             if not (explicit := Attempt(attempt.setting, attempt.written, [*equations, *plain])).failure:
-                return explicit.proof(_LONG, _DEPTH + 1)
+                return explicit.proof(_LONG * work // _WORK, _DEPTH + 1)
         return None
 
-    def proof(self, goal: Expr) -> list[Premise] | None:
+    def _relates_operators(self, premise: Premise) -> bool:
+        """Such an instance of a law only distracts the tactics from sums that are written out."""
+        terms = (self._flat.terms.get(x, x) for x in premise.formula.free)
+        return not premise.lines and premise.formula.op != "==" and sum(bool(Operator.of(term)) for term in terms) > 1
+
+    def proof(self, goal: Expr) -> Used:
         for attempt in self.attempts(goal):
             if (used := self.outright(attempt)) is not None:
                 return used
         return self.by_comparing(goal)
 
-    def by_comparing(self, goal: Expr, given: tuple[Expr, ...] = (), depth: int = 0) -> list[Premise] | None:
-        if not depth:
-            self._shown.clear()
-            self._failures = self._nodes = 0
-        lemmas: dict[Expr, Premise] = {}
-        for setting, comparison in self._comparisons(goal, depth) if goal.op in (*ORDERS, "==") else ():
-            if self._failures >= _MOST_FAILURES or self._nodes > _MOST_NODES:
-                break
-            with suppress(IllSorted, ArithmeticError):
-                if comparison.conclusion not in lemmas and (lemma := self._lemma(setting, comparison, given, depth)):
-                    lemmas[comparison.conclusion] = lemma
-                    known = [*lemmas.values(), *(Premise(each, law=_SUPPOSED) for each in given)]
-                    if (used := self.outright(Attempt(setting, goal, setting.premises(goal, known)))) is not None:
-                        return _listed(used)
+    def by_comparing(self, goal: Expr) -> Used:
+        """The plainest ways come first, at every depth, and then those that take one detour more."""
+        self._failures = self._nodes = 0
+        for detours in range(_MOST_DETOURS + 1):
+            if (used := self._shown(goal, Place(), detours)) is not None:
+                used = _listed(used)
+                said = Attempt(self.settings[0], goal, [each for each in used if each.lines or each.law == WRITTEN])
+                return used if said.has_a_point else None
         return None
 
-    def _comparisons(self, goal: Expr, depth: int) -> Iterator[tuple[Setting, Comparison]]:
-        index, (first, last) = (
-            Symbol(f"index{depth + 1}", Kind.INTEGER, "typical"),
-            self.settings[:1] + self.settings[-1:],
-        )
-        goals = dict.fromkeys((goal, *first.remainders(goal)), first)
-        for setting, each in [(setting, each) for setting in (first, last) for each in goals]:
-            goals.setdefault(setting.expanded(each), setting)
-        for each, setting in goals.items() if depth < _DEEPEST else ():
-            yield from ((setting, found) for found in moves(each, index, setting))
-            yield from ((setting, found) for found in comparisons(each, index, first.members))
+    def shortfall(self, goal: Expr) -> Shortfall | None:
+        """What is not shown once all that the sides share is stripped, if that is less than the goal."""
+        self._failures = self._nodes = 0
+        with suppress(IllSorted, ArithmeticError):
+            needs, used = self._left_over(goal, Place())
+            if needs and any(premise.law for premise in used):
+                return Shortfall(self._flat(all_of(*needs)), _listed(used))
+        return None
 
-    def _lemma(self, setting: Setting, comparison: Comparison, given: tuple[Expr, ...], depth: int) -> Premise | None:
-        basis: list[Premise] = []
-        for goal in comparison.goals:
-            supposed, inner = (conjuncts(goal.args[0]), goal.args[1]) if goal.op == "Implies" else ((), goal)
-            key = inner, (*filter(is_fixed, given), *supposed)  # An event that is supposed says nothing of a mean.
-            if key not in self._shown and len(self._shown) < _MOST_GOALS and setting.may_show(inner):
-                self._shown[key] = None
-                self._shown[key] = self._inner_proof(*key, depth + 1)
-            if (used := self._shown.get(key)) is None:
-                return None
-            own = {setting.abstraction(each) for each in supposed}
-            if comparison.law == IMPLIES and own.isdisjoint(each.formula for each in used):
-                return None  # Then a line that only describes an event has been taken for a fact.
-            basis += [each for each in used if each.law != _SUPPOSED or each.formula not in own]
-        hypothesis = setting.abstraction(all_of(*comparison.goals)) if comparison.goals else None
+    def _left_over(self, goal: Expr, place: Place) -> tuple[list[Expr], list[Premise]]:
+        if (used := self._shown(goal, place, 0)) is not None:
+            return [], used
+        descent = _stripped(goal) or next((each for each in self._descents(goal, place) if each.is_aligned), None)
+        if not descent:
+            return [goal], []
+        found = [
+            self._left_over(inner, place.inside(descent, supposed)) for supposed, inner in map(_split, descent.goals)
+        ]
+        basis = [premise for _, used in found for premise in used if premise.law != _SUPPOSED]
+        return [need for needs, _ in found for need in needs], self._concluded(goal, descent, basis)
+
+    @property
+    def _is_spent(self) -> bool:
+        return self._failures >= _MOST_FAILURES or self._nodes > _MOST_NODES
+
+    def _shown(self, goal: Expr, place: Place, detours: int) -> Used:
+        if is_plain(goal):
+            return []
+        if (key := (goal, place)) not in self._proofs and self._detours.get(key, -1) < detours and not self._is_spent:
+            self._detours[key] = detours
+            self._nodes += _VISIT
+            with suppress(IllSorted, ArithmeticError):
+                for used in self._ways(goal, place, detours) if self.settings[0].may_show(goal) else ():
+                    if used is not None:
+                        return self._proofs.setdefault(key, used)
+                    if self._is_spent:
+                        break
+        return self._proofs.get(key)
+
+    def _ways(self, goal: Expr, place: Place, detours: int) -> Iterator[Used]:
+        if stripped := _stripped(goal):
+            yield self._descended(goal, stripped, place, detours)
+            if not stripped.law or not detours:
+                return
+            detours -= 1
+        if detours and goal.op in (*ORDERS, "=="):
+            yield from (self._unfolded(goal, *variant, place, detours - 1) for variant in self._variants(goal))
+        found = self._descents(goal, place)
+        yield from (self._descended(goal, each, place, detours) for each in found if each.is_aligned)
+        known = [*(Premise(each, law=_SUPPOSED) for each in place.given), *self._extremes(goal, place)]
+        yield self._inner_proof(goal, known)
+        if detours and goal.op in (*ORDERS, "=="):
+            yield from (self._descended(goal, each, place, detours - 1) for each in self._rewritings(goal, known))
+        for rank, descent in enumerate(found):
+            if not descent.is_aligned and (left := detours - bool(rank)) >= 0:
+                yield self._descended(goal, descent, place, left)
+        if goal.op not in (*ORDERS, "=="):
+            return
+        index = _index(goal, place)
+        for comparison in chain(moves(goal, index, self.settings[0]), comparisons(goal, index, self._members(place))):
+            is_new = all(each.formula is not comparison.conclusion for each in known)
+            if is_new and (lemma := self._lemma(comparison, place, detours - (not comparison.law))):
+                known.append(lemma)
+                yield self._inner_proof(goal, known)
+
+    def _descents(self, goal: Expr, place: Place) -> list[Descent]:
+        return list(descents(goal, _index(goal, place))) if goal.op in (*ORDERS, "==") else []
+
+    def _members(self, place: Place) -> Members:
+        return self.settings[0].members.knowing(place.events)
+
+    def _descended(self, goal: Expr, descent: Descent, place: Place, detours: int) -> Used:
+        basis = self._basis(descent, place, detours)
+        return None if basis is None else self._concluded(goal, descent, basis)
+
+    def _concluded(self, goal: Expr, descent: Descent, basis: list[Premise]) -> list[Premise]:
+        if not descent.law:
+            return basis
+        goals, conclusion = [each for each in descent.goals if not is_plain(each)], self._flat(goal)
+        formula = implies(self._flat(all_of(*goals)), conclusion) if goals else conclusion
+        return [*basis, Premise(formula, law=descent.law + proviso(goal) * (descent.law == TERMWISE))]
+
+    def _lemma(self, comparison: Comparison, place: Place, detours: int) -> Premise | None:
+        if detours < 0 or (basis := self._basis(comparison, place, detours)) is None:
+            return None
+        goals = [each for each in comparison.goals if not is_plain(each)]
+        hypothesis = self._flat(all_of(*goals)) if goals else None
         return Premise(comparison.conclusion, law=comparison.law, hypothesis=hypothesis, basis=tuple(basis))
 
-    def _inner_proof(self, goal: Expr, given: tuple[Expr, ...], depth: int) -> list[Premise] | None:
-        """What fails with the definitions written out is not tried without them."""
-        known = [Premise(each, law=_SUPPOSED) for each in given]
-        self._nodes += self.settings[-1].expanded(goal).size
+    def _basis(self, way: Descent | Comparison, place: Place, detours: int) -> Used:
+        basis: list[Premise] = []
+        for supposed, inner in map(_split, way.goals):
+            if (used := self._shown(inner, place.inside(way, supposed), detours)) is None:
+                return None
+            own = {self._flat(each) for each in supposed}
+            if way.law == IMPLIES and own.isdisjoint(each.formula for each in _listed(used)):
+                return None  # Then a line that only describes an event has been taken for a fact.
+            basis += [each for each in _listed(used) if each.law != _SUPPOSED or each.formula not in own]
+        return basis
+
+    def _extremes(self, goal: Expr, place: Place) -> list[Premise]:
+        """The bounds that the extrema of the goal and of its premises put on its terms."""
+        if goal.op not in ORDERS:
+            return []
+        facts = (fact.tree for fact in self.settings[0].facts[:_MOST_FACTS] if fact.tree.op in ORDERS)
+        others = (each for tree in facts for each in signed_terms(gap(tree), -1))
+        found = attained(goal, signed_terms(gap(goal), 1), others, self._members(place))
+        return list(filter(None, (self._lemma(each, place, 0) for each in dict.fromkeys(found))))
+
+    def _variants(self, goal: Expr) -> Iterator[tuple[Setting, Expr]]:
+        """With its definitions written out, its operators taken apart, or its means brought to the front."""
+        first, last = self.settings[0], self.settings[-1]
+        seen = [normal_form(gap(goal))]
+        variants = (last, last.definitions.unfolded(goal)[0]), (first, first.expanded(goal)), (first, outwards(goal))
+        for setting, variant in variants:
+            if any(map(is_opaque, outermost(variant))) and (form := normal_form(gap(variant))) not in seen:
+                seen.append(form)
+                yield setting, variant
+
+    def _unfolded(self, goal: Expr, setting: Setting, variant: Expr, place: Place, detours: int) -> Used:
+        if (basis := self._shown(variant, place, detours)) is None:
+            return None
+        known = [Premise(each, law=_SUPPOSED) for each in place.given]
+        known.append(Premise(variant, hypothesis=self._flat(variant), basis=tuple(basis)))
+        return Attempt(setting, goal, setting.stated(goal, known)).proof(_WORK, _DEPTH)
+
+    def _rewritings(self, goal: Expr, known: Sequence[Premise]) -> list[Descent]:
+        if not (attempt := self._failed.get(self._key(goal, known))):
+            return []
+        offered = (each for each in attempt.offered if each.law != WRITTEN and not each.law.startswith(LINEARITY))
+        rules = [rule for each in offered for rule in rules_of(substitute(each.formula, self._flat.terms))]
+        has_an_operator = any(map(Operator.of, walk(goal)))
+        facts = (fact for fact in self.settings[0].facts[:_MOST_FACTS] if has_an_operator or fact.tree.op == "==")
+        rules += [rule for fact in facts for rule in rules_of(fact.tree, fact.general | fact.summed)]
+        self._nodes += len(rules)
+        return rewritings(goal, rules, is_shallow_of_use=not attempt.obstacle)
+
+    def _key(self, goal: Expr, known: Sequence[Premise]) -> object:
+        scale, form = normal_form(gap(self.settings[-1].expanded(goal))).primitive
+        return goal.op, goal.op == "==" or scale > 0, form, *(each.formula for each in known)
+
+    def _inner_proof(self, goal: Expr, known: Sequence[Premise]) -> Used:
+        """What fails at a point with the definitions written out is not tried without them."""
+        if (key := self._key(goal, known)) in self._failed:
+            return None
         for setting in reversed(self.settings):
+            self._nodes += _ATTEMPT + setting.expanded(goal).size
             attempt = Attempt(setting, goal, setting.premises(goal, known))
+            if (used := self.outright(attempt, _QUICK)) is not None:
+                return used
             if attempt.obstacle:
                 break
-            if (used := attempt.proof(_QUICK, _DEPTH)) is not None:
-                return used
-            self._failures += setting is self.settings[0]
-        return self.by_comparing(goal, given, depth)
+            self._failures += setting is self.settings[0] and attempt.reduced.size > _SMALL
+        self._failed[key] = attempt
+        return None
+
+
+def _places_a_point(event: Expr) -> bool:
+    return is_fixed(event) or (
+        name_of(event) == "# in #" and name_of(event.args[1]) == "point" and is_fixed(event.args[1])
+    )
+
+
+def _stripped(goal: Expr) -> Descent | None:
+    descent = without_factors(Parts(goal)) if has_parts(goal) else None
+    return descent if descent and descent.goals[:1] != (goal,) else None
+
+
+def _split(goal: Expr) -> tuple[Sequence[Expr], Expr]:
+    return (conjuncts(goal.args[0]), goal.args[1]) if goal.op == "Implies" else ((), goal)
+
+
+def _index(goal: Expr, place: Place) -> Symbol:
+    """A new symbol, which is printed as the variable of the goal's first operator."""
+    letters = (each.index.name for term in outermost(goal) if (each := Operator.of(term)))
+    letter = next((name for name in letters if name != "outcome"), "index")
+    taken = {x.name for tree in (goal, *place.given, *place.events) for x in tree.free}
+    return Symbol(next(name for k in count(1) if (name := letter + "_" * k) not in taken), Kind.INTEGER, "typical")
 
 
 def _listed(premises: list[Premise]) -> list[Premise]:
@@ -110,6 +287,7 @@ def _listed(premises: list[Premise]) -> list[Premise]:
     found: dict[Expr, Premise] = {}
     for premise in premises:
         formula = implies(premise.hypothesis, premise.formula) if premise.hypothesis else premise.formula
-        for each in (*premise.basis, replace(premise, formula=formula, hypothesis=None, basis=())):
+        own = [replace(premise, formula=formula, hypothesis=None, basis=())] * bool(premise.law or premise.lines)
+        for each in (*_listed([*premise.basis]), *own):
             found.setdefault(each.formula, each)
     return list(found.values())

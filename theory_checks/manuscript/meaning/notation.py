@@ -131,7 +131,7 @@ def _filled(template: str, parts: list[str]) -> str:
 def _stem(name: str) -> str:
     if name.endswith("_low_star"):
         return _stem(name.removesuffix("_low_star")) + "_*"
-    base, *words = name.split("_")
+    base, *words = name.rstrip("_").split("_")
     if base in _PREFIXES and words:
         return _PREFIXES[base] + _stem("_".join(words))
     is_command = base in GREEK or base in ("infty", "dots", "det", "Pr")
