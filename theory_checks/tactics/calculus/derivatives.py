@@ -19,7 +19,6 @@ from ...terms.tree import ONE, TRUE, Binder, Call, Expr, Kind, Operand, Symbol, 
 from ...theory.functions import function
 from ..closed_forms import as_stated, by_closed_forms, closed_form, closed_forms_in, has_operators, with_closed_forms
 from ..context import FAILURES, Context, Stuck, load
-from ..identities.calls import seems_0
 from ..identities.reduction import shown_equal
 from ..rewriting import left_side, rewritten, rewritten_back, right_side, simplified
 from .branches import with_plain_conditions
@@ -51,11 +50,10 @@ def _by_reduction(context: Context, goal: Expr) -> Theorem | None:
     if goal.size < _LONG or kind(goal.args[0]) > Kind.COMPLEX or not (equations := closed_forms_in(context, goal)):
         return None
     left, right = (replace(side, {left_side(each): right_side(each) for each in equations}) for side in goal.args)
-    if seems_0(context, left - right):
-        with context.trying(1 / 2):
-            context.prove(defined(equal(left, right)))
-            if shown_equal(context, left, right):
-                return rewritten_back(context, goal, equations)
+    with context.trying(1 / 2):
+        context.prove(defined(equal(left, right)))
+        if shown_equal(context, left, right):
+            return rewritten_back(context, goal, equations)
     return None
 
 
