@@ -169,7 +169,7 @@ class _Programme:
     def rounded(self, values: np.ndarray, margin: float) -> tuple[list[list[tuple[fmpq, Vector]]], list[fmpq]] | None:
         """As coarsely as will do. Some of the unknowns then take up the error, exactly."""
         chosen = _independent(self.equations)
-        for scale in (2 ** int(bits - np.log2(margin)) for bits in (4, 10, 18)):
+        for scale in (2 ** max(0, int(bits - np.log2(margin))) for bits in (4, 10, 18)):
             exact = [fmpq(round(value * scale), scale) for value in values]
             system = fmpq_mat(len(self.places), len(chosen) + 1)
             for position, j in enumerate(chosen):
