@@ -61,8 +61,9 @@ class Gathering:
 
     def recurrences(self, facts: list[Fact]) -> Iterator[Fact]:
         """The relations between numbers that hold at each value of one index, with that index as their general one."""
-        before = self.step.before and replace(self.step.before, has_next=False)
-        own = [replace(fact, line=self.step.before or fact.line) for fact in self._facts(before)] if before else []
+        before = self.step.before
+        links = self._facts(replace(before, has_next=False)) if before and self.scope.is_usable(before) else ()
+        own = [replace(fact, line=before or fact.line) for fact in links]
         for fact in [*own[-1:], *(fact for fact in facts if fact.line.formula.is_display or fact.general)]:
             line, indices = fact.line, {x for x in _indices(fact.tree) if x.origin != "bound"}
             if len(indices) == 1 and fact.tree.op in (*ORDERS, "==") and not is_array(fact.tree.args[0]):
