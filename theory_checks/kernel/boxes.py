@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
+from typing import Any
 
 from flint import ctx
 
@@ -21,11 +23,8 @@ def cover(
     method: str, goal: Expr, variables: tuple[Expr, ...], facts: tuple[Expr, ...], cuts: tuple[str, ...]
 ) -> Inference:
     """The cuts leave no part of the box open. The class of each method says how to read them."""
-    from .covers import LIVING
-
-    require(method in _COVERS, f"there is no cover by {method}")
-    wanted = getattr(import_module(f".covers.{method}", __package__), _COVERS[method])
-    made = LIVING.get((wanted, goal, variables, facts))
+    wanted = _cover_by(method)
+    made = wanted.living.get((wanted, goal, variables, facts))
     if made is None or tuple(made.cuts) != cuts:
         with _enclosing():
             made = wanted(goal, variables, facts, Budget(_MOST_WORK))
@@ -33,6 +32,12 @@ def cover(
                 made.cut(cut)
     require(made.is_complete, "a part of the box is left open")
     return infer(goal, *made.premises())
+
+
+@cache
+def _cover_by(method: str) -> Any:
+    require(method in _COVERS, f"there is no cover by {method}")
+    return getattr(import_module(f".covers.{method}", __package__), _COVERS[method])
 
 
 @rule

@@ -146,10 +146,13 @@ def _quotient(top: arb_poly, bottom: arb_poly) -> arb_poly:
 
 
 def _sqrt(model: arb_poly) -> arb_poly:
-    """sqrt(u) - v = (u - v**2)/(sqrt(u) + v)."""
-    least = _least(model).sqrt()
+    """sqrt(u) - v = (u - v**2)/(sqrt(u) + v). If v**2 is near enough to u, then v keeps the sign of v(0)."""
+    least = _least(model)
     guess = _middle(_series(model).sqrt())
-    return _plus_error(guess, (model - guess * guess)(_ANY_S) / (least + _least(guess)))
+    defect = (model - guess * guess)(_ANY_S).abs_upper()
+    if not (guess[0] > 0 and least > defect):
+        raise Undecided("the series is far from the root")
+    return _plus_error(guess, defect / (least.sqrt() + (least - defect).sqrt()))
 
 
 def _parts(model: arb_poly) -> tuple[arb_series, arb_poly, arb]:

@@ -1,7 +1,7 @@
 """Covers of a box by parts, on each of which an enclosure shows an order. Each kind is loaded on demand."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
 from flint import arb, ctx, fmpq
@@ -19,9 +19,6 @@ PRECISION = 128
 _WORK_FOR_AN_END, _LARGEST_EXPONENT = 10_000, 10_000
 _1 = fmpq(1)
 Sides = list[tuple[fmpq, fmpq]]
-
-LIVING: WeakValueDictionary[tuple[object, ...], "Cover"] = WeakValueDictionary()
-"""A search makes its cuts in a cover of the kernel's own, so that the rule need not make them again."""
 
 
 class Sign(NamedTuple):
@@ -51,6 +48,8 @@ class Cover:
     Use it at ``PRECISION``.
     """
 
+    living: ClassVar[WeakValueDictionary[tuple[object, ...], "Cover"]] = WeakValueDictionary()
+    """A search makes its cuts in a cover of the kernel's own, so that the rule need not make them again."""
     is_evident = False
     least_of_branches = True
     """Whether ``Abs(u) <= v``, say, is taken as two orders."""
@@ -70,7 +69,7 @@ class Cover:
         self.doubts: set[int] = set()
         self.irregular = set(self.program.conditions)
         """The condition of a place is a premise unless the cuts leave no doubt of it, or one evaluation does not."""
-        LIVING[type(self), goal, variables, facts] = self
+        self.living[type(self), goal, variables, facts] = self
 
     @property
     def box(self) -> Sides:

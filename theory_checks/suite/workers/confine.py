@@ -9,7 +9,7 @@ import threading
 from pathlib import Path
 
 _RECURSION_LIMIT = 8000  # Walking the most deeply nested statement takes several calls a level.
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _LARGE_BLOCK = 1, 1 << 23
 
 
 def pin_threads() -> None:
@@ -25,6 +25,7 @@ def confine(memory_megabytes: int) -> None:
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Outside the terminal's group, printing could stop us.
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     _die_with_parent()
+    bytes(_LARGE_BLOCK)  # Once it has freed such a block, glibc stops returning the pages of each array to the system.
     _cap_memory(memory_megabytes)
     if "numpy" in sys.modules and os.environ.get("OPENBLAS_NUM_THREADS") != "1":
         from threadpoolctl import threadpool_limits

@@ -17,7 +17,7 @@ from .regions import LooksFalse, Region, Touches, gap_at, slack_at
 _NARROW, _VERY_NARROW = fmpq(1, 64), fmpq(1, 4096)
 """Shares of the whole, within which a point of contact is sought among the fractions, and among other constants."""
 _FINEST = fmpq(1, 2**100)
-_REACH = 0.75
+_REACH = 0.72
 """A model is tried if its radius is at most this share of the distance to a singular point."""
 
 

@@ -6,7 +6,7 @@ from ...kernel.covers.bernstein import BernsteinCover, Patches
 from ..context import Stuck
 from .regions import LooksFalse, Touches
 
-_MOST_ROUNDS, _WORTH_A_CUT = 200, 1500
+_MOST_ROUNDS, _WORTH_A_CUT = 200, 1000
 _ROUNDING = 1 << 8
 """In units, what a coefficient may have lost."""
 
