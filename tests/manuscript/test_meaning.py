@@ -152,6 +152,18 @@ READINGS = {
         ("B^* A^*", "A^* B^*"),
     ),
     "the whole line": (r"\[ \int_{\mathbb{R}} f(x) dx - \int_{-\infty}^\infty f(x) dx = 0 \]", (r"-\infty", "0")),
+    "the parameter of a generating function": (
+        r"With $\mathbb{E}[e^{\lambda \epsilon}]$, \[ \mathbb{E}[\lambda X] = \lambda \mathbb{E}[X] \]",
+        (r"e^{\lambda \epsilon}", r"\lambda \epsilon"),
+        (r"\lambda \epsilon", r"\lambda"),
+    ),
+    "an inner product under a sum": (
+        r"\[ \sum_i {\langle x, y_i \rangle} = \langle x, \sum_i y_i \rangle \]",
+        (r"i {\l", r"i e^{\l"),
+    ),
+    "a sum under a mean": (r"\[ \mathbb{E} {(\sum_i Y_i)} = \sum_i \mathbb{E} Y_i \]", ("} {(", "} e^{(")),
+    "the integral of the variable": (r"\[ \int_0^1 t \,dt = 1/2 \]", ("1 t", "1 e^t")),
+    "the sum of the index": (r"\[ \sum_{i=1}^n i = n(n + 1)/2 \]", ("n i", "n e^i")),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

@@ -99,7 +99,7 @@ def _note_norms(shapes: Shapes, term: Term) -> None:
 
 
 def _note_ranges(shapes: Shapes, term: Term) -> None:
-    r"""Where sums run, and the subscripts that only label, as in ``\sup_{x \in S_x}`` and ``C_x := \sup_x F(x)``."""
+    r"""Where sums run, and which subscripts only label, as in ``x \in S_x``, ``\|x\| \le B_x`` and ``C_x := \sup_x F(x)``."""
     if term.text in ("sum", "prod") and term.form == ".." and term.bound and term.args[1].text != "first":
         index, low = term.bound[0].text, term.args[1]
         shapes.evidence.note(("range", index), term.start, repr([end.outline for end in term.args[1:]]))
@@ -110,6 +110,8 @@ def _note_ranges(shapes: Shapes, term: Term) -> None:
     elif term.op == "relation" and term.text in ("==", ":="):
         bound = {variable.text for part in term.args[1].walk() for variable in part.bound} - term.args[1].free
         names = [term.args[0]] * (_subscript(term.args[0]) in bound)
+    elif term.op == "relation" and term.text in ("<=", "<") and term.args[0].op == "norm":
+        names = [term.args[1]] * (_subscript(term.args[1]) == term.args[0].args[0].text)
     for name in filter(_subscript, names):
         shapes.evidence.note(("label", name.text, _subscript(name)), term.start)
 

@@ -110,7 +110,8 @@ def _at_a_point(reader: Reader, order: str, variables: tuple[Term, ...], functio
 def _differentiated(reader: Reader, kind: str, variables: tuple[Term, ...], rest: Row) -> Term:
     if not rest or rest[0].starts_term:
         raise Unread("a derivative is taken of nothing")
-    body = reader.product(rest) if not plain(rest[0]).bracket else reader.factor(rest)
+    is_whole = plain(rest[0]).bracket and not {"top", "T"} & {*outline(rest[0].script("^"))}
+    body = reader.factor(rest) if is_whole else reader.product(rest)
     found = over("operator", body, *variables, text="derivative", form=kind)
     return over("opaque", replace(found, bound=tuple(v for v in variables if v.op == "name")), *variables, text="#")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from math import prod
 
-from ...polynomial.forms import Form
+from ...polynomial.forms import Atom, Form, Role
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call, rebuild
@@ -121,11 +121,16 @@ def _is_a_time(subscript: Expr) -> bool:
     return name_of(subscript) in ("t", "k", "n")
 
 
+def _factors(term: Form) -> list[Atom]:
+    """The atoms whose own trees are factors of it. That of an exponential is its exponent, and so is not."""
+    return [atom for atom, power in term.monomial or () if power == 1 and atom.role is Role.PLAIN]
+
+
 def _on_a_term(operator: Operator, weight: Form, array: Expr | None) -> Expr:
     varies = variation(operator)
     if array:
         return _inwards(operator, weight.tree, array)
-    products = [atom for atom, power in weight.monomial or () if power == 1 and atom.tree.op in ("dot", "trace")]
+    products = [atom for atom in _factors(weight) if atom.tree.op in ("dot", "trace")]
     if len(products) == 1 and operator.name != "derivative":
         rest = weight / Form.term(((products[0], 1),))
         if (found := _inwards(operator, rest.tree, products[0].tree)).op != "Sum":
@@ -158,7 +163,7 @@ def _inwards(operator: Operator, weight: Expr, tree: Expr) -> Expr:
 
 
 def _through_a_sum(mean: Operator, weight: Form) -> Expr | None:
-    inner = [(atom, found) for atom, power in weight.monomial or () if power == 1 and (found := Operator.of(atom.tree))]
+    inner = [(atom, found) for atom in _factors(weight) if (found := Operator.of(atom.tree))]
     if len(inner) != 1:
         return None
     return _swapped(mean, (weight / Form.term(((inner[0][0], 1),))).tree, inner[0][1])
@@ -197,6 +202,8 @@ def _elementary(operator: Operator, weight: Form) -> Expr | None:
     if not _is_finite(operator) or len(weight.monomial or ()) != 1:
         return None
     [(atom, power)], (low, high) = weight.monomial or (), operator.ranging
+    if atom.role is not Role.PLAIN:
+        return None
     if operator.name == "int" and name_of(atom.tree) == "point" and power > 0 and power == int(power):
         return (high ** Number(power + 1) - low ** Number(power + 1)) / Number(power + 1)
     return (high + low) * (high - low + 1) / 2 if atom.tree is operator.index and power == 1 else None

@@ -117,7 +117,7 @@ class Operator:
 def is_fixed(tree: Expr) -> bool:
     """Whether nothing in it is random. A bound index is not, nor is a probability or a mean, given at most an event."""
     if isinstance(tree, Symbol):
-        return tree.origin.endswith("fixed") or tree.kind is Kind.INTEGER
+        return tree.origin.endswith("fixed") or tree.kind is Kind.INTEGER or tree.name == "infty"
     operator = Operator.of(tree)
     if operator and operator.name == "E" and {*operator.form} <= {"|"} and all(map(_is_an_order, operator.ranging)):
         return True

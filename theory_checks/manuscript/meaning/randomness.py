@@ -72,6 +72,14 @@ def _may_be_fixed(evidence: Evidence, name: Term) -> bool:
     return is_customary(name, True) or (name.is_bare and bool(evidence.nearest(("fixed", name.key), name.start, NEAR)))
 
 
+def _likeliest(body: Term) -> list[Term]:
+    r"""Of its names, those that are the likeliest to be random. The lambda of ``e^{\lambda \epsilon}`` is not."""
+    names = _values(body)
+    is_generating = body.text == "exp" or (body.op == "**" and body.args[0].text == "e")
+    others = [name for name in names if not (is_generating and name.key in ("lambda ", "t ", "s ", "e "))]
+    return [name for name in names if not is_customary(name, True)] or others or names
+
+
 def note_randomness(evidence: Evidence, term: Term) -> None:
     """A name is random if it has a law, if it is defined by what may be, or if a mean is taken of nothing else."""
 
@@ -87,7 +95,7 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
         suspects = [
             arg for arg, sign in zip(term.args[1:], term.form, strict=False) if arg.op == "name" and sign == "|"
         ]
-        suspects += _values(term.args[0]) if all_customary(term.args[0]) else []
+        suspects += _likeliest(term.args[0]) if all_customary(term.args[0]) else []
     elif (
         term.op == "name"
         and term.text in ("var", "Var", "V_bb", "Cov", "cov")

@@ -247,4 +247,5 @@ def cited(text: str) -> list[str]:
 def _plain(prose: str) -> str:
     prose = re.sub(rf"\\(?:begin|end)\s*\{{(?:{_DISPLAYS}|enumerate|itemize|subequations)\}}|\$|\\[][()]", "", prose)
     prose = re.sub(r"\\(?:begin|end)\s*\{[^{}]*\}|\\(?:(?:sub)*section|paragraph)\b", ". ", LABEL.sub("", prose))
+    prose = re.sub(r"(?:\\(?:emph|text(?:it|bf|sl))\s*\{|\{\\(?:em|it|bf)\b)([^{}]*)\}", r" \1", prose)
     return re.sub(r"(?:\s|~|\\item\b|\\(?:emph|text[a-z]{2})\b)+", " ", prose.replace(FORMULA, " "))
