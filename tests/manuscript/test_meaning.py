@@ -164,6 +164,16 @@ READINGS = {
     "a sum under a mean": (r"\[ \mathbb{E} {(\sum_i Y_i)} = \sum_i \mathbb{E} Y_i \]", ("} {(", "} e^{(")),
     "the integral of the variable": (r"\[ \int_0^1 t \,dt = 1/2 \]", ("1 t", "1 e^t")),
     "the sum of the index": (r"\[ \sum_{i=1}^n i = n(n + 1)/2 \]", ("n i", "n e^i")),
+    "powers with dots": (r"\[ u + u^2 + \dots + u^n = u + \sum_{i=2}^n u^i \]", ("u +", "1 +")),
+    "vectors that are multiplied": (
+        r"With $\|a_k\|$, $\|b_k\|$, \[ |a_i b_i| = |a_i| |b_i| \]",
+        ("a_i b_i", r"a_i \cdot b_i"),
+    ),
+    "matrices beside a number": (
+        r"With $F(A)$, $F(B)$, \[ (A + 1)(B + 1) = (B + 1)(A + 1) \]",
+        ("F(", r"\det("),
+        ("With $F(A)$, $F(B)$,", "Let $A, B$ be Hermitian."),
+    ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

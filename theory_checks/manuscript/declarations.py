@@ -14,7 +14,7 @@ from .meaning.terms import Term, number, over
 _INTERVAL = re.compile(r"([(\[])#, #([)\]])")
 _NUMBER_SETS = ("R_bb", "R_bf", "R", "N_bb", "N_bf", "Z_bb", "N_bb_star", "R_bb_star")
 _SHAPES = {
-    MATRIX: r"\bmatri(?:x|ces)\b(?! norm)",
+    MATRIX: r"\bmatri(?:x|ces)\b(?! norm)|\bhermitian\b|self-adjoint",
     VECTOR: r"\bvectors?\b(?! space)",
     SCALAR: r"\b(?:scalar|constant|number|integer)s?\b",
 }

@@ -99,7 +99,7 @@ def _note_norms(shapes: Shapes, term: Term) -> None:
 
 
 def _note_ranges(shapes: Shapes, term: Term) -> None:
-    r"""Where sums run, and which subscripts only label, as in ``x \in S_x``, ``\|x\| \le B_x`` and ``C_x := \sup_x F(x)``."""
+    r"""Where sums run, and which subscripts only label: ``x \in S_x``, ``\|x\| \le B_x``, ``C_x := \sup_x F(x)``."""
     if term.text in ("sum", "prod") and term.form == ".." and term.bound and term.args[1].text != "first":
         index, low = term.bound[0].text, term.args[1]
         shapes.evidence.note(("range", index), term.start, repr([end.outline for end in term.args[1:]]))

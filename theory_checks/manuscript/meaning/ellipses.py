@@ -44,12 +44,20 @@ def _run(terms: list[Term], dots: int, operator: str) -> tuple[int, int, Term] |
             if shifts != {(("", step * (k - dots - way)),)} or (terms[k].op == "-") != is_minus:
                 return None
             ends[side] = k
+    if ends[0] == dots - 1 > 0 and not _may_start(first, pairs[0][0], _unsigned(terms[dots - 2])):
+        return None
     limits = [_shifted(pairs[0][side], step * (ends[side] - dots - way)) for side, way in enumerate((-1, 1))]
     whole = _operator(operator, first, [own for own, _ in pairs], limits[::step])
     if not whole:
         return None
     whole = replace(whole, start=terms[ends[0]].start, end=terms[ends[1]].end)
     return ends[0], ends[1] + 1, over("-", whole) if is_minus else whole
+
+
+def _may_start(first: Term, index: Term, before: Term) -> bool:
+    r"""``x + x^2 + \dots`` goes in steps of 1, but ``1 + x^2 + \dots`` need not."""
+    is_second = index.text == "2" and first.op in ("**", "/") and first.args[0].outline == before.outline
+    return index.op != "number" or index.text in ("0", "1") or is_second
 
 
 def _operator(name: str, model: Term, slots: list[Term], limits: list[Term]) -> Term | None:

@@ -59,8 +59,16 @@ def _price(known: Shapes, term: Term, position: int) -> float:
     return (0.3 if known.found(term, position) else 0.2) + 0.15 * known.is_a_number(term)
 
 
+def _values(term: Term) -> list[str]:
+    """The names and opaque terms from which it takes its shape."""
+    if has_own_shape(term):
+        return [slot(term)]
+    parts = term.args if term.op in ("+", "*") else term.args[:1] * (keeps_shape(term) or term.op == "transpose")
+    return [key for part in parts for key in _values(part)]
+
+
 class _Fit:
-    """``faults`` weighs the places where the shapes do not fit. ``ordered`` has the matrices that multiply arrays."""
+    """``faults`` weighs the misfits. ``ordered`` has the arrays that multiply others, and so are no numbers."""
 
     def __init__(self, formula: Term, shapes: Mapping[str, str]) -> None:
         self.shapes, self.faults, self.ordered = shapes, 0.0, set[str]()
@@ -126,9 +134,9 @@ class _Fit:
 
     def _product(self, term: Term, factors: list[str]) -> str:
         arrays = [k for k, shape in enumerate(factors) if shape not in (SCALAR, _ANY)]
-        if arrays[1:]:
-            matrices = (term.args[k] for k in arrays if factors[k] == MATRIX)
-            self.ordered |= {slot(part) for matrix in matrices for part in matrix.walk()}
+        inner = [[key for key in _values(factor) if self.shapes[key] != SCALAR] for factor in term.args]
+        if sum(map(bool, inner)) > 1:
+            self.ordered |= {key for keys in inner for key in keys if self.shapes[key] == MATRIX or "." in term.form}
         whole = SCALAR
         for k in arrays:
             if (whole, factors[k]) == (VECTOR, VECTOR) and term.form[:k].strip():

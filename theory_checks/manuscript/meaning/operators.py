@@ -41,7 +41,7 @@ def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
     below = factor.script("_")
     laws, above = reader.values(below) if below else [], factor.script("^")
     if above and outline(above)[-1:] and outline(above)[-1] in _LAWS:
-        laws, above = [*laws, over("opaque", reader.group(above), text="{}^{#}")], None
+        laws, above = [*laws, reader.group(above), reader.at(Term("opaque", text="above"), above)], None
     drawn = tuple(law.args[0] for law in laws if law.text == "~" and law.args[0].op == "name")
     term = over("operator", body, *laws, *given, text="E", form="_" * len(laws) + "|" * len(given))
     term = reader.at(replace(term, bound=drawn), factor, bracket)
@@ -146,8 +146,14 @@ def read_evaluation(reader: Reader, body: Term, factor: Factor) -> Term | None:
     ends = [end.args[1] if end.text == "==" else end for end in ends]
     nearby = reader.evidence.between("differential", body.start - _NEARBY, body.end + _NEARBY)
     letters = (named or {letter for _, letter in nearby}) & body.free
-    is_an_entry = not named and bool(ends[0].free & {*"ijk"})
-    if len(letters) != 1 or is_an_entry or any(part.text == "infty" for end in ends for part in end.walk()):
+    is_an_entry = body.is_bare or bool(ends[0].free & {*"ijk"})
+    hides_it = any(part.is_bare and part.text in {*"fguvFG"} - letters for part in body.walk())
+    if (
+        len(letters) != 1
+        or hides_it
+        or (is_an_entry and not named)
+        or any(part.text == "infty" for end in ends for part in end.walk())
+    ):
         return None
     variable = Term("name", text=min(letters), start=body.start, end=body.start)
     return reader.at(replace(over("operator", body, *ends, text="between", form=".."), bound=(variable,)), factor)

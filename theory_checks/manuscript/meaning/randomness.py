@@ -63,6 +63,8 @@ def _values(term: Term) -> list[Term]:
             term,
             *(name for arg, sign in zip(term.args, term.form, strict=True) if sign == "(" for name in _values(arg)),
         ]
+    if term.op == "**" and term.args[0].text == "e":
+        return _values(term.args[1])
     if term.op == "operator":
         return [] if term.text == "E" and not term.form else _values(term.args[0])
     return [name for arg in term.args for name in _values(arg)]
@@ -76,7 +78,7 @@ def _likeliest(body: Term) -> list[Term]:
     r"""Of its names, those that are the likeliest to be random. The lambda of ``e^{\lambda \epsilon}`` is not."""
     names = _values(body)
     is_generating = body.text == "exp" or (body.op == "**" and body.args[0].text == "e")
-    others = [name for name in names if not (is_generating and name.key in ("lambda ", "t ", "s ", "e "))]
+    others = [name for name in names if not (is_generating and name.key in ("lambda ", "t ", "s "))]
     return [name for name in names if not is_customary(name, True)] or others or names
 
 

@@ -210,7 +210,9 @@ class Reader:
         events = [_unwrapped(each) for each in self.apart().values(bracket)] if bracket else []
         is_named = len(events) == 1 and events[0].op == "name" and re.match(r"[ABEFG](?:_|$)|\w_cal", events[0].text)
         is_a_set = is_named and name.font and name.base == "1" and not (below and after and after.kind == "(")
-        if not events or not (is_a_set or all(map(_is_an_event, events))):
+        is_a_set = is_a_set and (name.font == "bb" or not below)  # A bold one may be a vector.
+        is_a_list = bracket and not any(clause.led_by("stop") for clause in bracket.clauses)
+        if not events or not is_a_list or not (is_a_set or all(map(_is_an_event, events))):
             return None
         term = self.at(over("name", *events, text="1_bb", form="(" * len(events)), factor, bracket)
         return term if below else self.scripted(term, rest.popleft().scripts, rest)

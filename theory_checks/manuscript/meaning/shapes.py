@@ -151,6 +151,8 @@ class Shapes:
     # The passes
 
     def _firm(self, term: Term) -> None:
+        if (term.op == "trace" or term.text in _OF_MATRICES) and term.args and is_capital(term.args[-1]):
+            self._note(term.args[-1], MATRIX)
         if term.op == "name":
             words = term.text.split("_")
             if words[0] in ("grad", "grad2"):
