@@ -78,7 +78,9 @@ class Evolution:
         hypotheses = dict.fromkeys([*statement.hypotheses, *self.plan.givens])
         shortfalls = (np.nan_to_num(np.maximum(-margin(each), 0), nan=1) for each in hypotheses)
         violation = sum(shortfalls, np.zeros(count)) + sum(np.fmax(-margin(each), 0) for each in self.implied)
-        return Scored(population, violation, margin(statement.formula))
+        scored = Scored(population, violation, margin(statement.formula))
+        del members.batch  # The two refer to each other, so their arrays would wait for a rare collection.
+        return scored
 
     def _gaps(self, equation: Expr, population: Array) -> Array:
         """A row for each entry of the equation, at each row of the table."""
@@ -90,11 +92,12 @@ class Evolution:
         """Each scalar equation, with genes in which it is linear. At best no earlier one depends on them."""
         count, found = len(self.genes.pools), 0
         taken = np.array([pool.is_whole for pool in self.genes.pools], dtype=bool)
-        is_whole, steps = taken.copy(), np.concatenate([np.zeros((count, 1)), np.eye(count) / 8, np.eye(count) / 4], 1)
+        is_whole = taken.copy()
         equations = [*self.plan.equations(), *self.implied] if count else []
         bases = self.genes.drawn(self.random, 6) + ~is_whole[:, None] * self.random.random((count, 6)) / 4
         bases[[pool is genes.SWITCH for pool in self.genes.pools], :3] = 0
         for equation in equations[:_MOST_EQUATIONS]:
+            steps = np.concatenate([np.zeros((count, 1)), np.eye(count) / 8, np.eye(count) / 4], 1)
             with suppress(Unsupported):
                 gaps = self._gaps(equation, (bases[:, :, None] + steps[:, None]).reshape(count, -1))
                 for row, gap in enumerate(gaps.reshape(len(gaps), 6, -1)):

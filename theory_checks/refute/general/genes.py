@@ -109,8 +109,11 @@ class Genes:
         return np.where(fits, new, old)
 
     def complexity(self, population: Array) -> Array:
-        multiples = population[..., None] * _DENOMINATORS
+        values, places = np.unique(population, return_inverse=True)  # A population has few distinct values.
+        multiples = values[:, None] * _DENOMINATORS
         bottom = np.where(np.abs(multiples - np.round(multiples)) < 1e-9, _DENOMINATORS, 1e5).min(axis=-1)
-        digits = 1 + np.log2(bottom * (1 + np.abs(population) * bottom)) + (population < 0) / 4
+        digits = 1 + np.log2(bottom * (1 + np.abs(values) * bottom)) + (values < 0) / 4
         weights = np.array([1 + 2 * (pool.is_rare or pool is SWITCH) for pool in self.pools]).reshape(-1, 1)
-        return np.where(population == self.plainest(), 0, digits * weights).sum(axis=0)
+        return np.where(population == self.plainest(), 0, digits[places].reshape(population.shape) * weights).sum(
+            axis=0
+        )
