@@ -9,6 +9,7 @@ from .assessment import Assessor, needs_worker
 from .cache import open_cache
 from .cases import import_engine
 from .collect import Suite
+from .declarations import Formula
 from .layout import lock_path
 from .lock import Lock, entry, read_lock, vanished, write_lock
 from .migrations import ORACLES_UNRECORDED
@@ -87,7 +88,8 @@ class Runner:
         work = partial(examine, self.suite, offers(self.suite), self._extras, cache)
         # Loading every method pays only if forked workers share it, over many claims that are not just replayed.
         is_rerun = cache and any(map(cache.has, self.suite.claims))
-        prepare = import_engine if is_rerun or fresh or len(self.suite.claims) < _MANY_CLAIMS else import_every_check
+        relations = sum(isinstance(claim.body, Formula) for claim in self.suite.claims.values())
+        prepare = import_engine if is_rerun or fresh or relations < _MANY_CLAIMS else import_every_check
         return Workers(work, prepare, jobs=self._jobs, timeout=self._timeout, blank=BLANK_VERDICT, fresh=fresh)
 
     def _with_needs(self, names: list[str], seen: set[str]) -> Iterator[str]:
