@@ -174,6 +174,20 @@ READINGS = {
         ("F(", r"\det("),
         ("With $F(A)$, $F(B)$,", "Let $A, B$ be Hermitian."),
     ),
+    "a derivative in one coordinate": (
+        r"\[ \sum_{i=1}^n \nabla_j f(x) = n \partial_j f(x) \]",
+        ("_j", "_i"),
+        (r"\nabla_j", r"\nabla_{x_i}", r"\partial_j", r"\nabla_{x_i}"),
+    ),
+    "what is drawn from a set": (
+        r"\[ \mathbb{E}_{Z \in S}[a Y] = a \mathbb{E}_{Z \in S}[Y] \]",
+        ("Z", "a"),
+        (r"Z \in", r"(s, a) \sim"),
+    ),
+    "a mean that is squared": (
+        r"\[ \mathbb{E}(X)^2 - (\mathbb{E} X)^2 = 0 \]",
+        (r"(\mathbb{E} X)^2", r"\mathbb{E}[X^2]"),
+    ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

@@ -8,8 +8,8 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Call, Expr, Symbol, walk
+from ..meaning.arrays import ANY
 from ..meaning.opaque import NUMBER, Operator, is_array, is_closed, name_of, outermost, sort_of
-from ..meaning.translation import ANY
 from . import laws
 from .instances import Fact, at_vectors, instances, parts
 from .ranges import Ranges, at_ends, typical_bounds

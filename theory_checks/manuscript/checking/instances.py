@@ -13,8 +13,8 @@ from ...terms.build import substitute
 from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Binder, Expr, Number, Symbol, walk
 from ..lines import Line
+from ..meaning.arrays import ANY
 from ..meaning.opaque import NUMBER, Operator, head_of, is_array, is_closed, is_fixed, outermost, sort_of, unknown
-from ..meaning.translation import ANY
 from .laws import is_a_probability
 
 INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")

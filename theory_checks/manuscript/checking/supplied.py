@@ -6,6 +6,7 @@ from contextlib import suppress
 from ...polynomial.normal import normal_form
 from ...terms.logic import at_most, equal
 from ...terms.tree import Call, Expr, Number, walk
+from ..meaning.arrays import ANY
 from ..meaning.opaque import (
     MATRIX,
     form_of,
@@ -17,7 +18,7 @@ from ..meaning.opaque import (
 )
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Term, Unread
-from ..meaning.translation import ANY, ROOT, Translator
+from ..meaning.translation import ROOT, Translator
 from ..scope import Scope
 from . import analysis, classical, laws
 from .derivatives import derivatives

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...syntax.from_latex.names import Spelling, is_d, lone_spelling, spelling
-from ...syntax.from_latex.syntax import Command, Factor, Side, outline
+from ...syntax.from_latex.syntax import Bracket, Command, Factor, Side, outline
 from .shapes import NEAR
 from .terms import Term, Unread, over
 from .usage import plain, role_key
@@ -16,6 +16,7 @@ from .usage import plain, role_key
 if TYPE_CHECKING:
     from .reader import Reader, Row
 
+_INDICES = frozenset("ijklmnt")
 _INCREMENTS = {"Delta": "change_", "delta": "variation_"}
 
 
@@ -37,9 +38,12 @@ def read_gradient(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
         prefix = f"{'grad' if word == 'nabla' else 'partial'}{order}_"
         point = lone_spelling(after.bracket.side) if after and after.bracket else None
         is_its_argument = word == "nabla" and point and outline(below)[-1:] == [point.base] and not name.rest.scripts
-        prefix += "".join(f"{w}_" for w in outline(below) if not is_its_argument)
+        is_a_coordinate = outline(below) in (["i"], ["j"], ["k"], ["l"])
+        prefix = prefix.replace("grad", "partial") if is_a_coordinate else prefix
+        prefix += "".join(f"{w}_" for w in outline(below) if not is_its_argument and not is_a_coordinate)
         term = reader.name(name, plain(rest.popleft()), rest, prefix)
-        hidden = tuple(reader.indices(below)) if below and word == "partial" else ()
+        may_vary = word == "partial" or {*outline(below)} & _INDICES
+        hidden = [*(reader.indices(below) if below and may_vary else ()), *_symbolic(reader, factor.script("^"))]
         return reader.at(over("opaque", term, *hidden, text="#") if hidden else term, factor)
     variables = tuple(reader.values(below)) if below else ()
     return reader.at(_differentiated(reader, f"{word}{order}", variables, rest), factor)
@@ -61,7 +65,13 @@ def read_derivative(reader: Reader, factor: Factor, rest: Row) -> Term | None:
     if after and after.bracket and after.kind == "(":
         return _at_a_point(reader, order, variables, top[1], rest)
     found = _differentiated(reader, order, variables, deque(top[1:]) or rest)
+    found = replace(found, args=(*found.args, *_symbolic(reader, top[0].script("^"))))
     return reader.scripted(reader.at(found, factor.atom), factor.scripts, rest)
+
+
+def _symbolic(reader: Reader, order: Bracket | None) -> list[Term]:
+    """The order of a derivative, if it may vary."""
+    return [reader.group(order)] if order and {*outline(order)} & _INDICES else []
 
 
 def read_increment(reader: Reader, name: Spelling, factor: Factor, rest: Row) -> Term | None:

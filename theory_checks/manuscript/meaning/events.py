@@ -1,4 +1,4 @@
-r"""Reads an event that has "and", "or" or a quantifier, as an intersection or a union."""
+"""Reads events: indicators, and those with "and", "or" or a quantifier, as intersections or unions."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...syntax.from_latex.names import Spelling
 from ...syntax.from_latex.syntax import Chain, Clause, Factor, Script, grouped, unsigned
 from .ranging import read_range
-from .terms import Term, Unread, over
+from .terms import SET, Term, Unread, over
+from .usage import plain
 
 if TYPE_CHECKING:
-    from .reader import Reader
+    from .reader import Reader, Row
 
 Clauses = tuple[Clause, ...]
 _PROBABILITIES = re.compile(r"P(?:r|rob|_bb|_bf|_sf)?|pr|1_b[bf]|I_bb")
@@ -78,3 +80,30 @@ def _quantified(reader: Reader, prefix: Clauses, body: Clauses) -> Term | None:
     if not event or not variables or not all(each.is_bare for each in variables) or any(map(_word, prefix[2:])):
         return None
     return replace(over("operator", event, *ends, text=_QUANTIFIERS[word.kind], form=form), bound=variables)
+
+
+def read_indicator(reader: Reader, name: Spelling, factor: Factor, rest: Row) -> Term | None:
+    r"""``1\{X > t\}``, ``\mathbb{I}(X > t)`` and ``\mathbf{1}_{X > t}`` are one term."""
+    if name.base not in ("1", "I", "chi", "indicator") or name.marks or name.rest.without("_").scripts:
+        return None
+    after, below = plain(rest[0]) if rest and not rest[0].sign else None, name.rest.script("_")
+    bracket = below or (after and after.bracket)
+    events = [unwrapped(each) for each in reader.apart().values(bracket)] if bracket else []
+    is_named = len(events) == 1 and events[0].op == "name" and re.match(r"[ABEFG](?:_|$)|\w_cal", events[0].text)
+    is_a_set = is_named and name.font and name.base == "1" and not (below and after and after.kind == "(")
+    is_a_set = is_a_set and (name.font == "bb" or not below)  # A bold one may be a vector.
+    is_a_list = bracket and not any(clause.led_by("stop") for clause in bracket.clauses)
+    if not events or not is_a_list or not (is_a_set or all(map(_is_an_event, events))):
+        return None
+    term = reader.at(over("name", *events, text="1_bb", form="(" * len(events)), factor, bracket)
+    return term if below else reader.scripted(term, rest.popleft().scripts, rest)
+
+
+def _is_an_event(term: Term) -> bool:
+    return term.op == "relation" or (term.text.startswith("#, #") and all(map(_is_an_event, term.args)))
+
+
+def unwrapped(event: Term) -> Term:
+    """Without the brackets or the braces round it."""
+    is_wrapped = event.text in (SET, "(#)", "[#]", "{#}") and _is_an_event(event.args[0])
+    return unwrapped(event.args[0]) if is_wrapped else event

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...syntax.from_latex.syntax import Bracket, Factor, Integral, outline
 from .ranging import one_sided, read_range, separated, whole_numbers
 from .terms import Term, Unread, number, over
-from .usage import plain
+from .usage import must_be_argument, plain
 
 if TYPE_CHECKING:
     from .reader import Reader, Row
@@ -27,6 +27,7 @@ def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
     bracket = after.bracket or (after.atom if after.kind == "group" else None)
     follows = plain(rest[1]) if len(rest) > 1 and not rest[1].sign else None
     is_grouping = after.kind == "(" and (after.scripts or (follows and follows.kind == "("))
+    is_grouping = is_grouping and not (after.scripts and after.bracket and must_be_argument(after.bracket))
     if isinstance(bracket, Bracket) and not is_grouping:
         rest.popleft()
         body, outer = reader.group(bracket), after.scripts
@@ -42,7 +43,8 @@ def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
     laws, above = reader.values(below) if below else [], factor.script("^")
     if above and outline(above)[-1:] and outline(above)[-1] in _LAWS:
         laws, above = [*laws, reader.group(above), reader.at(Term("opaque", text="above"), above)], None
-    drawn = tuple(law.args[0] for law in laws if law.text == "~" and law.args[0].op == "name")
+    listed = (law.args[0] for law in laws if law.op == "relation" and law.text in ("~", "in"))
+    drawn = tuple(x for each in listed for x in (each.args if each.op == "opaque" else [each]) if x.op == "name")
     term = over("operator", body, *laws, *given, text="E", form="_" * len(laws) + "|" * len(given))
     term = reader.at(replace(term, bound=drawn), factor, bracket)
     if above:

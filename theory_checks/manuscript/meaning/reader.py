@@ -23,16 +23,14 @@ from ...syntax.from_latex.syntax import (
 from ..tex.chains import UNREAD
 from .differentials import read_derivative, read_gradient, read_increment
 from .ellipses import without_dots
-from .events import read_event
+from .events import read_event, read_indicator, unwrapped
+from .functions import FUNCTIONS, read_function
 from .operators import OPERATORS, read_evaluation, read_expectation, read_integral, read_operator
 from .shapes import NEAR
-from .terms import POSITIVE_PART, Term, Unread, number, over
+from .terms import POSITIVE_PART, SET, Term, Unread, number, over, product_of
 from .usage import PRIMES, STARS, Evidence, may_be_a_factor, must_be_argument, plain, role_key
 
 Row = deque[Factor]
-_FUNCTIONS = {"exp": "exp", "log": "log", "ln": "log", "sin": "sin", "cos": "cos", "max": "Max", "min": "Min"}
-_FUNCTIONS |= {"arctan": "atan", "sign": "sign", "sgn": "sign"}
-_TAKE_A_PRODUCT = ("tr", "trace", "det", "var", "diag", "rank", "relu", "tan", "tanh", "cosh", "sinh")
 _USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
 _USUAL_FACTORS = ("lambda", "eta", "epsilon", "varepsilon", "n")
 _USUAL_FUNCTIONS = ("f", "g", "h", "ell", "varphi", "psi")
@@ -45,7 +43,6 @@ _NORMS = {f"ell{sign}{order}": order for sign in "_^" for order in ("1", "2", "i
 _NORMS |= dict.fromkeys(("op", "Op", "OP", "sp", "spec", "2to2"), "op") | dict.fromkeys(("F", "Fro", "fro", "HS"), "F")
 _PROBABILITIES = ("Pr", "pr", "Prob", "prob", "P_sf")
 _MOST_NESTED = 60
-_SET = r"\{#\}"
 
 
 class Reader:
@@ -98,7 +95,7 @@ class Reader:
         term = self.product(rest)
         is_in_a_sum = bool(sign or rest) and term.inner.op == "+"
         if term.op == "brackets" and term.form == "{" and not is_in_a_sum:  # They may be those of a set.
-            term = replace(term, op="opaque", text=_SET, form="")
+            term = replace(term, op="opaque", text=SET, form="")
         return self.at(over("-" if sign.value == "-" else "plus", term), sign) if sign else term
 
     def product(self, rest: Row, stop_at: str = "") -> Term:
@@ -128,7 +125,7 @@ class Reader:
             factors.append(self.factor(rest))
         if factors[1:] or (rest and not rest[0].sign):
             self.doubt(first, "the denominator after a / is taken to be short")
-        return _product(factors)
+        return product_of(factors)
 
     def factor(self, rest: Row) -> Term:
         """The next factor, with as many of those after it as it applies to."""
@@ -143,7 +140,7 @@ class Reader:
     def _factor(self, factor: Factor, rest: Row) -> Term:
         word, name = self.word(factor), spelling(factor)
         if word in ("max", "min") and not factor.script("_"):
-            return self._function(word, factor, rest)
+            return read_function(self, word, factor, rest)
         if word in OPERATORS:
             return read_operator(self, word, factor, rest)
         if word == "E" and self._is_applied(factor, rest):
@@ -154,9 +151,9 @@ class Reader:
             raise Unread("a divergence or a curl is not understood")
         if name and (increment := read_increment(self, name, factor, rest)):
             return increment
-        if word in (*_FUNCTIONS, *_TAKE_A_PRODUCT) and rest and not rest[0].sign:
-            return self._function(word, factor, rest)
-        if name and (indicator := self._indicator(name, factor, rest)):
+        if word in FUNCTIONS and rest and not rest[0].sign:
+            return read_function(self, word, factor, rest)
+        if name and (indicator := read_indicator(self, name, factor, rest)):
             return indicator
         if name and (name.base != "1" or name.font or name.rest.script("_")):
             return self.name(name, factor, rest)
@@ -200,22 +197,6 @@ class Reader:
         takes_means = not (name.font or name.rest.scripts) and self.evidence.nearest("E takes means", at, 3 * NEAR)
         is_usual = takes_means and not self.evidence.nearest(("stands alone", *role_key(name)), at, NEAR)
         return name.font not in ("", "bm", "cal") or plain(rest[0]).kind == "[" or bool(is_usual)
-
-    def _indicator(self, name: Spelling, factor: Factor, rest: Row) -> Term | None:
-        r"""``1\{X > t\}``, ``\mathbb{I}(X > t)`` and ``\mathbf{1}_{X > t}`` are one term."""
-        if name.base not in ("1", "I", "chi", "indicator") or name.marks or name.rest.without("_").scripts:
-            return None
-        after, below = plain(rest[0]) if rest and not rest[0].sign else None, name.rest.script("_")
-        bracket = below or (after and after.bracket)
-        events = [_unwrapped(each) for each in self.apart().values(bracket)] if bracket else []
-        is_named = len(events) == 1 and events[0].op == "name" and re.match(r"[ABEFG](?:_|$)|\w_cal", events[0].text)
-        is_a_set = is_named and name.font and name.base == "1" and not (below and after and after.kind == "(")
-        is_a_set = is_a_set and (name.font == "bb" or not below)  # A bold one may be a vector.
-        is_a_list = bracket and not any(clause.led_by("stop") for clause in bracket.clauses)
-        if not events or not is_a_list or not (is_a_set or all(map(_is_an_event, events))):
-            return None
-        term = self.at(over("name", *events, text="1_bb", form="(" * len(events)), factor, bracket)
-        return term if below else self.scripted(term, rest.popleft().scripts, rest)
 
     # Atoms and their scripts
 
@@ -277,7 +258,7 @@ class Reader:
         if shape == "group" and is_sum(bracket.side) and factor.scripts:
             self.doubt(value, "braces are taken to group, though they do not print")
         if shape == "{":
-            return over("opaque", value, text=_SET) if value.op == "name" else over("brackets", value, form=shape)
+            return over("opaque", value, text=SET) if value.op == "name" else over("brackets", value, form=shape)
         return over("brackets", value) if shape != "dot" else over("opaque", value, *below, text="<#>")
 
     def _label(self, group: Bracket) -> Term:
@@ -287,8 +268,9 @@ class Reader:
             op = "number" if order.isdigit() else "opaque" if order == "infty" else "name"
             return self.at(Term(op, text=order), group)
         if len(words) > 1 and all(len(word) == 1 and word.isalpha() for word in words):
-            return self.at(Term("opaque", text="".join(words)), group)
-        return self.group(group)
+            return self.at(Term("opaque", tuple(self.indices(group)) * ({*words} <= {*"ijkt"}), "".join(words)), group)
+        label = self.group(group)
+        return replace(label, op="opaque", text="(#)") if label.op == "brackets" and not label.free else label
 
     def group(self, bracket: Bracket, shown: bool = False) -> Term:
         """Its one value, or else an opaque function of all that is in it."""
@@ -435,7 +417,7 @@ class Reader:
         if [value.text for value in values] == [r"\parallel"]:
             values = [*values[0].args]
         elif term.text == "P_bb":
-            values = [*map(_unwrapped, values)]
+            values = [*map(unwrapped, values)]
         separators = "".join(token.value for clause in after.atom.clauses for token in clause.lead).replace(",", "")
         if event := read_event(self, term, after.atom.clauses):
             values, separators = [event], ""
@@ -468,73 +450,19 @@ class Reader:
         role = self.evidence.nearest(role_key(name), self.offset + after.first.start)
         return role != "factor" if role else not (name.stem in _USUAL_FACTORS and is_sum(after.atom.side))
 
-    # Functions
-
-    def _function(self, word: str, factor: Factor, rest: Row) -> Term:
-        if not rest or rest[0].sign:
-            return self.at(Term("opaque", text=word), factor)
-        after = plain(rest[0])
-        bracket = after.bracket or (after.atom if after.kind == "group" else None)
-        if isinstance(bracket, Bracket):
-            rest.popleft()
-            args, outer = self.values(bracket), after.scripts
-            if word in ("log", "ln") and outer:
-                self.doubt(args[0], "the power is taken to be that of the logarithm")
-        else:
-            args, outer = [self.product(rest) if word in ("tr", "trace") else self._bare_argument(word, rest)], ()
-        below = factor.script("_")
-        is_pair = word in ("max", "min")
-        is_plain = all(arg.op not in ("relation", "opaque") or arg.args for arg in args) and is_pair == bool(args[1:])
-        is_plain = is_plain and not (isinstance(bracket, Bracket) and any(c.led_by("colon") for c in bracket.clauses))
-        if word in ("log", "ln") and below and is_plain:
-            term = over("/", over("function", *args, text="log"), over("function", self.group(below), text="log"))
-        elif word in _FUNCTIONS and is_plain and not below:
-            term = over("function", *args, text=_FUNCTIONS[word])
-        elif word == "relu" and is_plain and not below:
-            term = over("opaque", *args, text=POSITIVE_PART)
-        elif word in ("tr", "trace") and is_plain and not below:
-            term = over("trace", *args)
-        else:
-            indices = self.indices(below) if below else []
-            term = over("name", *indices, *args, text=word, form="_" * len(indices) + "(" * len(args))
-        term = self.at(term, factor, bracket)
-        if outline(factor.script("^"))[:1] in (["-"], ["("]):
-            return over("opaque", term, *self.values(factor.script("^") or bracket), text="#^#")  # type: ignore[arg-type]
-        return self.scripted(self.scripted(term, factor.without("_").scripts, rest), outer, rest)
-
-    def _bare_argument(self, word: str, rest: Row) -> Term:
-        r"""``\log 2n`` takes the letters that follow, up to a sign, a bracket or a function."""
-        factors = [self.factor(rest)]
-        is_simple = factors[0].op in ("number", "name", "**")
-        while is_simple and rest and not rest[0].sign and spelling(plain(rest[0])) and not self.word(rest[0]):
-            if rest[0].first.space:
-                break
-            factors.append(self.factor(rest))
-        if factors[1:] and factors[0].op != "number":
-            self.doubt(factors[0], f"{word} is taken to apply to all the letters after it")
-        if is_simple and rest and rest[0].sign and rest[0].sign.value == "/":
-            self.doubt(factors[0], f"{word} is taken to end before the /")
-            if factors[0].text == "1":
-                return over("/", factors[0], self.factor(rest))
-        return _product(factors)
-
-
-def _product(factors: list[Term]) -> Term:
-    return over("*", *factors) if factors[1:] else factors[0]
-
 
 def _joined(factors: list[Term], signs: list[str]) -> Term:
     if "at" in (f.text for f in factors if f.op == "opaque") or not {*signs} <= {"", *_PRODUCTS}:
         return over("opaque", *factors, text=" ".join(f"{sign}#" for sign in signs))
     if {*signs} <= {"", "cdot", "times"} and len(runs := without_dots(factors, "prod")) < len(factors):
-        return _product(runs)
+        return product_of(runs)
     if any(
         factor.op == "opaque" and factor.text.startswith(("at ", "\\"))
         for factor in factors[1 + (factors[0].op == "number") :]
     ):
         return over("opaque", *factors, text=" ".join("#" * len(factors)))
     form = "".join({"times": "x", "ast": "*", "cdot": "."}.get(sign, " ") for sign in signs[1:])
-    return over("*", *factors, form=form) if form.strip() else _product(factors)
+    return over("*", *factors, form=form) if form.strip() else product_of(factors)
 
 
 def _of_a_positive_part(term: Term, marks: dict[str, list[str]]) -> str:
@@ -543,16 +471,6 @@ def _of_a_positive_part(term: Term, marks: dict[str, list[str]]) -> str:
         return ""
     is_a_difference = any(part.op == "-" for part in term.inner.args[1:]) and not any(x[0] == "I" for x in term.free)
     return "_" if marks.get("_") == ["+"] else "^" * (is_a_difference and marks == {"^": ["+"]})
-
-
-def _is_an_event(term: Term) -> bool:
-    return term.op == "relation" or (term.text.startswith("#, #") and all(map(_is_an_event, term.args)))
-
-
-def _unwrapped(event: Term) -> Term:
-    """Without the brackets or the braces round it."""
-    is_wrapped = event.text in (_SET, "(#)", "[#]", "{#}") and _is_an_event(event.args[0])
-    return _unwrapped(event.args[0]) if is_wrapped else event
 
 
 def _is_a_numeral(term: Term) -> bool:
@@ -576,6 +494,8 @@ def _doubled(factor: Factor) -> Bracket | None:
 
 def _is_label(group: Bracket) -> bool:
     side = [plain(factor) for factor in group.side]
+    if "".join(outline(group)) in ("abc", "abcd", "mnp", "pqr", "rst", "uvw", "xyz"):
+        return False
     is_word = len(side) == 1 and side[0].kind in ("word", "function", "operator") and not side[0].scripts
     return (
         is_word

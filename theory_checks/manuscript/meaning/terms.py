@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-POSITIVE_PART = "(#)_+"
+POSITIVE_PART, SET = "(#)_+", r"\{#\}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +76,10 @@ class Term:
 def over(op: str, *args: Term, text: str = "", form: str = "") -> Term:
     """A term that spans its parts."""
     return Term(op, args, text, min(arg.start for arg in args), max(arg.end for arg in args), form)
+
+
+def product_of(factors: list[Term]) -> Term:
+    return over("*", *factors) if factors[1:] else factors[0]
 
 
 def number(value: object, at: Term) -> Term:

@@ -11,6 +11,7 @@ from ...terms.build import call, replace
 from ...terms.logic import at_most, equal, less, unequal
 from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symbol, as_integer
 from . import shapes
+from .arrays import alike, column_of, quotient, row_of, tested, times, transposed
 from .conventions import ANY_NORM, OTHER, PLAIN_NORM, has_imaginary_unit, is_a_label, left_out_ranges
 from .fitting import fitted, has_own_shape
 from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, known_by, name_of, sort_of, unknown
@@ -19,15 +20,13 @@ from .shapes import LOEWNER, NEAR, Shapes, slot
 from .terms import POSITIVE_PART, Term, Unread
 
 _SORTS = {shapes.SCALAR: NUMBER, shapes.VECTOR: VECTOR, shapes.MATRIX: MATRIX}
-_ROW, AT = "#^\\top", "hidden index"
-"""A row is an unknown function of its column, until a product uses it. ``AT`` shows an index that a name hides."""
+AT = "hidden index"
+"""Shows an index that a name hides."""
 _RELATIONS = {"==": equal, ":=": equal, "=:": equal, "!=": unequal, "<": less, "<=": at_most}
 _RELATIONS |= {r"\prec": less, r"\preceq": at_most}
 _REVERSED = {">": "<", ">=": "<=", r"\succ": r"\prec", r"\succeq": r"\preceq"}
 SIGNS = (*_RELATIONS, *_REVERSED)
 ROOT = "#^{1/2}"
-ANY = Symbol("any", VECTOR, " fixed")
-"""The arbitrary vector through which an order between arrays is read."""
 _LARGEST_POWER = 64
 _MOMENTS = (("var", "("), ("Var", "("), ("V_bb", "("), ("Cov", "(("), ("cov", "(("))
 _DEVIATIONS = (("sd", "("), ("SD", "("), ("std", "("))
@@ -60,11 +59,11 @@ class Translator:
             sides, sign = sides[::-1], _REVERSED[sign]
         if sign in LOEWNER and {*map(sort_of, sides)} == {NUMBER, MATRIX}:
             sides = [side if is_array(side) or side is ZERO else side * Call("eye", (DIMENSION,)) for side in sides]
-        left, right = _alike(sides)
-        if _column(left) and _column(right):
+        left, right = alike(sides)
+        if column_of(left) and column_of(right):
             left, right = left.args[1], right.args[1]
         if is_array(left) and _RELATIONS[sign] in (less, at_most):
-            left, right = (_tested(side, sign in LOEWNER) for side in (left, right))
+            left, right = (tested(side, sign in LOEWNER) for side in (left, right))
         return _RELATIONS[sign](left, right)
 
     def tree(self, term: Term) -> Expr:
@@ -91,20 +90,20 @@ class Translator:
             case "+" | "*" if any(arg.inner.text in ("dots", "infty") for arg in term.args):
                 return unknown(f" {term.op} ".join("#" * len(args)), sort_of(args[0]), *args)
             case "+":
-                args = _alike(args)
-                return _row(add(*(arg.args[1] for arg in args))) if all(map(_column, args)) else add(*args)
+                args = alike(args)
+                return row_of(add(*(arg.args[1] for arg in args))) if all(map(column_of, args)) else add(*args)
             case "-" if term.args[0].text == "infty":
                 return unknown("-#", NUMBER, *args)
             case "-":
-                return _times(-ONE, args[0]) if _column(args[0]) else -args[0]
+                return times(-ONE, args[0]) if column_of(args[0]) else -args[0]
             case "*":
-                return self._crossed(term, args) if term.form else reduce(_times, args)
+                return self._crossed(term, args) if term.form else reduce(times, args)
             case "/":
-                return _quotient(*args)
+                return quotient(*args)
             case "plus" | "brackets":
                 return args[0]
             case "transpose":
-                return _transposed(args[0])
+                return transposed(args[0])
             case "opaque" if term.text == POSITIVE_PART and not is_array(args[0]):
                 return call("Max", args[0], ZERO)
             case "opaque" if (
@@ -141,15 +140,15 @@ class Translator:
     def _crossed(self, term: Term, args: list[Expr]) -> Expr:
         """A cross or a star multiplies if a number is on one side. Else it may be a cross product or a convolution."""
         cuts = [0, *(k for k, sign in enumerate(term.form, 1) if sign != " "), len(args)]
-        tree, is_number = reduce(_times, args[: cuts[1]]), all(map(self.shapes.is_a_number, term.args[: cuts[1]]))
+        tree, is_number = reduce(times, args[: cuts[1]]), all(map(self.shapes.is_a_number, term.args[: cuts[1]]))
         for start, end in pairwise(cuts[1:]):
-            right, scales = reduce(_times, args[start:end]), all(map(self.shapes.is_a_number, term.args[start:end]))
+            right, scales = reduce(times, args[start:end]), all(map(self.shapes.is_a_number, term.args[start:end]))
             if term.form[start - 1] == ".":
-                is_inner = sort_of(tree) == sort_of(right) == VECTOR and not _column(tree) and not _column(right)
-                tree, is_number = Call("dot", (tree, right)) if is_inner else _times(tree, right), is_number and scales
+                is_inner = sort_of(tree) == sort_of(right) == VECTOR and not column_of(tree) and not column_of(right)
+                tree, is_number = Call("dot", (tree, right)) if is_inner else times(tree, right), is_number and scales
                 continue
             template = r"(#) \times (#)" if term.form[start - 1] == "x" else "(#) * (#)"
-            tree = _times(tree, right) if is_number or scales else unknown(template, sort_of(right), tree, right)
+            tree = times(tree, right) if is_number or scales else unknown(template, sort_of(right), tree, right)
             is_number &= scales
         return tree
 
@@ -229,7 +228,7 @@ class Translator:
         written, exponent = term.args[0], self.tree(term.args[1])
         base, whole = self.tree(written), as_integer(exponent)
         if sort_of(base) == VECTOR and term.args[1].is_bare and term.args[1].text == "T" and written.text == "lambda":
-            return _transposed(base)
+            return transposed(base)
         is_bound = any(variable.key == written.key for variable, _ in self._bound)
         if written.op == "name" and not is_bound and _is_iterate(written, base, term.args[1], exponent):
             return self._name(written, exponent)
@@ -254,7 +253,7 @@ class Translator:
 
     def _norm(self, term: Term) -> Expr:
         inner, label = self.tree(term.args[0]), term.args[1] if term.args[1:] else None
-        inner, order = _column(inner) or inner, label.text if label else ""
+        inner, order = column_of(inner) or inner, label.text if label else ""
         if sort_of(inner) == VECTOR and (weight := self._weight(label)):
             self.weights[weight] = None
             return call("sqrt", Call("dot", (inner, multiply(weight, inner))))
@@ -300,7 +299,7 @@ class Translator:
         ):
             return Call("dot", tuple(filter(None, images)))
         if sort_of(left) == sort_of(right) == MATRIX and (not label or label.text == "F"):
-            return Call("trace", (multiply(_transposed(left), right),))
+            return Call("trace", (multiply(transposed(left), right),))
         return unknown(r"\langle #, # \rangle" + "_{#}" * len(term.args[2:]), NUMBER, *map(self.tree, term.args))
 
     def _with_range(self, term: Term) -> Term:
@@ -338,12 +337,12 @@ class Translator:
             else unknown("point", sort_of(value), index, Number(k), is_fixed=term.text != "E")
             for k, value in enumerate(values)
         }  # fmt: skip
-        inside, column = replace(body, points), _column(body)
+        inside, column = replace(body, points), column_of(body)
         is_unnamed = term.text != "E" and (not points or (term.text == "int" and inside is body and term.form != ".."))
         form = term.form + "?" * (is_unnamed or term.text == "derivative")
         operator = Operator(term.text, form, index, inside, tuple(ends or (replace(each, points) for each in ranging)))
         if column and term.text in ("sum", "int", "E"):
-            return _row(operator.over(replace(column, points)))
+            return row_of(operator.over(replace(column, points)))
         if term.text.startswith("arg"):
             return operator.over(inside, sort_of(values[0]) if values else NUMBER)
         return operator.over(inside)
@@ -351,8 +350,13 @@ class Translator:
 
 def _may_be_bound(operator: Term) -> list[str]:
     r"""``\sum_{i \ne j}`` may run over j too."""
-    pairs = (each for each in operator.args[1:] if each.op == "relation" and each.text in ("!=", *shapes.ORDERS))
-    return [pair.args[1].text for pair in pairs if pair.args[1].text in ("i", "j", "k", "l", "ell", "s")]
+    signs = ("!=", *shapes.ORDERS, *("~", "to") * (operator.text == "sum"))
+    pairs = (each for each in operator.args[1:] if each.op == "relation" and each.text in signs)
+    return [
+        pair.args[1].text
+        for pair in pairs
+        if pair.args[1].text in ("i", "j", "k", "l", "ell", "s", *"uvxy" * (pair.text not in shapes.ORDERS))
+    ]
 
 
 def _is_iterate(written: Term, base: Expr, above: Term, exponent: Expr) -> bool:
@@ -366,65 +370,6 @@ def _is_iterate(written: Term, base: Expr, above: Term, exponent: Expr) -> bool:
         or (bool(written.args) and written.text in ("x", "y", "z", "w", "u", "v", "theta"))
         or (shapes.is_capital(written) and written.text not in ("T", "N", "K", "L", "C"))
     )
-
-
-def _row(column: Expr) -> Expr:
-    return unknown(_ROW, VECTOR, column)
-
-
-def _column(tree: Expr) -> Expr | None:
-    """That of which it is the transpose, if it is a row."""
-    return tree.args[1] if name_of(tree) == _ROW and sort_of(tree) == VECTOR else None
-
-
-def _transposed(tree: Expr) -> Expr:
-    if sort_of(tree) == VECTOR:
-        return _column(tree) or _row(tree)
-    return Call("transpose", (tree,)) if is_array(tree) else unknown(_ROW, NUMBER, tree)
-
-
-def _times(left: Expr, right: Expr) -> Expr:
-    sorts, row, right_row = (sort_of(left), sort_of(right)), _column(left), _column(right)
-    if NUMBER in sorts:
-        factor, array = (left, right) if sorts[0] == NUMBER else (right, left)
-        return _row(multiply(factor, column)) if (column := _column(array)) else multiply(factor, array)
-    if row and sorts[1] == MATRIX:
-        return _row(multiply(_transposed(right), row))
-    if row and not right_row:
-        return Call("dot", (row, right))
-    if right_row and sorts[0] == VECTOR and not row:
-        return Call("outer", (left, right_row))
-    if sorts[0] == MATRIX and not right_row:
-        return multiply(left, right)
-    return unknown("# #", VECTOR if MATRIX in sorts else NUMBER, left, right)
-
-
-def _quotient(top: Expr, bottom: Expr) -> Expr:
-    if bottom is ZERO:
-        raise Unread("it divides by 0")
-    if is_array(bottom):
-        return unknown(r"\frac{#}{#}", sort_of(top), top, bottom)
-    return _row(column / bottom) if (column := _column(top)) else top / bottom
-
-
-def _alike(parts: list[Expr]) -> list[Expr]:
-    """The parts of a sum or the sides of a relation, with one shape."""
-    sort = max(map(sort_of, parts), key=lambda sort: len(sort.shape))
-    if all(sort_of(part) == sort for part in parts):
-        return parts
-    zero: Expr = Call("zeros", sort.shape)
-    zero = _row(zero) if any(map(_column, parts)) else zero
-    return [
-        part if sort_of(part) == sort else zero if part is ZERO else unknown("misfit", sort, part) for part in parts
-    ]
-
-
-def _tested(array: Expr, is_loewner: bool) -> Expr:
-    if sort_of(array) == VECTOR:
-        return Call("dot", (ANY, array))
-    if is_loewner:
-        return Call("dot", (ANY, multiply(array, ANY)))
-    return Call("trace", (multiply(unknown("Any", MATRIX), array),))
 
 
 def _event(sign: str, left: Expr, right: Expr) -> Expr:
