@@ -16,7 +16,7 @@ from .extremes import WIDER, rescaled, wider
 from .laws import Comparison, ends_in_its_event, inequality, is_a_probability
 from .members import Members
 from .parts import Parts, has_parts, signed_terms
-from .rewriting import terms_of
+from .rewriting import into_operators, terms_of
 from .termwise import EXTREMA, TERMWISE, alike_operators, between, by_groups, groups, termwise, under, within
 
 IMPLIES = "the one event implies the other"
@@ -30,6 +30,7 @@ def descents(goal: Expr, index: Symbol) -> Iterator[Descent]:
     alike = list(alike_operators(goal.op, pair[0], pair[1], index)) if pair else []
     yield from alike
     if parts:
+        yield from into_operators(goal, parts)
         yield from () if alike else termwise(parts, index)
         yield from inversions(goal, parts)
         yield from by_signs(parts)

@@ -93,8 +93,10 @@ def inversions(goal: Expr, parts: Parts) -> Iterator[Descent]:
     low, high = parts.sides(parts.gap)
     if (pair := two_parts(parts)) and parts.op != "==":
         yield from _alike(parts.op, *pair)
-    elif low.monomial and high.monomial and parts.gap.factored[2][1:] and (roots := without_factors(parts, False)):
-        yield roots._replace(is_aligned=all(map(parts.holds_an_operator, parts.gap.atoms)))
+    is_deep = [*map(parts.holds_an_operator, parts.gap.atoms)]
+    has_a_root = low.monomial and high.monomial and parts.gap.factored[2][1:] and (any(is_deep) or parts.op == "==")
+    if has_a_root and (roots := without_factors(parts, whole=False)):
+        yield roots._replace(is_aligned=all(is_deep))
     atoms = [atom for atom in parts.gap.atoms if parts.written[atom.tree].op in _INVERTIBLE]
     atoms = [atom for atom in atoms if any(map(is_opaque, walk(parts.written[atom.tree].args[0])))]
     for atom in sorted(atoms, key=lambda atom: (parts.holds_an_operator(atom), parts.written[atom.tree].size))[-1:]:
@@ -106,7 +108,7 @@ def inversions(goal: Expr, parts: Parts) -> Iterator[Descent]:
         if len(rest.terms) > 1 and any(map(parts.holds_an_operator, rest.atoms)):
             continue
         is_aligned = rest.monomial is not None and any(parts.written[each.tree].op == part.op for each in rest.atoms)
-        if not is_aligned and not parts.holds_an_operator(atom) and any(map(parts.holds_an_operator, parts.gap.atoms)):
+        if not is_aligned and not parts.holds_an_operator(atom) and any(is_deep):
             continue
         if part.op == "sqrt":
             inner, bound = parts.tree((scale * Form.term(((atom, 1),))) ** 2), parts.tree(rest**2)

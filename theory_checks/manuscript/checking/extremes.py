@@ -12,6 +12,7 @@ from ..meaning.opaque import Operator, form_of, is_array, is_closed, is_fixed, i
 from .instances import match
 from .laws import Comparison, is_a_norm, is_a_probability
 from .members import Members
+from .norms import inside
 from .termwise import EXTREMA, between, conditions, events_of, ranges_over, relation, under, within
 
 _BOUNDS, WIDER = "an extremum bounds each value", "the range is wider"
@@ -24,11 +25,15 @@ def attained(
 ) -> Iterator[Comparison]:
     """At the points of the goal. Its ``own`` terms, and the ``others`` of its premises, come with their signs."""
     nodes = [node for node in walk(goal) if node.op in ("apply", "norm", "dot", "Abs")]
-    present = {canonical(node) for node in nodes if is_closed(node)}
+    present = {canonical(node) for node in walk(*goal.args) if is_closed(node) and _is_a_value(node)}
     for term, sign, is_own in dict.fromkeys([*((*each, True) for each in own), *((*each, False) for each in others)]):
         for value, goals in _values(term, sign, nodes, members):
-            names = [node for node in walk(value) if node.op == "apply" and is_closed(node) and not is_a_norm(node)]
-            if is_own or 2 * sum(canonical(node) in present for node in names) >= len(names):
+            terms = [
+                inside(each) if is_a_norm(each) else each
+                for each in outermost(value)
+                if is_opaque(each) or is_array(each)
+            ]
+            if is_own or 2 * sum(canonical(each) in present for each in terms) >= len(terms):
                 yield Comparison(at_most(*(value, term)[::sign]), goals, _BOUNDS)
     for best in (node for node in walk(goal) if is_closed(node)):
         if (operator := Operator.of(best)) and operator.name in ("argmin", "argmax") and "?" not in operator.form:
@@ -38,6 +43,10 @@ def attained(
                 if is_another and (in_range := _in_range(operator, points, members)) is not None:
                     values = [replace(operator.body, {point: each}) for each in (value, best)]
                     yield Comparison(at_most(*values[:: EXTREMA[operator.name[3:]]]), in_range, _BOUNDS)
+
+
+def _is_a_value(node: Expr) -> bool:
+    return not (isinstance(node, Symbol) and node.sort.parameters)
 
 
 def _values(term: Expr, sign: int, nodes: Sequence[Expr], members: Members) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:

@@ -15,7 +15,6 @@ from ...terms.tree import ONE, Call, Expr, Kind, Number, Symbol, walk
 from ..meaning.linearity import length, measure, variation
 from ..meaning.opaque import (
     MATRIX,
-    NUMBER,
     VECTOR,
     Operator,
     form_of,
@@ -25,17 +24,13 @@ from ..meaning.opaque import (
     name_of,
     outermost,
     sort_of,
-    unknown,
 )
 
 Law = tuple[Expr, str]
 _PROBABILITIES = re.compile(r"P(?:r|rob|_bb|_bf|_sf)?|pr|1_b[bf]|I_bb")
 MONOTONE = ("sum", "int", "E", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "prod")
-_INDUCED = ("", "2", "op", "op_rm", "F")
-_ORDERED = (("infty", ""), ("infty", "1"), ("", "1"))
-_FUNCTIONS = ("f", "h", "phi", "varphi", "psi")
-_TRIANGLE = "the triangle inequality"
-_MOST_NORMS, _MOST_PARTS, _MOST_PEELED = 7, 4, 2
+TRIANGLE = "the triangle inequality"
+_MOST_PEELED = 2
 TYPICAL = Symbol("index", Kind.INTEGER, "typical")
 """The index, point or outcome at which the body of an operator is least. What holds there holds everywhere."""
 
@@ -74,7 +69,7 @@ def _radii(tree: Expr) -> Iterator[Expr]:
                 yield radius
 
 
-def prerequisites(tree: Expr, law: str = _TRIANGLE) -> list[Expr]:
+def prerequisites(tree: Expr, law: str = TRIANGLE) -> list[Expr]:
     """What a law takes to give an order: integrals that run forwards, and norms of order at least 1."""
     conditions: list[Expr] = []
     for node in walk(tree) if tree.op != "==" else ():
@@ -82,7 +77,7 @@ def prerequisites(tree: Expr, law: str = _TRIANGLE) -> list[Expr]:
         if operator and operator.name == "int" and operator.form == "..":
             low, high = operator.ranging
             conditions += [at_most(low, high)] * (name_of(high) != "infty" and name_of(low) != "-#")
-        elif law == _TRIANGLE and name_of(node) == "norm" and node.args[2:] and not is_array(order := node.args[2]):
+        elif law == TRIANGLE and name_of(node) == "norm" and node.args[2:] and not is_array(order := node.args[2]):
             conditions += [at_most(1, order)] * (name_of(order) in ("", "p", "q", "r", "s"))
     return conditions
 
@@ -133,68 +128,6 @@ def is_a_norm(tree: Expr) -> bool:
     return tree.op in ("norm", "Abs") or (tree.op == "apply" and name_of(tree) == "norm")
 
 
-def _inside(norm: Expr) -> Expr:
-    return norm.args[norm.op == "apply"]
-
-
-def _norm_like(norm: Expr, inner: Expr) -> Expr:
-    return unknown("norm", NUMBER, inner, *norm.args[2:]) if norm.op == "apply" else Call(norm.op, (inner,))
-
-
-def triangles(goal: Expr) -> Iterator[Law]:
-    """One norm on the smaller side against those on the larger, with the coefficients that they have there."""
-    multiples: dict[tuple[object, ...], list[tuple[Expr, Expr]]] = {}
-    for summand in normal_form(goal.args[1] - goal.args[0]).summands():
-        [monomial] = summand.terms
-        for norm in (atom.tree for atom, power in monomial if power == 1 and is_a_norm(atom.tree)):
-            coefficient = (summand / normal_form(norm)).cancelled().tree
-            multiples.setdefault((norm.op, label_of(norm), sort_of(_inside(norm))), []).append((coefficient, norm))
-    for group in multiples.values():
-        above = [(c, norm) for c, norm in group if not looks_negative(c)][: _MOST_PARTS + 1]
-        choices = [parts for count in range(2, _MOST_PARTS + 1) for parts in combinations(above, count)]
-        for (scale, whole), parts in product([(-c, norm) for c, norm in group if looks_negative(c)][:2], choices):
-            weights = [canonical(c / scale) for c, _ in parts]
-            terms = [weight * _inside(norm) for weight, (_, norm) in zip(weights, parts, strict=True)]
-            if all((normal_form(w).rational or 0) >= 0 for w in weights) and any(
-                not normal_form(_inside(whole) - add(*each)) for each in product(*((t, -t) for t in terms))
-            ):
-                bounds = (
-                    (weight if normal_form(weight).rational else call("Abs", weight)) * norm
-                    for weight, (_, norm) in zip(weights, parts, strict=True)
-                )
-                yield at_most(whole, add(*bounds)), _TRIANGLE
-
-
-def norms(trees: Sequence[Expr]) -> Iterator[Law]:
-    """The triangle inequality, and that a norm of matrices is submultiplicative, among the norms that are written."""
-    found = [node for node in walk(*trees) if is_a_norm(node) and is_closed(node)]
-    found = found[:_MOST_NORMS]
-    for whole in found:
-        inner = _inside(whole)
-        if (
-            inner.op == "+"
-            and len(inner.args) <= _MOST_PARTS
-            and (whole.op == "apply" or any(sort_of(_inside(each)) == MATRIX for each in found))
-        ):
-            parts = [_norm_like(whole, part) for part in inner.args]
-            yield at_most(whole, add(*parts)), _TRIANGLE
-            for part in (part for part in parts if _inside(part).op == "*" and label_of(whole) in _INDUCED):
-                yield from _submultiplicative(part, found)
-        if operator := gathered(inner):
-            yield at_most(whole, operator.over(_norm_like(whole, operator.body))), _TRIANGLE
-        has_entries = sort_of(inner) == VECTOR and not any(x.name in _FUNCTIONS for x in inner.free)
-        for other in (each for each in found if has_entries and _are_alike(_inside(each), inner)):
-            if (label_of(whole), label_of(other)) in _ORDERED and all(
-                each.op == "norm" or label_of(each) for each in (whole, other)
-            ):
-                yield at_most(whole, other), "the norms are ordered"
-        for other in (each for each in found if label_of(each) == "F" and _are_alike(_inside(each), inner)):
-            if sort_of(inner) == MATRIX and label_of(whole) in ("2", "op"):
-                yield at_most(whole, other), "the norms are ordered"
-        if inner.op == "*" and is_array(inner) and label_of(whole) in _INDUCED:
-            yield from _submultiplicative(whole, found)
-
-
 def gathered(tree: Expr) -> Operator | None:
     """Multiples of one sum, integral or expectation, as one."""
     if operator := Operator.of(tree):
@@ -214,23 +147,6 @@ def gathered(tree: Expr) -> Operator | None:
 
 def label_of(norm: Expr) -> str:
     return "".join(map(repr, norm.args[2:]))
-
-
-def _submultiplicative(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
-    """A factor whose norm is written may be taken off either end of a product."""
-    factors = _inside(whole).args
-    for matrix in (each for each in found if sort_of(_inside(each)) == MATRIX and label_of(each) in _INDUCED):
-        for cut in range(1, len(factors)):
-            parts = multiply(*factors[:cut]), multiply(*factors[cut:])
-            for taken, rest in parts, parts[::-1]:
-                if is_array(rest) and sort_of(taken) == MATRIX and _are_alike(taken, _inside(matrix)):
-                    yield at_most(whole, matrix * (smaller := _norm_like(whole, rest))), "the norm is submultiplicative"
-                    if rest.op == "*":
-                        yield from _submultiplicative(smaller, found)
-
-
-def _are_alike(first: Expr, second: Expr) -> bool:
-    return sort_of(first) == sort_of(second) and canonical(first) in (canonical(second), canonical(-second))
 
 
 def cauchy_schwarz(terms: Sequence[Expr]) -> Iterator[Law]:

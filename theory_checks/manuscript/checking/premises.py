@@ -33,6 +33,7 @@ from .expansions import taylor
 from .facts import Gathering
 from .instances import Fact, match
 from .members import Members
+from .norms import norms
 from .ranges import Ranges, typical_bounds
 from .recurrences import UNROLLED, unrolled
 from .supplied import Supplier
@@ -108,7 +109,7 @@ class Setting:
         trees = [goal, whole, *(premise.formula for premise in found)]
         trees += map(self.expanded, trees[2:])
         derived = list(dict.fromkeys(self._supplier.instances([goal, whole, *self.remainders(goal)], is_order)))
-        derived += [*laws.triangles(whole), *laws.norms(trees)] if is_order else []
+        derived += norms(goal, whole, trees) if is_order else []
         trees += [self.expanded(tree) for tree, _ in derived]
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
         derived += laws.cauchy_schwarz(terms) if is_order else []
@@ -122,7 +123,7 @@ class Setting:
         )
 
     def _from_lines(self, trees: list[Expr], whole: Expr) -> Iterator[Premise]:
-        choice = Choice(self.facts, self.goal, self.ranges, self.expanded)
+        choice = Choice(self.facts, trees[0], self.ranges, self.expanded)
         yield from (Premise(fact.tree, (fact.line,), granted=fact.conditions) for fact in choice.chosen(trees))
         lifted, ends = choice.lifted(whole)
         yield from (

@@ -15,7 +15,8 @@ from ...terms.tree import ZERO, Binder, Call, Expr, Kind, Symbol, walk
 from ..meaning.opaque import DIMENSION, Operator, is_closed, is_opaque, outermost, sort_of
 from .congruence import Descent, new_conditions
 from .instances import Values, match
-from .laws import MONOTONE, is_a_norm
+from .laws import MONOTONE, gathered, is_a_norm
+from .norms import inside, norm_like
 from .parts import Parts, directions, has_parts
 
 BETWEEN = "a term lies between its sides"
@@ -55,8 +56,8 @@ def rules_of(formula: Expr, variables: frozenset[Symbol] = frozenset()) -> list[
 def _solved(parts: Parts, sign: int) -> Iterator[tuple[Expr, tuple[Expr, int]]]:
     for atom in parts.gap.atoms:
         powers, part = parts.gap.by_powers(atom), parts.written[atom.tree]
-        power = max(powers)
-        if part.args and power > 0 and powers.keys() <= {0, power} and (slope := powers[power]).monomial is not None:
+        power, is_wanted = max(powers), part.args or any(map(parts.holds_an_operator, parts.gap.atoms))
+        if is_wanted and power > 0 and powers.keys() <= {0, power} and (slope := powers[power]).monomial is not None:
             value = parts.tree(-powers.get(0, Form.number(0)) / slope)
             yield part ** int(power), (value, -sign if slope.primitive[0] > 0 else sign)
 
@@ -84,6 +85,14 @@ def rewritings(goal: Expr, rules: Iterable[Rule], is_shallow_of_use: bool) -> li
                 if all(map(is_closed, conditions)):
                     found[rest] = after, Descent((rest, link, *conditions), BETWEEN, is_aligned=False)
     return [descent for _, descent in sorted(found.values(), key=lambda each: each[0])[:_MOST]]
+
+
+def into_operators(goal: Expr, parts: Parts) -> Iterator[Descent]:
+    """Takes a norm on the smaller side into the sum, integral or mean that it is taken of."""
+    for part, sign in parts.signed() if goal.op == "<=" else ():
+        if sign < 0 and is_a_norm(part) and (operator := gathered(inside(part))):
+            rule = Rule(part, operator.over(norm_like(part, operator.body)), 1, frozenset(), False)
+            yield from rewritings(goal, [rule], is_shallow_of_use=True)
 
 
 def _holds(term: Expr, rule: Rule) -> bool:

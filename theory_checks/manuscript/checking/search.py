@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple
 
 from ...kernel.algebra import gap
@@ -144,7 +144,7 @@ class Search:
     def _ways(self, goal: Expr, place: Place, detours: int) -> Iterator[Used]:
         if stripped := _stripped(goal):
             yield self._descended(goal, stripped, place, detours)
-            if not stripped.law or not detours:
+            if not detours or all(self._shown(sign, place, 0) is not None for sign in stripped.goals[1:]):
                 return
             detours -= 1
         if detours and goal.op in (*ORDERS, "=="):
@@ -275,11 +275,10 @@ def _split(goal: Expr) -> tuple[Sequence[Expr], Expr]:
 
 
 def _index(goal: Expr, place: Place) -> Symbol:
-    """A new symbol, which is printed as the variable of the goal's first operator."""
-    letters = (each.index.name for term in outermost(goal) if (each := Operator.of(term)))
-    letter = next((name for name in letters if name != "outcome"), "index")
-    taken = {x.name for tree in (goal, *place.given, *place.events) for x in tree.free}
-    return Symbol(next(name for k in count(1) if (name := letter + "_" * k) not in taken), Kind.INTEGER, "typical")
+    """A symbol with more marks after its name than any that is in use."""
+    names = (x.name for tree in (goal, *place.given, *place.events) for x in tree.free if x.origin == "typical")
+    depth = max((len(name) - len(name.rstrip("_")) for name in names), default=0)
+    return Symbol("index" + "_" * (depth + 1), Kind.INTEGER, "typical")
 
 
 def _listed(premises: list[Premise]) -> list[Premise]:

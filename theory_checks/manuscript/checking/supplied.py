@@ -102,7 +102,7 @@ class Supplier:
             inverses = [node for node in walk(*trees) if node is Call("inv", (matrix,))]
             for each in (matrix, *inverses):
                 order = at_most(0, Call("dot", (ANY, each * ANY)))
-                yield from ((tree, "it is said to be positive semidefinite") for tree in at_vectors(order, self.goal))
+                yield from ((tree, "it is said to be positive semidefinite") for tree in at_vectors(order, trees[0]))
 
     def _symmetries(self, trees: list[Expr]) -> Iterator[laws.Law]:
         """They matter only where a matrix may be turned over."""

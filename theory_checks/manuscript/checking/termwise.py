@@ -34,6 +34,7 @@ def termwise(parts: Parts, index: Symbol) -> Iterator[Descent]:
     """``index`` is new. It stands for the index, point or outcome at which a goal comes nearest to failing."""
     for group in groups(parts):
         operator, rest = group[0].operator, parts.tree(parts.gap - total(each.summand for each in group))
+        index = _named(index, operator)
         body = add(*(each.coefficient * each.operator.at(index) for each in group))
         if variation(operator)(rest):
             continue
@@ -46,6 +47,12 @@ def termwise(parts: Parts, index: Symbol) -> Iterator[Descent]:
                 signs = [at_most(0, each.coefficient * each.sign) for each in others]
                 inner = under(within(operator, index), at_most(0, body + rest))
                 yield Descent((inner, *signs), TERMWISE, events_of(operator, index), is_aligned=bool(others))
+
+
+def _named(index: Symbol, operator: Operator) -> Symbol:
+    """With the operator's own letter. The marks after it keep it new, and are not printed."""
+    marks = index.name.removeprefix(index.name.rstrip("_"))
+    return Symbol(operator.index.name.rstrip("_") + marks, index.sort, index.origin)
 
 
 def by_groups(parts: Parts) -> Iterator[Expr]:
@@ -112,6 +119,7 @@ def alike_operators(op: str, first: Expr, second: Expr, index: Symbol) -> Iterat
     if not one or not other or one.kind is not other.kind or one.name == "derivative":
         return
     if sort_of(one.body) == sort_of(other.body) and (op == "==" or (op == "<=" and one.name in MONOTONE)):
+        index = _named(index, one)
         signs = [at_most(0, one.at(index))] * (one.name == "prod" and op != "==")
         yield from _inside(one, index, within(one, index), [Call(op, (one.at(index), other.at(index))), *signs], True)
 

@@ -1,0 +1,130 @@
+"""The laws of norms, among those that a goal and its premises write. Each instance is a listed premise."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
+
+from ...polynomial.normal import canonical, normal_form
+from ...terms.arithmetic import add, multiply
+from ...terms.build import call
+from ...terms.logic import at_most, equal
+from ...terms.tree import Call, Expr, walk
+from ..meaning.opaque import MATRIX, NUMBER, VECTOR, is_array, is_closed, sort_of, unknown
+from .laws import TRIANGLE, Law, gathered, is_a_norm, label_of, looks_negative
+from .parts import Parts, has_parts
+
+_INDUCED = ("", "2", "op", "op_rm", "F")
+_OF_VECTORS = (("infty", ""), ("infty", "1"), ("", "1"))
+_OF_MATRICES = (("2", "F"), ("op", "F"), ("2", "op"), ("op", "2"))
+_FUNCTIONS = ("f", "h", "phi", "varphi", "psi")
+_PRODUCT = "the norm is submultiplicative"
+_MOST_NORMS, _MOST_PARTS = 7, 4
+
+
+def norms(goal: Expr, expanded: Expr, trees: Sequence[Expr]) -> list[Law]:
+    """``trees`` has the goal in both its forms, and its premises."""
+    found = [node for node in walk(*trees) if is_a_norm(node) and is_closed(node)][:_MOST_NORMS]
+    laws = [*_triangles(expanded), *(law for whole in found for law in _alone(whole, found))]
+    return list(dict.fromkeys([*laws, *_inner_products(goal, found), *(_products(goal) if has_parts(goal) else ())]))
+
+
+def inside(norm: Expr) -> Expr:
+    return norm.args[norm.op == "apply"]
+
+
+def norm_like(norm: Expr, inner: Expr) -> Expr:
+    return unknown("norm", NUMBER, inner, *norm.args[2:]) if norm.op == "apply" else Call(norm.op, (inner,))
+
+
+def _triangles(goal: Expr) -> Iterator[Law]:
+    """One norm on the smaller side against those on the larger, with the coefficients that they have there."""
+    multiples: dict[tuple[object, ...], list[tuple[Expr, Expr]]] = {}
+    for summand in normal_form(goal.args[1] - goal.args[0]).summands():
+        [monomial] = summand.terms
+        for norm in (atom.tree for atom, power in monomial if power == 1 and is_a_norm(atom.tree)):
+            coefficient = (summand / normal_form(norm)).cancelled().tree
+            multiples.setdefault((norm.op, label_of(norm), sort_of(inside(norm))), []).append((coefficient, norm))
+    for group in multiples.values():
+        above = [(c, norm) for c, norm in group if not looks_negative(c)][: _MOST_PARTS + 1]
+        choices = [parts for count in range(2, _MOST_PARTS + 1) for parts in combinations(above, count)]
+        for (scale, whole), parts in product([(-c, norm) for c, norm in group if looks_negative(c)][:2], choices):
+            weights = [canonical(c / scale) for c, _ in parts]
+            terms = [weight * inside(norm) for weight, (_, norm) in zip(weights, parts, strict=True)]
+            if all((normal_form(w).rational or 0) >= 0 for w in weights) and any(
+                not normal_form(inside(whole) - add(*each)) for each in product(*((t, -t) for t in terms))
+            ):
+                bounds = (
+                    (weight if normal_form(weight).rational else call("Abs", weight)) * norm
+                    for weight, (_, norm) in zip(weights, parts, strict=True)
+                )
+                yield at_most(whole, add(*bounds)), TRIANGLE
+
+
+def _alone(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
+    """What bounds one norm: those of its terms and its factors, and the others of the same thing."""
+    inner = inside(whole)
+    has_a_matrix = any(sort_of(inside(each)) == MATRIX for each in found)
+    if inner.op == "+" and len(inner.args) <= _MOST_PARTS and (whole.op == "apply" or has_a_matrix):
+        parts = [norm_like(whole, part) for part in inner.args]
+        yield at_most(whole, add(*parts)), TRIANGLE
+        for part in parts:
+            yield from _submultiplicative(part, found)
+    if operator := gathered(inner):
+        yield at_most(whole, operator.over(norm_like(whole, operator.body))), TRIANGLE
+    yield from _submultiplicative(whole, found)
+    has_entries = sort_of(inner) == VECTOR and not any(x.name in _FUNCTIONS for x in inner.free)
+    for other in (each for each in found if _are_alike(inside(each), inner)):
+        labels, is_labelled = (
+            (label_of(whole), label_of(other)),
+            all(n.op == "norm" or label_of(n) for n in (whole, other)),
+        )
+        if labels in (_OF_MATRICES if sort_of(inner) == MATRIX else _OF_VECTORS * (has_entries and is_labelled)):
+            yield at_most(whole, other), "the norms are ordered"
+    if label_of(whole) in (*_INDUCED, "ast") and (square := canonical(inner)).op == "outer":
+        yield equal(whole, multiply(*(Call("norm", (x,)) for x in square.args))), "it has rank one"
+
+
+def _products(goal: Expr) -> Iterator[Law]:
+    """A norm on the smaller side against a product of norms on the larger, however its inside is multiplied out."""
+    parts = Parts(goal)
+    low, high = (
+        [[parts.written[atom.tree] for atom, _ in monomial] for monomial in side.terms]
+        for side in parts.sides(parts.gap)
+    )
+    wholes = [term for terms in low for term in terms if _is_induced(term)]
+    for whole, terms in product(wholes[:2], high[:_MOST_PARTS]):
+        norms = [term for term in terms if _is_induced(term)]
+        is_of_its_kind = label_of(whole) != "F" or "F" in map(label_of, norms)
+        for order in permutations(norms) if 1 < len(norms) <= _MOST_PARTS and is_of_its_kind else ():
+            factors = [*map(inside, order)]
+            if all(sort_of(each) == MATRIX for each in factors[:-1]) and _are_alike(multiply(*factors), inside(whole)):
+                yield at_most(whole, multiply(*order)), _PRODUCT
+
+
+def _is_induced(term: Expr) -> bool:
+    return is_a_norm(term) and is_array(inside(term)) and label_of(term) in _INDUCED
+
+
+def _inner_products(goal: Expr, found: Sequence[Expr]) -> Iterator[Law]:
+    """One of two vectors whose norms are written."""
+    for dot in [node for node in walk(goal) if node.op == "dot" and is_closed(node)][:_MOST_PARTS]:
+        for first, second in permutations((each for each in found if sort_of(inside(each)) == VECTOR), 2):
+            is_dual = first.op == second.op == "norm" or (label_of(first), label_of(second)) == ("1", "infty")
+            if is_dual and any(all(map(_are_alike, dot.args[::k], map(inside, (first, second)))) for k in (1, -1)):
+                law = "the Cauchy-Schwarz inequality" if first.op == "norm" else "Hölder's inequality"
+                yield from ((at_most(each, multiply(*sorted((first, second), key=repr))), law) for each in (dot, -dot))
+
+
+def _submultiplicative(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
+    """A factor whose norm is written may be taken off either end of a product."""
+    factors = inside(whole).args if inside(whole).op == "*" and _is_induced(whole) else ()
+    for matrix in (each for each in found if sort_of(inside(each)) == MATRIX and label_of(each) in _INDUCED):
+        for cut in range(1, len(factors)):
+            parts = multiply(*factors[:cut]), multiply(*factors[cut:])
+            for taken, rest in parts, parts[::-1]:
+                if is_array(rest) and sort_of(taken) == MATRIX and _are_alike(taken, inside(matrix)):
+                    yield at_most(whole, matrix * (smaller := norm_like(whole, rest))), _PRODUCT
+                    yield from _submultiplicative(smaller, found)
+
+
+def _are_alike(first: Expr, second: Expr) -> bool:
+    return sort_of(first) == sort_of(second) and canonical(first) in (canonical(second), canonical(-second))
