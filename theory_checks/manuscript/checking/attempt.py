@@ -1,14 +1,16 @@
 """One goal with its premises: a proof of it, or a point where they hold and it does not."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice
 
 from ...kernel.algebra import gap
-from ...polynomial.normal import normal_form
-from ...terms.logic import ORDERS, conjuncts, less, negate
-from ...terms.tree import Expr
+from ...polynomial.normal import canonical, normal_form
+from ...terms.build import replace as replace_parts
+from ...terms.logic import ORDERS, at_most, conjuncts, less, negate
+from ...terms.tree import Expr, Kind, Symbol, walk
 from ..meaning.opaque import DIMENSION, is_array
 from .points import Point
 from .premises import WRITTEN, Premise, Setting
@@ -19,9 +21,9 @@ _CLEARLY = Fraction(1, 10**4)
 
 
 class Attempt:
-    def __init__(self, setting: Setting, goal: Expr, premises: list[Premise]) -> None:
+    def __init__(self, setting: Setting, goal: Expr, premises: list[Premise], is_plain: bool = False) -> None:
         self.setting, self.written, self.offered = setting, goal, premises
-        self.goal, self._names = setting.abstraction(goal), setting.abstraction
+        self.goal, self._names = goal if is_plain else setting.abstraction(goal), setting.abstraction
         self.reduction = Reduction(self.goal, premises)
         self._solved = {solution.symbol: solution.value for solution in self.reduction.solutions}
 
@@ -132,6 +134,24 @@ class Attempt:
                 if is_listed and self._point([others[premise] for premise in used if premise in others]):
                     return used
         return None
+
+    def proof_with_numbers(self, work: float, depth: int) -> list[Premise] | None:
+        """With a number for each norm and inner product, which the tactics would multiply out."""
+        if not any(node.op in ("*", "**") and any(arg.op == "norm" for arg in node.args) for node in walk(self.goal)):
+            return None
+        nodes = walk(self.goal, *(premise.formula for premise in self.offered))
+        keys = {node: canonical(node) for node in nodes if node.op in ("norm", "dot")}
+        numbers = {key: Symbol(f"number{k}", Kind.REAL, "norm") for k, key in enumerate(keys.values())}
+        symbols: dict[Expr, Expr] = {node: numbers[key] for node, key in keys.items()}
+        plain = {
+            replace(premise, formula=formula): premise
+            for premise in self.offered
+            if not any(map(is_array, (formula := replace_parts(premise.formula, symbols)).free))
+        }
+        signs = [Premise(at_most(0, x), law=WRITTEN) for term, x in symbols.items() if term.op == "norm"]
+        attempt = Attempt(self.setting, replace_parts(self.goal, symbols), [*signs, *plain], is_plain=True)
+        used = None if attempt.obstacle else attempt.proof(work, depth)
+        return used and [plain[premise] for premise in used if premise in plain]
 
     def _may_apply(self, tree: Expr) -> bool:
         """A law serves only if its hypothesis can be proved."""

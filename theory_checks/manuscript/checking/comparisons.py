@@ -14,6 +14,7 @@ from .congruence import Descent, by_signs, cases, equal_arguments, inversions, t
 from .events import without_exponentials
 from .extremes import WIDER, rescaled, wider
 from .laws import Comparison, ends_in_its_event, inequality, is_a_probability
+from .matrices import by_quadratic_forms
 from .members import Members
 from .parts import Parts, has_parts, signed_terms
 from .rewriting import into_operators, terms_of
@@ -33,6 +34,7 @@ def descents(goal: Expr, index: Symbol) -> Iterator[Descent]:
         yield from into_operators(goal, parts)
         yield from () if alike else termwise(parts, index)
         yield from inversions(goal, parts)
+        yield from by_quadratic_forms(parts, pair, index)
         yield from by_signs(parts)
         yield from cases(parts)
     if pair:

@@ -13,11 +13,12 @@ from .instances import match
 from .laws import Comparison, is_a_norm, is_a_probability
 from .members import Members
 from .norms import inside
-from .termwise import EXTREMA, between, conditions, events_of, ranges_over, relation, under, within
+from .termwise import EXTREMA, between, conditions, events_of, ranges_over, relation, taken_apart, under, within
 
 _BOUNDS, WIDER = "an extremum bounds each value", "the range is wider"
+_GRANTED = f"{_BOUNDS}, taking for granted that a point with the letter of its variable is in its set"
 _MOST_POINTS = 2
-Points = dict[Expr, Expr]
+Points, Goals = dict[Expr, Expr], tuple[Expr, ...]
 
 
 def attained(
@@ -27,36 +28,33 @@ def attained(
     nodes = [node for node in walk(goal) if node.op in ("apply", "norm", "dot", "Abs")]
     present = {canonical(node) for node in walk(*goal.args) if is_closed(node) and _is_a_value(node)}
     for term, sign, is_own in dict.fromkeys([*((*each, True) for each in own), *((*each, False) for each in others)]):
-        for value, goals in _values(term, sign, nodes, members):
-            terms = [
-                inside(each) if is_a_norm(each) else each
-                for each in outermost(value)
-                if is_opaque(each) or is_array(each)
-            ]
+        for value, goals, law in _values(term, sign, nodes, members):
+            terms = [inside(x) if is_a_norm(x) else x for x in outermost(value) if is_opaque(x) or is_array(x)]
             if is_own or 2 * sum(canonical(each) in present for each in terms) >= len(terms):
-                yield Comparison(at_most(*(value, term)[::sign]), goals, _BOUNDS)
+                yield Comparison(at_most(*(value, term)[::sign]), goals, law)
     for best in (node for node in walk(goal) if is_closed(node)):
         if (operator := Operator.of(best)) and operator.name in ("argmin", "argmax") and "?" not in operator.form:
             for points in _points(operator, nodes):
                 [(point, value), *more] = points.items()
-                is_another = not more and value is not best and not _captures(operator.body, point, best)
-                if is_another and (in_range := _in_range(operator, points, members)) is not None:
+                if not more and value is not best and not _captures(operator.body, point, best):
                     values = [replace(operator.body, {point: each}) for each in (value, best)]
-                    yield Comparison(at_most(*values[:: EXTREMA[operator.name[3:]]]), in_range, _BOUNDS)
+                    for goals, law in _in_range(operator, points, members):
+                        yield Comparison(at_most(*values[:: EXTREMA[operator.name[3:]]]), goals, law)
 
 
 def _is_a_value(node: Expr) -> bool:
     return not (isinstance(node, Symbol) and node.sort.parameters)
 
 
-def _values(term: Expr, sign: int, nodes: Sequence[Expr], members: Members) -> Iterator[tuple[Expr, tuple[Expr, ...]]]:
+def _values(term: Expr, sign: int, nodes: Sequence[Expr], members: Members) -> Iterator[tuple[Expr, Goals, str]]:
     """What it bounds, with what puts the points in range. That may be an extremum again."""
     operator = Operator.of(term)
     if operator and EXTREMA.get(operator.name) == sign and not is_array(term) and "?" not in operator.form:
         for points in _points(operator, nodes):
-            if (goals := _in_range(operator, points, members)) is not None:
-                yield (value := replace(operator.body, points)), goals
-                yield from ((inner, goals + more) for inner, more in _values(value, sign, nodes, members))
+            for goals, law in _in_range(operator, points, members):
+                yield (value := replace(operator.body, points)), goals, law
+                for inner, more, other in _values(value, sign, nodes, members):
+                    yield inner, goals + more, _GRANTED if _GRANTED in (law, other) else law
 
 
 def _points(operator: Operator, nodes: Sequence[Expr]) -> Iterator[Points]:
@@ -90,25 +88,48 @@ def _is_its_point(node: Expr, operator: Operator) -> bool:
     return node.op == "apply" and name_of(node) == "point" and node.args[1] is operator.index
 
 
-def _in_range(operator: Operator, points: Points, members: Members) -> tuple[Expr, ...] | None:
+def _in_range(operator: Operator, points: Points, members: Members) -> Iterator[tuple[Goals, str]]:
+    """What is left to show of that, if anything can be, with the law to cite."""
     [value, *more] = points.values()
     if operator.form == "..":
-        is_whole = all(
-            (isinstance(x, Symbol) and (x.kind is Kind.INTEGER or x.name in "ijkmnstKNT")) for x in outermost(value)
-        )
-        is_whole &= all(node.op in ("+", "-", "symbol") or as_integer(node) is not None for node in walk(value))
-        is_whole |= members.holds(ranges_over(operator, value))
-        return tuple(between(operator, value)) if is_whole and not more else None
+        if not more and (_is_whole(value) or members.holds(ranges_over(operator, value))):
+            yield tuple(between(operator, value)), _BOUNDS
+        return
     events = [replace(each, points) for each in conditions(operator, operator.index) if each not in points]
     if (best := Operator.of(value)) and best.name in ("argmin", "argmax"):
         own = {node: value for node in walk(*best.ranging) if _is_its_point(node, best)}
         members = members.knowing([replace(each, own) for each in conditions(best, best.index)] * (len(own) == 1))
-    return _left_to_show(events, members)
+    if (goals := _left_to_show(events, members)) is not None:
+        yield goals, _BOUNDS
+    elif len(events) == 1 and not more and _is_customary(events[0], operator, members):
+        yield (), _GRANTED
+
+
+def _is_whole(value: Expr) -> bool:
+    is_of_counts = all(
+        isinstance(x, Symbol) and (x.kind is Kind.INTEGER or x.name in "ijkmnstKNT") for x in outermost(value)
+    )
+    return is_of_counts and all(node.op in ("+", "-", "symbol") or as_integer(node) is not None for node in walk(value))
+
+
+def _is_customary(event: Expr, operator: Operator, members: Members) -> bool:
+    r"""As ``\hat h \in H`` is for a supremum over ``h \in H``, if nothing is said of where that point lies."""
+    if name_of(event) != "# in #":
+        return False
+    point, space = event.args[1:]
+    is_placed = any(
+        name_of(each) == "# in #" and name_of(each.args[1]) == name_of(point)
+        for each in members.events
+        if each.args[2:] != (space,)
+    )
+    is_a_name = name_of(space)[:1].isalpha() and not space.args and not name_of(space).endswith("_bb")
+    return is_a_name and not is_placed and name_of(point).partition("_")[0] == operator.index.name.partition("_")[0]
 
 
 def _left_to_show(events: list[Expr], members: Members) -> tuple[Expr, ...] | None:
     """The relations among the events, if the others are known."""
-    relations = [relation(each) for each in events if not members.holds(each)]
+    parts = (part for each in events if not members.holds(each) for part in taken_apart(each))
+    relations = [relation(each) for each in parts if not members.holds(each)]
     return tuple(each for each in relations if each) if all(relations) else None
 
 
@@ -136,7 +157,7 @@ def _inclusion(narrow: Operator, wide: Operator, index: Symbol, members: Members
     ]
     if points[0] != points[1] or not any(form_of(each) == "event" for each in wanted):
         return None
-    return _left_to_show([each for each in wanted if each not in points[1]], members.knowing(given))
+    return _left_to_show([each for each in wanted if each not in points[1]], members.knowing(events_of(narrow, index)))
 
 
 def rescaled(first: Expr, second: Expr, index: Symbol) -> Iterator[Comparison]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
 
+from ...polynomial.forms import Role
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
@@ -40,7 +41,9 @@ def _triangles(goal: Expr) -> Iterator[Law]:
     multiples: dict[tuple[object, ...], list[tuple[Expr, Expr]]] = {}
     for summand in normal_form(goal.args[1] - goal.args[0]).summands():
         [monomial] = summand.terms
-        for norm in (atom.tree for atom, power in monomial if power == 1 and is_a_norm(atom.tree)):
+        for norm in (
+            atom.tree for atom, power in monomial if power == 1 and atom.role is Role.PLAIN and is_a_norm(atom.tree)
+        ):
             coefficient = (summand / normal_form(norm)).cancelled().tree
             multiples.setdefault((norm.op, label_of(norm), sort_of(inside(norm))), []).append((coefficient, norm))
     for group in multiples.values():

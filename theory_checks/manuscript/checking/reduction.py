@@ -7,7 +7,7 @@ from ...budget import Budget, Exhausted
 from ...kernel import rules
 from ...kernel.algebra import gap
 from ...kernel.theorem import Theorem
-from ...polynomial.forms import Form
+from ...polynomial.forms import Form, Role
 from ...polynomial.normal import normal_form
 from ...tactics.context import FAILURES, Context
 from ...tactics.dispatch import start
@@ -71,6 +71,7 @@ class Reduction:
             x, powers = atom.tree, form.top.by_powers(atom)
             if (
                 not isinstance(x, Symbol)
+                or atom.role is not Role.PLAIN
                 or x is DIMENSION
                 or is_array(x) != is_array(left)
                 or not powers.keys() <= {0, 1}
@@ -88,7 +89,9 @@ class Reduction:
         return False
 
     def _is_nonzero(self, form: Form) -> bool:
-        return form.monomial is not None and all(atom.tree in self._nonzero for atom in form.atoms)
+        return form.monomial is not None and all(
+            atom.role is Role.EXPONENTIAL or atom.tree in self._nonzero for atom in form.atoms
+        )
 
     def theorem(self, others: dict[Premise, Expr], work: float, depth: int) -> Theorem | None:
         """Of the step as it is written, from the solved premises and some others."""

@@ -57,9 +57,15 @@ def _solved(parts: Parts, sign: int) -> Iterator[tuple[Expr, tuple[Expr, int]]]:
     for atom in parts.gap.atoms:
         powers, part = parts.gap.by_powers(atom), parts.written[atom.tree]
         power, is_wanted = max(powers), part.args or any(map(parts.holds_an_operator, parts.gap.atoms))
-        if is_wanted and power > 0 and powers.keys() <= {0, power} and (slope := powers[power]).monomial is not None:
+        if is_wanted and power > 0 and powers.keys() <= {0, power} and _is_a_constant(slope := powers[power], parts):
             value = parts.tree(-powers.get(0, Form.number(0)) / slope)
             yield part ** int(power), (value, -sign if slope.primitive[0] > 0 else sign)
+
+
+def _is_a_constant(form: Form, parts: Parts) -> bool:
+    return form.monomial is not None and all(
+        parts.written[atom.tree].size <= 3 and parts.written[atom.tree].op != "norm" for atom in form.atoms
+    )
 
 
 def rewritings(goal: Expr, rules: Iterable[Rule], is_shallow_of_use: bool) -> list[Descent]:

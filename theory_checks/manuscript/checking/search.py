@@ -73,8 +73,9 @@ class Search:
             yield attempt
 
     def outright(self, attempt: Attempt, work: int = _WORK) -> Used:
-        if not attempt.obstacle and (used := attempt.proof(work, _DEPTH)) is not None:
-            return used
+        for prove in () if attempt.obstacle else (attempt.proof_with_numbers, attempt.proof):
+            if (used := prove(work, _DEPTH)) is not None:
+                return used
         if equations := written_out(attempt.reduced, attempt.setting):
             plain = [premise for premise in attempt.offered if not self._relates_operators(premise)]
             if not (explicit := Attempt(attempt.setting, attempt.written, [*equations, *plain])).failure:

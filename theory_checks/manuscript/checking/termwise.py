@@ -1,5 +1,6 @@
 """Goes inside sums, integrals, means, products, limits and extrema: what holds of the terms holds of the whole."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -148,7 +149,29 @@ def events_of(operator: Operator, index: Expr) -> tuple[Expr, ...]:
         return (ranges_over(operator, operator.variable(index)),)
     if operator.form.endswith("?") or (operator.name == "E" and {*operator.form} != {"|"}):
         return ()
-    return tuple(each for each in conditions(operator, index) if form_of(each) == "event")
+    events = [each for each in conditions(operator, index) if form_of(each) == "event"]
+    return tuple(dict.fromkeys([*events, *(part for each in events for part in taken_apart(each))]))
+
+
+def taken_apart(event: Expr) -> list[Expr]:
+    """What it takes to lie in an intersection, or in the set of the points that meet an inequality."""
+    if name_of(event) != "# in #":
+        return [event]
+    member, space = event.args[1:]
+    if re.fullmatch(r"#(?: \\cap#)+", name_of(space)):
+        return [part for each in space.args[1:] for part in taken_apart(_membership(member, each))]
+    if name_of(space) != r"\{#: #\}" or not inequality(space.args[2]):
+        return [event]
+    head, condition = space.args[1:]
+    variable, *whole = head.args[1:] if name_of(head) == "# in #" else [head]
+    namesakes = {x for x in condition.free if x.name == name_of(variable)}
+    if namesakes != {variable} or sort_of(variable) != sort_of(member):
+        return [event]
+    return [*(_membership(member, each) for each in whole), replace(condition, {variable: member})]
+
+
+def _membership(member: Expr, space: Expr) -> Expr:
+    return unknown("# in #", NUMBER, member, space, form="event")
 
 
 def ranges_over(operator: Operator, value: Expr) -> Expr:
