@@ -49,7 +49,11 @@ class Choice:
             if each.tree not in found and each.unwritten.isdisjoint(each.tree.free):
                 own = {canonical(term) for term in outermost(self.expanded(each.tree))}
                 is_idle = each is not fact and normal_form(gap(each.tree)).rational is not None
-                if (shared := _weight(own & terms)) and not is_idle and (met := self.ranges.unmet(each, bounds)):
+                if (
+                    (shared := _weight({term for term in own if _is_at_hand(term, terms)}))
+                    and not is_idle
+                    and (met := self.ranges.unmet(each, bounds))
+                ):
                     is_a_guess = (
                         met.conditions and each is not fact and not fact.is_cited and not _shows_its_points(fact)
                     )
@@ -116,6 +120,11 @@ def _shows_its_points(fact: Fact) -> bool:
         if node.op == "apply" and name_of(node).isidentifier() and name_of(node) != "norm"
     ]
     return all(any(x in name.free for name in names) for x in fact.general)
+
+
+def _is_at_hand(term: Expr, terms: set[Expr]) -> bool:
+    """A norm of what is at hand may bound a product of it."""
+    return term in terms or (laws.is_a_norm(term) and is_array(term.args[1]) and {*outermost(term.args[1])} <= terms)
 
 
 def _weight(terms: Iterable[Expr]) -> int:

@@ -1,18 +1,19 @@
 """An extremum bounds the value at each point of its range, and grows with the range."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
+from ...kernel.algebra import gap
 from ...polynomial.forms import total
-from ...polynomial.normal import canonical, normal_form
+from ...polynomial.normal import normal_form
 from ...terms.build import replace
 from ...terms.logic import at_most, equal, less
 from ...terms.tree import Expr, Kind, Symbol, as_integer, walk
 from ..meaning.opaque import Operator, form_of, is_array, is_closed, is_fixed, is_opaque, name_of, outermost, sort_of
 from .instances import match
-from .laws import Comparison, is_a_norm, is_a_probability
+from .laws import Comparison, is_a_probability
 from .members import Members
-from .norms import inside
+from .parts import signed_terms
 from .termwise import EXTREMA, between, conditions, events_of, ranges_over, relation, taken_apart, under, within
 
 _BOUNDS, WIDER = "an extremum bounds each value", "the range is wider"
@@ -21,17 +22,12 @@ _MOST_POINTS = 2
 Points, Goals = dict[Expr, Expr], tuple[Expr, ...]
 
 
-def attained(
-    goal: Expr, own: Iterable[tuple[Expr, int]], others: Iterable[tuple[Expr, int]], members: Members
-) -> Iterator[Comparison]:
-    """At the points of the goal. Its ``own`` terms, and the ``others`` of its premises, come with their signs."""
+def attained(goal: Expr, members: Members) -> Iterator[Comparison]:
+    """At the points that the goal writes."""
     nodes = [node for node in walk(goal) if node.op in ("apply", "norm", "dot", "Abs")]
-    present = {canonical(node) for node in walk(*goal.args) if is_closed(node) and _is_a_value(node)}
-    for term, sign, is_own in dict.fromkeys([*((*each, True) for each in own), *((*each, False) for each in others)]):
+    for term, sign in dict.fromkeys(signed_terms(gap(goal), 1)):
         for value, goals, law in _values(term, sign, nodes, members):
-            terms = [inside(x) if is_a_norm(x) else x for x in outermost(value) if is_opaque(x) or is_array(x)]
-            if is_own or 2 * sum(canonical(each) in present for each in terms) >= len(terms):
-                yield Comparison(at_most(*(value, term)[::sign]), goals, law)
+            yield Comparison(at_most(*(value, term)[::sign]), goals, law)
     for best in (node for node in walk(goal) if is_closed(node)):
         if (operator := Operator.of(best)) and operator.name in ("argmin", "argmax") and "?" not in operator.form:
             for points in _points(operator, nodes):
@@ -40,10 +36,6 @@ def attained(
                     values = [replace(operator.body, {point: each}) for each in (value, best)]
                     for goals, law in _in_range(operator, points, members):
                         yield Comparison(at_most(*values[:: EXTREMA[operator.name[3:]]]), goals, law)
-
-
-def _is_a_value(node: Expr) -> bool:
-    return not (isinstance(node, Symbol) and node.sort.parameters)
 
 
 def _values(term: Expr, sign: int, nodes: Sequence[Expr], members: Members) -> Iterator[tuple[Expr, Goals, str]]:

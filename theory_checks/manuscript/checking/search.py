@@ -21,7 +21,7 @@ from .extremes import attained
 from .laws import Comparison, proviso
 from .members import Members
 from .moves import moves
-from .parts import Parts, has_parts, signed_terms
+from .parts import Parts, has_parts
 from .premises import LINEARITY, WRITTEN, Premise, Setting
 from .rewriting import rewritings, rules_of
 from .termwise import TERMWISE, outwards
@@ -204,12 +204,8 @@ class Search:
         return basis
 
     def _extremes(self, goal: Expr, place: Place) -> list[Premise]:
-        """The bounds that the extrema of the goal and of its premises put on its terms."""
-        if goal.op not in ORDERS:
-            return []
-        facts = (fact.tree for fact in self.settings[0].facts[:_MOST_FACTS] if fact.tree.op in ORDERS)
-        others = (each for tree in facts for each in signed_terms(gap(tree), -1))
-        found = attained(goal, signed_terms(gap(goal), 1), others, self._members(place))
+        """The bounds that the extrema of the goal put on its other terms."""
+        found = attained(goal, self._members(place)) if goal.op in ORDERS else ()
         return list(filter(None, (self._lemma(each, place, 0) for each in dict.fromkeys(found))))
 
     def _variants(self, goal: Expr) -> Iterator[tuple[Setting, Expr]]:

@@ -50,6 +50,9 @@ class Notation:
         if isinstance(tree, Symbol) or tree.op == "apply":
             return self._unknown(name_of(tree), form_of(tree), tree.args[1:])
         match tree.op:
+            case "Implies" | "and" if any(arg.op == "Implies" for arg in tree.args):
+                parts = (f"({self(arg)})" if arg.op == "Implies" else self(arg) for arg in tree.args)
+                return (r" \implies " if tree.op == "Implies" else r" \text{ and } ").join(parts)
             case "+":
                 return " + ".join(map(self, tree.args)).replace("+ -", "- ")
             case "-":
