@@ -342,6 +342,9 @@ class Reader:
             return over("transpose", base, text=words[0])
         if words[:1] == ["-"] and words[1:] in (["top"], ["T"]) and not is_number and not is_base:
             return over("transpose", over("**", base, over("-", number(1, base))), text=words[1])
+        if words == ["+", "/", "2"]:  # The root of the pseudo-inverse.
+            half = over("/", number(1, base), number(2, base))
+            return over("**", over("opaque", base, text="#^+"), half)
         if words == ["+"] and base.op == "brackets":
             return over("opaque", base, text="#^+")
         if not group.side or any(factor.kind == "mark" for factor in group.side):
