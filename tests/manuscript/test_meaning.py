@@ -94,6 +94,7 @@ READINGS = {
     "an iterate beside the variable": (
         VECTORS + r"\[ \min_x F(x, x_t - y) \le F(y, x_t - y) \]",
         ("x_t", "x_1"),
+        ("F(x, ", "F(y, "),
     ),
     "a mean under a law": (r"\[ \mathbb{E}^\pi[X + Y] = \mathbb{E}^\pi[X] + \mathbb{E}^\pi[Y] \]", (r"\pi", "p")),
     "a mean of a conditional mean": (
@@ -187,6 +188,10 @@ READINGS = {
     "a mean that is squared": (
         r"\[ \mathbb{E}(X)^2 - (\mathbb{E} X)^2 = 0 \]",
         (r"(\mathbb{E} X)^2", r"\mathbb{E}[X^2]"),
+    ),
+    "the root of a pseudo-inverse": (
+        MATRICES + VECTORS + r"\[ x^\top A^{+/2} y = y^\top A^{+/2} x \]",
+        ("+/2", "+"),
     ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }

@@ -41,6 +41,8 @@ def note_conventions(shapes: Shapes, root: Term) -> None:
         _note_constants(shapes, term)
         _note_norms(shapes, term)
         _note_ranges(shapes, term)
+        if term.key == "Delta _" and term.args[0].is_bare:
+            shapes.evidence.note(("gaps", term.key), term.start, "yes" * (term.args[0].text in ("a", "i", "j")))
         if term.op == "name" and [arg.text for arg in term.args] == ["0"]:
             shapes.evidence.note(("from 0", term.key), term.start)
     if has_imaginary_unit(root, in_an_exponent=True):

@@ -4,6 +4,7 @@ An operator is carried by a ``Sum`` of one term, which only serves to bind its v
 kernel, which is given a symbol in its place.
 """
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from ...polynomial.normal import canonical
 from ...terms.build import body_at, replace
 from ...terms.kinds import kind
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Sort, Symbol
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
 
 DIMENSION = Symbol("dim", Kind.INTEGER)
 """Every vector has this many entries, and every matrix is square. A rectangular one may be padded with zeros."""
@@ -34,16 +35,23 @@ def unknown(name: str, sort: Sort, *args: Expr, form: str = "", is_fixed: bool =
     return Call("apply", (head, *args)) if args else head
 
 
-def known_by(term: Expr, lag: int) -> Expr:
-    """Marks a sequence whose term at ``t - lag``, and each before it, is known at time t."""
+def marked(term: Expr, mark: str, value: int) -> Expr:
+    """Says something of a whole sequence, so that its terms keep one head.
+
+    ``known``: its term at ``t - value``, and each before it, is known at time t. ``start``: its term there is fixed.
+    """
     head = head_of(term)
     assert head
-    return term.with_children([Symbol(head.name, head.sort, f"{form_of(term)} known{lag}"), *term.args[1:]])
+    return term.with_children([Symbol(head.name, head.sort, f"{head.origin}{mark}{value}"), *term.args[1:]])
+
+
+def _mark_of(tree: Expr, mark: str) -> int | None:
+    found = re.search(rf"{mark}(-?\d+)", head.origin) if (head := head_of(tree)) else None
+    return int(found[1]) if found else None
 
 
 def lag_of(tree: Expr) -> int | None:
-    _, is_known, lag = head.origin.partition(" known") if (head := head_of(tree)) else ("", "", "")
-    return int(lag) if is_known else None
+    return _mark_of(tree, "known")
 
 
 def head_of(tree: Expr) -> Symbol | None:
@@ -121,6 +129,8 @@ def is_fixed(tree: Expr) -> bool:
     operator = Operator.of(tree)
     if operator and operator.name == "E" and {*operator.form} <= {"|"} and all(map(_is_an_order, operator.ranging)):
         return True
+    if tree.op == "apply" and (start := _mark_of(tree, "start")) is not None:
+        return canonical(tree.args[1]) is Number(start)
     is_a_probability = (name_of(tree), form_of(tree)) == ("P_bb", "(") and _is_an_order(tree.args[1])
     return is_a_probability or all(map(is_fixed, tree.children))
 

@@ -27,8 +27,6 @@ def _is_a_labelled_constant(name: Term) -> bool:
     """Such as ``C_{op}``, ``L_f`` and ``n_1``, but not ``B_t``."""
     if name.form == "_" and name.args[0].op == "number":
         return name.text in ("n", "L", "C", "c", "K")
-    if name.text == "Delta":  # The gap of an arm.
-        return name.form == "_" and name.args[0].is_bare and name.args[0].text in ("a", "i", "j")
     is_labelled = name.form == "_" and name.args[0].is_bare and name.args[0].text in (*"fghuvwxy", "theta", "phi")
     return (is_labelled and name.text in ("B", "L", "G")) or bool(
         re.fullmatch("[BCLc]_(?!hat|bar|tilde)[a-z]{2,} ", name.key)
@@ -45,15 +43,14 @@ def note_random(evidence: Evidence, name: Term, is_said: bool = True) -> None:
         evidence.note(("random start", name.key), name.start)
 
 
-def is_a_start(evidence: Evidence, name: Term, position: int) -> bool:
-    """Whether it is the first iterate of a method, which is given unless the paper says otherwise."""
-    index = [arg.text for arg in name.args if arg.op == "number" and len(name.args) == 1 and name.form != "("]
+def start_of(evidence: Evidence, name: Term, position: int) -> int | None:
+    """The first index, if it is an iterate of a method. That iterate is given, unless the paper says otherwise."""
 
     def is_noted(finding: str) -> bool:
         return bool(evidence.nearest((finding, name.key), position, 5 * NEAR))
 
-    is_first = index == ["0"] or (index == ["1"] and not is_noted("from 0"))
-    return is_first and bool(_ITERATE.fullmatch(name.text)) and is_noted("updated") and not is_noted("random start")
+    is_an_iterate = name.form in ("_", "^") and _ITERATE.fullmatch(name.text) and is_noted("updated")
+    return int(not is_noted("from 0")) if is_an_iterate and not is_noted("random start") else None
 
 
 def _values(term: Term) -> list[Term]:

@@ -14,8 +14,8 @@ from . import shapes
 from .arrays import alike, column_of, quotient, row_of, tested, times, transposed
 from .conventions import ANY_NORM, OTHER, PLAIN_NORM, has_imaginary_unit, is_a_label, left_out_ranges
 from .fitting import fitted, has_own_shape
-from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, known_by, name_of, sort_of, unknown
-from .randomness import is_a_start, is_customary, is_random, known_iterates
+from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, marked, name_of, sort_of, unknown
+from .randomness import is_customary, is_random, known_iterates, start_of
 from .shapes import LOEWNER, NEAR, Shapes, slot
 from .terms import POSITIVE_PART, Term, Unread
 
@@ -40,11 +40,13 @@ class Translator:
     def __init__(self, known: Shapes, step: Term) -> None:
         self.shapes, self.evidence, self.position = known, known.evidence, step.start
         self._known, self._own = known_iterates(known.evidence, step), fitted(known, step, step.start, {})
+        self._takes_a_mean = any(term.op == "operator" and term.text == "E" for term in step.walk())
         self._ranges = left_out_ranges(known.evidence, step)
         self.done: dict[Term, Expr] = {}
         self.weights: dict[Expr, None] = {}
         """The matrices that are written as the weight of a norm."""
         self._bound: list[tuple[Term, Expr]] = []
+        self._used_whole: set[Term] = set()
         self._size_matters = False
         """Inside a trace, the identities of two sizes must be told apart."""
         self._unsure: list[tuple[str, Expr]] = []
@@ -190,12 +192,13 @@ class Translator:
             up, down = call("exp", args[0]), call("exp", -args[0])
             return {"cosh": (up + down) / 2, "sinh": (up - down) / 2, "tanh": (up - down) / (up + down)}[term.text]
         is_fixed = is_customary(term, sort == NUMBER) or (term.is_bare and self._is("fixed", term))
-        is_fixed = is_fixed and not is_random(self.evidence, term, self.position)
-        is_fixed = is_fixed or is_a_start(self.evidence, term, self.position)
+        is_fixed = (is_fixed or self._is("gaps", term)) and not is_random(self.evidence, term, self.position)
         form = term.form + "^" * bool(exponent)
         tree = unknown(term.text, sort, *args, form=form, is_fixed=is_fixed and not exponent)
         if len(args) == 1 and term.text in self._known and not any(self._is(each, term) for each in _UNFORESEEN):
-            tree = known_by(tree, self._known[term.text])
+            tree = marked(tree, "known", self._known[term.text])
+        if len(args) == 1 and (start := self._start(term, form)) is not None:
+            tree = marked(tree, "start", start)
         for variable, value in self._bound:
             if not is_bound and self.hides(term, variable):
                 tree = unknown(AT, sort, tree, value)
@@ -203,6 +206,11 @@ class Translator:
             if term.is_bare and term.text == name:
                 tree = unknown(AT, sort, tree, value)
         return tree
+
+    def _start(self, name: Term, form: str) -> int | None:
+        """It matters only where the step takes a mean."""
+        member = dataclasses.replace(name, form=form)
+        return start_of(self.evidence, member, self.position) if self._takes_a_mean else None
 
     def hides(self, name: Term, variable: Term) -> bool:
         """``x_i`` varies with x. So does a name that is defined from x, or is elsewhere given x as an argument."""
@@ -220,7 +228,7 @@ class Translator:
 
     def _is_an_iterate(self, name: Term, variable: Term) -> bool:
         """Whether it is a term of a sequence of points, and neither an entry nor a block of the variable."""
-        is_a_point = variable.is_bare and self._shape(name) == self._shape(variable) == shapes.VECTOR
+        is_a_point = variable in self._used_whole and self._shape(name) == self._shape(variable) == shapes.VECTOR
         has_a_time = len(name.args) == 1 and bool(name.args[0].free & {"t", "T"})
         return is_a_point and bool(name.args) and (has_a_time or self._is("updated", name))
 
@@ -322,6 +330,8 @@ class Translator:
         is_counted = term.text in ("sum", "prod") and ends and not any(map(is_array, ends))
         if is_counted and (normal_form(ends[1] - ends[0]).rational or 0) < -1:
             raise Unread("its range runs backwards")
+        used = {part.text for part in term.args[0].walk() if part.is_bare}
+        self._used_whole |= {variable for variable in term.bound if variable.is_bare and variable.text in used}
         self._bound += [(variable, ZERO) for variable in term.bound]
         values = [self.tree(variable) for variable in term.bound]
         self._bound[depth:] = zip(term.bound, values, strict=True)

@@ -107,7 +107,8 @@ def _chains(clauses: tuple[Clause, ...], text: str) -> list[Chain]:
         sides, signs = list(clause.chain.sides), list(clause.chain.relations)
         claim = next((chain for chain in reversed(found) if chain.role in ("claim", "antecedent")), None)
         is_only_layout = all(token.kind in LAYOUT for token in clause.lead)
-        if signs and (not sides[0] or (claim and claim.signs and outline(sides[0]) == ["dots"] and is_only_layout)):
+        is_elided = outline(sides[0]) == ["dots"] and (is_only_layout or clause.led_by("row"))
+        if signs and (not sides[0] or (claim and claim.signs and is_elided)):
             if claim:
                 claim.sides += sides[1:]
                 claim.signs += signs
@@ -163,7 +164,7 @@ def _role(clause: Clause, earlier: list[Chain]) -> str:
         return "alternative"
     if clause.led_by("for", "exists"):
         return "quantifier"
-    if clause.led_by("if", "where"):
+    if clause.led_by("if", "where") or (last and "are" in clause.chain.signs):
         return "condition"
     if not last or clause.led_by("then", "iff", "row", "colon"):
         return "claim"
