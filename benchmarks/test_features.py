@@ -208,14 +208,14 @@ def tower_of_lemmas(n):
 
 
 FEATURES = {
-    "functions": (of_cases(jensen, concave_mean, lipschitz_path, convex_sum), (3, 30)),
+    "functions": (of_cases(jensen, concave_mean, lipschitz_path, convex_sum, descent), (3, 30)),
     "sequences": (of_cases(unrolled, contraction, sum_of_sequences), (3, 30)),
     "matrices": (
         of_cases(inverse_of_a_product, norm_of_a_product, norm_of_a_sum, triangle, sum_of_congruences, reversed_trace),
         (3, 30),
     ),
     "random variables": (of_cases(mean_of_a_product, union_bound, dependent_variances), (3, 30)),
-    "too large": (of_cases(variance_of_a_sum, descent), (3, 30)),
+    "variance": (of_cases(variance_of_a_sum), (3, 30)),
     "LaTeX": (of_cases(latex_sum, latex_chain), (5, 500)),
     "guided proof": (long_proof, (9, 90)),
     "lemmas": (tower_of_lemmas, (10, 200)),
@@ -233,7 +233,7 @@ def command(interface, feature):
         return [sys.executable, "-m", "pytest", "claims", *(f"--claims-{each}=out" for each in writes)]
     options = "".join(f", {each}='out'" for each in writes)
     script = f"import theory_checks; assert (results := theory_checks.run(jobs=1{options}))"
-    if feature not in ("too large", "lock"):
+    if feature not in ("variance", "lock"):
         script += "; assert all(each.verdict in ('proved', 'refuted', 'cited') for each in results.values())"
     return [sys.executable, "-c", script]
 

@@ -9,7 +9,7 @@ from ..polynomial.normal import canonical, normal_form
 from ..terms.kinds import kind
 from ..terms.signatures import LINEAR_ALGEBRA
 from ..terms.sorts import shape
-from ..terms.tree import Binder, Expr, Kind, Symbol, walk
+from ..terms.tree import Binder, Expr, Kind, Symbol, as_integer, walk
 from .context import FAILURES, Context, plainly
 
 _MOST_VALUES, _MOST_INSTANCES = 8, 80
@@ -90,6 +90,12 @@ def opaque_terms(tree: Expr) -> tuple[Expr, ...]:
         return ()
     inside = [term for child in tree.children for term in opaque_terms(child) if term.free <= tree.free]
     return tuple(dict.fromkeys([tree] * (_is_opaque(tree) and tree.op != "Family") + inside))
+
+
+def last_indices(goal: Expr) -> list[int]:
+    """The two greatest numbers that are indices in the goal, with 0 for any that is missing."""
+    terms = (term for term in opaque_terms(goal) if term.op == "apply")
+    return [0, 0, *sorted({as_integer(term.args[1]) or 0 for term in terms})][-2:]
 
 
 def _is_opaque(node: Expr) -> bool:

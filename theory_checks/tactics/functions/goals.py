@@ -8,9 +8,10 @@ from ...semantics.definedness import is_against_infinity
 from ...terms.tree import Binder, Expr, Kind, walk
 from ...theory.operators import ON_FUNCTIONS
 from ..context import Context, Hopeless, load
+from ..instances import last_indices
 
 _OPS = {*ON_FUNCTIONS, "proj"} - {"grad"}
-_WORK = 400_000
+_WORK, _FEW_STEPS = 400_000, 6
 _METHODS = (
     "interpolation.by_interpolation",
     "summation.by_jensen",
@@ -46,7 +47,8 @@ def on_functions(context: Context, goal: Expr) -> Theorem | None:
 
 def _by_any_method(context: Context, goal: Expr) -> Theorem | None:
     load("functions.setting.with_values")(context, goal)
-    for name in _METHODS:
+    before, last = last_indices(goal)
+    for name in ("iterations.for_any_number_of_steps",) * (last - before > _FEW_STEPS) + _METHODS:
         with context.trying(min(_WORK / (context.budget.left + 1), 3 / 4)):
             if theorem := load(f"functions.{name}")(context, goal):
                 return theorem

@@ -12,10 +12,11 @@ from ...semantics.definedness import evaluated_parts
 from ...terms.build import body_at, call, replace, substitute
 from ...terms.kinds import kind
 from ...terms.logic import ORDERS, at_most, for_all, implies
-from ...terms.sets import constraints
+from ...terms.sets import constraints, integer_range
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Symbol, walk
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Symbol, walk
 from ..context import Context, Stuck
+from ..instances import last_indices
 from ..rewriting import chained, left_side, rewritten, rewritten_back, right_side
 from ..sums.induction import Scheme, generalised, induction, new_index
 from ..sums.operators import Operator, operators_in, whole_number
@@ -193,6 +194,17 @@ def by_a_potential(context: Context, goal: Expr) -> Theorem | None:
                 context.by(rules.implication, implies(claim, goal))
                 return context.by(rules.modus_ponens, implies(claim, goal))
     return None
+
+
+def for_any_number_of_steps(context: Context, goal: Expr) -> Theorem | None:
+    """Too many steps for one combination: the goal may hold with any n in place of their number."""
+    before, last = last_indices(goal)
+    n = context.fresh("n", Kind.INTEGER, goal)
+    claim, domain = replace(goal, {Number(last): n}), integer_range(before + 1, last)
+    if not by_a_potential(context.assuming(*constraints(n, domain)), claim):
+        return None
+    general = context.by(rules.generalisation, for_all(n, domain, claim), n)
+    return context.by(rules.instance, general.conclusion, Number(last))
 
 
 def _counts(context: Context, goal: Expr) -> list[tuple[Symbol, Expr]]:

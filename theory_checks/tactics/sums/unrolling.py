@@ -19,7 +19,7 @@ from ...terms.sorts import shape, sort_of
 from ...terms.tree import INFINITY, ONE, Binder, Expr, Kind, as_integer, walk
 from ..abstraction import has_sequences, in_scalars
 from ..context import Context, plainly
-from ..instances import opaque_terms
+from ..instances import last_indices, opaque_terms
 from ..linear import Row, rows_of
 from ..rewriting import left_side, rewritten, rewritten_back, right_side
 from ..signs import form_of_gap
@@ -76,8 +76,7 @@ def on_parameters(context: Context, goal: Expr) -> Theorem | None:
 
 def at_a_far_index(context: Context, goal: Expr) -> Theorem | None:
     """To reach ``a[100]``, one induction is shorter than a hundred instances."""
-    indices = {n for term in opaque_terms(goal) if term.op == "apply" and (n := as_integer(term.args[1])) is not None}
-    *_, before, last = 0, 0, *sorted(indices)
+    before, last = last_indices(goal)
     is_wanted = context.search.nesting == 1 and last - before > _NEAR
     return by_unrolling(context.deeper().at_depth(context.depth + 1), goal) if is_wanted else None
 
