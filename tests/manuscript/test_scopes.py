@@ -197,6 +197,96 @@ PAPERS = {
         r"Hence, by \eqref{e}, \[ 3F(a) \le 0 \] \end{proof}",
         ("Hence", "Otherwise"),
     ),
+    "an update after its letter is quantified": (
+        r"Let $x_{t+1} = x_t - g_t$. Here $F(x) \ge 0$ for all $x$. So \[ x_t - x_{t+1} = g_t \]",
+        ("for all $x$", "for all $x_t$"),
+    ),
+    "a step size that an earlier claim tied to the index": (
+        r"Take $h = 1/t$. Let \[ x_{t+1} := x_t - h g_t. \] \begin{lemma} Let $h = 1/L$. \end{lemma}"
+        r"\begin{proof} \[ x_s - x_{s+1} = h g_s \] \end{proof}",
+        ("Let $h = 1/L$", "Let $L > 0$"),
+    ),
+    "a lemma at other points": (
+        VECTORS + r"\begin{lemma}\label{l} For all $u, v \in \mathbb{R}^d$, \[ F(u) \le F(v) + G(u, v) \] \end{lemma}"
+        r"\section{Next} By \ref{l}, \[ 0 \le G(x, y) + G(y, x) \]",
+        (r"For all $u, v \in \mathbb{R}^d$,", r"Let $u \in \mathbb{R}^d$ be the output. For all $v$,"),
+        ("For all", "For some"), ("all $u, v", r"all $v", "F(u)", "F(u^*)", "(u, v)", "(u^*, v)"),
+    ),
+    "a result by its name": (
+        r"\begin{lemma}[Descent inequality] \[ F(a) \le 0 \] \end{lemma} By the descent inequality, \[ 2F(a) \le 0 \]",
+        ("the descent", "the other"),
+    ),
+    "the last lemma": (
+        r"\begin{lemma} \[ F(a) \le 0 \] \end{lemma} By the previous lemma, \[ 2F(a) \le 0 \]",
+        ("By the previous lemma", "Next"), (r"\end{lemma}", r"\end{lemma} \begin{proof}"),
+    ),
+    "a lemma that is proved": (
+        r"\begin{lemma} \[ F(a) \le 0 \] \end{lemma} \begin{proof} Clear. \end{proof} So \[ 2F(a) \le 0 \]",
+        (r"\end{proof}", ""), (r"\begin{proof} Clear. \end{proof}", ""),
+    ),
+    "a run of labels": (
+        r"\[ \label{p} a \le b \] \[ b \le c \] \[ \label{q} c \le d \] "
+        r"\section{Next} By \eqref{p}--\eqref{q}, \[ a \le d \]",
+        ("--", " and "),
+    ),
+    "a bound on a supremum": (
+        r"Assume that $\sup_{u \in S} F(u) \le C$. So \[ 2F(y) \le 2C \]",
+        (r"\sup", r"\inf"), (r"\le C", r"\ge C"), (r"u \in S} F", r"u \le 1} F", "F(y)", "F(2)"),
+    ),
+    "a bound on a supremum that fits by accident": (
+        VECTORS + r"Let $y \in S$ and let $\sup_{u \in S} \|u\| \le C$, where $u \in \mathbb{R}^d$."
+        r" So \[ 2\|y\| \le 2C \]",
+        (r"$y \in S", r"$x \in S"),
+    ),
+    "a reason in a letter of its own": (
+        r"\[ \log(1 + F(a)) \le F(a) - F(a)^2/4, \] where we used $\log(1 + x) \le x - x^2/4$.",
+        ("where we used", "so that"), ("x^2/4", "x^2/5"),
+    ),
+    "an identity at a linear argument": (
+        r"For any $p$, \[ D(1/2 + p/2) = F(p). \] So \[ D(q) = F(2q - 1) \]",
+        ("2q - 1", "q"), ("any", "some"),
+    ),
+    "a later link of a claim": (
+        r"\begin{lemma} \[ 0 \cdot a = 0 \le F(a) \] \end{lemma} \begin{proof} We get $2F(a) \ge 0$. \end{proof}",
+        ("We get", "Suppose that"),
+    ),
+    "a claim at the base of its induction": (
+        r"\begin{lemma} \[ n^2 \le n \] \end{lemma} \begin{proof} We know that $0 \le n \le 1$. \end{proof}",
+        (r"We know that $0 \le n \le 1$", "For $n = 1$ it is clear"), ("We know that", "First suppose that"),
+    ),
+    "what only explains a term": (
+        r"\begin{definition} We take \[ F(a) \le 0. \] \end{definition} So \[ 2F(a) \le 0 \]",
+        ("We take", "We call $a$ good if"),
+    ),
+    "a test in pseudocode": (
+        r"\begin{algorithm} \Require{$F(a) \le 0$} \end{algorithm} So \[ 2F(a) \le 0 \]",
+        ("Require", "If"), ("Require", "While"),
+    ),
+    "a case in the running text": (
+        r"When $F(a) \le 0$ all is easy. Then \[ 2F(a) \le 0 \]",
+        (" Then", "\n\nNext,"), ("Then", r"\begin{proof}"),
+    ),
+    "a line after a clause of purpose": (
+        r"To show this, note that \[ F(a) \le 0. \] So \[ 2F(a) \le 0 \]",
+        ("note that", "it suffices to check that"), ("To show this, note that", r"To show that, for all $b$,"),
+    ),
+    "a goal in other words": (
+        r"We need to show that $F(a) \le 1$. This is equivalent to \[ 2F(a) \le 2 \]",
+        ("This is equivalent to", "Now"), (r"2 \]", r"2. \] So \[ 3F(a) \le 3 \]"),
+    ),
+    "a name that is given in words": (
+        r"Let $p$ be the ratio $a/b$. So \[ F(p) = F(a/b) \]",
+        ("the ratio", "at most"), ("the ratio", "the floor of"), ("$a/b$", "$a/b$ times larger"),
+    ),
+    "a value that is given a name": (
+        r"Denote $a + b$ by $p$. So \[ F(p) = F(a + b) \]",
+        ("Denote", "Divide"),
+    ),
+    "a tail bound at another level": (
+        r"\begin{lemma}\label{l} Let $t > 0$. For all $t$, \[ \Pr(X \ge t) \le e^{-t} \] \end{lemma}"
+        r"By \ref{l}, \[ \Pr(X \ge 2c) \le e^{-2c} \]",
+        ("all", "some"), ("2c", "-c^2 - 1", "{--c^2 - 1}", "{-3c}"), ("2c", "0", "{-0}", "{0} - 0"),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
@@ -227,6 +317,10 @@ GRANTED = {
     r"Assume $a_t \le 1$ for all $t \ge 2$. So \[ a_k + a_3 \le 2 \]": [r"2 \le k"],
     r"Define $a_i := i^2$ for $i \le m$. So \[ \sum_{j=m}^n a_j = \sum_{j=m}^n j^2 \]": [r"n \le m"],
     r"Let \[ x_{t+1} = x_t - g_t. \] \section{Next} \[ x_t - x_{t+1} = g_t \]": ["this update is the one in use"],
+    r"Assume $\mathbb{E}[F(u)] \le 1$ for all $u$. So \[ 2\mathbb{E}[F(Y)] \le 2 \]": [
+        r"Y \text{ is not random there}"
+    ],
+    r"If $a \le 1$, we are done. Next, \[ 2a \le 2 \]": [r"a \le 1"],
     SUPPOSED + r"Next, \[ u^3 \ge 0 \]": ["u > 0"],
     SUPPOSED + r"\begin{proof} \[ u^3 \ge 0 \] \end{proof}": [],
     VECTORS + SUPPOSED + r"By convexity, \[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]": ["f is convex"],
@@ -238,6 +332,25 @@ GRANTED = {
 @pytest.mark.parametrize("name", PAPERS)
 def test_a_law_or_a_premise_stays_within_its_scope(follows_unlike_its_twins, name):
     follows_unlike_its_twins(*PAPERS[name])
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [
+        ("We get", "suspect"),
+        ("It suffices that", "needs"),
+        ("Choose $a$ so that for some $b > 0$", "definition"),
+        ("We call $a$ good if for every $b$, we have", "definition"),
+        ("Choose $a$ so that $a > 0$, and thus", "suspect"),
+    ],
+)
+def test_a_display_that_is_asked_for_is_no_slip(read, words, outcome):
+    assert read(words + r" \[ a - (b - c) = a - b - c \]")[-1]["outcome"] == outcome
+
+
+def test_a_goal_is_checked_from_the_end_of_its_proof(read):
+    text = r"\begin{proof} We need to show that \[ F(a) \le 1. \] Now \[ 2F(a) \le 2. \] \end{proof}"
+    assert [row["outcome"] for row in read(text)] == ["follows", "needs"]
 
 
 @pytest.mark.parametrize("text", GRANTED)

@@ -15,7 +15,7 @@ _NO_NAME = re.compile(
 _A_REGULARITY = re.compile(r"convex|smooth|lipschitz")
 _THE_LAST = re.compile(
     r"\b(?:(?:previous|preceding|above|last|this|(?:by|from|using|applying) the) "
-    r"(?:lemma|claim|proposition|theorem|corollary|fact)\b(?!\W*(?:\\|\d|of\b|that\b))|(?:lemma|claim) above)"
+    r"(?:lemma|claim|proposition|theorem|corollary|fact)\b(?![ ~]?\(?(?:\\|\d|of\b|that\b))|(?:lemma|claim) above)"
 )
 
 

@@ -15,6 +15,7 @@ from .meaning.conventions import note_conventions, note_plain_norm
 from .meaning.randomness import note_randomness
 from .meaning.shapes import Shapes
 from .meaning.usage import Evidence, note_roles
+from .namings import namings
 from .tex.chains import Chain, chains_of
 from .tex.expander import Expander
 from .tex.outline import Block, Formula, Outline
@@ -32,8 +33,9 @@ class Document:
             for chain in chains:
                 note_roles(self.evidence, Parsed(tuple(chain.sides), tuple(chain.signs)), formula.start)
         written = [line for formula, chains in parsed for line in lines_of(formula, chains, self.evidence)]
-        self._infer(written)
-        self.lines = sorted((each for line in written for each in (line, *implied(line))), key=lambda line: line.start)
+        self._infer([*written, *(worded := list(namings(written)))])
+        implicit = (each for line in written for each in (line, *implied(line)))
+        self.lines = sorted([*implicit, *worded], key=lambda line: line.start)
         self._starts = [line.start for line in self.lines]
         self._uses: dict[str, list[Line]] = {}
         self.citations = Citations(self.outline)

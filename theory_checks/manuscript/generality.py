@@ -122,7 +122,11 @@ def is_any_in_its_claim(document: Document, name: str, line: Line) -> bool:
         not each.defines
         and not prose.narrows(each.formula)
         and not prose.is_inductive(each.formula)
-        and (each.is_quantifier or (each.sign_text == "in" and not prose.is_described(each.formula)))
+        and (
+            each.is_quantifier
+            or (each.sign_text == "in" and not prose.is_described(each.formula))
+            or prose.is_any_of_its_kind(each.formula)
+        )
         for each in said
     )
 

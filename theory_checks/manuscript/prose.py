@@ -35,7 +35,8 @@ _DRAWS_A_CONSEQUENCE = re.compile(
     re.IGNORECASE,
 )
 _JUSTIFIES = re.compile(
-    r"\b(?:where|since|because|us(?:e|es|ed|ing)|for|with|as|from|due|when\w*|if|provided)\b", re.IGNORECASE
+    r"\b(?:where|since|because|us(?:e|es|ed|ing)|for|with|as|from|due|when\w*|if|provided|by|assum\w+|recall\w*|noting)\b",
+    re.IGNORECASE,
 )
 _DENIED = re.compile(
     r"\b(?:not|neither|never)\b[^,]*|\b(?:non(?![- ]?negative)|skew|anti|quasi|pseudo|star|log|weakly|locally|almost"
@@ -89,7 +90,7 @@ def is_a_requirement(formula: Formula) -> bool:
     """As in "choose n such that", "we call it small if for all x" and "one of these conditions holds"."""
     chooses = r"\b(?:choos|select|pick|determin)\w* .*\b(?:such that|so that|s\.t\.)"
     *earlier, last = re.split(
-        rf"{chooses}|\w,? if (?:for (?:all|any|every|each)|there)\b|one of the following", formula.lead
+        rf"{chooses}|\w,? if (?:for (?:all|any|every|each)|there)\b|one of the following", formula.lead.lower()
     )
     return bool(earlier) and not _DRAWS_A_CONSEQUENCE.search(last)
 
@@ -192,6 +193,12 @@ def is_a_substitution(formula: Formula) -> bool:
         r"replac\w+|plug\w*|substitut\w+|insert\w*|evaluat\w+(?: \w+){0,2} at|(?:appl|us|invok)\w+ [^,]*ref\b[^,]* with"
     )
     return bool(re.search(rf"\b(?:{verbs})(?: in| back)?(?: ?{FORMULA},?(?: and)?)* ?$", formula.before, re.IGNORECASE))
+
+
+def is_any_of_its_kind(formula: Formula) -> bool:
+    """As in "let u and v be vectors"."""
+    kinds = r"(?:an? |any |two )?(?:arbitrary |real )?(?:vectors?|matri\w+|points?|numbers?|scalars?)"
+    return bool(re.match(rf"(?:(?:,| and|, and) {FORMULA})* be {kinds}(?:\W*$|,| and )", formula.after))
 
 
 def is_described(formula: Formula) -> bool:

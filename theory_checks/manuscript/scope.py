@@ -151,6 +151,8 @@ class Scope:
         is_near = home.ancestors[-1] is self.block.ancestors[-1] or self.step.start - line.start < NEAR
         if line.defines and line.defines[0].is_bare and not line.defines[1].free and home.kind == "section":
             return False  # A value such as that of an experiment ends with its section.
+        if line.role == "defined" and home.kind == "section" and prose.is_supposed(formula) and not line.is_an_update:
+            return is_near
         if line.role == "defined":
             return is_near or formula.is_display or bool(relation and relation.text != "==")
         is_assumed = home.kind == "assumption" and not _explains_a_term(line)

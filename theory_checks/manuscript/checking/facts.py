@@ -92,7 +92,9 @@ class Gathering:
         for _ in range(3):
             lasting |= {name: _weightiest(self.scope.standing(name), name) for name in sorted(names - lasting.keys())}
             standing = sorted((line for each in lasting.values() for line in each), key=lambda line: -line.start)
-            lines = [line for line in dict.fromkeys([*near, *standing]) if _subjects(line) & names][:_MOST_LINES]
+            lines = [
+                line for line in dict.fromkeys([*near, *standing]) if _subjects(line) & names or self._is_a_reason(line)
+            ][:_MOST_LINES]
             leads = [line for line in lines if line in self.cited or line.formula in recent or _defined(line) in names]
             names.update(*(line.relation.free for line in leads if line.relation))
         is_known = (line for line in self.scope.proved if len(_subjects(line) & names) * 2 > len(_subjects(line)))
@@ -145,8 +147,14 @@ class Gathering:
         is_alone = (
             not others and isinstance(x, Symbol) and x.name in "uxyz" and x not in self.goal.free and not is_array(x)
         )
-        is_a_reason = not line.is_step and self.document.outline.share_a_sentence(line.formula, self.step.formula)
-        return is_alone and is_a_reason and line.role == "derived" and all(side.free for side in tree.args)
+        return is_alone and self._is_a_reason(line) and all(side.free for side in tree.args)
+
+    def _is_a_reason(self, line: Line) -> bool:
+        """Whether it is asserted in passing, in the sentence of the step or in one that looks back on it."""
+        is_close = line.start > self.step.start or self.document.outline.share_a_sentence(
+            line.formula, self.step.formula
+        )
+        return line.role == "derived" and not line.is_step and is_close and not self.scope.is_from_the_end
 
     def _conditions(self, line: Line, x: Symbol) -> Iterator[Expr]:
         for term in generality.restrictions(self.document, line, x.name):
@@ -177,9 +185,7 @@ class Gathering:
             found |= {x for x in symbols if x not in self.goal.free and self._is_any_point(x, line)}
             found |= {x for x in indices - self.goal.free if generality.is_arbitrary(self.document, x.name, line)}
         if line.role == "stated" or (kind == "assumption" and line in self.cited):
-            is_any = (
-                x for x in symbols if x.name in _POINTS and generality.is_any_in_its_claim(self.document, x.name, line)
-            )
+            is_any = (x for x in symbols if generality.is_any_in_its_claim(self.document, x.name, line))
             found |= {*is_any, *(x for x in symbols if self._is_any_point(x, line))}
         return found
 

@@ -92,14 +92,15 @@ def match(pattern: Expr, tree: Expr, general: Collection[Symbol], values: Values
 
 
 def _solved(pattern: Expr, x: Symbol, tree: Expr) -> Expr | None:
-    """The value of x at which a number times x, plus another number, is the tree."""
-    if is_array(pattern) or is_array(x) or is_array(tree) or outermost(pattern) != (x,) or pattern.op in _FUNCTIONS:
+    """The value of x at which a sum that is linear in it is the tree. Its other terms must be in the tree too."""
+    if pattern.op not in ("+", "-", "*", "/") or any(map(is_array, (pattern, x, tree))):
         return None
+    others = set(outermost(pattern)) - {x}
     with suppress(ArithmeticError):
-        start = substitute(pattern, {x: ZERO})
         slope = normal_form(substitute(pattern, {x: x + 1}) - pattern).rational
-        if slope and (slope == 1 or x.name not in INDICES):
-            return canonical((tree - start) / Number(slope))
+        if slope and (slope == 1 or others or x.name not in INDICES) and not any(x in each.free for each in others):
+            value = canonical((tree - substitute(pattern, {x: ZERO})) / Number(slope))
+            return value if {*map(canonical, others)}.isdisjoint(outermost(value)) else None
     return None
 
 
