@@ -287,6 +287,18 @@ PAPERS = {
         r"By \ref{l}, \[ \Pr(X \ge 2c) \le e^{-2c} \]",
         ("all", "some"), ("2c", "-c^2 - 1", "{--c^2 - 1}", "{-3c}"), ("2c", "0", "{-0}", "{0} - 0"),
     ),
+    "a line for the points of another set": (
+        r"For any $v \in S$ we have $F(v) = 0$. For any $v \in S$, \[ 2F(v) = 0 \]",
+        ("S$,", "V$,"),
+    ),
+    "a label in the place of an index": (
+        r"For all $m \in S$, let $U^m_a := 0 \cdot b$. Take $r \in V$. So \[ F(U^r_a) = F(0) \]",
+        (r"Take $r \in V$.", ""),
+    ),
+    "the body of a quantifier": (
+        r"\begin{lemma} For all $i$, $a_i \le c$. \end{lemma} By this lemma, \[ a_1 + a_2 \le 2c \]",
+        ("c$.", "c$, we have $b > 0$."), ("For all $i$,", "For"),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
@@ -321,6 +333,8 @@ GRANTED = {
         r"Y \text{ is not random there}"
     ],
     r"If $a \le 1$, we are done. Next, \[ 2a \le 2 \]": [r"a \le 1"],
+    r"\begin{lemma} Let $F$ be odd. Then $F(0) \le a$. \end{lemma} By this lemma, \[ F(0) - a \le 0 \]": ["F is odd"],
+    r"\begin{lemma} $F(0) \le a$ \end{lemma} \begin{proof} \end{proof} \[ F(0) - a \le 0 \]": ["its claim applies here"],
     SUPPOSED + r"Next, \[ u^3 \ge 0 \]": ["u > 0"],
     SUPPOSED + r"\begin{proof} \[ u^3 \ge 0 \] \end{proof}": [],
     VECTORS + SUPPOSED + r"By convexity, \[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]": ["f is convex"],

@@ -162,19 +162,22 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
                 sign = ":="
             if sign == r"\equiv" and not any("mod" in word for side in chain.sides for word in outline(side)):
                 sign = ":=" if isinstance(left, Term) and left.op == "name" and not k else "=="
+            is_of_a_letter = _is_a_letter(sides[0][0], sides[1][0])
             line = Line(
                 formula,
                 start,
                 end,
                 (formula.start + token.start, formula.start + token.end),
                 None,
-                _role(formula, chain),
+                _role(formula, chain, is_a_body=not is_of_a_letter),
                 before=before,
             )
             line.is_step = (
                 formula.is_display and chain.role not in ("condition", "quantifier") and sign in (*SIGNS, *_INEXACT)
             )
-            line.is_quantifier = chain.role == "quantifier" or (not formula.is_display and prose.is_quantified(formula))
+            line.is_quantifier = chain.role == "quantifier" or (
+                not formula.is_display and is_of_a_letter and prose.is_quantified(formula)
+            )
             line.doubts = list(dict.fromkeys(left_doubts + right_doubts))
             if isinstance(left, str) or isinstance(right, str):
                 line.reason = left if isinstance(left, str) else str(right)
@@ -188,6 +191,12 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
                 line.relation = replace(over("relation", left, right, text=sign))
             line.has_next, line.sign_text = k + 1 < len(chain.signs), sign
             yield (before := line)
+
+
+def _is_a_letter(first: Term | str, second: Term | str) -> bool:
+    """Whether a chain that starts so can give the range of a variable. One that is not read may."""
+    side = second if isinstance(first, Term) and not first.free else first
+    return isinstance(side, str) or side.is_bare or side.op == "opaque" or all(not arg.free for arg in side.args)
 
 
 def _is_an_update(left: Term | str, right: Term | str) -> bool:
@@ -207,8 +216,8 @@ def _read(side: Side, formula: Formula, evidence: Evidence) -> tuple[Term | str,
         return str(cause), []
 
 
-def _role(formula: Formula, chain: Chain) -> str:
-    kind, cue = formula.block.kind, prose.cue(formula)
+def _role(formula: Formula, chain: Chain, is_a_body: bool) -> str:
+    kind, cue = formula.block.kind, prose.cue(formula, is_a_body and not formula.is_display)
     if formula.is_directive or chain.role in ("condition", "quantifier"):
         return "assumed"
     if chain.role == "antecedent":

@@ -22,6 +22,10 @@ _CUE = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(rf"\b(?:for|with|where|when|if|given)\b[^,{FORMULA}]*{FORMULA}[^,]{{0,12}},", re.IGNORECASE)
+_FOR_ALL = re.compile(
+    rf"(?:^ ?(?:when|if) [^,]*, )?\bfor (?:all|any|every|each)\b[^,{FORMULA}]{{0,25}}(?:{FORMULA},? ?)+$", re.IGNORECASE
+)
+_GOES_ON = r",? ?(?:we|then|it|there|the)\b"
 _IS_A_GOAL = re.compile(
     r"\b(?:(?:want|need|wish|like|suffices|sufficient|enough|remains|going|aim|goal|order|try|left|have)"
     r"\b[^,]{0,12}? to|^ ?to|we|will|shall|us|must|and|^) (?!can )(?:\w+ )?"
@@ -45,9 +49,12 @@ _DENIED = re.compile(
 )
 
 
-def cue(formula: Formula) -> str:
-    """The last word of its kind before the formula: it ``defines``, ``assumes``, ``concludes`` or ``explains``."""
-    words = formula.before
+def cue(formula: Formula, is_a_body: bool = False) -> str:
+    """The last word of its kind before the formula: it ``defines``, ``assumes``, ``concludes`` or ``explains``.
+
+    The "for all t," before the body of a quantifier does not count.
+    """
+    words = _FOR_ALL.sub("", formula.before) if is_a_body and not re.match(_GOES_ON, formula.after) else formula.before
     if formula.is_display:
         words = _ASIDE.sub("", words)
     if not (found := list(_CUE.finditer(words))):
@@ -201,6 +208,12 @@ def is_any_of_its_kind(formula: Formula) -> bool:
     return bool(re.match(rf"(?:(?:,| and|, and) {FORMULA})* be {kinds}(?:\W*$|,| and )", formula.after))
 
 
+def description(formula: Formula) -> str:
+    """What a name is said to be, to the end of the clause."""
+    words = re.match(r" (?:be|is) ([^,]*?)(?: then\b|,|$)", formula.after)
+    return words[1].replace(FORMULA, "...").strip() if words and not is_any_of_its_kind(formula) else ""
+
+
 def is_described(formula: Formula) -> bool:
     """As in "let x be the output" and "x such that"."""
     return bool(re.match(r",? (?:be|is|are|denot\w+|such|s\.t|satisf\w+|with|that|which)\b", formula.after))
@@ -256,7 +269,7 @@ def is_for_all(formula: Formula) -> bool:
 def is_quantified(formula: Formula) -> bool:
     return bool(
         re.search(
-            rf"\bfor (?:all|any|every|each)\b[^,{FORMULA}]{{0,25}}(?:{FORMULA}(?:,| and|, and) ?)*$",
+            rf"\b(?:for|at) (?:all|any|every|each)\b[^,{FORMULA}]{{0,25}}(?:{FORMULA}(?:,| and|, and) ?)*$",
             formula.before,
             re.IGNORECASE,
         )

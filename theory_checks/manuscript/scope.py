@@ -216,18 +216,30 @@ class Scope:
 
     def granted(self, line: Line) -> list[str]:
         """The conditions under which a line was said, and under which the step does not stand, in LaTeX."""
-        home, text = line.formula.block, self.document.text
-        conditions = self.conditions(line)
-        if home.kind == "claim" and home not in self._open and (_is_a_condition(line) or _gives_a_value(line)):
-            conditions += [line] * (line.relation is not None and line.relation.op == "relation")
-        conditions += [line] * (
-            _explains_a_term(line) or self._is_an_earlier_case(line) or line.formula is self._restated
+        home, is_cited = line.formula.block, line in self.cited
+        is_closed = home.kind == "claim" and home not in self._open
+        is_its_own_condition = (
+            (is_closed and (_is_a_condition(line) or _gives_a_value(line)))
+            or _explains_a_term(line)
+            or self._is_an_earlier_case(line)
+            or line.formula is self._restated
         )
-        found = [on_one_line(text[each.formula.start : each.formula.end]) for each in conditions]
+        found = [self._written(each) for each in self.conditions(line)]
+        if is_its_own_condition and line.relation and line.relation.op == "relation":
+            found.append(self._written(line) + " has this sign" * (not line.sign_text))
+        if is_closed and line.role == "stated":
+            found += self._descriptions(line) if is_cited else ["its claim applies here"]
         is_elsewhere = home.ancestors[-1] is not self.block.ancestors[-1] and home not in self._open
-        return found + ["this update is the one in use"] * (
-            line.is_an_update and is_elsewhere and line not in self.cited
-        )
+        return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
+
+    def _written(self, line: Line) -> str:
+        return on_one_line(self.document.text[line.formula.start : line.formula.end])
+
+    def _descriptions(self, conclusion: Line) -> list[str]:
+        """What its claim says of names in words, as in "let f be convex"."""
+        names = self.document.between(conclusion.formula.block.start, conclusion.formula.start)
+        said = ((line, prose.description(line.formula)) for line in names if line.role == "mentioned")
+        return [f"{self._written(line)} is {words}" for line, words in said if words]
 
     def conditions(self, line: Line) -> list[Line]:
         """Those of the claim that states a line or that it proves, and those of its case, if that is over."""
@@ -235,7 +247,7 @@ class Scope:
         claims = homes[:1] if line.role == "stated" else [each.proves for each in homes] * (line.role == "derived")
         closed = (claim for claim in claims if claim and claim.kind == "claim" and claim not in self._open)
         found = [each for claim in closed for each in self.document.between(claim.start, claim.end)]
-        found = [each for each in found if each.sign_text and not each.is_quantifier]
+        found = [each for each in found if each.sign_text in (*SIGNS, "in") and not each.is_quantifier]
         return [*filter(_is_a_condition, found), *(self._suppositions(line) if line.role == "derived" else ())]
 
     def _suppositions(self, line: Line) -> list[Line]:

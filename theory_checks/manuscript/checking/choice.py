@@ -14,7 +14,7 @@ from . import laws
 from .instances import Fact, at_vectors, instances, parts
 from .ranges import Ranges, at_ends, typical_bounds
 
-_MOST_FACTS, _MOST_PARTIAL, _LEAST_FIT = 14, 4, 0.3
+_MOST_FACTS, _MOST_PARTIAL, _LEAST_SCORE = 14, 4, 0.5
 
 
 @dataclass
@@ -30,24 +30,35 @@ class Choice:
         bounds = typical_bounds(trees[2:])
         for allowed in (_MOST_PARTIAL, 0):
             terms = {canonical(term) for tree in trees for term in outermost(tree)}
-            nodes, partial = parts(trees), list[tuple[float, int, Fact]]()
+            nodes, partial = parts(trees), list[tuple[float, Fact]]()
             for place, fact in enumerate(self.facts):
                 for fit, each in self._best(fact, nodes, terms, bounds):
-                    if fit == 1 and (len(chosen) < _MOST_FACTS or _is_a_sign(each.tree)):
+                    if fit == 1 and sum(ZERO not in tree.args for tree in chosen) < _MOST_FACTS:
                         chosen.setdefault(each.tree, each)
-                    elif allowed and _LEAST_FIT <= fit < 1 and (each.tree is fact.tree or _is_meant_at_any_value(fact)):
-                        partial.append((fit + (0.3 if fact.is_cited else 0.5 / (1 + place / 4)), place, each))
-            for _, _, each in sorted(partial, key=lambda each: -each[0])[:allowed]:
-                chosen.setdefault(each.tree, each)
+                    elif allowed and fit < 1 and (each.tree is fact.tree or _is_meant_at_any_value(fact)):
+                        partial.append((fit + (0.3 if fact.is_cited else 0.5 / (1 + place / 4)), each))
+            ranked = [each for score, each in sorted(partial, key=lambda each: -each[0]) if score >= _LEAST_SCORE]
+            chosen |= {each.tree: each for each in ranked[:allowed]}
+            chosen |= {each.tree: each for each in self._covering(trees[1], ranked, chosen)}
             trees = [*trees, *chosen, *map(self.expanded, chosen)]
         return list(chosen.values())
+
+    def _covering(self, goal: Expr, ranked: list[Fact], chosen: Iterable[Expr]) -> list[Fact]:
+        """For each large term of the goal that no chosen fact speaks of, the best one that does."""
+        covered = set[Expr]().union(*map(self._terms, chosen)) if ranked else set()
+        left = (term for term in map(canonical, outermost(goal)) if _weight([term]) > 1 and term not in covered)
+        best = (next((each for each in ranked if term in self._terms(each.tree)), None) for term in left)
+        return list(filter(None, best))[:_MOST_PARTIAL]
+
+    def _terms(self, tree: Expr) -> set[Expr]:
+        return {canonical(term) for term in outermost(self.expanded(tree))}
 
     def _best(self, fact: Fact, nodes: list[Expr], terms: set[Expr], bounds: list[Expr]) -> list[tuple[float, Fact]]:
         """Its instances in range that share most with the terms. A mere constant counts for less than a larger term."""
         found: dict[Expr, tuple[float, int, Fact]] = {}
         for each in self._candidates(fact, nodes, terms):
             if each.tree not in found and each.unwritten.isdisjoint(each.tree.free):
-                own = {canonical(term) for term in outermost(self.expanded(each.tree))}
+                own = self._terms(each.tree)
                 is_idle = each is not fact and normal_form(gap(each.tree)).rational is not None
                 if (
                     (shared := _weight({term for term in own if _is_at_hand(term, terms)}))
@@ -76,7 +87,7 @@ class Choice:
             yield from map(fact.at, instances(replace(fact, general=summed), typical) if typical else ())
 
     def _overlap(self, tree: Expr, terms: set[Expr]) -> tuple[int, int]:
-        own = {canonical(term) for term in outermost(self.expanded(tree))}
+        own = self._terms(tree)
         return len(own - terms), len(own & terms)
 
     def lifted(self, whole: Expr) -> tuple[list[Fact], list[Expr]]:
@@ -129,10 +140,6 @@ def _is_at_hand(term: Expr, terms: set[Expr]) -> bool:
 
 def _weight(terms: Iterable[Expr]) -> int:
     return sum(1 if isinstance(term, Symbol) and not is_array(term) else 3 for term in terms)
-
-
-def _is_a_sign(tree: Expr) -> bool:
-    return tree.op in ORDERS and ZERO in tree.args and len(outermost(tree)) == 1
 
 
 def _ends(line: Expr, indices: Iterable[Symbol], operator: Operator) -> list[Expr]:

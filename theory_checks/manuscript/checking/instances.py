@@ -114,9 +114,10 @@ def instances(fact: Fact, terms: Collection[Expr]) -> Iterator[Values]:
                 if x in options and is_closed(value):
                     options[x][value] += 1
     points = [term for term in terms if head_of(term) and is_array(term) and is_closed(term)]
+    arguments = {arg for node in walk(fact.tree) if node.op == "apply" for arg in node.args[1:]}
     choices = [
         [value for value, _ in values.most_common(_MOST_VALUES)]
-        or [x, *(point for point in points if sort_of(point) == sort_of(x))][:_MOST_VALUES]
+        or [x, *(point for point in points if sort_of(point) == sort_of(x) and x not in arguments)][:_MOST_VALUES]
         for x, values in options.items()
     ]
     for values in product(*choices[:3], *(each[:1] for each in choices[3:])):

@@ -31,6 +31,14 @@ class Members:
             if name_of(each) == _IN and each.args[2] in (space, *parts)
         )
 
+    def has_a_set(self, member: Expr) -> bool:
+        """Other than the whole space."""
+        return any(member_of(each) is member and not _is_everything(each.args[2]) for each in self.events)
+
+
+def member_of(event: Expr) -> Expr | None:
+    return event.args[1] if name_of(event) == _IN else None
+
 
 def _is_everything(space: Expr) -> bool:
     """The real numbers, or a power of them."""

@@ -15,11 +15,12 @@ from ...terms.logic import ORDERS, at_most
 from ...terms.tree import Expr, Kind, Symbol, walk
 from .. import generality
 from ..meaning.opaque import Operator, is_array, name_of, outermost
+from ..meaning.shapes import NEAR
 from ..meaning.terms import Unread
 from ..meaning.translation import Translator
 from ..scope import Scope
-from .instances import Fact
-from .members import Members
+from .instances import INDICES, Fact
+from .members import Members, member_of
 
 _EVERYTHING = {"N_bb", "N_bf", "N_bb_star", "Z_bb", "R_bb", "infty", "dots", "point"}
 
@@ -27,7 +28,7 @@ _EVERYTHING = {"N_bb", "N_bf", "N_bb_star", "Z_bb", "R_bb", "infty", "dots", "po
 class Ranges:
     def __init__(self, scope: Scope, translator: Translator, facts: Iterable[Fact], members: Members) -> None:
         assert scope.step.relation
-        self._step, self._members = scope.step.relation, members
+        self._scope, self._step, self._members = scope, scope.step.relation, members
         self._known = [fact.tree for fact in facts if _is_an_order(fact.tree) and not fact.conditions]
         self._own: list[Expr] = []
         """The orders that the step itself is said for."""
@@ -50,7 +51,20 @@ class Ranges:
         left = [each for each in fact.conditions if not self._holds(each, bounds)]
         if any(self._is_foreign(each) or (_is_an_order(each) and _is_left(each, bounds)) for each in left):
             return None
-        return replace(fact, conditions=tuple(left))
+        return None if any(self._is_misplaced(each, fact) for each in left) else replace(fact, conditions=tuple(left))
+
+    def _is_misplaced(self, condition: Expr, fact: Fact) -> bool:
+        """Whether it puts in a set a letter that has since been taken from another, or one that is only a label."""
+        if (
+            not (member := member_of(condition))
+            or not isinstance(member, Symbol)
+            or member.origin in ("bound", "typical")
+        ):
+            return False
+        if member in fact.general:
+            return self._members.has_a_set(member)
+        near = self._scope.document.writes(member.name, self._scope.step.start - 2 * NEAR, self._scope.position + NEAR)
+        return member.name in INDICES and all(line.letter != member.name for line in near)
 
     def _holds(self, condition: Expr, bounds: Sequence[Expr]) -> bool:
         if not _is_an_order(condition):
