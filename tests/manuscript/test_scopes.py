@@ -299,6 +299,14 @@ PAPERS = {
         r"\begin{lemma} For all $i$, $a_i \le c$. \end{lemma} By this lemma, \[ a_1 + a_2 \le 2c \]",
         ("c$.", "c$, we have $b > 0$."), ("For all $i$,", "For"),
     ),
+    "an update that is followed by one that is not read": (
+        r"Let $x_{t+1} = x_t - g_t$. Now set $y_{t+1} = \tilde O(g_t)$. So \[ x_t - x_{t+1} = g_t \]",
+        ("y_", "x_"), (r"y_{t+1} = \tilde O(g_t)", r"x_{t+1} \in \arg\min_u F(u)"),
+    ),
+    "a line under an earlier quantifier": (
+        r"For all $s \ge 1$, \[ a_s \le c. \] Hence \[ 2a_s \le 2c. \] So \[ a_1 \le c \]",
+        (r"\ge 1", r"\ge 2"),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
@@ -334,7 +342,10 @@ GRANTED = {
     ],
     r"If $a \le 1$, we are done. Next, \[ 2a \le 2 \]": [r"a \le 1"],
     r"\begin{lemma} Let $F$ be odd. Then $F(0) \le a$. \end{lemma} By this lemma, \[ F(0) - a \le 0 \]": ["F is odd"],
-    r"\begin{lemma} $F(0) \le a$ \end{lemma} \begin{proof} \end{proof} \[ F(0) - a \le 0 \]": ["its claim applies here"],
+    r"\begin{lemma} $F(0) \le a$ \end{lemma} \begin{proof} \end{proof} \[ F(0) - a \le 0 \]": [
+        "its claim applies here"
+    ],
+    r"If $a \le 1$, then \[ F(a) \le 0. \] Next, \[ 2F(a) \le 0 \]": [r"a \le 1"],
     SUPPOSED + r"Next, \[ u^3 \ge 0 \]": ["u > 0"],
     SUPPOSED + r"\begin{proof} \[ u^3 \ge 0 \] \end{proof}": [],
     VECTORS + SUPPOSED + r"By convexity, \[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]": ["f is convex"],

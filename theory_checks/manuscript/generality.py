@@ -32,13 +32,18 @@ def _round(document: Document, line: Line, name: str) -> list[Line]:
 
 
 def restrictions(document: Document, line: Line, index: str) -> list[Term]:
-    """The bounds and the sets that it is said for."""
-    home = line.formula.block
-    earlier = document.writes(index, home.start, line.start) if home.kind in ("claim", "assumption") else []
-    of_its_claim = (each for each in earlier if each.role == "assumed" and not each.is_step)
+    """The bounds and the sets that it is said for: in its sentence, in its claim, or by the last "for all"."""
+    home, own = line.formula.block, _round(document, line, index)
+    claim = home if home.kind in ("claim", "assumption") else home.proves if line.role == "derived" else None
+    stated = document.writes(index, claim.start, min(claim.end, line.start)) if claim else []
+    said = [each for each in stated if each.role == "assumed" and not each.is_step]
+    if line.role == "derived" and not any(each.letter == index for each in own):
+        earlier = document.writes(index, max(home.start, line.start - NEAR // 4), line.start)
+        latest = [each for each in earlier if each.is_quantifier and each.letter == index]
+        said += [each for each in latest if document.outline.share_a_sentence(each.formula, latest[-1].formula)]
     return [
         each.relation
-        for each in dict.fromkeys([*_round(document, line, index), *of_its_claim])
+        for each in dict.fromkeys([*own, *said])
         if each.relation and each.relation.text in ("<", "<=", ">", ">=", "!=", "in")
         if any(side.is_bare and side.text == index for side in each.relation.args)
     ]

@@ -191,6 +191,14 @@ def lines_of(formula: Formula, chains: list[Chain], evidence: Evidence) -> Itera
                 line.relation = replace(over("relation", left, right, text=sign))
             line.has_next, line.sign_text = k + 1 < len(chain.signs), sign
             yield (before := line)
+            if not line.relation and not k and isinstance(left, Term) and _assigns(formula, sign, left):
+                yield replace(line, relation=left, role="mentioned", is_step=False, sign_text=r"\gets")
+
+
+def _assigns(formula: Formula, sign: str, left: Term) -> bool:
+    """Whether a line gives a name a new value. If that is not read, it still ends the old one."""
+    is_meant = formula.block.kind == "assumption" or prose.cue(formula) == "defines"
+    return named(left).op == "name" and (sign in (":=", r"\gets", r"\leftarrow") or (sign == "==" and is_meant))
 
 
 def _is_a_letter(first: Term | str, second: Term | str) -> bool:

@@ -251,19 +251,22 @@ class Scope:
         return [*filter(_is_a_condition, found), *(self._suppositions(line) if line.role == "derived" else ())]
 
     def _suppositions(self, line: Line) -> list[Line]:
-        """Those of its case or its proof that do not reach the step."""
+        """Those of its case or its proof that may not hold at the step."""
         home, ends = line.formula.block, self.document.ends_of_cases
         at = bisect_left(ends, line.start)
         is_over = at < bisect_left(ends, min(self.position, home.end)) or (
             home.kind == "proof" and home not in self._open
         )
         start = max([home.start, line.start - NEAR, *ends[max(0, at - 1) : at]])
-        return [
+        supposed = [
             each
-            for each in (self.document.between(start, line.start + 1) if is_over else ())
+            for each in self.document.between(start, line.start + 1)
             if each.sign_text and each.role in ("assumed", "defined") and not each.is_quantifier
             if prose.is_supposed(each.formula) or prose.is_a_case(each.formula)
         ]
+        share_a_sentence = self.document.outline.share_a_sentence
+        own = (each for each in supposed if each is not line and share_a_sentence(each.formula, line.formula))
+        return supposed if is_over else list(filter(self._is_an_earlier_case, own))
 
     def _is_an_earlier_case(self, line: Line) -> bool:
         """Whether an "if" in an earlier sentence supposed it. No words may have ended that case."""

@@ -104,7 +104,7 @@ class Gathering:
         """Whether the name that it defines has since been taken for an arbitrary one, or overwritten."""
         later = self.document.mentions(line.subject, line.end, self.scope.position)
         return any(
-            each.key == line.key and (each.is_quantifier or each.sign_text in (r"\gets", r"\leftarrow"))
+            each.key == line.key and (each.is_quantifier or _overwrites(each))
             for each in later
             if each.formula is not line.formula
         )
@@ -244,6 +244,12 @@ def _at_each_point(fact: Fact) -> Iterator[Fact]:
             new = frozenset(x for x in tree.free if x in points.values())
             conditions = (*fact.conditions, *(inequality(event) or event for event in events))
             yield replace(fact, tree=tree, general=fact.general | new, conditions=conditions, unwritten=new)
+
+
+def _overwrites(line: Line) -> bool:
+    """Whether it assigns to its subject, draws it, or takes it among some minimisers."""
+    is_optimal = line.sign_text == "in" and bool(line.relation and line.relation.args[1].text.startswith("arg"))
+    return is_optimal or line.sign_text in (r"\gets", r"\leftarrow", "~")
 
 
 def _weightiest(lines: list[Line], name: str) -> list[Line]:
