@@ -27,8 +27,8 @@ _MOST_TERMS, _MOST_PAIRS = 4, 3
 def descents(goal: Expr, index: Symbol) -> Iterator[Descent]:
     """``index`` is new. It stands for the index, point or outcome at which a goal comes nearest to failing."""
     parts = Parts(goal) if has_parts(goal) else None
-    pair = two_parts(parts) if parts else goal.args
-    alike = list(alike_operators(goal.op, pair[0], pair[1], index)) if pair else []
+    pair = two_parts(parts) if parts else (goal.args[0], goal.args[1])
+    alike = list(alike_operators(goal.op, *pair, index)) if pair else []
     yield from alike
     if parts:
         yield from into_operators(goal, parts)

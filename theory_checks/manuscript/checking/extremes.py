@@ -19,7 +19,8 @@ from .termwise import EXTREMA, between, conditions, events_of, ranges_over, rela
 _BOUNDS, WIDER = "an extremum bounds each value", "the range is wider"
 _GRANTED = f"{_BOUNDS}, taking for granted that a point with the letter of its variable is in its set"
 _MOST_POINTS = 2
-Points, Goals = dict[Expr, Expr], tuple[Expr, ...]
+Points = dict[Expr, Expr]
+Goals = tuple[Expr, ...]
 
 
 def attained(goal: Expr, members: Members) -> Iterator[Comparison]:
