@@ -137,6 +137,8 @@ SLIPS = {
         r"line 1: \sum_{t=1}^T b_t should be \sum_{t=1}^{T-1} b_t"
     ),
     r"\[ \frac{\sqrt{u}}{\sqrt{v}} = \frac{u}{v} \]": r"line 1: \frac{u}{v} should be \sqrt{\frac{u}{v}}",
+    r"\[ F(\hat a) + F(\hat a)^2 = F(a) (1 + F(a)) \]": r"line 1: a should be \hat a all through this side",
+    r"\[ S = \mathbb{E}[X^2] \le (\mathbb{E}[X])^2 \]": r"line 1: \le should be \ge",
     r"Let $u \le v/2$. So \[ 2u + F(w) \le v/2 + F(w) \]": "line 1: v/2 should be v",
 }
 
@@ -157,6 +159,9 @@ NO_ALARM = [
     r"\[ k_{i+1} \le k_i + 2n \]",
     r"Let $X \ge 0$. \[ \Pr[X \ge 1] \le \frac{\mathbb{E}[X]}{m^2} \]",
     r"\[ \Pr[X \ge 2\mu] \le \Pr[X \ge \mu + \epsilon] \]",
+    r"\[ \Big(\sum_i a_i\Big)^2 \le \sum_{i \ne j} a_i a_j + \sum_j F(a_j) \]",
+    r"Let $\eta_t > 0$ fall with $\eta_1 = \eta$. \[ F(\eta_t) \le G(\eta) \]",
+    r"\[ \sup_u \|F(u)\|_1 \le C \|x\|_1 \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 
@@ -186,6 +191,7 @@ def test_a_slip_comes_with_a_witness_and_its_repair(read, text):
         (VECTORS + r"\[ F(x) \le \|x\|^2 + 2y \]", "a vector is added to a scalar"),
         (r"\[ \sum_i a_i^2 = 2 a_i \]", "i is free here"),
         (r"\[ S + 1 = 2 \sum_{i=1}^\tau X_i = \tau_0 \mu_s \]", "s is on this side only"),
+        (r"Let $\eta_t > 0$ fall with $\eta_1 = 1$. \[ F(\eta_t) \le G(\eta) \]", "has an index everywhere else"),
         (r"\[ P(\|X\| \ge 1) \le P(\|Y\|) \]", "a probability is taken of a number"),
         (r"\[ F(a) + (a + b)^3 = F(a) + a^3 + b^3 \]", "nothing in it is opaque"),
         (r"\[ (a + b)^3 = a^3 + b^3 \]", "nothing in it is opaque"),

@@ -139,7 +139,9 @@ class Manuscript:
         if not (edit := finding.edit):
             return None
         place = self.document.place(edit.old.start, edit.old.end)
-        return f"line {place.lines[0]}: {place.source} should be {edit.text}"
+        return f"line {place.lines[0]}: {place.source} should be {edit.text}" + " all through this side" * bool(
+            edit.others
+        )
 
     def _witness(self, finding: Finding, symbols: list[Symbol]) -> dict[str, str] | None:
         """A symbol that an equation fixes has no entry of its own."""

@@ -4,23 +4,29 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
 from itertools import product
 from typing import NamedTuple
 
 from ..meaning.terms import Term, number, over
 
 Source = Callable[[int, int], str]
-_OPPOSITES = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_OPPOSITES = {"<=": (">=", r"\ge"), ">=": ("<=", r"\le")}
 _NEXT_TO = 8
 
 
 class Edit(NamedTuple):
-    """``text`` is the source of ``new``."""
+    """``text`` is the source of ``new``. It may take the place of ``others`` that are written as ``old`` is."""
 
     old: Term
     new: Term
     text: str
+    others: tuple[Term, ...] = ()
+
+    def applied(self, relation: Term) -> Term:
+        if self.old.op == "sign":
+            return replace(relation, text=self.new.text)
+        return reduce(lambda whole, part: whole.with_part(part, self.new), (self.old, *self.others), relation)
 
 
 class Editor:
@@ -56,6 +62,11 @@ class Editor:
         for is_shared, kind, (term, parent, is_index) in product((False, True), kinds, sites):
             if term.end > term.start and (parent.outline in shared) == is_shared:
                 yield from (edit for edit in kind(term, parent, is_index) if edit.text != self.source(edit.old))
+
+    def reversal(self, start: int, end: int) -> Edit | None:
+        """Of the sign of an inequality, which stands there."""
+        sign, text = _OPPOSITES.get(self.relation.text, ("", ""))
+        return Edit(Term("sign", start=start, end=end), Term("sign", text=sign), text) if sign else None
 
     def _signs(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
         is_a_threshold = (
@@ -167,6 +178,14 @@ class Editor:
             is_alike = name.text.partition("_")[0] == term.text.partition("_")[0] and name.text != term.text
             if (is_alike or (name.text == term.text and "(" not in name.form + term.form)) and name is not term:
                 yield Edit(term, name, self.source(name))
+                first, *others = self._copies(term)
+                if first is term and others:
+                    yield Edit(term, name, self.source(name), tuple(others))
+
+    def _copies(self, name: Term) -> list[Term]:
+        """Each time that it is written on its side."""
+        side = self.relation.args[name.start >= self.relation.args[1].start]
+        return [term for term in side.walk() if term.outline == name.outline] or [name]
 
 
 def _is_a_term(term: Term, parent: Term) -> bool:

@@ -16,7 +16,7 @@ def misuse(step: Line, document: Document) -> str:
     assert relation
     written = relation.args[1:] if step.before else relation.args
     found = [each for side in written for each in _idle_indices(side, relation, frozenset())]
-    found += [*_escaped_indices(step, document), *_missing_events(relation, written)]
+    found += [*_escaped_indices(step, document), *_lost_indices(step, document), *_missing_events(relation, written)]
     found += [each for side in written for term in side.walk() for each in _mixed_shapes(term, document.shapes)]
     return found[0] if found else ""
 
@@ -24,9 +24,11 @@ def misuse(step: Line, document: Document) -> str:
 def _free_indices(term: Term) -> list[Term]:
     """Each subscript that is a letter of an index, and that no operator inside binds."""
     own = [arg for arg, sign in zip(term.args, term.form, strict=False) if term.op == "name" and sign == "_"]
-    found = [*(arg for arg in own if arg.is_bare and arg.text in _INDICES)]
+    found = [arg for arg in own if arg.is_bare and arg.text in _INDICES and term.text not in ("Sigma", "Pi")]
     found += [index for arg in (term.args[:1] if term.op == "operator" else term.args) for index in _free_indices(arg)]
-    return [index for index in found if all(index.text != variable.text for variable in term.bound)]
+    below = term.args[1:] if term.op == "operator" and term.form != ".." else ()
+    bound = {variable.text for variable in term.bound}.union(*(each.free for each in below))
+    return [index for index in found if index.text not in bound]
 
 
 def _idle_indices(term: Term, relation: Term, outer: frozenset[str]) -> Iterator[str]:
@@ -69,6 +71,19 @@ def _escaped_indices(step: Line, document: Document) -> Iterator[str]:
             yield f"{letter} is free here, but is summed over elsewhere in the step"
         elif is_a_rewriting and letter not in "mn" and not is_mentioned(letter, formula.start - NEAR):
             yield f"{letter} is on this side only, and has not been introduced"
+
+
+def _lost_indices(step: Line, document: Document) -> Iterator[str]:
+    """A letter that has an index in the step and all round it, but for one place."""
+    assert step.relation
+    terms = [*step.relation.walk()]
+    below = {arg.text for term in terms if term.op == "operator" for arg in term.args[1:] for arg in arg.walk()}
+    indexed = {term.text for term in terms if term.op == "name" and term.form == "_"} - below
+    for name in (term for term in step.relation.args[1].walk() if term.is_bare and term.text in indexed):
+        others = document.writes(name.text, step.start - 2 * NEAR, step.end + NEAR // 4)
+        is_alone = all(step in (line, line.before) for line in others)
+        if is_alone and name.text in step.relation.free and len(document.mentions(name.text, 0, step.start)) > 1:
+            yield f"{name.text} has an index everywhere else"
 
 
 def _missing_events(relation: Term, written: tuple[Term, ...]) -> Iterator[str]:

@@ -52,6 +52,7 @@ def check(setting: Setting) -> Finding:
             return Finding("follows", used)
     if (used := search.by_comparing(goal)) is not None:
         return Finding("follows", used)
+    shortfall = search.shortfall(goal)
     if attempt.failure and not attempt.obstacle and goal.op in ORDERS:
         attempt = Attempt(attempt.setting, goal, attempt.premises)  # Without the equations that were not solved.
     if attempt.obstacle and not step.doubts and not step.may_define:
@@ -66,7 +67,9 @@ def check(setting: Setting) -> Finding:
     if not step.before and not step.has_next and prose.quotes_a_result(step.formula):
         return Finding("definition", reason="it is quoted with no proof, so it is taken as given")
     hopeful = next((each for each in attempts if not each.failure), None)
-    return (hopeful and _needs_signs(hopeful)) or _needs(attempts[0])
+    return (hopeful and _needs_signs(hopeful)) or (
+        Finding("needs", shortfall.premises, shortfall.needs) if shortfall else _needs(attempts[0])
+    )
 
 
 def _is_by_analogy(step: Line) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form, standardised
 from ...terms.build import call
-from ...terms.logic import ORDERS, less
+from ...terms.logic import ORDERS, at_most, less
 from ...terms.sorts import IllSorted
 from ...terms.tree import ZERO, Expr, Symbol, walk
 from .. import prose
@@ -47,14 +47,24 @@ class _Screen:
         assert relation
         editor, seen = Editor(relation, lambda start, end: setting.document.place(start, end).source), {setting.goal}
         most = min(_MOST_EDITS, _MOST_NODES // max(view.size for view in self.views))
-        for edit in () if any(map(self.models.holds, self.views)) else islice(editor.edits(), most):
+        if any(map(self.models.holds, self.views)):
+            return
+        for edit in islice(editor.edits(), most):
             with suppress(Unread, IllSorted, ArithmeticError):
-                goal = setting.translator.formula(relation.with_part(edit.old, edit.new))
+                goal = setting.translator.formula(edit.applied(relation))
                 if goal in seen or goal.op != setting.goal.op:
                     continue
                 seen.add(goal)
                 if self._may_follow(goal) and not _says_less(goal, setting):
                     yield edit, goal
+        if (reversal := editor.reversal(*setting.step.sign)) and self._is_the_wrong_way_round():
+            yield reversal, setting.goal.with_children(setting.goal.args[::-1])
+
+    def _is_the_wrong_way_round(self) -> bool:
+        """Its opposite holds by its form. Alone, such a line may be a condition, or lead to a contradiction."""
+        step, written = self.setting.step, self.attempt.written
+        is_derived = step.role == "derived" and bool(step.before or step.has_next)
+        return is_derived and self.models.holds(written.with_children(written.args[::-1]))
 
     def _may_follow(self, goal: Expr) -> bool:
         attempt, whole = self.attempt, self.setting.expanded(goal)
@@ -71,6 +81,9 @@ class _Screen:
 
     def _holds_by_form(self, mended: Expr, step: Expr) -> bool:
         if not any(map(is_opaque, outermost(step))) or not self.models.holds(mended):
+            return False
+        low, high = mended.args
+        if step.op in ORDERS and self.models.holds(at_most(low, 0)) and self.models.holds(at_most(0, high)):
             return False
         gaps, old = self.models.gaps(mended), self.models.gaps(step)
         return gaps is not None and old is not None and (step.op == "==" or bool((_SHARPNESS * gaps + old < 0).any()))
