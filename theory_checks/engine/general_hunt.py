@@ -1,6 +1,7 @@
 """The search among whole instances of a general statement. Floats suggest them, and the kernel confirms one."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from ..errors import InputError
 from ..refute.general.search import Point, Search, judged, meets_hypotheses
@@ -8,13 +9,15 @@ from ..refute.judge import Judgement, Outcome
 from ..refute.witness import witness_text
 from ..syntax.instances import parse_instance
 from ..terms.statement import Statement
-from ..terms.tree import Binder, Expr, Kind, Symbol, as_integer, walk
+from ..terms.tree import Expr, Kind, Symbol, as_integer, walk
 from ..verdict import Evidence, Verdict
 from .refutations import is_member, refuted_at
 
 _QUICK_WORK, _THOROUGH_WORK, _LAST_WORK, _WORK_ON_A_MEMBER = 30_000, 170_000, 300_000, 80_000
 _WORK_ON_A_WITNESS, _WORK_ON_A_RECURRENCE, _WORK_ON_A_HINT = 120_000, 600_000, 1_500_000
+_WORK_ON_A_DOUBT = 5_000
 _MOST_UNCONFIRMED, _MOST_LISTED = 4, 5
+_Suspects = Iterable[tuple[Point, Judgement]]
 
 
 class GeneralHunt:
@@ -25,6 +28,8 @@ class GeneralHunt:
     def __init__(self, statement: Statement) -> None:
         self.statement, self.search = statement, Search(statement)
         self.unconfirmed: list[Point] = []
+        self._doubts: list[Point] = []
+        """The suspects at which evaluation says nothing of the formula. Only the first is often confirmed."""
         self._hinted: list[Point] = []
         self._searched = 0.0
         self._members: dict[tuple[Expr, ...], bool] = {}
@@ -40,21 +45,34 @@ class GeneralHunt:
         return self._stage(_QUICK_WORK)
 
     def thorough(self) -> Evidence | None:
-        return self._stage(_THOROUGH_WORK)
+        return self._stage(_THOROUGH_WORK) or self._first_confirmed(_unsure(self._doubts[:1]))
 
     def cross_check(self, _: object) -> Evidence | None:
         """Its own draws are random already, so it only goes a little further than the quick search."""
         return self._stage(2 * _QUICK_WORK - self._searched)
 
     def last_resort(self) -> Evidence | None:
-        """A statement that has not been proved either is likelier to be false."""
-        return self._stage(_LAST_WORK)
+        """A statement that has not been proved either is likelier to be false, so each doubt is gone into."""
+        return self._first_confirmed(chain(_unsure(self._doubts[1:]), self.search.suspects(_LAST_WORK)))
 
     def _stage(self, work: float) -> Evidence | None:
-        if _is_a_construction(self.statement.formula):
-            return None
+        """Where the formula has no value that can be computed, little is spent on finding that out again."""
         before = self.search.work
-        for point, judgement in self.search.suspects(work):
+        for point, judgement in self.search.suspects(work, in_vain=work / 3):
+            if judgement.relation or judgement.outcome is Outcome.FAILS:
+                found = self._first_confirmed([(point, judgement)])
+            else:
+                found = None if self._doubts else refuted_at(self.statement, point, work=_WORK_ON_A_DOUBT)
+                self._doubts.append(point)
+            if found:
+                return found
+            if len(self.unconfirmed) > 2 * _MOST_UNCONFIRMED:
+                break
+        self._searched += self.search.work - before
+        return None
+
+    def _first_confirmed(self, suspects: _Suspects) -> Evidence | None:
+        for point, judgement in suspects:
             alike = [other for other in self.unconfirmed if self._sizes(other) == self._sizes(point)]
             if judgement.outcome is Outcome.FAILS or len(alike) < _MOST_UNCONFIRMED / 2:
                 if found := self._confirmed(point, judgement):
@@ -62,7 +80,6 @@ class GeneralHunt:
                 self.unconfirmed.append(point)
             if len(self.unconfirmed) > 2 * _MOST_UNCONFIRMED:
                 break
-        self._searched += self.search.work - before
         return None
 
     def _sizes(self, point: Point) -> list[Expr]:
@@ -88,7 +105,7 @@ class GeneralHunt:
 
     def tested_so_far(self) -> Evidence | None:
         points = self.search.tested(2)
-        return self._tested(points) if points and not self.unconfirmed else None
+        return self._tested(points) if points and not self.unconfirmed and not self._doubts else None
 
     def summary(self) -> Evidence:
         for point in (each for each in self.unconfirmed if judged(self.statement, each).outcome is Outcome.FAILS):
@@ -121,12 +138,8 @@ class GeneralHunt:
         return point
 
 
-def _is_a_construction(formula: Expr) -> bool:
-    """Whether a matrix or a function is to exist that serves every vector. No instance is ever shown to have none."""
-    if not isinstance(formula, Binder) or formula.op != "Exists":
-        return False
-    universal = (node.variable for node in walk(formula) if isinstance(node, Binder) and node.op == "ForAll")
-    return formula.variable.kind in (Kind.MATRIX, Kind.FUNCTION) and any(x.kind is Kind.VECTOR for x in universal)
+def _unsure(points: list[Point]) -> _Suspects:
+    return ((point, Judgement(Outcome.UNSURE)) for point in points)
 
 
 def _work_on(point: Point) -> float:

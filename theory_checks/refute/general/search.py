@@ -102,7 +102,7 @@ class Search:
         self.statement, self.budget = statement, Budget(inf)
         self.families: list[_Family] = []
         self._steps, self._suspected = self._generations(), set[tuple[Expr, ...]]()
-        self.work = 0.0
+        self.work = self._wasted = self._last_judged = 0.0
 
     def _plans(self) -> Iterator[Plan]:
         for sizes in (each for each in sizes_for(self.statement) if are_small(self.statement, each)):
@@ -156,38 +156,50 @@ class Search:
             return exact_point(family.evolution.members(one))
         return None
 
-    def suspects(self, work: float) -> Iterator[tuple[Point, Judgement]]:
-        """Instances at which the statement fails, or may. The search goes on from where it last stopped."""
+    def suspects(self, work: float, in_vain: float = inf) -> Iterator[tuple[Point, Judgement]]:
+        """Instances at which the statement fails, or may. The search goes on from where it last stopped.
+
+        It stops early once it has spent ``in_vain`` on finding and judging instances where the formula has no
+        value that can be computed.
+        """
+        limit = self._wasted + in_vain
         for family, scored in self._within(work):
-            if family.evolution.is_blind:
-                yield from self._in_turn(family)
             failing = family.evolution.plainest_first(scored, scored.fails)
-            for one in [*failing[:2], *failing[2::50]][: max(0, _MOST_FALSE_ALARMS - family.false_alarms)]:
+            # Where floats cannot evaluate the formula, a few members are judged exactly.
+            members = family.inside[family.false_alarms : 2 * _KEPT] if family.evolution.is_blind else []
+            room = max(0, _MOST_FALSE_ALARMS - family.false_alarms - len(members))
+            for number, one in enumerate([*members, *[*failing[:2], *failing[2::50]][:room]]):
                 family.false_alarms += 1
-                family.spent += _WORK_ON_AN_ALARM
                 self.work += _WORK_ON_AN_ALARM
-                yield from self._judged(family, one)
+                yield from self._as_it_is(family, one) if number < len(members) else self._alarm(family, one)
+                if self._wasted >= limit:
+                    return
 
-    def _in_turn(self, family: _Family) -> Iterator[tuple[Point, Judgement]]:
-        """Where floats cannot evaluate the formula, a few members are judged exactly."""
-        for one in family.inside[family.false_alarms : 2 * _KEPT]:
-            family.false_alarms += 1
-            self.work += _WORK_ON_AN_ALARM
-            if (point := self._exact(family, one)) is not None:
-                yield from self._if_new(point, judged(self.statement, point))
+    def _as_it_is(self, family: _Family, one: Array) -> Iterator[tuple[Point, Judgement]]:
+        if (point := self._exact(family, one)) is not None:
+            yield from self._if_new(point, self._judged(point))
 
-    def _judged(self, family: _Family, one: Array) -> Iterator[tuple[Point, Judgement]]:
+    def _alarm(self, family: _Family, one: Array) -> Iterator[tuple[Point, Judgement]]:
         """The plainest variant comes first. Where floats have plainly erred, none is sought."""
+        family.spent += _WORK_ON_AN_ALARM
         point = self._exact(family, one)
-        judgement = Judgement(Outcome.UNSURE) if point is None else judged(self.statement, point)
+        judgement = Judgement(Outcome.UNSURE) if point is None else self._judged(point)
         if judgement.outcome is Outcome.FAILS or family.false_alarms < _MOST_FALSE_ALARMS / 3:
             steps = []
             with self._in_floats():
                 steps = family.evolution.simplified(one)
             for plainer in (each for step in steps[:-4:-1] if (each := self._exact(family, step)) is not None):
-                if (found := judged(self.statement, plainer)).outcome in (Outcome.FAILS, judgement.outcome):
+                if (found := self._judged(plainer)).outcome in (Outcome.FAILS, judgement.outcome):
                     yield from self._if_new(plainer, found)
         yield from () if point is None else self._if_new(point, judgement)
+
+    def _judged(self, point: Point) -> Judgement:
+        budget = Budget(work := 3 * _WORK_ON_A_POINT)
+        found = judged(self.statement, point, budget)
+        if found.outcome is Outcome.UNSURE and not found.relation:
+            self._wasted += work - budget.left + self.work - self._last_judged
+        self._last_judged = self.work
+        return found
 
     def _if_new(self, point: Point, judgement: Judgement) -> Iterator[tuple[Point, Judgement]]:
         """One that is in doubt is left to the tactics, unless its long numbers suggest a rounding error."""
