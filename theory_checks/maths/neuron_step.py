@@ -27,8 +27,13 @@ def activations(directions: ArrayLike, inputs: ArrayLike, alpha: int = 1) -> Flo
     if alpha:
         return activation(alpha, v @ z.T)
     # A threshold must not fire on an input that lies in its hyperplane but for rounding.
-    rounding = 1e-14 * np.multiply.outer(np.linalg.norm(v, axis=-1), np.linalg.norm(z, axis=-1))
+    rounding = np.multiply.outer(1e-14 * _lengths(v), _lengths(z))
     return (v @ z.T > rounding).astype(float)
+
+
+def _lengths(rows: Floats) -> Floats:
+    """Several times quicker than ``np.linalg.norm`` on short rows."""
+    return np.sqrt(np.einsum("...i,...i", rows, rows))
 
 
 class NeuronStep(ABC):
@@ -63,7 +68,7 @@ class NeuronStep(ABC):
         return activations(directions, self.inputs, self.alpha) @ weights
 
     def _normalised(self, directions: Floats) -> Floats:
-        lengths = np.linalg.norm(directions, self.p, axis=1, keepdims=True)
+        lengths = (_lengths(directions) if self.p == 2 else np.linalg.norm(directions, self.p, axis=1))[:, None]
         return directions / np.where(lengths > 0, lengths, 1)
 
 

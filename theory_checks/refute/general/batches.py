@@ -30,6 +30,7 @@ UNTOLD = np.float64(1)
 """The margin of a formula of which floats cannot tell. It is taken to hold."""
 FAR = 12
 """An endless range of integers is read up to the horizon, and once more so far beyond it."""
+_RANKS = {Kind.VECTOR: 1, Kind.MATRIX: 2}
 _MOST_TERMS, _LARGEST_EXPONENT = 300, 300
 _NOISE, _RELATIVE_NOISE, _JUST_FAILS = 1e-7, 1e-9, -1e-4
 _STEP, _NUDGE = 2.0**-14, 2.0**-7
@@ -44,7 +45,7 @@ _PLAIN: dict[str, Callable[..., Array]] = {
     "sqrt": lambda x: np.sqrt(_snapped(x)),
     "exp": lambda x: np.exp(np.minimum(x, _LARGEST_EXPONENT)),
     "log": lambda x: np.log(_snapped(x)),
-    "dot": lambda x, y: (x * y).sum(-1),
+    "dot": lambda x, y: _folded(np.add, x * y),
     "outer": lambda x, y: x[..., :, None] * y[..., None, :],
     "transpose": lambda a: np.swapaxes(a, -1, -2),
     "trace": lambda a: np.trace(a, axis1=-2, axis2=-1),
@@ -75,7 +76,7 @@ class Values(Protocol):
 
 
 def rank_of(tree: Expr) -> int:
-    return {Kind.VECTOR: 1, Kind.MATRIX: 2}.get(kind(tree), 0)
+    return _RANKS.get(kind(tree), 0)
 
 
 def widened(number: Array, rank: int) -> Array:
@@ -84,6 +85,11 @@ def widened(number: Array, rank: int) -> Array:
 
 def stacked(parts: Sequence[Array], axis: int = -1) -> Array:
     return np.stack(np.broadcast_arrays(*parts), axis)
+
+
+def _folded(join: np.ufunc, array: Array) -> Array:
+    """Along the last axis. NumPy's own reductions are slow along so short a one."""
+    return reduce(join, (array[..., k] for k in range(array.shape[-1])))
 
 
 def _joined(parts: Sequence[Array], axis: int, rank: int) -> Array:
@@ -118,9 +124,10 @@ def _of_eigenvalues(f: Callable[[Array], Array], a: Array) -> Array:
 
 def margin_of(op: str, gap: Array, size: Array) -> Array:
     """Of ``0 op gap``, between -1 and 1. It is below 0 where that fails."""
-    found = np.where(np.abs(gap) <= _NOISE + _RELATIVE_NOISE * size, 0, gap / (size + _NOISE))
+    gap = gap * (np.abs(gap) > _NOISE + _RELATIVE_NOISE * size)
+    found = gap / (size + _NOISE)
     # Against 0, the relative gap alone would not say which of two failures is the nearer miss.
-    found = np.where(found < 0, (found + gap / (size + 4)) / 2, found)
+    found = np.maximum(found, (found + gap / (size + 4)) / 2)  # That is `found` itself unless the gap is negative.
     found = -np.abs(found) if op == "==" else np.abs(found) if op == "!=" else found
     return np.where(found == 0, _JUST_FAILS, found) if op in ("<", "!=") else found
 
@@ -134,10 +141,11 @@ def _any(margins: Sequence[Array]) -> Array:
 
 
 class Batch:
-    def __init__(self, values: Values, bound: dict[Symbol, Array] | None = None, outer: "Batch | None" = None) -> None:
-        self.values, self.bound, self.outer = values, bound or {}, outer
+    def __init__(self, values: Values, known: dict[Expr, Array], outer: "Batch | None" = None) -> None:
+        """Within an ``outer`` one, what is known at first is the points of a bound variable."""
+        self.values, self.known, self.outer = values, known, outer
+        self.bound = dict(known) if outer else {}
         self.depth: int = outer.depth + 1 if outer else 0
-        self.known: dict[Expr, Array] = dict(self.bound.items())
 
     def __call__(self, tree: Expr) -> Array:
         """The value of a term, or the margin of a formula."""
@@ -145,7 +153,7 @@ class Batch:
             if self.outer and tree.free.isdisjoint(self.bound):
                 return self.outer(tree)
             self.known[tree] = found = self._margin(tree) if is_truth(tree) else self._value(tree)
-            self.values.budget.spend(2 + np.size(found) * self.values.cost)
+            self.values.budget.spend(2 + getattr(found, "size", 1) * self.values.cost)
         return found
 
     def integer(self, tree: Expr) -> int:
@@ -206,9 +214,9 @@ class Batch:
                 return self(array)[(..., *places)] if is_inside else np.float64(np.nan)
             case Call("norm", (vector, *order)):
                 if order == [INFINITY]:
-                    return np.abs(self(vector)).max(-1)
+                    return _folded(np.maximum, np.abs(self(vector)))
                 p = self(order[0]) if order else 2
-                return (np.abs(self(vector)) ** widened(p, 1)).sum(-1) ** (1 / p)
+                return _folded(np.add, np.abs(self(vector)) ** widened(p, 1)) ** (1 / p)
             case Call("vector", parts):
                 return stacked([*map(self, parts)])
             case Call("matrix"):
@@ -389,8 +397,9 @@ class Batch:
                     raise Unsupported
                 terms = (term for side in (left, right) for term in (side.args if side.op == "+" else (side,)))
                 gap, size = self(right) - self(left), sum(np.abs(self(term)) for term in terms)
-                if axes := tuple(range(-rank_of(left), 0)):
-                    gap, size = np.abs(gap).max(axes), np.max(size, axes)
+                for _ in range(rank_of(left)):
+                    self.values.budget.spend(4 * gap.size * self.values.cost)
+                    gap, size = _folded(np.maximum, np.abs(gap)), _folded(np.maximum, size)
                 return margin_of(op, np.where(np.isfinite(gap), gap, np.nan), size)
             case Call("and" | "or", parts):
                 return (_all if op == "and" else _any)([*map(self, parts)])
@@ -411,7 +420,7 @@ class Batch:
             case Binder("ForAll" | "Exists"):
                 if not len(margins := self._throughout(formula)):
                     return np.float64(1 if op == "ForAll" else -1)
-                return stacked(margins, 0).min(0) if op == "ForAll" else np.fmax.reduce(stacked(margins, 0))
+                return reduce(np.minimum if op == "ForAll" else np.fmax, margins)
             case Binder() if op in ON_FUNCTIONS:
                 if op == "Subgradient" or formula.variable.kind is Kind.INTEGER:
                     return self(_meaning(formula) or formula)

@@ -76,7 +76,7 @@ class Evolution:
             return np.where(members.weights > 0, found, 1).min(0) if len(found) > 1 else found[0]
 
         hypotheses = dict.fromkeys([*statement.hypotheses, *self.plan.givens])
-        shortfalls = (np.nan_to_num(np.maximum(-margin(each), 0), nan=1) for each in hypotheses)
+        shortfalls = (np.where(np.isnan(each), 1, np.maximum(-each, 0)) for each in map(margin, hypotheses))
         violation = sum(shortfalls, np.zeros(count)) + sum(np.fmax(-margin(each), 0) for each in self.implied)
         scored = Scored(population, violation, margin(statement.formula))
         del members.batch  # The two refer to each other, so their arrays would wait for a rare collection.
@@ -147,7 +147,7 @@ class Evolution:
         order = np.argsort(
             self.genes.complexity(population) + 1000 * np.isnan(scored.margin[chosen][:200]), kind="stable"
         )
-        return [population[:, [k]] for k in order]
+        return [population[:, k : k + 1] for k in order]
 
     def simplified(self, one: Array) -> list[Array]:
         """Ever plainer instances that fail too."""

@@ -46,7 +46,8 @@ class Parabola(NamedTuple):
     curvature: Array
 
     def at(self, x: Array) -> Array:
-        return self.height + (x - self.centre) * (self.rate + self.curvature / 2 * (x - self.centre))
+        offset = x - self.centre
+        return self.height + offset * (self.rate + self.curvature / 2 * offset)
 
     def slope(self, x: Array) -> Array:
         return self.rate + self.curvature * (x - self.centre)
@@ -66,8 +67,9 @@ class Spline:
     rank_out: int
 
     def _chosen(self, x: Array, read: Callable[[Parabola], Array], step: float = 0) -> Array:
-        outer = np.where(x + step > self.right.centre, read(self.right), read(self.middle))
-        return np.where(x + step < self.left.centre, read(self.left), outer)
+        x = x + step if step else x
+        outer = np.where(x > self.right.centre, read(self.right), read(self.middle))
+        return np.where(x < self.left.centre, read(self.left), outer)
 
     def __call__(self, point: Array) -> Array:
         x = point[(..., *[0] * self.rank_in)] if self.rank_in else point
@@ -106,7 +108,7 @@ class Quadratic:
     def __call__(self, *points: Array) -> Array:
         x = self._coordinates([*map(np.asarray, points)])
         linear = sum(rate * widened(each, len(self.sizes)) for rate, each in zip(self.rates, x, strict=True))
-        return self.height + linear + sum(c * x[i] * x[j] / (1 + (i == j)) for (i, j), c in self.curvatures.items())
+        return self.height + linear + sum(c / (1 + (i == j)) * x[i] * x[j] for (i, j), c in self.curvatures.items())
 
     def slope(self, point: Array) -> Array:
         if self.ranks[1:]:

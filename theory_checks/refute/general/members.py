@@ -47,7 +47,7 @@ class Members:
         self.found: dict[Slot, Any] = {}
         """In an order in which each is found from those before it."""
         self._pending: list[Slot] = []
-        self.batch = Batch(self)
+        self._known: dict[Expr, Array] = {}
         self.cells = np.array(list(product(*map(range, plan.factors)))).reshape(prod(plan.factors), -1)
         self.weights = np.ones((1, population.shape[1]))
         for axis, count in enumerate(plan.factors):
@@ -58,6 +58,11 @@ class Members:
                 shares = np.array([self.gene(OUTCOMES, "weight", (first, row), genes.WEIGHT) for row in range(count)])
                 shares[0] += shares.sum(0) == 0
                 self.weights = self.weights * (shares / shares.sum(0))[self.cells[:, axis]]
+
+    @property
+    def batch(self) -> Batch:
+        """Were it kept, the two would form a cycle, and their large arrays would wait for the garbage collector."""
+        return Batch(self, known=self._known)
 
     def gene(self, owner: Expr, role: Hashable, place: Hashable, pool: Pool) -> Array:
         return self.genes.read(self.population, (owner, role, place), pool)
