@@ -318,7 +318,7 @@ bach.claim(
         "gamma1(delta*answer) == Abs(delta)*gamma1(answer)",
         "0 <= gamma1(f - delta*answer) <= gamma1(f) + gamma1(delta*answer)",
         "gamma1(f - delta*answer) <= 2*delta",
-        "gamma1(rho*(f - delta*answer)) == Abs(rho)*gamma1(f - delta*answer)",
+        "gamma1(f - w) == gamma1(rho*(f - delta*answer)) == Abs(rho)*gamma1(f - delta*answer)",
         have(
             "L/2*b**2 <= 2*L*rho**2*delta**2",
             over=["a in [0, 2*delta]", "b in reals"],

@@ -78,9 +78,8 @@ bach.claim(
         "Sum(s[i]**2, (i, 1, r)) <= S**2",
         have("1 - c[i] <= s[i]**2", over="i in 1..r", proof="c[i]**2 + s[i]**2 == 1"),
         "r - Sum(c[i], (i, 1, r)) <= Sum(s[i]**2, (i, 1, r))",
-        "r*epsilon <= S**2",
         "0 <= S <= 3*r*epsilon",
-        "r*epsilon <= (3*r*epsilon)**2",
+        "r*epsilon <= S**2 <= (3*r*epsilon)**2",
     ],
 )
 bach.claim(
@@ -195,9 +194,14 @@ bach.claim(
             given="norm(z) == 1",
             proof=[
                 let(e=f"Expect(Abs(dot(V, z))) - {zonotope('g', 'x', 'm')}"),
-                use("prop1_zonoid"),
-                use("prop1_zonotope", r="m", v="x", eta="g"),
-                f"{error('a', 'V', network('a*g', 'x', 'm'), 'q')} == a*e/2",
+                have(
+                    f"{error('a', 'V', network('a*g', 'x', 'm'), 'q')} == a*e/2",
+                    proof=[
+                        "dot(q, z) == a*(dot(Expect(V), z) - dot(Sum(g[i]*x[i], (i, 1, m)), z))/2",
+                        use("prop1_zonoid"),
+                        use("prop1_zonotope", r="m", v="x", eta="g"),
+                    ],
+                ),
                 "Abs(e) <= epsilon",
                 "Abs(a*e/2) <= Abs(a)*epsilon/2",
             ],

@@ -99,7 +99,8 @@ bach.asymptotic(
         "dot(v, z)**2 <= norm(z)**2",
         "Abs(dot(v, z)) <= norm(z)",
         "sqrt(dot(z, V*z)) <= norm(z)",
-        "0 <= norm(V*z)",
+        "0 <= norm(V*z) <= 2*u - dot(v, z) <= norm(z)",
+        "-norm(z) <= u <= norm(z)",
     ],
 )
 

@@ -77,6 +77,8 @@ bach.claim(
         "0 < (x + m)**m <= (m*(1 + k))**m",
         "gamma(x + m) <= gamma(x)*(m*(1 + k))**m",
         "lambda_modulus(d, alpha, k) == lambda_scale(d, alpha)*gamma(x)/(pi*gamma(x + m))",
+        have("s*g/(pi*h) >= s/(pi*b)", over="s, g, h, b in (0, oo)", given="h <= g*b", name="quotient"),
+        use("quotient", s="lambda_scale(d, alpha)", g="gamma(x)", h="gamma(x + m)", b="(m*(1 + k))**m"),
     ],
 )
 FLOOR = f"1 <= C * (1 + {K})**(d + 2*alpha + 1) * lambda_k(d, alpha, {K})**2"

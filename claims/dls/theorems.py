@@ -126,9 +126,10 @@ dls.claim(
     title="While log m is below a small power of 1/γ, the lower bound exceeds the assumed ratio",
     proof=[
         "size**p <= (k*gamma**(-a))**p == k**p*gamma**(-p*a) < c*gamma**(-epsilon)",
-        "gamma**(-epsilon) == 1/gamma**epsilon",
+        "size**p < c*gamma**(-epsilon) == c/gamma**epsilon",
+        have("g/h < c/(h*q)", over="g, h, q in (0, oo)", given="q < c/g", name="quotient"),
+        use("quotient", g="gamma**epsilon", h="gamma**s", q="size**p"),
         "gamma**(epsilon - s) == gamma**epsilon/gamma**s",
-        "gamma**epsilon*size**p < c",
     ],
 )
 dls.claim(
