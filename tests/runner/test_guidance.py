@@ -201,7 +201,7 @@ def test_a_lemma_needs_its_name_and_all_its_values(name, message):
 
 @pytest.mark.parametrize(("other", "verdict"), [("x < 0", "proved"), ("x < -1", "unknown")])
 def test_cases_must_cover_the_domain(other, verdict, monkeypatch):
-    monkeypatch.setattr("theory_checks.engine.guided.showing.searches_for", lambda *_: [])
+    monkeypatch.setattr("theory_checks.engine.guided.showing.offers_for", lambda *_: [])
     claim = "Si(Abs(x)) <= 2"
     cases = [have(claim, given=case, proof=use("gibbs", x="Abs(x)")) for case in ("x >= 0", other)]
     assert followed(claim, "x in reals", cases).verdict.value == verdict
@@ -209,7 +209,7 @@ def test_cases_must_cover_the_domain(other, verdict, monkeypatch):
 
 @pytest.mark.parametrize(("point", "verdict"), [("t/2", "proved"), ("t + 1", "unknown")])
 def test_an_instance_of_a_hypothesis_needs_no_search_but_must_lie_in_its_domain(point, verdict, monkeypatch):
-    monkeypatch.setattr("theory_checks.engine.guided.showing.searches_for", lambda *_: [])
+    monkeypatch.setattr("theory_checks.engine.guided.showing.offers_for", lambda *_: [])
     monkeypatch.setattr("theory_checks.engine.guided.counterexample", lambda *_, **__: None)
     claim, over = f"f({point}) <= 1", ["f in reals -> reals", "t in [0, 1]"]
     assert followed(claim, over, [claim], given="ForAll(x in [0, 1], 0 <= f(x) <= 1)").verdict.value == verdict

@@ -65,6 +65,15 @@ def affine_core(expr: Expr) -> tuple[fmpq, Form, fmpq]:
     return *(form - shift).primitive, shift
 
 
+@lru_cache(maxsize=1 << 12)
+def _bound_by(fact: Expr) -> tuple[Form, fmpq, Range]:
+    """The core of its gap, the value of that at which the gap is 0, and the range that the fact leaves it."""
+    require(kind(difference := gap(fact)) <= Kind.COMPLEX, "a fact is not about numbers")
+    scale, core, shift = affine_core(difference)
+    values = _GAPS.get(fact.op, REALS).plus(Range.point(fraction(-shift))).scaled(fraction(1 / scale))
+    return core, -shift / scale, values
+
+
 class Intervals:
     """The range of a term wherever it is defined and some facts hold, or ``None`` if it is not seen to be real."""
 
@@ -77,13 +86,11 @@ class Intervals:
             self.learn(fact)
 
     def learn(self, fact: Expr) -> None:
-        require(kind(difference := gap(fact)) <= Kind.COMPLEX, "a fact is not about numbers")
-        scale, core, shift = affine_core(difference)
+        core, root, values = _bound_by(fact)
         self.symbols.add(core.tree.free)
         if fact.op == "!=":
-            self.excluded.add((core, -shift / scale))
+            self.excluded.add((core, root))
         else:
-            values = _GAPS.get(fact.op, REALS).plus(Range.point(fraction(-shift))).scaled(fraction(1 / scale))
             self.bounds[core] = values.meet(self.bounds.get(core, REALS))
 
     def shows(self, goal: Expr) -> bool:
@@ -110,8 +117,8 @@ class Intervals:
         if expr.free in self.symbols:
             scale, core, shift = affine_core(expr)
             if core in self.bounds:
-                known = self.bounds[core].scaled(fraction(scale)).plus(Range.point(fraction(shift)))
-                values = known.meet(values or REALS)
+                known = self.bounds[core].scaled(fraction(scale))
+                values = (known.plus(Range.point(fraction(shift))) if shift else known).meet(values or REALS)
             if values and self.excluded:
                 low, high = (
                     end not in (inf, -inf) and (core, (rational(end) - shift) / scale) in self.excluded

@@ -104,6 +104,8 @@ class Range(NamedTuple):
         return self.meet(other) == self
 
     def meet(self, other: "Range") -> "Range":
+        if other is REALS:
+            return self
         low, low_open = max((self.low, self.low_open), (other.low, other.low_open))
         high, high_closed = min((self.high, not self.high_open), (other.high, not other.high_open))
         return Range(low, high, low_open, not high_closed)

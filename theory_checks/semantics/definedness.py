@@ -129,15 +129,14 @@ def is_against_infinity(relation: Expr) -> bool:
 @lru_cache(maxsize=1 << 13)
 def evaluated_parts(expr: Expr) -> dict[Expr, None]:
     """The nodes that are defined wherever the tree is, itself included, children first."""
-    found: dict[Expr, None] = {}
+    return _with_evaluated_parts(expr, {})
 
-    def visit(node: Expr) -> None:
-        if node not in found:
-            for part in _evaluated_operands(node):
-                visit(part)
-            found[node] = None
 
-    visit(expr)
+def _with_evaluated_parts(node: Expr, found: dict[Expr, None]) -> dict[Expr, None]:
+    if node not in found:
+        for part in _evaluated_operands(node):
+            _with_evaluated_parts(part, found)
+        found[node] = None
     return found
 
 

@@ -109,7 +109,7 @@ def closed_form(context: Context, node: Expr) -> Theorem | None:
     known = search.closed_forms.setdefault(node, [])
     if found := next((each for each in known if each.hypotheses <= context.assumptions), None):
         return found
-    failed_at: dict[Expr, float] = context.once(closed_form, dict)
+    failed_at: dict[Expr, float] = context.notes(closed_form, dict)
     if (reached := failed_at.get(node, -1)) >= context.depth:
         search.cutoffs += reached < inf
         return None

@@ -75,29 +75,46 @@ class Search:
     unread: list[Theorem] = field(default_factory=list)
     """Those not yet in ``implying``. Many proofs never ask what is defined."""
     places: dict[tuple[tuple[Expr, ...], frozenset[Expr]], "_Place"] = field(default_factory=dict)
+    asides: list["_Place"] = field(default_factory=list)
     closed_forms: dict[Hashable, list[Theorem]] = field(default_factory=dict)
     given_forms: list[Method] = field(default_factory=list)
     """Each gives ``node == value`` by an equation that a proof has shown or cited, or gives ``None``."""
+    further_tactics: Sequence[Tactic] = ()
     cutoffs: int = 0
     nesting: int = 0
-    _fitting: dict[tuple[str, bool], list[Tactic]] = field(default_factory=dict)
+    _fitting: dict[tuple[str, bool, frozenset[str]], list[Tactic]] = field(default_factory=dict)
 
     def close(self) -> None:
         """Frees all at once. It is full of cycles, which the garbage collector would have to trace."""
-        for place in self.places.values():
+        for place in (*self.places.values(), *self.asides):
             place.known.clear()
         self.places.clear()
+        self.asides.clear()
         self.closed_forms.clear()
-        self.proved, self.implying, self.unread = {}, {}, []  # Another search may share them.
+        self.proved, self.implying, self.unread = {}, {}, []
 
-    def tactics_for(self, goal: Expr) -> list[Tactic]:
-        if (key := (goal.op, goal.is_plain)) not in self._fitting:
-            fitting = (tactic for tactic in self.tactics if not tactic.ops or goal.op in tactic.ops)
-            self._fitting[key] = [tactic for tactic in fitting if not (tactic.beyond_scalars and goal.is_plain)]
-        return self._fitting[key]
+    def begin_again(self, further_tactics: Sequence[Tactic]) -> None:
+        """For another goal. It keeps its theorems and what it has worked out from each set of facts, but no failure."""
+        self.further_tactics, self.given_forms = further_tactics, []
+        for place in self.places.values():
+            if not place.facts:
+                place.known.clear()  # Tactics note here what is to be tried once in a whole search.
+            if place.failed_at or place.notes:
+                place.failed_at, place.postponed, place.notes = {}, {}, {}
+
+    def tactics_for(self, goal: Expr) -> Sequence[Tactic]:
+        if (key := (goal.op, goal.is_plain, ops := _ops_in(goal))) not in self._fitting:
+            self._fitting[key] = [
+                tactic
+                for tactic in self.tactics
+                if (not tactic.ops or goal.op in tactic.ops)
+                and not (tactic.beyond_scalars and goal.is_plain)
+                and not (tactic.about and ops.isdisjoint(tactic.about))
+            ]
+        return [*self._fitting[key], *self.further_tactics] if self.further_tactics else self._fitting[key]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Place:
     facts: tuple[Theorem, ...]
     assumptions: frozenset[Expr]
@@ -105,6 +122,7 @@ class _Place:
     failed_at: dict[Expr, float] = field(default_factory=dict)
     postponed: dict[Expr, int] = field(default_factory=dict)
     known: dict[Hashable, Any] = field(default_factory=dict)
+    notes: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class Context:
@@ -112,6 +130,8 @@ class Context:
 
     So a tactic states its steps in order, and need not hand each theorem on to the next.
     """
+
+    __slots__ = ("_place", "assumptions", "budget", "depth", "facts", "is_aside", "search")
 
     def __init__(self, search: Search, place: _Place | None = None, depth: int = 0) -> None:
         self.search, self.depth, self.budget = search, depth, search.budget
@@ -144,7 +164,8 @@ class Context:
 
     def aside(self) -> "Context":
         """The same facts, for cheap questions whose failures are not to be remembered here."""
-        return Context(self.search, _Place(self.facts, self.assumptions, is_aside=True))
+        self.search.asides.append(place := _Place(self.facts, self.assumptions, is_aside=True))
+        return Context(self.search, place)
 
     def _among(self, theorems: Sequence[Theorem], assumptions: frozenset[Expr]) -> "Context":
         facts = {fact.conclusion: fact for fact in reversed(theorems)}
@@ -306,6 +327,10 @@ class Context:
             value = self._place.known[key] = compute()
         return value
 
+    def notes(self, key: Hashable, blank: Callable[[], _Value]) -> _Value:
+        """A tactic's record of what it has tried under these facts. It is forgotten if the search begins again."""
+        return self._place.notes.setdefault(key, blank())
+
     @property
     def samples(self) -> Samples:
         """Some points where the facts hold. They steer the search, and are never evidence."""
@@ -342,31 +367,35 @@ class Context:
         has_values: bool | None = None
         self._place.postponed.pop(goal, None)
         for tactic in self.search.tactics_for(goal):
-            if goal.size < tactic.least_size or (tactic.about and _ops_in(goal).isdisjoint(tactic.about)):
+            if goal.size < tactic.least_size:
                 continue
-            if tactic.given and all(_ops_in(fact.conclusion).isdisjoint(tactic.given) for fact in self.facts):
+            if tactic.given and self.once(_ops_in, self._ops_in_facts).isdisjoint(tactic.given):
                 continue
-            if tactic.depth and tactic.depth + self._place.postponed.get(goal, 0) > self.depth:
-                self.search.cutoffs += 1
-                continue
-            if tactic.depth and self.samples.refute(goal):
-                continue
+            if depth := tactic.depth:
+                if depth > self.depth or depth + self._place.postponed.get(goal, 0) > self.depth:
+                    self.search.cutoffs += 1
+                    continue
+                if self.samples.refute(goal):
+                    continue
             if is_relation and tactic.needs_values:
                 if has_values is None:
                     has_values = not is_against_infinity(goal) and self.attempt(defined(goal)) is not None
                 if not has_values:
                     continue
-            waits = min(self._place.postponed.get(goal, 0), self.depth) if not tactic.depth else 0
+            waits = min(self._place.postponed.get(goal, 0), self.depth) if self.depth and not depth else 0
             if theorem := (self.at_depth(self.depth - waits) if waits else self)._run(tactic, goal):
                 return self._made(_step(rules.remark, tactic.name, goal), [theorem]) if tactic.name else theorem
         return None
+
+    def _ops_in_facts(self) -> frozenset[str]:
+        return frozenset[str]().union(*(_ops_in(fact.conclusion) for fact in self.facts))
 
     def _run(self, tactic: Tactic, goal: Expr) -> Theorem | None:
         """A speculative tactic gets work in keeping with the depth, so that none starves the others."""
         method = load(tactic.method) if isinstance(tactic.method, str) else tactic.method
         try:
             if not tactic.depth:
-                return self._checked(method(self, goal), goal)
+                return (theorem := method(self, goal)) and self._checked(theorem, goal)
             there = self.at_depth(self.depth - tactic.depth)
             with self.budget.at_most(min(_FIRST_SHARE * _GROWTH**there.depth, self.budget.left * 3 / 4)):
                 return self._checked(method(there, goal), goal)

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 
-from ..budget import Budget
 from ..kernel import rules
 from ..kernel.theorem import Theorem
 from ..polynomial.normal import standardised
@@ -16,7 +14,6 @@ from ..terms.logic import RELATIONS, equal, negate
 from ..terms.tree import Binder, Expr, Kind, Symbol, walk
 from .closed_forms import METHODS, as_stated
 from .context import FAILURES, Context, Search, Tactic, plainly
-from .dispatch import TACTICS
 from .matching import Values, match, solutions
 
 Results = Mapping[Theorem, str]
@@ -26,21 +23,10 @@ _CONDITION_DEPTH = 2
 _ARITHMETIC = ("+", "-", "*", "/", "and", "or", *RELATIONS)
 
 
-@dataclass(frozen=True)
-class Memory:
-    """The theorems of a series of searches. One that fails has often shown side conditions which the next needs."""
-
-    proved: dict[Expr, list[Theorem]] = field(default_factory=dict)
-    implying: dict[Expr, list[Theorem]] = field(default_factory=dict)
-    unread: list[Theorem] = field(default_factory=list)
-
-
-def start_with(
-    hypotheses: Iterable[Expr], shown: Iterable[Theorem], budget: Budget, results: Results, memory: Memory
-) -> Context:
-    """A new search, which recalls what was ``shown`` in earlier ones, and may put any goal's terms into the results."""
+def go_on_with(search: Search, hypotheses: Iterable[Expr], shown: Iterable[Theorem], results: Results) -> Context:
+    """For another goal. The search recalls what was ``shown``, and may put any goal's terms into the results."""
     tactics = [Tactic(partial(_by_a_result, results), (), depth=1, needs_values=False)] if results else []
-    search = Search([*TACTICS, *tactics], budget, memory.proved, memory.implying, memory.unread)
+    search.begin_again(tactics)
     context = Context(search).assuming(*hypotheses)
     for theorem in [*shown, *results]:
         if theorem not in (known := search.proved.setdefault(theorem.conclusion, [])):

@@ -1,8 +1,7 @@
 """The range of a term, with its proof: interval arithmetic, fed with what linear arithmetic and the lemmas add."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
-from functools import partial
 from math import floor, pi
 
 from flint import fmpq
@@ -35,7 +34,7 @@ class Ranges(Intervals):
     def __init__(self, context: Context) -> None:
         self.context = context.at_depth(0)
         self.sources: dict[Form, list[Expr]] = {}
-        self.owed: dict[Expr, Callable[[], object]] = {}
+        self.owed: dict[Expr, Bound] = {}
         """How to prove a bound that was learnt, should it be used."""
         formulas = (fact.conclusion for fact in context.facts)
         super().__init__(formula for formula in formulas if _is_about_numbers(formula))
@@ -55,8 +54,13 @@ class Ranges(Intervals):
         facts = tuple(dict.fromkeys(fact for node in nodes for fact in self.sources.get(affine_core(node)[1], ())))
         for fact in facts:
             if fact in self.owed and not self.context.recall(fact):
-                self.owed[fact]()
+                self._prove_bound(fact, self.owed[fact])
         return self.context.recall(goal) or self.context.by(rules.intervals, goal, facts)
+
+    def _prove_bound(self, formula: Expr, bound: Bound) -> None:
+        for _, row in bound.weights:
+            self.context.recall(row.factors[0][0]) or plain_ranges(self.context).prove(row.factors[0][0])
+        from_bound(self.context, formula, bound._replace(value=fmpq(0)))
 
     def ends(self, unknown: Hashable) -> list[Row]:
         """Those of an unknown's range."""
@@ -157,12 +161,7 @@ class SharpRanges(Ranges):
                 is_news = (fraction(bound.value), bound.is_strict) > (values.low, values.low_open)
                 if is_news and self.context.holds(defined(term)):
                     self.learn(formula := (less if bound.is_strict else at_most)(bound.value, signed))
-                    self.owed.setdefault(formula, partial(self._prove_bound, formula, bound))
-
-    def _prove_bound(self, formula: Expr, bound: Bound) -> None:
-        for _, row in bound.weights:
-            self.context.recall(row.factors[0][0]) or plain_ranges(self.context).prove(row.factors[0][0])
-        from_bound(self.context, formula, bound._replace(value=fmpq(0)))
+                    self.owed.setdefault(formula, bound)
 
     def rows(self, unknown: Hashable) -> list[Row]:
         """What linear arithmetic does not know by itself."""

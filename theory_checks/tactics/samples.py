@@ -9,7 +9,7 @@ from flint import acb, arb, ctx, fmpq
 
 from ..budget import Budget
 from ..numerics.point import Evaluator
-from ..numerics.ranges import Range, is_finite, rational
+from ..numerics.ranges import REALS, Range, fraction, is_finite, rational
 from ..numerics.values import Undecided, Undefined, Value
 from ..polynomial.forms import Form
 from ..polynomial.normal import normal_form
@@ -116,6 +116,9 @@ class Samples:
                 return None
         return None
 
+    def _value(self, term: Expr, there: Evaluator) -> Any:
+        return term.value if isinstance(term, Number) else self._tried(there.value, term)
+
     def _holds(self, fact: Expr, there: Evaluator) -> bool:
         return bool(self._tried(there.truth, fact))
 
@@ -123,17 +126,18 @@ class Samples:
         """Draws a value, and tells whether it meets the facts that have no other symbol left."""
         due = [fact for fact in self.facts if x in fact.free and all(y is x or y in point for y in fact.free)]
         self.budget.spend(3 + 2 * len(due))
-        allowed = Range()
+        allowed = REALS
         for fact in due:
             root, slope = _solved(fact, x) or (None, None)
-            if root and slope and (value := self._tried(there.value, root)) is not None:
+            if root and slope and (value := self._value(root, there)) is not None:
                 if fact.op == "==" and (x.kind is not Kind.INTEGER or (type(value) is fmpq and value.q == 1)):
                     point[x] = Number(value) if type(value) is fmpq else substitute(root, point)
                     is_allowed = x.kind is Kind.COMPLEX or type(value) is not acb
                     return is_allowed and all(self._holds(other, there) for other in due if other is not fact)
-                if fact.op != "==" and (steepness := self._tried(there.value, slope)):
-                    end, is_lower = Range.of_value(value), Range.of_value(steepness).is_positive
-                    allowed = allowed.meet(Range(low=end.high) if is_lower else Range(high=end.low))
+                if fact.op != "==" and (steepness := self._value(slope, there)):
+                    end = Range.of_value(value)
+                    is_lower = steepness > 0 if type(steepness) is fmpq else Range.of_value(steepness).is_positive
+                    allowed = (Range(low=end.high) if is_lower else Range(high=end.low)).meet(allowed)
         value = self._special(allowed, point) if is_special else self._within(allowed)
         point[x] = Number(self.random.choice([value.floor(), value.ceil()]) if x.kind is Kind.INTEGER else value)
         if x.kind is Kind.COMPLEX and self.random.random() < 2 / 3:  # Cuts and poles lie on the real line.
@@ -143,7 +147,7 @@ class Samples:
     def _special(self, allowed: Range, point: Point) -> fmpq:
         ties = [value.value for value in point.values() if isinstance(value, Number)]
         options = [fmpq(0), fmpq(1), *ties, *(rational(end) for end in allowed[:2] if is_finite(end))]
-        options = [value for value in options if Range.of_value(value).within(allowed.closure())]
+        options = [value for value in options if allowed.low <= fraction(value) <= allowed.high]
         return self.random.choice([*options, self._within(allowed)])
 
     def _within(self, allowed: Range) -> fmpq:

@@ -64,6 +64,9 @@ def by_guidance(
         effort.announce(f"the search for a counterexample, since {gap}")
         refuted = counterexample(statement, hints) if effort.is_patient else None
         return refuted or Evidence(Verdict.UNKNOWN, "guided proof", reason=str(gap))
+    finally:
+        if effort.memory:
+            effort.memory.close()
     effort.announce("the search for a point of the domain, after the last step")
     found = _verdict(statement, theorem, premises, hints, hunt)
     return found if found.lookup else replace(found, method="guided proof")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
@@ -9,12 +10,18 @@ from ...budget import Budget
 from ...kernel import rules
 from ...kernel.theorem import Step, Theorem
 from ...syntax.steps import Vocabulary
-from ...tactics.known_results import Memory, Results, prefix
+from ...tactics.context import Search
+from ...tactics.dispatch import TACTICS
+from ...tactics.known_results import Results, prefix
 from ...terms.logic import RELATIONS
 from ...terms.statement import Statement
 from ...terms.tree import TRUE, Binder, Expr
 from ...terms.variables import Variable
 from ..routine import is_formality
+
+
+def new_search() -> Search:
+    return Search(TACTICS, Budget(0))
 
 
 @dataclass(frozen=True)
@@ -29,8 +36,8 @@ class Effort:
     """What the searches for all the steps may spend together."""
     shown: dict[Expr, Theorem] = field(default_factory=dict)
     """The steps of earlier runs, which an impatient one takes wherever their hypotheses are assumed."""
-    memory: Memory | None = field(default_factory=Memory)
-    """Without one, each search starts from nothing."""
+    memory: Search | None = field(default_factory=new_search)
+    """One search serves all the steps. Without it, each try starts from nothing."""
 
 
 class Premise(NamedTuple):
@@ -87,14 +94,23 @@ class Scope:
         return replace(self, premises={**self.premises, own_step(name): Premise(step, own_step(name), declared)})
 
     @property
+    def latest_facts(self) -> tuple[Theorem, ...]:
+        return self.facts[len(self.facts) - self.latest :]
+
+    @property
+    def own(self) -> tuple[Theorem, ...]:
+        """The facts of the list of steps at hand, other than the universal ones."""
+        return tuple(fact for fact in self.facts[self.outer :] if fact.conclusion.op != "ForAll")
+
+    @property
     def claims(self) -> Results:
         return {premise.theorem: premise.label for premise in self.premises.values()}
 
-    @property
+    @cached_property
     def bounds(self) -> set[Expr]:
         return {bound for variable in self.names.variables for bound in variable.bounds}
 
-    @property
+    @cached_property
     def specific(self) -> tuple[Expr, ...]:
         """Without the conditions on whole functions and sequences, of which the steps have often drawn enough."""
         bounds = self.bounds

@@ -1,7 +1,7 @@
 """The steps of a guided proof that need no long search, such as one that repeats what is known."""
 
 from contextlib import suppress
-from dataclasses import replace
+from itertools import takewhile
 
 from ...kernel import rules
 from ...kernel.theorem import Step, Theorem
@@ -11,14 +11,25 @@ from ...tactics.context import FAILURES
 from ...tactics.known_results import prefix
 from ...tactics.matching import Values, match
 from ...terms.build import body_at, substitute
-from ...terms.logic import any_of, conjuncts
+from ...terms.logic import RELATIONS, any_of, conjuncts
 from ...terms.sets import constraints
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.tree import Binder, Expr, fresh, walk
 from ...terms.variables import Variable
-from .letters import ELEMENTARY, InLetters
 from .scope import Scope, parts_of
-from .searches import FIRST_WORK, Search, first_found, in_the_domains, quickly, searches_for
+from .searches import (
+    FIRST_WORK,
+    Offer,
+    first_found,
+    in_the_domains,
+    offers_for,
+    offers_in_letters,
+    offers_of_totals,
+    offers_past_guards,
+    quickly,
+)
+
+_WORK_AT_A_GLANCE, _WORK_ALONE, _WORK_IN_LETTERS = 2_500, 6_000, 8_000
 
 
 def at_once(scope: Scope, goal: Expr) -> Theorem | None:
@@ -119,17 +130,16 @@ def _briefly(scope: Scope, goal: Expr) -> Theorem | None:
     """Most steps follow from the domains alone, or by algebra from the steps of their own list."""
     if isinstance(goal, Binder) and goal.op == "ForAll":
         return _at_each_point(scope, goal)
-    if goal.op == "and" and all(parts := [at_once(scope, part) for part in goal.args]):
-        return Theorem(Step(rules.conjunction, goal), filter(None, parts))
-    bare, domains, named = replace(scope, standing=()), scope.domains(goal), _abbreviations(scope, goal)
-    own = tuple(fact for fact in scope.facts[scope.outer :] if fact.conclusion.op != "ForAll")
-    methods = InLetters(is_linear=True), InLetters(named), InLetters(), InLetters(named, ELEMENTARY)
-    in_letters = [Search(scope.specific, own, {}, method) for method in dict.fromkeys(methods)]
-    is_light = goal.is_plain and not is_prepared(scope, goal)
+    if goal.op == "and":
+        parts = [*takewhile(bool, (at_once(scope, part) for part in goal.args))]
+        return Theorem(Step(rules.conjunction, goal), filter(None, parts)) if len(parts) == len(goal.args) else None
+    is_prepared = bool(scope.own) and not goal.is_plain
+    alone = Offer(scope.near(goal) if goal.is_plain else scope.hypotheses, (), {})
     return (
-        in_the_domains(scope, goal)
-        or first_found(scope, goal, in_letters, FIRST_WORK)
-        or (first_found(bare, goal, [Search(domains, (), {})], FIRST_WORK) if is_light else None)
+        first_found(scope, goal, offers_past_guards(scope, goal) + offers_of_totals(scope, goal), FIRST_WORK)
+        or (None if is_prepared and goal.op in RELATIONS else in_the_domains(scope, goal, _WORK_AT_A_GLANCE))
+        or first_found(scope, goal, offers_in_letters(scope, goal) if scope.own else [], _WORK_IN_LETTERS)
+        or first_found(scope, goal, [] if is_prepared or _is_worked_out(scope, goal) else [alone], _WORK_ALONE)
     )
 
 
@@ -144,17 +154,11 @@ def _at_each_point(scope: Scope, goal: Binder) -> Theorem | None:
             inside = [at_once(there, premise.formula) for premise in step.inference.premises]
             there = there.knowing(Theorem(step, filter(None, inside))) if all(inside) else there
     body = body_at(goal, x)
-    theorem = at_once(there, body) or first_found(there, body, searches_for(there, body), FIRST_WORK)
+    theorem = at_once(there, body) or first_found(there, body, offers_for(there, body), FIRST_WORK)
     return theorem and Theorem(Step(rules.generalisation, goal, x), [theorem])
 
 
-def is_prepared(scope: Scope, goal: Expr) -> bool:
+def _is_worked_out(scope: Scope, goal: Expr) -> bool:
     """A sum, an integral or a limit is slow to work out afresh, and the steps before have most often done that."""
-    return bool(scope.facts) and goal.is_plain and any(isinstance(node, Binder) for node in walk(goal))
-
-
-def _abbreviations(scope: Scope, goal: Expr) -> frozenset[Expr]:
-    """The terms that have a name of their own, if the goal has one of them."""
-    named = frozenset(standardised(each.body) for each in scope.names.definitions.values() if not each.parameters)
-    is_used = any(node.free and node.args and standardised(node) in named for node in walk(goal))
-    return named if is_used else frozenset()
+    has_operators = goal.is_plain and any(isinstance(node, Binder) for node in walk(goal))
+    return has_operators and bool(scope.facts) and goal.op not in KIND_CLAIMS

@@ -7,9 +7,8 @@ from functools import partial
 from typing import Any
 
 from ...errors import InputError
+from ...kernel import rules
 from ...kernel.theorem import Rule, Step, Theorem
-from ...tactics.dispatch import rounds
-from ...terms.signatures import KIND_CLAIMS
 from ...terms.statement import Statement
 from ...terms.text import abridged
 from ...terms.tree import Expr
@@ -17,9 +16,10 @@ from ...verdict import Evidence
 from .. import counterexample
 from ..proofs import Prover
 from .scope import Scope
-from .searches import FIRST_WORK, LEAST_WORK, first_found, searches_for
-from .shortcuts import at_once, is_prepared
+from .searches import FIRST_WORK, Offer, first_found, offers_for, offers_in_letters
+from .shortcuts import at_once
 
+_LEAST_WORK, _WORK_ON_THE_LATEST = 1_500, 5_000
 _SECOND_WORK, _THIRD_WORK, _WORK = 40_000, 100_000, 500_000
 _FIRST_BOX_WORK, _BOX_WORK = 20_000, 600_000
 _LONGEST_SHOWN = 300
@@ -49,11 +49,18 @@ def _sought(scope: Scope, goal: Expr, place: str, text: str) -> Theorem:
     scope.effort.announce(f"{place.rstrip(',')}: {text}")
     if theorem := at_once(scope, goal):
         return theorem
-    searches, boxes = searches_for(scope, goal), Prover(Statement(goal, (), scope.near(goal)))
-    first = partial(first_found, scope, goal, searches)
-    bare = [search for search in searches if not search.facts and not search.results and search.method is rounds]
-    bare = [] if is_prepared(scope, goal) and goal.op not in KIND_CLAIMS else bare
-    theorem = first_found(scope, goal, bare, LEAST_WORK) or first(FIRST_WORK) or boxes.on_a_box(_FIRST_BOX_WORK)
+    if goal.op == "and":  # Its parts may each need other facts.
+        return Theorem(Step(rules.conjunction, goal), [_sought(scope, part, place, text) for part in goal.args])
+    within, boxes = partial(first_found, scope, goal), Prover(Statement(goal, (), scope.near(goal)))
+    first = partial(within, offers_for(scope, goal))
+    theorem = (
+        within([Offer(scope.specific, scope.latest_facts, {})], _WORK_ON_THE_LATEST)
+        or first(_LEAST_WORK)
+        or within(offers_in_letters(scope, goal), FIRST_WORK)
+        or first(FIRST_WORK)
+        or within([Offer(scope.domains(goal), (), {})] * goal.is_plain, FIRST_WORK)
+        or boxes.on_a_box(_FIRST_BOX_WORK)
+    )
     if not theorem and not scope.effort.is_patient:
         raise Gap(f"{place} has no short proof")
     refuted = None if theorem else _counterexample(scope, goal, thorough=False)
@@ -73,7 +80,7 @@ def _sought(scope: Scope, goal: Expr, place: str, text: str) -> Theorem:
 def _at_length(scope: Scope, goal: Expr, boxes: Prover) -> Theorem | None:
     """With no memory, as a tactic may need what the search for a side condition finds on its way."""
     anew = replace(scope, effort=replace(scope.effort, memory=None))
-    first = partial(first_found, anew, goal, searches_for(scope, goal))
+    first = partial(first_found, anew, goal, offers_for(scope, goal))
     return at_once(anew, goal) or first(_THIRD_WORK) or boxes.on_a_box(_BOX_WORK, may_consult=True) or first(_WORK)
 
 

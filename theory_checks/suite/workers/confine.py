@@ -35,7 +35,7 @@ def confine(memory_megabytes: int) -> None:
     os.dup2(2, 1)  # Standard output holds results only, whatever an author's code or FLINT prints.
     sys.stdout = sys.stderr
     gc.freeze()  # Collecting inherited objects would copy their pages.
-    gc.set_threshold(100_000)  # A search keeps nearly all that it makes, so frequent collections free little.
+    gc.set_threshold(500_000)  # A search keeps nearly all that it makes, so frequent collections free little.
 
 
 def _die_with_parent() -> None:

@@ -68,7 +68,7 @@ def at_first_sight(context: Context, goal: Expr) -> Theorem | None:
 
 def on_a_box(context: Context, goal: Expr) -> Theorem | None:
     """As one tactic among others, it is not tried twice where more work would not help, nor with oracles at first."""
-    may_consult, failed = context.depth >= _DEPTH_FOR_ORACLES, context.once(on_a_box, set[tuple[Expr, bool]])
+    may_consult, failed = context.depth >= _DEPTH_FOR_ORACLES, context.notes(on_a_box, set[tuple[Expr, bool]])
     if (goal, may_consult) not in failed:
         with suppress(*FAILURES):
             if theorem := by_a_cover(context, goal, may_consult):

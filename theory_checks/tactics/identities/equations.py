@@ -39,7 +39,7 @@ def as_an_identity(context: Context, goal: Expr, level: int = 0) -> Theorem | No
         return found
     if level == _DEEPEST or context.samples.refute(goal):
         return None
-    argued: set[tuple[Expr, int]] = context.once(as_an_identity, set)
+    argued: set[tuple[Expr, int]] = context.notes(as_an_identity, set)
     if (attempt := (rest_of(context, goal), context.depth)) in argued and not level:
         return None  # The search also offers the goal with its sides simplified.
     argued.add(attempt)
