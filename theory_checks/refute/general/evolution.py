@@ -78,9 +78,7 @@ class Evolution:
         hypotheses = dict.fromkeys([*statement.hypotheses, *self.plan.givens])
         shortfalls = (np.where(np.isnan(each), 1, np.maximum(-each, 0)) for each in map(margin, hypotheses))
         violation = sum(shortfalls, np.zeros(count)) + sum(np.fmax(-margin(each), 0) for each in self.implied)
-        scored = Scored(population, violation, margin(statement.formula))
-        del members.batch  # The two refer to each other, so their arrays would wait for a rare collection.
-        return scored
+        return Scored(population, violation, margin(statement.formula))
 
     def _gaps(self, equation: Expr, population: Array) -> Array:
         """A row for each entry of the equation, at each row of the table."""
