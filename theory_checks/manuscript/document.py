@@ -12,6 +12,7 @@ from .citations import Citations
 from .declarations import implied, minimisers, note_declarations, regularities
 from .lines import Line, lines_of, named
 from .meaning.conventions import note_conventions, note_plain_norm
+from .meaning.fitting import note_fits
 from .meaning.randomness import note_randomness
 from .meaning.shapes import Shapes
 from .meaning.usage import Evidence, note_roles
@@ -80,6 +81,8 @@ class Document:
                 for hidden in value.free - name.free:
                     self.evidence.note(("hides", named(name).text, hidden), line.start)
         self.shapes.infer(roots)
+        for root in roots:
+            note_fits(self.shapes, root)
         for term in (term for root in roots for term in root.walk()):
             note_randomness(self.evidence, term)
         for root in roots:

@@ -26,23 +26,36 @@ def fitted(known: Shapes, formula: Term, position: int, settled: Mapping[str, st
     """A shape for each of its names. Those that are ``settled`` keep theirs."""
     names = {slot(term): term for term in formula.walk() if has_own_shape(term)}
     shapes = {key: settled.get(key) or known.final(term, position) for key, term in names.items()}
-    faults = _Fit(formula, shapes).faults
-    prices = {key: _price(known, term, position) for key, term in names.items() if faults and key not in settled}
+    fit = _Fit(formula, shapes)
+    if not fit.faults:
+        return shapes
+    prices = {key: _price(known, term, position) for key, term in names.items() if key not in settled}
     free = [key for key, price in prices.items() if price < 1][:_MOST_NAMES]
+    sums = ([key for arg in term.args for key in _values(arg)[-1:]] for term in formula.walk() if term.op == "+")
+    groups = dict.fromkeys(frozenset(keys) for keys in (*([key] for key in free), *sums) if keys)
     for _ in range(_MOST_CHANGES):
-        ordered = _Fit(formula, shapes).ordered if faults else set()
         changes = [
-            (_Fit(formula, shapes | {key: shape}).faults + prices[key], key, shape)
-            for key in (free if faults else ())
+            dict.fromkeys(sorted(group), shape)
+            for group in groups
             for shape in (SCALAR, VECTOR, MATRIX)
-            if shape != shapes[key] and not (shape == SCALAR and key in ordered)
+            if all(key in free and shapes[key] != shape for key in group)
+            if shape != SCALAR or group.isdisjoint(fit.ordered)
         ]
-        cost, key, shape = min(changes, key=lambda change: change[0], default=(faults, "", ""))
-        if cost >= faults:
+        fits = [(_Fit(formula, shapes | change), change) for change in changes if fit.faults]
+        costs = [each.faults + sum(prices[key] for key in change) for each, change in fits]
+        if not costs or min(costs) >= fit.faults:
             break
-        shapes[key], faults = shape, cost - prices[key]
-        free.remove(key)
+        fit, change = fits[costs.index(min(costs))]
+        shapes, free = shapes | change, [key for key in free if key not in change]
     return shapes
+
+
+def note_fits(known: Shapes, formula: Term) -> None:
+    """A name that a formula needs as a vector is one for the lines round it too."""
+    shapes = fitted(known, formula, formula.start, {})
+    for term in {slot(term): term for term in formula.walk() if term.op == "name"}.values():
+        if (known.final(term, formula.start), shapes[slot(term)]) == (SCALAR, VECTOR):
+            known.evidence.note(("shape", slot(term)), formula.start + 1, VECTOR)
 
 
 def _price(known: Shapes, term: Term, position: int) -> float:

@@ -27,7 +27,7 @@ _OPTIMA = {"min": "argmin", "inf": "argmin", "max": "argmax", "sup": "argmax"}
 _BIG = {r"\cup": "bigcup", r"\cap": "bigcap"}
 MARKED = "a sign with a subscript"
 _BEFORE_A_VALUE = ("open", "sign", "relation", "times", "row", "column", "comma")
-_SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|Pr|Tr|KL|exp|log|ln|min|max|sup|inf|det|diag")
+_SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|exp|log|ln|min|max|sup|inf|det|diag")
 _WORD = re.compile(
     r"(?=.+[aeiou][^aeiou])(?!.*d[stuxyz]$)[A-Za-z][a-z]{3,}|[Rr]eg|[Gg]ap|[Ee]rr|[Vv]ol|OPT|ALG|MSE|[LU]CB|ELBO"
 )
@@ -117,9 +117,18 @@ def _joined(tokens: list[Token]) -> list[Token]:
             done[-2:] = [replace(done[-2], value=r"\parallel", end=token.end)]
         elif token.value.lower() in _OPTIMA and done[1:] and done[-2].value == "arg":
             done[-2:] = [replace(done[-2], kind="word", value=_OPTIMA[token.value.lower()], end=token.end)]
+        elif token.value in ("(", "[", "{", "_") and _spells_a_function(done[-4:-1]):
+            done[-3:-1] = [replace(last[0], kind="word", value=last[0].value + last[1].value, end=last[1].end)]
         elif token.kind == "letter":
             _join_letters(done)
     return done
+
+
+def _spells_a_function(tokens: list[Token]) -> bool:
+    """``KL`` is one before a bracket. In ``KL^2`` it is a product."""
+    word = "".join(token.value for token in tokens[-2:] if token.kind == "letter")
+    is_a_script = len(tokens) == 3 and tokens[0].kind == "script"
+    return word in ("KL", "Pr", "Tr") and tokens[-1].touches and not is_a_script
 
 
 def _join_letters(done: list[Token]) -> None:
@@ -142,7 +151,7 @@ def _with_bars(tokens: list[Token]) -> list[Token]:
     """Two bars are one of a norm. A bar with no partner conditions, or evaluates at a point."""
     doubled = [k for k in range(1, len(tokens)) if _is_bar(tokens[k - 1]) and _is_bar(tokens[k]) and tokens[k].touches]
     singles = sum(map(_is_bar, tokens)) - 2 * len(doubled)
-    if len(doubled) % 2 == 0 or not singles:
+    if len(doubled) % 2 == 0 or singles < 2:
         for k in reversed(doubled):
             if _is_bar(tokens[k]):
                 tokens[k - 1 : k + 1] = [replace(tokens[k - 1], value="norm", end=tokens[k].end)]
