@@ -8,6 +8,7 @@ from ...kernel.theorem import Step, Theorem
 from ...polynomial.normal import standardised
 from ...semantics.definedness import consequences
 from ...tactics.context import FAILURES
+from ...tactics.instances import opaque_terms
 from ...tactics.known_results import prefix
 from ...tactics.matching import Values, match
 from ...terms.build import body_at, substitute
@@ -16,6 +17,7 @@ from ...terms.sets import constraints
 from ...terms.signatures import KIND_CLAIMS
 from ...terms.tree import Binder, Expr, fresh, walk
 from ...terms.variables import Variable
+from ..routine import is_formality
 from .scope import Scope, parts_of
 from .searches import (
     FIRST_WORK,
@@ -138,9 +140,18 @@ def _briefly(scope: Scope, goal: Expr) -> Theorem | None:
     return (
         first_found(scope, goal, offers_past_guards(scope, goal) + offers_of_totals(scope, goal), FIRST_WORK)
         or (None if is_prepared and goal.op in RELATIONS else in_the_domains(scope, goal, _WORK_AT_A_GLANCE))
+        or first_found(scope, goal, [alone] * (is_prepared and _has_a_new_term(scope, goal)), _WORK_AT_A_GLANCE)
         or first_found(scope, goal, offers_in_letters(scope, goal) if scope.own else [], _WORK_IN_LETTERS)
         or first_found(scope, goal, [] if is_prepared or _is_worked_out(scope, goal) else [alone], _WORK_ALONE)
     )
+
+
+def _has_a_new_term(scope: Scope, goal: Expr) -> bool:
+    """A term that no step has mentioned, of a sequence that is assumed to obey a rule, calls for that rule."""
+    rules_given = (each for each in scope.hypotheses if each.op == "ForAll" and not is_formality(each))
+    ruled = {x for each in rules_given for x in each.free}
+    terms = {term for term in opaque_terms(goal) if term.op == "apply" and term.args[0] in ruled}
+    return bool(terms.difference(*(opaque_terms(fact.conclusion) for fact in scope.facts)))
 
 
 def _at_each_point(scope: Scope, goal: Binder) -> Theorem | None:
