@@ -10,10 +10,11 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import replace
 from ...terms.logic import equal
-from ...terms.tree import ONE, Call, Expr, Kind, fresh, walk
+from ...terms.tree import ONE, Call, Expr, Kind, Symbol, walk
 from .. import prose
 from ..meaning.linearity import linearised
-from ..meaning.opaque import MATRIX, Operator, is_array, is_fixed, name_of, sort_of
+from ..meaning.opaque import MATRIX, Operator, is_array, is_closed, is_fixed, name_of, sort_of
+from ..meaning.shapes import NEAR
 from ..scope import Scope
 from .laws import Law, gathered
 from .means import mean_of, means_among
@@ -59,20 +60,33 @@ class Independence:
         parts = set(_unknowns(tree))
         if not mean.form:
             return parts
-        signs = {x for x in parts if _stem(x) == _stem(mean.ranging[0]) and self.is_said("rademacher", x)}
-        is_of_signs = mean.form == "_" and not mean.ranging[0].args and all(_stem(x) in _DATA for x in parts - signs)
-        return signs if is_of_signs and all(is_fixed(arg) for x in parts for arg in x.args[1:]) else None
+        stems = {_stem(each) for each in mean.ranging} - {"dots"}
+        signs = {x for x in parts if {_stem(x)} == stems and self._is_a_sign(x)}
+        is_of_signs = {*mean.form} == {"_"} and all(_stem(x) in _DATA for x in parts - signs)
+        is_plain = all(is_fixed(arg) for x in parts for arg in x.args[1:])
+        return signs if is_of_signs and is_plain and all(_draws(mean, x) for x in signs) else None
+
+    def _is_a_sign(self, name: Expr) -> bool:
+        """In a paper on Rademacher variables, a sigma that is drawn is one."""
+        return self.is_said("rademacher", name) or (_stem(name) == "sigma" and self._is_about_signs)
+
+    @cached_property
+    def _is_about_signs(self) -> bool:
+        words = self.scope.document.outline.text[max(0, self.scope.position - 2 * NEAR) : self.scope.position]
+        return "Rademacher" in words and "Gaussian" not in words
 
     def _is_of_one_member(self, mean: Operator, family: Operator, tree: Expr) -> bool:
         parts = self._random_parts(mean, tree) or ()
-        is_a_family = all(self.is_said("independent", x) or self.is_said("rademacher", x) for x in parts)
+        is_a_family = all(self.is_said("independent", x) or self.is_said("rademacher", x) or mean.form for x in parts)
         is_indexed = len(parts) == 1 and all(x.args[1:] == (family.index,) for x in parts)
         return is_a_family and is_indexed and all(map(is_fixed, family.ranging)) and "?" not in family.form
 
     def _of_a_sign(self, mean: Operator, tree: Expr) -> Expr | None:
         """The mean of a function of one Rademacher variable."""
         parts = self._random_parts(mean, tree) or ()
-        for sign in (x for x in parts if len(parts) == 1 and self.is_said("rademacher", x) and not is_array(x)):
+        for sign in (
+            x for x in parts if len(parts) == 1 and (mean.form or self.is_said("rademacher", x)) and not is_array(x)
+        ):
             is_averaged = any(sign in walk(node) for node in walk(tree) if Operator.of(node))
             if all(map(is_fixed, sign.args[1:])) and not is_averaged:
                 return (replace(tree, {sign: ONE}) + replace(tree, {sign: -ONE})) / 2
@@ -91,7 +105,7 @@ class Independence:
         if not base or sort_of(base) == MATRIX or is_array(term) or normal_form(body - _square(base)):
             return
         total = gathered(base)
-        total = total and total.renamed(fresh("member", Kind.INTEGER, term))
+        total = total and total.renamed(Symbol("member", Kind.INTEGER, "bound"))
         if total and total.name == "sum" and self._is_of_one_member(mean, total, total.body):
             first, second = self._mean(mean, total.body), self._mean(mean, _square(total.body))
             is_centred = not normal_form(first)
@@ -134,6 +148,14 @@ class Independence:
 
 def _square(tree: Expr) -> Expr:
     return Call("norm", (tree,)) ** 2 if is_array(tree) else tree**2
+
+
+def _draws(mean: Operator, sign: Expr) -> bool:
+    r"""``\sigma`` and ``\sigma_1, \dots, \sigma_n`` draw every sign. So does ``\sigma_i``, for a sum."""
+    first, *others = mean.ranging
+    is_of_a_sum = not is_closed(sign) and [*map(name_of, first.args[1:])] == ["i"] and not others
+    is_listed = [*map(name_of, others[-2:-1])] == ["dots"] and first.args[1:] == (ONE,) and not is_closed(sign)
+    return not first.args or sign in mean.ranging or is_of_a_sum or is_listed
 
 
 def _bare(name: Expr) -> str:

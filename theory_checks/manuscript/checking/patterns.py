@@ -3,7 +3,7 @@
 Matching only proposes values. An instance is made by putting them into the law, whose conditions are then shown.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
@@ -86,15 +86,20 @@ def _letters(tree: Expr) -> set[Symbol]:
     return {x for x in tree.free if x.name not in ("n", "i", "omega")}
 
 
-def from_the_textbook(goal: Expr, index: Symbol, facts: Sequence[Fact]) -> Iterator[Comparison]:
+def from_the_textbook(
+    goal: Expr, index: Symbol, facts: Sequence[Fact], may_hold: Callable[[Expr], bool]
+) -> Iterator[Comparison]:
     signed = [each for each in dict.fromkeys(signed_terms(gap(goal), 1)) if Operator.of(each[0])][:_MOST_TERMS]
     signed, operations = [each for each in signed if not is_array(each[0])], set(_operations(gap(goal)))
     for pattern in patterns() if signed else ():
         is_near = not pattern.lemma.near or not operations.isdisjoint(pattern.lemma.near.split())
         if is_near and (goal.op != "==" or pattern.conclusion.op == "=="):
             found = (_completed(pattern, each, facts) for each in _matches(pattern, pattern.terms, signed, Instance()))
-            comparisons = (_comparison(pattern, each, index) for each in found if each and _are_related(each))
-            yield from islice(filter(None, comparisons), _MOST_INSTANCES)
+            related = {
+                normal_form(gap(each(pattern.conclusion))): each for each in found if each and _are_related(each)
+            }
+            comparisons = filter(None, (_comparison(pattern, each, index) for each in related.values()))
+            yield from islice((each for each in comparisons if all(map(may_hold, each.goals))), _MOST_INSTANCES)
 
 
 def _operations(tree: Expr) -> Iterator[str]:
@@ -201,7 +206,7 @@ def _are_related(instance: Instance) -> bool:
 
 
 def _comparison(pattern: Pattern, instance: Instance, index: Symbol) -> Comparison | None:
-    """Its conditions are goals. One on the measure stays in the law, as the step itself may show it by dividing."""
+    """An equation or a condition on each term is a goal. Any other stays in the law, as the step may show it by dividing."""
     frame, goals, given = instance.frame, list[Expr](), list[Expr]()
     assert frame
     bodies = (each.at(frame.index) for each in map(Operator.of, instance.terms) if each)
@@ -217,5 +222,5 @@ def _comparison(pattern: Pattern, instance: Instance, index: Symbol) -> Comparis
         if isinstance(condition, Binder):
             goals.append(under(within(frame, index), substitute(goal, {frame.index: index})))
         else:
-            (given if "n" in map(repr, condition.free) and condition.op != "==" else goals).append(goal)
+            (goals if goal.op == "==" else given).append(goal)
     return Comparison(under(all_of(*given), instance(pattern.conclusion)), tuple(goals), pattern.lemma.name)

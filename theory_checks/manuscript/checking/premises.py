@@ -157,6 +157,7 @@ class Setting:
             return goal.op != "==" or not form
         heads = {head_of(atom.tree) for atom in form.atoms}
         is_bare = all(head_of(atom.tree) and atom.tree.size < _MOST_IN_A_NAME for atom in form.atoms)
+        is_bare &= not any(laws.is_a_probability(atom.tree) for atom in form.atoms)
         return not is_bare or any(fact.tree.op == "==" and heads <= fact.tree.free for fact in self.settled)
 
     @property

@@ -1,6 +1,7 @@
 """Laws of probabilities and indicators. A linear relation among them holds if it holds at every outcome."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace as replace_fields
 from fractions import Fraction
 from itertools import combinations, permutations
 
@@ -94,6 +95,10 @@ def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> Expr | None:
     if not union or union.name != "bigcup" or union.index in term.free:
         return None
     total = over_the_same_range(union, "sum")
+    if total.ranging == (total.index,):  # With no range of its own, it has that of a sum over a set.
+        sums = (each for node in nodes if (each := Operator.of(node)) and each.name == "sum")
+        sets = (each for each in sums if each.index is total.index and [*map(name_of, each.ranging)] == ["# in #"])
+        total = next((replace_fields(each, body=total.body) for each in sets), total)
     sizes = {canonical(measure(each)) for node in nodes if (each := Operator.of(node)) and each.name == "sum"}
     is_written = canonical(measure(total)) in sizes | {canonical(node) for node in nodes if node.op == "Abs"}
     is_countable = is_finite(union) or (is_written and (union.form != ".." or Operator.of(term.args[-1]) is not None))

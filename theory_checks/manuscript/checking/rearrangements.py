@@ -7,11 +7,12 @@ from itertools import combinations, permutations
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import call
+from ...terms.build import replace as replace_parts
 from ...terms.logic import at_most, equal, less
 from ...terms.tree import Expr, walk
-from ..meaning.opaque import NUMBER, Operator, is_array, name_of, sort_of, unknown
+from ..meaning.opaque import NUMBER, Operator, is_array, name_of, outermost, sort_of, unknown
 from .families import is_finite, over_the_same_range
-from .laws import TYPICAL, Law, is_not_negative
+from .laws import TYPICAL, Comparison, Law, is_not_negative
 from .means import means_among
 
 _MOST = 6
@@ -26,7 +27,6 @@ def rearrangements(nodes: Sequence[Expr]) -> Iterator[Law]:
         for name in ("sum", "prod", "int")
     )
     yield from _reindexed(sums)
-    yield from _tails(sums)
     yield from _products([(term, each) for term, each in products if not is_array(term) and _is_finite(each)])
     yield from _cut(integrals)
     yield from _factorials(nodes)
@@ -46,19 +46,6 @@ def _reindexed(sums: Ranged) -> Iterator[Law]:
         matches = (_are_equal(first.at(low + TYPICAL), second.at(k)) for k in (start + TYPICAL, end - TYPICAL))
         if _are_equal(high - low, end - start) and canonical(term) is not canonical(other) and any(matches):
             yield equal(term, other), "the sums have the same terms"
-
-
-def _tails(sums: Ranged) -> Iterator[Law]:
-    for (term, whole), (other, part) in permutations(sums, 2):
-        (low, high), (start, end) = whole.ranging, part.ranging
-        if (
-            name_of(high) == "infty"
-            and _is_finite(part)
-            and low is start
-            and _are_equal(whole.at(TYPICAL), part.at(TYPICAL))
-        ):
-            tail = replace(whole, ranging=(canonical(end + 1), high))
-            yield equal(term, other + tail.over(tail.body)), "a sum is cut in two"
 
 
 def _products(products: Ranged) -> Iterator[Law]:
@@ -129,3 +116,13 @@ def extrema(nodes: Sequence[Expr]) -> Iterator[Law]:
             bound = Operator(name, each.form, TYPICAL, body, each.ranging).over(body)
             if TYPICAL not in term.free | other.free:
                 yield at_most(call("Abs", term - other), bound), "an extremum moves no further than its terms"
+
+
+def without_heads(goal: Expr) -> Iterator[Comparison]:
+    """An infinite sum is cut where a finite sum of the same terms ends."""
+    sums = [(x, each) for x in outermost(goal) if (each := Operator.of(x)) and (each.name, each.form) == ("sum", "..")]
+    for (term, whole), (head, part) in permutations(sums[:_MOST], 2):
+        is_a_head = name_of(whole.ranging[1]) == "infty" and _is_finite(part) and whole.ranging[0] is part.ranging[0]
+        if is_a_head and _are_equal(whole.at(TYPICAL), part.at(TYPICAL)):
+            tail = replace(whole, ranging=(canonical(part.ranging[1] + 1), whole.ranging[1]))
+            yield Comparison(goal, (replace_parts(goal, {term: head + tail.over(tail.body)}),), "a sum is cut in two")

@@ -189,7 +189,9 @@ def within(operator: Operator, index: Symbol) -> Expr:
     """The relations that hold in its range."""
     if operator.form == "..":
         return all_of(*between(operator, operator.variable(index)))
-    return all_of(*filter(None, map(relation, events_of(operator, index))))
+    events = events_of(operator, index)
+    far = (each.args[1] for each in events if name_of(each) == "# to #" and name_of(each.args[2]) == "infty")
+    return all_of(*filter(None, map(relation, events)), *(at_most(1, x) for x in far if not is_array(x)))
 
 
 def relation(event: Expr) -> Expr | None:
