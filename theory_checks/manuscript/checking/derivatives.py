@@ -29,7 +29,7 @@ from ..meaning.opaque import (
 )
 from ..meaning.translation import AT
 from .instances import Fact
-from .laws import Law
+from .laws import Law, is_a_probability
 
 CHAIN_RULE = "the chain rule, taking for granted that no other name depends on the variable"
 _DIRECTION = Symbol("direction", VECTOR, "bound")
@@ -58,16 +58,28 @@ def _derivative(term: Expr, operator: Operator, nodes: Sequence[Expr]) -> Expr:
 
     def varies(tree: Expr) -> bool:
         shows_it = point in walk(tree) or any(name_of(node) == name_of(variable) for node in walk(tree))
-        return shows_it or (is_a_time and not all(is_fixed(part) or part in still for part in outermost(tree)))
+        return (
+            shows_it
+            or _may_have_a_law_in(variable, tree)
+            or (is_a_time and not all(is_fixed(part) or part in still for part in outermost(tree)))
+        )
 
     def own(tree: Expr) -> Expr:
         if is_array(tree) or tree is body or operator.form != "d?":
             raise _NoRule
         return term.with_children([term.args[0], operator.over(tree), variable])
 
+    if not varies(body):
+        raise _NoRule
     chain = _Chain(point, varies, nodes, own)
     value = chain.pulled(chain.pulled(body, ONE) if operator.form == "d2?" else body, ONE)
     return replace(_as_written(value, point), {point: variable})
+
+
+def _may_have_a_law_in(variable: Expr, tree: Expr) -> bool:
+    """The law of a mean or a probability may depend on a parameter without showing it."""
+    means = (((each := Operator.of(node)) and each.name == "E") or is_a_probability(node) for node in walk(tree))
+    return name_of(variable).partition("_")[0] in ("theta", "phi", "mu", "p", "pi", "w") and any(means)
 
 
 def _as_written(tree: Expr, point: Expr) -> Expr:
@@ -102,12 +114,18 @@ def of_definitions(nodes: Sequence[Expr], facts: Sequence[Fact]) -> Iterator[Fac
             pairs = zip(head.args[1:-1], term.args[1:-1], strict=True)
             values = {pattern: arg for pattern, arg in pairs if pattern is not arg}
             is_general = all(isinstance(each, Symbol) and each in fact.general for each in (x, *values))
-            if not is_general or sort_of(x) != sort_of(given) or sort_of(x) == MATRIX or head.args[0] in body.free:
+            if (
+                not is_general
+                or sort_of(x) != sort_of(given)
+                or sort_of(x) == MATRIX
+                or head.args[0] in body.free
+                or x not in body.free
+            ):
                 break
             if (is_array(x) and "grad" not in name) or any(name_of(n) == name_of(x) and n is not x for n in walk(body)):
                 break
             with suppress(_NoRule):
-                chain = _Chain(x, lambda tree: x in tree.free, nodes, _no_rule)  # noqa: B023
+                chain = _Chain(x, lambda tree: x in tree.free or _may_have_a_law_in(x, tree), nodes, _no_rule)  # noqa: B023
                 value = chain.pulled(body, ONE)
                 if is_second:
                     value = _matrix(chain.pulled(value, _DIRECTION), nodes) if is_array(x) else chain.pulled(value, ONE)
@@ -151,8 +169,7 @@ class _Chain:
         return add(*(self.pulled(arg, _weight(tree, k, weight)) for k, arg in moving))
 
     def _may_enter(self, total: Operator, weight: Expr) -> bool:
-        """The law of a mean may depend on a parameter without showing it."""
-        is_a_parameter = self.variable.op == "apply" or name_of(self.variable)[:3] in ("the", "phi")
+        is_a_parameter = self.variable.op == "apply" or _may_have_a_law_in(self.variable, total.over(total.body))
         is_a_mean = (total.name, total.form) == ("E", "") and not is_array(total.body) and not is_a_parameter
         is_steady = "?" not in total.form and not any(map(self.varies, total.ranging))
         return (total.name == "sum" or is_a_mean) and is_steady and total.index not in weight.free

@@ -118,7 +118,8 @@ def as_a_family(event: Expr) -> Operator | None:
         is_attained = each.name in ("max", "min") or is_finite(each)
         if each.index not in event.free and (is_attained or is_a_union == (order.op == "<")):
             body = replace_parts(event, {term: each.body})
-            return replace(each, name="bigcup" if is_a_union else "bigcap", body=body)
+            form = "real" if each.form == ".." and not is_finite(each) else each.form
+            return replace(each, name="bigcup" if is_a_union else "bigcap", body=body, form=form)
     return None
 
 

@@ -1,16 +1,21 @@
 """A sum, an extremum and a union may run over one range, though each holds its variable in its own way."""
 
 from ...terms.build import replace
-from ...terms.tree import Expr, walk
+from ...terms.tree import ZERO, Expr, walk
 from ..meaning.opaque import Operator, form_of, name_of, outermost
 
 
 def is_finite(operator: Operator) -> bool:
-    """Whether it runs between two ends, and its variable is a subscript and so is whole."""
+    """Whether it runs between two ends, and its variable is a subscript and so is whole.
+
+    A supremum from 0 may be over a continuous time.
+    """
     variable = operator.variable(operator.index)
     names = (node for node in walk(operator.body) if node.op == "apply" and form_of(node)[:1] in ("_", "^"))
     is_whole = any(variable in outermost(arg) for node in names for arg in node.args[1:])
-    return operator.form == ".." and is_whole and not any(name_of(x) == "infty" for x in walk(*operator.ranging))
+    is_a_time = operator.name in ("sup", "inf") and operator.ranging[:1] == (ZERO,)
+    is_bounded = operator.form == ".." and not any(name_of(x) == "infty" for x in walk(*operator.ranging))
+    return is_bounded and is_whole and not is_a_time
 
 
 def over_the_same_range(operator: Operator, name: str) -> Operator:

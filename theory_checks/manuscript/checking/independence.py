@@ -62,9 +62,15 @@ class Independence:
             return parts
         stems = {_stem(each) for each in mean.ranging} - {"dots"}
         signs = {x for x in parts if {_stem(x)} == stems and self._is_a_sign(x)}
-        is_of_signs = {*mean.form} == {"_"} and all(_stem(x) in _DATA for x in parts - signs)
+        is_of_signs = {*mean.form} == {"_"} and all(self._is_data(x, min(stems, default="")) for x in parts - signs)
         is_plain = all(is_fixed(arg) for x in parts for arg in x.args[1:])
         return signs if is_of_signs and is_plain and all(_draws(mean, x) for x in signs) else None
+
+    def _is_data(self, name: Expr, sign: str) -> bool:
+        """Whether it has a letter that is kept for data, and is not defined from the signs."""
+        mentions = self.scope.document.mentions(name_of(name), 0, self.scope.position)
+        defined = (line.defines[1].free for line in mentions if line.defines and line.subject == name_of(name))
+        return _stem(name) in _DATA and all(sign not in names for names in defined)
 
     def _is_a_sign(self, name: Expr) -> bool:
         """In a paper on Rademacher variables, a sigma that is drawn is one."""

@@ -12,13 +12,14 @@ from .laws import Comparison, is_a_probability
 from .means import by_means
 from .patterns import from_the_textbook
 from .premises import Setting
-from .probabilities import by_outcomes
+from .probabilities import by_cases, by_outcomes
 from .rearrangements import without_heads
 
 
 def moves(goal: Expr, index: Symbol, setting: Setting) -> Iterator[Comparison]:
     """``index`` is new, as for ``comparisons``."""
     yield from by_outcomes(goal, index, [fact.tree for fact in setting.facts])
+    yield from by_cases(goal)
     yield from by_means(goal, index)
     yield from with_weights(goal, index, convex_functions(setting.scope))
     yield from conjugate_norms(goal)

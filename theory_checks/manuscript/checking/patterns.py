@@ -166,7 +166,7 @@ def _as(op: str, tree: Expr, so_far: Instance) -> Iterator[Sequence[Expr]]:
         yield from ((multiply(ONE, *factors[:k], *factors[k + 1 :]), factors[k]) for k in lasts)
     elif op == "**" and tree.op == "sqrt":
         yield tree.args[0], HALF
-    elif op == "/":
+    elif op == "/" and (tree.op == "/" or (tree.op == "**" and tree.args[1] is -ONE)):
         yield ONE, canonical(1 / tree)
     elif op == tree.op:
         yield tree.args
@@ -206,7 +206,7 @@ def _are_related(instance: Instance) -> bool:
 
 
 def _comparison(pattern: Pattern, instance: Instance, index: Symbol) -> Comparison | None:
-    """An equation or a condition on each term is a goal. Any other stays in the law, as the step may show it by dividing."""
+    """Equations and conditions on each term are goals. Others stay in the law, as a division may show them."""
     frame, goals, given = instance.frame, list[Expr](), list[Expr]()
     assert frame
     bodies = (each.at(frame.index) for each in map(Operator.of, instance.terms) if each)

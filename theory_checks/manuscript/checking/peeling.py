@@ -46,6 +46,8 @@ def by_peeling(context: Context, goal: Expr) -> Theorem | None:
 
 def _remainders(context: Context, form: Form, fact: Expr) -> Iterator[tuple[Form, Form]]:
     known = normal_form(gap(fact))
+    if len(known.terms) == len(form.terms) and (multiple := (form / known).cancelled()).monomial is not None:
+        yield Form.number(0), multiple
     heaviest = sorted(
         known.summands(),
         key=lambda term: -max((atom.tree.size + len(repr(atom)) for atom in term.top.atoms), default=0),

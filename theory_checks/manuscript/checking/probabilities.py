@@ -8,9 +8,9 @@ from itertools import combinations, permutations
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add
-from ...terms.build import body_at
+from ...terms.build import body_at, replace
 from ...terms.logic import ORDERS, all_of, at_most, conjuncts, equal, implies, negate
-from ...terms.tree import TRUE, ZERO, Binder, Call, Expr, Number, Symbol, walk
+from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol, walk
 from ..meaning.linearity import measure
 from ..meaning.opaque import Operator, form_of, is_array, is_fixed, name_of, outermost
 from .comparisons import IMPLIES
@@ -27,14 +27,20 @@ Multiples = dict[Chance, Fraction]
 
 def chances(nodes: Sequence[Expr]) -> list[Chance]:
     """A plain P is a probability if it is anywhere applied to what is plainly an event."""
-    names = {name_of(node) for node in nodes if is_a_probability(node) or _is_of_an_event(node)} | {"P_bb", "1_bb"}
+    names = {
+        name_of(node) for node in nodes if is_a_probability(node) or (name_of(node) == "P" and _has_an_event(node))
+    } | {"P_bb", "1_bb"}
     terms = (node for node in nodes if name_of(node) in names and node.args and not is_array(node))
-    known = (term for term in terms if is_a_probability(term) or form_of(term) == "(" or name_of(term) == "1_bb")
+    known = (term for term in terms if _has_an_event(term) or form_of(term) == "(" or _is_of_a_set(term))
     return list({canonical(term): each for term in known if (each := Chance.of(term))}.values())[:_MOST]
 
 
-def _is_of_an_event(node: Expr) -> bool:
-    return name_of(node) == "P" and any(form_of(part) == "event" for part in walk(node))
+def _is_of_a_set(term: Expr) -> bool:
+    return (name_of(term)[0], form_of(term)) == ("1", "_") or (name_of(term), form_of(term)) == ("P_bb", "_(")
+
+
+def _has_an_event(node: Expr) -> bool:
+    return any(form_of(part) == "event" for part in walk(node))
 
 
 def among_events(nodes: Sequence[Expr]) -> Iterator[Law]:
@@ -57,7 +63,7 @@ def among_events(nodes: Sequence[Expr]) -> Iterator[Law]:
     yield from _conditional(found)
     for each in found:
         if each.is_an_indicator and each.condition is TRUE:
-            yield from _of_an_indicator(each)
+            yield at_most(each.term**2, each.term), "it is an indicator"
         if bound := _union_bound(each, nodes):
             yield at_most(each.term, bound), _UNION
 
@@ -79,13 +85,18 @@ def are_equal(event: Expr, other: Expr | Chance) -> bool:
     return bool(table.outcomes) and table.column(events[0]) == table.column(events[1])
 
 
-def _of_an_indicator(chance: Chance) -> Iterator[Law]:
-    term, law = chance.term, "it is an indicator"
-    yield at_most(term**2, term), law
-    for order in (each for each in conjuncts(chance.event) if each.op in ORDERS):
-        yield at_most(0, term * gap(order)), law
-    if chance.event.op in ORDERS:
-        yield at_most((1 - term) * gap(chance.event), 0), law
+def by_cases(goal: Expr) -> Iterator[Comparison]:
+    """An indicator is 1 where its event holds, and else 0. That says nothing of it inside a mean."""
+    terms = outermost(goal)
+    found = [each for each in chances(terms) if each.is_an_indicator and each.condition is TRUE]
+    for each in (each for each in found[:1] if not found[1:] or not coefficient(each.term, gap(goal))):
+        goals = (
+            under(
+                all_of(*filter(is_arithmetic, conjuncts(event))), replace(goal, {x: x for x in terms} | {each.term: k})
+            )
+            for event, k in ((each.event, ONE), (negate(each.event), ZERO))
+        )
+        yield Comparison(goal, tuple(goals), "an indicator is 1 on its event, and else 0", is_pointwise=True)
 
 
 def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> Expr | None:
@@ -97,8 +108,8 @@ def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> Expr | None:
     total = over_the_same_range(union, "sum")
     if total.ranging == (total.index,):  # With no range of its own, it has that of a sum over a set.
         sums = (each for node in nodes if (each := Operator.of(node)) and each.name == "sum")
-        sets = (each for each in sums if each.index is total.index and [*map(name_of, each.ranging)] == ["# in #"])
-        total = next((replace_fields(each, body=total.body) for each in sets), total)
+        sets = {each.kind: each.renamed(total.index) for each in sums if [*map(name_of, each.ranging)] == ["# in #"]}
+        total = replace_fields(*sets.values(), body=total.body) if len(sets) == 1 else total
     sizes = {canonical(measure(each)) for node in nodes if (each := Operator.of(node)) and each.name == "sum"}
     is_written = canonical(measure(total)) in sizes | {canonical(node) for node in nodes if node.op == "Abs"}
     is_countable = is_finite(union) or (is_written and (union.form != ".." or Operator.of(term.args[-1]) is not None))

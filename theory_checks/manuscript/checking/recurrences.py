@@ -13,7 +13,7 @@ from ...terms.tree import ONE, Call, Expr, Kind, Symbol, walk
 from ..meaning.linearity import linearised
 from ..meaning.opaque import Operator, form_of, is_closed, looks_whole, outermost
 from .instances import Fact, match
-from .laws import is_not_negative
+from .laws import is_not_negative, looks_negative
 from .means import mean_of
 from .termwise import under
 
@@ -76,7 +76,11 @@ def _ends(term: Expr, t: Symbol, goal: Expr) -> list[tuple[Expr, Expr]]:
     heads, patterns = _sequences(term, t), (node for node in walk(term) if node.op == "apply" and t in node.free)
     found = (match(part, node, [t], {}) for part in patterns if part.args[0] in heads for node in written)
     values = list(dict.fromkeys(canonical(each[t]) for each in found if each and looks_whole(each[t])))
-    pairs = ((first, last) for first, last in permutations(values, 2) if not first.free and last.free)
+    pairs = (
+        (first, last)
+        for first, last in permutations(values, 2)
+        if not first.free and last.free and not looks_negative(last)
+    )
     return list(pairs)[:1]
 
 

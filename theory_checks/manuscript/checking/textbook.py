@@ -38,7 +38,7 @@ _TERMWISE = "it holds term by term"
 LAWS = [
     _of_sums(_CAUCHY, f"{_H}**2 <= {_U}*{_V}", "h[i]**2 <= u[i]*v[i]; 0 <= u[i]; 0 <= v[i]", near=_POWERS),
     _of_sums(_CAUCHY, f"{_H}**2 <= n*{_U}", "h[i]**2 <= u[i]", near=_POWERS),
-    _of_sums(_CAUCHY, f"n**2/{_U} <= {_sum('1/a[i]')}", "a[i] <= u[i]; 0 < a[i]", "0 < n", near="/"),
+    _of_sums(_CAUCHY, f"n**2 <= {_sum('1/a[i]')}*{_U}", "a[i] <= u[i]; 0 < a[i]"),
     _of_sums(
         _HOLDER,
         f"Abs({_H}) <= {_sum('a[i]**p')}**(1/p)*{_sum('b[i]**q')}**(1/q)",
