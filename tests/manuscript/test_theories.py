@@ -62,7 +62,7 @@ MOVES = {
     ),
     "a bound on each member": (
         r"Let $\Pr[X_i > t] \le \delta$ for all $i$. \[ \Pr[\max_{1 \le i \le n} X_i > t] \le n \delta \]",
-        (r"n \delta", r"\delta"),
+        (r"n \delta", r"\delta"), (r"\max_{1", r"\sup_{0", r"n \delta", r"(n + 1) \delta"),
     ),
     "two unlikely events": (
         r"Let $\Pr[X > a] \le \delta$ and $\Pr[Y > b] \le \delta$. \[ \Pr[X + Y \le a + b] \ge 1 - 2 \delta \]",
@@ -76,6 +76,10 @@ MOVES = {
     "a mean on an event": (
         r"\[ \mathbb{E}[X \mathbb{1}\{X \ge t\}] \ge t \Pr[X \ge t] \]",
         (r"X \ge t", r"X \le t"),
+    ),
+    "an indicator by cases": (
+        r"\[ \mathbb{1}\{X > 1\} \le X^2 \]",
+        ("X^2", r"\mathbb{E}[\mathbb{1}\{X > 1\}]"), ("> 1", "> 0"),
     ),
     "the tower rule": (
         r"\[ \mathbb{E}[Y X] = \mathbb{E}[Y \mathbb{E}[X \mid Y]] \]",
@@ -109,7 +113,7 @@ MOVES = {
     "random signs": (
         r"Let $\sigma_i$ be Rademacher variables and $x_i \in \mathbb{R}^d$."
         r" \[ \mathbb{E}_\sigma \|\sum_{i=1}^n \sigma_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]",
-        ("Rademacher", "independent"), (r"_\sigma", ""),
+        ("Rademacher", "independent"), (r"_\sigma", ""), (r"^d$.", r"^d$, with $x_i = \sigma_i v$."),
     ),
     # The table
     "Cauchy-Schwarz": (
@@ -197,6 +201,11 @@ MOVES = {
     "a triangle of terms": (
         r"\[ \sum_{t=1}^T \sum_{s=1}^t a_{s,t} = \sum_{s=1}^T \sum_{t=s}^T a_{s,t} \]",
         ("t=s", "t=s+1"), ("t=s", "t=1"),
+    ),
+    "a discounted tail": (
+        RATE + r"Let $r_t \le 1$."
+        r" \[ \sum_{t=0}^\infty \rho^t r_t \le \sum_{t=0}^{h-1} \rho^t r_t + \frac{\rho^h}{1-\rho} \]",
+        (r"\rho^h", r"\rho^{h+1}"),
     ),
     "a contraction": (
         RATE + r"For all $t$ we have \[ a_{t+1} \le \rho a_t + c. \] Hence \[ a_T \le \rho^T a_0 + \frac{c}{1-\rho} \]",

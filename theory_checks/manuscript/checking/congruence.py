@@ -7,10 +7,11 @@ from ...polynomial.forms import Form
 from ...polynomial.normal import canonical
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
-from ...terms.logic import at_most, equal, less
+from ...terms.logic import all_of, at_most, equal, implies, less
 from ...terms.tree import ZERO, Call, Expr, walk
 from ..meaning.opaque import Operator, form_of, is_array, is_opaque, name_of, sort_of
 from .abstraction import written_conditions
+from .events import where_it_is_1
 from .laws import guarded, is_a_norm, is_not_negative, is_positive
 from .parts import Parts
 
@@ -61,7 +62,9 @@ def without_factors(parts: Parts, whole: bool = True) -> Descent | None:
         unknown.remove(chosen := max(above, key=lambda k: signs[k].size))
         main = powers[chosen][0]
     conditions = [signs[k] for k in unknown if parts.op != "=="]
-    return Descent((parts.goal(main * sign), *conditions), _FACTORS if powers else "")
+    given = [each for factor, _ in powers for each in where_it_is_1(parts.tree(factor))]
+    goal = implies(all_of(*given), parts.goal(main * sign)) if given else parts.goal(main * sign)
+    return Descent((goal, *conditions), _FACTORS if powers else "")
 
 
 def is_plain(goal: Expr) -> bool:

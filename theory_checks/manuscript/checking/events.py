@@ -16,11 +16,11 @@ from ...polynomial.forms import Role
 from ...polynomial.normal import canonical, normal_form
 from ...terms.build import body_at, call
 from ...terms.build import replace as replace_parts
-from ...terms.logic import ORDERS, all_of, any_of, equal, negate
+from ...terms.logic import ORDERS, all_of, any_of, conjuncts, equal, negate
 from ...terms.tree import ONE, TRUE, Binder, Expr, Kind, Symbol, walk
 from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, outermost, sort_of, unknown
 from .families import is_finite, over_the_same_range
-from .laws import inequality
+from .laws import inequality, is_a_probability
 
 Outcome = dict[Hashable, bool]
 """The truth of each atom."""
@@ -197,3 +197,10 @@ def without_exponentials(event: Expr) -> Expr:
     if any(side.bottom for side in sides) or not sides[0].primitive[0] < 0 < sides[1].primitive[0]:
         return event
     return event.with_children([canonical(call("log", side.tree)) for side in (-sides[0], sides[1])])
+
+
+def where_it_is_1(term: Expr) -> list[Expr]:
+    """The relations that hold wherever it is not 0, if it is an indicator."""
+    chance = Chance.of(term) if is_a_probability(term) and _is_an_event(term) else None
+    is_plain = chance and chance.is_an_indicator and chance.condition is TRUE and not chance.measure[1:]
+    return list(filter(is_arithmetic, conjuncts(chance.event))) if chance and is_plain else []
