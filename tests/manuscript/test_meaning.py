@@ -193,7 +193,7 @@ READINGS = {
         MATRICES + VECTORS + r"\[ x^\top A^{+/2} y = y^\top A^{+/2} x \]",
         ("+/2", "+"),
     ),
-    "letters that spell no word": (r"\[ 2 KL^2 = 2 L^2 K \]", ("L^2 K", "(KL)^2")),
+    "letters that spell no word": (r"\[ 2 KL^2 \le 2 L^2 K \]", ("L^2 K", "(KL)^2")),
     "numbers that have become vectors": (
         r"Let $u \le v$." + " Then more." * 150 + r" \[ (u - v)^\top (u - v) \ge 0 \]",
         (r"^\top (u - v)", r"^\top u"),
