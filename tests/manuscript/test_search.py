@@ -62,9 +62,9 @@ WAYS = {
         VECTORS + r"\[ \sup_{\|x\| \le R} \mathbb{E}|\langle x, g \rangle| \le R\, \mathbb{E}\|g\| \]",
         (r"\|g\|", r"\|g\|_\infty"),
     ),
-    "rank one": (
-        VECTORS + r"\[ \|x y^\top\|_2 = \|x\| \|y\| \]",
-        ("_2", "_1"),
+    "one term of a sum": (
+        r"Let $1 \le j \le n$. \[ a_j \le \log \sum_{i=1}^n e^{a_i} \]",
+        ("a_j", "a_{j+1}"), (r"\log \sum_{i=1}^n e^{a_i}", r"\sum_{i=1}^n a_i"),
     ),
     "the order of matrices in a trace": (
         MATRICES + r"Let $A \preceq B$. \[ \mathrm{tr}(C^\top A C) \le \mathrm{tr}(C^\top B C) \]",

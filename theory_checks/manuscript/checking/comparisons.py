@@ -12,7 +12,7 @@ from ...terms.tree import ONE, ZERO, Call, Expr, Symbol, walk
 from ..meaning.opaque import Operator, head_of, is_array, is_closed, is_fixed, is_opaque, name_of, sort_of
 from .congruence import Descent, by_signs, cases, equal_arguments, inversions, two_parts
 from .events import without_exponentials
-from .extremes import WIDER, rescaled, wider
+from .extremes import WIDER, one_term, rescaled, wider
 from .laws import Comparison, ends_in_its_event, inequality, is_a_probability
 from .matrices import by_quadratic_forms
 from .members import Members
@@ -55,7 +55,9 @@ def comparisons(goal: Expr, index: Symbol, members: Members) -> Iterator[Compari
             yield from wider(first, second, index, members)
             yield from _wider_sum(first, second, index)
     if parts and op == "<=":
-        yield from _products(low, high, index)
+        for term in high if not any((each := Operator.of(x)) and each.name == "sum" for x in low) else ():
+            yield from one_term(term, goal, index, members)
+        yield from _products(low, low + high, index)
         yield from _markov(difference, low, parts)
     smaller = [*(by_groups(parts) if parts else ()), *_counterparts(op, parts.signed() if parts else signed)]
     yield from (Comparison(each, (each,), "", is_pointwise=True) for each in smaller if each is not goal)
@@ -96,9 +98,9 @@ def _wider_sum(first: Expr, second: Expr, index: Symbol) -> Iterator[Comparison]
         yield Comparison(at_most(first, second), tuple(goals), WIDER)
 
 
-def _products(low: list[Expr], high: list[Expr], index: Symbol) -> Iterator[Comparison]:
+def _products(low: list[Expr], terms: list[Expr], index: Symbol) -> Iterator[Comparison]:
     """A product of factors ``1 + u`` that are not negative is at most the exponential of the sum of the u."""
-    for term in low if any(map(Operator.of, high)) else ():
+    for term in low if any((each := Operator.of(term)) and each.name == "sum" for term in terms) else ():
         if (each := Operator.of(term)) and each.name == "prod" and not is_array(term):
             total = Operator("sum", each.form, each.index, each.body, each.ranging).over(each.body - 1)
             goal = under(within(each, index), at_most(0, each.at(index)))

@@ -81,7 +81,9 @@ def is_plain(goal: Expr) -> bool:
 def new_conditions(tree: Expr, *written: Expr) -> list[Expr]:
     """What gives a tree a value, besides what gives the written ones theirs."""
     granted = {each for other in written for each in written_conditions(other)}
-    return [each for each in dict.fromkeys(written_conditions(tree)) if each not in granted and not is_plain(each)]
+    new = (each for each in dict.fromkeys(written_conditions(tree)) if each not in granted)
+    orders = (at_most(0, each.args[0].args[0]) if each.op == "Real" else each for each in new)
+    return [each for each in orders if not is_plain(each)]
 
 
 def by_signs(parts: Parts) -> Iterator[Descent]:
@@ -172,13 +174,17 @@ def cases(parts: Parts) -> Iterator[Descent]:
     """An absolute value, a greater or a lesser of two is one of two things. The tactics see to those of plain terms."""
     for atom in parts.gap.atoms if parts.op != "==" else ():
         part, powers = parts.written[atom.tree], parts.gap.by_powers(atom)
-        if part.op in ("Abs", "Max", "Min") and powers.keys() <= {0, 1} and parts.holds_an_operator(atom):
+        if part.op in ("Abs", "Max", "Min") and powers.keys() <= {0, 1} and _has_laws(part):
             values = (part.args[0], -part.args[0]) if part.op == "Abs" else part.args
             if (_sign(powers[1]) > 0) == (part.op == "Min"):
                 slope, rest = (parts.tree(powers.get(k, Form.number(0))) for k in (1, 0))
                 goals = tuple(Call(parts.op, (ZERO, slope * value + rest)) for value in values)
                 yield Descent(goals, "it holds in both cases", is_aligned=False)
                 return
+
+
+def _has_laws(part: Expr) -> bool:
+    return any(Operator.of(node) or (node.op == "apply" and is_a_norm(node)) for node in walk(part))
 
 
 def equal_arguments(op: str, left: Expr, right: Expr) -> Iterator[Descent]:

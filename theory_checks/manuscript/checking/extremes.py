@@ -26,17 +26,31 @@ Goals = tuple[Expr, ...]
 def attained(goal: Expr, members: Members) -> Iterator[Comparison]:
     """At the points that the goal writes."""
     nodes = [node for node in walk(goal) if node.op in ("apply", "norm", "dot", "Abs")]
+    values: list[Expr] = []
     for term, sign in dict.fromkeys(signed_terms(gap(goal), 1)):
         for value, goals, law in _values(term, sign, nodes, members):
+            values.append(value)
             yield Comparison(at_most(*(value, term)[::sign]), goals, law)
+    nodes += [node for node in walk(*values) if node.op == "apply"]
     for best in (node for node in walk(goal) if is_closed(node)):
         if (operator := Operator.of(best)) and operator.name in ("argmin", "argmax") and "?" not in operator.form:
             for points in _points(operator, nodes):
                 [(point, value), *more] = points.items()
                 if not more and value is not best and not _captures(operator.body, point, best):
-                    values = [replace(operator.body, {point: each}) for each in (value, best)]
+                    sides = [replace(operator.body, {point: each}) for each in (value, best)]
                     for goals, law in _in_range(operator, points, members):
-                        yield Comparison(at_most(*values[:: EXTREMA[operator.name[3:]]]), goals, law)
+                        yield Comparison(at_most(*sides[:: EXTREMA[operator.name[3:]]]), goals, law)
+
+
+def one_term(term: Expr, goal: Expr, index: Symbol, members: Members) -> Iterator[Comparison]:
+    """A sum of terms that are not negative bounds each of them, as a supremum would."""
+    operator = Operator.of(term)
+    if operator and operator.name == "sum" and "?" not in operator.form and not is_array(term):
+        sign = under(within(operator, index), at_most(0, operator.at(index)))
+        for points in _points(operator, [node for node in walk(goal) if node.op == "apply"]):
+            for goals, law in _in_range(operator, points, members) if [*points] == [operator.index] else ():
+                if law == _BOUNDS and (operator.form == ".." or events_of(operator, index)):
+                    yield Comparison(at_most(replace(operator.body, points), term), (*goals, sign), "it is one term")
 
 
 def _values(term: Expr, sign: int, nodes: Sequence[Expr], members: Members) -> Iterator[tuple[Expr, Goals, str]]:
@@ -53,6 +67,7 @@ def _values(term: Expr, sign: int, nodes: Sequence[Expr], members: Members) -> I
 def _points(operator: Operator, nodes: Sequence[Expr]) -> Iterator[Points]:
     """Values of its variables that make terms of its body ones that are written."""
     points = [node for node in walk(operator.body, *operator.ranging) if _is_its_point(node, operator)]
+    points += [operator.index] * (operator.name == "sum")
     holes = {point: Symbol(f"point{k}", sort_of(point), "hole") for k, point in enumerate(points)}
     options: dict[Symbol, dict[Expr, None]] = {x: {} for x in holes.values()}
     parts = [part for part in walk(replace(operator.body, holes)) if part.args and not part.free.isdisjoint(options)]

@@ -7,7 +7,7 @@ from ...polynomial.forms import Role
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import add, multiply
 from ...terms.build import call
-from ...terms.logic import at_most, equal
+from ...terms.logic import at_most
 from ...terms.tree import Call, Expr, walk
 from ..meaning.opaque import MATRIX, NUMBER, VECTOR, is_array, is_closed, sort_of, unknown
 from .laws import TRIANGLE, Law, gathered, is_a_norm, label_of, looks_negative
@@ -82,8 +82,6 @@ def _alone(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
         )
         if labels in (_OF_MATRICES if sort_of(inner) == MATRIX else _OF_VECTORS * (has_entries and is_labelled)):
             yield at_most(whole, other), "the norms are ordered"
-    if label_of(whole) in (*_INDUCED, "ast") and (square := canonical(inner)).op == "outer":
-        yield equal(whole, multiply(*(Call("norm", (x,)) for x in square.args))), "it has rank one"
 
 
 def _products(goal: Expr) -> Iterator[Law]:

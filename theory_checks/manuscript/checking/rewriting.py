@@ -87,7 +87,7 @@ def rewritings(goal: Expr, rules: Iterable[Rule], is_shallow_of_use: bool) -> li
             )
             if is_deep or is_shallow_of_use or any(map(Operator.of, outermost(rest))):
                 link = Call(ops[1], (old, new)[::sign])
-                conditions = new_conditions(new, goal, rule.new) if rule.sign else []
+                conditions = new_conditions(new, goal, *_instances(rule, old)) if rule.sign else []
                 if all(map(is_closed, conditions)):
                     found[rest] = after, Descent((rest, link, *conditions), BETWEEN, is_aligned=False)
     return [descent for _, descent in sorted(found.values(), key=lambda each: each[0])[:_MOST]]
@@ -99,6 +99,11 @@ def into_operators(goal: Expr, parts: Parts) -> Iterator[Descent]:
         if sign < 0 and is_a_norm(part) and (operator := gathered(inside(part))):
             rule = Rule(part, operator.over(norm_like(part, operator.body)), 1, frozenset(), False)
             yield from rewritings(goal, [rule], is_shallow_of_use=True)
+
+
+def _instances(rule: Rule, tree: Expr) -> Iterator[Expr]:
+    """What the rule puts in. The premise writes it, so it has a value."""
+    return (substitute(rule.new, values) for node in walk(tree) if (values := _matched(rule, node)) is not None)
 
 
 def _holds(term: Expr, rule: Rule) -> bool:

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from ...kernel.algebra import gap
 from ...polynomial.normal import normal_form
 from ...terms.build import substitute
-from ...terms.logic import ORDERS, all_of, conjuncts, implies
+from ...terms.logic import ORDERS, RELATIONS, all_of, conjuncts, implies
 from ...terms.sorts import IllSorted
 from ...terms.tree import Expr, Kind, Symbol, walk
 from ..meaning.opaque import Operator, is_fixed, is_opaque, name_of, outermost
@@ -124,6 +125,11 @@ class Search:
         basis = [premise for _, used in found for premise in used if premise.law != _SUPPOSED]
         return [need for needs, _ in found for need in needs], self._concluded(goal, descent, basis)
 
+    @cached_property
+    def _forms(self) -> set[object]:
+        facts = self.settings[0].facts[:_MOST_FACTS]
+        return {_form(fact.tree) for fact in facts if fact.tree.op in RELATIONS}
+
     @property
     def _is_spent(self) -> bool:
         return self._failures >= _MOST_FAILURES or self._nodes > _MOST_NODES
@@ -144,6 +150,8 @@ class Search:
 
     def _ways(self, goal: Expr, place: Place, detours: int) -> Iterator[Used]:
         if stripped := _stripped(goal):
+            if _form(goal) in self._forms:
+                yield self._inner_proof(goal, _supposed(place))
             yield self._descended(goal, stripped, place, detours)
             if not detours or all(self._shown(sign, place, 0) is not None for sign in stripped.goals[1:]):
                 return
@@ -152,7 +160,7 @@ class Search:
             yield from (self._unfolded(goal, *variant, place, detours - 1) for variant in self._variants(goal))
         found = self._descents(goal, place)
         yield from (self._descended(goal, each, place, detours) for each in found if each.is_aligned)
-        known = [*(Premise(each, law=_SUPPOSED) for each in place.given), *self._extremes(goal, place)]
+        known = [*_supposed(place), *self._extremes(goal, place)]
         yield self._inner_proof(goal, known)
         if detours and goal.op in (*ORDERS, "=="):
             yield from (self._descended(goal, each, place, detours - 1) for each in self._rewritings(goal, known))
@@ -221,7 +229,7 @@ class Search:
     def _unfolded(self, goal: Expr, setting: Setting, variant: Expr, place: Place, detours: int) -> Used:
         if (basis := self._shown(variant, place, detours)) is None:
             return None
-        known = [Premise(each, law=_SUPPOSED) for each in place.given]
+        known = _supposed(place)
         known.append(Premise(variant, hypothesis=self._flat(variant), basis=tuple(basis)))
         return Attempt(setting, goal, setting.stated(goal, known)).proof(_WORK, _DEPTH)
 
@@ -237,8 +245,7 @@ class Search:
         return rewritings(goal, rules, is_shallow_of_use=not attempt.obstacle)
 
     def _key(self, goal: Expr, known: Sequence[Premise]) -> object:
-        scale, form = normal_form(gap(self.settings[-1].expanded(goal))).primitive
-        return goal.op, goal.op == "==" or scale > 0, form, *(each.formula for each in known)
+        return _form(self.settings[-1].expanded(goal)), *(each.formula for each in known)
 
     def _inner_proof(self, goal: Expr, known: Sequence[Premise]) -> Used:
         """What fails at a point with the definitions written out is not tried without them."""
@@ -260,6 +267,16 @@ def _places_a_point(event: Expr) -> bool:
     return is_fixed(event) or (
         name_of(event) == "# in #" and name_of(event.args[1]) == "point" and is_fixed(event.args[1])
     )
+
+
+def _supposed(place: Place) -> list[Premise]:
+    return [Premise(each, law=_SUPPOSED) for each in place.given]
+
+
+def _form(formula: Expr) -> object:
+    """The same for two relations that differ by a numerical factor, or by terms that cancel."""
+    scale, form = normal_form(gap(formula)).primitive
+    return formula.op, formula.op == "==" or scale > 0, form
 
 
 def _stripped(goal: Expr) -> Descent | None:
