@@ -307,6 +307,19 @@ PAPERS = {
         r"For all $s \ge 1$, \[ a_s \le c. \] Hence \[ 2a_s \le 2c. \] So \[ a_1 \le c \]",
         (r"\ge 1", r"\ge 2"),
     ),
+    "a bound on a letter that is quantified anew": (
+        r"Let $a > 2$. We go on. For all $a < 9$, \[ a^2 \ge 2a \]",
+        ("a < 9", "a > 0"),
+    ),
+    "an update that a goal speaks of": (
+        r"We will show that it converges under the rule \[ x_{t+1} = x_t - g_t. \] Now \[ x_t - x_{t+1} = g_t \]",
+        ("it converges under the rule", ""),
+    ),
+    "a lemma that says nothing of its point": (
+        r"Let $y \in \mathbb{R}^d$. We move $u$ about. \begin{lemma} \[ F(u) + \|u\| \le 1 \] \end{lemma}"
+        r"By this lemma, \[ F(y) + \|y\| \le 1 \]",
+        ("We move $u$ about", "Let $u$ be the output"), (r"{lemma} \[", r"{lemma} If $\|u\| \le 1$, then \["),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
@@ -376,6 +389,11 @@ def test_a_display_that_is_asked_for_is_no_slip(read, words, outcome):
 def test_a_goal_is_checked_from_the_end_of_its_proof(read):
     text = r"\begin{proof} We need to show that \[ F(a) \le 1. \] Now \[ 2F(a) \le 2. \] \end{proof}"
     assert [row["outcome"] for row in read(text)] == ["follows", "needs"]
+
+
+def test_a_derivative_that_is_set_to_zero_is_a_condition(read):
+    rows = read(r"We set the gradient to zero: \begin{gather} \nabla f(x) = 0, \\ F(x) + 1 = 0 \end{gather}")
+    assert [row["outcome"] for row in rows] == ["definition", "needs"]
 
 
 @pytest.mark.parametrize("text", GRANTED)

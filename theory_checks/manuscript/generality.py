@@ -104,15 +104,24 @@ def is_any_point(document: Document, name: str, line: Line) -> bool:
         is_free = each.is_quantifier or is_declared or each.letter != name
         return bool(each.defines) or prose.narrows(formula) or not (is_free or each.is_step)
 
+    def bears_on_it(each: Line) -> bool:
+        """A claim takes a letter from the text before it only if that fixes the letter."""
+        block = each.formula.block
+        is_fixed = (
+            each.letter == name and not each.is_quantifier and (each.role == "defined" or prose.is_chosen(each.formula))
+        )
+        if home.kind == "claim" and block is not home:
+            is_assumed = (
+                block.kind == "assumption" and not block.is_a_definition and "algorithm" not in block.environment
+            )
+            return is_assumed or (is_fixed and block.kind == "section")
+        return block in blocks or block.kind in ("section", "assumption")
+
     home = line.formula.block
     blocks = {*home.ancestors, *(each.proves for each in home.ancestors)}
-    start = min(each.start for each in (*blocks, line.formula) if each)
-    around = document.writes(name, min(start, line.start - NEAR), line.formula.end + len(line.formula.after))
-    return not any(
-        singles_it_out(each)
-        for each in around
-        if each.formula.block in blocks or each.formula.block.kind in ("section", "assumption")
-    )
+    start = min(line.start - NEAR, *(each.start for each in blocks if each))
+    around = document.writes(name, start, line.formula.end + len(line.formula.after))
+    return not any(map(singles_it_out, filter(bears_on_it, around)))
 
 
 def is_any_in_its_claim(document: Document, name: str, line: Line) -> bool:

@@ -88,6 +88,13 @@ class Line:
         return next((side.text for side in sides[: 1 + (not sides[0].free)] if side.is_bare), "")
 
     @property
+    def side(self) -> str:
+        """Whether it bounds its letter from ``below`` or from ``above``."""
+        if not self.letter or not self.relation or self.relation.text not in ("<", "<=", ">", ">="):
+            return ""
+        return "above" if self.relation.args[0].is_bare == self.relation.text.startswith("<") else "below"
+
+    @property
     def is_a_rule(self) -> bool:
         """Whether it defines a function at every argument, and not only its value at one."""
         is_named = bool(re.search(r"\b(?:function|map|loss|objective|potential) ?$", self.formula.before))

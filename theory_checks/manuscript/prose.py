@@ -102,6 +102,10 @@ def is_a_requirement(formula: Formula) -> bool:
     return bool(earlier) and not _DRAWS_A_CONSEQUENCE.search(last)
 
 
+def sets_to_zero(formula: Formula) -> bool:
+    return bool(re.search(rf"\b(?:[sS]et|[eE]quat)\w* .* to (?:0|zero|{FORMULA})", formula.lead))
+
+
 def restates(formula: Formula) -> bool:
     """Whether it says the formula before it in another way."""
     words = r"\b(?:equivalent(?:ly)?|rearrang\w+|that is|i\.e\.|in other words|amounts to|(?:re)?written as|same as)"

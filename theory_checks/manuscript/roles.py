@@ -25,15 +25,27 @@ def settle_roles(document: Document) -> None:
 def _settle_goal(line: Line, previous: Line | None) -> None:
     """A display that its sentence asks for is not asserted, so it is no slip if it fails."""
     formula = line.formula
-    if not line.is_step or line.role != "derived":
+    if not line.is_step or line.role != "derived" or prose.names_a_rule(formula):
         return
     if previous and (previous.formula is formula or prose.restates(formula)):
         line.is_wanted = previous.is_wanted or (bool(previous.sign_text) and prose.is_a_goal(previous.formula))
     line.is_wanted |= prose.is_a_goal(formula)
     if line.is_wanted:
         line.doubts = [*line.doubts, "its sentence asks for it, and does not assert it"]
-    elif prose.is_a_requirement(formula) and not line.before:
+    elif not line.before and (prose.is_a_requirement(formula) or _is_set_to_zero(line, previous)):
         line.role = "assumed"
+
+
+def _is_set_to_zero(line: Line, previous: Line | None) -> bool:
+    """As in "we set the derivative to zero", before a display that starts by saying so."""
+    is_first = not line.has_next and not (previous and previous.formula is line.formula)
+    is_zero = line.sign_text == "==" and bool(line.relation and line.relation.args[1].text == "0")
+    return is_first and is_zero and prose.sets_to_zero(line.formula) and _is_a_derivative(line)
+
+
+def _is_a_derivative(line: Line) -> bool:
+    left = line.relation.args[0] if line.relation else None
+    return bool(left and (left.text == "derivative" or left.text.startswith(("grad", "partial"))))
 
 
 def _settle_equation(document: Document, line: Line, relation: Term) -> None:

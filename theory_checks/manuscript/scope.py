@@ -113,6 +113,8 @@ class Scope:
             return False
         if line.is_quantifier and formula is not step.formula and self._is_taken_anew(line):
             return False
+        if line.role == "assumed" and self._is_bounded_anew(line):
+            return False
         if self.is_from_the_end and line.start > step.start and _is_only_supposed(line):
             return False
         if _is_a_case(line):
@@ -201,6 +203,11 @@ class Scope:
             if not self.document.outline.share_a_sentence(each.formula, line.formula)
             if line.sign_text == "in" or each.sign_text
         )
+
+    def _is_bounded_anew(self, line: Line) -> bool:
+        """Whether a later "for all" bounds its letter from the same side, as "for all a > 0" does after a > 2."""
+        later = self.document.mentions(line.letter, line.formula.end, self.position) if line.side else []
+        return any(each.is_quantifier and (each.letter, each.side) == (line.letter, line.side) for each in later)
 
     def _is_of_another_case(self, line: Line) -> bool:
         """No one case of a proof gives the conclusion of its claim."""

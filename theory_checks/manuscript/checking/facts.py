@@ -131,7 +131,9 @@ class Gathering:
     def _fact(self, line: Line, tree: Expr) -> Fact:
         found = self._general(line, tree), self._summed(line, tree), self._shiftable(line, tree)
         letters = {x.name for x in found[0]}
-        general, summed, shiftable = (frozenset(x for x in each if self._may_vary(x, line, letters)) for each in found)
+        general, summed, shiftable = (
+            frozenset(x for x in each if x in tree.free and self._may_vary(x, line, letters)) for each in found
+        )
         varying = sorted(general | summed | shiftable, key=repr)
         conditions = [each for x in varying for each in self._conditions(line, x)]
         if self._is_a_rule_of_thumb(line, tree):
