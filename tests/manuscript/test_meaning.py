@@ -93,7 +93,7 @@ READINGS = {
     ),
     "an iterate beside the variable": (
         VECTORS + r"\[ \min_x F(x, x_t - y) \le F(y, x_t - y) \]",
-        ("x_t", "x_1"),
+        ("x_t - y", "x_1"),
         ("F(x, ", "F(y, "),
     ),
     "a mean under a law": (r"\[ \mathbb{E}^\pi[X + Y] = \mathbb{E}^\pi[X] + \mathbb{E}^\pi[Y] \]", (r"\pi", "p")),
@@ -197,6 +197,16 @@ READINGS = {
     "numbers that have become vectors": (
         r"Let $u \le v$." + " Then more." * 150 + r" \[ (u - v)^\top (u - v) \ge 0 \]",
         (r"^\top (u - v)", r"^\top u"),
+    ),
+    "a sequence with its index above": (
+        r"\[ \sum_{t=0}^{T-1} (F(r^t) - F(r^{t+1})) = F(r^0) - F(r^T) \]",
+        ("F(r^T)", "F(r^{T+1})"),
+    ),
+    "a power that is no index": (r"\[ r r^k - r^{k+1} = 0 \]", (r"\[", r"From $r^0$, \[")),
+    "a T above that is a power": (r"With $x^\top y$, \[ q \cdot q^T - q^{T+1} = 0 \]", (r"x^\top", "x^T")),
+    "capitals that are vectors": (
+        r"\[ (Y_i - X_i^\top b)^2 = Y_i^2 - 2 b^\top X_i Y_i + b^\top X_i X_i^\top b \]",
+        ("- 2", "+ 2"),
     ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }

@@ -5,12 +5,13 @@ A letter changes its meaning, and ``x_i`` may be a point or an entry. Of the rea
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import combinations
 
 from .shapes import LOEWNER, MATRIX, NEAR, NUMBERS, ORDERS, ROW, SCALAR, VECTOR, Shapes, keeps_shape, slot
 from .terms import Term
 
 _ANY = ""
-_MOST_CHANGES, _MOST_NAMES = 4, 16
+_MOST_CHANGES, _MOST_NAMES, _MOST_PAIRED = 3, 16, 12
 _PRODUCTS = {
     (MATRIX, MATRIX): MATRIX, (MATRIX, VECTOR): VECTOR, (ROW, MATRIX): ROW, (ROW, VECTOR): SCALAR,
     (VECTOR, ROW): MATRIX,
@@ -30,22 +31,30 @@ def fitted(known: Shapes, formula: Term, position: int, settled: Mapping[str, st
     if not fit.faults:
         return shapes
     prices = {key: _price(known, term, position) for key, term in names.items() if key not in settled}
-    free = [key for key, price in prices.items() if price < 1][:_MOST_NAMES]
-    sums = ([key for arg in term.args for key in _values(arg)[-1:]] for term in formula.walk() if term.op == "+")
-    groups = dict.fromkeys(frozenset(keys) for keys in (*([key] for key in free), *sums) if keys)
+    free = [key for key in prices if prices[key] < 1][:_MOST_NAMES]
+
+    def price(change: dict[str, str]) -> float:
+        return sum(prices[key] + 0.2 * (shape == MATRIX and key[0].islower()) for key, shape in change.items())
+
     for _ in range(_MOST_CHANGES):
-        changes = [
-            dict.fromkeys(sorted(group), shape)
-            for group in groups
+        singles = [
+            {key: shape}
+            for key in free
             for shape in (SCALAR, VECTOR, MATRIX)
-            if all(key in free and shapes[key] != shape for key in group)
-            if shape != SCALAR or group.isdisjoint(fit.ordered)
+            if shape != shapes[key] and not (shape == SCALAR and key in fit.ordered)
         ]
-        fits = [(_Fit(formula, shapes | change), change) for change in changes if fit.faults]
-        costs = [each.faults + sum(prices[key] for key in change) for each, change in fits]
-        if not costs or min(costs) >= fit.faults:
+        likeliest = sorted(singles, key=price)[:_MOST_PAIRED]
+        pairs = [one | other for one, other in combinations(likeliest, 2) if one.keys() != other.keys()]
+        best, least = None, fit.faults
+        for change in sorted(singles + pairs, key=price):
+            if (
+                price(change) < least
+                and (cost := (other := _Fit(formula, shapes | change)).faults + price(change)) < least
+            ):
+                best, least = (other, change), cost
+        if not best:
             break
-        fit, change = fits[costs.index(min(costs))]
+        fit, change = best
         shapes, free = shapes | change, [key for key in free if key not in change]
     return shapes
 

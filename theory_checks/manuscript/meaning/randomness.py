@@ -11,7 +11,7 @@ _GREEK = "alpha|beta|gamma|eta|lambda|mu|sigma|rho|kappa"
 _CONSTANT = re.compile(
     rf"(?:{_GREEK}|(?:var)?epsilon|delta|theta|pi|nu|Delta|[a-dhijkmnpqst]|[BCDGKLMNRT])(?:_(?:max|min|prime))? "
 )
-_SEQUENCE = re.compile(rf"(?!sigma)(?:{_GREEK}|[cC]) _")  # A sigma with an index is often a random sign.
+_SEQUENCE = re.compile(rf"(?!sigma)(?:{_GREEK}|[cC]) [_^]")  # A sigma with an index is often a random sign.
 _ITERATE, _MINUS_ONE = re.compile(r"(?:x|w|theta)(?:_b[fm])?"), ("-", "", "", ("number", "1", ""))
 _OPTIMUM = re.compile(r"\w+_star |[fF]_(?:inf|min|opt) ")
 _FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")

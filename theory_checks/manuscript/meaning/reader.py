@@ -28,10 +28,9 @@ from .functions import FUNCTIONS, read_function
 from .operators import OPERATORS, read_evaluation, read_expectation, read_integral, read_operator
 from .shapes import NEAR
 from .terms import POSITIVE_PART, SET, Term, Unread, number, over, product_of
-from .usage import PRIMES, STARS, Evidence, may_be_a_factor, must_be_argument, plain, role_key
+from .usage import PRIMES, STARS, USUAL_BASES, Evidence, may_be_a_factor, must_be_argument, plain, role_key
 
 Row = deque[Factor]
-_USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
 _USUAL_FACTORS = ("lambda", "eta", "epsilon", "varepsilon", "n")
 _USUAL_FUNCTIONS = ("f", "g", "h", "ell", "varphi", "psi")
 _PRODUCTS = ("cdot", "times", "ast", "/")
@@ -335,7 +334,10 @@ class Reader:
         words = [*words[:-2], "top"] if words[-2:] == ["sf", "T"] else words
         is_followed = bool(rest) and not rest[0].sign
         is_number = base.op == "number" or any(part.inner.op == "number" for part in _summands(base.inner))
-        is_base = base.op == "name" and base.text in _USUAL_BASES and not (is_followed and base.text in ("e", "delta"))
+        is_base = base.op == "name" and base.text in USUAL_BASES and not (is_followed and base.text in ("e", "delta"))
+        is_small = base.is_bare and base.text.islower() and "_" not in base.text
+        has_top = self.evidence.nearest("top transposes", self.offset, NEAR)
+        is_base = is_base or (is_small and bool(has_top) and not self._t_transposes())
         is_base = is_base and not (group.side and group.side[-1].kind == "word")
         words = ["top"] if words in (["ast"], ["star"]) and base.op == "brackets" and self._transposes(STARS) else words
         if words == ["top"] or (words == ["T"] and not is_number and not is_base and base.inner.op != "/"):
@@ -387,8 +389,7 @@ class Reader:
         form, head = "_" * len(args), head.without("_")
         above = head.script("^")
         is_called = self._is_called(name, rest, bool(prefix))
-        may_be_iterated = is_called and (stem in ("T", "P") or self.evidence.nearest(("iterated", stem), self.offset))
-        if above and (_is_index_above(above, is_called) or (may_be_iterated and outline(above)[-1:] != ["top"])):
+        if above and (_is_index_above(above, is_called) or self._counts_steps(name, above, is_called)):
             inner = above.side[0].bracket if len(above.side) == 1 and above.side[0].bracket else above
             upper = self.values(inner)
             args, form, head = args + upper, form + "^" * len(upper), head.without("^")
@@ -404,6 +405,21 @@ class Reader:
                 "opaque", self.scripted(term, head.scripts, rest), operand, text="\\" * (name.font == "macro") + "# #"
             )
         return self.scripted(term, head.scripts, rest)
+
+    def _counts_steps(self, name: Spelling, above: Bracket, is_called: bool) -> bool:
+        """``r^k`` is no power where ``r^0`` is written, nor ``f^2(x)`` where f is composed with itself."""
+        words = outline(above)
+        if is_called and (name.stem in ("T", "P") or self.evidence.nearest(("iterated", name.stem), self.offset)):
+            return words[-1:] != ["top"]
+        is_indexed = self.evidence.nearest(("indexed above", *role_key(name)), self.offset, 3 * NEAR)
+        is_a_time = words[:1] in (["t"], ["k"], ["K"], ["T"]) and all(
+            word in "+-" or word.isdigit() for word in words[1:]
+        )
+        return bool(is_indexed) and is_a_time and (words != ["T"] or not self._t_transposes())
+
+    def _t_transposes(self) -> bool:
+        """Whether a T above is ever followed by a factor nearby. If not, it may be the last step."""
+        return bool(self.evidence.nearest("T transposes", self.offset, 3 * NEAR))
 
     def _is_transposed(self, name: Spelling, rest: Row) -> bool:
         """By a prime or a star, in a paper that uses them so."""

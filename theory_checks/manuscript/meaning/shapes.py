@@ -68,6 +68,8 @@ class Shapes:
         """With no finding of its own, a name is like the others that are written with its letter."""
         if shape := self.found(term, position, 10 * NEAR):
             return shape
+        if term.form == "^" and (shape := self.found(replace(term, args=(), form=""), position)):
+            return shape
         letter = "letter", term.text.partition("_")[0], "(" in term.form
         return (term.op == "name" and not term.args and self.evidence.nearest(letter, position, NEAR)) or SCALAR
 

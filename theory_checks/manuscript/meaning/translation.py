@@ -1,6 +1,7 @@
 """Turns terms into trees. Where shapes do not fit, the part becomes opaque, so nothing is guessed about it."""
 
 import dataclasses
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -46,6 +47,7 @@ class Translator:
         self.weights: dict[Expr, None] = {}
         """The matrices that are written as the weight of a norm."""
         self._bound: list[tuple[Term, Expr]] = []
+        self._outside = {term.outline for term in _outside_operators(step) if term.op == "name"}
         self._used_whole: set[Term] = set()
         self._size_matters = False
         """Inside a trace, the identities of two sizes must be told apart."""
@@ -227,10 +229,14 @@ class Translator:
         )
 
     def _is_an_iterate(self, name: Term, variable: Term) -> bool:
-        """Whether it is a term of a sequence of points, and neither an entry nor a block of the variable."""
+        """Whether it is another point, and neither an entry nor a block of the variable."""
         is_a_point = variable in self._used_whole and self._shape(name) == self._shape(variable) == shapes.VECTOR
         has_a_time = len(name.args) == 1 and bool(name.args[0].free & {"t", "T"})
-        return is_a_point and bool(name.args) and (has_a_time or self._is("updated", name))
+        return (
+            is_a_point
+            and bool(name.args)
+            and (has_a_time or self._is("updated", name) or name.outline in self._outside)
+        )
 
     def _power(self, term: Term) -> Expr:
         written, exponent = term.args[0], self.tree(term.args[1])
@@ -356,6 +362,12 @@ class Translator:
         if term.text.startswith("arg"):
             return operator.over(inside, sort_of(values[0]) if values else NUMBER)
         return operator.over(inside)
+
+
+def _outside_operators(term: Term) -> Iterator[Term]:
+    if not term.bound:
+        yield term
+        yield from (part for arg in term.args for part in _outside_operators(arg))
 
 
 def _may_be_bound(operator: Term) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from ...syntax.from_latex.names import Spelling, lone_spelling, spelling
 from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Integral, Node, Side, outline, walk
 
+USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
 PRIMES, STARS = "a prime transposes", "a star transposes"
 
 
@@ -55,7 +56,9 @@ def must_be_argument(bracket: Bracket) -> bool:
 
 
 def may_be_a_factor(name: Spelling, after: Factor) -> bool:
-    """In ``b^T (A_t)^{-1}`` and ``C'(A')^k``, the brackets may serve only to carry the script."""
+    """In ``b^T (A_t)^{-1}`` and ``w_n (a_n)_i``, the brackets may serve only to carry the script."""
+    if after.script("_") and name.rest.script("_"):
+        return True
     inner = lone_spelling(after.bracket.side) if after.bracket else None
     is_marked = bool(inner and (inner.marks or inner.rest.scripts) and inner.base[0].isupper())
     return is_marked and after.script("^") is not None and (name.font in ("bf", "bm") or bool(name.rest.script("^")))
@@ -89,6 +92,8 @@ def _note_roles(evidence: Evidence, side: Side, offset: int, is_alone: bool) -> 
                 evidence.note(("stands alone", *role_key(name)), position)
         if name.stem == "E" and after and not after.sign and (after.kind in ("[", "norm") or r"\mid" in after.words):
             evidence.note("E takes means", position)
+        if outline(name.rest.script("^")) in (["0"], ["1"]) and name.base not in USUAL_BASES:
+            evidence.note(("indexed above", *role_key(name)), position)
         if _is_iterated(name, after):
             evidence.note(("iterated", name.stem), position)
 
@@ -98,9 +103,14 @@ def _note_transposes(evidence: Evidence, factors: list[Factor], offset: int) -> 
         if outline(factor.script("^")) == ["top"]:
             evidence.note(PRIMES, offset + factor.first.start, "")
             evidence.note(STARS, offset + factor.first.start, "")
+            evidence.note("top transposes", offset + factor.first.start)
         elif factor.bracket and outline(factor.script("^")) == ["-", "1"] and _is_a_gram_matrix(factor.bracket.side):
             evidence.note(PRIMES, offset + factor.first.start)
     for first, second in pairwise(factors):
+        if outline(first.script("^")) == ["T"] and not second.sign and first.kind not in ("operator", "number"):
+            evidence.note("T transposes", offset + first.first.start)
+        if outline(second.script("^")) == ["T"] and not second.sign and outline(first.atom) == outline(second.atom):
+            evidence.note("T transposes", offset + first.first.start)
         names = sorted(name.stem for each in (first, second) if (name := spelling(each)) and not each.script("_"))
         if not second.sign and names[1:] == [f"{name}_star" for name in names[:1]] != [] and names[0][0] in "ABUVXY":
             evidence.note(STARS, offset + first.first.start)
