@@ -13,6 +13,7 @@ from .landmarks import landmarks
 from .regions import LooksFalse, Region, Touches, gap_at, slack_at
 
 _BATCH, _MOST_CONTACTS = 1024, 16
+_HALVINGS, _HALVINGS_IN_ARB, _CLUSTER = 9, 6, 16
 _NARROWEST = 2.0**-44
 
 
@@ -23,7 +24,7 @@ class BranchAndBound:
         self.whole, self.dimension = self.cover.open[:, :, 0], len(region.variables)
         # So many halvings of one box give enough boxes for the work to outweigh the cost of the calls.
         through_arb = any(op in ("special", "polynomial", "erfc") for op, _, _ in self.cover.program.instructions)
-        self.halvings, self.made = 6 if through_arb else 9, 0
+        self.halvings, self.made = _HALVINGS_IN_ARB if through_arb else _HALVINGS, 0
         self.tried: set[tuple[Expr, ...]] = set()
 
     @np.errstate(all="ignore")
@@ -93,7 +94,8 @@ class BranchAndBound:
     def _halvings_for(self, smears: Any) -> str:
         """The k-th halving along an axis takes away a share 2**-k of its smear. The most useful ones are made."""
         n, count = smears.shape
-        times = max(1, self.halvings + 1 - count.bit_length())
+        extra = self.halvings == _HALVINGS and count >= _CLUSTER  # Many boxes mean many rounds, so larger ones pay.
+        times = max(1, self.halvings + 1 + extra - count.bit_length())
         gains = (smears[:, None] * 0.5 ** np.arange(times)[:, None]).reshape(-1, count)
         axes = (-gains).argsort(axis=0, kind="stable")[:times] // times
         text = np.full((count, n + 1), ord(" "), np.uint8)
