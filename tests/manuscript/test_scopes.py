@@ -320,6 +320,14 @@ PAPERS = {
         r"By this lemma, \[ F(y) + \|y\| \le 1 \]",
         ("We move $u$ about", "Let $u$ be the output"), (r"{lemma} \[", r"{lemma} If $\|u\| \le 1$, then \["),
     ),
+    "a value at one point under a derivative": (
+        r"Let $x(t) := y(t)$. \[ \frac{d}{dt} x(0) + 1 = \frac{d}{dt} y(0) + 1 \]",
+        ("(t)", "(0)"),
+    ),
+    "an index that the claim picked": (
+        r"\begin{lemma} Take $c$. \end{lemma} \begin{proof} \[ a_s \le c. \] So \[ 2a_t \le 2c \] \end{proof}",
+        ("Take $c$", "Let $s$ be the first time"),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),

@@ -75,12 +75,19 @@ def is_by_chance(document: Document, line: Line) -> bool:
 
 
 def is_arbitrary(document: Document, index: str, step: Line, end: int = 0) -> bool:
-    """Whether nothing before a step, in its proof, singles out a value of an index or supposes something of it.
+    """Whether nothing before a step, in its proof or claim, singles out an index or supposes something of it.
 
     If an ``end`` is given, an induction may be spoken of after that.
     """
     position, block = document.standpoint(step)
-    start = max(block.start, position - NEAR)
+    start, claim = max(block.start, position - NEAR), block.proves
+    stated = (line for line in document.writes(index, claim.start, claim.end) if line.letter == index) if claim else ()
+    if any(
+        line.defines or prose.picks(line.formula) or prose.is_described(line.formula)
+        for line in stated
+        if not line.is_quantifier
+    ):
+        return False
     return "induct" not in document.outline.text[start : end or position + NEAR // 6].lower() and not any(
         prose.is_supposed(line.formula) or prose.is_inductive(line.formula) or line.subject == index
         for line in document.mentions(index, start, position)

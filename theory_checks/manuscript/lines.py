@@ -73,6 +73,11 @@ class Line:
         return term.text if term and term.op == "name" else ""
 
     @property
+    def defined(self) -> str:
+        """The name that it defines, if any."""
+        return self.subject if self.defines else ""
+
+    @property
     def key(self) -> str:
         """That of its subject. It tells ``x`` from ``x_t``."""
         term = self.defines[0] if self.defines else self.relation

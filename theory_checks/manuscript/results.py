@@ -21,6 +21,7 @@ from .lines import Line
 from .meaning.notation import Notation
 from .meaning.opaque import DIMENSION
 from .meaning.terms import Unread
+from .provisos import Provisos
 from .roles import settle_roles
 from .tex.remarks import on_one_line, without_remarks
 
@@ -130,7 +131,7 @@ class Manuscript:
 
     def _source(self, premise: Premise, setting: Setting) -> str:
         places = dict.fromkeys(str(self.document.place(line.start, line.end)) for line in premise.lines)
-        granted = [each for line in premise.lines for each in setting.scope.granted(line)]
+        granted = [each for line in premise.lines for each in Provisos(setting.scope).of_a_line(line)]
         granted += [each if isinstance(each, str) else Notation()(each) for each in premise.granted]
         unchecked = " and ".join(dict.fromkeys(granted))
         return ", ".join([*places, *filter(None, [premise.law, unchecked and f"taking for granted that {unchecked}"])])

@@ -1,4 +1,4 @@
-"""Which lines of a manuscript a step may rest on, and what it takes for granted if it does."""
+"""Which lines of a manuscript a step may rest on, and what the words there say of its names."""
 
 import re
 from bisect import bisect_left
@@ -11,7 +11,6 @@ from .lines import Line
 from .meaning.shapes import NEAR
 from .meaning.translation import SIGNS
 from .tex.outline import Formula
-from .tex.remarks import on_one_line
 
 _LINES_BACK, _USES_BACK, _CLAIMS_BACK = 150, 40, 4
 _APPEALS = {
@@ -20,7 +19,6 @@ _APPEALS = {
     "smooth": r"(?<!non)(?<!non-)[Ss]moothness",
     "lipschitz": r"Lipschitz(?:ness| cond| cont| prop)",
 }
-_ADJECTIVES = {"strongly": "strongly convex", "lipschitz": "Lipschitz"}
 _OF_THE_OBJECTIVE = r"\s+the\s+(?:loss|objective|function)\w*\b(?!\s*\$)"
 
 
@@ -32,7 +30,7 @@ class Scope:
         self.position, self.block = (step.start, step.formula.block) if where_it_stands else document.standpoint(step)
         self.is_from_the_end = self.position != step.start
         self.claims = [each.proves for each in self.block.ancestors if each.proves]
-        self._open = {*self.block.ancestors, *self.claims}
+        self.open = {*self.block.ancestors, *self.claims}
 
     # The lines that it may use
 
@@ -66,7 +64,7 @@ class Scope:
     def proved(self) -> list[Line]:
         """The conclusions of the last few claims whose proofs are over. An author may use them without a word."""
         proofs = (block for block in self.document.outline.blocks if block.proves and block.end < self.position)
-        claims = [proof.proves for proof in proofs if proof.proves and proof.proves not in self._open][-_CLAIMS_BACK:]
+        claims = [proof.proves for proof in proofs if proof.proves and proof.proves not in self.open][-_CLAIMS_BACK:]
         found = (line for claim in claims[::-1] for line in self.document.between(claim.start, claim.end))
         return [line for line in found if line.role == "stated" and self._may_be_cited(line)]
 
@@ -91,10 +89,10 @@ class Scope:
             return False
         is_asserted = prose.is_asserted(formula) or (line.is_an_update and prose.names_a_rule(formula))
         is_sure = is_asserted and (line.role == "assumed" or not prose.is_conditional(formula))
-        return formula is self.step.formula or (is_sure and not line.is_wanted) or formula is self._restated
+        return formula is self.step.formula or (is_sure and not line.is_wanted) or formula is self.restated
 
     @cached_property
-    def _restated(self) -> Formula | None:
+    def restated(self) -> Formula | None:
         """The formula that the step says in another way. It is a premise even if it is only a goal."""
         formula = self.step.formula
         earlier = self.document.latest(formula.start, 1) if prose.restates(formula) else []
@@ -140,15 +138,15 @@ class Scope:
 
     def _outlasts_its_block(self, line: Line) -> bool:
         formula, home, relation = line.formula, line.formula.block, line.relation
-        apart = [each for each in home.ancestors if each.kind in ("proof", "remark") and each not in self._open]
+        apart = [each for each in home.ancestors if each.kind in ("proof", "remark") and each not in self.open]
         if line.is_an_update and all(each.environment.startswith("figure") for each in apart):
             return True
         if apart:
             return False
         if home.kind == "claim":
             is_a_number = bool(relation and relation.text == "==" and not all(side.free for side in relation.args))
-            is_replaced = home not in self._open and any(each.subject == line.subject for each in self.hypotheses)
-            if is_a_number or prose.is_a_special_case(formula) or (is_replaced and _gives_a_value(line)):
+            is_replaced = home not in self.open and any(each.subject == line.subject for each in self.hypotheses)
+            if is_a_number or prose.is_a_special_case(formula) or (is_replaced and gives_a_value(line)):
                 return False
         is_near = home.ancestors[-1] is self.block.ancestors[-1] or self.step.start - line.start < NEAR
         if line.defines and line.defines[0].is_bare and not line.defines[1].free and home.kind == "section":
@@ -157,7 +155,7 @@ class Scope:
             return is_near
         if line.role == "defined":
             return is_near or formula.is_display or bool(relation and relation.text != "==")
-        is_assumed = home.kind == "assumption" and not _explains_a_term(line)
+        is_assumed = home.kind == "assumption" and not explains_a_term(line)
         return line.role == "assumed" and (is_assumed or (_is_a_sign(line) and (is_near or home.kind != "claim")))
 
     @cached_property
@@ -175,8 +173,17 @@ class Scope:
         if line.formula is self.step.formula or not self.is_usable(line):
             return False
         if home.kind == "claim":
-            return line.role != "stated" if home in self._open else not _is_a_condition(line)
-        return home.kind == "assumption" or (line.start < self.position and line not in self._suppositions(line))
+            return line.role != "stated" if home in self.open else not is_a_condition(line)
+        return home.kind == "assumption" or (
+            line.start < self.position and not (self.is_over(line) and line in self.suppositions(line))
+        )
+
+    def is_a_reason(self, line: Line) -> bool:
+        """Whether it is asserted in passing, in the sentence of the step or in one that looks back on it."""
+        is_close = line.start > self.step.start or self.document.outline.share_a_sentence(
+            line.formula, self.step.formula
+        )
+        return line.role == "derived" and not line.is_step and is_close and not self.is_from_the_end
 
     def _reasons(self) -> list[Line]:
         """The conditions in its display, and those that the words after it give for it."""
@@ -219,76 +226,22 @@ class Scope:
             return prose.is_supposed(formula) or prose.is_a_case(formula)
         return prose.may_open_a_case(self.document.outline.text[formula.block.start : formula.end] + formula.after)
 
-    # What it takes for granted
-
-    def granted(self, line: Line) -> list[str]:
-        """The conditions under which a line was said, and under which the step does not stand, in LaTeX."""
-        home, is_cited = line.formula.block, line in self.cited
-        is_closed = home.kind == "claim" and home not in self._open
-        is_its_own_condition = (
-            (is_closed and (_is_a_condition(line) or _gives_a_value(line)))
-            or _explains_a_term(line)
-            or self._is_an_earlier_case(line)
-            or line.formula is self._restated
-        )
-        found = [self._written(each) for each in self.conditions(line)]
-        if is_its_own_condition and line.relation and line.relation.op == "relation":
-            found.append(self._written(line) + " has this sign" * (not line.sign_text))
-        if is_closed and line.role == "stated":
-            found += self._descriptions(line) if is_cited else ["its claim applies here"]
-        is_elsewhere = home.ancestors[-1] is not self.block.ancestors[-1] and home not in self._open
-        return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
-
-    def _written(self, line: Line) -> str:
-        return on_one_line(self.document.text[line.formula.start : line.formula.end])
-
-    def _descriptions(self, conclusion: Line) -> list[str]:
-        """What its claim says of names in words, as in "let f be convex"."""
-        names = self.document.between(conclusion.formula.block.start, conclusion.formula.start)
-        said = ((line, prose.description(line.formula)) for line in names if line.role == "mentioned")
-        return [f"{self._written(line)} is {words}" for line, words in said if words]
-
-    def conditions(self, line: Line) -> list[Line]:
-        """Those of the claim that states a line or that it proves, and those of its case, if that is over."""
-        homes = line.formula.block.ancestors
-        claims = homes[:1] if line.role == "stated" else [each.proves for each in homes] * (line.role == "derived")
-        closed = (claim for claim in claims if claim and claim.kind == "claim" and claim not in self._open)
-        found = [each for claim in closed for each in self.document.between(claim.start, claim.end)]
-        found = [each for each in found if each.sign_text in (*SIGNS, "in") and not each.is_quantifier]
-        return [*filter(_is_a_condition, found), *(self._suppositions(line) if line.role == "derived" else ())]
-
-    def _suppositions(self, line: Line) -> list[Line]:
-        """Those of its case or its proof that may not hold at the step."""
+    def suppositions(self, line: Line) -> list[Line]:
+        """Those that were made up to a line, since its case began."""
         home, ends = line.formula.block, self.document.ends_of_cases
-        at = bisect_left(ends, line.start)
-        is_over = at < bisect_left(ends, min(self.position, home.end)) or (
-            home.kind == "proof" and home not in self._open
-        )
-        start = max([home.start, line.start - NEAR, *ends[max(0, at - 1) : at]])
-        supposed = [
+        start = max([home.start, line.start - NEAR, *ends[: bisect_left(ends, line.start)][-1:]])
+        return [
             each
             for each in self.document.between(start, line.start + 1)
             if each.sign_text and each.role in ("assumed", "defined") and not each.is_quantifier
             if prose.is_supposed(each.formula) or prose.is_a_case(each.formula)
         ]
-        share_a_sentence = self.document.outline.share_a_sentence
-        own = (each for each in supposed if each is not line and share_a_sentence(each.formula, line.formula))
-        return supposed if is_over else list(filter(self._is_an_earlier_case, own))
 
-    def _is_an_earlier_case(self, line: Line) -> bool:
-        """Whether an "if" in an earlier sentence supposed it. No words may have ended that case."""
-        formula = line.formula
-        is_supposed = line.role in ("assumed", "defined") and formula.block.kind in ("proof", "section", "remark")
-        is_apart = not self.document.outline.share_a_sentence(formula, self.step.formula)
-        return is_supposed and is_apart and bool(line.sign_text) and prose.is_a_case(formula)
-
-    def borrowed(self, function: str, kind: str, line: Line) -> tuple[str, ...]:
-        """That a function has a property which only another claim or proof supposed."""
-        is_closed = any(
-            each.kind in ("claim", "proof", "remark") and each not in self._open
-            for each in line.formula.block.ancestors
-        )
-        return (f"{function.split()[0]} is {_ADJECTIVES.get(kind, kind)}",) * is_closed
+    def is_over(self, line: Line) -> bool:
+        """Whether the case or the proof that a line stands in has ended."""
+        home, ends = line.formula.block, self.document.ends_of_cases
+        has_ended = bisect_left(ends, line.start) < bisect_left(ends, min(self.position, home.end))
+        return has_ended or (home.kind == "proof" and home not in self.open)
 
     # What the words say of its names
 
@@ -310,7 +263,7 @@ class Scope:
 
         def is_in_force(line: Line) -> bool:
             home = line.formula.block
-            is_open = home in self._open or (home.kind == "assumption" and not home.is_a_definition)
+            is_open = home in self.open or (home.kind == "assumption" and not home.is_a_definition)
             return is_open and line.start < max(self.position, formula.end + 100)
 
         said = self.document.regularities
@@ -329,9 +282,9 @@ class Scope:
                 continue
             if prose.is_a_case(formula) and not is_close and home.kind not in ("claim", "assumption"):
                 continue
-            if all(each in self._open or each.kind in ("section", "assumption") for each in home.ancestors):
+            if all(each in self.open or each.kind in ("section", "assumption") for each in home.ancestors):
                 blocks = {document.between(later, later + 1)[0].formula.block for later, _ in anew if later > at}
-                return "" if any(each.kind == "claim" for each in blocks & self._open - {home}) else finding
+                return "" if any(each.kind == "claim" for each in blocks & self.open - {home}) else finding
         return ""
 
     def minimisers(self) -> list[tuple[str, str]]:
@@ -339,7 +292,7 @@ class Scope:
         return list({point: function for at, point, function in self.document.minimisers if at < self.position}.items())
 
 
-def _is_a_condition(line: Line) -> bool:
+def is_a_condition(line: Line) -> bool:
     """A hypothesis of a claim, which citing the claim does not make true."""
     is_supposed = line.role == "assumed" or (line.role == "defined" and prose.is_a_case(line.formula))
     return is_supposed and line.formula.block.kind == "claim"
@@ -353,7 +306,7 @@ def _is_only_supposed(line: Line) -> bool:
     return _is_a_case(line) or is_supposed
 
 
-def _explains_a_term(line: Line) -> bool:
+def explains_a_term(line: Line) -> bool:
     is_a_condition = line.role == "assumed" and bool(line.sign_text)
     return is_a_condition and line.formula.block.is_a_definition and prose.explains_a_term(line.formula)
 
@@ -362,7 +315,7 @@ def _is_of_an_inner_proof(line: Line, start: int) -> bool:
     return any(each.kind == "proof" and each.start > start for each in line.formula.block.ancestors)
 
 
-def _gives_a_value(line: Line) -> bool:
+def gives_a_value(line: Line) -> bool:
     r"""As "with $\eta = 1/L$" does, which may be a choice for one claim alone."""
     is_plain = line.role == "defined" and line.sign_text == "==" and not line.formula.is_display
     return is_plain and bool(line.defines) and not line.is_an_update and not prose.names_it(line.formula)

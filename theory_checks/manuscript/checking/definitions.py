@@ -6,7 +6,7 @@ from ...polynomial.normal import canonical
 from ...terms.build import rebuild, substitute
 from ...terms.signatures import SIZED
 from ...terms.tree import Expr, Kind, Symbol, walk
-from ..meaning.opaque import Operator, head_of, sort_of
+from ..meaning.opaque import Operator, head_of, name_of, sort_of
 from .instances import Fact, match
 from .ranges import at_ends
 
@@ -18,6 +18,13 @@ _DEEPEST, _LARGEST = 4, 400
 def _unbound(term: Expr) -> Expr:
     """With one name for every index that an operator runs over."""
     return canonical(substitute(term, {x: _RUNNING for x in term.free if x.origin in ("bound", "typical")}))
+
+
+def _is_at_a_point(fact: Fact) -> bool:
+    """Whether it gives a function a value at one argument only, which says nothing of how that changes."""
+    name, general = fact.line.defines and fact.line.defines[0], {x.name for x in fact.general}
+    arguments = zip(name.args, name.form, strict=False) if name else ()
+    return any(sign == "(" and general.isdisjoint(arg.free) for arg, sign in arguments)
 
 
 class Definitions:
@@ -66,7 +73,10 @@ class Definitions:
             (part, ()) if is_applied and not k else self.unfolded(part, within) for k, part in enumerate(tree.children)
         ]
         used = tuple(dict.fromkeys(fact for _, facts in parts for fact in facts))
-        if (operator := Operator.of(tree)) and any(fact.conditions for fact in used):
+        operator = Operator.of(tree)
+        if (operator.name if operator else name_of(tree)) in ("derivative", "Delta") and any(map(_is_at_a_point, used)):
+            return tree, ()
+        if operator and any(fact.conditions for fact in used):
             checked = [self._unmet(at_ends(fact, operator)) for fact in used]
             if not all(checked):
                 return tree, ()

@@ -23,6 +23,7 @@ from ..meaning.opaque import (
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Unread
 from ..meaning.translation import Translator
+from ..provisos import Provisos
 from ..scope import Scope
 from . import analysis, laws
 from .abstraction import Abstraction, written_conditions
@@ -206,7 +207,7 @@ class Setting:
             if kind == "convex" or is_euclidean:
                 size = self.translator.tree(modulus) if modulus else ONE
                 found = laws.first_order(function, kind, size, applications(trees)) if not is_array(size) else ()
-                granted = self.scope.borrowed(function, kind, line)
+                granted = Provisos(self.scope).of_a_regularity(function, kind, line)
                 yield from (Premise(tree, (line,), law, granted=granted) for tree, law in islice(found, 6))
 
 

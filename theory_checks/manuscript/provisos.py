@@ -1,0 +1,71 @@
+"""What a step takes for granted when it rests on a line from a place whose conditions may be over."""
+
+from . import prose
+from .lines import Line
+from .meaning.translation import SIGNS
+from .scope import Scope, explains_a_term, gives_a_value, is_a_condition
+from .tex.remarks import on_one_line
+
+_ADJECTIVES = {"strongly": "strongly convex", "lipschitz": "Lipschitz"}
+
+
+class Provisos:
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.document = scope, scope.document
+
+    def of_a_line(self, line: Line) -> list[str]:
+        """The conditions under which a line was said, and under which the step does not stand, in LaTeX."""
+        home, is_cited = line.formula.block, line in self.scope.cited
+        is_closed = home.kind == "claim" and home not in self.scope.open
+        is_its_own_condition = (
+            (is_closed and (is_a_condition(line) or gives_a_value(line)))
+            or explains_a_term(line)
+            or self._is_an_earlier_case(line)
+            or line.formula is self.scope.restated
+        )
+        found = [self._written(each) for each in self._conditions(line)]
+        if is_its_own_condition and line.relation and line.relation.op == "relation":
+            found.append(self._written(line) + " has this sign" * (not line.sign_text))
+        if is_closed and line.role == "stated":
+            found += self._descriptions(line) if is_cited else ["its claim applies here"]
+        is_elsewhere = home.ancestors[-1] is not self.scope.block.ancestors[-1] and home not in self.scope.open
+        return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
+
+    def _written(self, line: Line) -> str:
+        return on_one_line(self.document.text[line.formula.start : line.formula.end])
+
+    def _descriptions(self, conclusion: Line) -> list[str]:
+        """What its claim says of names in words, as in "let f be convex"."""
+        names = self.document.between(conclusion.formula.block.start, conclusion.formula.start)
+        said = ((line, prose.description(line.formula)) for line in names if line.role == "mentioned")
+        return [f"{self._written(line)} is {words}" for line, words in said if words]
+
+    def _conditions(self, line: Line) -> list[Line]:
+        """Those of the claim that states a line or that it proves, and those of its case, if that is over."""
+        homes = line.formula.block.ancestors
+        claims = homes[:1] if line.role == "stated" else [each.proves for each in homes] * (line.role == "derived")
+        closed = (claim for claim in claims if claim and claim.kind == "claim" and claim not in self.scope.open)
+        found = [each for claim in closed for each in self.document.between(claim.start, claim.end)]
+        found = [each for each in found if each.sign_text in (*SIGNS, "in") and not each.is_quantifier]
+        return [*filter(is_a_condition, found), *(self._case(line) if line.role == "derived" else ())]
+
+    def _is_an_earlier_case(self, line: Line) -> bool:
+        """Whether an "if" in an earlier sentence supposed it. No words may have ended that case."""
+        formula = line.formula
+        is_supposed = line.role in ("assumed", "defined") and formula.block.kind in ("proof", "section", "remark")
+        is_apart = not self.document.outline.share_a_sentence(formula, self.scope.step.formula)
+        return is_supposed and is_apart and bool(line.sign_text) and prose.is_a_case(formula)
+
+    def of_a_regularity(self, function: str, kind: str, line: Line) -> tuple[str, ...]:
+        """That a function has a property which only another claim or proof supposed."""
+        is_closed = any(
+            each.kind in ("claim", "proof", "remark") and each not in self.scope.open
+            for each in line.formula.block.ancestors
+        )
+        return (f"{function.split()[0]} is {_ADJECTIVES.get(kind, kind)}",) * is_closed
+
+    def _case(self, line: Line) -> list[Line]:
+        """The suppositions of a case that is over, or else the "if" of the line's own sentence."""
+        supposed, share_a_sentence = self.scope.suppositions(line), self.document.outline.share_a_sentence
+        own = (each for each in supposed if each is not line and share_a_sentence(each.formula, line.formula))
+        return supposed if self.scope.is_over(line) else list(filter(self._is_an_earlier_case, own))
