@@ -208,6 +208,12 @@ READINGS = {
         r"\[ (Y_i - X_i^\top b)^2 = Y_i^2 - 2 b^\top X_i Y_i + b^\top X_i X_i^\top b \]",
         ("- 2", "+ 2"),
     ),
+    "a sum of outer products": (
+        r"\[ \sum_i (x_i^\top v)^2 = v^\top \Big(\sum_i x_i x_i^\top\Big) v \]",
+        (r"\sum_i", r"\mathbb{E}"),
+        (r"\Big)", r"\Big)^{-1}"),
+        (r"\Big)", r"\Big)^2"),
+    ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

@@ -23,6 +23,7 @@ from ..scope import Scope
 from . import analysis, classical, laws
 from .derivatives import derivatives
 from .expansions import expansions, taylor
+from .grams import gram_matrices
 from .independence import Independence
 from .instances import Fact, at_vectors
 from .jensen import convex_functions, jensen
@@ -45,6 +46,7 @@ class Supplier:
         yield from classical.swaps(nodes)
         yield from classical.roots_of_suprema(nodes)
         yield from classical.rank_one(nodes)
+        yield from gram_matrices(nodes)
         yield from expansions(nodes)
         yield from taylor(trees[0])
         yield from derivatives(nodes)
