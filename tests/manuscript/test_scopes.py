@@ -222,7 +222,7 @@ PAPERS = {
     ),
     "a lemma that is proved": (
         r"\begin{lemma} \[ F(a) \le 0 \] \end{lemma} \begin{proof} Clear. \end{proof} So \[ 2F(a) \le 0 \]",
-        (r"\end{proof}", ""), (r"\begin{proof} Clear. \end{proof}", ""),
+        (r"\end{proof}", ""), (r"\begin{proof} Clear. \end{proof}", ""), ("Clear", "See the appendix"),
     ),
     "a run of labels": (
         r"\[ \label{p} a \le b \] \[ b \le c \] \[ \label{q} c \le d \] "
@@ -253,6 +253,7 @@ PAPERS = {
     "a claim at the base of its induction": (
         r"\begin{lemma} \[ n^2 \le n \] \end{lemma} \begin{proof} We know that $0 \le n \le 1$. \end{proof}",
         (r"We know that $0 \le n \le 1$", "For $n = 1$ it is clear"), ("We know that", "First suppose that"),
+        ("We know that", "By the hypothesis of induction, we get"),
     ),
     "what only explains a term": (
         r"\begin{definition} We take \[ F(a) \le 0. \] \end{definition} So \[ 2F(a) \le 0 \]",
@@ -367,6 +368,10 @@ GRANTED = {
         "its claim applies here"
     ],
     r"If $a \le 1$, then \[ F(a) \le 0. \] Next, \[ 2F(a) \le 0 \]": [r"a \le 1"],
+    r"We have \[ a_s \le c. \] So \[ a_1 \le c \]": [r"\text{it holds at } 1 \text{ too}"],
+    r"\begin{lemma} These are equivalent: $F(a) \le c$, and $b < 1$. \end{lemma} By this lemma, \[ 2F(a) \le 2c \]": [
+        "one of the equivalent statements holds"
+    ],
     SUPPOSED + r"Next, \[ u^3 \ge 0 \]": ["u > 0"],
     SUPPOSED + r"\begin{proof} \[ u^3 \ge 0 \] \end{proof}": [],
     VECTORS + SUPPOSED + r"By convexity, \[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]": ["f is convex"],

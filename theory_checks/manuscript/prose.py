@@ -142,7 +142,8 @@ def is_a_case(formula: Formula) -> bool:
 def ends_of_cases(text: str) -> list[int]:
     """Where the words leave one case for another, or give up a supposition."""
     words = (
-        r"\b(?:Otherwise|Conversely|absurd|(?:a|This) contradiction|contradict(?:s|ing)"
+        r"\b(?:Otherwise|Conversely|absurd|(?:This|which) is (?:wrong|false|impossible)"
+        r"|(?:a|This) contradiction|contradict(?:s|ing)"
         r"|Case\W+(?:[2-9]|I[IV]|i[iv]|[bB]\b)"
         r"|(?:other|second|remaining) case|Now,? (?:suppose|assume)|(?:uppose|ssume) (?:now|instead))|; otherwise"
     )
@@ -263,6 +264,17 @@ def is_inductive(formula: Formula) -> bool:
         re.search(
             r"induct|\bfor some\b|\bexists?\b|\bthere (?:is|are)\b", formula.before + formula.after, re.IGNORECASE
         )
+    )
+
+
+def is_by_hypothesis(formula: Formula) -> bool:
+    return bool(re.search(r"induct|hypothes", formula.before + formula.after, re.IGNORECASE))
+
+
+def puts_off(proof: str) -> bool:
+    """Whether a proof only says where the real one is."""
+    return len(proof) < 300 and bool(
+        re.search(r"appendix|section|defer|postpon|later|supplement", proof, re.IGNORECASE)
     )
 
 

@@ -28,6 +28,8 @@ class Provisos:
             found.append(self._written(line) + " has this sign" * (not line.sign_text))
         if is_closed and line.role == "stated":
             found += self._descriptions(line) if is_cited else ["its claim applies here"]
+            is_one_of_some = "are equivalent" in self.document.text[home.start : line.start]
+            found += ["one of the equivalent statements holds"] * is_one_of_some
         is_elsewhere = home.ancestors[-1] is not self.scope.block.ancestors[-1] and home not in self.scope.open
         return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
 

@@ -64,6 +64,7 @@ class Scope:
     def proved(self) -> list[Line]:
         """The conclusions of the last few claims whose proofs are over. An author may use them without a word."""
         proofs = (block for block in self.document.outline.blocks if block.proves and block.end < self.position)
+        proofs = (proof for proof in proofs if not prose.puts_off(self.document.text[proof.start : proof.end]))
         claims = [proof.proves for proof in proofs if proof.proves and proof.proves not in self.open][-_CLAIMS_BACK:]
         found = (line for claim in claims[::-1] for line in self.document.between(claim.start, claim.end))
         return [line for line in found if line.role == "stated" and self._may_be_cited(line)]
@@ -303,7 +304,7 @@ def _is_only_supposed(line: Line) -> bool:
     is_supposed = line.role in ("assumed", "defined") and (
         prose.is_supposed(line.formula) or prose.is_a_case(line.formula)
     )
-    return _is_a_case(line) or is_supposed
+    return _is_a_case(line) or is_supposed or (not line.is_step and prose.is_by_hypothesis(line.formula))
 
 
 def explains_a_term(line: Line) -> bool:

@@ -20,6 +20,7 @@ from .laws import is_a_probability
 INDICES = ("i", "j", "k", "l", "ell", "m", "n", "r", "s", "t", "e", "a")
 Values = dict[Symbol, Expr]
 _MOST_VALUES = 4
+_ELSEWHERE = r"\text{it holds at } # \text{ too}"
 _HELD = r"# \text{ is not random there}"
 _FUNCTIONS = ("apply", "exp", "log", "sqrt", "norm", "Abs")
 
@@ -42,6 +43,9 @@ class Fact:
     unwritten: frozenset[Symbol] = frozenset()
     """The general symbols that mean nothing at the step, so that it is of use only with values for them."""
 
+    presumed: frozenset[Symbol] = frozenset()
+    """The general indices of which no word says that they are."""
+
     @property
     def is_a_definition(self) -> bool:
         return bool(self.line.defines and self.tree.op == "==" and head_of(self.tree.args[0]))
@@ -54,6 +58,8 @@ class Fact:
             if value is not x and x.name not in INDICES and not is_fixed(value)
         ]
         conditions += [unknown(_HELD, NUMBER, value, form="event") for x, value in moved if _is_averaged(x, self.tree)]
+        others = (value for x, value in values.items() if x in self.presumed and value is not x)
+        conditions += [unknown(_ELSEWHERE, NUMBER, value, form="event") for value in others]
         return replace(self, tree=substitute(self.tree, values), conditions=tuple(conditions))
 
 

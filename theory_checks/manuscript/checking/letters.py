@@ -52,7 +52,10 @@ class Letters:
             conditions = [each for x in general for each in self.conditions(line, x)]
             conditions = conditions or [unknown(_IN_RANGE, NUMBER, x, form="event") for x in general]
             return Fact(tree, line, general, tuple(conditions), is_cited=True)
-        return Fact(tree, line, general, tuple(conditions), line in self.scope.cited, summed, shiftable)
+        is_silent = line.role in ("derived", "stated") and not prose.is_for_all(line.formula) and not conditions
+        presumed = general & indices_of(tree) - summed if is_silent else frozenset()
+        is_cited = line in self.scope.cited
+        return Fact(tree, line, general, tuple(conditions), is_cited, summed, shiftable, presumed=presumed)
 
     def _is_a_quoted_bound(self, line: Line, tree: Expr) -> bool:
         r"""As in "using $1 + x \le e^x$", which the sentence of the step gives in a letter that the step lacks."""
@@ -89,7 +92,11 @@ class Letters:
         is_earlier = line.role == "derived" and line.is_step and line.formula is not self.step.formula
         if is_earlier and not line.defines:
             found |= {x for x in symbols if x not in self.goal.free and self._is_any_point(x, line)}
-            found |= {x for x in indices - self.goal.free if generality.is_arbitrary(self.document, x.name, line)}
+            found |= {
+                x
+                for x in indices - self.goal.free
+                if x.name in "ijkst" and generality.is_arbitrary(self.document, x.name, line)
+            }
         if line.role == "stated" or (kind == "assumption" and line in self.scope.cited):
             is_any = (x for x in symbols if generality.is_any_in_its_claim(self.document, x.name, line))
             found |= {*is_any, *(x for x in symbols if self._is_any_point(x, line))}
