@@ -214,6 +214,10 @@ READINGS = {
         (r"\Big)", r"\Big)^{-1}"),
         (r"\Big)", r"\Big)^2"),
     ),
+    "a parameter that stands for a vector": (
+        VECTORS + r"Let $u \le 1$. Define $F(u) := 2 G(u)$. So \[ F(x + y) - G(x + y) = G(x + y) \]",
+        ("2 G", "3 G"),
+    ),
     "a plain E": (r"With $E[X]$, \[ E(X + Y) = E(X) + E(Y) \]", ("E[X]", "E(X)")),
 }
 

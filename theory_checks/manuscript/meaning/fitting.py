@@ -24,12 +24,12 @@ def has_own_shape(term: Term) -> bool:
 
 
 def fitted(known: Shapes, formula: Term, position: int, settled: Mapping[str, str]) -> dict[str, str]:
-    """A shape for each of its names. Those that are ``settled`` keep theirs."""
+    """A shape for each of its names. Those that are ``settled`` keep theirs, and so do the arguments of functions."""
     names = {slot(term): term for term in formula.walk() if has_own_shape(term)}
-    shapes = {key: settled.get(key) or known.final(term, position) for key, term in names.items()}
+    shapes = {key: known.final(term, position) for key, term in names.items() if key not in settled} | dict(settled)
     fit = _Fit(formula, shapes)
     if not fit.faults:
-        return shapes
+        return fit.arguments | shapes
     prices = {key: _price(known, term, position) for key, term in names.items() if key not in settled}
     free = [key for key in prices if prices[key] < 1][:_MOST_NAMES]
 
@@ -56,7 +56,7 @@ def fitted(known: Shapes, formula: Term, position: int, settled: Mapping[str, st
             break
         fit, change = best
         shapes, free = shapes | change, [key for key in free if key not in change]
-    return shapes
+    return fit.arguments | shapes
 
 
 def note_fits(known: Shapes, formula: Term) -> None:
@@ -94,6 +94,7 @@ class _Fit:
 
     def __init__(self, formula: Term, shapes: Mapping[str, str]) -> None:
         self.shapes, self.faults, self.ordered = shapes, 0.0, set[str]()
+        self.arguments: dict[str, str] = {}
         self._shape(formula)
 
     def _expect(self, shape: str, *allowed: str, weight: float = 1) -> None:
@@ -109,6 +110,8 @@ class _Fit:
         first = parts[0] if parts else _ANY
         for end in parts[1:] if term.form == ".." and term.op == "operator" else ():
             self._expect(end, SCALAR)
+        if term.op == "name" and term.form.count("(") == 1:
+            self._argument(term, parts[-1])
         match term.op:
             case "number":
                 return _ANY if term.text == "0" else SCALAR
@@ -146,6 +149,13 @@ class _Fit:
                     self._expect(shape, SCALAR, weight=variable.form == "_" and variable.args[0].text in (*"ijklr",))
                 return VECTOR if parts == [SCALAR, VECTOR] and term.args[0].form in ("d", "nabla") else _ANY
         return self.shapes[slot(term)] if has_own_shape(term) else first
+
+    def _argument(self, function: Term, shape: str) -> None:
+        """A letter that stands for any argument is a vector, if the step gives the function only vectors."""
+        key = f"argument of {function.text}"
+        self.arguments[key] = shape if self.arguments.get(key, shape) == shape else _ANY
+        if function.args[-1].is_bare and self.shapes.get(key) == VECTOR:
+            self._expect(shape, VECTOR, weight=0.6)
 
     def _relation(self, term: Term, sides: list[str]) -> None:
         if term.text in LOEWNER:
