@@ -137,16 +137,19 @@ class Evaluator:
         """The values of all the arguments. One that is undefined settles the matter, whatever the others are."""
         values: list[Any] = []
         doubt = None
-        for arg in args:
-            try:
-                values.append(tuple(self._arguments(arg.args)) if arg.op == "list" else self.value(arg))
-            except Infinite as infinite:
-                raise Undefined(str(infinite)) from None
-            except Undecided as undecided:
-                doubt = undecided
-        if doubt:
-            raise doubt
-        return values
+        try:
+            for arg in args:
+                try:
+                    values.append(tuple(self._arguments(arg.args)) if arg.op == "list" else self.value(arg))
+                except Infinite as infinite:
+                    raise Undefined(str(infinite)) from None
+                except Undecided as undecided:
+                    doubt = undecided
+            if doubt:
+                raise doubt
+            return values
+        finally:
+            del doubt  # With this frame it would form a cycle, which is slow to free.
 
     def selected(self, piecewise: Expr) -> Expr:
         """The branch that applies."""
@@ -254,9 +257,12 @@ class Evaluator:
             return False
         except Undecided as undecided:
             doubt = undecided
-        if self._fails_anyway(formula):
-            return False
-        raise doubt
+        try:
+            if self._fails_anyway(formula):
+                return False
+            raise doubt
+        finally:
+            del doubt
 
     def _fails_anyway(self, formula: Expr) -> bool:
         """A conjunction with a part that fails; an order that fails if its sides are real."""
@@ -272,17 +278,20 @@ class Evaluator:
     def _quantified(self, decisive: bool, body: Expr, cases: Iterator["Evaluator"]) -> bool:
         """One case with the decisive value settles it, whatever the others are."""
         trouble: Exception | None = None
-        for there in cases:
-            try:
-                if (holds := there.truth(body)) is None:
-                    raise Undecided(f"could not decide {abridged(body)}")
-                if holds is decisive:
-                    return decisive
-            except (Undefined, Undecided) as error:
-                trouble = trouble if isinstance(trouble, Undecided) else error
-        if trouble:
-            raise trouble
-        return not decisive
+        try:
+            for there in cases:
+                try:
+                    if (holds := there.truth(body)) is None:
+                        raise Undecided(f"could not decide {abridged(body)}")
+                    if holds is decisive:
+                        return decisive
+                except (Undefined, Undecided) as error:
+                    trouble = trouble if isinstance(trouble, Undecided) else error
+            if trouble:
+                raise trouble
+            return not decisive
+        finally:
+            del trouble
 
     def _relation(self, op: str, left: Expr, right: Expr) -> bool | None:
         if left in INFINITIES or right in INFINITIES:
