@@ -27,13 +27,8 @@ def activations(directions: ArrayLike, inputs: ArrayLike, alpha: int = 1) -> Flo
     if alpha:
         return activation(alpha, v @ z.T)
     # A threshold must not fire on an input that lies in its hyperplane but for rounding.
-    rounding = np.multiply.outer(1e-14 * _lengths(v), _lengths(z))
+    rounding = 1e-14 * np.multiply.outer(np.linalg.norm(v, axis=-1), np.linalg.norm(z, axis=-1))
     return (v @ z.T > rounding).astype(float)
-
-
-def _lengths(rows: Floats) -> Floats:
-    """Several times quicker than ``np.linalg.norm`` on short rows."""
-    return np.sqrt(np.einsum("...i,...i", rows, rows))
 
 
 class NeuronStep(ABC):
@@ -68,7 +63,7 @@ class NeuronStep(ABC):
         return activations(directions, self.inputs, self.alpha) @ weights
 
     def _normalised(self, directions: Floats) -> Floats:
-        lengths = (_lengths(directions) if self.p == 2 else np.linalg.norm(directions, self.p, axis=1))[:, None]
+        lengths = np.linalg.norm(directions, self.p, axis=1, keepdims=True)
         return directions / np.where(lengths > 0, lengths, 1)
 
 
