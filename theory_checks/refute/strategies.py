@@ -1,5 +1,7 @@
 """Hypothesis strategies derived from domains."""
 
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import inf
 from random import Random
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 from ..budget import Budget
 from ..terms.build import call
 from ..terms.statement import Statement
-from ..terms.tree import INFINITIES, TRUE, Expr, Kind, Number
+from ..terms.tree import INFINITIES, TRUE, Expr, Kind, Number, Symbol
 from ..terms.variables import Variable
 from .general.search import Search, meets_hypotheses
 from .instances import Instances
@@ -49,15 +51,22 @@ def _whole_instances(domain: Statement) -> st.SearchStrategy[ExactPoint]:
 
 def _scalar_points(statement: Statement) -> st.SearchStrategy[ExactPoint]:
     judge = Judge(statement)
-    return _candidates(statement).filter(lambda point: judge.contains(point, Budget(inf)))
+    candidates = _candidates(statement.variables, solved_variables(statement))
+    return candidates.filter(lambda point: judge.contains(point, Budget(inf)))
 
 
 def sample(statement: Statement) -> list[ExactPoint]:
     """The same few draws on every run. Some may miss the conditions."""
+    solved = tuple((x, tuple(values)) for x, values in solved_variables(statement).items())
+    return [dict(point) for point in _drawn(statement.variables, solved)]
+
+
+@lru_cache(maxsize=1 << 8)  # Many claims of a paper have the same domain.
+def _drawn(variables: tuple[Variable, ...], solved: tuple[tuple[Symbol, tuple[Expr, ...]], ...]) -> list[ExactPoint]:
     drawn: list[ExactPoint] = []
 
     @settings(database=None)
-    @given(_candidates(statement))
+    @given(_candidates(variables, dict(solved)))
     def collect(point: ExactPoint) -> None:
         if point not in drawn:
             drawn.append(point)
@@ -70,9 +79,10 @@ def sample(statement: Statement) -> list[ExactPoint]:
     return drawn
 
 
-def _candidates(statement: Statement) -> st.SearchStrategy[ExactPoint]:
-    solved = {symbol: st.sampled_from(values) for symbol, values in solved_variables(statement).items()}
-    values = {variable.symbol: solved.get(variable.symbol, _values(variable)) for variable in statement.variables}
+def _candidates(
+    variables: Sequence[Variable], solved: Mapping[Symbol, Sequence[Expr]]
+) -> st.SearchStrategy[ExactPoint]:
+    values = {v.symbol: st.sampled_from(solved[v.symbol]) if v.symbol in solved else _values(v) for v in variables}
     chosen = st.tuples(*values.values()).map(lambda drawn: dict(zip(values, drawn, strict=True)))
     return chosen.map(lambda point: resolved(point, Budget(inf)) or reject())
 
