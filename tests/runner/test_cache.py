@@ -1,5 +1,6 @@
 import json
 import multiprocessing
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -107,6 +108,14 @@ def test_the_cache_can_be_off_or_out_of_reach(project, monkeypatch):
         monkeypatch.setenv("THEORY_CHECKS_CACHE", setting)
         assert project.cli("run").exit_code == 0
     assert [path.name for path in project.folder.iterdir()] == ["claims"]
+
+
+def test_a_session_that_is_older_than_the_installed_tool_keeps_no_cache(monkeypatch):
+    monkeypatch.delenv(cache.CACHE_VARIABLE, raising=False)
+    monkeypatch.setattr(cache, "LOADED_AT", time.time())
+    assert cache.open_cache()
+    monkeypatch.setattr(cache, "LOADED_AT", 0)
+    assert cache.open_cache() is None
 
 
 def test_calls_in_a_loop_share_a_worker():

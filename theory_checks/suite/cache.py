@@ -9,12 +9,14 @@ import json
 import os
 import platform
 import sys
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+from . import LOADED_AT
 from .results import Row
 
 CACHE_VARIABLE = "THEORY_CHECKS_CACHE"
@@ -59,13 +61,23 @@ class Cache:
 
 def open_cache() -> Cache | None:
     setting = os.environ.get(CACHE_VARIABLE) or _FOLDER
-    return None if setting == "off" else Cache(Path(setting).absolute(), _tool_digest())
+    return None if setting == "off" or _has_been_replaced() else Cache(Path(setting).absolute(), _tool_digest())
+
+
+def _sources() -> list[Path]:
+    return sorted(Path(__file__).parents[1].rglob("*.py"))
+
+
+def _has_been_replaced() -> bool:
+    """As by an upgrade under a running notebook. The digest would then be of other code than gives the results."""
+    now = time.time()
+    return any(LOADED_AT < file.stat().st_ctime <= now for file in _sources())
 
 
 @cache
 def _tool_digest() -> str:
     """Of all that a result depends on besides the statement. It is also the version of an entry's format."""
     digest = hashlib.sha256(repr([sys.version, sys.platform, platform.machine(), *map(version, _LIBRARIES)]).encode())
-    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
+    for file in _sources():
         digest.update(file.read_bytes())
     return digest.hexdigest()
