@@ -29,6 +29,12 @@ def read(line):
     return parse_statement(formula, *(each.split(";") for each in lists))
 
 
+def test_a_search_ends_early_where_no_instance_can_be_evaluated():
+    formula = "Exists(g in reals^n -> reals, ForAll(u in reals^n, g(u) >= dot(u, A*u)))"
+    whole, limited = (Search(read(f"{formula} | n in 1..oo; A in psd(n)")) for _ in range(2))
+    assert len([*whole.suspects(30_000)]) > len([*limited.suspects(30_000, in_vain=1)]) == 1
+
+
 @pytest.mark.parametrize("line", FALSE, ids=lambda line: line[:40])
 def test_a_false_statement_is_refuted_and_its_witness_replays(line):
     hunt = GeneralHunt(statement := read(line))

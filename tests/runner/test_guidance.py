@@ -215,6 +215,15 @@ def test_an_instance_of_a_hypothesis_needs_no_search_but_must_lie_in_its_domain(
     assert followed(claim, over, [claim], given="ForAll(x in [0, 1], 0 <= f(x) <= 1)").verdict.value == verdict
 
 
+@pytest.mark.parametrize(("point", "verdict"), [("2*v", "proved"), ("v/t", "unknown")])
+def test_a_formula_put_for_a_function_needs_no_search_where_its_argument_has_a_value(point, verdict, monkeypatch):
+    monkeypatch.setattr("theory_checks.engine.guided.showing.offers_for", lambda *_: [])
+    monkeypatch.setattr("theory_checks.engine.guided.counterexample", lambda *_, **__: None)
+    claim, over = f"Exists(f in reals^2 -> reals, Si(f({point})) <= 2)", ["v in reals^2", "t in [0, 1]"]
+    steps = [take(f="Lambda(u, norm(u))"), use("vectors", v="2*v")]
+    assert followed(claim, over, steps).verdict.value == verdict
+
+
 def test_what_is_obtained_may_be_used_by_its_name():
     given, over = "Exists(c in (0, 1), ForAll(x in reals, f(x) <= c))", ["f in reals -> reals"]
     steps = [obtain("b", name="bound"), use("bound", x=2), use("bound", x=3)]
