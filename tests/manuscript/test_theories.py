@@ -115,6 +115,10 @@ MOVES = {
         r" \[ \mathbb{E}_\sigma \|\sum_{i=1}^n \sigma_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]",
         ("Rademacher", "independent"), (r"_\sigma", ""), (r"^d$.", r"^d$, with $x_i = \sigma_i v$."),
     ),
+    "a sub-Gaussian variable": (
+        r"Let $X$ be $\sigma$-sub-Gaussian. \[ \mathbb{E}[e^{s (X - \mathbb{E}[X])}] \le e^{s^2 \sigma^2/2} \]",
+        ("/2", "/4"), (r"- \mathbb{E}[X]", "+ 0"), ("Let $X$", "Let $Y$"), ("{s (", "{Y (", "s^2", "Y^2"),
+    ),
     # The table
     "Cauchy-Schwarz": (
         r"\[ \mathbb{E}[|X Y|] \le \sqrt{\mathbb{E}[X^2]} \sqrt{\mathbb{E}[Y^2]} \]",
@@ -172,6 +176,10 @@ MOVES = {
     "a Hessian": (
         VECTORS + r"Let $f(x) := \frac12 \|Ax\|^2 + (v^\top x)^2$. Then \[ \nabla^2 f(x) = A^\top A + 2 v v^\top \]",
         (r"A^\top A", r"A A^\top"), ("2 v", "v"),
+    ),
+    "a partial derivative": (
+        r"\[ \frac{\partial}{\partial \theta} (\theta^2 + c) = 2 \theta \]",
+        ("+ c", r"+ \ell"), ("+ c", r"+ \mathbb{E}[R]"), (r"\theta^2 + c", "c", r"2 \theta", "0"),
     ),
     "along a line": (
         VECTORS + r"\[ \frac{d}{dt} f(x + t v) = \langle \nabla f(x + t v), v \rangle \]",

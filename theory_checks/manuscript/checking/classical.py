@@ -8,7 +8,7 @@ from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
 from ...terms.build import call
 from ...terms.logic import at_most, equal
-from ...terms.tree import ONE, Call, Expr, Kind, Number, fresh, walk
+from ...terms.tree import ONE, Call, Expr, Kind, fresh, walk
 from ..meaning.opaque import (
     MATRIX,
     NUMBER,
@@ -25,7 +25,6 @@ from .laws import (
     Comparison,
     Law,
     inequality,
-    is_not_negative,
     label_of,
 )
 
@@ -154,16 +153,6 @@ def swaps(nodes: Sequence[Expr]) -> Iterator[Law]:
                 first = replace(inner, ranging=(start, canonical(high + int(lead.p))))
                 second = replace(outer, ranging=(canonical(inner.index - int(lead.p)), high))
                 yield equal(term, first.over(second.over(multiply(*factors)))), "the sums are swapped"
-
-
-def roots_of_suprema(nodes: Sequence[Expr]) -> Iterator[Law]:
-    """The root of the greatest of some terms that are not negative is the greatest of their roots."""
-    for root in (node for node in nodes if node.op == "sqrt"):
-        operator = Operator.of(root.args[0])
-        if operator and operator.name in ("sup", "max", "inf", "min") and not is_array(operator.body):
-            body = operator.body
-            is_a_square = body.op == "**" and body.args[1] is Number(2) and is_not_negative(body.args[0])
-            yield equal(root, operator.over(body.args[0] if is_a_square else call("sqrt", body))), "the root increases"
 
 
 def coordinates(nodes: Sequence[Expr], dimension_of: Callable[[Expr], Expr | None]) -> Iterator[Law]:

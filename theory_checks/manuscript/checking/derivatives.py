@@ -32,6 +32,7 @@ from .instances import Fact
 from .laws import Law, is_a_probability
 
 CHAIN_RULE = "the chain rule, taking for granted that no other name depends on the variable"
+_PARAMETERS, _FUNCTIONS = ("theta", "phi", "mu", "p", "pi", "w"), ("f", "F", "J", "ell", "L_cal")
 _DIRECTION = Symbol("direction", VECTOR, "bound")
 
 
@@ -60,7 +61,7 @@ def _derivative(term: Expr, operator: Operator, nodes: Sequence[Expr]) -> Expr:
         shows_it = point in walk(tree) or any(name_of(node) == name_of(variable) for node in walk(tree))
         return (
             shows_it
-            or _may_have_a_law_in(variable, tree)
+            or _may_hide(variable, tree)
             or (is_a_time and not all(is_fixed(part) or part in still for part in outermost(tree)))
         )
 
@@ -76,10 +77,12 @@ def _derivative(term: Expr, operator: Operator, nodes: Sequence[Expr]) -> Expr:
     return replace(_as_written(value, point), {point: variable})
 
 
-def _may_have_a_law_in(variable: Expr, tree: Expr) -> bool:
-    """The law of a mean or a probability may depend on a parameter without showing it."""
-    means = (((each := Operator.of(node)) and each.name == "E") or is_a_probability(node) for node in walk(tree))
-    return name_of(variable).partition("_")[0] in ("theta", "phi", "mu", "p", "pi", "w") and any(means)
+def _may_hide(variable: Expr, tree: Expr) -> bool:
+    """A function may be written with no argument, and the law of a mean may depend on a parameter."""
+    means = (node for node in walk(tree) if is_a_probability(node) or name_of(node) == "E")
+    has_a_law = name_of(variable).partition("_")[0] in _PARAMETERS and any(means)
+    functions = (node for node in walk(tree) if name_of(node) in _FUNCTIONS and "(" not in form_of(node))
+    return has_a_law or any(node is not variable for node in functions)
 
 
 def _as_written(tree: Expr, point: Expr) -> Expr:
@@ -125,7 +128,7 @@ def of_definitions(nodes: Sequence[Expr], facts: Sequence[Fact]) -> Iterator[Fac
             if (is_array(x) and "grad" not in name) or any(name_of(n) == name_of(x) and n is not x for n in walk(body)):
                 break
             with suppress(_NoRule):
-                chain = _Chain(x, lambda tree: x in tree.free or _may_have_a_law_in(x, tree), nodes, _no_rule)  # noqa: B023
+                chain = _Chain(x, lambda tree: x in tree.free or _may_hide(x, tree), nodes, _no_rule)  # noqa: B023
                 value = chain.pulled(body, ONE)
                 if is_second:
                     value = _matrix(chain.pulled(value, _DIRECTION), nodes) if is_array(x) else chain.pulled(value, ONE)
@@ -169,7 +172,7 @@ class _Chain:
         return add(*(self.pulled(arg, _weight(tree, k, weight)) for k, arg in moving))
 
     def _may_enter(self, total: Operator, weight: Expr) -> bool:
-        is_a_parameter = self.variable.op == "apply" or _may_have_a_law_in(self.variable, total.over(total.body))
+        is_a_parameter = self.variable.op == "apply" or _may_hide(self.variable, total.over(total.body))
         is_a_mean = (total.name, total.form) == ("E", "") and not is_array(total.body) and not is_a_parameter
         is_steady = "?" not in total.form and not any(map(self.varies, total.ranging))
         return (total.name == "sum" or is_a_mean) and is_steady and total.index not in weight.free

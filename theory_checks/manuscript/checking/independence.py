@@ -1,33 +1,34 @@
-"""Laws of the means of variables that the paper calls independent, centred or Rademacher."""
+"""Laws of the means of variables that the paper calls independent, centred, sub-Gaussian or Rademacher."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import product
 
 from ...polynomial.normal import canonical, normal_form
 from ...terms.arithmetic import multiply
-from ...terms.build import replace
-from ...terms.logic import equal
+from ...terms.build import call, replace
+from ...terms.logic import at_most, equal
 from ...terms.tree import ONE, Call, Expr, Kind, Symbol, walk
-from .. import prose
+from ..distributions import SubGaussian, independent_pairs, sub_gaussians
 from ..meaning.linearity import linearised
-from ..meaning.opaque import MATRIX, Operator, is_array, is_closed, is_fixed, name_of, sort_of
+from ..meaning.opaque import MATRIX, Operator, is_array, is_closed, is_fixed, name_of, outermost, sort_of
 from ..meaning.shapes import NEAR
+from ..meaning.terms import Unread
+from ..meaning.translation import Translator
 from ..scope import Scope
 from .laws import Law, gathered
 from .means import mean_of, means_among
 
-_LINES_BACK = 60
 _INDEPENDENT = "they are said to be independent"
 _DATA = ("x", "y", "z", "a", "v", "X", "Y", "Z")
-_ALONE = r"(?! (?:\w+ )?(?:of (?!each|one an)|from|given|conditional))"
 
 
 @dataclass
 class Independence:
     scope: Scope
+    translator: Translator
     is_said: Callable[[str, Expr], bool]
 
     def instances(self, nodes: Sequence[Expr]) -> Iterator[Law]:
@@ -38,19 +39,13 @@ class Independence:
                 yield equal(term, value), "it is said to be a Rademacher variable"
             yield from self._of_a_square(term, mean)
             yield from self._of_a_pair(term, mean)
+            if not mean.form and mean.body.op == "exp":
+                yield from self._of_an_exponential(term, mean.body.args[0])
         for term, factors in [(x, each) for x in nodes if (each := Operator.of(x)) and each.name == "prod"]:
-            inner = Operator.of(factors.body)
-            if (
-                (
-                    inner
-                    and inner.name == "E"
-                    and not is_array(term)
-                    and self._is_of_one_member(inner, factors, inner.body)
-                )
-                and inner.index not in inner.body.free
-                and factors.index not in inner.kind.free
-            ):
-                yield equal(term, inner.over(factors.over(inner.body))), _INDEPENDENT
+            for _, mean in means_among([factors.body]) if not is_array(term) else ():
+                is_apart = mean.index not in mean.body.free and factors.index not in mean.kind.free
+                if is_apart and self._is_of_one_member(mean, factors, mean.body):
+                    yield equal(term, mean.over(factors.over(mean.body))), _INDEPENDENT
 
     def _is_centred(self, tree: Expr) -> bool:
         return self.is_said("centred", tree) and all(map(is_fixed, tree.args[1:]))
@@ -90,9 +85,8 @@ class Independence:
     def _of_a_sign(self, mean: Operator, tree: Expr) -> Expr | None:
         """The mean of a function of one Rademacher variable."""
         parts = self._random_parts(mean, tree) or ()
-        for sign in (
-            x for x in parts if len(parts) == 1 and (mean.form or self.is_said("rademacher", x)) and not is_array(x)
-        ):
+        signs = [x for x in parts if (mean.form or self.is_said("rademacher", x)) and not is_array(x)]
+        for sign in signs if len(parts) == 1 else ():
             is_averaged = any(sign in walk(node) for node in walk(tree) if Operator.of(node))
             if all(map(is_fixed, sign.args[1:])) and not is_averaged:
                 return (replace(tree, {sign: ONE}) + replace(tree, {sign: -ONE})) / 2
@@ -114,11 +108,8 @@ class Independence:
         total = total and total.renamed(Symbol("member", Kind.INTEGER, "bound"))
         if total and total.name == "sum" and self._is_of_one_member(mean, total, total.body):
             first, second = self._mean(mean, total.body), self._mean(mean, _square(total.body))
-            is_centred = not normal_form(first)
-            value = (
-                total.over(second) if is_centred else total.over(second - _square(first)) + _square(total.over(first))
-            )
-            yield equal(term, value), _INDEPENDENT
+            rest = _square(total.over(first)) - total.over(_square(first)) if normal_form(first) else 0
+            yield equal(term, total.over(second) + rest), _INDEPENDENT
 
     def _of_a_pair(self, term: Expr, mean: Operator) -> Iterator[Law]:
         """The mean of a product is that of its factors, and the one variable is no condition on the other."""
@@ -134,22 +125,31 @@ class Independence:
 
     @cached_property
     def _pairs(self) -> list[tuple[str, str]]:
-        """The names that one sentence says are independent of each other."""
-        scope, found = self.scope, []
-        for one, other in pairwise(sorted(scope.document.latest(scope.position, _LINES_BACK), key=lambda x: x.start)):
-            names = [each.relation.text for each in (one, other) if each.relation and each.relation.is_bare]
-            before, after, mark = one.formula.before, one.formula.after, prose.FORMULA
-            is_said = re.match(
-                rf" and {mark} (?:be|are) independent\b{_ALONE}| (?:is|be) independent of {mark}[,.]", after
-            )
-            is_listed = re.search(r"(?:two|[Ff]or|[Ll]et) independent(?: random)? \w+ $", before)
-            is_listed = is_listed and re.match(f" and {mark}(?! given| conditional)", after)
-            is_in_force = scope.reaches(one) or one.formula.block in scope.claims
-            if names[1:] and (is_said or is_listed) and is_in_force and prose.is_asserted(one.formula):
-                found += [(names[0], names[1]), (names[1], names[0])] * (
-                    not prose.is_a_case(one.formula) or one.formula.block in scope.claims
-                )
-        return found
+        return list(independent_pairs(self.scope))
+
+    @cached_property
+    def _sub_gaussians(self) -> list[SubGaussian]:
+        return list(sub_gaussians(self.scope))
+
+    def _of_an_exponential(self, term: Expr, exponent: Expr) -> Iterator[Law]:
+        """The exponent is a multiple of a sub-Gaussian variable, but for what is fixed."""
+        for x, said in product({*_unknowns(exponent)}, self._sub_gaussians):
+            with suppress(Unread):
+                name, proxy = self.translator.tree(said.name), self.translator.tree(said.proxy)
+                if x is name or (said.is_a_family and len(x.args) == 2 and x.args[:1] == name.args[:1]):
+                    members = (node for node in walk(proxy) if node.op == "apply" and node.args[1:] == name.args[1:])
+                    proxy = replace(proxy, {each: each.with_children([each.args[0], *x.args[1:]]) for each in members})
+                    yield from _sub_gaussian_bound(term, exponent, x, proxy)
+
+
+def _sub_gaussian_bound(term: Expr, exponent: Expr, x: Expr, proxy: Expr) -> Iterator[Law]:
+    if is_array(x):
+        return
+    others = {each: each for each in outermost(exponent)}
+    slope = canonical(replace(exponent, others | {x: x + 1}) - exponent)
+    centre = canonical(exponent - slope * (x - mean_of(x)))
+    if all(map(is_fixed, (slope, centre, *x.args[1:]))) and not is_array(proxy):
+        yield at_most(term, call("exp", centre + slope**2 * proxy / 2)), "it is said to be sub-Gaussian"
 
 
 def _square(tree: Expr) -> Expr:

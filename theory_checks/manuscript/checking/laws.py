@@ -12,6 +12,7 @@ from ...terms.build import call
 from ...terms.kinds import is_nonnegative
 from ...terms.logic import all_of, at_most, conjuncts, equal, implies, less
 from ...terms.tree import ONE, Call, Expr, Kind, Number, Symbol, walk
+from ..meaning.events import PROBABILITIES
 from ..meaning.linearity import length, measure, variation
 from ..meaning.opaque import (
     MATRIX,
@@ -27,7 +28,6 @@ from ..meaning.opaque import (
 )
 
 Law = tuple[Expr, str]
-_PROBABILITIES = re.compile(r"P(?:r|rob|_bb|_bf|_sf)?|pr|1_b[bf]|I_bb")
 MONOTONE = ("sum", "int", "E", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "prod")
 TRIANGLE = "the triangle inequality"
 _MOST_PEELED = 2
@@ -209,7 +209,7 @@ def looks_negative(coefficient: Expr) -> bool:
 
 def is_a_probability(term: Expr) -> bool:
     """Or an indicator, which is one too. With a subscript, a P may be an empirical mean or an entry of a matrix."""
-    if term.op != "apply" or is_array(term) or not _PROBABILITIES.fullmatch(name_of(term)):
+    if term.op != "apply" or is_array(term) or not PROBABILITIES.fullmatch(name_of(term)):
         return False
     has_event = any(form_of(node) == "event" for arg in term.args[1:] for node in outermost(arg))
     return has_event or (name_of(term) != "P" and not (name_of(term).startswith("P_") and "_" in form_of(term)))
@@ -218,13 +218,6 @@ def is_a_probability(term: Expr) -> bool:
 def ends_in_its_event(term: Expr) -> bool:
     """Whether it is a probability whose last argument is not one of its conditions, as C is in ``P(A | B, C)``."""
     return is_a_probability(term) and not any(re.search(r"\||mid|vert|;", name_of(x)) for x in walk(*term.args[1:-1]))
-
-
-def is_over_a_sequence(extremum: Operator) -> bool:
-    """Whether its variable is a subscript, and so is whole."""
-    variable = extremum.variable(extremum.index)
-    names = (node for node in walk(extremum.body) if node.op == "apply" and form_of(node)[:1] == "_")
-    return extremum.form == ".." and any(variable in outermost(node.args[1]) for node in names)
 
 
 def inequality(event: Expr) -> Expr | None:

@@ -32,7 +32,6 @@ def _may_hold(setting: Setting, goal: Expr) -> bool:
     goal = goal.args[1] if goal.op == "Implies" else goal
     names = {node.args[0] for node in walk(goal) if node.op == "apply"} or goal.free
     is_plain = not any(is_opaque(node) and name_of(node) in ("", "norm") for node in walk(goal))
-    is_plain &= not any(map(is_a_probability, walk(goal))) and all(
-        names.isdisjoint(fact.tree.free) for fact in setting.facts
-    )
-    return not is_plain or not Attempt(setting, goal, setting.stated(goal, [])).failure
+    is_plain &= not any(map(is_a_probability, walk(goal)))
+    is_unspoken = all(names.isdisjoint(fact.tree.free) for fact in setting.facts)
+    return not (is_plain and is_unspoken) or not Attempt(setting, goal, setting.stated(goal, [])).failure

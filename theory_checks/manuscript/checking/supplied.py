@@ -35,7 +35,7 @@ from .rearrangements import extrema, rearrangements
 class Supplier:
     def __init__(self, scope: Scope, translator: Translator, goal: Expr) -> None:
         self.scope, self.translator, self.goal = scope, translator, goal
-        self._independence = Independence(scope, self._is_said)
+        self._independence = Independence(scope, translator, self._is_said)
 
     def instances(self, trees: list[Expr], is_order: bool) -> Iterator[laws.Law]:
         nodes = [node for node in walk(*trees) if node.children and is_closed(node)]
@@ -44,7 +44,6 @@ class Supplier:
         yield from among_means(nodes)
         yield from classical.logarithms(nodes)
         yield from classical.swaps(nodes)
-        yield from classical.roots_of_suprema(nodes)
         yield from classical.rank_one(nodes)
         yield from gram_matrices(nodes)
         yield from expansions(nodes)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .reader import Reader, Row
 
 Clauses = tuple[Clause, ...]
-_PROBABILITIES = re.compile(r"P(?:r|rob|_bb|_bf|_sf)?|pr|1_b[bf]|I_bb")
+PROBABILITIES = re.compile(r"P(?:r|rob|_bb|_bf|_sf)?|pr|1_b[bf]|I_bb")
 _WORDS = {"or": "or", "vee": "or", r"\cup": "or", "and": "and", "wedge": "and", r"\cap": "and"}
 _SIGNS = {"or": r" \cup#", "and": r" \cap#"}
 _QUANTIFIERS = {"exists": "bigcup", "for": "bigcap"}
@@ -24,7 +24,7 @@ _QUANTIFIERS = {"exists": "bigcup", "for": "bigcap"}
 
 def read_event(reader: Reader, name: Term, clauses: Clauses) -> Term | None:
     """That of a probability or an indicator, if it is made of others and has no condition."""
-    if not _PROBABILITIES.fullmatch(name.text) or not all(clause.chain.sides[0] for clause in clauses):
+    if not PROBABILITIES.fullmatch(name.text) or not all(clause.chain.sides[0] for clause in clauses):
         return None
     clauses = tuple(part for clause in clauses for part in _parted(clause))
     is_compound = any(clause.led_by(*_SIGNS, *_QUANTIFIERS) for clause in clauses)
