@@ -137,18 +137,23 @@ class Attempt:
 
     def proof_with_numbers(self, work: float, depth: int) -> list[Premise] | None:
         """With a number for each norm and inner product, which the tactics would multiply out."""
-        if not any(node.op in ("*", "**") and any(arg.op == "norm" for arg in node.args) for node in walk(self.goal)):
+        if not any(node.op in ("*", "**") and any(map(_is_a_length, node.args)) for node in walk(self.goal)):
             return None
-        nodes = walk(self.goal, *(premise.formula for premise in self.offered))
-        keys = {node: canonical(node) for node in nodes if node.op in ("norm", "dot")}
-        numbers = {key: Symbol(f"number{k}", Kind.REAL, "norm") for k, key in enumerate(keys.values())}
-        symbols: dict[Expr, Expr] = {node: numbers[key] for node, key in keys.items()}
+        numbers: dict[Expr, Expr] = {}
+
+        def number(term: Expr) -> Expr:
+            return numbers.setdefault(canonical(term), Symbol(f"number{len(numbers)}", Kind.REAL, "norm"))
+
+        nodes = list(walk(self.goal, *(premise.formula for premise in self.offered)))
+        symbols = {node: number(node) for node in nodes if _is_a_length(node)}
+        signs = [Premise(at_most(0, x), law=WRITTEN) for x in numbers.values()]
+        for dot, value in ((node, canonical(node)) for node in nodes if node.op == "dot"):
+            symbols[dot] = replace_parts(value, {x: number(x) for x in walk(value) if x.op in ("dot", "norm")})
         plain = {
             replace(premise, formula=formula): premise
             for premise in self.offered
             if not any(map(is_array, (formula := replace_parts(premise.formula, symbols)).free))
         }
-        signs = [Premise(at_most(0, x), law=WRITTEN) for term, x in symbols.items() if term.op == "norm"]
         attempt = Attempt(self.setting, replace_parts(self.goal, symbols), [*signs, *plain], is_plain=True)
         used = None if attempt.obstacle else attempt.proof(work, depth)
         return used and [plain[premise] for premise in used if premise in plain]
@@ -173,6 +178,10 @@ class Attempt:
             yield few
         if len(few) < len(offered) or any(tree.op == "Implies" for tree in few.values()):
             yield offered
+
+
+def _is_a_length(tree: Expr) -> bool:
+    return tree.op == "norm" or (tree.op == "sqrt" and tree.args[0].op == "dot")
 
 
 def _is_a_sign(tree: Expr) -> bool:

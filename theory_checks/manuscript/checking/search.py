@@ -29,7 +29,8 @@ from .termwise import TERMWISE, outwards
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 25_000, 60_000, 2
 _MOST_DETOURS, _MOST_FAILURES, _MOST_NODES, _MOST_FACTS = 2, 3, 1500, 20
-_SMALL = 4
+_SMALL, _LARGE = 4, 25
+"""The tactics fail at once on a small goal. On a large one each unit of work takes longer, and seldom helps."""
 _ATTEMPT, _VISIT = 60, 5
 """What each costs, in nodes, besides the size of its goal."""
 _SUPPOSED = "it is supposed"
@@ -123,7 +124,9 @@ class Search:
             self._left_over(inner, place.inside(descent, supposed)) for supposed, inner in map(_split, descent.goals)
         ]
         basis = [premise for _, used in found for premise in used if premise.law != _SUPPOSED]
-        return [need for needs, _ in found for need in needs], self._concluded(goal, descent, basis)
+        needs = list(dict.fromkeys(need for needs, _ in found for need in needs))
+        is_shorter = not descent.law or sum(need.size for need in needs) < goal.size
+        return (needs, self._concluded(goal, descent, basis)) if is_shorter else ([goal], [])
 
     @cached_property
     def _forms(self) -> set[object]:
@@ -254,11 +257,13 @@ class Search:
         for setting in reversed(self.settings):
             self._nodes += _ATTEMPT + setting.expanded(goal).size
             attempt = Attempt(setting, goal, setting.premises(goal, known))
-            if (used := self.outright(attempt, _QUICK)) is not None:
+            if (used := self.outright(attempt, _QUICK * _LARGE // max(_LARGE, attempt.reduced.size))) is not None:
                 return used
             if attempt.obstacle:
                 break
-            self._failures += setting is self.settings[0] and attempt.reduced.size > _SMALL
+            self._failures += attempt.reduced.size > _SMALL and (
+                setting is self.settings[0] or attempt.reduced.size > _LARGE
+            )
         self._failed[key] = attempt
         return None
 
