@@ -1,6 +1,6 @@
 """Classical inequalities and identities, among the terms that are written. Each instance is a listed premise."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, permutations, product
 
@@ -27,6 +27,7 @@ from .laws import (
     inequality,
     label_of,
 )
+from .norms import both_signs
 
 _HOLDER = "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
@@ -38,7 +39,7 @@ def holder(nodes: Sequence[Expr]) -> Iterator[Law]:
     norms = [node for node in nodes if name_of(node) == "norm" and sort_of(node.args[1]) == VECTOR][:_MOST]
     for first, second in permutations(norms, 2):
         if (label_of(first), label_of(second)) in (("1", "infty"), ("", "ast"), ("", "star")):
-            yield from _both_signs(Call("dot", (first.args[1], second.args[1])), first * second, _HOLDER)
+            yield from both_signs(Call("dot", (first.args[1], second.args[1])), first * second, _HOLDER)
     for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))][:_MOST]:
         if operator.name in ("sup", "max") and (value := _over_a_ball(operator)):
             yield equal(term, value), "it defines the dual norm"
@@ -51,10 +52,6 @@ def conjugate_norms(goal: Expr) -> Iterator[Comparison]:
         (x, p), (y, q) = first.args[1:], second.args[1:]
         goals = at_most(1, p), at_most(1, q), equal(1 / p + 1 / q, 1)
         yield Comparison(at_most(call("Abs", Call("dot", (x, y))), first * second), goals, _HOLDER)
-
-
-def _both_signs(value: Expr, bound: Expr, law: str) -> Iterator[Law]:
-    yield from ((at_most(each, bound), law) for each in (value, -value))
 
 
 def _over_a_ball(operator: Operator) -> Expr | None:
@@ -70,26 +67,6 @@ def _over_a_ball(operator: Operator) -> Expr | None:
     return None
 
 
-def weighted(nodes: Sequence[Expr], weights: Collection[Expr]) -> Iterator[Law]:
-    """The weight of a norm is taken to be positive semidefinite, as else it would be no norm."""
-    squares = (node.args[0] for node in nodes if node.op == "sqrt" and node.args[0].op == "dot")
-    norms = [
-        (square.args[0], weight, call("sqrt", square))
-        for square, weight in product(squares, weights)
-        if canonical(square.args[1]) is canonical(multiply(weight, square.args[0]))
-    ][:_MOST]
-    for (x, weight, first), (y, other, second) in permutations(norms, 2):
-        if other is weight and first.size <= second.size:
-            yield from _both_signs(
-                Call("dot", (x, multiply(weight, y))), first * second, "the Cauchy-Schwarz inequality"
-            )
-        elif other is Call("inv", (weight,)):
-            yield from _both_signs(Call("dot", (x, y)), first * second, "the Cauchy-Schwarz inequality")
-    for (x, weight, whole), (y, one, first), (z, two, second) in permutations(norms, 3):
-        if weight is one is two and not all(normal_form(x - each) for each in (y + z, y - z, -y - z)):
-            yield at_most(whole, first + second), "the triangle inequality"
-
-
 def quadratic_forms(nodes: Sequence[Expr], is_symmetric: Callable[[Expr], bool]) -> Iterator[Law]:
     """How far a matrix can stretch the vectors whose lengths are written."""
     vectors = list(dict.fromkeys(node.args[0] for node in nodes if node.op == "norm"))[:3]
@@ -101,7 +78,7 @@ def quadratic_forms(nodes: Sequence[Expr], is_symmetric: Callable[[Expr], bool])
         for x, y in product(vectors, vectors):
             form, lengths = Call("dot", (x, multiply(matrix, y))), Call("norm", (x,)) * Call("norm", (y,))
             if name == "norm" and label_of(size) in ("", "2", "op") and (x is y or len(vectors) == 2):
-                yield from _both_signs(form, size * lengths, "the norm is submultiplicative")
+                yield from both_signs(form, size * lengths, "the norm is submultiplicative")
             elif name in ("lambda_min", "lambda_max") and x is y and not size.args[2:] and is_symmetric(matrix):
                 orders = (form, size * lengths)[:: 1 if name == "lambda_max" else -1]
                 yield at_most(*orders), "it bounds the Rayleigh quotient"

@@ -110,7 +110,8 @@ def inversions(goal: Expr, parts: Parts) -> Iterator[Descent]:
             continue
         side = 1 if powers[1].primitive[0] > 0 else -1
         scale, rest = powers[1] * side, powers[0] * -side
-        if len(rest.terms) > 1 and any(map(parts.holds_an_operator, rest.atoms)):
+        others = [parts.written[each.tree] for each in rest.atoms]
+        if len(rest.terms) > 1 and any(_has_laws(each) for each in others):
             continue
         is_aligned = rest.monomial is not None and any(parts.written[each.tree].op == part.op for each in rest.atoms)
         if not is_aligned and not parts.holds_an_operator(atom) and any(is_deep):
@@ -184,7 +185,7 @@ def cases(parts: Parts) -> Iterator[Descent]:
 
 
 def _has_laws(part: Expr) -> bool:
-    return any(Operator.of(node) or (node.op == "apply" and is_a_norm(node)) for node in walk(part))
+    return any(Operator.of(node) or node.op == "dot" or name_of(node) == "norm" for node in walk(part))
 
 
 def equal_arguments(op: str, left: Expr, right: Expr) -> Iterator[Descent]:

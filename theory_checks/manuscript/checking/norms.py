@@ -1,6 +1,6 @@
 """The laws of norms, among those that a goal and its premises write. Each instance is a listed premise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, permutations, product
 
 from ...polynomial.forms import Role
@@ -21,10 +21,11 @@ _PRODUCT = "the norm is submultiplicative"
 _MOST_NORMS, _MOST_PARTS = 7, 4
 
 
-def norms(goal: Expr, expanded: Expr, trees: Sequence[Expr]) -> list[Law]:
+def norms(goal: Expr, expanded: Expr, trees: Sequence[Expr], weights: Collection[Expr]) -> list[Law]:
     """``trees`` has the goal in both its forms, and its premises."""
     found = [node for node in walk(*trees) if is_a_norm(node) and is_closed(node)][:_MOST_NORMS]
     laws = [*_triangles(expanded), *(law for whole in found for law in _alone(whole, found))]
+    laws += _weighted([node for node in walk(*trees) if node.op == "sqrt" and is_closed(node)], weights)
     return list(dict.fromkeys([*laws, *_inner_products(goal, found), *(_products(goal) if has_parts(goal) else ())]))
 
 
@@ -112,7 +113,7 @@ def _inner_products(goal: Expr, found: Sequence[Expr]) -> Iterator[Law]:
             is_dual = first.op == second.op == "norm" or (label_of(first), label_of(second)) == ("1", "infty")
             if is_dual and any(all(map(_are_alike, dot.args[::k], map(inside, (first, second)))) for k in (1, -1)):
                 law = "the Cauchy-Schwarz inequality" if first.op == "norm" else "Hölder's inequality"
-                yield from ((at_most(each, multiply(*sorted((first, second), key=repr))), law) for each in (dot, -dot))
+                yield from both_signs(dot, multiply(*sorted((first, second), key=repr)), law)
 
 
 def _submultiplicative(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
@@ -129,3 +130,27 @@ def _submultiplicative(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
 
 def _are_alike(first: Expr, second: Expr) -> bool:
     return sort_of(first) == sort_of(second) and canonical(first) in (canonical(second), canonical(-second))
+
+
+def _weighted(nodes: Sequence[Expr], weights: Collection[Expr]) -> Iterator[Law]:
+    """The weight of a norm is taken to be positive semidefinite, as else it would be no norm."""
+    squares = (node.args[0] for node in nodes if node.op == "sqrt" and node.args[0].op == "dot")
+    found = [
+        (square.args[0], weight, call("sqrt", square))
+        for square, weight in product(squares, weights)
+        if canonical(square.args[1]) is canonical(multiply(weight, square.args[0]))
+    ][:_MOST_NORMS]
+    for (x, weight, first), (y, other, second) in permutations(found, 2):
+        if other is weight and first.size <= second.size:
+            yield from both_signs(
+                Call("dot", (x, multiply(weight, y))), first * second, "the Cauchy-Schwarz inequality"
+            )
+        elif other is Call("inv", (weight,)):
+            yield from both_signs(Call("dot", (x, y)), first * second, "the Cauchy-Schwarz inequality")
+    for (x, weight, whole), (y, one, first), (z, two, second) in permutations(found, 3):
+        if weight is one is two and not all(normal_form(x - each) for each in (y + z, y - z, -y - z)):
+            yield at_most(whole, first + second), "the triangle inequality"
+
+
+def both_signs(value: Expr, bound: Expr, law: str) -> Iterator[Law]:
+    yield from ((at_most(each, bound), law) for each in (value, -value))

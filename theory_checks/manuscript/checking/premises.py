@@ -110,7 +110,7 @@ class Setting:
         trees = [goal, whole, *(premise.formula for premise in found)]
         trees += map(self.expanded, trees[2:])
         derived = list(dict.fromkeys(self._supplier.instances([goal, whole, *self.remainders(goal)], is_order)))
-        derived += norms(goal, whole, trees) if is_order else []
+        derived += norms(goal, whole, trees, self.translator.weights) if is_order else []
         trees += [self.expanded(tree) for tree, _ in derived]
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
         derived += laws.cauchy_schwarz(terms) if is_order else []

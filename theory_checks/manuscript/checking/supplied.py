@@ -54,7 +54,6 @@ class Supplier:
         yield from classical.coordinates(nodes, self._dimension)
         if is_order:
             yield from jensen(nodes, convex_functions(self.scope))
-            yield from classical.weighted(nodes, self.translator.weights)
             yield from classical.quadratic_forms(nodes, self.is_symmetric)
             yield from analysis.projections(nodes)
             yield from extrema(nodes)
