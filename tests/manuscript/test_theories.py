@@ -52,6 +52,10 @@ MOVES = {
         r"\[ \Pr[\forall i \in [n], X_i \le t] = 1 - \Pr[\max_{i \in [n]} X_i > t] \]",
         (r"\max", r"\min"), (r"\forall", r"\exists"), (r"\le t", "< t"),
     ),
+    "no member of a family": (
+        r"\[ \Pr[\forall s \le t : X_s \le u] \ge 1 - \sum_{s=1}^t \Pr[X_s > u] \]",
+        ("s=1", "s=2"), (r"\le u", "< u"),
+    ),
     "a supremum that may not be attained": (
         r"\[ \Pr[\sup_{h \in S} Z(h) > t] \le \Pr[\exists h \in S : Z(h) > t] \]",
         ("> t", r"\ge t"),
@@ -93,6 +97,14 @@ MOVES = {
     "total expectation": (
         r"\[ \mathbb{E}[X] = \Pr[Y \ge t] \mathbb{E}[X \mid Y \ge t] + \Pr[Y < t] \mathbb{E}[X \mid Y < t] \]",
         ("Y < t", r"Y \le t"),
+    ),
+    "a bad event": (
+        r"Let $R \le T$. \[ \mathbb{E}[R] \le \mathbb{E}[R \mathbb{1}\{Y \le 1\}] + T \Pr[Y > 1] \]",
+        (r"Y \le 1", "Y < 1"),
+    ),
+    "a density": (
+        r"\[ \int q(z) \log p(z) dz = \mathbb{E}_{z \sim q}[\log p(z)] \]",
+        (r"\sim q", r"\sim p"), (r"\int", r"\int_0^1"), ("q(z)", "q(2z)"),
     ),
     "the tails": (
         r"\[ \mathbb{E}[|X|] = \int_0^\infty \Pr[|X| > t] dt \]",
@@ -223,6 +235,10 @@ MOVES = {
         RATE + r"For all $t$ we have \[ a_{t+1} \le \rho a_t + b_t. \]"
         r" Hence \[ a_t \le \rho^t a_0 + \sum_{k=0}^{t-1} \rho^{t-1-k} b_k \]",
         ("t-1-k", "t-k"), ("all $t$", r"all $t \ge 1$"),
+    ),
+    "the exponential of a matrix": (
+        r"Let $A$ be a symmetric matrix. \[ \exp(\lambda_{\max}(A)) \le \mathrm{tr} \exp(A) \]",
+        ("symmetric ", ""), (r"\le", "="),
     ),
     "a matrix of rank one": (
         VECTORS + r"\[ \|A x y^\top\|_2 = \|A x\| \|y\| \]",

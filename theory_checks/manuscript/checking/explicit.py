@@ -1,5 +1,7 @@
-"""Opaque terms that the language has a word for, so that the tactics can work with them: a sum, a product, an
-integral or a limit of a plain formula, and a norm, the determinant or an extreme eigenvalue of a matrix.
+"""Opaque terms that the language has a word for, so that the tactics can work with them.
+
+These are a sum, a product, an integral or a limit of a plain formula; and a norm, the determinant, the exponential or
+an extreme eigenvalue of a matrix.
 """
 
 from collections.abc import Iterator
@@ -15,6 +17,8 @@ from .premises import Premise, Setting
 
 _BINDERS = {"sum": "Sum", "prod": "Product", "int": "Integral", "lim": "Limit"}
 _NORMS = {"2": "opnorm", "op": "opnorm", "ast": "nuclear"}
+_EXP = r"\exp(#)"
+_SPECTRAL = {"lambda_min": "lambda_min", "lambda_max": "lambda_max", _EXP: "expm"}
 _INFINITE = {"infty": INFINITY, "-#": -INFINITY}
 WRITTEN_OUT = "it is written out"
 
@@ -24,7 +28,10 @@ def written_out(goal: Expr, setting: Setting) -> list[Premise]:
     flat, ends = setting.abstraction, dict[Expr, Expr]()
     terms = [(x, flat.terms[x]) for x in sorted(goal.free, key=repr) if x in flat.terms]
     found = [(x, tree) for x, term in terms for tree in _plain(term, flat, ends)]
-    found += [(x, Call(op, (flat(term.args[1]),))) for x, term in terms if (op := _of_a_matrix(term, setting))]
+    for x, term in terms:  # The list grows by the terms inside those that are written out.
+        if op := _of_a_matrix(term, setting):
+            found.append((x, Call(op, (inner := flat(term.args[1]),))))
+            terms += [(y, flat.terms[y]) for y in sorted(inner.free, key=repr) if name_of(flat.terms.get(y, y)) == _EXP]
     wholes = [Premise(equal(*pair), law="it is an end of a sum") for pair in ends.items()]
     return [Premise(equal(x, tree), law=WRITTEN_OUT) for x, tree in found] + wholes
 
@@ -39,8 +46,8 @@ def _of_a_matrix(term: Expr, setting: Setting) -> str:
     written = [node.args[1] for node in walk(setting.goal) if node.op == "apply" and name_of(node) == "det"]
     if name_of(term) == "det" and not term.args[2:]:
         return "det" * all(part in written or setting.is_symmetric(part) for part in parts)
-    is_an_eigenvalue = name_of(term) in ("lambda_min", "lambda_max") and not term.args[2:]
-    return name_of(term) * (is_an_eigenvalue and all(map(setting.is_symmetric, parts)))
+    is_symmetric = all(setting.is_symmetric(part) or _of_a_matrix(part, setting) == "expm" for part in parts)
+    return _SPECTRAL.get(name_of(term), "") * (is_symmetric and not term.args[2:])
 
 
 def _has_whole_parts(end: Expr, abstraction: Abstraction) -> bool:

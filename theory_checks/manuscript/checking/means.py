@@ -10,7 +10,8 @@ from ...terms.build import replace as replace_parts
 from ...terms.logic import ORDERS, all_of, at_most, equal, negate
 from ...terms.tree import TRUE, ZERO, Expr, Kind, Number, Symbol, walk
 from ..meaning.linearity import variation
-from ..meaning.opaque import Operator, form_of, is_array, name_of, outermost, sort_of
+from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, outermost, sort_of, unknown
+from ..meaning.translation import AT
 from .events import Chance, coefficient, formula, key
 from .laws import Comparison, Law
 from .probabilities import are_equal, chances
@@ -35,6 +36,7 @@ def among_means(nodes: Sequence[Expr]) -> Iterator[Law]:
     for term, mean in means:
         yield from _tower(term, mean)
         yield from _of_a_chance(term, mean, [each for each in found if not each.is_an_indicator])
+        yield from _by_its_density(term, mean, nodes)
     for (term, outer), (other, joint) in product(means, means):
         if _is_iterated(outer, joint):
             yield equal(term, other), _TOWER
@@ -44,6 +46,26 @@ def among_means(nodes: Sequence[Expr]) -> Iterator[Law]:
     for (chance, term, body), each in product(_on_events(means, found), found):
         if _is_a_plain_indicator(each) and are_equal(chance.event, each.event):
             yield equal(chance.term * term, mean_of(each.term * body)), "it is a conditional mean"
+
+
+def _by_its_density(term: Expr, mean: Operator, nodes: Sequence[Expr]) -> Iterator[Law]:
+    r"""A mean over ``z \sim q`` is the integral or the sum against ``q(z)``, over all its values."""
+    if [*map(name_of, mean.ranging)] != ["# ~ #"] or is_array(term):
+        return
+    drawn, law = mean.ranging[0].args[1:]
+    law = law.args[1] if name_of(law) == AT else law
+    for node, total in [(x, each) for x in nodes if (each := Operator.of(x)) and each.name in ("sum", "int")]:
+        total = total.renamed(mean.index)
+        variable = (
+            unknown("point", sort_of(drawn), total.index, ZERO) if is_array(drawn) else total.variable(total.index)
+        )
+        is_over_all = total.ranging in ((), (variable,)) and name_of(drawn) == "point" and not is_array(node)
+        densities = (x for x in outermost(total.body) if name_of(x) == name_of(law) and total.index in x.free)
+        for density in densities if is_over_all and "?" not in total.form else ():
+            own = replace_parts(law, {drawn: variable})
+            is_its_density = own is density or (not law.args and density.args[1:] == (variable,))
+            if is_its_density and not normal_form(total.body - density * replace_parts(mean.body, {drawn: variable})):
+                yield equal(term, node), "it is the mean against its density"
 
 
 def _parts(mean: Operator, sign: str) -> list[Expr]:
@@ -132,13 +154,19 @@ def by_means(goal: Expr, index: Symbol) -> Iterator[Comparison]:
     for chance, term, body in _on_events(means, found) if goal.op in ORDERS else ():
         if not is_array(body) and canonical(mean_of(body)) in map(canonical, terms):
             yield Comparison(at_most(chance.term * term, mean_of(body)), (at_most(0, body),), _TOTAL)
-    for chance, each in product(_plain(found), filter(_is_a_plain_indicator, chances(nodes))):
-        if are_equal(chance.event, each.event) and each.term not in terms:
-            rewritten = replace_parts(goal, {chance.term: mean_of(each.term)})
-            yield Comparison(goal, (rewritten,), "it is the mean of an indicator")
+    inside = [each for each in chances(nodes) if _is_a_plain_indicator(each) and each.term not in terms]
+    indicators = {x.term: mean_of(_indicator(x, inside)) for x in _plain(found) if inside and not x.term.args[2:]}
+    if indicators:
+        yield Comparison(goal, (replace_parts(goal, indicators),), "it is the mean of an indicator")
     for term, operator in [(node, its) for node in terms if (its := Operator.of(node))]:
         yield from _of_tails(term, operator)
         yield from _fatou(term, operator, index)
+
+
+def _indicator(chance: Chance, written: list[Chance]) -> Expr:
+    """That of its event, as the paper writes it."""
+    own = unknown(name_of(written[0].term), NUMBER, chance.term.args[1], form="(", is_fixed=False)
+    return next((each.term for each in written if are_equal(chance.event, each.event)), own)
 
 
 def _of_tails(term: Expr, integral: Operator) -> Iterator[Comparison]:

@@ -16,11 +16,11 @@ from ..meaning.opaque import Operator, form_of, is_array, is_fixed, name_of, out
 from .comparisons import IMPLIES
 from .events import Chance, Outcome, Table, as_a_family, coefficient, is_arithmetic, without_exponentials
 from .families import is_finite, over_the_same_range
-from .laws import Comparison, Law, is_a_probability
+from .laws import Comparison, Law, inequality, is_a_probability
 from .parts import signed_terms
 from .termwise import under, within
 
-_MOST, _MOST_CASES = 6, 4
+_MOST, _MOST_CASES, _MOST_IN_A_RANGE = 6, 4, 8
 _UNION = "the union bound"
 Multiples = dict[Chance, Fraction]
 
@@ -64,8 +64,8 @@ def among_events(nodes: Sequence[Expr]) -> Iterator[Law]:
     for each in found:
         if each.is_an_indicator and each.condition is TRUE:
             yield at_most(each.term**2, each.term), "it is an indicator"
-        if bound := _union_bound(each, nodes):
-            yield at_most(each.term, bound), _UNION
+        if union := _union_bound(each, nodes):
+            yield at_most(*(union[1], each.term)[:: union[0]]), _UNION
 
 
 def _conditional(found: list[Chance]) -> Iterator[Law]:
@@ -99,23 +99,44 @@ def by_cases(goal: Expr) -> Iterator[Comparison]:
         yield Comparison(goal, tuple(goals), "an indicator is 1 on its event, and else 0", is_pointwise=True)
 
 
-def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> Expr | None:
-    """The family must be countable, as it is if a sum over it is written, and must not be random."""
+def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> tuple[int, Expr] | None:
+    """A bound from above (-1) for a union, or from below (1) for an intersection.
+
+    The family must be countable, as it is if a sum over it is written, and must not be random.
+    """
     term = chance.term
-    union = as_a_family(term.args[-1]) if chance.event.op == "Exists" and chance.condition is TRUE else None
-    if not union or union.name != "bigcup" or union.index in term.free:
+    family = as_a_family(term.args[-1]) if isinstance(chance.event, Binder) and chance.condition is TRUE else None
+    if not family or family.index in term.free:
         return None
-    total = over_the_same_range(union, "sum")
-    if total.ranging == (total.index,):  # With no range of its own, it has that of a sum over a set.
-        sums = (each for node in nodes if (each := Operator.of(node)) and each.name == "sum")
-        sets = {each.kind: each.renamed(total.index) for each in sums if [*map(name_of, each.ranging)] == ["# in #"]}
-        total = replace_fields(*sets.values(), body=total.body) if len(sets) == 1 else total
-    sizes = {canonical(measure(each)) for node in nodes if (each := Operator.of(node)) and each.name == "sum"}
-    is_written = canonical(measure(total)) in sizes | {canonical(node) for node in nodes if node.op == "Abs"}
-    is_countable = is_finite(union) or (is_written and (union.form != ".." or Operator.of(term.args[-1]) is not None))
-    is_steady = union.form != ".." or all(is_fixed(end) or name_of(end) == "infty" for end in union.ranging)
-    is_steady &= all(union.index in each.free and each.size < 8 for each in union.ranging) or union.form == ".."
-    return total.over(term.with_children([*term.args[:-1], total.body])) if is_countable and is_steady else None
+    sums = [each.renamed(family.index) for node in nodes if (each := Operator.of(node)) and each.name == "sum"]
+    total = _with_its_range(over_the_same_range(family, "sum"), sums)
+    sizes = {canonical(measure(each)) for each in sums} | {canonical(node) for node in nodes if node.op == "Abs"}
+    is_whole = family.form != ".." or Operator.of(term.args[-1]) is not None
+    is_countable = is_finite(family) or (is_whole and canonical(measure(total)) in sizes)
+    ends_are_fixed = all(is_fixed(end) or name_of(end) == "infty" for end in total.ranging)
+    is_a_set = all(family.index in each.free and each.size < _MOST_IN_A_RANGE for each in family.ranging)
+    if not is_countable or not (ends_are_fixed if total.form == ".." else is_a_set):
+        return None
+    member = term.with_children([*term.args[:-1], total.body])
+    return (-1, total.over(member)) if family.name == "bigcup" else (1, 1 - total.over(1 - member))
+
+
+def _with_its_range(total: Operator, sums: list[Operator]) -> Operator:
+    r"""``\exists h`` runs as the one sum over a set does, and ``\exists s \le t`` as a sum from 0 or 1 to t."""
+    if total.ranging == (total.index,):
+        others = {each.kind: each for each in sums if [*map(name_of, each.ranging)] == ["# in #"]}
+    else:
+        order = inequality(total.ranging[0]) if total.form == "_" else None
+        ranged = (each for each in sums if each.form == ".." and order and order.op == "<=")
+        others = {each.kind: each for each in ranged if _is_its_one_end(each, total.ranging[0].args[1])}
+    return replace_fields(*others.values(), body=total.body) if len(others) == 1 else total
+
+
+def _is_its_one_end(total: Operator, slack: Expr) -> bool:
+    low, high = total.ranging
+    if name_of(high) == "infty":
+        return not normal_form(total.index - low - slack)
+    return low in (ZERO, ONE) and not normal_form(high - total.index - slack)
 
 
 def by_outcomes(goal: Expr, index: Symbol, lines: Sequence[Expr]) -> Iterator[Comparison]:
@@ -128,8 +149,8 @@ def by_outcomes(goal: Expr, index: Symbol, lines: Sequence[Expr]) -> Iterator[Co
     for own, c in multiples.items() if op == "<=" and len(multiples) == 1 else ():
         yield from _against_lines(own, 1 if c > 0 else -1, index, lines)
     for own, c in multiples.items() if op == "<=" else ():
-        if c < 0 and (bound := _union_bound(own, list(walk(goal)))):
-            yield Comparison(goal, (at_most(0, canonical(difference + Number(c) * (bound - own.term))),), _UNION)
+        if (union := _union_bound(own, list(walk(goal)))) and c * union[0] > 0:
+            yield Comparison(goal, (at_most(0, canonical(difference + Number(c) * (union[1] - own.term))),), _UNION)
 
 
 def _against_lines(own: Chance, sign: int, index: Symbol, lines: Sequence[Expr]) -> Iterator[Comparison]:
