@@ -193,6 +193,10 @@ MOVES = {
         r"\[ \frac{\partial}{\partial \theta} (\theta^2 + c) = 2 \theta \]",
         ("+ c", r"+ \ell"), ("+ c", r"+ \mathbb{E}[R]"), (r"\theta^2 + c", "c", r"2 \theta", "0"),
     ),
+    "a partial derivative of a definition": (
+        r"Let $g(u, v) := u^2 v$. Then \[ \frac{\partial g(u, v)}{\partial u} = 2 u v \]",
+        (r"\partial u", r"\partial v"),
+    ),
     "along a line": (
         VECTORS + r"\[ \frac{d}{dt} f(x + t v) = \langle \nabla f(x + t v), v \rangle \]",
         ("t v", "t^2 v"), ("x + t", "x(t) + t"),

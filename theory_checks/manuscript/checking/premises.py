@@ -29,7 +29,7 @@ from . import analysis, laws
 from .abstraction import Abstraction, written_conditions
 from .choice import Choice, applications
 from .definitions import Definitions
-from .derivatives import CHAIN_RULE, of_definitions
+from .derivatives import CHAIN_RULE, derivatives, of_definitions
 from .expansions import taylor
 from .facts import Gathering
 from .instances import Fact, match
@@ -110,6 +110,8 @@ class Setting:
         trees = [goal, whole, *(premise.formula for premise in found)]
         trees += map(self.expanded, trees[2:])
         derived = list(dict.fromkeys(self._supplier.instances([goal, whole, *self.remainders(goal)], is_order)))
+        unfolded, rules = self.definitions.unfolded(goal)
+        derived += derivatives(applications([unfolded])) if rules else []
         derived += norms(goal, whole, trees, self.translator.weights) if is_order else []
         trees += [self.expanded(tree) for tree, _ in derived]
         terms = list(dict.fromkeys(term for tree in trees for term in outermost(tree)))
