@@ -329,6 +329,23 @@ PAPERS = {
         r"\begin{lemma} Take $c$. \end{lemma} \begin{proof} \[ a_s \le c. \] So \[ 2a_t \le 2c \] \end{proof}",
         ("Take $c$", "Let $s$ be the first time"),
     ),
+    "the end of a list": (
+        r"Take $a_1, a_2$, with $a_n \le c$. \[ a_1 \le c \]",
+        ("a_2", r"\dots, a_n"), ("Take $a_1, a_2$, with", r"\begin{proof} Suppose that", "c", "0", "a_1", "a_{n+1}"),
+    ),
+    "a point that is chosen for each": (
+        r"For each $x$, we get $F(y) \le G(x)$. \[ F(y) \le G(z) \]",
+        ("we get", "choose $y$ such that"),
+    ),
+    "a letter that is overwritten": (r"Assume $x \le 1$. Set $y \leftarrow y + 1$. \[ 2x \le 2 \]", ("y", "x")),
+    "an equation that is not sure": (
+        r"Let $X = 2$ here. \[ \mathbb{E}[X] = 2 \]",
+        ("here", "with probability $p$"), ("here", "in distribution"),
+    ),
+    "a claim that is being proved in the running text": (
+        r"\begin{theorem}\label{t} \[ F(a) \le c \] \end{theorem} We now use Theorem \ref{t}. So \[ 2F(a) \le 2c \]",
+        ("use", "prove"),
+    ),
     "an event that is a condition": (
         r"\[ \Pr(Y > 0, X > 2) \le \Pr(Y > 0, X > 1) \]",
         ("(Y", r"(A \mid Y"), ("(Y", "(A | Y"),
@@ -372,6 +389,11 @@ GRANTED = {
     r"\begin{lemma} These are equivalent: $F(a) \le c$, and $b < 1$. \end{lemma} By this lemma, \[ 2F(a) \le 2c \]": [
         "one of the equivalent statements holds"
     ],
+    r"Assume $\mathbb{E}[X_t] \le 1$ for all $t$. \[ \mathbb{E}[X_\tau] \le 1 \]": [
+        r"\tau \text{ is not random there}"
+    ],
+    r"If it is accepted, then \[ F(a) \le 0. \] Next, \[ 2F(a) \le 0 \]": ["it is accepted"],
+    r"With high probability, \[ X \le 1. \] So \[ 2X \le 2 \]": ["it holds here, and not only with some probability"],
     SUPPOSED + r"Next, \[ u^3 \ge 0 \]": ["u > 0"],
     SUPPOSED + r"\begin{proof} \[ u^3 \ge 0 \] \end{proof}": [],
     VECTORS + SUPPOSED + r"By convexity, \[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]": ["f is convex"],

@@ -7,6 +7,7 @@ from .tex.outline import CITATION, LABEL, Block, Formula, Outline
 
 Span = tuple[int, int]
 _RUN = re.compile(rf"{CITATION.pattern}\)?\s*(?:-+|–|to|through)\s*~?\(?(?={CITATION.pattern})")
+_TO_BE_PROVED = re.compile(rf"\b(?:(?:we|now|to|[TW][oe]) prove|[pP]roving)\W+(?:\w+\W+?)?{CITATION.pattern}")
 _TITLE = re.compile(r"\s*\[([^][]{3,80})\]")
 _STRESSED = re.compile(r"\\(?:emph|text(?:it|bf))\s*\{([^{}]{3,60})\}")
 _NO_NAME = re.compile(
@@ -38,7 +39,8 @@ class Citations:
         return self._found[formula]
 
     def _spans(self, formula: Formula) -> Iterator[Span]:
-        yield from (self._labelled[label] for label in formula.cites if label in self._labelled)
+        proved = _TO_BE_PROVED.findall(self._text, max(0, formula.start - 1500), formula.start)
+        yield from (self._labelled[label] for label in formula.cites if label in self._labelled and label not in proved)
         words = f"{formula.lead} {self._text[formula.start : formula.end]} {formula.after}"
         for first, last in _RUN.findall(words):
             if first in self._labelled and last in self._labelled:
@@ -47,8 +49,8 @@ class Citations:
         named = {name: block for name, block in self._named if block.end < formula.start and name in words}
         yield from map(_span, named.values())
         if _THE_LAST.search(words):
-            proved = [each.proves for each in formula.block.ancestors]
-            yield from [_span(each) for each in self._claims if each.end < formula.start and each not in proved][-1:]
+            own = [each.proves for each in formula.block.ancestors]
+            yield from [_span(each) for each in self._claims if each.end < formula.start and each not in own][-1:]
 
     def _names(self, block: Block) -> Iterator[str]:
         """Its title, and the term that a definition stresses. Convexity and its kin are read apart."""

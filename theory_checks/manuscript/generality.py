@@ -64,10 +64,17 @@ def is_singled_out(document: Document, name: str, line: Line) -> bool:
     return False
 
 
+def ends_a_list(document: Document, index: str, line: Line) -> bool:
+    r"""Whether the letter is that of the last term in ``a_1, \dots, a_n``, which is written just before a line."""
+    last = rf"\\[lc]?dots\w*\s*,\s*[^$,]*?_\{{?\s*{re.escape(index)}\b"
+    return bool(re.search(last, document.text[max(0, line.start - NEAR // 10) : line.start]))
+
+
 def is_by_chance(document: Document, line: Line) -> bool:
     """Whether it holds only on some event, or was derived, with no mean in it, after a like line that does."""
     if line.role == "defined" or not line.relation:
-        return False
+        is_a_value = line.sign_text == "==" and bool(line.defines and not line.defines[1].free)
+        return is_a_value and prose.holds_by_chance(line.formula)
     is_sure = line.role != "derived" or takes_a_mean(line.relation)
     earlier = [] if is_sure else document.between(max(line.formula.block.start, line.start - NEAR // 4), line.start)
     alike = (each for each in earlier if each.is_step and each.relation and each.relation.free & line.relation.free)

@@ -43,8 +43,9 @@ _JUSTIFIES = re.compile(
     re.IGNORECASE,
 )
 _DENIED = re.compile(
-    r"\b(?:not|neither|never)\b[^,]*|\b(?:non(?![- ]?negative)|skew|anti|quasi|pseudo|star|log|weakly|locally|almost"
-    r"|nearly|approximately|geodesically|piecewise)[- ]+\w+",
+    r"\b(?:not|neither|never|no longer)\b[^,]*|\w+ or concave|"
+    r"\b(?:non(?![- ]?negative)|skew|anti|quasi|pseudo|star|log|weakly|locally|almost"
+    r"|asymptotically|nearly|approximately|geodesically|piecewise)[- ]+\w+",
     re.IGNORECASE,
 )
 
@@ -260,11 +261,19 @@ def is_a_special_case(formula: Formula) -> bool:
 
 
 def is_inductive(formula: Formula) -> bool:
-    return bool(
-        re.search(
-            r"induct|\bfor some\b|\bexists?\b|\bthere (?:is|are)\b", formula.before + formula.after, re.IGNORECASE
-        )
-    )
+    """Or holds only for some values, or for one that is chosen anew for each."""
+    words = r"induct|\bfor some\b|\bexists?\b|\bthere (?:is|are)\b|\bfor (?:each|every|any) .*\b(?:choose|pick|find) "
+    return bool(re.search(words, formula.before + formula.after, re.IGNORECASE))
+
+
+def condition_in_words(formula: Formula) -> str:
+    """As in "if the step is accepted, then"."""
+    words = re.match(rf" ?(?:If|When(?:ever)?) (?!we )([^,{FORMULA}]+),", formula.before)
+    return words[1] if words else ""
+
+
+def is_in_law(formula: Formula) -> bool:
+    return bool(re.match(r",? ?in (?:distribution|law)\b", formula.after))
 
 
 def is_by_hypothesis(formula: Formula) -> bool:

@@ -1,6 +1,6 @@
 """What a step takes for granted when it rests on a line from a place whose conditions may be over."""
 
-from . import prose
+from . import generality, prose
 from .lines import Line
 from .meaning.translation import SIGNS
 from .scope import Scope, explains_a_term, gives_a_value, is_a_condition
@@ -30,6 +30,10 @@ class Provisos:
             found += self._descriptions(line) if is_cited else ["its claim applies here"]
             is_one_of_some = "are equivalent" in self.document.text[home.start : line.start]
             found += ["one of the equivalent statements holds"] * is_one_of_some
+        if not self.document.outline.share_a_sentence(line.formula, self.scope.step.formula) and line.role == "derived":
+            found += filter(None, [prose.condition_in_words(line.formula)])
+        if line.formula is not self.scope.step.formula and generality.is_by_chance(self.document, line):
+            found.append("it holds here, and not only with some probability")
         is_elsewhere = home.ancestors[-1] is not self.scope.block.ancestors[-1] and home not in self.scope.open
         return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
 
@@ -59,10 +63,15 @@ class Provisos:
         return is_supposed and is_apart and bool(line.sign_text) and prose.is_a_case(formula)
 
     def of_a_regularity(self, function: str, kind: str, line: Line) -> tuple[str, ...]:
-        """That a function has a property which only another claim or proof supposed."""
+        """That a function has a property which only another claim, another proof or an earlier "if" supposed."""
         is_closed = any(
             each.kind in ("claim", "proof", "remark") and each not in self.scope.open
             for each in line.formula.block.ancestors
+        )
+        is_closed |= (
+            line.formula.block.kind in ("section", "proof")
+            and prose.is_a_case(line.formula)
+            and not self.document.outline.share_a_sentence(line.formula, self.scope.step.formula)
         )
         return (f"{function.split()[0]} is {_ADJECTIVES.get(kind, kind)}",) * is_closed
 

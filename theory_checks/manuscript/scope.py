@@ -86,7 +86,7 @@ class Scope:
             return False
         if any(part.is_an_order_of_growth for part in relation.walk()):
             return False
-        if relation.text == "==" and prose.is_an_end(formula):
+        if relation.text == "==" and (prose.is_an_end(formula) or prose.is_in_law(formula)):
             return False
         is_asserted = prose.is_asserted(formula) or (line.is_an_update and prose.names_a_rule(formula))
         is_sure = is_asserted and (line.role == "assumed" or not prose.is_conditional(formula))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from ...terms.logic import ORDERS
 from ...terms.tree import Expr
@@ -31,7 +32,7 @@ class Gathering:
         """All of them, the weightiest first, and the definitions among them."""
         takes_a_mean = generality.takes_a_mean(self.relation)
         sure = (line for line in self._lines() if not (takes_a_mean and generality.is_by_chance(self.document, line)))
-        facts = [fact for line in sure for fact in self._facts(line)]
+        facts = [fact for line in sure if not self._is_stale(line) for fact in self._facts(line)]
         rules = [fact for fact in facts if fact.is_a_definition and not self._is_shadowed(fact.line)]
         rules = _latest(sorted(rules, key=lambda fact: self._recency(fact.line), reverse=True))
         facts = [fact for fact in facts if fact in rules or not fact.is_a_definition or fact.line.role == "derived"]
@@ -86,6 +87,16 @@ class Gathering:
             names.update(*(line.relation.free for line in leads if line.relation))
         is_known = (line for line in self.scope.proved if len(_subjects(line) & names) * 2 > len(_subjects(line)))
         return list(dict.fromkeys([*lines, *is_known]))
+
+    @cached_property
+    def _assignments(self) -> list[Line]:
+        latest = self.document.latest(self.scope.position, _MOST_LINES)
+        return [line for line in latest if line.letter and line.sign_text in (r"\gets", r"\leftarrow")]
+
+    def _is_stale(self, line: Line) -> bool:
+        """Whether a letter in it has since been overwritten."""
+        later = (each.letter for each in self._assignments if each.start > line.end)
+        return any(line in self.document.writes(letter, line.start, line.end) for letter in later)
 
     def _is_shadowed(self, line: Line) -> bool:
         """Whether the name that it defines has since been taken for an arbitrary one, or overwritten."""

@@ -52,15 +52,16 @@ class Fact:
 
     def at(self, values: Values) -> "Fact":
         conditions = [substitute(each, values) for each in self.conditions]
-        moved = [
-            (x, value)
-            for x, value in values.items()
-            if value is not x and x.name not in INDICES and not is_fixed(value)
-        ]
+        moved = [(x, value) for x, value in values.items() if value is not x and _may_be_random(value)]
         conditions += [unknown(_HELD, NUMBER, value, form="event") for x, value in moved if _is_averaged(x, self.tree)]
         others = (value for x, value in values.items() if x in self.presumed and value is not x)
         conditions += [unknown(_ELSEWHERE, NUMBER, value, form="event") for value in others]
         return replace(self, tree=substitute(self.tree, values), conditions=tuple(conditions))
+
+
+def _may_be_random(value: Expr) -> bool:
+    """Not if it is made of constants and plain indices."""
+    return not all(is_fixed(term) or (isinstance(term, Symbol) and term.name in INDICES) for term in outermost(value))
 
 
 def _is_averaged(x: Symbol, tree: Expr) -> bool:

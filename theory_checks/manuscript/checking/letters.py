@@ -78,14 +78,14 @@ class Letters:
         quantified = {each.letter for each in generality.quantifiers(self.document, line)}
         symbols = [x for x in tree.free if not x.sort.parameters and x is not DIMENSION]
         found = {x for x in symbols if x.name in quantified and (_is_argument(x, tree) or x not in self.goal.free)}
-        indices = indices_of(tree)
+        indices = {x for x in indices_of(tree) if not generality.ends_a_list(self.document, x.name, line)}
         is_supposed = kind not in ("claim", "assumption") and prose.is_supposed(line.formula)
         if line.role == "defined" and line.defines and not is_supposed:
             name, value = tree.args
             arguments = [x for arg in name.args[1:] for x in _shifted(arg)] if line.is_a_rule else []
             own = (*_own_indices(name), *arguments)
             found |= {x for x in own if x in value.free or (x in indices and x.name in "ijknt")}
-        elif is_supposed and not (tree.op in ORDERS and ZERO in tree.args):
+        elif is_supposed and not (tree.op in ORDERS and ZERO in tree.args and kind != "proof"):
             found |= indices - self.goal.free
         elif line.role == "assumed" or kind == "claim" or line in self.scope.cited:
             found |= indices
