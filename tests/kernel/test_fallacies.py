@@ -295,6 +295,14 @@ def test_a_classical_slip_is_refused(name):
         Proof(*hypotheses)(rule, *data)
 
 
+def test_a_jump_inside_a_vector_does_not_keep_an_operand_on_a_cut():
+    """The entry is 0 for each x > -1, so the operand is 2*I - x. Yet its square has a normal form that is real at 0."""
+    entry = "I*x + sqrt(1 - 2*sign(x)**2) - sqrt(1 - sign(x)**2*(1 + (1 + x)**2))"
+    operand = term(f"I*(2 + I*x - dot([{entry}], [1]))")
+    step = Step(rules.differentiation, Binder("Derivative", x, call("atan", operand), (ZERO, ONE)), (operand**2,))
+    assert unequal(ZERO, ZERO) in [premise.formula for premise in step.inference.premises]
+
+
 def test_a_value_is_not_captured():
     claim = for_all(x, REALS, exists(y, REALS, less(x, y)))
     found = Step(rules.instance, claim, y).inference.conclusion

@@ -136,7 +136,8 @@ def _regular(node: Binder, on_the_line: tuple[Expr, ...], without_a_rule: Callab
                     yield from (*conditions(end), *stays_real(end, x))
                     yield Binder("Analytic", part.variable, part.body, (end,))
             elif part.op in WITH_IMAGINARY_CUTS and (square := part.args[0] ** 2) in on_the_line:
-                yield from (*stays_real(canonical(square), x), unequal(1 + square, 0))
+                form = canonical(square)  # It may have parts that the operand hides, such as the entries of a vector.
+                yield from (*(() if is_real(form) else conditions(form)), *stays_real(form, x), unequal(1 + square, 0))
             else:
                 yield from (each for arg in operands(part) if part in on_the_line for each in stays_real(arg, x))
                 yield _smooth(part, x, part in on_the_line)
@@ -166,7 +167,10 @@ def _smooth(node: Expr, x: Symbol, on_the_line: bool) -> Expr:
 
 
 def stays_real(tree: Expr, x: Symbol) -> list[Expr]:
-    """Real at the point is not enough: ``I*x`` is real at 0. But where a function is holomorphic, real is open."""
+    """Real at the point is not enough: ``I*x`` is real at 0. But where a function is holomorphic, real is open.
+
+    Unless the tree is real by its form, each of its parts must also be continuous at the point.
+    """
     if x not in tree.free or is_real(tree):
         return [real(tree)]
     require(x.kind is Kind.REAL and is_in_the_table(tree), "this may not be real near the point")
