@@ -209,6 +209,10 @@ MOVES = {
         r"\[ \int_0^\infty g(t) dt = \lim_{T \to \infty} \int_0^T g(t) dt \]",
         ("0^T", "1^T"), (r"T \to \infty", r"T \to 1"),
     ),
+    "a growing union": (
+        r"\[ \Pr[\exists r \in \mathbb{N}^* : X_r > u] = \lim_{n \to \infty} \Pr[\exists r \in [n] : X_r > u] \]",
+        ("> u", "> n"), (r"\Pr[\exists r \in [", r"\Pr[\forall r \in ["),
+    ),
     "the fundamental theorem": (
         r"\[ g(1) - g(0) = \int_0^1 g'(t) dt \]",
         ("g'(t)", "g'(2t)"),

@@ -47,7 +47,7 @@ def derivatives(nodes: Sequence[Expr]) -> Iterator[Law]:
             point = operator.ranging[0]
             if name_of(point) == "point" and not is_array(operator.body) and sort_of(term) == sort_of(point) != MATRIX:
                 with suppress(_NoRule):
-                    apart = operator.renamed(fresh("variable", Kind.INTEGER, term))
+                    apart = operator.renamed(fresh(operator.index, Kind.INTEGER, term))
                     yield equal(term, _derivative(term, apart, nodes)), CHAIN_RULE
 
 

@@ -11,7 +11,7 @@ from ...terms.build import replace as replace_parts
 from ...terms.logic import equal
 from ...terms.tree import ONE, ZERO, Call, Expr
 from ..meaning.opaque import MATRIX, VECTOR, Operator, form_of, is_array, is_fixed, name_of, outermost, sort_of, unknown
-from .laws import Law
+from .laws import Law, is_a_probability
 
 _FUNDAMENTAL = "the fundamental theorem of calculus"
 _TAYLOR = "Taylor's formula, taking for granted that the function is smooth enough"
@@ -23,7 +23,7 @@ def expansions(nodes: Sequence[Expr]) -> Iterator[Law]:
             yield from _of_a_derivative(term, operator, nodes)
             yield from _along_a_segment(term, operator, nodes)
         elif operator.name == "lim":
-            yield from _to_infinity(term, operator)
+            yield from _to_infinity(term, operator, nodes)
 
 
 def _value(name: str, point: Expr, nodes: Sequence[Expr]) -> Expr | None:
@@ -68,13 +68,25 @@ def _along_a_segment(term: Expr, integral: Operator, nodes: Sequence[Expr]) -> I
         yield equal(Call("dot", (end - start, change)), Call("dot", (end - start, last)) - high + low), _TAYLOR
 
 
-def _to_infinity(term: Expr, limit: Operator) -> Iterator[Law]:
-    total, variable = Operator.of(limit.body), limit.variable(limit.index)
+def _to_infinity(term: Expr, limit: Operator, nodes: Sequence[Expr]) -> Iterator[Law]:
+    """A sum, an integral or the probability of a union is the limit of those over its first parts."""
+    body, variable = limit.body, limit.variable(limit.index)
     approach = limit.ranging[0].args[1:] if [*map(name_of, limit.ranging)] == ["# to #"] else ()
-    if total and total.name in ("sum", "int") and total.form == ".." and approach[:1] == (variable,):
-        whole = replace(total, ranging=(total.ranging[0], approach[1])).over(total.body)
-        if total.ranging[1] is variable and name_of(approach[1]) == "infty" and limit.index not in whole.free:
-            yield equal(term, whole), "it is the limit of its parts"
+    is_a_chance = is_a_probability(body) and len(body.args) == 2
+    total = Operator.of(body.args[1] if is_a_chance else body)
+    if not total or total.form != ".." or approach[:1] != (variable,) or name_of(approach[1]) != "infty":
+        return
+    wholes = [replace(total, ranging=(total.ranging[0], approach[1]))]
+    if is_a_chance and total.ranging[0] is ONE:
+        families = (each for node in nodes if (each := Operator.of(node)) and len(each.ranging) == 1)
+        naturals = (
+            x for x in families if name_of(x.ranging[0]) == "# in #" and name_of(x.ranging[0].args[2]) == "N_bb_star"
+        )
+        wholes += [replace(each.renamed(total.index), name=total.name, body=total.body) for each in naturals]
+    for whole in wholes if total.name in (("bigcup", "bigcap") if is_a_chance else ("sum", "int")) else ():
+        value = body.with_children([body.args[0], whole.over(whole.body)]) if is_a_chance else whole.over(whole.body)
+        if total.ranging[1] is variable and limit.index not in value.free:
+            yield equal(term, value), "it is the limit of its parts"
 
 
 def taylor(goal: Expr) -> Iterator[Law]:
