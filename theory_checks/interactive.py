@@ -10,7 +10,7 @@ from .report.markdown import claim_blocks, page, verdict_table
 from .report.plain import describe
 from .report.write import write_report
 from .suite.case_file import Case, case_from
-from .suite.cases import Adviser, Request, check_cases, check_one, prepare_for_many
+from .suite.cases import Adviser, Request, check_cases, check_one, import_every_method
 from .suite.declarations import Formula, Texts, as_tuple
 from .suite.own_code import afresh
 from .suite.proof_folder import ProofFolder
@@ -103,7 +103,7 @@ def check_all(
     """Check many cases, each a dict like a line of a case file, and yield their results in order."""
     numbered = (case_from(number, fields) for number, fields in enumerate(cases, start=1))
     requests = (Request(case, _adviser(suggest), proofs is not None) for case in numbered)
-    return map(Result, _kept(check_cases(requests, jobs=jobs, timeout=timeout, prepare=prepare_for_many), proofs))
+    return map(Result, _kept(check_cases(requests, jobs=jobs, timeout=timeout, prepare=import_every_method), proofs))
 
 
 @afresh()

@@ -9,7 +9,7 @@ import click
 
 from ..errors import Refusal
 from ..suite.case_file import EXAMPLE, Case, has_input, read_cases
-from ..suite.cases import Request, check_cases, import_engine, prepare_for_many
+from ..suite.cases import Request, check_cases, import_engine, import_every_method
 from ..suite.declarations import Formula
 from ..suite.results import exit_status, tally
 from ..suite.workers.settings import CASE_TIMEOUT
@@ -64,7 +64,7 @@ def check(
     verdicts = []
     if suggest:
         from ..advise.advice import advice_on
-    prepare = prepare_for_many if file else import_engine
+    prepare = import_every_method if file else import_engine
     requests = (Request(case, advice_on if suggest else None, bool(proofs)) for case in cases)
     rows = check_cases(
         requests, jobs=jobs, timeout=timeout, prepare=prepare, at_hand=lambda: not file or has_input(file)

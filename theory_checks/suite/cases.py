@@ -24,14 +24,6 @@ Adviser = Callable[["Statement", Evidence], Iterator[Row]]
 """Yields what ``--suggest`` adds to a result."""
 _MAX_ECHO = 100_000
 _NO_ADVICE: Row = {"suggestions": (), "tightest": None}
-_REHEARSAL = (
-    ("Abs(u)*cos(u)*atan(u) <= sqrt(2 + u)*log(3 + u)*exp(u/9)/(2 + u**2)", "u in [-1, 3/2]"),
-    ("Abs(sqrt(3 + u) - 1.7 - 0.3*sin(u)*erfc(u/9)) <= 9e-2", "u in [-1/2, pi/4]"),
-    ("u**7/(3 + u**2) - u >= -0.87", "u in [-1, 3]"),
-    ("u**3*v + v**2*w**2 - u*w + 1.5*(w - u*v)**2 + t**4 - t > -2.1", "u, v, w, t in [-1, 1]"),
-    ("u**2 - u*v + v**2 - u >= -0.34", "u, v in [-2, 1]"),
-    ("sin(u)*exp(v) <= 1.25 + log(1 + u*v)/(1 + v)", "u, v in [0, 1]", "u**2 + v**2 <= 1"),
-)
 
 
 class Request(NamedTuple):
@@ -175,10 +167,3 @@ def import_every_method() -> None:
     from ..engine import warm_up
 
     warm_up()
-
-
-def prepare_for_many() -> None:
-    """A process runs code several times slower at first, so it checks a few statements before any that is timed."""
-    import_every_method()
-    for statement, domain, *given in _REHEARSAL:
-        deque(_examine(Request(Case(None, Formula(statement, (domain,), tuple(given))))))
