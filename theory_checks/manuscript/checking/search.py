@@ -165,15 +165,23 @@ class Search:
         yield from (self._descended(goal, each, place, detours) for each in found if each.is_aligned)
         known = [*_supposed(place), *self._extremes(goal, place)]
         yield self._inner_proof(goal, known)
+        index = _index(goal, place)
+        laws = list(moves(goal, index, self.settings[0])) if goal.op in (*ORDERS, "==") else []
+        yield from self._with_lemmas(goal, [each for each in laws if not each.goals], known, place, detours)
         if detours and goal.op in (*ORDERS, "=="):
             yield from (self._descended(goal, each, place, detours - 1) for each in self._rewritings(goal, known))
         for rank, descent in enumerate(found):
             if not descent.is_aligned and (left := detours - bool(rank)) >= 0:
                 yield self._descended(goal, descent, place, left)
-        if goal.op not in (*ORDERS, "=="):
-            return
-        index = _index(goal, place)
-        for comparison in chain(moves(goal, index, self.settings[0]), comparisons(goal, index, self._members(place))):
+        if goal.op in (*ORDERS, "=="):
+            others = chain(laws, comparisons(goal, index, self._members(place)))
+            yield from self._with_lemmas(goal, others, known, place, detours)
+
+    def _with_lemmas(
+        self, goal: Expr, found: Iterable[Comparison], known: list[Premise], place: Place, detours: int
+    ) -> Iterator[Used]:
+        """Each conclusion that is shown is added to what is ``known``."""
+        for comparison in found:
             is_new = all(each.formula is not comparison.conclusion for each in known)
             if is_new and (lemma := self._lemma(comparison, place, detours - (not comparison.law))):
                 known.append(lemma)
