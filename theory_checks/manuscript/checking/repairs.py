@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+import numpy as np
+
 from ...kernel.algebra import gap
 from ...polynomial.normal import canonical, normal_form, standardised
 from ...terms.build import call
@@ -80,13 +82,15 @@ class _Screen:
         return goal.op not in ORDERS or _is_sharp(attempt, reduced)
 
     def _holds_by_form(self, mended: Expr, step: Expr) -> bool:
+        """An inequality must somewhere be near to equality, both for its size and for how far the edit moves it."""
         if not any(map(is_opaque, outermost(step))) or not self.models.holds(mended):
             return False
-        low, high = mended.args
-        if step.op in ORDERS and self.models.holds(at_most(low, 0)) and self.models.holds(at_most(0, high)):
+        if step.op not in ORDERS:
+            return True
+        gaps, old, high = map(self.models.gaps, (mended, step, at_most(0, mended.args[1])))
+        if gaps is None or old is None or high is None:
             return False
-        gaps, old = self.models.gaps(mended), self.models.gaps(step)
-        return gaps is not None and old is not None and (step.op == "==" or bool((_SHARPNESS * gaps + old < 0).any()))
+        return bool((_SHARPNESS * gaps < np.minimum(-old, abs(high))).any())
 
 
 def _is_only_a_sign(order: Expr) -> bool:
