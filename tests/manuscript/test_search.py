@@ -82,6 +82,22 @@ def test_a_way_gives_a_step_and_none_of_its_false_twins(follows_unlike_its_twins
     follows_unlike_its_twins(*WAYS[way])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\eta > 0$ and $t \le T$. \[ (1 - \eta)^{T - t} \le 1 \]",
+        r"\[ |u|^{1/p} > 0 \]",
+        r"\[ \mathbb{I}(X; Y) \le 1 \]",
+        r"\[ \prod_{i=1}^\infty (u_i^2 + 1/2) + v^2 > 0 \]",
+        r"\[ \sup_{0 \le t \le 2} f(t) \le \sup_{0 \le t \le \|x\|_\infty} f(t) \]",
+        VECTORS + MATRICES + r"Take $\|g\|_*$. \[ \|A x\| \le \|A\|_2 \|x\| \]",
+        r"Let $c \ge 0$, and $c |a_i| \le c$ for all $i$. \[ \sum_{i=1}^n |a_i| \le n \]",
+    ],
+)
+def test_what_is_only_usual_is_not_taken_for_granted(read, text):
+    assert read(text)[-1]["outcome"] != "follows"
+
+
 def setting_of(manuscript, text):
     paper = manuscript(text)
     setting = Setting(paper.document, paper.steps[-1])

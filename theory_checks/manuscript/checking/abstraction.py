@@ -11,7 +11,7 @@ from ...terms.logic import at_most, less, unequal
 from ...terms.tree import Call, Expr, Number, Symbol, as_integer, walk
 from ...theory.functions import SPELLINGS
 from ..meaning.notation import identifier
-from ..meaning.opaque import DIMENSION, form_of, is_array, name_of, outermost, sort_of
+from ..meaning.opaque import DIMENSION, form_of, is_array, looks_whole, name_of, outermost, sort_of
 
 _RESERVED = frozenset(
     [*CALLABLE, *CONSTANTS, *KEYWORDS, *SPELLINGS, DIMENSION.name, "lambda", "reals", "integers", "complexes", "random"]
@@ -65,8 +65,9 @@ def written_conditions(tree: Expr) -> Iterator[Expr]:
                 if whole < 0:
                     yield from [unequal(Call("det", (base,)), 0)] if is_array(base) else _not_zero(base)
             case Call("**", (base, power)) if base.free:
-                is_root = isinstance(power, Number) and power.value > 0
+                is_root = power.value > 0 if isinstance(power, Number) else tree.op == "<" and is_nonnegative(base)
                 is_fraction = isinstance(power, Number) or any(part.op in ("/", "-") for part in walk(power))
+                is_fraction = is_fraction and not looks_whole(power)
                 yield at_most(0, base) if is_root else less(0, base) if is_fraction else Call("Real", (node,))
 
 

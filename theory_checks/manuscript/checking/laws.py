@@ -116,12 +116,18 @@ def is_not_negative(tree: Expr) -> bool:
 
 def is_positive(tree: Expr) -> bool:
     if operator := Operator.of(tree):
-        return operator.name in ("sup", "max", "E", "prod") and not is_array(tree) and is_positive(operator.body)
+        is_finite = operator.name == "prod" and operator.form == ".." and not any(map(is_infinite, operator.ranging))
+        return (is_finite or operator.name in ("sup", "max", "E")) and not is_array(tree) and is_positive(operator.body)
     if tree.op == "+":
         return is_not_negative(tree) and any(map(is_positive, tree.args))
     if tree.op in ("*", "/", "sqrt"):
         return all(map(is_positive, tree.args))
     return tree.op in ("exp", "pi", "E") or (isinstance(tree, Number) and tree.value > 0)
+
+
+def is_infinite(end: Expr) -> bool:
+    r"""The sign in ``\|x\|_\infty`` does not make it so."""
+    return name_of(end) == "infty" or (name_of(end) in ("-#", "# + #", "# * #") and any(map(is_infinite, end.args[1:])))
 
 
 def is_a_norm(tree: Expr) -> bool:
@@ -212,6 +218,8 @@ def is_a_probability(term: Expr) -> bool:
     if term.op != "apply" or is_array(term) or not PROBABILITIES.fullmatch(name_of(term)):
         return False
     has_event = any(form_of(node) == "event" for arg in term.args[1:] for node in outermost(arg))
+    if name_of(term) == "I_bb" and not has_event:  # Of two variables it is their mutual information.
+        return len(term.args) == 2 and ";" not in name_of(term.args[1])
     return has_event or (name_of(term) != "P" and not (name_of(term).startswith("P_") and "_" in form_of(term)))
 
 

@@ -17,7 +17,7 @@ _INDUCED = ("", "2", "op", "op_rm", "F")
 _OF_VECTORS = (("infty", ""), ("infty", "1"), ("", "1"))
 _OF_MATRICES = (("2", "F"), ("op", "F"), ("2", "op"), ("op", "2"))
 _FUNCTIONS = ("f", "h", "phi", "varphi", "psi")
-_PRODUCT = "the norm is submultiplicative"
+_PRODUCT, _ORDERED = "the norm is submultiplicative", "the norms are ordered"
 _MOST_NORMS, _MOST_PARTS = 7, 4
 
 
@@ -77,12 +77,22 @@ def _alone(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
     yield from _submultiplicative(whole, found)
     has_entries = sort_of(inner) == VECTOR and not any(x.name in _FUNCTIONS for x in inner.free)
     for other in (each for each in found if _are_alike(inside(each), inner)):
-        labels, is_labelled = (
-            (label_of(whole), label_of(other)),
-            all(n.op == "norm" or label_of(n) for n in (whole, other)),
-        )
-        if labels in (_OF_MATRICES if sort_of(inner) == MATRIX else _OF_VECTORS * (has_entries and is_labelled)):
-            yield at_most(whole, other), "the norms are ordered"
+        labels = label_of(whole), label_of(other)
+        if sort_of(inner) == MATRIX and labels in _OF_MATRICES:
+            yield at_most(whole, other), _ORDERED
+        elif has_entries and labels in _OF_VECTORS and not _is_unnamed(whole) and not _is_unnamed(other):
+            yield at_most(whole, other), f"{_ORDERED}, taking for granted that they are those of a sequence"
+
+
+def _is_unnamed(norm: Expr) -> bool:
+    """Whether it is a norm of vectors that need not be the Euclidean one."""
+    return norm.op == "apply" and not label_of(norm) and sort_of(inside(norm)) == VECTOR
+
+
+def _are_compatible(whole: Expr, factors: Sequence[Expr]) -> bool:
+    """An unnamed norm of vectors goes only with the norm of matrices that it induces."""
+    norms = whole, *factors
+    return not any(map(_is_unnamed, norms)) or all(each.op == "apply" and not label_of(each) for each in norms)
 
 
 def _products(goal: Expr) -> Iterator[Law]:
@@ -95,7 +105,7 @@ def _products(goal: Expr) -> Iterator[Law]:
     wholes = [term for terms in low for term in terms if _is_induced(term)]
     for whole, terms in product(wholes[:2], high[:_MOST_PARTS]):
         norms = [term for term in terms if _is_induced(term)]
-        is_of_its_kind = label_of(whole) != "F" or "F" in map(label_of, norms)
+        is_of_its_kind = _are_compatible(whole, norms) and (label_of(whole) != "F" or "F" in map(label_of, norms))
         for order in permutations(norms) if 1 < len(norms) <= _MOST_PARTS and is_of_its_kind else ():
             factors = [*map(inside, order)]
             if all(sort_of(each) == MATRIX for each in factors[:-1]) and _are_alike(multiply(*factors), inside(whole)):
@@ -120,7 +130,7 @@ def _submultiplicative(whole: Expr, found: Sequence[Expr]) -> Iterator[Law]:
     """A factor whose norm is written may be taken off either end of a product."""
     factors = inside(whole).args if inside(whole).op == "*" and _is_induced(whole) else ()
     for matrix in (each for each in found if sort_of(inside(each)) == MATRIX and label_of(each) in _INDUCED):
-        for cut in range(1, len(factors)):
+        for cut in range(1, len(factors)) if _are_compatible(whole, [matrix]) else ():
             parts = multiply(*factors[:cut]), multiply(*factors[cut:])
             for taken, rest in parts, parts[::-1]:
                 if is_array(rest) and sort_of(taken) == MATRIX and _are_alike(taken, inside(matrix)):

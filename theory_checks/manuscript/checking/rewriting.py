@@ -10,9 +10,9 @@ from typing import NamedTuple
 from ...polynomial.forms import Form
 from ...polynomial.normal import canonical
 from ...terms.build import rebuild, substitute
-from ...terms.logic import ORDERS
-from ...terms.tree import ZERO, Binder, Call, Expr, Kind, Symbol, walk
-from ..meaning.opaque import DIMENSION, Operator, is_closed, is_opaque, outermost, sort_of
+from ...terms.logic import ORDERS, unequal
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Symbol, walk
+from ..meaning.opaque import DIMENSION, Operator, is_array, is_closed, is_opaque, outermost, sort_of
 from .congruence import Descent, new_conditions
 from .instances import Values, match
 from .laws import MONOTONE, gathered, is_a_norm
@@ -32,7 +32,9 @@ class Rule(NamedTuple):
     new: Expr
     sign: int
     variables: frozenset[Symbol]
-    is_strict: bool
+    is_strict: bool = False
+    divisor: Expr = ONE
+    """What the premise was divided by, which is still to be shown not to be 0."""
 
 
 @lru_cache(maxsize=1 << 10)
@@ -41,31 +43,27 @@ def rules_of(formula: Expr, variables: frozenset[Symbol] = frozenset()) -> list[
     if formula.op not in (*ORDERS, "==") or formula.size > _LARGEST:
         return []
     (left, right), sign = formula.args, int(formula.op != "==")
-    found = {left: (right, sign), right: (left, -sign)}
-    if has_parts(formula):
-        found = dict(_solved(Parts(formula), sign)) | found
-    return [
-        Rule(old, new, sign, variables, formula.op == "<")
-        for old, (new, sign) in found.items()
-        if old.free - {DIMENSION} and (sign == 0 or (new is not ZERO and (new.free or old.args)))
-        if not (isinstance(old, Symbol) and old.kind is Kind.INTEGER)
-        and not (isinstance(new, Symbol) and new.kind is Kind.INTEGER)
-    ]
+    found = [Rule(left, right, sign, variables), Rule(right, left, -sign, variables)]
+    found += _solved(Parts(formula), sign, variables) if has_parts(formula) else []
+    return [rule._replace(is_strict=formula.op == "<") for rule in dict.fromkeys(found) if _is_of_use(rule)]
 
 
-def _solved(parts: Parts, sign: int) -> Iterator[tuple[Expr, tuple[Expr, int]]]:
+def _is_of_use(rule: Rule) -> bool:
+    """A sign, or the range of an index, would only throw a term away."""
+    is_a_sign = rule.sign and (rule.new is ZERO or not (rule.new.free or rule.old.args))
+    is_a_range = any(isinstance(side, Symbol) and side.kind is Kind.INTEGER for side in (rule.old, rule.new))
+    return bool(rule.old.free - {DIMENSION}) and not is_a_sign and not is_a_range
+
+
+def _solved(parts: Parts, sign: int, variables: frozenset[Symbol]) -> Iterator[Rule]:
     for atom in parts.gap.atoms:
         powers, part = parts.gap.by_powers(atom), parts.written[atom.tree]
         power, is_wanted = max(powers), part.args or any(map(parts.holds_an_operator, parts.gap.atoms))
-        if is_wanted and power > 0 and powers.keys() <= {0, power} and _is_a_constant(slope := powers[power], parts):
-            value = parts.tree(-powers.get(0, Form.number(0)) / slope)
-            yield part ** int(power), (value, -sign if slope.primitive[0] > 0 else sign)
-
-
-def _is_a_constant(form: Form, parts: Parts) -> bool:
-    return form.monomial is not None and all(
-        parts.written[atom.tree].size <= 3 and parts.written[atom.tree].op != "norm" for atom in form.atoms
-    )
+        if is_wanted and power > 0 and powers.keys() <= {0, power} and (slope := powers[power]).monomial is not None:
+            scale, divisor = slope.primitive[0], parts.tree(slope.primitive[1])
+            if not any(map(is_array, divisor.free)) and divisor.free.isdisjoint(variables):
+                value = parts.tree(-powers.get(0, Form.number(0)) / slope)
+                yield Rule(part ** int(power), value, -sign if scale > 0 else sign, variables, divisor=divisor)
 
 
 def rewritings(goal: Expr, rules: Iterable[Rule], is_shallow_of_use: bool) -> list[Descent]:
@@ -88,6 +86,7 @@ def rewritings(goal: Expr, rules: Iterable[Rule], is_shallow_of_use: bool) -> li
             if is_deep or is_shallow_of_use or any(map(Operator.of, outermost(rest))):
                 link = Call(ops[1], (old, new)[::sign])
                 conditions = new_conditions(new, goal, *_instances(rule, old)) if rule.sign else []
+                conditions += [unequal(rule.divisor, 0)] * (rule.divisor is not ONE)
                 if all(map(is_closed, conditions)):
                     found[rest] = after, Descent((rest, link, *conditions), BETWEEN, is_aligned=False)
     return [descent for _, descent in sorted(found.values(), key=lambda each: each[0])[:_MOST]]
@@ -97,7 +96,7 @@ def into_operators(goal: Expr, parts: Parts) -> Iterator[Descent]:
     """Takes a norm on the smaller side into the sum, integral or mean that it is taken of."""
     for part, sign in parts.signed() if goal.op == "<=" else ():
         if sign < 0 and is_a_norm(part) and (operator := gathered(inside(part))):
-            rule = Rule(part, operator.over(norm_like(part, operator.body)), 1, frozenset(), False)
+            rule = Rule(part, operator.over(norm_like(part, operator.body)), 1, frozenset())
             yield from rewritings(goal, [rule], is_shallow_of_use=True)
 
 

@@ -152,30 +152,33 @@ class Search:
         return self._proofs.get(key)
 
     def _ways(self, goal: Expr, place: Place, detours: int) -> Iterator[Used]:
+        """The outcome of each in turn. A variant, a rewriting and a second guess each take a detour."""
+        if goal.op not in (*ORDERS, "=="):
+            yield self._inner_proof(goal, _supposed(place))
+            return
         if stripped := _stripped(goal):
             if _form(goal) in self._forms:
                 yield self._inner_proof(goal, _supposed(place))
             yield self._descended(goal, stripped, place, detours)
             if not detours or all(self._shown(sign, place, 0) is not None for sign in stripped.goals[1:]):
-                return
+                return  # The stripped goal is as good as this one.
             detours -= 1
-        if detours and goal.op in (*ORDERS, "=="):
-            yield from (self._unfolded(goal, *variant, place, detours - 1) for variant in self._variants(goal))
+        for setting, variant in self._variants(goal) if detours else ():
+            yield self._unfolded(goal, setting, variant, place, detours - 1)
         found = self._descents(goal, place)
         yield from (self._descended(goal, each, place, detours) for each in found if each.is_aligned)
         known = [*_supposed(place), *self._extremes(goal, place)]
         yield self._inner_proof(goal, known)
         index = _index(goal, place)
-        laws = list(moves(goal, index, self.settings[0])) if goal.op in (*ORDERS, "==") else []
+        laws = list(moves(goal, index, self.settings[0]))
         yield from self._with_lemmas(goal, [each for each in laws if not each.goals], known, place, detours)
-        if detours and goal.op in (*ORDERS, "=="):
-            yield from (self._descended(goal, each, place, detours - 1) for each in self._rewritings(goal, known))
+        for descent in self._rewritings(goal, known) if detours else ():
+            yield self._descended(goal, descent, place, detours - 1)
         for rank, descent in enumerate(found):
             if not descent.is_aligned and (left := detours - bool(rank)) >= 0:
                 yield self._descended(goal, descent, place, left)
-        if goal.op in (*ORDERS, "=="):
-            others = chain(laws, comparisons(goal, index, self._members(place)))
-            yield from self._with_lemmas(goal, others, known, place, detours)
+        others = chain(laws, comparisons(goal, index, self._members(place)))
+        yield from self._with_lemmas(goal, others, known, place, detours)
 
     def _with_lemmas(
         self, goal: Expr, found: Iterable[Comparison], known: list[Premise], place: Place, detours: int
@@ -269,9 +272,8 @@ class Search:
                 return used
             if attempt.obstacle:
                 break
-            self._failures += attempt.reduced.size > _SMALL and (
-                setting is self.settings[0] or attempt.reduced.size > _LARGE
-            )
+            size = attempt.reduced.size
+            self._failures += size > (_SMALL if setting is self.settings[0] else _LARGE)
         self._failed[key] = attempt
         return None
 

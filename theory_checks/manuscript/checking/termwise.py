@@ -13,7 +13,7 @@ from ...terms.tree import TRUE, ZERO, Call, Expr, Symbol, walk
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, outermost, sort_of, unknown
 from .congruence import Descent
-from .laws import MONOTONE, gathered, inequality, is_a_norm, prerequisites
+from .laws import MONOTONE, gathered, inequality, is_a_norm, is_infinite, prerequisites
 from .parts import Parts
 
 TERMWISE = "it holds term by term"
@@ -203,4 +203,4 @@ def relation(event: Expr) -> Expr | None:
 
 def between(operator: Operator, value: Expr) -> list[Expr]:
     orders = (operator.ranging[0], value), (value, operator.ranging[1])
-    return [at_most(*pair) for pair in orders if not any(name_of(node) == "infty" for node in walk(*pair))]
+    return [at_most(*pair) for pair, end in zip(orders, operator.ranging, strict=True) if not is_infinite(end)]
