@@ -48,6 +48,10 @@ MOVES = {
         r"\[ \Pr[\exists i \in [n] : X_i > t] \le \sum_{i=1}^n \Pr[X_i > t] \]",
         ("i=1", "i=2"), ("[n]", r"[\tau]", "^n", r"^\tau"),
     ),
+    "the greatest over a set": (
+        r"Let $S$ be a finite set. \[ \Pr[\max_{j \in S} Z_j > t] \le \sum_{j \in S} \Pr[Z_j > t] \]",
+        ("finite set", "random subset"), ("S", r"\hat{S}"),
+    ),
     "every member of a family": (
         r"\[ \Pr[\forall i \in [n], X_i \le t] = 1 - \Pr[\max_{i \in [n]} X_i > t] \]",
         (r"\max", r"\min"), (r"\forall", r"\exists"), (r"\le t", "< t"),
@@ -116,6 +120,7 @@ MOVES = {
     ),
     "two independent variables": (
         r"Let $X$ and $Y$ be independent. \[ \mathbb{E}[|X| Y^2] = \mathbb{E}[|X|] \mathbb{E}[Y^2] \]",
+        ("Let", "Given $Z$, let"), ("Let", "We say that", "be independent", "are independent if so"),
         ("independent", "independent of $Z$"), ("independent", "independent given $Z$"), ("Y^2", "Z^2"),
     ),
     "the variance of a sum": (

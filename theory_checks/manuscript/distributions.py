@@ -1,17 +1,22 @@
-"""What the sentences in force at a step say of two names together: that they are independent, or sub-Gaussian."""
+"""What the sentences in force at a step say of random variables: that they are independent, or sub-Gaussian."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..terms.tree import Expr
 from . import prose
 from .lines import Line
+from .meaning.opaque import form_of, name_of
+from .meaning.shapes import NEAR
 from .meaning.terms import Term, number, over
 from .scope import Scope
 
 _LINES_BACK, _MARK = 60, prose.FORMULA
 _ALONE = r"(?! (?:\w+ )?(?:of (?!each|one an)|from|given|conditional))"
 _ARE_INDEPENDENT = re.compile(rf" and {_MARK} (?:be|are) independent\b{_ALONE}| (?:is|be) independent of {_MARK}[,.]")
+_HEDGE_BEFORE = re.compile(r"\b(?:given|condition\w+|say|said|call\w*)\b", re.IGNORECASE)
+_HEDGE_AFTER = re.compile(r"\b(?:given|condition\w+|if|iff|when\w*)\b")
 _LISTS_TWO = re.compile(r"(?:two|[Ff]or|[Ll]et) independent(?: random)? \w+ $")
 _IS = (
     rf"(?: with (?:finite )?mean {_MARK})? (?:is|be|are) (?:(?:an?|independent|i\.i\.d\.|zero-mean|cent(?:er|r)ed),? )*"
@@ -34,7 +39,8 @@ def _mentions(scope: Scope) -> Iterator[tuple[Term, Line, list[Line]]]:
     firsts = list({line.formula: line for line in reversed(lines)}.values())[::-1]
     for k, line in enumerate(firsts):
         formula, is_its_own = line.formula, line.formula.block in scope.claims
-        if line.relation and line.relation.op == "name" and prose.is_asserted(formula):
+        is_hedged = _HEDGE_BEFORE.search(formula.before) or _HEDGE_AFTER.search(formula.after)
+        if line.relation and line.relation.op == "name" and prose.is_asserted(formula) and not is_hedged:
             is_lasting = scope.reaches(line) and not prose.is_a_case(formula) and not formula.block.is_a_definition
             if (is_its_own and prose.cue(formula) in ("assumes", "defines")) or (is_lasting and not is_its_own):
                 yield line.relation, line, firsts[k + 1 : k + 3]
@@ -61,3 +67,10 @@ def sub_gaussians(scope: Scope) -> Iterator[SubGaussian]:
             yield SubGaussian(name, value, is_a_family)
         elif value.text in ("sigma", "R", "1"):
             yield SubGaussian(name, over("**", value, number(2, value)), is_a_family)
+
+
+def may_be_random(scope: Scope, name: Expr) -> bool:
+    """Whether a set is called random, is marked as an estimate, or changes with time."""
+    key = f"{name_of(name)} {''.join(dict.fromkeys(form_of(name)))}"
+    is_marked = name_of(name).endswith(("_hat", "_tilde")) or "t" in map(name_of, name.args[1:])
+    return is_marked or bool(scope.document.evidence.nearest(("random", key), scope.position, 5 * NEAR))

@@ -29,7 +29,9 @@ def least_values(terms: Sequence[Expr], minimisers: Iterable[tuple[str, str, Exp
 def projections(nodes: Sequence[Expr]) -> Iterator[Law]:
     """A projection against another onto the same set, and against a starred point."""
     found = [(node, *each) for node in nodes if (each := _projected(node))][:_MOST]
-    optima = [node for node in walk(*nodes) if name_of(node).endswith("_star") and not node.args][:2] if found else []
+    optima = (
+        [node for node in walk(*nodes) if name_of(node).endswith("_star") and not form_of(node)][:2] if found else []
+    )
     for (image, point, _), optimum in product(found, optima):
         if sort_of(optimum) == VECTOR:
             yield _nearer(image - optimum, point - optimum), f"{_PROJECTS} and holds the starred point"

@@ -18,7 +18,7 @@ from .rearrangements import without_heads
 
 def moves(goal: Expr, index: Symbol, setting: Setting) -> Iterator[Comparison]:
     """``index`` is new, as for ``comparisons``."""
-    yield from by_outcomes(goal, index, [fact.tree for fact in setting.facts])
+    yield from by_outcomes(goal, index, [fact.tree for fact in setting.facts], setting.scope)
     yield from by_cases(goal)
     yield from by_means(goal, index)
     yield from with_weights(goal, index, convex_functions(setting.scope))

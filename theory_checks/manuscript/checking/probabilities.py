@@ -11,8 +11,10 @@ from ...terms.arithmetic import add
 from ...terms.build import body_at, replace
 from ...terms.logic import ORDERS, all_of, at_most, conjuncts, equal, implies, negate
 from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol, walk
+from ..distributions import may_be_random
 from ..meaning.linearity import measure
 from ..meaning.opaque import Operator, form_of, is_array, is_fixed, name_of, outermost
+from ..scope import Scope
 from .comparisons import IMPLIES
 from .events import Chance, Outcome, Table, as_a_family, coefficient, is_arithmetic, without_exponentials
 from .families import is_finite, over_the_same_range
@@ -21,7 +23,7 @@ from .parts import signed_terms
 from .termwise import under, within
 
 _MOST, _MOST_CASES, _MOST_IN_A_RANGE = 6, 4, 8
-_UNION = "the union bound"
+_UNION = "the union bound, taking for granted that its range is not random"
 Multiples = dict[Chance, Fraction]
 
 
@@ -43,7 +45,7 @@ def _has_an_event(node: Expr) -> bool:
     return any(form_of(part) == "event" for part in walk(node))
 
 
-def among_events(nodes: Sequence[Expr]) -> Iterator[Law]:
+def among_events(nodes: Sequence[Expr], scope: Scope) -> Iterator[Law]:
     """What logic alone says of two or three of those that are written."""
     found = chances(nodes)
     for first, second in permutations(found, 2):
@@ -64,7 +66,7 @@ def among_events(nodes: Sequence[Expr]) -> Iterator[Law]:
     for each in found:
         if each.is_an_indicator and each.condition is TRUE:
             yield at_most(each.term**2, each.term), "it is an indicator"
-        if union := _union_bound(each, nodes):
+        if union := _union_bound(each, nodes, scope):
             yield at_most(*(union[1], each.term)[:: union[0]]), _UNION
 
 
@@ -99,7 +101,7 @@ def by_cases(goal: Expr) -> Iterator[Comparison]:
         yield Comparison(goal, tuple(goals), "an indicator is 1 on its event, and else 0", is_pointwise=True)
 
 
-def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> tuple[int, Expr] | None:
+def _union_bound(chance: Chance, nodes: Sequence[Expr], scope: Scope) -> tuple[int, Expr] | None:
     """A bound from above (-1) for a union, or from below (1) for an intersection.
 
     The family must be countable, as it is if a sum over it is written, and must not be random.
@@ -115,6 +117,7 @@ def _union_bound(chance: Chance, nodes: Sequence[Expr]) -> tuple[int, Expr] | No
     is_countable = is_finite(family) or (is_whole and canonical(measure(total)) in sizes)
     ends_are_fixed = all(is_fixed(end) or name_of(end) == "infty" for end in total.ranging)
     is_a_set = all(family.index in each.free and each.size < _MOST_IN_A_RANGE for each in family.ranging)
+    is_a_set &= not any(may_be_random(scope, x) for each in total.ranging for x in each.args[2:])
     if not is_countable or not (ends_are_fixed if total.form == ".." else is_a_set):
         return None
     member = term.with_children([*term.args[:-1], total.body])
@@ -139,7 +142,7 @@ def _is_its_one_end(total: Operator, slack: Expr) -> bool:
     return low in (ZERO, ONE) and not normal_form(high - total.index - slack)
 
 
-def by_outcomes(goal: Expr, index: Symbol, lines: Sequence[Expr]) -> Iterator[Comparison]:
+def by_outcomes(goal: Expr, index: Symbol, lines: Sequence[Expr], scope: Scope) -> Iterator[Comparison]:
     if is_array(difference := gap(goal)) or not (found := chances(outermost(difference))):
         return
     op, alike = "==" if goal.op == "==" else "<=", [each for each in found if each.space == found[0].space]
@@ -149,7 +152,7 @@ def by_outcomes(goal: Expr, index: Symbol, lines: Sequence[Expr]) -> Iterator[Co
     for own, c in multiples.items() if op == "<=" and len(multiples) == 1 else ():
         yield from _against_lines(own, 1 if c > 0 else -1, index, lines)
     for own, c in multiples.items() if op == "<=" else ():
-        if (union := _union_bound(own, list(walk(goal)))) and c * union[0] > 0:
+        if (union := _union_bound(own, list(walk(goal)), scope)) and c * union[0] > 0:
             yield Comparison(goal, (at_most(0, canonical(difference + Number(c) * (union[1] - own.term))),), _UNION)
 
 

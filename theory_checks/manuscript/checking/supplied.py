@@ -49,7 +49,7 @@ class Supplier:
         yield from expansions(nodes)
         yield from taylor(trees[0])
         yield from derivatives(nodes)
-        yield from among_events(nodes)
+        yield from among_events(nodes, self.scope)
         yield from rearrangements(nodes)
         yield from classical.coordinates(nodes, self._dimension)
         if is_order:
