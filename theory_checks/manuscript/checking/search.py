@@ -12,7 +12,7 @@ from ...polynomial.normal import normal_form
 from ...terms.build import substitute
 from ...terms.logic import ORDERS, RELATIONS, all_of, conjuncts, implies
 from ...terms.sorts import IllSorted
-from ...terms.tree import Expr, Kind, Symbol, walk
+from ...terms.tree import Binder, Expr, Kind, Symbol, walk
 from ..meaning.opaque import Operator, is_fixed, is_opaque, name_of, outermost
 from .attempt import Attempt
 from .comparisons import IMPLIES, comparisons, descents
@@ -27,7 +27,7 @@ from .premises import LINEARITY, WRITTEN, Premise, Setting
 from .rewriting import rewritings, rules_of
 from .termwise import TERMWISE, outwards
 
-_QUICK, _WORK, _LONG, _DEPTH = 12_000, 25_000, 60_000, 2
+_QUICK, _WORK, _LONG, _DEPTH = 12_000, 18_000, 60_000, 2
 _MOST_DETOURS, _MOST_FAILURES, _MOST_NODES, _MOST_FACTS = 2, 3, 1500, 20
 _SMALL, _LARGE = 4, 25
 """The tactics fail at once on a small goal. On a large one each unit of work takes longer, and seldom helps."""
@@ -81,7 +81,8 @@ class Search:
         if equations := written_out(attempt.reduced, attempt.setting):
             plain = [premise for premise in attempt.offered if not self._relates_operators(premise)]
             if not (explicit := Attempt(attempt.setting, attempt.written, [*equations, *plain])).failure:
-                return explicit.proof(_LONG * work // _WORK, _DEPTH + 1)
+                has_a_sum = any(isinstance(each.formula.args[1], Binder) for each in equations)
+                return explicit.proof(_LONG * work // _WORK if has_a_sum else work, _DEPTH + 1)
         return None
 
     def _relates_operators(self, premise: Premise) -> bool:
