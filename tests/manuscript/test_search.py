@@ -87,6 +87,7 @@ def test_a_way_gives_a_step_and_none_of_its_false_twins(follows_unlike_its_twins
     [
         r"Let $\eta > 0$ and $t \le T$. \[ (1 - \eta)^{T - t} \le 1 \]",
         r"\[ |u|^{1/p} > 0 \]",
+        r"Note that $u \overset d = -u$. So \[ 2u + v \le v \]",
         r"\[ \mathbb{I}(X; Y) \le 1 \]",
         r"\[ \prod_{i=1}^\infty (u_i^2 + 1/2) + v^2 > 0 \]",
         r"\[ \sup_{0 \le t \le 2} f(t) \le \sup_{0 \le t \le \|x\|_\infty} f(t) \]",

@@ -31,7 +31,7 @@ _SPELT_OUT = re.compile(r"argmin|argmax|Var|Cov|exp|log|ln|min|max|sup|inf|det|d
 _WORD = re.compile(
     r"(?=.+[aeiou][^aeiou])(?!.*d[stuxyz]$)[A-Za-z][a-z]{3,}|[Rr]eg|[Gg]ap|[Ee]rr|[Vv]ol|OPT|ALG|MSE|[LU]CB|ELBO"
 )
-_IN_LAW = re.compile(r"\W*(?:math\w+|text\w*|rm)?\W*(?:[dDLpP]|law|dist|a\.?s|w\.?h\.?p|n\s*\\to)\W*\{[^{}]*\}")
+_IN_LAW = re.compile(r"\W*(?:math\w+|text\w*|rm)?\W*(?:[dDLpP]|law|dist|a\.?s|w\.?h\.?p|n\s*\\to)\W*(?:\{[^{}]*\}|=)")
 
 
 def settled(tokens: list[Token]) -> list[Token]:
