@@ -37,6 +37,8 @@ FOLLOW = [
     r"Define $h(u) := u^2 + 1$. So \[ F(h(a)) - F(a^2 + 1) = 0 \]",
     r"Let $f$ be convex. " + VECTORS + r"\[ f(x) - f(y) \le \nabla f(x)^\top (x - y) \]",
     r"\begin{equation}\label{e} u \le v \end{equation} \section{Next} By \eqref{e}, \[ 2u \le u + v \]",
+    r"\chapter{A} Define \[ h(u) := u^2 \] \begin{lemma}\label{l} $h \ge 0$ \end{lemma} \chapter{B}"
+    r"\begin{proof}[Proof of \ref{l}] \[ h(a) + 1 = a^2 + 1 \] \end{proof}",
     r"\[ u + w \le v + w, \] where we used $u \le v$.",
     "% theory-checks: assume $u \\le v$\n" r"\[ u + w \le v + w \]",
     r"\begin{lemma} If $u \le v$, then \[ 2u \le 2v \] \end{lemma}",
@@ -114,6 +116,8 @@ NEVER_FOLLOW = {
     "a special case of the claim": r"\begin{lemma} In particular, let $p = 2$. \end{lemma}"
     r"\begin{proof} \[ p^2 = 2p \] \end{proof}",
     "a matrix that is not symmetric": MATRICES + VECTORS + r"\[ x^\top A y = y^\top A x \]",
+    "a definition of another chapter": r"\chapter{A} Define \[ h(u) := u^2 \] \chapter{B} \[ h(a) + 1 = a^2 + 1 \]",
+    "a supposed value as an update": r"Suppose that $X_{i-1} = t$. \section{Next} \[ X_1 + X_2 = 2t \]",
     "another proof": r"\begin{proof} Let $u \le v$. \end{proof} \begin{proof} \[ 2u \le 2v \] \end{proof}",
     "a case that is over": r"If $u = 0$, then \[ u v = 0. \] In general, \[ u + v = v - u \]",
     "a value given in passing": r"Let $M$ be the chain with $u = 0$. In general, \[ u + v = v - u \]",
@@ -139,6 +143,7 @@ SLIPS = {
     r"\[ \frac{\sqrt{u}}{\sqrt{v}} = \frac{u}{v} \]": r"line 1: \frac{u}{v} should be \sqrt{\frac{u}{v}}",
     r"\[ F(\hat a) + F(\hat a)^2 = F(a) (1 + F(a)) \]": r"line 1: a should be \hat a all through this side",
     r"\[ S = \mathbb{E}[X^2] \le (\mathbb{E}[X])^2 \]": r"line 1: \le should be \ge",
+    r"\[ \sum_t f(x_t) - f(u) = \frac{1}{4} \sum_t (2f(x_t) - 2f(u)) \]": r"line 1: \frac{1}{4} should be \frac{1}{2}",
     r"Let $u \le v/2$. So \[ 2u + F(w) \le v/2 + F(w) \]": "line 1: v/2 should be v",
 }
 

@@ -108,9 +108,11 @@ class Line:
 
     @property
     def is_an_update(self) -> bool:
-        """Whether it defines the next term of a sequence."""
-        name = self.defines[0] if self.role == "defined" and self.defines else None
-        return bool(name and any(_is_shifted(index.inner) for index in name.args))
+        """Whether it defines the next term of a sequence, from something that has the index."""
+        if self.role != "defined" or not self.defines:
+            return False
+        name, value = self.defines
+        return any(_is_shifted(index.inner) and index.free <= value.free for index in name.args)
 
     @property
     def defines(self) -> tuple[Term, Term] | None:

@@ -137,8 +137,15 @@ class Scope:
         between = self.document.outline.text[formula.end : min(self.step.start, formula.end + NEAR)]
         return self.block is not formula.block or bool(re.search(r"\n\s*\n\s*[A-Z]", between))
 
+    @cached_property
+    def _chapters(self) -> set[int]:
+        """Its own, those of the claims that it proves, and what stands before the first. Others have other notation."""
+        return {0, *(block.ancestors[-1].chapter for block in self.open)}
+
     def _outlasts_its_block(self, line: Line) -> bool:
         formula, home, relation = line.formula, line.formula.block, line.relation
+        if home.ancestors[-1].chapter not in self._chapters and (home.is_a_definition or home.kind != "assumption"):
+            return False
         apart = [each for each in home.ancestors if each.kind in ("proof", "remark") and each not in self.open]
         if line.is_an_update and all(each.environment.startswith("figure") for each in apart):
             return True

@@ -47,18 +47,19 @@ class Editor:
         return " ".join(f"{before}{' ' * bool(is_glued)}{text}{after}".split())
 
     def edits(self) -> Iterator[Edit]:
-        """What the sides do not share comes first; then the likeliest kinds, and the later side before the earlier."""
-        sites = [site for side in reversed(self.relation.args) for site in _sites(side, self.relation, False)]
+        of_names = self._indices, self._names, self._exponents
+        return self._of_kinds(self._signs, self._constants, *of_names, self._multiples, self._factors)
+
+    def edits_of_numbers(self) -> Iterator[Edit]:
+        """Those of a numerical coefficient."""
+        edits = self._of_kinds(self._constants, self._multiples)
+        return (edit for edit in edits if edit.new.free == edit.old.free and edit.old.op != "**")
+
+    def _of_kinds(self, *kinds: Callable[[Term, Term, bool], Iterator[Edit]]) -> Iterator[Edit]:
+        """What the sides do not share comes first; then the likeliest kinds, the later side, and the shortest parts."""
+        sides = (_sites(side, self.relation, False) for side in reversed(self.relation.args))
+        sites = [site for side in sides for site in sorted(side, key=lambda site: site[0].end - site[0].start)]
         shared = set.intersection(*({term.outline for term in side.walk()} for side in self.relation.args))
-        kinds = (
-            self._signs,
-            self._constants,
-            self._indices,
-            self._names,
-            self._exponents,
-            self._multiples,
-            self._factors,
-        )
         for is_shared, kind, (term, parent, is_index) in product((False, True), kinds, sites):
             if term.end > term.start and (parent.outline in shared) == is_shared:
                 yield from (edit for edit in kind(term, parent, is_index) if edit.text != self.source(edit.old))

@@ -86,7 +86,8 @@ class Letters:
             own = (*_own_indices(name), *arguments)
             found |= {x for x in own if x in value.free or (x in indices and x.name in "ijknt")}
         elif is_supposed and not (tree.op in ORDERS and ZERO in tree.args and kind != "proof"):
-            found |= indices - self.goal.free
+            plain = {arg for node in walk(tree) if node.op == "apply" for arg in node.args}
+            found |= (indices & plain) - self.goal.free  # One that is only shifted speaks of the step at hand.
         elif line.role == "assumed" or kind == "claim" or line in self.scope.cited:
             found |= indices
         is_earlier = line.role == "derived" and line.is_step and line.formula is not self.step.formula

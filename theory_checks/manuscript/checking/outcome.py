@@ -55,9 +55,11 @@ def check(setting: Setting) -> Finding:
     shortfall = search.shortfall(goal)
     if attempt.failure and not attempt.obstacle and goal.op in ORDERS:
         attempt = Attempt(attempt.setting, goal, attempt.premises)  # Without the equations that were not solved.
-    if attempt.obstacle and not step.doubts and not step.may_define:
+    if goal.op == "==" and not attempt.obstacle:
+        attempt = attempts[0]
+    if attempt.obstacle and not step.may_define:
         edit = None if _is_by_analogy(step) else repair(search, attempt)
-        if edit or amiss or is_plainly_false(attempt):
+        if edit or amiss or (not step.doubts and is_plainly_false(attempt)):
             reason = amiss or ("" if edit else _PLAIN)
             return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)
     if step.may_define or step.role == "assumed" or setting.can_only_define():

@@ -45,22 +45,37 @@ class _Screen:
         self.models = Models(*self.views)
 
     def promising(self) -> Iterator[tuple[Edit, Expr]]:
+        """Those that the premises at hand bear out come first, as a model may well be too small to refute the rest."""
         setting, relation = self.setting, self.setting.step.relation
         assert relation
-        editor, seen = Editor(relation, lambda start, end: setting.document.place(start, end).source), {setting.goal}
-        most = min(_MOST_EDITS, _MOST_NODES // max(view.size for view in self.views))
         if any(map(self.models.holds, self.views)):
             return
-        for edit in islice(editor.edits(), most):
-            with suppress(Unread, IllSorted, ArithmeticError):
-                goal = setting.translator.formula(edit.applied(relation))
-                if goal in seen or goal.op != setting.goal.op:
-                    continue
-                seen.add(goal)
-                if self._may_follow(goal) and not _says_less(goal, setting):
+        editor, others = Editor(relation, lambda start, end: setting.document.place(start, end).source), []
+        for edit, goal in self._goals(editor):
+            with suppress(IllSorted, ArithmeticError):
+                plain = setting.abstraction(setting.expanded(goal))
+                if not all(self.attempt.seems_to_hold(plain, point) for point in self.samples):
+                    others.append((edit, goal))
+                elif self._holds_by_premises(plain) and not _says_less(goal, setting):
+                    yield edit, goal
+        for edit, goal in others:
+            with suppress(IllSorted, ArithmeticError):
+                views = goal, setting.expanded(goal)
+                if any(map(self._holds_by_form, views, self.views)) and not _says_less(goal, setting):
                     yield edit, goal
         if (reversal := editor.reversal(*setting.step.sign)) and self._is_the_wrong_way_round():
             yield reversal, setting.goal.with_children(setting.goal.args[::-1])
+
+    def _goals(self, editor: Editor) -> Iterator[tuple[Edit, Expr]]:
+        """Where the reading is in doubt, an edit of a name or an exponent might only make up for a wrong one."""
+        setting, seen = self.setting, {self.setting.goal}
+        edits = editor.edits_of_numbers() if setting.step.doubts else editor.edits()
+        for edit in islice(edits, min(_MOST_EDITS, _MOST_NODES // max(view.size for view in self.views))):
+            with suppress(Unread, IllSorted, ArithmeticError):
+                goal = setting.translator.formula(edit.applied(editor.relation))
+                if goal not in seen and goal.op == setting.goal.op:
+                    seen.add(goal)
+                    yield edit, goal
 
     def _is_the_wrong_way_round(self) -> bool:
         """Its opposite holds by its form. Alone, such a line may be a condition, or lead to a contradiction."""
@@ -68,12 +83,9 @@ class _Screen:
         is_derived = step.role == "derived" and bool(step.before or step.has_next)
         return is_derived and self.models.holds(written.with_children(written.args[::-1]))
 
-    def _may_follow(self, goal: Expr) -> bool:
-        attempt, whole = self.attempt, self.setting.expanded(goal)
-        plain = self.setting.abstraction(whole)
-        if not all(attempt.seems_to_hold(plain, point) for point in self.samples):
-            return any(map(self._holds_by_form, (goal, whole), self.views))
-        reduced = attempt.reduction.reduced(plain)
+    def _holds_by_premises(self, goal: Expr) -> bool:
+        attempt = self.attempt
+        reduced = attempt.reduction.reduced(goal)
         if not normal_form(gap(reduced)).tree.free <= self.known or (goal.op in ORDERS and _is_only_a_sign(reduced)):
             return False
         if goal.op in ORDERS and (point := attempt.where(less(*reduced.args[::-1]))):
@@ -120,8 +132,9 @@ def _collapses(tree: Expr) -> int:
 
 
 def _names(order: Expr) -> Counter[Expr]:
-    """How many terms with each name the sides have, once factors cancel. All operators count as one name."""
-    return Counter(head_of(term) or ZERO for side in order.args for term in outermost(canonical(side)))
+    """On how many sides each name stands, once factors cancel. All operators count as one name."""
+    sides = ({head_of(term) or ZERO for term in outermost(canonical(side))} for side in order.args)
+    return Counter(name for side in sides for name in side)
 
 
 def _unordered(tree: Expr) -> object:

@@ -47,6 +47,8 @@ class Block:
     start: int
     environment: str = ""
     end: int = 0
+    chapter: int = 0
+    """For a section, how many chapters have begun."""
     cites: list[str] = field(default_factory=list)
     """What its title refers to."""
     proves: "Block | None" = None
@@ -153,8 +155,9 @@ class Outline:
         title = self._title(at)
         is_proof = bool(re.search(r"\bproofs? of\b", title, re.IGNORECASE) and cited(title))
         if level != "paragraph":
-            self._close(self.block.ancestors[-1], at)
-            self._open(Block("section", None, at))
+            last = self.block.ancestors[-1]
+            self._close(last, at)
+            self._open(Block("section", None, at, chapter=last.chapter + (level == "chapter")))
         elif is_proof and self.block.kind == "proof" and not self.block.environment:
             self._close(self.block, at)
         if is_proof and self.block.kind == "section":
