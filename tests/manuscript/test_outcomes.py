@@ -143,7 +143,7 @@ SLIPS = {
     r"\[ \frac{\sqrt{u}}{\sqrt{v}} = \frac{u}{v} \]": r"line 1: \frac{u}{v} should be \sqrt{\frac{u}{v}}",
     r"\[ F(\hat a) + F(\hat a)^2 = F(a) (1 + F(a)) \]": r"line 1: a should be \hat a all through this side",
     r"\[ S = \mathbb{E}[X^2] \le (\mathbb{E}[X])^2 \]": r"line 1: \le should be \ge",
-    r"\[ \sum_t f(x_t) - f(u) = \frac{1}{4} \sum_t (2f(x_t) - 2f(u)) \]": r"line 1: \frac{1}{4} should be \frac{1}{2}",
+    r"\[ \sum_t f(x_t) - f(x^*) = \sum_t (4 f(x_t) - 2 f(x^*))/2 \]": "line 1: 4 f(x_t) should be 2 f(x_t)",
     r"Let $u \le v/2$. So \[ 2u + F(w) \le v/2 + F(w) \]": "line 1: v/2 should be v",
 }
 
@@ -167,6 +167,7 @@ NO_ALARM = [
     r"\[ \Big(\sum_i a_i\Big)^2 \le \sum_{i \ne j} a_i a_j + \sum_j F(a_j) \]",
     r"Let $\eta_t > 0$ fall with $\eta_1 = \eta$. \[ F(\eta_t) \le G(\eta) \]",
     r"\[ \sup_u \|F(u)\|_1 \le C \|x\|_1 \]",
+    r"\[ c + \sup_u \|F(u)\|_1 \le c + C \|x\|_1 \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 

@@ -47,7 +47,7 @@ class Editor:
         return " ".join(f"{before}{' ' * bool(is_glued)}{text}{after}".split())
 
     def edits(self) -> Iterator[Edit]:
-        of_names = self._indices, self._names, self._exponents
+        of_names = self._indices, self._names, self._renamings, self._exponents
         return self._of_kinds(self._signs, self._constants, *of_names, self._multiples, self._factors)
 
     def edits_of_numbers(self) -> Iterator[Edit]:
@@ -70,16 +70,17 @@ class Editor:
         return Edit(Term("sign", start=start, end=end), Term("sign", text=sign), text) if sign else None
 
     def _signs(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
-        is_a_threshold = (
+        is_only_weakened = (
             parent.op == "relation" and parent.text != "==" and (term.is_bare or parent is not self.relation)
         )
+        is_only_weakened |= parent.op == "operator" and self.relation.text != "=="
         if term.op in ("-", "plus"):
             inner, sign = term.args[0], "+" if term.op == "-" else "-"
             sign = "" if sign == "+" and not (parent.op == "+" and parent.args[0] is not term) else sign
             yield Edit(
                 term, replace(term, op="plus" if term.op == "-" else "-"), f"{sign} {self.source(inner)}".strip()
             )
-        elif not is_index and _is_a_term(term, parent) and parent.op not in ("-", "plus") and not is_a_threshold:
+        elif not is_index and _is_a_term(term, parent) and parent.op not in ("-", "plus") and not is_only_weakened:
             yield Edit(term, over("-", term), f"-{self.source(term)}")
         if (
             term.op == "+"
@@ -179,14 +180,13 @@ class Editor:
             is_alike = name.text.partition("_")[0] == term.text.partition("_")[0] and name.text != term.text
             if (is_alike or (name.text == term.text and "(" not in name.form + term.form)) and name is not term:
                 yield Edit(term, name, self.source(name))
-                first, *others = self._copies(term)
-                if first is term and others:
-                    yield Edit(term, name, self.source(name), tuple(others))
 
-    def _copies(self, name: Term) -> list[Term]:
-        """Each time that it is written on its side."""
-        side = self.relation.args[name.start >= self.relation.args[1].start]
-        return [term for term in side.walk() if term.outline == name.outline] or [name]
+    def _renamings(self, term: Term, parent: Term, is_index: bool) -> Iterator[Edit]:
+        """The same, each time that the name is written on its side."""
+        side = self.relation.args[term.start >= self.relation.args[1].start]
+        copies = [each for each in side.walk() if each.outline == term.outline] if term.op == "name" else []
+        if copies[1:] and copies[0] is term:
+            yield from (edit._replace(others=tuple(copies[1:])) for edit in self._names(term, parent, is_index))
 
 
 def _is_a_term(term: Term, parent: Term) -> bool:
