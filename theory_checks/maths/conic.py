@@ -103,11 +103,10 @@ def minimise(
     settings = clarabel.DefaultSettings()
     settings.verbose = False
     settings.max_threads = 1
-    curvature = sparse.csc_array((linear.size, linear.size) if quadratic is None else quadratic, dtype=float)
     result = clarabel.DefaultSolver(
-        sparse.triu(curvature, format="csc"),
+        _upper_triangle(quadratic, linear.size),
         linear,
-        -sparse.vstack([block.matrix for block in blocks], format="csc"),
+        -sparse.vstack([block.matrix for block in blocks], format="csr").tocsc(),
         np.concatenate([block.offset for block in blocks]),
         [cone for block in blocks for cone in block.cones],
         settings,
@@ -115,6 +114,12 @@ def minimise(
     _require_optimum(result, tolerance)
     ends = np.cumsum([len(block.offset) for block in blocks])
     return Solution(np.array(result.x), result.obj_val, np.split(np.array(result.z), ends[:-1]))
+
+
+def _upper_triangle(matrix: Matrix | None, size: int) -> sparse.csc_array:
+    if sparse.issparse(matrix):
+        return sparse.triu(sparse.csc_array(matrix, dtype=float), format="csc")
+    return sparse.csc_array((size, size) if matrix is None else np.triu(matrix), dtype=float)
 
 
 def _affine(matrix: Matrix, offset: ArrayLike) -> tuple[sparse.csr_array, Floats]:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from .arguments import Floats, require_dimension, require_integer
 
 Scalar = TypeVar("Scalar", fmpq, arb)
+_BLOCK = 2**15
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,12 @@ class DotProductKernel:
     r"""$\kappa_j$, exactly or as a ball at the working precision."""
 
     def __call__(self, left: ArrayLike, right: ArrayLike) -> Floats:
-        return self.profile(np.asarray(left, dtype=float) @ np.asarray(right, dtype=float).T)
+        values = np.asarray(left, dtype=float) @ np.asarray(right, dtype=float).T
+        if values.size <= _BLOCK:
+            return self.profile(values)
+        for block in np.array_split(values.reshape(-1), values.size // _BLOCK):
+            block[:] = self.profile(block)  # So the profile's own arrays stay small.
+        return values
 
 
 def polynomial_kernel(degree: int) -> DotProductKernel:

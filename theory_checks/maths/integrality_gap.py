@@ -10,7 +10,7 @@ A *site* is the height $\gamma$, the height $-\gamma$, or a cell; every list ove
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from flint import arb, arb_mat, arb_poly, ctx, fmpq
@@ -133,12 +133,7 @@ class ReducedProgram:
         With a radius of 1e12, doubles give a wrong optimum and call it solved. So the few directions that matter are
         found in Arb first, and each is scaled to move the risk by about 1.
         """
-        margin = self.distribution.margin
-        centre = arb_mat([[fmpq(1, 2)] * 2 + [0] * self.cells]) * self._features
-        centred = (self._features - arb_mat([[1]] * (self.cells + 2)) * centre).mid()
-        directions, lengths = _principal_directions(centred, arb(_NEGLIGIBLE) / self.radius)
-        units = [(1 / (margin * length)).min(self.radius) for length in lengths]
-        moves = [centred * direction * unit for direction, unit in zip(directions, units, strict=True)]
+        centre, directions, units, moves = self._frame
         shares = np.array([float(unit / self.radius) for unit in units])
 
         columns = np.array([move.entries() for move in moves], dtype=float).reshape(len(moves), self.cells + 2)
@@ -152,6 +147,16 @@ class ReducedProgram:
         free = [move for move, share in zip(moves, shares, strict=True) if share * _UNCONSTRAINED_REACH < 1]
         multipliers = self._feasible(masses, free, minority_correct)
         return [midpoint(u) for u in vector.entries()], midpoint(float(level) - (centre * vector)[0, 0]), multipliers
+
+    @cached_property
+    def _frame(self) -> tuple[arb_mat, list[arb_mat], list[arb], list[arb_mat]]:
+        """The clean sites' mean features; the directions that matter, a unit for each, and how it moves each site."""
+        centre = arb_mat([[fmpq(1, 2)] * 2 + [0] * self.cells]) * self._features
+        centred = (self._features - arb_mat([[1]] * (self.cells + 2)) * centre).mid()
+        directions, lengths = _principal_directions(centred, arb(_NEGLIGIBLE) / self.radius)
+        units = [(1 / (self.distribution.margin * length)).min(self.radius) for length in lengths]
+        moves = [centred * direction * unit for direction, unit in zip(directions, units, strict=True)]
+        return centre, directions, units, moves
 
     def _moments(self, count: int) -> arb_mat:
         """The mean of each power of the height below ``count``, a row for each site."""

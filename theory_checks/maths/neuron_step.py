@@ -63,8 +63,9 @@ class NeuronStep(ABC):
         return activations(directions, self.inputs, self.alpha) @ weights
 
     def _normalised(self, directions: Floats) -> Floats:
-        lengths = np.linalg.norm(directions, self.p, axis=1, keepdims=True)
-        return directions / np.where(lengths > 0, lengths, 1)
+        sums = np.add.reduce(np.square(directions) if self.p == 2 else np.abs(directions), axis=1, keepdims=True)
+        sums[sums == 0] = 1
+        return directions / (np.sqrt(sums) if self.p == 2 else sums)
 
 
 class ExactStep(NeuronStep):
@@ -108,25 +109,38 @@ class LocalSearchStep(NeuronStep):
         self.starts, self.moves, self._random = starts, moves, np.random.default_rng(seed)
 
     def _candidates(self, weights: Floats) -> Floats:
-        directions = self._normalised(self._random.normal(size=(self.starts, self.inputs.shape[1])))
-        heights = self._correlations(directions, weights)
-        strides = np.ones((self.starts, 1))
+        directions = self._random_directions()
+        return self._climbed(directions, weights) if self.alpha else self._wandered(directions, weights)
+
+    def _random_directions(self) -> Floats:
+        return self._normalised(self._random.normal(size=(self.starts, self.inputs.shape[1])))
+
+    def _climbed(self, directions: Floats, weights: Floats) -> Floats:
+        """Each move is towards the unit vector most aligned with the gradient, and is halved until it gains."""
+        (heights, slopes), strides = self._heights_and_slopes(directions, weights), np.ones((self.starts, 1))
         for _ in range(self.moves):
-            trial = self._normalised(directions + strides * (self._uphill(directions, weights) - directions))
+            uphill = slopes if self.p == 2 else slopes * (np.abs(slopes) == np.abs(slopes).max(axis=1, keepdims=True))
+            trial = self._normalised(directions + strides * (self._normalised(uphill) - directions))
+            trial_heights, trial_slopes = self._heights_and_slopes(trial, weights)
+            better = trial_heights > heights
+            for kept, tried in (directions, trial), (heights, trial_heights), (slopes, trial_slopes):
+                np.copyto(kept, tried, where=better)
+            strides = np.where(better, np.minimum(2 * strides, 1), strides / 2)
+        return directions
+
+    def _heights_and_slopes(self, directions: Floats, weights: Floats) -> tuple[Floats, Floats]:
+        """A row for each direction: its correlation, and the gradient of that over α."""
+        parts = np.maximum(directions @ self.inputs.T, 0)
+        values, rates = (parts, parts > 0) if self.alpha == 1 else (parts**self.alpha, parts ** (self.alpha - 1))
+        return (values @ weights)[:, None], (rates * weights) @ self.inputs
+
+    def _wandered(self, directions: Floats, weights: Floats) -> Floats:
+        """For α = 0 there is no slope to follow, so the moves are random."""
+        heights, strides = self._correlations(directions, weights), np.ones((self.starts, 1))
+        for _ in range(self.moves):
+            trial = self._normalised(directions + strides * (self._random_directions() - directions))
             trial_heights = self._correlations(trial, weights)
             better = trial_heights > heights
             directions[better], heights[better] = trial[better], trial_heights[better]
-            if self.alpha:
-                strides = np.where(better[:, None], np.minimum(2 * strides, 1), strides / 2)
-            else:
-                strides = self._random.uniform(size=strides.shape)
+            strides = self._random.uniform(size=strides.shape)
         return directions
-
-    def _uphill(self, directions: Floats, weights: Floats) -> Floats:
-        """The unit vectors most aligned with the gradients; random ones for α = 0, which has no slope to follow."""
-        if self.alpha == 0:
-            return self._normalised(self._random.normal(size=directions.shape))
-        slopes = (activations(directions, self.inputs, self.alpha - 1) * weights) @ self.inputs
-        if self.p == 1:
-            slopes *= np.abs(slopes) == np.abs(slopes).max(axis=1, keepdims=True)
-        return self._normalised(slopes)
