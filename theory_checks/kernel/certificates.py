@@ -1,8 +1,7 @@
 """A theorem as JSON, and its replay. docs/certificates.md gives the format."""
 
-from collections.abc import Mapping
-from functools import cache
-from itertools import starmap
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
 from types import GenericAlias
 from typing import Any, get_type_hints
 
@@ -21,7 +20,8 @@ VERSION = 1
 MOST_STEPS, MOST_TERMS, DEEPEST_TERM, LARGEST_TERM, LONGEST_NUMBER = 500_000, 2_000_000, 400, 10**8, 100_000
 STATED = ("statement", "exists", "for", "given", "definitions")
 Certificate = dict[str, Any]
-_TERMS = tuple[Expr, ...]
+_Decoder = Callable[[list[Expr], Any], Any]
+"""Takes the terms so far, and a value as it is written."""
 
 
 class Damaged(InputError):
@@ -68,13 +68,13 @@ def replay(data: Any) -> tuple[Statement, Theorem]:
         try:
             name, values, premises = row
             rule, supplied = RULES[name], [_earlier(theorems, premise) for premise in premises]
-            arguments = terms.read(values, _signature(rule))
+            arguments = _signature(rule)(terms.terms, values)
         except KeyError as error:
             raise Damaged(f"Step {number} of this certificate has the unknown rule {error!s:.80}", _REMEDY) from None
         except (TypeError, ValueError) as error:
             raise Damaged(f"Step {number} of this certificate is damaged ({error!s:.80})", _REMEDY) from None
         try:
-            theorems.append(Theorem(Step(rule, *arguments), supplied))
+            theorems.append(Theorem(_step(rule, *arguments), supplied))
         except MemoryError:
             raise
         except Exception as error:  # A rule may meet data that no tactic would give it.
@@ -90,6 +90,7 @@ def trusted(theorem: Theorem) -> dict[str, list[str]]:
 
 
 _REMEDY = "Write it again with --proofs."
+_step = lru_cache(maxsize=1 << 12)(Step)  # A step depends on its rule and data alone, and nearby proofs share many.
 
 
 def claims_given(data: Certificate) -> list[Certificate]:
@@ -127,8 +128,34 @@ def _earlier(items: list[Any], number: Any) -> Any:
 
 
 @cache
-def _signature(rule: Rule) -> Any:
-    return GenericAlias(tuple, tuple(hint for name, hint in get_type_hints(rule).items() if name != "return"))
+def _signature(rule: Rule) -> _Decoder:
+    return _decoder(GenericAlias(tuple, tuple(hint for name, hint in get_type_hints(rule).items() if name != "return")))
+
+
+def _decoder(wanted: Any) -> _Decoder:
+    """Reads a value as the type that a rule declares."""
+    if wanted is Expr:
+        return _earlier
+    if type(wanted) is GenericAlias and wanted.__origin__ is tuple:
+        if wanted.__args__[-1] is ...:
+            each = _decoder(wanted.__args__[0])
+            return lambda terms, value: tuple([each(terms, item) for item in _of_type(value, list)])
+        parts = [*map(_decoder, wanted.__args__)]
+        return lambda terms, value: tuple(
+            [part(terms, item) for part, item in zip(parts, _of_type(value, list), strict=True)]
+        )
+    if isinstance(wanted, type) and issubclass(wanted, Expr):
+        return lambda terms, value: _of_type(_earlier(terms, value), wanted)
+    return lambda _, value: _of_type(value, wanted)
+
+
+def _of_type(value: Any, wanted: Any) -> Any:
+    if type(value) is not wanted:
+        raise TypeError("a value is of the wrong type")
+    return value
+
+
+_terms = _decoder(tuple[Expr, ...])
 
 
 class _Writer:
@@ -177,34 +204,22 @@ class _Reader:
                 raise Damaged(f"Term {number} of this certificate is too large", limits)
             self.terms.append(term)
 
-    def read(self, value: Any, wanted: Any) -> Any:
-        """The value as the type that a rule declares."""
-        if wanted is Expr:
-            return _earlier(self.terms, value)
-        if type(wanted) is GenericAlias and wanted.__origin__ is tuple and type(value) is list:
-            types = wanted.__args__
-            pairs = zip(value, types[:1] * len(value) if types[-1] is ... else types, strict=True)
-            return tuple(starmap(self.read, pairs))
-        found = _earlier(self.terms, value) if isinstance(wanted, type) and issubclass(wanted, Expr) else value
-        if not isinstance(wanted, type) or not isinstance(found, wanted) or isinstance(found, bool):
-            raise TypeError("a value is of the wrong type")
-        return found
-
     def _term(self, row: Any) -> Expr:
         match row:
+            case ["call", str(op), args] if op not in ("number", "symbol", "use"):
+                return Call(op, _terms(self.terms, args))
             case ["number", str(text)] if len(text) <= LONGEST_NUMBER:
                 return Number(fmpq(text))
             case ["symbol", str(name), str(origin), sort]:
                 return Symbol(name, self._sort(sort), origin)
-            case ["call", str(op), args] if op not in ("number", "symbol", "use"):
-                return Call(op, self.read(args, _TERMS))
             case ["binder", str(op), [variable, body, *args]]:
-                return Binder(op, self.read(variable, Symbol), self.read(body, Expr), self.read(args, _TERMS))
+                bound = _of_type(_earlier(self.terms, variable), Symbol)
+                return Binder(op, bound, _earlier(self.terms, body), _terms(self.terms, args))
         raise ValueError("it is not a number, a symbol, a call or a binder")
 
     def _sort(self, row: Any, may_have_parameters: bool = True) -> Sort:
         match row:
             case [str(kind), shape, list(parameters)] if may_have_parameters or not parameters:
                 each = tuple(self._sort(parameter, False) for parameter in parameters)
-                return Sort(Kind[kind.upper()], self.read(shape, _TERMS), each)
+                return Sort(Kind[kind.upper()], _terms(self.terms, shape), each)
         raise ValueError("it has no sort")

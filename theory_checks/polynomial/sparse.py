@@ -1,5 +1,6 @@
 """Sparse polynomials with rational exponents. FLINT factors them, with a root of each atom as its variable."""
 
+from collections import defaultdict
 from functools import lru_cache
 from math import lcm
 from typing import Any, TypeAlias
@@ -135,9 +136,12 @@ def _is_small(polynomial: fmpq_mpoly) -> bool:
 
 def content(terms: Terms) -> Monomial:
     """The greatest monomial that divides each term."""
-    rows = [dict(monomial) for monomial in terms]
-    lowest = ((atom, min(row.get(atom, 0) for row in rows)) for atom in sorted(set().union(*rows)))
-    return tuple(power for power in lowest if power[1])
+    exponents: dict[Any, list[Exponent]] = defaultdict(list)
+    for monomial in terms:
+        for atom, e in monomial:
+            exponents[atom].append(e)
+    lowest = ((atom, min(found) if len(found) == len(terms) else min(0, *found)) for atom, found in exponents.items())
+    return tuple(sorted(power for power in lowest if power[1]))
 
 
 class _Ring:
@@ -145,7 +149,7 @@ class _Ring:
 
     def __init__(self, *parts: Terms) -> None:
         scales: dict[Any, int] = {}
-        for atom, e in (power for terms in parts for monomial in terms for power in monomial):
+        for atom, e in {power for terms in parts for monomial in terms for power in monomial}:
             scales[atom] = lcm(scales.get(atom, 1), int(e.denominator))
         self.scales = sorted(scales.items())
         self.contents = [content(terms) for terms in parts]
@@ -153,9 +157,17 @@ class _Ring:
         self.polynomials = [context.from_dict(self._rows(*pair)) for pair in zip(parts, self.contents, strict=True)]
 
     def _rows(self, terms: Terms, content: Monomial) -> dict[tuple[int, ...], fmpq]:
-        lowest = dict(content)
-        rows = ((dict(monomial), c) for monomial, c in terms.items())
-        return {tuple(int((row.get(a, 0) - lowest.get(a, 0)) * s) for a, s in self.scales): c for row, c in rows}
+        places = {atom: (place, scale) for place, (atom, scale) in enumerate(self.scales)}
+
+        def row(start: list[int], monomial: Monomial) -> list[int]:
+            found = start.copy()
+            for atom, e in monomial:
+                place, scale = places[atom]
+                found[place] += int(e * scale)
+            return found
+
+        inverse = [-e for e in row([0] * len(places), content)]
+        return {tuple(row(inverse, monomial)): c for monomial, c in terms.items()}
 
     def terms(self, polynomial: fmpq_mpoly, content: Monomial = ()) -> Terms:
         return {monomial_product(self._monomial(row), content): c for row, c in polynomial.terms()}
