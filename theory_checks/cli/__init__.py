@@ -1,5 +1,7 @@
 """The command line. A command loads only what it needs, so ``check`` starts quickly and ``verify`` trusts little."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -41,5 +43,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Prove, certify, test or refute mathematical claims."""
     pin_threads()
+    gc.set_threshold(100_000)  # Most of what this process makes is modules and results, which it keeps.
+    atexit.register(gc.freeze)  # The last collection would only free what the system is about to.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -5,8 +5,10 @@ this process then refuses the modules that did not finish there.
 """
 
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -21,12 +23,14 @@ from .workers.pool import Workers
 from .workers.settings import MEMORY_VARIABLE, time_limit
 
 _LEAST_SECONDS = 5.0  # The libraries that a module imports take time, however short the time-out.
+_KNOWN_IMPORT = re.compile(rb"^(?:from|import) ((?:scipy|theory_checks\.maths)\.[a-z]\w*)", re.MULTILINE)
 
 
 def load(root: Path, timeout: float) -> Suite:
     seconds = max(time_limit(timeout), _LEAST_SECONDS)
     folder = root.parent if root.is_file() else root
     refused: dict[str, str] = {}
+    _import_libraries(module_files(root))
     with (
         TemporaryDirectory() as scratch,
         Workers(_try_import, _prepare, jobs=1, timeout=seconds, blank={"reason": None}) as workers,
@@ -43,6 +47,14 @@ def load(root: Path, timeout: float) -> Suite:
                 continue
             refused[os.fsdecode(trail.read_bytes()) or str(file)] = cause
     return Suite(root, Guard(refused))
+
+
+def _import_libraries(files: Iterable[Path]) -> None:
+    """Ours and SciPy need no trial, and a forked worker would otherwise import them a first time for nothing."""
+    for file in files:
+        with suppress(OSError, ImportError):
+            for name in _KNOWN_IMPORT.findall(file.read_bytes()):
+                import_module(name.decode())
 
 
 def _prepare() -> None:

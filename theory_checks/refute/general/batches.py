@@ -331,7 +331,9 @@ class Batch:
         inner = Batch(self.values, {node.variable: points}, self)
         if inner._least_size(node.body.free) * self.values.cost > self.values.budget.left:
             self.values.budget.spend(np.inf)  # Nested quantifiers could fill the memory before they were paid for.
-        return inner(node.body) + widened(self._in_front(np.zeros(len(points))), rank_of(node.body))
+        found, front = inner(node.body), widened(self._in_front(np.zeros(len(points))), rank_of(node.body))
+        is_spread = np.shape(found) == np.broadcast_shapes(np.shape(found), front.shape)
+        return found if is_spread else found + front  # A copy could be very large.
 
     def _least_size(self, symbols: frozenset[Symbol]) -> int:
         """Of an array that depends on these."""
