@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 
 import theory_checks
-from theory_checks.engine import proofs, scalar
+from theory_checks.engine import is_inhabited, proofs, scalar
 from theory_checks.engine.rechecking import is_confirmed
+from theory_checks.kernel.certificates import derived
 from theory_checks.suite import cache, claim_checks
 from theory_checks.syntax.reading import parse_statement
 
@@ -84,6 +85,18 @@ def test_a_proof_with_a_constant_is_replayed(project, monkeypatch):
     first = run(project)
     monkeypatch.setattr(claim_checks, "evidence_for", None)
     assert first["demo.bound"]["verdict"] == "proved" and run(project) == first
+
+
+def test_a_member_of_the_domain_is_replayed_and_serves_that_domain_alone(project, monkeypatch):
+    claim = 'demo.claim("{}", "f(0) <= f(0) + 1", "f in reals -> reals", given=["Convex(f)", "{}"])\n'
+    project.claims(claim.format("some", "f(1) > 0") + claim.format("none", "f(1)**2 < 0"))
+    first = run(project)
+    assert first["demo.some"]["verdict"] == "proved" != first["demo.none"]["verdict"]
+    [member] = [e["member"] for p in entries() if "member" in (e := json.loads(p.read_text()[65:]))]
+    empty = parse_statement("0 <= 1", "f in reals -> reals", ["Convex(f)", "f(1)**2 < 0"])
+    assert not is_inhabited(empty, shown=derived(member))
+    monkeypatch.setattr(scalar, "hunt_for", None)
+    assert run(project, "-k", "some") == {"demo.some": first["demo.some"]}
 
 
 def test_a_certified_range_is_shown_again_without_the_search_for_a_proof(monkeypatch):

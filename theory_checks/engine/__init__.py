@@ -6,6 +6,7 @@ from importlib import import_module
 from pkgutil import walk_packages
 from typing import TYPE_CHECKING
 
+from ..kernel.theorem import Theorem
 from ..oracles.enclosures import decide
 from ..syntax.reading import empty_domain, parse_value
 from ..terms.statement import Statement
@@ -46,19 +47,21 @@ def brief_evidence(statement: Statement, work: float) -> Evidence:
     return replace(scalar.in_brief(statement, work), assumptions=statement.assumptions)
 
 
-def is_inhabited(statement: Statement, hints: scalar.Hints = ()) -> bool:
-    """Whether the domain is shown to have a point, as far as its notions allow."""
+def is_inhabited(statement: Statement, hints: scalar.Hints = (), shown: Theorem | None = None) -> bool:
+    """Whether the domain is shown to have a point, as far as its notions allow. ``shown`` may be a proof of it."""
     if statement.constants:
         return False
-    return (notions.may_have_a_member if statement.notions else scalar.has_a_member)(statement, hints)
+    return (notions.may_have_a_member if statement.notions else scalar.has_a_member)(statement, hints, shown)
 
 
-def is_inhabited_at(statement: Statement, values: Mapping[Symbol, Expr], hints: scalar.Hints = ()) -> bool:
+def is_inhabited_at(
+    statement: Statement, values: Mapping[Symbol, Expr], hints: scalar.Hints = (), shown: Theorem | None = None
+) -> bool:
     """The same, with these values for some constants. The domain must not depend on the others."""
     fixed = statement.at(values) if values else statement
     domain = Statement(TRUE, fixed.variables, fixed.conditions) if fixed.constants else fixed
     is_open = any(constant.symbol in tree.free for constant in fixed.constants for tree in domain.trees)
-    return not is_open and is_inhabited(domain, hints)
+    return not is_open and is_inhabited(domain, hints, shown)
 
 
 def counterexample(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..kernel.theorem import Theorem
 from ..terms.statement import Statement
 from ..terms.tree import FALSE, TRUE, notions_in
 from ..verdict import Evidence, Verdict
@@ -23,11 +24,11 @@ def evidence_for(statement: Statement) -> Iterator[Evidence]:
         yield Evidence(Verdict.UNKNOWN, reason="its proof holds, but no point of the domain was found")
 
 
-def may_have_a_member(statement: Statement, hints: scalar.Hints = ()) -> bool:
+def may_have_a_member(statement: Statement, hints: scalar.Hints = (), shown: Theorem | None = None) -> bool:
     """Some point meets the conditions that are free of notions, and the others do not plainly contradict them."""
     plain = tuple(condition for condition in statement.conditions if not notions_in(condition))
     if plain != statement.conditions:
         absurd = Statement(FALSE, statement.variables, statement.conditions)
         if Prover(absurd).attempt(_WORK_ON_A_CONTRADICTION):
             return False
-    return scalar.has_a_member(Statement(TRUE, statement.variables, plain), hints)
+    return scalar.has_a_member(Statement(TRUE, statement.variables, plain), hints, shown)

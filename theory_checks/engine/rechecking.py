@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
-from ..kernel.certificates import replay, trusted
+from ..kernel.certificates import derived, replay, trusted
 from ..kernel.theorem import Rejected
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
@@ -20,14 +20,17 @@ def is_confirmed(
     certificate: Mapping[str, Any] | None,
     premises: Iterable[Statement] = (),
     hints: scalar.Hints = (),
+    member: dict[str, Any] | None = None,
 ) -> bool:
+    """``member`` holds the steps of a theorem that the domain has a point. Without one, a point is searched for."""
     with suppress(InputError, Rejected):
         if earlier.verdict is Verdict.PROVED and certificate:
             theorem = replay(certificate)[1]
             is_same = trusted(theorem) == {"oracles": [*earlier.oracles], "lemmas": [*earlier.lemmas]}
             if not (is_same and theorem.proves(statement, premises)):
                 return False
-            return is_inhabited_at(statement, constants_taken(statement, theorem), hints)
+            shown = derived(member) if member else None
+            return is_inhabited_at(statement, constants_taken(statement, theorem), hints, shown)
         if earlier.verdict is Verdict.REFUTED and earlier.witness:
             found = next(evidence_for(statement, [earlier.witness]))
             return found.verdict is Verdict.REFUTED and found.witness == earlier.witness

@@ -15,8 +15,8 @@ from ..tactics.dispatch import start
 from ..terms.logic import fails
 from ..terms.statement import Statement
 from ..terms.text import abridged
-from ..terms.tree import FALSE
 from ..verdict import Evidence, Verdict
+from .members import note_member, shows_a_member, void
 
 _WORK = 1_500_000
 
@@ -67,9 +67,11 @@ def briefly_refuted_at(statement: Statement, point: ExactPoint, work: float) -> 
 
 def is_member(statement: Statement, point: ExactPoint, work: float) -> bool:
     """Whether the kernel shows that the point meets every hypothesis, so that they do not contradict each other."""
-    void = Statement(FALSE, statement.variables, statement.conditions)
-    theorem = _theorem(lambda context: fails_at(context, void, point), work)
-    return theorem is not None and theorem.conclusion is fails(void.closure) and not theorem.hypotheses
+    theorem = _theorem(lambda context: fails_at(context, void(statement), point), work)
+    if theorem is None or not shows_a_member(theorem, statement):
+        return False
+    note_member(theorem)
+    return True
 
 
 def refuted_between(statement: Statement, crossing: Crossing) -> Evidence | None:

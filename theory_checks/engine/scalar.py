@@ -14,6 +14,7 @@ from ..terms.logic import all_of
 from ..terms.statement import Statement
 from ..terms.tree import INFINITIES, TRUE, Kind
 from ..verdict import Evidence, Verdict
+from .members import shows_a_member
 from .proofs import Prover, proved
 
 if TYPE_CHECKING:
@@ -99,9 +100,9 @@ def _proved(statement: Statement, theorem: Theorem, hunt: "AnyHunt") -> Evidence
     return proved(statement, theorem, hunt=hunt) if hunt.finds_member() else hunt.summary()
 
 
-def has_a_member(statement: Statement, hints: Hints = ()) -> bool:
+def has_a_member(statement: Statement, hints: Hints = (), shown: Theorem | None = None) -> bool:
     """The domain is searched by itself first, as the search for a counterexample would work on the formula too."""
-    if _is_plainly_inhabited(statement):
+    if shows_a_member(shown, statement) or _is_plainly_inhabited(statement):
         return True
     with suppress(InputError):  # A hint may be written for another kind of search.
         if _finds_a_member(Statement(TRUE, statement.variables, statement.conditions), hints):

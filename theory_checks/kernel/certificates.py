@@ -30,14 +30,18 @@ class Damaged(InputError):
 
 def certificate(statement: Statement, theorem: Theorem, granted: Mapping[str, Statement] | None = None) -> Certificate:
     """The claims that are ``granted`` stand among the conditions, so the text is just what is proved."""
+    stated = _stated(statement)
+    stated["given"] += [{"id": name} | _stated(each) for name, each in (granted or {}).items()]
+    return {"version": VERSION, **stated, **steps_of(theorem)}
+
+
+def steps_of(theorem: Theorem) -> Certificate:
     terms, numbers = _Writer(), dict[Theorem, int]()
     steps = []
     for each in theorem.derivation():
         numbers[each] = len(numbers)
         steps.append([each.step.rule.__name__, terms.write(each.step.data), [numbers[p] for p in each.premises]])
-    stated = _stated(statement)
-    stated["given"] += [{"id": name} | _stated(each) for name, each in (granted or {}).items()]
-    return {"version": VERSION, **stated, "terms": terms.rows, "steps": steps}
+    return {"terms": terms.rows, "steps": steps}
 
 
 def _stated(statement: Statement) -> Certificate:
@@ -59,8 +63,16 @@ def replay(data: Any) -> tuple[Statement, Theorem]:
         raise Damaged("This is not a certificate, as it has no version", "Write one with --proofs.")
     if data["version"] != VERSION:
         raise Damaged(f"This certificate has version {data['version']}", f"This release reads version {VERSION}.")
-    granted, steps = claims_given(data), _typed(data.get("steps"), list, "steps")
+    granted = claims_given(data)
     statement = stated_in(data | {"given": [each for each in data["given"] if not isinstance(each, dict)]})
+    if not (theorem := derived(data)).proves(statement, map(stated_in, granted)):
+        raise Rejected("the steps prove something other than the statement, or assume more than it does")
+    return statement, theorem
+
+
+def derived(data: Certificate) -> Theorem:
+    """The theorem at which the steps end, whatever it says."""
+    steps = _typed(data.get("steps"), list, "steps")
     if not 0 < len(steps) <= MOST_STEPS:
         raise Damaged(f"This certificate has {len(steps):,} steps", f"It must have from 1 to {MOST_STEPS:,}.")
     terms, theorems = _Reader(_typed(data.get("terms"), list, "terms")), list[Theorem]()
@@ -79,9 +91,7 @@ def replay(data: Any) -> tuple[Statement, Theorem]:
             raise
         except Exception as error:  # A rule may meet data that no tactic would give it.
             raise Rejected(f"step {number} ({name}) fails: {error}") from None
-    if not theorems[-1].proves(statement, map(stated_in, granted)):
-        raise Rejected("the steps prove something other than the statement, or assume more than it does")
-    return statement, theorems[-1]
+    return theorems[-1]
 
 
 def trusted(theorem: Theorem) -> dict[str, list[str]]:

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 from flint import ctx
 
 from ..engine import counterexample, cross_check, evidence_for
+from ..engine.members import members_noted
 from ..engine.proofs import Proved
 from ..engine.rechecking import is_confirmed
 from ..errors import InputError
 from ..guidance import claims_named
+from ..kernel.certificates import steps_of
 from ..terms.statement import Statement
 from ..verdict import Evidence, Verdict
 from .assessment import on_trust
@@ -130,9 +132,13 @@ def _formula(asked: Question, extras: Extras, cache: Cache | None) -> Iterator[R
     question = stated, formula.hints, repr(formula.proof), asked.digests
     earlier = (cache and cache.read(claim.id, question)) or {}
     found: Row = {}
-    for update in _checked(asked, earlier, with_certificate=extras.certificate or bool(cache)):
-        found |= update
-        yield {key: value for key, value in update.items() if extras.certificate or key != "certificate"}
+    hidden = ("member",) if extras.certificate else ("member", "certificate")
+    with members_noted() as members:
+        for update in _checked(asked, earlier, with_certificate=extras.certificate or bool(cache)):
+            found |= update
+            yield {key: value for key, value in update.items() if key not in hidden}
+    if cache and members and found["verdict"] == Verdict.PROVED:
+        found["member"] = steps_of(members[-1])
     if "plots" in earlier and as_evidence(earlier) == as_evidence(found):
         found["plots"] = earlier["plots"]
     elif extras.plots:
@@ -151,7 +157,7 @@ def _checked(asked: Question, earlier: Row, with_certificate: bool) -> Iterator[
     statement, formula, before = asked.statement, asked.formula, as_evidence(earlier) if earlier else None
     premises = [each for name, each in asked.premises.items() if name in earlier.get("premises", ())]
     certificate = json.loads(earlier.get("certificate", "null"))
-    if before and is_confirmed(statement, before, certificate, premises, formula.hints):
+    if before and is_confirmed(statement, before, certificate, premises, formula.hints, earlier.get("member")):
         yield {key: value for key, value in earlier.items() if key != "plots"}
         return
     for evidence in [asked.guided()] if formula.proof else evidence_for(statement, formula.hints, may_time_out=True):
