@@ -168,6 +168,9 @@ NO_ALARM = [
     r"Let $\eta_t > 0$ fall with $\eta_1 = \eta$. \[ F(\eta_t) \le G(\eta) \]",
     r"\[ \sup_u \|F(u)\|_1 \le C \|x\|_1 \]",
     r"\[ c + \sup_u \|F(u)\|_1 \le c + C \|x\|_1 \]",
+    r"\[ c \, \mathbb{E} \sup_h \sum_i \sigma_i y_i h(x_i) = c \, \mathbb{E} \sup_h \sum_i \sigma_i h(x_i) \]",
+    r"\[ 1 + F(u) = \sum_i (AB)_{ii} = \sum_i \Sigma_k a_{ik} b_{ki} \]",
+    r"With $\eta_0 > \eta_1$, \[ 2\eta_t \le \max \{ \eta \in S : F(\eta) \le 1 \} \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 

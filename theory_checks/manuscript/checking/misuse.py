@@ -24,9 +24,10 @@ def misuse(step: Line, document: Document) -> str:
 def _free_indices(term: Term) -> list[Term]:
     """Each subscript that is a letter of an index, and that no operator inside binds."""
     own = [arg for arg, sign in zip(term.args, term.form, strict=False) if term.op == "name" and sign == "_"]
-    found = [arg for arg in own if arg.is_bare and arg.text in _INDICES and term.text not in ("Sigma", "Pi")]
+    found = [arg for arg in own if arg.is_bare and arg.text in _INDICES]
     found += [index for arg in (term.args[:1] if term.op == "operator" else term.args) for index in _free_indices(arg)]
-    below = term.args[1:] if term.op == "operator" and term.form != ".." else ()
+    below = [*term.args[1:]] if term.op == "operator" and term.form != ".." else []
+    below += [factor for factor in term.args if term.op == "*" and factor.text in ("Sigma", "Pi")]
     bound = {variable.text for variable in term.bound}.union(*(each.free for each in below))
     return [index for index in found if index.text not in bound]
 
@@ -77,12 +78,18 @@ def _lost_indices(step: Line, document: Document) -> Iterator[str]:
     """A letter that has an index in the step and all round it, but for one place."""
     assert step.relation
     terms = [*step.relation.walk()]
-    below = {arg.text for term in terms if term.op == "operator" for arg in term.args[1:] for arg in arg.walk()}
-    indexed = {term.text for term in terms if term.op == "name" and term.form == "_"} - below
+    binding = (arg for term in terms if term.op in ("operator", "opaque") for arg in term.args[term.op == "operator" :])
+    indexed = {term.text for term in terms if term.op == "name" and term.form == "_"}
+    indexed = indexed.difference(_INDICES, *(arg.free for arg in binding))
     for name in (term for term in step.relation.args[1].walk() if term.is_bare and term.text in indexed):
         others = document.writes(name.text, step.start - 2 * NEAR, step.end + NEAR // 4)
         is_alone = all(step in (line, line.before) for line in others)
-        if is_alone and name.text in step.relation.free and len(document.mentions(name.text, 0, step.start)) > 1:
+        if (
+            step.role == "derived"
+            and is_alone
+            and name.text in step.relation.free
+            and len(document.mentions(name.text, 0, step.start)) > 1
+        ):
             yield f"{name.text} has an index everywhere else"
 
 

@@ -14,6 +14,7 @@ from ...terms.logic import ORDERS, at_most, less
 from ...terms.sorts import IllSorted
 from ...terms.tree import ZERO, Expr, Symbol, walk
 from .. import prose
+from ..meaning.linearity import linearised
 from ..meaning.opaque import DIMENSION, form_of, head_of, is_array, is_opaque, name_of, outermost
 from ..meaning.terms import Unread
 from .attempt import Attempt
@@ -56,12 +57,12 @@ class _Screen:
                 plain = setting.abstraction(setting.expanded(goal))
                 if not all(self.attempt.seems_to_hold(plain, point) for point in self.samples):
                     others.append((edit, goal))
-                elif self._holds_by_premises(plain) and not _says_less(goal, setting):
+                elif self._holds_by_premises(plain) and not _says_less(edit, goal, setting):
                     yield edit, goal
         for edit, goal in others:
             with suppress(IllSorted, ArithmeticError):
                 views = goal, setting.expanded(goal)
-                if any(map(self._holds_by_form, views, self.views)) and not _says_less(goal, setting):
+                if any(map(self._holds_by_form, views, self.views)) and not _says_less(edit, goal, setting):
                     yield edit, goal
         if (reversal := editor.reversal(*setting.step.sign)) and self._is_the_wrong_way_round():
             yield reversal, setting.goal.with_children(setting.goal.args[::-1])
@@ -111,15 +112,18 @@ def _is_only_a_sign(order: Expr) -> bool:
     return len(low.terms) == len(high.terms) == 1 and low.primitive[0] < 0 < high.primitive[0]
 
 
-def _says_less(goal: Expr, setting: Setting) -> bool:
+def _says_less(edit: Edit, goal: Expr, setting: Setting) -> bool:
     """The step may state a symmetry, vary a definition or gain on a plain bound, and the edit would only erase that."""
     left, right = goal.args
     if left.op == "apply" and name_of(left) != "norm" and standardised(left) is standardised(right):
         return True
     if goal.op in ORDERS and not _names(setting.goal) <= _names(goal):
         return True
+    is_a_renaming = edit.old.op == edit.new.op == "name"
+    if not is_a_renaming and not _all_names(setting.goal) <= _all_names(goal):
+        return True
     has_merged = len(outermost(goal)) < len(outermost(setting.goal))
-    if goal.op in ORDERS and has_merged and len(normal_form(gap(goal)).terms) == 1:
+    if goal.op in ORDERS and has_merged and (not setting.step.before or len(normal_form(gap(goal)).terms) == 1):
         return True
     has_collapsed = _collapses(goal) > _collapses(setting.goal)
     return has_collapsed or _unordered(left) == _unordered(right) or setting.is_a_definition(goal)
@@ -135,6 +139,10 @@ def _names(order: Expr) -> Counter[Expr]:
     """On how many sides each name stands, once factors cancel. All operators count as one name."""
     sides = ({head_of(term) or ZERO for term in outermost(canonical(side))} for side in order.args)
     return Counter(name for side in sides for name in side)
+
+
+def _all_names(relation: Expr) -> set[str]:
+    return {x.name for side in relation.args for x in linearised(canonical(side)).free if x.origin != "bound"}
 
 
 def _unordered(tree: Expr) -> object:
