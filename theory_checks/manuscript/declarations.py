@@ -29,7 +29,7 @@ _QUALITIES = {
     "rademacher": r"rademacher(?! (?:complex|aver|proc|sum|vector|chaos))",
     "noise": r"noise|disturbance|innovation|perturbation",
     "fixed": r"\bstep[ -]?size|learning rate|\bconstants?$|\b(?:fixed(?! point)|deterministic)\b",
-    "centred": r"zero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
+    "centred": r"\bzero[- ]mean|mean[- ]zero|\bcent(?:er|r)ed (?:\S+ )?(?:random|variable|noise)",
 }
 _SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|(?<!cross.)covariance|hessian"
 _OF_ANOTHER = r"\bindependent(?: \w+)? (?:of (?!each|one an)|from|given|conditional)|^ and . (?:be|are) independent"

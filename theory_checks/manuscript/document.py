@@ -11,7 +11,7 @@ from . import prose
 from .citations import Citations
 from .declarations import implied, minimisers, note_declarations, regularities
 from .lines import Line, lines_of, named
-from .meaning.conventions import note_conventions, note_plain_norm
+from .meaning.conventions import note_conventions, note_plain_norm, note_words
 from .meaning.fitting import note_fits
 from .meaning.randomness import note_randomness
 from .meaning.shapes import Shapes
@@ -29,6 +29,7 @@ class Document:
         self.outline, self.evidence = Outline(self.source), Evidence()
         self.shapes, self.text = Shapes(self.evidence), self.source.output.text
         self.ends_of_cases = prose.ends_of_cases(self.outline.text)
+        note_words(self.evidence, self.outline.text)
         parsed = list(self._parsed())
         for formula, chains in parsed:
             for chain in chains:

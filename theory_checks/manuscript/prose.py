@@ -30,7 +30,20 @@ _IS_A_GOAL = re.compile(
     r"\b(?:(?:want|need|wish|like|suffices|sufficient|enough|remains|going|aim|goal|order|try|left|have)"
     r"\b[^,]{0,12}? to|^ ?to|we|will|shall|us|must|and|^) (?!can )(?:\w+ )?"
     r"(?:show|prove|establish|verify|check|argue|ensure|guarantee)\b"
-    r"|\b(?:we (?:\w+ )?(?:claim|want|need|hope)|whether|unless|only if|iff|not|never|cannot|false|would)\b",
+    r"|\b(?:we (?:\w+ )?(?:claim|want|need|hope)|whether|unless|only if|iff|not|never|cannot|false|would)\b"
+    r"|\b(?:no longer|without|instead of|rather than|drop\w*|remov\w+|violat\w+)"
+    r"(?: the)?(?: (?:assum|requir|impos|condition|constraint|hypothes|inequalit)\w*)?(?: that)? ?$"
+    r"|\b(?:claim|goal|aim) is(?: that)? ?$",
+    re.IGNORECASE,
+)
+_IS_DENIED = re.compile(
+    r" (?:(?:may |can |then )?fails?|(?:does|need|may|might) not|cannot|no longer"
+    r"|is (?:false|wrong|violated|impossible|not (?:true|possible|satisfied|valid|guaranteed|needed|required)))\b"
+)
+_FOR_SOME = re.compile(
+    r"\bfor some\b|\bexists?\b|\bthere (?:is|are)\b|\bfor (?:each|every|any) .*\b(?:choose|pick|find) "
+    rf"|\b(?:at least one|eventually|infinitely (?:often|many)|for (?:\w+ )?large|mean value theorem)\b"
+    rf"|\buntil {FORMULA}|\b(?:first|last|number of) \w+ {FORMULA} (?:such that|that|with|for which|at which|when)\b",
     re.IGNORECASE,
 )
 _DRAWS_A_CONSEQUENCE = re.compile(
@@ -43,7 +56,7 @@ _JUSTIFIES = re.compile(
     re.IGNORECASE,
 )
 _DENIED = re.compile(
-    r"\b(?:not|neither|never|no longer)\b[^,]*|\w+ or concave|"
+    r"\b(?:not|neither|never|no longer)\b[^,]*|\w+ or concave|\bSchur-\w+|"
     r"\b(?:non(?![- ]?negative)|skew|anti|quasi|pseudo|star|log|weakly|locally|almost"
     r"|asymptotically|nearly|approximately|geodesically|piecewise)[- ]+\w+",
     re.IGNORECASE,
@@ -72,7 +85,8 @@ def is_asserted(formula: Formula) -> bool:
     is_alternative = re.search(rf"{FORMULA},? or ?$|\beither\b", formula.before) or re.match(
         rf",? (?:or {FORMULA}|if and only if|iff|is equivalent)", formula.after
     )
-    return not is_alternative and not _IS_A_GOAL.search(_main_clause(formula))
+    is_denied = not formula.is_display and _IS_DENIED.match(formula.after)
+    return not is_alternative and not is_denied and not _IS_A_GOAL.search(_main_clause(formula))
 
 
 def _main_clause(formula: Formula) -> str:
@@ -143,10 +157,11 @@ def is_a_case(formula: Formula) -> bool:
 def ends_of_cases(text: str) -> list[int]:
     """Where the words leave one case for another, or give up a supposition."""
     words = (
-        r"\b(?:Otherwise|Conversely|absurd|(?:This|which) is (?:wrong|false|impossible)"
+        r"\b(?:Otherwise|Conversely|absurd|(?:This|which) (?:is (?:wrong|false|impossible)|cannot be(?=[.,]))"
         r"|(?:a|This) contradiction|contradict(?:s|ing)"
         r"|Case\W+(?:[2-9]|I[IV]|i[iv]|[bB]\b)"
-        r"|(?:other|second|remaining) case|Now,? (?:suppose|assume)|(?:uppose|ssume) (?:now|instead))|; otherwise"
+        r"|(?:other|second|remaining) case|In the general case"
+        r"|(?:Now|Next),? (?:suppose|assume)|(?:uppose|ssume) (?:now|instead))|; otherwise"
     )
     return [match.start() for match in re.finditer(words, text)]
 
@@ -177,7 +192,9 @@ def is_supposed(formula: Formula) -> bool:
 
 def holds_by_chance(formula: Formula) -> bool:
     words = r"\bwith (?:\w+ )?probability|\bw\.h?\.?p\b|\b(?:on|under) th\w+ (?:\w+ )?event|^ ?On " + FORMULA
-    return bool(re.search(words, formula.before + formula.after, re.IGNORECASE))
+    is_an_event = re.search(r"\b(?:event(?: that| where)?|(?:probability|chance) (?:that|of)) ?$", formula.before)
+    sentence = f"{formula.before}{formula.after} {formula.remarks}"
+    return bool((is_an_event and not formula.is_display) or re.search(words, sentence, re.IGNORECASE))
 
 
 def is_an_end(formula: Formula) -> bool:
@@ -262,8 +279,8 @@ def is_a_special_case(formula: Formula) -> bool:
 
 def is_inductive(formula: Formula) -> bool:
     """Or holds only for some values, or for one that is chosen anew for each."""
-    words = r"induct|\bfor some\b|\bexists?\b|\bthere (?:is|are)\b|\bfor (?:each|every|any) .*\b(?:choose|pick|find) "
-    return bool(re.search(words, formula.before + formula.after, re.IGNORECASE))
+    sentence = formula.before + formula.after
+    return "induct" in sentence.lower() or bool(_FOR_SOME.search(f"{sentence} {formula.remarks}"))
 
 
 def condition_in_words(formula: Formula) -> str:
@@ -274,6 +291,13 @@ def condition_in_words(formula: Formula) -> str:
 
 def is_in_law(formula: Formula) -> bool:
     return bool(re.match(r",? ?in (?:distribution|law)\b", formula.after))
+
+
+def is_loose(formula: Formula) -> bool:
+    """Whether the words say that it holds only on average, or only roughly."""
+    words = r"(?:in expectation|on average|up to (?:an? )?(?:constant|log|lower|higher|scal)\w*|to first order)"
+    is_before = re.search(rf"\b{words},? ?$", formula.before, re.IGNORECASE)
+    return not formula.is_display and bool(is_before or re.match(rf",? {words}", formula.after))
 
 
 def is_by_hypothesis(formula: Formula) -> bool:
@@ -319,7 +343,15 @@ def nouns(formula: Formula) -> str:
         formula.after,
     )
     last = re.split(r"\b(?:of|for|with|in|on|and|by|to|from|at|is|are|that|then|if)\b", before[1])[-1] if before else ""
-    return f"{undenied(last)} {undenied(after[1]) if after else ''}".lower()
+    return f"{undenied(last)} {undenied(after[1]) if after and is_the_subject(formula) else ''}".lower()
+
+
+def is_the_subject(formula: Formula) -> bool:
+    """Not as in "the conjugate of f is convex"."""
+    owner = re.search(
+        r"\b(?:[Tt]he|[Ee]ach|[Ee]very|[Aa]ll) (?:[\w-]+ ){0,2}?([\w-]+) (?:of|at)(?: the)? ?$", formula.before
+    )
+    return not owner or owner[1] in ("each", "all", "both", "sequence", "family", "collection")
 
 
 def undenied(words: str) -> str:

@@ -1,12 +1,23 @@
 """What a step takes for granted when it rests on a line from a place whose conditions may be over."""
 
+import re
+
 from . import generality, prose
 from .lines import Line
+from .meaning.shapes import NEAR
 from .meaning.translation import SIGNS
 from .scope import Scope, explains_a_term, gives_a_value, is_a_condition
 from .tex.remarks import on_one_line
 
 _ADJECTIVES = {"strongly": "strongly convex", "lipschitz": "Lipschitz"}
+_IMPLIES = re.compile(r"\\(?:implies|iff|(?:R|Longr|Leftr|Longleftr)ightarrow)(?![a-z])")
+_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", ">=": "<", ">": "<=", "!=": "=="}
+
+
+def _said(line: Line) -> tuple[str, tuple[object, ...]] | None:
+    """The sign and the sides of a relation in the running text."""
+    is_plain = line.relation and line.relation.text in _OPPOSITES and not line.formula.is_display
+    return (line.relation.text, line.relation.outline[3:]) if line.relation and is_plain else None
 
 
 class Provisos:
@@ -34,11 +45,31 @@ class Provisos:
             found += filter(None, [prose.condition_in_words(line.formula)])
         if line.formula is not self.scope.step.formula and generality.is_by_chance(self.document, line):
             found.append("it holds here, and not only with some probability")
+        if line.formula is not self.scope.step.formula:
+            found += [*self._antecedent(line), *self._opposed_case(line)]
         is_elsewhere = home.ancestors[-1] is not self.scope.block.ancestors[-1] and home not in self.scope.open
         return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
 
     def _written(self, line: Line) -> str:
         return on_one_line(self.document.text[line.formula.start : line.formula.end])
+
+    def _antecedent(self, line: Line) -> list[str]:
+        """What a display only supposes, before its sign of implication."""
+        formula = line.formula
+        cut = _IMPLIES.search(self.document.text, formula.start, formula.end) if formula.is_display else None
+        before = self.document.between(formula.start, cut.start()) if cut else []
+        supposed = (each for each in before if each.is_step and not each.before and each.role == "assumed")
+        return [on_one_line(self.document.text[each.start : each.end]) for each in supposed]
+
+    def _opposed_case(self, line: Line) -> list[str]:
+        """A relation that came before a line, and whose opposite is written between the line and the step."""
+        home, start = line.formula.block, max(line.formula.block.start, line.start - NEAR // 4)
+        if line.role != "derived" or home not in self.scope.block.ancestors:
+            return []
+        later = {_said(each) for each in self.document.between(line.end, self.scope.position)}
+        earlier = ((each, said) for each in self.document.between(start, line.start) if (said := _said(each)))
+        opposed = [each for each, (sign, sides) in earlier if (_OPPOSITES[sign], sides) in later]
+        return [self._written(each) for each in opposed[-1:]]
 
     def _descriptions(self, conclusion: Line) -> list[str]:
         """What its claim says of names in words, as in "let f be convex"."""

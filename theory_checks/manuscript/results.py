@@ -131,9 +131,7 @@ class Manuscript:
 
     def _source(self, premise: Premise, setting: Setting) -> str:
         places = dict.fromkeys(str(self.document.place(line.start, line.end)) for line in premise.lines)
-        granted = [each for line in premise.lines for each in Provisos(setting.scope).of_a_line(line)]
-        granted += [each if isinstance(each, str) else Notation()(each) for each in premise.granted]
-        unchecked = " and ".join(dict.fromkeys(granted))
+        unchecked = " and ".join(dict.fromkeys(_granted(premise, Provisos(setting.scope))))
         return ", ".join([*places, *filter(None, [premise.law, unchecked and f"taking for granted that {unchecked}"])])
 
     def _repair(self, finding: Finding) -> str | None:
@@ -151,6 +149,12 @@ class Manuscript:
         for x in symbols:
             point.value(x)
         return {x.name: _exact(point.values[x]) for x in symbols if x in point.values}
+
+
+def _granted(premise: Premise, provisos: Provisos) -> list[str]:
+    found = [each for line in premise.lines for each in provisos.of_a_line(line)]
+    found += [each if isinstance(each, str) else Notation()(each) for each in premise.granted]
+    return found + min((_granted(each, provisos) for each in premise.written_in), key=len, default=[])
 
 
 def _lines_behind(premises: Iterable[Premise]) -> Iterator[Line]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
-from . import prose
+from . import generality, prose
 from .declarations import Regularity
 from .document import Document
 from .lines import Line
@@ -87,6 +87,8 @@ class Scope:
         if any(part.is_an_order_of_growth for part in relation.walk()):
             return False
         if relation.text == "==" and (prose.is_an_end(formula) or prose.is_in_law(formula)):
+            return False
+        if prose.is_loose(formula) and not generality.takes_a_mean(relation):
             return False
         is_asserted = prose.is_asserted(formula) or (line.is_an_update and prose.names_a_rule(formula))
         is_sure = is_asserted and (line.role == "assumed" or not prose.is_conditional(formula))

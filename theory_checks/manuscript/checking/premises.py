@@ -55,6 +55,8 @@ class Premise:
     basis: tuple["Premise", ...] = ()
     granted: tuple[Expr | str, ...] = ()
     """The conditions of its lines that are not seen to hold where it is used."""
+    written_in: tuple["Premise", ...] = ()
+    """If it only says that a term has a value, and the goal lacks that term: the premises that have it."""
 
 
 class Setting:
@@ -199,8 +201,7 @@ class Setting:
                 lines, granted = tuple(fact.line for fact in used), tuple(c for fact in used for c in fact.conditions)
                 equations.append(Premise(equal(flat(term), plain), lines, law, granted=granted))
         found = equations + [replace(premise, formula=flat(premise.formula)) for premise in premises]
-        written = [flat(goal), *(premise.formula for premise in found if premise.formula.op != "Implies")]
-        conditions = [Premise(condition, law=WRITTEN) for tree in written for condition in written_conditions(tree)]
+        conditions = _what_is_written(flat(goal), found)
         return list({premise.formula: premise for premise in reversed(conditions + found)}.values())[::-1]
 
     def _regular(self, trees: list[Expr]) -> Iterator[Premise]:
@@ -211,6 +212,18 @@ class Setting:
                 found = laws.first_order(function, kind, size, applications(trees)) if not is_array(size) else ()
                 granted = Provisos(self.scope).of_a_regularity(function, kind, line)
                 yield from (Premise(tree, (line,), law, granted=granted) for tree, law in islice(found, 6))
+
+
+def _what_is_written(goal: Expr, premises: list[Premise]) -> list[Premise]:
+    """A term of a premise has a value only under the conditions of that premise."""
+    origins: dict[Expr, list[Premise]] = {}
+    for premise in (each for each in premises if each.formula.op != "Implies"):
+        for condition in written_conditions(premise.formula):
+            origins.setdefault(condition, []).append(premise)
+    for premise in (each for each in premises if each.formula in origins):
+        origins[premise.formula].append(premise)
+    own = [Premise(condition, law=WRITTEN) for condition in written_conditions(goal)]
+    return own + [Premise(condition, law=WRITTEN, written_in=tuple(each)) for condition, each in origins.items()]
 
 
 def _is_of_one_step(line: Line) -> bool:

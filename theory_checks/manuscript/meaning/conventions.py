@@ -6,11 +6,17 @@ from ..tex.outline import Formula
 from .randomness import is_customary
 from .shapes import MATRIX, NEAR, VECTOR, Shapes
 from .terms import Term
-from .usage import Evidence
+from .usage import BINARY_LOGARITHMS, Evidence
 
 PLAIN_NORM, ANY_NORM, OTHER = "plain norm of a matrix", "any norm", "other"
 _BARS = r"(?:\\(?:left|right|[bB]igg?[lr]?))?\s*(?:\\\||\\[lr]?Vert|\|\|)"
 _A_PLAIN_NORM = re.compile(rf"[\s{{]*{_BARS}(?:[\s{{}}.]|\\[,;:!]|\\[a-z]+|[A-Za-z])+{_BARS}[\s}}]*")
+_ANOTHER_NORM = re.compile(
+    rf"Banach space|normed (?:\w+ )?space|\${_A_PLAIN_NORM.pattern}"
+    r"\$\s(?:is|be|(?:to )?denotes?|for)\sthe\s\$\\ell[_^]\{?(?:1|p|\\infty)\b"
+    rf"|\${_A_PLAIN_NORM.pattern}:?={_A_PLAIN_NORM.pattern}_\{{?(?:1|p|\\infty)\}}?\$"
+)
+_BINARY = re.compile(r"[Ll]ogarithms\b[^.]{0,40}\bbase[- ~]\$?(?:2|two)\b")
 _ANY = "an?|any|some|arbitrary|general"
 _KINDS_OF_NORM = {
     OTHER: rf"\b(?:{_ANY}|(?:entry|element).?wise|max\w*|sup\w*|uniform|nuclear|trace)[ -]norm",
@@ -34,6 +40,14 @@ def note_plain_norm(shapes: Shapes, formula: Formula, source: str) -> None:
             and not re.search("[A-Z]", source.replace("Vert", ""))
         ):
             shapes.evidence.note("dual norm", formula.start)
+
+
+def note_words(evidence: Evidence, text: str) -> None:
+    """That a plain norm is not the Euclidean one, or that a plain logarithm is not the natural one."""
+    for match in _ANOTHER_NORM.finditer(text):
+        evidence.note("dual norm", match.start())
+    for match in _BINARY.finditer(text):
+        evidence.note(BINARY_LOGARITHMS, match.start())
 
 
 def note_conventions(shapes: Shapes, root: Term) -> None:

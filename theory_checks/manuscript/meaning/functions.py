@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ...syntax.from_latex.names import spelling
 from ...syntax.from_latex.syntax import Bracket, Factor, outline
-from .terms import POSITIVE_PART, Term, over, product_of
-from .usage import plain
+from .terms import POSITIVE_PART, Term, number, over, product_of
+from .usage import BINARY_LOGARITHMS, plain
 
 if TYPE_CHECKING:
     from .reader import Reader, Row
@@ -34,8 +34,10 @@ def read_function(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
     is_pair = word in ("max", "min")
     is_plain = all(arg.op not in ("relation", "opaque") or arg.args for arg in args) and is_pair == bool(args[1:])
     is_plain = is_plain and not (isinstance(bracket, Bracket) and any(c.led_by("colon") for c in bracket.clauses))
-    if word in ("log", "ln") and below and is_plain:
-        term = over("/", over("function", *args, text="log"), over("function", reader.group(below), text="log"))
+    is_binary = word == "log" and reader.evidence.nearest(BINARY_LOGARITHMS, reader.offset)
+    if word in ("log", "ln") and (below or is_binary) and is_plain:
+        base = reader.group(below) if below else number(2, args[0])
+        term = over("/", over("function", *args, text="log"), over("function", base, text="log"))
     elif word in _FUNCTIONS and is_plain and not below:
         term = over("function", *args, text=_FUNCTIONS[word])
     elif word == "relu" and is_plain and not below:

@@ -1,7 +1,7 @@
 """Which names are not random, and so may leave an expectation. Only those that custom keeps for constants are."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .shapes import NEAR
 from .terms import Term
@@ -104,8 +104,18 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
     elif term.op == "relation" and term.args[0].op == "name":
         is_defined = term.text in ("==", ":=") and "(" not in term.args[0].form and not all_customary(term.args[1])
         suspects = [term.args[0]] * (term.text == "~" or is_defined)
+    if term.op == "relation" and term.text in ("==", ":=", "=:", "in"):
+        suspects += _fixed_by(term, all_customary)
     for name in suspects:
         note_random(evidence, name, is_said=term.text == "~")
+
+
+def _fixed_by(relation: Term, all_customary: Callable[[Term], bool]) -> list[Term]:
+    r"""The name that ``\sigma^2 = ..``, ``1/\eta_t = ..`` or ``\eta_t \in \arg\min ..`` makes of what may be random."""
+    side, value = relation.args[:: -1 if relation.text == "=:" else 1]
+    names = _values(side) if side.op in ("name", "**", "/") else []
+    is_given = relation.text != "in" or value.text.startswith("arg")
+    return names if len(names) == 1 and "(" not in names[0].form and is_given and not all_customary(value) else []
 
 
 def known_iterates(evidence: Evidence, step: Term) -> dict[str, int]:

@@ -9,6 +9,7 @@ from ...syntax.from_latex.syntax import Bracket, Chain, Factor, Integral, Node, 
 
 USUAL_BASES = ("gamma", "rho", "eta", "kappa", "lambda", "delta", "e")
 PRIMES, STARS = "a prime transposes", "a star transposes"
+BINARY_LOGARITHMS = "logarithms to base 2"
 
 
 class Evidence:

@@ -26,6 +26,7 @@ _EVENT = re.compile(
 _OUTSIDE_A_DISPLAY = rf"\\\[|\\begin\s*\{{{_DISPLAYS}\}}|\\end\s*\{{(?:proof|document)\}}|\\(?:sub)*section\b"
 _DIRECTIVE = re.compile(f"{DIRECTIVE_START}([^{DIRECTIVE_START}{DIRECTIVE_END}]*){DIRECTIVE_END}")
 _TITLE = re.compile(r"\s*(?:\[(?:[^][]|\[[^][]*\]){0,300}\]|\{(?:[^{}]|\{[^{}]*\}){0,300}\})?")
+_REMARK = re.compile(r"\\(?:text[a-z]*|mbox)\s*\{([^{}]*)")
 _SENTENCE_END = re.compile(
     r"[.?](?=\s|$)(?<!\bi\.e.)(?<!\be\.g.)(?<!\b[Ee]q.)(?<!\bEqn.)(?<!\bs\.t.)(?<!\bcf.)(?<!\ba\.s.)"
 )
@@ -76,6 +77,8 @@ class Formula:
     cites: list[str] = field(default_factory=list)
     lead: str = ""
     """The part of ``before`` since the last display."""
+    remarks: str = ""
+    """The words inside it, if it is a display."""
     offset: int = 0
     """Its place in the prose."""
     is_directive: bool = False
@@ -210,6 +213,7 @@ class Outline:
                 later = _SENTENCE_END.split(prose[offset + 1 : offset + 2 * _NEAR])[1:4]
                 reasons = "".join(takewhile(LOOKS_BACK.search, later))
                 formula.cites = cited(lead + self.text[formula.start : formula.end] + formula.after + reasons)
+                formula.remarks = " ".join(_REMARK.findall(self.text, formula.start, formula.end))
                 last_display = offset
 
     def words(self, first: Formula, second: Formula) -> list[str]:
