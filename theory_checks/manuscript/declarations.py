@@ -14,15 +14,19 @@ from .meaning.terms import Term, number, over
 _INTERVAL = re.compile(r"([(\[])#, #([)\]])")
 _NUMBER_SETS = ("R_bb", "R_bf", "R", "N_bb", "N_bf", "Z_bb", "N_bb_star", "R_bb_star")
 _SHAPES = {
-    MATRIX: r"\bmatri(?:x|ces)\b(?! norm)|\bhermitian\b|self-adjoint",
+    MATRIX: r"\bmatri(?:x|ces)\b(?! norm)|\bhermitian\b|self-adjoint|\blinear (?:operator|map)\b",
     VECTOR: r"\bvectors?\b(?! space)",
     SCALAR: r"\b(?:scalar|constant|number|integer)s?\b",
 }
 _UNREAL = {
     "set": r"sets$|\bsubsets?\b|\b(?:a|the|convex|finite|compact) set\b",
+    "map": r"(?<!\blinear )\b(?:operator|mapping)$",
     "complex": r"\bcomplex\b|hermitian (?:inner|form|space)",
 }
-_RANDOM = "random|stopping time|noise|rademacher|bernoulli|gaussian|independent"
+_RANDOM = (
+    "random|(?:stopping|hitting|first) time|noise|rademacher|bernoulli|gaussian|poisson|independent"
+    "|sampled|drawn|adaptive|data-dependent"
+)
 _QUALITIES = {
     "independent": r"(?<!wise )(?<!conditionally )(?<!linearly )\bindependent\b(?! copy)|\bi\.?i\.?d",
     "definite": r"positive[- ](?:semi-?)?definite|\bs?psd\b|(?<!cross.)\bcovariance",
@@ -33,6 +37,7 @@ _QUALITIES = {
 }
 _SYMMETRIC = r"\bsymmetric|positive (?:semi-?)?definite|\bs?psd\b|(?<!cross.)covariance|hessian"
 _OF_ANOTHER = r"\bindependent(?: \w+)? (?:of (?!each|one an)|from|given|conditional)|^ and . (?:be|are) independent"
+_GIVEN = rf"\b(?:[Cc]ondition\w+ on |[Gg]iven {prose.FORMULA},)"
 _ANEW = r" (?:be|denote) (?:an?|any|arbitrary)\b"
 _POSITIVE = re.compile(
     r"\bpositive (?:\w+ )?(?:constant|number|real|integer|scalar|parameter)|\bstep[ -]?size|learning rate|positive$"
@@ -84,13 +89,17 @@ def note_declarations(shapes: Shapes, line: Line) -> None:
     if subject.op == "name" and re.search(_RANDOM, prose.nouns(line.formula)) and not is_a_parameter:
         note_random(shapes.evidence, subject)
     for quality, words in _QUALITIES.items() if subject.op == "name" else ():
-        is_of_another = quality == "independent" and re.search(_OF_ANOTHER, line.formula.after)
+        is_of_another = quality == "independent" and (
+            re.search(_OF_ANOTHER, line.formula.after) or re.search(_GIVEN, line.formula.before)
+        )
         if re.search(words, prose.nouns(line.formula).strip()) and not is_of_another:
             shapes.evidence.note((quality, _member(subject)), line.start)
     if subject.op == "name" and re.search(r"\b[Ll]et ?$", line.formula.before) and re.match(_ANEW, line.formula.after):
         shapes.evidence.note(("introduced", subject.key), line.start)
     if line.is_quantifier and subject.is_bare and term.text == "in" and _shape_of_members(term.args[1]):
         shapes.evidence.note(("fixed", subject.key), line.start)
+    if subject.is_bare and subject.text in ("e", "pi") and (term.text == "in" or prose.is_described(line.formula)):
+        shapes.evidence.note(("variable", subject.key), line.start)
     for kind, name in _unreal(line, term, subject):
         shapes.evidence.note((kind, name.key), line.start)
 
@@ -101,7 +110,7 @@ def _member(name: Term) -> str:
 
 
 def _unreal(line: Line, term: Term, subject: Term) -> Iterator[tuple[str, Term]]:
-    """What is said to be a set, or to be complex."""
+    """What is said to be a set, a map that need not be linear, or complex."""
     if term.op == "name":
         kinds = (kind for kind, words in _UNREAL.items() if re.search(words, prose.nouns(line.formula).strip()))
         yield from ((kind, term) for kind in kinds if kind != "set" or not term.text.islower())
@@ -160,7 +169,9 @@ def regularities(sentence: list[Line]) -> Iterator[Regularity]:
                 is_of_another = kind["lipschitz"] and re.search(
                     r"grad|deriv|Hess|respect|w\.r|\bwrt|\bnorm", line.formula.before + line.formula.after
                 )
-                if (is_just_before or re.search(r"smooth|strongly|gradient|lipschitz", said)) and not is_of_another:
+                is_weaker = modulus.formula.before.endswith("locally ") or "relative to" in modulus.formula.after
+                is_said = is_just_before or re.search(r"smooth|strongly|gradient|lipschitz", said)
+                if is_said and not is_of_another and not is_weaker:
                     owner = _owner(modulus, names) or line
                     yield Regularity(_family(owner), kind.lastgroup or "", modulus.relation, modulus)
 
@@ -258,7 +269,8 @@ def _bounds(member: Term, space: Term) -> list[tuple[Term, str, Term]]:
     if space.op == "brackets":
         return [(number(1, member), "<=", member), (member, "<=", space.args[0])]
     if space.op == "opaque" and space.text.startswith(r"\{") and [arg.text for arg in space.args[-2:-1]] == ["dots"]:
-        return [(space.args[0], "<=", member), (member, "<=", space.args[-1])]
+        first, last = space.args[0], space.args[-1]
+        return [(first, "<=", member), (member, "<=", last)] * (first.op != "name" or first.text != last.text)
     if space.op == "name" and space.text in _NUMBER_SETS:
         is_natural, has_plus = space.text[0] == "N", any(arg.text == "+" for arg in space.args)
         if is_natural or has_plus:

@@ -40,7 +40,8 @@ def _mentions(scope: Scope) -> Iterator[tuple[Term, Line, list[Line]]]:
     for k, line in enumerate(firsts):
         formula, is_its_own = line.formula, line.formula.block in scope.claims
         is_hedged = _HEDGE_BEFORE.search(formula.before) or _HEDGE_AFTER.search(formula.after)
-        if line.relation and line.relation.op == "name" and prose.is_asserted(formula) and not is_hedged:
+        is_said = prose.is_asserted(formula) and prose.is_the_subject(formula) and not is_hedged
+        if line.relation and line.relation.op == "name" and is_said:
             is_lasting = scope.reaches(line) and not prose.is_a_case(formula) and not formula.block.is_a_definition
             if (is_its_own and prose.cue(formula) in ("assumes", "defines")) or (is_lasting and not is_its_own):
                 yield line.relation, line, firsts[k + 1 : k + 3]

@@ -27,7 +27,11 @@ def _round(document: Document, line: Line, name: str) -> list[Line]:
         for each in document.mentions(name, formula.start - NEAR // 10, formula.end + NEAR // 60)
         if each is not line and not each.is_step and each.formula.block is formula.block
         if document.outline.share_a_sentence(each.formula, formula)
-        or (each.start < line.start and each.subject == name and prose.is_chosen(each.formula))
+        or (
+            each.start < line.start
+            and each.subject == name
+            and (prose.is_chosen(each.formula) or prose.picks(each.formula))
+        )
     ]
 
 
@@ -41,12 +45,19 @@ def restrictions(document: Document, line: Line, index: str) -> list[Term]:
         earlier = document.writes(index, max(home.start, line.start - NEAR // 4), line.start)
         latest = [each for each in earlier if each.is_quantifier and each.letter == index]
         said += [each for each in latest if document.outline.share_a_sentence(each.formula, latest[-1].formula)]
-    return [
-        each.relation
-        for each in dict.fromkeys([*own, *said])
-        if each.relation and each.relation.text in ("<", "<=", ">", ">=", "!=", "in")
-        if any(side.is_bare and side.text == index for side in each.relation.args)
-    ]
+    found = [each for each in (*own, *said) if _bounds(each, index)]
+    others = [each for each in own if is_a_restriction(each) and (each.letter != index or each.sign_text == "notin")]
+    return [each.relation for each in dict.fromkeys([*found, *others]) if each.relation]
+
+
+def _bounds(line: Line, index: str) -> bool:
+    sides = line.relation.args if line.relation and line.relation.text in ("<", "<=", ">", ">=", "!=", "in") else ()
+    return any(side.is_bare and side.text == index for side in sides)
+
+
+def is_a_restriction(line: Line) -> bool:
+    """Whether it only says for which values another line holds, as in "for all t with b_t > 0"."""
+    return bool(line.sign_text) and (line.is_quantifier if line.formula.is_display else prose.restricts(line.formula))
 
 
 def is_singled_out(document: Document, name: str, line: Line) -> bool:
@@ -58,7 +69,8 @@ def is_singled_out(document: Document, name: str, line: Line) -> bool:
             if is_derived and each.start < line.start and prose.is_a_proviso(formula):
                 return True
         elif each.subject == name and not formula.is_display and not prose.is_an_end(formula):
-            is_a_value = each.defines and document.outline.share_a_sentence(formula, line.formula)
+            is_the_best = each.defines and each.letter == name and each.defines[1].text.startswith("arg")
+            is_a_value = is_the_best or (each.defines and document.outline.share_a_sentence(formula, line.formula))
             if prose.narrows(formula) or (not each.is_quantifier and (is_a_value or prose.picks(formula))):
                 return True
     return False
@@ -66,7 +78,7 @@ def is_singled_out(document: Document, name: str, line: Line) -> bool:
 
 def ends_a_list(document: Document, index: str, line: Line) -> bool:
     r"""Whether the letter is that of the last term in ``a_1, \dots, a_n``, which is written just before a line."""
-    last = rf"\\[lc]?dots\w*\s*,\s*[^$,]*?_\{{?\s*{re.escape(index)}\b"
+    last = rf"\\[lc]?dots\w*\s*(?:,|\\[lg]eq?\b|[<>])\s*[^$,]*?_\{{?\s*{re.escape(index)}\b"
     return bool(re.search(last, document.text[max(0, line.start - NEAR // 10) : line.start]))
 
 
@@ -74,7 +86,8 @@ def is_by_chance(document: Document, line: Line) -> bool:
     """Whether it holds only on some event, or was derived, with no mean in it, after a like line that does."""
     if line.role == "defined" or not line.relation:
         is_a_value = line.sign_text == "==" and bool(line.defines and not line.defines[1].free)
-        return is_a_value and prose.holds_by_chance(line.formula)
+        is_concluded = prose.cue(line.formula) == "concludes" or line.formula.after.startswith(" with probability")
+        return (is_a_value or is_concluded) and prose.holds_by_chance(line.formula)
     is_sure = line.role != "derived" or takes_a_mean(line.relation)
     earlier = [] if is_sure else document.between(max(line.formula.block.start, line.start - NEAR // 4), line.start)
     alike = (each for each in earlier if each.is_step and each.relation and each.relation.free & line.relation.free)

@@ -33,7 +33,8 @@ _IS_A_GOAL = re.compile(
     r"|\b(?:we (?:\w+ )?(?:claim|want|need|hope)|whether|unless|only if|iff|not|never|cannot|false|would)\b"
     r"|\b(?:no longer|without|instead of|rather than|drop\w*|remov\w+|violat\w+)"
     r"(?: the)?(?: (?:assum|requir|impos|condition|constraint|hypothes|inequalit)\w*)?(?: that)? ?$"
-    r"|\b(?:claim|goal|aim) is(?: that)? ?$",
+    r"|\b(?:(?:claim|goal|aim) is|(?:might|may) (?:expect|hope|think|happen)|conjectured?|is it true|ideally"
+    r"|(?:except|even) (?:if|when))(?: that)? ?$",
     re.IGNORECASE,
 )
 _IS_DENIED = re.compile(
@@ -43,7 +44,7 @@ _IS_DENIED = re.compile(
 _FOR_SOME = re.compile(
     r"\bfor some\b|\bexists?\b|\bthere (?:is|are)\b|\bfor (?:each|every|any) .*\b(?:choose|pick|find) "
     rf"|\b(?:at least one|eventually|infinitely (?:often|many)|for (?:\w+ )?large|mean value theorem)\b"
-    rf"|\buntil {FORMULA}|\b(?:first|last|number of) \w+ {FORMULA} (?:such that|that|with|for which|at which|when)\b",
+    rf"|\b(?:first|last|number of) \w+ {FORMULA} (?:such that|that|with|for which|at which|when)\b",
     re.IGNORECASE,
 )
 _DRAWS_A_CONSEQUENCE = re.compile(
@@ -244,15 +245,25 @@ def is_described(formula: Formula) -> bool:
 
 def picks(formula: Formula) -> bool:
     """As in "let j be an index with" and "choose t such that"."""
-    which = r"(?: \w+){0,4}?,? (?:such that|with|for which|at which|satisfying|first|last|smallest|largest|best)\b"
-    return is_chosen(formula) and bool(re.match(which, formula.after))
+    which = r"(?: \w+){0,4}?,? (?:such that|with|\w+ which|satisfying|first|last|smallest|largest|best)\b"
+    is_one = re.search(r"\b(?:[Cc]onsider|[Ff]ix|[Tt]ake) an? \w+ $", formula.before) or is_chosen(formula)
+    is_the_last = re.search(r"\b(?:stops|terminates|halts) (?:at|in) \w+ $", formula.before)
+    return bool(is_the_last or (is_one and re.match(which, formula.after)))
+
+
+def restricts(formula: Formula) -> bool:
+    """As in "for all t with ..", "whenever .." and "for .."."""
+    each = "(?: all| any| every| each)"
+    those = rf"for{each}\b[^,{FORMULA}]{{0,25}}{FORMULA},? (?:with|such that|satisfying|for which)"
+    return bool(re.search(rf"\b(?:{those}|for{each}?|whenever) $", formula.before, re.IGNORECASE))
 
 
 def narrows(formula: Formula) -> bool:
     """As in "for large t" and "a unit vector u"."""
-    special = r"even|odd|large|small|many|most|prime|unit|optim\w+|m(?:in|ax)imi[sz]er|stationary|eigenvector"
+    special = r"even|odd|large|small|many|most|prime|unit|optim\w+|m(?:in|ax)imi[sz]er|stationary|eigenvector|distinct|best \w+"
+    solves = r"solve|be (?:an?|the) (?:\w+ )?(?:fixed point|solution|root)"
     return bool(re.search(rf"\b(?:{special})(?: enough| vectors?| points?)?,? ?$", formula.before)) or bool(
-        re.match(r" (?:sufficiently )?(?:even|odd|large|small)\b", formula.after)
+        re.match(rf" (?:(?:sufficiently )?(?:even|odd|large|small)|{solves})\b", formula.after)
     )
 
 
@@ -280,13 +291,20 @@ def is_a_special_case(formula: Formula) -> bool:
 def is_inductive(formula: Formula) -> bool:
     """Or holds only for some values, or for one that is chosen anew for each."""
     sentence = formula.before + formula.after
-    return "induct" in sentence.lower() or bool(_FOR_SOME.search(f"{sentence} {formula.remarks}"))
+    is_an_aim = formula.before.endswith("until ")
+    return is_an_aim or "induct" in sentence.lower() or bool(_FOR_SOME.search(f"{sentence} {formula.remarks}"))
 
 
 def condition_in_words(formula: Formula) -> str:
     """As in "if the step is accepted, then"."""
     words = re.match(rf" ?(?:If|When(?:ever)?) (?!we )([^,{FORMULA}]+),", formula.before)
     return words[1] if words else ""
+
+
+def has_a_condition(formula: Formula, display: str) -> bool:
+    """Whether words in the display make it one case of several. A value that is given by cases holds in all."""
+    is_conditional = re.search(r"\b(?:if|when|provided|otherwise)\b", formula.remarks)
+    return bool(is_conditional) and not re.search(r"cases|array", display)
 
 
 def is_in_law(formula: Formula) -> bool:

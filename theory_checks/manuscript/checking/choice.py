@@ -81,7 +81,9 @@ class Choice:
         if fact.tree.op in ORDERS and fact.tree.args[0].free and laws.is_not_negative(fact.tree.args[0]):
             bound = fact.tree.args[1]
             if len(outermost(bound)) <= 2 and bound.op != "+" and all(term.size < 4 for term in outermost(bound)):
-                yield replace(fact, tree=Call(fact.tree.op, (ZERO, bound)), conditions=())
+                conditions = [*fact.conditions] * (not bound.free.isdisjoint(fact.general))
+                conditions += laws.prerequisites(fact.tree, law="")
+                yield replace(fact, tree=Call(fact.tree.op, (ZERO, bound)), conditions=tuple(conditions))
         if summed := fact.summed - fact.general:
             typical = [node for node in nodes if any(x.origin == "typical" for x in node.free)]
             yield from map(fact.at, instances(replace(fact, general=summed), typical) if typical else ())

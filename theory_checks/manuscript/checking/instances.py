@@ -60,8 +60,9 @@ class Fact:
 
 
 def _may_be_random(value: Expr) -> bool:
-    """Not if it is made of constants and plain indices."""
-    return not all(is_fixed(term) or (isinstance(term, Symbol) and term.name in INDICES) for term in outermost(value))
+    """Not if it is made of constants and plain indices. Any other index is fixed unless it is called random."""
+    is_plain = (isinstance(term, Symbol) and term.name in ("l", "ell", "r", "e") for term in outermost(value))
+    return not all(plain or is_fixed(term) for plain, term in zip(is_plain, outermost(value), strict=True))
 
 
 def _is_averaged(x: Symbol, tree: Expr) -> bool:

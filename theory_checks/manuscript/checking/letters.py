@@ -10,6 +10,7 @@ from ...terms.logic import ORDERS, at_most
 from ...terms.tree import ZERO, Expr, Symbol, walk
 from .. import generality, prose
 from ..lines import Line
+from ..meaning import shapes
 from ..meaning.opaque import (
     DIMENSION,
     NUMBER,
@@ -68,7 +69,11 @@ class Letters:
     def conditions(self, line: Line, x: Symbol) -> Iterator[Expr]:
         for term in generality.restrictions(self.document, line, x.name):
             with suppress(Unread):
-                yield self.translator.tree(term) if term.text in ("in", "!=") else self.translator.formula(term)
+                yield (
+                    self.translator.tree(term)
+                    if term.text not in (*shapes.ORDERS, *shapes.LOEWNER)
+                    else self.translator.formula(term)
+                )
 
     def _general(self, line: Line, tree: Expr) -> set[Symbol]:
         """The symbols for which a line holds whatever their values: its indices, and those that it says so of."""
@@ -125,7 +130,8 @@ class Letters:
         names = (term for term in line.relation.walk() if term.op == "name" and term.text not in (x.name, line.defined))
         names = (name for name in names if not (name.is_bare and name.text in general))
         is_hidden = any(self.translator.hides(name, variable) and not self._is_free_of(name, x) for name in names)
-        return not is_hidden and not generality.is_singled_out(self.document, x.name, line)
+        is_narrowed = generality.is_a_restriction(line) and not line.letter
+        return not is_hidden and not is_narrowed and not generality.is_singled_out(self.document, x.name, line)
 
     def _is_free_of(self, name: Term, x: Symbol) -> bool:
         """Whether the step's own claim gives the name a value that is plainly free of x."""

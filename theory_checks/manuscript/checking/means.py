@@ -54,6 +54,8 @@ def _by_its_density(term: Expr, mean: Operator, nodes: Sequence[Expr]) -> Iterat
         return
     drawn, law = mean.ranging[0].args[1:]
     law = law.args[1] if name_of(law) == AT else law
+    if name_of(law) in ("F", "G"):  # These are kept for distribution functions.
+        return
     for node, total in [(x, each) for x in nodes if (each := Operator.of(x)) and each.name in ("sum", "int")]:
         total = total.renamed(mean.index)
         variable = (

@@ -8,7 +8,7 @@ from .terms import Unread
 _ROW = "#^\\top"
 """A row is an unknown function of its column, until a product uses it."""
 ANY = Symbol("any", VECTOR, " fixed")
-"""The arbitrary vector through which an order between arrays is read."""
+"""The arbitrary vector through which the order between matrices is read."""
 
 
 def row_of(column: Expr) -> Expr:
@@ -63,8 +63,9 @@ def alike(parts: list[Expr]) -> list[Expr]:
 
 
 def tested(array: Expr, is_loewner: bool) -> Expr:
+    """An order entry by entry does not hold at every vector, so it has one of its own."""
     if sort_of(array) == VECTOR:
-        return Call("dot", (ANY, array))
+        return Call("dot", (unknown("any_entry", VECTOR), array))
     if is_loewner:
         return Call("dot", (ANY, multiply(array, ANY)))
     return Call("trace", (multiply(unknown("Any", MATRIX), array),))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...syntax.from_latex.names import Spelling
 from ...syntax.from_latex.syntax import Chain, Clause, Factor, Script, grouped, unsigned
-from .ranging import read_range
+from .ranging import read_range, refuse_alternatives
 from .terms import SET, Term, Unread, over
 from .usage import plain
 
@@ -95,6 +95,10 @@ def read_indicator(reader: Reader, name: Spelling, factor: Factor, rest: Row) ->
     is_a_list = bracket and not any(clause.led_by("stop") for clause in bracket.clauses)
     if not events or not is_a_list or not (is_a_set or all(map(_is_an_event, events))):
         return None
+    if event := read_event(reader, Term("name", text="1_bb"), bracket.clauses if bracket else ()):
+        events = [event]
+    elif bracket:
+        refuse_alternatives(bracket.clauses)
     term = reader.at(over("name", *events, text="1_bb", form="(" * len(events)), factor, bracket)
     return term if below else reader.scripted(term, rest.popleft().scripts, rest)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...syntax.from_latex.syntax import Bracket, Factor, Integral, outline
-from .ranging import one_sided, read_range, separated, whole_numbers
+from .ranging import one_sided, read_range, refuse_alternatives, separated, whole_numbers
 from .terms import Term, Unread, number, over
 from .usage import must_be_argument, plain
 
@@ -39,6 +39,8 @@ def read_expectation(reader: Reader, factor: Factor, rest: Row) -> Term:
     body = body.args[0] if given else body
     if body.op == "opaque" and body.args and body.args[0].text == r"# \mid #":
         body, given = body.args[0].args[0], [body.args[0].args[1], *body.args[1:]]
+    if given and isinstance(bracket, Bracket):
+        refuse_alternatives(bracket.clauses)
     below = factor.script("_")
     laws, above = reader.values(below) if below else [], factor.script("^")
     if above and outline(above)[-1:] and outline(above)[-1] in _LAWS:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...syntax.from_latex.syntax import Bracket, Clause, Command, Factor
-from .terms import Term, number, over
+from .terms import Term, Unread, number, over
 from .usage import plain
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ def read_range(reader: Reader, head: Factor, is_counted: bool) -> Range:
     """The variables, and what gives their range: two ends if the form is ``..``."""
     below, above = head.script("_"), head.script("^")
     clauses = _rows(below) if below else ()
+    refuse_alternatives(clauses)
     conditions = [reader.chain(clause.chain) for clause in clauses]
     top = [reader.group(above)] if above else []
     variables: list[Term] = []
@@ -39,6 +40,16 @@ def read_range(reader: Reader, head: Factor, is_counted: bool) -> Range:
     return tuple(variables), conditions + top, "_" * len(conditions) + "^" * len(top)
 
 
+def refuse_alternatives(clauses: tuple[Clause, ...]) -> None:
+    """A list of conditions is read as saying that they all hold."""
+    for clause in clauses:
+        chain = clause.chain
+        middles = (side for k, side in enumerate(chain.sides[1:-1]) if r"\mid" not in chain.signs[k : k + 2])
+        has_a_vee = any(factor.sign and factor.sign.value in ("vee", "or") for side in middles for factor in side)
+        if has_a_vee or clause.led_by("or"):
+            raise Unread('an "or" among its conditions is not understood')
+
+
 def _ends(conditions: list[Term], top: list[Term], is_counted: bool) -> list[Term]:
     """Those of a range of whole numbers, however it is written."""
     match conditions, top:
@@ -52,7 +63,9 @@ def _ends(conditions: list[Term], top: list[Term], is_counted: bool) -> list[Ter
             return _ends_of_a_list(listed)
         case [Term("relation", (Term("name"), low), "=="), *others], []:
             return _ends_of_a_list((low, *others))
-        case [Term("opaque", (Term("relation", (low, _), "<="), Term("relation", (_, high), sign)))], []:
+        case [Term("opaque", (Term("relation", (low, variable), "<="), Term("relation", (_, high), sign)))], []:
+            if not is_counted and variable.text.partition("_")[0] not in (*_WHOLE, *"almrst", "tau"):
+                return []
             is_strict = sign == "<" and is_counted and (high.is_bare and high.text in (*_WHOLE, "s", "t", "T"))
             return [low, over("+", high, number(-1, high)) if is_strict else high] * (sign == "<=" or is_strict)
     return []

@@ -28,6 +28,7 @@ _RELATIONS |= {r"\prec": less, r"\preceq": at_most}
 _REVERSED = {">": "<", ">=": "<=", r"\succ": r"\prec", r"\succeq": r"\preceq"}
 SIGNS = (*_RELATIONS, *_REVERSED)
 ROOT = "#^{1/2}"
+_EXTREMA = ("sup", "inf", "max", "min", "argmin", "argmax")
 _LARGEST_POWER = 64
 _MOMENTS = (("var", "("), ("Var", "("), ("V_bb", "("), ("Cov", "(("), ("cov", "(("))
 _DEVIATIONS = (("sd", "("), ("SD", "("), ("std", "("))
@@ -100,6 +101,8 @@ class Translator:
                 return unknown("-#", NUMBER, *args)
             case "-":
                 return times(-ONE, args[0]) if column_of(args[0]) else -args[0]
+            case "*" if any(self._is("map", _base(arg)) for arg in term.args[:-1]):
+                return unknown(" ".join("#" * len(args)), sort_of(args[-1]), *args)
             case "*":
                 return self._crossed(term, args) if term.form else reduce(times, args)
             case "/":
@@ -182,6 +185,7 @@ class Translator:
             and not is_bound
             and sort == NUMBER
             and self.evidence.nearest(("constant", term.text), self.position, 5 * NEAR)
+            and not self._is("variable", term)
         ):
             return E if term.text == "e" else PI
         is_plain = not exponent and not any(is_array(arg) or "#" in name_of(arg) for arg in args)
@@ -328,6 +332,16 @@ class Translator:
             return term.with_part(term.args[1], dataclasses.replace(term.args[1], op="number", text=min(starts)))
         return term
 
+    def _functions(self, operator: Term) -> list[str]:
+        r"""The names that are written with no argument, as in ``\int_0^1 u v \, dx`` and ``\max_\theta L``."""
+        body, variables = operator.args[0], {variable.text for variable in operator.bound}
+        names = [x for x in body.walk() if x.is_bare and x.text in body.free - variables]
+        lacks_it = variables.isdisjoint(body.free)
+        if operator.text != "int":
+            return [x.text for x in names if lacks_it and operator.text in _EXTREMA]
+        letters = (*"fg", *"uvw" * (lacks_it or operator.form != ".."), *("phi", "varphi", "psi", "F") * lacks_it)
+        return [x.text for x in names if x.text in letters and self._shape(x) == shapes.SCALAR]
+
     def _operator(self, term: Term) -> Expr:
         index = Symbol(term.bound[0].text if term.bound else "outcome", Kind.INTEGER, "bound")
         depth, unsure = len(self._bound), len(self._unsure)
@@ -342,7 +356,7 @@ class Translator:
         values = [self.tree(variable) for variable in term.bound]
         self._bound[depth:] = zip(term.bound, values, strict=True)
         ranging = ends or [self.tree(each) for each in term.args[1:]]
-        self._unsure += [(name, values[0]) for name in _may_be_bound(term) if values]
+        self._unsure += [(name, values[0]) for name in (*_may_be_bound(term), *self._functions(term)) if values]
         body = self.tree(term.args[0])
         del self._bound[depth:], self._unsure[unsure:]
         if term.text == "between" and not any(map(is_array, [*values, *ends])):
@@ -368,6 +382,10 @@ def _outside_operators(term: Term) -> Iterator[Term]:
     if not term.bound:
         yield term
         yield from (part for arg in term.args for part in _outside_operators(arg))
+
+
+def _base(term: Term) -> Term:
+    return term.args[0] if term.op == "**" else term
 
 
 def _may_be_bound(operator: Term) -> list[str]:

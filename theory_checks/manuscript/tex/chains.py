@@ -192,7 +192,7 @@ def _with_ranges(chains: list[Chain]) -> Iterator[Chain]:
             yield Chain("quantifier", [name])
             continue
         yield Chain("quantifier", [name, first], [replace(sign, value=">=")])
-        if listed[1:] and outline(listed[-2]) == ["dots"] and outline(listed[-1]) != ["infty"]:
+        if listed and outline(listed[-1]) not in (["dots"], ["infty"]):
             yield Chain("quantifier", [name, listed[-1]], [replace(sign, value="<=")])
 
 

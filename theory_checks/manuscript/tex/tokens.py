@@ -10,6 +10,7 @@ _MACROS = {
     "preccurlyeq": ("relation", r"\preceq"), "succcurlyeq": ("relation", r"\succeq"), "coloneqq": ("relation", ":="),
     "colonequals": ("relation", ":="), "dotsm": ("mark", "dots"), "vdots": ("mark", "dots"), "ddots": ("mark", "dots"),
     "therefore": ("then", "then"), "because": ("if", "because"),
+    "varlimsup": ("operator", "limsup"), "varliminf": ("operator", "liminf"),
     "llbracket": ("open", "["), "rrbracket": ("close", "["),
     **{name: ("accent", name) for name in ("acute", "grave", "mathring")},
     **{name: ("times", f"\\{name}") for name in ("bullet", "mod", "pmod", "backslash", "diamond", "ominus", "sqcup")},
