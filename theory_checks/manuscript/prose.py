@@ -260,7 +260,10 @@ def restricts(formula: Formula) -> bool:
 
 def narrows(formula: Formula) -> bool:
     """As in "for large t" and "a unit vector u"."""
-    special = r"even|odd|large|small|many|most|prime|unit|optim\w+|m(?:in|ax)imi[sz]er|stationary|eigenvector|distinct|best \w+"
+    special = (
+        r"even|odd|large|small|many|most|prime|unit|optim\w+|m(?:in|ax)imi[sz]er|stationary|eigenvector"
+        r"|distinct|best \w+"
+    )
     solves = r"solve|be (?:an?|the) (?:\w+ )?(?:fixed point|solution|root)"
     return bool(re.search(rf"\b(?:{special})(?: enough| vectors?| points?)?,? ?$", formula.before)) or bool(
         re.match(rf" (?:(?:sufficiently )?(?:even|odd|large|small)|{solves})\b", formula.after)

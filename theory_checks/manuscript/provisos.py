@@ -111,4 +111,5 @@ class Provisos:
         """The suppositions of a case that is over, or else the "if" of the line's own sentence."""
         supposed, share_a_sentence = self.scope.suppositions(line), self.document.outline.share_a_sentence
         own = (each for each in supposed if each is not line and share_a_sentence(each.formula, line.formula))
-        return supposed if self.scope.is_over(line) else list(filter(self._is_an_earlier_case, own))
+        is_over = self.scope.is_over(line) or self.scope.is_from_the_end
+        return supposed if is_over else list(filter(self._is_an_earlier_case, own))

@@ -13,6 +13,7 @@ _CONSTANT = re.compile(
 )
 _SEQUENCE = re.compile(rf"(?!sigma)(?:{_GREEK}|[cC]) [_^]")  # A sigma with an index is often a random sign.
 _ITERATE, _MINUS_ONE = re.compile(r"(?:x|w|theta)(?:_b[fm])?"), ("-", "", "", ("number", "1", ""))
+_MOMENTS = ("var", "Var", "V_bb", "Cov", "cov")
 _OPTIMUM = re.compile(r"\w+_star |[fF]_(?:inf|min|opt) ")
 _FUNCTION = re.compile(r"(?:grad2?_)?[fF] \(|(?:det|lambda_max|lambda_min) \(")
 
@@ -95,11 +96,7 @@ def note_randomness(evidence: Evidence, term: Term) -> None:
             arg for arg, sign in zip(term.args[1:], term.form, strict=False) if arg.op == "name" and sign == "|"
         ]
         suspects += _likeliest(term.args[0]) if all_customary(term.args[0]) else []
-    elif (
-        term.op == "name"
-        and term.text in ("var", "Var", "V_bb", "Cov", "cov")
-        and all_customary(term.args[-1] if term.args else term)
-    ):
+    elif term.op == "name" and term.text in _MOMENTS and all_customary(term.args[-1] if term.args else term):
         suspects = _values(term)
     elif term.op == "relation" and term.args[0].op == "name":
         is_defined = term.text in ("==", ":=") and "(" not in term.args[0].form and not all_customary(term.args[1])
@@ -115,6 +112,7 @@ def _fixed_by(relation: Term, all_customary: Callable[[Term], bool]) -> list[Ter
     side, value = relation.args[:: -1 if relation.text == "=:" else 1]
     names = _values(side) if side.op in ("name", "**", "/") else []
     is_given = relation.text != "in" or value.text.startswith("arg")
+    is_given &= all(part.text not in ("E", *_MOMENTS) for part in value.walk())
     return names if len(names) == 1 and "(" not in names[0].form and is_given and not all_customary(value) else []
 
 
