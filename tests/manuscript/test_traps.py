@@ -11,7 +11,7 @@ SUM = r" \[ \sum_{t=1}^T a_t \le T \]"
 
 # A true text, the part of it that is changed, and what is put there.
 TRAPS = {
-    "a function with no argument": (r"\[ \int_0^1 c^2 \, dx = (\int_0^1 c \, dx)^2 \]", "c", "f", "u"),
+    "a function with no argument": (r"\[ \int_0^1 c^2 \, dx = (\int_0^1 c \, dx)^2 \]", "c", "f", "u", "f_n", "h"),
     "an objective with no argument": (r"\[ \max_x 2 \le \min_x 2 \]", "2", "L"),
     "or in a range": (r"\[ \sum_{i : a_i > 0 \text{ and } b_i > 0} a_i \ge 0 \]", "and", "or"),
     "or in a condition": (r"\[ \mathbb{E}[X \mid X > 1, Y > 1] \ge 1 \]", ",", r" \text{ or }", r" \lor"),
@@ -156,7 +156,8 @@ TRAPS = {
         "which cannot be",
     ),
     "the claim itself": (
-        r"\begin{theorem}\label{t} \[ f(x) \le g(x) \] \end{theorem} \section{More} We use Theorem \ref{t}. \[ f(x) - g(x) \le 0 \]",
+        r"\begin{theorem}\label{t} \[ f(x) \le g(x) \] \end{theorem}"
+        r" \section{More} We use Theorem \ref{t}. \[ f(x) - g(x) \le 0 \]",
         "We use",
         "We now prove",
     ),
@@ -166,7 +167,7 @@ TRAPS = {
 CONDITIONS = [
     (r"Assume $f(x) \le \sqrt{x}$ for all $x \ge 0$. Assume $f(y) \ge 0$. \[ y f(y) \ge 0 \]", r"0 \le y"),
     (r"If $x > 0$ then $\log x \le x$. In general, \[ x + 1 > 0 \]", "x > 0"),
-    (r"\[ a \le b \quad \text{if } x > 0. \] So \[ a \le b + 1 \]", "the condition in its display holds"),
+    (r"\[ a \le b \quad \text{if } x > 0. \] So \[ a \le b + 1 \]", "the condition that goes with it"),
     (r"\[ a \le b \implies c \le d. \] So \[ c \le d + 1 \]", r"a \le b"),
     (r"\begin{proof} For $a \le 0$ we have $c \le 1$. For $a > 0$, \[ c \le 2 \] \end{proof}", r"a \le 0"),
     (
@@ -179,6 +180,9 @@ CONDITIONS = [
     (r"Assume \[ a_t \le 1 \quad \forall t \notin S. \]" + SUM, "S"),
     (r"Assume $f(x) \le 1$ for all $x$ such that $g(x) \le 0$. \[ f(y) \le 1 \]", "g(y)"),
     (r"\begin{lemma} \[ a \le 1 \] \end{lemma} \begin{proof} Suppose $b > 0$. Then $a \le 1$. \end{proof}", "b > 0"),
+    (r"Assume $a_t \le 1$ if $b_t > 0$." + SUM, "the condition that goes with it"),
+    (r"Assume $b_t > 0 \implies a_t \le 1$." + SUM, "the condition that goes with it"),
+    (r"Assume $f(x) \le 1$ for all $x$ near $z$. \[ f(y) \le 1 \]", "the condition that goes with it"),
     (r"With probability $1 - \delta$, \[ a_t \le 1. \]" + SUM, "not only with some probability"),
     (r"If the step is accepted, then \[ a_t \le 1. \]" + SUM, "the step is accepted"),
     (r"Let $u \in L^2(\Omega)$. \[ \|u\|_2 \le \|u\|_1 \]", ""),

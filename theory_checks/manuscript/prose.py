@@ -304,10 +304,23 @@ def condition_in_words(formula: Formula) -> str:
     return words[1] if words else ""
 
 
-def has_a_condition(formula: Formula, display: str) -> bool:
-    """Whether words in the display make it one case of several. A value that is given by cases holds in all."""
-    is_conditional = re.search(r"\b(?:if|when|provided|otherwise)\b", formula.remarks)
-    return bool(is_conditional) and not re.search(r"cases|array", display)
+def has_a_condition(formula: Formula, text: str) -> bool:
+    """Whether words in it or round it make it one case of several. A value that is given by cases holds in all."""
+    if formula.is_display:
+        is_a_branch = re.search(r"\b(?:if|when|provided|otherwise)\b", formula.remarks)
+        return bool(is_a_branch) and not re.search(r"cases|array", text)
+    is_assumed = formula.block.kind == "assumption" or is_supposed(formula)
+    leads = rf"{FORMULA} implies(?: that)? $|\b[Ii]f {FORMULA},? then $"
+    is_implied = re.search(leads, formula.before) or re.search(r"\\(?:implies|Rightarrow)", text)
+    return bool((is_assumed and is_implied) or is_conditional(formula) or formula.after.startswith(" implies"))
+
+
+def is_for_some_values(formula: Formula) -> bool:
+    """As in "for all feasible x" and "for all x near y"."""
+    kinds = rf"(?:feasible|admissible|sub-?optimal|active) (?:\w+ )?{FORMULA}"
+    places = rf"{FORMULA} (?:in|near|close to|except|outside)\b"
+    words = rf"\b[Ff]or (?:all |any |every |each )?(?:{kinds}|{places})"
+    return bool(re.search(words, f"{formula.before}{FORMULA}{formula.after}"))
 
 
 def is_in_law(formula: Formula) -> bool:

@@ -47,7 +47,9 @@ class Provisos:
             found.append("it holds here, and not only with some probability")
         if line.formula is not self.scope.step.formula:
             found += [*self._antecedent(line), *self._opposed_case(line)]
-            found += ["the condition in its display holds"] * prose.has_a_condition(line.formula, self._written(line))
+        if not self.document.outline.share_a_sentence(line.formula, self.scope.step.formula):
+            is_partial = prose.has_a_condition(line.formula, self._written(line))
+            found += ["the condition that goes with it holds"] * (is_partial or prose.is_for_some_values(line.formula))
         is_elsewhere = home.ancestors[-1] is not self.scope.block.ancestors[-1] and home not in self.scope.open
         return found + ["this update is the one in use"] * (line.is_an_update and is_elsewhere and not is_cited)
 

@@ -14,6 +14,7 @@ from ...terms.tree import ONE, PI, ZERO, Call, E, Expr, Kind, Number, Sort, Symb
 from . import shapes
 from .arrays import alike, column_of, quotient, row_of, tested, times, transposed
 from .conventions import ANY_NORM, OTHER, PLAIN_NORM, has_imaginary_unit, is_a_label, left_out_ranges
+from .differentials import differentiated
 from .fitting import fitted, has_own_shape
 from .opaque import DIMENSION, MATRIX, NUMBER, VECTOR, Operator, is_array, marked, name_of, sort_of, unknown
 from .randomness import is_customary, is_random, known_iterates, start_of
@@ -209,7 +210,7 @@ class Translator:
             if not is_bound and self.hides(term, variable):
                 tree = unknown(AT, sort, tree, value)
         for name, value in self._unsure:
-            if term.is_bare and term.text == name:
+            if "(" not in term.form and term.text == name:
                 tree = unknown(AT, sort, tree, value)
         return tree
 
@@ -335,12 +336,13 @@ class Translator:
     def _functions(self, operator: Term) -> list[str]:
         r"""The names that are written with no argument, as in ``\int_0^1 u v \, dx`` and ``\max_\theta L``."""
         body, variables = operator.args[0], {variable.text for variable in operator.bound}
-        names = [x for x in body.walk() if x.is_bare and x.text in body.free - variables]
+        names = [x for x in body.walk() if x.op == "name" and "(" not in x.form and x.text in body.free - variables]
         lacks_it = variables.isdisjoint(body.free)
         if operator.text != "int":
             return [x.text for x in names if lacks_it and operator.text in _EXTREMA]
-        letters = (*"fg", *"uvw" * (lacks_it or operator.form != ".."), *("phi", "varphi", "psi", "F") * lacks_it)
-        return [x.text for x in names if x.text in letters and self._shape(x) == shapes.SCALAR]
+        letters = (*"fg", *"uvw" * (lacks_it or operator.form != ".."), *(*"hpqyF", "phi", "varphi", "psi") * lacks_it)
+        stems = ((x, differentiated(x.text) or x.text) for x in names)
+        return [x.text for x, stem in stems if stem in letters and (stem == "u" or self._shape(x) == shapes.SCALAR)]
 
     def _operator(self, term: Term) -> Expr:
         index = Symbol(term.bound[0].text if term.bound else "outcome", Kind.INTEGER, "bound")
