@@ -3,8 +3,9 @@
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,7 @@ from .premises import digest
 from .python_claims.findings import LostRelation
 from .python_claims.trial import Trial
 from .results import Extras, Row, as_evidence, as_row, error_row
+from .workers.garbage import uncollected
 from .workers.pool import announce
 
 if TYPE_CHECKING:
@@ -89,7 +91,7 @@ class Question:
         formula = replace(claim.formula, proof=()) if suite.is_erratum(claim.id) else claim.formula
         return cls(suite, claim, formula, _statement_of(claim), premises, frozenset({*offered, *failed} - {*premises}))
 
-    @property
+    @cached_property
     def digests(self) -> dict[str, str]:
         return {name: digest(in_canonical_form(statement)) for name, statement in self.premises.items()}
 
@@ -114,6 +116,7 @@ class Question:
         return "rests on this claim in turn. Remove one of the references."
 
 
+@lru_cache(maxsize=256)  # A lemma is offered to many claims.
 def _statement_of(claim: Claim) -> Statement:
     assert claim.formula
     return parsed(claim.formula, claim.paper.definitions)
@@ -156,8 +159,10 @@ def _checked(asked: Question, earlier: Row, with_certificate: bool) -> Iterator[
     """Every verdict is shown in this run. An ``earlier`` result only says what to replay, or where to stop looking."""
     statement, formula, before = asked.statement, asked.formula, as_evidence(earlier) if earlier else None
     premises = [each for name, each in asked.premises.items() if name in earlier.get("premises", ())]
-    certificate = json.loads(earlier.get("certificate", "null"))
-    if before and is_confirmed(statement, before, certificate, premises, formula.hints, earlier.get("member")):
+    with uncollected() if "certificate" in earlier else nullcontext():
+        certificate, member = json.loads(earlier.get("certificate", "null")), earlier.get("member")
+        stands = before and is_confirmed(statement, before, certificate, premises, formula.hints, member)
+    if stands:
         yield {key: value for key, value in earlier.items() if key != "plots"}
         return
     for evidence in [asked.guided()] if formula.proof else evidence_for(statement, formula.hints, may_time_out=True):

@@ -7,6 +7,7 @@ work otherwise, the draws may vary but every claim is still checked.
 
 import sys
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
@@ -53,6 +54,13 @@ def _search(strategy: st.SearchStrategy[Any], runs: int, test: Callable[[Any], N
 
 def _hide_literals() -> int:
     """Show Hypothesis the modules so far, without their sources, and return their number."""
+    _hide_once(tuple(map(id, sys.modules.values())))
+    return len(sys.modules)
+
+
+@lru_cache(maxsize=1)
+def _hide_once(_: tuple[int, ...]) -> None:
+    """It need not be done again while the modules are the same."""
     namespaces = (vars(module) for module in list(sys.modules.values()) if isinstance(module, ModuleType))
     hidden = [(names, names["__file__"]) for names in namespaces if _may_be_read(names)]
     for names, _ in hidden:
@@ -62,7 +70,6 @@ def _hide_literals() -> int:
     finally:
         for names, file in hidden:
             names["__file__"] = file
-    return len(sys.modules)
 
 
 def _may_be_read(names: Mapping[str, Any]) -> bool:
