@@ -15,6 +15,11 @@ TRAPS = {
     "an objective with no argument": (r"\[ \max_x 2 \le \min_x 2 \]", "2", "L"),
     "or in a range": (r"\[ \sum_{i : a_i > 0 \text{ and } b_i > 0} a_i \ge 0 \]", "and", "or"),
     "or in a condition": (r"\[ \mathbb{E}[X \mid X > 1, Y > 1] \ge 1 \]", ",", r" \text{ or }", r" \lor"),
+    "or in the condition of a variance": (
+        r"\[ \mathrm{Var}(X \mid Y > 0 \text{ and } Z > 0) = \mathrm{Var}(X \mid Y > 0, Z > 0) \]",
+        "and",
+        "or",
+    ),
     "or in an indicator": (r"\[ \mathbb{1}\{X > 1 \text{ and } Y > 1\} \le \mathbb{1}\{X > 1\} \]", "and", "or"),
     "a real range": (r"\[ \max_{0 \le k \le n} f(k) \le \max_{j \in \{0, \dots, n\}} f(j) \]", "k", "x"),
     "an end with a norm": (r"\[ \sup_{0 \le t \le 2} f(t) \le \sup_{0 \le t \le 3} f(t) \]", "3", r"\|x\|_\infty"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...syntax.from_latex.names import spelling
 from ...syntax.from_latex.syntax import Bracket, Factor, outline
+from .ranging import refuse_alternatives
 from .terms import POSITIVE_PART, Term, number, over, product_of
 from .usage import BINARY_LOGARITHMS, plain
 
@@ -25,6 +26,7 @@ def read_function(reader: Reader, word: str, factor: Factor, rest: Row) -> Term:
     bracket = after.bracket or (after.atom if after.kind == "group" else None)
     if isinstance(bracket, Bracket):
         rest.popleft()
+        refuse_alternatives(bracket.clauses if word == "var" else ())
         args, outer = reader.values(bracket), after.scripts
         if word in ("log", "ln") and outer:
             reader.doubt(args[0], "the power is taken to be that of the logarithm")
