@@ -78,7 +78,8 @@ def _lost_indices(step: Line, document: Document) -> Iterator[str]:
     """A letter that has an index in the step and all round it, but for one place."""
     assert step.relation
     terms = [*step.relation.walk()]
-    binding = (arg for term in terms if term.op in ("operator", "opaque") for arg in term.args[term.op == "operator" :])
+    binding = [arg for term in terms if term.op == "operator" for arg in term.args[1:]]
+    binding += [term for term in terms if term.op == "opaque" and term.text.startswith(r"\{")]
     indexed = {term.text for term in terms if term.op == "name" and term.form == "_"}
     indexed = indexed.difference(_INDICES, *(arg.free for arg in binding))
     for name in (term for term in step.relation.args[1].walk() if term.is_bare and term.text in indexed):

@@ -29,7 +29,7 @@ from .termwise import TERMWISE, outwards
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 18_000, 60_000, 2
 _MOST_DETOURS, _MOST_FAILURES, _MOST_NODES, _MOST_FACTS = 2, 3, 1500, 20
-_SMALL, _LARGE = 4, 25
+_SMALL, _LARGE, _DEEPEST = 4, 25, 12
 """The tactics fail at once on a small goal. On a large one each unit of work takes longer, and seldom helps."""
 _ATTEMPT, _VISIT = 60, 5
 """What each costs, in nodes, besides the size of its goal."""
@@ -115,14 +115,15 @@ class Search:
                 return Shortfall(self._flat(all_of(*needs)), _listed(used))
         return None
 
-    def _left_over(self, goal: Expr, place: Place) -> tuple[list[Expr], list[Premise]]:
+    def _left_over(self, goal: Expr, place: Place, depth: int = 0) -> tuple[list[Expr], list[Premise]]:
         if (used := self._shown(goal, place, 0)) is not None:
             return [], used
         descent = _stripped(goal) or next((each for each in self._descents(goal, place) if each.is_aligned), None)
-        if not descent:
+        if not descent or depth > _DEEPEST:
             return [goal], []
         found = [
-            self._left_over(inner, place.inside(descent, supposed)) for supposed, inner in map(_split, descent.goals)
+            self._left_over(inner, place.inside(descent, supposed), depth + 1)
+            for supposed, inner in map(_split, descent.goals)
         ]
         basis = [premise for _, used in found for premise in used if premise.law != _SUPPOSED]
         needs = list(dict.fromkeys(need for needs, _ in found for need in needs))
