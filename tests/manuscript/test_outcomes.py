@@ -171,6 +171,7 @@ NO_ALARM = [
     r"\[ c \, \mathbb{E} \sup_h \sum_i \sigma_i y_i h(x_i) = c \, \mathbb{E} \sup_h \sum_i \sigma_i h(x_i) \]",
     r"\[ 1 + F(u) = \sum_i (AB)_{ii} = \sum_i \Sigma_k a_{ik} b_{ki} \]",
     r"With $\eta_0 > \eta_1$, \[ 2\eta_t \le \max \{ \eta \in S : F(\eta) \le 1 \} \]",
+    r"Let $n > 1$. \[ \Pr[X \ge 3] \le \frac{1}{n} \]",
     r"We solve \[ x^2 = 2x + 1 \]",
 ]
 

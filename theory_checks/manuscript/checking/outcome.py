@@ -58,7 +58,11 @@ def check(setting: Setting) -> Finding:
     if goal.op == "==" and not attempt.obstacle:
         attempt = attempts[0]
     if attempt.obstacle and not step.may_define:
-        edit = None if _is_by_analogy(step) else repair(search, attempt)
+        edit = (
+            None
+            if _is_by_analogy(step) or (not step.has_next and setting.can_only_define())
+            else repair(search, attempt)
+        )
         if edit or amiss or (not step.doubts and is_plainly_false(attempt)):
             reason = amiss or ("" if edit else _PLAIN)
             return Finding("suspect", attempt.premises, witness=attempt.failure, edit=edit, reason=reason)

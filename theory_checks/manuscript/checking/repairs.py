@@ -12,15 +12,16 @@ from ...polynomial.normal import canonical, normal_form, standardised
 from ...terms.build import call
 from ...terms.logic import ORDERS, at_most, less
 from ...terms.sorts import IllSorted
-from ...terms.tree import ZERO, Expr, Symbol, walk
+from ...terms.tree import ONE, ZERO, Expr, Symbol, walk
 from .. import prose
 from ..meaning.linearity import linearised
 from ..meaning.opaque import DIMENSION, form_of, head_of, is_array, is_opaque, name_of, outermost
 from ..meaning.terms import Unread
 from .attempt import Attempt
 from .edits import Edit, Editor
+from .laws import is_a_probability
 from .models import Models
-from .premises import Setting
+from .premises import Premise, Setting
 from .search import Search
 
 _MOST_EDITS, _MOST_NODES, _MOST_PROOFS, _SHARPNESS = 500, 25_000, 3, 8
@@ -32,7 +33,15 @@ def repair(search: Search, attempt: Attempt) -> Edit | None:
     Many an edit makes an inequality true by throwing away all its strength, so there the result must be sharp.
     """
     found = islice(_Screen(attempt).promising(), _MOST_PROOFS)
-    return next((edit for edit, goal in found if search.proof(goal) is not None), None)
+    proofs = ((edit, used) for edit, goal in found if (used := search.proof(goal)) is not None)
+    return next((edit for edit, used in proofs if not _caps_a_probability(used, attempt.setting)), None)
+
+
+def _caps_a_probability(premises: list[Premise], setting: Setting) -> bool:
+    """Any bound on a probability is mended by an edit that lifts it to 1."""
+    capped = (each.formula.args[0] for each in premises if each.formula.op == "<=" and each.formula.args[1] is ONE)
+    terms = setting.abstraction.terms
+    return any(isinstance(x, Symbol) and x in terms and is_a_probability(terms[x]) for x in capped)
 
 
 class _Screen:

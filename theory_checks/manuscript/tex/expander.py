@@ -16,7 +16,7 @@ _IDLE = (r"\global", r"\long", r"\protect", r"\relax", r"\expandafter", r"\xspac
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _ORDERS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _CHOICES = {r"\IfNoValue": (NO_VALUE, True), r"\IfValue": (NO_VALUE, False), r"\IfBoolean": (TRUE, True)}
-_USUAL_MACROS = r"\def\norm#1{\left\|#1\right\|}\def\abs#1{\left|#1\right|}"
+_USUAL_MACROS = r"\def\norm#1{\left\|#1\right\|}\def\abs#1{\left|#1\right|}\def\hiderel#1{#1}"
 """Several packages define these alike. A paper's own definitions take their place."""
 
 
