@@ -144,6 +144,7 @@ SLIPS = {
     r"\[ F(\hat a) + F(\hat a)^2 = F(a) (1 + F(a)) \]": r"line 1: a should be \hat a all through this side",
     r"\[ S = \mathbb{E}[X^2] \le (\mathbb{E}[X])^2 \]": r"line 1: \le should be \ge",
     r"\[ \sum_t f(x_t) - f(x^*) = \sum_t (4 f(x_t) - 2 f(x^*))/2 \]": "line 1: 4 f(x_t) should be 2 f(x_t)",
+    r"\[ a F(y) - b F(z) = a (F(y) - F(x)) - b (F(z) - F(x)) + (a + b) F(x) \]": "line 1: + b should be - b",
     r"Let $u \le v/2$. So \[ 2u + F(w) \le v/2 + F(w) \]": "line 1: v/2 should be v",
 }
 

@@ -128,8 +128,8 @@ def _says_less(edit: Edit, goal: Expr, setting: Setting) -> bool:
         return True
     if goal.op in ORDERS and not _names(setting.goal) <= _names(goal):
         return True
-    is_a_renaming = edit.old.op == edit.new.op == "name"
-    if not is_a_renaming and not _all_names(setting.goal) <= _all_names(goal):
+    is_of_a_factor = edit.new.op == "/" or (edit.new.free < edit.old.free and edit.old.op != "name")
+    if is_of_a_factor and not _all_names(setting.goal) <= _all_names(goal):
         return True
     has_merged = len(outermost(goal)) < len(outermost(setting.goal))
     if goal.op in ORDERS and has_merged and (not setting.step.before or len(normal_form(gap(goal)).terms) == 1):

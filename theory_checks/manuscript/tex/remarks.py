@@ -33,7 +33,7 @@ _BRACKETED = re.compile(
 _NAME_IN_WORDS = re.compile(r"(\\(?:text\w*|[mh]box)\{\s*)([A-Za-z]{2,}(?:[ -][A-Za-z]+)+(?=\s*\})|w\.p\.?|o\.w(?!\.))")
 _PHRASE = re.compile(rf"\b(?:{'|'.join(map(re.escape, PHRASES))}|are|is|not)\b", re.IGNORECASE)
 _OPENING = re.compile(r"((?:\\left|\\[bB]igg?l?)?[(\[][\s{]*)$")
-_BECAUSE = re.compile(r"(?:by|since|because|using)\b", re.IGNORECASE)
+_BECAUSE = re.compile(r"(?:by|since|because|using|due to|via|from)\b", re.IGNORECASE)
 _REASON = re.compile(r"[(\[]|(?:by|since|because|as|using|from|due|via|see|def|eq)\b", re.IGNORECASE)
 _RELATION = re.compile(r"[=<>]|\\[lg]eq?\b")
 _EXPECTS_A_VALUE = re.compile(r"(?:^|[-+=<>/^_]|\\(?:[lg]eq?|cdot|times|in|sim|\\))[\s&]*$")
