@@ -29,6 +29,7 @@ FOLLOW = [
     r"Let $p \ge 1$. " + VECTORS + r"\[ \|x + y\|_p \le \|x\|_p + \|y\|_p \]",
     r"\[ 2 \times u \times (1 + v) = 2u + 2 \{u + 0\} v \]",
     r"Let $f$ be $L$-smooth. " + VECTORS + r"\[ \|\nabla f(x) - \nabla f(y)\| \le L\|x - y\| \]",
+    r"Let $a, T > 0$. \[ \int_0^T (\frac{1}{1+t} - \frac{1}{a+t}) dt = \log(1+T) - \log(a+T) + \log a \]",
     r"\[ \int_0^1 \beta t \,dt = \frac{\beta}{2} \]",
     r"\[ \mathbb{E}[(X - \mu)^2] = \mathbb{E}[X^2] - 2\mu \mathbb{E}[X] + \mu^2 \]",
     r"\[ \mathbb{E}\Big[\sum_{i=1}^n X_i\Big] = \sum_{i=1}^n \mathbb{E} X_i \]",

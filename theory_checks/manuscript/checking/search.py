@@ -78,7 +78,10 @@ class Search:
         for prove in () if attempt.obstacle else (attempt.proof_with_numbers, attempt.proof):
             if (used := prove(work, _DEPTH)) is not None:
                 return used
-        if equations := written_out(attempt.reduced, attempt.setting):
+        as_written = written_out(attempt.goal, attempt.setting)
+        # Linearity puts an integrand over one denominator, which undoes the author's partial fractions.
+        is_an_integral = any(each.formula.args[1].op == "Integral" for each in as_written)
+        if equations := as_written if is_an_integral else written_out(attempt.reduced, attempt.setting):
             plain = [premise for premise in attempt.offered if not self._relates_operators(premise)]
             if not (explicit := Attempt(attempt.setting, attempt.written, [*equations, *plain])).failure:
                 has_a_sum = any(isinstance(each.formula.args[1], Binder) for each in equations)
