@@ -13,6 +13,11 @@ SUM = r" \[ \sum_{t=1}^T a_t \le T \]"
 TRAPS = {
     "a function with no argument": (r"\[ \int_0^1 c^2 \, dx = (\int_0^1 c \, dx)^2 \]", "c", "f", "u", "f_n", "h"),
     "an objective with no argument": (r"\[ \max_x 2 \le \min_x 2 \]", "2", "L"),
+    "a part of what is summed over": (
+        r"\[ \sum_{x_{1:n}} p(y_1) q(x_{1:n}) = p(y_1) \sum_{x_{1:n}} q(x_{1:n}) \]",
+        "y",
+        "x",
+    ),
     "or in a range": (r"\[ \sum_{i : a_i > 0 \text{ and } b_i > 0} a_i \ge 0 \]", "and", "or"),
     "or in a condition": (r"\[ \mathbb{E}[X \mid X > 1, Y > 1] \ge 1 \]", ",", r" \text{ or }", r" \lor"),
     "or in the condition of a variance": (

@@ -174,7 +174,8 @@ class Translator:
         args = [*map(self.tree, term.args), *([exponent] if exponent else [])]
         if is_a_label(self.evidence, term):
             args[0] = unknown(term.args[0].text, NUMBER, form="label")
-        sort, is_bound = self._sort(term, args), any(variable.key == term.key for variable, _ in self._bound)
+        sort = self._sort(term, args)
+        is_bound = any(each.key == term.key and len(each.args) <= len(term.args) for each, _ in self._bound)
         if term.text.split("_")[0] in ("I", "Id") and sort == MATRIX and "(" not in term.form and not exponent:
             return (
                 unknown("I", MATRIX, *args, form=term.form)
@@ -222,7 +223,8 @@ class Translator:
     def hides(self, name: Term, variable: Term) -> bool:
         """``x_i`` varies with x. So does a name that is defined from x, or is elsewhere given x as an argument."""
         if name.text == variable.text and not self._is_an_iterate(name, variable):
-            return name.key != variable.key and (variable.is_bare or bool(name.args))
+            is_a_part = 0 < len(name.args) < len(variable.args)  # As x_1 is of x_{1:n}.
+            return is_a_part or (name.key != variable.key and (variable.is_bare or bool(name.args)))
         if name.text in (f"change_{variable.text}", f"variation_{variable.text}"):
             return True
         if "(" in name.form or variable.text in name.free - {name.text}:
