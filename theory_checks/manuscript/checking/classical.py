@@ -17,11 +17,13 @@ from ..meaning.opaque import (
     form_of,
     is_array,
     name_of,
+    operators_among,
     outermost,
     sort_of,
     unknown,
 )
 from .laws import (
+    HOLDER,
     Comparison,
     Law,
     inequality,
@@ -29,7 +31,6 @@ from .laws import (
 )
 from .norms import both_signs
 
-_HOLDER = "Hölder's inequality"
 _DUALS = {"1": "infty", "infty": "1", "2": "2"}
 _MOST = 6
 
@@ -39,8 +40,8 @@ def holder(nodes: Sequence[Expr]) -> Iterator[Law]:
     norms = [node for node in nodes if name_of(node) == "norm" and sort_of(node.args[1]) == VECTOR][:_MOST]
     for first, second in permutations(norms, 2):
         if (label_of(first), label_of(second)) in (("1", "infty"), ("", "ast"), ("", "star")):
-            yield from both_signs(Call("dot", (first.args[1], second.args[1])), first * second, _HOLDER)
-    for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))][:_MOST]:
+            yield from both_signs(Call("dot", (first.args[1], second.args[1])), first * second, HOLDER)
+    for term, operator in operators_among(nodes)[:_MOST]:
         if operator.name in ("sup", "max") and (value := _over_a_ball(operator)):
             yield equal(term, value), "it defines the dual norm"
 
@@ -51,7 +52,7 @@ def conjugate_norms(goal: Expr) -> Iterator[Comparison]:
     for first, second in combinations([each for each in norms if sort_of(each.args[1]) == VECTOR][:3], 2):
         (x, p), (y, q) = first.args[1:], second.args[1:]
         goals = at_most(1, p), at_most(1, q), equal(1 / p + 1 / q, 1)
-        yield Comparison(at_most(call("Abs", Call("dot", (x, y))), first * second), goals, _HOLDER)
+        yield Comparison(at_most(call("Abs", Call("dot", (x, y))), first * second), goals, HOLDER)
 
 
 def _over_a_ball(operator: Operator) -> Expr | None:
@@ -85,7 +86,7 @@ def quadratic_forms(nodes: Sequence[Expr], is_symmetric: Callable[[Expr], bool])
 
 
 def _operators(nodes: Sequence[Expr], name: str) -> list[tuple[Expr, Operator]]:
-    return [(node, each) for node in nodes if (each := Operator.of(node)) and each.name == name][:_MOST]
+    return operators_among(nodes, name)[:_MOST]
 
 
 def logarithms(nodes: Sequence[Expr]) -> Iterator[Law]:

@@ -13,12 +13,12 @@ from ..meaning.opaque import Operator, head_of, is_array, is_closed, is_fixed, i
 from .congruence import Descent, by_signs, cases, equal_arguments, inversions, two_parts
 from .events import without_exponentials
 from .extremes import WIDER, one_term, rescaled, wider
-from .laws import Comparison, ends_in_its_event, inequality, is_a_probability
+from .laws import TERMWISE, Comparison, ends_in_its_event, inequality, is_a_probability
 from .matrices import by_quadratic_forms
 from .members import Members
 from .parts import Parts, has_parts, signed_terms
 from .rewriting import into_operators, terms_of
-from .termwise import EXTREMA, TERMWISE, alike_operators, between, by_groups, groups, termwise, under, within
+from .termwise import EXTREMA, alike_operators, between, by_groups, groups, termwise, under, within
 
 IMPLIES = "the one event implies the other"
 _MOST_TERMS, _MOST_PAIRS = 4, 3

@@ -5,19 +5,13 @@ from collections.abc import Callable, Collection, Iterable
 from ...polynomial.normal import canonical
 from ...terms.build import rebuild, substitute
 from ...terms.signatures import SIZED
-from ...terms.tree import Expr, Kind, Symbol, walk
-from ..meaning.opaque import Operator, head_of, name_of, sort_of
+from ...terms.tree import Expr, Symbol, walk
+from ..meaning.opaque import Operator, head_of, name_of, sort_of, with_one_index
 from .instances import Fact, match
 from .ranges import at_ends
 
 Unfolded = tuple[Expr, tuple[Fact, ...]]
-_RUNNING = Symbol("index", Kind.INTEGER, "bound")
 _DEEPEST, _LARGEST = 4, 400
-
-
-def _unbound(term: Expr) -> Expr:
-    """With one name for every index that an operator runs over."""
-    return canonical(substitute(term, {x: _RUNNING for x in term.free if x.origin in ("bound", "typical")}))
 
 
 def _is_at_a_point(fact: Fact) -> bool:
@@ -35,7 +29,7 @@ class Definitions:
         self.by_head: dict[Symbol | None, list[Fact]] = {}
         for fact in facts:
             self.by_head.setdefault(head_of(fact.tree.args[0]), []).append(fact)
-        self.present = {_unbound(term) for term in present}
+        self.present = {canonical(with_one_index(term)) for term in present}
         self._done: dict[Unfolded, Unfolded] = {}
 
     def unfolded(self, tree: Expr, within: tuple[Fact, ...] = ()) -> Unfolded:
@@ -63,7 +57,9 @@ class Definitions:
     def _leads_back(self, value: Expr, head: Symbol | None, is_as_written: bool) -> bool:
         """A recurrence is followed only to terms that the step speaks of."""
         earlier = [node for node in walk(value) if node.op == "apply" and node.args[0] is head]
-        return bool(earlier) and (is_as_written or all(_unbound(node) in self.present for node in earlier))
+        return bool(earlier) and (
+            is_as_written or all(canonical(with_one_index(node)) in self.present for node in earlier)
+        )
 
     def _by_parts(self, tree: Expr, within: tuple[Fact, ...]) -> Unfolded:
         if isinstance(tree, Symbol):

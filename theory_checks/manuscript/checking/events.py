@@ -18,7 +18,7 @@ from ...terms.build import body_at, call
 from ...terms.build import replace as replace_parts
 from ...terms.logic import ORDERS, all_of, any_of, conjuncts, equal, negate
 from ...terms.tree import ONE, TRUE, Binder, Expr, Kind, Symbol, walk
-from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, outermost, sort_of, unknown
+from ..meaning.opaque import NUMBER, Operator, form_of, has_an_event, is_array, name_of, outermost, sort_of, unknown
 from .families import is_finite, over_the_same_range
 from .laws import inequality, is_a_probability
 
@@ -43,7 +43,7 @@ class Chance(NamedTuple):
         scripts, parts = term.args[1:-count], list(term.args[-count:])
         cut = next((k + 1 for k, part in enumerate(parts) if name_of(part) == _GIVEN), count)
         parts[cut - 1 : cut] = parts[cut - 1].args[1:] if name_of(parts[cut - 1]) == _GIVEN else parts[cut - 1 : cut]
-        if (cut > 1 and not all(map(_is_an_event, parts[:cut]))) or any(_GIVEN in map(name_of, walk(x)) for x in parts):
+        if (cut > 1 and not all(map(has_an_event, parts[:cut]))) or any(_GIVEN in map(name_of, walk(x)) for x in parts):
             return None
         measure = name_of(term), *map(canonical, scripts)
         return cls(term, measure, all_of(*map(formula, parts[:cut])), all_of(*map(formula, parts[cut:])))
@@ -57,19 +57,15 @@ class Chance(NamedTuple):
         return self.measure, key(self.condition)
 
 
-def _is_an_event(tree: Expr) -> bool:
-    return any(form_of(node) == "event" for node in walk(tree))
-
-
 def formula(event: Expr) -> Expr:
     name, parts = name_of(event), event.args[1:]
     if name in _BRACKETS:
         return formula(parts[0])
-    if re.fullmatch(r"#(?: \\cap#)+", name) or (re.fullmatch("#(?:, #)+", name) and all(map(_is_an_event, parts))):
+    if re.fullmatch(r"#(?: \\cap#)+", name) or (re.fullmatch("#(?:, #)+", name) and all(map(has_an_event, parts))):
         return all_of(*map(formula, parts))
     if re.fullmatch(r"#(?: \\cup#)+", name):
         return any_of(*map(formula, parts))
-    if event.op in ("Max", "Min") and all(map(_is_an_event, event.args)):
+    if event.op in ("Max", "Min") and all(map(has_an_event, event.args)):
         return (any_of if event.op == "Max" else all_of)(*map(formula, event.args))
     if name == r"# \setminus#":
         return all_of(formula(parts[0]), negate(formula(parts[1])))
@@ -201,6 +197,6 @@ def without_exponentials(event: Expr) -> Expr:
 
 def where_it_is_1(term: Expr) -> list[Expr]:
     """The relations that hold wherever it is not 0, if it is an indicator."""
-    chance = Chance.of(term) if is_a_probability(term) and _is_an_event(term) else None
+    chance = Chance.of(term) if is_a_probability(term) and has_an_event(term) else None
     is_plain = chance and chance.is_an_indicator and chance.condition is TRUE and not chance.measure[1:]
     return list(filter(is_arithmetic, conjuncts(chance.event))) if chance and is_plain else []

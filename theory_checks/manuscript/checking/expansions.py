@@ -10,7 +10,19 @@ from ...terms.arithmetic import multiply
 from ...terms.build import replace as replace_parts
 from ...terms.logic import equal
 from ...terms.tree import ONE, ZERO, Call, Expr
-from ..meaning.opaque import MATRIX, VECTOR, Operator, form_of, is_array, is_fixed, name_of, outermost, sort_of, unknown
+from ..meaning.opaque import (
+    MATRIX,
+    VECTOR,
+    Operator,
+    form_of,
+    is_array,
+    is_fixed,
+    name_of,
+    operators_among,
+    outermost,
+    sort_of,
+    unknown,
+)
 from .laws import Law, is_a_probability
 
 _FUNDAMENTAL = "the fundamental theorem of calculus"
@@ -18,7 +30,7 @@ _TAYLOR = "Taylor's formula, taking for granted that the function is smooth enou
 
 
 def expansions(nodes: Sequence[Expr]) -> Iterator[Law]:
-    for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))]:
+    for term, operator in operators_among(nodes):
         if operator.name == "int" and operator.form == "..":
             yield from _of_a_derivative(term, operator, nodes)
             yield from _along_a_segment(term, operator, nodes)

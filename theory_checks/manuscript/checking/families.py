@@ -14,8 +14,7 @@ def is_finite(operator: Operator) -> bool:
     names = (node for node in walk(operator.body) if node.op == "apply" and form_of(node)[:1] in ("_", "^"))
     is_whole = any(variable in outermost(arg) for node in names for arg in node.args[1:])
     is_a_time = operator.name in ("sup", "inf") and operator.ranging[:1] == (ZERO,)
-    is_bounded = operator.form == ".." and not any(name_of(x) == "infty" for x in walk(*operator.ranging))
-    return is_bounded and is_whole and not is_a_time
+    return operator.has_finite_ends and is_whole and not is_a_time
 
 
 def over_the_same_range(operator: Operator, name: str) -> Operator:

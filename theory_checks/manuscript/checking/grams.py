@@ -10,7 +10,7 @@ from ...terms.logic import equal
 from ...terms.tree import Expr, Kind, fresh, walk
 from ..meaning.linearity import variation
 from ..meaning.opaque import MATRIX, VECTOR, Operator, outermost, sort_of
-from .laws import Law
+from .laws import LINEARITY, Law
 
 _MOST = 4
 _MULTILINEAR = ("dot", "trace", "transpose", "*")
@@ -35,7 +35,7 @@ def _taken_in(product: Expr) -> Iterator[Law]:
         if operator := _gram(term):
             operator = operator.renamed(fresh("gathered", Kind.INTEGER, product))
             if not any(variation(operator)(part) for part in parts if part is not term):
-                yield equal(product, operator.over(replace(product, {term: operator.body}))), "linearity"
+                yield equal(product, operator.over(replace(product, {term: operator.body}))), LINEARITY
 
 
 def _degree(tree: Expr, term: Expr) -> int:

@@ -13,7 +13,17 @@ from ...terms.logic import at_most, equal
 from ...terms.tree import ONE, Call, Expr, Kind, Symbol, walk
 from ..distributions import SubGaussian, independent_pairs, sub_gaussians
 from ..meaning.linearity import linearised
-from ..meaning.opaque import MATRIX, Operator, is_array, is_closed, is_fixed, name_of, outermost, sort_of
+from ..meaning.opaque import (
+    MATRIX,
+    Operator,
+    is_array,
+    is_closed,
+    is_fixed,
+    name_of,
+    operators_among,
+    outermost,
+    sort_of,
+)
 from ..meaning.shapes import NEAR
 from ..meaning.terms import Unread
 from ..meaning.translation import Translator
@@ -41,7 +51,7 @@ class Independence:
             yield from self._of_a_pair(term, mean)
             if not mean.form and mean.body.op == "exp":
                 yield from self._of_an_exponential(term, mean.body.args[0])
-        for term, factors in [(x, each) for x in nodes if (each := Operator.of(x)) and each.name == "prod"]:
+        for term, factors in operators_among(nodes, "prod"):
             for _, mean in means_among([factors.body]) if not is_array(term) else ():
                 is_apart = mean.index not in mean.body.free and factors.index not in mean.kind.free
                 if is_apart and self._is_of_one_member(mean, factors, mean.body):

@@ -14,11 +14,13 @@ from ..meaning.linearity import linearised, measure, variation
 from ..meaning.opaque import (
     Operator,
     is_array,
+    operators_among,
     outermost,
     sort_of,
 )
 from ..scope import Scope
 from .laws import (
+    JENSEN,
     Comparison,
     Law,
     gathered,
@@ -26,7 +28,7 @@ from .laws import (
 )
 from .termwise import under, within
 
-_JENSEN, _MOST = "Jensen's inequality", 6
+_MOST = 6
 
 
 def convex_functions(scope: Scope) -> set[str]:
@@ -35,7 +37,7 @@ def convex_functions(scope: Scope) -> set[str]:
 
 def jensen(nodes: Sequence[Expr], convex: Collection[str]) -> Iterator[Law]:
     """For the mean of a convex or concave function, and for a named convex function at an average."""
-    for term, operator in [(node, each) for node in nodes if (each := Operator.of(node))][:_MOST]:
+    for term, operator in operators_among(nodes)[:_MOST]:
         body, size = operator.body, measure(operator)
         if not _is_an_average(operator) or is_array(term):
             continue
@@ -43,21 +45,21 @@ def jensen(nodes: Sequence[Expr], convex: Collection[str]) -> Iterator[Law]:
             inner, p = power
             whole = Call("norm", (operator.over(inner),)) if is_array(inner) else operator.over(inner)
             orders = (whole**p, size ** (p - 1) * term) if p > 1 else (term, size ** (1 - p) * whole**p)
-            yield at_most(*orders), _JENSEN
+            yield at_most(*orders), JENSEN
         elif body.op in ("log", "exp") or _is_convex(body, convex, operator):
             value = size * body.with_children([*body.args[:-1], operator.over(body.args[-1]) / size])
-            yield _with_terms(size, at_most(term, value) if body.op == "log" else at_most(value, term)), _JENSEN
+            yield _with_terms(size, at_most(term, value) if body.op == "log" else at_most(value, term)), JENSEN
     for value in [node for node in nodes if is_among(node, convex)][:_MOST]:
         average = gathered(value.args[-1])
         if average and _is_an_average(average) and _is_convex(value, convex, average):
             size = measure(average)
             values = average.over(value.with_children([*value.args[:-1], canonical(size * average.body)]))
-            yield _with_terms(size, at_most(size * value, values)), _JENSEN
+            yield _with_terms(size, at_most(size * value, values)), JENSEN
     for middle, first, second in permutations([node for node in nodes if is_among(node, convex)][:4], 3):
         is_one_function = middle.args[:-1] == first.args[:-1] == second.args[:-1] and not is_array(middle)
         if is_one_function and (weight := _weight(*(each.args[-1] for each in (middle, first, second)))):
             given = all_of(at_most(0, weight), at_most(weight, 1))
-            yield implies(given, at_most(middle, weight * first + (1 - weight) * second)), _JENSEN
+            yield implies(given, at_most(middle, weight * first + (1 - weight) * second)), JENSEN
 
 
 def _weight(middle: Expr, first: Expr, second: Expr) -> Expr | None:
@@ -85,7 +87,7 @@ def with_weights(goal: Expr, index: Symbol, convex: Collection[str]) -> Iterator
                 size = linearised(total.over(weight))
                 middle = value.with_children([*value.args[:-1], total.over(weight * value.args[-1]) / size])
                 sign = under(within(total, index), at_most(0, substitute(weight, {total.index: index})))
-                yield Comparison(at_most(size * middle, total.over(total.body)), (sign,), _JENSEN)
+                yield Comparison(at_most(size * middle, total.over(total.body)), (sign,), JENSEN)
 
 
 def _is_an_average(operator: Operator) -> bool:

@@ -29,7 +29,8 @@ from ..meaning.opaque import (
 
 Law = tuple[Expr, str]
 MONOTONE = ("sum", "int", "E", "sup", "inf", "max", "min", "lim", "limsup", "liminf", "prod")
-TRIANGLE = "the triangle inequality"
+TRIANGLE, TERMWISE, LINEARITY = "the triangle inequality", "it holds term by term", "linearity"
+CAUCHY_SCHWARZ, HOLDER, JENSEN = "the Cauchy-Schwarz inequality", "Hölder's inequality", "Jensen's inequality"
 _MOST_PEELED = 2
 TYPICAL = Symbol("index", Kind.INTEGER, "typical")
 """The index, point or outcome at which the body of an operator is least. What holds there holds everywhere."""
@@ -170,7 +171,7 @@ def cauchy_schwarz(terms: Sequence[Expr]) -> Iterator[Law]:
             body = operator.at(TYPICAL)
             lengths = [Call("dot", (x, x)) for x in body.args] if body.op == "dot" else [body, body]
             if not normal_form(multiply(*lengths) - p * q):
-                yield at_most(term**2, first * second), "the Cauchy-Schwarz inequality"
+                yield at_most(term**2, first * second), CAUCHY_SCHWARZ
 
 
 def shifts(terms: Sequence[Expr]) -> Iterator[Law]:

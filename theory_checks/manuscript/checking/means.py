@@ -10,7 +10,7 @@ from ...terms.build import replace as replace_parts
 from ...terms.logic import ORDERS, all_of, at_most, equal, negate
 from ...terms.tree import TRUE, ZERO, Expr, Kind, Number, Symbol, walk
 from ..meaning.linearity import variation
-from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, outermost, sort_of, unknown
+from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, operators_among, outermost, sort_of, unknown
 from ..meaning.translation import AT
 from .events import Chance, coefficient, formula, key
 from .laws import Comparison, Law
@@ -23,7 +23,7 @@ Means = list[tuple[Expr, Operator]]
 
 
 def means_among(nodes: Sequence[Expr]) -> Means:
-    return [(node, each) for node in nodes if (each := Operator.of(node)) and each.name == "E"][:_MOST]
+    return operators_among(nodes, "E")[:_MOST]
 
 
 def mean_of(tree: Expr) -> Expr:
@@ -56,7 +56,7 @@ def _by_its_density(term: Expr, mean: Operator, nodes: Sequence[Expr]) -> Iterat
     law = law.args[1] if name_of(law) == AT else law
     if name_of(law) in ("F", "G"):  # These are kept for distribution functions.
         return
-    for node, total in [(x, each) for x in nodes if (each := Operator.of(x)) and each.name in ("sum", "int")]:
+    for node, total in operators_among(nodes, "sum", "int"):
         total = total.renamed(mean.index)
         variable = (
             unknown("point", sort_of(drawn), total.index, ZERO) if is_array(drawn) else total.variable(total.index)
@@ -160,7 +160,7 @@ def by_means(goal: Expr, index: Symbol) -> Iterator[Comparison]:
     indicators = {x.term: mean_of(_indicator(x, inside)) for x in _plain(found) if inside and not x.term.args[2:]}
     if indicators:
         yield Comparison(goal, (replace_parts(goal, indicators),), "it is the mean of an indicator")
-    for term, operator in [(node, its) for node in terms if (its := Operator.of(node))]:
+    for term, operator in operators_among(terms):
         yield from _of_tails(term, operator)
         yield from _fatou(term, operator, index)
 

@@ -136,7 +136,7 @@ class Models:
         shape = (_TERMS,) + (1,) * (len(bound) - _OUTCOME_AXIS)
         steps, nodes, weights = (np.reshape(each, shape) for each in (np.arange(_TERMS), _NODES, _WEIGHTS))
         points: Array = steps + 1.0
-        if operator.form == ".." and all(name_of(node) != "infty" for node in walk(*operator.ranging)):
+        if operator.has_finite_ends:
             low, high = (self._value(end, bound) for end in operator.ranging)
             if operator.name == "int":
                 points, weights = low + (high - low) * (nodes + 1) / 2, weights * (high - low) / 2

@@ -10,7 +10,7 @@ from ...terms.build import call
 from ...terms.logic import at_most
 from ...terms.tree import Call, Expr, walk
 from ..meaning.opaque import MATRIX, NUMBER, VECTOR, is_array, is_closed, sort_of, unknown
-from .laws import TRIANGLE, Law, gathered, is_a_norm, label_of, looks_negative
+from .laws import CAUCHY_SCHWARZ, HOLDER, TRIANGLE, Law, gathered, is_a_norm, label_of, looks_negative
 from .parts import Parts, has_parts
 
 _INDUCED = ("", "2", "op", "op_rm", "F")
@@ -122,7 +122,7 @@ def _inner_products(goal: Expr, found: Sequence[Expr]) -> Iterator[Law]:
         for first, second in permutations((each for each in found if sort_of(inside(each)) == VECTOR), 2):
             is_dual = first.op == second.op == "norm" or (label_of(first), label_of(second)) == ("1", "infty")
             if is_dual and any(all(map(_are_alike, dot.args[::k], map(inside, (first, second)))) for k in (1, -1)):
-                law = "the Cauchy-Schwarz inequality" if first.op == "norm" else "Hölder's inequality"
+                law = CAUCHY_SCHWARZ if first.op == "norm" else HOLDER
                 yield from both_signs(dot, multiply(*sorted((first, second), key=repr)), law)
 
 
@@ -152,14 +152,12 @@ def _weighted(nodes: Sequence[Expr], weights: Collection[Expr]) -> Iterator[Law]
     ][:_MOST_NORMS]
     for (x, weight, first), (y, other, second) in permutations(found, 2):
         if other is weight and first.size <= second.size:
-            yield from both_signs(
-                Call("dot", (x, multiply(weight, y))), first * second, "the Cauchy-Schwarz inequality"
-            )
+            yield from both_signs(Call("dot", (x, multiply(weight, y))), first * second, CAUCHY_SCHWARZ)
         elif other is Call("inv", (weight,)):
-            yield from both_signs(Call("dot", (x, y)), first * second, "the Cauchy-Schwarz inequality")
+            yield from both_signs(Call("dot", (x, y)), first * second, CAUCHY_SCHWARZ)
     for (x, weight, whole), (y, one, first), (z, two, second) in permutations(found, 3):
         if weight is one is two and not all(normal_form(x - each) for each in (y + z, y - z, -y - z)):
-            yield at_most(whole, first + second), "the triangle inequality"
+            yield at_most(whole, first + second), TRIANGLE
 
 
 def both_signs(value: Expr, bound: Expr, law: str) -> Iterator[Law]:

@@ -17,7 +17,7 @@ from ...terms.logic import ORDERS, all_of
 from ...terms.tree import HALF, ONE, ZERO, Binder, Expr, Symbol, walk
 from ...theory.lemmas import Lemma
 from ..meaning.linearity import measure, variation
-from ..meaning.opaque import Operator, is_array, is_opaque, name_of, outermost
+from ..meaning.opaque import Operator, head_of, is_array, is_opaque, name_of, outermost
 from .abstraction import written_conditions
 from .families import is_finite, over_the_same_range
 from .instances import Fact, match
@@ -69,17 +69,12 @@ class Instance:
             if name == framed.name:
                 return framed.over(framed.body)
             return self.operators[tree.op].over(over_the_same_range(framed, name).body)
-        if letter := _letter(tree):
+        if letter := head_of(tree):
             return measure(self.frame) if letter.name == "n" else self.values[letter]
         return rebuild(tree, [self(arg) for arg in tree.args]) if tree.args else tree
 
     def varies(self, tree: Expr) -> bool:
         return any(variation(each)(tree) for each in self.operators.values())
-
-
-def _letter(tree: Expr) -> Symbol | None:
-    head = tree.args[0] if tree.op == "apply" else tree
-    return head if isinstance(head, Symbol) else None
 
 
 def _letters(tree: Expr) -> set[Symbol]:
@@ -148,7 +143,7 @@ def _values(part: Expr, tree: Expr, so_far: Instance) -> Iterator[dict[Expr, Exp
         return
     if _letters(part) <= values.keys():
         yield from [values] * (not normal_form(so_far(part) - tree))
-    elif letter := _letter(part):
+    elif letter := head_of(part):
         yield from [values | {letter: tree}] * (part is not letter or not so_far.varies(tree))
     else:
         for first, *second in _as(part.op, tree, so_far):

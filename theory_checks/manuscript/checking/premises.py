@@ -40,7 +40,7 @@ from .recurrences import UNROLLED, unrolled
 from .supplied import Supplier
 
 _MOST_FACTS, _MOST_IN_A_NAME = 14, 7
-WRITTEN, LINEARITY = "it is written, so it has a value", "linearity"
+WRITTEN = "it is written, so it has a value"
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,9 +131,7 @@ class Setting:
         choice = Choice(self.facts, trees[0], self.ranges, self.expanded)
         yield from (Premise(fact.tree, (fact.line,), granted=fact.conditions) for fact in choice.chosen(trees))
         lifted, ends = choice.lifted(whole)
-        yield from (
-            Premise(each.tree, (each.line,), "it holds term by term", granted=each.conditions) for each in lifted
-        )
+        yield from (Premise(each.tree, (each.line,), laws.TERMWISE, granted=each.conditions) for each in lifted)
         yield from (Premise(at_most(0, end), law="it is not negative") for end in ends)
         found = [(each, UNROLLED) for fact in self._recurrences for each in unrolled(fact, trees[0])]
         found += [(each, CHAIN_RULE) for each in of_definitions(trees, self._rules)]
@@ -197,7 +195,9 @@ class Setting:
             if len(used := [each for fact in rules if (each := self.ranges.unmet(fact, bounds))]) < len(rules):
                 value, used = term, []
             if (plain := flat(linearised(value))) is not flat(term):
-                law = LINEARITY + laws.proviso(value) if canonical(linearised(value)) is not canonical(value) else ""
+                law = (
+                    laws.LINEARITY + laws.proviso(value) if canonical(linearised(value)) is not canonical(value) else ""
+                )
                 lines, granted = tuple(fact.line for fact in used), tuple(c for fact in used for c in fact.conditions)
                 equations.append(Premise(equal(flat(term), plain), lines, law, granted=granted))
         found = equations + [replace(premise, formula=flat(premise.formula)) for premise in premises]

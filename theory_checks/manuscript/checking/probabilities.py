@@ -13,7 +13,7 @@ from ...terms.logic import ORDERS, all_of, at_most, conjuncts, equal, implies, n
 from ...terms.tree import ONE, TRUE, ZERO, Binder, Call, Expr, Number, Symbol, walk
 from ..distributions import may_be_random
 from ..meaning.linearity import measure
-from ..meaning.opaque import Operator, form_of, is_array, is_fixed, name_of, outermost
+from ..meaning.opaque import Operator, form_of, has_an_event, is_array, is_fixed, name_of, outermost
 from ..scope import Scope
 from .comparisons import IMPLIES
 from .events import Chance, Outcome, Table, as_a_family, coefficient, is_arithmetic, without_exponentials
@@ -30,19 +30,15 @@ Multiples = dict[Chance, Fraction]
 def chances(nodes: Sequence[Expr]) -> list[Chance]:
     """A plain P is a probability if it is anywhere applied to what is plainly an event."""
     names = {
-        name_of(node) for node in nodes if is_a_probability(node) or (name_of(node) == "P" and _has_an_event(node))
+        name_of(node) for node in nodes if is_a_probability(node) or (name_of(node) == "P" and has_an_event(node))
     } | {"P_bb", "1_bb"}
     terms = (node for node in nodes if name_of(node) in names and node.args and not is_array(node))
-    known = (term for term in terms if _has_an_event(term) or form_of(term) == "(" or _is_of_a_set(term))
+    known = (term for term in terms if has_an_event(term) or form_of(term) == "(" or _is_of_a_set(term))
     return list({canonical(term): each for term in known if (each := Chance.of(term))}.values())[:_MOST]
 
 
 def _is_of_a_set(term: Expr) -> bool:
     return (name_of(term)[0], form_of(term)) == ("1", "_") or (name_of(term), form_of(term)) == ("P_bb", "_(")
-
-
-def _has_an_event(node: Expr) -> bool:
-    return any(form_of(part) == "event" for part in walk(node))
 
 
 def among_events(nodes: Sequence[Expr], scope: Scope) -> Iterator[Law]:

@@ -9,8 +9,8 @@ from ...terms.arithmetic import multiply
 from ...terms.build import call
 from ...terms.build import replace as replace_parts
 from ...terms.logic import at_most, equal, less
-from ...terms.tree import Expr, walk
-from ..meaning.opaque import NUMBER, Operator, is_array, name_of, outermost, sort_of, unknown
+from ...terms.tree import Expr
+from ..meaning.opaque import NUMBER, Operator, is_array, name_of, operators_among, outermost, sort_of, unknown
 from .families import is_finite, over_the_same_range
 from .laws import TYPICAL, Comparison, Law, is_not_negative
 from .means import means_among
@@ -21,19 +21,15 @@ Ranged = list[tuple[Expr, Operator]]
 
 
 def rearrangements(nodes: Sequence[Expr]) -> Iterator[Law]:
-    found = [(node, each) for node in nodes if (each := Operator.of(node))]
+    found = operators_among(nodes)
     sums, products, integrals = (
         [(term, each) for term, each in found if (each.name, each.form) == (name, "..")][:_MOST]
         for name in ("sum", "prod", "int")
     )
     yield from _reindexed(sums)
-    yield from _products([(term, each) for term, each in products if not is_array(term) and _is_finite(each)])
+    yield from _products([(term, each) for term, each in products if not is_array(term) and each.has_finite_ends])
     yield from _cut(integrals)
     yield from _factorials(nodes)
-
-
-def _is_finite(operator: Operator) -> bool:
-    return not any(name_of(node) == "infty" for node in walk(*operator.ranging))
 
 
 def _are_equal(first: Expr, second: Expr) -> bool:
@@ -41,7 +37,7 @@ def _are_equal(first: Expr, second: Expr) -> bool:
 
 
 def _reindexed(sums: Ranged) -> Iterator[Law]:
-    for (term, first), (other, second) in combinations([each for each in sums if _is_finite(each[1])], 2):
+    for (term, first), (other, second) in combinations([each for each in sums if each[1].has_finite_ends], 2):
         (low, high), (start, end) = first.ranging, second.ranging
         matches = (_are_equal(first.at(low + TYPICAL), second.at(k)) for k in (start + TYPICAL, end - TYPICAL))
         if _are_equal(high - low, end - start) and canonical(term) is not canonical(other) and any(matches):
@@ -122,7 +118,9 @@ def without_heads(goal: Expr) -> Iterator[Comparison]:
     """An infinite sum is cut where a finite sum of the same terms ends."""
     sums = [(x, each) for x in outermost(goal) if (each := Operator.of(x)) and (each.name, each.form) == ("sum", "..")]
     for (term, whole), (head, part) in permutations(sums[:_MOST], 2):
-        is_a_head = name_of(whole.ranging[1]) == "infty" and _is_finite(part) and whole.ranging[0] is part.ranging[0]
+        is_a_head = (
+            name_of(whole.ranging[1]) == "infty" and part.has_finite_ends and whole.ranging[0] is part.ranging[0]
+        )
         if is_a_head and _are_equal(whole.at(TYPICAL), part.at(TYPICAL)):
             tail = replace(whole, ranging=(canonical(part.ranging[1] + 1), whole.ranging[1]))
             yield Comparison(goal, (replace_parts(goal, {term: head + tail.over(tail.body)}),), "a sum is cut in two")

@@ -126,7 +126,7 @@ def _says_less(edit: Edit, goal: Expr, setting: Setting) -> bool:
     left, right = goal.args
     if left.op == "apply" and name_of(left) != "norm" and standardised(left) is standardised(right):
         return True
-    if goal.op in ORDERS and not _names(setting.goal) <= _names(goal):
+    if goal.op in ORDERS and not _names_by_side(setting.goal) <= _names_by_side(goal):
         return True
     is_of_a_factor = edit.new.op == "/" or (edit.new.free < edit.old.free and edit.old.op != "name")
     if is_of_a_factor and not _all_names(setting.goal) <= _all_names(goal):
@@ -144,13 +144,14 @@ def _collapses(tree: Expr) -> int:
     return sum(canonical(part).free <= {DIMENSION} for part in parts) + sum(not side.free for side in tree.args)
 
 
-def _names(order: Expr) -> Counter[Expr]:
+def _names_by_side(order: Expr) -> Counter[Expr]:
     """On how many sides each name stands, once factors cancel. All operators count as one name."""
     sides = ({head_of(term) or ZERO for term in outermost(canonical(side))} for side in order.args)
     return Counter(name for side in sides for name in side)
 
 
 def _all_names(relation: Expr) -> set[str]:
+    """Those inside operators too, once factors cancel."""
     return {x.name for side in relation.args for x in linearised(canonical(side)).free if x.origin != "bound"}
 
 

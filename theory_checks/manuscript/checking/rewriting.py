@@ -12,7 +12,7 @@ from ...polynomial.normal import canonical
 from ...terms.build import rebuild, substitute
 from ...terms.logic import ORDERS, unequal
 from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Symbol, walk
-from ..meaning.opaque import DIMENSION, Operator, is_array, is_closed, is_opaque, outermost, sort_of
+from ..meaning.opaque import DIMENSION, Operator, is_array, is_closed, is_opaque, outermost, sort_of, with_one_index
 from .congruence import Descent, new_conditions
 from .instances import Values, match
 from .laws import MONOTONE, gathered, is_a_norm
@@ -20,7 +20,6 @@ from .norms import inside, norm_like
 from .parts import Parts, directions, has_parts
 
 BETWEEN = "a term lies between its sides"
-_RUNNING = Symbol("index", Kind.INTEGER, "bound")
 _MOST, _LARGEST = 2, 400
 _MONOTONE = ("+", "-", "*", "/", "**", "sqrt", "exp", "log", "Max", "Min")
 
@@ -152,7 +151,7 @@ def terms_of(tree: Expr) -> frozenset[Expr]:
     frames = {node.body for node in nodes if isinstance(node, Binder)}
     terms = (node for node in nodes if node not in frames and node.op in ("apply", "symbol", "norm", "dot"))
     return frozenset(
-        substitute(term, {x: _RUNNING for x in term.free if x.origin in ("bound", "typical")})
+        with_one_index(term)
         for term in terms
         if not (isinstance(term, Symbol) and (term.sort.parameters or term.kind is Kind.INTEGER))
     )

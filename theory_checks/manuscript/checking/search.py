@@ -19,17 +19,19 @@ from .comparisons import IMPLIES, comparisons, descents
 from .congruence import Descent, is_plain, without_factors
 from .explicit import written_out
 from .extremes import attained
-from .laws import Comparison, proviso
+from .laws import LINEARITY, TERMWISE, Comparison, proviso
 from .members import Members
 from .moves import moves
 from .parts import Parts, has_parts
-from .premises import LINEARITY, WRITTEN, Premise, Setting
+from .premises import WRITTEN, Premise, Setting
 from .rewriting import rewritings, rules_of
-from .termwise import TERMWISE, outwards
+from .termwise import outwards
 
 _QUICK, _WORK, _LONG, _DEPTH = 12_000, 18_000, 60_000, 2
 _MOST_DETOURS, _MOST_FAILURES, _MOST_NODES, _MOST_FACTS = 2, 3, 1500, 20
-_SMALL, _LARGE, _DEEPEST = 4, 25, 12
+_DEEPEST = 12
+"""Stripping a factor may bring another in, so the descent to what a step needs could go on for ever."""
+_SMALL, _LARGE = 4, 25
 """The tactics fail at once on a small goal. On a large one each unit of work takes longer, and seldom helps."""
 _ATTEMPT, _VISIT = 60, 5
 """What each costs, in nodes, besides the size of its goal."""

@@ -13,10 +13,9 @@ from ...terms.tree import TRUE, ZERO, Call, Expr, Symbol, walk
 from ..meaning.linearity import measure, variation
 from ..meaning.opaque import NUMBER, Operator, form_of, is_array, name_of, outermost, sort_of, unknown
 from .congruence import Descent
-from .laws import MONOTONE, gathered, inequality, is_a_norm, is_infinite, prerequisites
+from .laws import MONOTONE, TERMWISE, gathered, inequality, is_a_norm, is_infinite, prerequisites
 from .parts import Parts
 
-TERMWISE = "it holds term by term"
 EXTREMA = {"sup": 1, "max": 1, "inf": -1, "min": -1}
 _LINEAR = ("sum", "int", "E", "lim")
 

@@ -6,6 +6,7 @@ it is ``near``, outside its opaque terms.
 """
 
 from ...theory.lemmas import Lemma
+from .laws import CAUCHY_SCHWARZ, HOLDER, JENSEN, TERMWISE
 
 _SEQUENCES = "n in 1..oo; a, b, h, u, v, w in 1..n -> reals; c, p, q in reals"
 _VARIABLES = "X in random reals; a, b, c in reals"
@@ -31,33 +32,31 @@ def _of_sums(name: str, statement: str, each: str = "", given: str = "", near: s
 
 _H, _U, _V, _W = (_sum(f"{letter}[i]") for letter in "huvw")
 _POWERS = "sqrt **"
-_CAUCHY, _HOLDER, _JENSEN = "the Cauchy-Schwarz inequality", "Hölder's inequality", "Jensen's inequality"
 _BOUNDS, _INCREASES = "an extremum bounds each value", "an increasing function keeps an extremum"
-_TERMWISE = "it holds term by term"
 
 LAWS = [
-    _of_sums(_CAUCHY, f"{_H}**2 <= {_U}*{_V}", "h[i]**2 <= u[i]*v[i]; 0 <= u[i]; 0 <= v[i]", near=_POWERS),
-    _of_sums(_CAUCHY, f"{_H}**2 <= n*{_U}", "h[i]**2 <= u[i]", near=_POWERS),
-    _of_sums(_CAUCHY, f"n**2 <= {_sum('1/a[i]')}*{_U}", "a[i] <= u[i]; 0 < a[i]"),
+    _of_sums(CAUCHY_SCHWARZ, f"{_H}**2 <= {_U}*{_V}", "h[i]**2 <= u[i]*v[i]; 0 <= u[i]; 0 <= v[i]", near=_POWERS),
+    _of_sums(CAUCHY_SCHWARZ, f"{_H}**2 <= n*{_U}", "h[i]**2 <= u[i]", near=_POWERS),
+    _of_sums(CAUCHY_SCHWARZ, f"n**2 <= {_sum('1/a[i]')}*{_U}", "a[i] <= u[i]; 0 < a[i]"),
     _of_sums(
-        _HOLDER,
+        HOLDER,
         f"Abs({_H}) <= {_sum('a[i]**p')}**(1/p)*{_sum('b[i]**q')}**(1/q)",
         "Abs(h[i]) <= a[i]*b[i]; 0 <= a[i]; 0 <= b[i]",
         "1 <= p; 1 <= q; 1/p + 1/q == 1",
         near="**",
     ),
     _of_sums(
-        _JENSEN,
+        JENSEN,
         f"Abs({_H}) <= n*({_sum('a[i]**p')}/n)**(1/p)",
         "Abs(h[i]) <= a[i]",
         "1 <= p; 0 < n",
         near="**",
     ),
     _of_sums(
-        _JENSEN, f"{_sum('a[i]**p')} <= n*({_U}/n)**p", "a[i] <= u[i]; 0 <= a[i]", "0 < p; p <= 1; 0 < n", near="**"
+        JENSEN, f"{_sum('a[i]**p')} <= n*({_U}/n)**p", "a[i] <= u[i]; 0 <= a[i]", "0 < p; p <= 1; 0 < n", near="**"
     ),
     _of_sums(
-        _JENSEN,
+        JENSEN,
         f"{_sum('w[i]*log(a[i])')} <= log({_U})",
         "w[i]*a[i] <= u[i]; 0 <= w[i]; 0 < a[i]",
         f"{_W} == 1",
@@ -73,7 +72,7 @@ LAWS = [
     _of_sums("the norms are ordered", f"{_U} <= {_V}**2", "u[i] <= v[i]**2; 0 <= v[i]", near=_POWERS, only="sum"),
     _of_sums(_BOUNDS, f"{_H} <= {_sup('a[i]')}*{_W}", "h[i] <= a[i]*w[i]; 0 <= w[i]"),
     _of_sums(_BOUNDS, f"{_inf('a[i]')}*{_W} <= {_H}", "a[i]*w[i] <= h[i]; 0 <= w[i]"),
-    _of_sums(_TERMWISE, f"{_sum('w[i]*a[i]')} <= c*{_W}", "a[i] <= c; 0 <= w[i]", only="sum"),
+    _of_sums(TERMWISE, f"{_sum('w[i]*a[i]')} <= c*{_W}", "a[i] <= c; 0 <= w[i]", only="sum"),
     _of_sums("it is one term", f"{_sup('a[i]')} <= {_U}", "a[i] <= u[i]; 0 <= u[i]"),
     _of_sums("it is one term", f"c*{_sup('a[i]')} <= log({_sum('exp(c*a[i])')})", near="log exp"),
     _of_sums(_INCREASES, f"exp(c*{_sup('a[i]')}) == {_sup('exp(c*a[i])')}", given="0 <= c", near="log exp"),

@@ -183,15 +183,11 @@ def _swapped(mean: Operator, weight: Expr, inner: Operator) -> Expr | None:
     return distributed(inner, distributed(mean, multiply(weight, inner.body)))
 
 
-def _is_finite(operator: Operator) -> bool:
-    return operator.form == ".." and not any(name_of(node) == "infty" for node in walk(*operator.ranging))
-
-
 def measure(operator: Operator) -> Expr:
     """The operator's value on 1. A range is taken not to run backwards."""
     if operator.name in ("E", "lim", "derivative"):
         return ZERO if operator.name == "derivative" else ONE
-    if _is_finite(operator):
+    if operator.has_finite_ends:
         low, high = operator.ranging
         return high - low + int(operator.name == "sum")
     return canonical(operator.over(ONE))
@@ -199,7 +195,7 @@ def measure(operator: Operator) -> Expr:
 
 def _elementary(operator: Operator, weight: Form) -> Expr | None:
     """The integral of a power of the variable, and the sum of the index."""
-    if not _is_finite(operator) or len(weight.monomial or ()) != 1:
+    if not operator.has_finite_ends or len(weight.monomial or ()) != 1:
         return None
     [(atom, power)], (low, high) = weight.monomial or (), operator.ranging
     if atom.role is not Role.PLAIN:

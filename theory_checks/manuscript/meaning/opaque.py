@@ -5,14 +5,15 @@ kernel, which is given a symbol in its place.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ...polynomial.normal import canonical
-from ...terms.build import body_at, replace
+from ...terms.build import body_at, replace, substitute
 from ...terms.kinds import kind
 from ...terms.sorts import shape
-from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol
+from ...terms.tree import ONE, ZERO, Binder, Call, Expr, Kind, Number, Sort, Symbol, walk
 
 DIMENSION = Symbol("dim", Kind.INTEGER)
 """Every vector has this many entries, and every matrix is square. A rectangular one may be padded with zeros."""
@@ -105,6 +106,10 @@ class Operator:
         """The same for operators that differ only in their bodies."""
         return canonical(self.over(ONE))
 
+    @property
+    def has_finite_ends(self) -> bool:
+        return self.form == ".." and not any(name_of(node) == "infty" for node in walk(*self.ranging))
+
     def variable(self, index: Expr) -> Expr:
         """Its first variable, if that is a number. That of a sum is the index itself."""
         return index if self.name in ("sum", "prod") else unknown("point", NUMBER, index, ZERO)
@@ -143,6 +148,21 @@ def is_an_event(condition: Expr) -> bool:
     """Whether it may be one, and not a variable or a sigma-algebra."""
     is_compound = "#" in name_of(condition) and not name_of(condition).startswith(("#_", "(#"))
     return is_compound or name_of(condition) in ("A", "B", "E", "E_cal", "A_cal", "A_bar", "E_bar")
+
+
+def operators_among(nodes: Iterable[Expr], *names: str) -> list[tuple[Expr, Operator]]:
+    """Each node that is an operator, with its parts. If there are ``names``, it has one of them."""
+    return [(node, each) for node in nodes if (each := Operator.of(node)) and (not names or each.name in names)]
+
+
+def with_one_index(term: Expr) -> Expr:
+    """With one name for every index that an operator runs over."""
+    running = Symbol("index", Kind.INTEGER, "bound")
+    return substitute(term, {x: running for x in term.free if x.origin in ("bound", "typical")})
+
+
+def has_an_event(tree: Expr) -> bool:
+    return any(form_of(node) == "event" for node in walk(tree))
 
 
 def looks_whole(tree: Expr) -> bool:
