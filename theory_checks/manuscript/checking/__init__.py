@@ -1,1 +1,5 @@
-"""Gives a step its outcome. Only a theorem of the kernel makes it follow."""
+"""Gives a step its outcome.
+
+The kernel proves the step, or the comparisons that ``search`` takes it apart into. The laws, the taking apart and
+``congruence.is_plain`` are trusted code outside the kernel.
+"""
